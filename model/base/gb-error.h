@@ -1,0 +1,17 @@
+#pragma once
+
+#include <glib.h>
+
+#define GB_ERROR (gb_error_quark ())
+
+typedef enum
+{
+  GB_ERROR_NOT_A_TRACE,
+  GB_ERROR_STORE,         /* the store could not be written */
+  GB_ERROR_STORE_DAMAGED, /* rebuilding the store cures it */
+  GB_ERROR_USAGE,         /* a name or value that the user gave is wrong */
+  GB_ERROR_QUERY,
+  GB_ERROR_PROFILE,
+} GbError;
+
+GQuark gb_error_quark (void);

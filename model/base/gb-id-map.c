@@ -1,0 +1,61 @@
+#include "model/base/gb-id-map.h"
+
+#include "model/base/gb-platform.h"
+
+void
+gb_id_map_clear (GbIdMap *map)
+{
+  g_free (map->entries);
+  *map = (GbIdMap){ 0 };
+}
+
+void
+gb_id_map_copy (GbIdMap *to, const GbIdMap *from)
+{
+  g_free (to->entries);
+  *to = *from;
+  to->entries = g_memdup2 (from->entries, from->capacity * sizeof (GbIdMapEntry));
+}
+
+void
+gb_id_map_grow (GbIdMap *map)
+{
+  GbIdMap old = *map;
+
+  map->capacity = MAX (16, old.capacity * 2);
+  map->entries = gb_platform_new_array (map->capacity, sizeof (GbIdMapEntry));
+  for (gsize i = 0; i < old.capacity; i++)
+    if (old.entries[i].used)
+      *gb_id_map_probe (map, old.entries[i].key) = old.entries[i];
+  g_free (old.entries);
+}
+
+const GbIdMapEntry *
+gb_id_map_next (const GbIdMap *map, gsize *position)
+{
+  while (*position < map->capacity)
+    {
+      const GbIdMapEntry *entry = &map->entries[(*position)++];
+
+      if (entry->value != 0)
+        return entry;
+    }
+  return NULL;
+}
+
+static gboolean
+is_within (const GbIdMap *part, const GbIdMap *whole)
+{
+  const GbIdMapEntry *entry;
+
+  for (gsize position = 0; (entry = gb_id_map_next (part, &position)) != NULL;)
+    if (gb_id_map_get (whole, entry->key) != entry->value)
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+gb_id_map_equal (const GbIdMap *a, const GbIdMap *b)
+{
+  return is_within (a, b) && is_within (b, a);
+}

@@ -1,0 +1,146 @@
+#include "model/base/gb-platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define HUGE_PAGE_BYTES ((gsize) 2 << 20)
+
+struct GbFile
+{
+  int fd;
+  char *name;
+  struct stat status;
+};
+
+static gboolean
+fail (const char *name, int code, GError **error)
+{
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", name, g_strerror (code));
+  return FALSE;
+}
+
+static GbFile *
+adopt (int fd, const char *path, GError **error)
+{
+  int code = errno;
+  g_autoptr (GbFile) file = g_new0 (GbFile, 1);
+
+  file->fd = fd;
+  file->name = g_filename_display_name (path);
+  if (fd < 0)
+    fail (file->name, code, error);
+  else if (fstat (fd, &file->status) != 0)
+    fail (file->name, errno, error);
+  else if (S_ISDIR (file->status.st_mode))
+    fail (file->name, EISDIR, error);
+  else if (!S_ISREG (file->status.st_mode))
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_REGULAR_FILE, _ ("%s: not a regular file"), file->name);
+  else
+    return g_steal_pointer (&file);
+  return NULL;
+}
+
+GbFile *
+gb_file_open (const char *path, GError **error)
+{
+  /* O_NONBLOCK, or opening a named pipe would hang. */
+  return adopt (g_open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0), path, error);
+}
+
+GbFile *
+gb_file_new_scratch (const char *folder, GError **error)
+{
+  g_autofree char *path = g_build_filename (folder, "scratch-XXXXXX", NULL);
+  GbFile *file = adopt (g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600), folder, error);
+
+  if (file != NULL)
+    g_unlink (path);
+  return file;
+}
+
+void
+gb_file_close (GbFile *file)
+{
+  if (file->fd >= 0)
+    close (file->fd);
+  g_free (file->name);
+  g_free (file);
+}
+
+const char *
+gb_file_get_name (const GbFile *file)
+{
+  return file->name;
+}
+
+guint64
+gb_file_get_size (const GbFile *file)
+{
+  return file->status.st_size;
+}
+
+gint64
+gb_file_get_modified_ns (const GbFile *file)
+{
+  return (gint64) ((guint64) file->status.st_mtim.tv_sec * 1000000000 + file->status.st_mtim.tv_nsec);
+}
+
+gboolean
+gb_file_read (const GbFile *file, guint64 offset, void *data, gsize size, GError **error)
+{
+  for (gsize done = 0; done < size;)
+    {
+      gssize count = pread (file->fd, (char *) data + done, size - done, (off_t) (offset + done));
+
+      if (count < 0 && errno != EINTR)
+        return fail (file->name, errno, error);
+      if (count == 0)
+        {
+          g_set_error (error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT,
+                       _ ("%s: the file shrank while it was being read"), file->name);
+          return FALSE;
+        }
+      done += MAX (count, 0);
+    }
+  return TRUE;
+}
+
+gboolean
+gb_file_write (const GbFile *file, guint64 offset, const void *data, gsize size, GError **error)
+{
+  for (gsize done = 0; done < size;)
+    {
+      gssize count = pwrite (file->fd, (const char *) data + done, size - done, (off_t) (offset + done));
+
+      if (count < 0 && errno != EINTR)
+        return fail (file->name, errno, error);
+      done += MAX (count, 0);
+    }
+  return TRUE;
+}
+
+void *
+gb_platform_new_array (gsize n_items, gsize item_size)
+{
+  char *memory = g_malloc0_n (MAX (n_items, 1), item_size);
+
+#ifdef MADV_HUGEPAGE
+  gsize size = n_items * item_size;
+  gsize skip = -(guintptr) memory % HUGE_PAGE_BYTES;
+
+  if (size >= 2 * HUGE_PAGE_BYTES)
+    madvise (memory + skip, (size - skip) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+#endif
+  return memory;
+}
+
+gboolean
+gb_platform_stderr_is_terminal (void)
+{
+  return isatty (STDERR_FILENO);
+}

@@ -1,0 +1,90 @@
+#include "model/base/gb-quantity.h"
+
+#include <string.h>
+
+/* With these, a product of digits, unit and divisor fits 128 bits. */
+#define MAX_DIGITS 22
+#define MAX_DECIMALS 12
+
+static const struct
+{
+  const char *name;
+  gint64 size;
+  GbDimension dimension;
+} units[] = {
+  { "", 1, GB_DIMENSION_NONE },
+  { "%", 1, GB_DIMENSION_NONE },
+  { "s", GB_NS_PER_S, GB_DIMENSION_TIME },
+  { "ms", GB_NS_PER_MS, GB_DIMENSION_TIME },
+  { "us", GB_NS_PER_US, GB_DIMENSION_TIME },
+  { "µs", GB_NS_PER_US, GB_DIMENSION_TIME },
+  { "μs", GB_NS_PER_US, GB_DIMENSION_TIME },
+  { "ns", 1, GB_DIMENSION_TIME },
+  { "B", 1, GB_DIMENSION_SIZE },
+  { "KB", 1 << 10, GB_DIMENSION_SIZE },
+  { "MB", 1 << 20, GB_DIMENSION_SIZE },
+  { "GB", 1 << 30, GB_DIMENSION_SIZE },
+};
+
+static const char *
+read_hex (const char *at, GbQuantity *quantity)
+{
+  guint n_digits = 0;
+
+  for (; g_ascii_isxdigit (*at) && n_digits < 16; at++, n_digits++)
+    quantity->digits = quantity->digits * 16 + g_ascii_xdigit_value (*at);
+  return n_digits > 0 ? at : NULL;
+}
+
+static const char *
+read_decimal (const char *at, GbQuantity *quantity)
+{
+  guint n_digits = 0;
+  guint n_decimals = 0;
+  gboolean in_fraction = FALSE;
+
+  for (;; at++)
+    {
+      if (*at == '.' && !in_fraction)
+        in_fraction = TRUE;
+      else if (*at == ',' && !in_fraction && quantity->digits > 0 && strspn (at + 1, "0123456789") == 3)
+        continue;
+      else if (!g_ascii_isdigit (*at))
+        return n_digits > 0 ? at : NULL;
+      else if (n_decimals < MAX_DECIMALS)
+        {
+          if (++n_digits > MAX_DIGITS)
+            return NULL;
+          quantity->digits = quantity->digits * 10 + (*at - '0');
+          if (in_fraction)
+            {
+              n_decimals++;
+              quantity->divisor *= 10;
+            }
+        }
+    }
+}
+
+gboolean
+gb_quantity_parse (const char *text, GbQuantity *quantity)
+{
+  g_autofree char *stripped = g_strstrip (g_strdup (text));
+  const char *at = stripped + (*stripped == '-' || *stripped == '+');
+
+  *quantity = (GbQuantity){ .divisor = 1 };
+  at = g_ascii_strncasecmp (at, "0x", 2) == 0 ? read_hex (at + 2, quantity) : read_decimal (at, quantity);
+  if (at == NULL)
+    return FALSE;
+  if (*stripped == '-')
+    quantity->digits = -quantity->digits;
+
+  at += strspn (at, " ");
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    if (g_ascii_strcasecmp (at, units[i].name) == 0)
+      {
+        quantity->unit = units[i].size;
+        quantity->dimension = units[i].dimension;
+        return TRUE;
+      }
+  return FALSE;
+}

@@ -1,0 +1,22 @@
+/* A number with a unit as a person types it, kept exact: digits / divisor * unit. */
+#pragma once
+
+#include "model/base/gb-range.h"
+
+typedef enum
+{
+  GB_DIMENSION_NONE,
+  GB_DIMENSION_TIME,
+  GB_DIMENSION_SIZE
+} GbDimension;
+
+typedef struct
+{
+  GbInt128 digits;
+  gint64 divisor; /* 10 to the number of decimals typed */
+  gint64 unit;    /* nanoseconds or bytes; 1 if none was typed */
+  GbDimension dimension;
+} GbQuantity;
+
+/* The same in every locale: a point for decimals, commas only between groups of three digits, 0x for hex. */
+gboolean gb_quantity_parse (const char *text, GbQuantity *quantity);

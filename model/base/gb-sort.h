@@ -1,0 +1,16 @@
+#pragma once
+
+#include <glib.h>
+
+/* Sorts @keys ascending and moves @items with them. Stable, and linear: a radix sort over the bits that
+ * differ. */
+void gb_sort_by_key (guint64 *keys, guint32 *items, gsize count);
+
+/* An unsigned key that orders as the signed @value does. */
+static inline guint64
+gb_sort_key_signed (gint64 value)
+{
+  return (guint64) value ^ G_GUINT64_CONSTANT (1) << 63;
+}
+
+#define GB_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -1,0 +1,29 @@
+/* Text from a trace stays text wherever it is written. */
+#pragma once
+
+#include <glib.h>
+
+/* Appends @text with control and direction-changing characters replaced, for a terminal or a one-line cell.
+ */
+void gb_text_append_printable (GString *out, const char *text);
+/* Appends one CSV cell. With @is_text, a cell that a spreadsheet would run as a formula gets a leading
+ * apostrophe. */
+void gb_text_append_csv (GString *out, const char *text, char separator, gboolean is_text);
+void gb_text_append_json (GString *out, const char *text);
+
+/* Orders without regard to ASCII case, and runs of digits by their value. Only equal texts give 0. */
+int gb_text_compare (const char *a, const char *b);
+
+/* Whether two names differ only in case, spaces and hyphens. */
+gboolean gb_text_names_match (const char *a, const char *b);
+/* The one of @names (NULL-terminated) that @typed most likely means; NULL if there are none. */
+const char *gb_text_nearest (const char *typed, const char *const *names);
+
+/* Replaces *@field with a copy of @text, which may be NULL or *@field itself. */
+void gb_text_set (char **field, const char *text);
+
+static inline gboolean
+gb_text_is_empty (const char *text)
+{
+  return text == NULL || *text == '\0';
+}

@@ -1,0 +1,35 @@
+/* What links rows and time: when the selected rows were active, and which rows were active in the selected
+ * time. */
+#pragma once
+
+#include "model/pivot/gb-selection.h"
+
+/* Immutable and reference-counted. */
+typedef struct
+{
+  GbRange range;
+  guint32 n_rows; /* of the table, under the selected lines */
+  GbRange extent; /* of those rows */
+  guint n_buckets;
+  guint8 active[];
+} GbActivity;
+
+/* @starts and @ends are the slice's. */
+GbActivity *gb_activity_new (const GbOutline *outline, const GbSelection *selection, const gint64 *starts,
+                             const gint64 *ends, guint n_buckets);
+GbActivity *gb_activity_ref (GbActivity *activity);
+void gb_activity_unref (GbActivity *activity);
+
+/* One byte for each entry of @outline: whether any of its rows touches @range. */
+GBytes *gb_activity_find_entries (const GbOutline *outline, const gint64 *starts, const gint64 *ends,
+                                  GbRange range);
+
+/* Which of @n_buckets equal parts of @range holds @time_ns; the nearest if none does. */
+static inline guint
+gb_range_find_bucket (GbRange range, guint n_buckets, gint64 time_ns)
+{
+  double position =
+    (double) (time_ns - range.start_ns) * n_buckets / (double) MAX (gb_range_length (range), 1);
+
+  return (guint) CLAMP (position, 0, n_buckets - 1);
+}

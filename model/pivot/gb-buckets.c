@@ -1,0 +1,176 @@
+#include "model/pivot/gb-buckets.h"
+
+#include <math.h>
+
+#include "model/base/gb-platform.h"
+#include "model/base/gb-sort.h"
+#include "model/pivot/gb-activity.h"
+
+gboolean
+gb_buckets_can_chart (const GbField *field)
+{
+  GbType type = gb_aggregate_get_result_type (field->aggregate, field->column->type);
+
+  return gb_type_is_numeric (type) && type != GB_TYPE_HEX;
+}
+
+gboolean
+gb_buckets_init (GbBuckets *buckets, GbPivot *pivot, const GbField *field, guint count,
+                 GCancellable *cancellable, GError **error)
+{
+  GbAggregate aggregate = field->aggregate != GB_AGGREGATE_NONE ? field->aggregate
+                          : field->column->type == GB_TYPE_ID   ? GB_AGGREGATE_MAX
+                                                                : GB_AGGREGATE_SUM;
+
+  *buckets = (GbBuckets){ pivot, .count = count,
+                          .is_spread = field->column->is_spread && aggregate == GB_AGGREGATE_SUM,
+                          .is_lanes = gb_aggregate_get_result_type (aggregate, field->column->type) ==
+                                      GB_TYPE_TIMESTAMP };
+  /* The peak is the one aggregate that loads the rows' times. */
+  if (!gb_measure_init (&buckets->measure, pivot->slice, field->column, GB_AGGREGATE_PEAK, cancellable,
+                        error))
+    return FALSE;
+  buckets->measure.aggregate = aggregate;
+  return TRUE;
+}
+
+static gboolean
+is_charted (const GbPivot *pivot, const GbNode *node, guint32 row)
+{
+  return pivot->idle == NULL || node->is_idle || pivot->idle[row] != TRUE;
+}
+
+GArray *
+gb_buckets_list_rows (const GbPivot *pivot, const GPtrArray *nodes, const GPtrArray *without)
+{
+  g_autofree guint8 *left_out = without->len > 0 ? gb_platform_new_array (pivot->slice->n_rows, 1) : NULL;
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (guint i = 0; left_out != NULL && i < without->len; i++)
+    {
+      const GbNode *node = without->pdata[i];
+
+      memset (left_out + node->first, TRUE, node->n_rows);
+    }
+  for (guint i = 0; i < nodes->len; i++)
+    {
+      const GbNode *node = nodes->pdata[i];
+      guint count = rows->len;
+
+      g_array_set_size (rows, count + node->n_rows);
+      for (guint32 at = node->first; at < node->first + node->n_rows; at++)
+        if (is_charted (pivot, node, pivot->rows[at]) && (left_out == NULL || !left_out[at]))
+          g_array_index (rows, guint32, count++) = pivot->rows[at];
+      g_array_set_size (rows, count);
+    }
+  return rows;
+}
+
+double
+gb_buckets_weigh (const GbBuckets *buckets, const GbNode *node)
+{
+  gboolean by_amount = buckets->measure.aggregate == GB_AGGREGATE_SUM && !buckets->is_lanes;
+  const guint32 *rows = buckets->pivot->rows + node->first;
+  double weight = 0;
+
+  for (guint32 i = 0; i < node->n_rows; i++)
+    {
+      gint64 cell = by_amount ? buckets->measure.cells[rows[i]] : 1;
+
+      if (cell != GB_NULL && is_charted (buckets->pivot, node, rows[i]))
+        weight += fabs ((double) cell);
+    }
+  return weight;
+}
+
+static void
+spread (const GbBuckets *buckets, guint32 row, double *values)
+{
+  GbRange range = buckets->pivot->slice->range;
+  double scale = buckets->count / (double) MAX (gb_range_length (range), 1);
+  double from = (double) (MAX (buckets->measure.starts[row], range.start_ns) - range.start_ns) * scale;
+  double to = (double) (MIN (buckets->measure.ends[row], range.end_ns) - range.start_ns) * scale;
+  double amount = (double) buckets->measure.cells[row];
+  guint first = MIN ((guint) from, buckets->count - 1);
+  guint last = MIN ((guint) to, buckets->count - 1);
+
+  if (first >= last)
+    values[first] += amount;
+  else
+    for (guint i = first; i <= last; i++)
+      values[i] += amount * (MIN (to, i + 1) - MAX (from, i)) / (to - from);
+}
+
+static void
+add_up (const GbBuckets *buckets, const guint32 *rows, guint32 n_rows, double *values)
+{
+  const GbMeasure *measure = &buckets->measure;
+  GbRange range = buckets->pivot->slice->range;
+
+  for (guint32 i = 0; i < n_rows; i++)
+    {
+      gint64 cell = measure->aggregate == GB_AGGREGATE_COUNT ? 1 : measure->cells[rows[i]];
+
+      if (cell == GB_NULL)
+        continue;
+      if (buckets->is_lanes)
+        values[gb_range_find_bucket (range, buckets->count, cell)] += gb_range_touches (range, cell, cell);
+      else if (buckets->is_spread)
+        spread (buckets, rows[i], values);
+      else
+        values[gb_range_find_bucket (range, buckets->count, measure->ends[rows[i]])] += (double) cell;
+    }
+}
+
+static void
+aggregate_each (const GbBuckets *buckets, guint32 *rows, guint32 n_rows, double *values)
+{
+  g_autofree guint64 *keys = gb_platform_new_array (n_rows, sizeof (guint64));
+  guint32 first = 0;
+
+  for (guint32 i = 0; i < n_rows; i++)
+    keys[i] =
+      gb_range_find_bucket (buckets->pivot->slice->range, buckets->count, buckets->measure.ends[rows[i]]);
+  gb_sort_by_key (keys, rows, n_rows);
+  for (guint bucket = 0; bucket < buckets->count; bucket++)
+    {
+      guint32 end = first;
+
+      while (end < n_rows && keys[end] == bucket)
+        end++;
+
+      GbValue value = gb_measure_compute (&buckets->measure, rows + first, end - first);
+
+      values[bucket] = value.kind != GB_VALUE_EMPTY ? gb_value_to_double (value) : NAN;
+      first = end;
+    }
+}
+
+void
+gb_buckets_fill (const GbBuckets *buckets, GArray *rows, double *values)
+{
+  const GbMeasure *measure = &buckets->measure;
+  const GbPivot *pivot = buckets->pivot;
+  GbType type = gb_aggregate_get_result_type (measure->aggregate, measure->type);
+
+  if (buckets->is_lanes || measure->aggregate == GB_AGGREGATE_SUM || measure->aggregate == GB_AGGREGATE_COUNT)
+    add_up (buckets, (gconstpointer) rows->data, rows->len, values);
+  else
+    aggregate_each (buckets, (gpointer) rows->data, rows->len, values);
+  if (!gb_type_is_share (type))
+    return;
+
+  /* A share of the parent is charted as one of all the rows in view at that time. */
+  g_autofree double *wholes = g_new0 (double, buckets->count);
+
+  if (type == GB_TYPE_PARENT_SHARE)
+    add_up (buckets, pivot->rows, pivot->slice->n_rows, wholes);
+  for (guint i = 0; i < buckets->count; i++)
+    {
+      double whole = type == GB_TYPE_PARENT_SHARE
+                       ? wholes[i]
+                       : gb_slice_get_cpu_time_ns (pivot->slice) / (buckets->is_spread ? buckets->count : 1);
+
+      values[i] = whole > 0 ? 100 * values[i] / whole : 0;
+    }
+}

@@ -1,0 +1,114 @@
+#include "model/pivot/gb-group-query.h"
+
+typedef struct
+{
+  GbPivot *pivot;
+  const GbNode *node;
+} Subject;
+
+static gboolean
+get_shared_cell (const GbColumn *column, gint64 *cell, gpointer user_data)
+{
+  const Subject *subject = user_data;
+  GbPivot *pivot = subject->pivot;
+
+  for (const GbNode *node = subject->node; node->parent != NULL; node = node->parent)
+    if (pivot->layout.fields[node->level].column == column)
+      {
+        *cell = node->key;
+        /* Or a query that names a frame would name its <itself> too. */
+        return node != subject->node || node->kind != GB_NODE_ITSELF;
+      }
+
+  const gint64 *cells = gb_slice_load (pivot->slice, column, NULL, NULL);
+  const guint32 *rows = pivot->rows + subject->node->first;
+
+  if (cells == NULL)
+    return FALSE;
+  *cell = cells[rows[0]];
+  for (guint32 i = 1; i < subject->node->n_rows; i++)
+    if (cells[rows[i]] != *cell)
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+gb_group_query_test (GbMatcher *matcher, GbPivot *pivot, const GbNode *node)
+{
+  Subject subject = { pivot, node };
+
+  return gb_matcher_test_group (matcher, pivot->layout.fields[node->level].column->name, get_shared_cell,
+                                &subject);
+}
+
+static void
+append_cell_term (GString *out, const GbPivot *pivot, const GbColumn *column, const char *operator,
+                  gint64 cell)
+{
+  g_autoptr (GString) value = g_string_new (NULL);
+  GbFormat format = gb_format_new (column->type, NULL);
+  GbValue shown = gb_value_from_cell (cell);
+
+  if (column->type == GB_TYPE_CPU_SHARE && cell != GB_NULL)
+    {
+      format.decimals = 9;
+      shown = gb_value_from_real (100 * (double) cell / gb_slice_get_cpu_time_ns (pivot->slice));
+    }
+  gb_format_append (value, &format, shown, pivot->slice->trace, GB_NOTATION_PLAIN);
+  g_string_append (value, cell != GB_NULL ? format.unit_name : "");
+  gb_query_append_term (out, column->name, operator, value->str);
+}
+
+static void
+append_keys (GString *out, const GbPivot *pivot, const GbNode *node, gboolean with_callees)
+{
+  g_autofree const GbNode **deepest = g_new0 (const GbNode *, node->level + 1);
+  const char *joiner = "";
+
+  for (const GbNode *at = node; at->parent != NULL; at = at->parent)
+    if (deepest[at->level] == NULL)
+      deepest[at->level] = at;
+  for (guint level = 0; level <= node->level; level++)
+    {
+      const GbColumn *column = pivot->layout.fields[level].column;
+      gboolean is_subtree = with_callees && level == node->level && node->kind == GB_NODE_FRAME;
+
+      if (deepest[level] == NULL || column->type == GB_TYPE_PARENT_SHARE)
+        continue;
+      g_string_append (out, joiner);
+      append_cell_term (out, pivot, column, is_subtree ? "~<" : "=", deepest[level]->key);
+      joiner = " AND ";
+    }
+}
+
+void
+gb_group_query_append_rows (GString *out, const GbPivot *pivot, const GbNode *node)
+{
+  append_keys (out, pivot, node, TRUE);
+}
+
+void
+gb_group_query_append_row (GString *out, const GbPivot *pivot, guint32 row)
+{
+  const char *joiner = "";
+
+  for (guint i = 0; i < pivot->layout.n_fields; i++)
+    {
+      const GbColumn *column = pivot->layout.fields[i].column;
+
+      /* What depends on the view would stop matching at the next zoom. */
+      if (column->is_spread)
+        continue;
+      g_string_append (out, joiner);
+      append_cell_term (out, pivot, column, "=", pivot->measures[i].cells[row]);
+      joiner = " AND ";
+    }
+}
+
+void
+gb_group_query_append_node (GString *out, const GbPivot *pivot, const GbNode *node)
+{
+  gb_query_append_term (out, GB_QUERY_SERIES_NAME, "=", pivot->layout.fields[node->level].column->name);
+  g_string_append (out, " AND ");
+  append_keys (out, pivot, node, FALSE);
+}

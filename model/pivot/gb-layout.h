@@ -1,0 +1,54 @@
+/* The columns that a view shows, in order: keys, then data, of which the last are graphed. */
+#pragma once
+
+#include "model/tables/gb-format.h"
+
+typedef enum
+{
+  GB_SORT_NONE,
+  GB_SORT_ASCENDING,
+  GB_SORT_DESCENDING
+} GbSortOrder;
+
+typedef struct
+{
+  const GbColumn *column;
+  GbAggregate aggregate; /* none for a key */
+  GbSortOrder sort;
+  gint32 sort_priority; /* the lowest goes first */
+
+  /* For showing it. The pivot does not read these. */
+  GbFormat cell_format;  /* of a key, or of one row's value */
+  GbFormat group_format; /* of its aggregate */
+  gint32 width;
+  guint preset_index;
+} GbField;
+
+typedef struct
+{
+  GbField *fields;
+  guint n_fields;
+  guint n_keys;
+  guint first_graphed;
+  /* Only the fields from first_scrolling up to end_scrolling scroll sideways. */
+  guint first_scrolling;
+  guint end_scrolling;
+} GbLayout;
+
+/* Appends a field with the column's usual looks. */
+GbField *gb_layout_add (GbLayout *layout, const GbColumn *column, GbAggregate aggregate);
+void gb_layout_copy (GbLayout *to, const GbLayout *from);
+void gb_layout_clear (GbLayout *layout);
+
+/* Whether both give the same pivot. */
+gboolean gb_layout_groups_alike (const GbLayout *a, const GbLayout *b);
+/* The data field that tells how heavy a row is: the first sorted amount, else the first amount; -1 if there
+ * is none. */
+int gb_layout_find_weight (const GbLayout *layout);
+
+/* "Weight (in view) (ms)" */
+char *gb_field_get_title (const GbField *field);
+/* "sum(Count)" */
+char *gb_field_get_expression (const GbField *field);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GbLayout, gb_layout_clear)

@@ -1,0 +1,148 @@
+#include "model/pivot/gb-measure.h"
+
+#include "model/base/gb-platform.h"
+#include "model/base/gb-sort.h"
+
+gboolean
+gb_measure_init (GbMeasure *measure, GbSlice *slice, const GbColumn *column, GbAggregate aggregate,
+                 GCancellable *cancellable, GError **error)
+{
+  *measure = (GbMeasure){ aggregate, column->type, gb_slice_load (slice, column, cancellable, error) };
+  if (measure->cells == NULL || aggregate != GB_AGGREGATE_PEAK)
+    return measure->cells != NULL;
+  measure->starts = gb_slice_load (slice, slice->table->start, cancellable, error);
+  measure->ends =
+    measure->starts != NULL ? gb_slice_load (slice, slice->table->end, cancellable, error) : NULL;
+  return measure->ends != NULL;
+}
+
+gboolean
+gb_measure_can_merge (const GbMeasure *measure)
+{
+  return measure->aggregate >= GB_AGGREGATE_SUM && measure->aggregate <= GB_AGGREGATE_COUNT;
+}
+
+void
+gb_measure_merge (const GbMeasure *measure, GbPartial *total, const GbPartial *part)
+{
+  if (part->n_cells == 0)
+    return;
+  if (total->n_cells > 0 && measure->aggregate == GB_AGGREGATE_MIN)
+    total->amount = MIN (total->amount, part->amount);
+  else if (total->n_cells > 0 && measure->aggregate == GB_AGGREGATE_MAX)
+    total->amount = MAX (total->amount, part->amount);
+  else
+    total->amount += part->amount;
+  total->n_cells += part->n_cells;
+}
+
+GbPartial
+gb_measure_gather (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
+{
+  GbPartial total = { 0 };
+
+  if (measure->aggregate == GB_AGGREGATE_COUNT)
+    return (GbPartial){ n_rows, n_rows };
+  if (measure->aggregate == GB_AGGREGATE_SUM || measure->aggregate == GB_AGGREGATE_AVERAGE)
+    for (guint32 i = 0; i < n_rows; i++)
+      {
+        gint64 cell = measure->cells[rows[i]];
+
+        total.amount += cell != GB_NULL ? cell : 0;
+        total.n_cells += cell != GB_NULL;
+      }
+  else
+    for (guint32 i = 0; i < n_rows; i++)
+      {
+        gint64 cell = measure->cells[rows[i]];
+        GbPartial one = { measure->type == GB_TYPE_HEX ? (GbInt128) (guint64) cell : cell, cell != GB_NULL };
+
+        gb_measure_merge (measure, &total, &one);
+      }
+  return total;
+}
+
+/* A sum too large for 64 bits stays right to 15 digits, and does not wrap. */
+static GbValue
+from_amount (GbInt128 amount)
+{
+  return amount > GB_NULL && amount <= G_MAXINT64 ? gb_value_from_cell ((gint64) amount)
+                                                  : gb_value_from_real ((double) amount);
+}
+
+GbValue
+gb_measure_finish (const GbMeasure *measure, const GbPartial *total)
+{
+  if (measure->aggregate == GB_AGGREGATE_SUM || measure->aggregate == GB_AGGREGATE_COUNT)
+    return from_amount (total->amount);
+  if (total->n_cells == 0)
+    return gb_value_from_cell (GB_NULL);
+  if (measure->aggregate != GB_AGGREGATE_AVERAGE)
+    return gb_value_from_cell ((gint64) total->amount);
+
+  /* Times and sizes are whole nanoseconds and bytes. */
+  if (measure->type == GB_TYPE_TIMESTAMP || measure->type == GB_TYPE_DURATION ||
+      measure->type == GB_TYPE_SIZE)
+    {
+      GbInt128 count = total->n_cells;
+
+      return from_amount ((2 * total->amount + (total->amount < 0 ? -count : count)) / (2 * count));
+    }
+  return gb_value_from_real ((double) total->amount / (double) total->n_cells);
+}
+
+static GbValue
+count_unique (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
+{
+  g_auto (GbIdMap) seen = { 0 };
+
+  for (guint32 i = 0; i < n_rows; i++)
+    if (measure->cells[rows[i]] != GB_NULL)
+      gb_id_map_slot (&seen, measure->cells[rows[i]]);
+  return gb_value_from_cell ((gint64) seen.size);
+}
+
+static GbValue
+find_peak (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
+{
+  g_autofree guint64 *moments = gb_platform_new_array ((gsize) 2 * n_rows, sizeof (guint64));
+  g_autofree guint32 *owners = gb_platform_new_array ((gsize) 2 * n_rows, sizeof (guint32));
+  GbInt128 outstanding = 0;
+  GbInt128 peak = 0;
+  gsize count = 0;
+
+  /* The lowest bit marks a start. A row of no length lasts one nanosecond. */
+  for (guint32 i = 0; i < n_rows; i++)
+    {
+      guint32 row = rows[i];
+
+      if (measure->cells[row] == GB_NULL)
+        continue;
+      owners[count] = owners[count + 1] = row;
+      moments[count++] = gb_sort_key_signed (measure->starts[row] * 2 + 1);
+      moments[count++] = gb_sort_key_signed (MAX (measure->ends[row], measure->starts[row] + 1) * 2);
+    }
+  gb_sort_by_key (moments, owners, count);
+  for (gsize i = 0; i < count; i++)
+    {
+      outstanding += moments[i] & 1 ? measure->cells[owners[i]] : -(GbInt128) measure->cells[owners[i]];
+      if (i + 1 == count || moments[i + 1] >> 1 != moments[i] >> 1)
+        peak = MAX (peak, outstanding);
+    }
+  return from_amount (peak);
+}
+
+GbValue
+gb_measure_compute (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
+{
+  if (measure->aggregate == GB_AGGREGATE_NONE)
+    return gb_value_from_cell (n_rows == 1 ? measure->cells[rows[0]] : GB_NULL);
+  if (measure->aggregate == GB_AGGREGATE_UNIQUE)
+    return count_unique (measure, rows, n_rows);
+  if (measure->aggregate == GB_AGGREGATE_PEAK)
+    return find_peak (measure, rows, n_rows);
+
+  GbPartial total = gb_measure_gather (measure, rows, n_rows);
+
+  return gb_measure_finish (measure, &total);
+}

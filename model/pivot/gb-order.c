@@ -1,0 +1,189 @@
+#include "model/pivot/gb-order.h"
+
+#include "model/base/gb-platform.h"
+#include "model/base/gb-sort.h"
+#include "model/base/gb-text.h"
+
+static guint64
+to_unsigned (gint64 cell, GbType type)
+{
+  return type == GB_TYPE_HEX ? (guint64) cell : gb_sort_key_signed (cell);
+}
+
+/* Counted from the smallest cell, so that the sort has few bits to look at. */
+static void
+fill_number_keys (const GbMeasure *measure, const guint32 *rows, guint32 n_rows, guint64 *keys)
+{
+  guint64 empty = to_unsigned (GB_NULL, measure->type);
+  guint64 lowest = G_MAXUINT64;
+
+  for (guint32 i = 0; i < n_rows; i++)
+    {
+      keys[i] = to_unsigned (measure->cells[rows[i]], measure->type);
+      lowest = keys[i] != empty ? MIN (lowest, keys[i]) : lowest;
+    }
+  for (guint32 i = 0; i < n_rows; i++)
+    keys[i] = keys[i] == empty ? 0 : keys[i] - lowest + (keys[i] < empty || lowest > empty);
+}
+
+guint64 *
+gb_order_group_rows (const GbMeasure *key, guint32 *rows, guint32 n_rows)
+{
+  guint64 *keys = gb_platform_new_array (n_rows, sizeof (guint64));
+
+  fill_number_keys (key, rows, n_rows, keys);
+  gb_sort_by_key (keys, rows, n_rows);
+  return keys;
+}
+
+static int
+compare_strings (gconstpointer a, gconstpointer b, gpointer strings)
+{
+  return gb_text_compare (gb_strings_get (strings, *(const guint32 *) a),
+                          gb_strings_get (strings, *(const guint32 *) b));
+}
+
+static void
+fill_text_keys (const GbMeasure *measure, GbStrings *strings, const guint32 *rows, guint32 n_rows,
+                guint64 *keys)
+{
+  g_autoptr (GArray) texts = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_auto (GbIdMap) ranks = { 0 };
+
+  for (guint32 i = 0; i < n_rows; i++)
+    {
+      gint64 cell = measure->cells[rows[i]];
+      guint32 text = cell;
+
+      if (cell != GB_NULL && gb_id_map_get (&ranks, cell) == 0)
+        {
+          *gb_id_map_slot (&ranks, cell) = 1;
+          g_array_append_val (texts, text);
+        }
+    }
+  g_array_sort_with_data (texts, compare_strings, strings);
+  for (guint i = 0; i < texts->len; i++)
+    *gb_id_map_slot (&ranks, g_array_index (texts, guint32, i)) = i + 1;
+  for (guint32 i = 0; i < n_rows; i++)
+    keys[i] = gb_id_map_get (&ranks, measure->cells[rows[i]]);
+}
+
+static int
+compare_priorities (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const GbField *fields = data;
+
+  return GB_COMPARE (fields[*(const guint *) a].sort_priority, fields[*(const guint *) b].sort_priority);
+}
+
+static GArray *
+list_sorted_fields (const GbLayout *layout)
+{
+  GArray *sorted = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (guint i = 0; i < layout->n_fields; i++)
+    if (layout->fields[i].sort != GB_SORT_NONE)
+      g_array_append_val (sorted, i);
+  g_array_sort_with_data (sorted, compare_priorities, layout->fields);
+  return sorted;
+}
+
+gboolean
+gb_order_rows (const GbPivot *pivot, guint32 *rows, guint32 n_rows, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GArray) sorted = list_sorted_fields (&pivot->layout);
+  g_autofree guint64 *keys = gb_platform_new_array (n_rows, sizeof (guint64));
+
+  /* Each sort is stable, so the least important goes first. */
+  for (guint i = sorted->len; i-- > 0;)
+    {
+      guint field = g_array_index (sorted, guint, i);
+      const GbMeasure *measure = &pivot->measures[field];
+
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      if (measure->type == GB_TYPE_TEXT)
+        fill_text_keys (measure, gb_trace_get_strings (pivot->slice->trace), rows, n_rows, keys);
+      else
+        fill_number_keys (measure, rows, n_rows, keys);
+      for (guint32 row = 0; pivot->layout.fields[field].sort == GB_SORT_DESCENDING && row < n_rows; row++)
+        keys[row] = ~keys[row];
+      gb_sort_by_key (keys, rows, n_rows);
+    }
+  return TRUE;
+}
+
+typedef struct
+{
+  const GbPivot *pivot;
+  const GArray *sorted;
+} NodeOrder;
+
+static int
+compare_values (const GbPivot *pivot, GbType type, GbValue a, GbValue b)
+{
+  GbStrings *strings = gb_trace_get_strings (pivot->slice->trace);
+
+  if (a.kind == GB_VALUE_EMPTY || b.kind == GB_VALUE_EMPTY)
+    return GB_COMPARE (a.kind != GB_VALUE_EMPTY, b.kind != GB_VALUE_EMPTY);
+  if (a.kind == GB_VALUE_REAL || b.kind == GB_VALUE_REAL)
+    return GB_COMPARE (gb_value_to_double (a), gb_value_to_double (b));
+  if (type == GB_TYPE_TEXT)
+    return gb_text_compare (gb_strings_get (strings, a.integer), gb_strings_get (strings, b.integer));
+  return GB_COMPARE (to_unsigned (a.integer, type), to_unsigned (b.integer, type));
+}
+
+static int
+compare_keys (const GbPivot *pivot, const GbNode *a, const GbNode *b)
+{
+  GbType type = pivot->measures[a->level].type;
+
+  if (type != GB_TYPE_TREE)
+    return compare_values (pivot, type, gb_value_from_cell (a->key), gb_value_from_cell (b->key));
+  /* Frames come before <itself> and n/a. */
+  if (a->kind != GB_NODE_FRAME || b->kind != GB_NODE_FRAME)
+    return GB_COMPARE (a->kind != GB_NODE_FRAME, b->kind != GB_NODE_FRAME);
+
+  const guint32 *names = gb_trace_get_stack_tree (pivot->slice->trace)->names;
+
+  return compare_values (pivot, GB_TYPE_TEXT, gb_value_from_cell (names[a->key]),
+                         gb_value_from_cell (names[b->key]));
+}
+
+static int
+compare_nodes (gconstpointer first, gconstpointer second, gpointer data)
+{
+  const NodeOrder *order = data;
+  const GbLayout *layout = &order->pivot->layout;
+  const GbNode *a = *(GbNode *const *) first;
+  const GbNode *b = *(GbNode *const *) second;
+
+  for (guint i = 0; i < order->sorted->len; i++)
+    {
+      guint index = g_array_index (order->sorted, guint, i);
+      const GbField *field = &layout->fields[index];
+      int result = 0;
+
+      if (index == a->level)
+        result = compare_keys (order->pivot, a, b);
+      else if (index >= layout->n_keys)
+        result =
+          compare_values (order->pivot, gb_aggregate_get_result_type (field->aggregate, field->column->type),
+                          a->values[index - layout->n_keys], b->values[index - layout->n_keys]);
+      if (result != 0)
+        return field->sort == GB_SORT_DESCENDING ? -result : result;
+    }
+  return compare_keys (order->pivot, a, b);
+}
+
+void
+gb_order_nodes (const GbPivot *pivot, GbNode **siblings, guint32 count)
+{
+  if (count < 2)
+    return;
+
+  g_autoptr (GArray) sorted = list_sorted_fields (&pivot->layout);
+  NodeOrder order = { pivot, sorted };
+
+  g_qsort_with_data (siblings, (int) count, sizeof (GbNode *), compare_nodes, &order);
+}

@@ -1,0 +1,239 @@
+#include "model/pivot/gb-outline.h"
+
+#include "model/pivot/gb-group-query.h"
+
+/* An open node whose children are being listed. */
+typedef struct
+{
+  GbNode *node;
+  guint32 entry;
+  guint32 next_child;
+  guint16 child_indent;
+  gboolean all_open;
+} Visit;
+
+static GbEntry
+describe (GbNode *node, const Visit *parent)
+{
+  gboolean is_callee = parent->node->has_callees;
+  gboolean is_only_callee = is_callee && parent->node->n_children == 1;
+
+  return (GbEntry){
+    .node = node,
+    .parent = parent->entry,
+    .indent = is_callee ? parent->child_indent - is_only_callee : 0,
+    .is_only_callee = is_only_callee,
+    .has_expander = !(is_only_callee && node->has_callees),
+  };
+}
+
+static gboolean
+should_open (GbPivot *pivot, const GbEntry *entry, GbExpansion mark, gboolean all_open,
+             GbMatcher *initially_open)
+{
+  if (!entry->has_expander)
+    return TRUE;
+  if (mark != GB_EXPANSION_UNMARKED)
+    return mark != GB_EXPANSION_CLOSED;
+  if (all_open)
+    return !entry->node->holds_rows;
+  return initially_open != NULL && gb_group_query_test (initially_open, pivot, entry->node);
+}
+
+GbOutline *
+gb_outline_new (GbPivot *pivot, const GbIdMap *expansion, const GbQuery *initially_open,
+                GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GbMatcher) matcher = gb_matcher_new (initially_open, pivot->slice->trace, pivot->slice->range);
+  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (GbEntry));
+  g_autoptr (GArray) visits = g_array_new (FALSE, FALSE, sizeof (Visit));
+  Visit top = { pivot->root, GB_NO_LINE };
+  guint32 n_lines = pivot->root->holds_rows ? pivot->root->n_rows : 0;
+
+  if (!gb_pivot_open (pivot, pivot->root, cancellable, error))
+    return NULL;
+  g_array_append_val (visits, top);
+  while (visits->len > 0)
+    {
+      Visit *visit = &g_array_index (visits, Visit, visits->len - 1);
+
+      if (visit->next_child == visit->node->n_children)
+        {
+          g_array_set_size (visits, visits->len - 1);
+          continue;
+        }
+
+      GbEntry entry = describe (visit->node->children[visit->next_child++], visit);
+      GbExpansion mark = gb_id_map_get (expansion, entry.node->path);
+
+      entry.is_open = should_open (pivot, &entry, mark, visit->all_open, matcher);
+      if (entry.is_open && !gb_pivot_open (pivot, entry.node, cancellable, error))
+        return NULL;
+      entry.line = n_lines;
+      entry.n_rows = entry.is_open && entry.node->holds_rows ? entry.node->n_rows : 0;
+      n_lines += 1 + entry.n_rows;
+      if (entry.is_open)
+        {
+          Visit below = { entry.node, entries->len, 0, entry.indent + 1,
+                          visit->all_open || mark == GB_EXPANSION_ALL_OPEN };
+
+          g_array_append_val (visits, below);
+        }
+      g_array_append_val (entries, entry);
+    }
+
+  GbOutline *outline = g_atomic_rc_box_new (GbOutline);
+
+  *outline = (GbOutline){ gb_pivot_ref (pivot), .n_entries = entries->len, .n_lines = n_lines };
+  outline->entries = g_array_steal (entries, NULL);
+  return outline;
+}
+
+GbOutline *
+gb_outline_ref (GbOutline *outline)
+{
+  return g_atomic_rc_box_acquire (outline);
+}
+
+static void
+clear_outline (gpointer data)
+{
+  GbOutline *outline = data;
+  g_free (outline->entries);
+  gb_pivot_unref (outline->pivot);
+}
+
+void
+gb_outline_unref (GbOutline *outline)
+{
+  g_atomic_rc_box_release_full (outline, clear_outline);
+}
+
+static GbLine
+describe_row (const GbOutline *outline, const GbEntry *entry, guint32 place)
+{
+  const GbNode *holder = entry != NULL ? entry->node : outline->pivot->root;
+  guint32 row = outline->pivot->rows[holder->first + place];
+
+  return (GbLine){ entry, holder, TRUE, row, gb_pivot_get_row_path (outline->pivot, row) };
+}
+
+GbLine
+gb_outline_get_line (const GbOutline *outline, guint32 line)
+{
+  guint32 low = 0;
+
+  g_assert (line < outline->n_lines);
+  if (outline->n_entries == 0)
+    return describe_row (outline, NULL, line);
+  for (guint32 high = outline->n_entries - 1; low < high;)
+    {
+      guint32 middle = high - (high - low) / 2;
+
+      if (outline->entries[middle].line <= line)
+        low = middle;
+      else
+        high = middle - 1;
+    }
+
+  const GbEntry *entry = &outline->entries[low];
+
+  if (line > entry->line)
+    return describe_row (outline, entry, line - entry->line - 1);
+  return (GbLine){ entry, entry->node, .path = entry->node->path };
+}
+
+static guint32
+find_row (const GbOutline *outline, const GbEntry *entry, guint64 path)
+{
+  guint32 count = entry != NULL ? entry->n_rows : outline->n_lines;
+
+  for (guint32 i = 0; path <= G_MAXUINT32 && i < count; i++)
+    if (describe_row (outline, entry, i).path == path)
+      return entry != NULL ? entry->line + 1 + i : i;
+  return GB_NO_LINE;
+}
+
+guint32
+gb_outline_find (const GbOutline *outline, guint64 path)
+{
+  guint32 line = outline->n_entries == 0 ? find_row (outline, NULL, path) : GB_NO_LINE;
+
+  for (guint32 i = 0; i < outline->n_entries && line == GB_NO_LINE; i++)
+    {
+      const GbEntry *entry = &outline->entries[i];
+
+      line = entry->node->path == path ? entry->line : find_row (outline, entry, path);
+    }
+  return line;
+}
+
+guint32
+gb_outline_follow (const GbOutline *outline, const GbOutline *old, guint32 line)
+{
+  if (line >= old->n_lines || outline == old)
+    return line < outline->n_lines ? line : GB_NO_LINE;
+
+  GbLine was = gb_outline_get_line (old, line);
+  guint32 found = was.is_row ? gb_outline_find (outline, was.path) : GB_NO_LINE;
+  g_auto (GbIdMap) ancestors = { 0 };
+
+  if (found != GB_NO_LINE)
+    return found;
+  for (const GbNode *node = was.node; node->parent != NULL; node = node->parent)
+    *gb_id_map_slot (&ancestors, node->path) = TRUE;
+  /* The deepest comes last. */
+  for (guint32 i = 0; i < outline->n_entries; i++)
+    if (gb_id_map_get (&ancestors, outline->entries[i].node->path))
+      found = outline->entries[i].line;
+  return found;
+}
+
+guint32
+gb_outline_find_heaviest_child (const GbOutline *outline, const GbEntry *entry)
+{
+  int field = gb_layout_find_weight (&outline->pivot->layout);
+  guint32 index = entry - outline->entries;
+  guint32 heaviest = entry->n_rows > 0 ? entry->line + 1 : GB_NO_LINE;
+  double most = -G_MAXDOUBLE;
+
+  for (guint32 i = index + 1; i < outline->n_entries && outline->entries[i].parent != GB_NO_LINE &&
+                              outline->entries[i].parent >= index;
+       i++)
+    {
+      const GbEntry *child = &outline->entries[i];
+      double weight = field >= 0
+                        ? gb_value_to_double (gb_pivot_get_value (outline->pivot, child->node, field))
+                        : child->node->n_rows;
+
+      if (child->parent == index && weight > most)
+        {
+          heaviest = child->line;
+          most = weight;
+        }
+    }
+  return heaviest;
+}
+
+GbValue
+gb_line_get_value (const GbPivot *pivot, const GbLine *line, guint field)
+{
+  return line->is_row ? gb_pivot_get_row_value (pivot, line->node, line->row, field)
+                      : gb_pivot_get_value (pivot, line->node, field);
+}
+
+void
+gb_line_append_cell (const GbPivot *pivot, const GbLayout *layout, const GbLine *line, guint field,
+                     GbNotation notation, GString *out)
+{
+  const GbField *shown = &layout->fields[field];
+
+  if (field < layout->n_keys)
+    {
+      if (!line->is_row && line->node->kind != GB_NODE_ROOT && line->node->level == field)
+        gb_pivot_append_key (pivot, line->node, &shown->cell_format, notation, out);
+    }
+  else if (line->is_row || shown->aggregate != GB_AGGREGATE_NONE || line->node->n_rows == 1)
+    gb_format_append (out, line->is_row ? &shown->cell_format : &shown->group_format,
+                      gb_line_get_value (pivot, line, field), pivot->slice->trace, notation);
+}

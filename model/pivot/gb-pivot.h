@@ -1,0 +1,76 @@
+/* Groups a slice by any keys, one level at a time as it is opened.
+ *
+ * The pivot holds one permutation of the slice's rows, and every node is a stretch of it; opening a node
+ * reorders only its stretch. One thread at a time may open nodes. Others may read a node's key and values,
+ * and the rows of an opened node that holds rows: those never change. */
+#pragma once
+
+#include "model/pivot/gb-layout.h"
+#include "model/pivot/gb-measure.h"
+
+typedef enum
+{
+  GB_NODE_ROOT,
+  GB_NODE_GROUP,
+  GB_NODE_FRAME,  /* a node of a tree key, with the rows of its whole subtree */
+  GB_NODE_ITSELF, /* the rows that end at the parent frame, if it has callees too */
+} GbNodeKind;
+
+typedef struct GbNode GbNode;
+typedef struct GbRuns GbRuns;
+
+struct GbNode
+{
+  GbNodeKind kind;
+  guint level; /* the field of its key */
+  gint64 key;
+  /* A hash of the column names and key texts from the root to here: the same row in any pivot of the trace.
+   * Saved workspaces hold these, so the way it is computed must not change. */
+  guint64 path;
+  GbNode *parent;
+  guint32 place; /* among its siblings */
+  guint32 first;
+  guint32 n_rows;
+  guint has_callees : 1;
+  guint holds_rows : 1; /* its children are the table's rows, not nodes */
+  guint is_idle : 1;
+
+  gboolean is_open;
+  GbNode **children;
+  guint32 n_children;
+
+  const GbRuns *runs; /* of a frame: the distinct stacks below it */
+  guint32 first_run;
+  guint32 n_runs;
+
+  GbValue values[]; /* for each data field; read them with gb_pivot_get_value() */
+};
+
+typedef struct
+{
+  GbSlice *slice;
+  GbLayout layout;
+  GbMeasure *measures; /* for each field */
+  const gint64 *idle;  /* may be NULL */
+  guint32 *rows;
+  GbNode *root;
+  GPtrArray *memory;
+} GbPivot;
+
+GbPivot *gb_pivot_new (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable, GError **error);
+GbPivot *gb_pivot_ref (GbPivot *pivot);
+void gb_pivot_unref (GbPivot *pivot);
+
+/* Makes and sorts @node's children, or sorts its rows. It fails only if it is cancelled, and may then be
+ * repeated. */
+gboolean gb_pivot_open (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError **error);
+
+/* In base units; a share is a percentage. */
+GbValue gb_pivot_get_value (const GbPivot *pivot, const GbNode *node, guint field);
+GbValue gb_pivot_get_row_value (const GbPivot *pivot, const GbNode *holder, guint32 row, guint field);
+guint64 gb_pivot_get_row_path (const GbPivot *pivot, guint32 row);
+
+void gb_pivot_append_key (const GbPivot *pivot, const GbNode *node, const GbFormat *format,
+                          GbNotation notation, GString *out);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbPivot, gb_pivot_unref)

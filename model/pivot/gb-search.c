@@ -1,0 +1,243 @@
+#include "model/pivot/gb-search.h"
+
+#include "model/base/gb-platform.h"
+
+/* How deep in the tree something lies: the key's level in the high half, the frame's depth in the low. */
+#define DEPTH(level, frame_depth) (((guint32) (level) + 1) << 16 | (frame_depth))
+
+enum
+{
+  VERDICT_UNKNOWN,
+  VERDICT_NO,
+  VERDICT_YES
+};
+
+typedef struct
+{
+  GbPivot *pivot;
+  char *folded_text;
+  GbIdMap *verdicts; /* for each field, by cell */
+  guint32
+    *reaches; /* for each row, the depth of its deepest match: a search enters only nodes that hold one */
+  GCancellable *cancellable;
+  GError *error;
+} Search;
+
+/* A node, or the row at `place` in it. */
+typedef struct
+{
+  GbNode *node;
+  gint64 place;
+} Position;
+
+#define AT_NODE (-1)
+
+static gboolean
+is_searched (const GbLayout *layout, guint field)
+{
+  GbType type = layout->fields[field].column->type;
+
+  return !gb_type_is_numeric (type) || type == GB_TYPE_ID || type == GB_TYPE_HEX;
+}
+
+static gboolean
+cell_matches (Search *search, guint field, GbType type, gint64 cell)
+{
+  guint32 *verdict = gb_id_map_slot (&search->verdicts[field], cell);
+
+  if (*verdict == VERDICT_UNKNOWN)
+    {
+      g_autoptr (GString) text = g_string_new (NULL);
+      GbFormat format = gb_format_new (type, NULL);
+
+      gb_format_append (text, &format, gb_value_from_cell (cell), search->pivot->slice->trace,
+                        GB_NOTATION_PLAIN);
+
+      g_autofree char *folded = g_utf8_casefold (text->str, -1);
+
+      *verdict = strstr (folded, search->folded_text) != NULL ? VERDICT_YES : VERDICT_NO;
+    }
+  return *verdict == VERDICT_YES;
+}
+
+/* For each node of the tree, the depth of the deepest matching frame on the way to it, from 1; 0 for none. */
+static guint16 *
+find_deepest_frames (Search *search, guint field)
+{
+  const GbTree *tree = gb_trace_get_stack_tree (search->pivot->slice->trace);
+  guint32 n_nodes = tree != NULL ? tree->n_nodes : 0;
+  g_autofree guint16 *depths = gb_platform_new_array (n_nodes, sizeof (guint16));
+  guint16 *deepest = gb_platform_new_array (n_nodes, sizeof (guint16));
+
+  for (guint32 node = 0; node < n_nodes; node++)
+    {
+      gboolean is_top = tree->parents[node] == GB_TREE_NONE;
+
+      depths[node] = is_top ? 1 : depths[tree->parents[node]] + 1;
+      deepest[node] = cell_matches (search, field, GB_TYPE_TEXT, tree->names[node]) ? depths[node]
+                      : is_top                                                      ? 0
+                               : deepest[tree->parents[node]];
+    }
+  return deepest;
+}
+
+static void
+find_reaches (Search *search, guint field)
+{
+  const GbPivot *pivot = search->pivot;
+  const GbMeasure *column = &pivot->measures[field];
+  g_autofree guint16 *deepest = column->type == GB_TYPE_TREE ? find_deepest_frames (search, field) : NULL;
+  guint level = MIN (field, pivot->layout.n_keys);
+
+  for (guint32 row = 0; row < pivot->slice->n_rows; row++)
+    {
+      gint64 cell = column->cells[row];
+      guint16 depth =
+        deepest != NULL && cell != GB_NULL ? deepest[cell] : cell_matches (search, field, column->type, cell);
+
+      if (depth > 0)
+        search->reaches[row] = DEPTH (level, depth);
+    }
+}
+
+static gboolean
+holds_match (const Search *search, const GbNode *node)
+{
+  const guint32 *rows = search->pivot->rows + node->first;
+  guint32 frame_depth = 0;
+
+  for (const GbNode *at = node; at->parent != NULL && at->level == node->level; at = at->parent)
+    frame_depth++;
+
+  guint32 depth = node->parent != NULL ? DEPTH (node->level, frame_depth) : 0;
+
+  for (guint32 i = 0; i < node->n_rows; i++)
+    if (search->reaches[rows[i]] > depth)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_match (Search *search, Position at)
+{
+  const GbPivot *pivot = search->pivot;
+  const GbNode *node = at.node;
+
+  if (at.place != AT_NODE)
+    return search->reaches[pivot->rows[node->first + at.place]] >= DEPTH (pivot->layout.n_keys, 0);
+  if (node->kind == GB_NODE_FRAME)
+    return cell_matches (search, node->level, GB_TYPE_TEXT,
+                         gb_trace_get_stack_tree (pivot->slice->trace)->names[node->key]);
+  return node->kind == GB_NODE_GROUP && is_searched (&pivot->layout, node->level) &&
+         cell_matches (search, node->level, pivot->measures[node->level].type, node->key);
+}
+
+static gboolean
+enter (Search *search, GbNode *node)
+{
+  return search->error == NULL && holds_match (search, node) &&
+         gb_pivot_open (search->pivot, node, search->cancellable, &search->error);
+}
+
+/* Both steps go round in a circle through the root. */
+static Position
+step_forward (Search *search, Position at)
+{
+  GbNode *node = at.node;
+
+  if (at.place == AT_NODE && enter (search, node))
+    return node->holds_rows ? (Position){ node, 0 } : (Position){ node->children[0], AT_NODE };
+  if (at.place != AT_NODE && at.place + 1 < node->n_rows)
+    return (Position){ node, at.place + 1 };
+  while (node->parent != NULL && node->place + 1 == node->parent->n_children)
+    node = node->parent;
+  return (Position){ node->parent != NULL ? node->parent->children[node->place + 1] : node, AT_NODE };
+}
+
+static Position
+step_back (Search *search, Position at)
+{
+  GbNode *node = at.node;
+
+  if (at.place != AT_NODE)
+    return (Position){ node, at.place - 1 };
+  if (node->parent != NULL && node->place == 0)
+    return (Position){ node->parent, AT_NODE };
+  if (node->parent != NULL)
+    node = node->parent->children[node->place - 1];
+  for (; enter (search, node); node = node->children[node->n_children - 1])
+    if (node->holds_rows)
+      return (Position){ node, node->n_rows - 1 };
+  return (Position){ node, AT_NODE };
+}
+
+static Position
+locate (GbPivot *pivot, const GbLine *line)
+{
+  Position at = { line == NULL || line->entry == NULL ? pivot->root : line->entry->node, AT_NODE };
+
+  if (line != NULL && line->is_row)
+    for (at.place = 0; pivot->rows[at.node->first + at.place] != line->row;)
+      at.place++;
+  return at;
+}
+
+gboolean
+gb_search (GbPivot *pivot, const char *text, const GbLine *from, GbSearchStep step, GbMatch *match,
+           GCancellable *cancellable, GError **error)
+{
+  g_autofree char *folded_text = g_utf8_casefold (text, -1);
+  g_autofree GbIdMap *verdicts = g_new0 (GbIdMap, pivot->layout.n_fields + 1);
+  g_autofree guint32 *reaches = gb_platform_new_array (pivot->slice->n_rows, sizeof (guint32));
+  Search search = { pivot, folded_text, verdicts, reaches, cancellable };
+  Position at = locate (pivot, from);
+
+  for (guint field = 0; field < pivot->layout.n_fields; field++)
+    if (is_searched (&pivot->layout, field))
+      find_reaches (&search, field);
+
+  gboolean found = holds_match (&search, pivot->root);
+
+  if (found && (step != GB_SEARCH_FROM_HERE || !is_match (&search, at)))
+    do
+      at = step == GB_SEARCH_PREVIOUS ? step_back (&search, at) : step_forward (&search, at);
+    while (search.error == NULL && !is_match (&search, at));
+
+  for (guint field = 0; field < pivot->layout.n_fields; field++)
+    gb_id_map_clear (&verdicts[field]);
+  if (search.error != NULL)
+    {
+      g_propagate_error (error, search.error);
+      return FALSE;
+    }
+
+  *match = (GbMatch){ found ? at.node : NULL, at.place != AT_NODE, at.node->path };
+  if (match->is_row)
+    match->path = gb_pivot_get_row_path (pivot, pivot->rows[at.node->first + at.place]);
+  return TRUE;
+}
+
+char *
+gb_search_to_query (const GbLayout *layout, const char *text)
+{
+  GString *query = g_string_new (NULL);
+
+  for (guint i = 0; i < layout->n_fields; i++)
+    if (is_searched (layout, i))
+      {
+        g_string_append (query, query->len > 0 ? " OR " : "");
+        gb_query_append_term (query, layout->fields[i].column->name, "~=", text);
+      }
+  return g_string_free (query, query->len == 0);
+}
+
+void
+gb_match_reveal (const GbMatch *match, GbIdMap *expansion)
+{
+  if (match->node == NULL)
+    return;
+  for (const GbNode *node = match->is_row ? match->node : match->node->parent; node->parent != NULL;
+       node = node->parent)
+    if (gb_id_map_get (expansion, node->path) != GB_EXPANSION_ALL_OPEN)
+      *gb_id_map_slot (expansion, node->path) = GB_EXPANSION_OPEN;
+}

@@ -1,0 +1,341 @@
+#include "model/pivot/gb-series.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "model/base/gb-sort.h"
+#include "model/pivot/gb-buckets.h"
+#include "model/pivot/gb-group-query.h"
+
+#define MAX_PLOTS 4
+/* A series under this share of the largest adds to Other, unless the user switched it on. */
+#define SMALL_SHARE 0.015
+#define MAX_CHOSEN_SERIES 64
+
+typedef struct
+{
+  const GbNode *node;
+  gboolean is_chosen;
+  double size;
+  guint series;
+} Candidate;
+
+typedef struct
+{
+  GbPivot *pivot;
+  const GbChartRequest *request;
+  GbChartData *data;
+  GArray *candidates;
+  GbBuckets buckets[MAX_PLOTS];
+} Charter;
+
+static void
+clear_series (gpointer series)
+{
+  g_free (((GbSeries *) series)->label);
+  g_free (((GbSeries *) series)->values);
+}
+
+static void
+clear_plot (gpointer plot)
+{
+  g_free (((GbPlot *) plot)->title);
+}
+
+static gboolean
+add_plots (Charter *charter, GCancellable *cancellable, GError **error)
+{
+  const GbLayout *layout = charter->request->layout;
+  GArray *plots = charter->data->plots;
+
+  for (guint i = layout->first_graphed; i < layout->n_fields && plots->len < MAX_PLOTS; i++)
+    {
+      const GbField *field = &layout->fields[i];
+      GbBuckets *buckets = &charter->buckets[plots->len];
+
+      if (!gb_buckets_can_chart (field))
+        continue;
+      if (!gb_buckets_init (buckets, charter->pivot, field, charter->data->n_buckets, cancellable, error))
+        return FALSE;
+
+      GbPlot plot = { gb_field_get_title (field), field->group_format, buckets->is_lanes };
+
+      g_array_append_val (plots, plot);
+    }
+  return TRUE;
+}
+
+static gboolean
+find_candidates (Charter *charter, const GbOutline *outline, GCancellable *cancellable, GError **error)
+{
+  GbPivot *pivot = charter->pivot;
+  g_autoptr (GbMatcher) initially_on =
+    gb_matcher_new (charter->request->initially_on, pivot->slice->trace, pivot->slice->range);
+  g_autoptr (GPtrArray) parents = g_ptr_array_new ();
+  g_auto (GbIdMap) shown_open = { 0 };
+  Candidate everything = { pivot->root, TRUE };
+
+  if (pivot->root->holds_rows && pivot->root->n_rows > 0)
+    g_array_append_val (charter->candidates, everything);
+  for (guint32 i = 0; initially_on != NULL && i < outline->n_entries; i++)
+    if (outline->entries[i].is_open)
+      *gb_id_map_slot (&shown_open, outline->entries[i].node->path) = TRUE;
+
+  g_ptr_array_add (parents, pivot->root);
+  for (guint i = 0; i < parents->len; i++)
+    {
+      GbNode *parent = parents->pdata[i];
+
+      if (!gb_pivot_open (pivot, parent, cancellable, error))
+        return FALSE;
+      for (guint32 child = 0; child < parent->n_children; child++)
+        {
+          GbNode *node = parent->children[child];
+          guint32 mark = gb_id_map_get (charter->request->marks, node->path);
+          Candidate candidate = { node, (mark & GB_SERIES_ON) != 0 };
+
+          if (candidate.is_chosen || (!(mark & GB_SERIES_OFF) &&
+                                      (initially_on != NULL ? gb_group_query_test (initially_on, pivot, node)
+                                                            : parent == pivot->root && !node->is_idle)))
+            g_array_append_val (charter->candidates, candidate);
+          if (!node->holds_rows && (mark & GB_SERIES_ON_BELOW || gb_id_map_get (&shown_open, node->path)))
+            g_ptr_array_add (parents, node);
+        }
+    }
+  return TRUE;
+}
+
+static int
+compare_largest_first (gconstpointer first, gconstpointer second)
+{
+  const Candidate *a = first;
+  const Candidate *b = second;
+
+  return a->size != b->size ? GB_COMPARE (b->size, a->size) : GB_COMPARE (a->node->path, b->node->path);
+}
+
+static char *
+make_label (const Charter *charter, const GbNode *node)
+{
+  if (node->kind == GB_NODE_ROOT)
+    return g_strdup (_ ("All rows"));
+
+  const GbField *field = &charter->request->layout->fields[node->level];
+  GString *label = g_string_new (NULL);
+
+  /* A bare number says little. */
+  if (gb_type_is_numeric (field->column->type) || node->key == GB_NULL)
+    g_string_printf (label, node->key == GB_NULL ? "%s: " : "%s ", field->column->name);
+  gb_pivot_append_key (charter->pivot, node, &field->cell_format, GB_NOTATION_LOCAL, label);
+  if (node->key == GB_NULL && field->column->type != GB_TYPE_TREE)
+    g_string_append (label, _ ("none"));
+  return g_string_free (label, FALSE);
+}
+
+static void
+add_series (const Charter *charter, char *label, guint64 path, int color)
+{
+  const GbChartData *data = charter->data;
+  GbSeries series = { label, path, color, g_new0 (double, (gsize) data->n_buckets * data->plots->len + 1) };
+
+  g_array_append_val (data->series, series);
+}
+
+/* The largest candidates get series of their own, and the rest share the last. */
+static void
+choose_series (Charter *charter)
+{
+  GArray *candidates = charter->candidates;
+  GbChartData *data = charter->data;
+
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      Candidate *candidate = &g_array_index (candidates, Candidate, i);
+
+      candidate->size = data->plots->len > 0 ? gb_buckets_weigh (&charter->buckets[0], candidate->node)
+                                             : candidate->node->n_rows;
+    }
+  g_array_sort (candidates, compare_largest_first);
+
+  double small = -1;
+
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      Candidate *candidate = &g_array_index (candidates, Candidate, i);
+      gboolean would_be_alone = i + 1 == candidates->len && data->n_in_other == 0;
+
+      if (small < 0 && !candidate->node->is_idle)
+        small = candidate->size * SMALL_SHARE;
+      if (would_be_alone ||
+          (candidate->is_chosen ? data->series->len < MAX_CHOSEN_SERIES
+                                : data->series->len < GB_N_SERIES_COLORS && candidate->size >= small))
+        {
+          candidate->series = data->series->len;
+          add_series (charter, make_label (charter, candidate->node), candidate->node->path, GB_COLOR_OFF);
+        }
+      else
+        {
+          candidate->series = G_MAXUINT;
+          data->n_in_other++;
+        }
+    }
+  if (data->n_in_other > 0)
+    add_series (charter, g_strdup (_ ("Other")), 0, GB_COLOR_OTHER);
+  for (guint i = 0; i < candidates->len; i++)
+    g_array_index (candidates, Candidate, i).series =
+      MIN (g_array_index (candidates, Candidate, i).series, data->series->len - 1);
+}
+
+static GbSeries *
+get_series (const Charter *charter, const Candidate *candidate)
+{
+  return &g_array_index (charter->data->series, GbSeries, candidate->series);
+}
+
+typedef enum
+{
+  WISH_PROCESS,
+  WISH_PREVIOUS,
+  WISH_ANY,
+  N_WISHES
+} Wish;
+
+static int
+wish_color (const Charter *charter, const Candidate *candidate, Wish wish, guint32 taken)
+{
+  const GbNode *node = candidate->node;
+
+  if (wish == WISH_PROCESS)
+    {
+      gboolean is_text = node->kind == GB_NODE_GROUP && node->key != GB_NULL &&
+                         charter->pivot->measures[node->level].type == GB_TYPE_TEXT;
+
+      return is_text
+               ? gb_trace_get_process_rank (charter->pivot->slice->trace, node->key) % GB_N_SERIES_COLORS
+               : GB_COLOR_OFF;
+    }
+  if (wish == WISH_PREVIOUS)
+    return charter->request->previous != NULL
+             ? gb_chart_data_get_color (charter->request->previous, node->path)
+             : GB_COLOR_OFF;
+
+  int first_free = g_bit_nth_lsf (~taken, -1);
+
+  return first_free < GB_N_SERIES_COLORS ? first_free : (int) (candidate->series % GB_N_SERIES_COLORS);
+}
+
+/* A process has its own color, and any other series keeps the one it had, unless a larger series has taken
+ * it. */
+static void
+choose_colors (const Charter *charter)
+{
+  guint32 taken = 1u << GB_COLOR_OTHER;
+
+  for (Wish wish = 0; wish < N_WISHES; wish++)
+    for (guint i = 0; i < charter->candidates->len; i++)
+      {
+        const Candidate *candidate = &g_array_index (charter->candidates, Candidate, i);
+        GbSeries *series = get_series (charter, candidate);
+        int color =
+          series->color == GB_COLOR_OFF ? wish_color (charter, candidate, wish, taken) : GB_COLOR_OFF;
+
+        if (color != GB_COLOR_OFF && (wish == WISH_ANY || !(taken >> color & 1)))
+          {
+            series->color = color;
+            taken |= 1u << color;
+          }
+        if (wish == WISH_ANY)
+          *gb_id_map_slot (&charter->data->colors, candidate->node->path) = series->color + 1;
+      }
+}
+
+/* In a stack of series each row counts once, for the innermost group that is on. A line includes its
+ * descendants. */
+static gboolean
+fill_series (const Charter *charter, GCancellable *cancellable, GError **error)
+{
+  const GbChartData *data = charter->data;
+  g_auto (GbIdMap) series_by_path = { 0 };
+  g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
+
+  for (guint i = 0; i < charter->candidates->len; i++)
+    *gb_id_map_slot (&series_by_path, g_array_index (charter->candidates, Candidate, i).node->path) =
+      g_array_index (charter->candidates, Candidate, i).series + 1;
+
+  for (guint index = 0; index < data->series->len; index++)
+    {
+      g_autoptr (GPtrArray) inner = g_ptr_array_new ();
+
+      g_ptr_array_set_size (nodes, 0);
+      for (guint i = 0; i < charter->candidates->len; i++)
+        {
+          const Candidate *candidate = &g_array_index (charter->candidates, Candidate, i);
+          const GbNode *outer = candidate->node->parent;
+
+          while (outer != NULL && gb_id_map_get (&series_by_path, outer->path) == 0)
+            outer = outer->parent;
+
+          gboolean is_inside = outer != NULL && gb_id_map_get (&series_by_path, outer->path) == index + 1;
+
+          if (candidate->series == index && !is_inside)
+            g_ptr_array_add (nodes, (gpointer) candidate->node);
+          else if (candidate->series != index && is_inside && data->type != GB_CHART_LINE)
+            g_ptr_array_add (inner, (gpointer) candidate->node);
+        }
+
+      g_autoptr (GArray) rows = gb_buckets_list_rows (charter->pivot, nodes, inner);
+
+      for (guint plot = 0; plot < data->plots->len; plot++)
+        gb_buckets_fill (&charter->buckets[plot], rows,
+                         g_array_index (data->series, GbSeries, index).values +
+                           (gsize) plot * data->n_buckets);
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+GbChartData *
+gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request, GCancellable *cancellable,
+                   GError **error)
+{
+  g_autoptr (GbChartData) data = g_atomic_rc_box_new0 (GbChartData);
+  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
+  Charter charter = { outline->pivot, request, data, candidates };
+
+  data->range = outline->pivot->slice->range;
+  data->type = request->type;
+  data->n_buckets = CLAMP (gb_range_length (data->range), 1, MAX (request->n_buckets, 1));
+  data->plots = g_array_new (FALSE, FALSE, sizeof (GbPlot));
+  data->series = g_array_new (FALSE, FALSE, sizeof (GbSeries));
+  g_array_set_clear_func (data->plots, clear_plot);
+  g_array_set_clear_func (data->series, clear_series);
+
+  if (!add_plots (&charter, cancellable, error) || !find_candidates (&charter, outline, cancellable, error))
+    return NULL;
+  choose_series (&charter);
+  choose_colors (&charter);
+  return fill_series (&charter, cancellable, error) ? g_steal_pointer (&data) : NULL;
+}
+
+GbChartData *
+gb_chart_data_ref (GbChartData *data)
+{
+  return g_atomic_rc_box_acquire (data);
+}
+
+static void
+clear_chart_data (gpointer pointer)
+{
+  GbChartData *data = pointer;
+
+  g_array_unref (data->plots);
+  g_array_unref (data->series);
+  gb_id_map_clear (&data->colors);
+}
+
+void
+gb_chart_data_unref (GbChartData *data)
+{
+  g_atomic_rc_box_release_full (data, clear_chart_data);
+}

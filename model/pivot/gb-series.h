@@ -1,0 +1,78 @@
+/* What a chart draws: for each group that is switched on, and each graphed column, a value for each stretch
+ * of time. Drawing then costs pixels, not rows. */
+#pragma once
+
+#include "model/pivot/gb-outline.h"
+
+#define GB_N_SERIES_COLORS 16
+#define GB_COLOR_OTHER GB_N_SERIES_COLORS
+#define GB_COLOR_OFF (-1)
+
+typedef enum
+{
+  GB_CHART_LINE,
+  GB_CHART_STACKED_LINE,
+  GB_CHART_STACKED_BARS,
+  GB_N_CHART_TYPES
+} GbChartType;
+
+/* What the user did to a row's swatch, by the row's path. With no mark, the preset's query decides; with no
+ * query, the top rows are on, but for idle ones. */
+typedef enum
+{
+  GB_SERIES_UNMARKED = 0,
+  GB_SERIES_ON = 1,
+  GB_SERIES_OFF = 2,
+  GB_SERIES_ON_BELOW = 4, /* a flag: a descendant is on, and stays so while this row is collapsed */
+} GbSeriesMark;
+
+typedef struct
+{
+  char *label;
+  guint64 path;
+  int color;
+  double *values; /* n_buckets for each plot, in base units; NaN where an aggregate has no rows */
+} GbSeries;
+
+/* One graphed column. */
+typedef struct
+{
+  char *title;
+  GbFormat format;
+  gboolean is_lanes; /* a time column: each series is a lane, marked where its value is not 0 */
+} GbPlot;
+
+/* Immutable and reference-counted. */
+typedef struct
+{
+  GbRange range;
+  GbChartType type;
+  guint n_buckets;
+  GArray *plots;
+  GArray *series;
+  guint32 n_in_other;
+  GbIdMap colors; /* path -> color + 1, for every row that is on */
+} GbChartData;
+
+typedef struct
+{
+  const GbLayout *layout;
+  GbChartType type;
+  guint n_buckets;
+  const GbIdMap *marks;
+  const GbQuery *initially_on; /* may be NULL */
+  const GbChartData *previous; /* whose colors to keep; may be NULL */
+} GbChartRequest;
+
+GbChartData *gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request,
+                                GCancellable *cancellable, GError **error);
+GbChartData *gb_chart_data_ref (GbChartData *data);
+void gb_chart_data_unref (GbChartData *data);
+
+static inline int
+gb_chart_data_get_color (const GbChartData *data, guint64 path)
+{
+  return (int) gb_id_map_get (&data->colors, path) - 1;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbChartData, gb_chart_data_unref)

@@ -1,0 +1,125 @@
+#include "model/pivot/gb-slice.h"
+
+#include "model/base/gb-platform.h"
+#include "model/query/gb-matcher.h"
+
+static void
+add_rows (GbSlice *slice, GbBatch *batch, GbMatcher *matcher, gboolean keep, guint8 *matches)
+{
+  const GbChunk *chunk = batch->chunk;
+  gboolean all_in_view =
+    chunk->extent.start_ns >= slice->range.start_ns && chunk->extent.end_ns <= slice->range.end_ns;
+  const gint64 *starts = all_in_view ? NULL : gb_batch_get (batch, slice->table->start);
+  const gint64 *ends = all_in_view ? NULL : gb_batch_get (batch, slice->table->end);
+
+  if (matcher != NULL)
+    gb_matcher_test_batch (matcher, batch, matches);
+  for (guint32 i = 0; i < chunk->n_rows; i++)
+    if (all_in_view || gb_range_touches (slice->range, starts[i], ends[i]))
+      {
+        slice->n_rows_in_view++;
+        if (matcher == NULL || matches[i] == (keep != FALSE))
+          slice->table_rows[slice->n_rows++] = chunk->first_row + i;
+      }
+}
+
+static gboolean
+may_be_in_view (const GbChunk *chunk, GbRange range)
+{
+  return chunk->extent.end_ns >= range.start_ns && chunk->extent.start_ns <= range.end_ns;
+}
+
+GbSlice *
+gb_slice_new (GbTrace *trace, const GbTable *table, GbRange range, GbFilter filter, GCancellable *cancellable,
+              GError **error)
+{
+  guint n_chunks;
+  const GbChunk *chunks = gb_store_get_chunks (gb_trace_get_store (trace), table->stored, &n_chunks);
+  g_autoptr (GbSlice) slice = g_atomic_rc_box_new0 (GbSlice);
+  g_autoptr (GbMatcher) matcher = gb_matcher_new (filter.query, trace, range);
+  g_autofree guint8 *matches = g_malloc (GB_CHUNK_ROWS);
+  g_auto (GbBatch) batch = { 0 };
+  gsize most_rows = 0;
+
+  for (guint i = 0; i < n_chunks; i++)
+    most_rows += may_be_in_view (&chunks[i], range) ? chunks[i].n_rows : 0;
+  *slice = (GbSlice){ gb_trace_ref (trace), table, range,
+                      .table_rows = gb_platform_new_array (most_rows, sizeof (guint32)),
+                      .columns = g_hash_table_new_full (NULL, NULL, NULL, g_free) };
+
+  gb_batch_init (&batch, trace, table, range);
+  for (guint i = 0; i < n_chunks; i++)
+    {
+      if (!may_be_in_view (&chunks[i], range))
+        continue;
+      gb_batch_move_to (&batch, &chunks[i]);
+      add_rows (slice, &batch, matcher, filter.keep, matches);
+      if (!gb_batch_check (&batch, error) || g_cancellable_set_error_if_cancelled (cancellable, error))
+        return NULL;
+    }
+  return g_steal_pointer (&slice);
+}
+
+GbSlice *
+gb_slice_ref (GbSlice *slice)
+{
+  return g_atomic_rc_box_acquire (slice);
+}
+
+static void
+clear_slice (gpointer data)
+{
+  GbSlice *slice = data;
+
+  g_hash_table_unref (slice->columns);
+  g_free (slice->table_rows);
+  gb_trace_unref (slice->trace);
+}
+
+void
+gb_slice_unref (GbSlice *slice)
+{
+  g_atomic_rc_box_release_full (slice, clear_slice);
+}
+
+const gint64 *
+gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellable *cancellable, GError **error)
+{
+  /* Columns that are computed alike, such as a weight and its percentages, share their cells. */
+  gpointer key = column->compute != NULL ? (gpointer) column->compute : (gpointer) column;
+  const gint64 *loaded = g_hash_table_lookup (slice->columns, key);
+
+  if (loaded != NULL)
+    return loaded;
+
+  guint n_chunks;
+  const GbChunk *chunk =
+    gb_store_get_chunks (gb_trace_get_store (slice->trace), slice->table->stored, &n_chunks);
+  g_autofree gint64 *cells = gb_platform_new_array (slice->n_rows, sizeof (gint64));
+  g_auto (GbBatch) batch = { 0 };
+
+  gb_batch_init (&batch, slice->trace, slice->table, slice->range);
+  for (guint32 row = 0; row < slice->n_rows; chunk++)
+    {
+      guint32 end = chunk->first_row + chunk->n_rows;
+
+      if (slice->table_rows[row] >= end)
+        continue;
+      gb_batch_move_to (&batch, chunk);
+
+      const gint64 *chunk_cells = gb_batch_get (&batch, column);
+
+      if (!gb_batch_check (&batch, error) || g_cancellable_set_error_if_cancelled (cancellable, error))
+        return NULL;
+      for (; row < slice->n_rows && slice->table_rows[row] < end; row++)
+        cells[row] = chunk_cells[slice->table_rows[row] - chunk->first_row];
+    }
+  g_hash_table_insert (slice->columns, key, cells);
+  return g_steal_pointer (&cells);
+}
+
+double
+gb_slice_get_cpu_time_ns (const GbSlice *slice)
+{
+  return (double) MAX (gb_range_length (slice->range), 1) * gb_trace_get_info (slice->trace)->n_cpus;
+}

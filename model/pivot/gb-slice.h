@@ -1,0 +1,39 @@
+/* The rows of a table that are in view and pass the filter, numbered from 0, with their columns as arrays.
+ * Regrouping and sorting reuse it. One thread at a time may load columns; any may read those that are loaded.
+ */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "model/query/gb-query.h"
+
+typedef struct
+{
+  GbTrace *trace;
+  const GbTable *table;
+  GbRange range;
+  guint32 n_rows;
+  guint32 n_rows_in_view; /* before the filter */
+  guint32 *table_rows;    /* each row's number in the whole table */
+  GHashTable *columns;
+} GbSlice;
+
+typedef struct
+{
+  const GbQuery *query; /* NULL keeps every row */
+  gboolean keep;        /* the matching rows, or the others */
+} GbFilter;
+
+GbSlice *gb_slice_new (GbTrace *trace, const GbTable *table, GbRange range, GbFilter filter,
+                       GCancellable *cancellable, GError **error);
+GbSlice *gb_slice_ref (GbSlice *slice);
+void gb_slice_unref (GbSlice *slice);
+
+/* Valid as long as @slice is. */
+const gint64 *gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellable *cancellable,
+                             GError **error);
+
+/* The view's length times the number of CPUs: what a CPU share is a share of. */
+double gb_slice_get_cpu_time_ns (const GbSlice *slice);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbSlice, gb_slice_unref)

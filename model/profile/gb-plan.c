@@ -1,0 +1,201 @@
+#include "model/profile/gb-plan.h"
+
+#include <glib/gi18n.h>
+
+#include "model/base/gb-text.h"
+#include "model/profile/gb-preset-edit.h"
+
+/* Takes @sentence. */
+static void
+add_note (GbPlan *plan, char *sentence, gboolean changes_numbers)
+{
+  g_ptr_array_add (plan->notes, sentence);
+  if (changes_numbers)
+    {
+      g_autofree char *earlier = plan->warning;
+
+      plan->warning = earlier != NULL ? g_strconcat (earlier, " ", sentence, NULL) : g_strdup (sentence);
+    }
+}
+
+static void
+add_name (GPtrArray *names, const char *name)
+{
+  if (!g_ptr_array_find_with_equal_func (names, name, g_str_equal, NULL))
+    g_ptr_array_add (names, g_strdup (name));
+}
+
+static char *
+join_names (const GPtrArray *names)
+{
+  g_autoptr (GPtrArray) distinct = g_ptr_array_new_null_terminated (names->len + 1, g_free, TRUE);
+
+  for (guint i = 0; i < names->len; i++)
+    add_name (distinct, names->pdata[i]);
+  return g_strjoinv (", ", (char **) distinct->pdata);
+}
+
+static void
+add_field (GbPlan *plan, guint index, const GbColumn *column)
+{
+  const GbPreset *preset = plan->preset;
+  const GbPresetColumn *wanted = gb_preset_get_column (preset, index);
+  GbLayout *layout = &plan->layout;
+  GbZone zone = gb_preset_get_zone (preset, index);
+  const char *written = gb_element_get (wanted->source, "AggregationMode");
+  gboolean suits =
+    gb_aggregate_suits (wanted->aggregate, column->type) && g_strcmp0 (written, "WeightedAverage") != 0;
+  GbAggregate aggregate = column->type == GB_TYPE_PARENT_SHARE ? GB_AGGREGATE_SUM
+                          : suits                              ? wanted->aggregate
+                                                               : GB_AGGREGATE_NONE;
+  GbField *field = gb_layout_add (layout, column, zone == GB_ZONE_KEYS ? GB_AGGREGATE_NONE : aggregate);
+
+  if (!suits && zone != GB_ZONE_KEYS)
+    add_note (
+      plan,
+      g_strdup_printf (_ ("Goldbar cannot aggregate %s in the way that the preset asks."), column->name),
+      FALSE);
+  field->sort = wanted->sort;
+  field->sort_priority = wanted->sort_priority;
+  field->preset_index = index;
+  field->width = wanted->width > 0 ? wanted->width : field->width;
+  field->cell_format = gb_format_new (column->type, wanted->cell_format);
+  field->cell_format.wall_clock = wanted->wall_clock;
+  if (field->group_format.type == column->type)
+    field->group_format = field->cell_format;
+
+  layout->n_keys += zone == GB_ZONE_KEYS;
+  layout->first_graphed += zone != GB_ZONE_GRAPHED;
+  layout->first_scrolling += index < preset->bars[GB_BAR_LEFT_FREEZE];
+  layout->end_scrolling += index < preset->bars[GB_BAR_RIGHT_FREEZE];
+}
+
+static void
+bind_columns (GbPlan *plan)
+{
+  enum
+  {
+    MISSING_KEY,
+    MISSING_SHOWN,
+    MISSING_HIDDEN,
+    N_MISSING
+  };
+  GPtrArray *missing[N_MISSING];
+  char *names[N_MISSING];
+
+  for (int kind = 0; kind < N_MISSING; kind++)
+    missing[kind] = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; i < plan->preset->columns->len; i++)
+    {
+      const GbPresetColumn *wanted = gb_preset_get_column (plan->preset, i);
+      const GbColumn *column = gb_preset_column_resolve (wanted, plan->table);
+
+      if (column == NULL)
+        g_ptr_array_add (missing[!wanted->is_visible                                    ? MISSING_HIDDEN
+                                 : gb_preset_get_zone (plan->preset, i) == GB_ZONE_KEYS ? MISSING_KEY
+                                                                                        : MISSING_SHOWN],
+                         gb_preset_column_get_title (wanted));
+      else if (wanted->is_visible)
+        add_field (plan, i, column);
+    }
+  for (int kind = 0; kind < N_MISSING; kind++)
+    {
+      names[kind] = join_names (missing[kind]);
+      g_ptr_array_unref (missing[kind]);
+    }
+
+  if (*names[MISSING_KEY] != '\0')
+    add_note (plan,
+              g_strdup_printf (_ ("Rows are not grouped by %s, which Goldbar lacks."), names[MISSING_KEY]),
+              TRUE);
+  if (*names[MISSING_SHOWN] != '\0')
+    add_note (plan,
+              g_strdup_printf (_ ("Columns that Goldbar lacks are not shown: %s."), names[MISSING_SHOWN]),
+              FALSE);
+  if (*names[MISSING_HIDDEN] != '\0')
+    add_note (plan, g_strdup_printf (_ ("Hidden columns that Goldbar lacks: %s."), names[MISSING_HIDDEN]),
+              FALSE);
+  for (int kind = 0; kind < N_MISSING; kind++)
+    g_free (names[kind]);
+}
+
+static GbQuery *
+bind_query (GbPlan *plan, const char *text, GbQuerySubject subject)
+{
+  g_autoptr (GPtrArray) missing = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GError) error = NULL;
+  GbQueryContext context = { plan->table, subject, missing };
+  gboolean is_filter = subject == GB_QUERY_ABOUT_ROWS;
+
+  if (text == NULL || text[strspn (text, " \t\r\n")] == '\0')
+    return NULL;
+
+  GbQuery *query = gb_query_parse (text, &context, &error);
+  g_autofree char *names = join_names (missing);
+
+  if (query == NULL)
+    add_note (plan,
+              g_strdup_printf (is_filter ? _ ("The filter is not applied: %s.")
+                                         : _ ("An expansion or selection query is not applied: %s."),
+                               error->message),
+              is_filter);
+  else if (missing->len > 0)
+    add_note (plan,
+              g_strdup_printf (is_filter
+                                 ? _ ("The filter’s conditions on %s, which Goldbar lacks, are left out.")
+                                 : _ ("An expansion or selection query names %s, which Goldbar lacks."),
+                               names),
+              is_filter);
+  return query;
+}
+
+GbPlan *
+gb_plan_new (const GbPreset *preset, const GbTable *table)
+{
+  GbPlan *plan = g_atomic_rc_box_new0 (GbPlan);
+  const char *chart = gb_element_get (preset->source, "GraphChartType");
+  const char *over_time = gb_element_get (preset->source, "AggregationOverTime");
+
+  plan->table = table;
+  plan->preset = gb_preset_copy (preset);
+  plan->notes = g_ptr_array_new_with_free_func (g_free);
+  bind_columns (plan);
+  plan->filter = bind_query (plan, preset->filter, GB_QUERY_ABOUT_ROWS);
+  plan->initially_open = bind_query (plan, preset->expansion_query, GB_QUERY_ABOUT_GROUPS);
+  plan->initially_on = bind_query (plan, preset->selection_query, GB_QUERY_ABOUT_GROUPS);
+  if (preset->chart_type == GB_CHART_LINE && !gb_text_is_empty (chart) && !g_str_equal (chart, "Line") &&
+      !g_str_has_prefix (chart, "Stacked"))
+    add_note (plan, g_strdup_printf (_ ("Goldbar lacks the chart type %s, and draws lines."), chart), FALSE);
+  if (!gb_text_is_empty (over_time) && !g_str_equal (over_time, "Current"))
+    add_note (
+      plan,
+      g_strdup_printf (_ ("Goldbar cannot chart %s over time, and draws the values themselves."), over_time),
+      FALSE);
+  return plan;
+}
+
+GbPlan *
+gb_plan_ref (GbPlan *plan)
+{
+  return g_atomic_rc_box_acquire (plan);
+}
+
+static void
+clear_plan (gpointer data)
+{
+  GbPlan *plan = data;
+
+  gb_preset_free (plan->preset);
+  gb_layout_clear (&plan->layout);
+  g_clear_pointer (&plan->filter, gb_query_free);
+  g_clear_pointer (&plan->initially_open, gb_query_free);
+  g_clear_pointer (&plan->initially_on, gb_query_free);
+  g_ptr_array_unref (plan->notes);
+  g_free (plan->warning);
+}
+
+void
+gb_plan_unref (GbPlan *plan)
+{
+  g_atomic_rc_box_release_full (plan, clear_plan);
+}

@@ -1,0 +1,30 @@
+/* A preset bound to a table: the columns and queries that can be used, and what had to be left out.
+ * Immutable and reference-counted. */
+#pragma once
+
+#include "model/profile/gb-preset.h"
+
+typedef struct
+{
+  const GbTable *table;
+  GbPreset *preset;
+  GbLayout layout;
+  GbQuery *filter; /* each may be NULL */
+  GbQuery *initially_open;
+  GbQuery *initially_on;
+
+  GPtrArray *notes; /* sentences on all that was left out */
+  char *warning;    /* the sentences on what changes the numbers, or NULL */
+} GbPlan;
+
+GbPlan *gb_plan_new (const GbPreset *preset, const GbTable *table);
+GbPlan *gb_plan_ref (GbPlan *plan);
+void gb_plan_unref (GbPlan *plan);
+
+static inline GbFilter
+gb_plan_get_filter (const GbPlan *plan)
+{
+  return (GbFilter){ plan->filter, plan->preset->filter_keeps };
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbPlan, gb_plan_unref)

@@ -1,0 +1,29 @@
+/* The changes that a user makes to a preset. Columns are named by their index in it. */
+#pragma once
+
+#include "model/profile/gb-preset.h"
+
+GbZone gb_preset_get_zone (const GbPreset *preset, guint index);
+
+/* These return the column's new index. It goes before the one now at @before, or as near as @zone allows. */
+guint gb_preset_add_column (GbPreset *preset, const GbColumn *column, guint before, GbZone zone);
+guint gb_preset_move_column (GbPreset *preset, const GbTable *table, guint index, guint before, GbZone zone);
+guint gb_preset_duplicate_column (GbPreset *preset, guint index);
+void gb_preset_remove_column (GbPreset *preset, guint index);
+
+/* Shows or hides every instance of @column; it is added to the data if the preset lacks it. */
+void gb_preset_show_column (GbPreset *preset, const GbTable *table, const GbColumn *column, gboolean visible);
+gboolean gb_preset_shows_column (const GbPreset *preset, const GbTable *table, const GbColumn *column);
+
+/* Pushes its partner along, as the gold bar stays left of the blue, and the left freeze bar left of the
+ * right. */
+void gb_preset_move_bar (GbPreset *preset, const GbTable *table, GbBar bar, guint n_before);
+
+/* With @also, the column sorts after those that already do; else it sorts alone. */
+void gb_preset_sort_by (GbPreset *preset, guint index, GbSortOrder order, gboolean also);
+
+/* Narrows the filter to the rows that match @query, or with @keep unset, to those that do not. */
+void gb_preset_add_filter (GbPreset *preset, const GbTable *table, const char *query, gboolean keep);
+/* The conditions that a row must all meet, as queries; NULL-terminated. */
+char **gb_preset_split_filter (const GbPreset *preset, const GbTable *table);
+void gb_preset_remove_filter (GbPreset *preset, const GbTable *table, guint condition);

@@ -1,0 +1,75 @@
+/* A preset says which of a table's columns group, aggregate and are drawn, and which rows are kept. It is
+ * what a profile holds, and knows no table: columns that Goldbar lacks keep their place in it. */
+#pragma once
+
+#include "model/pivot/gb-series.h"
+#include "model/profile/gb-element.h"
+
+typedef struct
+{
+  char *guid;
+  char *name;
+  gboolean is_visible;
+  gint32 width; /* 0 for the column's usual */
+  GbAggregate aggregate;
+  GbSortOrder sort;
+  gint32 sort_priority;
+  char *cell_format;
+  gboolean wall_clock;
+  GbElement *source; /* may be NULL */
+} GbPresetColumn;
+
+/* In the order that they have when they stand together. */
+typedef enum
+{
+  GB_BAR_LEFT_FREEZE,
+  GB_BAR_GOLD,
+  GB_BAR_RIGHT_FREEZE,
+  GB_BAR_BLUE,
+  GB_N_BARS
+} GbBar;
+
+typedef enum
+{
+  GB_ZONE_KEYS,
+  GB_ZONE_DATA,
+  GB_ZONE_GRAPHED
+} GbZone;
+
+typedef struct
+{
+  char *name;
+  char *help; /* plain text; WPA's own, in RTF, stays in the source */
+  GArray *columns;
+  guint bars[GB_N_BARS]; /* how many columns, hidden ones included, stand before each */
+  GbChartType chart_type;
+  gint32 n_bars;
+  char *filter; /* each query may be NULL */
+  gboolean filter_keeps;
+  char *expansion_query;
+  char *selection_query;
+  GbElement *source; /* may be NULL */
+} GbPreset;
+
+GbPreset *gb_preset_new (const char *name);
+GbPreset *gb_preset_copy (const GbPreset *preset);
+void gb_preset_free (GbPreset *preset);
+gboolean gb_preset_equal (const GbPreset *a, const GbPreset *b);
+
+GbPreset *gb_preset_from_element (GbElement *element, GError **error);
+GbElement *gb_preset_to_element (const GbPreset *preset);
+
+static inline GbPresetColumn *
+gb_preset_get_column (const GbPreset *preset, guint index)
+{
+  return &g_array_index (preset->columns, GbPresetColumn, index);
+}
+
+/* Gives @column, a struct copy of another, texts of its own. */
+void gb_preset_column_duplicate (GbPresetColumn *column);
+/* The column of @table that @column means, or NULL. */
+const GbColumn *gb_preset_column_resolve (const GbPresetColumn *column, const GbTable *table);
+/* Its name with its mode, which is what tells Stack Tag from Stack. */
+char *gb_preset_column_get_title (const GbPresetColumn *column);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbPreset, gb_preset_free)

@@ -1,0 +1,80 @@
+/* A version 2 .wpaProfile: tabs of graphs, and further presets for the graphs' lists. docs/profiles.md has
+ * the format. */
+#pragma once
+
+#include "model/profile/gb-preset.h"
+
+typedef enum
+{
+  GB_DISPLAY_BOTH,
+  GB_DISPLAY_GRAPH,
+  GB_DISPLAY_TABLE
+} GbDisplay;
+
+typedef struct
+{
+  char *guid;
+  GbPreset *preset; /* NULL for the table's first; with no columns, the one of that name */
+  GbDisplay display;
+  gint32 graph_height;
+  gint32 table_height;
+  /* These two belong to one trace, and are saved only to restore its tabs. */
+  GbIdMap expansion;
+  GbIdMap series;
+  GbElement *source; /* may be NULL */
+} GbGraphState;
+
+typedef struct
+{
+  char *guid;
+  char *title;
+  gboolean is_current;
+  gboolean wall_clock;
+  GbRange range; /* of no length if none is saved */
+  GPtrArray *graphs;
+  GbElement *source; /* may be NULL */
+} GbTabState;
+
+/* A preset that no tab shows. */
+typedef struct
+{
+  char *graph_guid;
+  GbPreset *preset;
+  gboolean is_unsaved; /* WPA lists those apart */
+} GbListedPreset;
+
+typedef struct
+{
+  GPtrArray *tabs;
+  GPtrArray *presets;
+  GbElement *source; /* may be NULL */
+} GbProfile;
+
+GbGraphState *gb_graph_state_new (const char *guid);
+GbGraphState *gb_graph_state_copy (const GbGraphState *state);
+void gb_graph_state_free (GbGraphState *state);
+
+GbTabState *gb_tab_state_new (const char *title);
+void gb_tab_state_free (GbTabState *state);
+
+GbProfile *gb_profile_new (void);
+void gb_profile_free (GbProfile *profile);
+
+/* Lists a copy of @preset, in place of any of its name. */
+void gb_profile_put_preset (GbProfile *profile, const char *graph_guid, const GbPreset *preset,
+                            gboolean is_unsaved);
+void gb_profile_put_presets_of (GbProfile *profile, const GbProfile *other);
+GbListedPreset *gb_profile_find_preset (const GbProfile *profile, const char *graph_guid, const char *name);
+
+/* Errors give the line and the cause; those of the two that take a path name the file. */
+GbProfile *gb_profile_parse (const char *data, gsize size, GError **error);
+GbProfile *gb_profile_load (const char *path, GError **error);
+/* The GbProfiles at @paths, which may be NULL; or none at all if one fails. */
+GPtrArray *gb_profiles_load (const char *const *paths, GError **error);
+char *gb_profile_to_xml (const GbProfile *profile);
+/* Atomic: whatever happens, @path holds the old profile or the new. */
+gboolean gb_profile_save (const GbProfile *profile, const char *path, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbGraphState, gb_graph_state_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbTabState, gb_tab_state_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbProfile, gb_profile_free)

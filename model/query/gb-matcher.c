@@ -1,0 +1,322 @@
+#include "model/query/gb-matcher.h"
+
+#include "model/base/gb-text.h"
+#include "model/tables/gb-format.h"
+#include "model/trace/gb-stacks.h"
+
+enum
+{
+  VERDICT_UNKNOWN,
+  VERDICT_NO,
+  VERDICT_YES
+};
+
+struct GbMatcher
+{
+  const GbQuery *query;
+  GbTrace *trace;
+  GPtrArray *operands;
+
+  GbInt128 low; /* a numeric term holds from low to high */
+  GbInt128 high;
+  char *folded_value;
+  GbIdMap verdicts;      /* by cell, or by frame name */
+  guint8 *tree_verdicts; /* by node */
+  GArray *path_nodes;    /* the nodes that a value starting with [Root] names */
+};
+
+static GbInt128
+divide_down (GbInt128 a, GbInt128 b)
+{
+  return a / b - (a % b < 0);
+}
+
+static GbInt128
+divide_up (GbInt128 a, GbInt128 b)
+{
+  return -divide_down (-a, b);
+}
+
+/* A bare number is in the unit that the column usually shows. */
+static gint64
+get_unit (const GbMatcher *matcher, const GbQuantity *bound, GbRange range)
+{
+  GbType type = matcher->query->column->type;
+
+  if (type == GB_TYPE_CPU_SHARE)
+    return (gint64) CLAMP ((GbInt128) gb_range_length (range) * gb_trace_get_info (matcher->trace)->n_cpus /
+                             100,
+                           1, G_GINT64_CONSTANT (1) << 50);
+  return bound->dimension != GB_DIMENSION_NONE ? bound->unit : gb_format_new (type, NULL).unit;
+}
+
+static void
+find_interval (GbMatcher *matcher, GbRange range)
+{
+  const GbQuantity *bounds = matcher->query->bounds;
+  GbInt128 unit = get_unit (matcher, &bounds[0], range);
+  GbInt128 below = divide_down (bounds[0].digits * unit, bounds[0].divisor);
+  GbInt128 above = divide_up (bounds[0].digits * unit, bounds[0].divisor);
+
+  matcher->low = G_MININT64;
+  matcher->high = G_MAXUINT64;
+  switch (matcher->query->operator)
+    {
+    case GB_OPERATOR_LESS:
+      matcher->high = above - 1;
+      break;
+    case GB_OPERATOR_LESS_OR_EQUAL:
+      matcher->high = below;
+      break;
+    case GB_OPERATOR_GREATER:
+      matcher->low = below + 1;
+      break;
+    case GB_OPERATOR_GREATER_OR_EQUAL:
+      matcher->low = above;
+      break;
+    case GB_OPERATOR_BETWEEN:
+      matcher->low = above;
+      matcher->high =
+        divide_down (bounds[1].digits * get_unit (matcher, &bounds[1], range), bounds[1].divisor);
+      break;
+    default:
+      /* A decimal equals whatever rounds to it. */
+      matcher->low = bounds[0].divisor > 1
+                       ? divide_up ((2 * bounds[0].digits - 1) * unit, (GbInt128) 2 * bounds[0].divisor)
+                       : above;
+      matcher->high = bounds[0].divisor > 1
+                        ? divide_up ((2 * bounds[0].digits + 1) * unit, (GbInt128) 2 * bounds[0].divisor) - 1
+                        : below;
+    }
+}
+
+GbMatcher *
+gb_matcher_new (const GbQuery *query, GbTrace *trace, GbRange range)
+{
+  if (query == NULL || (query->kind == GB_QUERY_TERM && query->column == NULL && !query->is_series_name))
+    return NULL;
+
+  g_autoptr (GbMatcher) matcher = g_new0 (GbMatcher, 1);
+
+  matcher->query = query;
+  matcher->trace = trace;
+  if (query->kind == GB_QUERY_TERM)
+    {
+      matcher->folded_value = g_utf8_casefold (query->value, -1);
+      if (query->is_numeric)
+        find_interval (matcher, range);
+      return g_steal_pointer (&matcher);
+    }
+
+  matcher->operands = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_matcher_free);
+  for (guint i = 0; i < query->operands->len; i++)
+    {
+      GbMatcher *operand = gb_matcher_new (query->operands->pdata[i], trace, range);
+
+      if (operand != NULL)
+        g_ptr_array_add (matcher->operands, operand);
+    }
+  return matcher->operands->len > 0 ? g_steal_pointer (&matcher) : NULL;
+}
+
+void
+gb_matcher_free (GbMatcher *matcher)
+{
+  g_clear_pointer (&matcher->operands, g_ptr_array_unref);
+  g_clear_pointer (&matcher->path_nodes, g_array_unref);
+  gb_id_map_clear (&matcher->verdicts);
+  g_free (matcher->tree_verdicts);
+  g_free (matcher->folded_value);
+  g_free (matcher);
+}
+
+static gboolean
+test_text (const GbMatcher *matcher, const char *text)
+{
+  g_autofree char *folded = g_utf8_casefold (text, -1);
+  const char *value = matcher->folded_value;
+
+  switch (matcher->query->operator)
+    {
+    case GB_OPERATOR_LESS:
+      return gb_text_compare (folded, value) < 0;
+    case GB_OPERATOR_LESS_OR_EQUAL:
+      return gb_text_compare (folded, value) <= 0;
+    case GB_OPERATOR_GREATER:
+      return gb_text_compare (folded, value) > 0;
+    case GB_OPERATOR_GREATER_OR_EQUAL:
+      return gb_text_compare (folded, value) >= 0;
+    case GB_OPERATOR_STARTS_WITH:
+      return g_str_has_prefix (folded, value);
+    case GB_OPERATOR_ENDS_WITH:
+      return g_str_has_suffix (folded, value);
+    case GB_OPERATOR_CONTAINS:
+      return strstr (folded, value) != NULL;
+    case GB_OPERATOR_PATTERN:
+      return g_regex_match (matcher->query->pattern, text, 0, NULL);
+    default:
+      return g_str_equal (folded, value);
+    }
+}
+
+static gboolean
+test_as_text (GbMatcher *matcher, GbType type, gint64 cell)
+{
+  guint32 *verdict = gb_id_map_slot (&matcher->verdicts, cell);
+
+  if (*verdict == VERDICT_UNKNOWN)
+    {
+      g_autoptr (GString) text = g_string_new (NULL);
+      GbFormat format = gb_format_new (type, NULL);
+
+      gb_format_append (text, &format, gb_value_from_cell (cell), matcher->trace, GB_NOTATION_PLAIN);
+      *verdict = test_text (matcher, text->str) ? VERDICT_YES : VERDICT_NO;
+    }
+  return *verdict == VERDICT_YES;
+}
+
+/* A frame's name may hold the separator, so the path is matched against the tree and not split. */
+static GArray *
+find_path_nodes (const GbMatcher *matcher, const GbTree *tree)
+{
+  typedef struct
+  {
+    guint32 first;
+    guint32 end;
+    const char *rest;
+  } Siblings;
+  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (Siblings));
+  GArray *nodes = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Siblings top = { 0, tree->n_nodes, matcher->folded_value };
+
+  g_array_append_val (pending, top);
+  for (guint i = 0; i < pending->len; i++)
+    {
+      Siblings siblings = g_array_index (pending, Siblings, i);
+
+      for (guint32 node = siblings.first; node < siblings.end; node = tree->ends[node])
+        {
+          g_autofree char *name =
+            g_utf8_casefold (gb_strings_get (gb_trace_get_strings (matcher->trace), tree->names[node]), -1);
+          const char *rest =
+            strncmp (siblings.rest, name, strlen (name)) == 0 ? siblings.rest + strlen (name) : NULL;
+
+          if (rest != NULL && *rest == '\0')
+            g_array_append_val (nodes, node);
+          else if (rest != NULL && *rest == GB_TREE_SEPARATOR[0])
+            {
+              Siblings callees = { node + 1, tree->ends[node], rest + 1 };
+
+              g_array_append_val (pending, callees);
+            }
+        }
+    }
+  return nodes;
+}
+
+static void
+prepare_tree (GbMatcher *matcher, const GbTree *tree)
+{
+  const GbQuery *term = matcher->query;
+
+  if ((term->operator== GB_OPERATOR_EQUALS || term->operator== GB_OPERATOR_STARTS_WITH) &&
+      g_ascii_strncasecmp (term->value, GB_STACK_ROOT, strlen (GB_STACK_ROOT)) == 0)
+    {
+      matcher->path_nodes = find_path_nodes (matcher, tree);
+      return;
+    }
+  matcher->tree_verdicts = g_malloc (tree->n_nodes);
+  for (guint32 node = 0; node < tree->n_nodes; node++)
+    matcher->tree_verdicts[node] =
+      (tree->parents[node] != GB_TREE_NONE && matcher->tree_verdicts[tree->parents[node]]) ||
+      test_as_text (matcher, GB_TYPE_TEXT, tree->names[node]);
+}
+
+static gboolean
+test_stack (GbMatcher *matcher, gint64 cell)
+{
+  const GbTree *tree = gb_trace_get_stack_tree (matcher->trace);
+
+  if (cell == GB_NULL)
+    return (matcher->query->operator== GB_OPERATOR_EQUALS && * matcher->folded_value == '\0') ||
+           test_as_text (matcher, GB_TYPE_TREE, cell);
+  if (matcher->path_nodes == NULL && matcher->tree_verdicts == NULL)
+    prepare_tree (matcher, tree);
+  if (matcher->path_nodes == NULL)
+    return matcher->tree_verdicts[cell];
+
+  for (guint i = 0; i < matcher->path_nodes->len; i++)
+    {
+      guint32 node = g_array_index (matcher->path_nodes, guint32, i);
+
+      if (matcher->query->operator== GB_OPERATOR_EQUALS ? cell == node : gb_tree_contains (tree, node, cell))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static inline gboolean
+test_cell (GbMatcher *matcher, gint64 cell)
+{
+  const GbQuery *term = matcher->query;
+  GbType type = term->column->type;
+  GbInt128 number = type == GB_TYPE_HEX ? (GbInt128) (guint64) cell : cell;
+  gboolean holds;
+
+  if (term->is_numeric)
+    holds = cell != GB_NULL && number >= matcher->low && number <= matcher->high;
+  else
+    holds = type == GB_TYPE_TREE ? test_stack (matcher, cell) : test_as_text (matcher, type, cell);
+  return (holds != FALSE) != term->negated;
+}
+
+void
+gb_matcher_test_batch (GbMatcher *matcher, GbBatch *batch, guint8 *matches)
+{
+  GbQueryKind kind = matcher->query->kind;
+
+  if (kind == GB_QUERY_TERM)
+    {
+      const gint64 *cells = gb_batch_get (batch, matcher->query->column);
+
+      for (guint32 i = 0; i < batch->n_rows; i++)
+        matches[i] = test_cell (matcher, cells[i]);
+      return;
+    }
+
+  g_autofree guint8 *others = g_malloc (batch->n_rows);
+
+  gb_matcher_test_batch (matcher->operands->pdata[0], batch, matches);
+  for (guint32 i = 0; kind == GB_QUERY_NOT && i < batch->n_rows; i++)
+    matches[i] = !matches[i];
+  for (guint operand = 1; operand < matcher->operands->len; operand++)
+    {
+      gb_matcher_test_batch (matcher->operands->pdata[operand], batch, others);
+      for (guint32 i = 0; i < batch->n_rows; i++)
+        matches[i] = kind == GB_QUERY_AND ? matches[i] & others[i] : matches[i] | others[i];
+    }
+}
+
+gboolean
+gb_matcher_test_group (GbMatcher *matcher, const char *series_name, GbGroupCellFunc get_cell,
+                       gpointer user_data)
+{
+  const GbQuery *query = matcher->query;
+  gint64 cell;
+
+  if (query->is_series_name)
+    return (test_text (matcher, series_name) != FALSE) != query->negated;
+  if (query->kind == GB_QUERY_TERM)
+    return get_cell (query->column, &cell, user_data) && test_cell (matcher, cell);
+
+  for (guint i = 0; i < matcher->operands->len; i++)
+    {
+      gboolean holds = gb_matcher_test_group (matcher->operands->pdata[i], series_name, get_cell, user_data);
+
+      if (query->kind == GB_QUERY_NOT)
+        return !holds;
+      if (holds == (query->kind == GB_QUERY_OR))
+        return holds;
+    }
+  return query->kind == GB_QUERY_AND;
+}

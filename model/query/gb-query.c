@@ -1,0 +1,417 @@
+#include "model/query/gb-query.h"
+
+#include <glib/gi18n.h>
+
+#include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
+
+#define MAX_NESTING 200
+#define SPACES " \t\r\n"
+
+typedef enum
+{
+  PATTERN_NONE,
+  PATTERN_REGEX,
+  PATTERN_WILDCARDS,
+  PATTERN_WORD,
+  PATTERN_WORD_START
+} PatternKind;
+
+/* Longer spellings come before their prefixes. */
+static const struct
+{
+  const char *spelling;
+  GbOperator operator;
+  gboolean negated;
+  PatternKind pattern;
+} operators[] = {
+  { "<>", GB_OPERATOR_EQUALS, TRUE },
+  { "!=", GB_OPERATOR_EQUALS, TRUE },
+  { "<=", GB_OPERATOR_LESS_OR_EQUAL },
+  { ">=", GB_OPERATOR_GREATER_OR_EQUAL },
+  { "~<", GB_OPERATOR_STARTS_WITH },
+  { "~>", GB_OPERATOR_ENDS_WITH },
+  { "~=", GB_OPERATOR_CONTAINS },
+  { "~~", GB_OPERATOR_CONTAINS },
+  { "~!", GB_OPERATOR_CONTAINS, TRUE },
+  { "$=", GB_OPERATOR_PATTERN, FALSE, PATTERN_WORD },
+  { "$<", GB_OPERATOR_PATTERN, FALSE, PATTERN_WORD_START },
+  { "=", GB_OPERATOR_EQUALS },
+  { "<", GB_OPERATOR_LESS },
+  { ">", GB_OPERATOR_GREATER },
+  { "*", GB_OPERATOR_PATTERN, FALSE, PATTERN_REGEX },
+  { "~", GB_OPERATOR_PATTERN, FALSE, PATTERN_WILDCARDS },
+};
+
+typedef struct
+{
+  const char *text;
+  gsize at;
+  guint nesting;
+  GbQueryContext *context;
+  GError **error;
+} Parser;
+
+void
+gb_query_free (GbQuery *query)
+{
+  g_clear_pointer (&query->operands, g_ptr_array_unref);
+  g_clear_pointer (&query->pattern, g_regex_unref);
+  g_free (query->value);
+  g_free (query);
+}
+
+static GbQuery *
+new_operation (GbQueryKind kind, gsize start)
+{
+  GbQuery *query = g_new0 (GbQuery, 1);
+
+  query->kind = kind;
+  query->span.start = start;
+  query->operands = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_query_free);
+  return query;
+}
+
+/* Blames the text from @start to the parser's place, or the character there if that is nothing. */
+static gpointer
+fail (Parser *parser, gsize start, const char *message)
+{
+  const char *end = parser->text + parser->at;
+
+  if (start == parser->at && *end != '\0')
+    end = g_utf8_next_char (end);
+  parser->context->fault = (GbQuerySpan){ start, end - parser->text };
+  g_set_error_literal (parser->error, GB_ERROR, GB_ERROR_QUERY, message);
+  return NULL;
+}
+
+static char
+peek (Parser *parser)
+{
+  parser->at += strspn (parser->text + parser->at, SPACES);
+  return parser->text[parser->at];
+}
+
+static gboolean
+is_at_keyword (Parser *parser, const char *keyword)
+{
+  gsize length = strlen (keyword);
+
+  return peek (parser) != '\0' && g_ascii_strncasecmp (parser->text + parser->at, keyword, length) == 0 &&
+         strchr (SPACES "([", parser->text[parser->at + length]) != NULL;
+}
+
+static gboolean
+take_keyword (Parser *parser, const char *keyword)
+{
+  gboolean found = is_at_keyword (parser, keyword);
+
+  parser->at += found ? strlen (keyword) : 0;
+  return found;
+}
+
+static char *
+take_until (Parser *parser, const char *stops)
+{
+  const char *start = parser->text + parser->at;
+  gsize length = strcspn (start, stops);
+
+  parser->at += length;
+  return g_strndup (start, length);
+}
+
+static char *
+parse_column_name (Parser *parser)
+{
+  gsize start = parser->at;
+  gboolean bracketed = peek (parser) == '[';
+
+  parser->at += bracketed;
+
+  g_autofree char *name = take_until (parser, bracketed ? "]" : SPACES ":()\"'=<>~");
+
+  if (bracketed && peek (parser) != ']')
+    return fail (parser, start, _ ("the column’s name needs a closing ]"));
+  if (!bracketed && *name == '\0')
+    return fail (parser, start, _ ("expected a column, such as [Process]"));
+  parser->at += bracketed;
+  return g_steal_pointer (&name);
+}
+
+static gboolean
+bind_column (Parser *parser, GbQuery *term, const char *name)
+{
+  GbQueryContext *context = parser->context;
+  g_autoptr (GError) unknown = NULL;
+
+  term->is_series_name =
+    context->subject == GB_QUERY_ABOUT_GROUPS && gb_text_names_match (name, GB_QUERY_SERIES_NAME);
+  if (term->is_series_name)
+    return TRUE;
+  term->column = gb_table_find_column (context->table, name, &unknown);
+  if (term->column == NULL && context->missing_columns != NULL)
+    g_ptr_array_add (context->missing_columns, g_strdup (name));
+  else if (term->column == NULL)
+    return fail (parser, term->span.start, unknown->message) != NULL;
+  else if (term->column->type == GB_TYPE_PARENT_SHARE)
+    return fail (parser, term->span.start,
+                 _ ("this column depends on the grouping, so a query cannot test it")) != NULL;
+  return TRUE;
+}
+
+static char *
+parse_value (Parser *parser)
+{
+  /* Word processors and chat programs turn quotes into curly ones. */
+  static const char *const quotes[][2] = { { "\"", "\"" }, { "'", "'" }, { "“", "”" } };
+  gsize start = parser->at;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (quotes); i++)
+    {
+      const char *closing = quotes[i][1];
+
+      if (!g_str_has_prefix (parser->text + start, quotes[i][0]))
+        continue;
+
+      g_autoptr (GString) value = g_string_new (NULL);
+
+      for (parser->at += strlen (quotes[i][0]); parser->text[parser->at] != '\0'; parser->at++)
+        {
+          if (strncmp (parser->text + parser->at, closing, strlen (closing)) == 0)
+            {
+              parser->at += strlen (closing);
+              /* Two quotes stand for one. */
+              if (strncmp (parser->text + parser->at, closing, strlen (closing)) != 0)
+                return g_string_free (g_steal_pointer (&value), FALSE);
+            }
+          g_string_append_c (value, parser->text[parser->at]);
+        }
+      return fail (parser, start, _ ("the text needs a closing quote"));
+    }
+
+  g_autofree char *word = take_until (parser, SPACES "()");
+
+  return *word != '\0' ? g_steal_pointer (&word) : fail (parser, start, _ ("expected a value"));
+}
+
+static gboolean
+compile_pattern (Parser *parser, GbQuery *term, PatternKind kind, gsize value_start)
+{
+  g_autofree char *escaped = g_regex_escape_string (term->value, -1);
+  g_autoptr (GString) source = g_string_new (kind == PATTERN_REGEX ? term->value : escaped);
+  gboolean is_word = kind == PATTERN_WORD || kind == PATTERN_WORD_START;
+
+  if (kind == PATTERN_WILDCARDS)
+    {
+      g_string_replace (source, "\\*", ".*", 0);
+      g_string_replace (source, "\\?", ".", 0);
+    }
+  g_string_prepend (source, is_word ? "(?<!\\w)(?:" : "\\A(?:");
+  g_string_append (source, kind == PATTERN_WORD ? ")(?!\\w)" : is_word ? ")" : ")\\z");
+  term->pattern = g_regex_new (source->str, G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
+  return term->pattern != NULL ||
+         fail (parser, value_start, _ ("this is not a valid regular expression")) != NULL;
+}
+
+static gboolean
+parse_bound (const char *text, GbType type, GbQuantity *bound)
+{
+  GbDimension wanted = type == GB_TYPE_TIMESTAMP || type == GB_TYPE_DURATION ? GB_DIMENSION_TIME
+                       : type == GB_TYPE_SIZE                                ? GB_DIMENSION_SIZE
+                                                                             : GB_DIMENSION_NONE;
+
+  return gb_quantity_parse (text, bound) &&
+         (bound->dimension == GB_DIMENSION_NONE || bound->dimension == wanted);
+}
+
+static gboolean
+parse_numbers (Parser *parser, GbQuery *term, gsize value_start)
+{
+  g_auto (GStrv) parts = g_strsplit (term->value, "..", term->operator== GB_OPERATOR_EQUALS ? 2 : 1);
+  GbType type = term->column->type;
+
+  term->is_numeric = TRUE;
+  if (parts[0] != NULL && parts[1] != NULL)
+    term->operator= GB_OPERATOR_BETWEEN;
+  if (parts[0] != NULL && parse_bound (parts[0], type, &term->bounds[0]) &&
+      (parts[1] == NULL || parse_bound (parts[1], type, &term->bounds[1])))
+    return TRUE;
+
+  const char *example = type == GB_TYPE_TIMESTAMP || type == GB_TYPE_DURATION ? "1.5ms"
+                        : type == GB_TYPE_SIZE                                ? "4KB"
+                                                                              : "12";
+  g_autofree char *message =
+    g_strdup_printf (_ ("%s needs a number, such as %s"), term->column->name, example);
+
+  return fail (parser, value_start, message) != NULL;
+}
+
+static GbQuery *
+parse_term (Parser *parser)
+{
+  g_autoptr (GbQuery) term = g_new0 (GbQuery, 1);
+  PatternKind pattern = PATTERN_NONE;
+
+  term->span.start = parser->at;
+
+  g_autofree char *name = parse_column_name (parser);
+
+  if (name == NULL || !bind_column (parser, term, name))
+    return NULL;
+  if (peek (parser) != ':')
+    return fail (parser, parser->at, _ ("expected a colon and an operator, such as := or :~="));
+  parser->at++;
+  peek (parser);
+
+  gboolean has_numbers = term->column != NULL && gb_type_is_numeric (term->column->type);
+
+  term->operator= has_numbers ? GB_OPERATOR_EQUALS : GB_OPERATOR_CONTAINS;
+  for (gsize i = 0; i < G_N_ELEMENTS (operators); i++)
+    if (g_str_has_prefix (parser->text + parser->at, operators[i].spelling))
+      {
+        term->operator= operators[i].operator;
+        term->negated = operators[i].negated;
+        pattern = operators[i].pattern;
+        parser->at += strlen (operators[i].spelling);
+        break;
+      }
+  if (peek (parser) != '\0' && strchr ("=<>~", peek (parser)) != NULL)
+    return fail (parser, parser->at, _ ("this is not an operator"));
+
+  gsize value_start = parser->at;
+
+  if ((term->value = parse_value (parser)) == NULL ||
+      (pattern != PATTERN_NONE && !compile_pattern (parser, term, pattern, value_start)))
+    return NULL;
+  /* ="" asks for an empty cell, whatever the type. */
+  if (has_numbers &&
+      term->operator<GB_OPERATOR_BETWEEN && (term->operator!= GB_OPERATOR_EQUALS || * term->value != '\0') &&
+      !parse_numbers (parser, term, value_start))
+    return NULL;
+  term->span.end = parser->at;
+  return g_steal_pointer (&term);
+}
+
+static GbQuery *parse_list (Parser *parser, GbQueryKind kind);
+static GbQuery *parse_unary (Parser *parser);
+
+static GbQuery *
+parse_negation (Parser *parser, gsize start)
+{
+  GbQuery *operand = parse_unary (parser);
+
+  if (operand == NULL)
+    return NULL;
+
+  GbQuery *negation = new_operation (GB_QUERY_NOT, start);
+
+  g_ptr_array_add (negation->operands, operand);
+  negation->span.end = operand->span.end;
+  return negation;
+}
+
+static GbQuery *
+parse_parentheses (Parser *parser)
+{
+  gsize start = parser->at++;
+  g_autoptr (GbQuery) inner = parse_list (parser, GB_QUERY_OR);
+
+  if (inner == NULL)
+    return NULL;
+  if (peek (parser) != ')')
+    {
+      parser->at = start;
+      return fail (parser, start, _ ("this parenthesis is never closed"));
+    }
+  inner->span = (GbQuerySpan){ start, ++parser->at };
+  inner->is_in_parentheses = TRUE;
+  return g_steal_pointer (&inner);
+}
+
+static GbQuery *
+parse_unary (Parser *parser)
+{
+  char next = peek (parser);
+  gsize start = parser->at;
+  GbQuery *query;
+
+  if (++parser->nesting > MAX_NESTING)
+    query = fail (parser, start, _ ("the query is nested too deeply"));
+  else if (take_keyword (parser, "NOT"))
+    query = parse_negation (parser, start);
+  else
+    query = next == '(' ? parse_parentheses (parser) : parse_term (parser);
+  parser->nesting--;
+  return query;
+}
+
+static gboolean
+take_joiner (Parser *parser, GbQueryKind kind)
+{
+  if (kind == GB_QUERY_OR)
+    return take_keyword (parser, "OR");
+  return take_keyword (parser, "AND") ||
+         (peek (parser) != '\0' && peek (parser) != ')' && !is_at_keyword (parser, "OR"));
+}
+
+static GbQuery *
+parse_list (Parser *parser, GbQueryKind kind)
+{
+  peek (parser);
+
+  g_autoptr (GbQuery) list = new_operation (kind, parser->at);
+
+  do
+    {
+      GbQuery *operand = kind == GB_QUERY_OR ? parse_list (parser, GB_QUERY_AND) : parse_unary (parser);
+
+      if (operand == NULL)
+        return NULL;
+      list->span.end = operand->span.end;
+      g_ptr_array_add (list->operands, operand);
+    }
+  while (take_joiner (parser, kind));
+
+  return list->operands->len == 1 ? g_ptr_array_steal_index (list->operands, 0) : g_steal_pointer (&list);
+}
+
+GbQuery *
+gb_query_parse (const char *text, GbQueryContext *context, GError **error)
+{
+  Parser parser = { text, .context = context, .error = error };
+
+  if (!g_utf8_validate (text, -1, NULL))
+    {
+      parser.text = "";
+      return fail (&parser, 0, _ ("the query is not valid UTF-8"));
+    }
+
+  g_autoptr (GbQuery) query = parse_list (&parser, GB_QUERY_OR);
+
+  if (query != NULL && peek (&parser) != '\0')
+    return fail (&parser, parser.at, _ ("this parenthesis was never opened"));
+  return g_steal_pointer (&query);
+}
+
+void
+gb_query_append_term (GString *out, const char *column, const char *operator, const char * value)
+{
+  g_autoptr (GString) quoted = g_string_new (value);
+
+  g_string_replace (quoted, "\"", "\"\"", 0);
+  g_string_append_printf (out, "[%s]:%s\"%s\"", column, operator, quoted->str);
+}
+
+char *
+gb_query_point_at (const char *text, GbQuerySpan fault)
+{
+  GString *out = g_string_new ("  ");
+  glong before = g_utf8_strlen (text, (gssize) fault.start);
+  glong width = MAX (1, g_utf8_strlen (text + fault.start, (gssize) (fault.end - fault.start)));
+
+  gb_text_append_printable (out, text);
+  g_string_append (out, "\n  ");
+  for (glong i = 0; i < before + width; i++)
+    g_string_append_c (out, i < before ? ' ' : '^');
+  return g_string_free (out, FALSE);
+}

@@ -1,0 +1,101 @@
+#include "model/store/gb-cache.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "model/base/gb-sort.h"
+
+#define STORE_SUFFIX ".sqlite"
+#define IDENTITY_BYTES 65536
+#define ABANDONED_AFTER_S (G_GINT64_CONSTANT (24) * 60 * 60)
+
+typedef struct
+{
+  char *path;
+  guint64 size_bytes;
+  gint64 used_s;
+} Stored;
+
+char *
+gb_cache_get_folder (void)
+{
+  return g_build_filename (g_get_user_cache_dir (), "goldbar", "stores", NULL);
+}
+
+char *
+gb_cache_name_for (const char *trace_path)
+{
+  g_autofree char *absolute = g_canonicalize_filename (trace_path, NULL);
+
+  return g_compute_checksum_for_string (G_CHECKSUM_SHA1, absolute, -1);
+}
+
+char *
+gb_cache_get_store_path (const char *folder, const char *trace_path)
+{
+  g_autofree char *name = gb_cache_name_for (trace_path);
+
+  return g_strconcat (folder, G_DIR_SEPARATOR_S, name, STORE_SUFFIX, NULL);
+}
+
+char *
+gb_cache_identify (const GbFile *trace, GError **error)
+{
+  guint64 size = gb_file_get_size (trace);
+  gsize part = MIN (size, IDENTITY_BYTES);
+  g_autofree guint8 *ends = g_malloc (2 * part + 1);
+
+  /* Both ends of the file too, as unpacking an archive can give another file the same size and date. */
+  if (!gb_file_read (trace, 0, ends, part, error) ||
+      !gb_file_read (trace, size - part, ends + part, part, error))
+    return NULL;
+  return g_strdup_printf ("%" G_GUINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GUINT64_FORMAT, size,
+                          gb_file_get_modified_ns (trace), (guint64) XXH3_64bits (ends, 2 * part));
+}
+
+static int
+compare_newest_first (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE (((const Stored *) b)->used_s, ((const Stored *) a)->used_s);
+}
+
+void
+gb_cache_trim (const char *folder, const char *keep_path, guint64 limit_bytes)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  g_autoptr (GArray) stores = g_array_new (FALSE, FALSE, sizeof (Stored));
+  gint64 now_s = g_get_real_time () / G_USEC_PER_SEC;
+  guint64 total_bytes = 0;
+  const char *name;
+
+  while (dir != NULL && (name = g_dir_read_name (dir)) != NULL)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+      GStatBuf status;
+
+      if (strstr (name, STORE_SUFFIX) == NULL || g_stat (path, &status) != 0)
+        continue;
+      if (g_str_equal (path, keep_path))
+        total_bytes += status.st_size;
+      else if (g_str_has_suffix (name, STORE_SUFFIX))
+        {
+          Stored stored = { g_steal_pointer (&path), status.st_size, status.st_mtime };
+
+          g_array_append_val (stores, stored);
+        }
+      else if (now_s - status.st_mtime > ABANDONED_AFTER_S)
+        g_unlink (path);
+    }
+
+  g_array_sort (stores, compare_newest_first);
+  for (guint i = 0; i < stores->len; i++)
+    {
+      Stored *stored = &g_array_index (stores, Stored, i);
+
+      total_bytes += stored->size_bytes;
+      if (total_bytes > limit_bytes)
+        g_unlink (stored->path);
+      g_free (stored->path);
+    }
+}

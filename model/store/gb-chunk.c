@@ -1,0 +1,106 @@
+#include "model/store/gb-chunk.h"
+
+#include <string.h>
+
+#define HEADER_BYTES 9
+
+static guint8
+choose_width (const gint64 *values, guint32 n_rows, gint64 *base)
+{
+  gint64 low = G_MAXINT64;
+  gint64 high = G_MININT64;
+  guint32 n_empty = 0;
+
+  for (guint32 i = 0; i < n_rows; i++)
+    if (values[i] == GB_NULL)
+      n_empty++;
+    else
+      {
+        low = MIN (low, values[i]);
+        high = MAX (high, values[i]);
+      }
+
+  guint64 span = (guint64) high - (guint64) low;
+
+  *base = n_empty == n_rows ? GB_NULL : low;
+  if (n_empty == n_rows || (n_empty == 0 && span == 0))
+    return 0;
+  return span < G_MAXUINT8 ? 1 : span < G_MAXUINT16 ? 2 : span < G_MAXUINT32 ? 4 : 8;
+}
+
+#define ENCODE(Code)                                                                                         \
+  for (gsize i = 0; i < n_rows; i++)                                                                         \
+    {                                                                                                        \
+      Code code = values[i] == GB_NULL ? 0 : (Code) (values[i] - base + 1);                                  \
+      memcpy (codes + i * sizeof code, &code, sizeof code);                                                  \
+    }
+
+#define DECODE(Code)                                                                                         \
+  for (gsize i = 0; i < n_rows; i++)                                                                         \
+    {                                                                                                        \
+      Code code;                                                                                             \
+      memcpy (&code, codes + i * sizeof code, sizeof code);                                                  \
+      values[i] = code == 0 ? GB_NULL : (gint64) ((guint64) base + code - 1);                                \
+    }
+
+void
+gb_chunk_encode (const gint64 *values, guint32 n_rows, GByteArray *out)
+{
+  gint64 base;
+  guint8 width = choose_width (values, n_rows, &base);
+
+  g_byte_array_set_size (out, HEADER_BYTES + n_rows * width);
+  memcpy (out->data, &base, sizeof base);
+  out->data[sizeof base] = width;
+
+  guint8 *codes = out->data + HEADER_BYTES;
+
+  switch (width)
+    {
+    case 1:
+      ENCODE (guint8);
+      break;
+    case 2:
+      ENCODE (guint16);
+      break;
+    case 4:
+      ENCODE (guint32);
+      break;
+    default:
+      memcpy (codes, values, (gsize) n_rows * width);
+    }
+}
+
+gboolean
+gb_chunk_decode (const guint8 *data, gsize size, guint32 n_rows, gint64 *values)
+{
+  gint64 base;
+
+  if (size < HEADER_BYTES || size != HEADER_BYTES + (gsize) n_rows * data[sizeof base])
+    return FALSE;
+  memcpy (&base, data, sizeof base);
+
+  const guint8 *codes = data + HEADER_BYTES;
+
+  switch (data[sizeof base])
+    {
+    case 0:
+      for (guint32 i = 0; i < n_rows; i++)
+        values[i] = base;
+      return TRUE;
+    case 1:
+      DECODE (guint8);
+      return TRUE;
+    case 2:
+      DECODE (guint16);
+      return TRUE;
+    case 4:
+      DECODE (guint32);
+      return TRUE;
+    case 8:
+      memcpy (values, codes, n_rows * sizeof *values);
+      return TRUE;
+    default:
+      return FALSE;
+    }
+}

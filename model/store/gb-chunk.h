@@ -1,0 +1,18 @@
+/* The encoding of one column of one chunk:
+ *
+ *   base i64, width u8, then one code of `width` bytes for each row, in this machine's byte order
+ *
+ * A value is base + code - 1, and code 0 is an empty cell. With width 0 every value is base; with width 8 the
+ * codes are the values themselves. */
+#pragma once
+
+#include <glib.h>
+
+#define GB_CHUNK_ROWS 65536
+
+/* An empty cell. Not G_MININT64, which is a common event keyword; this is no time, size, id or valid address.
+ */
+#define GB_NULL (G_MININT64 + 0x6e756c6c)
+
+void gb_chunk_encode (const gint64 *values, guint32 n_rows, GByteArray *out);
+gboolean gb_chunk_decode (const guint8 *data, gsize size, guint32 n_rows, gint64 *values);

@@ -1,0 +1,236 @@
+#include "model/store/gb-store-writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#include "model/base/gb-error.h"
+#include "model/base/gb-hash.h"
+#include "model/store/gb-store-schema.h"
+
+struct GbStoreWriter
+{
+  char *path;
+  char *temporary_path;
+  sqlite3 *db;
+  GHashTable *inserts; /* table name -> statement */
+  GError *error;
+};
+
+struct GbChunkWriter
+{
+  GbStoreWriter *writer;
+  const char *table;
+  const char *const *columns;
+  guint n_columns;
+  gint64 *values; /* GB_CHUNK_ROWS for each column */
+  guint32 first_row;
+  guint32 n_rows;
+  GbRange extent;
+};
+
+static void
+fail (GbStoreWriter *writer, const char *cause)
+{
+  if (writer->error == NULL)
+    g_set_error (&writer->error, GB_ERROR, GB_ERROR_STORE, _ ("cannot write the store %s: %s"), writer->path,
+                 cause);
+}
+
+static void
+check (GbStoreWriter *writer, int status)
+{
+  if (status != SQLITE_OK && status != SQLITE_DONE)
+    fail (writer, sqlite3_errstr (status));
+}
+
+static gboolean
+report (const GbStoreWriter *writer, GError **error)
+{
+  if (writer->error != NULL)
+    g_propagate_error (error, g_error_copy (writer->error));
+  return writer->error == NULL;
+}
+
+static void
+finalize_statement (gpointer statement)
+{
+  sqlite3_finalize (statement);
+}
+
+GbStoreWriter *
+gb_store_writer_new (const char *path, GError **error)
+{
+  g_autoptr (GbStoreWriter) writer = g_new0 (GbStoreWriter, 1);
+
+  writer->path = g_strdup (path);
+  writer->temporary_path = g_strconcat (path, ".partial-XXXXXX", NULL);
+  writer->inserts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, finalize_statement);
+
+  int fd = g_mkstemp_full (writer->temporary_path, O_RDWR, 0600);
+
+  if (fd < 0)
+    fail (writer, g_strerror (errno));
+  else
+    {
+      g_close (fd, NULL);
+      check (writer, sqlite3_open_v2 (writer->temporary_path, &writer->db, SQLITE_OPEN_READWRITE, NULL));
+      /* No journal and no sync: the checksums catch a store that a power cut tore. */
+      check (writer, sqlite3_exec (
+                       writer->db,
+                       "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN",
+                       NULL, NULL, NULL));
+      check (writer, sqlite3_exec (writer->db, gb_store_schema, NULL, NULL, NULL));
+    }
+  return report (writer, error) ? g_steal_pointer (&writer) : NULL;
+}
+
+static void
+close_database (GbStoreWriter *writer)
+{
+  g_hash_table_remove_all (writer->inserts);
+  check (writer, sqlite3_close (g_steal_pointer (&writer->db)));
+}
+
+void
+gb_store_writer_free (GbStoreWriter *writer)
+{
+  close_database (writer);
+  if (writer->temporary_path != NULL)
+    g_unlink (writer->temporary_path);
+  g_hash_table_unref (writer->inserts);
+  g_clear_error (&writer->error);
+  g_free (writer->temporary_path);
+  g_free (writer->path);
+  g_free (writer);
+}
+
+static sqlite3_stmt *
+get_insert (GbStoreWriter *writer, const char *table, guint n_cells)
+{
+  sqlite3_stmt *insert = g_hash_table_lookup (writer->inserts, table);
+
+  if (insert == NULL && writer->error == NULL)
+    {
+      g_autoptr (GString) sql = g_string_new (NULL);
+
+      g_string_printf (sql, "INSERT INTO %s VALUES (?", table);
+      for (guint i = 1; i < n_cells; i++)
+        g_string_append (sql, ", ?");
+      g_string_append_c (sql, ')');
+      check (writer, sqlite3_prepare_v2 (writer->db, sql->str, -1, &insert, NULL));
+      g_hash_table_insert (writer->inserts, g_strdup (table), insert);
+    }
+  return writer->error == NULL ? insert : NULL;
+}
+
+static void
+insert_row (GbStoreWriter *writer, const char *table, const GbStoreCell *cells, guint n_cells,
+            const GByteArray *blob)
+{
+  sqlite3_stmt *insert = get_insert (writer, table, n_cells + (blob != NULL));
+
+  if (insert == NULL)
+    return;
+  for (int i = 0; i < (int) n_cells; i++)
+    if (cells[i].text != NULL)
+      sqlite3_bind_text (insert, i + 1, cells[i].text, -1, SQLITE_STATIC);
+    else if (cells[i].number != GB_NULL)
+      sqlite3_bind_int64 (insert, i + 1, cells[i].number);
+  if (blob != NULL)
+    sqlite3_bind_blob (insert, (int) n_cells + 1, blob->data, (int) blob->len, SQLITE_STATIC);
+  check (writer, sqlite3_step (insert));
+  sqlite3_reset (insert);
+  sqlite3_clear_bindings (insert);
+}
+
+void
+gb_store_writer_add_row (GbStoreWriter *writer, const char *table, const GbStoreCell *cells, guint n_cells)
+{
+  insert_row (writer, table, cells, n_cells, NULL);
+}
+
+gboolean
+gb_store_writer_commit (GbStoreWriter *writer, const char *source, GError **error)
+{
+  GbStoreCell seal[] = { { GB_STORE_VERSION }, GB_STORE_TEXT (source), { 0 } };
+
+  if (!gb_store_compute_seal (writer->db, &seal[2].number))
+    fail (writer, sqlite3_errmsg (writer->db));
+  gb_store_writer_insert (writer, "seal", seal);
+  check (writer, sqlite3_exec (writer->db, "COMMIT", NULL, NULL, NULL));
+  close_database (writer);
+
+  if (writer->error == NULL && g_rename (writer->temporary_path, writer->path) != 0)
+    fail (writer, g_strerror (errno));
+  if (writer->error == NULL)
+    g_clear_pointer (&writer->temporary_path, g_free);
+  return report (writer, error);
+}
+
+GbChunkWriter *
+gb_chunk_writer_new (GbStoreWriter *writer, const char *table, const char *const *columns)
+{
+  GbChunkWriter *chunks = g_new0 (GbChunkWriter, 1);
+
+  chunks->writer = writer;
+  chunks->table = table;
+  chunks->columns = columns;
+  while (columns[chunks->n_columns] != NULL)
+    chunks->n_columns++;
+  chunks->values = g_new (gint64, (gsize) chunks->n_columns * GB_CHUNK_ROWS);
+  return chunks;
+}
+
+void
+gb_chunk_writer_add (GbChunkWriter *chunks, const gint64 *values, GbRange extent)
+{
+  if (chunks->n_rows == 0)
+    chunks->extent = extent;
+  chunks->extent.start_ns = MIN (chunks->extent.start_ns, extent.start_ns);
+  chunks->extent.end_ns = MAX (chunks->extent.end_ns, extent.end_ns);
+  for (gsize i = 0; i < chunks->n_columns; i++)
+    chunks->values[i * GB_CHUNK_ROWS + chunks->n_rows] = values[i];
+  if (++chunks->n_rows == GB_CHUNK_ROWS)
+    gb_chunk_writer_flush (chunks);
+}
+
+void
+gb_chunk_writer_flush (GbChunkWriter *chunks)
+{
+  g_autoptr (GByteArray) encoded = g_byte_array_new ();
+  const GbStoreCell chunk[] = { GB_STORE_TEXT (chunks->table),
+                                { chunks->first_row },
+                                { chunks->n_rows },
+                                { chunks->extent.start_ns },
+                                { chunks->extent.end_ns } };
+
+  if (chunks->n_rows == 0)
+    return;
+  if (chunks->n_rows > G_MAXUINT32 - 1 - chunks->first_row)
+    fail (chunks->writer, _ ("a table has more than 4 billion rows"));
+
+  gb_store_writer_insert (chunks->writer, "chunk", chunk);
+  for (gsize i = 0; i < chunks->n_columns; i++)
+    {
+      gb_chunk_encode (chunks->values + i * GB_CHUNK_ROWS, chunks->n_rows, encoded);
+
+      const GbStoreCell cells[] = { GB_STORE_TEXT (chunks->table),
+                                    GB_STORE_TEXT (chunks->columns[i]),
+                                    { chunks->first_row },
+                                    { (gint64) gb_hash (encoded->data, encoded->len, chunks->first_row) } };
+
+      insert_row (chunks->writer, "chunk_data", cells, G_N_ELEMENTS (cells), encoded);
+    }
+  chunks->first_row += chunks->n_rows;
+  chunks->n_rows = 0;
+}
+
+void
+gb_chunk_writer_close (GbChunkWriter *chunks)
+{
+  gb_chunk_writer_flush (chunks);
+  g_free (chunks->values);
+  g_free (chunks);
+}

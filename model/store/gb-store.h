@@ -1,0 +1,41 @@
+/* Reads a store. Thread-safe: each call borrows a read-only connection. Every failure is
+ * GB_ERROR_STORE_DAMAGED. */
+#pragma once
+
+#include <sqlite3.h>
+
+#include "model/base/gb-range.h"
+#include "model/store/gb-chunk.h"
+
+typedef struct GbStore GbStore;
+
+typedef struct
+{
+  guint32 first_row;
+  guint32 n_rows;
+  GbRange extent; /* the earliest start and the latest end of its rows */
+} GbChunk;
+
+/* Fails unless the file is a whole store of this version, made from @source. */
+GbStore *gb_store_open (const char *path, const char *source, GError **error);
+void gb_store_free (GbStore *store);
+
+typedef void (*GbStoreRowFunc) (sqlite3_stmt *row, gpointer user_data);
+
+gboolean gb_store_select (GbStore *store, const char *sql, GbStoreRowFunc func, gpointer user_data,
+                          GError **error);
+/* The number in a cell, or GB_NULL. */
+gint64 gb_store_cell_number (sqlite3_stmt *row, int column);
+const char *gb_store_cell_text (sqlite3_stmt *row, int column);
+
+const GbChunk *gb_store_get_chunks (const GbStore *store, const char *table, guint *n_chunks);
+guint32 gb_store_count_rows (const GbStore *store, const char *table);
+gboolean gb_store_read_chunk (GbStore *store, const char *table, const char *column, const GbChunk *chunk,
+                              gint64 *values, GError **error);
+/* All of a column: gb_store_count_rows() values, for g_free(). */
+gint64 *gb_store_read_column (GbStore *store, const char *table, const char *column, GError **error);
+
+/* Reports damage that a reader found in the values themselves. Returns FALSE. */
+gboolean gb_store_fail (const GbStore *store, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbStore, gb_store_free)

@@ -1,0 +1,29 @@
+/* The cells of one chunk of a table, for one view range. Each column is read or computed once. */
+#pragma once
+
+#include "model/tables/gb-table.h"
+
+struct GbBatch
+{
+  GbTrace *trace;
+  const GbTable *table;
+  GbRange range;
+  const GbChunk *chunk;
+  guint32 n_rows;
+  GError *error; /* the first failure; cells are empty from then on */
+  GPtrArray *columns;
+};
+
+void gb_batch_init (GbBatch *batch, GbTrace *trace, const GbTable *table, GbRange range);
+void gb_batch_clear (GbBatch *batch);
+void gb_batch_move_to (GbBatch *batch, const GbChunk *chunk);
+
+/* Valid until the batch moves. */
+const gint64 *gb_batch_get (GbBatch *batch, const GbColumn *column);
+gboolean gb_batch_check (const GbBatch *batch, GError **error);
+
+/* Computed columns that many tables have. */
+void gb_batch_compute_one (GbBatch *batch, gint64 *cells);
+void gb_batch_compute_time_in_view (GbBatch *batch, gint64 *cells);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GbBatch, gb_batch_clear)

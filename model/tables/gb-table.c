@@ -1,0 +1,146 @@
+#include "model/tables/gb-table.h"
+
+#include <glib/gi18n.h>
+
+#include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
+#include "model/tables/gb-table-sampled.h"
+
+const GbTable *const *
+gb_tables_list (void)
+{
+  static const GbTable *const tables[] = { &gb_table_sampled, NULL };
+
+  return tables;
+}
+
+const GbTable *
+gb_tables_find_by_guid (const char *guid)
+{
+  for (const GbTable *const *table = gb_tables_list (); guid != NULL && *table != NULL; table++)
+    if (g_ascii_strcasecmp ((*table)->guid, guid) == 0)
+      return *table;
+  return NULL;
+}
+
+const GbTable *
+gb_tables_find (const char *name, GError **error)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (8, NULL, TRUE);
+
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    {
+      if (gb_text_names_match ((*table)->name, name))
+        return *table;
+      g_ptr_array_add (names, (gpointer) (*table)->name);
+    }
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no table “%s”; the nearest is “%s”"), name,
+               gb_text_nearest (name, (const char *const *) names->pdata));
+  return NULL;
+}
+
+/* Older profiles write "Weight (ms)", and a process without its id is queried as "Process (Name)". */
+static char *
+modernize_column_name (const char *name)
+{
+  static const char *const units[] = { " (s)", " (ms)", " (us)", " (µs)", " (ns)", " (B)", " (KB)", " (MB)" };
+  GString *modern = g_string_new (name);
+
+  g_string_replace (modern, "(Name)", "Name", 1);
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    if (g_str_has_suffix (modern->str, units[i]))
+      g_string_truncate (modern, modern->len - strlen (units[i]));
+  return g_string_free (modern, FALSE);
+}
+
+const GbColumn *
+gb_table_find_column (const GbTable *table, const char *name, GError **error)
+{
+  g_autofree char *modern = modernize_column_name (name);
+  g_autofree const char **names = g_new0 (const char *, table->n_columns + 1);
+
+  for (guint i = 0; i < table->n_columns; i++)
+    {
+      if (gb_text_names_match (table->columns[i].name, modern))
+        return &table->columns[i];
+      names[i] = table->columns[i].name;
+    }
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s has no column “%s”; the nearest is “%s”"), table->name,
+               name, gb_text_nearest (name, names));
+  return NULL;
+}
+
+const GbColumn *
+gb_table_find_column_by_guid (const GbTable *table, const char *guid)
+{
+  for (guint i = 0; guid != NULL && i < table->n_columns; i++)
+    if (g_ascii_strcasecmp (table->columns[i].guid, guid) == 0)
+      return &table->columns[i];
+  return NULL;
+}
+
+guint32
+gb_table_count_rows (const GbTable *table, const GbTrace *trace)
+{
+  return gb_store_count_rows (gb_trace_get_store (trace), table->stored);
+}
+
+char *
+gb_table_explain_absence (const GbTable *table)
+{
+  return g_strdup_printf (
+    _ ("%s was not recorded in this trace. To record it, run “%s”, then “wpr -stop trace.etl”."), table->name,
+    table->record_command);
+}
+
+const char *
+gb_type_get_name (GbType type)
+{
+  static const char *const names[] = { "text",      "stack",    "id",   "address", "number",
+                                       "timestamp", "duration", "size", "percent", "percent" };
+
+  return names[type];
+}
+
+const char *
+gb_aggregate_get_name (GbAggregate aggregate)
+{
+  static const char *const names[GB_N_AGGREGATES] = { "",    "sum",   "avg",    "min",
+                                                      "max", "count", "unique", "peak" };
+
+  return names[aggregate];
+}
+
+const char *
+gb_aggregate_get_label (GbAggregate aggregate)
+{
+  static const char *const labels[GB_N_AGGREGATES] = { N_ ("None"),         N_ ("Sum"), N_ ("Average"),
+                                                       N_ ("Min"),          N_ ("Max"), N_ ("Count"),
+                                                       N_ ("Unique Count"), N_ ("Peak") };
+
+  return _ (labels[aggregate]);
+}
+
+static gboolean
+counts (GbAggregate aggregate)
+{
+  return aggregate == GB_AGGREGATE_COUNT || aggregate == GB_AGGREGATE_UNIQUE;
+}
+
+gboolean
+gb_aggregate_suits (GbAggregate aggregate, GbType type)
+{
+  if (aggregate == GB_AGGREGATE_NONE)
+    return TRUE;
+  if (type == GB_TYPE_PARENT_SHARE)
+    return aggregate == GB_AGGREGATE_SUM;
+  if (type == GB_TYPE_HEX)
+    return counts (aggregate) || aggregate == GB_AGGREGATE_MIN || aggregate == GB_AGGREGATE_MAX;
+  return counts (aggregate) || gb_type_is_numeric (type);
+}
+
+GbType
+gb_aggregate_get_result_type (GbAggregate aggregate, GbType type)
+{
+  return counts (aggregate) ? GB_TYPE_NUMBER : type;
+}

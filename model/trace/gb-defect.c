@@ -1,0 +1,92 @@
+#include "model/trace/gb-defect.h"
+
+#include <glib/gi18n.h>
+
+#include "model/base/gb-range.h"
+#include "model/store/gb-chunk.h"
+
+static const struct
+{
+  const char *name;
+  gboolean is_damage;
+  const char *explanation;
+} kinds[GB_N_DEFECT_KINDS] = {
+  [GB_DEFECT_LOST_EVENTS] = { "lost-events", TRUE,
+                              N_ ("Windows dropped events while recording, so counts may be too low.") },
+  [GB_DEFECT_LOST_BUFFERS] = { "lost-buffers", TRUE,
+                               N_ ("Windows dropped whole buffers while recording, so stretches of time may "
+                                   "be empty.") },
+  [GB_DEFECT_BUFFER_REPORTS_LOSS] = { "buffer-reports-loss", TRUE,
+                                      N_ ("A buffer is marked as having lost events or buffers around it.") },
+  [GB_DEFECT_CUT_OFF] = { "cut-off", TRUE,
+                          N_ ("The file ends early. The records before the cut were read.") },
+  [GB_DEFECT_BAD_BUFFER] = { "bad-buffer", TRUE,
+                             N_ ("A stretch of the file is no buffer. Reading went on at the next one.") },
+  [GB_DEFECT_BAD_COMPRESSION] = { "bad-compression", TRUE,
+                                  N_ ("A buffer is damaged, or is compressed with a method other than plain "
+                                      "LZ77. It was skipped.") },
+  [GB_DEFECT_BAD_RECORD] = { "bad-record", TRUE,
+                             N_ ("A record has an unknown type or an impossible size. The rest of its buffer "
+                                 "was skipped.") },
+  [GB_DEFECT_BAD_TIME] = { "bad-time", TRUE,
+                           N_ (
+                             "A record has an impossible time. It was given that of the record before it.") },
+  [GB_DEFECT_BAD_CLOCK] = { "bad-clock", TRUE,
+                            N_ ("The header gives no usable clock rate. 10 MHz was assumed, so times may be "
+                                "wrong.") },
+  [GB_DEFECT_SHORT_PAYLOAD] = { "short-payload", TRUE,
+                                N_ (
+                                  "An event is too short for its kind. It is counted, but is in no table.") },
+  [GB_DEFECT_TIME_INVERSION] = { "time-inversion", FALSE,
+                                 N_ ("A record was logged out of time order. It was kept.") },
+  [GB_DEFECT_NOT_CLOSED] = { "not-closed", FALSE,
+                             N_ ("The recording was never closed, so its last events may be missing.") },
+  [GB_DEFECT_MISSING_END] = { "missing-end", FALSE,
+                              N_ ("An id was used again with no end event between. The earlier process or "
+                                  "thread ends there.") },
+  [GB_DEFECT_UNKNOWN_THREAD] = { "unknown-thread", FALSE,
+                                 N_ ("No event says which process a sampled thread belongs to. Its samples "
+                                     "are under Unknown.") },
+  [GB_DEFECT_UNDEFINED_STACK_KEY] = { "undefined-stack-key", FALSE,
+                                      N_ ("A cached stack was never defined. Its events lack that half of "
+                                          "their stack.") },
+  [GB_DEFECT_NO_SAMPLE_PERIOD] = { "no-sample-period", FALSE,
+                                   N_ ("The sampling period was not recorded. Weights assume 1 ms, the "
+                                       "default of Windows.") },
+};
+
+const char *
+gb_defect_get_name (GbDefectKind kind)
+{
+  return kinds[kind].name;
+}
+
+const char *
+gb_defect_explain (GbDefectKind kind)
+{
+  return _ (kinds[kind].explanation);
+}
+
+gboolean
+gb_defect_is_damage (GbDefectKind kind)
+{
+  return kinds[kind].is_damage;
+}
+
+char *
+gb_defect_describe_place (const GbDefect *defect)
+{
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (3, g_free, TRUE);
+
+  if (defect->time_ns != GB_NULL)
+    g_ptr_array_add (parts, g_strdup_printf (_ ("at %.6f s"), (double) defect->time_ns / GB_NS_PER_S));
+  if (defect->cpu != GB_NULL)
+    g_ptr_array_add (parts, g_strdup_printf (_ ("on CPU %d"), (int) defect->cpu));
+  if (defect->file_offset != GB_NULL)
+    g_ptr_array_add (parts, g_strdup_printf (_ ("near byte %lld"), (long long) defect->file_offset));
+
+  g_autofree char *place = g_strjoinv (", ", (char **) parts->pdata);
+
+  /* Translators: %s is a place, such as "at 1.2 s, on CPU 3" */
+  return parts->len > 0 ? g_strdup_printf (_ ("First found %s."), place) : g_strdup ("");
+}

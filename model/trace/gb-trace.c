@@ -1,0 +1,361 @@
+#include "model/trace/gb-trace.h"
+
+#include "model/base/gb-text.h"
+#include "model/trace/gb-stacks.h"
+
+/* Cell texts, which queries and scripts match, and so never translated. */
+#define UNKNOWN_PROCESS "Unknown"
+#define UNKNOWN_CODE "?"
+
+typedef struct
+{
+  guint32 text;
+  guint32 name;
+  gboolean is_idle;
+} Process;
+
+struct GbTrace
+{
+  char *path;
+  GbStore *store;
+  GbStrings *strings;
+  GbTraceInfo info;
+  GArray *defects;
+  GArray *processes;
+  GbIdMap process_ranks; /* string id -> rank + 1 */
+  guint32 n_ranked;
+  GPtrArray *module_names;
+
+  GMutex lock; /* guards the look-ups that load on first use */
+  GArray *lookups[GB_N_LOOKUPS];
+  gboolean has_frames;
+  GbTree *stack_tree;
+};
+
+static const char *
+keep_text (GbTrace *trace, const char *text)
+{
+  return text != NULL ? gb_strings_get (trace->strings, gb_strings_intern (trace->strings, text)) : NULL;
+}
+
+static gint64
+text_cell (GbTrace *trace, const char *text)
+{
+  return gb_text_is_empty (text) ? GB_NULL : (gint64) gb_strings_intern (trace->strings, text);
+}
+
+static void
+append (GbTrace *trace, GbLookup lookup, gint64 value)
+{
+  g_array_append_val (trace->lookups[lookup], value);
+}
+
+static void
+load_recording (sqlite3_stmt *row, gpointer user_data)
+{
+  GbTrace *trace = user_data;
+
+  trace->info = (GbTraceInfo){
+    .n_events = sqlite3_column_int64 (row, 0),
+    .os_build = sqlite3_column_int64 (row, 1),
+    .n_cpus = sqlite3_column_int64 (row, 2),
+    .pointer_size = sqlite3_column_int64 (row, 3),
+    .lost_events = sqlite3_column_int64 (row, 4),
+    .lost_buffers = sqlite3_column_int64 (row, 5),
+    .cpu_mhz = sqlite3_column_int64 (row, 6),
+    .clock = keep_text (trace, gb_store_cell_text (row, 7)),
+    .start_unix_ns = gb_store_cell_number (row, 8),
+    .utc_offset_s = sqlite3_column_int (row, 9),
+    .full = { sqlite3_column_int64 (row, 10), sqlite3_column_int64 (row, 11) },
+    .recorded = { sqlite3_column_int64 (row, 12), sqlite3_column_int64 (row, 13) },
+    .simulated = sqlite3_column_int (row, 14),
+    .session = keep_text (trace, gb_store_cell_text (row, 15)),
+    .computer = keep_text (trace, gb_store_cell_text (row, 16)),
+    .architecture = keep_text (trace, gb_store_cell_text (row, 17)),
+    .n_processes = sqlite3_column_int64 (row, 18),
+    .n_threads = sqlite3_column_int64 (row, 19),
+    .n_images = sqlite3_column_int64 (row, 20),
+  };
+}
+
+static void
+load_defect (sqlite3_stmt *row, gpointer user_data)
+{
+  GbTrace *trace = user_data;
+
+  for (GbDefectKind kind = 0; kind < GB_N_DEFECT_KINDS; kind++)
+    if (g_strcmp0 (gb_store_cell_text (row, 0), gb_defect_get_name (kind)) == 0)
+      {
+        GbDefect defect = { kind, sqlite3_column_int64 (row, 1), gb_store_cell_number (row, 2),
+                            gb_store_cell_number (row, 3), gb_store_cell_number (row, 4) };
+
+        g_array_append_val (trace->defects, defect);
+      }
+}
+
+static void
+load_process (sqlite3_stmt *row, gpointer user_data)
+{
+  GbTrace *trace = user_data;
+  const char *name =
+    gb_text_is_empty (gb_store_cell_text (row, 1)) ? UNKNOWN_PROCESS : gb_store_cell_text (row, 1);
+  g_autofree char *text = g_strdup_printf ("%s (%u)", name, (guint) sqlite3_column_int64 (row, 0));
+  Process process = { gb_strings_add_distinct (trace->strings, text),
+                      gb_strings_intern (trace->strings, name), sqlite3_column_int64 (row, 0) == 0 };
+
+  g_array_append_val (trace->processes, process);
+}
+
+static const Process *
+find_process (const GbTrace *trace, gint64 id)
+{
+  return id >= 0 && id < trace->processes->len ? &g_array_index (trace->processes, Process, id) : NULL;
+}
+
+static void
+rank_process (sqlite3_stmt *row, gpointer user_data)
+{
+  GbTrace *trace = user_data;
+  const Process *process = find_process (trace, sqlite3_column_int64 (row, 0));
+
+  if (process == NULL)
+    return;
+  *gb_id_map_slot (&trace->process_ranks, process->text) = ++trace->n_ranked;
+  if (gb_id_map_get (&trace->process_ranks, process->name) == 0)
+    *gb_id_map_slot (&trace->process_ranks, process->name) = trace->n_ranked;
+}
+
+static void
+load_thread (sqlite3_stmt *row, gpointer user_data)
+{
+  GbTrace *trace = user_data;
+  const Process *process = find_process (trace, gb_store_cell_number (row, 1));
+
+  append (trace, GB_LOOKUP_THREAD_ID, gb_store_cell_number (row, 0));
+  append (trace, GB_LOOKUP_THREAD_PROCESS, process ? process->text : text_cell (trace, UNKNOWN_PROCESS));
+  append (trace, GB_LOOKUP_THREAD_PROCESS_NAME, process ? process->name : text_cell (trace, UNKNOWN_PROCESS));
+  append (trace, GB_LOOKUP_THREAD_IS_IDLE, process != NULL && process->is_idle);
+  append (trace, GB_LOOKUP_THREAD_NAME, text_cell (trace, gb_store_cell_text (row, 2)));
+  append (trace, GB_LOOKUP_THREAD_START_FRAME, gb_store_cell_number (row, 3));
+}
+
+static void
+load_service (sqlite3_stmt *row, gpointer user_data)
+{
+  append (user_data, GB_LOOKUP_SERVICE_NAME, text_cell (user_data, gb_store_cell_text (row, 0)));
+}
+
+static void
+load_module (sqlite3_stmt *row, gpointer user_data)
+{
+  GbTrace *trace = user_data;
+  const char *name = gb_store_cell_text (row, 0);
+
+  g_ptr_array_add (trace->module_names, g_strdup (gb_text_is_empty (name) ? UNKNOWN_CODE : name));
+}
+
+GbTrace *
+gb_trace_new (GbStore *store, const char *path, GError **error)
+{
+  static const struct
+  {
+    const char *sql;
+    GbStoreRowFunc load;
+  } steps[] = {
+    { "SELECT *, (SELECT count(*) FROM process), (SELECT count(*) FROM thread), (SELECT count(*) FROM image) "
+      "FROM recording",
+      load_recording },
+    { "SELECT * FROM defect", load_defect },
+    { "SELECT pid, name FROM process ORDER BY id", load_process },
+    { "SELECT id FROM process WHERE pid <> 0 ORDER BY samples DESC, id", rank_process },
+    { "SELECT tid, process, name, start_frame FROM thread ORDER BY id", load_thread },
+    { "SELECT display_name FROM service ORDER BY id", load_service },
+    { "SELECT name FROM module ORDER BY id", load_module },
+  };
+  g_autoptr (GbTrace) trace = g_atomic_rc_box_new0 (GbTrace);
+
+  g_mutex_init (&trace->lock);
+  trace->path = g_strdup (path);
+  trace->store = store;
+  trace->strings = gb_strings_new ();
+  trace->defects = g_array_new (FALSE, FALSE, sizeof (GbDefect));
+  trace->processes = g_array_new (FALSE, FALSE, sizeof (Process));
+  trace->module_names = g_ptr_array_new_with_free_func (g_free);
+  for (GbLookup lookup = 0; lookup < GB_N_LOOKUPS; lookup++)
+    trace->lookups[lookup] = g_array_new (FALSE, FALSE, sizeof (gint64));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
+    if (!gb_store_select (store, steps[i].sql, steps[i].load, trace, error))
+      return NULL;
+  return g_steal_pointer (&trace);
+}
+
+static void
+clear_trace (gpointer data)
+{
+  GbTrace *trace = data;
+
+  for (GbLookup lookup = 0; lookup < GB_N_LOOKUPS; lookup++)
+    g_array_unref (trace->lookups[lookup]);
+  g_clear_pointer (&trace->stack_tree, gb_tree_free);
+  g_ptr_array_unref (trace->module_names);
+  gb_id_map_clear (&trace->process_ranks);
+  g_array_unref (trace->processes);
+  g_array_unref (trace->defects);
+  gb_strings_free (trace->strings);
+  gb_store_free (trace->store);
+  g_free (trace->path);
+  g_mutex_clear (&trace->lock);
+}
+
+GbTrace *
+gb_trace_ref (GbTrace *trace)
+{
+  return g_atomic_rc_box_acquire (trace);
+}
+
+void
+gb_trace_unref (GbTrace *trace)
+{
+  g_atomic_rc_box_release_full (trace, clear_trace);
+}
+
+const char *
+gb_trace_get_path (const GbTrace *trace)
+{
+  return trace->path;
+}
+
+const GbTraceInfo *
+gb_trace_get_info (const GbTrace *trace)
+{
+  return &trace->info;
+}
+
+const GbDefect *
+gb_trace_get_defects (const GbTrace *trace, guint *n_defects)
+{
+  *n_defects = trace->defects->len;
+  return (gconstpointer) trace->defects->data;
+}
+
+gboolean
+gb_trace_is_damaged (const GbTrace *trace)
+{
+  for (guint i = 0; i < trace->defects->len; i++)
+    if (gb_defect_is_damage (g_array_index (trace->defects, GbDefect, i).kind))
+      return TRUE;
+  return FALSE;
+}
+
+GbStore *
+gb_trace_get_store (const GbTrace *trace)
+{
+  return trace->store;
+}
+
+GbStrings *
+gb_trace_get_strings (const GbTrace *trace)
+{
+  return trace->strings;
+}
+
+static gboolean
+load_frames (GbTrace *trace, GError **error)
+{
+  guint32 n_frames = gb_store_count_rows (trace->store, "frame");
+  guint n_modules = trace->module_names->len;
+  g_autofree gint64 *modules = gb_store_read_column (trace->store, "frame", "module", error);
+  g_autofree gint64 *offsets = modules ? gb_store_read_column (trace->store, "frame", "offset", error) : NULL;
+  g_autofree gint64 *module_cells = g_new (gint64, n_modules + 1);
+  g_autofree gint64 *name_cells = g_new (gint64, n_modules + 1);
+  gint64 unknown = text_cell (trace, UNKNOWN_CODE);
+
+  if (offsets == NULL)
+    return FALSE;
+  for (guint i = 0; i <= n_modules; i++)
+    {
+      const char *module = i < n_modules ? trace->module_names->pdata[i] : UNKNOWN_CODE;
+      g_autofree char *name = g_strconcat (module, "!" UNKNOWN_CODE, NULL);
+
+      module_cells[i] = text_cell (trace, module);
+      name_cells[i] = text_cell (trace, name);
+    }
+  for (guint32 i = 0; i < n_frames; i++)
+    {
+      gint64 module = modules[i] >= 0 && modules[i] < n_modules ? modules[i] : n_modules;
+
+      append (trace, GB_LOOKUP_FRAME_MODULE, module_cells[module]);
+      append (trace, GB_LOOKUP_FRAME_FUNCTION, unknown);
+      append (trace, GB_LOOKUP_FRAME_RVA, module < n_modules ? offsets[i] : GB_NULL);
+      append (trace, GB_LOOKUP_FRAME_NAME, name_cells[module]);
+    }
+  trace->has_frames = TRUE;
+  return TRUE;
+}
+
+static gboolean
+load_stacks (GbTrace *trace, GError **error)
+{
+  g_autofree gint64 *nodes = NULL;
+  GbTree *tree = gb_stacks_load (trace->store, trace->strings,
+                                 (gconstpointer) trace->lookups[GB_LOOKUP_FRAME_NAME]->data, &nodes, error);
+
+  if (tree == NULL)
+    return FALSE;
+  g_array_append_vals (trace->lookups[GB_LOOKUP_STACK_NODE], nodes,
+                       gb_store_count_rows (trace->store, "stack"));
+  g_atomic_pointer_set (&trace->stack_tree, tree);
+  return TRUE;
+}
+
+static gboolean
+load_on_first_use (GbTrace *trace, GbLookup lookup, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace->lock);
+
+  if (!trace->has_frames && !load_frames (trace, error))
+    return FALSE;
+  return lookup != GB_LOOKUP_STACK_NODE || trace->stack_tree != NULL || load_stacks (trace, error);
+}
+
+gboolean
+gb_trace_look_up (GbTrace *trace, GbLookup lookup, gint64 *values, gsize count, GError **error)
+{
+  if (lookup >= GB_LOOKUP_FRAME_MODULE && !load_on_first_use (trace, lookup, error))
+    return FALSE;
+
+  const gint64 *cells = (gconstpointer) trace->lookups[lookup]->data;
+  guint64 n_cells = trace->lookups[lookup]->len;
+
+  for (gsize i = 0; i < count; i++)
+    values[i] = (guint64) values[i] < n_cells ? cells[values[i]] : GB_NULL;
+  return TRUE;
+}
+
+const GbTree *
+gb_trace_get_stack_tree (const GbTrace *trace)
+{
+  return g_atomic_pointer_get (&trace->stack_tree);
+}
+
+gint32
+gb_trace_get_process_rank (const GbTrace *trace, guint32 string_id)
+{
+  return (gint32) gb_id_map_get (&trace->process_ranks, string_id) - 1;
+}
+
+GDateTime *
+gb_trace_get_wall_time (const GbTrace *trace, gint64 time_ns, guint32 *nanoseconds)
+{
+  GbInt128 unix_ns = (GbInt128) trace->info.start_unix_ns + time_ns;
+
+  if (trace->info.start_unix_ns == GB_NULL || unix_ns < 0)
+    return NULL;
+
+  g_autoptr (GTimeZone) zone = g_time_zone_new_offset (trace->info.utc_offset_s);
+  g_autoptr (GDateTime) utc = g_date_time_new_from_unix_utc ((gint64) (unix_ns / GB_NS_PER_S));
+
+  *nanoseconds = unix_ns % GB_NS_PER_S;
+  return utc != NULL ? g_date_time_to_timezone (utc, zone) : NULL;
+}

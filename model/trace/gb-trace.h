@@ -1,0 +1,80 @@
+/* An opened recording: its store, what is known of it as a whole, and the look-ups that turn stored ids into
+ * cells. Reference-counted and thread-safe. */
+#pragma once
+
+#include "model/base/gb-strings.h"
+#include "model/store/gb-store.h"
+#include "model/trace/gb-defect.h"
+#include "model/trace/gb-tree.h"
+
+typedef struct GbTrace GbTrace;
+
+typedef struct
+{
+  guint64 n_events;
+  guint32 os_build;
+  guint32 n_cpus;
+  guint32 pointer_size;
+  guint32 lost_events;
+  guint32 lost_buffers;
+  guint32 cpu_mhz;
+  guint32 n_processes;
+  guint32 n_threads;
+  guint32 n_images;
+  gint64 start_unix_ns; /* the wall time of time zero */
+  gint32 utc_offset_s;  /* of the recording machine */
+  GbRange full;
+  GbRange recorded; /* when all CPUs were recording */
+  gboolean simulated;
+  const char *clock;
+  const char *session;
+  const char *computer;     /* may be NULL */
+  const char *architecture; /* may be NULL */
+} GbTraceInfo;
+
+/* Each maps an id of the first kind to a cell. */
+typedef enum
+{
+  GB_LOOKUP_NONE,
+  GB_LOOKUP_THREAD_ID,
+  GB_LOOKUP_THREAD_IS_IDLE,
+  GB_LOOKUP_THREAD_NAME,
+  GB_LOOKUP_THREAD_PROCESS,
+  GB_LOOKUP_THREAD_PROCESS_NAME,
+  GB_LOOKUP_THREAD_START_FRAME,
+  GB_LOOKUP_SERVICE_NAME,
+  GB_LOOKUP_FRAME_MODULE,
+  GB_LOOKUP_FRAME_FUNCTION,
+  GB_LOOKUP_FRAME_RVA,
+  GB_LOOKUP_FRAME_NAME,
+  GB_LOOKUP_STACK_NODE,
+  GB_N_LOOKUPS
+} GbLookup;
+
+/* Takes @store. @path is the recording's. */
+GbTrace *gb_trace_new (GbStore *store, const char *path, GError **error);
+GbTrace *gb_trace_ref (GbTrace *trace);
+void gb_trace_unref (GbTrace *trace);
+
+const char *gb_trace_get_path (const GbTrace *trace);
+const GbTraceInfo *gb_trace_get_info (const GbTrace *trace);
+const GbDefect *gb_trace_get_defects (const GbTrace *trace, guint *n_defects);
+/* Whether any defect means that data was lost. */
+gboolean gb_trace_is_damaged (const GbTrace *trace);
+GbStore *gb_trace_get_store (const GbTrace *trace);
+GbStrings *gb_trace_get_strings (const GbTrace *trace);
+
+/* Replaces each id in @values. The first use of a frame or stack look-up reads the store, so it belongs on a
+ * worker. */
+gboolean gb_trace_look_up (GbTrace *trace, GbLookup lookup, gint64 *values, gsize count, GError **error);
+/* NULL until GB_LOOKUP_STACK_NODE has been used. */
+const GbTree *gb_trace_get_stack_tree (const GbTrace *trace);
+
+/* For the text of a process or a process name, its place among the busiest, from 0; else -1. It fixes the
+ * colour. */
+gint32 gb_trace_get_process_rank (const GbTrace *trace, guint32 string_id);
+
+/* The wall time of @time_ns on the recording machine, to the second; NULL if it is no date. */
+GDateTime *gb_trace_get_wall_time (const GbTrace *trace, gint64 time_ns, guint32 *nanoseconds);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbTrace, gb_trace_unref)

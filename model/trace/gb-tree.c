@@ -1,0 +1,83 @@
+#include "model/trace/gb-tree.h"
+
+#include "model/base/gb-platform.h"
+
+void
+gb_tree_free (GbTree *tree)
+{
+  g_free (tree->parents);
+  g_free (tree->names);
+  g_free (tree->ends);
+  g_free (tree);
+}
+
+guint32
+gb_tree_child_toward (const GbTree *tree, guint32 parent, guint32 descendant)
+{
+  while (tree->parents[descendant] != parent)
+    descendant = tree->parents[descendant];
+  return descendant;
+}
+
+guint32
+gb_tree_builder_add (GbTreeBuilder *builder, guint32 parent, guint32 name)
+{
+  guint32 *known = gb_id_map_slot (&builder->ids, gb_id_pair (parent, name));
+
+  if (*known == 0)
+    {
+      GbTreeNode node = { parent, name };
+
+      if (builder->nodes == NULL)
+        builder->nodes = g_array_new (FALSE, FALSE, sizeof node);
+      g_array_append_val (builder->nodes, node);
+      *known = builder->nodes->len;
+    }
+  return *known - 1;
+}
+
+GbTree *
+gb_tree_builder_finish (const GbTreeBuilder *builder, guint32 **renumbered)
+{
+  guint32 count = gb_tree_builder_count (builder);
+  g_autofree guint32 *n_below = gb_platform_new_array (count, sizeof (guint32));
+  g_autofree guint32 *next_child = gb_platform_new_array (count, sizeof (guint32));
+  guint32 *numbers = gb_platform_new_array (count, sizeof (guint32));
+  guint32 next_top = 0;
+  GbTree *tree = g_new (GbTree, 1);
+
+  tree->n_nodes = count;
+  tree->parents = gb_platform_new_array (count, sizeof (guint32));
+  tree->names = gb_platform_new_array (count, sizeof (guint32));
+  tree->ends = gb_platform_new_array (count, sizeof (guint32));
+
+  for (guint32 i = count; i-- > 0;)
+    {
+      guint32 parent = gb_tree_builder_get (builder, i).parent;
+
+      if (parent != GB_TREE_NONE)
+        n_below[parent] += n_below[i] + 1;
+    }
+  for (guint32 i = 0; i < count; i++)
+    {
+      GbTreeNode node = gb_tree_builder_get (builder, i);
+      guint32 *next = node.parent != GB_TREE_NONE ? &next_child[node.parent] : &next_top;
+      guint32 number = *next;
+
+      *next += n_below[i] + 1;
+      numbers[i] = number;
+      next_child[i] = number + 1;
+      tree->parents[number] = node.parent != GB_TREE_NONE ? numbers[node.parent] : GB_TREE_NONE;
+      tree->names[number] = node.name;
+      tree->ends[number] = *next;
+    }
+  *renumbered = numbers;
+  return tree;
+}
+
+void
+gb_tree_builder_clear (GbTreeBuilder *builder)
+{
+  gb_id_map_clear (&builder->ids);
+  g_clear_pointer (&builder->nodes, g_array_unref);
+}

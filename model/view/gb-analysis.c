@@ -1,0 +1,278 @@
+#include "model/view/gb-analysis.h"
+
+#include <glib/gi18n.h>
+
+#include "model/base/gb-signal.h"
+#include "model/base/gb-text.h"
+#include "model/view/gb-bake.h"
+
+#define MAX_UNDO_STEPS 200
+
+/* It holds the graphs themselves, so that undoing a close brings back the expansion and selection too. */
+typedef struct
+{
+  GPtrArray *graphs;
+  GPtrArray *states;
+} Snapshot;
+
+struct _GbAnalysis
+{
+  GObject parent_instance;
+  GbTimeline *timeline;
+  char *guid;
+  char *title;
+  GbElement *source;
+  GPtrArray *graphs;
+  Snapshot *present;
+  GPtrArray *history[2]; /* by GbHistoryDirection */
+};
+
+G_DEFINE_FINAL_TYPE (GbAnalysis, gb_analysis, G_TYPE_OBJECT)
+
+enum
+{
+  GRAPHS_CHANGED,
+  CHANGED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+static Snapshot *
+take_snapshot (GbAnalysis *self)
+{
+  Snapshot *snapshot = g_new (Snapshot, 1);
+
+  snapshot->graphs = g_ptr_array_copy (self->graphs, (GCopyFunc) (GCallback) g_object_ref, NULL);
+  snapshot->states = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_graph_state_free);
+  for (guint i = 0; i < self->graphs->len; i++)
+    {
+      GbGraphState *state = gb_graph_state_copy (gb_graph_get_state (self->graphs->pdata[i]));
+
+      gb_id_map_clear (&state->expansion);
+      g_ptr_array_add (snapshot->states, state);
+    }
+  return snapshot;
+}
+
+static void
+free_snapshot (gpointer data)
+{
+  Snapshot *snapshot = data;
+  g_ptr_array_unref (snapshot->graphs);
+  g_ptr_array_unref (snapshot->states);
+  g_free (snapshot);
+}
+
+static void
+record_edit (GbAnalysis *self)
+{
+  GPtrArray *past = self->history[GB_HISTORY_BACK];
+
+  if (past->len == MAX_UNDO_STEPS)
+    g_ptr_array_remove_index (past, 0);
+  g_ptr_array_add (past, self->present);
+  self->present = take_snapshot (self);
+  g_ptr_array_set_size (self->history[GB_HISTORY_FORWARD], 0);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+static void
+gb_analysis_finalize (GObject *object)
+{
+  GbAnalysis *self = GB_ANALYSIS (object);
+
+  g_ptr_array_unref (self->history[GB_HISTORY_BACK]);
+  g_ptr_array_unref (self->history[GB_HISTORY_FORWARD]);
+  free_snapshot (self->present);
+  g_ptr_array_unref (self->graphs);
+  g_clear_pointer (&self->source, gb_element_unref);
+  g_object_unref (self->timeline);
+  g_free (self->guid);
+  g_free (self->title);
+  G_OBJECT_CLASS (gb_analysis_parent_class)->finalize (object);
+}
+
+static void
+gb_analysis_class_init (GbAnalysisClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = gb_analysis_finalize;
+  signals[GRAPHS_CHANGED] = gb_signal_new ("graphs-changed", klass);
+  signals[CHANGED] = gb_signal_new ("changed", klass);
+}
+
+static void
+gb_analysis_init (GbAnalysis *self)
+{
+  self->graphs = g_ptr_array_new_with_free_func (g_object_unref);
+  self->history[GB_HISTORY_BACK] = g_ptr_array_new_with_free_func (free_snapshot);
+  self->history[GB_HISTORY_FORWARD] = g_ptr_array_new_with_free_func (free_snapshot);
+}
+
+/* Takes @graph. */
+static void
+insert_graph (GbAnalysis *self, GbGraph *graph, GbGraph *before)
+{
+  guint index;
+
+  g_ptr_array_insert (self->graphs, g_ptr_array_find (self->graphs, before, &index) ? (gint) index : -1,
+                      graph);
+}
+
+static GbGraph *
+create_graph (GbAnalysis *self, const GbGraphState *state, GbGraph *before)
+{
+  GbGraph *graph = gb_graph_new (self->timeline, state);
+
+  gb_signal_follow (graph, "edited", record_edit, self);
+  insert_graph (self, graph, before);
+  return graph;
+}
+
+GbAnalysis *
+gb_analysis_new (GbTrace *trace, const GbTabState *state)
+{
+  GbAnalysis *self = g_object_new (GB_TYPE_ANALYSIS, NULL);
+
+  self->timeline = gb_timeline_new (trace, state->range);
+  self->guid = state->guid != NULL ? g_strdup (state->guid) : g_uuid_string_random ();
+  self->title = g_strdup (state->title != NULL ? state->title : _ ("Analysis"));
+  self->source = gb_element_ref (state->source);
+  gb_timeline_set_wall_clock (self->timeline, state->wall_clock);
+  for (guint i = 0; i < state->graphs->len; i++)
+    create_graph (self, state->graphs->pdata[i], NULL);
+  self->present = take_snapshot (self);
+  return self;
+}
+
+static GbGraphState *
+save_graph (GbGraph *graph, GbSaveScope scope)
+{
+  GbGraphState *state = gb_graph_state_copy (gb_graph_get_state (graph));
+  const GbView *view = gb_graph_get_view (graph);
+
+  if (scope == GB_SAVE_FOR_THIS_TRACE)
+    return state;
+  if (view != NULL)
+    {
+      gb_bake_expansion (state->preset, view);
+      gb_bake_series (state->preset, view);
+    }
+  gb_id_map_clear (&state->expansion);
+  gb_id_map_clear (&state->series);
+  return state;
+}
+
+GbTabState *
+gb_analysis_save (GbAnalysis *self, GbSaveScope scope)
+{
+  const GbTimelineState *timeline = gb_timeline_get (self->timeline);
+  GbTabState *state = gb_tab_state_new (self->title);
+
+  gb_text_set (&state->guid, self->guid);
+  state->source = gb_element_ref (self->source);
+  state->wall_clock = timeline->wall_clock;
+  /* An unzoomed tab stays unzoomed if the file is recorded anew. */
+  if (scope == GB_SAVE_FOR_THIS_TRACE &&
+      !gb_range_equal (timeline->range, gb_trace_get_info (timeline->trace)->recorded))
+    state->range = timeline->range;
+  for (guint i = 0; i < self->graphs->len; i++)
+    g_ptr_array_add (state->graphs, save_graph (self->graphs->pdata[i], scope));
+  return state;
+}
+
+GbTimeline *
+gb_analysis_get_timeline (GbAnalysis *self)
+{
+  return self->timeline;
+}
+
+const char *
+gb_analysis_get_title (GbAnalysis *self)
+{
+  return self->title;
+}
+
+void
+gb_analysis_set_title (GbAnalysis *self, const char *title)
+{
+  gb_text_set (&self->title, title);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+const GPtrArray *
+gb_analysis_get_graphs (GbAnalysis *self)
+{
+  return self->graphs;
+}
+
+static void
+announce_graphs (GbAnalysis *self)
+{
+  g_signal_emit (self, signals[GRAPHS_CHANGED], 0);
+  record_edit (self);
+}
+
+GbGraph *
+gb_analysis_add_graph (GbAnalysis *self, const GbGraphState *state, GbGraph *before)
+{
+  GbGraph *graph = create_graph (self, state, before);
+
+  announce_graphs (self);
+  return graph;
+}
+
+void
+gb_analysis_move_graph (GbAnalysis *self, GbGraph *graph, GbGraph *before)
+{
+  guint index;
+
+  if (graph == before || !g_ptr_array_find (self->graphs, graph, &index))
+    return;
+  insert_graph (self, g_ptr_array_steal_index (self->graphs, index), before);
+  if (self->graphs->pdata[index] != graph)
+    announce_graphs (self);
+}
+
+/* A closed graph lives on in the history, where it must neither compute nor light up the others. */
+static void
+retire (GbAnalysis *self, GbGraph *graph)
+{
+  gb_graph_set_chart_width (graph, 0);
+  gb_timeline_set_activity (self->timeline, graph, NULL);
+}
+
+void
+gb_analysis_remove_graph (GbAnalysis *self, GbGraph *graph)
+{
+  retire (self, graph);
+  if (g_ptr_array_remove (self->graphs, graph))
+    announce_graphs (self);
+}
+
+gboolean
+gb_analysis_can_revert (GbAnalysis *self, GbHistoryDirection direction)
+{
+  return self->history[direction]->len > 0;
+}
+
+void
+gb_analysis_revert (GbAnalysis *self, GbHistoryDirection direction)
+{
+  if (!gb_analysis_can_revert (self, direction))
+    return;
+  g_ptr_array_add (self->history[!direction], self->present);
+  self->present = g_ptr_array_steal_index (self->history[direction], self->history[direction]->len - 1);
+
+  for (guint i = 0; i < self->graphs->len; i++)
+    if (!g_ptr_array_find (self->present->graphs, self->graphs->pdata[i], NULL))
+      retire (self, self->graphs->pdata[i]);
+  g_ptr_array_set_size (self->graphs, 0);
+  for (guint i = 0; i < self->present->graphs->len; i++)
+    {
+      g_ptr_array_add (self->graphs, g_object_ref (self->present->graphs->pdata[i]));
+      gb_graph_restore (self->graphs->pdata[i], self->present->states->pdata[i]);
+    }
+  g_signal_emit (self, signals[GRAPHS_CHANGED], 0);
+  g_signal_emit (self, signals[CHANGED], 0);
+}

@@ -1,0 +1,509 @@
+#include "model/view/gb-graph.h"
+
+#include "model/base/gb-signal.h"
+#include "model/base/gb-text.h"
+
+struct _GbGraph
+{
+  GObject parent_instance;
+  GbTimeline *timeline;
+  GbGraphState *state;
+  const GbTable *table;
+  GbPlan *plan;
+  GbSelection selection;
+  guint64 cursor;
+  guint chart_width;
+  char *search_text; /* until a view answers it */
+  GbSearchStep search_step;
+  guint search_serial;
+
+  GbView *view;
+  GError *error;
+  /* One job runs at a time, as the next reuses its pivot. */
+  GCancellable *job;
+  gboolean is_stale;
+  gboolean was_expanded;
+  guint start_source;
+};
+
+G_DEFINE_FINAL_TYPE (GbGraph, gb_graph, G_TYPE_OBJECT)
+
+enum
+{
+  CHANGED,
+  EDITED,
+  UPDATED,
+  SEARCHED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+typedef struct
+{
+  GWeakRef graph; /* so that closing a graph ends it at once */
+  GbViewRequest *request;
+  GbView *previous;
+  guint search_serial;
+} Job;
+
+typedef enum
+{
+  AFTER_THIS_JOB, /* the job under way is still of use */
+  INSTEAD_OF_THIS_JOB,
+} Urgency;
+
+static void refresh (GbGraph *self, Urgency urgency);
+
+static void
+free_job (gpointer data)
+{
+  Job *job = data;
+
+  g_weak_ref_clear (&job->graph);
+  g_clear_pointer (&job->request, gb_view_request_free);
+  g_clear_pointer (&job->previous, gb_view_unref);
+  g_free (job);
+}
+
+static void
+run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+  GError *error = NULL;
+  GbView *view = gb_view_compute (g_steal_pointer (&job->request), job->previous, cancellable, &error);
+
+  if (view != NULL)
+    g_task_return_pointer (task, view, (GDestroyNotify) gb_view_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+/* A run of only callees opens by itself. At another zoom it may branch, and must stay open then. */
+static void
+remember_open_runs (GbGraph *self)
+{
+  const GbOutline *outline = self->view->outline;
+
+  for (guint32 i = 0; i < outline->n_entries; i++)
+    {
+      guint64 path = outline->entries[i].node->path;
+
+      if (!outline->entries[i].has_expander &&
+          gb_id_map_get (&self->state->expansion, path) != GB_EXPANSION_ALL_OPEN)
+        *gb_id_map_slot (&self->state->expansion, path) = GB_EXPANSION_OPEN;
+    }
+  self->was_expanded = FALSE;
+}
+
+static void
+accept_match (GbGraph *self)
+{
+  const GbMatch *match = &self->view->match;
+
+  g_clear_pointer (&self->search_text, g_free);
+  if (match->node == NULL)
+    return;
+  gb_match_reveal (match, &self->state->expansion);
+  self->cursor = match->path;
+  gb_selection_clear (&self->selection);
+  gb_selection_set (&self->selection, match->path, TRUE);
+  gb_timeline_claim_activity (self->timeline, self);
+  self->is_stale = TRUE;
+}
+
+static void
+on_job_done (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  Job *job = g_task_get_task_data (G_TASK (result));
+  g_autoptr (GbGraph) self = g_weak_ref_get (&job->graph);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbView) view = g_task_propagate_pointer (G_TASK (result), &error);
+
+  if (self == NULL)
+    return;
+
+  gboolean has_searched =
+    view != NULL && view->request->search_text != NULL && job->search_serial == self->search_serial;
+
+  g_clear_object (&self->job);
+  if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    {
+      g_clear_error (&self->error);
+      self->error = g_steal_pointer (&error);
+    }
+  if (view != NULL)
+    {
+      g_clear_pointer (&self->view, gb_view_unref);
+      self->view = g_steal_pointer (&view);
+      if (self->was_expanded && !self->is_stale)
+        remember_open_runs (self);
+      if (has_searched)
+        accept_match (self);
+      gb_timeline_set_activity (self->timeline, self, self->view->activity);
+    }
+  if (self->is_stale)
+    refresh (self, AFTER_THIS_JOB);
+  g_signal_emit (self, signals[UPDATED], 0);
+  if (has_searched)
+    g_signal_emit (self, signals[SEARCHED], 0);
+}
+
+static void
+start_job (gpointer user_data)
+{
+  GbGraph *self = user_data;
+  const GbTimelineState *timeline = gb_timeline_get (self->timeline);
+  Job *job = g_new0 (Job, 1);
+
+  g_weak_ref_init (&job->graph, self);
+  job->previous = self->view != NULL ? gb_view_ref (self->view) : NULL;
+  job->search_serial = self->search_serial;
+  job->request = gb_view_request_new (timeline->trace, self->plan, timeline->range, self->chart_width);
+  job->request->selected_time = timeline->selection;
+  job->request->search_text = g_strdup (self->search_text);
+  job->request->search_step = self->search_step;
+  job->request->search_from = self->cursor;
+  gb_id_map_copy (&job->request->expansion, &self->state->expansion);
+  gb_id_map_copy (&job->request->series, &self->state->series);
+  gb_selection_copy (&job->request->selection, &self->selection);
+
+  self->start_source = 0;
+  self->is_stale = FALSE;
+  self->job = g_cancellable_new ();
+
+  g_autoptr (GTask) task = g_task_new (NULL, self->job, on_job_done, NULL);
+
+  g_task_set_task_data (task, job, free_job);
+  g_task_run_in_thread (task, run_job);
+}
+
+/* The job starts from the main loop, so that several changes in a row make one. */
+static void
+refresh (GbGraph *self, Urgency urgency)
+{
+  if (self->table == NULL)
+    return;
+  self->is_stale = TRUE;
+  if (self->job != NULL && urgency == INSTEAD_OF_THIS_JOB)
+    g_cancellable_cancel (self->job);
+  if (self->job == NULL && self->start_source == 0 && self->chart_width > 0)
+    self->start_source = g_timeout_add_once (0, start_job, self);
+}
+
+static void
+on_range_changed (GbGraph *self)
+{
+  refresh (self, INSTEAD_OF_THIS_JOB);
+  g_signal_emit (self, signals[UPDATED], 0);
+}
+
+static void
+on_time_selected (GbGraph *self)
+{
+  refresh (self, AFTER_THIS_JOB);
+}
+
+static void
+gb_graph_finalize (GObject *object)
+{
+  GbGraph *self = GB_GRAPH (object);
+
+  g_cancellable_cancel (self->job);
+  g_clear_object (&self->job);
+  g_clear_handle_id (&self->start_source, g_source_remove);
+  g_clear_pointer (&self->view, gb_view_unref);
+  g_clear_pointer (&self->plan, gb_plan_unref);
+  g_clear_error (&self->error);
+  gb_selection_clear (&self->selection);
+  gb_graph_state_free (self->state);
+  g_free (self->search_text);
+  g_object_unref (self->timeline);
+  G_OBJECT_CLASS (gb_graph_parent_class)->finalize (object);
+}
+
+static void
+gb_graph_class_init (GbGraphClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = gb_graph_finalize;
+  signals[CHANGED] = gb_signal_new ("changed", klass);
+  signals[EDITED] = gb_signal_new ("edited", klass);
+  signals[UPDATED] = gb_signal_new ("updated", klass);
+  signals[SEARCHED] = gb_signal_new ("searched", klass);
+}
+
+static void
+gb_graph_init (GbGraph *self)
+{
+}
+
+GbGraph *
+gb_graph_new (GbTimeline *timeline, const GbGraphState *state)
+{
+  GbGraph *self = g_object_new (GB_TYPE_GRAPH, NULL);
+
+  self->timeline = g_object_ref (timeline);
+  self->state = gb_graph_state_copy (state);
+  self->table = gb_tables_find_by_guid (state->guid);
+  self->plan = self->table != NULL ? gb_plan_new (state->preset, self->table) : NULL;
+  gb_signal_follow (timeline, "range-changed", on_range_changed, self);
+  gb_signal_follow (timeline, "selection-changed", on_time_selected, self);
+  return self;
+}
+
+GbTimeline *
+gb_graph_get_timeline (GbGraph *self)
+{
+  return self->timeline;
+}
+
+const GbGraphState *
+gb_graph_get_state (GbGraph *self)
+{
+  return self->state;
+}
+
+const GbTable *
+gb_graph_get_table (GbGraph *self)
+{
+  return self->table;
+}
+
+const GbPlan *
+gb_graph_get_plan (GbGraph *self)
+{
+  return self->plan;
+}
+
+GbView *
+gb_graph_get_view (GbGraph *self)
+{
+  return self->view;
+}
+
+const GError *
+gb_graph_get_error (GbGraph *self)
+{
+  return self->error;
+}
+
+gboolean
+gb_graph_is_busy (GbGraph *self)
+{
+  return self->job != NULL || self->start_source != 0;
+}
+
+void
+gb_graph_set_chart_width (GbGraph *self, guint width)
+{
+  if (width == self->chart_width)
+    return;
+  self->chart_width = width;
+  refresh (self, AFTER_THIS_JOB);
+}
+
+/* Takes @preset. */
+static void
+replace_preset (GbGraph *self, GbPreset *preset)
+{
+  gb_preset_free (self->state->preset);
+  self->state->preset = preset;
+  gb_plan_unref (self->plan);
+  self->plan = gb_plan_new (preset, self->table);
+  refresh (self, INSTEAD_OF_THIS_JOB);
+}
+
+static void
+announce_edit (GbGraph *self)
+{
+  g_signal_emit (self, signals[CHANGED], 0);
+  g_signal_emit (self, signals[UPDATED], 0);
+  g_signal_emit (self, signals[EDITED], 0);
+}
+
+GbPreset *
+gb_graph_begin_edit (GbGraph *self)
+{
+  return gb_preset_copy (self->state->preset);
+}
+
+static const GbColumn *
+get_first_key (const GbPlan *plan)
+{
+  return plan->layout.n_keys > 0 ? plan->layout.fields[0].column : NULL;
+}
+
+void
+gb_graph_end_edit (GbGraph *self, GbPreset *edited)
+{
+  if (gb_preset_equal (edited, self->state->preset))
+    {
+      gb_preset_free (edited);
+      return;
+    }
+
+  g_autoptr (GbPlan) plan = gb_plan_new (edited, self->table);
+
+  /* A selection query names the rows of one grouping, and would leave the chart of another empty. */
+  if (get_first_key (plan) != get_first_key (self->plan) &&
+      g_strcmp0 (edited->selection_query, self->state->preset->selection_query) == 0)
+    gb_text_set (&edited->selection_query, NULL);
+  replace_preset (self, edited);
+  announce_edit (self);
+}
+
+void
+gb_graph_set_preset (GbGraph *self, const GbPreset *preset)
+{
+  gb_id_map_clear (&self->state->series);
+  replace_preset (self, gb_preset_copy (preset));
+  announce_edit (self);
+}
+
+void
+gb_graph_set_display (GbGraph *self, GbDisplay display)
+{
+  if (display == self->state->display)
+    return;
+  self->state->display = display;
+  announce_edit (self);
+}
+
+void
+gb_graph_set_heights (GbGraph *self, gint32 graph_height, gint32 table_height)
+{
+  if (graph_height == self->state->graph_height && table_height == self->state->table_height)
+    return;
+  self->state->graph_height = graph_height;
+  self->state->table_height = table_height;
+  announce_edit (self);
+}
+
+void
+gb_graph_set_series (GbGraph *self, const GbNode *const *nodes, guint n_nodes, gboolean on)
+{
+  for (guint i = 0; i < n_nodes; i++)
+    {
+      guint32 *mark = gb_id_map_slot (&self->state->series, nodes[i]->path);
+
+      *mark = (*mark & GB_SERIES_ON_BELOW) | (on ? GB_SERIES_ON : GB_SERIES_OFF);
+      for (const GbNode *above = nodes[i]->parent; on && above->parent != NULL; above = above->parent)
+        *gb_id_map_slot (&self->state->series, above->path) |= GB_SERIES_ON_BELOW;
+    }
+  refresh (self, AFTER_THIS_JOB);
+  if (n_nodes > 0)
+    announce_edit (self);
+}
+
+void
+gb_graph_restore (GbGraph *self, const GbGraphState *state)
+{
+  if (self->table == NULL)
+    return;
+  self->state->display = state->display;
+  self->state->graph_height = state->graph_height;
+  self->state->table_height = state->table_height;
+  gb_id_map_copy (&self->state->series, &state->series);
+  if (!gb_preset_equal (state->preset, self->state->preset))
+    replace_preset (self, gb_preset_copy (state->preset));
+  refresh (self, AFTER_THIS_JOB);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+/* A selected row that is out of sight would still be copied and filtered; its place goes to the closed row.
+ */
+static void
+withdraw_below (GbGraph *self, const GbEntry *entry)
+{
+  const GbOutline *outline = self->view->outline;
+  guint32 index = entry - outline->entries;
+  guint32 next = index + 1;
+  gboolean had_selection = FALSE;
+
+  while (next < outline->n_entries && outline->entries[next].parent != GB_NO_LINE &&
+         outline->entries[next].parent >= index)
+    next++;
+  for (guint32 i = entry->line + 1;
+       self->selection.paths.size > 0 &&
+       i < (next < outline->n_entries ? outline->entries[next].line : outline->n_lines);
+       i++)
+    {
+      guint64 path = gb_outline_get_line (outline, i).path;
+
+      if (path == self->cursor)
+        self->cursor = entry->node->path;
+      if (!self->selection.inverted && gb_selection_has (&self->selection, path))
+        {
+          gb_selection_set (&self->selection, path, FALSE);
+          had_selection = TRUE;
+        }
+    }
+  if (had_selection)
+    gb_selection_set (&self->selection, entry->node->path, TRUE);
+}
+
+void
+gb_graph_set_expansion (GbGraph *self, const GbEntry *entry, GbExpansion expansion)
+{
+  *gb_id_map_slot (&self->state->expansion, entry->node->path) = expansion;
+  if (expansion == GB_EXPANSION_CLOSED)
+    withdraw_below (self, entry);
+  self->was_expanded = TRUE;
+  refresh (self, AFTER_THIS_JOB);
+}
+
+void
+gb_graph_collapse_all (GbGraph *self)
+{
+  gb_id_map_clear (&self->state->expansion);
+  for (guint32 i = 0; self->view != NULL && i < self->view->outline->n_entries; i++)
+    {
+      const GbEntry *entry = &self->view->outline->entries[i];
+
+      if (entry->is_open && entry->parent == GB_NO_LINE)
+        gb_graph_set_expansion (self, entry, GB_EXPANSION_CLOSED);
+    }
+}
+
+const GbSelection *
+gb_graph_get_selection (GbGraph *self)
+{
+  return &self->selection;
+}
+
+GbSelection *
+gb_graph_begin_select (GbGraph *self)
+{
+  return &self->selection;
+}
+
+void
+gb_graph_end_select (GbGraph *self)
+{
+  gb_timeline_claim_activity (self->timeline, self);
+  refresh (self, AFTER_THIS_JOB);
+  g_signal_emit (self, signals[UPDATED], 0);
+}
+
+guint64
+gb_graph_get_cursor (GbGraph *self)
+{
+  return self->cursor;
+}
+
+void
+gb_graph_set_cursor (GbGraph *self, guint64 path)
+{
+  self->cursor = path;
+}
+
+void
+gb_graph_search (GbGraph *self, const char *text, GbSearchStep step)
+{
+  gboolean was_searching = self->search_text != NULL;
+
+  gb_text_set (&self->search_text, gb_text_is_empty (text) ? NULL : text);
+  self->search_step = step;
+  self->search_serial++;
+  refresh (self, was_searching ? INSTEAD_OF_THIS_JOB : AFTER_THIS_JOB);
+}

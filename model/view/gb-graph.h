@@ -1,0 +1,56 @@
+/* One graph of a tab: a table, a preset, and what the user has opened, selected and switched on in it. It
+ * keeps a GbView of all that up to date on a worker, and holds the old one until the new is ready.
+ *
+ * Signals: "changed" when its preset, display or sizes did; "edited" after each change that can be undone;
+ * "updated" when there is a new view, error or selection, or it starts or stops working; "searched". */
+#pragma once
+
+#include "model/profile/gb-profile.h"
+#include "model/view/gb-timeline.h"
+#include "model/view/gb-view.h"
+
+#define GB_TYPE_GRAPH (gb_graph_get_type ())
+G_DECLARE_FINAL_TYPE (GbGraph, gb_graph, GB, GRAPH, GObject)
+
+/* @state must have a whole preset, unless Goldbar lacks its table. */
+GbGraph *gb_graph_new (GbTimeline *timeline, const GbGraphState *state);
+
+GbTimeline *gb_graph_get_timeline (GbGraph *self);
+const GbGraphState *gb_graph_get_state (GbGraph *self);
+/* Both NULL for a graph that Goldbar lacks, which is only kept to be saved again. */
+const GbTable *gb_graph_get_table (GbGraph *self);
+const GbPlan *gb_graph_get_plan (GbGraph *self);
+
+/* NULL until the first is ready. */
+GbView *gb_graph_get_view (GbGraph *self);
+const GError *gb_graph_get_error (GbGraph *self);
+/* Whether the view is behind the state. */
+gboolean gb_graph_is_busy (GbGraph *self);
+/* Nothing is computed until the graph is shown, at some width. */
+void gb_graph_set_chart_width (GbGraph *self, guint width);
+
+/* A copy of the preset to change, and then to give to gb_graph_end_edit(). */
+GbPreset *gb_graph_begin_edit (GbGraph *self);
+void gb_graph_end_edit (GbGraph *self, GbPreset *edited);
+/* Switches to another preset, whose own choice of series then holds. */
+void gb_graph_set_preset (GbGraph *self, const GbPreset *preset);
+void gb_graph_set_display (GbGraph *self, GbDisplay display);
+void gb_graph_set_heights (GbGraph *self, gint32 graph_height, gint32 table_height);
+void gb_graph_set_series (GbGraph *self, const GbNode *const *nodes, guint n_nodes, gboolean on);
+/* For undo: takes all but the expansion from @state, and is itself no edit. */
+void gb_graph_restore (GbGraph *self, const GbGraphState *state);
+
+void gb_graph_set_expansion (GbGraph *self, const GbEntry *entry, GbExpansion expansion);
+void gb_graph_collapse_all (GbGraph *self);
+
+const GbSelection *gb_graph_get_selection (GbGraph *self);
+/* The selection to change in place; gb_graph_end_select() must follow. */
+GbSelection *gb_graph_begin_select (GbGraph *self);
+void gb_graph_end_select (GbGraph *self);
+/* The path of the row that the keyboard is on, shared by table and legend; 0 for none. */
+guint64 gb_graph_get_cursor (GbGraph *self);
+void gb_graph_set_cursor (GbGraph *self, guint64 path);
+
+/* Searches from the cursor, then reveals and selects the match. The view has it when "searched" is emitted.
+ */
+void gb_graph_search (GbGraph *self, const char *text, GbSearchStep step);

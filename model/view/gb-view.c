@@ -1,0 +1,199 @@
+#include "model/view/gb-view.h"
+
+#include <glib/gi18n.h>
+
+#include "model/view/gb-timeline.h"
+
+#define PIXELS_PER_POINT 3
+#define FEWEST_BARS 4
+#define MOST_BARS 500
+
+GbViewRequest *
+gb_view_request_new (GbTrace *trace, GbPlan *plan, GbRange range, guint chart_width)
+{
+  GbViewRequest *request = g_new (GbViewRequest, 1);
+
+  *request = (GbViewRequest){ gb_trace_ref (trace), gb_plan_ref (plan), range, .selected_time = GB_NO_RANGE,
+                              .chart_width = MAX (chart_width, 1) };
+  return request;
+}
+
+void
+gb_view_request_free (GbViewRequest *request)
+{
+  gb_trace_unref (request->trace);
+  gb_plan_unref (request->plan);
+  gb_id_map_clear (&request->expansion);
+  gb_id_map_clear (&request->series);
+  gb_selection_clear (&request->selection);
+  g_free (request->search_text);
+  g_free (request);
+}
+
+static GbPivot *
+get_pivot (const GbViewRequest *request, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  const GbPlan *plan = request->plan;
+  const GbPreset *old = previous != NULL ? previous->request->plan->preset : NULL;
+  gboolean same_rows = old != NULL && gb_range_equal (previous->request->range, request->range) &&
+                       g_strcmp0 (old->filter, plan->preset->filter) == 0 &&
+                       old->filter_keeps == plan->preset->filter_keeps;
+
+  if (same_rows && gb_layout_groups_alike (gb_view_get_layout (previous), &plan->layout))
+    return gb_pivot_ref (previous->outline->pivot);
+
+  g_autoptr (GbSlice) slice = same_rows ? gb_slice_ref (previous->outline->pivot->slice)
+                                        : gb_slice_new (request->trace, plan->table, request->range,
+                                                        gb_plan_get_filter (plan), cancellable, error);
+
+  return slice != NULL ? gb_pivot_new (slice, &plan->layout, cancellable, error) : NULL;
+}
+
+static gboolean
+add_outline (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  const GbViewRequest *request = view->request;
+  g_autoptr (GbPivot) pivot = get_pivot (request, previous, cancellable, error);
+
+  if (pivot == NULL)
+    return FALSE;
+  if (previous != NULL && previous->outline->pivot == pivot && previous->request->plan == request->plan &&
+      gb_id_map_equal (&previous->request->expansion, &request->expansion))
+    view->outline = gb_outline_ref (previous->outline);
+  else
+    view->outline =
+      gb_outline_new (pivot, &request->expansion, request->plan->initially_open, cancellable, error);
+  view->starts = view->outline != NULL
+                   ? gb_slice_load (pivot->slice, pivot->slice->table->start, cancellable, error)
+                   : NULL;
+  view->ends =
+    view->starts != NULL ? gb_slice_load (pivot->slice, pivot->slice->table->end, cancellable, error) : NULL;
+  return view->ends != NULL;
+}
+
+static gboolean
+add_match (GbView *view, GCancellable *cancellable, GError **error)
+{
+  GbViewRequest *request = view->request;
+  g_autoptr (GbOutline) before = g_steal_pointer (&view->outline);
+  guint32 from_line = gb_outline_find (before, request->search_from);
+  GbLine from = from_line != GB_NO_LINE ? gb_outline_get_line (before, from_line) : (GbLine){ 0 };
+
+  if (!gb_search (before->pivot, request->search_text, from_line != GB_NO_LINE ? &from : NULL,
+                  request->search_step, &view->match, cancellable, error))
+    return FALSE;
+  gb_match_reveal (&view->match, &request->expansion);
+  view->outline =
+    gb_outline_new (before->pivot, &request->expansion, request->plan->initially_open, cancellable, error);
+  return view->outline != NULL;
+}
+
+static gboolean
+add_chart (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  const GbViewRequest *request = view->request;
+  const GbPlan *plan = request->plan;
+  GbChartType type = plan->preset->chart_type;
+  GbChartRequest chart = { &plan->layout,
+                           type,
+                           type == GB_CHART_STACKED_BARS
+                             ? (guint) CLAMP (plan->preset->n_bars, FEWEST_BARS, MOST_BARS)
+                             : request->chart_width / PIXELS_PER_POINT,
+                           &request->series,
+                           plan->initially_on,
+                           previous != NULL ? previous->chart : NULL };
+
+  if (previous != NULL && previous->request->plan == plan &&
+      previous->outline->pivot == view->outline->pivot &&
+      previous->request->chart_width == request->chart_width &&
+      gb_id_map_equal (&previous->request->series, &request->series) &&
+      (plan->initially_on == NULL || previous->outline == view->outline))
+    view->chart = gb_chart_data_ref (previous->chart);
+  else
+    view->chart = gb_chart_data_new (view->outline, &chart, cancellable, error);
+  return view->chart != NULL;
+}
+
+static void
+add_links (GbView *view, const GbView *previous)
+{
+  const GbViewRequest *request = view->request;
+  gboolean same_lines = previous != NULL && previous->outline == view->outline;
+
+  if (same_lines && previous->request->chart_width == request->chart_width &&
+      gb_selection_equal (&previous->request->selection, &request->selection))
+    view->activity = previous->activity != NULL ? gb_activity_ref (previous->activity) : NULL;
+  else
+    view->activity =
+      gb_activity_new (view->outline, &request->selection, view->starts, view->ends, request->chart_width);
+  if (view->activity != NULL && view->activity->n_rows == 0)
+    g_clear_pointer (&view->activity, gb_activity_unref);
+
+  if (!gb_range_is_set (request->selected_time))
+    return;
+  if (same_lines && gb_range_equal (previous->request->selected_time, request->selected_time))
+    view->tinted = g_bytes_ref (previous->tinted);
+  else
+    view->tinted = gb_activity_find_entries (view->outline, view->starts, view->ends, request->selected_time);
+}
+
+GbView *
+gb_view_compute (GbViewRequest *request, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GbView) view = g_atomic_rc_box_new0 (GbView);
+
+  view->request = request;
+  if (!add_outline (view, previous, cancellable, error) ||
+      (request->search_text != NULL && !add_match (view, cancellable, error)) ||
+      !add_chart (view, previous, cancellable, error))
+    return NULL;
+  add_links (view, previous);
+  return g_steal_pointer (&view);
+}
+
+GbView *
+gb_view_ref (GbView *view)
+{
+  return g_atomic_rc_box_acquire (view);
+}
+
+static void
+clear_view (gpointer data)
+{
+  GbView *view = data;
+
+  g_clear_pointer (&view->outline, gb_outline_unref);
+  g_clear_pointer (&view->chart, gb_chart_data_unref);
+  g_clear_pointer (&view->activity, gb_activity_unref);
+  g_clear_pointer (&view->tinted, g_bytes_unref);
+  gb_view_request_free (view->request);
+}
+
+void
+gb_view_unref (GbView *view)
+{
+  g_atomic_rc_box_release_full (view, clear_view);
+}
+
+gboolean
+gb_view_is_tinted (const GbView *view, const GbLine *line)
+{
+  if (view->tinted == NULL)
+    return FALSE;
+  if (line->is_row)
+    return gb_range_touches (view->request->selected_time, view->starts[line->row], view->ends[line->row]);
+  return ((const guint8 *) g_bytes_get_data (view->tinted, NULL))[line->entry - view->outline->entries];
+}
+
+char *
+gb_view_explain_emptiness (const GbView *view)
+{
+  const GbSlice *slice = view->outline->pivot->slice;
+
+  if (gb_table_count_rows (slice->table, slice->trace) == 0)
+    return gb_table_explain_absence (slice->table);
+  if (slice->n_rows == 0)
+    return g_strdup (slice->n_rows_in_view == 0 ? _ ("Nothing was recorded in the visible time.")
+                                                : _ ("The filter leaves no rows in the visible time."));
+  return NULL;
+}

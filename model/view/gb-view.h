@@ -1,0 +1,57 @@
+/* Everything that one graph shows, computed in one go on a worker. A view is immutable, and keeps its
+ * request, so that the next can reuse each part whose inputs are the same. */
+#pragma once
+
+#include "model/pivot/gb-activity.h"
+#include "model/pivot/gb-search.h"
+#include "model/profile/gb-plan.h"
+
+typedef struct
+{
+  GbTrace *trace;
+  GbPlan *plan;
+  GbRange range;
+  GbIdMap expansion;
+  GbIdMap series;
+  GbSelection selection;
+  GbRange selected_time; /* may be GB_NO_RANGE */
+  guint chart_width;     /* in pixels */
+
+  char *search_text; /* NULL for no search */
+  GbSearchStep search_step;
+  guint64 search_from; /* a path; 0 for the top */
+} GbViewRequest;
+
+GbViewRequest *gb_view_request_new (GbTrace *trace, GbPlan *plan, GbRange range, guint chart_width);
+void gb_view_request_free (GbViewRequest *request);
+
+typedef struct
+{
+  GbViewRequest *request; /* its expansion includes what reveals the match */
+  GbOutline *outline;
+  GbChartData *chart;
+  GbActivity *activity; /* NULL if no row is selected */
+  GBytes *tinted;       /* NULL if no time is selected */
+  const gint64 *starts;
+  const gint64 *ends;
+  GbMatch match;
+} GbView;
+
+/* Takes @request. No other thread may be computing from @previous, which may be NULL. */
+GbView *gb_view_compute (GbViewRequest *request, const GbView *previous, GCancellable *cancellable,
+                         GError **error);
+GbView *gb_view_ref (GbView *view);
+void gb_view_unref (GbView *view);
+
+static inline const GbLayout *
+gb_view_get_layout (const GbView *view)
+{
+  return &view->request->plan->layout;
+}
+
+/* Whether @line has rows in the selected time. */
+gboolean gb_view_is_tinted (const GbView *view, const GbLine *line);
+/* Why there is nothing to show, or NULL if there is. */
+char *gb_view_explain_emptiness (const GbView *view);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbView, gb_view_unref)

@@ -1,0 +1,421 @@
+#include "model/view/gb-workspace.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#include "model/base/gb-files.h"
+#include "model/base/gb-signal.h"
+#include "model/base/gb-text.h"
+#include "model/profile/gb-wpa-graphs.h"
+
+struct _GbWorkspace
+{
+  GObject parent_instance;
+  GbTrace *trace;
+  GbLibrary *library;
+  GPtrArray *tabs;
+  GbAnalysis *current;
+  GArray *notes;
+  char *remembered_xml; /* the tabs as they were opened or last kept */
+};
+
+G_DEFINE_FINAL_TYPE (GbWorkspace, gb_workspace, G_TYPE_OBJECT)
+
+enum
+{
+  TABS_CHANGED,
+  PRESETS_CHANGED,
+  NOTES_CHANGED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+static void
+gb_workspace_finalize (GObject *object)
+{
+  GbWorkspace *self = GB_WORKSPACE (object);
+
+  g_ptr_array_unref (self->tabs);
+  g_array_unref (self->notes);
+  gb_library_free (self->library);
+  gb_trace_unref (self->trace);
+  g_free (self->remembered_xml);
+  G_OBJECT_CLASS (gb_workspace_parent_class)->finalize (object);
+}
+
+static void
+gb_workspace_class_init (GbWorkspaceClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = gb_workspace_finalize;
+  signals[TABS_CHANGED] = gb_signal_new ("tabs-changed", klass);
+  signals[PRESETS_CHANGED] = gb_signal_new ("presets-changed", klass);
+  signals[NOTES_CHANGED] = gb_signal_new ("notes-changed", klass);
+}
+
+static void
+clear_note (gpointer note)
+{
+  g_free (((GbNote *) note)->subject);
+  g_free (((GbNote *) note)->text);
+}
+
+static void
+gb_workspace_init (GbWorkspace *self)
+{
+  self->library = gb_library_new ();
+  self->tabs = g_ptr_array_new_with_free_func (g_object_unref);
+  self->notes = g_array_new (FALSE, FALSE, sizeof (GbNote));
+  g_array_set_clear_func (self->notes, clear_note);
+}
+
+const GArray *
+gb_workspace_get_notes (GbWorkspace *self)
+{
+  return self->notes;
+}
+
+void
+gb_workspace_add_note (GbWorkspace *self, GbSeverity severity, const char *subject, const char *text)
+{
+  for (guint i = 0; i < self->notes->len; i++)
+    if (g_str_equal (g_array_index (self->notes, GbNote, i).subject, subject) &&
+        g_str_equal (g_array_index (self->notes, GbNote, i).text, text))
+      return;
+
+  GbNote note = { severity, g_strdup (subject), g_strdup (text) };
+
+  g_array_append_val (self->notes, note);
+  g_signal_emit (self, signals[NOTES_CHANGED], 0);
+}
+
+GbWorkspace *
+gb_workspace_new (GbTrace *trace)
+{
+  GbWorkspace *self = g_object_new (GB_TYPE_WORKSPACE, NULL);
+  guint n_defects;
+  const GbDefect *defects = gb_trace_get_defects (trace, &n_defects);
+
+  self->trace = gb_trace_ref (trace);
+  for (guint i = 0; i < n_defects; i++)
+    {
+      g_autofree char *count = gb_format_count (defects[i].count);
+      g_autofree char *place = gb_defect_describe_place (&defects[i]);
+      g_autofree char *subject = g_strdup_printf ("%s × %s", gb_defect_get_name (defects[i].kind), count);
+      g_autofree char *text = g_strjoin (" ", gb_defect_explain (defects[i].kind), place, NULL);
+
+      gb_workspace_add_note (self,
+                             gb_defect_is_damage (defects[i].kind) ? GB_SEVERITY_WARNING : GB_SEVERITY_NOTE,
+                             subject, g_strchomp (text));
+    }
+  if (self->library->user_error != NULL)
+    gb_workspace_add_note (self, GB_SEVERITY_WARNING, _ ("Your presets"), self->library->user_error->message);
+  return self;
+}
+
+GbTrace *
+gb_workspace_get_trace (GbWorkspace *self)
+{
+  return self->trace;
+}
+
+GbLibrary *
+gb_workspace_get_library (GbWorkspace *self)
+{
+  return self->library;
+}
+
+void
+gb_workspace_notify_presets_changed (GbWorkspace *self)
+{
+  g_signal_emit (self, signals[PRESETS_CHANGED], 0);
+}
+
+const GPtrArray *
+gb_workspace_get_tabs (GbWorkspace *self)
+{
+  return self->tabs;
+}
+
+GbAnalysis *
+gb_workspace_get_current (GbWorkspace *self)
+{
+  return self->current;
+}
+
+void
+gb_workspace_set_current (GbWorkspace *self, GbAnalysis *tab)
+{
+  if (tab == self->current)
+    return;
+  self->current = tab;
+  g_signal_emit (self, signals[TABS_CHANGED], 0);
+}
+
+void
+gb_workspace_insert_tab (GbWorkspace *self, GbAnalysis *tab, guint position)
+{
+  g_object_ref (tab);
+  g_ptr_array_remove (self->tabs, tab);
+  g_ptr_array_insert (self->tabs, (gint) MIN (position, self->tabs->len), tab);
+  self->current = tab;
+  g_signal_emit (self, signals[TABS_CHANGED], 0);
+}
+
+void
+gb_workspace_remove_tab (GbWorkspace *self, GbAnalysis *tab)
+{
+  guint index;
+
+  if (!g_ptr_array_find (self->tabs, tab, &index))
+    return;
+  g_ptr_array_remove_index (self->tabs, index);
+  if (self->current == tab)
+    self->current = self->tabs->len > 0 ? self->tabs->pdata[MIN (index, self->tabs->len - 1)] : NULL;
+  g_signal_emit (self, signals[TABS_CHANGED], 0);
+}
+
+static gboolean
+has_title (GbWorkspace *self, const char *title)
+{
+  for (guint i = 0; i < self->tabs->len; i++)
+    if (g_str_equal (gb_analysis_get_title (self->tabs->pdata[i]), title))
+      return TRUE;
+  return FALSE;
+}
+
+static char *
+make_title (GbWorkspace *self, const char *wanted)
+{
+  char *title = g_strdup (wanted);
+
+  for (guint number = 2; has_title (self, title); number++)
+    {
+      g_free (title);
+      title = g_strdup_printf ("%s %u", wanted, number);
+    }
+  return title;
+}
+
+static GbAnalysis *
+open_tab (GbWorkspace *self, GbTabState *state, guint position)
+{
+  g_autofree char *wanted = state->title != NULL ? state->title : g_strdup (_ ("Analysis"));
+
+  state->title = make_title (self, wanted);
+
+  g_autoptr (GbAnalysis) tab = gb_analysis_new (self->trace, state);
+
+  gb_workspace_insert_tab (self, tab, position);
+  return self->current;
+}
+
+GbAnalysis *
+gb_workspace_add_tab (GbWorkspace *self)
+{
+  g_autoptr (GbTabState) state = gb_tab_state_new (NULL);
+
+  return open_tab (self, state, G_MAXUINT);
+}
+
+GbAnalysis *
+gb_workspace_duplicate_tab (GbWorkspace *self, GbAnalysis *tab, GbRange range)
+{
+  g_autoptr (GbTabState) state = gb_analysis_save (tab, GB_SAVE_FOR_THIS_TRACE);
+  guint index = 0;
+
+  g_ptr_array_find (self->tabs, tab, &index);
+  gb_text_set (&state->guid, NULL);
+  state->range = range;
+  return open_tab (self, state, index + 1);
+}
+
+GbGraphState *
+gb_workspace_make_graph (GbWorkspace *self, const GbTable *table, const char *preset_name)
+{
+  GbGraphState *state = gb_graph_state_new (table->guid);
+
+  state->preset = gb_preset_copy (gb_library_complete (self->library, table, NULL, preset_name));
+  return state;
+}
+
+gboolean
+gb_workspace_is_modified (GbWorkspace *self, GbGraph *graph)
+{
+  const GbPreset *preset = gb_graph_get_state (graph)->preset;
+  const GbPreset *saved =
+    gb_library_find (self->library, gb_graph_get_table (graph), preset->name, NULL, NULL);
+
+  return saved == NULL || !gb_preset_equal (preset, saved);
+}
+
+static GbGraphState *
+prepare_graph (GbWorkspace *self, const GbGraphState *saved, const char *profile_name)
+{
+  GbGraphState *state = gb_graph_state_copy (saved);
+  const GbTable *table = gb_tables_find_by_guid (state->guid);
+
+  if (table == NULL)
+    {
+      g_autofree char *text = g_strdup_printf (
+        _ ("Goldbar lacks the graph %s. It is not shown, and is kept when the profile is saved."),
+        gb_wpa_graph_get_name (state->guid));
+
+      gb_workspace_add_note (self, GB_SEVERITY_NOTE, profile_name, text);
+      return state;
+    }
+
+  g_clear_pointer (&state->preset, gb_preset_free);
+  state->preset = gb_preset_copy (gb_library_complete (self->library, table, saved->preset, NULL));
+
+  g_autoptr (GbPlan) plan = gb_plan_new (state->preset, table);
+
+  gb_workspace_note_plan (self, plan);
+  return state;
+}
+
+void
+gb_workspace_note_plan (GbWorkspace *self, const GbPlan *plan)
+{
+  g_autofree char *subject = g_strdup_printf ("%s: %s", plan->table->name, plan->preset->name);
+
+  for (guint i = 0; i < plan->notes->len; i++)
+    gb_workspace_add_note (self,
+                           plan->warning != NULL && strstr (plan->warning, plan->notes->pdata[i]) != NULL
+                             ? GB_SEVERITY_WARNING
+                             : GB_SEVERITY_NOTE,
+                           subject, plan->notes->pdata[i]);
+}
+
+void
+gb_workspace_apply (GbWorkspace *self, const GbProfile *profile, const char *name)
+{
+  GbAnalysis *current = NULL;
+
+  gb_library_add_profile (self->library, profile);
+  for (guint i = 0; i < profile->tabs->len; i++)
+    {
+      const GbTabState *saved = profile->tabs->pdata[i];
+      g_autoptr (GbTabState) state = gb_tab_state_new (saved->title);
+
+      /* A profile that is applied twice must not give two tabs one GUID. */
+      if (self->tabs->len == i)
+        gb_text_set (&state->guid, saved->guid);
+      state->range = saved->range;
+      state->wall_clock = saved->wall_clock;
+      state->source = gb_element_ref (saved->source);
+      for (guint j = 0; j < saved->graphs->len; j++)
+        g_ptr_array_add (state->graphs, prepare_graph (self, saved->graphs->pdata[j], name));
+
+      GbAnalysis *tab = open_tab (self, state, G_MAXUINT);
+
+      if (current == NULL || saved->is_current)
+        current = tab;
+    }
+  if (current != NULL)
+    gb_workspace_set_current (self, current);
+  gb_workspace_notify_presets_changed (self);
+}
+
+GbProfile *
+gb_workspace_save (GbWorkspace *self, GbSaveScope scope)
+{
+  const GbProfile *carried = self->library->presets[GB_ORIGIN_PROFILE];
+  GbProfile *profile = gb_profile_new ();
+
+  profile->source = gb_element_ref (carried->source);
+  gb_profile_put_presets_of (profile, carried);
+  for (guint i = 0; i < self->tabs->len; i++)
+    {
+      GbTabState *state = gb_analysis_save (self->tabs->pdata[i], scope);
+
+      state->is_current = self->tabs->pdata[i] == self->current;
+      g_ptr_array_add (profile->tabs, state);
+    }
+  return profile;
+}
+
+static gboolean
+apply_file (GbWorkspace *self, const char *path, const char *name)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbProfile) profile =
+    g_file_test (path, G_FILE_TEST_EXISTS) ? gb_profile_load (path, &error) : NULL;
+
+  if (profile != NULL)
+    gb_workspace_apply (self, profile, name);
+  else if (error != NULL)
+    gb_workspace_add_note (self, GB_SEVERITY_WARNING, name, error->message);
+  return error == NULL;
+}
+
+static void
+open_startup_tabs (GbWorkspace *self)
+{
+  g_autofree char *path = gb_library_get_startup_path ();
+
+  apply_file (self, path, _ ("Startup profile"));
+  if (self->tabs->len == 0)
+    {
+      g_autoptr (GbProfile) profile = gb_catalog_load (gb_catalog_list ()->id);
+
+      gb_workspace_apply (self, profile, _ (gb_catalog_list ()->title));
+    }
+}
+
+static char *
+describe_tabs (GbWorkspace *self)
+{
+  g_autoptr (GbProfile) profile = gb_workspace_save (self, GB_SAVE_FOR_THIS_TRACE);
+
+  return gb_profile_to_xml (profile);
+}
+
+void
+gb_workspace_start (GbWorkspace *self, const GPtrArray *profiles)
+{
+  g_autofree char *path = gb_library_get_session_path (gb_trace_get_path (self->trace));
+
+  for (guint i = 0; profiles != NULL && i < profiles->len; i++)
+    gb_workspace_apply (self, profiles->pdata[i], _ ("Profile"));
+  if (self->tabs->len == 0 && !apply_file (self, path, _ ("Remembered tabs")))
+    {
+      g_autofree char *aside = g_strconcat (path, ".damaged", NULL);
+
+      g_rename (path, aside);
+    }
+  if (self->tabs->len == 0)
+    open_startup_tabs (self);
+  g_free (self->remembered_xml);
+  self->remembered_xml = describe_tabs (self);
+}
+
+void
+gb_workspace_reset (GbWorkspace *self)
+{
+  g_autofree char *path = gb_library_get_session_path (gb_trace_get_path (self->trace));
+
+  g_ptr_array_set_size (self->tabs, 0);
+  self->current = NULL;
+  gb_profile_free (self->library->presets[GB_ORIGIN_PROFILE]);
+  self->library->presets[GB_ORIGIN_PROFILE] = gb_profile_new ();
+  open_startup_tabs (self);
+  g_unlink (path);
+  g_free (self->remembered_xml);
+  self->remembered_xml = describe_tabs (self);
+}
+
+gboolean
+gb_workspace_remember (GbWorkspace *self, GError **error)
+{
+  g_autofree char *path = gb_library_get_session_path (gb_trace_get_path (self->trace));
+  g_autofree char *xml = describe_tabs (self);
+
+  /* A trace that was only glanced at goes on following the startup profile. */
+  if (g_strcmp0 (xml, self->remembered_xml) == 0)
+    return TRUE;
+  if (!gb_files_replace (path, xml, strlen (xml), error))
+    return FALSE;
+  gb_text_set (&self->remembered_xml, xml);
+  return TRUE;
+}

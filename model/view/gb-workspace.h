@@ -1,0 +1,61 @@
+/* The tabs on one trace, the presets at hand, and the notes of the Diagnostic Console.
+ *
+ * Signals: "tabs-changed" (also when another becomes current), "presets-changed", "notes-changed". */
+#pragma once
+
+#include "model/profile/gb-library.h"
+#include "model/view/gb-analysis.h"
+
+#define GB_TYPE_WORKSPACE (gb_workspace_get_type ())
+G_DECLARE_FINAL_TYPE (GbWorkspace, gb_workspace, GB, WORKSPACE, GObject)
+
+typedef enum
+{
+  GB_SEVERITY_NOTE,
+  GB_SEVERITY_WARNING
+} GbSeverity;
+
+typedef struct
+{
+  GbSeverity severity;
+  char *subject;
+  char *text;
+} GbNote;
+
+/* It has no tabs yet. */
+GbWorkspace *gb_workspace_new (GbTrace *trace);
+GbTrace *gb_workspace_get_trace (GbWorkspace *self);
+GbLibrary *gb_workspace_get_library (GbWorkspace *self);
+void gb_workspace_notify_presets_changed (GbWorkspace *self);
+
+/* Opens the first tabs: those of @profiles (GbProfiles; may be NULL), else the trace's remembered ones, else
+ * the startup profile's, else the built-in ones. */
+void gb_workspace_start (GbWorkspace *self, const GPtrArray *profiles);
+/* Replaces all tabs with the startup profile's, or the built-in ones. */
+void gb_workspace_reset (GbWorkspace *self);
+/* Adds the tabs and presets of @profile. @name is what the console calls it. */
+void gb_workspace_apply (GbWorkspace *self, const GbProfile *profile, const char *name);
+GbProfile *gb_workspace_save (GbWorkspace *self, GbSaveScope scope);
+/* Keeps the tabs for the next time that the trace is opened, if the user has changed them. */
+gboolean gb_workspace_remember (GbWorkspace *self, GError **error);
+
+const GPtrArray *gb_workspace_get_tabs (GbWorkspace *self);
+/* NULL if there is no tab. */
+GbAnalysis *gb_workspace_get_current (GbWorkspace *self);
+void gb_workspace_set_current (GbWorkspace *self, GbAnalysis *tab);
+/* These two make the new tab current. A duplicate shows @range. */
+GbAnalysis *gb_workspace_add_tab (GbWorkspace *self);
+GbAnalysis *gb_workspace_duplicate_tab (GbWorkspace *self, GbAnalysis *tab, GbRange range);
+/* Brings back a tab that was removed. */
+void gb_workspace_insert_tab (GbWorkspace *self, GbAnalysis *tab, guint position);
+void gb_workspace_remove_tab (GbWorkspace *self, GbAnalysis *tab);
+
+/* A new graph of @table, with the preset @preset_name or, for NULL, the first. */
+GbGraphState *gb_workspace_make_graph (GbWorkspace *self, const GbTable *table, const char *preset_name);
+/* Whether @graph's preset differs from the saved one of its name. */
+gboolean gb_workspace_is_modified (GbWorkspace *self, GbGraph *graph);
+
+const GArray *gb_workspace_get_notes (GbWorkspace *self);
+void gb_workspace_add_note (GbWorkspace *self, GbSeverity severity, const char *subject, const char *text);
+/* Adds the notes on what @plan had to leave out. */
+void gb_workspace_note_plan (GbWorkspace *self, const GbPlan *plan);

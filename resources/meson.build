@@ -1,0 +1,1 @@
+profile_resources = gnome.compile_resources('gb-profile-resources', 'profiles.gresource.xml', c_name: 'gb_profile')

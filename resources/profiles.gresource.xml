@@ -1,0 +1,9 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/goldbar/Goldbar">
+    <file>presets/sampled.wpaProfile</file>
+    <file>catalog/overview.wpaProfile</file>
+    <file>catalog/high-cpu.wpaProfile</file>
+    <file>catalog/drivers.wpaProfile</file>
+  </gresource>
+</gresources>
