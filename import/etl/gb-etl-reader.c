@@ -1,0 +1,254 @@
+/* Each buffer is a sorted run. It joins a heap when the merge reaches its first record, and leaves when it is
+ * spent, so about one for each CPU is in memory. Nothing is assumed about which buffers overlap in time: a
+ * merged or wrapped file is read alike. Workers read and decompress the buffers that will join next. */
+#include "import/etl/gb-etl-reader.h"
+
+#include "import/etl/gb-etl-index.h"
+#include "model/base/gb-sort.h"
+
+#define AHEAD_BUFFERS 64
+#define AHEAD_BYTES ((gsize) 64 << 20)
+/* Past this, a buffer waits for its turn: its records come late and count as inversions, but memory is
+ * bounded. */
+#define MERGE_BYTES ((gsize) 2 << 30)
+#define MAX_LOADERS 8
+
+typedef struct
+{
+  GbEtlBuffer buffer;
+  guint32 next;
+  gboolean loaded;
+} Run;
+
+typedef struct
+{
+  guint64 time;
+  Run *run;
+} Head;
+
+struct GbEtlReader
+{
+  const GbFile *file;
+  const GbClock *clock;
+  GbTally *tally;
+  GCancellable *cancellable;
+  GArray *spots;
+
+  GThreadPool *loaders;
+  GMutex lock;
+  GCond run_loaded;
+  GQueue ahead;
+  gsize ahead_bytes;
+  guint n_requested;
+  guint n_joined;
+
+  Head *heap;
+  gsize heap_size;
+  gsize heap_bytes;
+  gboolean top_was_given;
+  guint64 latest_time;
+};
+
+static void
+free_run (gpointer run)
+{
+  gb_etl_buffer_clear (&((Run *) run)->buffer);
+  g_free (run);
+}
+
+static void
+load_run (gpointer data, gpointer user_data)
+{
+  GbEtlReader *reader = user_data;
+  Run *run = data;
+
+  gb_etl_buffer_load (&run->buffer, reader->file, reader->clock);
+  g_mutex_lock (&reader->lock);
+  run->loaded = TRUE;
+  g_cond_signal (&reader->run_loaded);
+  g_mutex_unlock (&reader->lock);
+}
+
+GbEtlReader *
+gb_etl_reader_new (const GbFile *file, const GbClock *clock, GbTally *tally, GCancellable *cancellable,
+                   GError **error)
+{
+  GArray *spots = gb_etl_index (file, clock, tally, cancellable, error);
+
+  if (spots == NULL)
+    return NULL;
+
+  GbEtlReader *reader = g_new (GbEtlReader, 1);
+
+  *reader = (GbEtlReader){ file, clock, tally, cancellable, spots, .heap = g_new (Head, spots->len + 1) };
+  g_mutex_init (&reader->lock);
+  g_cond_init (&reader->run_loaded);
+  reader->loaders =
+    g_thread_pool_new (load_run, reader, (int) MIN (g_get_num_processors (), MAX_LOADERS), FALSE, NULL);
+  return reader;
+}
+
+void
+gb_etl_reader_free (GbEtlReader *reader)
+{
+  g_thread_pool_free (reader->loaders, TRUE, TRUE);
+  g_queue_clear_full (&reader->ahead, free_run);
+  for (gsize i = 0; i < reader->heap_size; i++)
+    free_run (reader->heap[i].run);
+  g_free (reader->heap);
+  g_array_unref (reader->spots);
+  g_cond_clear (&reader->run_loaded);
+  g_mutex_clear (&reader->lock);
+  g_free (reader);
+}
+
+static Run *
+take_loaded_run (GbEtlReader *reader)
+{
+  /* Refilled in bursts: waking a worker costs as much as loading a small buffer. */
+  if (reader->ahead.length <= AHEAD_BUFFERS / 2)
+    while (reader->n_requested < reader->spots->len && reader->ahead.length < AHEAD_BUFFERS &&
+           reader->ahead_bytes < AHEAD_BYTES)
+      {
+        Run *run = g_new0 (Run, 1);
+
+        run->buffer.spot = &g_array_index (reader->spots, GbEtlSpot, reader->n_requested++);
+        reader->ahead_bytes += run->buffer.spot->record_bytes;
+        g_queue_push_tail (&reader->ahead, run);
+        g_thread_pool_push (reader->loaders, run, NULL);
+      }
+
+  Run *run = g_queue_pop_head (&reader->ahead);
+
+  reader->ahead_bytes -= run->buffer.spot->record_bytes;
+  g_mutex_lock (&reader->lock);
+  while (!run->loaded)
+    g_cond_wait (&reader->run_loaded, &reader->lock);
+  g_mutex_unlock (&reader->lock);
+  return run;
+}
+
+static inline gboolean
+precedes (Head a, Head b)
+{
+  return a.time != b.time ? a.time < b.time : a.run->buffer.spot->offset < b.run->buffer.spot->offset;
+}
+
+static void
+push (GbEtlReader *reader, Head head)
+{
+  gsize at = reader->heap_size++;
+
+  for (; at > 0 && precedes (head, reader->heap[(at - 1) / 2]); at = (at - 1) / 2)
+    reader->heap[at] = reader->heap[(at - 1) / 2];
+  reader->heap[at] = head;
+}
+
+static void
+replace_top (GbEtlReader *reader, Head head)
+{
+  gsize at = 0;
+
+  for (gsize child = 1; child < reader->heap_size; at = child, child = 2 * at + 1)
+    {
+      child += child + 1 < reader->heap_size && precedes (reader->heap[child + 1], reader->heap[child]);
+      if (!precedes (reader->heap[child], head))
+        break;
+      reader->heap[at] = reader->heap[child];
+    }
+  reader->heap[at] = head;
+}
+
+static gboolean
+join_next_buffer (GbEtlReader *reader, GError **error)
+{
+  if (g_cancellable_set_error_if_cancelled (reader->cancellable, error))
+    return FALSE;
+
+  Run *run = take_loaded_run (reader);
+  const GbEtlSpot *spot = run->buffer.spot;
+  gint64 time_ns = gb_clock_to_ns (reader->clock, spot->first_ticks);
+
+  reader->n_joined++;
+  for (GbDefectKind kind = 0; kind < GB_N_DEFECT_KINDS; kind++)
+    gb_tally_add (reader->tally, (GbDefect){ kind, run->buffer.defect_counts[kind], (gint64) spot->offset,
+                                             spot->cpu, time_ns });
+  if (run->buffer.n_records > 0)
+    {
+      reader->heap_bytes += run->buffer.size;
+      push (reader, (Head){ run->buffer.times[0], run });
+      return TRUE;
+    }
+
+  gboolean was_read = run->buffer.error == NULL;
+
+  if (!was_read)
+    g_propagate_error (error, g_steal_pointer (&run->buffer.error));
+  free_run (run);
+  return was_read;
+}
+
+static gboolean
+is_next_buffer_due (const GbEtlReader *reader)
+{
+  if (reader->n_joined == reader->spots->len)
+    return FALSE;
+  return reader->heap_size == 0 ||
+         (gb_sort_key_signed (g_array_index (reader->spots, GbEtlSpot, reader->n_joined).first_ticks) <=
+            reader->heap[0].time &&
+          reader->heap_bytes < MERGE_BYTES);
+}
+
+static void
+advance_top (GbEtlReader *reader)
+{
+  Run *run = reader->heap[0].run;
+
+  if (++run->next < run->buffer.n_records)
+    {
+      /* Another core read these bytes, so they are not in this one's cache. */
+      __builtin_prefetch (run->buffer.data + MIN (run->buffer.offsets[run->next] + 256, run->buffer.size));
+      replace_top (reader, (Head){ run->buffer.times[run->next], run });
+      return;
+    }
+  reader->heap_bytes -= run->buffer.size;
+  replace_top (reader, reader->heap[--reader->heap_size]);
+  free_run (run);
+}
+
+gboolean
+gb_etl_reader_next (GbEtlReader *reader, GbRecord *record, GError **error)
+{
+  if (reader->top_was_given)
+    advance_top (reader);
+  reader->top_was_given = FALSE;
+  while (is_next_buffer_due (reader))
+    if (!join_next_buffer (reader, error))
+      return FALSE;
+  if (reader->heap_size == 0)
+    return FALSE;
+
+  Head top = reader->heap[0];
+  const GbEtlBuffer *buffer = &top.run->buffer;
+  guint32 offset = buffer->offsets[top.run->next];
+
+  gb_record_parse (buffer->data + offset, buffer->size - offset, record);
+  record->ticks = (gint64) (top.time ^ gb_sort_key_signed (0));
+  record->time_ns = gb_clock_to_ns (reader->clock, record->ticks);
+  record->cpu = buffer->spot->cpu;
+  record->buffer_offset = buffer->spot->offset;
+  reader->top_was_given = TRUE;
+
+  if (top.time >= reader->latest_time)
+    reader->latest_time = top.time;
+  else if (buffer->defect_counts[GB_DEFECT_TIME_INVERSION] == 0)
+    gb_tally_add (reader->tally, (GbDefect){ GB_DEFECT_TIME_INVERSION, 1, (gint64) record->buffer_offset,
+                                             record->cpu, record->time_ns });
+  return TRUE;
+}
+
+double
+gb_etl_reader_get_progress (const GbEtlReader *reader)
+{
+  return (double) reader->n_joined / MAX (reader->spots->len, 1);
+}

@@ -1,0 +1,82 @@
+#include "import/etl/gb-lz77.h"
+
+#include "import/etl/gb-cursor.h"
+
+#define MIN_MATCH 3
+#define WIDE_COPY 16
+
+/* A length continues in ever wider fields while each is all ones. Two matches share the byte of their
+ * nibbles. */
+static guint64
+read_long_length (GbCursor *in, int *spare_nibble)
+{
+  guint64 length = *spare_nibble;
+
+  if (*spare_nibble >= 0)
+    *spare_nibble = -1;
+  else
+    {
+      guint8 nibbles = gb_cursor_u8 (in);
+
+      length = nibbles & 15;
+      *spare_nibble = nibbles >> 4;
+    }
+  if (length < 15)
+    return length + 7;
+  length = gb_cursor_u8 (in);
+  if (length < 255)
+    return length + 15 + 7;
+  length = gb_cursor_u16 (in);
+  return length != 0 ? length : gb_cursor_u32 (in);
+}
+
+static void
+copy_match (guint8 *to, gsize distance, gsize length, gsize room)
+{
+  const guint8 *from = to - distance;
+
+  if (distance >= WIDE_COPY && length + WIDE_COPY <= room)
+    for (gsize i = 0; i < length; i += WIDE_COPY)
+      memcpy (to + i, from + i, WIDE_COPY);
+  else
+    for (gsize i = 0; i < length; i++)
+      to[i] = from[i];
+}
+
+gsize
+gb_lz77_decode (const guint8 *in, gsize in_size, guint8 *out, gsize out_size)
+{
+  GbCursor input = { in, in_size };
+  guint32 flags = 0;
+  guint n_flags = 0;
+  int spare_nibble = -1;
+  gsize done = 0;
+
+  while (done < out_size)
+    {
+      if (n_flags == 0)
+        {
+          flags = gb_cursor_u32 (&input);
+          n_flags = 32;
+        }
+      if (input.size == 0)
+        break;
+      if (!(flags >> --n_flags & 1))
+        {
+          out[done++] = gb_cursor_u8 (&input);
+          continue;
+        }
+
+      guint16 match = gb_cursor_u16 (&input);
+      gsize distance = (match >> 3) + 1;
+      guint64 length =
+        MIN_MATCH + ((match & 7) < 7 ? (guint64) (match & 7) : read_long_length (&input, &spare_nibble));
+
+      if (input.overrun || distance > done)
+        break;
+      length = MIN (length, out_size - done);
+      copy_match (out + done, distance, length, out_size - done);
+      done += length;
+    }
+  return done;
+}

@@ -1,0 +1,57 @@
+/* One record of an .etl file, with the differences between its header types taken out. */
+#pragma once
+
+#include "import/etl/gb-cursor.h"
+
+#define GB_NO_ID G_MAXUINT32
+
+/* The kernel's event groups. A classic header with a kernel GUID gets its group too. */
+typedef enum
+{
+  GB_GROUP_HEADER = 0x00,
+  GB_GROUP_PROCESS = 0x03,
+  GB_GROUP_THREAD = 0x05,
+  GB_GROUP_CONFIG = 0x0b,
+  GB_GROUP_PERFINFO = 0x0f,
+  GB_GROUP_IMAGE = 0x14,
+  GB_GROUP_STACK = 0x18,
+  GB_GROUP_NONE = 0x100,
+} GbGroup;
+
+/* The opcodes that processes, threads and images share. */
+typedef enum
+{
+  GB_OPCODE_START = 1,
+  GB_OPCODE_END = 2,
+  GB_OPCODE_OPENING_RUNDOWN = 3,
+  GB_OPCODE_CLOSING_RUNDOWN = 4,
+} GbLifetimeOpcode;
+
+typedef struct
+{
+  guint32 size; /* header included, padding not */
+  GbGroup group;
+  guint8 opcode;
+  guint8 pointer_size;
+  guint16 version;
+  guint32 thread_id; /* GB_NO_ID if the header has none */
+  guint32 process_id;
+  gboolean has_time;
+  gint64 ticks;
+  GbCursor payload; /* for a manifest or TraceLogging event, its extended items come first */
+
+  /* Set by the reader. */
+  gint64 time_ns;
+  guint32 cpu;
+  guint64 buffer_offset;
+} GbRecord;
+
+typedef enum
+{
+  GB_RECORD_WHOLE,
+  GB_RECORD_CUT, /* the header was read, but the record is longer than the bytes given */
+  GB_RECORD_END, /* padding */
+  GB_RECORD_BAD,
+} GbRecordStatus;
+
+GbRecordStatus gb_record_parse (const guint8 *data, gsize size, GbRecord *record);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "model/trace/gb-trace.h"
+
+/* Called on the importing thread, with the share that is done. Never called if the store is there already. */
+typedef void (*GbProgressFunc) (double fraction, gpointer user_data);
+
+typedef struct
+{
+  gboolean rebuild; /* ignore the store: a reader found it damaged */
+  GbProgressFunc progress;
+  gpointer progress_data;
+  GCancellable *cancellable;
+} GbImportOptions;
+
+/* Opens the recording at @path from its store, which is made first if it is missing, stale or damaged.
+ * It blocks. @options may be NULL. */
+GbTrace *gb_import_open (const char *path, const GbImportOptions *options, GError **error);

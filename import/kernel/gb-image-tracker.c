@@ -1,0 +1,326 @@
+#include "import/kernel/gb-image-tracker.h"
+
+#include "import/kernel/gb-process-tracker.h"
+#include "model/base/gb-hash.h"
+#include "model/base/gb-id-map.h"
+#include "model/base/gb-sort.h"
+
+#define KERNEL_START_32 0x80000000
+#define LARGEST_USER_SPACE_32 0xc0000000
+
+typedef struct
+{
+  guint32 process; /* GB_NO_ID for the kernel */
+  guint32 module;
+  guint64 base;
+  guint64 limit;
+  gint64 start_ns; /* G_MININT64 and G_MAXINT64 outside the recording */
+  gint64 end_ns;
+} Image;
+
+/* The images of one process at one base address, ordered by their end. */
+typedef struct
+{
+  guint64 base;
+  guint64 reach; /* the highest limit of this site and the process's lower ones */
+  guint32 first;
+  guint32 count;
+} Site;
+
+typedef struct
+{
+  guint32 first;
+  guint32 count;
+} Space;
+
+struct GbImageTracker
+{
+  GbKernel *kernel;
+  guint64 kernel_start_32;
+  GArray *images;
+  GbIdMap latest; /* hash of (process, base) -> index + 1 */
+  GbIdMap epochs;
+  GbIdMap modules; /* hash of a file's identity -> id + 1 */
+  GHashTable *spellings;
+
+  GArray *sites;
+  GArray *spaces; /* by stored process + 1, so the kernel's is first */
+};
+
+GbImageTracker *
+gb_image_tracker_new (GbKernel *kernel)
+{
+  GbImageTracker *tracker = g_new0 (GbImageTracker, 1);
+
+  tracker->kernel = kernel;
+  tracker->kernel_start_32 = KERNEL_START_32;
+  tracker->images = g_array_new (FALSE, FALSE, sizeof (Image));
+  tracker->spellings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  tracker->sites = g_array_new (FALSE, FALSE, sizeof (Site));
+  tracker->spaces = g_array_new (FALSE, TRUE, sizeof (Space));
+  return tracker;
+}
+
+void
+gb_image_tracker_free (GbImageTracker *tracker)
+{
+  g_array_unref (tracker->images);
+  gb_id_map_clear (&tracker->latest);
+  gb_id_map_clear (&tracker->epochs);
+  gb_id_map_clear (&tracker->modules);
+  g_hash_table_unref (tracker->spellings);
+  g_array_unref (tracker->sites);
+  g_array_unref (tracker->spaces);
+  g_free (tracker);
+}
+
+gboolean
+gb_image_tracker_is_kernel (const GbImageTracker *tracker, guint64 address, guint pointer_size)
+{
+  if (pointer_size == 8)
+    return address >> 63 != 0;
+  /* On a 64-bit machine, a 32-bit program has all 4 GB to itself. */
+  return tracker->kernel->header->pointer_size == 4 && address >= tracker->kernel_start_32;
+}
+
+guint32
+gb_image_tracker_get_epoch (const GbImageTracker *tracker, guint32 process)
+{
+  return gb_id_map_get (&tracker->epochs, process);
+}
+
+/* Windows ignores case, so one file comes in several spellings. The first stands for all. */
+static const char *
+get_module_name (GbImageTracker *tracker, const char *path)
+{
+  const char *name = path + strlen (path);
+
+  while (name > path && name[-1] != '\\' && name[-1] != '/')
+    name--;
+
+  g_autofree char *folded = g_utf8_casefold (name, -1);
+
+  if (!g_hash_table_contains (tracker->spellings, folded))
+    g_hash_table_insert (tracker->spellings, g_strdup (folded), g_strdup (name));
+  return g_hash_table_lookup (tracker->spellings, folded);
+}
+
+static guint32
+intern_module (GbImageTracker *tracker, GbCursor *path_field, guint32 size, guint32 checksum, guint32 stamp)
+{
+  guint32 *known = gb_id_map_slot (
+    &tracker->modules, gb_hash (path_field->data, path_field->size, gb_id_pair (size, checksum ^ stamp)));
+
+  if (*known == 0)
+    {
+      g_autofree char *path = gb_cursor_utf16 (path_field);
+      const GbStoreCell cells[] = { { (gint64) tracker->modules.size - 1 },
+                                    GB_STORE_TEXT (get_module_name (tracker, path)),
+                                    GB_STORE_TEXT (path),
+                                    { size },
+                                    { checksum },
+                                    { stamp } };
+
+      *known = tracker->modules.size;
+      gb_store_writer_insert (tracker->kernel->writer, "module", cells);
+    }
+  return *known - 1;
+}
+
+static gboolean
+read_image (GbImageTracker *tracker, GbRecord *record, Image *image)
+{
+  GbCursor *payload = &record->payload;
+  guint64 base = gb_cursor_pointer (payload, record->pointer_size);
+  guint32 size = gb_cursor_pointer (payload, record->version >= 1 ? record->pointer_size : 4);
+  guint32 pid = record->version >= 1 ? gb_cursor_u32 (payload) : record->process_id;
+  guint32 checksum = record->version >= 2 ? gb_cursor_u32 (payload) : 0;
+  guint32 stamp = record->version >= 2 ? gb_cursor_u32 (payload) : 0;
+
+  gb_cursor_take (payload, record->version >= 2 ? 4 + record->pointer_size + 16 : 0);
+  if (payload->overrun)
+    return FALSE;
+
+  gboolean in_program = pid != GB_IDLE_ID && pid != GB_SYSTEM_PROCESS_ID;
+
+  /* A 32-bit machine can be set to give programs 3 GB, which shows in where their images lie. */
+  if (record->pointer_size == 4 && in_program && base < LARGEST_USER_SPACE_32 &&
+      record->opcode == GB_OPCODE_OPENING_RUNDOWN)
+    tracker->kernel_start_32 = MAX (tracker->kernel_start_32, base + size);
+
+  gboolean in_kernel =
+    pid == GB_IDLE_ID || gb_image_tracker_is_kernel (tracker, base, in_program ? 8 : record->pointer_size);
+
+  *image = (Image){
+    .process =
+      in_kernel ? GB_NO_ID : gb_process_tracker_process_at (tracker->kernel->processes, pid, record->time_ns),
+    .module = intern_module (tracker, payload, size, checksum, stamp),
+    .base = base,
+    .limit = base + MIN (size, G_MAXUINT64 - base),
+    .start_ns = G_MININT64,
+    .end_ns = G_MAXINT64,
+  };
+  return TRUE;
+}
+
+void
+gb_image_tracker_add (GbImageTracker *tracker, GbRecord *record)
+{
+  gboolean is_load = record->opcode == GB_OPCODE_IMAGE_LOAD || record->opcode == GB_OPCODE_START;
+  gboolean is_unload = record->opcode == GB_OPCODE_END;
+  Image image;
+
+  if (!(is_load || is_unload || record->opcode == GB_OPCODE_OPENING_RUNDOWN ||
+        record->opcode == GB_OPCODE_CLOSING_RUNDOWN) ||
+      !read_image (tracker, record, &image))
+    return;
+
+  guint32 *latest =
+    gb_id_map_slot (&tracker->latest, gb_hash (&image.base, sizeof image.base, image.process));
+  Image *known = *latest != 0 ? &g_array_index (tracker->images, Image, *latest - 1) : NULL;
+  /* A load and a rundown may spell one file's path differently, so only the size can tell files apart. */
+  gboolean is_known = known != NULL && known->end_ns == G_MAXINT64 && known->limit == image.limit &&
+                      (!is_load || known->module == image.module);
+
+  if (!is_known)
+    {
+      if (known != NULL)
+        image.start_ns = known->end_ns = MIN (known->end_ns, record->time_ns);
+      if (is_load)
+        image.start_ns = record->time_ns;
+      g_array_append_val (tracker->images, image);
+      *latest = tracker->images->len;
+    }
+  if (is_unload)
+    g_array_index (tracker->images, Image, *latest - 1).end_ns = record->time_ns;
+  if (is_load || is_unload)
+    ++*gb_id_map_slot (&tracker->epochs, image.process);
+}
+
+static int
+compare_images (gconstpointer first, gconstpointer second)
+{
+  const Image *a = first;
+  const Image *b = second;
+
+  if (a->process != b->process)
+    return GB_COMPARE (a->process, b->process);
+  return a->base != b->base ? GB_COMPARE (a->base, b->base) : GB_COMPARE (a->end_ns, b->end_ns);
+}
+
+static void
+add_to_site (GbImageTracker *tracker, guint32 index)
+{
+  const Image *image = &g_array_index (tracker->images, Image, index);
+  guint32 space_index = image->process + 1;
+
+  g_array_set_size (tracker->spaces, MAX (tracker->spaces->len, space_index + 1));
+
+  Space *space = &g_array_index (tracker->spaces, Space, space_index);
+  Site *last = space->count > 0 ? &g_array_index (tracker->sites, Site, tracker->sites->len - 1) : NULL;
+  Site site = { image->base, MAX (image->limit, last != NULL ? last->reach : 0), index, 1 };
+
+  if (last != NULL && last->base == image->base)
+    {
+      last->reach = site.reach;
+      last->count++;
+      return;
+    }
+  if (space->count++ == 0)
+    space->first = tracker->sites->len;
+  g_array_append_val (tracker->sites, site);
+}
+
+void
+gb_image_tracker_finish (GbImageTracker *tracker)
+{
+  for (guint i = 0; i < tracker->images->len; i++)
+    {
+      Image *image = &g_array_index (tracker->images, Image, i);
+
+      image->process = gb_process_tracker_stored_process (tracker->kernel->processes, image->process);
+    }
+  g_array_sort (tracker->images, compare_images);
+  for (guint i = 0; i < tracker->images->len; i++)
+    {
+      const Image *image = &g_array_index (tracker->images, Image, i);
+      const GbStoreCell cells[] = { { gb_id_to_cell (image->process) },
+                                    { image->module },
+                                    { (gint64) image->base },
+                                    { image->start_ns != G_MININT64 ? image->start_ns : GB_NULL },
+                                    { image->end_ns != G_MAXINT64 ? image->end_ns : GB_NULL } };
+
+      add_to_site (tracker, i);
+      gb_store_writer_insert (tracker->kernel->writer, "image", cells);
+    }
+}
+
+static const Image *
+first_to_end_after (const GbImageTracker *tracker, const Site *site, gint64 time_ns)
+{
+  const Image *images = &g_array_index (tracker->images, Image, site->first);
+  guint32 low = 0;
+
+  for (guint32 high = site->count; low < high;)
+    {
+      guint32 middle = low + (high - low) / 2;
+
+      if (images[middle].end_ns < time_ns)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low < site->count ? &images[low] : NULL;
+}
+
+static const Image *
+find_in_space (const GbImageTracker *tracker, guint32 process, guint64 address, gint64 time_ns,
+               GbImageMatch match)
+{
+  guint32 space_index = process + 1;
+  Space space =
+    space_index < tracker->spaces->len ? g_array_index (tracker->spaces, Space, space_index) : (Space){ 0 };
+  const Image *best = NULL;
+  guint32 n_below = 0;
+
+  if (space.count == 0)
+    return NULL;
+
+  const Site *sites = &g_array_index (tracker->sites, Site, space.first);
+
+  for (guint32 high = space.count; n_below < high;)
+    {
+      guint32 middle = n_below + (high - n_below) / 2;
+
+      if (sites[middle].base <= address)
+        n_below = middle + 1;
+      else
+        high = middle;
+    }
+  /* One that only the closing rundown names seems to be there from the start; one that ends sooner was there
+   * first. */
+  for (; n_below > 0 && sites[n_below - 1].reach > address; n_below--)
+    {
+      const Image *image = first_to_end_after (tracker, &sites[n_below - 1], time_ns);
+
+      if (image != NULL && address < image->limit &&
+          (image->start_ns <= time_ns || match == GB_IMAGE_MAPPED_THEN_OR_NEXT) &&
+          (best == NULL || image->end_ns < best->end_ns))
+        best = image;
+    }
+  return best;
+}
+
+GbCodePlace
+gb_image_tracker_find (const GbImageTracker *tracker, guint32 process, guint64 address, gint64 time_ns,
+                       GbImageMatch match)
+{
+  const Image *image = process != GB_NO_ID && address >> 63 == 0
+                         ? find_in_space (tracker, process, address, time_ns, match)
+                         : NULL;
+
+  if (image == NULL)
+    image = find_in_space (tracker, GB_NO_ID, address, time_ns, match);
+  return image != NULL ? (GbCodePlace){ image->module, address - image->base }
+                       : (GbCodePlace){ GB_NO_ID, address };
+}

@@ -1,0 +1,33 @@
+/* Images: which file was mapped where, in which process, and when. */
+#pragma once
+
+#include "import/kernel/gb-kernel.h"
+
+#define GB_OPCODE_IMAGE_LOAD 10
+
+/* Where an address lies. With a module of GB_NO_ID, the offset is the address. */
+typedef struct
+{
+  guint32 module;
+  guint64 offset;
+} GbCodePlace;
+
+typedef enum
+{
+  GB_IMAGE_MAPPED_THEN,
+  GB_IMAGE_MAPPED_THEN_OR_NEXT, /* a process's first thread starts before its program is mapped */
+} GbImageMatch;
+
+GbImageTracker *gb_image_tracker_new (GbKernel *kernel);
+void gb_image_tracker_free (GbImageTracker *tracker);
+
+void gb_image_tracker_add (GbImageTracker *tracker, GbRecord *record);
+gboolean gb_image_tracker_is_kernel (const GbImageTracker *tracker, guint64 address, guint pointer_size);
+/* Counts the loads and unloads in @process, or in the kernel for GB_NO_ID. While it stays, addresses keep
+ * their meaning. */
+guint32 gb_image_tracker_get_epoch (const GbImageTracker *tracker, guint32 process);
+
+void gb_image_tracker_finish (GbImageTracker *tracker);
+/* After finishing. @process is a stored id, or GB_NO_ID. */
+GbCodePlace gb_image_tracker_find (const GbImageTracker *tracker, guint32 process, guint64 address,
+                                   gint64 time_ns, GbImageMatch match);

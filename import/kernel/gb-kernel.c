@@ -1,0 +1,131 @@
+#include "import/kernel/gb-kernel.h"
+
+#include "import/kernel/gb-image-tracker.h"
+#include "import/kernel/gb-machine-tracker.h"
+#include "import/kernel/gb-process-tracker.h"
+#include "import/kernel/gb-sample-tracker.h"
+#include "import/kernel/gb-span-tracker.h"
+#include "import/kernel/gb-stack-table.h"
+#include "import/kernel/gb-stack-tracker.h"
+
+GbKernel *
+gb_kernel_new (const GbEtlHeader *header, GbTally *tally, GbStoreWriter *writer, const char *scratch_folder,
+               GCancellable *cancellable)
+{
+  GbKernel *kernel = g_new (GbKernel, 1);
+
+  *kernel = (GbKernel){ header, tally, writer, scratch_folder, cancellable };
+  kernel->span = gb_span_tracker_new (header);
+  kernel->machine = gb_machine_tracker_new (kernel);
+  kernel->processes = gb_process_tracker_new (kernel);
+  kernel->images = gb_image_tracker_new (kernel);
+  kernel->stack_table = gb_stack_table_new (kernel);
+  kernel->stacks = gb_stack_tracker_new (kernel);
+  kernel->samples = gb_sample_tracker_new (kernel);
+  return kernel;
+}
+
+void
+gb_kernel_free (GbKernel *kernel)
+{
+  gb_sample_tracker_free (kernel->samples);
+  gb_stack_tracker_free (kernel->stacks);
+  gb_stack_table_free (kernel->stack_table);
+  gb_image_tracker_free (kernel->images);
+  gb_process_tracker_free (kernel->processes);
+  gb_machine_tracker_free (kernel->machine);
+  gb_span_tracker_free (kernel->span);
+  g_free (kernel);
+}
+
+void
+gb_kernel_add (GbKernel *kernel, GbRecord *record)
+{
+  gb_span_tracker_add (kernel->span, record);
+  switch (record->group)
+    {
+    case GB_GROUP_PROCESS:
+      if (record->opcode == GB_OPCODE_IMAGE_LOAD)
+        gb_image_tracker_add (kernel->images, record);
+      else
+        gb_process_tracker_add_process (kernel->processes, record);
+      break;
+    case GB_GROUP_THREAD:
+      gb_process_tracker_add_thread (kernel->processes, record);
+      break;
+    case GB_GROUP_IMAGE:
+      gb_image_tracker_add (kernel->images, record);
+      break;
+    case GB_GROUP_CONFIG:
+      gb_machine_tracker_add (kernel->machine, record);
+      break;
+    case GB_GROUP_PERFINFO:
+      gb_sample_tracker_add (kernel->samples, record);
+      break;
+    case GB_GROUP_STACK:
+      gb_stack_tracker_add (kernel->stacks, record);
+      break;
+    default:
+      break;
+    }
+  if (record->payload.overrun)
+    gb_kernel_note (kernel, GB_DEFECT_SHORT_PAYLOAD, record);
+}
+
+static void
+write_recording (const GbKernel *kernel)
+{
+  const GbEtlHeader *header = kernel->header;
+  GbSpans spans = gb_span_tracker_get_spans (kernel->span);
+  const GbStoreCell recording[] = {
+    { (gint64) spans.n_records },
+    { header->os_build },
+    { spans.n_cpus },
+    { header->pointer_size },
+    { header->lost_events },
+    { header->lost_buffers },
+    { header->cpu_mhz },
+    GB_STORE_TEXT (header->clock_name),
+    { header->start_unix_ns },
+    { header->utc_offset_s },
+    { spans.full.start_ns },
+    { spans.full.end_ns },
+    { spans.recorded.start_ns },
+    { spans.recorded.end_ns },
+    { g_str_equal (header->session, GB_ETL_SIMULATED_SESSION) },
+    GB_STORE_TEXT (header->session),
+    GB_STORE_TEXT (gb_machine_tracker_get_computer (kernel->machine)),
+    GB_STORE_TEXT (gb_machine_tracker_get_architecture (kernel->machine)),
+  };
+
+  gb_store_writer_insert (kernel->writer, "recording", recording);
+  for (GbDefectKind kind = 0; kind < GB_N_DEFECT_KINDS; kind++)
+    {
+      const GbDefect *defect = &kernel->tally->defects[kind];
+      const GbStoreCell cells[] = { GB_STORE_TEXT (gb_defect_get_name (kind)),
+                                    { (gint64) defect->count },
+                                    { defect->file_offset },
+                                    { defect->cpu },
+                                    { defect->time_ns } };
+
+      if (defect->count > 0)
+        gb_store_writer_insert (kernel->writer, "defect", cells);
+    }
+}
+
+gboolean
+gb_kernel_finish (GbKernel *kernel, GError **error)
+{
+  /* Each step needs what the ones before it settled. */
+  gb_process_tracker_settle (kernel->processes);
+  gb_machine_tracker_finish (kernel->machine);
+  gb_image_tracker_finish (kernel->images);
+  gb_stack_tracker_finish (kernel->stacks);
+  if (!gb_stack_table_resolve (kernel->stack_table, error) ||
+      !gb_sample_tracker_finish (kernel->samples, error))
+    return FALSE;
+  gb_process_tracker_finish (kernel->processes);
+  gb_stack_table_finish (kernel->stack_table);
+  write_recording (kernel);
+  return TRUE;
+}

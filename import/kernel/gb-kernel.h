@@ -1,0 +1,56 @@
+/* The trackers that turn kernel events into tables: one for each subject, reaching each other through here.
+ * Each takes records in time order, and writes its tables in a last step, when everything is known. */
+#pragma once
+
+#include "import/etl/gb-etl-header.h"
+#include "import/etl/gb-record.h"
+#include "model/store/gb-store-writer.h"
+
+typedef struct GbImageTracker GbImageTracker;
+typedef struct GbMachineTracker GbMachineTracker;
+typedef struct GbProcessTracker GbProcessTracker;
+typedef struct GbSampleTracker GbSampleTracker;
+typedef struct GbSpanTracker GbSpanTracker;
+typedef struct GbStackTable GbStackTable;
+typedef struct GbStackTracker GbStackTracker;
+
+typedef struct
+{
+  const GbEtlHeader *header;
+  GbTally *tally;
+  GbStoreWriter *writer;
+  const char *scratch_folder;
+  GCancellable *cancellable;
+
+  GbSpanTracker *span;
+  GbMachineTracker *machine;
+  GbProcessTracker *processes;
+  GbImageTracker *images;
+  GbStackTable *stack_table;
+  GbStackTracker *stacks;
+  GbSampleTracker *samples;
+} GbKernel;
+
+/* The arguments must outlive it. */
+GbKernel *gb_kernel_new (const GbEtlHeader *header, GbTally *tally, GbStoreWriter *writer,
+                         const char *scratch_folder, GCancellable *cancellable);
+void gb_kernel_free (GbKernel *kernel);
+
+void gb_kernel_add (GbKernel *kernel, GbRecord *record);
+gboolean gb_kernel_finish (GbKernel *kernel, GError **error);
+
+static inline void
+gb_kernel_note (const GbKernel *kernel, GbDefectKind kind, const GbRecord *record)
+{
+  gb_tally_add (kernel->tally,
+                (GbDefect){ kind, 1, (gint64) record->buffer_offset, record->cpu, record->time_ns });
+}
+
+/* An index that may be GB_NO_ID, as a cell of the store. */
+static inline gint64
+gb_id_to_cell (guint32 id)
+{
+  return id != GB_NO_ID ? id : GB_NULL;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbKernel, gb_kernel_free)

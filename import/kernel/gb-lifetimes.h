@@ -1,0 +1,47 @@
+/* The lifetimes of process ids or of thread ids, which Windows reuses.
+ *
+ * A row belongs to the lifetime that holds its time; failing that the one that ended last before it, or else
+ * the first. While streaming, that may not be known yet, so an id that is seen outside any lifetime gets a
+ * placeholder. A later event may describe it; if none does, it is folded into the lifetime before it. */
+#pragma once
+
+#include "import/etl/gb-record.h"
+#include "model/base/gb-id-map.h"
+
+typedef struct
+{
+  guint32 os_id;
+  guint32 previous; /* the lifetime of this id before it, or GB_NO_ID */
+  guint32 stored_id;
+  gboolean described;
+  guint64 identity; /* what two events about one process or thread agree on */
+  gint64 first_seen_ns;
+  gint64 start_ns; /* GB_NULL if no event gave it */
+  gint64 end_ns;
+} GbLifetime;
+
+typedef struct
+{
+  GArray *items; /* each begins with a GbLifetime */
+  gsize item_bytes;
+  GbIdMap latest; /* OS id -> index + 1 */
+} GbLifetimes;
+
+void gb_lifetimes_init (GbLifetimes *lifetimes, gsize item_bytes);
+void gb_lifetimes_clear (GbLifetimes *lifetimes);
+
+static inline gpointer
+gb_lifetimes_get (const GbLifetimes *lifetimes, guint32 index)
+{
+  return lifetimes->items->data + index * lifetimes->item_bytes;
+}
+
+guint32 gb_lifetimes_at (GbLifetimes *lifetimes, guint32 os_id, gint64 time_ns);
+/* Applies a start, end or rundown event, and returns the lifetime that it is about. */
+guint32 gb_lifetimes_describe (GbLifetimes *lifetimes, guint32 os_id, const GbRecord *event, guint64 identity,
+                               gboolean *missing_end);
+
+/* Folds the placeholders, and gives every item its `stored_id`. */
+void gb_lifetimes_settle (GbLifetimes *lifetimes);
+/* The lifetime that @index stands for, now that no more events will come. */
+guint32 gb_lifetimes_resolve (const GbLifetimes *lifetimes, guint32 index);

@@ -1,0 +1,17 @@
+/* The machine's name and architecture, and its services. */
+#pragma once
+
+#include "import/kernel/gb-kernel.h"
+
+GbMachineTracker *gb_machine_tracker_new (GbKernel *kernel);
+void gb_machine_tracker_free (GbMachineTracker *tracker);
+
+void gb_machine_tracker_add (GbMachineTracker *tracker, GbRecord *record);
+void gb_machine_tracker_finish (GbMachineTracker *tracker);
+
+const char *gb_machine_tracker_get_computer (const GbMachineTracker *tracker);
+const char *gb_machine_tracker_get_architecture (const GbMachineTracker *tracker);
+
+/* After finishing: the service that a thread with @tag works for, else the only one in @process, else
+ * GB_NO_ID. */
+guint32 gb_machine_tracker_find_service (const GbMachineTracker *tracker, guint32 process, guint32 tag);

@@ -1,0 +1,36 @@
+/* Processes and threads. While streaming they are known by the index of a lifetime (see gb-lifetimes.h);
+ * settling gives each index its id in the store. */
+#pragma once
+
+#include "import/kernel/gb-kernel.h"
+
+#define GB_IDLE_ID 0
+#define GB_SYSTEM_PROCESS_ID 4
+
+typedef struct
+{
+  guint32 thread;
+  guint32 process; /* GB_NO_ID if it is unknown */
+  guint32 service_tag;
+} GbOwner;
+
+GbProcessTracker *gb_process_tracker_new (GbKernel *kernel);
+void gb_process_tracker_free (GbProcessTracker *tracker);
+
+void gb_process_tracker_add_process (GbProcessTracker *tracker, GbRecord *record);
+void gb_process_tracker_add_thread (GbProcessTracker *tracker, GbRecord *record);
+
+/* GB_NO_ID for a @pid of GB_NO_ID. */
+guint32 gb_process_tracker_process_at (GbProcessTracker *tracker, guint32 pid, gint64 time_ns);
+guint32 gb_process_tracker_thread_at (GbProcessTracker *tracker, guint32 tid, gint64 time_ns);
+/* The process in whose memory thread @tid ran, by a stack's word. It stands in if no thread event names one.
+ */
+guint32 gb_process_tracker_witness (GbProcessTracker *tracker, guint32 pid, guint32 tid, gint64 time_ns);
+/* The tag that @thread has now if an event has changed it, else GB_NO_ID. */
+guint32 gb_process_tracker_get_changed_tag (const GbProcessTracker *tracker, guint32 thread);
+
+void gb_process_tracker_settle (GbProcessTracker *tracker);
+guint32 gb_process_tracker_stored_process (const GbProcessTracker *tracker, guint32 process);
+/* The stored ids of @thread. Counts one sample for its process. */
+GbOwner gb_process_tracker_charge_sample (GbProcessTracker *tracker, guint32 thread);
+void gb_process_tracker_finish (GbProcessTracker *tracker);

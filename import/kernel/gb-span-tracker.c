@@ -1,0 +1,103 @@
+#include "import/kernel/gb-span-tracker.h"
+
+typedef struct
+{
+  gboolean is_active;
+  gboolean filled_a_buffer;
+  gint64 first_ns;
+  guint64 first_buffer;
+} Cpu;
+
+struct GbSpanTracker
+{
+  const GbEtlHeader *header;
+  guint64 n_records;
+  GbRange full;
+  gint64 first_event_ns;
+  gint64 last_activity_ns;
+  gboolean has_opening_rundown;
+  gboolean has_closing_rundown;
+  Cpu cpus[GB_ETL_MAX_CPUS];
+};
+
+GbSpanTracker *
+gb_span_tracker_new (const GbEtlHeader *header)
+{
+  GbSpanTracker *tracker = g_new0 (GbSpanTracker, 1);
+
+  tracker->header = header;
+  tracker->first_event_ns = G_MAXINT64;
+  return tracker;
+}
+
+void
+gb_span_tracker_free (GbSpanTracker *tracker)
+{
+  g_free (tracker);
+}
+
+void
+gb_span_tracker_add (GbSpanTracker *tracker, const GbRecord *record)
+{
+  tracker->n_records++;
+  tracker->full.start_ns = MIN (tracker->full.start_ns, record->time_ns);
+  tracker->full.end_ns = MAX (tracker->full.end_ns, record->time_ns);
+  if (record->group != GB_GROUP_HEADER && record->time_ns != 0)
+    tracker->first_event_ns = MIN (tracker->first_event_ns, record->time_ns);
+  if (record->group == GB_GROUP_THREAD)
+    {
+      tracker->has_opening_rundown |= record->opcode == GB_OPCODE_OPENING_RUNDOWN;
+      tracker->has_closing_rundown |= record->opcode == GB_OPCODE_CLOSING_RUNDOWN;
+    }
+}
+
+void
+gb_span_tracker_add_activity (GbSpanTracker *tracker, const GbRecord *record)
+{
+  tracker->last_activity_ns = MAX (tracker->last_activity_ns, record->time_ns);
+  if (record->cpu >= GB_ETL_MAX_CPUS)
+    return;
+
+  Cpu *cpu = &tracker->cpus[record->cpu];
+
+  if (!cpu->is_active)
+    *cpu = (Cpu){ .is_active = TRUE, .first_ns = record->time_ns, .first_buffer = record->buffer_offset };
+  cpu->filled_a_buffer |= record->buffer_offset != cpu->first_buffer;
+}
+
+/* A ring overwrites its oldest buffers, and a busy CPU's buffer holds less time than an idle one's. A CPU
+ * that never filled a buffer lost nothing: if it starts late, it was asleep. */
+static gint64
+find_ragged_end (const GbSpanTracker *tracker)
+{
+  gint64 time_ns = tracker->full.start_ns;
+
+  for (gsize i = 0; i < GB_ETL_MAX_CPUS; i++)
+    if (tracker->cpus[i].filled_a_buffer)
+      time_ns = MAX (time_ns, tracker->cpus[i].first_ns);
+  return time_ns;
+}
+
+GbSpans
+gb_span_tracker_get_spans (const GbSpanTracker *tracker)
+{
+  const GbEtlHeader *header = tracker->header;
+  GbSpans spans = { tracker->n_records, MAX (header->n_cpus, 1), tracker->full, tracker->full };
+  GbRange *recorded = &spans.recorded;
+
+  for (guint32 i = 0; i < GB_ETL_MAX_CPUS; i++)
+    if (tracker->cpus[i].is_active)
+      spans.n_cpus = MAX (spans.n_cpus, i + 1);
+
+  if (header->stated_end_ns != GB_NULL && header->stated_end_ns > tracker->first_event_ns)
+    recorded->end_ns = MIN (recorded->end_ns, MAX (header->stated_end_ns, tracker->last_activity_ns));
+  /* A session may run for hours before anything is logged to it. */
+  if (tracker->first_event_ns < recorded->end_ns && tracker->first_event_ns > recorded->end_ns / 2)
+    recorded->start_ns = tracker->first_event_ns;
+  /* Merging can clear the mode, but a ring still has no opening rundown. */
+  if (!tracker->has_opening_rundown && (header->is_ring || tracker->has_closing_rundown))
+    recorded->start_ns = MAX (recorded->start_ns, find_ragged_end (tracker));
+  if (gb_range_length (*recorded) <= 0)
+    *recorded = spans.full;
+  return spans;
+}

@@ -1,0 +1,20 @@
+/* Counts the records, and finds the full range and the recorded span. */
+#pragma once
+
+#include "import/kernel/gb-kernel.h"
+
+typedef struct
+{
+  guint64 n_records;
+  guint32 n_cpus;
+  GbRange full;
+  GbRange recorded;
+} GbSpans;
+
+GbSpanTracker *gb_span_tracker_new (const GbEtlHeader *header);
+void gb_span_tracker_free (GbSpanTracker *tracker);
+
+void gb_span_tracker_add (GbSpanTracker *tracker, const GbRecord *record);
+/* Tells it that the machine was still being recorded at @record, and was not just running down. */
+void gb_span_tracker_add_activity (GbSpanTracker *tracker, const GbRecord *record);
+GbSpans gb_span_tracker_get_spans (const GbSpanTracker *tracker);

@@ -1,0 +1,214 @@
+#include "import/kernel/gb-stack-table.h"
+
+#include "import/gb-spool.h"
+#include "import/kernel/gb-image-tracker.h"
+#include "import/kernel/gb-process-tracker.h"
+#include "model/base/gb-hash.h"
+#include "model/trace/gb-tree.h"
+
+#define PROMISE_BIT (1u << 31)
+
+typedef struct
+{
+  gint64 time_ns;
+  guint32 process;
+  guint32 node; /* once resolved */
+  guint32 n_frames;
+  gboolean reaches_user_mode;
+} Half;
+
+struct GbStackTable
+{
+  GbKernel *kernel;
+  GbIdMap half_ids; /* hash of addresses and context -> GbHalf */
+  GArray *halves;
+  GArray *promises;
+  GbSpool *addresses; /* of each new half, outermost first */
+
+  GbIdMap module_frames; /* (module, offset) -> frame + 1 */
+  GbIdMap loose_frames;  /* address -> frame + 1 */
+  GbTreeBuilder nodes;
+  GbIdMap stack_ids[2]; /* whole, truncated: (user node, kernel node) -> stack + 1 */
+  GbChunkWriter *frame_rows;
+  GbChunkWriter *stack_rows;
+};
+
+GbStackTable *
+gb_stack_table_new (GbKernel *kernel)
+{
+  static const char *const frame_columns[] = { "module", "offset", NULL };
+  static const char *const stack_columns[] = { "user", "kernel", "truncated", NULL };
+  GbStackTable *table = g_new0 (GbStackTable, 1);
+
+  table->kernel = kernel;
+  table->halves = g_array_new (FALSE, FALSE, sizeof (Half));
+  table->promises = g_array_new (FALSE, TRUE, sizeof (GbHalf));
+  table->addresses = gb_spool_new (kernel->scratch_folder, sizeof (guint64));
+  table->frame_rows = gb_chunk_writer_new (kernel->writer, "frame", frame_columns);
+  table->stack_rows = gb_chunk_writer_new (kernel->writer, "stack", stack_columns);
+  return table;
+}
+
+void
+gb_stack_table_free (GbStackTable *table)
+{
+  g_clear_pointer (&table->frame_rows, gb_chunk_writer_close);
+  g_clear_pointer (&table->stack_rows, gb_chunk_writer_close);
+  gb_id_map_clear (&table->half_ids);
+  gb_id_map_clear (&table->module_frames);
+  gb_id_map_clear (&table->loose_frames);
+  gb_id_map_clear (&table->stack_ids[0]);
+  gb_id_map_clear (&table->stack_ids[1]);
+  gb_tree_builder_clear (&table->nodes);
+  gb_spool_free (table->addresses);
+  g_array_unref (table->promises);
+  g_array_unref (table->halves);
+  g_free (table);
+}
+
+GbHalf
+gb_stack_table_intern (GbStackTable *table, const GbFrames *frames, const GbCodeContext *context)
+{
+  /* A kernel half means the same in every process. */
+  guint32 process = frames->reaches_user_mode ? context->process : GB_NO_ID;
+  guint32 epoch = context->kernel_epoch + (frames->reaches_user_mode ? context->process_epoch : 0);
+  /* The hash stands for the half: among 30 million halves, the chance that any two collide is 1 in 40,000. */
+  guint64 hash =
+    gb_hash (frames->addresses, (gsize) frames->n_frames * frames->pointer_size, gb_id_pair (process, epoch));
+  GbHalf *known = gb_id_map_slot (&table->half_ids, hash);
+
+  if (*known == GB_NO_HALF)
+    {
+      Half half = { context->time_ns, process, GB_TREE_NONE, frames->n_frames, frames->reaches_user_mode };
+
+      for (gsize i = frames->n_frames; i-- > 0;)
+        {
+          guint64 address =
+            gb_read_pointer (frames->addresses + i * frames->pointer_size, frames->pointer_size);
+
+          gb_spool_append (table->addresses, &address);
+        }
+      g_array_append_val (table->halves, half);
+      *known = table->halves->len;
+    }
+  return *known;
+}
+
+GbHalf
+gb_stack_table_promise (GbStackTable *table)
+{
+  g_array_set_size (table->promises, table->promises->len + 1);
+  return PROMISE_BIT | (table->promises->len - 1);
+}
+
+void
+gb_stack_table_fulfil (GbStackTable *table, GbHalf promise, GbHalf half)
+{
+  g_array_index (table->promises, GbHalf, promise & ~PROMISE_BIT) = half;
+}
+
+static guint32
+intern_frame (GbStackTable *table, GbCodePlace place)
+{
+  guint32 *known = place.module != GB_NO_ID
+                     ? gb_id_map_slot (&table->module_frames, gb_id_pair (place.module, place.offset))
+                     : gb_id_map_slot (&table->loose_frames, place.offset);
+
+  if (*known == 0)
+    {
+      *known = table->module_frames.size + table->loose_frames.size;
+      gb_chunk_writer_add (table->frame_rows,
+                           (const gint64[]){ gb_id_to_cell (place.module), (gint64) place.offset },
+                           (GbRange){ 0 });
+    }
+  return *known - 1;
+}
+
+guint32
+gb_stack_table_get_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns)
+{
+  return intern_frame (
+    table, gb_image_tracker_find (table->kernel->images, process, address, time_ns, GB_IMAGE_MAPPED_THEN));
+}
+
+guint32
+gb_stack_table_get_start_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns)
+{
+  return intern_frame (table, gb_image_tracker_find (table->kernel->images, process, address, time_ns,
+                                                     GB_IMAGE_MAPPED_THEN_OR_NEXT));
+}
+
+gboolean
+gb_stack_table_resolve (GbStackTable *table, GError **error)
+{
+  gb_id_map_clear (&table->half_ids);
+  for (guint i = 0; i < table->halves->len; i++)
+    {
+      Half *half = &g_array_index (table->halves, Half, i);
+      guint32 process = gb_process_tracker_stored_process (table->kernel->processes, half->process);
+
+      if (g_cancellable_set_error_if_cancelled (table->kernel->cancellable, error))
+        return FALSE;
+      for (guint32 depth = 0; depth < half->n_frames; depth++)
+        {
+          const guint64 *address = gb_spool_next (table->addresses);
+
+          if (address == NULL)
+            return gb_spool_check (table->addresses, error);
+          half->node = gb_tree_builder_add (
+            &table->nodes, half->node, gb_stack_table_get_frame (table, process, *address, half->time_ns));
+        }
+    }
+  gb_id_map_clear (&table->nodes.ids);
+  return TRUE;
+}
+
+static const Half *
+find_half (const GbStackTable *table, GbHalf half)
+{
+  static const Half nothing = { .node = GB_TREE_NONE };
+
+  if (half & PROMISE_BIT)
+    half = g_array_index (table->promises, GbHalf, half & ~PROMISE_BIT);
+  return half != GB_NO_HALF ? &g_array_index (table->halves, Half, half - 1) : &nothing;
+}
+
+guint32
+gb_stack_table_get_stack (GbStackTable *table, GbHalves halves)
+{
+  const Half *kernel = find_half (table, halves.kernel);
+  /* A record that held the whole stack needs no second half. */
+  const Half *user = find_half (table, kernel->reaches_user_mode ? GB_NO_HALF : halves.user);
+  gboolean truncated = kernel->n_frames >= GB_STACK_MAX_FRAMES || user->n_frames >= GB_STACK_MAX_FRAMES;
+
+  if (kernel->n_frames == 0 && user->n_frames == 0)
+    return GB_NO_ID;
+
+  guint32 *known = gb_id_map_slot (&table->stack_ids[truncated], gb_id_pair (user->node, kernel->node));
+
+  if (*known == 0)
+    {
+      *known = table->stack_ids[0].size + table->stack_ids[1].size;
+      gb_chunk_writer_add (
+        table->stack_rows,
+        (const gint64[]){ gb_id_to_cell (user->node), gb_id_to_cell (kernel->node), truncated },
+        (GbRange){ 0 });
+    }
+  return *known - 1;
+}
+
+void
+gb_stack_table_finish (GbStackTable *table)
+{
+  static const char *const columns[] = { "parent", "frame", NULL };
+  g_autoptr (GbChunkWriter) rows = gb_chunk_writer_new (table->kernel->writer, "stack_node", columns);
+
+  for (guint32 i = 0; i < gb_tree_builder_count (&table->nodes); i++)
+    {
+      GbTreeNode node = gb_tree_builder_get (&table->nodes, i);
+
+      gb_chunk_writer_add (rows, (const gint64[]){ gb_id_to_cell (node.parent), node.name }, (GbRange){ 0 });
+    }
+  g_clear_pointer (&table->frame_rows, gb_chunk_writer_close);
+  g_clear_pointer (&table->stack_rows, gb_chunk_writer_close);
+}

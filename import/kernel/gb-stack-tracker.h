@@ -1,0 +1,30 @@
+/* Joins stack records to the rows of their events.
+ *
+ * A stack names its event by timestamp and thread. Its kernel half follows at once; its user half is logged
+ * when the thread next leaves the kernel, maybe seconds later, and then completes every kernel half of that
+ * visit. Either may be a key into the kernel's stack cache, whose frames are logged when the key is evicted.
+ */
+#pragma once
+
+#include "import/gb-spool.h"
+#include "import/kernel/gb-kernel.h"
+
+/* Where a row keeps its GbHalves. */
+typedef struct
+{
+  GbSpool *spool;
+  guint64 row;
+  guint32 field_offset;
+} GbStackSlot;
+
+GbStackTracker *gb_stack_tracker_new (GbKernel *kernel);
+void gb_stack_tracker_free (GbStackTracker *tracker);
+
+/* Asks for the stack of @event, which happened on thread @tid, to be put in @slot. */
+void gb_stack_tracker_expect (GbStackTracker *tracker, const GbRecord *event, guint32 tid,
+                              gboolean in_user_mode, GbStackSlot slot);
+/* The thread ended or began: its kernel halves that have no user half by now will get none. */
+void gb_stack_tracker_stop_waiting (GbStackTracker *tracker, guint32 tid);
+
+void gb_stack_tracker_add (GbStackTracker *tracker, GbRecord *record);
+void gb_stack_tracker_finish (GbStackTracker *tracker);

@@ -1,0 +1,26 @@
+import_sources = files(
+  'etl/gb-cursor.c',
+  'etl/gb-etl-buffer.c',
+  'etl/gb-etl-header.c',
+  'etl/gb-etl-index.c',
+  'etl/gb-etl-reader.c',
+  'etl/gb-lz77.c',
+  'etl/gb-record.c',
+  'gb-import.c',
+  'gb-spool.c',
+  'kernel/gb-image-tracker.c',
+  'kernel/gb-kernel.c',
+  'kernel/gb-lifetimes.c',
+  'kernel/gb-machine-tracker.c',
+  'kernel/gb-process-tracker.c',
+  'kernel/gb-sample-tracker.c',
+  'kernel/gb-span-tracker.c',
+  'kernel/gb-stack-keys.c',
+  'kernel/gb-stack-table.c',
+  'kernel/gb-stack-tracker.c',
+)
+
+import_dep = declare_dependency(
+  link_with: static_library('gb-import', import_sources, dependencies: model_dep),
+  dependencies: model_dep,
+)
