@@ -1,0 +1,222 @@
+#include "app/cli/gb-cli.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <locale.h>
+#include <stdio.h>
+
+#include "config.h"
+#include "import/gb-import.h"
+#include "model/base/gb-error.h"
+#include "model/base/gb-platform.h"
+#include "model/base/gb-text.h"
+
+static void
+print_utf8 (const char *text)
+{
+  fputs (text, stdout);
+}
+
+void
+gb_cli_set_up_locale (void)
+{
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, GB_LOCALE_DIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+  /* In the C locale of a script, GLib would print every other letter as a question mark. */
+  g_set_print_handler (print_utf8);
+}
+
+/* GOption gives an option one value. */
+static char **
+join_range_values (char **arguments)
+{
+  g_autoptr (GStrvBuilder) joined = g_strv_builder_new ();
+
+  for (guint i = 0; arguments[i] != NULL; i++)
+    {
+      gboolean is_range =
+        g_str_equal (arguments[i], "--range") && arguments[i + 1] != NULL && arguments[i + 2] != NULL;
+      g_autofree char *range =
+        is_range ? g_strconcat ("--range=", arguments[i + 1], "\n", arguments[i + 2], NULL) : NULL;
+
+      g_strv_builder_add (joined, is_range ? range : arguments[i]);
+      i += is_range ? 2 : 0;
+    }
+  return g_strv_builder_end (joined);
+}
+
+static gboolean
+parse_output (const char *format, GbOutput *output, GError **error)
+{
+  static const char *const names[] = { "text", "csv", "json", NULL };
+
+  for (*output = 0; names[*output] != NULL; ++*output)
+    if (format == NULL || g_ascii_strcasecmp (format, names[*output]) == 0)
+      return TRUE;
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no format “%s”; the nearest is “%s”"), format,
+               gb_text_nearest (format, names));
+  return FALSE;
+}
+
+static char *
+take_operand (const GbCommand *command, char **rest, const GPtrArray *option_names, GError **error)
+{
+  g_autoptr (GPtrArray) operands = g_ptr_array_new ();
+  gboolean options_ended = FALSE;
+
+  for (guint i = 1; rest[i] != NULL; i++)
+    if (!options_ended && g_str_equal (rest[i], "--"))
+      options_ended = TRUE;
+    else if (!options_ended && rest[i][0] == '-')
+      {
+        g_autofree char *name = g_strndup (rest[i], strcspn (rest[i], "="));
+
+        g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s has no option %s; the nearest is --%s"),
+                     command->name, name,
+                     gb_text_nearest (name + strspn (name, "-"), (const char *const *) option_names->pdata));
+        return NULL;
+      }
+    else
+      g_ptr_array_add (operands, rest[i]);
+
+  if (operands->len == 1)
+    return g_strdup (operands->pdata[0]);
+  if (operands->len == 0)
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s needs %s; see “goldbar-cli %s --help”"),
+                 command->name, command->operand, command->name);
+  else
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
+                 _ ("%s takes one %s, but “%s” is a second; a name with spaces needs quotes"), command->name,
+                 command->operand, (const char *) operands->pdata[1]);
+  return NULL;
+}
+
+char *
+gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
+              GbOutput *output, GError **error)
+{
+  g_autofree char *usage = g_strjoin (" ", "goldbar-cli", command->name, NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (command->operand);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (16, NULL, TRUE);
+  g_auto (GStrv) rest = join_range_values (arguments);
+  g_autofree char *format = NULL;
+  g_autoptr (GError) refusal = NULL;
+  const GOptionEntry common[] = { { "format", 0, 0, G_OPTION_ARG_FILENAME, &format,
+                                    N_ ("text (the default), csv or json"), N_ ("FORMAT") },
+                                  { NULL } };
+
+  g_set_prgname (usage);
+  g_ptr_array_add (names, (gpointer) "help");
+  g_option_context_set_summary (context, _ (command->summary));
+  g_option_context_set_description (context, _ (command->details));
+  g_option_context_set_ignore_unknown_options (context, TRUE);
+  for (; *options != NULL; options++)
+    {
+      g_option_context_add_main_entries (context, *options, GETTEXT_PACKAGE);
+      for (const GOptionEntry *option = *options; option->long_name != NULL; option++)
+        g_ptr_array_add (names, (gpointer) option->long_name);
+    }
+  if (output != NULL)
+    {
+      g_option_context_add_main_entries (context, common, GETTEXT_PACKAGE);
+      g_ptr_array_add (names, (gpointer) common->long_name);
+    }
+
+  if (!g_option_context_parse_strv (context, &rest, &refusal))
+    {
+      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, refusal->message);
+      return NULL;
+    }
+  return output == NULL || parse_output (format, output, error) ? take_operand (command, rest, names, error)
+                                                                : NULL;
+}
+
+gboolean
+gb_cli_parse_number (const char *option, const char *text, guint32 least, guint32 most, guint32 *number,
+                     GError **error)
+{
+  guint64 parsed;
+
+  if (text == NULL)
+    return TRUE;
+  if (!g_ascii_string_to_unsigned (text, 10, least, most, &parsed, NULL))
+    {
+      g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s needs a whole number from %u to %u, not “%s”"),
+                   option, least, most, text);
+      return FALSE;
+    }
+  *number = parsed;
+  return TRUE;
+}
+
+static void
+show_progress (double fraction, gpointer user_data)
+{
+  int *shown = user_data;
+  int percent = (int) (fraction * 100);
+
+  if (percent != *shown)
+    fprintf (stderr, "\r%s %d%%", _ ("Importing…"), percent);
+  *shown = percent;
+}
+
+static gboolean
+open_and_run (const char *path, gboolean rebuild, GbTraceFunc func, gpointer user_data, GError **error)
+{
+  int shown = -1;
+  GbImportOptions options = { rebuild, gb_platform_stderr_is_terminal () ? show_progress : NULL, &shown };
+  g_autoptr (GbTrace) trace = gb_import_open (path, &options, error);
+
+  if (shown >= 0)
+    fputs ("\r\033[K", stderr);
+  return trace != NULL && func (trace, user_data, error);
+}
+
+gboolean
+gb_cli_with_trace (const char *path, GbTraceFunc func, gpointer user_data, GError **error)
+{
+  g_autoptr (GError) first = NULL;
+
+  if (open_and_run (path, FALSE, func, user_data, &first))
+    return TRUE;
+  if (g_error_matches (first, GB_ERROR, GB_ERROR_STORE_DAMAGED))
+    return open_and_run (path, TRUE, func, user_data, error);
+  g_propagate_error (error, g_steal_pointer (&first));
+  return FALSE;
+}
+
+void
+gb_cli_complain (const char *message)
+{
+  g_auto (GStrv) lines = g_strsplit (message, "\n", -1);
+  g_autoptr (GString) out = g_string_new ("goldbar: ");
+
+  for (guint i = 0; lines[i] != NULL; i++)
+    {
+      gb_text_append_printable (out, lines[i]);
+      g_string_append_c (out, '\n');
+    }
+  fputs (out->str, stderr);
+}
+
+GbExitStatus
+gb_cli_finish (const GError *error)
+{
+  if (error != NULL)
+    {
+      gb_cli_complain (error->message);
+      return g_error_matches (error, GB_ERROR, GB_ERROR_USAGE) ||
+                 g_error_matches (error, GB_ERROR, GB_ERROR_QUERY)
+               ? GB_EXIT_USAGE
+               : GB_EXIT_FAILED;
+    }
+  if (fflush (stdout) == 0 && !ferror (stdout))
+    return GB_EXIT_DONE;
+
+  g_autofree char *message = g_strdup_printf (_ ("cannot write the output: %s"), g_strerror (errno));
+
+  gb_cli_complain (message);
+  return GB_EXIT_FAILED;
+}

@@ -1,0 +1,57 @@
+/* What the commands of goldbar-cli share. docs/command-line.md is their contract. */
+#pragma once
+
+#include "model/trace/gb-trace.h"
+
+typedef enum
+{
+  GB_EXIT_DONE,
+  GB_EXIT_FAILED,
+  GB_EXIT_USAGE
+} GbExitStatus;
+
+typedef enum
+{
+  GB_OUTPUT_TEXT,
+  GB_OUTPUT_CSV,
+  GB_OUTPUT_JSON
+} GbOutput;
+
+typedef struct
+{
+  const char *name;
+  const char *operand;
+  const char *summary;
+  const char *details;
+  /* @arguments start with the command's name. */
+  gboolean (*run) (char **arguments, GError **error);
+} GbCommand;
+
+extern const GbCommand gb_command_info;
+extern const GbCommand gb_command_tables;
+extern const GbCommand gb_command_pivot;
+extern const GbCommand gb_command_render;
+extern const GbCommand gb_command_demo;
+
+/* Both programs call this first. */
+void gb_cli_set_up_locale (void);
+
+/* Parses @arguments with each list of @options (NULL-terminated), and returns the one operand. --help exits.
+ * With @output, the command has --format. Values are bytes, as typed; --range gives its two times on two
+ * lines. */
+char *gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
+                    GbOutput *output, GError **error);
+/* @text may be NULL, which leaves @number alone. */
+gboolean gb_cli_parse_number (const char *option, const char *text, guint32 least, guint32 most,
+                              guint32 *number, GError **error);
+
+/* It must print nothing before it has read all that it needs: if the store turns out damaged, it is run
+ * again. */
+typedef gboolean (*GbTraceFunc) (GbTrace *trace, gpointer user_data, GError **error);
+
+gboolean gb_cli_with_trace (const char *path, GbTraceFunc func, gpointer user_data, GError **error);
+
+/* A line on standard error, safe for a terminal. */
+void gb_cli_complain (const char *message);
+/* Reports @error, or output that could not be written, and returns the exit status. */
+GbExitStatus gb_cli_finish (const GError *error);

@@ -1,0 +1,111 @@
+#include <glib/gi18n.h>
+
+#include "app/cli/gb-cli.h"
+#include "app/cli/gb-question.h"
+#include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
+#include "widgets/paint/gb-picture.h"
+
+typedef struct
+{
+  const GbQuestion *question;
+  const char *output_path;
+  GbPictureOptions picture;
+  gboolean wall_clock;
+} Job;
+
+static gboolean
+render (GbTrace *trace, gpointer user_data, GError **error)
+{
+  const Job *job = user_data;
+  GbTimelineState timeline = { trace,       gb_question_get_range (job->question, trace),
+                               GB_NO_RANGE, GB_NO_RANGE,
+                               GB_NULL,     .wall_clock = job->wall_clock };
+  g_autoptr (GbView) view =
+    gb_view_compute (gb_view_request_new (trace, job->question->plan, timeline.range,
+                                          gb_picture_get_chart_width (job->picture.width)),
+                     NULL, NULL, error);
+
+  if (view != NULL && view->chart->plots->len == 0)
+    {
+      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
+                           _ ("no column is graphed that can be charted; name one, as in -d 'sum(Count)'"));
+      return FALSE;
+    }
+  return view != NULL && gb_picture_save (view, &timeline, &job->picture, job->output_path, error);
+}
+
+static gboolean
+set_chart_type (GbQuestion *question, const char *name, GError **error)
+{
+  static const char *const names[GB_N_CHART_TYPES + 1] = { "line", "stacked-line", "stacked-bars" };
+  g_autoptr (GbPlan) plan = question->plan;
+  g_autoptr (GbPreset) preset = gb_preset_copy (plan->preset);
+
+  question->plan = NULL;
+  for (preset->chart_type = 0; preset->chart_type < GB_N_CHART_TYPES; preset->chart_type++)
+    if (gb_text_names_match (name, names[preset->chart_type]))
+      {
+        question->plan = gb_plan_new (preset, plan->table);
+        return TRUE;
+      }
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no chart “%s”; the nearest is “%s”"), name,
+               gb_text_nearest (name, names));
+  return FALSE;
+}
+
+static gboolean
+run (char **arguments, GError **error)
+{
+  g_auto (GbQuestion) question = { 0 };
+  g_autofree char *output_path = NULL;
+  g_autofree char *chart = NULL;
+  g_autofree char *width_text = NULL;
+  g_autofree char *height_text = NULL;
+  guint32 width = 1200;
+  guint32 height = 400;
+  Job job = { &question };
+  const GOptionEntry options[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path, N_ ("The picture to write: a .png or .svg file"),
+      N_ ("FILE") },
+    { "chart", 0, 0, G_OPTION_ARG_FILENAME, &chart,
+      N_ ("line, stacked-line or stacked-bars; by default the preset’s"), N_ ("TYPE") },
+    { "width", 0, 0, G_OPTION_ARG_FILENAME, &width_text, N_ ("In pixels; by default 1200"), "N" },
+    { "height", 0, 0, G_OPTION_ARG_FILENAME, &height_text, N_ ("In pixels; by default 400"), "N" },
+    { "dark", 0, 0, G_OPTION_ARG_NONE, &job.picture.is_dark, N_ ("Draw on a dark background") },
+    { "wall-clock", 0, 0, G_OPTION_ARG_NONE, &job.wall_clock, N_ ("Label the ruler with the time of day") },
+    { NULL },
+  };
+
+  gb_question_init (&question);
+
+  g_autofree char *path =
+    gb_cli_parse (&gb_command_render, arguments,
+                  (const GOptionEntry *const[]){ question.options, options, NULL }, NULL, error);
+
+  if (path == NULL || !gb_cli_parse_number ("--width", width_text, 400, 16000, &width, error) ||
+      !gb_cli_parse_number ("--height", height_text, 150, 8000, &height, error))
+    return FALSE;
+  if (output_path == NULL || !gb_picture_guess_format (output_path, &job.picture.format))
+    {
+      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, _ ("-o must name a .png or .svg file"));
+      return FALSE;
+    }
+  job.output_path = output_path;
+  job.picture.width = (int) width;
+  job.picture.height = (int) height;
+  return gb_question_settle (&question, error) &&
+         (chart == NULL || set_chart_type (&question, chart, error)) &&
+         gb_cli_with_trace (path, render, &job, error);
+}
+
+const GbCommand gb_command_render = {
+  "render",
+  "TRACE",
+  N_ ("Draw a graph as PNG or SVG, with no display."),
+  N_ ("The first key gives the series, and each -d a chart.\n\n"
+      "Examples:\n"
+      "  goldbar-cli render trace.etl --table 'CPU Usage (Sampled)' -o cpu.png\n"
+      "  goldbar-cli render trace.etl --profile mine.wpaProfile --range 2s 3s -o cpu.svg\n"),
+  run,
+};

@@ -1,0 +1,263 @@
+#include "app/cli/gb-question.h"
+
+#include <glib/gi18n.h>
+
+#include "app/cli/gb-cli.h"
+#include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
+#include "model/profile/gb-library.h"
+#include "model/profile/gb-preset-edit.h"
+
+void
+gb_question_init (GbQuestion *question)
+{
+  *question = (GbQuestion) {
+    .options = {
+      { "table", 0, 0, G_OPTION_ARG_FILENAME, &question->table, N_("The table, as “tables” lists it"), N_("NAME") },
+      { "preset", 0, 0, G_OPTION_ARG_FILENAME, &question->preset, N_("Start from this preset"), N_("NAME") },
+      { "profile", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &question->profiles, N_("Start from this .wpaProfile’s graph, or find --preset in it"), N_("FILE") },
+      { "key", 'k', 0, G_OPTION_ARG_FILENAME_ARRAY, &question->keys, N_("Group by this column; repeat it for each level"), N_("COLUMN") },
+      { "data", 'd', 0, G_OPTION_ARG_FILENAME_ARRAY, &question->data, N_("Show sum, avg, min, max, count, unique or peak of a column"), N_("'sum(COLUMN)'") },
+      { "filter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &question->filters, N_("Keep only the rows that match"), N_("QUERY") },
+      { "range", 0, 0, G_OPTION_ARG_FILENAME, &question->range_text, N_("The time to look at, such as 1.5s 2s; by default all"), N_("FROM TO") },
+    },
+  };
+}
+
+void
+gb_question_clear (GbQuestion *question)
+{
+  g_free (question->table);
+  g_free (question->preset);
+  g_strfreev (question->profiles);
+  g_strfreev (question->keys);
+  g_strfreev (question->data);
+  g_strfreev (question->filters);
+  g_free (question->range_text);
+  g_clear_pointer (&question->plan, gb_plan_unref);
+}
+
+static gboolean
+parse_range (GbQuestion *question, GError **error)
+{
+  g_auto (GStrv) times = g_strsplit (question->range_text, "\n", 2);
+
+  if (g_strv_length (times) < 2)
+    {
+      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
+                           _ ("--range needs two times, such as “--range 1.5s 2s”"));
+      return FALSE;
+    }
+  if (!gb_time_parse (times[0], 0, &question->range.start_ns, error) ||
+      !gb_time_parse (times[1], 0, &question->range.end_ns, error))
+    return FALSE;
+  if (gb_range_length (question->range) <= 0)
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
+                 _ ("--range must end after it starts, but %s is not after %s"), times[1], times[0]);
+  return gb_range_length (question->range) > 0;
+}
+
+/* The first graph of @table, or of any known table, in the last profile that has one. */
+static const GbGraphState *
+find_graph (const GPtrArray *profiles, const GbTable *table, const char *preset_name)
+{
+  for (guint i = profiles->len; i-- > 0;)
+    {
+      const GPtrArray *tabs = ((const GbProfile *) profiles->pdata[i])->tabs;
+
+      for (guint j = 0; j < tabs->len; j++)
+        {
+          const GPtrArray *graphs = ((const GbTabState *) tabs->pdata[j])->graphs;
+
+          for (guint k = 0; k < graphs->len; k++)
+            {
+              const GbGraphState *graph = graphs->pdata[k];
+              const GbTable *its_table = gb_tables_find_by_guid (graph->guid);
+
+              if (its_table != NULL && (table == NULL || table == its_table) &&
+                  (preset_name == NULL ||
+                   (graph->preset != NULL && g_str_equal (graph->preset->name, preset_name))))
+                return graph;
+            }
+        }
+    }
+  return NULL;
+}
+
+static GbPreset *
+choose_preset (const GbQuestion *question, const GbTable **table, GError **error)
+{
+  g_autoptr (GPtrArray) profiles = gb_profiles_load ((const char *const *) question->profiles, error);
+  g_autoptr (GbLibrary) library = gb_library_new ();
+
+  if (profiles == NULL ||
+      (question->table != NULL && (*table = gb_tables_find (question->table, error)) == NULL))
+    return NULL;
+  for (guint i = 0; i < profiles->len; i++)
+    gb_library_add_profile (library, profiles->pdata[i]);
+
+  const GbGraphState *graph = find_graph (profiles, *table, question->preset);
+
+  if (graph != NULL)
+    {
+      *table = gb_tables_find_by_guid (graph->guid);
+      return gb_preset_copy (gb_library_complete (library, *table, graph->preset, NULL));
+    }
+  if (profiles->len > 0 && question->preset == NULL)
+    {
+      g_set_error (error, GB_ERROR, GB_ERROR_PROFILE, _ ("%s shows no graph of %s"),
+                   question->profiles[profiles->len - 1],
+                   *table != NULL ? (*table)->name : _ ("a table that Goldbar has"));
+      return NULL;
+    }
+  if (*table == NULL)
+    {
+      g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("--table is needed, such as --table '%s'"),
+                   gb_tables_list ()[0]->name);
+      return NULL;
+    }
+  if (question->preset == NULL && (question->keys != NULL || question->data != NULL))
+    return gb_preset_new (_ ("Custom"));
+  if (library->user_error != NULL)
+    gb_cli_complain (library->user_error->message);
+
+  const GbPreset *preset = gb_library_find (library, *table, question->preset, NULL, error);
+
+  return preset != NULL ? gb_preset_copy (preset) : NULL;
+}
+
+/* "sum(Weight (in view))", or a bare column. */
+static const GbColumn *
+parse_expression (const GbTable *table, const char *typed, GbAggregate *aggregate, GError **error)
+{
+  g_autofree char *text = g_strstrip (g_strdup (typed));
+  const char *names[GB_N_AGGREGATES] = { NULL };
+  const GbColumn *column = gb_table_find_column (table, text, NULL);
+  char *opening = strchr (text, '(');
+
+  *aggregate = GB_AGGREGATE_NONE;
+  if (column != NULL || opening == NULL || !g_str_has_suffix (text, ")"))
+    return gb_table_find_column (table, text, error);
+  *opening = opening[strlen (opening) - 1] = '\0';
+  for (GbAggregate known = GB_AGGREGATE_SUM; known < GB_N_AGGREGATES; known++)
+    {
+      names[known - 1] = gb_aggregate_get_name (known);
+      if (gb_text_names_match (text, names[known - 1]))
+        *aggregate = known;
+    }
+  if (*aggregate == GB_AGGREGATE_NONE)
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no aggregate “%s”; the nearest is “%s”"), text,
+                 gb_text_nearest (text, names));
+  else if ((column = gb_table_find_column (table, opening + 1, error)) != NULL &&
+           !gb_aggregate_suits (*aggregate, column->type))
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s has no %s; try “%s”"), column->name, text,
+                 column->type == GB_TYPE_PARENT_SHARE ? "sum" : "unique");
+  else
+    return column;
+  return NULL;
+}
+
+static gboolean
+replace_keys (GbPreset *preset, const GbTable *table, char **keys, GError **error)
+{
+  while (preset->bars[GB_BAR_GOLD] > 0)
+    gb_preset_remove_column (preset, 0);
+  for (; *keys != NULL; keys++)
+    {
+      const GbColumn *column = gb_table_find_column (table, *keys, error);
+
+      if (column == NULL)
+        return FALSE;
+      gb_preset_add_column (preset, column, G_MAXUINT, GB_ZONE_KEYS);
+    }
+  return TRUE;
+}
+
+static gboolean
+replace_data (GbQuestion *question, GbPreset *preset, const GbTable *table, const char *const *data,
+              GError **error)
+{
+  guint n_keys = preset->bars[GB_BAR_GOLD];
+
+  while (preset->columns->len > n_keys)
+    gb_preset_remove_column (preset, n_keys);
+  question->totals_only = TRUE;
+  for (guint i = 0; i < n_keys; i++)
+    question->totals_only &= !gb_preset_get_column (preset, i)->is_visible;
+
+  gboolean has_keys = !question->totals_only;
+
+  for (; *data != NULL; data++)
+    {
+      GbAggregate aggregate;
+      const GbColumn *column = parse_expression (table, *data, &aggregate, error);
+
+      if (column == NULL)
+        return FALSE;
+
+      guint index = gb_preset_add_column (preset, column, G_MAXUINT, GB_ZONE_GRAPHED);
+
+      gb_preset_get_column (preset, index)->aggregate =
+        aggregate == GB_AGGREGATE_NONE && has_keys ? column->usual_aggregate : aggregate;
+      question->totals_only &= aggregate != GB_AGGREGATE_NONE;
+    }
+  gb_preset_sort_by (preset, n_keys, GB_SORT_DESCENDING, FALSE);
+  return TRUE;
+}
+
+static gboolean
+add_filter (GbPreset *preset, const GbTable *table, const char *text, GError **error)
+{
+  GbQueryContext context = { table, GB_QUERY_ABOUT_ROWS };
+  g_autoptr (GError) fault = NULL;
+  g_autoptr (GbQuery) query = gb_query_parse (text, &context, &fault);
+
+  if (query == NULL)
+    {
+      g_autofree char *pointer = gb_query_point_at (text, context.fault);
+
+      g_set_error (error, GB_ERROR, GB_ERROR_QUERY, "--filter: %s\n%s", fault->message, pointer);
+      return FALSE;
+    }
+  gb_preset_add_filter (preset, table, text, TRUE);
+  return TRUE;
+}
+
+gboolean
+gb_question_settle (GbQuestion *question, GError **error)
+{
+  static const char *const count_rows[] = { "sum(Count)", NULL };
+  const GbTable *table = NULL;
+
+  if (question->range_text != NULL && !parse_range (question, error))
+    return FALSE;
+
+  g_autoptr (GbPreset) preset = choose_preset (question, &table, error);
+
+  if (preset == NULL)
+    return FALSE;
+
+  const char *const *data = question->data != NULL      ? (const char *const *) question->data
+                            : preset->columns->len == 0 ? count_rows
+                                                        : NULL;
+
+  if ((question->keys != NULL && !replace_keys (preset, table, question->keys, error)) ||
+      (data != NULL && !replace_data (question, preset, table, data, error)))
+    return FALSE;
+  if (question->keys != NULL)
+    gb_text_set (&preset->selection_query, NULL);
+  for (guint i = 0; question->filters != NULL && question->filters[i] != NULL; i++)
+    if (!add_filter (preset, table, question->filters[i], error))
+      return FALSE;
+
+  question->plan = gb_plan_new (preset, table);
+  if (question->plan->warning != NULL)
+    gb_cli_complain (question->plan->warning);
+  return TRUE;
+}
+
+GbRange
+gb_question_get_range (const GbQuestion *question, const GbTrace *trace)
+{
+  return question->range_text != NULL ? question->range : gb_trace_get_info (trace)->full;
+}

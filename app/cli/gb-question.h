@@ -1,0 +1,32 @@
+/* The options that say what to compute, which `pivot` and `render` share. */
+#pragma once
+
+#include "model/profile/gb-plan.h"
+
+#define GB_N_QUESTION_OPTIONS 7
+
+typedef struct
+{
+  char *table;
+  char *preset;
+  char **profiles;
+  char **keys;
+  char **data;
+  char **filters;
+  char *range_text;
+  GOptionEntry options[GB_N_QUESTION_OPTIONS + 1];
+
+  /* Set by gb_question_settle(). */
+  GbPlan *plan;
+  GbRange range;
+  gboolean totals_only; /* aggregates and no keys */
+} GbQuestion;
+
+void gb_question_init (GbQuestion *question);
+void gb_question_clear (GbQuestion *question);
+
+/* Checks the options before any trace is read, and warns of what a profile has that Goldbar lacks. */
+gboolean gb_question_settle (GbQuestion *question, GError **error);
+GbRange gb_question_get_range (const GbQuestion *question, const GbTrace *trace);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GbQuestion, gb_question_clear)

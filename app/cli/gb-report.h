@@ -1,0 +1,22 @@
+/* Prints a pivot. */
+#pragma once
+
+#include "app/cli/gb-cli.h"
+#include "model/profile/gb-plan.h"
+
+#define GB_NO_LIMIT G_MAXUINT32
+
+typedef struct
+{
+  guint32 depth;      /* levels; each frame of a stack is one */
+  guint32 top;        /* children of the total */
+  guint32 top_below;  /* children of any other row */
+  double least_share; /* below the first level: of the rows that are not idle */
+} GbLimits;
+
+/* What a person would read. */
+extern const GbLimits gb_limits_for_reading;
+
+/* Also says, on standard error, if the table was not recorded or the trace lost data. */
+gboolean gb_report_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOutput output,
+                           const GbLimits *limits, GError **error);

@@ -1,0 +1,62 @@
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#include "app/cli/gb-cli.h"
+#include "config.h"
+#include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
+
+static const GbCommand *const commands[] = { &gb_command_info, &gb_command_tables, &gb_command_pivot,
+                                             &gb_command_render, &gb_command_demo };
+
+static void
+print_help (FILE *out)
+{
+  fprintf (out, "%s\n\n%s\n",
+           _ ("Usage: goldbar-cli COMMAND [OPTION…]\n\nAnalyses Windows ETW traces (.etl) without Windows."),
+           _ ("Commands:"));
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    fprintf (out, "  %-6s %-8s %s\n", commands[i]->name, commands[i]->operand, _ (commands[i]->summary));
+  fprintf (out, "\n%s\n",
+           _ ("“goldbar-cli COMMAND --help” gives a command’s options and examples.\nExit status: 0 done, 1 "
+              "failed, 2 wrong usage."));
+}
+
+static gboolean
+dispatch (char **arguments, GError **error)
+{
+  const char *names[G_N_ELEMENTS (commands) + 1] = { NULL };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      if (g_str_equal (arguments[0], commands[i]->name))
+        return commands[i]->run (arguments, error);
+      names[i] = commands[i]->name;
+    }
+  if (g_strv_contains ((const char *const[]){ "--help", "-h", "help", NULL }, arguments[0]))
+    print_help (stdout);
+  else if (g_str_equal (arguments[0], "--version"))
+    puts ("goldbar-cli " GB_VERSION);
+  else
+    {
+      g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no command “%s”; the nearest is “%s”"),
+                   arguments[0], gb_text_nearest (arguments[0], names));
+      return FALSE;
+    }
+  return TRUE;
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GError) error = NULL;
+
+  gb_cli_set_up_locale ();
+  if (argc < 2)
+    {
+      print_help (stderr);
+      return GB_EXIT_USAGE;
+    }
+  dispatch (argv + 1, &error);
+  return gb_cli_finish (error);
+}

@@ -1,0 +1,51 @@
+/* The kernel's events, in the layouts of Windows 11. */
+#pragma once
+
+#include "app/demo/gb-etl-writer.h"
+#include "import/etl/gb-record.h"
+
+/* Where and when an event is logged. */
+typedef struct
+{
+  guint32 cpu;
+  gint64 time_ns;
+} GbMoment;
+
+typedef struct
+{
+  guint32 pid;
+  guint32 tid;
+  const char *name;
+  guint64 start_address;
+  guint32 service_tag;
+} GbWrittenThread;
+
+/* The event that a stack belongs to. */
+typedef struct
+{
+  gint64 time_ns;
+  guint32 pid;
+  guint32 tid;
+} GbStackOwner;
+
+void gb_write_process (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid,
+                       const char *name);
+void gb_write_thread (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode,
+                      const GbWrittenThread *thread);
+void gb_write_image (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid, guint64 base,
+                     guint32 size, const char *name);
+void gb_write_machine (GbEtlWriter *writer, GbMoment at, const char *computer, guint16 architecture);
+void gb_write_service (GbEtlWriter *writer, GbMoment at, guint32 pid, guint32 tag, const char *name,
+                       const char *display_name);
+
+/* With an @old_ns of 0 profiling starts; else the period changes. */
+void gb_write_sample_period (GbEtlWriter *writer, GbMoment at, gint64 period_ns, gint64 old_ns);
+/* @flags: 1 in a DPC, 2 in an interrupt, and the priority times 8. */
+void gb_write_sample (GbEtlWriter *writer, GbMoment at, guint32 tid, guint64 address, guint8 flags);
+
+/* Addresses come leaf first, and end with 0. */
+void gb_write_stack (GbEtlWriter *writer, GbMoment at, GbStackOwner owner, const guint64 *addresses);
+void gb_write_stack_key (GbEtlWriter *writer, GbMoment at, GbStackOwner owner, gboolean is_kernel,
+                         guint64 key);
+void gb_write_stack_definition (GbEtlWriter *writer, GbMoment at, gboolean is_rundown, guint64 key,
+                                const guint64 *addresses);

@@ -1,0 +1,31 @@
+demo_sources = files(
+  'demo/gb-demo.c',
+  'demo/gb-etl-events.c',
+  'demo/gb-etl-writer.c',
+  'demo/gb-lz77-encode.c',
+)
+
+cli_sources = files(
+  'cli/gb-cli.c',
+  'cli/gb-command-demo.c',
+  'cli/gb-command-info.c',
+  'cli/gb-command-pivot.c',
+  'cli/gb-command-render.c',
+  'cli/gb-command-tables.c',
+  'cli/gb-grid.c',
+  'cli/gb-question.c',
+  'cli/gb-report.c',
+  'cli/gb-summary.c',
+)
+
+demo_dep = declare_dependency(
+  link_with: static_library('gb-demo', demo_sources, dependencies: import_dep),
+  dependencies: import_dep,
+)
+
+cli_dep = declare_dependency(
+  link_with: static_library('gb-cli', cli_sources, dependencies: [demo_dep, paint_dep, json_glib]),
+  dependencies: [demo_dep, paint_dep, json_glib],
+)
+
+goldbar_cli = executable('goldbar-cli', 'cli/main.c', dependencies: cli_dep, install: true)

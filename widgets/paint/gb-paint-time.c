@@ -1,0 +1,236 @@
+#include "widgets/paint/gb-paint-time.h"
+
+#include <math.h>
+
+#define ACTIVITY_STRIP 4
+#define HATCH_PITCH 9
+#define LABEL_GAP 8
+
+static char *
+format_time (const GbTimelineState *timeline, gint64 time_ns, double precision_ns)
+{
+  guint decimals = gb_axis_count_decimals (precision_ns / GB_NS_PER_S);
+  char *wall_time = timeline->wall_clock ? gb_format_wall_time (timeline->trace, time_ns, decimals) : NULL;
+
+  if (wall_time != NULL)
+    return wall_time;
+
+  g_autofree char *seconds = gb_format_real ((double) time_ns / GB_NS_PER_S, decimals);
+
+  return g_strconcat (seconds, " s", NULL);
+}
+
+char *
+gb_timeline_format_time (const GbTimelineState *timeline, const GbAxis *axis, gint64 time_ns)
+{
+  return format_time (timeline, time_ns,
+                      MIN ((double) MAX (gb_range_length (axis->range), 1) / axis->width, GB_NS_PER_MS));
+}
+
+/* Wall-clock ticks fall on round times of day, not on round times since the start. */
+static gint64
+get_first_tick (const GbTimelineState *timeline, const GbAxis *axis, gint64 step_ns)
+{
+  gint64 start_unix_ns = gb_trace_get_info (timeline->trace)->start_unix_ns;
+
+  return gb_axis_get_first_tick (
+    axis, step_ns, timeline->wall_clock && start_unix_ns != GB_NULL ? start_unix_ns % step_ns : 0);
+}
+
+typedef struct
+{
+  double left;
+  double right;
+} Span;
+
+/* Whole pixels, at least one; FALSE if @range is out of view. */
+static gboolean
+find_span (const GbAxis *axis, GbRange range, Span *span)
+{
+  if (!gb_range_is_set (range) || range.end_ns < axis->range.start_ns || range.start_ns > axis->range.end_ns)
+    return FALSE;
+  span->left = round (MAX (gb_axis_get_x (axis, range.start_ns), axis->x));
+  span->right = MAX (round (MIN (gb_axis_get_x (axis, range.end_ns), axis->x + axis->width)), span->left + 1);
+  return TRUE;
+}
+
+static void
+paint_unrecorded (const GbPen *pen, const GbAxis *axis, GbRange range, double height)
+{
+  Span span;
+
+  if (gb_range_overlap (axis->range, range.start_ns, range.end_ns) == 0 || !find_span (axis, range, &span))
+    return;
+  gb_pen_fill (pen, pen->theme.ink, 0.05, span.left, 0, span.right - span.left, height);
+  cairo_save (pen->cr);
+  cairo_rectangle (pen->cr, span.left, 0, span.right - span.left, height);
+  cairo_clip (pen->cr);
+  for (int x = (int) (span.left - height); x < span.right; x += HATCH_PITCH)
+    {
+      cairo_move_to (pen->cr, x, height);
+      cairo_rel_line_to (pen->cr, height, -height);
+    }
+  gb_pen_set_color (pen, pen->theme.ink, 0.08);
+  cairo_set_line_width (pen->cr, 1);
+  cairo_stroke (pen->cr);
+  cairo_restore (pen->cr);
+}
+
+static void
+paint_activity (const GbPen *pen, const GbActivity *activity, const GbAxis *axis, double alpha, double height)
+{
+  double bucket_ns = (double) gb_range_length (activity->range) / activity->n_buckets;
+
+  for (guint first = 0, end; first < activity->n_buckets; first = end)
+    {
+      Span span;
+
+      for (end = first; end < activity->n_buckets && activity->active[end] == activity->active[first];)
+        end++;
+      if (activity->active[first] &&
+          find_span (axis,
+                     (GbRange){ activity->range.start_ns + (gint64) (first * bucket_ns),
+                                activity->range.start_ns + (gint64) (end * bucket_ns) },
+                     &span))
+        cairo_rectangle (pen->cr, span.left, 0, span.right - span.left, height);
+    }
+  gb_pen_set_color (pen, pen->theme.accent, alpha);
+  cairo_fill (pen->cr);
+}
+
+static void
+paint_shades (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis, double height)
+{
+  GbRange recorded = gb_trace_get_info (timeline->trace)->recorded;
+  Span span;
+
+  paint_unrecorded (pen, axis, (GbRange){ -GB_TIME_LIMIT, recorded.start_ns }, height);
+  paint_unrecorded (pen, axis, (GbRange){ recorded.end_ns, GB_TIME_LIMIT }, height);
+  if (find_span (axis, timeline->highlight, &span))
+    gb_pen_fill (pen, gb_theme_get_gold (&pen->theme), 0.25, span.left, 0, span.right - span.left, height);
+}
+
+void
+gb_paint_time_backdrop (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis, double height)
+{
+  gint64 step_ns = gb_axis_get_tick_step (axis);
+
+  paint_shades (pen, timeline, axis, height);
+  if (timeline->activity != NULL)
+    {
+      paint_activity (pen, timeline->activity, axis, 0.1, height);
+      paint_activity (pen, timeline->activity, axis, 0.85, MIN (ACTIVITY_STRIP, height / 12));
+    }
+  for (gint64 tick = get_first_tick (timeline, axis, step_ns); axis->x > 0 && tick <= axis->range.end_ns;
+       tick += step_ns)
+    gb_pen_fill (pen, pen->theme.ink, 0.06, round (gb_axis_get_x (axis, tick)), 0, 1, height);
+}
+
+static void
+paint_line (const GbPen *pen, const GbAxis *axis, gint64 time_ns, GbColor color, double alpha, double height)
+{
+  if (time_ns >= axis->range.start_ns && time_ns <= axis->range.end_ns)
+    gb_pen_fill (pen, color, alpha, round (gb_axis_get_x (axis, time_ns)), 0, 1, height);
+}
+
+void
+gb_paint_time_marks (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis, double height)
+{
+  Span span;
+
+  if (find_span (axis, timeline->selection, &span))
+    {
+      /* Veiling the rest keeps the selection clear of the selected rows' tint, and the series' colors true in
+       * it. */
+      if (gb_range_length (timeline->selection) > 0)
+        {
+          gb_pen_fill (pen, pen->theme.paper, 0.55, axis->x, 0, span.left - axis->x, height);
+          gb_pen_fill (pen, pen->theme.paper, 0.55, span.right, 0,
+                       MAX (axis->x + axis->width - span.right, 0), height);
+          gb_pen_fill (pen, pen->theme.accent, 0.08, span.left, 0, span.right - span.left, height);
+        }
+      paint_line (pen, axis, timeline->selection.start_ns, pen->theme.accent, 1, height);
+      paint_line (pen, axis, timeline->selection.end_ns, pen->theme.accent, 1, height);
+    }
+  paint_line (pen, axis, timeline->hover_ns, pen->theme.ink, 0.55, height);
+}
+
+/* Sets the pen's text to the ruler's badge, and returns where it goes: nowhere if there is none. */
+static Span
+place_badge (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis, gboolean *is_length)
+{
+  g_autofree char *text = NULL;
+  double center = 0;
+  Span span;
+
+  *is_length = gb_range_length (timeline->selection) > 0 && find_span (axis, timeline->selection, &span);
+  if (*is_length)
+    {
+      text = gb_format_duration (gb_range_length (timeline->selection));
+      center = (span.left + span.right) / 2;
+    }
+  else if (timeline->hover_ns != GB_NULL)
+    {
+      text = gb_timeline_format_time (timeline, axis, timeline->hover_ns);
+      center = gb_axis_get_x (axis, timeline->hover_ns);
+    }
+  else
+    return (Span){ -1e9, -1e9 };
+
+  double width = gb_pen_set_text (pen, text, -1) + 14;
+  double left =
+    round (MAX (MIN (center - width / 2, axis->x + axis->width + GB_AXIS_RIGHT_MARGIN - width), 0));
+
+  return (Span){ left, left + width };
+}
+
+static void
+paint_ticks (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis, double height, Span badge)
+{
+  gint64 step_ns = gb_axis_get_tick_step (axis);
+  gint64 minor_ns = step_ns % 5 == 0 ? step_ns / 5 : step_ns;
+  double taken = -LABEL_GAP;
+
+  for (gint64 tick = get_first_tick (timeline, axis, minor_ns); tick <= axis->range.end_ns; tick += minor_ns)
+    gb_pen_fill (pen, pen->theme.ink, 0.25, round (gb_axis_get_x (axis, tick)), height - 4, 1, 4);
+  for (gint64 tick = get_first_tick (timeline, axis, step_ns); tick <= axis->range.end_ns; tick += step_ns)
+    {
+      g_autofree char *label = format_time (timeline, tick, (double) step_ns);
+      double x = round (gb_axis_get_x (axis, tick));
+      double width = gb_pen_set_text (pen, label, -1);
+      double left = MIN (x - width / 2, axis->x + axis->width + GB_AXIS_RIGHT_MARGIN - 2 - width);
+
+      gb_pen_fill (pen, pen->theme.ink, 0.45, x, height - 8, 1, 8);
+      if (left < taken + LABEL_GAP || (left < badge.right + 3 && left + width > badge.left - 3))
+        continue;
+      gb_pen_show_text (pen, pen->theme.ink, 0.75, left, (height - 8) / 2);
+      taken = left + width;
+    }
+}
+
+void
+gb_paint_ruler (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis, double height)
+{
+  gboolean is_length;
+  Span span;
+
+  paint_shades (pen, timeline, axis, height);
+  if (find_span (axis, timeline->selection, &span))
+    gb_pen_fill (pen, pen->theme.accent, span.right - span.left > 1 ? 0.2 : 1, span.left, 0,
+                 span.right - span.left, height);
+  paint_ticks (pen, timeline, axis, height, place_badge (pen, timeline, axis, &is_length));
+  if (timeline->hover_ns != GB_NULL)
+    gb_pen_fill (pen, pen->theme.ink, 0.55, round (gb_axis_get_x (axis, timeline->hover_ns)), height - 10, 1,
+                 10);
+
+  Span badge = place_badge (pen, timeline, axis, &is_length);
+  double badge_height = gb_pen_get_line_height (pen) + 2;
+
+  if (badge.right < 0)
+    return;
+  gb_pen_trace_rounded (pen, badge.left, round ((height - 8 - badge_height) / 2), badge.right - badge.left,
+                        badge_height, 5);
+  gb_pen_set_color (pen, is_length ? pen->theme.accent : pen->theme.ink, is_length ? 1 : 0.8);
+  cairo_fill (pen->cr);
+  gb_pen_show_text (pen, pen->theme.paper, 1, badge.left + 7, (height - 8) / 2);
+}

@@ -1,0 +1,18 @@
+/* What all the charts of a tab have in common, and their ruler. */
+#pragma once
+
+#include "model/view/gb-timeline.h"
+#include "widgets/paint/gb-axis.h"
+#include "widgets/paint/gb-pen.h"
+
+/* Under the series: the grid, the time outside the recorded span, the highlight and the selected rows' times.
+ */
+void gb_paint_time_backdrop (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis,
+                             double height);
+/* Over them: the selection and the hover line. */
+void gb_paint_time_marks (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis,
+                          double height);
+void gb_paint_ruler (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis, double height);
+
+/* In seconds or wall-clock time, as exactly as a pixel of @axis can tell. */
+char *gb_timeline_format_time (const GbTimelineState *timeline, const GbAxis *axis, gint64 time_ns);

@@ -1,0 +1,140 @@
+#include "widgets/paint/gb-picture.h"
+
+#include <cairo-svg.h>
+#include <glib/gi18n.h>
+
+#include "model/base/gb-files.h"
+#include "widgets/paint/gb-paint-chart.h"
+#include "widgets/paint/gb-paint-time.h"
+
+#define MARGIN 14
+#define TITLE_HEIGHT 40
+#define RULER_HEIGHT 30
+#define LEGEND_WIDTH 220
+#define SWATCH 10
+
+gboolean
+gb_picture_guess_format (const char *path, GbPictureFormat *format)
+{
+  g_autofree char *folded = g_ascii_strdown (path, -1);
+
+  *format = g_str_has_suffix (folded, ".svg") ? GB_PICTURE_SVG : GB_PICTURE_PNG;
+  return *format == GB_PICTURE_SVG || g_str_has_suffix (folded, ".png");
+}
+
+guint
+gb_picture_get_chart_width (int width)
+{
+  return (guint) gb_axis_new ((GbRange){ 0 }, width - LEGEND_WIDTH).width;
+}
+
+static void
+paint_title (const GbPen *pen, const GbView *view, int width)
+{
+  const GbPlan *plan = view->request->plan;
+  const GbTrace *trace = view->request->trace;
+  g_autofree char *name = g_filename_display_basename (gb_trace_get_path (trace));
+  g_autofree char *title = g_strdup_printf ("%s — %s — %s%s%s%s", plan->table->name, plan->preset->name, name,
+                                            gb_trace_get_info (trace)->simulated ? _ (" (simulated)") : "",
+                                            plan->preset->filter == NULL ? ""
+                                            : plan->preset->filter_keeps ? _ (" — keeping ")
+                                                                         : _ (" — hiding "),
+                                            plan->preset->filter != NULL ? plan->preset->filter : "");
+
+  gb_pen_set_text (pen, title, width - 2 * MARGIN);
+  gb_pen_show_text (pen, pen->theme.ink, 1, MARGIN, TITLE_HEIGHT / 2.0);
+  gb_pen_fill (pen, pen->theme.ink, 0.15, 0, TITLE_HEIGHT - 1, width, 1);
+}
+
+static void
+paint_legend (const GbPen *pen, const GbChartData *data, int height)
+{
+  int pitch = gb_pen_get_line_height (pen) + 5;
+  guint n_fitting = MAX (height - TITLE_HEIGHT - 2 * MARGIN, pitch) / pitch;
+
+  for (guint i = 0; i < MIN (data->series->len, n_fitting); i++)
+    {
+      const GbSeries *series = &g_array_index (data->series, GbSeries, i);
+      double y = TITLE_HEIGHT + MARGIN + (i + 0.5) * pitch;
+      gboolean is_cut = i + 1 == n_fitting && i + 1 < data->series->len;
+
+      if (!is_cut)
+        gb_pen_fill (pen, gb_theme_get_series_color (&pen->theme, series->color), 1, MARGIN,
+                     (int) y - SWATCH / 2.0, SWATCH, SWATCH);
+      gb_pen_set_text (pen, is_cut ? "…" : series->label, LEGEND_WIDTH - 2 * MARGIN - SWATCH);
+      gb_pen_show_text (pen, pen->theme.ink, 1, MARGIN + SWATCH + 7, y);
+    }
+}
+
+static void
+paint (cairo_t *cr, const GbView *view, const GbTimelineState *shown, const GbPictureOptions *options)
+{
+  PangoContext *context = pango_cairo_create_context (cr);
+  PangoFontDescription *font = pango_font_description_from_string ("Cantarell, Sans 11");
+  g_autofree char *emptiness = gb_view_explain_emptiness (view);
+  GbTheme theme = gb_theme_new (options->is_dark);
+  GbTimelineState timeline = *shown;
+  GbAxis axis = gb_axis_new (view->request->range, options->width - LEGEND_WIDTH);
+  double chart_height = options->height - TITLE_HEIGHT - RULER_HEIGHT;
+  g_auto (GbPen) pen = { 0 };
+
+  timeline.hover_ns = GB_NULL;
+  pango_context_set_font_description (context, font);
+  pango_font_description_free (font);
+  gb_pen_init (&pen, cr, &theme, context);
+  g_object_unref (context);
+  gb_pen_fill (&pen, theme.paper, 1, 0, 0, options->width, options->height);
+  paint_title (&pen, view, options->width);
+  paint_legend (&pen, view->chart, options->height);
+
+  cairo_translate (cr, LEGEND_WIDTH, TITLE_HEIGHT);
+  gb_paint_ruler (&pen, &timeline, &axis, RULER_HEIGHT);
+  cairo_translate (cr, 0, RULER_HEIGHT);
+  gb_paint_time_backdrop (&pen, &timeline, &axis, chart_height);
+  if (emptiness != NULL)
+    gb_pen_show_text (&pen, theme.ink, 0.7,
+                      axis.x + (axis.width - gb_pen_set_text (&pen, emptiness, (int) axis.width)) / 2,
+                      chart_height / 2);
+  else
+    gb_paint_chart (&pen, view->chart, &axis, chart_height);
+  gb_paint_time_marks (&pen, &timeline, &axis, chart_height);
+}
+
+static cairo_status_t
+collect (void *bytes, const unsigned char *data, unsigned int size)
+{
+  g_byte_array_append (bytes, data, size);
+  return CAIRO_STATUS_SUCCESS;
+}
+
+gboolean
+gb_picture_save (const GbView *view, const GbTimelineState *timeline, const GbPictureOptions *options,
+                 const char *path, GError **error)
+{
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  gboolean is_svg = options->format == GB_PICTURE_SVG;
+  int scale = is_svg ? 1 : MAX (options->scale, 1);
+  cairo_surface_t *surface =
+    is_svg ? cairo_svg_surface_create_for_stream (collect, bytes, options->width, options->height)
+           : cairo_image_surface_create (CAIRO_FORMAT_RGB24, options->width * scale, options->height * scale);
+
+  if (is_svg)
+    cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PX);
+  cairo_surface_set_device_scale (surface, scale, scale);
+
+  cairo_t *cr = cairo_create (surface);
+
+  paint (cr, view, timeline, options);
+
+  cairo_status_t status = cairo_status (cr);
+
+  cairo_destroy (cr);
+  if (!is_svg && status == CAIRO_STATUS_SUCCESS)
+    status = cairo_surface_write_to_png_stream (surface, collect, bytes);
+  cairo_surface_finish (surface);
+  cairo_surface_destroy (surface);
+  if (status == CAIRO_STATUS_SUCCESS)
+    return gb_files_replace (path, (const char *) bytes->data, bytes->len, error);
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, "%s: %s", path, cairo_status_to_string (status));
+  return FALSE;
+}

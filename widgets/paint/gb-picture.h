@@ -1,0 +1,28 @@
+/* A graph as a picture that stands alone: title, legend, chart and ruler. */
+#pragma once
+
+#include "model/view/gb-timeline.h"
+#include "model/view/gb-view.h"
+
+typedef enum
+{
+  GB_PICTURE_PNG,
+  GB_PICTURE_SVG
+} GbPictureFormat;
+
+typedef struct
+{
+  GbPictureFormat format;
+  int width;
+  int height;
+  int scale; /* of a PNG's pixels */
+  gboolean is_dark;
+} GbPictureOptions;
+
+/* By the extension; FALSE if it is neither. */
+gboolean gb_picture_guess_format (const char *path, GbPictureFormat *format);
+/* The width that the chart has in a picture of @width. */
+guint gb_picture_get_chart_width (int width);
+
+gboolean gb_picture_save (const GbView *view, const GbTimelineState *timeline,
+                          const GbPictureOptions *options, const char *path, GError **error);
