@@ -29,3 +29,22 @@ cli_dep = declare_dependency(
 )
 
 goldbar_cli = executable('goldbar-cli', 'cli/main.c', dependencies: cli_dep, install: true)
+
+window_sources = files(
+  'window/gb-application.c',
+  'window/gb-loader.c',
+  'window/gb-profile-actions.c',
+  'window/gb-recent.c',
+  'window/gb-settings.c',
+  'window/gb-shortcuts.c',
+  'window/gb-tab-actions.c',
+  'window/gb-window.c',
+  'window/gb-workspace-view.c',
+)
+
+window_dep = declare_dependency(
+  link_with: static_library('gb-window', window_sources, dependencies: [cli_dep, widgets_dep]),
+  dependencies: [cli_dep, widgets_dep],
+)
+
+goldbar = executable('goldbar', 'window/main.c', dependencies: window_dep, install: true)

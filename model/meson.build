@@ -30,6 +30,7 @@ model_sources = files(
   'profile/gb-profile-xml.c',
   'profile/gb-profile.c',
   'profile/gb-wpa-graphs.c',
+  'query/gb-completion.c',
   'query/gb-matcher.c',
   'query/gb-query.c',
   'store/gb-cache.c',

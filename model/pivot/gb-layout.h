@@ -30,9 +30,7 @@ typedef struct
   guint n_fields;
   guint n_keys;
   guint first_graphed;
-  /* Only the fields from first_scrolling up to end_scrolling scroll sideways. */
-  guint first_scrolling;
-  guint end_scrolling;
+
 } GbLayout;
 
 /* Appends a field with the column's usual looks. */

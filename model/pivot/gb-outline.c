@@ -190,23 +190,36 @@ gb_outline_follow (const GbOutline *outline, const GbOutline *old, guint32 line)
 }
 
 guint32
+gb_outline_find_end (const GbOutline *outline, const GbEntry *entry)
+{
+  if (entry == NULL)
+    return outline->n_entries;
+
+  guint32 index = entry - outline->entries;
+  guint32 end = index + 1;
+
+  while (end < outline->n_entries && outline->entries[end].parent != GB_NO_LINE &&
+         outline->entries[end].parent >= index)
+    end++;
+  return end;
+}
+
+guint32
 gb_outline_find_heaviest_child (const GbOutline *outline, const GbEntry *entry)
 {
   int field = gb_layout_find_weight (&outline->pivot->layout);
-  guint32 index = entry - outline->entries;
-  guint32 heaviest = entry->n_rows > 0 ? entry->line + 1 : GB_NO_LINE;
+  guint32 index = entry != NULL ? (guint32) (entry - outline->entries) : GB_NO_LINE;
+  guint32 heaviest = entry != NULL ? entry->line + 1 : 0;
   double most = -G_MAXDOUBLE;
 
-  for (guint32 i = index + 1; i < outline->n_entries && outline->entries[i].parent != GB_NO_LINE &&
-                              outline->entries[i].parent >= index;
-       i++)
+  for (guint32 i = index + 1, end = gb_outline_find_end (outline, entry); i < end; i++)
     {
       const GbEntry *child = &outline->entries[i];
       double weight = field >= 0
                         ? gb_value_to_double (gb_pivot_get_value (outline->pivot, child->node, field))
                         : child->node->n_rows;
 
-      if (child->parent == index && weight > most)
+      if (child->parent == index && weight > most && (!child->node->is_idle || child->node->parent->is_idle))
         {
           heaviest = child->line;
           most = weight;

@@ -53,8 +53,11 @@ GbOutline *gb_outline_ref (GbOutline *outline);
 void gb_outline_unref (GbOutline *outline);
 
 GbLine gb_outline_get_line (const GbOutline *outline, guint32 line);
+/* The index of the first entry after those under @entry, which may be NULL for the root. */
+guint32 gb_outline_find_end (const GbOutline *outline, const GbEntry *entry);
 /* These give a line, or GB_NO_LINE. */
 guint32 gb_outline_find (const GbOutline *outline, guint64 path);
+/* With a NULL @entry, among the top rows. An idle row is the last choice. */
 guint32 gb_outline_find_heaviest_child (const GbOutline *outline, const GbEntry *entry);
 /* The line that @line of @old has in @outline; if it is gone, that of its nearest ancestor. */
 guint32 gb_outline_follow (const GbOutline *outline, const GbOutline *old, guint32 line);

@@ -66,8 +66,6 @@ add_field (GbPlan *plan, guint index, const GbColumn *column)
 
   layout->n_keys += zone == GB_ZONE_KEYS;
   layout->first_graphed += zone != GB_ZONE_GRAPHED;
-  layout->first_scrolling += index < preset->bars[GB_BAR_LEFT_FREEZE];
-  layout->end_scrolling += index < preset->bars[GB_BAR_RIGHT_FREEZE];
 }
 
 static void

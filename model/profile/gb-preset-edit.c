@@ -1,7 +1,30 @@
 #include "model/profile/gb-preset-edit.h"
 
+#include <glib/gi18n.h>
+
 #include "model/base/gb-text.h"
 #include "model/query/gb-query.h"
+
+static const char *const bar_texts[GB_N_BARS][2] = {
+  [GB_BAR_LEFT_FREEZE] = { N_ ("Left freeze bar"),
+                           N_ ("Columns before it stay in sight when the table scrolls sideways.") },
+  [GB_BAR_GOLD] = { N_ ("Gold bar"), N_ ("Columns before it group the rows.") },
+  [GB_BAR_RIGHT_FREEZE] = { N_ ("Right freeze bar"),
+                            N_ ("Columns after it stay in sight when the table scrolls sideways.") },
+  [GB_BAR_BLUE] = { N_ ("Blue bar"), N_ ("Columns after it are drawn in the chart.") },
+};
+
+const char *
+gb_bar_get_name (GbBar bar)
+{
+  return _ (bar_texts[bar][0]);
+}
+
+const char *
+gb_bar_explain (GbBar bar)
+{
+  return _ (bar_texts[bar][1]);
+}
 
 GbZone
 gb_preset_get_zone (const GbPreset *preset, guint index)
@@ -115,8 +138,8 @@ gb_preset_show_column (GbPreset *preset, const GbTable *table, const GbColumn *c
     gb_preset_add_column (preset, column, G_MAXUINT, GB_ZONE_DATA);
 }
 
-void
-gb_preset_move_bar (GbPreset *preset, const GbTable *table, GbBar bar, guint n_before)
+static void
+move_bar (GbPreset *preset, const GbTable *table, GbBar bar, guint n_before)
 {
   static const GbBar partners[GB_N_BARS] = { GB_BAR_RIGHT_FREEZE, GB_BAR_BLUE, GB_BAR_LEFT_FREEZE,
                                              GB_BAR_GOLD };
@@ -128,6 +151,67 @@ gb_preset_move_bar (GbPreset *preset, const GbTable *table, GbBar bar, guint n_b
   for (guint i = 0; i < preset->columns->len; i++)
     if (gb_preset_get_zone (preset, i) != gb_preset_get_zone (before, i))
       suit_zone (preset, i, gb_preset_column_resolve (gb_preset_get_column (preset, i), table));
+}
+
+GArray *
+gb_preset_list_slots (const GbPreset *preset)
+{
+  GArray *slots = g_array_new (FALSE, FALSE, sizeof (GbSlot));
+
+  for (guint i = 0; i <= preset->columns->len; i++)
+    {
+      for (GbBar bar = 0; bar < GB_N_BARS; bar++)
+        if (preset->bars[bar] == i)
+          g_array_append_vals (slots, &(GbSlot){ TRUE, bar }, 1);
+      if (i < preset->columns->len)
+        g_array_append_vals (slots, &(GbSlot){ FALSE, i }, 1);
+    }
+  return slots;
+}
+
+guint
+gb_preset_find_slot (const GbPreset *preset, GbSlot slot)
+{
+  g_autoptr (GArray) slots = gb_preset_list_slots (preset);
+  guint at = 0;
+
+  while (at < slots->len && memcmp (&g_array_index (slots, GbSlot, at), &slot, sizeof slot) != 0)
+    at++;
+  return at;
+}
+
+GbSlot
+gb_preset_move_slot (GbPreset *preset, const GbTable *table, GbSlot moved, guint before)
+{
+  g_autoptr (GArray) slots = gb_preset_list_slots (preset);
+  gboolean is_passed[GB_N_BARS] = { FALSE };
+  guint n_columns = 0;
+
+  for (guint i = 0; i < MIN (before, slots->len); i++)
+    {
+      GbSlot slot = g_array_index (slots, GbSlot, i);
+
+      if (slot.is_bar)
+        is_passed[slot.index] = TRUE;
+      else
+        n_columns++;
+    }
+  if (moved.is_bar)
+    {
+      move_bar (preset, table, moved.index, n_columns);
+      return moved;
+    }
+
+  guint freeze_bars[] = { preset->bars[GB_BAR_LEFT_FREEZE], preset->bars[GB_BAR_RIGHT_FREEZE] };
+  guint index = gb_preset_move_column (preset, table, moved.index, n_columns,
+                                       is_passed[GB_BAR_GOLD] + is_passed[GB_BAR_BLUE]);
+
+  /* Here the side of each freeze bar is known, and need not be guessed. */
+  preset->bars[GB_BAR_LEFT_FREEZE] =
+    freeze_bars[0] - (freeze_bars[0] > moved.index) + !is_passed[GB_BAR_LEFT_FREEZE];
+  preset->bars[GB_BAR_RIGHT_FREEZE] =
+    freeze_bars[1] - (freeze_bars[1] > moved.index) + !is_passed[GB_BAR_RIGHT_FREEZE];
+  return (GbSlot){ FALSE, index };
 }
 
 void

@@ -3,6 +3,10 @@
 
 #include "model/profile/gb-preset.h"
 
+/* Translated. */
+const char *gb_bar_get_name (GbBar bar);
+const char *gb_bar_explain (GbBar bar);
+
 GbZone gb_preset_get_zone (const GbPreset *preset, guint index);
 
 /* These return the column's new index. It goes before the one now at @before, or as near as @zone allows. */
@@ -15,9 +19,18 @@ void gb_preset_remove_column (GbPreset *preset, guint index);
 void gb_preset_show_column (GbPreset *preset, const GbTable *table, const GbColumn *column, gboolean visible);
 gboolean gb_preset_shows_column (const GbPreset *preset, const GbTable *table, const GbColumn *column);
 
-/* Pushes its partner along, as the gold bar stays left of the blue, and the left freeze bar left of the
- * right. */
-void gb_preset_move_bar (GbPreset *preset, const GbTable *table, GbBar bar, guint n_before);
+/* A place in the one list of all the columns and the four bars. */
+typedef struct
+{
+  gboolean is_bar;
+  guint index; /* of the column, or a GbBar */
+} GbSlot;
+
+GArray *gb_preset_list_slots (const GbPreset *preset);
+guint gb_preset_find_slot (const GbPreset *preset, GbSlot slot);
+/* Puts @moved before the slot numbered @before, and returns what it is then. A bar pushes its partner along:
+ * the gold bar stays left of the blue, and the left freeze bar left of the right. */
+GbSlot gb_preset_move_slot (GbPreset *preset, const GbTable *table, GbSlot moved, guint before);
 
 /* With @also, the column sorts after those that already do; else it sorts alone. */
 void gb_preset_sort_by (GbPreset *preset, guint index, GbSortOrder order, gboolean also);

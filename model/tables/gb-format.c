@@ -103,6 +103,21 @@ gb_format_new (GbType type, const char *cell_format)
   return format;
 }
 
+guint
+gb_format_find_choice (const GbFormat *format)
+{
+  const char *const *choices = gb_format_list_choices (format->type);
+
+  for (guint i = 0; choices[i] != NULL; i++)
+    {
+      GbFormat choice = gb_format_new (format->type, choices[i]);
+
+      if (choice.unit == format->unit && choice.decimals == format->decimals)
+        return i;
+    }
+  return 0;
+}
+
 GbFormat
 gb_format_new_exact (GbType type)
 {

@@ -46,6 +46,8 @@ GbFormat gb_format_new (GbType type, const char *cell_format);
 GbFormat gb_format_new_exact (GbType type);
 /* The CellFormats to offer for @type, the usual first; NULL-terminated. */
 const char *const *gb_format_list_choices (GbType type);
+/* The index of the one that shows values as @format does; else 0. */
+guint gb_format_find_choice (const GbFormat *format);
 const char *gb_format_describe_choice (const char *cell_format);
 
 void gb_format_append (GString *out, const GbFormat *format, GbValue value, const GbTrace *trace,

@@ -269,7 +269,7 @@ gb_graph_get_table (GbGraph *self)
   return self->table;
 }
 
-const GbPlan *
+GbPlan *
 gb_graph_get_plan (GbGraph *self)
 {
   return self->plan;
@@ -380,18 +380,19 @@ gb_graph_set_heights (GbGraph *self, gint32 graph_height, gint32 table_height)
 }
 
 void
-gb_graph_set_series (GbGraph *self, const GbNode *const *nodes, guint n_nodes, gboolean on)
+gb_graph_set_series (GbGraph *self, const GPtrArray *on, const GPtrArray *off)
 {
-  for (guint i = 0; i < n_nodes; i++)
+  for (guint i = 0; i < on->len + off->len; i++)
     {
-      guint32 *mark = gb_id_map_slot (&self->state->series, nodes[i]->path);
+      const GbNode *node = i < on->len ? on->pdata[i] : off->pdata[i - on->len];
+      guint32 *mark = gb_id_map_slot (&self->state->series, node->path);
 
-      *mark = (*mark & GB_SERIES_ON_BELOW) | (on ? GB_SERIES_ON : GB_SERIES_OFF);
-      for (const GbNode *above = nodes[i]->parent; on && above->parent != NULL; above = above->parent)
+      *mark = (*mark & GB_SERIES_ON_BELOW) | (i < on->len ? GB_SERIES_ON : GB_SERIES_OFF);
+      for (const GbNode *above = node->parent; i < on->len && above->parent != NULL; above = above->parent)
         *gb_id_map_slot (&self->state->series, above->path) |= GB_SERIES_ON_BELOW;
     }
   refresh (self, AFTER_THIS_JOB);
-  if (n_nodes > 0)
+  if (on->len + off->len > 0)
     announce_edit (self);
 }
 
@@ -416,13 +417,9 @@ static void
 withdraw_below (GbGraph *self, const GbEntry *entry)
 {
   const GbOutline *outline = self->view->outline;
-  guint32 index = entry - outline->entries;
-  guint32 next = index + 1;
+  guint32 next = gb_outline_find_end (outline, entry);
   gboolean had_selection = FALSE;
 
-  while (next < outline->n_entries && outline->entries[next].parent != GB_NO_LINE &&
-         outline->entries[next].parent >= index)
-    next++;
   for (guint32 i = entry->line + 1;
        self->selection.paths.size > 0 &&
        i < (next < outline->n_entries ? outline->entries[next].line : outline->n_lines);

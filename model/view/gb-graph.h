@@ -19,7 +19,7 @@ GbTimeline *gb_graph_get_timeline (GbGraph *self);
 const GbGraphState *gb_graph_get_state (GbGraph *self);
 /* Both NULL for a graph that Goldbar lacks, which is only kept to be saved again. */
 const GbTable *gb_graph_get_table (GbGraph *self);
-const GbPlan *gb_graph_get_plan (GbGraph *self);
+GbPlan *gb_graph_get_plan (GbGraph *self);
 
 /* NULL until the first is ready. */
 GbView *gb_graph_get_view (GbGraph *self);
@@ -36,7 +36,8 @@ void gb_graph_end_edit (GbGraph *self, GbPreset *edited);
 void gb_graph_set_preset (GbGraph *self, const GbPreset *preset);
 void gb_graph_set_display (GbGraph *self, GbDisplay display);
 void gb_graph_set_heights (GbGraph *self, gint32 graph_height, gint32 table_height);
-void gb_graph_set_series (GbGraph *self, const GbNode *const *nodes, guint n_nodes, gboolean on);
+/* Switches the GbNodes of one list on in the chart, and those of the other off. */
+void gb_graph_set_series (GbGraph *self, const GPtrArray *on, const GPtrArray *off);
 /* For undo: takes all but the expansion from @state, and is itself no edit. */
 void gb_graph_restore (GbGraph *self, const GbGraphState *state);
 

@@ -5,8 +5,6 @@
 #include "model/view/gb-timeline.h"
 
 #define PIXELS_PER_POINT 3
-#define FEWEST_BARS 4
-#define MOST_BARS 500
 
 GbViewRequest *
 gb_view_request_new (GbTrace *trace, GbPlan *plan, GbRange range, guint chart_width)
@@ -97,7 +95,7 @@ add_chart (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
   GbChartRequest chart = { &plan->layout,
                            type,
                            type == GB_CHART_STACKED_BARS
-                             ? (guint) CLAMP (plan->preset->n_bars, FEWEST_BARS, MOST_BARS)
+                             ? (guint) CLAMP (plan->preset->n_bars, GB_FEWEST_BARS, GB_MOST_BARS)
                              : request->chart_width / PIXELS_PER_POINT,
                            &request->series,
                            plan->initially_on,

@@ -6,6 +6,9 @@
 #include "model/pivot/gb-search.h"
 #include "model/profile/gb-plan.h"
 
+#define GB_FEWEST_BARS 4
+#define GB_MOST_BARS 500
+
 typedef struct
 {
   GbTrace *trace;

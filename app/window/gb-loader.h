@@ -1,0 +1,17 @@
+/* Opens a trace on a worker. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "model/trace/gb-trace.h"
+
+typedef struct GbLoader GbLoader;
+
+/* Exactly one of @trace and @error is set. Not called once the loader has been cancelled. */
+typedef void (*GbLoadedFunc) (GbTrace *trace, const GError *error, gpointer user_data);
+
+/* A NULL @path stands for the demo. The loader is gone once @done has been called. */
+GbLoader *gb_loader_start (const char *path, gboolean rebuild, GbLoadedFunc done, gpointer user_data);
+/* Also frees it. The application lives on until the worker has removed its half-written store. */
+void gb_loader_cancel (GbLoader *loader);
+double gb_loader_get_progress (const GbLoader *loader);

@@ -1,0 +1,158 @@
+/* The actions of the Profiles menu. */
+#include <errno.h>
+#include <glib/gstdio.h>
+
+#include "app/window/gb-workspace-view-private.h"
+#include "widgets/gb-dialogs.h"
+
+#define SUFFIX "wpaProfile"
+
+static GbWorkspace *
+get_workspace (gpointer view)
+{
+  return GB_WORKSPACE_VIEW (view)->workspace;
+}
+
+void
+gb_workspace_view_apply_profile (GbWorkspaceView *self, const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbProfile) profile = gb_profile_load (path, &error);
+  g_autofree char *name = g_filename_display_basename (path);
+  guint n_notes = gb_workspace_get_notes (self->workspace)->len;
+
+  if (profile == NULL)
+    {
+      gb_workspace_add_note (self->workspace, GB_SEVERITY_WARNING, name, error->message);
+      gb_tell_error (self, _ ("Could Not Apply the Profile"), error->message);
+      return;
+    }
+  gb_workspace_apply (self->workspace, profile, name);
+  gb_tell (self,
+           gb_workspace_get_notes (self->workspace)->len > n_notes
+             ? _ ("Profile applied; the Diagnostic Console lists what was left out")
+             : _ ("Profile applied"),
+           NULL);
+}
+
+static void
+apply_chosen (gpointer view, const char *path)
+{
+  gb_workspace_view_apply_profile (view, path);
+}
+
+static void
+on_apply (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_ask_for_file (view, &(GbFileQuestion){ _ ("Apply Profile"), _ ("Profiles"), SUFFIX }, apply_chosen);
+}
+
+static void
+on_apply_built_in (GSimpleAction *action, GVariant *id, gpointer view)
+{
+  for (const GbCatalogEntry *entry = gb_catalog_list (); entry->id != NULL; entry++)
+    if (g_str_equal (entry->id, g_variant_get_string (id, NULL)))
+      {
+        g_autoptr (GbProfile) profile = gb_catalog_load (entry->id);
+
+        gb_workspace_apply (get_workspace (view), profile, _ (entry->title));
+      }
+}
+
+static void
+save (gpointer view, const char *path, const char *success)
+{
+  g_autoptr (GbProfile) profile = gb_workspace_save (get_workspace (view), GB_SAVE_FOR_ANY_TRACE);
+  g_autoptr (GError) error = NULL;
+
+  if (gb_profile_save (profile, path, &error))
+    gb_tell (view, success, NULL);
+  else
+    gb_tell_error (view, _ ("Could Not Save the Profile"), error->message);
+}
+
+static void
+export_to (gpointer view, const char *path)
+{
+  save (view, path, _ ("Profile exported"));
+}
+
+static void
+on_export (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_ask_for_file (view, &(GbFileQuestion){ _ ("Export Profile"), _ ("Profiles"), SUFFIX, _ ("Profile") },
+                   export_to);
+}
+
+static char *
+get_backup_path (void)
+{
+  g_autofree char *path = gb_library_get_startup_path ();
+
+  return g_strconcat (path, ".previous", NULL);
+}
+
+static void
+on_save_startup (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  g_autofree char *path = gb_library_get_startup_path ();
+  g_autofree char *backup = get_backup_path ();
+  g_autofree char *previous = NULL;
+  gsize size;
+
+  /* One click replaces it, so the one before is kept. */
+  if (g_file_get_contents (path, &previous, &size, NULL))
+    g_file_set_contents (backup, previous, (gssize) size, NULL);
+  save (view, path, _ ("Startup profile saved; new traces will open with these tabs"));
+}
+
+static void
+reset_tabs (gpointer view, const char *subject)
+{
+  gb_workspace_reset (get_workspace (view));
+}
+
+static void
+on_reset (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_ask_to_confirm (view, _ ("Reset the Tabs?"),
+                     _ ("All tabs of this trace close, and those of the startup profile open. Saved presets "
+                        "and profiles stay."),
+                     _ ("_Reset"), NULL, reset_tabs);
+}
+
+static void
+reset_startup (gpointer view, const char *subject)
+{
+  g_autofree char *path = gb_library_get_startup_path ();
+  g_autofree char *backup = get_backup_path ();
+
+  if (g_rename (path, backup) == 0 || errno == ENOENT)
+    gb_tell (view, _ ("New traces will open with the built-in tabs"), NULL);
+  else
+    gb_tell_error (view, _ ("Could Not Reset the Startup Profile"), g_strerror (errno));
+}
+
+static void
+on_reset_startup (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_ask_to_confirm (view, _ ("Reset the Startup Profile?"),
+                     _ ("New traces will open with the built-in tabs. The open tabs stay as they are."),
+                     _ ("_Reset"), NULL, reset_startup);
+}
+
+void
+gb_workspace_view_add_profile_actions (GbWorkspaceView *self)
+{
+  static const GActionEntry entries[] = {
+    { "apply-profile", on_apply },   { "apply-built-in", on_apply_built_in, "s" },
+    { "export-profile", on_export }, { "save-startup-profile", on_save_startup },
+    { "reset-tabs", on_reset },      { "reset-startup-profile", on_reset_startup },
+  };
+  GMenu *catalog = G_MENU (gb_ui_get_menu ("catalog"));
+
+  g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
+  for (const GbCatalogEntry *entry = gb_catalog_list () + g_menu_model_get_n_items (G_MENU_MODEL (catalog));
+       entry->id != NULL; entry++)
+    gb_ui_append_item (catalog, _ (entry->title), "win.apply-built-in", g_variant_new_string (entry->id));
+}

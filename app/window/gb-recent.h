@@ -1,0 +1,8 @@
+/* The recent traces, as items that activate "win.open-path". */
+#pragma once
+
+#include "widgets/gb-ui.h"
+
+void gb_recent_fill_menu (GMenu *menu);
+/* Hides @list if there are none. */
+void gb_recent_fill_list (GtkWidget *list);

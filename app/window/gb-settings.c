@@ -1,0 +1,92 @@
+#include "app/window/gb-settings.h"
+
+#include <glib/gstdio.h>
+
+#include "model/base/gb-files.h"
+
+#define RECENT_GROUP "Recent"
+#define RECENT_KEY "traces"
+#define MOST_RECENT 10
+
+static char *
+get_path (void)
+{
+  return g_build_filename (g_get_user_config_dir (), "goldbar", "settings.ini", NULL);
+}
+
+GKeyFile *
+gb_settings_load (void)
+{
+  g_autofree char *path = get_path ();
+  g_autoptr (GError) error = NULL;
+  GKeyFile *settings = g_key_file_new ();
+
+  /* Saving would overwrite whatever the user was trying to write there. */
+  if (!g_key_file_load_from_file (settings, path, G_KEY_FILE_KEEP_COMMENTS, &error) &&
+      error->domain == G_KEY_FILE_ERROR)
+    {
+      g_autofree char *aside = g_strconcat (path, ".damaged", NULL);
+
+      g_message ("%s: %s; it is now %s", path, error->message, aside);
+      g_rename (path, aside);
+    }
+  return settings;
+}
+
+void
+gb_settings_save (GKeyFile *settings)
+{
+  g_autofree char *path = get_path ();
+  g_autofree char *text = g_key_file_to_data (settings, NULL, NULL);
+  g_autofree char *present = NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (g_file_get_contents (path, &present, NULL, NULL) && g_str_equal (present, text))
+    return;
+  if (!gb_files_replace (path, text, strlen (text), &error))
+    g_message ("%s", error->message);
+}
+
+/* They are kept as URIs, as a path need not be UTF-8. */
+char **
+gb_settings_list_recent (void)
+{
+  g_autoptr (GKeyFile) settings = gb_settings_load ();
+  g_auto (GStrv) uris = g_key_file_get_string_list (settings, RECENT_GROUP, RECENT_KEY, NULL, NULL);
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+
+  for (guint i = 0; uris != NULL && uris[i] != NULL; i++)
+    {
+      g_autofree char *path = g_filename_from_uri (uris[i], NULL, NULL);
+
+      if (path != NULL && g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        g_strv_builder_add (paths, path);
+    }
+  return g_strv_builder_end (paths);
+}
+
+void
+gb_settings_add_recent (const char *path)
+{
+  g_autoptr (GKeyFile) settings = gb_settings_load ();
+  g_auto (GStrv) earlier = g_key_file_get_string_list (settings, RECENT_GROUP, RECENT_KEY, NULL, NULL);
+  g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+  g_autofree char *uri = g_filename_to_uri (absolute, NULL, NULL);
+  const char *uris[MOST_RECENT] = { uri };
+  gsize count = 1;
+
+  for (guint i = 0; earlier != NULL && earlier[i] != NULL && count < MOST_RECENT; i++)
+    if (!g_str_equal (earlier[i], uri))
+      uris[count++] = earlier[i];
+  g_key_file_set_string_list (settings, RECENT_GROUP, RECENT_KEY, uris, count);
+  gb_settings_save (settings);
+}
+
+void
+gb_settings_clear_recent (void)
+{
+  g_autoptr (GKeyFile) settings = gb_settings_load ();
+
+  g_key_file_remove_group (settings, RECENT_GROUP, NULL);
+  gb_settings_save (settings);
+}

@@ -1,0 +1,13 @@
+/* The user's settings: one key file in the configuration folder, shared by all windows. */
+#pragma once
+
+#include <glib.h>
+
+/* Never NULL. Read afresh, as another window or program may have changed it. */
+GKeyFile *gb_settings_load (void);
+void gb_settings_save (GKeyFile *settings);
+
+/* The paths of the traces that were opened last, newest first; only those that still exist. */
+char **gb_settings_list_recent (void);
+void gb_settings_add_recent (const char *path);
+void gb_settings_clear_recent (void);

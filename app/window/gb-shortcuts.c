@@ -1,0 +1,147 @@
+#include "app/window/gb-shortcuts.h"
+
+typedef struct
+{
+  const char *title;
+  const char *keys;      /* as they are shown; with none, the entry starts a group */
+  const char *action;    /* NULL for a key that a widget handles itself */
+  const char *more_keys; /* the same on other keyboards */
+} Shortcut;
+
+/* Where WPA has a shortcut for something, it is the same here. */
+static const Shortcut shortcuts[] = {
+  { N_ ("Table") },
+  { N_ ("Open a row, or go to its heaviest child"), "Right" },
+  { N_ ("Close a row, or go to its parent"), "Left" },
+  { N_ ("Open everything below"), "asterisk" },
+  { N_ ("Close all rows"), "<Control><Shift>c", "graph.collapse-all" },
+  { N_ ("Chart the selected rows, or stop"), "period" },
+  { N_ ("Select all"), "<Control>a", "graph.select-all" },
+  { N_ ("Copy rows"), "<Control>c", "graph.copy" },
+  { N_ ("Move the focused header"), "<Control>Left <Control>Right" },
+  { N_ ("Resize the focused header"), "<Shift>Left <Shift>Right" },
+
+  { N_ ("Find and Filter") },
+  { N_ ("Find"), "<Control>f", "graph.find" },
+  { N_ ("Next match"), "F3", "graph.find-again(true)" },
+  { N_ ("Previous match"), "<Shift>F3", "graph.find-again(false)" },
+  { N_ ("Filter by a query"), "<Control><Shift>f", "graph.filter" },
+  { N_ ("Filter to the selection"), "<Control>i", "graph.filter-selection(true)" },
+  { N_ ("Filter out the selection"), "<Control><Shift>i", "graph.filter-selection(false)" },
+  { N_ ("Undo"), "<Control>z", "win.undo" },
+  { N_ ("Redo"), "<Control><Shift>z", "win.redo", "<Control>y" },
+
+  { N_ ("Time") },
+  { N_ ("Zoom to the selection"), "<Control>period", "tab.zoom-to-selection" },
+  { N_ ("Zoom to it in a new tab"), "<Control><Shift>period", "tab.zoom-in-new-tab",
+    "<Control>greater <Control>colon" },
+  { N_ ("Zoom in"), "<Control>plus", "tab.zoom-in", "<Control>equal <Control>KP_Add" },
+  { N_ ("Zoom out"), "<Control>minus", "tab.zoom-out", "<Control>KP_Subtract" },
+  { N_ ("Unzoom"), "<Control><Shift>minus", "tab.unzoom", "<Control>underscore <Control>0" },
+  { N_ ("Pan left"), "<Alt><Shift>Left", "tab.pan(-1)" },
+  { N_ ("Pan right"), "<Alt><Shift>Right", "tab.pan(1)" },
+  { N_ ("Previous zoom"), "<Alt>Left", "tab.back" },
+  { N_ ("Next zoom"), "<Alt>Right", "tab.forward" },
+  { N_ ("Type a range"), "<Control>r", "tab.type-range" },
+  { N_ ("Select time in a chart"), "<Shift>Left <Shift>Right" },
+  { N_ ("Clear the selection"), "Escape", "tab.clear-selection" },
+  { N_ ("Highlight the selection"), "<Control>m", "tab.highlight" },
+  { N_ ("Clear the highlight"), "<Control><Shift>m", "tab.clear-highlight" },
+
+  { N_ ("Graph") },
+  { N_ ("Presets"), "<Control>p", "graph.presets" },
+  { N_ ("Save the preset"), "<Control>s", "graph.save-preset" },
+  { N_ ("View Editor"), "<Control>e", "graph.edit-view" },
+  { N_ ("Go to the table"), "<Control>t", "graph.focus-table" },
+  { N_ ("Go to the headers"), "<Control>h", "graph.focus-header" },
+  { N_ ("Go to the legend"), "<Control>l", "graph.focus-legend" },
+  { N_ ("Go to the chart"), "<Control>j", "graph.focus-chart" },
+  { N_ ("Graph and table"), "<Control><Shift>b", "graph.display(0)" },
+  { N_ ("Graph only"), "<Control><Shift>g", "graph.display(1)" },
+  { N_ ("Table only"), "<Control><Shift>t", "graph.display(2)" },
+
+  { N_ ("Tabs") },
+  { N_ ("New tab"), "<Control>n", "win.new-tab" },
+  { N_ ("Duplicate"), "<Control>k", "win.duplicate-tab" },
+  { N_ ("Rename"), "F2", "win.rename-tab" },
+  { N_ ("Back to the last tab"), "BackSpace", "win.previous-tab" },
+  { N_ ("Close"), "<Control>w", "win.close-tab" },
+  { N_ ("Close all"), "<Control><Shift>w", "win.close-all-tabs" },
+
+  { N_ ("General") },
+  { N_ ("Open a trace"), "<Control>o", "win.open" },
+  { N_ ("Open it in a new window"), "<Control><Shift>o", "win.open-in-new-window" },
+  { N_ ("Go to the Graph Explorer"), "<Control>g", "win.focus-explorer" },
+  { N_ ("Expand the Graph Explorer"), "<Control>asterisk", "win.expand-explorer", "<Control>KP_Multiply" },
+  { N_ ("Help on the graph"), "F1", "win.help" },
+  { N_ ("Keyboard shortcuts"), "<Control>question", "win.shortcuts" },
+  { N_ ("Quit"), "<Control>q", "app.quit" },
+};
+
+static gboolean
+activate (GtkWidget *window, GVariant *detailed_action, gpointer get_target)
+{
+  g_autofree char *name = NULL;
+  g_autoptr (GVariant) target = NULL;
+
+  return g_action_parse_detailed_name (g_variant_get_string (detailed_action, NULL), &name, &target, NULL) &&
+         gtk_widget_activate_action_variant (((GbTargetFunc) get_target) (window), name, target);
+}
+
+void
+gb_shortcuts_install (GtkWidget *window, GbTargetFunc get_target)
+{
+  GtkEventController *controller = gtk_shortcut_controller_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    {
+      g_autofree char *all_keys = g_strjoin (" ", shortcuts[i].keys, shortcuts[i].more_keys, NULL);
+      g_auto (GStrv) keys = g_strsplit (all_keys, " ", -1);
+
+      for (guint key = 0; shortcuts[i].action != NULL && keys[key] != NULL; key++)
+        gtk_shortcut_controller_add_shortcut (
+          GTK_SHORTCUT_CONTROLLER (controller),
+          gtk_shortcut_new_with_arguments (gtk_shortcut_trigger_parse_string (keys[key]),
+                                           gtk_callback_action_new (activate, (gpointer) get_target, NULL),
+                                           "s", shortcuts[i].action));
+    }
+  gtk_widget_add_controller (window, controller);
+}
+
+/* GTK 4.8 can fill this window only from XML. */
+static char *
+describe_window (void)
+{
+  GString *xml = g_string_new ("<interface><object class='GtkShortcutsWindow' id='window'><child><object "
+                               "class='GtkShortcutsSection'><property name='max-height'>15</property>");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    {
+      gboolean starts_group = shortcuts[i].keys == NULL;
+      g_autofree char *entry =
+        starts_group
+          ? g_markup_printf_escaped (
+              "<child><object class='GtkShortcutsGroup'><property name='title'>%s</property>",
+              _ (shortcuts[i].title))
+          : g_markup_printf_escaped (
+              "<child><object class='GtkShortcutsShortcut'><property name='title'>%s</property><property "
+              "name='accelerator'>%s</property></object></child>",
+              _ (shortcuts[i].title), shortcuts[i].keys);
+
+      g_string_append (xml, starts_group && i > 0 ? "</object></child>" : "");
+      g_string_append (xml, entry);
+    }
+  return g_string_free (g_string_append (xml, "</object></child></object></child></object></interface>"),
+                        FALSE);
+}
+
+void
+gb_shortcuts_show (GtkWindow *parent)
+{
+  g_autofree char *xml = describe_window ();
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_string (xml, -1);
+  GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "window"));
+
+  g_object_set (window, "transient-for", parent, "modal", TRUE, "destroy-with-parent", TRUE, NULL);
+  gtk_window_present (window);
+}

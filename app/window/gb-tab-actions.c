@@ -1,0 +1,143 @@
+/* The window's actions on tabs and panes. */
+#include "app/window/gb-workspace-view-private.h"
+#include "widgets/gb-dialogs.h"
+#include "widgets/gb-explorer.h"
+
+static GbWorkspace *
+get_workspace (gpointer view)
+{
+  return GB_WORKSPACE_VIEW (view)->workspace;
+}
+
+static GbAnalysis *
+get_tab (gpointer view)
+{
+  return gb_workspace_get_current (get_workspace (view));
+}
+
+static void
+on_new (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_workspace_add_tab (get_workspace (view));
+}
+
+static void
+on_duplicate (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_workspace_duplicate_tab (get_workspace (view), get_tab (view),
+                              gb_timeline_get (gb_analysis_get_timeline (get_tab (view)))->range);
+}
+
+static void
+rename_tab (gpointer view, const char *title)
+{
+  gb_analysis_set_title (get_tab (view), title);
+}
+
+static void
+on_rename (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_ask_name (view, _ ("Rename Tab"), gb_analysis_get_title (get_tab (view)), _ ("_Rename"), rename_tab);
+}
+
+static void
+on_previous (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  GbAnalysis *last = GB_WORKSPACE_VIEW (view)->last_tab;
+
+  if (g_ptr_array_find ((GPtrArray *) gb_workspace_get_tabs (get_workspace (view)), last, NULL))
+    gb_workspace_set_current (get_workspace (view), last);
+}
+
+void
+gb_workspace_view_close_tabs (GbWorkspaceView *self, const GPtrArray *tabs)
+{
+  g_ptr_array_set_size (self->closed_tabs, 0);
+  for (guint i = 0; i < tabs->len; i++)
+    g_ptr_array_add (self->closed_tabs, g_object_ref (tabs->pdata[i]));
+  for (guint i = 0; i < self->closed_tabs->len; i++)
+    {
+      const GPtrArray *graphs = gb_analysis_get_graphs (self->closed_tabs->pdata[i]);
+
+      gb_workspace_remove_tab (self->workspace, self->closed_tabs->pdata[i]);
+      for (guint j = 0; j < graphs->len; j++)
+        gb_graph_set_chart_width (graphs->pdata[j], 0);
+    }
+  gb_tell (self, ngettext ("Tab closed", "Tabs closed", self->closed_tabs->len), "win.reopen-tabs");
+}
+
+static void
+on_close (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  adw_tab_view_close_page (GB_WORKSPACE_VIEW (view)->tabs,
+                           adw_tab_view_get_selected_page (GB_WORKSPACE_VIEW (view)->tabs));
+}
+
+static void
+on_close_all (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_workspace_view_close_tabs (view, gb_workspace_get_tabs (get_workspace (view)));
+}
+
+static void
+on_reopen (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  GPtrArray *closed = GB_WORKSPACE_VIEW (view)->closed_tabs;
+
+  for (guint i = 0; i < closed->len; i++)
+    gb_workspace_insert_tab (get_workspace (view), closed->pdata[i], G_MAXUINT);
+  g_ptr_array_set_size (closed, 0);
+}
+
+static void
+on_undo (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_analysis_revert (get_tab (view), GB_HISTORY_BACK);
+}
+
+static void
+on_redo (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_analysis_revert (get_tab (view), GB_HISTORY_FORWARD);
+}
+
+static void
+on_focus_explorer (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_dock_show (GB_WORKSPACE_VIEW (view)->dock, "explorer", TRUE);
+  gtk_widget_grab_focus (GB_WORKSPACE_VIEW (view)->explorer);
+}
+
+static void
+on_expand_explorer (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_dock_show (GB_WORKSPACE_VIEW (view)->dock, "explorer", TRUE);
+  gb_explorer_expand_all (GB_EXPLORER (GB_WORKSPACE_VIEW (view)->explorer));
+}
+
+static void
+on_help (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_dock_show (GB_WORKSPACE_VIEW (view)->dock, "assistant", TRUE);
+}
+
+void
+gb_workspace_view_add_tab_actions (GbWorkspaceView *self)
+{
+  static const GActionEntry entries[] = {
+    { "new-tab", on_new },
+    { "duplicate-tab", on_duplicate },
+    { "rename-tab", on_rename },
+    { "previous-tab", on_previous },
+    { "close-tab", on_close },
+    { "close-all-tabs", on_close_all },
+    { "reopen-tabs", on_reopen },
+    { "undo", on_undo },
+    { "redo", on_redo },
+    { "focus-explorer", on_focus_explorer },
+    { "expand-explorer", on_expand_explorer },
+    { "help", on_help },
+  };
+
+  g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
+}

@@ -1,0 +1,390 @@
+#include "app/window/gb-window.h"
+
+#include "app/window/gb-loader.h"
+#include "app/window/gb-recent.h"
+#include "app/window/gb-settings.h"
+#include "app/window/gb-shortcuts.h"
+#include "app/window/gb-workspace-view.h"
+#include "model/base/gb-text.h"
+#include "model/trace/gb-facts.h"
+#include "widgets/gb-dialogs.h"
+
+#define SETTINGS_GROUP "Window"
+#define PROGRESS_INTERVAL_MS 80
+/* So that a crash or a logout loses little. */
+#define REMEMBER_INTERVAL_S 20
+
+struct _GbWindow
+{
+  AdwApplicationWindow parent_instance;
+  GPtrArray *profiles;
+  GbWorkspaceView *view;
+  GbLoader *loader;
+  gboolean has_rebuilt;
+  guint progress_source;
+  guint remember_source;
+  GMenu *recent_menu;
+
+  AdwWindowTitle *title;
+  AdwSplitButton *open_button;
+  GtkWidget *history_buttons;
+  GtkWidget *trace_buttons;
+  GtkWidget *simulated_badge;
+  GtkMenuButton *profiles_button;
+  GtkMenuButton *window_button;
+  GtkMenuButton *menu_button;
+  GtkGrid *facts;
+  GtkStack *pages;
+  AdwBin *trace_page;
+  AdwStatusPage *loading_page;
+  GtkProgressBar *progress;
+  GtkWidget *recent_list;
+};
+
+G_DEFINE_FINAL_TYPE (GbWindow, gb_window, ADW_TYPE_APPLICATION_WINDOW)
+
+GbWorkspace *
+gb_window_get_workspace (GbWindow *self)
+{
+  return self->view != NULL ? gb_workspace_view_get_workspace (self->view) : NULL;
+}
+
+static gboolean
+remember_tabs (gpointer self)
+{
+  GbWorkspace *workspace = gb_window_get_workspace (self);
+  g_autoptr (GError) error = NULL;
+
+  if (workspace != NULL && !gb_workspace_remember (workspace, &error))
+    gb_workspace_add_note (workspace, GB_SEVERITY_WARNING, _ ("Remembered tabs"), error->message);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+show_recent (GbWindow *self)
+{
+  gb_recent_fill_menu (self->recent_menu);
+  gb_recent_fill_list (self->recent_list);
+}
+
+static void
+end_loading (GbWindow *self)
+{
+  g_clear_pointer (&self->loader, gb_loader_cancel);
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+  gtk_stack_set_visible_child_name (self->pages, self->view != NULL ? "trace" : "welcome");
+  gtk_widget_set_visible (self->trace_buttons, self->view != NULL);
+  gtk_widget_set_visible (self->history_buttons, self->view != NULL);
+  if (self->view != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->view));
+}
+
+static void
+describe_trace (GbWindow *self, const GbTrace *trace)
+{
+  const GbTraceInfo *info = gb_trace_get_info (trace);
+  g_auto (GStrv) facts = gb_trace_list_facts (trace);
+  g_autofree char *name = g_filename_display_basename (gb_trace_get_path (trace));
+  g_autofree char *length = gb_format_duration (gb_range_length (info->recorded));
+  g_autofree char *summary = g_strdup_printf (
+    ngettext ("Windows build %u · %u CPU · %s", "Windows build %u · %u CPUs · %s", info->n_cpus),
+    info->os_build, info->n_cpus, length);
+
+  adw_window_title_set_title (self->title, name);
+  adw_window_title_set_subtitle (self->title, summary);
+  gtk_window_set_title (GTK_WINDOW (self), name);
+  gtk_widget_set_visible (self->simulated_badge, info->simulated);
+  while (gtk_grid_get_child_at (self->facts, 0, 0) != NULL)
+    gtk_grid_remove_row (self->facts, 0);
+  for (int i = 0; facts[i] != NULL; i++)
+    {
+      GtkWidget *label = gb_ui_new_paragraph (facts[i], i % 2 == 0 ? "dim-label" : NULL);
+
+      g_object_set (label, "max-width-chars", 40, "wrap", i % 2, "valign", GTK_ALIGN_START, NULL);
+      gtk_grid_attach (self->facts, label, i % 2, i / 2, 1, 1);
+    }
+}
+
+static void
+show_trace (GbWindow *self, GbTrace *trace)
+{
+  g_autoptr (GbWorkspace) workspace = gb_workspace_new (trace);
+  g_autoptr (GPtrArray) profiles = g_steal_pointer (&self->profiles);
+  g_autoptr (GKeyFile) settings = gb_settings_load ();
+
+  remember_tabs (self);
+  if (self->view != NULL)
+    {
+      gb_workspace_view_save_panes (self->view, settings);
+      gb_settings_save (settings);
+    }
+  gb_workspace_start (workspace, profiles);
+  gtk_window_set_focus (GTK_WINDOW (self), NULL);
+  self->view = gb_workspace_view_new (workspace, G_ACTION_MAP (self));
+  adw_bin_set_child (self->trace_page, GTK_WIDGET (self->view));
+  describe_trace (self, trace);
+  if (gb_trace_is_damaged (trace))
+    gb_tell (self->pages, _ ("Data was lost or damaged in this trace; see the Diagnostic Console"), NULL);
+}
+
+static void
+on_loaded (GbTrace *trace, const GError *error, gpointer user_data)
+{
+  GbWindow *self = user_data;
+
+  self->loader = NULL;
+  if (trace != NULL)
+    {
+      show_trace (self, trace);
+      gb_settings_add_recent (gb_trace_get_path (trace));
+      show_recent (self);
+    }
+  end_loading (self);
+  if (error != NULL)
+    gb_tell_error (self, _ ("Could Not Open the Trace"), error->message);
+}
+
+static gboolean
+show_progress (gpointer self)
+{
+  gtk_progress_bar_set_fraction (GB_WINDOW (self)->progress,
+                                 gb_loader_get_progress (GB_WINDOW (self)->loader));
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+start_loading (GbWindow *self, const char *path, gboolean rebuild)
+{
+  g_autofree char *name =
+    path != NULL ? g_filename_display_basename (path) : g_strdup (_ ("The demo, a simulated recording"));
+  g_autofree char *markup = g_markup_escape_text (name, -1);
+
+  end_loading (self);
+  self->has_rebuilt = rebuild;
+  self->loader = gb_loader_start (path, rebuild, on_loaded, self);
+  self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
+  adw_status_page_set_description (self->loading_page, markup);
+  gtk_progress_bar_set_fraction (self->progress, 0);
+  gtk_stack_set_visible_child_name (self->pages, "loading");
+  gtk_widget_child_focus (GTK_WIDGET (self->loading_page), GTK_DIR_TAB_FORWARD);
+}
+
+void
+gb_window_open (GbWindow *self, const char *path)
+{
+  start_loading (self, path, FALSE);
+}
+
+static void
+open_here (gpointer self, const char *path)
+{
+  gb_window_open (self, path);
+}
+
+static void
+open_in_new_window (gpointer self, const char *path)
+{
+  GbWindow *window = gb_window_new (gtk_window_get_application (self), NULL);
+
+  gb_window_open (window, path);
+  gtk_window_present (GTK_WINDOW (window));
+}
+
+static void
+on_open (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gb_ask_for_file (self, &(GbFileQuestion){ _ ("Open Trace"), _ ("Traces"), "etl" },
+                   g_str_equal (g_action_get_name (G_ACTION (action)), "open") ? open_here
+                                                                               : open_in_new_window);
+}
+
+static void
+on_open_path (GSimpleAction *action, GVariant *path, gpointer self)
+{
+  gb_window_open (self, g_variant_get_bytestring (path));
+}
+
+static void
+on_open_demo (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gb_window_open (self, NULL);
+}
+
+static void
+on_clear_recent (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gb_settings_clear_recent ();
+  show_recent (self);
+}
+
+static void
+on_cancel (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  end_loading (self);
+}
+
+static void
+on_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gb_shortcuts_show (self);
+}
+
+/* Only once: if a new store is damaged too, the graph's error stays for the user to read. */
+static void
+on_rebuild_store (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  GbWindow *self = user_data;
+
+  if (self->view != NULL && self->loader == NULL && !self->has_rebuilt)
+    start_loading (self, gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self))), TRUE);
+}
+
+static void
+drop_profile (GbWindow *self, const char *path)
+{
+  if (self->view != NULL)
+    gb_workspace_view_apply_profile (self->view, path);
+  else
+    gb_tell (self->pages, _ ("Open a trace first, then apply the profile"), NULL);
+}
+
+static gboolean
+on_files_dropped (GtkDropTarget *target, const GValue *value, double x, double y, GbWindow *self)
+{
+  g_autoptr (GSList) files = gdk_file_list_get_files (g_value_get_boxed (value));
+
+  for (const GSList *file = files; file != NULL; file = file->next)
+    {
+      g_autofree char *path =
+        g_file_peek_path (file->data) != NULL ? g_file_get_path (file->data) : g_file_get_uri (file->data);
+      g_autofree char *folded = g_ascii_strdown (path, -1);
+
+      if (g_str_has_suffix (folded, ".wpaprofile"))
+        drop_profile (self, path);
+      else if (self->view == NULL && self->loader == NULL)
+        gb_window_open (self, path);
+      else
+        open_in_new_window (self, path);
+    }
+  return files != NULL;
+}
+
+static GtkWidget *
+get_shortcut_target (GtkWidget *window)
+{
+  GbWindow *self = GB_WINDOW (window);
+
+  return self->view != NULL && self->loader == NULL ? gb_workspace_view_get_target (self->view) : window;
+}
+
+static gboolean
+gb_window_close_request (GtkWindow *window)
+{
+  GbWindow *self = GB_WINDOW (window);
+  g_autoptr (GKeyFile) settings = gb_settings_load ();
+  int size[2];
+
+  remember_tabs (self);
+  gtk_window_get_default_size (window, &size[0], &size[1]);
+  g_key_file_set_integer_list (settings, SETTINGS_GROUP, "size", size, G_N_ELEMENTS (size));
+  g_key_file_set_boolean (settings, SETTINGS_GROUP, "maximized", gtk_window_is_maximized (window));
+  if (self->view != NULL)
+    gb_workspace_view_save_panes (self->view, settings);
+  gb_settings_save (settings);
+  gtk_window_set_focus (window, NULL);
+  return GTK_WINDOW_CLASS (gb_window_parent_class)->close_request (window);
+}
+
+static void
+gb_window_dispose (GObject *object)
+{
+  GbWindow *self = GB_WINDOW (object);
+
+  g_clear_pointer (&self->loader, gb_loader_cancel);
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+  g_clear_handle_id (&self->remember_source, g_source_remove);
+  g_clear_pointer (&self->profiles, g_ptr_array_unref);
+  g_clear_object (&self->recent_menu);
+  self->view = NULL;
+  G_OBJECT_CLASS (gb_window_parent_class)->dispose (object);
+}
+
+static void
+gb_window_class_init (GbWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = gb_window_dispose;
+  GTK_WINDOW_CLASS (klass)->close_request = gb_window_close_request;
+  gtk_widget_class_set_template_from_resource (widget_class, GB_UI_RESOURCES "ui/gb-window.ui");
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, open_button);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, history_buttons);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, trace_buttons);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, simulated_badge);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, profiles_button);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, window_button);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, facts);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, trace_page);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, loading_page);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, progress);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, recent_list);
+}
+
+static void
+restore_size (GbWindow *self)
+{
+  g_autoptr (GKeyFile) settings = gb_settings_load ();
+  gsize count = 0;
+  g_autofree int *size = g_key_file_get_integer_list (settings, SETTINGS_GROUP, "size", &count, NULL);
+
+  if (size != NULL && count == 2)
+    gtk_window_set_default_size (GTK_WINDOW (self), CLAMP (size[0], 1, 8000), CLAMP (size[1], 1, 8000));
+  if (g_key_file_get_boolean (settings, SETTINGS_GROUP, "maximized", NULL))
+    gtk_window_maximize (GTK_WINDOW (self));
+}
+
+static void
+gb_window_init (GbWindow *self)
+{
+  static const GActionEntry entries[] = {
+    { "open", on_open },
+    { "open-in-new-window", on_open },
+    { "open-path", on_open_path, "ay" },
+    { "open-demo", on_open_demo },
+    { "clear-recent", on_clear_recent },
+    { "cancel-loading", on_cancel },
+    { "rebuild-store", on_rebuild_store },
+    { "shortcuts", on_shortcuts },
+  };
+  g_autoptr (GMenu) open_menu = g_menu_new ();
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
+  gb_shortcuts_install (GTK_WIDGET (self), get_shortcut_target);
+  gb_ui_listen (self->pages, gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY), "drop",
+                G_CALLBACK (on_files_dropped), self);
+
+  self->recent_menu = g_menu_new ();
+  g_menu_append_section (open_menu, NULL, G_MENU_MODEL (self->recent_menu));
+  g_menu_append_section (open_menu, NULL, gb_ui_get_menu ("open"));
+  adw_split_button_set_menu_model (self->open_button, G_MENU_MODEL (open_menu));
+  gtk_menu_button_set_menu_model (self->profiles_button, gb_ui_get_menu ("profiles"));
+  gtk_menu_button_set_menu_model (self->window_button, gb_ui_get_menu ("window"));
+  gtk_menu_button_set_menu_model (self->menu_button, gb_ui_get_menu ("primary"));
+  self->remember_source = g_timeout_add_seconds (REMEMBER_INTERVAL_S, remember_tabs, self);
+  restore_size (self);
+  show_recent (self);
+  end_loading (self);
+}
+
+GbWindow *
+gb_window_new (GtkApplication *application, GPtrArray *profiles)
+{
+  GbWindow *self = g_object_new (GB_TYPE_WINDOW, "application", application, NULL);
+
+  self->profiles = profiles != NULL ? g_ptr_array_ref (profiles) : NULL;
+  return self;
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/view/gb-workspace.h"
+#include "widgets/gb-ui.h"
+
+#define GB_TYPE_WINDOW (gb_window_get_type ())
+G_DECLARE_FINAL_TYPE (GbWindow, gb_window, GB, WINDOW, AdwApplicationWindow)
+
+/* The first trace that it opens gets the tabs of @profiles, GbProfiles, which may be NULL. */
+GbWindow *gb_window_new (GtkApplication *application, GPtrArray *profiles);
+/* A NULL @path opens the demo. The trace that is open stays until this one is ready. */
+void gb_window_open (GbWindow *self, const char *path);
+/* NULL until a trace is open. */
+GbWorkspace *gb_window_get_workspace (GbWindow *self);

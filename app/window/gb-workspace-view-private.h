@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/window/gb-workspace-view.h"
+#include "widgets/gb-analysis-page.h"
+#include "widgets/gb-dock.h"
+#include "widgets/gb-status-bar.h"
+
+struct _GbWorkspaceView
+{
+  GtkBox parent_instance;
+  GbWorkspace *workspace;
+  GActionMap *actions;
+  GbDock *dock;
+  AdwTabView *tabs;
+  GtkWidget *stack;
+  GtkWidget *explorer;
+  GtkWidget *assistant;
+  GbStatusBar *status_bar;
+
+  gboolean is_syncing;
+  GbPlan *explained;      /* what the assistant shows; may be NULL */
+  GbAnalysis *shown_tab;  /* weak */
+  GbAnalysis *last_tab;   /* weak: the one that was shown before */
+  GPtrArray *closed_tabs; /* for Undo */
+};
+
+void gb_workspace_view_close_tabs (GbWorkspaceView *self, const GPtrArray *tabs);
+void gb_workspace_view_add_tab_actions (GbWorkspaceView *self);
+void gb_workspace_view_add_profile_actions (GbWorkspaceView *self);

@@ -1,0 +1,287 @@
+#include "app/window/gb-settings.h"
+#include "app/window/gb-workspace-view-private.h"
+#include "model/base/gb-text.h"
+#include "widgets/gb-assistant.h"
+#include "widgets/gb-console.h"
+#include "widgets/gb-explorer.h"
+
+G_DEFINE_FINAL_TYPE (GbWorkspaceView, gb_workspace_view, GTK_TYPE_BOX)
+
+static GbAnalysisPage *
+get_page (AdwTabPage *tab)
+{
+  return tab != NULL ? GB_ANALYSIS_PAGE (adw_tab_page_get_child (tab)) : NULL;
+}
+
+static GbAnalysis *
+get_analysis (AdwTabPage *tab)
+{
+  return gb_analysis_page_get_analysis (get_page (tab));
+}
+
+GtkWidget *
+gb_workspace_view_get_target (GbWorkspaceView *self)
+{
+  GbAnalysisPage *page = get_page (adw_tab_view_get_selected_page (self->tabs));
+  GbGraphPanel *panel = page != NULL ? gb_analysis_page_get_focused (page) : NULL;
+
+  return panel != NULL ? GTK_WIDGET (panel) : page != NULL ? GTK_WIDGET (page) : GTK_WIDGET (self);
+}
+
+static void
+follow_focus (GbWorkspaceView *self)
+{
+  static const char *const need_tab[] = { "duplicate-tab", "rename-tab", "close-tab", "close-all-tabs" };
+
+  if (self->is_syncing)
+    return;
+
+  GtkWidget *target = gb_workspace_view_get_target (self);
+  GbGraph *graph = GB_IS_GRAPH_PANEL (target) ? gb_graph_panel_get_graph (GB_GRAPH_PANEL (target)) : NULL;
+  GbPlan *plan = graph != NULL ? gb_graph_get_plan (graph) : NULL;
+  GbAnalysis *tab = gb_workspace_get_current (self->workspace);
+
+  gb_status_bar_set_graph (self->status_bar, graph);
+  if (plan != self->explained || plan == NULL)
+    {
+      gb_assistant_show (self->assistant, plan);
+      g_clear_pointer (&self->explained, gb_plan_unref);
+      self->explained = plan != NULL ? gb_plan_ref (plan) : NULL;
+    }
+  gb_ui_enable (self->actions, "undo", tab != NULL && gb_analysis_can_revert (tab, GB_HISTORY_BACK));
+  gb_ui_enable (self->actions, "redo", tab != NULL && gb_analysis_can_revert (tab, GB_HISTORY_FORWARD));
+  for (gsize i = 0; i < G_N_ELEMENTS (need_tab); i++)
+    gb_ui_enable (self->actions, need_tab[i], tab != NULL);
+}
+
+static void
+show_title (AdwTabPage *tab)
+{
+  g_autoptr (GString) title = g_string_new (NULL);
+
+  gb_text_append_printable (title, gb_analysis_get_title (get_analysis (tab)));
+  adw_tab_page_set_title (tab, title->str);
+}
+
+static AdwTabPage *
+find_or_make_tab (GbWorkspaceView *self, GbAnalysis *analysis)
+{
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    if (get_analysis (adw_tab_view_get_nth_page (self->tabs, i)) == analysis)
+      return adw_tab_view_get_nth_page (self->tabs, i);
+
+  GbAnalysisPage *page = gb_analysis_page_new (self->workspace, analysis);
+  AdwTabPage *tab = adw_tab_view_append (self->tabs, GTK_WIDGET (page));
+
+  show_title (tab);
+  g_signal_handlers_disconnect_by_data (analysis, self);
+  gb_signal_follow (analysis, "changed", show_title, tab);
+  gb_signal_follow (analysis, "changed", follow_focus, self);
+  gb_signal_follow (page, "focus-moved", follow_focus, self);
+  return tab;
+}
+
+/* The workspace is the truth: the tab view only asks it for changes, and then is made to match. */
+static void
+sync_tabs (GbWorkspaceView *self)
+{
+  const GPtrArray *tabs = gb_workspace_get_tabs (self->workspace);
+  GbAnalysis *current = gb_workspace_get_current (self->workspace);
+
+  if (self->is_syncing)
+    return;
+  self->is_syncing = TRUE;
+  for (guint i = 0; i < tabs->len; i++)
+    adw_tab_view_reorder_page (self->tabs, find_or_make_tab (self, tabs->pdata[i]), (int) i);
+  if (current != NULL)
+    adw_tab_view_set_selected_page (self->tabs, find_or_make_tab (self, current));
+  for (int i = adw_tab_view_get_n_pages (self->tabs); i-- > (int) tabs->len;)
+    adw_tab_view_close_page (self->tabs, adw_tab_view_get_nth_page (self->tabs, i));
+  gtk_stack_set_visible_child_name (GTK_STACK (self->stack), current != NULL ? "tabs" : "empty");
+  self->is_syncing = FALSE;
+
+  if (current != self->shown_tab)
+    {
+      g_set_weak_pointer (&self->last_tab, self->shown_tab);
+      g_set_weak_pointer (&self->shown_tab, current);
+      if (gtk_widget_get_root (GTK_WIDGET (self)) != NULL)
+        gtk_widget_grab_focus (GTK_WIDGET (self));
+    }
+  follow_focus (self);
+}
+
+static void
+on_tab_selected (GbWorkspaceView *self)
+{
+  if (!self->is_syncing && adw_tab_view_get_selected_page (self->tabs) != NULL)
+    gb_workspace_set_current (self->workspace, get_analysis (adw_tab_view_get_selected_page (self->tabs)));
+}
+
+static void
+on_tab_reordered (GbWorkspaceView *self, AdwTabPage *tab, int position)
+{
+  if (!self->is_syncing)
+    gb_workspace_insert_tab (self->workspace, get_analysis (tab), position);
+}
+
+static gboolean
+on_tab_closing (GbWorkspaceView *self, AdwTabPage *tab)
+{
+  g_autoptr (GPtrArray) closed = g_ptr_array_new_with_free_func (g_object_unref);
+  gboolean is_by_user = !self->is_syncing;
+
+  g_ptr_array_add (closed, g_object_ref (get_analysis (tab)));
+  g_signal_handlers_disconnect_by_data (closed->pdata[0], tab);
+  self->is_syncing = TRUE;
+  adw_tab_view_close_page_finish (self->tabs, tab, TRUE);
+  self->is_syncing = !is_by_user;
+  if (is_by_user)
+    gb_workspace_view_close_tabs (self, closed);
+  return GDK_EVENT_STOP;
+}
+
+/* The menu's actions work on the current tab. */
+static void
+on_tab_menu (GbWorkspaceView *self, AdwTabPage *tab)
+{
+  if (tab != NULL)
+    adw_tab_view_set_selected_page (self->tabs, tab);
+}
+
+static void
+on_graph_chosen (GbWorkspaceView *self, GtkStringList *choice)
+{
+  if (gb_workspace_get_current (self->workspace) == NULL)
+    gb_workspace_add_tab (self->workspace);
+  gb_analysis_page_add_graph (get_page (adw_tab_view_get_selected_page (self->tabs)), choice, NULL);
+}
+
+void
+gb_workspace_view_save_panes (GbWorkspaceView *self, GKeyFile *settings)
+{
+  gb_dock_save (self->dock, settings);
+}
+
+static void
+on_panes_rearranged (GbWorkspaceView *self)
+{
+  g_autoptr (GKeyFile) settings = gb_settings_load ();
+
+  gb_dock_save (self->dock, settings);
+  gb_settings_save (settings);
+}
+
+static GtkWidget *
+make_centre (GbWorkspaceView *self)
+{
+  GtkWidget *centre = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand", TRUE,
+                                    "vexpand", TRUE, NULL);
+  GtkWidget *new_tab = g_object_new (GTK_TYPE_BUTTON, "label", _ ("_New Tab"), "use-underline", TRUE,
+                                     "action-name", "win.new-tab", "halign", GTK_ALIGN_CENTER, NULL);
+
+  self->tabs = g_object_new (ADW_TYPE_TAB_VIEW, "menu-model", gb_ui_get_menu ("tab"), NULL);
+  /* These would take the keys of a table. */
+  adw_tab_view_remove_shortcuts (
+    self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_HOME | ADW_TAB_VIEW_SHORTCUT_CONTROL_END |
+                  ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_HOME | ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_END);
+  gtk_widget_add_css_class (
+    gb_ui_add (centre, g_object_new (
+                         ADW_TYPE_TAB_BAR, "view", self->tabs, "autohide", FALSE, "expand-tabs", FALSE,
+                         "end-action-widget",
+                         gb_ui_new_button ("tab-new-symbolic", _ ("New Tab (Ctrl+N)"), "win.new-tab"), NULL)),
+    "inline");
+  self->stack = gb_ui_add (centre, g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL));
+  gtk_widget_add_css_class (new_tab, "pill");
+  gtk_stack_add_named (GTK_STACK (self->stack), GTK_WIDGET (self->tabs), "tabs");
+  gtk_stack_add_named (GTK_STACK (self->stack),
+                       g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "tab-new-symbolic", "title",
+                                     _ ("No Tabs"), "description",
+                                     _ ("Double-click a graph in the Graph Explorer, or apply a profile."),
+                                     "child", new_tab, NULL),
+                       "empty");
+
+  gb_signal_follow (self->tabs, "notify::selected-page", on_tab_selected, self);
+  gb_signal_follow (self->tabs, "page-reordered", on_tab_reordered, self);
+  gb_signal_follow (self->tabs, "close-page", on_tab_closing, self);
+  gb_signal_follow (self->tabs, "setup-menu", on_tab_menu, self);
+  return centre;
+}
+
+static void
+add_panes (GbWorkspaceView *self)
+{
+  g_autoptr (GKeyFile) settings = gb_settings_load ();
+
+  self->explorer = gb_explorer_new (self->workspace);
+  self->assistant = gb_assistant_new ();
+  gb_dock_add (self->dock, "explorer", _ ("Graph Explorer"), self->explorer, GB_EDGE_LEFT, TRUE,
+               self->actions);
+  gb_dock_add (self->dock, "assistant", _ ("Analysis Assistant"), self->assistant, GB_EDGE_LEFT, TRUE,
+               self->actions);
+  gb_dock_add (self->dock, "console", _ ("Diagnostic Console"), gb_console_new (self->workspace),
+               GB_EDGE_BOTTOM, FALSE, self->actions);
+  gb_dock_load (self->dock, settings);
+  gb_signal_follow (self->explorer, "chosen", on_graph_chosen, self);
+  gb_signal_follow (self->dock, "rearranged", on_panes_rearranged, self);
+}
+
+static gboolean
+gb_workspace_view_grab_focus (GtkWidget *widget)
+{
+  GtkWidget *target = gb_workspace_view_get_target (GB_WORKSPACE_VIEW (widget));
+
+  return target != widget && gtk_widget_grab_focus (target);
+}
+
+static void
+gb_workspace_view_dispose (GObject *object)
+{
+  GbWorkspaceView *self = GB_WORKSPACE_VIEW (object);
+
+  /* Nothing that the children report as they go is news. */
+  self->is_syncing = TRUE;
+  G_OBJECT_CLASS (gb_workspace_view_parent_class)->dispose (object);
+  g_clear_weak_pointer (&self->shown_tab);
+  g_clear_weak_pointer (&self->last_tab);
+  g_clear_pointer (&self->closed_tabs, g_ptr_array_unref);
+  g_clear_pointer (&self->explained, gb_plan_unref);
+  g_clear_object (&self->workspace);
+}
+
+static void
+gb_workspace_view_class_init (GbWorkspaceViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = gb_workspace_view_dispose;
+  GTK_WIDGET_CLASS (klass)->grab_focus = gb_workspace_view_grab_focus;
+}
+
+static void
+gb_workspace_view_init (GbWorkspaceView *self)
+{
+  self->closed_tabs = g_ptr_array_new_with_free_func (g_object_unref);
+}
+
+GbWorkspaceView *
+gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions)
+{
+  GbWorkspaceView *self =
+    g_object_new (GB_TYPE_WORKSPACE_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+
+  self->workspace = g_object_ref (workspace);
+  self->actions = actions;
+  gb_workspace_view_add_tab_actions (self);
+  gb_workspace_view_add_profile_actions (self);
+  self->dock = GB_DOCK (gb_ui_add (self, GTK_WIDGET (gb_dock_new (make_centre (self)))));
+  add_panes (self);
+  self->status_bar =
+    GB_STATUS_BAR (gb_ui_add (self, GTK_WIDGET (gb_status_bar_new (workspace, "win.show-console"))));
+  gb_signal_follow (workspace, "tabs-changed", sync_tabs, self);
+  sync_tabs (self);
+  return self;
+}
+
+GbWorkspace *
+gb_workspace_view_get_workspace (GbWorkspaceView *self)
+{
+  return self->workspace;
+}

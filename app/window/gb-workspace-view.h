@@ -1,0 +1,16 @@
+/* An open trace: its tabs, the panes around them, and the status bar. */
+#pragma once
+
+#include "model/view/gb-workspace.h"
+#include "widgets/gb-ui.h"
+
+#define GB_TYPE_WORKSPACE_VIEW (gb_workspace_view_get_type ())
+G_DECLARE_FINAL_TYPE (GbWorkspaceView, gb_workspace_view, GB, WORKSPACE_VIEW, GtkBox)
+
+/* Adds its actions to @actions, the window's. They hold no reference to it, so another must replace it. */
+GbWorkspaceView *gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions);
+GbWorkspace *gb_workspace_view_get_workspace (GbWorkspaceView *self);
+/* The focused graph, else the current tab, else itself. */
+GtkWidget *gb_workspace_view_get_target (GbWorkspaceView *self);
+void gb_workspace_view_apply_profile (GbWorkspaceView *self, const char *path);
+void gb_workspace_view_save_panes (GbWorkspaceView *self, GKeyFile *settings);

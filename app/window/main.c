@@ -1,0 +1,122 @@
+#include <glib-unix.h>
+
+#include "app/cli/gb-cli.h"
+#include "app/cli/gb-summary.h"
+#include "app/demo/gb-demo.h"
+#include "app/window/gb-application.h"
+#include "app/window/gb-window.h"
+#include "config.h"
+#include "model/base/gb-error.h"
+
+typedef struct
+{
+  char **traces;
+  gboolean demo;
+  GPtrArray *profiles;
+} Request;
+
+static GbWindow *
+open_window (GtkApplication *application, const Request *request)
+{
+  GbWindow *window = gb_window_new (application, request->profiles);
+
+  gtk_window_present (GTK_WINDOW (window));
+  return window;
+}
+
+static void
+on_activate (GtkApplication *application, const Request *request)
+{
+  for (guint i = 0; request->traces[i] != NULL; i++)
+    gb_window_open (open_window (application, request), request->traces[i]);
+  if (request->demo)
+    gb_window_open (open_window (application, request), NULL);
+  else if (request->traces[0] == NULL)
+    open_window (application, request);
+}
+
+static gboolean
+on_signal (gpointer application)
+{
+  g_action_group_activate_action (application, "quit", NULL);
+  return G_SOURCE_REMOVE;
+}
+
+static int
+run_windows (Request *request)
+{
+  g_autoptr (AdwApplication) application = gb_application_new ();
+
+  g_signal_connect (application, "activate", G_CALLBACK (on_activate), request);
+  g_unix_signal_add (SIGINT, on_signal, application);
+  g_unix_signal_add (SIGTERM, on_signal, application);
+  return g_application_run (G_APPLICATION (application), 0, NULL);
+}
+
+static void
+print_summaries (const Request *request, GError **error)
+{
+  gboolean has_display_name = g_getenv ("DISPLAY") != NULL || g_getenv ("WAYLAND_DISPLAY") != NULL;
+
+  gb_cli_complain (has_display_name
+                     ? _ ("there is no window, because the display that DISPLAY or WAYLAND_DISPLAY names "
+                          "cannot be opened. Here is a summary; goldbar-cli can tell more.")
+                     : _ ("there is no window, because there is no display: neither DISPLAY nor "
+                          "WAYLAND_DISPLAY is set. Here is a summary; goldbar-cli can tell more."));
+  for (guint i = 0; request->traces[i] != NULL; i++)
+    if (!gb_summary_print (request->traces[i], error))
+      return;
+
+  g_autofree char *demo = request->demo || request->traces[0] == NULL ? gb_demo_ensure (error) : NULL;
+
+  if (demo != NULL)
+    gb_summary_print (demo, error);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_auto (GStrv) traces = NULL;
+  g_auto (GStrv) profile_paths = NULL;
+  g_autoptr (GError) error = NULL;
+  gboolean version = FALSE;
+  Request request = { 0 };
+  const GOptionEntry options[] = {
+    { "profile", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &profile_paths,
+      N_ ("Open with the tabs of this .wpaProfile; it may be repeated"), N_ ("FILE") },
+    { "demo", 0, 0, G_OPTION_ARG_NONE, &request.demo, N_ ("Open the demo, a simulated recording") },
+    { "version", 0, 0, G_OPTION_ARG_NONE, &version, N_ ("Print the version") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &traces, NULL, N_ ("[TRACE…]") },
+    { NULL },
+  };
+
+  gb_cli_set_up_locale ();
+  g_set_application_name (_ ("Goldbar"));
+
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+
+  g_option_context_set_summary (
+    context,
+    _ ("Opens each Windows ETW trace (.etl) in a window. With no display, prints a summary of each."));
+  g_option_context_add_main_entries (context, options, GETTEXT_PACKAGE);
+  if (!g_option_context_parse (context, &argc, &argv, &error))
+    {
+      gb_cli_complain (error->message);
+      return GB_EXIT_USAGE;
+    }
+  if (version)
+    {
+      g_print ("goldbar " GB_VERSION "\n");
+      return GB_EXIT_DONE;
+    }
+
+  g_autoptr (GPtrArray) profiles = gb_profiles_load ((const char *const *) profile_paths, &error);
+
+  request.traces = traces != NULL ? traces : (traces = g_new0 (char *, 1));
+  request.profiles = profiles;
+  if (profiles != NULL && gtk_init_check ())
+    return run_windows (&request);
+  if (profiles != NULL)
+    print_summaries (&request, &error);
+  return gb_cli_finish (error);
+}

@@ -1,0 +1,164 @@
+#include "widgets/gb-chart.h"
+
+#include "widgets/gb-time-input.h"
+#include "widgets/paint/gb-paint-chart.h"
+#include "widgets/paint/gb-paint-time.h"
+
+struct _GbChart
+{
+  GtkWidget parent_instance;
+  GbGraph *graph;
+
+  /* The series as they were last painted. The hover line moves far more often than they change. */
+  GdkTexture *series;
+  GbChartData *painted_data;
+  GbRange painted_range;
+};
+
+G_DEFINE_FINAL_TYPE (GbChart, gb_chart, GTK_TYPE_WIDGET)
+
+static void
+forget_series (GbChart *self)
+{
+  g_clear_object (&self->series);
+  g_clear_pointer (&self->painted_data, gb_chart_data_unref);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static char *
+explain_blank (GbChart *self, const GbView *view)
+{
+  char *emptiness = gb_view_explain_emptiness (view);
+
+  if (emptiness != NULL)
+    return emptiness;
+  if (view->chart->plots->len == 0)
+    return g_strdup (_ ("Nothing is graphed. Drag a column of numbers to the right of the blue bar."));
+  return view->chart->series->len == 0 ? g_strdup (_ ("No series is switched on. Click a box in the legend."))
+                                       : NULL;
+}
+
+static void
+paint_view (GbChart *self, const GbPen *pen, const GbView *view, const GbAxis *axis, double height)
+{
+  g_autofree char *explanation = explain_blank (self, view);
+
+  if (explanation != NULL)
+    gb_pen_show_text (pen, pen->theme.ink, 0.65,
+                      axis->x + (axis->width - gb_pen_set_text (pen, explanation, (int) axis->width)) / 2,
+                      height / 2);
+  else
+    gb_paint_chart (pen, view->chart, axis, height);
+}
+
+static void
+update_series (GbChart *self, const GbView *view, const GbAxis *axis)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  int scale = gtk_widget_get_scale_factor (widget);
+  int width = gtk_widget_get_width (widget) * scale;
+  int height = gtk_widget_get_height (widget) * scale;
+
+  if (self->series != NULL && self->painted_data == view->chart &&
+      gb_range_equal (self->painted_range, axis->range) && gdk_texture_get_width (self->series) == width &&
+      gdk_texture_get_height (self->series) == height)
+    return;
+
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width, height);
+  GbTheme theme = gb_ui_get_theme ();
+  g_auto (GbPen) pen = { 0 };
+
+  cairo_surface_set_device_scale (surface, scale, scale);
+  gb_pen_init (&pen, cairo_create (surface), &theme, gtk_widget_get_pango_context (widget));
+  paint_view (self, &pen, view, axis, gtk_widget_get_height (widget));
+  cairo_destroy (pen.cr);
+  cairo_surface_flush (surface);
+
+  gsize stride = cairo_image_surface_get_stride (surface);
+  g_autoptr (GBytes) pixels = g_bytes_new_with_free_func (
+    cairo_image_surface_get_data (surface), stride * height, (GDestroyNotify) cairo_surface_destroy, surface);
+
+  g_clear_object (&self->series);
+  g_clear_pointer (&self->painted_data, gb_chart_data_unref);
+  self->series =
+    stride > 0 ? gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, pixels, stride) : NULL;
+  self->painted_data = gb_chart_data_ref (view->chart);
+  self->painted_range = axis->range;
+}
+
+static void
+gb_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  GbChart *self = GB_CHART (widget);
+  const GbTimelineState *timeline = gb_timeline_get (gb_graph_get_timeline (self->graph));
+  const GbView *view = gb_graph_get_view (self->graph);
+  int height = gtk_widget_get_height (widget);
+  graphene_rect_t bounds = GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), height);
+  GbAxis axis = gb_axis_new (timeline->range, gtk_widget_get_width (widget));
+  GbTheme theme = gb_ui_get_theme ();
+  g_auto (GbPen) pen = { 0 };
+
+  if (height == 0 || gtk_widget_get_width (widget) == 0)
+    return;
+  gb_pen_init (&pen, gtk_snapshot_append_cairo (snapshot, &bounds), &theme,
+               gtk_widget_get_pango_context (widget));
+  gb_paint_time_backdrop (&pen, timeline, &axis, height);
+  cairo_destroy (pen.cr);
+
+  if (view != NULL)
+    update_series (self, view, &axis);
+  if (self->series != NULL)
+    gtk_snapshot_append_texture (snapshot, self->series, &bounds);
+
+  pen.cr = gtk_snapshot_append_cairo (snapshot, &bounds);
+  gb_paint_time_marks (&pen, timeline, &axis, height);
+  if (view != NULL && timeline->hover_ns != GB_NULL && gb_time_input_get_hover_y (widget) >= 0 &&
+      gb_range_touches (view->chart->range, timeline->hover_ns, timeline->hover_ns))
+    {
+      g_autofree char *heading = gb_timeline_format_time (timeline, &axis, timeline->hover_ns);
+
+      gb_paint_read_out (&pen, view->chart, &axis, height, heading, timeline->hover_ns,
+                         gb_time_input_get_hover_y (widget));
+    }
+  cairo_destroy (pen.cr);
+}
+
+static void
+gb_chart_finalize (GObject *object)
+{
+  GbChart *self = GB_CHART (object);
+
+  g_clear_object (&self->series);
+  g_clear_pointer (&self->painted_data, gb_chart_data_unref);
+  g_object_unref (self->graph);
+  G_OBJECT_CLASS (gb_chart_parent_class)->finalize (object);
+}
+
+static void
+gb_chart_class_init (GbChartClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = gb_chart_finalize;
+  GTK_WIDGET_CLASS (klass)->snapshot = gb_chart_snapshot;
+  gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "chart");
+  gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_IMG);
+}
+
+static void
+gb_chart_init (GbChart *self)
+{
+  gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
+  gb_ui_set_name (GTK_WIDGET (self), _ ("Chart"));
+  gb_ui_follow_theme (G_CALLBACK (forget_series), self);
+}
+
+GtkWidget *
+gb_chart_new (GbGraph *graph)
+{
+  GbChart *self = g_object_new (GB_TYPE_CHART, NULL);
+
+  self->graph = g_object_ref (graph);
+  gb_time_input_attach (GTK_WIDGET (self), gb_graph_get_timeline (graph));
+  gb_signal_follow (graph, "updated", gtk_widget_queue_draw, self);
+  gb_signal_follow (gb_graph_get_timeline (graph), "changed", gtk_widget_queue_draw, self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "model/view/gb-graph.h"
+#include "widgets/gb-ui.h"
+
+#define GB_TYPE_CHART (gb_chart_get_type ())
+G_DECLARE_FINAL_TYPE (GbChart, gb_chart, GB, CHART, GtkWidget)
+
+GtkWidget *gb_chart_new (GbGraph *graph);

@@ -1,0 +1,26 @@
+/* Each callback gets the widget that asked, and is not called if the user cancels or that widget is gone. */
+#pragma once
+
+#include "widgets/gb-ui.h"
+
+typedef void (*GbTextFunc) (gpointer widget, const char *text);
+
+void gb_ask_name (gpointer widget, const char *heading, const char *suggestion, const char *verb,
+                  GbTextFunc done);
+/* @done gets @subject back. */
+void gb_ask_to_confirm (gpointer widget, const char *heading, const char *body, const char *verb,
+                        const char *subject, GbTextFunc done);
+
+typedef struct
+{
+  const char *title;
+  const char *kind;      /* "Traces" */
+  const char *suffix;    /* "etl" */
+  const char *save_name; /* NULL to open */
+} GbFileQuestion;
+
+void gb_ask_for_file (gpointer widget, const GbFileQuestion *question, GbTextFunc done);
+
+void gb_tell_error (gpointer widget, const char *heading, const char *message);
+/* A toast. With @undo_action, it has an Undo button. */
+void gb_tell (gpointer widget, const char *message, const char *undo_action);

@@ -1,0 +1,25 @@
+/* Panes around a centre. Each can be resized, moved to another edge and hidden. Signal: "rearranged", by the
+ * user. */
+#pragma once
+
+#include "widgets/gb-ui.h"
+
+#define GB_TYPE_DOCK (gb_dock_get_type ())
+G_DECLARE_FINAL_TYPE (GbDock, gb_dock, GB, DOCK, AdwBin)
+
+typedef enum
+{
+  GB_EDGE_LEFT,
+  GB_EDGE_RIGHT,
+  GB_EDGE_BOTTOM,
+  GB_N_EDGES
+} GbEdge;
+
+GbDock *gb_dock_new (GtkWidget *centre);
+/* Adds the action "show-<id>" to @actions. @id must be static. Panes show after gb_dock_load(). */
+void gb_dock_add (GbDock *self, const char *id, const char *title, GtkWidget *content, GbEdge edge,
+                  gboolean shown, GActionMap *actions);
+void gb_dock_show (GbDock *self, const char *id, gboolean shown);
+
+void gb_dock_load (GbDock *self, GKeyFile *settings);
+void gb_dock_save (GbDock *self, GKeyFile *settings);

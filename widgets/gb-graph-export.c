@@ -1,0 +1,143 @@
+/* A GbGraphPanel's ways out: the clipboard, CSV and pictures. */
+#include "model/view/gb-sheet.h"
+#include "widgets/gb-dialogs.h"
+#include "widgets/gb-graph-panel-private.h"
+#include "widgets/paint/gb-picture.h"
+
+#define MOST_COPIED_LINES 50000
+#define LEAST_PICTURE_HEIGHT 320
+
+void
+gb_graph_panel_copy (GbGraphPanel *self)
+{
+  guint32 n_selected;
+  g_autofree char *text = gb_sheet_copy (
+    gb_graph_get_view (self->graph), gb_graph_get_selection (self->graph), MOST_COPIED_LINES, &n_selected);
+  g_autofree char *count = gb_format_count (MIN (n_selected, MOST_COPIED_LINES));
+  g_autofree char *message =
+    n_selected > MOST_COPIED_LINES
+      ? g_strdup_printf (_ ("Copied the first %s rows; export the table to get them all"), count)
+      : g_strdup_printf (ngettext ("Copied %s row", "Copied %s rows", n_selected), count);
+
+  if (text == NULL)
+    return;
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text);
+  gb_tell (self, message, NULL);
+}
+
+static void
+report (gpointer panel, const char *path, const GError *error)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *message = g_strdup_printf (_ ("Exported %s"), name);
+
+  if (error != NULL)
+    gb_tell_error (panel, _ ("Could Not Export"), error->message);
+  else
+    gb_tell (panel, message, NULL);
+}
+
+typedef struct
+{
+  GbView *view;
+  char *path;
+  GApplication *application;
+} Export;
+
+static void
+free_export (gpointer data)
+{
+  Export *export = data;
+  gb_view_unref (export->view);
+  g_free (export->path);
+  g_free (export);
+}
+
+static void
+write_csv (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Export *export = data;
+  g_autoptr (GFile) file = g_file_new_for_path (export->path);
+  g_autoptr (GCancellable) abandon = g_cancellable_new ();
+  GError *error = NULL;
+  g_autoptr (GFileOutputStream) stream = g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, &error);
+
+  /* A cancelled close leaves the old file in place. */
+  if (stream != NULL && !gb_sheet_write_csv (export->view, G_OUTPUT_STREAM (stream), NULL, &error))
+    g_cancellable_cancel (abandon);
+  if (stream != NULL)
+    g_output_stream_close (G_OUTPUT_STREAM (stream), abandon, error == NULL ? &error : NULL);
+  if (error != NULL)
+    g_task_return_error (task, error);
+  else
+    g_task_return_boolean (task, TRUE);
+}
+
+static void
+on_csv_written (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GtkWidget) panel = user_data;
+  const Export *export = g_task_get_task_data (G_TASK (result));
+  g_autoptr (GError) error = NULL;
+
+  g_task_propagate_boolean (G_TASK (result), &error);
+  if (gtk_widget_get_root (panel) != NULL)
+    report (panel, export->path, error);
+  g_application_release (export->application);
+}
+
+static void
+export_csv (gpointer panel, const char *path)
+{
+  Export export = { gb_view_ref (gb_graph_get_view (GB_GRAPH_PANEL (panel)->graph)), g_strdup (path),
+                    g_application_get_default () };
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_csv_written, g_object_ref (panel));
+
+  /* Closing the window must not cut the file short. */
+  g_application_hold (export.application);
+  g_task_set_task_data (task, g_memdup2 (&export, sizeof export), free_export);
+  g_task_run_in_thread (task, write_csv);
+}
+
+static void
+export_picture (GbGraphPanel *self, const char *path, GbPictureFormat format)
+{
+  GbPictureOptions options = { format, MAX (gtk_widget_get_width (GTK_WIDGET (self)), 800),
+                               MAX (gtk_widget_get_height (self->chart_row) + 100, LEAST_PICTURE_HEIGHT), 2,
+                               gb_ui_get_theme ().is_dark };
+  g_autoptr (GError) error = NULL;
+
+  /* A typed extension says more than the menu item did. */
+  if (!gb_picture_guess_format (path, &options.format))
+    options.format = format;
+  gb_picture_save (gb_graph_get_view (self->graph), gb_timeline_get (gb_graph_get_timeline (self->graph)),
+                   &options, path, &error);
+  report (self, path, error);
+}
+
+static void
+export_png (gpointer panel, const char *path)
+{
+  export_picture (panel, path, GB_PICTURE_PNG);
+}
+
+static void
+export_svg (gpointer panel, const char *path)
+{
+  export_picture (panel, path, GB_PICTURE_SVG);
+}
+
+void
+gb_graph_panel_export (GbGraphPanel *self, const char *suffix)
+{
+  gboolean is_table = g_str_equal (suffix, "csv");
+  g_autofree char *name = g_strjoin (" ", gb_graph_get_table (self->graph)->name,
+                                     gb_graph_get_state (self->graph)->preset->name, NULL);
+  GbFileQuestion question = { is_table ? _ ("Export Table") : _ ("Export Graph"),
+                              is_table ? _ ("Tables") : _ ("Pictures"), suffix, name };
+
+  gb_ask_for_file (self, &question,
+                   is_table                      ? export_csv
+                   : g_str_equal (suffix, "svg") ? export_svg
+                                                 : export_png);
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "widgets/gb-graph-panel.h"
+
+struct _GbGraphPanel
+{
+  GtkBox parent_instance;
+  GbWorkspace *workspace;
+  GbAnalysis *analysis;
+  GbGraph *graph;
+  GActionMap *actions;
+  GtkWindow *editor; /* weak */
+  gboolean fills;
+  gboolean is_maximized;
+  guint spinner_source;
+
+  GtkWidget *presets;
+  GtkWidget *chart_button;
+  GtkWidget *maximize_button;
+  GtkWidget *spinner;
+  GtkWidget *warning;
+  GtkWidget *warning_label;
+  GtkWidget *filter_bar;
+  GtkWidget *find_bar;
+  GtkWidget *chart_row;
+  GtkWidget *legend;
+  GtkWidget *chart;
+  GtkWidget *chart_grip;
+  GtkWidget *table;
+  GtkWidget *table_grip;
+};
+
+void gb_graph_panel_add_actions (GbGraphPanel *self);
+void gb_graph_panel_update_actions (GbGraphPanel *self);
+
+/* gb-graph-export.c */
+void gb_graph_panel_copy (GbGraphPanel *self);
+void gb_graph_panel_export (GbGraphPanel *self, const char *suffix);

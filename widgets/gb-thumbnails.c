@@ -1,0 +1,245 @@
+#include "widgets/gb-thumbnails.h"
+
+#include "model/view/gb-view.h"
+#include "widgets/paint/gb-paint-chart.h"
+#include "widgets/paint/gb-paint-time.h"
+
+#define HEIGHT 38
+#define COMPUTED_WIDTH 300
+#define REST_MS 250
+
+typedef struct
+{
+  GtkWidget *area;
+  GbPlan *plan;
+  GbChartData *data;
+} Thumbnail;
+
+struct _GbThumbnails
+{
+  GObject parent_instance;
+  GbTimeline *timeline;
+  GbRange shown_marks[2]; /* the selection and the highlight, as last drawn */
+  GArray *thumbnails;
+  GCancellable *job;
+  guint start_source;
+};
+
+G_DEFINE_FINAL_TYPE (GbThumbnails, gb_thumbnails, G_TYPE_OBJECT)
+
+typedef struct
+{
+  GbTrace *trace;
+  GbRange range;
+  GPtrArray *plans;
+} Job;
+
+static void
+free_job (gpointer data)
+{
+  Job *job = data;
+  gb_trace_unref (job->trace);
+  g_ptr_array_unref (job->plans);
+  g_free (job);
+}
+
+static void
+compute (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Job *job = data;
+  g_autoptr (GPtrArray) charts = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_chart_data_unref);
+  g_autoptr (GbView) previous = NULL;
+  GError *error = NULL;
+
+  for (guint i = 0; i < job->plans->len; i++)
+    {
+      GbPlan *plan = job->plans->pdata[i];
+      GbView *view =
+        gb_view_compute (gb_view_request_new (job->trace, plan, job->range, COMPUTED_WIDTH),
+                         previous != NULL && previous->request->plan->table == plan->table ? previous : NULL,
+                         cancellable, &error);
+
+      if (view == NULL)
+        {
+          g_task_return_error (task, error);
+          return;
+        }
+      g_ptr_array_add (charts, gb_chart_data_ref (view->chart));
+      g_clear_pointer (&previous, gb_view_unref);
+      previous = view;
+    }
+  g_task_return_pointer (task, g_steal_pointer (&charts), (GDestroyNotify) g_ptr_array_unref);
+}
+
+/* Any change to the list, and its end, cancels the job; so a result means that both are as they were. */
+static void
+on_computed (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GPtrArray) charts = g_task_propagate_pointer (G_TASK (result), NULL);
+  const GbThumbnails *self = user_data;
+
+  for (guint i = 0; charts != NULL && i < charts->len; i++)
+    {
+      Thumbnail *thumbnail = &g_array_index (self->thumbnails, Thumbnail, i);
+
+      g_clear_pointer (&thumbnail->data, gb_chart_data_unref);
+      thumbnail->data = gb_chart_data_ref (charts->pdata[i]);
+      gtk_widget_queue_draw (thumbnail->area);
+    }
+}
+
+static void
+start (gpointer user_data)
+{
+  GbThumbnails *self = user_data;
+  const GbTimelineState *timeline = gb_timeline_get (self->timeline);
+  Job job = { gb_trace_ref (timeline->trace), timeline->range,
+              g_ptr_array_new_with_free_func ((GDestroyNotify) gb_plan_unref) };
+
+  self->start_source = 0;
+  self->job = g_cancellable_new ();
+  for (guint i = 0; i < self->thumbnails->len; i++)
+    g_ptr_array_add (job.plans, gb_plan_ref (g_array_index (self->thumbnails, Thumbnail, i).plan));
+
+  g_autoptr (GTask) task = g_task_new (NULL, self->job, on_computed, self);
+
+  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), free_job);
+  g_task_run_in_thread (task, compute);
+}
+
+static void
+stop (GbThumbnails *self)
+{
+  g_cancellable_cancel (self->job);
+  g_clear_object (&self->job);
+  g_clear_handle_id (&self->start_source, g_source_remove);
+}
+
+static void
+redraw (GbThumbnails *self)
+{
+  for (guint i = 0; i < self->thumbnails->len; i++)
+    gtk_widget_queue_draw (g_array_index (self->thumbnails, Thumbnail, i).area);
+}
+
+/* Drawing starts the job, so nothing is computed for thumbnails that no one sees. */
+static void
+invalidate (GbThumbnails *self)
+{
+  stop (self);
+  redraw (self);
+}
+
+static void
+on_timeline_changed (GbThumbnails *self)
+{
+  const GbTimelineState *timeline = gb_timeline_get (self->timeline);
+  const GbRange marks[] = { timeline->selection, timeline->highlight };
+
+  if (memcmp (marks, self->shown_marks, sizeof marks) != 0)
+    redraw (self);
+  memcpy (self->shown_marks, marks, sizeof marks);
+}
+
+static void
+draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_data)
+{
+  GbThumbnails *self = user_data;
+  const GbChartData *data = NULL;
+
+  if (self->timeline == NULL)
+    return;
+  if (self->job == NULL && self->start_source == 0)
+    self->start_source = g_timeout_add_once (REST_MS, start, self);
+  for (guint i = 0; i < self->thumbnails->len; i++)
+    if (g_array_index (self->thumbnails, Thumbnail, i).area == GTK_WIDGET (area))
+      data = g_array_index (self->thumbnails, Thumbnail, i).data;
+  if (data == NULL)
+    return;
+
+  GbTimelineState timeline = *gb_timeline_get (self->timeline);
+  GbAxis axis = { data->range, 0, width };
+  GbPen pen = { cr, gb_ui_get_theme () };
+
+  timeline.hover_ns = GB_NULL;
+  timeline.activity = NULL;
+  gb_paint_time_backdrop (&pen, &timeline, &axis, height);
+  gb_paint_thumbnail (&pen, data, width, height);
+  gb_paint_time_marks (&pen, &timeline, &axis, height);
+}
+
+static void
+clear_thumbnail (gpointer data)
+{
+  Thumbnail *thumbnail = data;
+
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (thumbnail->area), NULL, NULL, NULL);
+  g_object_unref (thumbnail->area);
+  gb_plan_unref (thumbnail->plan);
+  g_clear_pointer (&thumbnail->data, gb_chart_data_unref);
+}
+
+static void
+gb_thumbnails_finalize (GObject *object)
+{
+  GbThumbnails *self = GB_THUMBNAILS (object);
+
+  stop (self);
+  g_array_unref (self->thumbnails);
+  g_clear_object (&self->timeline);
+  G_OBJECT_CLASS (gb_thumbnails_parent_class)->finalize (object);
+}
+
+static void
+gb_thumbnails_class_init (GbThumbnailsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = gb_thumbnails_finalize;
+}
+
+static void
+gb_thumbnails_init (GbThumbnails *self)
+{
+  self->thumbnails = g_array_new (FALSE, FALSE, sizeof (Thumbnail));
+  g_array_set_clear_func (self->thumbnails, clear_thumbnail);
+  gb_ui_follow_theme (G_CALLBACK (redraw), self);
+}
+
+GbThumbnails *
+gb_thumbnails_new (void)
+{
+  return g_object_new (GB_TYPE_THUMBNAILS, NULL);
+}
+
+void
+gb_thumbnails_follow (GbThumbnails *self, GbTimeline *timeline)
+{
+  if (timeline == self->timeline)
+    return;
+  if (self->timeline != NULL)
+    g_signal_handlers_disconnect_by_data (self->timeline, self);
+  g_set_object (&self->timeline, timeline);
+  gb_signal_follow (timeline, "range-changed", invalidate, self);
+  gb_signal_follow (timeline, "changed", on_timeline_changed, self);
+  invalidate (self);
+}
+
+GtkWidget *
+gb_thumbnails_add (GbThumbnails *self, const GbPreset *preset, const GbTable *table)
+{
+  Thumbnail thumbnail = { g_object_ref_sink (g_object_new (GTK_TYPE_DRAWING_AREA, "content-height", HEIGHT,
+                                                           "overflow", GTK_OVERFLOW_HIDDEN, NULL)),
+                          gb_plan_new (preset, table) };
+
+  stop (self);
+  gtk_widget_add_css_class (thumbnail.area, "thumbnail");
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (thumbnail.area), draw, self, NULL);
+  g_array_append_val (self->thumbnails, thumbnail);
+  return thumbnail.area;
+}
+
+void
+gb_thumbnails_clear (GbThumbnails *self)
+{
+  stop (self);
+  g_array_set_size (self->thumbnails, 0);
+}

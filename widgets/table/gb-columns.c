@@ -1,0 +1,143 @@
+#include "widgets/table/gb-columns.h"
+
+#define BAR_WIDTH 7
+#define SCROLLBAR_ROOM 8
+#define NARROWEST_STRETCHED 220
+/* Frozen columns that leave less than this would make the others unreachable. */
+#define NARROWEST_SCROLLING_AREA 150
+
+void
+gb_columns_clear (GbColumns *columns)
+{
+  g_clear_pointer (&columns->plan, gb_plan_unref);
+  g_clear_pointer (&columns->places, g_array_unref);
+  g_clear_pointer (&columns->dragged_widths, g_free);
+}
+
+static void
+list_places (GbColumns *columns)
+{
+  const GbLayout *layout = &columns->plan->layout;
+  g_autoptr (GArray) slots = gb_preset_list_slots (columns->plan->preset);
+  gboolean scrolls = FALSE;
+  guint field = 0;
+
+  g_array_set_size (columns->places, 0);
+  for (guint i = 0; i < slots->len; i++)
+    {
+      GbColumnPlace place = { g_array_index (slots, GbSlot, i), field, .width = BAR_WIDTH };
+      gboolean is_freeze = place.slot.is_bar && (place.slot.index == GB_BAR_LEFT_FREEZE ||
+                                                 place.slot.index == GB_BAR_RIGHT_FREEZE);
+
+      if (is_freeze)
+        scrolls = place.slot.index == GB_BAR_LEFT_FREEZE;
+      place.scrolls = scrolls && !is_freeze;
+      if (place.slot.is_bar
+            ? is_freeze && !columns->shows_freeze_bars
+            : field == layout->n_fields || layout->fields[field].preset_index != place.slot.index)
+        continue;
+      if (!place.slot.is_bar)
+        {
+          place.width = CLAMP (columns->dragged_widths != NULL ? columns->dragged_widths[field]
+                                                               : layout->fields[field].width,
+                               GB_MIN_COLUMN_WIDTH, GB_MAX_COLUMN_WIDTH);
+          field++;
+        }
+      g_array_append_val (columns->places, place);
+    }
+}
+
+/* The stack, or else the last key, takes up the slack, unless someone has given it a width. */
+static void
+stretch (GbColumns *columns, int slack)
+{
+  const GbLayout *layout = &columns->plan->layout;
+  guint chosen = layout->n_keys - 1;
+
+  if (layout->n_keys == 0 || columns->dragged_widths != NULL)
+    return;
+  for (guint i = 0; i < layout->n_keys; i++)
+    if (layout->fields[i].column->type == GB_TYPE_TREE)
+      chosen = i;
+
+  const GbField *field = &layout->fields[chosen];
+
+  for (guint i = 0; field->width == field->column->usual_width && !gb_type_is_numeric (field->column->type) &&
+                    i < columns->places->len;
+       i++)
+    {
+      GbColumnPlace *place = &g_array_index (columns->places, GbColumnPlace, i);
+
+      if (!place->slot.is_bar && place->field == chosen)
+        place->width = MAX (place->width + slack, MIN (place->width, NARROWEST_STRETCHED));
+    }
+}
+
+static int
+add_widths (const GbColumns *columns, gboolean frozen_only)
+{
+  int width = SCROLLBAR_ROOM;
+
+  for (guint i = 0; i < columns->places->len; i++)
+    width += frozen_only && gb_columns_get (columns, i)->scrolls ? 0 : gb_columns_get (columns, i)->width;
+  return width;
+}
+
+void
+gb_columns_lay_out (GbColumns *columns, GbPlan *plan, int width, double scroll)
+{
+  if (columns->plan != plan)
+    {
+      gb_columns_clear (columns);
+      columns->plan = gb_plan_ref (plan);
+      columns->places = g_array_new (FALSE, FALSE, sizeof (GbColumnPlace));
+    }
+  list_places (columns);
+  stretch (columns, width - add_widths (columns, FALSE));
+  columns->content_width = add_widths (columns, FALSE);
+
+  int overflow = MAX (columns->content_width - width, 0);
+  gboolean can_freeze = overflow > 0 && add_widths (columns, TRUE) + NARROWEST_SCROLLING_AREA <= width;
+  gboolean has_scrolled = FALSE;
+  int x = 0;
+
+  columns->scroll_start = 0;
+  columns->scroll_end = width;
+  for (guint i = 0; i < columns->places->len; i++)
+    {
+      GbColumnPlace *place = &g_array_index (columns->places, GbColumnPlace, i);
+
+      place->scrolls |= !can_freeze;
+      has_scrolled |= place->scrolls;
+      place->x = x - (place->scrolls ? (int) CLAMP (scroll, 0, overflow) : has_scrolled ? overflow : 0);
+      x += place->width;
+      if (!has_scrolled)
+        columns->scroll_start = x;
+      else if (!place->scrolls)
+        columns->scroll_end = MIN (columns->scroll_end, place->x);
+    }
+}
+
+const GbColumnPlace *
+gb_columns_find (const GbColumns *columns, double x)
+{
+  gboolean is_scrolling_area = x >= columns->scroll_start && x < columns->scroll_end;
+
+  for (guint i = 0; i < gb_columns_count (columns); i++)
+    {
+      const GbColumnPlace *place = gb_columns_get (columns, i);
+
+      if (place->scrolls == is_scrolling_area && x >= place->x && x < place->x + place->width)
+        return place;
+    }
+  return NULL;
+}
+
+const GbColumnPlace *
+gb_columns_find_field (const GbColumns *columns, guint field)
+{
+  for (guint i = 0; i < gb_columns_count (columns); i++)
+    if (!gb_columns_get (columns, i)->slot.is_bar && gb_columns_get (columns, i)->field == field)
+      return gb_columns_get (columns, i);
+  return NULL;
+}

@@ -1,0 +1,49 @@
+/* Where a table's columns and bars lie. The header, the rows and the totals all draw from one of these. */
+#pragma once
+
+#include "model/profile/gb-plan.h"
+#include "model/profile/gb-preset-edit.h"
+
+#define GB_MIN_COLUMN_WIDTH 36
+#define GB_MAX_COLUMN_WIDTH 4000
+
+typedef struct
+{
+  GbSlot slot; /* in the preset */
+  guint field; /* in the layout, for a column */
+  gboolean scrolls;
+  int x;
+  int width;
+} GbColumnPlace;
+
+typedef struct
+{
+  GbPlan *plan; /* NULL until the first view */
+  GArray *places;
+  int scroll_start; /* scrolling columns are seen between these two */
+  int scroll_end;
+  int content_width;
+
+  gboolean shows_freeze_bars;
+  /* While an edge is dragged, and until the plan has the result: the width of each field. Else NULL. */
+  int *dragged_widths;
+} GbColumns;
+
+void gb_columns_clear (GbColumns *columns);
+void gb_columns_lay_out (GbColumns *columns, GbPlan *plan, int width, double scroll);
+
+static inline const GbColumnPlace *
+gb_columns_get (const GbColumns *columns, guint index)
+{
+  return &g_array_index (columns->places, GbColumnPlace, index);
+}
+
+static inline guint
+gb_columns_count (const GbColumns *columns)
+{
+  return columns->places != NULL ? columns->places->len : 0;
+}
+
+/* NULL if there is none at @x. */
+const GbColumnPlace *gb_columns_find (const GbColumns *columns, double x);
+const GbColumnPlace *gb_columns_find_field (const GbColumns *columns, guint field);

@@ -1,0 +1,233 @@
+#include "widgets/table/gb-paint-line.h"
+
+#include <math.h>
+
+#define INDENT 12
+#define ROOM_FOR_A_NAME 190
+
+typedef struct
+{
+  const GbLinePainter *painter;
+  const GbRowPlace *place;
+} Drawing;
+
+GbColor
+gb_bar_get_color (const GbTheme *theme, GbBar bar)
+{
+  return bar == GB_BAR_GOLD   ? gb_theme_get_gold (theme)
+         : bar == GB_BAR_BLUE ? theme->accent
+                              : gb_theme_get_series_color (theme, GB_COLOR_OTHER);
+}
+
+void
+gb_columns_draw (const GbColumns *columns, const GbCellPen *pen, int height, double bar_alpha,
+                 GbPlaceFunc draw, gconstpointer user_data)
+{
+  for (guint i = 0; i < gb_columns_count (columns); i++)
+    {
+      const GbColumnPlace *column = gb_columns_get (columns, i);
+      int left = column->scrolls ? MAX (column->x, columns->scroll_start) : column->x;
+      int right =
+        column->scrolls ? MIN (column->x + column->width, columns->scroll_end) : column->x + column->width;
+
+      if (right <= left)
+        continue;
+      gtk_snapshot_push_clip (pen->snapshot, &GRAPHENE_RECT_INIT (left, 0, right - left, height));
+      if (column->slot.is_bar)
+        gb_ui_fill (pen->snapshot, gb_bar_get_color (&pen->theme, column->slot.index), bar_alpha,
+                    column->x + 2, 0, column->width - 4, height);
+      else
+        draw (pen, column, user_data);
+      gtk_snapshot_pop (pen->snapshot);
+    }
+}
+
+static guint
+count_fitting_levels (const GbColumnPlace *column)
+{
+  return MAX (column->width - ROOM_FOR_A_NAME, 2 * INDENT) / INDENT;
+}
+
+void
+gb_line_painter_prepare (GbLinePainter *painter, const GbView *view, GbIndents indents)
+{
+  const GbLayout *layout = gb_view_get_layout (view);
+  const GbPivot *pivot = view->outline->pivot;
+
+  painter->outdent = 0;
+  for (guint i = 0; i < layout->n_keys; i++)
+    if (layout->fields[i].column->type == GB_TYPE_TREE)
+      {
+        guint n_fitting = count_fitting_levels (gb_columns_find_field (painter->columns, i));
+
+        painter->outdent = MIN (MAX (indents.deepest, n_fitting) - n_fitting, MAX (indents.cursor, 2) - 2);
+      }
+
+  painter->bar_field = gb_layout_find_weight (layout);
+  if (painter->bar_field >= 0 && layout->fields[painter->bar_field].sort == GB_SORT_NONE)
+    painter->bar_field = -1;
+  /* Against Idle, every other bar would be too short to compare. Sorted rows have their extremes at the ends.
+   */
+  painter->bar_full = 0;
+  for (guint32 i = 0; painter->bar_field >= 0 && i < MIN (pivot->root->n_children, 8); i++)
+    for (int end = 0; end < 2; end++)
+      {
+        const GbNode *node = pivot->root->children[end ? pivot->root->n_children - 1 - i : i];
+
+        if (!node->is_idle)
+          painter->bar_full =
+            MAX (painter->bar_full,
+                 fabs (gb_value_to_double (gb_pivot_get_value (pivot, node, painter->bar_field))));
+      }
+}
+
+static double
+get_expander_x (const GbLinePainter *painter, const GbColumnPlace *column, const GbEntry *entry)
+{
+  return column->x + 3 +
+         INDENT *
+           MIN (MAX (entry->indent, painter->outdent) - painter->outdent, count_fitting_levels (column));
+}
+
+static gboolean
+is_own_key (const GbLine *line, guint field)
+{
+  return !line->is_row && line->entry != NULL && line->node->level == field;
+}
+
+/* The first line in sight repeats the keys above it, so that a deep scroll never loses its process. */
+static const GbNode *
+find_reminder (const GbRowPlace *place, guint field)
+{
+  const GbNode *node = place->line.node;
+
+  while (place->is_first && node->parent != NULL && node->level > field)
+    node = node->parent;
+  return place->is_first && node->parent != NULL && node->level == field ? node : NULL;
+}
+
+static void
+draw_key_marks (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *column, int color)
+{
+  const GbEntry *entry = drawing->place->line.entry;
+  double x = get_expander_x (drawing->painter, column, entry);
+
+  for (int guide = column->x + 3; guide < x; guide += INDENT)
+    gb_ui_fill (pen->snapshot, pen->theme.ink, 0.1, guide + GB_EXPANDER_WIDTH / 2.0, 0, 1,
+                drawing->place->height);
+  if (entry->has_expander)
+    gb_cell_draw_arrow (pen, entry->is_open ? GB_ARROW_DOWN : GB_ARROW_RIGHT, x);
+  if (color != GB_COLOR_OFF)
+    gb_cell_draw_swatch (pen, color, x + GB_EXPANDER_WIDTH);
+}
+
+static void
+draw_bar (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *column)
+{
+  const GbLine *line = &drawing->place->line;
+  double share = fabs (gb_value_to_double (
+                   gb_line_get_value (drawing->place->view->outline->pivot, line, column->field))) /
+                 drawing->painter->bar_full;
+  double width = round (MIN (share, 1) * (column->width - 6));
+
+  if (!line->is_row && line->entry != NULL && !line->node->is_idle)
+    gb_ui_fill (pen->snapshot, pen->theme.accent, pen->theme.is_dark ? 0.2 : 0.13,
+                column->x + column->width - 3 - width, 3, width, drawing->place->height - 6);
+}
+
+/* Returns the cell's text. With no snapshot in @pen it only measures. */
+static GString *
+draw_cell (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *column, gboolean *is_cut)
+{
+  const GbRowPlace *place = drawing->place;
+  const GbLayout *layout = gb_view_get_layout (place->view);
+  const GbField *field = &layout->fields[column->field];
+  const GbLine *line = &place->line;
+  const GbPivot *pivot = place->view->outline->pivot;
+  gboolean is_total = !line->is_row && line->entry == NULL;
+  GString *text = g_string_new (NULL);
+  GbInk ink = is_total ? GB_INK_BOLD : GB_INK_NORMAL;
+  double x = column->x + GB_CELL_PADDING;
+
+  gb_line_append_cell (pivot, layout, line, column->field, GB_NOTATION_LOCAL, text);
+  if (column->field >= layout->n_keys)
+    {
+      GbType type = line->is_row ? field->cell_format.type : field->group_format.type;
+
+      ink |= gb_type_is_numeric (type) ? GB_INK_RIGHT : type == GB_TYPE_TREE ? GB_INK_CUT_MIDDLE : 0;
+      if (pen->snapshot != NULL && (int) column->field == drawing->painter->bar_field &&
+          drawing->painter->bar_full > 0)
+        draw_bar (drawing, pen, column);
+    }
+  else if (is_own_key (line, column->field))
+    {
+      int color = gb_chart_data_get_color (place->view->chart, line->path);
+
+      if (pen->snapshot != NULL)
+        draw_key_marks (drawing, pen, column, color);
+      x = get_expander_x (drawing->painter, column, line->entry) + GB_EXPANDER_WIDTH +
+          (color != GB_COLOR_OFF || line->entry->parent == GB_NO_LINE ? GB_SWATCH_WIDTH : 1);
+      ink |= line->node->kind == GB_NODE_ITSELF || line->node->key == GB_NULL ? GB_INK_DIM : 0;
+      if (text->len == 0)
+        g_string_assign (text, _ ("(none)"));
+    }
+  else if (find_reminder (place, column->field) != NULL)
+    {
+      gb_pivot_append_key (pivot, find_reminder (place, column->field), &field->cell_format,
+                           GB_NOTATION_LOCAL, text);
+      x = column->x + 3 + GB_EXPANDER_WIDTH;
+      ink |= GB_INK_DIM;
+    }
+  if (is_total && column->field == 0 && text->len == 0)
+    {
+      g_string_assign (text, _ ("Total"));
+      ink = GB_INK_BOLD;
+    }
+  gb_cell_draw_text (pen, text->str, ink, x, column->x + column->width - GB_CELL_PADDING - x, is_cut);
+  return text;
+}
+
+static void
+snapshot_cell (const GbCellPen *pen, const GbColumnPlace *column, gconstpointer drawing)
+{
+  g_string_free (draw_cell (drawing, pen, column, NULL), TRUE);
+}
+
+void
+gb_line_painter_snapshot (const GbLinePainter *painter, const GbRowPlace *place, GtkSnapshot *snapshot)
+{
+  g_auto (GbCellPen) pen = { 0 };
+
+  gb_cell_pen_init (&pen, painter->widget, snapshot, place->height / 2.0);
+  gb_columns_draw (painter->columns, &pen, place->height, 0.55, snapshot_cell, &(Drawing){ painter, place });
+}
+
+GbRowPart
+gb_line_painter_find_part (const GbLinePainter *painter, const GbRowPlace *place, double x)
+{
+  const GbColumnPlace *column = gb_columns_find (painter->columns, x);
+
+  if (column == NULL || column->slot.is_bar || !is_own_key (&place->line, column->field) ||
+      !place->line.entry->has_expander)
+    return GB_PART_OTHER;
+  return fabs (x - get_expander_x (painter, column, place->line.entry) - GB_EXPANDER_WIDTH / 2.0) <=
+             GB_EXPANDER_WIDTH / 2.0 + 1
+           ? GB_PART_EXPANDER
+           : GB_PART_OTHER;
+}
+
+char *
+gb_line_painter_get_cut_text (const GbLinePainter *painter, const GbRowPlace *place, double x)
+{
+  const GbColumnPlace *column = gb_columns_find (painter->columns, x);
+  gboolean is_cut = FALSE;
+  g_auto (GbCellPen) pen = { 0 };
+
+  if (column == NULL || column->slot.is_bar)
+    return NULL;
+  gb_cell_pen_init (&pen, painter->widget, NULL, 0);
+
+  GString *text = draw_cell (&(Drawing){ painter, place }, &pen, column, &is_cut);
+
+  return g_string_free (text, !is_cut);
+}

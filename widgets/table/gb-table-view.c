@@ -1,0 +1,175 @@
+#include "widgets/table/gb-table-view.h"
+
+#include "widgets/table/gb-paint-line.h"
+#include "widgets/table/gb-row.h"
+#include "widgets/table/gb-table-header.h"
+
+struct _GbTableView
+{
+  GtkBox parent_instance;
+  GbGraph *graph;
+  GbColumns columns;
+  GbLinePainter painter;
+  GtkAdjustment *sideways;
+  GtkWidget *header;
+  GbRowList *list;
+  GbRow *totals;
+  GtkWidget *message;
+};
+
+G_DEFINE_FINAL_TYPE (GbTableView, gb_table_view, GTK_TYPE_BOX)
+
+static int
+prepare (gpointer data, const GbView *view, int width, GbIndents indents)
+{
+  GbTableView *self = data;
+
+  gb_columns_lay_out (&self->columns, view->request->plan, width, gtk_adjustment_get_value (self->sideways));
+  gb_line_painter_prepare (&self->painter, view, indents);
+  gtk_widget_queue_draw (self->header);
+  gtk_widget_queue_draw (GTK_WIDGET (self->totals));
+  return self->columns.content_width;
+}
+
+/* Between a new view and the next layout, the columns are still the old one's. */
+static gboolean
+is_laid_out (const GbTableView *self, const GbView *view)
+{
+  return view != NULL && self->columns.plan == view->request->plan;
+}
+
+static void
+snapshot_line (gpointer data, const GbRowPlace *place, GtkSnapshot *snapshot)
+{
+  if (is_laid_out (data, place->view))
+    gb_line_painter_snapshot (&GB_TABLE_VIEW (data)->painter, place, snapshot);
+}
+
+static GbRowPart
+find_part (gpointer data, const GbRowPlace *place, double x)
+{
+  return is_laid_out (data, place->view)
+           ? gb_line_painter_find_part (&GB_TABLE_VIEW (data)->painter, place, x)
+           : GB_PART_OTHER;
+}
+
+static char *
+get_tooltip (gpointer data, const GbRowPlace *place, double x)
+{
+  return is_laid_out (data, place->view)
+           ? gb_line_painter_get_cut_text (&GB_TABLE_VIEW (data)->painter, place, x)
+           : NULL;
+}
+
+static const GbRowStyle table_style = { FALSE, "table", prepare, snapshot_line, find_part, get_tooltip };
+
+static void
+snapshot_totals (GbRow *row, GtkSnapshot *snapshot, gpointer user_data)
+{
+  GbTableView *self = user_data;
+  const GbView *view = gb_graph_get_view (self->graph);
+
+  if (view != NULL)
+    snapshot_line (self,
+                   &(GbRowPlace){ view,
+                                  { .node = view->outline->pivot->root },
+                                  FALSE,
+                                  gtk_widget_get_width (GTK_WIDGET (row)),
+                                  gtk_widget_get_height (GTK_WIDGET (row)) },
+                   snapshot);
+}
+
+static void
+on_updated (GbTableView *self)
+{
+  const GbView *view = gb_graph_get_view (self->graph);
+
+  if (view == NULL)
+    return;
+
+  g_autofree char *emptiness = gb_view_explain_emptiness (view);
+  g_autofree char *cells = gb_line_describe (view, &(GbLine){ .node = view->outline->pivot->root }, FALSE);
+  g_autofree char *totals = g_strjoin ("; ", _ ("Total"), cells, NULL);
+
+  gtk_label_set_text (GTK_LABEL (self->message), emptiness != NULL ? emptiness : "");
+  gtk_widget_set_visible (self->message, emptiness != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->totals), emptiness == NULL);
+  gb_row_bind (self->totals, &(GbRowContent){ .text = totals });
+}
+
+static gboolean
+gb_table_view_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (GB_TABLE_VIEW (widget)->list));
+}
+
+static void
+gb_table_view_finalize (GObject *object)
+{
+  gb_columns_clear (&GB_TABLE_VIEW (object)->columns);
+  G_OBJECT_CLASS (gb_table_view_parent_class)->finalize (object);
+}
+
+static void
+gb_table_view_class_init (GbTableViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = gb_table_view_finalize;
+  GTK_WIDGET_CLASS (klass)->grab_focus = gb_table_view_grab_focus;
+}
+
+static void
+gb_table_view_init (GbTableView *self)
+{
+}
+
+GtkWidget *
+gb_table_view_new (GbGraph *graph)
+{
+  GbTableView *self =
+    g_object_new (GB_TYPE_TABLE_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, "vexpand", FALSE, NULL);
+
+  self->graph = graph; /* the list holds it */
+  self->list = gb_row_list_new (graph, &table_style, self);
+  self->painter = (GbLinePainter){ GTK_WIDGET (self->list), &self->columns };
+  gb_ui_set_name (GTK_WIDGET (self->list), _ ("Table"));
+  gtk_widget_add_css_class (GTK_WIDGET (self), "pivot-table");
+
+  GtkWidget *scroller =
+    g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "focusable", FALSE, NULL);
+  GtkWidget *overlay = g_object_new (GTK_TYPE_OVERLAY, "child", scroller, "vexpand", TRUE, NULL);
+
+  self->sideways = gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (scroller));
+  self->header = gb_ui_add (self, gb_table_header_new (graph, &self->columns, self->sideways));
+  gb_ui_add (self, overlay);
+  self->totals = GB_ROW (gb_ui_add (self, GTK_WIDGET (gb_row_new (snapshot_totals, self))));
+  gtk_widget_add_css_class (GTK_WIDGET (self->totals), "totals");
+
+  self->message = gb_ui_new_paragraph (NULL, "dim-label");
+  g_object_set (self->message, "halign", GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER, "justify",
+                GTK_JUSTIFY_CENTER, "max-width-chars", 70, "can-target", FALSE, NULL);
+  gtk_overlay_add_overlay (GTK_OVERLAY (overlay), self->message);
+
+  gb_signal_follow (self->header, "resizing", gb_row_list_refresh, self->list);
+  gb_signal_follow (graph, "updated", on_updated, self);
+  on_updated (self);
+  return GTK_WIDGET (self);
+}
+
+const GbColumns *
+gb_table_view_get_columns (GbTableView *self)
+{
+  return &self->columns;
+}
+
+void
+gb_table_view_show_freeze_bars (GbTableView *self, gboolean shown)
+{
+  self->columns.shows_freeze_bars = shown;
+  gb_row_list_refresh (self->list);
+}
+
+void
+gb_table_view_focus_header (GbTableView *self)
+{
+  gtk_widget_grab_focus (self->header);
+}
