@@ -104,20 +104,27 @@ gb_element_set (GbElement *element, const char *attribute, const char *value)
     }
 }
 
-GbElement *
-gb_element_edit_child (GbElement *element, const char *name)
+void
+gb_element_put_child (GbElement *element, GbElement *child)
 {
-  guint at = find_child (element, name);
-  GbElement *child = gb_element_derive (gb_element_find (element, name), name);
+  guint at = find_child (element, child->name);
 
   if (at < element->children->len)
     g_ptr_array_remove_index (element->children, at);
   g_ptr_array_insert (element->children, (gint) at, child);
+}
+
+GbElement *
+gb_element_edit_child (GbElement *element, const char *name)
+{
+  GbElement *child = gb_element_derive (gb_element_find (element, name), name);
+
+  gb_element_put_child (element, child);
   return child;
 }
 
-void
-gb_element_remove_children (GbElement *element, const char *name)
+static void
+remove_children (GbElement *element, const char *name)
 {
   for (guint i = element->children->len; i-- > 0;)
     if (g_str_equal (((GbElement *) element->children->pdata[i])->name, name))
@@ -129,6 +136,6 @@ gb_element_edit_list (GbElement *element, const char *name, const char *item_nam
 {
   GbElement *list = gb_element_edit_child (element, name);
 
-  gb_element_remove_children (list, item_name);
+  remove_children (list, item_name);
   return list;
 }

@@ -30,11 +30,12 @@ GbElement *gb_element_find (const GbElement *element, const char *child_name);
 
 /* A NULL @value removes the attribute. */
 void gb_element_set (GbElement *element, const char *attribute, const char *value);
+/* Takes @child, and puts it in the place of the first of its name, or at the end. */
+void gb_element_put_child (GbElement *element, GbElement *child);
 /* Puts a copy of the child @name in its place, or adds that child, and returns it to be changed. */
 GbElement *gb_element_edit_child (GbElement *element, const char *name);
 /* As above, and removes the child's own children that are named @item_name. */
 GbElement *gb_element_edit_list (GbElement *element, const char *name, const char *item_name);
-void gb_element_remove_children (GbElement *element, const char *name);
 
 /* Reads no entity, and no other file. An error starts with the line. */
 GbElement *gb_element_parse (const char *data, gsize size, GError **error);

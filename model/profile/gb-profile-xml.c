@@ -232,9 +232,8 @@ write_graph (const GbGraphState *graph)
     }
   write_marks (element, EXPANSION_ATTRIBUTE, &graph->expansion);
   write_marks (element, SERIES_ATTRIBUTE, &graph->series);
-  gb_element_remove_children (element, "Preset");
   if (graph->preset != NULL)
-    g_ptr_array_insert (element->children, 0, gb_preset_to_element (graph->preset));
+    gb_element_put_child (element, gb_preset_to_element (graph->preset));
   return element;
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/base/gb-text.h"
 #include "model/pivot/gb-group-query.h"
+#include "model/trace/gb-stacks.h"
 
 /* Opening a whole tree must not write a query of a million terms. */
 #define MAX_NAMED_ROWS 500
@@ -60,6 +61,17 @@ gb_bake_expansion (GbPreset *preset, const GbView *view)
   apply (&changes, &preset->expansion_query, preset->expansion_query);
 }
 
+static void
+append_top_rows (GString *query, const GbColumn *key)
+{
+  gb_query_append_term (query, GB_QUERY_SERIES_NAME, "=", key->name);
+  if (key->type != GB_TYPE_TREE)
+    return;
+  gb_query_append_term (g_string_append (query, " AND ("), key->name, "=", GB_STACK_ROOT);
+  gb_query_append_term (g_string_append (query, " OR "), key->name, "=", "");
+  g_string_append_c (query, ')');
+}
+
 void
 gb_bake_series (GbPreset *preset, const GbView *view)
 {
@@ -73,7 +85,7 @@ gb_bake_series (GbPreset *preset, const GbView *view)
   g_autoptr (GString) base = g_string_new (preset->selection_query);
 
   if (preset->selection_query == NULL)
-    gb_query_append_term (base, GB_QUERY_SERIES_NAME, "=", layout->fields[0].column->name);
+    append_top_rows (base, layout->fields[0].column);
   for (guint32 i = 0; i < view->outline->n_entries; i++)
     {
       const GbEntry *entry = &view->outline->entries[i];
@@ -81,7 +93,7 @@ gb_bake_series (GbPreset *preset, const GbView *view)
       gboolean is_marked =
         (gb_id_map_get (&view->request->series, entry->node->path) & (GB_SERIES_ON | GB_SERIES_OFF)) != 0;
 
-      if (preset->selection_query != NULL ? is_marked : is_on != (entry->node->level == 0))
+      if (preset->selection_query != NULL ? is_marked : is_on != (entry->parent == GB_NO_LINE))
         note (&changes, view, entry->node, is_on);
     }
   apply (&changes, &preset->selection_query, base->str);

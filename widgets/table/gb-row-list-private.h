@@ -18,6 +18,7 @@ struct _GbRowList
   GtkAdjustment *adjustments[2]; /* by GtkOrientation */
   GbRow *rows[GB_MAX_VISIBLE_ROWS];
   int row_height;
+  gboolean is_preparing;
 
   guint64 cursor_path;
   guint32 cursor; /* an index, or GB_NO_LINE */

@@ -183,32 +183,40 @@ scroll_rows_to (GbRowList *self, double value)
              gtk_widget_get_height (GTK_WIDGET (self)));
 }
 
+/* Lays out the columns, and finds the indices in sight. */
+static void
+prepare (GbRowList *self, guint32 *first, guint32 *end)
+{
+  int width = gtk_widget_get_width (GTK_WIDGET (self));
+
+  self->is_preparing = TRUE;
+  scroll_rows_to (self, gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_VERTICAL]));
+  *first = (guint32) (get_scroll (self) / self->row_height);
+  *end = (guint32) MIN (
+    MIN (ceil ((get_scroll (self) + gtk_widget_get_height (GTK_WIDGET (self))) / self->row_height),
+         gb_row_list_count (self)),
+    (double) *first + GB_MAX_VISIBLE_ROWS);
+
+  int content_width = self->view != NULL ? self->style->prepare (self->style_data, self->view, width,
+                                                                 find_indents (self, *first, *end))
+                                         : 0;
+
+  configure (self, GTK_ORIENTATION_HORIZONTAL,
+             gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL]), content_width, width);
+  self->is_preparing = FALSE;
+}
+
 static void
 gb_row_list_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   GbRowList *self = GB_ROW_LIST (widget);
+  guint32 first;
+  guint32 end;
 
   self->row_height = gb_row_list_get_row_height (widget);
-  g_signal_handlers_block_by_func (self->adjustments[GTK_ORIENTATION_VERTICAL], gtk_widget_queue_allocate,
-                                   self);
-  scroll_rows_to (self, gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_VERTICAL]));
-  g_signal_handlers_unblock_by_func (self->adjustments[GTK_ORIENTATION_VERTICAL], gtk_widget_queue_allocate,
-                                     self);
+  prepare (self, &first, &end);
 
   double scroll = get_scroll (self);
-  guint32 first = (guint32) (scroll / self->row_height);
-  guint32 end = (guint32) MIN (MIN (ceil ((scroll + height) / self->row_height), gb_row_list_count (self)),
-                               (double) first + GB_MAX_VISIBLE_ROWS);
-  int content_width = self->view != NULL ? self->style->prepare (self->style_data, self->view, width,
-                                                                 find_indents (self, first, end))
-                                         : 0;
-
-  g_signal_handlers_block_by_func (self->adjustments[GTK_ORIENTATION_HORIZONTAL], gtk_widget_queue_allocate,
-                                   self);
-  configure (self, GTK_ORIENTATION_HORIZONTAL,
-             gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL]), content_width, width);
-  g_signal_handlers_unblock_by_func (self->adjustments[GTK_ORIENTATION_HORIZONTAL], gtk_widget_queue_allocate,
-                                     self);
 
   /* The widgets keep their order, which is the order in which a screen reader meets them. */
   for (guint32 i = 0; i < GB_MAX_VISIBLE_ROWS; i++)
@@ -230,6 +238,14 @@ gb_row_list_size_allocate (GtkWidget *widget, int width, int height, int baselin
 void
 gb_row_list_refresh (GbRowList *self)
 {
+  guint32 first;
+  guint32 end;
+
+  if (self->is_preparing)
+    return;
+  /* Now, and not only in the layout: a scrollbar cannot appear in the middle of one. */
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    prepare (self, &first, &end);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
@@ -344,7 +360,7 @@ set_adjustment (GbRowList *self, GtkOrientation orientation, GtkAdjustment *adju
   g_clear_object (&self->adjustments[orientation]);
   self->adjustments[orientation] =
     g_object_ref_sink (adjustment != NULL ? adjustment : gtk_adjustment_new (0, 0, 0, 0, 0, 0));
-  gb_signal_follow (self->adjustments[orientation], "value-changed", gtk_widget_queue_allocate, self);
+  gb_signal_follow (self->adjustments[orientation], "value-changed", gb_row_list_refresh, self);
 }
 
 static void

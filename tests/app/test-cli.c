@@ -1,0 +1,168 @@
+/* The programs, run as a script would run them. */
+#include "tests/support/gb-fixture.h"
+
+#define SAMPLED "--table 'CPU Usage (Sampled)' "
+
+/* Returns standard output, or standard error if the status is not 0. */
+static char *
+run (int status, const char *program, const char *arguments)
+{
+  g_autofree char *line = g_strdup_printf ("'%s' %s", g_getenv (program), arguments);
+  g_autofree char *folder = gb_test_path ("");
+  g_auto (GStrv) environment =
+    g_environ_unsetenv (g_environ_unsetenv (g_get_environ (), "DISPLAY"), "WAYLAND_DISPLAY");
+  const char *argv[] = { "/bin/sh", "-c", line, NULL };
+  g_autofree char *output = NULL;
+  g_autofree char *errors = NULL;
+  int wait_status;
+
+  g_assert_true (
+    g_spawn_sync (folder, (char **) argv, environment, 0, NULL, NULL, &output, &errors, &wait_status, NULL));
+  if (wait_status != status << 8)
+    g_error ("%s: wait status %d: %s", line, wait_status, errors);
+  return status == 0 ? g_steal_pointer (&output) : g_steal_pointer (&errors);
+}
+
+static void
+assert_output (const char *arguments, const char *expected)
+{
+  assert_text (run (0, "GOLDBAR_CLI", arguments), expected);
+}
+
+static void
+assert_says (int status, const char *arguments, const char *part)
+{
+  g_autofree char *text = run (status, "GOLDBAR_CLI", arguments);
+
+  assert_holds (text, part);
+}
+
+static void
+test_pivot (void)
+{
+  g_free (gb_fixture_save_story ());
+  assert_output (
+    "pivot story.etl " SAMPLED "-k Process -k CPU -d 'max(TimeStamp)' -d 'sum(Weight (in view))' --range "
+                               "0.7s 0.9s --top 1 --format json",
+    "{\"range\": [700000000, 900000000], \"keys\": [\"Process\", \"CPU\"], \"columns\": [\"max(TimeStamp)\", "
+    "\"sum(Weight (in view))\"], \"values\": [900000000, 400000000], \"rows\": [\n"
+    "{\"key\": \"Idle (0)\", \"values\": [900000000, 300000000], \"rows\": [\n{\"key\": 0, \"values\": "
+    "[900000000, 200000000], \"rows\": []}]}]}\n");
+  assert_output ("pivot story.etl " SAMPLED "-k Stack --depth 2 --filter 'Module:~!kernel' --format csv",
+                 "Stack,sum(Count)\n[Root],900\n[Root]/app.exe!?,600\n[Root]/tool.exe!?,300\n");
+  assert_output ("pivot story.etl " SAMPLED "-d 'unique(Process)' -d 'avg(CPU)' --format csv",
+                 "unique(Process),avg(CPU)\n3,0.50\n");
+  assert_output ("pivot story.etl " SAMPLED "-d TimeStamp -d Module --top 2 --format csv",
+                 "TimeStamp,Module\n1000000000,kernel.exe\n1000000000,kernel.exe\n");
+  assert_output (
+    "pivot story.etl " SAMPLED "-k 'process name' --top 2",
+    "Process Name  Count\nTotal         2,000\nIdle          1,100\napp.exe         600\n… 1 more\n");
+  assert_says (0, "pivot story.etl " SAMPLED "--preset 'By CPU' --format csv",
+               "\n1,tool.exe (200),300,300000000,30.000000,15.000000\n");
+}
+
+static void
+test_info_and_tables (void)
+{
+  g_free (gb_fixture_save_story ());
+  assert_says (0, "info story.etl --format json", "\"events\" : 2914,");
+  assert_says (0, "info story.etl --format json", "\"wall_time\" : \"2024-07-01T14:00:00.000000+02:00\"");
+  assert_says (0, "info story.etl --format csv", "\ntables.CPU Usage (Sampled),2000\n");
+  assert_says (0, "info story.etl", "No defects");
+  assert_says (0, "tables story.etl", "By Process Name and Stack");
+  assert_says (0, "tables story.etl --format json", "\"name\" : \"% of Parent\"");
+  assert_says (0, "pivot --help", "--range=FROM TO");
+}
+
+static void
+test_mistakes (void)
+{
+  g_free (gb_fixture_save_story ());
+  g_free (gb_test_write ("notes.etl", "hello", -1));
+  assert_says (2, "pivit story.etl", "“pivot”");
+  assert_says (2, "pivot story.etl --tabel x", "--table");
+  assert_says (2, "pivot story.etl --table sampled", "“CPU Usage (Sampled)”");
+  assert_says (2, "pivot story.etl " SAMPLED "-k Modul", "“Module”");
+  assert_says (2, "pivot story.etl " SAMPLED "-d 'summ(Count)'", "“sum”");
+  assert_says (2, "pivot story.etl " SAMPLED "-d 'sum(Module)'", "unique");
+  assert_says (2, "pivot story.etl " SAMPLED "--preset cpu", "“By CPU”");
+  assert_says (2, "pivot story.etl " SAMPLED "--range 1 2", "unit");
+  assert_says (2, "pivot story.etl " SAMPLED "--range 2s 1s", "must end after");
+  assert_says (2, "pivot story.etl " SAMPLED "--filter 'CPU:=x'", "\n  CPU:=x\n       ^\n");
+  assert_says (2, "info", "TRACE");
+  assert_says (1, "info absent.etl", "absent.etl: No such file");
+  assert_says (1, "info notes.etl", "notes.etl is not an ETW trace");
+  assert_says (1, "pivot story.etl --profile notes.etl", "notes.etl: line 1");
+  assert_says (1, "info story.etl >/dev/full", "cannot write");
+}
+
+static void
+test_text_stays_text (void)
+{
+  g_autoptr (GbEtlWriter) writer = gb_fixture_new (NULL);
+
+  gb_fixture_add_program (writer, AT (0), GB_OPCODE_OPENING_RUNDOWN, 100, 101, "=1,\"\033[2J\n<b>");
+  gb_write_sample (writer, AT (1), 101, APP, 0);
+  g_free (gb_fixture_save (writer, "odd.etl"));
+  assert_says (0, "pivot odd.etl " SAMPLED "-k 'Process Name'", "\n=1,\"�[2J�<b> ");
+  assert_says (0, "pivot odd.etl " SAMPLED "-k 'Process Name' --format csv", "\n\"'=1,\"\"�[2J�<b>\",1\n");
+  assert_says (0, "pivot odd.etl " SAMPLED "-k 'Process Name' --format json",
+               "\"=1,\\\"\\u001b[2J\\u000a<b>\"");
+}
+
+static void
+test_damaged_store_is_rebuilt (void)
+{
+  g_free (gb_fixture_save_story ());
+  assert_says (0, "info story.etl", "2,000 rows");
+
+  g_autofree char *folder = gb_test_path ("cache/goldbar/stores");
+  g_autoptr (GDir) stores = g_dir_open (folder, 0, NULL);
+  g_autofree char *store = g_build_filename (folder, g_dir_read_name (stores), NULL);
+  sqlite3 *db;
+
+  sqlite3_open (store, &db);
+  g_assert_cmpint (sqlite3_exec (db, "UPDATE chunk_data SET checksum = 0", NULL, NULL, NULL), ==, SQLITE_OK);
+  sqlite3_close (db);
+  assert_output ("pivot story.etl " SAMPLED "-k CPU --format csv", "CPU,sum(Count)\n0,1000\n1,1000\n");
+}
+
+static void
+test_demo_and_render (void)
+{
+  assert_output ("demo demo.etl", "");
+  assert_says (0, "info demo.etl --format json", "\"simulated\" : true");
+  assert_says (0, "pivot demo.etl " SAMPLED "-k 'Display Name' --format csv", "\nAntivirus Scanner,");
+  assert_says (0, "render demo.etl " SAMPLED "-o a.png && head -c 4 a.png", "PNG");
+  /* The busiest process is drawn in the first color. */
+  assert_says (0, "render demo.etl " SAMPLED "--chart line --width 640 -o a.svg && cat a.svg", "44.705882%");
+  assert_says (2, "render demo.etl " SAMPLED "-o a.gif", ".png or .svg");
+}
+
+static void
+test_no_display (void)
+{
+  g_free (gb_fixture_save_story ());
+
+  g_autofree char *summary = run (0, "GOLDBAR", "story.etl 2>&1");
+  g_autofree char *demo = run (0, "GOLDBAR", "");
+
+  assert_holds (summary, "there is no display");
+  assert_holds (summary, "app.exe (100)");
+  assert_holds (summary, "net.dll!?");
+  assert_holds (demo, "simulated");
+}
+
+int
+main (int argc, char **argv)
+{
+  gb_test_init (&argc, &argv);
+  gb_test_add ("/cli/pivot", test_pivot);
+  gb_test_add ("/cli/info-and-tables", test_info_and_tables);
+  gb_test_add ("/cli/mistakes", test_mistakes);
+  gb_test_add ("/cli/text-stays-text", test_text_stays_text);
+  gb_test_add ("/cli/damaged-store-is-rebuilt", test_damaged_store_is_rebuilt);
+  gb_test_add ("/cli/demo-and-render", test_demo_and_render);
+  gb_test_add ("/cli/no-display", test_no_display);
+  return gb_test_run ();
+}

@@ -1,0 +1,199 @@
+/* Tabs, filters, the View Editor and profiles, with pointer and keys. */
+#include "tests/support/gb-driver.h"
+#include "widgets/gb-view-editor.h"
+
+#define CUSTOM_ROWS                                                                                          \
+  "^app.exe (100); Count %s; Weight (in view) %s.000000; Weight (in view) 1.000000; %% Weight"
+
+static void
+expect_custom_view (const char *count)
+{
+  g_autofree char *rows = g_strdup_printf (CUSTOM_ROWS, count, count);
+
+  gb_driver_expect_rows (rows);
+  gb_driver_expect_rows ("\nlib.dll; Count ");
+  gb_driver_find ("Hide  [Process]:=\"Idle (0)\"");
+  gb_driver_find ("Modules");
+}
+
+static gboolean
+has_tooltip (GtkWidget *widget, const char *tooltip)
+{
+  return g_strcmp0 (gtk_widget_get_tooltip_text (widget), tooltip) == 0;
+}
+
+static GtkWidget *
+find_below (GtkWidget *widget, const char *tooltip)
+{
+  GtkWidget *found = has_tooltip (widget, tooltip) ? widget : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); found == NULL && child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = find_below (child, tooltip);
+  return found;
+}
+
+static void
+click_in_editor (int position, const char *tooltip)
+{
+  GtkListBox *list = GTK_LIST_BOX (gtk_widget_get_ancestor (gb_driver_find ("Gold bar"), GTK_TYPE_LIST_BOX));
+
+  gb_driver_click (gb_driver_locate (
+    find_below (GTK_WIDGET (gtk_list_box_get_row_at_index (list, position)), tooltip), 0.5, 0.5));
+}
+
+static void
+build_and_save_view (void)
+{
+  g_autofree char *path = gb_fixture_save_story ();
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_click (gb_driver_locate_row ("Idle", 120));
+  gb_driver_send ("key ctrl+shift+i ctrl+e");
+  gb_driver_focus (gb_driver_find_type (GB_TYPE_VIEW_EDITOR));
+  /* Stack and % of Parent go, Module comes, and Weight is shown again with its maximum. */
+  click_in_editor (9, "Remove");
+  click_in_editor (5, "Remove");
+  gb_driver_click_on ("Module");
+  click_in_editor (8, "Show It Again, with Another Aggregate");
+  click_in_editor (9, "Aggregate");
+  gb_driver_send ("key Home Down Down Down Down Return");
+  gb_driver_find ("900 of 2,000 rows, in 2 groups");
+  gb_driver_send ("key Escape");
+  gb_driver_focus (window);
+
+  gb_driver_click (gb_driver_locate_row ("app.exe", 12));
+  gb_driver_send ("key F2");
+  gb_driver_focus (gb_driver_find ("Rename Tab"));
+  gb_driver_type ("Modules\n");
+  gb_driver_focus (window);
+  expect_custom_view ("600");
+  gb_driver_find ("By Process and Stack *");
+  gb_driver_click_on ("Profiles");
+  gb_driver_click_on ("Save Startup Profile");
+  gb_driver_find ("Startup profile saved; new traces will open with these tabs");
+  gb_driver_send ("key ctrl+plus");
+  gb_driver_close (window);
+}
+
+static void
+find_view_again (void)
+{
+  g_autoptr (GbEtlWriter) writer = gb_fixture_new (NULL);
+
+  gb_fixture_add_program (writer, AT (0), GB_OPCODE_OPENING_RUNDOWN, 100, 101, "app.exe");
+  for (int ms = 1; ms <= 10; ms++)
+    gb_write_sample (writer, AT (ms), ms <= 7 ? 101 : 0, ms <= 7 ? LIB : KERNEL, 0);
+
+  g_autofree char *other = gb_fixture_save (writer, "other.etl");
+  g_autofree char *first = gb_test_path ("story.etl");
+  GbWindow *window = gb_driver_start (other, NULL);
+
+  expect_custom_view ("7");
+  gb_driver_close (window);
+
+  /* The first trace has its zoom and its open row back too. */
+  window = gb_driver_start (first, NULL);
+  gb_driver_find ("In view: 0.250 s to 0.750 s (500 ms)");
+  gb_driver_expect_rows ("\nnet.dll; Count 234;");
+  gb_driver_close (window);
+}
+
+static void
+test_startup_profile (void)
+{
+  static const char *const runs[] = { "/workspace/startup-profile/subprocess/first",
+                                      "/workspace/startup-profile/subprocess/second" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (runs); i++)
+    {
+      g_test_trap_subprocess (runs[i], 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+      g_test_trap_assert_passed ();
+    }
+}
+
+static void
+test_filter_find_and_presets (void)
+{
+  g_autofree char *path = gb_fixture_save_story ();
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_expect_rows ("Total; Count 2,000");
+  gb_driver_send ("key ctrl+f");
+  gb_driver_type ("net.d");
+  gb_driver_find ("400 of 2,000 rows selected");
+  gb_driver_send ("key Escape ctrl+shift+f");
+  gb_driver_type ("[times\t>soon\n");
+  gb_driver_find ("At character 14: TimeStamp needs a number, such as 1.5ms");
+  gb_driver_send ("key --repeat 4 BackSpace");
+  gb_driver_type ("300ms\n");
+  gb_driver_find ("1,400 of 2,000 rows");
+  gb_driver_expect_rows ("\nnet.dll!?; Count 200;");
+  gb_driver_send ("key ctrl+z");
+  gb_driver_expect_rows ("\nnet.dll!?; Count 400;");
+  gb_driver_send ("key ctrl+shift+z ctrl+s");
+  gb_driver_focus (gb_driver_find ("Save Preset"));
+  gb_driver_type ("Late\n");
+  gb_driver_focus (window);
+  gb_driver_find ("Preset (Ctrl+P)");
+
+  /* The new preset is in the Graph Explorer, and adds a second graph. */
+  gb_driver_send ("key ctrl+g");
+  gb_driver_type ("late\n");
+
+  GbAnalysis *tab = gb_workspace_get_current (gb_window_get_workspace (window));
+
+  g_assert_cmpuint (gb_analysis_get_graphs (tab)->len, ==, 2);
+  g_assert_cmpuint (gb_fixture_settle (gb_analysis_get_graphs (tab)->pdata[1])->outline->pivot->slice->n_rows,
+                    ==, 1400);
+  gb_driver_close (window);
+}
+
+static void
+test_tabs_and_panes (void)
+{
+  g_autofree char *path = gb_fixture_save_story ();
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_expect_rows ("Total; Count 2,000");
+
+  const GPtrArray *tabs = gb_workspace_get_tabs (gb_window_get_workspace (window));
+
+  gb_driver_send ("key ctrl+j Home ctrl+shift+Right ctrl+shift+period");
+  gb_driver_find ("Analysis 2");
+  gb_driver_expect_rows ("Total; Count 200;");
+  gb_driver_send ("key BackSpace");
+  gb_driver_expect_rows ("Total; Count 2,000");
+  gb_driver_send ("key ctrl+w");
+  gb_driver_expect_rows ("Total; Count 200;");
+  gb_driver_click_on ("Undo");
+  g_assert_cmpuint (tabs->len, ==, 2);
+
+  gb_driver_click_on ("Close the Graph");
+  gb_driver_find ("No Graphs");
+  gb_driver_send ("key ctrl+z");
+  gb_driver_expect_rows ("Total; Count 2,000");
+
+  gb_driver_click_on ("Move or Hide the Pane");
+  gb_driver_click_on ("Right Edge");
+  g_assert_cmpint (gb_driver_locate (gb_driver_find ("Graph Explorer"), 0, 0).x, >,
+                   gb_driver_locate_header ("% Weight", 0.5).x);
+  gb_driver_click_on ("Window");
+  gb_driver_click_on ("Diagnostic Console");
+  gb_driver_find ("No defects were found in this trace.");
+  gb_driver_send ("key ctrl+shift+w");
+  gb_driver_find ("No Tabs");
+  gb_driver_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  gb_test_init (&argc, &argv);
+  gb_test_add ("/workspace/startup-profile", test_startup_profile);
+  gb_test_add ("/workspace/startup-profile/subprocess/first", build_and_save_view);
+  gb_test_add ("/workspace/startup-profile/subprocess/second", find_view_again);
+  gb_test_add ("/workspace/filter-find-and-presets", test_filter_find_and_presets);
+  gb_test_add ("/workspace/tabs-and-panes", test_tabs_and_panes);
+  return gb_test_run ();
+}

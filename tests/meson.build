@@ -1,0 +1,52 @@
+support_dep = declare_dependency(
+  link_with: static_library('gb-test-support', 'support/gb-fixture.c', dependencies: cli_dep),
+  dependencies: cli_dep,
+)
+
+driver_dep = declare_dependency(
+  link_with: static_library('gb-test-driver', 'support/gb-driver.c', dependencies: [support_dep, window_dep, dependency('x11')]),
+  dependencies: [support_dep, window_dep],
+)
+
+test_env = environment({
+  'GOLDBAR': goldbar.full_path(),
+  'GOLDBAR_CLI': goldbar_cli.full_path(),
+  'GOLDBAR_SHARED': meson.project_source_root() / '..' / 'shared',
+  'LC_ALL': 'C.UTF-8',
+  'G_SLICE': 'always-malloc',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support' / 'lsan.supp',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  # Xvfb has no GPU, session bus or desktop.
+  'GDK_BACKEND': 'x11',
+  'GSK_RENDERER': 'cairo',
+  'GTK_A11Y': 'test',
+  'GTK_IM_MODULE': 'simple',
+  'GIO_USE_VFS': 'local',
+  'GSETTINGS_BACKEND': 'memory',
+  'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
+})
+
+foreach path : [
+  'import/test-etl',
+  'import/test-lifetimes',
+  'import/test-stacks',
+  'model/test-pivot-sql',
+  'model/test-profile',
+  'model/test-query',
+  'model/test-store',
+  'model/test-view',
+  'model/test-workspace',
+  'app/test-cli',
+  'app/test-real-files',
+]
+  name = path.split('/test-')[1]
+  test(name, executable('test-' + name, path + '.c', dependencies: support_dep),
+    protocol: 'tap', env: test_env, depends: [goldbar, goldbar_cli], timeout: 120)
+endforeach
+
+foreach name : ['window', 'window-workspace']
+  program = executable('test-' + name, 'app/test-' + name + '.c', dependencies: driver_dep)
+  # Looked up when the test runs, as it may be installed after the build is set up.
+  test(name, find_program('env'), args: ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1400x900x24', program],
+    protocol: 'tap', env: test_env, is_parallel: false, timeout: 240)
+endforeach

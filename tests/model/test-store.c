@@ -1,0 +1,166 @@
+/* The store as a cache. */
+#include <utime.h>
+
+#include "model/store/gb-cache.h"
+#include "tests/support/gb-fixture.h"
+
+static void
+count_calls (double fraction, gpointer count)
+{
+  ++*(int *) count;
+}
+
+static gboolean
+is_imported_on_opening (const char *path)
+{
+  int n_reports = 0;
+  g_autoptr (GbTrace) trace =
+    gb_import_open (path, &(GbImportOptions){ .progress = count_calls, .progress_data = &n_reports }, NULL);
+
+  g_assert_nonnull (trace);
+  return n_reports > 0;
+}
+
+static char *
+get_store_path (const char *path)
+{
+  g_autofree char *folder = gb_cache_get_folder ();
+
+  return gb_cache_get_store_path (folder, path);
+}
+
+static void
+tamper (const char *path, const char *sql)
+{
+  g_autofree char *store = get_store_path (path);
+  sqlite3 *db;
+
+  sqlite3_open (store, &db);
+  g_assert_cmpint (sqlite3_exec (db, sql, NULL, NULL, NULL), ==, SQLITE_OK);
+  sqlite3_close (db);
+}
+
+static void
+test_reuse_and_rebuild (void)
+{
+  g_autofree char *path = gb_fixture_save_story ();
+  g_autofree char *store = get_store_path (path);
+
+  g_assert_true (is_imported_on_opening (path));
+  g_assert_false (is_imported_on_opening (path));
+  g_utime (path, &(struct utimbuf){ 1000, 1000 });
+  g_assert_true (is_imported_on_opening (path));
+  tamper (path, "UPDATE seal SET version = version + 1");
+  g_assert_true (is_imported_on_opening (path));
+  tamper (path, "UPDATE process SET name = 'evil.exe'");
+  g_assert_true (is_imported_on_opening (path));
+  g_file_set_contents (store, "no database", -1, NULL);
+  g_assert_true (is_imported_on_opening (path));
+  g_assert_false (is_imported_on_opening (path));
+}
+
+static void
+test_damaged_chunk_is_noticed (void)
+{
+  g_autofree char *path = gb_fixture_save_story ();
+  g_autoptr (GError) error = NULL;
+
+  is_imported_on_opening (path);
+  tamper (path, "UPDATE chunk_data SET data = zeroblob(length(data)) WHERE column_name = 'cpu'");
+
+  g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
+
+  g_assert_null (gb_store_read_column (gb_trace_get_store (trace), "sample", "cpu", &error));
+  g_assert_error (error, GB_ERROR, GB_ERROR_STORE_DAMAGED);
+}
+
+static void
+test_open_trace_outlives_its_file (void)
+{
+  g_autofree char *path = gb_fixture_save_story ();
+  g_autofree char *store = get_store_path (path);
+  g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
+
+  g_assert_cmpint (g_unlink (store), ==, 0);
+  assert_counts (trace, "CPU", "0 = 1000\n1 = 1000\n");
+}
+
+static void
+cancel (double fraction, gpointer cancellable)
+{
+  g_cancellable_cancel (cancellable);
+}
+
+static void
+test_cancel_leaves_nothing (void)
+{
+  g_autofree char *path = gb_fixture_save_story ();
+  g_autofree char *folder = gb_cache_get_folder ();
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (
+    gb_import_open (path, &(GbImportOptions){ FALSE, cancel, cancellable, cancellable }, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_assert_cmpint (g_rmdir (folder), ==, 0);
+}
+
+static void
+test_no_cache_folder (void)
+{
+  g_autofree char *obstacle = gb_test_write ("cache", "a file", -1);
+  g_autoptr (GbTrace) trace = gb_fixture_open_story ();
+
+  assert_counts (trace, "CPU", "0 = 1000\n1 = 1000\n");
+}
+
+static void
+test_trim (void)
+{
+  static const char *const names[] = { "kept.sqlite", "old.sqlite", "new.sqlite", "dead.sqlite.partial-x",
+                                       "other.txt" };
+  g_autofree char *folder = gb_test_path ("");
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_ptr_array_add (paths, gb_test_write (names[i], "0123456789", -1));
+      g_utime (paths->pdata[i], &(struct utimbuf){ 1000, (time_t) (1000 + i) });
+    }
+  gb_cache_trim (folder, paths->pdata[0], 25);
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    g_assert_cmpint (g_file_test (paths->pdata[i], G_FILE_TEST_EXISTS), ==, i % 2 == 0);
+}
+
+static void
+test_chunk_widths (void)
+{
+  static const gint64 spans[] = { 0, 254, 255, 65534, 65535, G_MAXUINT32 - 1, G_MAXUINT32, G_MAXINT64 };
+  g_autoptr (GByteArray) encoded = g_byte_array_new ();
+
+  for (gsize i = 0; i < 4 * G_N_ELEMENTS (spans); i++)
+    {
+      gint64 low = i & 1 ? G_MININT64 : -7;
+      const gint64 values[] = { low, low + spans[i / 4], i & 2 ? GB_NULL : low };
+      gint64 decoded[3];
+
+      gb_chunk_encode (values, 3, encoded);
+      g_assert_true (gb_chunk_decode (encoded->data, encoded->len, 3, decoded));
+      g_assert_cmpmem (decoded, sizeof decoded, values, sizeof values);
+      g_assert_false (gb_chunk_decode (encoded->data, encoded->len - 1, 3, decoded));
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  gb_test_init (&argc, &argv);
+  gb_test_add ("/store/reuse-and-rebuild", test_reuse_and_rebuild);
+  gb_test_add ("/store/damaged-chunk-is-noticed", test_damaged_chunk_is_noticed);
+  gb_test_add ("/store/open-trace-outlives-its-file", test_open_trace_outlives_its_file);
+  gb_test_add ("/store/cancel-leaves-nothing", test_cancel_leaves_nothing);
+  gb_test_add ("/store/no-cache-folder", test_no_cache_folder);
+  gb_test_add ("/store/trim", test_trim);
+  gb_test_add ("/store/chunk-widths", test_chunk_widths);
+  return gb_test_run ();
+}

@@ -1,0 +1,306 @@
+#include "tests/support/gb-driver.h"
+
+#include <gdk/x11/gdkx.h>
+
+#include "app/window/gb-application.h"
+#include "widgets/gb-graph-panel.h"
+#include "widgets/table/gb-row.h"
+#include "widgets/table/gb-table-view.h"
+
+#define PATIENCE_US (6 * G_TIME_SPAN_SECOND)
+#define REST_MS 60
+
+static void
+set_flag (gpointer flag)
+{
+  *(gboolean *) flag = TRUE;
+}
+
+/* Until the X server's events are in, and a few frames have been drawn. */
+static void
+rest (void)
+{
+  gboolean done = FALSE;
+
+  gdk_display_sync (gdk_display_get_default ());
+  g_timeout_add_once (REST_MS, set_flag, &done);
+  while (!done)
+    g_main_context_iteration (NULL, TRUE);
+  for (int i = 0; i < 100 && g_main_context_pending (NULL); i++)
+    g_main_context_iteration (NULL, FALSE);
+}
+
+static void
+rest_before (gint64 deadline_us, const char *wanted, const char *seen)
+{
+  if (g_get_monotonic_time () > deadline_us)
+    g_error ("the window never showed “%s”\n%s", wanted, seen);
+  rest ();
+}
+
+static void
+on_exited (GObject *process, GAsyncResult *result, gpointer done)
+{
+  g_assert_true (g_subprocess_wait_check_finish (G_SUBPROCESS (process), result, NULL));
+  set_flag (done);
+}
+
+static void
+run_xdotool (const char *const *argv)
+{
+  g_autoptr (GSubprocess) process = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_NONE, NULL);
+  gboolean done = FALSE;
+
+  g_assert_nonnull (process);
+  g_subprocess_wait_check_async (process, NULL, on_exited, &done);
+  while (!done)
+    g_main_context_iteration (NULL, TRUE);
+  rest ();
+}
+
+void
+gb_driver_send (const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+
+  g_autofree char *command = g_strdup_vprintf (format, arguments);
+  g_autofree char *line = g_strconcat ("xdotool ", command, NULL);
+  g_auto (GStrv) argv = g_strsplit (line, " ", -1);
+
+  va_end (arguments);
+  run_xdotool ((const char *const *) argv);
+}
+
+void
+gb_driver_type (const char *text)
+{
+  g_autofree char *line = g_strndup (text, strcspn (text, "\n"));
+
+  run_xdotool ((const char *[]){ "xdotool", "type", "--", line, NULL });
+  /* A button that Enter activates looks pressed for a moment before it acts. */
+  if (g_str_has_suffix (text, "\n"))
+    gb_driver_send ("key Return sleep 0.4");
+}
+
+void
+gb_driver_click (GbPoint point)
+{
+  /* The pause keeps two clicks from making a double click. */
+  gb_driver_send ("mousemove %d %d sleep 0.45", point.x, point.y);
+  gb_driver_send ("click 1");
+}
+
+void
+gb_driver_drag (GbPoint from, GbPoint to)
+{
+  gb_driver_send ("mousemove %d %d sleep 0.45 mousedown 1", from.x, from.y);
+  for (int step = 1; step <= 4; step++)
+    gb_driver_send ("mousemove %d %d", from.x + (to.x - from.x) * step / 4,
+                    from.y + (to.y - from.y) * step / 4);
+  gb_driver_send ("mouseup 1");
+}
+
+static Window
+get_xid (gpointer widget)
+{
+  return gdk_x11_surface_get_xid (gtk_native_get_surface (gtk_widget_get_native (widget)));
+}
+
+void
+gb_driver_focus (gpointer widget)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
+
+  for (gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US; !gtk_window_is_active (window);)
+    {
+      rest_before (deadline_us, "an active window", "");
+      gb_driver_send ("windowfocus %lu", get_xid (window));
+    }
+}
+
+typedef gboolean (*Fits) (GtkWidget *widget, gconstpointer wanted);
+
+static GtkWidget *
+search (GtkWidget *widget, Fits fits, gconstpointer wanted)
+{
+  GtkWidget *found =
+    gtk_widget_get_mapped (widget) && gtk_widget_get_width (widget) > 0 && fits (widget, wanted) ? widget
+                                                                                                 : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); found == NULL && child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = search (child, fits, wanted);
+  return found;
+}
+
+/* The newest window first, as it is on top. */
+static GtkWidget *
+await (Fits fits, gconstpointer wanted, const char *name)
+{
+  for (gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US;; rest_before (deadline_us, name, ""))
+    for (guint i = g_list_model_get_n_items (gtk_window_get_toplevels ()); i-- > 0;)
+      {
+        g_autoptr (GtkWidget) window = g_list_model_get_item (gtk_window_get_toplevels (), i);
+        GtkWidget *found = search (window, fits, wanted);
+
+        if (found != NULL)
+          return found;
+      }
+}
+
+static gboolean
+has_type (GtkWidget *widget, gconstpointer type)
+{
+  return G_TYPE_CHECK_INSTANCE_TYPE (widget, *(const GType *) type);
+}
+
+static gboolean
+has_text (GtkWidget *widget, gconstpointer text)
+{
+  return g_strcmp0 (gtk_widget_get_tooltip_text (widget), text) == 0 ||
+         (GTK_IS_LABEL (widget) && g_str_equal (gtk_label_get_text (GTK_LABEL (widget)), text));
+}
+
+static gboolean
+is_table_row (GtkWidget *widget, gconstpointer start)
+{
+  return GB_IS_ROW (widget) && gb_row_get_text (GB_ROW (widget)) != NULL &&
+         gtk_widget_get_ancestor (widget, GB_TYPE_TABLE_VIEW) != NULL &&
+         g_str_has_prefix (gb_row_get_text (GB_ROW (widget)), start);
+}
+
+gpointer
+gb_driver_find_type (GType type)
+{
+  return await (has_type, &type, g_type_name (type));
+}
+
+GtkWidget *
+gb_driver_find (const char *text)
+{
+  return await (has_text, text, text);
+}
+
+static GbPoint
+to_screen (gpointer widget, double x, double y)
+{
+  GtkNative *native = gtk_widget_get_native (widget);
+  Display *display = gdk_x11_display_get_xdisplay (gdk_display_get_default ());
+  double shift[2];
+  GbPoint point;
+  Window child;
+
+  gtk_widget_translate_coordinates (widget, GTK_WIDGET (native), x, y, &x, &y);
+  gtk_native_get_surface_transform (native, &shift[0], &shift[1]);
+  XTranslateCoordinates (display, get_xid (widget), DefaultRootWindow (display), (int) (x + shift[0]),
+                         (int) (y + shift[1]), &point.x, &point.y, &child);
+  return point;
+}
+
+GbPoint
+gb_driver_locate (gpointer widget, double x, double y)
+{
+  rest ();
+  return to_screen (widget, x * gtk_widget_get_width (widget), y * gtk_widget_get_height (widget));
+}
+
+static GbPoint
+locate_place (const char *column, GbBar bar, double x)
+{
+  GbTableView *table = gb_driver_find_type (GB_TYPE_TABLE_VIEW);
+  const GbColumns *columns = gb_table_view_get_columns (table);
+
+  for (guint i = 0; i < gb_columns_count (columns); i++)
+    {
+      const GbColumnPlace *place = gb_columns_get (columns, i);
+
+      if (place->slot.is_bar
+            ? place->slot.index == bar
+            : g_strcmp0 (columns->plan->layout.fields[place->field].column->name, column) == 0)
+        return to_screen (table, place->x + x * place->width, 12);
+    }
+  g_error ("no such header");
+}
+
+GbPoint
+gb_driver_locate_header (const char *column, double x)
+{
+  return locate_place (column, GB_N_BARS, x);
+}
+
+GbPoint
+gb_driver_locate_bar (GbBar bar)
+{
+  return locate_place (NULL, bar, 0.5);
+}
+
+GbPoint
+gb_driver_locate_row (const char *start, int x)
+{
+  return to_screen (await (is_table_row, start, start), x, 8);
+}
+
+static gboolean
+list_row (GtkWidget *widget, gconstpointer rows)
+{
+  if (is_table_row (widget, ""))
+    g_string_append_printf ((GString *) rows, "%s\n", gb_row_get_text (GB_ROW (widget)));
+  return FALSE;
+}
+
+void
+gb_driver_expect_rows (const char *text)
+{
+  g_autoptr (GString) rows = g_string_new (NULL);
+
+  for (gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US; strstr (rows->str, text) == NULL;)
+    {
+      rest_before (deadline_us, text, rows->str);
+      search (gb_driver_find_type (GB_TYPE_TABLE_VIEW), list_row, g_string_assign (rows, "^"));
+    }
+  rest ();
+}
+
+GbGraph *
+gb_driver_get_graph (GbWindow *window)
+{
+  GbGraph *graph = gb_graph_panel_get_graph (GB_GRAPH_PANEL (
+    gtk_widget_get_ancestor (gtk_window_get_focus (GTK_WINDOW (window)), GB_TYPE_GRAPH_PANEL)));
+
+  gb_fixture_settle (graph);
+  rest ();
+  return graph;
+}
+
+GbWindow *
+gb_driver_start (const char *path, GPtrArray *profiles)
+{
+  static AdwApplication *application;
+
+  if (application == NULL)
+    {
+      application = gb_application_new ();
+      g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
+      g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+    }
+
+  GbWindow *window = gb_window_new (GTK_APPLICATION (application), profiles);
+
+  if (path != NULL)
+    gb_window_open (window, path);
+  gtk_window_present (GTK_WINDOW (window));
+  gb_driver_focus (gb_driver_find_type (GB_TYPE_WINDOW));
+  return window;
+}
+
+void
+gb_driver_close (GbWindow *window)
+{
+  g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
+  gb_driver_focus (window);
+  gb_driver_send ("key ctrl+q");
+  for (gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US; window != NULL;)
+    rest_before (deadline_us, "that it closed", "");
+}

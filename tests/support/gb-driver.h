@@ -1,0 +1,41 @@
+/* Drives the real window on the X display with real pointer and key events, from xdotool, and reads what it
+ * shows. Nothing here is timed: each check waits until it holds, and fails only after a long while. */
+#pragma once
+
+#include "app/window/gb-window.h"
+#include "tests/support/gb-fixture.h"
+
+typedef struct
+{
+  int x;
+  int y;
+} GbPoint;
+
+/* With a NULL @path, on the welcome page. */
+GbWindow *gb_driver_start (const char *path, GPtrArray *profiles);
+void gb_driver_close (GbWindow *window);
+
+/* Runs xdotool, and lets the windows handle all that it sent. */
+void gb_driver_send (const char *format, ...) G_GNUC_PRINTF (1, 2);
+void gb_driver_type (const char *text);
+void gb_driver_click (GbPoint point);
+void gb_driver_drag (GbPoint from, GbPoint to);
+/* Gives the keyboard to the window that holds @widget, as a window manager would. */
+void gb_driver_focus (gpointer widget);
+
+/* Each waits for the first mapped widget that fits, in any window. */
+gpointer gb_driver_find_type (GType type);
+/* A label with this text, or a widget with this tooltip. */
+GtkWidget *gb_driver_find (const char *text);
+/* @x and @y are shares of its size. */
+GbPoint gb_driver_locate (gpointer widget, double x, double y);
+GbPoint gb_driver_locate_header (const char *column, double x);
+GbPoint gb_driver_locate_bar (GbBar bar);
+GbPoint gb_driver_locate_row (const char *start, int x);
+#define gb_driver_click_on(text) gb_driver_click (gb_driver_locate (gb_driver_find (text), 0.5, 0.5))
+
+/* Waits until the table's rows, a line each as a screen reader gets them, hold @text.
+ * A ^ comes before the first, and the totals are the last. */
+void gb_driver_expect_rows (const char *text);
+/* The graph with the focus, once it is up to date. */
+GbGraph *gb_driver_get_graph (GbWindow *window);
