@@ -1,1 +1,1 @@
-i18n.gettext('goldbar', preset: 'glib')
+i18n.gettext('goldbar', preset: 'glib', data_dirs: ['.'])

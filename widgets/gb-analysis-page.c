@@ -185,8 +185,15 @@ gb_analysis_page_add_graph (GbAnalysisPage *self, GtkStringList *choice, GbGraph
   g_autoptr (GbGraphState) state =
     gb_workspace_make_graph (self->workspace, table, gtk_string_list_get_string (choice, 1));
 
+  /* Beside another graph there is seldom room for two tables. */
   if (self->focused != NULL)
-    state->graph_height = SHARED_GRAPH_HEIGHT;
+    {
+      g_autoptr (GbPlan) plan = gb_plan_new (state->preset, table);
+
+      state->graph_height = SHARED_GRAPH_HEIGHT;
+      state->display =
+        plan->layout.first_graphed < plan->layout.n_fields ? GB_DISPLAY_GRAPH : GB_DISPLAY_TABLE;
+    }
 
   GbGraph *graph = gb_analysis_add_graph (self->analysis, state, before);
 

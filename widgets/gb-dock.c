@@ -4,6 +4,8 @@
 #define SIZE_KEY "gb-wanted-size"
 #define PANE_KEY "gb-pane"
 #define LEAST_SIZE 90
+/* As in the style sheet. */
+#define HANDLE_SIZE 4
 /* Of an edge's length, for the first of two panes. */
 #define FIRST_SHARE 0.64
 
@@ -55,7 +57,8 @@ place_divider (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 
   if (length == 0)
     return G_SOURCE_CONTINUE;
-  gtk_paned_set_position (GTK_PANED (widget), size > 0 ? length - size - 1 : (int) (length * FIRST_SHARE));
+  gtk_paned_set_position (GTK_PANED (widget),
+                          size > 0 ? length - size - HANDLE_SIZE : (int) (length * FIRST_SHARE));
   g_object_set_data (G_OBJECT (widget), SIZE_KEY, NULL);
   return G_SOURCE_REMOVE;
 }
@@ -96,10 +99,11 @@ fill_edge (GbDock *self, GbEdge edge)
         content = pane->frame;
       else
         {
-          content = g_object_new (
-            GTK_TYPE_PANED, "orientation",
-            edge == GB_EDGE_BOTTOM ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, "start-child",
-            pane->frame, "end-child", content, "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
+          content =
+            g_object_new (GTK_TYPE_PANED, "orientation",
+                          edge == GB_EDGE_BOTTOM ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL,
+                          "start-child", pane->frame, "end-child", content, "wide-handle", TRUE,
+                          "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
           gtk_widget_add_tick_callback (content, place_divider, NULL, NULL);
         }
     }
@@ -285,6 +289,7 @@ static void
 gb_dock_class_init (GbDockClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = gb_dock_dispose;
+  gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "dock");
   rearranged_signal = gb_signal_new ("rearranged", klass);
 }
 
@@ -307,7 +312,9 @@ gb_dock_new (GtkWidget *centre)
     {
       GbEdge edge = inside_out[i];
 
-      centre = g_object_new (GTK_TYPE_PANED, "orientation",
+      /* A narrow handle takes the clicks within some 15 pixels of it, which is where a table's expanders are.
+       */
+      centre = g_object_new (GTK_TYPE_PANED, "wide-handle", TRUE, "orientation",
                              edge == GB_EDGE_BOTTOM ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL,
                              edge == GB_EDGE_LEFT ? "end-child" : "start-child", centre,
                              edge == GB_EDGE_LEFT ? "resize-start-child" : "resize-end-child", FALSE,

@@ -43,12 +43,12 @@ test_pivot (void)
   g_free (gb_fixture_save_story ());
   assert_output (
     "pivot story.etl " SAMPLED "-k Process -k CPU -d 'max(TimeStamp)' -d 'sum(Weight (in view))' --range "
-                               "0.7s 0.9s --top 1 --format json",
+    "0.7s 0.9s --top 1 --format json",
     "{\"range\": [700000000, 900000000], \"keys\": [\"Process\", \"CPU\"], \"columns\": [\"max(TimeStamp)\", "
     "\"sum(Weight (in view))\"], \"values\": [900000000, 400000000], \"rows\": [\n"
     "{\"key\": \"Idle (0)\", \"values\": [900000000, 300000000], \"rows\": [\n{\"key\": 0, \"values\": "
     "[900000000, 200000000], \"rows\": []}]}]}\n");
-  assert_output ("pivot story.etl " SAMPLED "-k Stack --depth 2 --filter 'Module:~!kernel' --format csv",
+  assert_output ("pivot story.etl " SAMPLED "-k Stack --depth 2 --filter 'Module:~!kern' --format csv",
                  "Stack,sum(Count)\n[Root],900\n[Root]/app.exe!?,600\n[Root]/tool.exe!?,300\n");
   assert_output ("pivot story.etl " SAMPLED "-d 'unique(Process)' -d 'avg(CPU)' --format csv",
                  "unique(Process),avg(CPU)\n3,0.50\n");

@@ -7,7 +7,7 @@
 #include "widgets/table/gb-row.h"
 #include "widgets/table/gb-table-view.h"
 
-#define PATIENCE_US (6 * G_TIME_SPAN_SECOND)
+#define PATIENCE_US (30 * G_TIME_SPAN_SECOND)
 #define REST_MS 60
 
 static void

@@ -11,6 +11,7 @@ gb_columns_clear (GbColumns *columns)
 {
   g_clear_pointer (&columns->plan, gb_plan_unref);
   g_clear_pointer (&columns->places, g_array_unref);
+  g_clear_pointer (&columns->least_widths, g_array_unref);
   g_clear_pointer (&columns->dragged_widths, g_free);
 }
 
@@ -41,6 +42,7 @@ list_places (GbColumns *columns)
           place.width = CLAMP (columns->dragged_widths != NULL ? columns->dragged_widths[field]
                                                                : layout->fields[field].width,
                                GB_MIN_COLUMN_WIDTH, GB_MAX_COLUMN_WIDTH);
+          place.width = MAX (place.width, g_array_index (columns->least_widths, int, field));
           field++;
         }
       g_array_append_val (columns->places, place);
@@ -84,7 +86,7 @@ add_widths (const GbColumns *columns, gboolean frozen_only)
 }
 
 void
-gb_columns_lay_out (GbColumns *columns, GbPlan *plan, int width, double scroll)
+gb_columns_set_plan (GbColumns *columns, GbPlan *plan, GArray *least_widths)
 {
   if (columns->plan != plan)
     {
@@ -92,6 +94,13 @@ gb_columns_lay_out (GbColumns *columns, GbPlan *plan, int width, double scroll)
       columns->plan = gb_plan_ref (plan);
       columns->places = g_array_new (FALSE, FALSE, sizeof (GbColumnPlace));
     }
+  g_clear_pointer (&columns->least_widths, g_array_unref);
+  columns->least_widths = least_widths;
+}
+
+void
+gb_columns_lay_out (GbColumns *columns, int width, double scroll)
+{
   list_places (columns);
   stretch (columns, width - add_widths (columns, FALSE));
   columns->content_width = add_widths (columns, FALSE);

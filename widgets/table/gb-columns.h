@@ -25,12 +25,17 @@ typedef struct
   int content_width;
 
   gboolean shows_freeze_bars;
+  /* The width that each field's numbers need. A profile's widths were chosen for another font and another
+   * trace. */
+  GArray *least_widths;
   /* While an edge is dragged, and until the plan has the result: the width of each field. Else NULL. */
   int *dragged_widths;
 } GbColumns;
 
 void gb_columns_clear (GbColumns *columns);
-void gb_columns_lay_out (GbColumns *columns, GbPlan *plan, int width, double scroll);
+/* Takes @least_widths, an int for each field. */
+void gb_columns_set_plan (GbColumns *columns, GbPlan *plan, GArray *least_widths);
+void gb_columns_lay_out (GbColumns *columns, int width, double scroll);
 
 static inline const GbColumnPlace *
 gb_columns_get (const GbColumns *columns, guint index)

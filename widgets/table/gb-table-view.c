@@ -19,12 +19,42 @@ struct _GbTableView
 
 G_DEFINE_FINAL_TYPE (GbTableView, gb_table_view, GTK_TYPE_BOX)
 
+/* By the totals, which are the longest numbers of most columns. */
+static GArray *
+measure_numbers (GbTableView *self, const GbView *view)
+{
+  const GbLayout *layout = gb_view_get_layout (view);
+  const GbPivot *pivot = view->outline->pivot;
+  GArray *widths = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (int)), layout->n_fields);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_auto (GbCellPen) pen = { 0 };
+
+  gb_cell_pen_init (&pen, GTK_WIDGET (self->list), NULL, 0);
+  for (guint i = layout->n_keys; i < layout->n_fields; i++)
+    {
+      const GbField *field = &layout->fields[i];
+      gboolean by_last_row = field->aggregate == GB_AGGREGATE_NONE && pivot->slice->n_rows > 0;
+
+      if (!gb_type_is_numeric (field->group_format.type))
+        continue;
+      gb_line_append_cell (
+        pivot, layout,
+        &(GbLine){ .node = pivot->root, .is_row = by_last_row, .row = pivot->slice->n_rows - 1 }, i,
+        GB_NOTATION_LOCAL, g_string_truncate (text, 0));
+      g_array_index (widths, int, i) =
+        gb_cell_draw_text (&pen, text->str, GB_INK_BOLD | GB_INK_RIGHT, 0, GB_MAX_COLUMN_WIDTH, NULL) +
+        2 * GB_CELL_PADDING + 1;
+    }
+  return widths;
+}
+
 static int
 prepare (gpointer data, const GbView *view, int width, GbIndents indents)
 {
   GbTableView *self = data;
 
-  gb_columns_lay_out (&self->columns, view->request->plan, width, gtk_adjustment_get_value (self->sideways));
+  gb_columns_set_plan (&self->columns, view->request->plan, measure_numbers (self, view));
+  gb_columns_lay_out (&self->columns, width, gtk_adjustment_get_value (self->sideways));
   gb_line_painter_prepare (&self->painter, view, indents);
   gtk_widget_queue_draw (self->header);
   gtk_widget_queue_draw (GTK_WIDGET (self->totals));
