@@ -36,13 +36,15 @@ join_range_values (char **arguments)
 
   for (guint i = 0; arguments[i] != NULL; i++)
     {
-      gboolean is_range =
-        g_str_equal (arguments[i], "--range") && arguments[i + 1] != NULL && arguments[i + 2] != NULL;
-      g_autofree char *range =
-        is_range ? g_strconcat ("--range=", arguments[i + 1], "\n", arguments[i + 2], NULL) : NULL;
+      gboolean is_apart = g_str_equal (arguments[i], "--range");
+      const char *from = is_apart                                      ? arguments[i + 1]
+                         : g_str_has_prefix (arguments[i], "--range=") ? strchr (arguments[i], '=') + 1
+                                                                       : NULL;
+      const char *to = from != NULL ? arguments[i + 1 + is_apart] : NULL;
+      g_autofree char *range = to != NULL ? g_strconcat ("--range=", from, "\n", to, NULL) : NULL;
 
-      g_strv_builder_add (joined, is_range ? range : arguments[i]);
-      i += is_range ? 2 : 0;
+      g_strv_builder_add (joined, range != NULL ? range : arguments[i]);
+      i += range != NULL ? 1 + is_apart : 0;
     }
   return g_strv_builder_end (joined);
 }

@@ -88,7 +88,7 @@ sync_tabs (GbWorkspaceView *self)
   const GPtrArray *tabs = gb_workspace_get_tabs (self->workspace);
   GbAnalysis *current = gb_workspace_get_current (self->workspace);
 
-  if (self->is_syncing)
+  if (self->is_syncing || adw_tab_view_get_is_transferring_page (self->tabs))
     return;
   self->is_syncing = TRUE;
   for (guint i = 0; i < tabs->len; i++)
@@ -113,14 +113,37 @@ sync_tabs (GbWorkspaceView *self)
 static void
 on_tab_selected (GbWorkspaceView *self)
 {
-  if (!self->is_syncing && adw_tab_view_get_selected_page (self->tabs) != NULL)
+  if (!self->is_syncing && !adw_tab_view_get_is_transferring_page (self->tabs) &&
+      adw_tab_view_get_selected_page (self->tabs) != NULL)
     gb_workspace_set_current (self->workspace, get_analysis (adw_tab_view_get_selected_page (self->tabs)));
+}
+
+static gboolean
+sync_after_drag (gpointer self)
+{
+  if (GB_WORKSPACE_VIEW (self)->workspace != NULL)
+    sync_tabs (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* A tab belongs to its trace: one that is dragged out of the window, or into another, comes back. */
+static AdwTabView *
+on_tab_dragged_out (GbWorkspaceView *self)
+{
+  return self->tabs;
+}
+
+static void
+on_tab_drag (GbWorkspaceView *self)
+{
+  g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, sync_after_drag, g_object_ref (self), g_object_unref);
 }
 
 static void
 on_tab_reordered (GbWorkspaceView *self, AdwTabPage *tab, int position)
 {
-  if (!self->is_syncing)
+  if (!self->is_syncing &&
+      g_ptr_array_find ((GPtrArray *) gb_workspace_get_tabs (self->workspace), get_analysis (tab), NULL))
     gb_workspace_insert_tab (self->workspace, get_analysis (tab), position);
 }
 
@@ -202,6 +225,9 @@ make_centre (GbWorkspaceView *self)
 
   gb_signal_follow (self->tabs, "notify::selected-page", on_tab_selected, self);
   gb_signal_follow (self->tabs, "page-reordered", on_tab_reordered, self);
+  gb_signal_follow (self->tabs, "page-attached", on_tab_reordered, self);
+  gb_signal_follow (self->tabs, "create-window", on_tab_dragged_out, self);
+  gb_signal_follow (self->tabs, "notify::is-transferring-page", on_tab_drag, self);
   gb_signal_follow (self->tabs, "close-page", on_tab_closing, self);
   gb_signal_follow (self->tabs, "setup-menu", on_tab_menu, self);
   return centre;

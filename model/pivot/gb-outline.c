@@ -148,7 +148,7 @@ find_row (const GbOutline *outline, const GbEntry *entry, guint64 path)
 {
   guint32 count = entry != NULL ? entry->n_rows : outline->n_lines;
 
-  for (guint32 i = 0; path <= G_MAXUINT32 && i < count; i++)
+  for (guint32 i = 0; path > 0 && path <= G_MAXUINT32 && i < count; i++)
     if (describe_row (outline, entry, i).path == path)
       return entry != NULL ? entry->line + 1 + i : i;
   return GB_NO_LINE;

@@ -63,24 +63,40 @@ convert (const xmlNode *node, const xmlChar *own_namespace)
 /* Editors change a file's encoding and leave its declaration, so the bytes decide and the declaration is
  * ignored. */
 static char *
-decode (const char *data, gsize size)
+decode (const char *data, gsize size, gsize *length)
 {
   const char *encoding = "UTF-8";
-  gsize length;
 
   if (size >= 2 && (memcmp (data, "\xff\xfe", 2) == 0 || (data[0] != '\0' && data[1] == '\0')))
     encoding = "UTF-16LE";
   else if (size >= 2 && (memcmp (data, "\xfe\xff", 2) == 0 || (data[0] == '\0' && data[1] != '\0')))
     encoding = "UTF-16BE";
-  else
-    size = strnlen (data, size);
-  if (g_str_equal (encoding, "UTF-8") && !g_utf8_validate_len (data, size, NULL) &&
-      !g_str_has_prefix (data, "\xef\xbb\xbf"))
+  else if (!g_utf8_validate (data, -1, NULL) && !g_str_has_prefix (data, "\xef\xbb\xbf"))
     encoding = "WINDOWS-1252";
 
-  char *text = g_convert (data, (gssize) size, "UTF-8", encoding, &length, NULL, NULL);
+  char *text = g_convert (data, (gssize) size, "UTF-8", encoding, NULL, length, NULL);
 
-  return text != NULL ? text : g_utf8_make_valid (data, (gssize) size);
+  if (text == NULL)
+    *length = strlen (text = g_utf8_make_valid (data, (gssize) size));
+  return text;
+}
+
+/* Zeros after the end are padding, and harmless. */
+static gboolean
+check_for_zero (const char *text, gsize length, GError **error)
+{
+  gsize end = strlen (text);
+  int line = 1;
+
+  while (length > end && text[length - 1] == '\0')
+    length--;
+  if (length == end)
+    return TRUE;
+  for (gsize i = 0; i < end; i++)
+    line += text[i] == '\n';
+  g_set_error (error, GB_ERROR, GB_ERROR_PROFILE, _ ("line %d: %s"), line,
+               _ ("there is a zero byte, which no text file has"));
+  return FALSE;
 }
 
 typedef struct
@@ -117,11 +133,14 @@ GbElement *
 gb_element_parse (const char *data, gsize size, GError **error)
 {
   g_autofree char *terminated = memcpy (g_malloc0 (size + 1), size > 0 ? data : "", size);
-  g_autofree char *text = decode (terminated, size);
+  gsize length;
+  g_autofree char *text = decode (terminated, size, &length);
   const char *start = text;
   Fault fault = { 1 };
   int n_blank_lines = 0;
 
+  if (!check_for_zero (text, length, error))
+    return NULL;
   /* XML allows nothing before its declaration, but pasting leaves blank lines there. */
   while (g_str_has_prefix (start, "\xef\xbb\xbf") || g_ascii_isspace (*start))
     {

@@ -13,6 +13,7 @@ typedef struct
 {
   GPtrArray *graphs;
   GPtrArray *states;
+  char *title;
 } Snapshot;
 
 struct _GbAnalysis
@@ -43,6 +44,7 @@ take_snapshot (GbAnalysis *self)
 {
   Snapshot *snapshot = g_new (Snapshot, 1);
 
+  snapshot->title = g_strdup (self->title);
   snapshot->graphs = g_ptr_array_copy (self->graphs, (GCopyFunc) (GCallback) g_object_ref, NULL);
   snapshot->states = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_graph_state_free);
   for (guint i = 0; i < self->graphs->len; i++)
@@ -61,6 +63,7 @@ free_snapshot (gpointer data)
   Snapshot *snapshot = data;
   g_ptr_array_unref (snapshot->graphs);
   g_ptr_array_unref (snapshot->states);
+  g_free (snapshot->title);
   g_free (snapshot);
 }
 
@@ -196,8 +199,10 @@ gb_analysis_get_title (GbAnalysis *self)
 void
 gb_analysis_set_title (GbAnalysis *self, const char *title)
 {
+  if (g_str_equal (title, self->title))
+    return;
   gb_text_set (&self->title, title);
-  g_signal_emit (self, signals[CHANGED], 0);
+  record_edit (self);
 }
 
 const GPtrArray *
@@ -267,6 +272,7 @@ gb_analysis_revert (GbAnalysis *self, GbHistoryDirection direction)
   for (guint i = 0; i < self->graphs->len; i++)
     if (!g_ptr_array_find (self->present->graphs, self->graphs->pdata[i], NULL))
       retire (self, self->graphs->pdata[i]);
+  gb_text_set (&self->title, self->present->title);
   g_ptr_array_set_size (self->graphs, 0);
   for (guint i = 0; i < self->present->graphs->len; i++)
     {

@@ -87,7 +87,7 @@ test_mistakes (void)
   assert_says (2, "pivot story.etl " SAMPLED "-d 'sum(Module)'", "unique");
   assert_says (2, "pivot story.etl " SAMPLED "--preset cpu", "“By CPU”");
   assert_says (2, "pivot story.etl " SAMPLED "--range 1 2", "unit");
-  assert_says (2, "pivot story.etl " SAMPLED "--range 2s 1s", "must end after");
+  assert_says (2, "pivot story.etl " SAMPLED "--range=2s 1s", "must end after");
   assert_says (2, "pivot story.etl " SAMPLED "--filter 'CPU:=x'", "\n  CPU:=x\n       ^\n");
   assert_says (2, "info", "TRACE");
   assert_says (1, "info absent.etl", "absent.etl: No such file");

@@ -221,6 +221,9 @@ change_tab (GRand *random, GbWorkspace *workspace, GbAnalysis *tab)
     case 1:
       gb_analysis_remove_graph (tab, graph);
       break;
+    case 4:
+      gb_analysis_set_title (tab, PICK (random, texts));
+      break;
     case 2:
       gb_graph_set_display (graph, pick_below (random, 3));
       break;
