@@ -25,6 +25,12 @@ test_env = environment({
   'GSETTINGS_BACKEND': 'memory',
   'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
 })
+# Mesa leaks when GTK probes it, from a module that is unloaded and so cannot be suppressed by name.
+if gtk.version().version_compare('>= 4.16')
+  test_env.set('GDK_DISABLE', 'gl,vulkan')
+else
+  test_env.set('GDK_DEBUG', 'gl-disable')
+endif
 
 foreach path : [
   'import/test-etl',

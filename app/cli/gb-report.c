@@ -116,7 +116,7 @@ add_text_row (const Report *report, const GbLine *line, const char *label)
     g_string_append (cell, "  ");
   if (label != NULL)
     g_string_append (cell, label);
-  else if (!line->is_row)
+  else if (line != NULL && !line->is_row)
     gb_line_append_cell (report->pivot, &report->layout, line, line->node->level, GB_NOTATION_LOCAL, cell);
   gb_grid_add (report->grid, cell->str);
   for (guint i = report->layout.n_keys; i < report->layout.n_fields; i++)

@@ -108,40 +108,35 @@ gb_shortcuts_install (GtkWidget *window, GbTargetFunc get_target)
   gtk_widget_add_controller (window, controller);
 }
 
-/* GTK 4.8 can fill this window only from XML. */
-static char *
-describe_window (void)
+static GtkWidget *
+make_row (const Shortcut *shortcut)
 {
-  GString *xml = g_string_new ("<interface><object class='GtkShortcutsWindow' id='window'><child><object "
-                               "class='GtkShortcutsSection'><property name='max-height'>15</property>");
+  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", _ (shortcut->title), NULL);
+  GtkWidget *keys = gtk_shortcut_label_new (shortcut->keys);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
-    {
-      gboolean starts_group = shortcuts[i].keys == NULL;
-      g_autofree char *entry =
-        starts_group
-          ? g_markup_printf_escaped (
-              "<child><object class='GtkShortcutsGroup'><property name='title'>%s</property>",
-              _ (shortcuts[i].title))
-          : g_markup_printf_escaped (
-              "<child><object class='GtkShortcutsShortcut'><property name='title'>%s</property><property "
-              "name='accelerator'>%s</property></object></child>",
-              _ (shortcuts[i].title), shortcuts[i].keys);
-
-      g_string_append (xml, starts_group && i > 0 ? "</object></child>" : "");
-      g_string_append (xml, entry);
-    }
-  return g_string_free (g_string_append (xml, "</object></child></object></child></object></interface>"),
-                        FALSE);
+  gtk_widget_set_valign (keys, GTK_ALIGN_CENTER);
+  adw_action_row_add_suffix (ADW_ACTION_ROW (row), keys);
+  return row;
 }
 
+/* Not a GtkShortcutsWindow, which in GTK 4.8 shuffles its groups and outgrows a small screen. */
 void
 gb_shortcuts_show (GtkWindow *parent)
 {
-  g_autofree char *xml = describe_window ();
-  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_string (xml, -1);
-  GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "window"));
+  AdwPreferencesWindow *window =
+    g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "title", _ ("Keyboard Shortcuts"), "transient-for", parent,
+                  "modal", TRUE, "destroy-with-parent", TRUE, NULL);
+  AdwPreferencesPage *page = ADW_PREFERENCES_PAGE (adw_preferences_page_new ());
+  AdwPreferencesGroup *group = NULL;
 
-  g_object_set (window, "transient-for", parent, "modal", TRUE, "destroy-with-parent", TRUE, NULL);
-  gtk_window_present (window);
+  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    if (shortcuts[i].keys == NULL)
+      {
+        group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ (shortcuts[i].title), NULL);
+        adw_preferences_page_add (page, group);
+      }
+    else
+      adw_preferences_group_add (group, make_row (&shortcuts[i]));
+  adw_preferences_window_add (window, page);
+  gtk_window_present (GTK_WINDOW (window));
 }

@@ -11,7 +11,7 @@
 #define MODE_CIRCULAR 0x002
 #define MODE_BUFFERING 0x400
 #define TIME_ZONE_BYTES 176
-#define MINUTES_PER_DAY (24 * 60)
+#define MINUTES_PER_DAY G_GINT64_CONSTANT (1440)
 
 typedef enum
 {
@@ -64,9 +64,9 @@ read_utc_offset (const guint8 *zone, gint64 unix_ns)
       unix_ns == GB_NULL)
     return (gint32) -bias * 60;
 
-  g_autofree char *standard = describe_bias (bias);
-  g_autofree char *daylight = describe_bias (daylight_bias);
-  g_autofree char *rules = g_strdup_printf ("STD%sDST%s,%s,%s", standard, daylight, to_daylight, to_standard);
+  g_autofree char *winter = describe_bias (bias);
+  g_autofree char *summer = describe_bias (daylight_bias);
+  g_autofree char *rules = g_strdup_printf ("STD%sDST%s,%s,%s", winter, summer, to_daylight, to_standard);
   g_autoptr (GTimeZone) time_zone = g_time_zone_new_identifier (rules);
 
   if (time_zone == NULL)

@@ -40,7 +40,7 @@ gb_strings_free (GbStrings *strings)
 static guint32
 add (GbStrings *strings, const char *text, gboolean distinct)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&strings->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&strings->lock);
   Entry entry = { 0 };
   gpointer found;
 
@@ -80,7 +80,7 @@ gb_strings_add_distinct (GbStrings *strings, const char *text)
 static Entry
 get_entry (GbStrings *strings, guint32 id)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&strings->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&strings->lock);
 
   g_assert (id < strings->entries->len);
   return g_array_index (strings->entries, Entry, id);

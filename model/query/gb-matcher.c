@@ -103,7 +103,7 @@ gb_matcher_new (const GbQuery *query, GbTrace *trace, GbRange range)
   if (query->kind == GB_QUERY_TERM)
     {
       matcher->folded_value = g_utf8_casefold (query->value, -1);
-      if (query->is_numeric)
+      if (query->is_numeric && query->column != NULL)
         find_interval (matcher, range);
       return g_steal_pointer (&matcher);
     }
@@ -243,7 +243,7 @@ test_stack (GbMatcher *matcher, gint64 cell)
   if (matcher->path_nodes == NULL && matcher->tree_verdicts == NULL)
     prepare_tree (matcher, tree);
   if (matcher->path_nodes == NULL)
-    return matcher->tree_verdicts[cell];
+    return matcher->tree_verdicts != NULL && matcher->tree_verdicts[cell];
 
   for (guint i = 0; i < matcher->path_nodes->len; i++)
     {
@@ -284,7 +284,7 @@ gb_matcher_test_batch (GbMatcher *matcher, GbBatch *batch, guint8 *matches)
       return;
     }
 
-  g_autofree guint8 *others = g_malloc (batch->n_rows);
+  g_autofree guint8 *others = g_malloc0 (batch->n_rows);
 
   gb_matcher_test_batch (matcher->operands->pdata[0], batch, matches);
   for (guint32 i = 0; kind == GB_QUERY_NOT && i < batch->n_rows; i++)

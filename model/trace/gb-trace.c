@@ -312,7 +312,7 @@ load_stacks (GbTrace *trace, GError **error)
 static gboolean
 load_on_first_use (GbTrace *trace, GbLookup lookup, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace->lock);
 
   if (!trace->has_frames && !load_frames (trace, error))
     return FALSE;

@@ -129,7 +129,7 @@ test_scroll_position_survives (void)
     {
       gb_fixture_add_program (writer, AT (0), GB_OPCODE_OPENING_RUNDOWN, i * 10, i * 10 + 1, "p.exe");
       for (guint32 sample = 0; sample < i; sample++)
-        gb_write_sample (writer, AT (i * 9), i * 10 + 1, APP, 0);
+        gb_write_sample (writer, AT ((gint64) i * 9), i * 10 + 1, APP, 0);
     }
 
   g_autofree char *path = gb_fixture_save (writer, "many.etl");

@@ -108,7 +108,7 @@ test_cancel_leaves_nothing (void)
 static void
 test_no_cache_folder (void)
 {
-  g_autofree char *obstacle = gb_test_write ("cache", "a file", -1);
+  g_free (gb_test_write ("cache", "a file", -1));
   g_autoptr (GbTrace) trace = gb_fixture_open_story ();
 
   assert_counts (trace, "CPU", "0 = 1000\n1 = 1000\n");

@@ -301,6 +301,6 @@ gb_driver_close (GbWindow *window)
   g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
   gb_driver_focus (window);
   gb_driver_send ("key ctrl+q");
-  for (gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US; window != NULL;)
+  for (gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US; g_atomic_pointer_get (&window) != NULL;)
     rest_before (deadline_us, "that it closed", "");
 }
