@@ -25,7 +25,7 @@ locate_time (double share)
 }
 
 static void
-test_drill_down (void)
+open_by_dialog (void)
 {
   g_autofree char *path = gb_fixture_save_story ();
   GbWindow *window = gb_driver_start (NULL, NULL);
@@ -34,9 +34,26 @@ test_drill_down (void)
   gb_driver_focus (gb_driver_find ("Traces"));
   gb_driver_type (path);
   gb_driver_send ("sleep 0.5 key Return");
+  gb_driver_expect_rows ("Total; Count 2,000");
+  gb_driver_close (window);
+}
+
+/* GTK's file chooser leaks, so it gets a process of its own in which leaks are not counted. */
+static void
+test_open_by_dialog (void)
+{
+  g_setenv ("LSAN_OPTIONS", "detect_leaks=0", TRUE);
+  g_test_trap_subprocess ("/window/open-by-dialog/subprocess", 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+  g_test_trap_assert_passed ();
+}
+
+static void
+test_drill_down (void)
+{
+  GbWindow *window = start_story ();
+
   gb_driver_expect_rows (
     "\napp.exe (100); Count 600; Weight (in view) 600.000000; % of Parent 30.00; % Weight 30.00\n");
-  gb_driver_focus (window);
 
   /* Across the gold bar, and back. */
   gb_driver_drag (gb_driver_locate_header ("Process", 0.3), gb_driver_locate_header ("Count", 0.2));
@@ -175,6 +192,8 @@ int
 main (int argc, char **argv)
 {
   gb_test_init (&argc, &argv);
+  gb_test_add ("/window/open-by-dialog", test_open_by_dialog);
+  gb_test_add ("/window/open-by-dialog/subprocess", open_by_dialog);
   gb_test_add ("/window/drill-down", test_drill_down);
   gb_test_add ("/window/columns-and-series", test_columns_and_series);
   gb_test_add ("/window/scroll-position-survives", test_scroll_position_survives);
