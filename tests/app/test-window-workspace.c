@@ -72,7 +72,10 @@ build_and_save_view (void)
   gb_driver_click_on ("Profiles");
   gb_driver_click_on ("Save Startup Profile");
   gb_driver_find ("Startup profile saved; new traces will open with these tabs");
+  /* Away from the chart, where the zoom would centre on the pointer. */
+  gb_driver_click (gb_driver_locate_row ("app.exe", 120));
   gb_driver_send ("key ctrl+plus");
+  gb_driver_find ("In view: 0.2500 s to 0.7500 s (500 ms)");
   gb_driver_close (window);
 }
 
@@ -94,7 +97,7 @@ find_view_again (void)
 
   /* The first trace has its zoom and its open row back too. */
   window = gb_driver_start (first, NULL);
-  gb_driver_find ("In view: 0.250 s to 0.750 s (500 ms)");
+  gb_driver_find ("In view: 0.2500 s to 0.7500 s (500 ms)");
   gb_driver_expect_rows ("\nnet.dll; Count 234;");
   gb_driver_close (window);
 }
