@@ -212,6 +212,20 @@ on_row_activated (GbExplorer *self, GtkListBoxRow *row)
     g_signal_emit (self, chosen_signal, 0, get_item (row)->choice);
 }
 
+/* The first click on a half-hidden row scrolls it into sight, and the list then misses the double click. */
+static void
+on_pressed (GtkGesture *click, int n_presses, double x, double y, GbExplorer *self)
+{
+  GtkWidget *picked = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
+  gpointer row = picked != NULL ? gtk_widget_get_ancestor (picked, GTK_TYPE_LIST_BOX_ROW) : NULL;
+
+  if (n_presses != 2 || row == NULL || get_item (row)->table == NULL ||
+      !gtk_list_box_row_get_activatable (row))
+    return;
+  gtk_gesture_set_state (click, GTK_EVENT_SEQUENCE_CLAIMED);
+  on_row_activated (self, row);
+}
+
 static void
 on_search_activated (GbExplorer *self)
 {
@@ -280,6 +294,9 @@ gb_explorer_init (GbExplorer *self)
   gb_signal_follow (self->search, "changed", gtk_list_box_invalidate_filter, self->list);
   gb_signal_follow (self->search, "activate", on_search_activated, self);
   gb_signal_follow (self->list, "row-activated", on_row_activated, self);
+  gtk_event_controller_set_propagation_phase (
+    gb_ui_listen (self, gtk_gesture_click_new (), "pressed", G_CALLBACK (on_pressed), self),
+    GTK_PHASE_CAPTURE);
 }
 
 GtkWidget *

@@ -147,8 +147,15 @@ on_loaded (GbTrace *trace, const GError *error, gpointer user_data)
 static gboolean
 show_progress (gpointer self)
 {
-  gtk_progress_bar_set_fraction (GB_WINDOW (self)->progress,
-                                 gb_loader_get_progress (GB_WINDOW (self)->loader));
+  GtkProgressBar *bar = GB_WINDOW (self)->progress;
+  double fraction = gb_loader_get_progress (GB_WINDOW (self)->loader);
+
+  /* Finding the buffers comes first, and has no measure. */
+  gtk_progress_bar_set_text (bar, fraction > 0 ? NULL : _ ("Scanning the file…"));
+  if (fraction > 0)
+    gtk_progress_bar_set_fraction (bar, fraction);
+  else
+    gtk_progress_bar_pulse (bar);
   return G_SOURCE_CONTINUE;
 }
 
