@@ -1,6 +1,7 @@
 model_sources = files(
   'base/gb-error.c',
   'base/gb-files.c',
+  'base/gb-guid.c',
   'base/gb-id-map.c',
   'base/gb-platform.c',
   'base/gb-quantity.c',

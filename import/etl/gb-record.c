@@ -5,15 +5,6 @@
 #define MARKER_MESSAGE 0x90
 #define GUID_BYTES 16
 
-typedef enum
-{
-  SHAPE_NONE,
-  SHAPE_SYSTEM,
-  SHAPE_PERFINFO,
-  SHAPE_CLASSIC,
-  SHAPE_EVENT
-} Shape;
-
 enum
 {
   MESSAGE_SEQUENCE = 0x01,
@@ -26,14 +17,16 @@ enum
 
 static const struct
 {
-  Shape shape;
+  GbRecordShape shape;
   guint8 header_size;
   guint8 pointer_size;
 } types[256] = {
-  [0x01] = { SHAPE_SYSTEM, 32, 4 },   [0x02] = { SHAPE_SYSTEM, 32, 8 },  [0x03] = { SHAPE_SYSTEM, 24, 4 },
-  [0x04] = { SHAPE_SYSTEM, 24, 8 },   [0x0a] = { SHAPE_CLASSIC, 48, 4 }, [0x14] = { SHAPE_CLASSIC, 48, 8 },
-  [0x0b] = { SHAPE_CLASSIC, 72, 4 },  [0x15] = { SHAPE_CLASSIC, 72, 8 }, [0x10] = { SHAPE_PERFINFO, 16, 4 },
-  [0x11] = { SHAPE_PERFINFO, 16, 8 }, [0x12] = { SHAPE_EVENT, 80, 4 },   [0x13] = { SHAPE_EVENT, 80, 8 },
+  [0x01] = { GB_SHAPE_SYSTEM, 32, 4 },   [0x02] = { GB_SHAPE_SYSTEM, 32, 8 },
+  [0x03] = { GB_SHAPE_SYSTEM, 24, 4 },   [0x04] = { GB_SHAPE_SYSTEM, 24, 8 },
+  [0x0a] = { GB_SHAPE_CLASSIC, 48, 4 },  [0x14] = { GB_SHAPE_CLASSIC, 48, 8 },
+  [0x0b] = { GB_SHAPE_CLASSIC, 72, 4 },  [0x15] = { GB_SHAPE_CLASSIC, 72, 8 },
+  [0x10] = { GB_SHAPE_PERFINFO, 16, 4 }, [0x11] = { GB_SHAPE_PERFINFO, 16, 8 },
+  [0x12] = { GB_SHAPE_EVENT, 80, 4 },    [0x13] = { GB_SHAPE_EVENT, 80, 8 },
 };
 
 static const struct
@@ -71,6 +64,7 @@ parse_message (const guint8 *data, gsize size, GbRecord *record)
   guint16 flags = gb_read_u16 (data + 6);
   GbCursor fields = { data + 8, size - 8 };
 
+  record->shape = GB_SHAPE_MESSAGE;
   record->size = gb_read_u16 (data);
   record->pointer_size = flags & MESSAGE_POINTER_32 ? 4 : 8;
   if (flags & MESSAGE_SEQUENCE)
@@ -90,21 +84,22 @@ parse_message (const guint8 *data, gsize size, GbRecord *record)
 static gsize
 parse_typed (const guint8 *data, gsize size, GbRecord *record)
 {
-  Shape shape = types[data[2]].shape;
+  GbRecordShape shape = types[data[2]].shape;
   gsize header_size = types[data[2]].header_size;
 
-  if (shape == SHAPE_NONE || size < header_size)
+  if (shape == GB_SHAPE_NONE || size < header_size)
     return 0;
+  record->shape = shape;
   record->pointer_size = types[data[2]].pointer_size;
   record->has_time = TRUE;
-  record->ticks = (gint64) gb_read_u64 (data + (shape == SHAPE_PERFINFO ? 8 : 16));
-  if (shape != SHAPE_PERFINFO)
+  record->ticks = (gint64) gb_read_u64 (data + (shape == GB_SHAPE_PERFINFO ? 8 : 16));
+  if (shape != GB_SHAPE_PERFINFO)
     {
       record->thread_id = gb_read_u32 (data + 8);
       record->process_id = gb_read_u32 (data + 12);
     }
 
-  if (shape == SHAPE_SYSTEM || shape == SHAPE_PERFINFO)
+  if (shape == GB_SHAPE_SYSTEM || shape == GB_SHAPE_PERFINFO)
     {
       record->version = data[0];
       record->size = gb_read_u16 (data + 4);
@@ -115,9 +110,9 @@ parse_typed (const guint8 *data, gsize size, GbRecord *record)
     }
 
   record->size = gb_read_u16 (data);
-  record->opcode = shape == SHAPE_CLASSIC ? data[4] : data[45];
-  record->version = shape == SHAPE_CLASSIC ? gb_read_u16 (data + 6) : data[42];
-  if (shape == SHAPE_CLASSIC)
+  record->opcode = shape == GB_SHAPE_CLASSIC ? data[4] : data[45];
+  record->version = shape == GB_SHAPE_CLASSIC ? gb_read_u16 (data + 6) : data[42];
+  if (shape == GB_SHAPE_CLASSIC)
     record->group = find_group (data + 24);
   return header_size;
 }
@@ -127,7 +122,8 @@ gb_record_parse (const guint8 *data, gsize size, GbRecord *record)
 {
   gsize header_size = 0;
 
-  *record = (GbRecord){ .group = GB_GROUP_NONE, .thread_id = GB_NO_ID, .process_id = GB_NO_ID };
+  *record =
+    (GbRecord){ .header = data, .group = GB_GROUP_NONE, .thread_id = GB_NO_ID, .process_id = GB_NO_ID };
   if (size < 8 || gb_read_u32 (data) == G_MAXUINT32)
     return GB_RECORD_END;
   if ((data[3] & MARKER_TYPED) == MARKER_TYPED)

@@ -27,8 +27,20 @@ typedef enum
   GB_OPCODE_CLOSING_RUNDOWN = 4,
 } GbLifetimeOpcode;
 
+typedef enum
+{
+  GB_SHAPE_NONE,
+  GB_SHAPE_SYSTEM,
+  GB_SHAPE_PERFINFO,
+  GB_SHAPE_CLASSIC,
+  GB_SHAPE_EVENT,
+  GB_SHAPE_MESSAGE,
+} GbRecordShape;
+
 typedef struct
 {
+  GbRecordShape shape;
+  const guint8 *header;
   guint32 size; /* header included, padding not */
   GbGroup group;
   guint8 opcode;
