@@ -1,3 +1,6 @@
+subdir('events')
+subdir('symbols')
+
 import_sources = files(
   'etl/gb-cursor.c',
   'etl/gb-etl-buffer.c',
@@ -20,7 +23,9 @@ import_sources = files(
   'kernel/gb-stack-tracker.c',
 )
 
+import_needs = [model_dep, events_needs, symbols_needs]
+
 import_dep = declare_dependency(
-  link_with: static_library('gb-import', import_sources, dependencies: model_dep),
-  dependencies: model_dep,
+  link_with: static_library('gb-import', import_sources, events_sources, symbols_sources, dependencies: import_needs),
+  dependencies: import_needs,
 )

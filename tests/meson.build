@@ -56,3 +56,6 @@ foreach name : ['window', 'window-workspace']
   test(name, find_program('env'), args: ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1400x900x24', program],
     protocol: 'tap', env: test_env, is_parallel: false, timeout: 240)
 endforeach
+
+subdir('events')
+subdir('symbols')

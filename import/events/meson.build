@@ -1,0 +1,2 @@
+events_sources = files()
+events_needs = []

@@ -1,0 +1,45 @@
+/* What is asked of a symbol file, and what the readers of all formats share. */
+#pragma once
+
+#include "model/trace/gb-symbol.h"
+
+#define GB_SYMBOL_ERROR (gb_symbol_error_quark ())
+
+/* The messages give the reason alone. The caller knows the place. */
+typedef enum
+{
+  GB_SYMBOL_ERROR_MISMATCHED,
+  GB_SYMBOL_ERROR_DAMAGED, /* or in a format that we do not read */
+} GbSymbolError;
+
+#define GB_SYMBOL_GUID_BYTES 16
+#define GB_SYMBOL_GUID_DIGITS 32
+#define GB_SYMBOL_INLINE_SEPARATOR " > "
+
+typedef struct
+{
+  char *name; /* "ntdll.pdb": always safe as one part of a path */
+  char *id;   /* the GUID and age, as a store spells them */
+  const guint32 *offsets;
+  guint n_offsets;
+  GCancellable *cancellable;
+} GbSymbolQuery;
+
+GQuark gb_symbol_error_quark (void);
+
+/* Sets the name and id. Fails if the identity has no PDB name, or one that no file can have. */
+gboolean gb_symbol_query_identify (GbSymbolQuery *query, const GbSymbolIdentity *identity, GError **error);
+void gb_symbol_query_clear (GbSymbolQuery *query);
+
+/* The index of the first offset that is not below @address. */
+guint gb_symbol_query_find (const GbSymbolQuery *query, guint64 address);
+gboolean gb_symbol_query_check_id (const GbSymbolQuery *query, const char *id, GError **error);
+
+/* @guid is as Windows stores it. */
+char *gb_symbol_format_id (const guint8 *guid, guint32 age);
+/* Sets GB_SYMBOL_ERROR_DAMAGED, and returns FALSE. */
+gboolean gb_symbol_refuse (GError **error, const char *reason);
+/* A copy of @text as valid UTF-8, which @symbols owns. NULL if there is no text. */
+const char *gb_symbol_keep_text (GbModuleSymbols *symbols, const char *text);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GbSymbolQuery, gb_symbol_query_clear)

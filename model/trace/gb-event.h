@@ -1,0 +1,118 @@
+/* Events whose payloads are decoded on demand. The store keeps each distinct kind once, and each event's raw
+ * payload; a decoder, which import/events/ implements, gives them names and fields. */
+#pragma once
+
+#include "model/base/gb-guid.h"
+
+typedef enum
+{
+  GB_EVENT_MANIFESTED,
+  GB_EVENT_TRACELOGGING,
+  GB_EVENT_CLASSIC,
+  GB_EVENT_WPP,
+  GB_EVENT_KERNEL,
+  GB_EVENT_STRING, /* the payload is one UTF-16 text */
+} GbEventStyle;
+
+/* All that the events of one kind share. */
+typedef struct
+{
+  GbEventStyle style;
+  GbGuid provider; /* of a WPP message, its file's; of a kernel event, its class's */
+  guint64 keyword;
+  guint16 id; /* of a WPP message, its number; of a kernel event, its group */
+  guint16 version;
+  guint16 task;
+  guint8 channel;
+  guint8 level;
+  guint8 opcode;
+  guint8 pointer_size;
+  const guint8 *metadata; /* the TraceLogging schema */
+  guint32 metadata_size;
+  const guint8 *traits; /* the provider's, with its name */
+  guint32 traits_size;
+} GbEventKind;
+
+/* Best first. */
+typedef enum
+{
+  GB_SCHEMA_FROM_TRACE,
+  GB_SCHEMA_FROM_USER,
+  GB_SCHEMA_BUILT_IN,
+  GB_SCHEMA_MISSING,
+} GbSchemaSource;
+
+/* A name that is not known is NULL. Names have no space at either end. */
+typedef struct
+{
+  GbSchemaSource source;
+  const char *provider_name;
+  const char *task_name;
+  const char *opcode_name; /* "Start", not "win:Start" */
+  const char *event_name;  /* a TraceLogging event's own; else provider/task/opcode */
+  const char *message;     /* with its placeholders */
+  guint16 id;
+  guint16 version;
+  guint8 opcode; /* the one that counts: a TraceLogging or WPP event may have it in its schema */
+  guint n_fields;
+  const char *const *field_names; /* of the outermost fields */
+  const char *const *field_types; /* for people: "UInt32", "UnicodeString[]" */
+} GbEventSchema;
+
+typedef enum
+{
+  GB_EVENT_FIELD_TEXT, /* also GUIDs, SIDs, dates, addresses, bytes, booleans and mapped values */
+  GB_EVENT_FIELD_SIGNED,
+  GB_EVENT_FIELD_UNSIGNED,
+  GB_EVENT_FIELD_HEX,
+  GB_EVENT_FIELD_REAL,
+  GB_EVENT_FIELD_STRUCT, /* has a one-line text too, as an array has: "{a: 1, b: 2}", "[1, 2]" */
+  GB_EVENT_FIELD_ARRAY,
+} GbEventFieldKind;
+
+typedef struct
+{
+  const char *name; /* NULL for an array's item */
+  GbEventFieldKind kind;
+  guint depth;
+  gint64 number; /* also behind a mapped value or a boolean */
+  double real;
+  const char *text; /* valid UTF-8; NULL for a number */
+} GbEventField;
+
+typedef enum
+{
+  GB_EVENT_FITS,
+  GB_EVENT_HAS_MORE_BYTES, /* than its fields, as a newer version has */
+  GB_EVENT_DOES_NOT_FIT,   /* the fields before the fault are there */
+  GB_EVENT_HAS_NO_SCHEMA,
+} GbEventFit;
+
+/* Zeroed, it is empty. Decoding reuses its memory, and ends the life of its texts. */
+typedef struct
+{
+  GbEventFit fit;
+  GArray *fields;      /* GbEventField, each followed by those in it */
+  const char *message; /* NULL if there is none, or it was not asked for */
+  GStringChunk *texts;
+} GbDecodedEvent;
+
+void gb_decoded_event_clear (GbDecodedEvent *event);
+/* As a message or a cell shows it, in any locale. */
+void gb_event_field_append (const GbEventField *field, GString *out);
+
+/* Once it is made, any number of threads may use it. */
+typedef struct GbEventDecoder GbEventDecoder;
+
+struct GbEventDecoder
+{
+  /* Never NULL: with no schema, it has the names that are known. It lives as long as the decoder. */
+  const GbEventSchema *(*find) (GbEventDecoder *decoder, const GbEventKind *kind);
+  void (*decode) (const GbEventSchema *schema, const GbEventKind *kind, const guint8 *payload, gsize size,
+                  gboolean with_message, GbDecodedEvent *event);
+  /* Every GbEventSchema that is known of @provider, borrowed, by id and version. */
+  GPtrArray *(*list) (GbEventDecoder *decoder, const GbGuid *provider);
+  void (*free) (GbEventDecoder *decoder);
+};
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GbDecodedEvent, gb_decoded_event_clear)
