@@ -10,7 +10,9 @@ import_sources = files(
   'etl/gb-lz77.c',
   'etl/gb-record.c',
   'gb-import.c',
+  'gb-scheduler.c',
   'gb-spool.c',
+  'kernel/gb-compact-switch.c',
   'kernel/gb-image-tracker.c',
   'kernel/gb-kernel.c',
   'kernel/gb-lifetimes.c',
@@ -21,6 +23,7 @@ import_sources = files(
   'kernel/gb-stack-keys.c',
   'kernel/gb-stack-table.c',
   'kernel/gb-stack-tracker.c',
+  'kernel/gb-switch-tracker.c',
 )
 
 import_needs = [model_dep, events_needs, symbols_needs]

@@ -46,6 +46,7 @@ model_sources = files(
   'trace/gb-defect.c',
   'trace/gb-event.c',
   'trace/gb-facts.c',
+  'trace/gb-frames.c',
   'trace/gb-stacks.c',
   'trace/gb-symbol.c',
   'trace/gb-trace.c',

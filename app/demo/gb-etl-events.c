@@ -145,3 +145,31 @@ gb_write_stack_definition (GbEtlWriter *writer, GbMoment at, gboolean is_rundown
   gb_etl_writer_put_pointer (writer, key);
   emit_addresses (writer, at, is_rundown ? 36 : 35, addresses);
 }
+
+void
+gb_write_switch (GbEtlWriter *writer, GbMoment at, const GbWrittenSwitch *context_switch)
+{
+  guint16 version = context_switch->version != 0 ? context_switch->version : 4;
+
+  gb_etl_writer_put (writer, context_switch->new_tid, 4);
+  gb_etl_writer_put (writer, context_switch->old_tid, 4);
+  gb_etl_writer_put (writer, context_switch->new_priority, 1);
+  gb_etl_writer_put (writer, context_switch->old_priority, 1);
+  gb_etl_writer_put_zeros (writer, 2);
+  gb_etl_writer_put (writer, context_switch->old_reason, 1);
+  gb_etl_writer_put (writer, 1, 1); /* it waits for user mode */
+  gb_etl_writer_put (writer, context_switch->old_state, 1);
+  gb_etl_writer_put (writer, at.cpu, 1);
+  gb_etl_writer_put_zeros (writer, version >= 5 ? 12 : 8);
+  emit (writer, at, GB_HEADER_PERFINFO, GB_GROUP_THREAD, 36, version);
+}
+
+void
+gb_write_readying (GbEtlWriter *writer, GbMoment at, guint32 tid, gboolean in_dpc)
+{
+  gb_etl_writer_put (writer, tid, 4);
+  gb_etl_writer_put (writer, 1, 1); /* adjust reason: unwait */
+  gb_etl_writer_put (writer, 0, 1);
+  gb_etl_writer_put (writer, in_dpc != FALSE, 2);
+  emit (writer, at, GB_HEADER_PERFINFO, GB_GROUP_THREAD, 50, 2);
+}

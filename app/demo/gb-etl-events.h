@@ -49,3 +49,18 @@ void gb_write_stack_key (GbEtlWriter *writer, GbMoment at, GbStackOwner owner, g
                          guint64 key);
 void gb_write_stack_definition (GbEtlWriter *writer, GbMoment at, gboolean is_rundown, guint64 key,
                                 const guint64 *addresses);
+
+typedef struct
+{
+  guint32 new_tid;
+  guint32 old_tid;
+  guint8 old_state; /* 1 preempted, 4 terminated, 5 waiting */
+  guint8 old_reason;
+  guint8 new_priority;
+  guint8 old_priority;
+  guint16 version; /* 0 for 4 */
+} GbWrittenSwitch;
+
+void gb_write_switch (GbEtlWriter *writer, GbMoment at, const GbWrittenSwitch *context_switch);
+/* By the thread that is running on the CPU. */
+void gb_write_readying (GbEtlWriter *writer, GbMoment at, guint32 tid, gboolean in_dpc);

@@ -1,6 +1,7 @@
 #include "import/kernel/gb-image-tracker.h"
 
 #include "import/kernel/gb-process-tracker.h"
+#include "model/base/gb-guid.h"
 #include "model/base/gb-hash.h"
 #include "model/base/gb-id-map.h"
 #include "model/base/gb-sort.h"
@@ -33,6 +34,17 @@ typedef struct
   guint32 count;
 } Space;
 
+/* It may come before or after the event of its image. */
+typedef struct
+{
+  guint32 process;
+  guint64 base;
+  gint64 time_ns;
+  GbGuid guid;
+  guint32 age;
+  char *path;
+} Identity;
+
 struct GbImageTracker
 {
   GbKernel *kernel;
@@ -42,10 +54,17 @@ struct GbImageTracker
   GbIdMap epochs;
   GbIdMap modules; /* hash of a file's identity -> id + 1 */
   GHashTable *spellings;
+  GArray *identities;
 
   GArray *sites;
   GArray *spaces; /* by stored process + 1, so the kernel's is first */
 };
+
+static void
+clear_identity (gpointer identity)
+{
+  g_free (((Identity *) identity)->path);
+}
 
 GbImageTracker *
 gb_image_tracker_new (GbKernel *kernel)
@@ -56,6 +75,8 @@ gb_image_tracker_new (GbKernel *kernel)
   tracker->kernel_start_32 = KERNEL_START_32;
   tracker->images = g_array_new (FALSE, FALSE, sizeof (Image));
   tracker->spellings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  tracker->identities = g_array_new (FALSE, FALSE, sizeof (Identity));
+  g_array_set_clear_func (tracker->identities, clear_identity);
   tracker->sites = g_array_new (FALSE, FALSE, sizeof (Site));
   tracker->spaces = g_array_new (FALSE, TRUE, sizeof (Space));
   return tracker;
@@ -69,6 +90,7 @@ gb_image_tracker_free (GbImageTracker *tracker)
   gb_id_map_clear (&tracker->epochs);
   gb_id_map_clear (&tracker->modules);
   g_hash_table_unref (tracker->spellings);
+  g_array_unref (tracker->identities);
   g_array_unref (tracker->sites);
   g_array_unref (tracker->spaces);
   g_free (tracker);
@@ -197,6 +219,63 @@ gb_image_tracker_add (GbImageTracker *tracker, GbRecord *record)
     ++*gb_id_map_slot (&tracker->epochs, image.process);
 }
 
+void
+gb_image_tracker_add_identity (GbImageTracker *tracker, const GbRecord *record)
+{
+  enum
+  {
+    OPCODE_PDB_IDENTITY = 36,
+    GUID_OFFSET = 24
+  };
+  static const GbGuid provider = { { 0xd7, 0x75, 0xe6, 0xb3, 0x54, 0x25, 0x18, 0x4f, 0x83, 0x0b, 0x27, 0x62,
+                                     0x73, 0x25, 0x60, 0xde } };
+  GbCursor payload = record->payload;
+
+  if (record->shape != GB_SHAPE_CLASSIC || record->opcode != OPCODE_PDB_IDENTITY ||
+      memcmp (record->header + GUID_OFFSET, provider.bytes, sizeof provider.bytes) != 0)
+    return;
+
+  Identity identity = { .base = gb_cursor_pointer (&payload, record->pointer_size),
+                        .time_ns = record->time_ns };
+  guint32 pid = gb_cursor_u32 (&payload);
+  const guint8 *guid = gb_cursor_take (&payload, sizeof identity.guid.bytes);
+
+  identity.age = gb_cursor_u32 (&payload);
+  if (payload.overrun)
+    return;
+  memcpy (identity.guid.bytes, guid, sizeof identity.guid.bytes);
+  identity.process = pid != GB_IDLE_ID
+                       ? gb_process_tracker_process_at (tracker->kernel->processes, pid, record->time_ns)
+                       : GB_NO_ID;
+  identity.path = gb_cursor_ansi (&payload);
+  g_array_append_val (tracker->identities, identity);
+}
+
+static void
+write_identities (const GbImageTracker *tracker)
+{
+  g_auto (GbIdMap) written = { 0 };
+
+  for (guint i = 0; i < tracker->identities->len; i++)
+    {
+      const Identity *identity = &g_array_index (tracker->identities, Identity, i);
+      GbCodePlace place = gb_image_tracker_find (
+        tracker, gb_process_tracker_stored_process (tracker->kernel->processes, identity->process),
+        identity->base, identity->time_ns, GB_IMAGE_MAPPED_THEN_OR_NEXT);
+      char guid[GB_GUID_TEXT_SIZE];
+
+      if (place.module == GB_NO_ID || place.offset != 0 || (*gb_id_map_slot (&written, place.module))++ > 0)
+        continue;
+
+      const GbStoreCell cells[] = { { place.module },
+                                    GB_STORE_TEXT (identity->path),
+                                    GB_STORE_TEXT (gb_guid_format (&identity->guid, guid)),
+                                    { identity->age } };
+
+      gb_store_writer_insert (tracker->kernel->writer, "module_pdb", cells);
+    }
+}
+
 static int
 compare_images (gconstpointer first, gconstpointer second)
 {
@@ -253,6 +332,7 @@ gb_image_tracker_finish (GbImageTracker *tracker)
       add_to_site (tracker, i);
       gb_store_writer_insert (tracker->kernel->writer, "image", cells);
     }
+  write_identities (tracker);
 }
 
 static const Image *

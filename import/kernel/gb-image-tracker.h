@@ -22,6 +22,8 @@ GbImageTracker *gb_image_tracker_new (GbKernel *kernel);
 void gb_image_tracker_free (GbImageTracker *tracker);
 
 void gb_image_tracker_add (GbImageTracker *tracker, GbRecord *record);
+/* Takes any record that is not the kernel's, and looks for the PDB identities that merging adds. */
+void gb_image_tracker_add_identity (GbImageTracker *tracker, const GbRecord *record);
 gboolean gb_image_tracker_is_kernel (const GbImageTracker *tracker, guint64 address, guint pointer_size);
 /* Counts the loads and unloads in @process, or in the kernel for GB_NO_ID. While it stays, addresses keep
  * their meaning. */

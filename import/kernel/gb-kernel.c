@@ -7,6 +7,7 @@
 #include "import/kernel/gb-span-tracker.h"
 #include "import/kernel/gb-stack-table.h"
 #include "import/kernel/gb-stack-tracker.h"
+#include "import/kernel/gb-switch-tracker.h"
 
 GbKernel *
 gb_kernel_new (const GbEtlHeader *header, GbTally *tally, GbStoreWriter *writer, const char *scratch_folder,
@@ -22,12 +23,14 @@ gb_kernel_new (const GbEtlHeader *header, GbTally *tally, GbStoreWriter *writer,
   kernel->stack_table = gb_stack_table_new (kernel);
   kernel->stacks = gb_stack_tracker_new (kernel);
   kernel->samples = gb_sample_tracker_new (kernel);
+  kernel->switches = gb_switch_tracker_new (kernel);
   return kernel;
 }
 
 void
 gb_kernel_free (GbKernel *kernel)
 {
+  gb_switch_tracker_free (kernel->switches);
   gb_sample_tracker_free (kernel->samples);
   gb_stack_tracker_free (kernel->stacks);
   gb_stack_table_free (kernel->stack_table);
@@ -52,6 +55,7 @@ gb_kernel_add (GbKernel *kernel, GbRecord *record)
       break;
     case GB_GROUP_THREAD:
       gb_process_tracker_add_thread (kernel->processes, record);
+      gb_switch_tracker_add (kernel->switches, record);
       break;
     case GB_GROUP_IMAGE:
       gb_image_tracker_add (kernel->images, record);
@@ -66,6 +70,7 @@ gb_kernel_add (GbKernel *kernel, GbRecord *record)
       gb_stack_tracker_add (kernel->stacks, record);
       break;
     default:
+      gb_image_tracker_add_identity (kernel->images, record);
       break;
     }
   if (record->payload.overrun)
@@ -122,7 +127,8 @@ gb_kernel_finish (GbKernel *kernel, GError **error)
   gb_image_tracker_finish (kernel->images);
   gb_stack_tracker_finish (kernel->stacks);
   if (!gb_stack_table_resolve (kernel->stack_table, error) ||
-      !gb_sample_tracker_finish (kernel->samples, error))
+      !gb_sample_tracker_finish (kernel->samples, error) ||
+      !gb_switch_tracker_finish (kernel->switches, error))
     return FALSE;
   gb_process_tracker_finish (kernel->processes);
   gb_stack_table_finish (kernel->stack_table);

@@ -13,6 +13,7 @@ typedef struct GbSampleTracker GbSampleTracker;
 typedef struct GbSpanTracker GbSpanTracker;
 typedef struct GbStackTable GbStackTable;
 typedef struct GbStackTracker GbStackTracker;
+typedef struct GbSwitchTracker GbSwitchTracker;
 
 typedef struct
 {
@@ -29,6 +30,7 @@ typedef struct
   GbStackTable *stack_table;
   GbStackTracker *stacks;
   GbSampleTracker *samples;
+  GbSwitchTracker *switches;
 } GbKernel;
 
 /* The arguments must outlive it. */

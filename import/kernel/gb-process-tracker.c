@@ -24,6 +24,7 @@ typedef struct
 {
   GbLifetime lifetime;
   gboolean has_process;
+  gboolean was_sampled;
   guint32 process;
   guint32 service_tag;
   gboolean tag_changed;
@@ -282,10 +283,35 @@ gb_process_tracker_stored_process (const GbProcessTracker *tracker, guint32 proc
   return process != GB_NO_ID ? get_process (tracker, process)->lifetime.stored_id : GB_NO_ID;
 }
 
+guint32
+gb_process_tracker_stored_thread (const GbProcessTracker *tracker, guint32 thread)
+{
+  return thread != GB_NO_ID ? get_thread (tracker, thread)->lifetime.stored_id : GB_NO_ID;
+}
+
+void
+gb_process_tracker_describe_threads (const GbProcessTracker *tracker, GbScheduler *scheduler)
+{
+  for (guint32 i = 0; i < tracker->threads.items->len; i++)
+    {
+      const Thread *thread = get_thread (tracker, i);
+      const GbLifetime *lifetime = &thread->lifetime;
+
+      if (gb_lifetimes_resolve (&tracker->threads, i) == i)
+        gb_scheduler_describe_thread (
+          scheduler, lifetime->stored_id,
+          (GbThreadLife){ lifetime->start_ns, lifetime->end_ns,
+                          lifetime->os_id == GB_IDLE_ID || lifetime->os_id == GB_NO_ID,
+                          thread->was_sampled });
+    }
+}
+
 GbOwner
 gb_process_tracker_charge_sample (GbProcessTracker *tracker, guint32 thread)
 {
-  const Thread *owner = get_thread (tracker, gb_lifetimes_resolve (&tracker->threads, thread));
+  Thread *owner = get_thread (tracker, gb_lifetimes_resolve (&tracker->threads, thread));
+
+  owner->was_sampled = TRUE;
 
   if (!owner->has_process)
     return (GbOwner){ owner->lifetime.stored_id, GB_NO_ID, 0 };

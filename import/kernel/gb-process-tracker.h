@@ -2,6 +2,7 @@
  * settling gives each index its id in the store. */
 #pragma once
 
+#include "import/gb-scheduler.h"
 #include "import/kernel/gb-kernel.h"
 
 #define GB_IDLE_ID 0
@@ -31,6 +32,9 @@ guint32 gb_process_tracker_get_changed_tag (const GbProcessTracker *tracker, gui
 
 void gb_process_tracker_settle (GbProcessTracker *tracker);
 guint32 gb_process_tracker_stored_process (const GbProcessTracker *tracker, guint32 process);
+guint32 gb_process_tracker_stored_thread (const GbProcessTracker *tracker, guint32 thread);
+/* After the samples are charged. */
+void gb_process_tracker_describe_threads (const GbProcessTracker *tracker, GbScheduler *scheduler);
 /* The stored ids of @thread. Counts one sample for its process. */
 GbOwner gb_process_tracker_charge_sample (GbProcessTracker *tracker, guint32 thread);
 void gb_process_tracker_finish (GbProcessTracker *tracker);

@@ -18,6 +18,7 @@ struct GbSpanTracker
   gboolean has_opening_rundown;
   gboolean has_closing_rundown;
   Cpu cpus[GB_ETL_MAX_CPUS];
+  gint64 last_records_ns[GB_ETL_MAX_CPUS];
 };
 
 GbSpanTracker *
@@ -40,6 +41,8 @@ void
 gb_span_tracker_add (GbSpanTracker *tracker, const GbRecord *record)
 {
   tracker->n_records++;
+  if (record->cpu < GB_ETL_MAX_CPUS)
+    tracker->last_records_ns[record->cpu] = record->time_ns;
   tracker->full.start_ns = MIN (tracker->full.start_ns, record->time_ns);
   tracker->full.end_ns = MAX (tracker->full.end_ns, record->time_ns);
   if (record->group != GB_GROUP_HEADER && record->time_ns != 0)
@@ -76,6 +79,12 @@ find_ragged_end (const GbSpanTracker *tracker)
     if (tracker->cpus[i].filled_a_buffer)
       time_ns = MAX (time_ns, tracker->cpus[i].first_ns);
   return time_ns;
+}
+
+const gint64 *
+gb_span_tracker_get_last_records (const GbSpanTracker *tracker)
+{
+  return tracker->last_records_ns;
 }
 
 GbSpans

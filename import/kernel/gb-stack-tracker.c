@@ -99,7 +99,8 @@ static Thread *
 get_thread (GbStackTracker *tracker, guint32 tid, guint32 cpu)
 {
   /* Every CPU has an idle thread 0 of its own. */
-  guint32 *index = gb_id_map_slot (&tracker->thread_indices, gb_id_pair (tid == GB_IDLE_ID ? cpu : 0, tid));
+  guint32 *index = gb_id_map_slot (&tracker->thread_indices,
+                                   gb_id_pair (tid == GB_IDLE_ID || tid == GB_NO_ID ? cpu : 0, tid));
 
   if (*index == 0)
     {
@@ -211,6 +212,22 @@ find_event (Thread *thread, const Walk *walk)
   return NULL;
 }
 
+/* Moves to @thread an event that did not know its own. */
+static Event *
+adopt_event (GbStackTracker *tracker, Thread *thread, const Walk *walk, guint32 cpu)
+{
+  Event *orphan = find_event (get_thread (tracker, GB_NO_ID, cpu), walk);
+
+  if (orphan == NULL || walk->tid == GB_NO_ID)
+    return NULL;
+
+  Event *event = &thread->recent[thread->next_recent++ % N_RECENT];
+
+  *event = *orphan;
+  orphan->slot.spool = NULL;
+  return event;
+}
+
 static void
 join (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
 {
@@ -220,6 +237,8 @@ join (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
                                walk->tid != GB_IDLE_ID && walk->pid != GB_IDLE_ID &&
                                walk->pid != GB_SYSTEM_PROCESS_ID;
 
+  if (event == NULL)
+    event = adopt_event (tracker, thread, walk, record->cpu);
   if (event != NULL)
     give_half (thread, event, walk->side, get_half (tracker, walk, record), expects_user_half);
   else if (walk->ticks == record->ticks)

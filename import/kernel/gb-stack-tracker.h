@@ -20,7 +20,8 @@ typedef struct
 GbStackTracker *gb_stack_tracker_new (GbKernel *kernel);
 void gb_stack_tracker_free (GbStackTracker *tracker);
 
-/* Asks for the stack of @event, which happened on thread @tid, to be put in @slot. */
+/* Asks for the stack of @event, which happened on thread @tid, to be put in @slot. With GB_NO_ID, it takes
+ * the stack that its CPU logs for its time. */
 void gb_stack_tracker_expect (GbStackTracker *tracker, const GbRecord *event, guint32 tid,
                               gboolean in_user_mode, GbStackSlot slot);
 /* The thread ended or began: its kernel halves that have no user half by now will get none. */

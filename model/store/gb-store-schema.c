@@ -3,7 +3,7 @@
 #include "model/base/gb-hash.h"
 
 /* Ids count from 0 without gaps. A NULL start or end lies outside the recording.
- * Chunked tables: sample, and the three that hold stacks (see gb-stacks.h). */
+ * Chunked tables: sample, those of gb-switch.h, and the three that hold stacks (see gb-stacks.h). */
 const char gb_store_schema[] =
   "CREATE TABLE seal (version, source, checksum);"
   "CREATE TABLE recording (events, os_build, cpus, pointer_size, lost_events, lost_buffers, cpu_mhz, clock,"
@@ -14,6 +14,8 @@ const char gb_store_schema[] =
   "  end_ns, samples);"
   "CREATE TABLE thread (id INTEGER PRIMARY KEY, tid, process, name, start_frame, start_ns, end_ns);"
   "CREATE TABLE module (id INTEGER PRIMARY KEY, name, path, size, checksum, time_date_stamp);"
+  "CREATE TABLE module_pdb (module, path, guid, age);"
+  "CREATE TABLE frame_name (frame, name);"
   "CREATE TABLE image (process, module, base, start_ns, end_ns);"
   "CREATE TABLE service (id INTEGER PRIMARY KEY, process, tag, name, display_name);"
   "CREATE TABLE chunk (table_name, first_row, n_rows, start_ns, end_ns);"
@@ -53,8 +55,8 @@ add_table (sqlite3 *db, const char *table, guint64 *hash)
 gboolean
 gb_store_compute_seal (sqlite3 *db, gint64 *seal)
 {
-  static const char *const tables[] = { "recording", "defect", "process", "thread",
-                                        "module",    "image",  "service", "chunk" };
+  static const char *const tables[] = { "recording",  "defect",     "process", "thread",  "module",
+                                        "module_pdb", "frame_name", "image",   "service", "chunk" };
   guint64 hash = 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)

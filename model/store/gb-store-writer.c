@@ -9,6 +9,9 @@
 #include "model/base/gb-hash.h"
 #include "model/store/gb-store-schema.h"
 
+/* A little over a chunk, or one row's cells would all compete for one set of the cache. */
+#define COLUMN_STRIDE (GB_CHUNK_ROWS + 24)
+
 struct GbStoreWriter
 {
   char *path;
@@ -24,7 +27,7 @@ struct GbChunkWriter
   const char *table;
   const char *const *columns;
   guint n_columns;
-  gint64 *values; /* GB_CHUNK_ROWS for each column */
+  gint64 *values; /* COLUMN_STRIDE for each column */
   guint32 first_row;
   guint32 n_rows;
   GbRange extent;
@@ -179,7 +182,7 @@ gb_chunk_writer_new (GbStoreWriter *writer, const char *table, const char *const
   chunks->columns = columns;
   while (columns[chunks->n_columns] != NULL)
     chunks->n_columns++;
-  chunks->values = g_new (gint64, (gsize) chunks->n_columns * GB_CHUNK_ROWS);
+  chunks->values = g_new (gint64, (gsize) chunks->n_columns * COLUMN_STRIDE);
   return chunks;
 }
 
@@ -191,7 +194,7 @@ gb_chunk_writer_add (GbChunkWriter *chunks, const gint64 *values, GbRange extent
   chunks->extent.start_ns = MIN (chunks->extent.start_ns, extent.start_ns);
   chunks->extent.end_ns = MAX (chunks->extent.end_ns, extent.end_ns);
   for (gsize i = 0; i < chunks->n_columns; i++)
-    chunks->values[i * GB_CHUNK_ROWS + chunks->n_rows] = values[i];
+    chunks->values[i * COLUMN_STRIDE + chunks->n_rows] = values[i];
   if (++chunks->n_rows == GB_CHUNK_ROWS)
     gb_chunk_writer_flush (chunks);
 }
@@ -214,7 +217,7 @@ gb_chunk_writer_flush (GbChunkWriter *chunks)
   gb_store_writer_insert (chunks->writer, "chunk", chunk);
   for (gsize i = 0; i < chunks->n_columns; i++)
     {
-      gb_chunk_encode (chunks->values + i * GB_CHUNK_ROWS, chunks->n_rows, encoded);
+      gb_chunk_encode (chunks->values + i * COLUMN_STRIDE, chunks->n_rows, encoded);
 
       const GbStoreCell cells[] = { GB_STORE_TEXT (chunks->table),
                                     GB_STORE_TEXT (chunks->columns[i]),

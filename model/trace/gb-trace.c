@@ -1,11 +1,19 @@
 #include "model/trace/gb-trace.h"
 
 #include "model/base/gb-text.h"
+#include "model/trace/gb-frames.h"
 #include "model/trace/gb-stacks.h"
 
 /* Cell texts, which queries and scripts match, and so never translated. */
 #define UNKNOWN_PROCESS "Unknown"
-#define UNKNOWN_CODE "?"
+
+#define MAX_MEMOS 12
+
+typedef struct
+{
+  char *key;
+  GBytes *result;
+} Memo;
 
 typedef struct
 {
@@ -24,7 +32,10 @@ struct GbTrace
   GArray *processes;
   GbIdMap process_ranks; /* string id -> rank + 1 */
   guint32 n_ranked;
-  GPtrArray *module_names;
+  GbSymbolResolver *resolver;
+
+  GMutex memo_lock;
+  GPtrArray *memos;
 
   GMutex lock; /* guards the look-ups that load on first use */
   GArray *lookups[GB_N_LOOKUPS];
@@ -125,6 +136,19 @@ rank_process (sqlite3_stmt *row, gpointer user_data)
     *gb_id_map_slot (&trace->process_ranks, process->name) = trace->n_ranked;
 }
 
+static gint64
+make_thread_title (GbTrace *trace, const Process *process, gint64 tid, const char *name)
+{
+  g_autoptr (GString) title =
+    g_string_new (process != NULL ? gb_strings_get (trace->strings, process->text) : UNKNOWN_PROCESS);
+
+  if (tid != GB_NULL)
+    g_string_append_printf (title, ": %u", (guint) tid);
+  if (!gb_text_is_empty (name))
+    g_string_append_printf (title, " %s", name);
+  return gb_strings_add_distinct (trace->strings, title->str);
+}
+
 static void
 load_thread (sqlite3_stmt *row, gpointer user_data)
 {
@@ -136,6 +160,8 @@ load_thread (sqlite3_stmt *row, gpointer user_data)
   append (trace, GB_LOOKUP_THREAD_PROCESS_NAME, process ? process->name : text_cell (trace, UNKNOWN_PROCESS));
   append (trace, GB_LOOKUP_THREAD_IS_IDLE, process != NULL && process->is_idle);
   append (trace, GB_LOOKUP_THREAD_NAME, text_cell (trace, gb_store_cell_text (row, 2)));
+  append (trace, GB_LOOKUP_THREAD_TITLE,
+          make_thread_title (trace, process, gb_store_cell_number (row, 0), gb_store_cell_text (row, 2)));
   append (trace, GB_LOOKUP_THREAD_START_FRAME, gb_store_cell_number (row, 3));
 }
 
@@ -146,12 +172,13 @@ load_service (sqlite3_stmt *row, gpointer user_data)
 }
 
 static void
-load_module (sqlite3_stmt *row, gpointer user_data)
+free_memo (gpointer data)
 {
-  GbTrace *trace = user_data;
-  const char *name = gb_store_cell_text (row, 0);
+  Memo *memo = data;
 
-  g_ptr_array_add (trace->module_names, g_strdup (gb_text_is_empty (name) ? UNKNOWN_CODE : name));
+  g_free (memo->key);
+  g_bytes_unref (memo->result);
+  g_free (memo);
 }
 
 GbTrace *
@@ -170,7 +197,7 @@ gb_trace_new (GbStore *store, const char *path, GError **error)
     { "SELECT id FROM process WHERE pid <> 0 ORDER BY samples DESC, id", rank_process },
     { "SELECT tid, process, name, start_frame FROM thread ORDER BY id", load_thread },
     { "SELECT display_name FROM service ORDER BY id", load_service },
-    { "SELECT name FROM module ORDER BY id", load_module },
+
   };
   g_autoptr (GbTrace) trace = g_atomic_rc_box_new0 (GbTrace);
 
@@ -180,7 +207,8 @@ gb_trace_new (GbStore *store, const char *path, GError **error)
   trace->strings = gb_strings_new ();
   trace->defects = g_array_new (FALSE, FALSE, sizeof (GbDefect));
   trace->processes = g_array_new (FALSE, FALSE, sizeof (Process));
-  trace->module_names = g_ptr_array_new_with_free_func (g_free);
+  g_mutex_init (&trace->memo_lock);
+  trace->memos = g_ptr_array_new_with_free_func (free_memo);
   for (GbLookup lookup = 0; lookup < GB_N_LOOKUPS; lookup++)
     trace->lookups[lookup] = g_array_new (FALSE, FALSE, sizeof (gint64));
 
@@ -198,7 +226,10 @@ clear_trace (gpointer data)
   for (GbLookup lookup = 0; lookup < GB_N_LOOKUPS; lookup++)
     g_array_unref (trace->lookups[lookup]);
   g_clear_pointer (&trace->stack_tree, gb_tree_free);
-  g_ptr_array_unref (trace->module_names);
+  g_ptr_array_unref (trace->memos);
+  g_mutex_clear (&trace->memo_lock);
+  if (trace->resolver != NULL)
+    trace->resolver->free (trace->resolver);
   gb_id_map_clear (&trace->process_ranks);
   g_array_unref (trace->processes);
   g_array_unref (trace->defects);
@@ -260,36 +291,51 @@ gb_trace_get_strings (const GbTrace *trace)
   return trace->strings;
 }
 
+void
+gb_trace_set_resolver (GbTrace *trace, GbSymbolResolver *resolver)
+{
+  trace->resolver = resolver;
+}
+
+GBytes *
+gb_trace_recall (GbTrace *trace, const char *key)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace->memo_lock);
+
+  for (guint i = 0; i < trace->memos->len; i++)
+    {
+      Memo *memo = trace->memos->pdata[i];
+
+      if (!g_str_equal (memo->key, key))
+        continue;
+      g_ptr_array_add (trace->memos, g_ptr_array_steal_index (trace->memos, i));
+      return g_bytes_ref (memo->result);
+    }
+  return NULL;
+}
+
+void
+gb_trace_remember (GbTrace *trace, const char *key, GBytes *result)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace->memo_lock);
+  Memo memo = { g_strdup (key), g_bytes_ref (result) };
+
+  if (trace->memos->len == MAX_MEMOS)
+    g_ptr_array_remove_index (trace->memos, 0);
+  g_ptr_array_add (trace->memos, g_memdup2 (&memo, sizeof memo));
+}
+
 static gboolean
 load_frames (GbTrace *trace, GError **error)
 {
-  guint32 n_frames = gb_store_count_rows (trace->store, "frame");
-  guint n_modules = trace->module_names->len;
-  g_autofree gint64 *modules = gb_store_read_column (trace->store, "frame", "module", error);
-  g_autofree gint64 *offsets = modules ? gb_store_read_column (trace->store, "frame", "offset", error) : NULL;
-  g_autofree gint64 *module_cells = g_new (gint64, n_modules + 1);
-  g_autofree gint64 *name_cells = g_new (gint64, n_modules + 1);
-  gint64 unknown = text_cell (trace, UNKNOWN_CODE);
+  g_auto (GbFrameCells) frames = { 0 };
 
-  if (offsets == NULL)
+  if (!gb_frames_load (&frames, trace->store, trace->strings, trace->resolver, error))
     return FALSE;
-  for (guint i = 0; i <= n_modules; i++)
-    {
-      const char *module = i < n_modules ? trace->module_names->pdata[i] : UNKNOWN_CODE;
-      g_autofree char *name = g_strconcat (module, "!" UNKNOWN_CODE, NULL);
-
-      module_cells[i] = text_cell (trace, module);
-      name_cells[i] = text_cell (trace, name);
-    }
-  for (guint32 i = 0; i < n_frames; i++)
-    {
-      gint64 module = modules[i] >= 0 && modules[i] < n_modules ? modules[i] : n_modules;
-
-      append (trace, GB_LOOKUP_FRAME_MODULE, module_cells[module]);
-      append (trace, GB_LOOKUP_FRAME_FUNCTION, unknown);
-      append (trace, GB_LOOKUP_FRAME_RVA, module < n_modules ? offsets[i] : GB_NULL);
-      append (trace, GB_LOOKUP_FRAME_NAME, name_cells[module]);
-    }
+  g_array_append_vals (trace->lookups[GB_LOOKUP_FRAME_MODULE], frames.modules, frames.count);
+  g_array_append_vals (trace->lookups[GB_LOOKUP_FRAME_FUNCTION], frames.functions, frames.count);
+  g_array_append_vals (trace->lookups[GB_LOOKUP_FRAME_RVA], frames.offsets, frames.count);
+  g_array_append_vals (trace->lookups[GB_LOOKUP_FRAME_NAME], frames.names, frames.count);
   trace->has_frames = TRUE;
   return TRUE;
 }
@@ -331,6 +377,13 @@ gb_trace_look_up (GbTrace *trace, GbLookup lookup, gint64 *values, gsize count, 
   for (gsize i = 0; i < count; i++)
     values[i] = (guint64) values[i] < n_cells ? cells[values[i]] : GB_NULL;
   return TRUE;
+}
+
+gint64
+gb_trace_look_up_thread (GbTrace *trace, GbLookup lookup, gint64 thread)
+{
+  gb_trace_look_up (trace, lookup, &thread, 1, NULL);
+  return thread;
 }
 
 const GbTree *

@@ -5,6 +5,7 @@
 #include "model/base/gb-strings.h"
 #include "model/store/gb-store.h"
 #include "model/trace/gb-defect.h"
+#include "model/trace/gb-symbol.h"
 #include "model/trace/gb-tree.h"
 
 typedef struct GbTrace GbTrace;
@@ -39,6 +40,7 @@ typedef enum
   GB_LOOKUP_THREAD_ID,
   GB_LOOKUP_THREAD_IS_IDLE,
   GB_LOOKUP_THREAD_NAME,
+  GB_LOOKUP_THREAD_TITLE, /* "app.exe (100): 101 Main" */
   GB_LOOKUP_THREAD_PROCESS,
   GB_LOOKUP_THREAD_PROCESS_NAME,
   GB_LOOKUP_THREAD_START_FRAME,
@@ -56,6 +58,14 @@ GbTrace *gb_trace_new (GbStore *store, const char *path, GError **error);
 GbTrace *gb_trace_ref (GbTrace *trace);
 void gb_trace_unref (GbTrace *trace);
 
+/* Takes @resolver, which then names the frames. Before the trace is used or shared. */
+void gb_trace_set_resolver (GbTrace *trace, GbSymbolResolver *resolver);
+
+/* The last few things that were computed from the trace. They must not hold a reference to it.
+ * Recalling gives a new reference, or NULL. */
+GBytes *gb_trace_recall (GbTrace *trace, const char *key);
+void gb_trace_remember (GbTrace *trace, const char *key, GBytes *result);
+
 const char *gb_trace_get_path (const GbTrace *trace);
 const GbTraceInfo *gb_trace_get_info (const GbTrace *trace);
 const GbDefect *gb_trace_get_defects (const GbTrace *trace, guint *n_defects);
@@ -67,6 +77,9 @@ GbStrings *gb_trace_get_strings (const GbTrace *trace);
 /* Replaces each id in @values. The first use of a frame or stack look-up reads the store, so it belongs on a
  * worker. */
 gboolean gb_trace_look_up (GbTrace *trace, GbLookup lookup, gint64 *values, gsize count, GError **error);
+/* For one id, and a look-up of threads. */
+gint64 gb_trace_look_up_thread (GbTrace *trace, GbLookup lookup, gint64 thread);
+
 /* NULL until GB_LOOKUP_STACK_NODE has been used. */
 const GbTree *gb_trace_get_stack_tree (const GbTrace *trace);
 
