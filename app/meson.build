@@ -6,12 +6,14 @@ demo_sources = files(
 )
 
 cli_sources = files(
+  'cli/gb-census.c',
   'cli/gb-cli.c',
   'cli/gb-command-demo.c',
   'cli/gb-command-info.c',
   'cli/gb-command-pivot.c',
   'cli/gb-command-render.c',
   'cli/gb-command-tables.c',
+  'cli/gb-command-why.c',
   'cli/gb-grid.c',
   'cli/gb-question.c',
   'cli/gb-report.c',

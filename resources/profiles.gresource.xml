@@ -2,6 +2,9 @@
 <gresources>
   <gresource prefix="/org/goldbar/Goldbar">
     <file>presets/sampled.wpaProfile</file>
+    <file>presets/precise.wpaProfile</file>
+    <file>presets/thread-states.wpaProfile</file>
+    <file>presets/wait-chain.wpaProfile</file>
     <file>catalog/overview.wpaProfile</file>
     <file>catalog/high-cpu.wpaProfile</file>
     <file>catalog/drivers.wpaProfile</file>

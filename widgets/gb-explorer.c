@@ -168,7 +168,7 @@ add_table (GbExplorer *self, const GbTable *table)
 {
   guint count = 0;
 
-  if (gb_table_count_rows (table, gb_workspace_get_trace (self->workspace)) == 0)
+  if (!gb_table_is_recorded (table, gb_workspace_get_trace (self->workspace)))
     {
       add_absent_table (self, table);
       return;

@@ -153,6 +153,26 @@ gb_cli_parse_number (const char *option, const char *text, guint32 least, guint3
   return TRUE;
 }
 
+gboolean
+gb_cli_parse_range (const char *text, GbRange *range, GError **error)
+{
+  g_auto (GStrv) times = g_strsplit (text, "\n", 2);
+
+  if (g_strv_length (times) < 2)
+    {
+      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
+                           _ ("--range needs two times, such as “--range 1.5s 2s”"));
+      return FALSE;
+    }
+  if (!gb_time_parse (times[0], 0, &range->start_ns, error) ||
+      !gb_time_parse (times[1], 0, &range->end_ns, error))
+    return FALSE;
+  if (gb_range_length (*range) <= 0)
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
+                 _ ("--range must end after it starts, but %s is not after %s"), times[1], times[0]);
+  return gb_range_length (*range) > 0;
+}
+
 static void
 show_progress (double fraction, gpointer user_data)
 {

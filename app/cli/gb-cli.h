@@ -30,6 +30,7 @@ typedef struct
 extern const GbCommand gb_command_info;
 extern const GbCommand gb_command_tables;
 extern const GbCommand gb_command_pivot;
+extern const GbCommand gb_command_why;
 extern const GbCommand gb_command_render;
 extern const GbCommand gb_command_demo;
 
@@ -44,6 +45,9 @@ char *gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEnt
 /* @text may be NULL, which leaves @number alone. */
 gboolean gb_cli_parse_number (const char *option, const char *text, guint32 least, guint32 most,
                               guint32 *number, GError **error);
+
+/* The value of --range. */
+gboolean gb_cli_parse_range (const char *text, GbRange *range, GError **error);
 
 /* It must print nothing before it has read all that it needs: if the store turns out damaged, it is run
  * again. */

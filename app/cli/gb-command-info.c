@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "app/cli/gb-census.h"
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-grid.h"
 #include "app/cli/gb-json.h"
@@ -29,22 +30,22 @@ add_defects (JsonBuilder *json, const GbTrace *trace)
 }
 
 static void
-add_tables (JsonBuilder *json, const GbTrace *trace)
+add_tables (JsonBuilder *json, const guint32 *counts)
 {
   gb_json_begin_array (json, "tables");
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
-    if (gb_table_count_rows (*table, trace) > 0)
+    if (counts[table - gb_tables_list ()] > 0)
       {
         json_builder_begin_object (json);
         gb_json_add_text (json, "name", (*table)->name);
-        gb_json_add_number (json, "rows", gb_table_count_rows (*table, trace));
+        gb_json_add_number (json, "rows", counts[table - gb_tables_list ()]);
         json_builder_end_object (json);
       }
   json_builder_end_array (json);
 }
 
 static JsonBuilder *
-describe (const GbTrace *trace)
+describe (const GbTrace *trace, const guint32 *counts)
 {
   const GbTraceInfo *info = gb_trace_get_info (trace);
   JsonBuilder *json = json_builder_begin_object (json_builder_new ());
@@ -84,7 +85,7 @@ describe (const GbTrace *trace)
   for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
     gb_json_add_number (json, numbers[i].name, numbers[i].value);
   add_defects (json, trace);
-  add_tables (json, trace);
+  add_tables (json, counts);
   return json_builder_end_object (json);
 }
 
@@ -130,7 +131,7 @@ print_csv (JsonBuilder *json)
 }
 
 static void
-print_text (const GbTrace *trace)
+print_text (const GbTrace *trace, const guint32 *counts)
 {
   g_auto (GStrv) facts = gb_trace_list_facts (trace);
   g_autoptr (GbGrid) grid = gb_grid_new (2);
@@ -144,11 +145,7 @@ print_text (const GbTrace *trace)
   printf ("\n%s\n", _ ("Tables:"));
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
     {
-      guint32 n_rows = gb_table_count_rows (*table, trace);
-      g_autofree char *count = gb_format_count (n_rows);
-      g_autofree char *text =
-        n_rows > 0 ? g_strdup_printf (ngettext ("%s: %s row", "%s: %s rows", n_rows), (*table)->name, count)
-                   : gb_table_explain_absence (*table);
+      g_autofree char *text = gb_census_describe (trace, *table, counts[table - gb_tables_list ()]);
 
       printf ("  %s\n", text);
     }
@@ -168,14 +165,19 @@ static gboolean
 print_info (GbTrace *trace, gpointer user_data, GError **error)
 {
   GbOutput output = *(const GbOutput *) user_data;
-  g_autoptr (JsonBuilder) json = describe (trace);
+  g_autofree guint32 *counts = gb_census_take (trace, error);
+
+  if (counts == NULL)
+    return FALSE;
+
+  g_autoptr (JsonBuilder) json = describe (trace, counts);
 
   if (output == GB_OUTPUT_JSON)
     gb_json_print (json);
   else if (output == GB_OUTPUT_CSV)
     print_csv (json);
   else
-    print_text (trace);
+    print_text (trace, counts);
   return TRUE;
 }
 

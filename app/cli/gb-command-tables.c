@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "app/cli/gb-census.h"
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-grid.h"
 #include "app/cli/gb-json.h"
@@ -41,12 +42,12 @@ add_fields (JsonBuilder *json, const char *name, const GbLayout *layout, guint f
 }
 
 static void
-add_table (JsonBuilder *json, const GbTrace *trace, const GbTable *table, const GPtrArray *plans)
+add_table (JsonBuilder *json, guint32 n_rows, const GbTable *table, const GPtrArray *plans)
 {
   json_builder_begin_object (json);
   gb_json_add_text (json, "name", table->name);
   gb_json_add_text (json, "guid", table->guid);
-  gb_json_add_number (json, "rows", gb_table_count_rows (table, trace));
+  gb_json_add_number (json, "rows", n_rows);
   gb_json_add_text (json, "record_with", table->record_command);
   gb_json_begin_array (json, "columns");
   for (guint i = 0; i < table->n_columns; i++)
@@ -84,15 +85,11 @@ describe_keys (const GbLayout *layout)
 }
 
 static void
-print_table (const GbTrace *trace, const GbTable *table, const GPtrArray *plans, GbGrid *csv)
+print_table (const GbTrace *trace, guint32 n_rows, const GbTable *table, const GPtrArray *plans, GbGrid *csv)
 {
   g_autoptr (GbGrid) columns = gb_grid_new (3);
   g_autoptr (GbGrid) presets = gb_grid_new (2);
-  guint32 n_rows = gb_table_count_rows (table, trace);
-  g_autofree char *count = gb_format_count (n_rows);
-  g_autofree char *heading =
-    n_rows > 0 ? g_strdup_printf (ngettext ("%s: %s row", "%s: %s rows", n_rows), table->name, count)
-               : gb_table_explain_absence (table);
+  g_autofree char *heading = gb_census_describe (trace, table, n_rows);
 
   for (guint i = 0; i < table->n_columns; i++)
     {
@@ -127,6 +124,10 @@ print_tables (GbTrace *trace, gpointer user_data, GError **error)
   g_autoptr (JsonBuilder) json = json_builder_begin_object (json_builder_new ());
   g_autoptr (GbGrid) csv = gb_grid_new (5);
 
+  g_autofree guint32 *counts = gb_census_take (trace, error);
+
+  if (counts == NULL)
+    return FALSE;
   gb_json_begin_array (json, "tables");
   gb_grid_add_all (csv, "table", "kind", "name", "type", "description", NULL);
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
@@ -134,9 +135,10 @@ print_tables (GbTrace *trace, gpointer user_data, GError **error)
       g_autoptr (GPtrArray) plans = list_plans (listing->library, *table);
 
       if (listing->output == GB_OUTPUT_JSON)
-        add_table (json, trace, *table, plans);
+        add_table (json, counts[table - gb_tables_list ()], *table, plans);
       else
-        print_table (trace, *table, plans, listing->output == GB_OUTPUT_CSV ? csv : NULL);
+        print_table (trace, counts[table - gb_tables_list ()], *table, plans,
+                     listing->output == GB_OUTPUT_CSV ? csv : NULL);
     }
   if (listing->output == GB_OUTPUT_JSON)
     gb_json_print (json_builder_end_object (json_builder_end_array (json)));

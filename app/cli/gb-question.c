@@ -37,26 +37,6 @@ gb_question_clear (GbQuestion *question)
   g_clear_pointer (&question->plan, gb_plan_unref);
 }
 
-static gboolean
-parse_range (GbQuestion *question, GError **error)
-{
-  g_auto (GStrv) times = g_strsplit (question->range_text, "\n", 2);
-
-  if (g_strv_length (times) < 2)
-    {
-      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
-                           _ ("--range needs two times, such as “--range 1.5s 2s”"));
-      return FALSE;
-    }
-  if (!gb_time_parse (times[0], 0, &question->range.start_ns, error) ||
-      !gb_time_parse (times[1], 0, &question->range.end_ns, error))
-    return FALSE;
-  if (gb_range_length (question->range) <= 0)
-    g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
-                 _ ("--range must end after it starts, but %s is not after %s"), times[1], times[0]);
-  return gb_range_length (question->range) > 0;
-}
-
 /* The first graph of @table, or of any known table, in the last profile that has one. */
 static const GbGraphState *
 find_graph (const GPtrArray *profiles, const GbTable *table, const char *preset_name)
@@ -229,7 +209,7 @@ gb_question_settle (GbQuestion *question, GError **error)
   static const char *const count_rows[] = { "sum(Count)", NULL };
   const GbTable *table = NULL;
 
-  if (question->range_text != NULL && !parse_range (question, error))
+  if (question->range_text != NULL && !gb_cli_parse_range (question->range_text, &question->range, error))
     return FALSE;
 
   g_autoptr (GbPreset) preset = choose_preset (question, &table, error);

@@ -307,11 +307,10 @@ print_pivot (GbPivot *pivot, GbOutput output, const GbLimits *limits)
   gb_layout_clear (&report.layout);
 }
 
-static void
-warn_of_gaps (const GbTrace *trace, const GbTable *table)
+void
+gb_report_gaps (const GbTrace *trace, const GbTable *table)
 {
-  g_autofree char *absence =
-    gb_table_count_rows (table, trace) == 0 ? gb_table_explain_absence (table) : NULL;
+  g_autofree char *absence = !gb_table_is_recorded (table, trace) ? gb_table_explain_absence (table) : NULL;
 
   if (absence != NULL)
     gb_cli_complain (absence);
@@ -330,9 +329,9 @@ gb_report_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOutput ou
 
   if (pivot == NULL)
     return FALSE;
-  warn_of_gaps (trace, plan->table);
+  gb_report_gaps (trace, plan->table);
   /* A total of 0 would read as a measurement. */
-  if (output != GB_OUTPUT_TEXT || gb_table_count_rows (plan->table, trace) > 0)
+  if (output != GB_OUTPUT_TEXT || gb_table_is_recorded (plan->table, trace))
     print_pivot (pivot, output, limits);
   return TRUE;
 }

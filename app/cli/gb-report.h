@@ -17,6 +17,9 @@ typedef struct
 /* What a person would read. */
 extern const GbLimits gb_limits_for_reading;
 
-/* Also says, on standard error, if the table was not recorded or the trace lost data. */
+/* Says, on standard error, if the table was not recorded or the trace lost data. */
+void gb_report_gaps (const GbTrace *trace, const GbTable *table);
+
+/* Also reports the gaps. */
 gboolean gb_report_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOutput output,
                            const GbLimits *limits, GError **error);

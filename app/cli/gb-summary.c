@@ -15,8 +15,8 @@ summarize (GbTrace *trace, gpointer user_data, GError **error)
   g_autoptr (GbLibrary) library = gb_library_new ();
 
   for (const GbTable *const *other = gb_tables_list ();
-       *other != NULL && gb_table_count_rows (table, trace) == 0; other++)
-    if (gb_table_count_rows (*other, trace) > 0)
+       *other != NULL && !gb_table_is_recorded (table, trace); other++)
+    if (gb_table_is_recorded (*other, trace))
       table = *other;
 
   g_autoptr (GbPlan) plan = gb_plan_new (gb_library_find (library, table, NULL, NULL, NULL), table);

@@ -7,7 +7,7 @@
 #include "model/base/gb-text.h"
 
 static const GbCommand *const commands[] = { &gb_command_info, &gb_command_tables, &gb_command_pivot,
-                                             &gb_command_render, &gb_command_demo };
+                                             &gb_command_why,  &gb_command_render, &gb_command_demo };
 
 static void
 print_help (FILE *out)

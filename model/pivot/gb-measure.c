@@ -10,9 +10,10 @@ gb_measure_init (GbMeasure *measure, GbSlice *slice, const GbColumn *column, GbA
   *measure = (GbMeasure){ aggregate, column->type, gb_slice_load (slice, column, cancellable, error) };
   if (measure->cells == NULL || aggregate != GB_AGGREGATE_PEAK)
     return measure->cells != NULL;
-  measure->starts = gb_slice_load (slice, slice->table->start, cancellable, error);
-  measure->ends =
-    measure->starts != NULL ? gb_slice_load (slice, slice->table->end, cancellable, error) : NULL;
+  GbSpan span = gb_table_get_span (slice->table, column);
+
+  measure->starts = gb_slice_load (slice, span.start, cancellable, error);
+  measure->ends = measure->starts != NULL ? gb_slice_load (slice, span.end, cancellable, error) : NULL;
   return measure->ends != NULL;
 }
 
@@ -132,11 +133,22 @@ find_peak (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
   return from_amount (peak);
 }
 
+static gint64
+find_common_cell (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
+{
+  if (n_rows == 0 || (n_rows > 1 && measure->type != GB_TYPE_TEXT))
+    return GB_NULL;
+  for (guint32 i = 1; i < n_rows; i++)
+    if (measure->cells[rows[i]] != measure->cells[rows[0]])
+      return GB_NULL;
+  return measure->cells[rows[0]];
+}
+
 GbValue
 gb_measure_compute (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
 {
   if (measure->aggregate == GB_AGGREGATE_NONE)
-    return gb_value_from_cell (n_rows == 1 ? measure->cells[rows[0]] : GB_NULL);
+    return gb_value_from_cell (find_common_cell (measure, rows, n_rows));
   if (measure->aggregate == GB_AGGREGATE_UNIQUE)
     return count_unique (measure, rows, n_rows);
   if (measure->aggregate == GB_AGGREGATE_PEAK)

@@ -25,7 +25,8 @@ typedef struct
 gboolean gb_measure_init (GbMeasure *measure, GbSlice *slice, const GbColumn *column, GbAggregate aggregate,
                           GCancellable *cancellable, GError **error);
 
-/* In the cells' own units: a share is not yet divided. With no aggregate, only a single row has a value. */
+/* In the cells' own units: a share is not yet divided. With no aggregate, only a single row has a value, or a
+ * text that all the rows share. */
 GbValue gb_measure_compute (const GbMeasure *measure, const guint32 *rows, guint32 n_rows);
 
 gboolean gb_measure_can_merge (const GbMeasure *measure);

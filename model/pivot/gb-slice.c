@@ -12,10 +12,13 @@ add_rows (GbSlice *slice, GbBatch *batch, GbMatcher *matcher, gboolean keep, gui
   const gint64 *starts = all_in_view ? NULL : gb_batch_get (batch, slice->table->start);
   const gint64 *ends = all_in_view ? NULL : gb_batch_get (batch, slice->table->end);
 
+  const gint64 *present = slice->table->present != NULL ? gb_batch_get (batch, slice->table->present) : NULL;
+
   if (matcher != NULL)
     gb_matcher_test_batch (matcher, batch, matches);
   for (guint32 i = 0; i < chunk->n_rows; i++)
-    if (all_in_view || gb_range_touches (slice->range, starts[i], ends[i]))
+    if ((present == NULL || present[i]) &&
+        (all_in_view || gb_range_touches (slice->range, starts[i], ends[i])))
       {
         slice->n_rows_in_view++;
         if (matcher == NULL || matches[i] == (keep != FALSE))
@@ -33,8 +36,13 @@ GbSlice *
 gb_slice_new (GbTrace *trace, const GbTable *table, GbRange range, GbFilter filter, GCancellable *cancellable,
               GError **error)
 {
-  guint n_chunks;
-  const GbChunk *chunks = gb_store_get_chunks (gb_trace_get_store (trace), table->stored, &n_chunks);
+  GbRows *source = gb_rows_open (table, trace, filter.subject, cancellable, error);
+
+  if (source == NULL)
+    return NULL;
+
+  guint n_chunks = source->chunks->len;
+  const GbChunk *chunks = (gconstpointer) source->chunks->data;
   g_autoptr (GbSlice) slice = g_atomic_rc_box_new0 (GbSlice);
   g_autoptr (GbMatcher) matcher = gb_matcher_new (filter.query, trace, range);
   g_autofree guint8 *matches = g_malloc (GB_CHUNK_ROWS);
@@ -43,11 +51,14 @@ gb_slice_new (GbTrace *trace, const GbTable *table, GbRange range, GbFilter filt
 
   for (guint i = 0; i < n_chunks; i++)
     most_rows += may_be_in_view (&chunks[i], range) ? chunks[i].n_rows : 0;
-  *slice = (GbSlice){ gb_trace_ref (trace), table, range,
+  *slice = (GbSlice){ gb_trace_ref (trace),
+                      table,
+                      range,
                       .table_rows = gb_platform_new_array (most_rows, sizeof (guint32)),
+                      .source = source,
                       .columns = g_hash_table_new_full (NULL, NULL, NULL, g_free) };
 
-  gb_batch_init (&batch, trace, table, range);
+  gb_batch_init (&batch, trace, table, source, range);
   for (guint i = 0; i < n_chunks; i++)
     {
       if (!may_be_in_view (&chunks[i], range))
@@ -73,6 +84,7 @@ clear_slice (gpointer data)
 
   g_hash_table_unref (slice->columns);
   g_free (slice->table_rows);
+  gb_rows_unref (slice->source);
   gb_trace_unref (slice->trace);
 }
 
@@ -82,23 +94,14 @@ gb_slice_unref (GbSlice *slice)
   g_atomic_rc_box_release_full (slice, clear_slice);
 }
 
-const gint64 *
-gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellable *cancellable, GError **error)
+gint64 *
+gb_slice_read (const GbSlice *slice, const GbColumn *column, GCancellable *cancellable, GError **error)
 {
-  /* Columns that are computed alike, such as a weight and its percentages, share their cells. */
-  gpointer key = column->compute != NULL ? (gpointer) column->compute : (gpointer) column;
-  const gint64 *loaded = g_hash_table_lookup (slice->columns, key);
-
-  if (loaded != NULL)
-    return loaded;
-
-  guint n_chunks;
-  const GbChunk *chunk =
-    gb_store_get_chunks (gb_trace_get_store (slice->trace), slice->table->stored, &n_chunks);
+  const GbChunk *chunk = (gconstpointer) slice->source->chunks->data;
   g_autofree gint64 *cells = gb_platform_new_array (slice->n_rows, sizeof (gint64));
   g_auto (GbBatch) batch = { 0 };
 
-  gb_batch_init (&batch, slice->trace, slice->table, slice->range);
+  gb_batch_init (&batch, slice->trace, slice->table, slice->source, slice->range);
   for (guint32 row = 0; row < slice->n_rows; chunk++)
     {
       guint32 end = chunk->first_row + chunk->n_rows;
@@ -114,8 +117,33 @@ gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellable *cancellable
       for (; row < slice->n_rows && slice->table_rows[row] < end; row++)
         cells[row] = chunk_cells[slice->table_rows[row] - chunk->first_row];
     }
-  g_hash_table_insert (slice->columns, key, cells);
   return g_steal_pointer (&cells);
+}
+
+const gint64 *
+gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellable *cancellable, GError **error)
+{
+  while (column->from != NULL && column->bits == 0 && column->lookups[0] == GB_LOOKUP_NONE &&
+         column->label == NULL)
+    column = column->from;
+
+  /* Columns that are computed alike, such as a weight and its percentages, share their cells. */
+  gpointer key = column->compute != NULL ? (gpointer) column->compute : (gpointer) column;
+  gint64 *cells = g_hash_table_lookup (slice->columns, key);
+
+  if (cells == NULL && (cells = gb_slice_read (slice, column, cancellable, error)) != NULL)
+    g_hash_table_insert (slice->columns, key, cells);
+  return cells;
+}
+
+gboolean
+gb_table_count_rows (const GbTable *table, GbTrace *trace, guint32 *count, GError **error)
+{
+  g_autoptr (GbSlice) slice =
+    gb_slice_new (trace, table, (GbRange){ -GB_TIME_LIMIT, GB_TIME_LIMIT }, (GbFilter){ 0 }, NULL, error);
+
+  *count = slice != NULL ? slice->n_rows : 0;
+  return slice != NULL;
 }
 
 double

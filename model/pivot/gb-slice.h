@@ -15,6 +15,7 @@ typedef struct
   guint32 n_rows;
   guint32 n_rows_in_view; /* before the filter */
   guint32 *table_rows;    /* each row's number in the whole table */
+  GbRows *source;
   GHashTable *columns;
 } GbSlice;
 
@@ -22,6 +23,7 @@ typedef struct
 {
   const GbQuery *query; /* NULL keeps every row */
   gboolean keep;        /* the matching rows, or the others */
+  const char *subject;  /* of a derived table; may be NULL */
 } GbFilter;
 
 GbSlice *gb_slice_new (GbTrace *trace, const GbTable *table, GbRange range, GbFilter filter,
@@ -32,6 +34,13 @@ void gb_slice_unref (GbSlice *slice);
 /* Valid as long as @slice is. */
 const gint64 *gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellable *cancellable,
                              GError **error);
+
+/* The same cells, which the slice does not keep, for g_free(). */
+gint64 *gb_slice_read (const GbSlice *slice, const GbColumn *column, GCancellable *cancellable,
+                       GError **error);
+
+/* All the rows of @table that need no subject. */
+gboolean gb_table_count_rows (const GbTable *table, GbTrace *trace, guint32 *count, GError **error);
 
 /* The view's length times the number of CPUs: what a CPU share is a share of. */
 double gb_slice_get_cpu_time_ns (const GbSlice *slice);

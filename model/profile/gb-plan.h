@@ -24,7 +24,7 @@ void gb_plan_unref (GbPlan *plan);
 static inline GbFilter
 gb_plan_get_filter (const GbPlan *plan)
 {
-  return (GbFilter){ plan->filter, plan->preset->filter_keeps };
+  return (GbFilter){ plan->filter, plan->preset->filter_keeps, plan->preset->subject };
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbPlan, gb_plan_unref)

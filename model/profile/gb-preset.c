@@ -37,6 +37,7 @@ static const GbAttribute preset_attributes[] = {
   { "InitialFilterShouldKeep", GB_ATTRIBUTE_BOOLEAN, offsetof (GbPreset, filter_keeps) },
   { "InitialExpansionQuery", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, expansion_query) },
   { "InitialSelectionQuery", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, selection_query) },
+  { GB_XML_PREFIX ":Subject", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, subject) },
   { GB_XML_PREFIX ":Help", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, help) },
   { NULL },
 };

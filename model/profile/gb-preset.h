@@ -48,6 +48,7 @@ typedef struct
   gboolean filter_keeps;
   char *expansion_query;
   char *selection_query;
+  char *subject;     /* what a derived table is about, in one trace; may be NULL */
   GbElement *source; /* may be NULL */
 } GbPreset;
 

@@ -1,4 +1,6 @@
 #include "model/tables/gb-batch.h"
+#include "model/base/gb-bits.h"
+#include "model/base/gb-id-map.h"
 
 typedef struct
 {
@@ -8,9 +10,9 @@ typedef struct
 } Cells;
 
 void
-gb_batch_init (GbBatch *batch, GbTrace *trace, const GbTable *table, GbRange range)
+gb_batch_init (GbBatch *batch, GbTrace *trace, const GbTable *table, const GbRows *rows, GbRange range)
 {
-  *batch = (GbBatch){ trace, table, range, .columns = g_ptr_array_new_with_free_func (g_free) };
+  *batch = (GbBatch){ trace, table, rows, range, .columns = g_ptr_array_new_with_free_func (g_free) };
 }
 
 void
@@ -25,31 +27,50 @@ gb_batch_move_to (GbBatch *batch, const GbChunk *chunk)
 {
   batch->chunk = chunk;
   batch->n_rows = chunk->n_rows;
+  batch->part = gb_rows_get_part (batch->rows, chunk);
 }
 
 static void
-apply_labels (const GbBatch *batch, const char *const *labels, gint64 *cells)
+apply_label (const GbBatch *batch, const GbColumn *column, gint64 *cells)
 {
-  guint64 n_labels = g_strv_length ((char **) labels);
-  g_autofree gint64 *ids = g_new (gint64, n_labels);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_auto (GbIdMap) known = { 0 }; /* value -> string id + 2, or 1 for no text */
 
-  for (guint64 i = 0; i < n_labels; i++)
-    ids[i] = gb_strings_intern (gb_trace_get_strings (batch->trace), labels[i]);
   for (guint32 i = 0; i < batch->n_rows; i++)
-    cells[i] = (guint64) cells[i] < n_labels ? ids[cells[i]] : GB_NULL;
+    {
+      if (cells[i] == GB_NULL)
+        continue;
+
+      guint32 *slot = gb_id_map_slot (&known, cells[i]);
+
+      if (*slot == 0)
+        {
+          column->label (cells[i], g_string_truncate (text, 0));
+          *slot = text->len > 0 ? gb_strings_intern (gb_trace_get_strings (batch->trace), text->str) + 2 : 1;
+        }
+      cells[i] = *slot > 1 ? (gint64) *slot - 2 : GB_NULL;
+    }
 }
 
 static gboolean
-read_stored (GbBatch *batch, const GbColumn *column, gint64 *cells)
+read_and_map (GbBatch *batch, const GbColumn *column, gint64 *cells)
 {
-  if (batch->error != NULL || !gb_store_read_chunk (gb_trace_get_store (batch->trace), batch->table->stored,
-                                                    column->stored, batch->chunk, cells, &batch->error))
+  if (column->from != NULL)
+    memcpy (cells, gb_batch_get (batch, column->from), batch->n_rows * sizeof (gint64));
+  if (batch->error != NULL || (column->from == NULL && !gb_rows_read (batch->rows, column->stored,
+                                                                      batch->chunk, cells, &batch->error)))
     return FALSE;
+  for (guint32 i = 0; column->bits != 0 && i < batch->n_rows; i++)
+    {
+      gint64 field = gb_bits_unpack (column->bits, cells[i]);
+
+      cells[i] = field >= 0 ? field : GB_NULL;
+    }
   for (gsize i = 0; i < G_N_ELEMENTS (column->lookups) && column->lookups[i] != GB_LOOKUP_NONE; i++)
     if (!gb_trace_look_up (batch->trace, column->lookups[i], cells, batch->n_rows, &batch->error))
       return FALSE;
-  if (column->labels != NULL)
-    apply_labels (batch, column->labels, cells);
+  if (column->label != NULL)
+    apply_label (batch, column, cells);
   return TRUE;
 }
 
@@ -74,9 +95,8 @@ gb_batch_get (GbBatch *batch, const GbColumn *column)
   known->chunk = batch->chunk;
   if (column->compute != NULL)
     column->compute (batch, known->cells);
-  else if (!read_stored (batch, column, known->cells))
-    for (guint32 i = 0; i < batch->n_rows; i++)
-      known->cells[i] = GB_NULL;
+  else if (!read_and_map (batch, column, known->cells))
+    gb_batch_fill (batch, GB_NULL, known->cells);
   return known->cells;
 }
 
@@ -89,10 +109,36 @@ gb_batch_check (const GbBatch *batch, GError **error)
 }
 
 void
-gb_batch_compute_one (GbBatch *batch, gint64 *cells)
+gb_batch_fill (const GbBatch *batch, gint64 cell, gint64 *cells)
 {
   for (guint32 i = 0; i < batch->n_rows; i++)
-    cells[i] = 1;
+    cells[i] = cell;
+}
+
+void
+gb_batch_copy_if_recorded (GbBatch *batch, const GbColumn *column, const GbColumn *condition, gint64 *cells)
+{
+  const gint64 *values = gb_batch_get (batch, column);
+  const gint64 *conditions = gb_batch_get (batch, condition);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = conditions[i] != GB_NULL ? values[i] : GB_NULL;
+}
+
+void
+gb_batch_compute_one (GbBatch *batch, gint64 *cells)
+{
+  gb_batch_fill (batch, 1, cells);
+}
+
+void
+gb_batch_compute_duration (GbBatch *batch, gint64 *cells)
+{
+  const gint64 *starts = gb_batch_get (batch, batch->table->start);
+  const gint64 *ends = gb_batch_get (batch, batch->table->end);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = batch->error == NULL ? ends[i] - starts[i] : GB_NULL;
 }
 
 void

@@ -1,20 +1,23 @@
 /* The cells of one chunk of a table, for one view range. Each column is read or computed once. */
 #pragma once
 
+#include "model/tables/gb-rows.h"
 #include "model/tables/gb-table.h"
 
 struct GbBatch
 {
   GbTrace *trace;
   const GbTable *table;
+  const GbRows *rows;
   GbRange range;
   const GbChunk *chunk;
+  guint part;
   guint32 n_rows;
   GError *error; /* the first failure; cells are empty from then on */
   GPtrArray *columns;
 };
 
-void gb_batch_init (GbBatch *batch, GbTrace *trace, const GbTable *table, GbRange range);
+void gb_batch_init (GbBatch *batch, GbTrace *trace, const GbTable *table, const GbRows *rows, GbRange range);
 void gb_batch_clear (GbBatch *batch);
 void gb_batch_move_to (GbBatch *batch, const GbChunk *chunk);
 
@@ -22,7 +25,14 @@ void gb_batch_move_to (GbBatch *batch, const GbChunk *chunk);
 const gint64 *gb_batch_get (GbBatch *batch, const GbColumn *column);
 gboolean gb_batch_check (const GbBatch *batch, GError **error);
 
+/* For computing columns. */
+void gb_batch_fill (const GbBatch *batch, gint64 cell, gint64 *cells);
+/* The cells of @column, in the rows where @condition is not empty. */
+void gb_batch_copy_if_recorded (GbBatch *batch, const GbColumn *column, const GbColumn *condition,
+                                gint64 *cells);
+
 /* Computed columns that many tables have. */
+void gb_batch_compute_duration (GbBatch *batch, gint64 *cells);
 void gb_batch_compute_one (GbBatch *batch, gint64 *cells);
 void gb_batch_compute_time_in_view (GbBatch *batch, gint64 *cells);
 

@@ -21,9 +21,14 @@ compute_start (GbBatch *batch, gint64 *cells)
 
 static const GbColumn sample_start = { .compute = compute_start };
 
-static const char *const context_labels[] = {
-  [GB_SAMPLE_REGULAR] = "Regular CPU Usage", [GB_SAMPLE_DPC] = "DPC", [GB_SAMPLE_ISR] = "ISR", NULL
-};
+static const GbColumn sample_thread = { .stored = "thread" };
+
+/* Of a GbSampleContext. */
+static void
+label_context (gint64 value, GString *out)
+{
+  gb_label_from_list (value, (const char *const[]){ "Regular CPU Usage", "DPC", "ISR", NULL }, out);
+}
 
 static const GbColumn columns[] = {
   { "Process", "5b77e48f-6d24-4f29-8972-69c30e32f87d", GB_TYPE_TEXT,
@@ -62,7 +67,7 @@ static const GbColumn columns[] = {
     .lookups = { GB_LOOKUP_FRAME_RVA }, .usual_width = 120 },
   { "DPC/ISR", "d0028ea0-aa66-452a-882a-616fd8b9fdce", GB_TYPE_TEXT,
     N_ ("Whether the CPU ran the thread itself, a deferred procedure call or an interrupt."),
-    .stored = "context", .labels = context_labels, .usual_width = 170 },
+    .stored = "context", .label = label_context, .usual_width = 170 },
   { "CPU", "55d56ebb-77af-4af5-a056-6122751ea093", GB_TYPE_ID, N_ ("The logical processor that was sampled."),
     .stored = "cpu", .usual_width = 80 },
   { "Priority", "5a1e1ba4-6a14-43e5-96eb-3b462be470fe", GB_TYPE_ID,
@@ -104,4 +109,5 @@ const GbTable gb_table_sampled = {
   .start = &sample_start,
   .end = &sample_time,
   .idle = &sample_idle,
+  .threads = { &sample_thread },
 };

@@ -2,14 +2,18 @@
 
 #include <glib/gi18n.h>
 
+#include "model/analysis/gb-table-chain.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
+#include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
+#include "model/tables/gb-table-states.h"
 
 const GbTable *const *
 gb_tables_list (void)
 {
-  static const GbTable *const tables[] = { &gb_table_sampled, NULL };
+  static const GbTable *const tables[] = { &gb_table_sampled, &gb_table_precise, &gb_table_thread_states,
+                                           &gb_table_wait_chain, NULL };
 
   return tables;
 }
@@ -79,10 +83,41 @@ gb_table_find_column_by_guid (const GbTable *table, const char *guid)
   return NULL;
 }
 
-guint32
-gb_table_count_rows (const GbTable *table, const GbTrace *trace)
+GbSpan
+gb_table_get_span (const GbTable *table, const GbColumn *column)
 {
-  return gb_store_count_rows (gb_trace_get_store (trace), table->stored);
+  return column != NULL && column->span.start != NULL ? column->span : (GbSpan){ table->start, table->end };
+}
+
+const GbColumn *
+gb_table_find_thread_column (const GbTable *table, GbLookup lookup)
+{
+  for (guint i = 0; table->threads.thread != NULL && i < table->n_columns; i++)
+    if (table->columns[i].lookups[0] == lookup &&
+        g_strcmp0 (table->columns[i].stored, table->threads.thread->stored) == 0)
+      return &table->columns[i];
+  return NULL;
+}
+
+void
+gb_label_from_list (gint64 value, const char *const *names, GString *out)
+{
+  if ((guint64) value < g_strv_length ((char **) names))
+    g_string_append (out, names[value]);
+  else
+    g_string_append_printf (out, "%" G_GINT64_FORMAT, value);
+}
+
+void
+gb_label_boolean (gint64 value, GString *out)
+{
+  g_string_append (out, value != 0 ? "True" : "False");
+}
+
+gboolean
+gb_table_is_recorded (const GbTable *table, const GbTrace *trace)
+{
+  return gb_store_count_rows (gb_trace_get_store (trace), table->stored) > 0;
 }
 
 char *

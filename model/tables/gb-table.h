@@ -33,23 +33,64 @@ typedef enum
 
 typedef struct GbBatch GbBatch;
 
+typedef struct GbColumn GbColumn;
+typedef struct GbRows GbRows;
+
 typedef struct
+{
+  const GbColumn *start;
+  const GbColumn *end;
+} GbSpan;
+
+struct GbColumn
 {
   const char *name; /* WPA's. Queries, profiles and scripts use it, so it is never translated. */
   const char *guid;
   GbType type;
   const char *help;
 
-  /* Either a stored column, which look-ups or labels may map, or a computed one. */
-  const char *stored;
-  GbLookup lookups[2];
-  const char *const *labels; /* NULL-terminated */
+  /* Either computed; or stored or taken from another column, and then mapped by each of the next three. */
   void (*compute) (GbBatch *batch, gint64 *cells);
+  const char *stored;
+  const GbColumn *from;
+  guint bits; /* GB_BITS() */
+  GbLookup lookups[2];
+  void (*label) (gint64 value, GString *out); /* no text gives an empty cell */
 
-  gboolean is_spread; /* an amount that accrues over the row's time in view, not at an instant */
+  GbSpan span;        /* the part of the row's time that it is about; unset for all of it */
+  gboolean is_spread; /* an amount that accrues over that time, not at its end */
   GbAggregate usual_aggregate;
   gint32 usual_width;
-} GbColumn;
+};
+
+/* How a row is drawn in a lane, the most prominent first. */
+typedef enum
+{
+  GB_STROKE_SOLID,
+  GB_STROKE_WARNING,
+  GB_STROKE_THIN,
+  GB_N_STROKES
+} GbStroke;
+
+/* What lets the user follow a row to other threads. Threads are stored ids. Any but the first may be unset.
+ */
+typedef struct
+{
+  const GbColumn *thread;
+  GbSpan wait;           /* its end is empty in a row that has no wait */
+  const GbColumn *waker; /* empty unless a thread woke this one */
+  const GbColumn *woken_at;
+  const GbColumn *evidence; /* a text on what else ended the wait */
+  gboolean is_path;         /* every wake is drawn, not only the selected one */
+} GbThreadRoles;
+
+/* A switch on the graph that hides the rows that match a query. */
+typedef struct
+{
+  const char *label;
+  const char *help;
+  const char *query;
+} GbQuickFilter;
 
 typedef struct
 {
@@ -58,7 +99,15 @@ typedef struct
   const char *category;
   const char *help;
   const char *record_command; /* how to record a trace that has this table */
+  /* The rows are those of one or two stored tables, each of which may serve as several. If they are derived
+   * instead, the stored table is only what they are made from. */
   const char *stored;
+  const char *more_stored;
+  guint n_parts;
+  GbRows *(*derive) (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error);
+  const char *subject_help; /* how to get a subject, if the table needs one */
+  const GbColumn *present;  /* 0 for the rows that are not in the table; may be NULL */
+
   const GbColumn *columns;
   guint n_columns;
 
@@ -67,6 +116,10 @@ typedef struct
   const GbColumn *end;
   /* Non-zero for the rows of an idle machine, which charts start without. May be NULL. */
   const GbColumn *idle;
+
+  const GbColumn *stroke; /* may be NULL */
+  GbThreadRoles threads;
+  const GbQuickFilter *quick_filter; /* may be NULL */
 } GbTable;
 
 /* NULL-terminated. */
@@ -77,7 +130,16 @@ const GbTable *gb_tables_find (const char *name, GError **error);
 const GbColumn *gb_table_find_column (const GbTable *table, const char *name, GError **error);
 const GbColumn *gb_table_find_column_by_guid (const GbTable *table, const char *guid);
 
-guint32 gb_table_count_rows (const GbTable *table, const GbTrace *trace);
+/* When @column's values happen. */
+GbSpan gb_table_get_span (const GbTable *table, const GbColumn *column);
+/* The column that has the @lookup of each row's own thread, or NULL. */
+const GbColumn *gb_table_find_thread_column (const GbTable *table, GbLookup lookup);
+
+/* For labels. A value past the NULL-terminated @names gives its number. */
+void gb_label_from_list (gint64 value, const char *const *names, GString *out);
+void gb_label_boolean (gint64 value, GString *out);
+
+gboolean gb_table_is_recorded (const GbTable *table, const GbTrace *trace);
 /* A sentence for a table with no rows, saying what to record. */
 char *gb_table_explain_absence (const GbTable *table);
 

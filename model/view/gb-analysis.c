@@ -163,6 +163,8 @@ save_graph (GbGraph *graph, GbSaveScope scope)
     }
   gb_id_map_clear (&state->expansion);
   gb_id_map_clear (&state->series);
+  if (state->preset != NULL)
+    gb_text_set (&state->preset->subject, NULL);
   return state;
 }
 

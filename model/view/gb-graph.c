@@ -355,8 +355,11 @@ gb_graph_end_edit (GbGraph *self, GbPreset *edited)
 void
 gb_graph_set_preset (GbGraph *self, const GbPreset *preset)
 {
+  GbPreset *copy = gb_preset_copy (preset);
+
+  gb_text_set (&copy->subject, self->state->preset->subject);
   gb_id_map_clear (&self->state->series);
-  replace_preset (self, gb_preset_copy (preset));
+  replace_preset (self, copy);
   announce_edit (self);
 }
 

@@ -35,7 +35,8 @@ get_pivot (const GbViewRequest *request, const GbView *previous, GCancellable *c
   const GbPreset *old = previous != NULL ? previous->request->plan->preset : NULL;
   gboolean same_rows = old != NULL && gb_range_equal (previous->request->range, request->range) &&
                        g_strcmp0 (old->filter, plan->preset->filter) == 0 &&
-                       old->filter_keeps == plan->preset->filter_keeps;
+                       old->filter_keeps == plan->preset->filter_keeps &&
+                       g_strcmp0 (old->subject, plan->preset->subject) == 0;
 
   if (same_rows && gb_layout_groups_alike (gb_view_get_layout (previous), &plan->layout))
     return gb_pivot_ref (previous->outline->pivot);
@@ -188,8 +189,10 @@ gb_view_explain_emptiness (const GbView *view)
 {
   const GbSlice *slice = view->outline->pivot->slice;
 
-  if (gb_table_count_rows (slice->table, slice->trace) == 0)
+  if (!gb_table_is_recorded (slice->table, slice->trace))
     return gb_table_explain_absence (slice->table);
+  if (slice->table->subject_help != NULL && view->request->plan->preset->subject == NULL)
+    return g_strdup (_ (slice->table->subject_help));
   if (slice->n_rows == 0)
     return g_strdup (slice->n_rows_in_view == 0 ? _ ("Nothing was recorded in the visible time.")
                                                 : _ ("The filter leaves no rows in the visible time."));

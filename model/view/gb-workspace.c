@@ -242,10 +242,12 @@ gb_workspace_make_graph (GbWorkspace *self, const GbTable *table, const char *pr
 gboolean
 gb_workspace_is_modified (GbWorkspace *self, GbGraph *graph)
 {
-  const GbPreset *preset = gb_graph_get_state (graph)->preset;
+  g_autoptr (GbPreset) preset = gb_graph_begin_edit (graph);
   const GbPreset *saved =
     gb_library_find (self->library, gb_graph_get_table (graph), preset->name, NULL, NULL);
 
+  if (saved != NULL)
+    gb_text_set (&preset->subject, saved->subject);
   return saved == NULL || !gb_preset_equal (preset, saved);
 }
 

@@ -316,7 +316,8 @@ test_mutations (void)
         }
 
       /* Whatever was read, no row is dropped. */
-      g_autofree char *total = g_strdup_printf (" = %u\n", gb_table_count_rows (&gb_table_sampled, trace));
+      g_autofree char *total =
+        g_strdup_printf (" = %u\n", gb_store_count_rows (gb_trace_get_store (trace), "sample"));
 
       g_free (gb_fixture_count (trace, "Process,Display Name,Thread Start Module,Stack,TimeStamp"));
       assert_counts (trace, "", total);

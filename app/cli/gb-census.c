@@ -1,0 +1,34 @@
+#include "app/cli/gb-census.h"
+
+#include <glib/gi18n.h>
+
+#include "model/pivot/gb-slice.h"
+#include "model/tables/gb-format.h"
+
+guint32 *
+gb_census_take (GbTrace *trace, GError **error)
+{
+  g_autoptr (GArray) counts = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    {
+      guint32 count;
+
+      if (!gb_table_count_rows (*table, trace, &count, error))
+        return NULL;
+      g_array_append_val (counts, count);
+    }
+  return g_array_steal (counts, NULL);
+}
+
+char *
+gb_census_describe (const GbTrace *trace, const GbTable *table, guint32 n_rows)
+{
+  g_autofree char *count = gb_format_count (n_rows);
+
+  if (!gb_table_is_recorded (table, trace))
+    return gb_table_explain_absence (table);
+  if (table->subject_help != NULL)
+    return g_strdup_printf (_ ("%s: made on request"), table->name);
+  return g_strdup_printf (ngettext ("%s: %s row", "%s: %s rows", n_rows), table->name, count);
+}

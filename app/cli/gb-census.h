@@ -1,0 +1,9 @@
+/* How many rows each table has. */
+#pragma once
+
+#include "model/tables/gb-table.h"
+
+/* A count for each of gb_tables_list(), for g_free(). */
+guint32 *gb_census_take (GbTrace *trace, GError **error);
+/* "CPU Usage (Sampled): 79,528 rows", or why it has none. */
+char *gb_census_describe (const GbTrace *trace, const GbTable *table, guint32 n_rows);

@@ -1,0 +1,282 @@
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#include "app/cli/gb-cli.h"
+#include "app/cli/gb-grid.h"
+#include "app/cli/gb-report.h"
+#include "model/analysis/gb-table-chain.h"
+#include "model/base/gb-error.h"
+#include "model/base/gb-sort.h"
+#include "model/base/gb-text.h"
+#include "model/profile/gb-preset-edit.h"
+#include "model/tables/gb-cause.h"
+#include "model/tables/gb-format.h"
+#include "model/tables/gb-rows.h"
+
+#define SEGMENTS_FOR_READING 20
+
+typedef struct
+{
+  guint32 tid;
+  const char *range_text;
+  GbRange range;
+  GbOutput output;
+} Job;
+
+typedef enum
+{
+  START,
+  END,
+  PROCESS,
+  THREAD,
+  THREAD_NAME,
+  STATE,
+  CAUSE,
+  EVIDENCE,
+  WAIT_REASON,
+  DEPTH,
+  CPU,
+  PRIORITY,
+  HOLDERS,
+  WAIT_STACK,
+  READYING_STACK,
+  BLOCKED_STACK,
+  N_FIELDS
+} Field;
+
+static const struct
+{
+  const char *name;
+  const char *column;
+} fields[N_FIELDS] = {
+  { "start", "Start Time" },
+  { "end", "End Time" },
+  { "process", "Process" },
+  { "thread", "Thread Id" },
+  { "thread_name", "Thread Name" },
+  { "state", "State" },
+  { "cause", "Cause" },
+  { "evidence", "Evidence" },
+  { "wait_reason", "Wait Reason" },
+  { "depth", "Depth" },
+  { "cpu", "CPU" },
+  { "priority", "Priority" },
+  { "cpu_holders", "CPU Holders" },
+  { "wait_stack", "Wait Stack" },
+  { "readying_stack", "Readying Stack" },
+  { "blocked_stack", "Blocked Stack" },
+};
+
+typedef struct
+{
+  GbSlice *slice;
+  GbType types[N_FIELDS];
+  const gint64 *cells[N_FIELDS];
+  const gint64 *verdicts;
+} Segments;
+
+static void
+append_cell (GString *out, const Segments *segments, Field field, guint32 row, GbOutput output)
+{
+  GbFormat format = output == GB_OUTPUT_TEXT ? gb_format_new (segments->types[field], NULL)
+                                             : gb_format_new_exact (segments->types[field]);
+  GbCause cause = gb_verdict_get_cause (segments->verdicts[row]);
+  gsize first = out->len;
+
+  if (field == CAUSE && output != GB_OUTPUT_TEXT)
+    g_string_append (out,
+                     cause != GB_CAUSE_RUNNING && cause != GB_CAUSE_READY ? gb_cause_get_name (cause) : "");
+  else if (segments->cells[field][row] != GB_NULL)
+    gb_format_append (out, &format, gb_value_from_cell (segments->cells[field][row]), segments->slice->trace,
+                      output == GB_OUTPUT_TEXT ? GB_NOTATION_LOCAL : GB_NOTATION_PLAIN);
+  if (field == STATE)
+    out->str[first] = g_ascii_tolower (out->str[first]);
+}
+
+static void
+append_json_cell (GString *out, const Segments *segments, Field field, guint32 row, const char *text)
+{
+  g_string_append_printf (out, "%s\"%s\": ", field > 0 ? ", " : "{", fields[field].name);
+  if (*text == '\0' || gb_type_is_numeric (segments->types[field]))
+    g_string_append (out, *text != '\0' ? text : "null");
+  else
+    gb_text_append_json (out, text);
+}
+
+static void
+print_for_programs (const Segments *segments, GbOutput output)
+{
+  g_autoptr (GString) line = g_string_new (NULL);
+  g_autoptr (GString) cell = g_string_new (NULL);
+
+  for (Field field = 0; output == GB_OUTPUT_CSV && field < N_FIELDS; field++)
+    g_string_append_printf (line, "%s%s", field > 0 ? "," : "", fields[field].name);
+  puts (output == GB_OUTPUT_CSV ? line->str : "{\"segments\": [");
+  for (guint32 row = 0; row < segments->slice->n_rows; row++)
+    {
+      g_string_truncate (line, 0);
+      for (Field field = 0; field < N_FIELDS; field++)
+        {
+          append_cell (g_string_truncate (cell, 0), segments, field, row, output);
+          if (output == GB_OUTPUT_JSON)
+            append_json_cell (line, segments, field, row, cell->str);
+          else
+            gb_text_append_csv (g_string_append (line, field > 0 ? "," : ""), cell->str, ',',
+                                !gb_type_is_numeric (segments->types[field]));
+        }
+      printf ("%s%s\n", line->str,
+              output == GB_OUTPUT_CSV             ? ""
+              : row + 1 < segments->slice->n_rows ? "},"
+                                                  : "}");
+    }
+  if (output == GB_OUTPUT_JSON)
+    puts ("]}");
+}
+
+static gint64
+get_length (const Segments *segments, guint32 row)
+{
+  return segments->cells[END][row] - segments->cells[START][row];
+}
+
+static void
+print_longest (const Segments *segments)
+{
+  guint32 count = segments->slice->n_rows;
+  guint32 n_shown = MIN (count, SEGMENTS_FOR_READING);
+  g_autofree guint64 *keys = g_new (guint64, count + 1);
+  g_autofree guint32 *rows = g_new (guint32, count + 1);
+  g_autoptr (GbGrid) grid = gb_grid_new (6);
+  g_autoptr (GString) cell = g_string_new (NULL);
+  g_autofree char *total = gb_format_count (count);
+
+  for (guint32 row = 0; row < count; row++)
+    keys[rows[row] = row] = gb_sort_key_signed (-get_length (segments, row));
+  gb_sort_by_key (keys, rows, count);
+  for (guint32 i = 0; i < n_shown; i++)
+    keys[i] = rows[i];
+  gb_sort_by_key (keys, rows, n_shown);
+  gb_grid_add_all (grid, _ ("Duration"), _ ("Start (s)"), _ ("Process"), _ ("Thread"), _ ("Cause"),
+                   _ ("Evidence"), NULL);
+  gb_grid_align_right (grid, 0);
+  for (guint32 i = 0; i < n_shown; i++)
+    {
+      g_autofree char *length = gb_format_duration (get_length (segments, rows[i]));
+      const Field shown[] = { START, PROCESS, THREAD, CAUSE,
+                              segments->cells[HOLDERS][rows[i]] != GB_NULL ? HOLDERS : EVIDENCE };
+
+      gb_grid_add (grid, length);
+      for (gsize field = 0; field < G_N_ELEMENTS (shown); field++)
+        {
+          append_cell (g_string_truncate (cell, 0), segments, shown[field], rows[i], GB_OUTPUT_TEXT);
+          gb_grid_add (grid, cell->str);
+        }
+    }
+  printf (n_shown < count ? _ ("\nThe longest of %s segments, in time order:\n") : _ ("\nSegments: %s\n"),
+          total);
+  gb_grid_print (grid, "");
+}
+
+static gboolean
+print_for_people (const Segments *segments, const char *subject, GError **error)
+{
+  const GbTable *table = &gb_table_wait_chain;
+  g_autoptr (GbPreset) preset = gb_preset_new ("");
+  g_autoptr (GString) caption = g_string_new (NULL);
+
+  preset->subject = g_strdup (subject);
+  gb_preset_add_column (preset, gb_table_find_column (table, "Thread", NULL), G_MAXUINT, GB_ZONE_KEYS);
+  gb_preset_add_column (preset, gb_table_find_column (table, "Cause", NULL), G_MAXUINT, GB_ZONE_KEYS);
+  gb_preset_sort_by (
+    preset,
+    gb_preset_add_column (preset, gb_table_find_column (table, "Duration", NULL), G_MAXUINT, GB_ZONE_DATA),
+    GB_SORT_DESCENDING, FALSE);
+  gb_preset_add_column (preset, gb_table_find_column (table, "Count", NULL), G_MAXUINT, GB_ZONE_DATA);
+
+  g_autoptr (GbPlan) plan = gb_plan_new (preset, table);
+
+  gb_text_append_printable (caption, segments->slice->source->caption);
+  printf ("%s\n\n", caption->str);
+  if (!gb_report_answer (segments->slice->trace, plan, segments->slice->range, GB_OUTPUT_TEXT,
+                         &(GbLimits){ GB_NO_LIMIT, 10, 10 }, error))
+    return FALSE;
+  print_longest (segments);
+  return TRUE;
+}
+
+static gboolean
+answer (GbTrace *trace, gpointer user_data, GError **error)
+{
+  const Job *job = user_data;
+  const GbTable *table = &gb_table_wait_chain;
+  GbRange range = job->range_text != NULL ? job->range : gb_trace_get_info (trace)->full;
+  g_autofree char *subject = gb_wait_chain_make_subject (job->tid, range);
+
+  if (!gb_table_is_recorded (table, trace))
+    {
+      g_autofree char *absence = gb_table_explain_absence (gb_tables_find ("CPU Usage (Precise)", NULL));
+
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, "%s: %s", gb_trace_get_path (trace), absence);
+      return FALSE;
+    }
+
+  g_autoptr (GbSlice) slice =
+    gb_slice_new (trace, table, range, (GbFilter){ .subject = subject }, NULL, error);
+  Segments segments = { slice, .verdicts = slice != NULL
+                                             ? gb_slice_load (slice, &gb_wait_chain_verdict, NULL, error)
+                                             : NULL };
+
+  if (segments.verdicts == NULL)
+    return FALSE;
+  for (Field field = 0; field < N_FIELDS; field++)
+    {
+      const GbColumn *column = gb_table_find_column (table, fields[field].column, NULL);
+
+      segments.types[field] = column->type;
+      if ((segments.cells[field] = gb_slice_load (slice, column, NULL, error)) == NULL)
+        return FALSE;
+    }
+  if (job->output == GB_OUTPUT_TEXT)
+    return print_for_people (&segments, subject, error);
+  gb_report_gaps (trace, table);
+  print_for_programs (&segments, job->output);
+  return TRUE;
+}
+
+static gboolean
+run (char **arguments, GError **error)
+{
+  g_autofree char *thread = NULL;
+  g_autofree char *range = NULL;
+  const GOptionEntry options[] = {
+    { "thread", 0, 0, G_OPTION_ARG_FILENAME, &thread, N_ ("The id of the thread that was delayed"), "TID" },
+    { "range", 0, 0, G_OPTION_ARG_FILENAME, &range,
+      N_ ("The time to explain, such as 1.5s 2s; by default all"), N_ ("FROM TO") },
+    { NULL },
+  };
+  Job job = { 0 };
+  g_autofree char *path = gb_cli_parse (&gb_command_why, arguments,
+                                        (const GOptionEntry *const[]){ options, NULL }, &job.output, error);
+
+  if (path != NULL && thread == NULL)
+    {
+      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, _ ("why needs --thread TID"));
+      return FALSE;
+    }
+  job.range_text = range;
+  return path != NULL && gb_cli_parse_number ("--thread", thread, 0, G_MAXUINT32 - 1, &job.tid, error) &&
+         (range == NULL || gb_cli_parse_range (range, &job.range, error)) &&
+         gb_cli_with_trace (path, answer, &job, error);
+}
+
+const GbCommand gb_command_why = {
+  "why",
+  "TRACE",
+  N_ ("Follow a thread’s waits, across processes, to their causes."),
+  N_ (
+    "The segments add up to the range exactly. Text sums them and lists the longest; CSV and JSON have all,\n"
+    "with their stacks.\n\n"
+    "Example:\n"
+    "  goldbar-cli why demo.etl --thread 4388 --range 2s 3.068s\n"),
+  run,
+};

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "model/analysis/gb-chain.h"
+
+/* A sentence on where most of the time of @thread went. @verdicts has one for each segment. */
+char *gb_chain_summarize (GbTrace *trace, guint32 thread, const GArray *segments, const gint64 *verdicts);

@@ -1,0 +1,155 @@
+#include "model/tables/gb-switch-columns.h"
+
+#include <glib/gi18n.h>
+
+#include "model/tables/gb-batch.h"
+
+const GbColumn gb_switch_time = { .stored = "time" };
+const GbColumn gb_switch_waits = { .stored = "waits" };
+const GbColumn gb_switch_ready = { .stored = "ready" };
+const GbColumn gb_switch_run = { .stored = "run" };
+const GbColumn gb_switch_thread = { .stored = "thread" };
+const GbColumn gb_switch_previous = { .stored = "previous" };
+const GbColumn gb_switch_readying = { .stored = "readying" };
+const GbColumn gb_switch_edge = { .stored = "entry", .bits = GB_ENTRY_EDGE };
+const GbColumn gb_switch_is_idle = { .from = &gb_switch_thread, .lookups = { GB_LOOKUP_THREAD_IS_IDLE } };
+
+static void
+shift (GbBatch *batch, const GbColumn *time, gint64 sign, const GbColumn *length, gint64 *cells)
+{
+  const gint64 *times = gb_batch_get (batch, time);
+  const gint64 *lengths = gb_batch_get (batch, length);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = lengths[i] != GB_NULL && times[i] != GB_NULL ? times[i] + sign * lengths[i] : times[i];
+}
+
+static void
+compute_ready_start (GbBatch *batch, gint64 *cells)
+{
+  shift (batch, &gb_switch_time, -1, &gb_switch_ready, cells);
+}
+
+static void
+compute_start (GbBatch *batch, gint64 *cells)
+{
+  shift (batch, &gb_switch_ready_start, -1, &gb_switch_waits, cells);
+}
+
+static void
+compute_end (GbBatch *batch, gint64 *cells)
+{
+  shift (batch, &gb_switch_time, 1, &gb_switch_run, cells);
+}
+
+const GbColumn gb_switch_start = { .compute = compute_start };
+const GbColumn gb_switch_ready_start = { .compute = compute_ready_start };
+const GbColumn gb_switch_end = { .compute = compute_end };
+
+static void
+compute_waker (GbBatch *batch, gint64 *cells)
+{
+  static const GbColumn readier = { .stored = "readier" };
+  static const GbColumn readier_is_idle = { .from = &readier, .lookups = { GB_LOOKUP_THREAD_IS_IDLE } };
+  const gint64 *readiers = gb_batch_get (batch, &readier);
+  const gint64 *are_idle = gb_batch_get (batch, &readier_is_idle);
+  const gint64 *readyings = gb_batch_get (batch, &gb_switch_readying);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = are_idle[i] == FALSE && gb_bits_unpack (GB_READYING_IN_DPC, readyings[i]) != TRUE ? readiers[i]
+                                                                                                 : GB_NULL;
+}
+
+const GbColumn gb_switch_waker = { .compute = compute_waker };
+
+static void
+compute_idle_wait (GbBatch *batch, gint64 *cells)
+{
+  const gint64 *previous = gb_batch_get (batch, &gb_switch_previous);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    {
+      gint64 reason = gb_bits_unpack (GB_DEPARTURE_REASON, previous[i]);
+
+      cells[i] = !gb_departure_is_preemption (previous[i]) &&
+                 (reason == GB_REASON_WR_QUEUE || reason == GB_REASON_WR_USER_REQUEST ||
+                  reason == GB_REASON_WR_LPC_RECEIVE || reason == GB_REASON_IDLE_KERNEL_THREAD);
+    }
+}
+
+const GbColumn gb_switch_idle_wait = { .compute = compute_idle_wait };
+
+const GbQuickFilter gb_switch_idle_filter = {
+  N_ ("Hide Idle Waits"), N_ ("Hide the waits of pool workers, message loops and server ports for work"),
+  "[Idle Wait]:=\"True\""
+};
+
+void
+gb_label_kernel_state (gint64 value, GString *out)
+{
+  static const char *const names[] = {
+    "Initialized", "Ready",      "Running",       "Standby",  "Terminated",
+    "Waiting",     "Transition", "DeferredReady", "GateWait", "WaitingForProcessInSwap",
+    NULL
+  };
+
+  gb_label_from_list (value, names, out);
+}
+
+void
+gb_label_wait_reason (gint64 value, GString *out)
+{
+  static const char *const on_windows[] = {
+    "Executive",
+    "FreePage",
+    "PageIn",
+    "PoolAllocation",
+    "DelayExecution",
+    "Suspended",
+    "UserRequest",
+    "WrExecutive",
+    "WrFreePage",
+    "WrPageIn",
+    "WrPoolAllocation",
+    "WrDelayExecution",
+    "WrSuspended",
+    "WrUserRequest",
+    "WrEventPair",
+    "WrQueue",
+    "WrLpcReceive",
+    "WrLpcReply",
+    "WrVirtualMemory",
+    "WrPageOut",
+    "WrRendezvous",
+    "WrKeyedEvent",
+    "WrTerminated",
+    "WrProcessInSwap",
+    "WrCpuRateControl",
+    "WrCalloutStack",
+    "WrKernel",
+    "WrResource",
+    "WrPushLock",
+    "WrMutex",
+    "WrQuantumEnd",
+    "WrDispatchInt",
+    "WrPreempted",
+    "WrYieldExecution",
+    "WrFastMutex",
+    "WrGuardedMutex",
+    "WrRundown",
+    "WrAlertByThreadId",
+    "WrDeferredPreempt",
+    "WrPhysicalFault",
+    "WrIoRing",
+    "WrMdlCache",
+    "WrRcu",
+    NULL,
+  };
+  static const char *const on_linux[] = { "Interruptible", "Uninterruptible", "IdleKernelThread", "Stopped",
+                                          NULL };
+
+  if (value >= GB_REASON_INTERRUPTIBLE)
+    gb_label_from_list (value - GB_REASON_INTERRUPTIBLE, on_linux, out);
+  else
+    gb_label_from_list (value, on_windows, out);
+}

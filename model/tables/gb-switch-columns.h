@@ -1,0 +1,30 @@
+/* The columns and labels that the tables made of switches share. */
+#pragma once
+
+#include "model/tables/gb-switch.h"
+#include "model/tables/gb-table.h"
+
+/* As they are stored. */
+extern const GbColumn gb_switch_time;
+extern const GbColumn gb_switch_waits;
+extern const GbColumn gb_switch_ready;
+extern const GbColumn gb_switch_run;
+extern const GbColumn gb_switch_thread;
+extern const GbColumn gb_switch_previous;
+extern const GbColumn gb_switch_readying;
+extern const GbColumn gb_switch_edge;
+extern const GbColumn gb_switch_is_idle;
+
+/* Never empty: a part that was not recorded has no length. */
+extern const GbColumn gb_switch_start;
+extern const GbColumn gb_switch_ready_start;
+extern const GbColumn gb_switch_end;
+
+/* The readying thread, unless a DPC merely interrupted it. */
+extern const GbColumn gb_switch_waker;
+
+extern const GbColumn gb_switch_idle_wait;
+extern const GbQuickFilter gb_switch_idle_filter;
+
+void gb_label_kernel_state (gint64 value, GString *out);
+void gb_label_wait_reason (gint64 value, GString *out);
