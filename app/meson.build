@@ -1,4 +1,8 @@
 demo_sources = files(
+  'demo/gb-demo-log.c',
+  'demo/gb-demo-scheduler.c',
+  'demo/gb-demo-story.c',
+  'demo/gb-demo-symbols.c',
   'demo/gb-demo.c',
   'demo/gb-etl-events.c',
   'demo/gb-etl-writer.c',

@@ -17,7 +17,9 @@ const GbCommand gb_command_demo = {
   "demo",
   "OUT.etl",
   N_ ("Write the demo, a simulated recording."),
-  N_ ("A photo program exports an album while an antivirus scanner reads each file. Nothing in it was "
-      "recorded on Windows.\n"),
+  N_ (
+    "A program is slow to start: after a double click, Explorer waits from 2 s to 3.068 s while an antivirus "
+    "scanner reads the file and asks a web service about it. Nothing in it was recorded on Windows.\n"
+    "Also writes the folder OUT.etl.Symbols, which holds the names of the functions.\n"),
   run,
 };

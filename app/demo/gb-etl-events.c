@@ -14,11 +14,14 @@ put_pointers (GbEtlWriter *writer, guint count)
 }
 
 void
-gb_write_process (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid, const char *name)
+gb_write_process_details (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode,
+                          const GbWrittenProcess *process)
 {
   put_pointers (writer, 1);
-  gb_etl_writer_put (writer, pid, 4);
-  gb_etl_writer_put_zeros (writer, 12); /* parent, session, exit status */
+  gb_etl_writer_put (writer, process->pid, 4);
+  gb_etl_writer_put (writer, process->parent_pid, 4);
+  gb_etl_writer_put (writer, process->session, 4);
+  gb_etl_writer_put (writer, 0, 4); /* exit status */
   put_pointers (writer, 1);
   gb_etl_writer_put (writer, 0, 4);
   /* The SID S-1-5-18, behind the two pointers of its TOKEN_USER. */
@@ -26,10 +29,17 @@ gb_write_process (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, gui
   put_pointers (writer, 1);
   gb_etl_writer_put (writer, G_GUINT64_CONSTANT (0x0500000000000101), 8);
   gb_etl_writer_put (writer, 18, 4);
-  gb_etl_writer_put_ansi (writer, name);
-  gb_etl_writer_put_utf16 (writer, name);
+  gb_etl_writer_put_ansi (writer, process->name);
+  gb_etl_writer_put_utf16 (writer, process->command_line);
   gb_etl_writer_put_zeros (writer, 4);
   emit (writer, at, GB_HEADER_SYSTEM, GB_GROUP_PROCESS, opcode, 4);
+}
+
+void
+gb_write_process (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid, const char *name)
+{
+  gb_write_process_details (writer, at, opcode,
+                            &(GbWrittenProcess){ .pid = pid, .name = name, .command_line = name });
 }
 
 void
@@ -41,16 +51,15 @@ gb_write_thread (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, cons
   gb_etl_writer_put_pointer (writer, thread->start_address);
   put_pointers (writer, 1);
   gb_etl_writer_put (writer, thread->service_tag, 4);
-  gb_etl_writer_put (writer, 8, 4);
+  gb_etl_writer_put (writer, thread->priority != 0 ? thread->priority : 8, 4);
   gb_etl_writer_put_utf16 (writer, thread->name != NULL ? thread->name : "");
   emit (writer, at, GB_HEADER_SYSTEM, GB_GROUP_THREAD, opcode, 3);
 }
 
 void
-gb_write_image (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid, guint64 base,
-                guint32 size, const char *name)
+gb_write_image_at_path (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid, guint64 base,
+                        guint32 size, const char *path)
 {
-  g_autofree char *path = g_strconcat ("\\Device\\HarddiskVolume3\\Windows\\System32\\", name, NULL);
   gboolean is_load = opcode == GB_OPCODE_START;
 
   gb_etl_writer_put_pointer (writer, base);
@@ -61,6 +70,31 @@ gb_write_image (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint
   gb_etl_writer_put_zeros (writer, 16);
   gb_etl_writer_put_utf16 (writer, path);
   emit (writer, at, GB_HEADER_SYSTEM, is_load ? GB_GROUP_PROCESS : GB_GROUP_IMAGE, is_load ? 10 : opcode, 3);
+}
+
+void
+gb_write_image (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid, guint64 base,
+                guint32 size, const char *name)
+{
+  g_autofree char *path = g_strconcat ("\\Device\\HarddiskVolume3\\Windows\\System32\\", name, NULL);
+
+  gb_write_image_at_path (writer, at, opcode, pid, base, size, path);
+}
+
+void
+gb_write_pdb_identity (GbEtlWriter *writer, GbMoment at, guint32 pid, guint64 base, const GbWrittenPdb *pdb)
+{
+  static const guint8 provider[] = { 0xd7, 0x75, 0xe6, 0xb3, 0x54, 0x25, 0x18, 0x4f,
+                                     0x83, 0x0b, 0x27, 0x62, 0x73, 0x25, 0x60, 0xde };
+
+  gb_etl_writer_put_pointer (writer, base);
+  gb_etl_writer_put (writer, pid, 4);
+  for (gsize i = 0; i < sizeof pdb->guid.bytes; i++)
+    gb_etl_writer_put (writer, pdb->guid.bytes[i], 1);
+  gb_etl_writer_put (writer, pdb->age, 4);
+  gb_etl_writer_put_ansi (writer, pdb->name);
+  gb_etl_writer_emit (
+    writer, &(GbWriterEvent){ GB_HEADER_CLASSIC, 36, 2, at.cpu, at.time_ns, GB_NO_ID, pid, provider });
 }
 
 void

@@ -3,6 +3,7 @@
 
 #include "app/demo/gb-etl-writer.h"
 #include "import/etl/gb-record.h"
+#include "model/base/gb-guid.h"
 
 /* Where and when an event is logged. */
 typedef struct
@@ -14,11 +15,28 @@ typedef struct
 typedef struct
 {
   guint32 pid;
+  guint32 parent_pid;
+  guint32 session;
+  const char *name;
+  const char *command_line;
+} GbWrittenProcess;
+
+typedef struct
+{
+  guint32 pid;
   guint32 tid;
   const char *name;
   guint64 start_address;
   guint32 service_tag;
+  guint8 priority; /* 0 for 8 */
 } GbWrittenThread;
+
+typedef struct
+{
+  const char *name;
+  GbGuid guid;
+  guint32 age;
+} GbWrittenPdb;
 
 /* The event that a stack belongs to. */
 typedef struct
@@ -30,10 +48,17 @@ typedef struct
 
 void gb_write_process (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid,
                        const char *name);
+void gb_write_process_details (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode,
+                               const GbWrittenProcess *process);
 void gb_write_thread (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode,
                       const GbWrittenThread *thread);
 void gb_write_image (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid, guint64 base,
                      guint32 size, const char *name);
+void gb_write_image_at_path (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid,
+                             guint64 base, guint32 size, const char *path);
+/* What merging adds for the image at @base, so that its symbols can be found. */
+void gb_write_pdb_identity (GbEtlWriter *writer, GbMoment at, guint32 pid, guint64 base,
+                            const GbWrittenPdb *pdb);
 void gb_write_machine (GbEtlWriter *writer, GbMoment at, const char *computer, guint16 architecture);
 void gb_write_service (GbEtlWriter *writer, GbMoment at, guint32 pid, guint32 tag, const char *name,
                        const char *display_name);

@@ -1,0 +1,19 @@
+/* The demo's story: a double click, and a program that is slow to start. All of it is invented. */
+#pragma once
+
+#include "app/demo/gb-demo-script.h"
+#include "model/base/gb-range.h"
+
+#define GB_DEMO_N_CPUS 4
+#define GB_DEMO_DURATION_NS (6000 * GB_NS_PER_MS)
+
+#define GB_DEMO_FIRST_CLICK_NS (1850 * GB_NS_PER_MS)
+#define GB_DEMO_SECOND_CLICK_NS (1985 * GB_NS_PER_MS)
+/* Explorer's UI thread leaves its CPU at the one, and is readied at the other. */
+#define GB_DEMO_BLOCKED_NS (2000 * GB_NS_PER_MS)
+#define GB_DEMO_RELEASED_NS (3068 * GB_NS_PER_MS)
+
+#define GB_DEMO_EXPLORER_PID 4204
+#define GB_DEMO_EXPLORER_UI_TID 4388
+
+extern const GbDemoStory gb_demo_story;
