@@ -43,6 +43,7 @@ foreach path : [
   'model/test-view',
   'model/test-workspace',
   'app/test-cli',
+  'app/test-demo',
   'app/test-real-files',
 ]
   name = path.split('/test-')[1]

@@ -10,7 +10,7 @@
 #define QUANTUM_NS (31250 * GB_NS_PER_US)
 #define DPC_NS (40 * GB_NS_PER_US)
 /* All else happens on whole microseconds. A stack finds its event by time, so a sample must not share one. */
-#define FIRST_SAMPLE_NS 137500
+#define FIRST_SAMPLE_NS 100500
 
 #define IDLE_LOOP "ntoskrnl!KiIdleLoop "
 #define INTERRUPT "ntoskrnl!KiDpcInterrupt KiDispatchInterrupt "

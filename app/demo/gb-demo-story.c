@@ -123,7 +123,7 @@ static const GbDemoProcess processes[] = {
 
 static const GbDemoDevice timer = { 0, "ntoskrnl!KiProcessExpiredTimerList KiTimerWaitTest ", US (15625) };
 static const GbDemoDevice display = {
-  0, "ntoskrnl!KiExecuteAllDpcs dxgkrnl!DpiFdoDpcForIsr DxgNotifyDpcCB ntoskrnl!KeSetEvent ", US (16667)
+  0, "ntoskrnl!KiExecuteAllDpcs dxgkrnl!DpiFdoDpcForIsr DxgNotifyDpcCB ntoskrnl!KeSetEvent ", US (16683)
 };
 static const GbDemoDevice mouse = {
   0, "ntoskrnl!KiExecuteAllDpcs Wdf01000!FxInterrupt::_InterruptDpcThunk " COMPLETE_REQUEST
