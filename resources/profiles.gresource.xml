@@ -6,6 +6,7 @@
     <file>presets/thread-states.wpaProfile</file>
     <file>presets/wait-chain.wpaProfile</file>
     <file>catalog/overview.wpaProfile</file>
+    <file>catalog/waits.wpaProfile</file>
     <file>catalog/high-cpu.wpaProfile</file>
     <file>catalog/drivers.wpaProfile</file>
   </gresource>

@@ -11,6 +11,7 @@
     <file>icons/scalable/actions/gb-chart-stacked-symbolic.svg</file>
     <file>icons/scalable/actions/gb-filter-symbolic.svg</file>
     <file>icons/scalable/actions/gb-graph-symbolic.svg</file>
+    <file>icons/scalable/actions/gb-hide-idle-symbolic.svg</file>
     <file>icons/scalable/actions/gb-range-symbolic.svg</file>
     <file>icons/scalable/actions/gb-table-symbolic.svg</file>
     <file>icons/scalable/actions/gb-view-editor-symbolic.svg</file>

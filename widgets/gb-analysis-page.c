@@ -233,8 +233,7 @@ make_ruler_row (GbAnalysisPage *self)
                                                    "homogeneous", TRUE, "hexpand", FALSE, NULL));
 
   gtk_widget_add_css_class (tools, "time-tools");
-  gb_ui_add (
-    tools, gb_ui_new_button ("go-previous-symbolic", _ ("Back to the Previous Zoom (Alt+Left)"), "tab.back"));
+  gb_ui_add (tools, gb_ui_new_button ("go-previous-symbolic", _ ("Back (Alt+Left)"), "tab.back"));
   gb_ui_add (
     tools, gb_ui_new_button ("go-next-symbolic", _ ("Forward to the Next Zoom (Alt+Right)"), "tab.forward"));
   gb_ui_add (tools, gb_ui_new_button ("zoom-out-symbolic", _ ("Zoom Out (Ctrl+−)"), "tab.zoom-out"));

@@ -2,16 +2,21 @@
 
 #include "widgets/gb-time-input.h"
 #include "widgets/paint/gb-paint-chart.h"
+#include "widgets/paint/gb-paint-lanes.h"
 #include "widgets/paint/gb-paint-time.h"
+#include "widgets/table/gb-row-list.h"
+#include <math.h>
 
 struct _GbChart
 {
   GtkWidget parent_instance;
   GbGraph *graph;
+  GtkAdjustment *scroll;
 
   /* The series as they were last painted. The hover line moves far more often than they change. */
   GdkTexture *series;
   GbChartData *painted_data;
+  GbLanes *painted_lanes;
   GbRange painted_range;
 };
 
@@ -25,12 +30,84 @@ forget_series (GbChart *self)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
+static GbLaneGrid
+get_grid (GbChart *self)
+{
+  return (GbLaneGrid){ gb_row_list_get_row_height (GTK_WIDGET (self)),
+                       floor (gtk_adjustment_get_value (self->scroll)),
+                       gtk_widget_get_height (GTK_WIDGET (self)) };
+}
+
+static const GbLanes *
+get_lanes (GbChart *self)
+{
+  return gb_graph_get_view (self->graph) != NULL ? gb_graph_get_view (self->graph)->lanes : NULL;
+}
+
+static void
+on_scrolled (GbChart *self)
+{
+  GbLaneGrid grid = get_grid (self);
+
+  if (get_lanes (self) == NULL)
+    return;
+  gb_graph_scroll_lanes (self->graph, gb_lane_grid_find (&grid, 0));
+  forget_series (self);
+}
+
+static gboolean
+pick (GtkWidget *widget, gint64 time_ns, double y)
+{
+  GbChart *self = GB_CHART (widget);
+  GbLaneGrid grid = get_grid (self);
+  const GbLaneCell *cell = get_lanes (self) != NULL
+                             ? gb_lanes_find_cell (get_lanes (self), gb_lane_grid_find (&grid, y), time_ns)
+                             : NULL;
+
+  if (cell != NULL)
+    gb_graph_pick (self->graph, cell->row);
+  return cell != NULL;
+}
+
+static gboolean
+on_wheel (GtkEventControllerScroll *controller, double dx, double dy, GbChart *self)
+{
+  double before = gtk_adjustment_get_value (self->scroll);
+  double step = gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL
+                  ? 2 * get_grid (self).pitch
+                  : 1;
+
+  if (get_lanes (self) != NULL &&
+      !(gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (controller)) &
+        (GDK_CONTROL_MASK | GDK_SHIFT_MASK)))
+    gtk_adjustment_set_value (self->scroll, before + dy * step);
+  return gtk_adjustment_get_value (self->scroll) != before;
+}
+
+static gboolean
+on_key (GtkEventControllerKey *controller, guint keyval, guint keycode, GdkModifierType state, GbChart *self)
+{
+  const GbLanes *lanes = get_lanes (self);
+  GbLaneGrid grid = get_grid (self);
+  double y = gb_time_input_get_hover_y (GTK_WIDGET (self));
+
+  if (lanes == NULL || lanes->count == 0 || (keyval != GDK_KEY_Up && keyval != GDK_KEY_Down))
+    return FALSE;
+
+  gint64 wanted = (gint64) gb_lane_grid_find (&grid, y) + (y < 0 ? 0 : keyval == GDK_KEY_Up ? -1 : 1);
+  double top = (double) CLAMP (wanted, 0, lanes->first + lanes->count - 1) * grid.pitch;
+
+  gtk_adjustment_clamp_page (self->scroll, top, top + grid.pitch);
+  gb_time_input_set_hover_y (GTK_WIDGET (self), top + grid.pitch / 2 - get_grid (self).scroll);
+  return TRUE;
+}
+
 static char *
 explain_blank (GbChart *self, const GbView *view)
 {
   char *emptiness = gb_view_explain_emptiness (view);
 
-  if (emptiness != NULL)
+  if (emptiness != NULL || view->lanes != NULL)
     return emptiness;
   if (view->chart->plots->len == 0)
     return g_strdup (_ ("Nothing is graphed. Drag a column of numbers to the right of the blue bar."));
@@ -47,6 +124,8 @@ paint_view (GbChart *self, const GbPen *pen, const GbView *view, const GbAxis *a
     gb_pen_show_text (pen, pen->theme.ink, 0.65,
                       axis->x + (axis->width - gb_pen_set_text (pen, explanation, (int) axis->width)) / 2,
                       height / 2);
+  else if (view->lanes != NULL)
+    gb_paint_lanes (pen, view->lanes, axis, (GbLaneGrid[]){ get_grid (self) });
   else
     gb_paint_chart (pen, view->chart, axis, height);
 }
@@ -59,7 +138,7 @@ update_series (GbChart *self, const GbView *view, const GbAxis *axis)
   int width = gtk_widget_get_width (widget) * scale;
   int height = gtk_widget_get_height (widget) * scale;
 
-  if (self->series != NULL && self->painted_data == view->chart &&
+  if (self->series != NULL && self->painted_data == view->chart && self->painted_lanes == view->lanes &&
       gb_range_equal (self->painted_range, axis->range) && gdk_texture_get_width (self->series) == width &&
       gdk_texture_get_height (self->series) == height)
     return;
@@ -83,7 +162,26 @@ update_series (GbChart *self, const GbView *view, const GbAxis *axis)
   self->series =
     stride > 0 ? gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, pixels, stride) : NULL;
   self->painted_data = gb_chart_data_ref (view->chart);
+  g_clear_pointer (&self->painted_lanes, gb_lanes_unref);
+  self->painted_lanes = view->lanes != NULL ? gb_lanes_ref (view->lanes) : NULL;
   self->painted_range = axis->range;
+}
+
+static void
+paint_read_out (GbChart *self, const GbPen *pen, const GbView *view, const GbAxis *axis, double y)
+{
+  const GbTimelineState *timeline = gb_timeline_get (gb_graph_get_timeline (self->graph));
+  g_autofree char *heading = gb_timeline_format_time (timeline, axis, timeline->hover_ns);
+  GbLaneGrid grid = get_grid (self);
+
+  if (view->lanes == NULL)
+    {
+      gb_paint_read_out (pen, view->chart, axis, grid.height, heading, timeline->hover_ns, y);
+      return;
+    }
+  gb_pen_fill (pen, pen->theme.ink, 0.05, 0, gb_lane_grid_find (&grid, y) * grid.pitch - grid.scroll,
+               axis->x + axis->width, grid.pitch);
+  gb_paint_lane_read_out (pen, view, axis, &grid, timeline->hover_ns, y);
 }
 
 static void
@@ -112,14 +210,11 @@ gb_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   pen.cr = gtk_snapshot_append_cairo (snapshot, &bounds);
   gb_paint_time_marks (&pen, timeline, &axis, height);
+  if (view != NULL)
+    gb_paint_focused_wake (&pen, view, &axis, (GbLaneGrid[]){ get_grid (self) });
   if (view != NULL && timeline->hover_ns != GB_NULL && gb_time_input_get_hover_y (widget) >= 0 &&
       gb_range_touches (view->chart->range, timeline->hover_ns, timeline->hover_ns))
-    {
-      g_autofree char *heading = gb_timeline_format_time (timeline, &axis, timeline->hover_ns);
-
-      gb_paint_read_out (&pen, view->chart, &axis, height, heading, timeline->hover_ns,
-                         gb_time_input_get_hover_y (widget));
-    }
+    paint_read_out (self, &pen, view, &axis, gb_time_input_get_hover_y (widget));
   cairo_destroy (pen.cr);
 }
 
@@ -130,6 +225,8 @@ gb_chart_finalize (GObject *object)
 
   g_clear_object (&self->series);
   g_clear_pointer (&self->painted_data, gb_chart_data_unref);
+  g_clear_pointer (&self->painted_lanes, gb_lanes_unref);
+  g_object_unref (self->scroll);
   g_object_unref (self->graph);
   G_OBJECT_CLASS (gb_chart_parent_class)->finalize (object);
 }
@@ -152,12 +249,18 @@ gb_chart_init (GbChart *self)
 }
 
 GtkWidget *
-gb_chart_new (GbGraph *graph)
+gb_chart_new (GbGraph *graph, GtkAdjustment *scroll)
 {
   GbChart *self = g_object_new (GB_TYPE_CHART, NULL);
 
   self->graph = g_object_ref (graph);
   gb_time_input_attach (GTK_WIDGET (self), gb_graph_get_timeline (graph));
+  gb_time_input_set_pick_func (GTK_WIDGET (self), pick);
+  self->scroll = g_object_ref (scroll);
+  gb_ui_listen (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll",
+                G_CALLBACK (on_wheel), self);
+  gb_ui_listen (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key), self);
+  gb_signal_follow (scroll, "value-changed", on_scrolled, self);
   gb_signal_follow (graph, "updated", gtk_widget_queue_draw, self);
   gb_signal_follow (gb_graph_get_timeline (graph), "changed", gtk_widget_queue_draw, self);
   return GTK_WIDGET (self);

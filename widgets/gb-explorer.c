@@ -12,6 +12,7 @@ typedef struct
   const GbTable *table;
   GtkStringList *choice;
   char *searched_text;
+  gboolean is_further; /* not its table's first preset */
 } Item;
 
 struct _GbExplorer
@@ -22,6 +23,7 @@ struct _GbExplorer
   GtkWidget *search;
   GtkWidget *list;
   GHashTable *collapsed; /* categories */
+  GHashTable *expanded;  /* tables */
 };
 
 G_DEFINE_FINAL_TYPE (GbExplorer, gb_explorer, GTK_TYPE_BOX)
@@ -57,7 +59,8 @@ is_shown (GtkListBoxRow *row, gpointer user_data)
 
   if (*gtk_editable_get_text (GTK_EDITABLE (self->search)) != '\0')
     return item->table != NULL && is_found (self, item);
-  return item->table == NULL || !g_hash_table_contains (self->collapsed, item->category);
+  return item->table == NULL || (!g_hash_table_contains (self->collapsed, item->category) &&
+                                 (!item->is_further || g_hash_table_contains (self->expanded, item->table)));
 }
 
 static GtkWidget *
@@ -134,18 +137,50 @@ describe (const GbTable *table, const char *preset_name)
 }
 
 static void
-add_preset (GbExplorer *self, const GbTable *table, const GbPreset *preset, gboolean is_first)
+on_more_toggled (GtkToggleButton *button, GbExplorer *self)
+{
+  gpointer table = g_object_get_data (G_OBJECT (button), ITEM_KEY);
+
+  (void) (gtk_toggle_button_get_active (button) ? g_hash_table_add (self->expanded, table)
+                                                : g_hash_table_remove (self->expanded, table));
+  gtk_list_box_invalidate_filter (GTK_LIST_BOX (self->list));
+}
+
+static GtkWidget *
+make_table_heading (GbExplorer *self, const GbTable *table, guint n_presets)
+{
+  GtkWidget *box = gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 2, NULL);
+  g_autofree char *label = g_strdup_printf ("+%u", n_presets - 1);
+  g_autofree char *tooltip = g_strdup_printf (_ ("More Presets of %s"), table->name);
+
+  gtk_widget_set_hexpand (gb_ui_add (box, gb_ui_new_label (table->name, "caption-heading")), TRUE);
+
+  GtkWidget *more = gb_ui_add (box, g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", label, "tooltip-text",
+                                                  tooltip, "visible", n_presets > 1, "active",
+                                                  g_hash_table_contains (self->expanded, table), NULL));
+
+  gtk_widget_add_css_class (more, "more");
+  gb_ui_set_name (more, tooltip);
+  g_object_set_data (G_OBJECT (more), ITEM_KEY, (gpointer) table);
+  g_signal_connect (more, "toggled", G_CALLBACK (on_more_toggled), self);
+  return box;
+}
+
+/* The first has the table's @heading, and the others NULL. */
+static void
+add_preset (GbExplorer *self, const GbTable *table, const GbPreset *preset, GtkWidget *heading)
 {
   GtkWidget *box = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 3, NULL);
   g_autofree char *name = g_strdup_printf ("%s: %s", table->name, preset->name);
 
-  if (is_first)
-    gb_ui_add (box, gb_ui_new_label (table->name, "caption-heading"));
+  if (heading != NULL)
+    gb_ui_add (box, heading);
   gb_ui_add (box, gb_ui_new_label (preset->name, "caption"));
   gb_ui_add (box, gb_thumbnails_add (self->thumbnails, preset, table));
 
   GtkWidget *row = add_row (self, describe (table, preset->name), box, name);
 
+  get_item (row)->is_further = heading == NULL;
   gtk_widget_set_tooltip_text (row, name);
   gb_ui_listen (row, gtk_drag_source_new (), "prepare", G_CALLBACK (on_drag_prepare), NULL);
 }
@@ -166,21 +201,21 @@ add_absent_table (GbExplorer *self, const GbTable *table)
 static void
 add_table (GbExplorer *self, const GbTable *table)
 {
-  guint count = 0;
+  g_autoptr (GPtrArray) presets = g_ptr_array_new ();
 
+  if (table->subject_help != NULL)
+    return;
   if (!gb_table_is_recorded (table, gb_workspace_get_trace (self->workspace)))
     {
       add_absent_table (self, table);
       return;
     }
   for (int origin = GB_ORIGIN_BUILT_IN; origin >= 0; origin--)
-    {
-      g_autoptr (GPtrArray) presets =
-        gb_library_list (gb_workspace_get_library (self->workspace), table, origin);
-
-      for (guint i = 0; i < presets->len; i++)
-        add_preset (self, table, presets->pdata[i], count++ == 0);
-    }
+    g_ptr_array_extend_and_steal (
+      presets, gb_library_list (gb_workspace_get_library (self->workspace), table, origin));
+  for (guint i = 0; i < presets->len; i++)
+    add_preset (self, table, presets->pdata[i],
+                i == 0 ? make_table_heading (self, table, presets->len) : NULL);
 }
 
 static void
@@ -219,8 +254,8 @@ on_pressed (GtkGesture *click, int n_presses, double x, double y, GbExplorer *se
   GtkWidget *picked = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
   gpointer row = picked != NULL ? gtk_widget_get_ancestor (picked, GTK_TYPE_LIST_BOX_ROW) : NULL;
 
-  if (n_presses != 2 || row == NULL || get_item (row)->table == NULL ||
-      !gtk_list_box_row_get_activatable (row))
+  if (n_presses != 2 || row == NULL || gtk_widget_get_ancestor (picked, GTK_TYPE_BUTTON) != NULL ||
+      get_item (row)->table == NULL || !gtk_list_box_row_get_activatable (row))
     return;
   gtk_gesture_set_state (click, GTK_EVENT_SEQUENCE_CLAIMED);
   on_row_activated (self, row);
@@ -263,6 +298,7 @@ gb_explorer_dispose (GObject *object)
   g_clear_object (&self->thumbnails);
   g_clear_object (&self->workspace);
   g_clear_pointer (&self->collapsed, g_hash_table_unref);
+  g_clear_pointer (&self->expanded, g_hash_table_unref);
 }
 
 static void
@@ -278,6 +314,7 @@ static void
 gb_explorer_init (GbExplorer *self)
 {
   self->collapsed = g_hash_table_new (g_str_hash, g_str_equal);
+  self->expanded = g_hash_table_new (NULL, NULL);
   self->thumbnails = gb_thumbnails_new ();
   self->search =
     gb_ui_add (self, g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Search graphs"),
@@ -316,5 +353,7 @@ void
 gb_explorer_expand_all (GbExplorer *self)
 {
   g_hash_table_remove_all (self->collapsed);
-  update_arrows (self);
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    g_hash_table_add (self->expanded, (gpointer) *table);
+  rebuild (self);
 }

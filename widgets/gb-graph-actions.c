@@ -1,6 +1,7 @@
 /* The "graph.*" actions of a GbGraphPanel. */
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/view/gb-follow.h"
 #include "widgets/gb-dialogs.h"
 #include "widgets/gb-filter-bar.h"
 #include "widgets/gb-find-bar.h"
@@ -140,6 +141,73 @@ on_clear_filter (GSimpleAction *action, GVariant *parameter, gpointer data)
   preset->filter_keeps = FALSE;
   gtk_widget_grab_focus (data);
   gb_graph_end_edit (PANEL (data)->graph, preset);
+}
+
+/* Its place among the filter's conditions, or -1. */
+static int
+find_quick_filter (GbGraph *graph)
+{
+  const GbTable *table = gb_graph_get_table (graph);
+  g_auto (GStrv) conditions = gb_preset_split_filter (gb_graph_get_state (graph)->preset, table);
+
+  for (int i = 0; table->quick_filter != NULL && conditions[i] != NULL; i++)
+    {
+      g_autoptr (GString) bare = g_string_new (conditions[i]);
+
+      g_string_replace (bare, "(", "", 0);
+      g_string_replace (bare, ")", "", 0);
+      if (g_str_has_prefix (bare->str, "NOT ") &&
+          g_str_equal (bare->str + strlen ("NOT "), table->quick_filter->query))
+        return i;
+    }
+  return -1;
+}
+
+static void
+on_quick_filter (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  GbGraph *graph = PANEL (data)->graph;
+  const GbTable *table = gb_graph_get_table (graph);
+  GbPreset *preset = gb_graph_begin_edit (graph);
+  int condition = find_quick_filter (graph);
+
+  if (condition >= 0)
+    gb_preset_remove_filter (preset, table, condition);
+  else
+    gb_preset_add_filter (preset, table, table->quick_filter->query, FALSE);
+  gb_graph_end_edit (graph, preset);
+}
+
+static void
+on_waker (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  const GbView *view = gb_graph_get_view (PANEL (data)->graph);
+
+  if (view->focus.waker != GB_NULL)
+    {
+      gb_follow_waker (PANEL (data)->workspace, PANEL (data)->analysis, &view->focus);
+      return;
+    }
+
+  g_autofree char *wait = gb_focus_describe (&view->focus, view->request->trace);
+  g_autofree char *text =
+    g_strjoin ("\n\n", wait,
+               _ ("A DPC runs on whichever thread has the CPU when a timer or a device is done. That thread "
+                  "was only interrupted, and did not cause the wait."),
+               NULL);
+  gboolean in_dpc =
+    view->focus.evidence != GB_NULL &&
+    g_str_has_prefix (gb_strings_get (gb_trace_get_strings (view->request->trace), view->focus.evidence),
+                      "DPC");
+
+  gb_tell_error (data, _ ("No Thread Ended This Wait"), in_dpc ? text : wait);
+}
+
+static void
+on_samples (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  gb_follow_samples (PANEL (data)->workspace, PANEL (data)->analysis,
+                     &gb_graph_get_view (PANEL (data)->graph)->focus);
 }
 
 static void
@@ -286,6 +354,9 @@ gb_graph_panel_add_actions (GbGraphPanel *self)
     { "filter", on_filter },
     { "filter-selection", on_filter_selection, "b" },
     { "clear-filter", on_clear_filter },
+    { "quick-filter", NULL, NULL, "false", on_quick_filter },
+    { "waker", on_waker },
+    { "samples", on_samples },
     { "select-all", on_select_all },
     { "expand", on_expand },
     { "collapse-all", on_collapse_all },
@@ -314,7 +385,14 @@ gb_graph_panel_update_actions (GbGraphPanel *self)
   for (gsize i = 0; i < G_N_ELEMENTS (need_selection); i++, position = 0)
     gb_ui_enable (self->actions, need_selection[i],
                   has_view && (selection->inverted || gb_id_map_next (&selection->paths, &position) != NULL));
-  gb_ui_enable (self->actions, "series", has_view);
+  GbFocus focus = has_view ? gb_graph_get_view (self->graph)->focus : GB_NO_FOCUS;
+
+  gb_ui_enable (self->actions, "waker", focus.n_waits > 0);
+  gb_ui_enable (self->actions, "samples", focus.thread != GB_NULL);
+  gb_ui_enable (self->actions, "quick-filter", gb_graph_get_table (self->graph)->quick_filter != NULL);
+  gb_ui_set_state (self->actions, "quick-filter",
+                   g_variant_new_boolean (find_quick_filter (self->graph) >= 0));
+  gb_ui_enable (self->actions, "series", has_view && gb_graph_get_view (self->graph)->lanes == NULL);
   gb_ui_enable (self->actions, "export", has_view);
   gb_ui_enable (self->actions, "clear-filter", state->preset->filter != NULL);
   gb_ui_set_state (self->actions, "display", g_variant_new_int32 (state->display));

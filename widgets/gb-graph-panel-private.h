@@ -20,6 +20,7 @@ struct _GbGraphPanel
   GtkWidget *spinner;
   GtkWidget *warning;
   GtkWidget *warning_label;
+  GtkWidget *caption;
   GtkWidget *filter_bar;
   GtkWidget *find_bar;
   GtkWidget *chart_row;

@@ -1,10 +1,13 @@
 #include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
+#include "model/tables/gb-rows.h"
 #include "widgets/gb-chart.h"
 #include "widgets/gb-filter-bar.h"
 #include "widgets/gb-find-bar.h"
 #include "widgets/gb-graph-panel-private.h"
 #include "widgets/gb-grip.h"
 #include "widgets/gb-preset-button.h"
+#include "widgets/gb-thread-bar.h"
 #include "widgets/table/gb-legend.h"
 #include "widgets/table/gb-table-view.h"
 
@@ -69,6 +72,17 @@ show_spinner (gpointer user_data)
 }
 
 static void
+show_caption (GbGraphPanel *self)
+{
+  const GbView *view = gb_graph_get_view (self->graph);
+  const char *caption = view != NULL ? view->outline->pivot->slice->source->caption : NULL;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  gb_text_append_printable (text, caption != NULL ? caption : "");
+  g_object_set (self->caption, "label", text->str, "visible", caption != NULL, NULL);
+}
+
+static void
 on_updated (GbGraphPanel *self)
 {
   const GError *error = gb_graph_get_error (self->graph);
@@ -83,6 +97,7 @@ on_updated (GbGraphPanel *self)
     self->spinner_source = g_timeout_add_once (SPINNER_DELAY_MS, show_spinner, self);
   gtk_label_set_text (GTK_LABEL (self->warning_label), warning != NULL ? warning : "");
   gtk_widget_set_visible (self->warning, warning != NULL);
+  show_caption (self);
   gb_graph_panel_update_actions (self);
   if (g_error_matches (error, GB_ERROR, GB_ERROR_STORE_DAMAGED))
     gtk_widget_activate_action (GTK_WIDGET (self), "win.rebuild-store", NULL);
@@ -136,6 +151,7 @@ add_display_buttons (GtkWidget *bar)
 static GtkWidget *
 make_title_bar (GbGraphPanel *self)
 {
+  const GbQuickFilter *quick = gb_graph_get_table (self->graph)->quick_filter;
   GtkWidget *bar = gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 2, "graph-title");
   GtkWidget *handle = gb_ui_add (bar, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 4, "handle"));
 
@@ -152,6 +168,13 @@ make_title_bar (GbGraphPanel *self)
   gtk_menu_button_set_always_show_arrow (GTK_MENU_BUTTON (self->chart_button), TRUE);
   self->spinner = gb_ui_add (bar, g_object_new (GTK_TYPE_SPINNER, "hexpand", TRUE, "halign", GTK_ALIGN_START,
                                                 "margin-start", 6, NULL));
+  if (quick != NULL)
+    gb_ui_set_name (
+      gb_ui_add (bar,
+                 g_object_new (GTK_TYPE_TOGGLE_BUTTON, "icon-name", "gb-hide-idle-symbolic", "tooltip-text",
+                               _ (quick->help), "has-frame", FALSE, "focus-on-click", FALSE, "valign",
+                               GTK_ALIGN_CENTER, "action-name", "graph.quick-filter", NULL)),
+      _ (quick->label));
   gb_ui_add (bar, gb_ui_new_button ("edit-find-symbolic", _ ("Find (Ctrl+F)"), "graph.find"));
   gb_ui_add (bar, gb_ui_new_button ("gb-filter-symbolic", _ ("Filter (Ctrl+Shift+F)"), "graph.filter"));
   gb_ui_add (bar,
@@ -174,15 +197,18 @@ build (GbGraphPanel *self)
   self->warning = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 8, "graph-warning"));
   gb_ui_add (self->warning, gtk_image_new_from_icon_name ("dialog-warning-symbolic"));
   self->warning_label = gb_ui_add (self->warning, gb_ui_new_paragraph (NULL, NULL));
+  self->caption = gb_ui_add (self, gb_ui_new_paragraph (NULL, "graph-caption"));
   self->filter_bar = gb_ui_add (self, gb_filter_bar_new (self->graph));
   self->find_bar = gb_ui_add (self, gb_find_bar_new (self->graph));
 
   self->chart_row = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 0, NULL));
   self->legend = gb_ui_add (self->chart_row, gb_legend_new (self->graph));
-  self->chart = gb_ui_add (self->chart_row, gb_chart_new (self->graph));
+  self->chart =
+    gb_ui_add (self->chart_row, gb_chart_new (self->graph, gb_legend_get_scroll (GB_LEGEND (self->legend))));
   self->chart_grip = gb_ui_add (
     self, gb_grip_new (self->chart_row, LEAST_CHART_HEIGHT, _ ("Chart height"), on_chart_resized, self));
   self->table = gb_ui_add (self, gb_table_view_new (self->graph));
+  gb_ui_add (self, gb_thread_bar_new (self->graph));
   self->table_grip = gb_ui_add (
     self, gb_grip_new (self->table, LEAST_TABLE_HEIGHT, _ ("Table height"), on_table_resized, self));
 }

@@ -2,17 +2,26 @@
 
 #include "model/view/gb-view.h"
 #include "widgets/paint/gb-paint-chart.h"
+#include "widgets/paint/gb-paint-lanes.h"
 #include "widgets/paint/gb-paint-time.h"
 
 #define HEIGHT 38
 #define COMPUTED_WIDTH 300
 #define REST_MS 250
+#define THINNEST_LANE 4.0
+
+typedef struct
+{
+  GbChartData *chart;
+  GbLanes *lanes; /* may be NULL */
+} Picture;
 
 typedef struct
 {
   GtkWidget *area;
   GbPlan *plan;
-  GbChartData *data;
+  Picture *picture;
+  gboolean is_asked_for; /* in this range */
 } Thumbnail;
 
 struct _GbThumbnails
@@ -44,16 +53,34 @@ free_job (gpointer data)
 }
 
 static void
+free_picture (gpointer data)
+{
+  Picture *picture = data;
+
+  if (picture == NULL)
+    return;
+  gb_chart_data_unref (picture->chart);
+  g_clear_pointer (&picture->lanes, gb_lanes_unref);
+  g_free (picture);
+}
+
+static void
 compute (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const Job *job = data;
-  g_autoptr (GPtrArray) charts = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_chart_data_unref);
+  g_autoptr (GPtrArray) charts = g_ptr_array_new_with_free_func (free_picture);
   g_autoptr (GbView) previous = NULL;
   GError *error = NULL;
 
   for (guint i = 0; i < job->plans->len; i++)
     {
       GbPlan *plan = job->plans->pdata[i];
+
+      if (plan == NULL)
+        {
+          g_ptr_array_add (charts, NULL);
+          continue;
+        }
       GbView *view =
         gb_view_compute (gb_view_request_new (job->trace, plan, job->range, COMPUTED_WIDTH),
                          previous != NULL && previous->request->plan->table == plan->table ? previous : NULL,
@@ -64,7 +91,10 @@ compute (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
           g_task_return_error (task, error);
           return;
         }
-      g_ptr_array_add (charts, gb_chart_data_ref (view->chart));
+      Picture picture = { gb_chart_data_ref (view->chart),
+                          view->lanes != NULL ? gb_lanes_ref (view->lanes) : NULL };
+
+      g_ptr_array_add (charts, g_memdup2 (&picture, sizeof picture));
       g_clear_pointer (&previous, gb_view_unref);
       previous = view;
     }
@@ -82,10 +112,19 @@ on_computed (GObject *source, GAsyncResult *result, gpointer user_data)
     {
       Thumbnail *thumbnail = &g_array_index (self->thumbnails, Thumbnail, i);
 
-      g_clear_pointer (&thumbnail->data, gb_chart_data_unref);
-      thumbnail->data = gb_chart_data_ref (charts->pdata[i]);
+      if (charts->pdata[i] == NULL)
+        continue;
+      free_picture (thumbnail->picture);
+      thumbnail->picture = g_steal_pointer (&charts->pdata[i]);
       gtk_widget_queue_draw (thumbnail->area);
     }
+}
+
+static void
+drop_plan (gpointer plan)
+{
+  if (plan != NULL)
+    gb_plan_unref (plan);
 }
 
 static void
@@ -93,13 +132,20 @@ start (gpointer user_data)
 {
   GbThumbnails *self = user_data;
   const GbTimelineState *timeline = gb_timeline_get (self->timeline);
-  Job job = { gb_trace_ref (timeline->trace), timeline->range,
-              g_ptr_array_new_with_free_func ((GDestroyNotify) gb_plan_unref) };
+  Job job = { gb_trace_ref (timeline->trace), timeline->range, g_ptr_array_new_with_free_func (drop_plan) };
 
   self->start_source = 0;
   self->job = g_cancellable_new ();
   for (guint i = 0; i < self->thumbnails->len; i++)
-    g_ptr_array_add (job.plans, gb_plan_ref (g_array_index (self->thumbnails, Thumbnail, i).plan));
+    {
+      Thumbnail *thumbnail = &g_array_index (self->thumbnails, Thumbnail, i);
+      gboolean is_current =
+        thumbnail->picture != NULL && gb_range_equal (thumbnail->picture->chart->range, job.range);
+
+      thumbnail->is_asked_for = gtk_widget_get_mapped (thumbnail->area);
+      g_ptr_array_add (job.plans,
+                       thumbnail->is_asked_for && !is_current ? gb_plan_ref (thumbnail->plan) : NULL);
+    }
 
   g_autoptr (GTask) task = g_task_new (NULL, self->job, on_computed, self);
 
@@ -145,17 +191,22 @@ static void
 draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_data)
 {
   GbThumbnails *self = user_data;
-  const GbChartData *data = NULL;
+  const Thumbnail *thumbnail = NULL;
 
   if (self->timeline == NULL)
     return;
-  if (self->job == NULL && self->start_source == 0)
-    self->start_source = g_timeout_add_once (REST_MS, start, self);
   for (guint i = 0; i < self->thumbnails->len; i++)
     if (g_array_index (self->thumbnails, Thumbnail, i).area == GTK_WIDGET (area))
-      data = g_array_index (self->thumbnails, Thumbnail, i).data;
-  if (data == NULL)
+      thumbnail = &g_array_index (self->thumbnails, Thumbnail, i);
+  if (thumbnail != NULL && !thumbnail->is_asked_for && self->job != NULL)
+    stop (self);
+  if (self->job == NULL && self->start_source == 0)
+    self->start_source = g_timeout_add_once (REST_MS, start, self);
+  if (thumbnail == NULL || thumbnail->picture == NULL)
     return;
+
+  const GbChartData *data = thumbnail->picture->chart;
+  const GbLanes *lanes = thumbnail->picture->lanes;
 
   GbTimelineState timeline = *gb_timeline_get (self->timeline);
   GbAxis axis = { data->range, 0, width };
@@ -164,7 +215,11 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_da
   timeline.hover_ns = GB_NULL;
   timeline.activity = NULL;
   gb_paint_time_backdrop (&pen, &timeline, &axis, height);
-  gb_paint_thumbnail (&pen, data, width, height);
+  if (lanes != NULL)
+    gb_paint_lanes (&pen, lanes, &axis,
+                    &(GbLaneGrid){ MAX ((double) height / MAX (lanes->count, 2), THINNEST_LANE), 0, height });
+  else
+    gb_paint_thumbnail (&pen, data, width, height);
   gb_paint_time_marks (&pen, &timeline, &axis, height);
 }
 
@@ -176,7 +231,7 @@ clear_thumbnail (gpointer data)
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (thumbnail->area), NULL, NULL, NULL);
   g_object_unref (thumbnail->area);
   gb_plan_unref (thumbnail->plan);
-  g_clear_pointer (&thumbnail->data, gb_chart_data_unref);
+  free_picture (thumbnail->picture);
 }
 
 static void

@@ -1,4 +1,7 @@
 #include "widgets/gb-time-actions.h"
+#include "model/tables/gb-table-precise.h"
+#include "model/view/gb-follow.h"
+#include "widgets/gb-analysis-page.h"
 
 #define DATA_KEY "gb-time-actions"
 #define ZOOM_STEP 2.0
@@ -77,7 +80,24 @@ on_unzoom (GSimpleAction *action, GVariant *parameter, gpointer page)
 static void
 on_back (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  gb_timeline_go (get_tab (page)->timeline, GB_HISTORY_BACK);
+  const Tab *tab = get_tab (page);
+  G_GNUC_UNUSED g_autoptr (GObject) alive = g_object_ref (page);
+
+  if (gb_timeline_can_go (tab->timeline, GB_HISTORY_BACK))
+    gb_timeline_go (tab->timeline, GB_HISTORY_BACK);
+  else
+    gb_follow_back (tab->workspace, tab->analysis);
+}
+
+/* About the thread in the graph that has the focus. */
+static void
+on_why (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  GbGraphPanel *panel = gb_analysis_page_get_focused (page);
+  const GbView *view = panel != NULL ? gb_graph_get_view (gb_graph_panel_get_graph (panel)) : NULL;
+
+  gb_follow_why (get_tab (page)->workspace, get_tab (page)->analysis,
+                 view != NULL ? &view->focus : &GB_NO_FOCUS);
 }
 
 static void
@@ -129,9 +149,12 @@ update (GtkWidget *page)
   gb_ui_enable (tab->actions, "highlight", gb_range_is_set (tab->state->selection));
   gb_ui_enable (tab->actions, "clear-selection", gb_range_is_set (tab->state->selection));
   gb_ui_enable (tab->actions, "clear-highlight", gb_range_is_set (tab->state->highlight));
+  gb_ui_enable (tab->actions, "why", gb_table_is_recorded (&gb_table_precise, tab->state->trace));
   gb_ui_enable (tab->actions, "zoom-out", is_zoomed);
   gb_ui_enable (tab->actions, "unzoom", is_zoomed);
-  gb_ui_enable (tab->actions, "back", gb_timeline_can_go (tab->timeline, GB_HISTORY_BACK));
+  gb_ui_enable (tab->actions, "back",
+                gb_timeline_can_go (tab->timeline, GB_HISTORY_BACK) ||
+                  gb_follow_can_go_back (tab->workspace, tab->analysis));
   gb_ui_enable (tab->actions, "forward", gb_timeline_can_go (tab->timeline, GB_HISTORY_FORWARD));
   gb_ui_enable (tab->actions, "wall-clock", info->start_unix_ns != GB_NULL);
   gb_ui_set_state (tab->actions, "wall-clock", g_variant_new_boolean (tab->state->wall_clock));
@@ -149,6 +172,7 @@ gb_time_actions_add (GtkWidget *page, GbWorkspace *workspace, GbAnalysis *analys
     { "zoom-in-new-tab", on_zoom_in_new_tab },
     { "unzoom", on_unzoom },
     { "back", on_back },
+    { "why", on_why },
     { "forward", on_forward },
     { "type-range", on_type_range },
     { "clear-selection", on_clear_selection },

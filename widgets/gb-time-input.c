@@ -22,7 +22,9 @@ typedef struct
   GbRange range_at_press;
   GbRange selection_before_click;
   gboolean is_dragging;
+  gboolean has_zoomed; /* by the press that is under way */
   double pinch_scale;
+  GbPickFunc pick;
 } Input;
 
 static GbAxis
@@ -110,12 +112,24 @@ on_drag_update (GtkGestureDrag *gesture, double dx, double dy, Input *input)
     }
 }
 
+static gboolean
+pick (const Input *input, gint64 time_ns, double y)
+{
+  return input->pick != NULL && input->pick (input->widget, time_ns, y);
+}
+
 static void
 on_drag_end (GtkGestureDrag *gesture, double dx, double dy, Input *input)
 {
+  double x;
+  double y;
+
+  gtk_gesture_drag_get_start_point (gesture, &x, &y);
   if (!input->is_dragging &&
-      gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture)) == GDK_BUTTON_PRIMARY)
+      gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture)) == GDK_BUTTON_PRIMARY &&
+      (input->has_zoomed || !pick (input, get_time (input, x), y)))
     gb_timeline_select (input->timeline, GB_NO_RANGE);
+  input->has_zoomed = FALSE;
   input->is_dragging = FALSE;
 }
 
@@ -132,14 +146,23 @@ on_pressed (GtkGestureClick *gesture, int n_presses, double x, double y, Input *
   gint64 time_ns = get_time (input, x);
 
   if (button == GDK_BUTTON_SECONDARY)
-    gb_ui_pop_up (input->widget, gb_ui_get_menu ("time"), NULL, x, y);
+    {
+      GbRange selection = gb_timeline_get (input->timeline)->selection;
+
+      if (!gb_range_is_set (selection) || !gb_range_touches (selection, time_ns, time_ns))
+        pick (input, time_ns, y);
+      gb_ui_pop_up (input->widget, gb_ui_get_menu ("time"), NULL, x, y);
+    }
   else if (button == BUTTON_BACK || button == BUTTON_FORWARD)
     gb_timeline_go (input->timeline, button == BUTTON_BACK ? GB_HISTORY_BACK : GB_HISTORY_FORWARD);
   else if (button == GDK_BUTTON_PRIMARY && n_presses == 1)
     input->selection_before_click = gb_timeline_get (input->timeline)->selection;
   else if (button == GDK_BUTTON_PRIMARY && n_presses == 2 && gb_range_length (before) > 0 &&
            gb_range_touches (before, time_ns, time_ns))
-    gb_timeline_zoom_to (input->timeline, before);
+    {
+      gb_timeline_zoom_to (input->timeline, before);
+      input->has_zoomed = TRUE;
+    }
 }
 
 static gboolean
@@ -200,7 +223,8 @@ move_cursor (Input *input, gint64 distance_ns, gboolean selects)
                                                                                       : from_ns,
                                                       to_ns });
     }
-  input->hover_y = gtk_widget_get_height (input->widget) / 2.0;
+  if (input->hover_y < 0)
+    input->hover_y = gtk_widget_get_height (input->widget) / 2.0;
   gb_timeline_hover (input->timeline, to_ns);
 }
 
@@ -216,6 +240,8 @@ on_key (GtkEventControllerKey *controller, guint keyval, guint keycode, GdkModif
     move_cursor (input, keyval == GDK_KEY_Left ? -step_ns : step_ns, (state & GDK_SHIFT_MASK) != 0);
   else if (keyval == GDK_KEY_Home || keyval == GDK_KEY_End)
     move_cursor (input, keyval == GDK_KEY_Home ? -length_ns : length_ns, (state & GDK_SHIFT_MASK) != 0);
+  else if ((keyval == GDK_KEY_Return || keyval == GDK_KEY_KP_Enter) && input->hover_y >= 0)
+    return pick (input, gb_timeline_get (input->timeline)->hover_ns, input->hover_y);
   else if (gb_ui_is_menu_key (keyval, state))
     gb_ui_pop_up (input->widget, gb_ui_get_menu ("time"), NULL, GB_AXIS_LEFT_MARGIN, 0);
   else
@@ -257,6 +283,23 @@ gb_time_input_attach (GtkWidget *widget, GbTimeline *timeline)
                 G_CALLBACK (on_scroll), input);
   gb_ui_listen (widget, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key), input);
   gb_ui_listen (widget, gtk_event_controller_focus_new (), "leave", G_CALLBACK (on_leave), input);
+}
+
+void
+gb_time_input_set_pick_func (GtkWidget *widget, GbPickFunc func)
+{
+  ((Input *) g_object_get_data (G_OBJECT (widget), DATA_KEY))->pick = func;
+}
+
+void
+gb_time_input_set_hover_y (GtkWidget *widget, double y)
+{
+  Input *input = g_object_get_data (G_OBJECT (widget), DATA_KEY);
+
+  if (gb_timeline_get (input->timeline)->hover_ns == GB_NULL)
+    move_cursor (input, MAX (gb_range_length (get_axis (input).range) / 2, 1), FALSE);
+  input->hover_y = y;
+  gtk_widget_queue_draw (widget);
 }
 
 double

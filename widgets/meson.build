@@ -1,6 +1,7 @@
 paint_sources = files(
   'paint/gb-axis.c',
   'paint/gb-paint-chart.c',
+  'paint/gb-paint-lanes.c',
   'paint/gb-paint-time.c',
   'paint/gb-pen.c',
   'paint/gb-picture.c',
@@ -32,6 +33,7 @@ widget_sources = files(
   'gb-range-button.c',
   'gb-ruler.c',
   'gb-status-bar.c',
+  'gb-thread-bar.c',
   'gb-thumbnails.c',
   'gb-time-actions.c',
   'gb-time-input.c',

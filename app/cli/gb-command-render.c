@@ -26,7 +26,7 @@ render (GbTrace *trace, gpointer user_data, GError **error)
                                           gb_picture_get_chart_width (job->picture.width)),
                      NULL, NULL, error);
 
-  if (view != NULL && view->chart->plots->len == 0)
+  if (view != NULL && !gb_view_has_chart (view))
     {
       g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
                            _ ("no column is graphed that can be charted; name one, as in -d 'sum(Count)'"));

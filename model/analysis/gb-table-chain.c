@@ -208,5 +208,5 @@ const GbTable gb_table_wait_chain = {
   .start = &start,
   .end = &end,
   .stroke = &state,
-  .threads = { &thread, { &start, &wait_end }, &previous, &start, &evidence, TRUE },
+  .threads = { &thread, { &start, &wait_end }, &previous, &start, &evidence, .is_path = TRUE },
 };

@@ -11,7 +11,7 @@ gb_buckets_can_chart (const GbField *field)
 {
   GbType type = gb_aggregate_get_result_type (field->aggregate, field->column->type);
 
-  return gb_type_is_numeric (type) && type != GB_TYPE_HEX;
+  return gb_type_is_numeric (type) && type != GB_TYPE_HEX && type != GB_TYPE_TIMESTAMP;
 }
 
 gboolean
@@ -23,9 +23,7 @@ gb_buckets_init (GbBuckets *buckets, GbPivot *pivot, const GbField *field, guint
                                                                 : GB_AGGREGATE_SUM;
 
   *buckets = (GbBuckets){ pivot, .count = count,
-                          .is_spread = field->column->is_spread && aggregate == GB_AGGREGATE_SUM,
-                          .is_lanes = gb_aggregate_get_result_type (aggregate, field->column->type) ==
-                                      GB_TYPE_TIMESTAMP };
+                          .is_spread = field->column->is_spread && aggregate == GB_AGGREGATE_SUM };
   /* The peak is the one aggregate that loads the rows' times. */
   if (!gb_measure_init (&buckets->measure, pivot->slice, field->column, GB_AGGREGATE_PEAK, cancellable,
                         error))
@@ -69,7 +67,7 @@ gb_buckets_list_rows (const GbPivot *pivot, const GPtrArray *nodes, const GPtrAr
 double
 gb_buckets_weigh (const GbBuckets *buckets, const GbNode *node)
 {
-  gboolean by_amount = buckets->measure.aggregate == GB_AGGREGATE_SUM && !buckets->is_lanes;
+  gboolean by_amount = buckets->measure.aggregate == GB_AGGREGATE_SUM;
   const guint32 *rows = buckets->pivot->rows + node->first;
   double weight = 0;
 
@@ -111,11 +109,10 @@ add_up (const GbBuckets *buckets, const guint32 *rows, guint32 n_rows, double *v
     {
       gint64 cell = measure->aggregate == GB_AGGREGATE_COUNT ? 1 : measure->cells[rows[i]];
 
-      if (cell == GB_NULL)
+      /* A row can be in view while the part of it that this column is about is not. */
+      if (cell == GB_NULL || !gb_range_touches (range, measure->starts[rows[i]], measure->ends[rows[i]]))
         continue;
-      if (buckets->is_lanes)
-        values[gb_range_find_bucket (range, buckets->count, cell)] += gb_range_touches (range, cell, cell);
-      else if (buckets->is_spread)
+      if (buckets->is_spread)
         spread (buckets, rows[i], values);
       else
         values[gb_range_find_bucket (range, buckets->count, measure->ends[rows[i]])] += (double) cell;
@@ -153,7 +150,7 @@ gb_buckets_fill (const GbBuckets *buckets, GArray *rows, double *values)
   const GbPivot *pivot = buckets->pivot;
   GbType type = gb_aggregate_get_result_type (measure->aggregate, measure->type);
 
-  if (buckets->is_lanes || measure->aggregate == GB_AGGREGATE_SUM || measure->aggregate == GB_AGGREGATE_COUNT)
+  if (measure->aggregate == GB_AGGREGATE_SUM || measure->aggregate == GB_AGGREGATE_COUNT)
     add_up (buckets, (gconstpointer) rows->data, rows->len, values);
   else
     aggregate_each (buckets, (gpointer) rows->data, rows->len, values);

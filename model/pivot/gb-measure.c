@@ -76,8 +76,10 @@ gb_measure_finish (const GbMeasure *measure, const GbPartial *total)
 {
   if (measure->aggregate == GB_AGGREGATE_SUM || measure->aggregate == GB_AGGREGATE_COUNT)
     return from_amount (total->amount);
+  /* The longest of no durations is 0, as their sum is. */
   if (total->n_cells == 0)
-    return gb_value_from_cell (GB_NULL);
+    return gb_value_from_cell (
+      measure->aggregate == GB_AGGREGATE_MAX && measure->type == GB_TYPE_DURATION ? 0 : GB_NULL);
   if (measure->aggregate != GB_AGGREGATE_AVERAGE)
     return gb_value_from_cell ((gint64) total->amount);
 

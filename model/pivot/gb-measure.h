@@ -1,5 +1,5 @@
-/* Aggregates one column over a list of a slice's rows. Empty cells are skipped: their sum is 0, and their
- * average, minimum and maximum are empty. Count counts rows. */
+/* Aggregates one column over a list of a slice's rows. Empty cells are skipped: their sum and longest
+ * duration are 0, and otherwise their average, minimum and maximum are empty. Count counts rows. */
 #pragma once
 
 #include "model/pivot/gb-slice.h"

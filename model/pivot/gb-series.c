@@ -6,6 +6,7 @@
 #include "model/base/gb-sort.h"
 #include "model/pivot/gb-buckets.h"
 #include "model/pivot/gb-group-query.h"
+#include "model/pivot/gb-lanes.h"
 
 #define MAX_PLOTS 4
 /* A series under this share of the largest adds to Other, unless the user switched it on. */
@@ -58,7 +59,7 @@ add_plots (Charter *charter, GCancellable *cancellable, GError **error)
       if (!gb_buckets_init (buckets, charter->pivot, field, charter->data->n_buckets, cancellable, error))
         return FALSE;
 
-      GbPlot plot = { gb_field_get_title (field), field->group_format, buckets->is_lanes };
+      GbPlot plot = { gb_field_get_title (field), field->group_format };
 
       g_array_append_val (plots, plot);
     }
@@ -311,6 +312,8 @@ gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request, GCan
   g_array_set_clear_func (data->plots, clear_plot);
   g_array_set_clear_func (data->series, clear_series);
 
+  if (gb_lanes_find_span (request->layout, &(GbSpan){ 0 }))
+    return g_steal_pointer (&data);
   if (!add_plots (&charter, cancellable, error) || !find_candidates (&charter, outline, cancellable, error))
     return NULL;
   choose_series (&charter);

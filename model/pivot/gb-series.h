@@ -39,7 +39,7 @@ typedef struct
 {
   char *title;
   GbFormat format;
-  gboolean is_lanes; /* a time column: each series is a lane, marked where its value is not 0 */
+
 } GbPlot;
 
 /* Immutable and reference-counted. */

@@ -137,6 +137,36 @@ gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellable *cancellable
 }
 
 gboolean
+gb_slice_read_cell (const GbSlice *slice, const GbColumn *column, guint32 row, gint64 *cell, GError **error)
+{
+  GbSlice one = *slice;
+
+  one.table_rows += row;
+  one.n_rows = 1;
+
+  g_autofree gint64 *cells = gb_slice_read (&one, column, NULL, error);
+
+  *cell = cells != NULL ? cells[0] : GB_NULL;
+  return cells != NULL;
+}
+
+gboolean
+gb_slice_find_row (const GbSlice *slice, guint32 table_row, guint32 *row)
+{
+  *row = 0;
+  for (guint32 high = slice->n_rows; *row < high;)
+    {
+      guint32 middle = *row + (high - *row) / 2;
+
+      if (slice->table_rows[middle] < table_row)
+        *row = middle + 1;
+      else
+        high = middle;
+    }
+  return *row < slice->n_rows && slice->table_rows[*row] == table_row;
+}
+
+gboolean
 gb_table_count_rows (const GbTable *table, GbTrace *trace, guint32 *count, GError **error)
 {
   g_autoptr (GbSlice) slice =

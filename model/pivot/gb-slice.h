@@ -39,6 +39,11 @@ const gint64 *gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellabl
 gint64 *gb_slice_read (const GbSlice *slice, const GbColumn *column, GCancellable *cancellable,
                        GError **error);
 
+gboolean gb_slice_read_cell (const GbSlice *slice, const GbColumn *column, guint32 row, gint64 *cell,
+                             GError **error);
+/* The row that is @table_row of the whole table; FALSE if it is not in the slice. */
+gboolean gb_slice_find_row (const GbSlice *slice, guint32 table_row, guint32 *row);
+
 /* All the rows of @table that need no subject. */
 gboolean gb_table_count_rows (const GbTable *table, GbTrace *trace, guint32 *count, GError **error);
 

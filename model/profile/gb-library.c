@@ -312,6 +312,7 @@ gb_catalog_list (void)
   static const GbCatalogEntry entries[] = {
     { "overview", N_ ("Overview") },
     { "high-cpu", N_ ("High CPU Usage") },
+    { "waits", N_ ("Slow Starts and Hangs") },
     { "drivers", N_ ("Drivers and Interrupts") },
     { NULL },
   };

@@ -7,7 +7,8 @@ static const char *const display_names[] = { "All", "GraphAndLegend", "DataTable
 const GbAttribute gb_graph_attributes[] = {
   { "Guid", GB_ATTRIBUTE_TEXT, offsetof (GbGraphState, guid) },
   { "LayoutStyle", GB_ATTRIBUTE_CHOICE, offsetof (GbGraphState, display), display_names },
-  { "GraphHeight", GB_ATTRIBUTE_INTEGER, offsetof (GbGraphState, graph_height), .when_absent = 190 },
+  { "GraphHeight", GB_ATTRIBUTE_INTEGER, offsetof (GbGraphState, graph_height),
+    .when_absent = GB_USUAL_GRAPH_HEIGHT },
   { GB_XML_PREFIX ":TableHeight", GB_ATTRIBUTE_INTEGER, offsetof (GbGraphState, table_height),
     .when_absent = 220 },
   { NULL },

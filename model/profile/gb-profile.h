@@ -4,6 +4,8 @@
 
 #include "model/profile/gb-preset.h"
 
+#define GB_USUAL_GRAPH_HEIGHT 190
+
 typedef enum
 {
   GB_DISPLAY_BOTH,

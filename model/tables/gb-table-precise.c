@@ -308,6 +308,7 @@ const GbTable gb_table_precise = {
                { &gb_switch_start, &wait_end },
                &gb_switch_waker,
                &gb_switch_ready_start,
-               &evidence },
+               &evidence,
+               &gb_switch_idle_wait },
   .quick_filter = &gb_switch_idle_filter,
 };

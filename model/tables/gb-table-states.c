@@ -211,6 +211,7 @@ const GbTable gb_table_thread_states = {
                { &gb_state_start, &gb_state_wait_end },
                &gb_state_waker,
                &gb_state_end,
-               &evidence },
+               &evidence,
+               &gb_state_is_idle_wait },
   .quick_filter = &gb_switch_idle_filter,
 };

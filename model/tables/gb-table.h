@@ -81,7 +81,8 @@ typedef struct
   const GbColumn *waker; /* empty unless a thread woke this one */
   const GbColumn *woken_at;
   const GbColumn *evidence; /* a text on what else ended the wait */
-  gboolean is_path;         /* every wake is drawn, not only the selected one */
+  const GbColumn *is_idle_wait;
+  gboolean is_path; /* every wake is drawn, not only the selected one */
 } GbThreadRoles;
 
 /* A switch on the graph that hides the rows that match a query. */

@@ -21,6 +21,7 @@ struct _GbAnalysis
   GObject parent_instance;
   GbTimeline *timeline;
   char *guid;
+  GbAnalysis *origin; /* weak */
   char *title;
   GbElement *source;
   GPtrArray *graphs;
@@ -91,6 +92,7 @@ gb_analysis_finalize (GObject *object)
   g_ptr_array_unref (self->graphs);
   g_clear_pointer (&self->source, gb_element_unref);
   g_object_unref (self->timeline);
+  g_clear_weak_pointer (&self->origin);
   g_free (self->guid);
   g_free (self->title);
   G_OBJECT_CLASS (gb_analysis_parent_class)->finalize (object);
@@ -205,6 +207,18 @@ gb_analysis_set_title (GbAnalysis *self, const char *title)
     return;
   gb_text_set (&self->title, title);
   record_edit (self);
+}
+
+GbAnalysis *
+gb_analysis_get_origin (GbAnalysis *self)
+{
+  return self->origin;
+}
+
+void
+gb_analysis_set_origin (GbAnalysis *self, GbAnalysis *origin)
+{
+  g_set_weak_pointer (&self->origin, origin);
 }
 
 const GPtrArray *

@@ -22,6 +22,10 @@ GbTimeline *gb_analysis_get_timeline (GbAnalysis *self);
 const char *gb_analysis_get_title (GbAnalysis *self);
 void gb_analysis_set_title (GbAnalysis *self, const char *title);
 
+/* The tab whose question this one answers, while that lives; or NULL. */
+GbAnalysis *gb_analysis_get_origin (GbAnalysis *self);
+void gb_analysis_set_origin (GbAnalysis *self, GbAnalysis *origin);
+
 /* Those that Goldbar lacks are among them. */
 const GPtrArray *gb_analysis_get_graphs (GbAnalysis *self);
 /* Before @before, or at the end if that is NULL. */

@@ -12,6 +12,8 @@ struct _GbGraph
   GbPlan *plan;
   GbSelection selection;
   guint64 cursor;
+  guint64 picked;
+  guint32 lane_page;
   guint chart_width;
   char *search_text; /* until a view answers it */
   GbSearchStep search_step;
@@ -163,6 +165,8 @@ start_job (gpointer user_data)
   job->request->selected_time = timeline->selection;
   job->request->search_text = g_strdup (self->search_text);
   job->request->search_step = self->search_step;
+  job->request->picked = self->picked;
+  job->request->lane_page = self->lane_page;
   job->request->search_from = self->cursor;
   gb_id_map_copy (&job->request->expansion, &self->state->expansion);
   gb_id_map_copy (&job->request->series, &self->state->series);
@@ -201,6 +205,8 @@ on_range_changed (GbGraph *self)
 static void
 on_time_selected (GbGraph *self)
 {
+  if (!gb_range_is_set (gb_timeline_get (self->timeline)->selection))
+    self->picked = 0;
   refresh (self, AFTER_THIS_JOB);
 }
 
@@ -480,9 +486,28 @@ gb_graph_begin_select (GbGraph *self)
 void
 gb_graph_end_select (GbGraph *self)
 {
+  self->picked = 0;
   gb_timeline_claim_activity (self->timeline, self);
   refresh (self, AFTER_THIS_JOB);
   g_signal_emit (self, signals[UPDATED], 0);
+}
+
+void
+gb_graph_pick (GbGraph *self, guint32 row)
+{
+  gb_selection_clear (&self->selection);
+  gb_graph_end_select (self);
+  gb_timeline_select (self->timeline, gb_view_get_bar (self->view, row));
+  self->picked = gb_pivot_get_row_path (self->view->outline->pivot, row);
+}
+
+void
+gb_graph_scroll_lanes (GbGraph *self, guint32 lane)
+{
+  if (lane / GB_LANES_PER_PAGE == self->lane_page)
+    return;
+  self->lane_page = lane / GB_LANES_PER_PAGE;
+  refresh (self, AFTER_THIS_JOB);
 }
 
 guint64

@@ -48,6 +48,11 @@ const GbSelection *gb_graph_get_selection (GbGraph *self);
 /* The selection to change in place; gb_graph_end_select() must follow. */
 GbSelection *gb_graph_begin_select (GbGraph *self);
 void gb_graph_end_select (GbGraph *self);
+/* Selects the time of the bar of @row, of the present view, and makes that row the focus. */
+void gb_graph_pick (GbGraph *self, guint32 row);
+/* The first lane in sight. */
+void gb_graph_scroll_lanes (GbGraph *self, guint32 lane);
+
 /* The path of the row that the keyboard is on, shared by table and legend; 0 for none. */
 guint64 gb_graph_get_cursor (GbGraph *self);
 void gb_graph_set_cursor (GbGraph *self, guint64 path);

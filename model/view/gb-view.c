@@ -62,11 +62,13 @@ add_outline (GbView *view, const GbView *previous, GCancellable *cancellable, GE
   else
     view->outline =
       gb_outline_new (pivot, &request->expansion, request->plan->initially_open, cancellable, error);
-  view->starts = view->outline != NULL
-                   ? gb_slice_load (pivot->slice, pivot->slice->table->start, cancellable, error)
-                   : NULL;
-  view->ends =
-    view->starts != NULL ? gb_slice_load (pivot->slice, pivot->slice->table->end, cancellable, error) : NULL;
+  /* A row counts as active while what the view weighs is going on. */
+  const GbLayout *layout = &request->plan->layout;
+  int weight = gb_layout_find_weight (layout);
+  GbSpan span = gb_table_get_span (pivot->slice->table, weight >= 0 ? layout->fields[weight].column : NULL);
+
+  view->starts = view->outline != NULL ? gb_slice_load (pivot->slice, span.start, cancellable, error) : NULL;
+  view->ends = view->starts != NULL ? gb_slice_load (pivot->slice, span.end, cancellable, error) : NULL;
   return view->ends != NULL;
 }
 
@@ -113,6 +115,27 @@ add_chart (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
   return view->chart != NULL;
 }
 
+static gboolean
+add_lanes (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  const GbViewRequest *request = view->request;
+  GbSlice *slice = view->outline->pivot->slice;
+  GbSpan span;
+
+  if (!gb_lanes_find_span (&request->plan->layout, &span))
+    return TRUE;
+  if (previous != NULL && previous->outline == view->outline &&
+      previous->request->chart_width == request->chart_width &&
+      previous->request->lane_page == request->lane_page)
+    view->lanes = gb_lanes_ref (previous->lanes);
+  else if ((view->lanes = gb_lanes_new (view->outline, span, request->chart_width, request->lane_page,
+                                        cancellable, error)) == NULL)
+    return FALSE;
+  view->bar_starts = gb_slice_load (slice, span.start, NULL, NULL);
+  view->bar_ends = gb_slice_load (slice, span.end != NULL ? span.end : span.start, NULL, NULL);
+  return TRUE;
+}
+
 static void
 add_links (GbView *view, const GbView *previous)
 {
@@ -144,7 +167,10 @@ gb_view_compute (GbViewRequest *request, const GbView *previous, GCancellable *c
   view->request = request;
   if (!add_outline (view, previous, cancellable, error) ||
       (request->search_text != NULL && !add_match (view, cancellable, error)) ||
-      !add_chart (view, previous, cancellable, error))
+      !add_chart (view, previous, cancellable, error) || !add_lanes (view, previous, cancellable, error) ||
+      !gb_focus_find (&view->focus, view->outline, &request->selection, request->picked,
+                      gb_range_length (request->selected_time) > 0 ? request->selected_time : request->range,
+                      cancellable, error))
     return NULL;
   add_links (view, previous);
   return g_steal_pointer (&view);
@@ -163,6 +189,7 @@ clear_view (gpointer data)
 
   g_clear_pointer (&view->outline, gb_outline_unref);
   g_clear_pointer (&view->chart, gb_chart_data_unref);
+  g_clear_pointer (&view->lanes, gb_lanes_unref);
   g_clear_pointer (&view->activity, gb_activity_unref);
   g_clear_pointer (&view->tinted, g_bytes_unref);
   gb_view_request_free (view->request);

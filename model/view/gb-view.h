@@ -3,8 +3,10 @@
 #pragma once
 
 #include "model/pivot/gb-activity.h"
+#include "model/pivot/gb-lanes.h"
 #include "model/pivot/gb-search.h"
 #include "model/profile/gb-plan.h"
+#include "model/view/gb-focus.h"
 
 #define GB_FEWEST_BARS 4
 #define GB_MOST_BARS 500
@@ -17,6 +19,8 @@ typedef struct
   GbIdMap expansion;
   GbIdMap series;
   GbSelection selection;
+  guint64 picked; /* the path of the row whose bar was clicked, or 0 */
+  guint32 lane_page;
   GbRange selected_time; /* may be GB_NO_RANGE */
   guint chart_width;     /* in pixels */
 
@@ -33,6 +37,10 @@ typedef struct
   GbViewRequest *request; /* its expansion includes what reveals the match */
   GbOutline *outline;
   GbChartData *chart;
+  GbLanes *lanes; /* NULL unless times are graphed; the chart is then empty */
+  const gint64 *bar_starts;
+  const gint64 *bar_ends;
+  GbFocus focus;
   GbActivity *activity; /* NULL if no row is selected */
   GBytes *tinted;       /* NULL if no time is selected */
   const gint64 *starts;
@@ -50,6 +58,19 @@ static inline const GbLayout *
 gb_view_get_layout (const GbView *view)
 {
   return &view->request->plan->layout;
+}
+
+static inline gboolean
+gb_view_has_chart (const GbView *view)
+{
+  return view->lanes != NULL || view->chart->plots->len > 0;
+}
+
+/* The time that @row takes in its lane. */
+static inline GbRange
+gb_view_get_bar (const GbView *view, guint32 row)
+{
+  return (GbRange){ view->bar_starts[row], view->bar_ends[row] };
 }
 
 /* Whether @line has rows in the selected time. */

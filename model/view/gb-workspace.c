@@ -198,7 +198,7 @@ make_title (GbWorkspace *self, const char *wanted)
 }
 
 static GbAnalysis *
-open_tab (GbWorkspace *self, GbTabState *state, guint position)
+open_tab (GbWorkspace *self, GbTabState *state, guint position, GbAnalysis *origin)
 {
   g_autofree char *wanted = state->title != NULL ? state->title : g_strdup (_ ("Analysis"));
 
@@ -206,6 +206,7 @@ open_tab (GbWorkspace *self, GbTabState *state, guint position)
 
   g_autoptr (GbAnalysis) tab = gb_analysis_new (self->trace, state);
 
+  gb_analysis_set_origin (tab, origin);
   gb_workspace_insert_tab (self, tab, position);
   return self->current;
 }
@@ -215,7 +216,7 @@ gb_workspace_add_tab (GbWorkspace *self)
 {
   g_autoptr (GbTabState) state = gb_tab_state_new (NULL);
 
-  return open_tab (self, state, G_MAXUINT);
+  return open_tab (self, state, G_MAXUINT, NULL);
 }
 
 GbAnalysis *
@@ -227,7 +228,17 @@ gb_workspace_duplicate_tab (GbWorkspace *self, GbAnalysis *tab, GbRange range)
   g_ptr_array_find (self->tabs, tab, &index);
   gb_text_set (&state->guid, NULL);
   state->range = range;
-  return open_tab (self, state, index + 1);
+  return open_tab (self, state, index + 1, NULL);
+}
+
+GbAnalysis *
+gb_workspace_open_from (GbWorkspace *self, GbTabState *state, GbAnalysis *origin)
+{
+  guint index = 0;
+
+  g_ptr_array_find (self->tabs, origin, &index);
+  state->wall_clock = gb_timeline_get (gb_analysis_get_timeline (origin))->wall_clock;
+  return open_tab (self, state, index + 1, origin);
 }
 
 GbGraphState *
@@ -309,7 +320,7 @@ gb_workspace_apply (GbWorkspace *self, const GbProfile *profile, const char *nam
       for (guint j = 0; j < saved->graphs->len; j++)
         g_ptr_array_add (state->graphs, prepare_graph (self, saved->graphs->pdata[j], name));
 
-      GbAnalysis *tab = open_tab (self, state, G_MAXUINT);
+      GbAnalysis *tab = open_tab (self, state, G_MAXUINT, NULL);
 
       if (current == NULL || saved->is_current)
         current = tab;
@@ -351,6 +362,18 @@ apply_file (GbWorkspace *self, const char *path, const char *name)
   return error == NULL;
 }
 
+/* If the trace has none of them, the first stays to say what to record. */
+static void
+drop_unrecorded_graphs (const GbTrace *trace, GPtrArray *graphs)
+{
+  for (guint i = graphs->len; i-- > 0 && graphs->len > 1;)
+    if (!gb_table_is_recorded (gb_tables_find_by_guid (((GbGraphState *) graphs->pdata[i])->guid), trace))
+      g_ptr_array_remove_index (graphs, i);
+  ((GbGraphState *) graphs->pdata[0])->display = GB_DISPLAY_BOTH;
+  if (graphs->len == 1)
+    ((GbGraphState *) graphs->pdata[0])->graph_height = GB_USUAL_GRAPH_HEIGHT;
+}
+
 static void
 open_startup_tabs (GbWorkspace *self)
 {
@@ -361,6 +384,7 @@ open_startup_tabs (GbWorkspace *self)
     {
       g_autoptr (GbProfile) profile = gb_catalog_load (gb_catalog_list ()->id);
 
+      drop_unrecorded_graphs (self->trace, ((GbTabState *) profile->tabs->pdata[0])->graphs);
       gb_workspace_apply (self, profile, _ (gb_catalog_list ()->title));
     }
 }

@@ -46,6 +46,8 @@ void gb_workspace_set_current (GbWorkspace *self, GbAnalysis *tab);
 /* These two make the new tab current. A duplicate shows @range. */
 GbAnalysis *gb_workspace_add_tab (GbWorkspace *self);
 GbAnalysis *gb_workspace_duplicate_tab (GbWorkspace *self, GbAnalysis *tab, GbRange range);
+/* Opens @state beside @origin, as the current tab. */
+GbAnalysis *gb_workspace_open_from (GbWorkspace *self, GbTabState *state, GbAnalysis *origin);
 /* Brings back a tab that was removed. */
 void gb_workspace_insert_tab (GbWorkspace *self, GbAnalysis *tab, guint position);
 void gb_workspace_remove_tab (GbWorkspace *self, GbAnalysis *tab);

@@ -154,34 +154,13 @@ paint_stack (const GbPen *pen, const Frame *frame)
 }
 
 static void
-paint_lanes (const GbPen *pen, const Frame *frame)
-{
-  const GbChartData *data = frame->data;
-  double pitch = (frame->bottom - frame->top) / MAX (data->series->len, 1);
-  double thickness = CLAMP (pitch - 2, 1, 14);
-
-  for (guint series = 0; series < data->series->len; series++)
-    {
-      for (guint i = 0; i < data->n_buckets; i++)
-        if (get_values (data, series, frame->plot)[i] > 0)
-          cairo_rectangle (
-            pen->cr, round (get_x (frame, i)), round (frame->top + (series + 0.5) * pitch - thickness / 2),
-            MAX (round (get_x (frame, i + 1)) - round (get_x (frame, i)), 1), round (thickness));
-      gb_pen_set_color (pen, get_color (pen, data, series), 1);
-      cairo_fill (pen->cr);
-    }
-}
-
-static void
 paint_series (const GbPen *pen, const Frame *frame)
 {
   cairo_save (pen->cr);
   cairo_rectangle (pen->cr, frame->axis->x, frame->top - 1, frame->axis->width,
                    frame->bottom - frame->top + 2);
   cairo_clip (pen->cr);
-  if (g_array_index (frame->data->plots, GbPlot, frame->plot).is_lanes)
-    paint_lanes (pen, frame);
-  else if (frame->data->type == GB_CHART_LINE)
+  if (frame->data->type == GB_CHART_LINE)
     paint_lines (pen, frame);
   else
     paint_stack (pen, frame);
@@ -255,8 +234,8 @@ gb_paint_chart (const GbPen *pen, const GbChartData *data, const GbAxis *axis, d
                       round ((plot + 1) * pitch) - BOTTOM_MARGIN };
 
       find_extremes (&frame);
-      if (!g_array_index (data->plots, GbPlot, plot).is_lanes)
-        paint_value_axis (pen, &frame);
+
+      paint_value_axis (pen, &frame);
       paint_series (pen, &frame);
       paint_title (pen, &frame);
     }
@@ -298,7 +277,7 @@ static GArray *
 take_readings (const GbChartData *data, guint plot_index, gint64 time_ns, guint most)
 {
   const GbPlot *plot = &g_array_index (data->plots, GbPlot, plot_index);
-  GbFormat format = plot->is_lanes ? gb_format_new (GB_TYPE_NUMBER, NULL) : plot->format;
+  GbFormat format = plot->format;
   guint bucket = gb_range_find_bucket (data->range, data->n_buckets, time_ns);
   GArray *readings = g_array_new (FALSE, FALSE, sizeof (Reading));
   Reading total = { _ ("Total"), GB_COLOR_OFF };
@@ -361,12 +340,7 @@ gb_paint_read_out (const GbPen *pen, const GbChartData *data, const GbAxis *axis
   double top = round (MAX (MIN (y - box_height / 2, height - box_height - 2), 2));
   double line = top + (READ_OUT_PADDING + pitch) / 2.0;
 
-  gb_pen_trace_rounded (pen, left + 0.5, top + 0.5, box_width, box_height, 7);
-  gb_pen_set_color (pen, pen->theme.paper, 0.95);
-  cairo_fill_preserve (pen->cr);
-  gb_pen_set_color (pen, pen->theme.ink, 0.25);
-  cairo_set_line_width (pen->cr, 1);
-  cairo_stroke (pen->cr);
+  gb_pen_draw_box (pen, left, top, box_width, box_height);
   left += READ_OUT_PADDING;
   gb_pen_set_text (pen, heading, -1);
   gb_pen_show_text (pen, pen->theme.ink, 0.65, left, line);

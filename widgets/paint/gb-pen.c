@@ -99,6 +99,17 @@ gb_pen_trace_rounded (const GbPen *pen, double x, double y, double width, double
   cairo_close_path (pen->cr);
 }
 
+void
+gb_pen_draw_box (const GbPen *pen, double x, double y, double width, double height)
+{
+  gb_pen_trace_rounded (pen, x + 0.5, y + 0.5, width, height, 7);
+  gb_pen_set_color (pen, pen->theme.paper, 0.95);
+  cairo_fill_preserve (pen->cr);
+  gb_pen_set_color (pen, pen->theme.ink, 0.25);
+  cairo_set_line_width (pen->cr, 1);
+  cairo_stroke (pen->cr);
+}
+
 int
 gb_pen_set_text (const GbPen *pen, const char *text, int max_width)
 {

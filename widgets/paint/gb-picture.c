@@ -2,9 +2,11 @@
 
 #include <cairo-svg.h>
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "model/base/gb-files.h"
 #include "widgets/paint/gb-paint-chart.h"
+#include "widgets/paint/gb-paint-lanes.h"
 #include "widgets/paint/gb-paint-time.h"
 
 #define MARGIN 14
@@ -12,6 +14,7 @@
 #define RULER_HEIGHT 30
 #define LEGEND_WIDTH 220
 #define SWATCH 10
+#define LANE_PITCH 20
 
 gboolean
 gb_picture_guess_format (const char *path, GbPictureFormat *format)
@@ -66,6 +69,28 @@ paint_legend (const GbPen *pen, const GbChartData *data, int height)
     }
 }
 
+/* With as many lanes as fit, each named at its left. */
+static void
+paint_lanes (const GbPen *pen, const GbView *view, const GbAxis *axis, double height)
+{
+  const GbOutline *outline = view->outline;
+  GbLaneGrid grid = { LANE_PITCH, 0, floor (height / LANE_PITCH) * LANE_PITCH };
+
+  gb_paint_lanes (pen, view->lanes, axis, &grid);
+  for (guint32 lane = view->lanes->first;
+       lane < MIN (outline->n_entries, gb_lane_grid_find (&grid, grid.height)); lane++)
+    {
+      const GbNode *node = outline->entries[lane].node;
+      g_autoptr (GString) label = g_string_new (NULL);
+      int indent = MARGIN + SWATCH * (int) node->level;
+
+      gb_pivot_append_key (outline->pivot, node, &gb_view_get_layout (view)->fields[node->level].cell_format,
+                           GB_NOTATION_LOCAL, label);
+      gb_pen_set_text (pen, label->str, LEGEND_WIDTH + GB_AXIS_LEFT_MARGIN - MARGIN - indent);
+      gb_pen_show_text (pen, pen->theme.ink, 1, indent - LEGEND_WIDTH, (lane + 0.5) * LANE_PITCH);
+    }
+}
+
 static void
 paint (cairo_t *cr, const GbView *view, const GbTimelineState *shown, const GbPictureOptions *options)
 {
@@ -95,6 +120,8 @@ paint (cairo_t *cr, const GbView *view, const GbTimelineState *shown, const GbPi
     gb_pen_show_text (&pen, theme.ink, 0.7,
                       axis.x + (axis.width - gb_pen_set_text (&pen, emptiness, (int) axis.width)) / 2,
                       chart_height / 2);
+  else if (view->lanes != NULL)
+    paint_lanes (&pen, view, &axis, chart_height);
   else
     gb_paint_chart (&pen, view->chart, &axis, chart_height);
   gb_paint_time_marks (&pen, &timeline, &axis, chart_height);

@@ -38,8 +38,10 @@ draw_label (GbLegend *self, const GbRowPlace *place, GtkSnapshot *snapshot, gboo
   char *label = *key == '\0'                        ? g_strdup (_ ("(none)"))
                 : gb_type_is_numeric (column->type) ? g_strjoin (" ", column->name, key, NULL)
                                                     : g_strdup (key);
-  double x = get_expander_x (&place->line) + GB_EXPANDER_WIDTH + GB_SWATCH_WIDTH;
-  gboolean is_on = gb_chart_data_get_color (place->view->chart, place->line.path) != GB_COLOR_OFF;
+  double x =
+    get_expander_x (&place->line) + GB_EXPANDER_WIDTH + (place->view->lanes == NULL ? GB_SWATCH_WIDTH : 0);
+  gboolean is_on = place->view->lanes != NULL ||
+                   gb_chart_data_get_color (place->view->chart, place->line.path) != GB_COLOR_OFF;
   g_auto (GbCellPen) pen = { 0 };
 
   gb_cell_pen_init (&pen, GTK_WIDGET (self->list), snapshot, place->height / 2.0);
@@ -62,8 +64,9 @@ snapshot_row (gpointer data, const GbRowPlace *place, GtkSnapshot *snapshot)
 
   if (shows_expander (&place->line))
     gb_cell_draw_arrow (&pen, place->line.entry->is_open ? GB_ARROW_DOWN : GB_ARROW_RIGHT, x);
-  gb_cell_draw_swatch (&pen, gb_chart_data_get_color (place->view->chart, place->line.path),
-                       x + GB_EXPANDER_WIDTH);
+  if (place->view->lanes == NULL)
+    gb_cell_draw_swatch (&pen, gb_chart_data_get_color (place->view->chart, place->line.path),
+                         x + GB_EXPANDER_WIDTH);
   g_free (draw_label (data, place, snapshot, NULL));
 }
 
@@ -72,7 +75,7 @@ find_part (gpointer data, const GbRowPlace *place, double x)
 {
   double past_expander = x - get_expander_x (&place->line) - GB_EXPANDER_WIDTH;
 
-  if (past_expander >= -1 && past_expander < GB_SWATCH_WIDTH - 2)
+  if (place->view->lanes == NULL && past_expander >= -1 && past_expander < GB_SWATCH_WIDTH - 2)
     return GB_PART_SWATCH;
   return past_expander < 0 && shows_expander (&place->line) ? GB_PART_EXPANDER : GB_PART_OTHER;
 }
@@ -143,4 +146,10 @@ gb_legend_new (GbGraph *graph)
   gb_signal_follow (graph, "updated", on_updated, self);
   on_updated (self);
   return GTK_WIDGET (self);
+}
+
+GtkAdjustment *
+gb_legend_get_scroll (GbLegend *self)
+{
+  return gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->list));
 }

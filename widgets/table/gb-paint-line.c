@@ -166,7 +166,9 @@ draw_cell (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *co
       if (pen->snapshot != NULL)
         draw_key_marks (drawing, pen, column, color);
       x = get_expander_x (drawing->painter, column, line->entry) + GB_EXPANDER_WIDTH +
-          (color != GB_COLOR_OFF || line->entry->parent == GB_NO_LINE ? GB_SWATCH_WIDTH : 1);
+          (color != GB_COLOR_OFF || (line->entry->parent == GB_NO_LINE && drawing->place->view->lanes == NULL)
+             ? GB_SWATCH_WIDTH
+             : 1);
       ink |= line->node->kind == GB_NODE_ITSELF || line->node->key == GB_NULL ? GB_INK_DIM : 0;
       if (text->len == 0)
         g_string_assign (text, _ ("(none)"));

@@ -1,0 +1,24 @@
+/* The thread and the wait that the selected rows stand for, which is what the user can ask about. */
+#pragma once
+
+#include "model/pivot/gb-selection.h"
+
+/* Cells, each of which may be GB_NULL. */
+typedef struct
+{
+  gint64 thread;
+  GbRange extent; /* of the selected rows */
+  guint32 n_waits;
+  GbRange wait; /* the longest; an idle wait only if there is no other */
+  gint64 waker;
+  gint64 evidence;
+} GbFocus;
+
+#define GB_NO_FOCUS ((GbFocus){ GB_NULL, .waker = GB_NULL, .evidence = GB_NULL })
+
+/* @picked is the path of one row that stands in for @selection, or 0. Waits are compared within @range. */
+gboolean gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *selection,
+                        guint64 picked, GbRange range, GCancellable *cancellable, GError **error);
+
+/* "app.exe (100): 101 waited 1.068 s, until tool.exe (200): 201 readied it." It must have a thread. */
+char *gb_focus_describe (const GbFocus *focus, GbTrace *trace);

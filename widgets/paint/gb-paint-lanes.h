@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/view/gb-view.h"
+#include "widgets/paint/gb-axis.h"
+#include "widgets/paint/gb-pen.h"
+
+/* Where the lanes lie: the first is at -scroll. */
+typedef struct
+{
+  double pitch;
+  double scroll;
+  double height;
+} GbLaneGrid;
+
+static inline guint32
+gb_lane_grid_find (const GbLaneGrid *grid, double y)
+{
+  return (guint32) (MAX (y + grid->scroll, 0) / grid->pitch);
+}
+
+void gb_paint_lanes (const GbPen *pen, const GbLanes *lanes, const GbAxis *axis, const GbLaneGrid *grid);
+/* An arrow to the focused wait's end, from the thread that ended it. */
+void gb_paint_focused_wake (const GbPen *pen, const GbView *view, const GbAxis *axis, const GbLaneGrid *grid);
+/* A box on the bar or mark at @time_ns and @y, if there is one. */
+void gb_paint_lane_read_out (const GbPen *pen, const GbView *view, const GbAxis *axis, const GbLaneGrid *grid,
+                             gint64 time_ns, double y);
