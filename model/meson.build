@@ -54,6 +54,7 @@ model_sources = files(
   'tables/gb-table-sampled.c',
   'tables/gb-table-states.c',
   'tables/gb-table.c',
+  'tables/gb-variant.c',
   'trace/gb-defect.c',
   'trace/gb-event.c',
   'trace/gb-facts.c',

@@ -36,6 +36,8 @@ foreach path : [
   'import/test-etl',
   'import/test-lifetimes',
   'import/test-stacks',
+  'import/test-switches',
+  'model/test-chain',
   'model/test-pivot-sql',
   'model/test-profile',
   'model/test-query',
@@ -51,7 +53,7 @@ foreach path : [
     protocol: 'tap', env: test_env, depends: [goldbar, goldbar_cli], timeout: 120)
 endforeach
 
-foreach name : ['window', 'window-workspace']
+foreach name : ['window', 'window-waits', 'window-workspace']
   program = executable('test-' + name, 'app/test-' + name + '.c', dependencies: driver_dep)
   # Looked up when the test runs, as it may be installed after the build is set up.
   test(name, find_program('env'), args: ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1400x900x24', program],

@@ -11,6 +11,7 @@ struct _GbChart
 {
   GtkWidget parent_instance;
   GbGraph *graph;
+  GtkWidget *list;
   GtkAdjustment *scroll;
 
   /* The series as they were last painted. The hover line moves far more often than they change. */
@@ -33,8 +34,11 @@ forget_series (GbChart *self)
 static GbLaneGrid
 get_grid (GbChart *self)
 {
-  return (GbLaneGrid){ gb_row_list_get_row_height (GTK_WIDGET (self)),
-                       floor (gtk_adjustment_get_value (self->scroll)),
+  double top = 0;
+
+  gtk_widget_translate_coordinates (self->list, GTK_WIDGET (self), 0, 0, NULL, &top);
+  return (GbLaneGrid){ gb_row_list_get_row_height (self->list),
+                       floor (gtk_adjustment_get_value (self->scroll)) - top,
                        gtk_widget_get_height (GTK_WIDGET (self)) };
 }
 
@@ -227,6 +231,7 @@ gb_chart_finalize (GObject *object)
   g_clear_pointer (&self->painted_data, gb_chart_data_unref);
   g_clear_pointer (&self->painted_lanes, gb_lanes_unref);
   g_object_unref (self->scroll);
+  g_object_unref (self->list);
   g_object_unref (self->graph);
   G_OBJECT_CLASS (gb_chart_parent_class)->finalize (object);
 }
@@ -249,18 +254,19 @@ gb_chart_init (GbChart *self)
 }
 
 GtkWidget *
-gb_chart_new (GbGraph *graph, GtkAdjustment *scroll)
+gb_chart_new (GbGraph *graph, GtkScrollable *list)
 {
   GbChart *self = g_object_new (GB_TYPE_CHART, NULL);
 
   self->graph = g_object_ref (graph);
   gb_time_input_attach (GTK_WIDGET (self), gb_graph_get_timeline (graph));
   gb_time_input_set_pick_func (GTK_WIDGET (self), pick);
-  self->scroll = g_object_ref (scroll);
+  self->list = GTK_WIDGET (g_object_ref (list));
+  self->scroll = g_object_ref (gtk_scrollable_get_vadjustment (list));
   gb_ui_listen (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll",
                 G_CALLBACK (on_wheel), self);
   gb_ui_listen (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key), self);
-  gb_signal_follow (scroll, "value-changed", on_scrolled, self);
+  gb_signal_follow (self->scroll, "value-changed", on_scrolled, self);
   gb_signal_follow (graph, "updated", gtk_widget_queue_draw, self);
   gb_signal_follow (gb_graph_get_timeline (graph), "changed", gtk_widget_queue_draw, self);
   return GTK_WIDGET (self);

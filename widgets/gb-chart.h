@@ -6,5 +6,5 @@
 #define GB_TYPE_CHART (gb_chart_get_type ())
 G_DECLARE_FINAL_TYPE (GbChart, gb_chart, GB, CHART, GtkWidget)
 
-/* Lanes lie beside the legend's rows, and so follow its @scroll. */
-GtkWidget *gb_chart_new (GbGraph *graph, GtkAdjustment *scroll);
+/* Lanes lie beside the rows of the legend's @list, and scroll with them. */
+GtkWidget *gb_chart_new (GbGraph *graph, GtkScrollable *list);

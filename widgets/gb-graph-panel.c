@@ -111,6 +111,8 @@ on_changed (GbGraphPanel *self)
 
   gtk_menu_button_set_icon_name (GTK_MENU_BUTTON (self->chart_button),
                                  icons[gb_graph_get_state (self->graph)->preset->chart_type]);
+  gtk_widget_set_visible (self->chart_button,
+                          !gb_lanes_find_span (&gb_graph_get_plan (self->graph)->layout, &(GbSpan){ 0 }));
   arrange (self);
   on_updated (self);
 }
@@ -204,7 +206,7 @@ build (GbGraphPanel *self)
   self->chart_row = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 0, NULL));
   self->legend = gb_ui_add (self->chart_row, gb_legend_new (self->graph));
   self->chart =
-    gb_ui_add (self->chart_row, gb_chart_new (self->graph, gb_legend_get_scroll (GB_LEGEND (self->legend))));
+    gb_ui_add (self->chart_row, gb_chart_new (self->graph, gb_legend_get_list (GB_LEGEND (self->legend))));
   self->chart_grip = gb_ui_add (
     self, gb_grip_new (self->chart_row, LEAST_CHART_HEIGHT, _ ("Chart height"), on_chart_resized, self));
   self->table = gb_ui_add (self, gb_table_view_new (self->graph));

@@ -5,6 +5,7 @@
 
 #include "app/cli/gb-grid.h"
 #include "model/base/gb-text.h"
+#include "model/tables/gb-variant.h"
 #include "model/view/gb-sheet.h"
 
 #define MAX_INDENT 24
@@ -23,12 +24,24 @@ typedef struct
   guint indent;
 } Report;
 
+static gboolean
+is_text_cell (const Report *report, GbType type, gint64 cell)
+{
+  if (type != GB_TYPE_VARIANT)
+    return !gb_type_is_numeric (type);
+
+  GbVariant variant = gb_variant_get (gb_trace_get_strings (report->pivot->slice->trace), cell);
+
+  return variant.kind == GB_VARIANT_TEXT || variant.is_hex;
+}
+
 static void
 append_json_value (const Report *report, const GbFormat *format, GbValue value)
 {
   char number[G_ASCII_DTOSTR_BUF_SIZE];
   g_autoptr (GString) cell = g_string_new (NULL);
-  gboolean is_text = !gb_type_is_numeric (format->type);
+  gboolean is_text =
+    is_text_cell (report, format->type, value.kind == GB_VALUE_INTEGER ? value.integer : GB_NULL);
 
   if (value.kind == GB_VALUE_REAL)
     g_string_append (report->text, g_ascii_formatd (number, sizeof number, "%.15g", value.real));
@@ -53,7 +66,7 @@ append_json_key (const Report *report, const GbLine *line)
 
   if (format != NULL)
     gb_pivot_append_key (report->pivot, node, format, GB_NOTATION_PLAIN, key);
-  if (format != NULL && (!gb_type_is_numeric (format->type) || (format->hex && key->len > 0)))
+  if (format != NULL && (is_text_cell (report, format->type, node->key) || (format->hex && key->len > 0)))
     gb_text_append_json (report->text, key->str);
   else
     g_string_append (report->text, key->len > 0 ? key->str : "null");

@@ -68,9 +68,10 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, const GArray *segments, cons
   g_autofree char *total = gb_format_duration (total_ns);
   GString *text = g_string_new (NULL);
 
-  /* Translators: a duration, and a thread */
-  g_string_printf (text, _ ("In these %s of %s, "), total,
-                   gb_strings_get (strings, gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_TITLE, thread)));
+  /* Translators: a thread, and a duration */
+  g_string_printf (text, _ ("%s, over %s: "),
+                   gb_strings_get (strings, gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_TITLE, thread)),
+                   total);
   for (guint i = 0; i < MIN (shares->len, MAX_SHARES); i++)
     {
       const Share *share = &g_array_index (shares, Share, i);

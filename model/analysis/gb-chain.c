@@ -21,7 +21,6 @@ gb_chain_follow (const GbHistory *history, guint32 thread, GCancellable *cancell
   g_autofree Hop *hops = g_new (Hop, (gsize) history->n_threads + 1);
   g_autofree guint8 *is_on_path = g_malloc0 (history->n_threads);
   GbRange range = history->slice->range;
-  guint32 previous = GB_NO_THREAD;
   guint32 depth = 0;
 
   hops[0] = (Hop){ thread, GB_NO_STATE, range.end_ns };
@@ -31,10 +30,7 @@ gb_chain_follow (const GbHistory *history, guint32 thread, GCancellable *cancell
       if (n_steps % GB_CHUNK_ROWS == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
       for (; hops[depth].end_ns <= now_ns; depth--)
-        {
-          previous = hops[depth].thread;
-          is_on_path[previous] = FALSE;
-        }
+        is_on_path[hops[depth].thread] = FALSE;
 
       const Hop *hop = &hops[depth];
       guint32 state = gb_history_find (history, hop->thread, now_ns);
@@ -48,7 +44,6 @@ gb_chain_follow (const GbHistory *history, guint32 thread, GCancellable *cancell
         {
           hops[++depth] = (Hop){ waker, state, end_ns };
           is_on_path[waker] = TRUE;
-          previous = GB_NO_THREAD;
           continue;
         }
 
@@ -57,12 +52,10 @@ gb_chain_follow (const GbHistory *history, guint32 thread, GCancellable *cancell
                             is_known ? state : GB_NO_STATE,
                             hop->wait,
                             depth > 0 ? hops[1].wait : GB_NO_STATE,
-                            previous,
                             depth,
                             waker != GB_NULL };
 
       g_array_append_val (segments, segment);
-      previous = GB_NO_THREAD;
       now_ns = end_ns;
     }
   return g_steal_pointer (&segments);

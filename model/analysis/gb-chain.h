@@ -4,8 +4,6 @@
 
 #include "model/analysis/gb-history.h"
 
-#define GB_NO_THREAD G_MAXUINT32
-
 /* States are those of the history, or GB_NO_STATE. */
 typedef struct
 {
@@ -14,7 +12,7 @@ typedef struct
   guint32 state;
   guint32 nearest_wait; /* that this thread holds up */
   guint32 first_wait;   /* of the thread that was asked about */
-  guint32 previous;     /* the thread that woke this one at the segment's start, or GB_NO_THREAD */
+
   guint32 depth : 31;
   guint32 is_cycle : 1;
 } GbSegment;

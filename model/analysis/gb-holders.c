@@ -7,7 +7,7 @@
 
 typedef struct
 {
-  gint64 process; /* empty for the idle CPUs */
+  gint64 process;
   gint64 priority;
   gint64 time_ns;
 } Holder;
@@ -62,7 +62,8 @@ compare_longest_first (gconstpointer a, gconstpointer b)
   return GB_COMPARE (((const Holder *) b)->time_ns, ((const Holder *) a)->time_ns);
 }
 
-static void
+/* Returns whether there were idle CPUs too. */
+static gboolean
 find_holders (Sweep *sweep, GbRange range)
 {
   const GbHistory *history = sweep->history;
@@ -87,12 +88,14 @@ find_holders (Sweep *sweep, GbRange range)
       if (history->ends[run] <= range.end_ns)
         g_array_remove_index_fast (sweep->active, i);
     }
-  add_holder (sweep->holders, (Holder){ GB_NULL, GB_NULL, (gint64) CLAMP (idle_ns, 0, G_MAXINT64) });
   g_array_sort (sweep->holders, compare_longest_first);
+
+  /* A CPU that was idle for most of the time means that affinity or wake-up latency held the thread back. */
+  return idle_ns * 2 >= gb_range_length (range);
 }
 
 static gint64
-describe_holders (const GArray *holders, GbStrings *strings)
+describe_holders (const GArray *holders, gboolean has_idle, GbStrings *strings)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
@@ -101,13 +104,14 @@ describe_holders (const GArray *holders, GbStrings *strings)
       const Holder *holder = &g_array_index (holders, Holder, i);
 
       g_string_append (text, i > 0 ? ", " : "");
-      g_string_append (text,
-                       holder->process != GB_NULL ? gb_strings_get (strings, holder->process) : "idle CPUs");
+      g_string_append (text, gb_strings_get (strings, holder->process));
       if (holder->priority != GB_NULL)
         g_string_append_printf (text, " at priority %d", (int) holder->priority);
     }
   if (holders->len > MAX_NAMED)
     g_string_append_printf (text, " and %u more", holders->len - MAX_NAMED);
+  if (has_idle)
+    g_string_append (text, holders->len > 0 ? "; other CPUs were idle" : "the CPUs were idle");
   return gb_strings_intern (strings, text->str);
 }
 
@@ -136,8 +140,8 @@ gb_holders_name (const GbHistory *history, const GArray *segments, gint64 *cells
         continue;
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
-      find_holders (&sweep, segment->range);
-      cells[i] = describe_holders (holders, gb_trace_get_strings (history->slice->trace));
+      cells[i] = describe_holders (holders, find_holders (&sweep, segment->range),
+                                   gb_trace_get_strings (history->slice->trace));
     }
   return TRUE;
 }

@@ -109,7 +109,7 @@ copy_segments (GbRows *rows, const GArray *segments, gint64 *states, gint64 *ver
       ends[i] = segment->range.end_ns;
       threads[i] = segment->thread;
       depths[i] = segment->depth;
-      previous[i] = segment->previous != GB_NO_THREAD ? (gint64) segment->previous : GB_NULL;
+      previous[i] = i > 0 && threads[i - 1] != threads[i] ? threads[i - 1] : GB_NULL;
       if (verdicts[i] == GB_NULL)
         verdicts[i] = gb_verdict_new (GB_CAUSE_NOT_RECORDED, GB_EVIDENCE_NONE);
       else if (segment->is_cycle)

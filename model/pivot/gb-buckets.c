@@ -9,7 +9,8 @@
 gboolean
 gb_buckets_can_chart (const GbField *field)
 {
-  GbType type = gb_aggregate_get_result_type (field->aggregate, field->column->type);
+  GbType type = gb_aggregate_get_result_type (
+    field->aggregate != GB_AGGREGATE_NONE ? field->aggregate : GB_AGGREGATE_SUM, field->column->type);
 
   return gb_type_is_numeric (type) && type != GB_TYPE_HEX && type != GB_TYPE_TIMESTAMP;
 }
@@ -67,7 +68,8 @@ gb_buckets_list_rows (const GbPivot *pivot, const GPtrArray *nodes, const GPtrAr
 double
 gb_buckets_weigh (const GbBuckets *buckets, const GbNode *node)
 {
-  gboolean by_amount = buckets->measure.aggregate == GB_AGGREGATE_SUM;
+  gboolean by_amount =
+    buckets->measure.aggregate == GB_AGGREGATE_SUM && buckets->measure.type != GB_TYPE_VARIANT;
   const guint32 *rows = buckets->pivot->rows + node->first;
   double weight = 0;
 
@@ -150,7 +152,8 @@ gb_buckets_fill (const GbBuckets *buckets, GArray *rows, double *values)
   const GbPivot *pivot = buckets->pivot;
   GbType type = gb_aggregate_get_result_type (measure->aggregate, measure->type);
 
-  if (measure->aggregate == GB_AGGREGATE_SUM || measure->aggregate == GB_AGGREGATE_COUNT)
+  if ((measure->aggregate == GB_AGGREGATE_SUM && measure->type != GB_TYPE_VARIANT) ||
+      measure->aggregate == GB_AGGREGATE_COUNT)
     add_up (buckets, (gconstpointer) rows->data, rows->len, values);
   else
     aggregate_each (buckets, (gpointer) rows->data, rows->len, values);

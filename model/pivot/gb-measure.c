@@ -2,12 +2,14 @@
 
 #include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
+#include "model/tables/gb-variant.h"
 
 gboolean
 gb_measure_init (GbMeasure *measure, GbSlice *slice, const GbColumn *column, GbAggregate aggregate,
                  GCancellable *cancellable, GError **error)
 {
-  *measure = (GbMeasure){ aggregate, column->type, gb_slice_load (slice, column, cancellable, error) };
+  *measure = (GbMeasure){ aggregate, column->type, gb_slice_load (slice, column, cancellable, error),
+                          gb_trace_get_strings (slice->trace) };
   if (measure->cells == NULL || aggregate != GB_AGGREGATE_PEAK)
     return measure->cells != NULL;
   GbSpan span = gb_table_get_span (slice->table, column);
@@ -23,18 +25,43 @@ gb_measure_can_merge (const GbMeasure *measure)
   return measure->aggregate >= GB_AGGREGATE_SUM && measure->aggregate <= GB_AGGREGATE_COUNT;
 }
 
+static int
+compare_partials (const GbPartial *a, const GbPartial *b)
+{
+  if (a->fraction == 0 && b->fraction == 0)
+    return GB_COMPARE (a->amount, b->amount);
+  return GB_COMPARE ((double) a->amount + a->fraction, (double) b->amount + b->fraction);
+}
+
 void
 gb_measure_merge (const GbMeasure *measure, GbPartial *total, const GbPartial *part)
 {
+  guint64 n_cells = total->n_cells + part->n_cells;
+
   if (part->n_cells == 0)
     return;
-  if (total->n_cells > 0 && measure->aggregate == GB_AGGREGATE_MIN)
-    total->amount = MIN (total->amount, part->amount);
-  else if (total->n_cells > 0 && measure->aggregate == GB_AGGREGATE_MAX)
-    total->amount = MAX (total->amount, part->amount);
-  else
-    total->amount += part->amount;
-  total->n_cells += part->n_cells;
+  if (total->n_cells == 0 ||
+      (measure->aggregate != GB_AGGREGATE_MIN && measure->aggregate != GB_AGGREGATE_MAX))
+    *total = (GbPartial){ total->amount + part->amount, .fraction = total->fraction + part->fraction };
+  else if (compare_partials (part, total) == (measure->aggregate == GB_AGGREGATE_MIN ? -1 : 1))
+    *total = *part;
+  total->n_cells = n_cells;
+}
+
+static GbPartial
+gather_variants (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
+{
+  GbPartial total = { 0 };
+
+  for (guint32 i = 0; i < n_rows; i++)
+    {
+      GbVariant variant = gb_variant_get (measure->strings, measure->cells[rows[i]]);
+
+      gb_measure_merge (measure, &total,
+                        &(GbPartial){ variant.integer, gb_variant_is_number (&variant),
+                                      variant.kind == GB_VARIANT_REAL ? variant.real : 0 });
+    }
+  return total;
 }
 
 GbPartial
@@ -44,6 +71,8 @@ gb_measure_gather (const GbMeasure *measure, const guint32 *rows, guint32 n_rows
 
   if (measure->aggregate == GB_AGGREGATE_COUNT)
     return (GbPartial){ n_rows, n_rows };
+  if (measure->type == GB_TYPE_VARIANT)
+    return gather_variants (measure, rows, n_rows);
   if (measure->aggregate == GB_AGGREGATE_SUM || measure->aggregate == GB_AGGREGATE_AVERAGE)
     for (guint32 i = 0; i < n_rows; i++)
       {
@@ -74,6 +103,9 @@ from_amount (GbInt128 amount)
 GbValue
 gb_measure_finish (const GbMeasure *measure, const GbPartial *total)
 {
+  if (total->fraction != 0)
+    return gb_value_from_real (((double) total->amount + total->fraction) /
+                               (measure->aggregate == GB_AGGREGATE_AVERAGE ? (double) total->n_cells : 1));
   if (measure->aggregate == GB_AGGREGATE_SUM || measure->aggregate == GB_AGGREGATE_COUNT)
     return from_amount (total->amount);
   /* The longest of no durations is 0, as their sum is. */
@@ -81,7 +113,8 @@ gb_measure_finish (const GbMeasure *measure, const GbPartial *total)
     return gb_value_from_cell (
       measure->aggregate == GB_AGGREGATE_MAX && measure->type == GB_TYPE_DURATION ? 0 : GB_NULL);
   if (measure->aggregate != GB_AGGREGATE_AVERAGE)
-    return gb_value_from_cell ((gint64) total->amount);
+    return measure->type == GB_TYPE_VARIANT ? from_amount (total->amount)
+                                            : gb_value_from_cell ((gint64) total->amount);
 
   /* Times and sizes are whole nanoseconds and bytes. */
   if (measure->type == GB_TYPE_TIMESTAMP || measure->type == GB_TYPE_DURATION ||
@@ -138,7 +171,7 @@ find_peak (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
 static gint64
 find_common_cell (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
 {
-  if (n_rows == 0 || (n_rows > 1 && measure->type != GB_TYPE_TEXT))
+  if (n_rows == 0 || (n_rows > 1 && measure->type != GB_TYPE_TEXT && measure->type != GB_TYPE_VARIANT))
     return GB_NULL;
   for (guint32 i = 1; i < n_rows; i++)
     if (measure->cells[rows[i]] != measure->cells[rows[0]])

@@ -10,6 +10,7 @@ typedef struct
   GbAggregate aggregate;
   GbType type;
   const gint64 *cells;
+  GbStrings *strings;
   /* For the peak: the largest sum of the rows that last at one moment. */
   const gint64 *starts;
   const gint64 *ends;
@@ -20,6 +21,7 @@ typedef struct
 {
   GbInt128 amount;
   guint64 n_cells;
+  double fraction; /* what the real numbers among variants add to the amount */
 } GbPartial;
 
 gboolean gb_measure_init (GbMeasure *measure, GbSlice *slice, const GbColumn *column, GbAggregate aggregate,

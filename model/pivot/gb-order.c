@@ -3,6 +3,7 @@
 #include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
+#include "model/tables/gb-variant.h"
 
 static guint64
 to_unsigned (gint64 cell, GbType type)
@@ -37,33 +38,41 @@ gb_order_group_rows (const GbMeasure *key, guint32 *rows, guint32 n_rows)
 }
 
 static int
-compare_strings (gconstpointer a, gconstpointer b, gpointer strings)
+compare_cells (GbStrings *strings, GbType type, gint64 a, gint64 b)
 {
-  return gb_text_compare (gb_strings_get (strings, *(const guint32 *) a),
-                          gb_strings_get (strings, *(const guint32 *) b));
+  if (type == GB_TYPE_VARIANT)
+    return gb_variant_compare (strings, a, b);
+  return type == GB_TYPE_TEXT ? gb_text_compare (gb_strings_get (strings, a), gb_strings_get (strings, b))
+                              : GB_COMPARE (to_unsigned (a, type), to_unsigned (b, type));
+}
+
+static int
+compare_texts (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const GbMeasure *measure = data;
+
+  return compare_cells (measure->strings, measure->type, *(const gint64 *) a, *(const gint64 *) b);
 }
 
 static void
-fill_text_keys (const GbMeasure *measure, GbStrings *strings, const guint32 *rows, guint32 n_rows,
-                guint64 *keys)
+fill_text_keys (const GbMeasure *measure, const guint32 *rows, guint32 n_rows, guint64 *keys)
 {
-  g_autoptr (GArray) texts = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GArray) texts = g_array_new (FALSE, FALSE, sizeof (gint64));
   g_auto (GbIdMap) ranks = { 0 };
 
   for (guint32 i = 0; i < n_rows; i++)
     {
       gint64 cell = measure->cells[rows[i]];
-      guint32 text = cell;
 
       if (cell != GB_NULL && gb_id_map_get (&ranks, cell) == 0)
         {
           *gb_id_map_slot (&ranks, cell) = 1;
-          g_array_append_val (texts, text);
+          g_array_append_val (texts, cell);
         }
     }
-  g_array_sort_with_data (texts, compare_strings, strings);
+  g_array_sort_with_data (texts, compare_texts, (gpointer) measure);
   for (guint i = 0; i < texts->len; i++)
-    *gb_id_map_slot (&ranks, g_array_index (texts, guint32, i)) = i + 1;
+    *gb_id_map_slot (&ranks, g_array_index (texts, gint64, i)) = i + 1;
   for (guint32 i = 0; i < n_rows; i++)
     keys[i] = gb_id_map_get (&ranks, measure->cells[rows[i]]);
 }
@@ -102,8 +111,8 @@ gb_order_rows (const GbPivot *pivot, guint32 *rows, guint32 n_rows, GCancellable
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
-      if (measure->type == GB_TYPE_TEXT)
-        fill_text_keys (measure, gb_trace_get_strings (pivot->slice->trace), rows, n_rows, keys);
+      if (measure->type == GB_TYPE_TEXT || measure->type == GB_TYPE_VARIANT)
+        fill_text_keys (measure, rows, n_rows, keys);
       else
         fill_number_keys (measure, rows, n_rows, keys);
       for (guint32 row = 0; pivot->layout.fields[field].sort == GB_SORT_DESCENDING && row < n_rows; row++)
@@ -128,9 +137,7 @@ compare_values (const GbPivot *pivot, GbType type, GbValue a, GbValue b)
     return GB_COMPARE (a.kind != GB_VALUE_EMPTY, b.kind != GB_VALUE_EMPTY);
   if (a.kind == GB_VALUE_REAL || b.kind == GB_VALUE_REAL)
     return GB_COMPARE (gb_value_to_double (a), gb_value_to_double (b));
-  if (type == GB_TYPE_TEXT)
-    return gb_text_compare (gb_strings_get (strings, a.integer), gb_strings_get (strings, b.integer));
-  return GB_COMPARE (to_unsigned (a.integer, type), to_unsigned (b.integer, type));
+  return compare_cells (strings, type, a.integer, b.integer);
 }
 
 static int

@@ -3,6 +3,7 @@
 #include "model/base/gb-hash.h"
 #include "model/base/gb-platform.h"
 #include "model/pivot/gb-order.h"
+#include "model/tables/gb-variant.h"
 #include "model/trace/gb-stacks.h"
 
 /* A group's rows, sorted by a key and cut where it changes. Under a tree key each run is one distinct stack,
@@ -139,6 +140,14 @@ compute_path (const GbPivot *pivot, const GbNode *node)
 
   if (node->key == GB_NULL || gb_type_is_numeric (column->type))
     return gb_hash (&number, sizeof number, seed);
+
+  if (column->type == GB_TYPE_VARIANT)
+    {
+      g_autoptr (GString) shown = g_string_new (NULL);
+
+      gb_variant_append (shown, strings, node->key);
+      return hash_text (shown->str, seed + gb_variant_get (strings, node->key).kind);
+    }
 
   guint32 text = column->type == GB_TYPE_TREE
                    ? gb_trace_get_stack_tree (pivot->slice->trace)->names[node->key]

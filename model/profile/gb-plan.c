@@ -154,7 +154,7 @@ gb_plan_new (const GbPreset *preset, const GbTable *table)
   const char *chart = gb_element_get (preset->source, "GraphChartType");
   const char *over_time = gb_element_get (preset->source, "AggregationOverTime");
 
-  plan->table = table;
+  plan->table = table->specialize != NULL ? table->specialize (preset->subject) : table;
   plan->preset = gb_preset_copy (preset);
   plan->notes = g_ptr_array_new_with_free_func (g_free);
   bind_columns (plan);

@@ -2,6 +2,7 @@
 
 #include "model/base/gb-text.h"
 #include "model/tables/gb-format.h"
+#include "model/tables/gb-variant.h"
 #include "model/trace/gb-stacks.h"
 
 enum
@@ -255,6 +256,40 @@ test_stack (GbMatcher *matcher, gint64 cell)
   return FALSE;
 }
 
+static gboolean
+test_real (const GbQuery *term, double number)
+{
+  double bound = (double) (term->bounds[0].digits * term->bounds[0].unit) / (double) term->bounds[0].divisor;
+
+  switch (term->operator)
+    {
+    case GB_OPERATOR_LESS:
+      return number < bound;
+    case GB_OPERATOR_LESS_OR_EQUAL:
+      return number <= bound;
+    case GB_OPERATOR_GREATER:
+      return number > bound;
+    case GB_OPERATOR_GREATER_OR_EQUAL:
+      return number >= bound;
+    default:
+      return number >= bound && number <= (double) (term->bounds[1].digits * term->bounds[1].unit) /
+                                            (double) term->bounds[1].divisor;
+    }
+}
+
+/* A number is compared as a number. A text can only equal one. */
+static gboolean
+test_variant (GbMatcher *matcher, gint64 cell)
+{
+  GbVariant variant = gb_variant_get (gb_trace_get_strings (matcher->trace), cell);
+
+  if (variant.kind == GB_VARIANT_INTEGER)
+    return variant.integer >= matcher->low && variant.integer <= matcher->high;
+  if (matcher->query->operator== GB_OPERATOR_EQUALS)
+    return test_as_text (matcher, GB_TYPE_VARIANT, cell);
+  return variant.kind == GB_VARIANT_REAL && test_real (matcher->query, variant.real);
+}
+
 static inline gboolean
 test_cell (GbMatcher *matcher, gint64 cell)
 {
@@ -263,7 +298,9 @@ test_cell (GbMatcher *matcher, gint64 cell)
   GbInt128 number = type == GB_TYPE_HEX ? (GbInt128) (guint64) cell : cell;
   gboolean holds;
 
-  if (term->is_numeric)
+  if (term->is_numeric && type == GB_TYPE_VARIANT)
+    holds = test_variant (matcher, cell);
+  else if (term->is_numeric)
     holds = cell != GB_NULL && number >= matcher->low && number <= matcher->high;
   else
     holds = type == GB_TYPE_TREE ? test_stack (matcher, cell) : test_as_text (matcher, type, cell);

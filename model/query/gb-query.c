@@ -283,6 +283,14 @@ parse_term (Parser *parser)
   if ((term->value = parse_value (parser)) == NULL ||
       (pattern != PATTERN_NONE && !compile_pattern (parser, term, pattern, value_start)))
     return NULL;
+  if (term->column != NULL && term->column->type == GB_TYPE_VARIANT && term->operator<GB_OPERATOR_BETWEEN)
+    {
+      g_auto (GStrv) ends = g_strsplit (term->value, "..", 2);
+
+      has_numbers = ends[0] != NULL && gb_quantity_parse (ends[0], &term->bounds[0]) &&
+                    term->bounds[0].dimension == GB_DIMENSION_NONE &&
+                    (ends[1] == NULL || gb_quantity_parse (ends[1], &term->bounds[1]));
+    }
   /* ="" asks for an empty cell, whatever the type. */
   if (has_numbers &&
       term->operator<GB_OPERATOR_BETWEEN && (term->operator!= GB_OPERATOR_EQUALS || * term->value != '\0') &&

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "model/base/gb-text.h"
+#include "model/tables/gb-variant.h"
 #include "model/trace/gb-stacks.h"
 
 #define MAX_DECIMALS 9
@@ -221,6 +222,8 @@ gb_format_append (GString *out, const GbFormat *format, GbValue value, const GbT
     g_string_append (out, format->type == GB_TYPE_TREE ? GB_STACK_NONE : "");
   else if (format->type == GB_TYPE_TEXT)
     g_string_append (out, gb_strings_get (gb_trace_get_strings (trace), value.integer));
+  else if (format->type == GB_TYPE_VARIANT)
+    gb_variant_append (out, gb_trace_get_strings (trace), value.integer);
   else if (format->type == GB_TYPE_TREE)
     append_path (out, trace, value.integer);
   else if (wall_time != NULL)

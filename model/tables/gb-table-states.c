@@ -199,7 +199,7 @@ const GbTable gb_table_thread_states = {
   .guid = "0d1f6f0e-52b7-4c0a-9a53-6c3e0b7f1a00",
   .category = N_ ("Computation"),
   .help =
-    N_ ("Every thread’s time, as running (a bar), ready without a CPU (amber) or waiting (a thin line). It "
+    N_ ("Every thread’s time, as running (a bar), ready without a CPU (red) or waiting (a thin line). It "
         "has the waits that were open at either end of the recording, and the threads that never ran."),
   .record_command = "wpr -start CPU",
   SWITCHES_IN_THREE_PARTS,

@@ -117,7 +117,7 @@ gb_label_boolean (gint64 value, GString *out)
 gboolean
 gb_table_is_recorded (const GbTable *table, const GbTrace *trace)
 {
-  return gb_store_count_rows (gb_trace_get_store (trace), table->stored) > 0;
+  return table->stored == NULL || gb_store_count_rows (gb_trace_get_store (trace), table->stored) > 0;
 }
 
 char *
@@ -131,8 +131,8 @@ gb_table_explain_absence (const GbTable *table)
 const char *
 gb_type_get_name (GbType type)
 {
-  static const char *const names[] = { "text",      "stack",    "id",   "address", "number",
-                                       "timestamp", "duration", "size", "percent", "percent" };
+  static const char *const names[] = { "text",     "stack", "id",      "address", "number", "timestamp",
+                                       "duration", "size",  "percent", "percent", "field" };
 
   return names[type];
 }
@@ -171,11 +171,13 @@ gb_aggregate_suits (GbAggregate aggregate, GbType type)
     return aggregate == GB_AGGREGATE_SUM;
   if (type == GB_TYPE_HEX)
     return counts (aggregate) || aggregate == GB_AGGREGATE_MIN || aggregate == GB_AGGREGATE_MAX;
-  return counts (aggregate) || gb_type_is_numeric (type);
+  return counts (aggregate) || gb_type_is_numeric (type) ||
+         (type == GB_TYPE_VARIANT && aggregate != GB_AGGREGATE_PEAK);
 }
 
 GbType
 gb_aggregate_get_result_type (GbAggregate aggregate, GbType type)
 {
-  return counts (aggregate) ? GB_TYPE_NUMBER : type;
+  return counts (aggregate) || (type == GB_TYPE_VARIANT && aggregate != GB_AGGREGATE_NONE) ? GB_TYPE_NUMBER
+                                                                                           : type;
 }

@@ -16,6 +16,7 @@ typedef enum
   GB_TYPE_SIZE,
   GB_TYPE_CPU_SHARE,    /* nanoseconds, shown as a percentage of the view's length times the CPUs */
   GB_TYPE_PARENT_SHARE, /* an amount, shown as a percentage of the parent row's */
+  GB_TYPE_VARIANT,      /* gb-variant.h; its numbers can be aggregated */
 } GbType;
 
 typedef enum
@@ -35,6 +36,7 @@ typedef struct GbBatch GbBatch;
 
 typedef struct GbColumn GbColumn;
 typedef struct GbRows GbRows;
+typedef struct GbTable GbTable;
 
 typedef struct
 {
@@ -93,7 +95,7 @@ typedef struct
   const char *query;
 } GbQuickFilter;
 
-typedef struct
+struct GbTable
 {
   const char *name;
   const char *guid;
@@ -106,6 +108,8 @@ typedef struct
   const char *more_stored;
   guint n_parts;
   GbRows *(*derive) (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error);
+  /* For a table whose columns depend on its subject: the table to use in its place, which lives for ever. */
+  const GbTable *(*specialize) (const char *subject);
   const char *subject_help; /* how to get a subject, if the table needs one */
   const GbColumn *present;  /* 0 for the rows that are not in the table; may be NULL */
 
@@ -121,7 +125,7 @@ typedef struct
   const GbColumn *stroke; /* may be NULL */
   GbThreadRoles threads;
   const GbQuickFilter *quick_filter; /* may be NULL */
-} GbTable;
+};
 
 /* NULL-terminated. */
 const GbTable *const *gb_tables_list (void);
@@ -147,7 +151,7 @@ char *gb_table_explain_absence (const GbTable *table);
 static inline gboolean
 gb_type_is_numeric (GbType type)
 {
-  return type != GB_TYPE_TEXT && type != GB_TYPE_TREE;
+  return type != GB_TYPE_TEXT && type != GB_TYPE_TREE && type != GB_TYPE_VARIANT;
 }
 
 static inline gboolean

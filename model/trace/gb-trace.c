@@ -33,6 +33,7 @@ struct GbTrace
   GbIdMap process_ranks; /* string id -> rank + 1 */
   guint32 n_ranked;
   GbSymbolResolver *resolver;
+  GBytes *events; /* holds a GbEvents; may be NULL */
 
   GMutex memo_lock;
   GPtrArray *memos;
@@ -227,6 +228,7 @@ clear_trace (gpointer data)
     g_array_unref (trace->lookups[lookup]);
   g_clear_pointer (&trace->stack_tree, gb_tree_free);
   g_ptr_array_unref (trace->memos);
+  g_clear_pointer (&trace->events, g_bytes_unref);
   g_mutex_clear (&trace->memo_lock);
   if (trace->resolver != NULL)
     trace->resolver->free (trace->resolver);
@@ -295,6 +297,19 @@ void
 gb_trace_set_resolver (GbTrace *trace, GbSymbolResolver *resolver)
 {
   trace->resolver = resolver;
+}
+
+void
+gb_trace_set_events (GbTrace *trace, GbEvents *events, GDestroyNotify unref)
+{
+  g_clear_pointer (&trace->events, g_bytes_unref);
+  trace->events = g_bytes_new_with_free_func (events, 1, unref, events);
+}
+
+GbEvents *
+gb_trace_get_events (const GbTrace *trace)
+{
+  return trace->events != NULL ? (GbEvents *) g_bytes_get_data (trace->events, NULL) : NULL;
 }
 
 GBytes *

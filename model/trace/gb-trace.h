@@ -61,6 +61,11 @@ void gb_trace_unref (GbTrace *trace);
 /* Takes @resolver, which then names the frames. Before the trace is used or shared. */
 void gb_trace_set_resolver (GbTrace *trace, GbSymbolResolver *resolver);
 
+/* The trace's generic events and their schemas. Setting takes over @events, before the trace is shared. */
+typedef struct GbEvents GbEvents;
+void gb_trace_set_events (GbTrace *trace, GbEvents *events, GDestroyNotify unref);
+GbEvents *gb_trace_get_events (const GbTrace *trace);
+
 /* The last few things that were computed from the trace. They must not hold a reference to it.
  * Recalling gives a new reference, or NULL. */
 GBytes *gb_trace_recall (GbTrace *trace, const char *key);

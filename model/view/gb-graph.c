@@ -252,6 +252,8 @@ gb_graph_new (GbTimeline *timeline, const GbGraphState *state)
   self->state = gb_graph_state_copy (state);
   self->table = gb_tables_find_by_guid (state->guid);
   self->plan = self->table != NULL ? gb_plan_new (state->preset, self->table) : NULL;
+  if (self->plan != NULL)
+    self->table = self->plan->table;
   gb_signal_follow (timeline, "range-changed", on_range_changed, self);
   gb_signal_follow (timeline, "selection-changed", on_time_selected, self);
   return self;
@@ -316,6 +318,7 @@ replace_preset (GbGraph *self, GbPreset *preset)
   self->state->preset = preset;
   gb_plan_unref (self->plan);
   self->plan = gb_plan_new (preset, self->table);
+  self->table = self->plan->table;
   refresh (self, INSTEAD_OF_THIS_JOB);
 }
 

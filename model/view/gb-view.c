@@ -33,7 +33,8 @@ get_pivot (const GbViewRequest *request, const GbView *previous, GCancellable *c
 {
   const GbPlan *plan = request->plan;
   const GbPreset *old = previous != NULL ? previous->request->plan->preset : NULL;
-  gboolean same_rows = old != NULL && gb_range_equal (previous->request->range, request->range) &&
+  gboolean same_rows = old != NULL && previous->request->trace == request->trace &&
+                       gb_range_equal (previous->request->range, request->range) &&
                        g_strcmp0 (old->filter, plan->preset->filter) == 0 &&
                        old->filter_keeps == plan->preset->filter_keeps &&
                        g_strcmp0 (old->subject, plan->preset->subject) == 0;

@@ -184,7 +184,7 @@ test_welcome_and_errors (void)
 
   window = gb_driver_start (NULL, NULL);
   gb_driver_click_on ("demo.etl");
-  gb_driver_expect_rows ("Total; Count 39,996;");
+  gb_driver_expect_rows ("Total; Count 24,000;");
   gb_driver_close (window);
 }
 

@@ -23,10 +23,16 @@ enum
   IN_VIEW
 };
 
+static void
+label_word (gint64 value, GString *out)
+{
+  gb_label_from_list (value, words, out);
+}
+
 static const GbColumn columns[] = {
   { "start", "0", GB_TYPE_TIMESTAMP, .stored = "start" },
   { "finish", "1", GB_TYPE_TIMESTAMP, .stored = "finish" },
-  { "word", "2", GB_TYPE_TEXT, .stored = "word", .labels = words },
+  { "word", "2", GB_TYPE_TEXT, .stored = "word", .label = label_word },
   { "small", "3", GB_TYPE_ID, .stored = "small" },
   { "wide", "4", GB_TYPE_NUMBER, .stored = "wide" },
   { "span", "5", GB_TYPE_DURATION, .stored = "span" },
@@ -211,6 +217,10 @@ append_aggregate (GString *sql, const GbField *field, const char *where)
         "SELECT max(0, coalesce(max((SELECT sum(v) FROM g WHERE s <= moment AND moment < f)), 0)) FROM "
         "(SELECT s AS moment FROM g UNION SELECT f FROM g))",
         name, where);
+      break;
+    case GB_AGGREGATE_MAX:
+      g_string_append_printf (sql, "coalesce(max(%s), %s)", name,
+                              field->column->type == GB_TYPE_DURATION ? "0" : "NULL");
       break;
     default:
       g_string_append_printf (sql, "%s(%s)", gb_aggregate_get_name (field->aggregate), name);

@@ -1,4 +1,5 @@
 #include "tests/support/gb-fixture.h"
+#include "model/base/gb-sort.h"
 
 #include <locale.h>
 
@@ -315,4 +316,52 @@ gb_fixture_assert_same_xml (const GbElement *actual, const GbElement *expected)
                      expected->attributes->pdata[i + 1]);
   for (guint i = 0; i < expected->children->len; i++)
     gb_fixture_assert_same_xml (actual->children->pdata[i], expected->children->pdata[i]);
+}
+
+static void
+append_listed_cell (GString *out, GbSlice *slice, const char *name, guint32 row)
+{
+  const GbColumn *column = gb_table_find_column (slice->table, name, NULL);
+  GbFormat format = gb_format_new_exact (column->type);
+  gint64 cell = gb_slice_load (slice, column, NULL, NULL)[row];
+
+  if (cell == GB_NULL)
+    g_string_append_c (out, '-');
+  else if (column->type == GB_TYPE_TIMESTAMP || column->type == GB_TYPE_DURATION)
+    g_string_append_printf (out, "%.10g", (double) cell / GB_NS_PER_MS);
+  else
+    gb_format_append (out, &format, gb_value_from_cell (cell), slice->trace, GB_NOTATION_PLAIN);
+}
+
+char *
+gb_fixture_list (GbTrace *trace, const char *table, const char *subject, const char *query, GbRange range,
+                 const char *columns)
+{
+  g_auto (GStrv) names = g_strsplit (columns, ",", -1);
+  g_autoptr (GError) error = NULL;
+  GbQueryContext context = { gb_tables_find (table, &error) };
+  g_autoptr (GbQuery) filter = query != NULL ? gb_query_parse (query, &context, &error) : NULL;
+  g_autoptr (GbSlice) slice =
+    gb_slice_new (trace, context.table, range, (GbFilter){ filter, TRUE, subject }, NULL, &error);
+
+  g_assert_no_error (error);
+
+  const gint64 *firsts =
+    gb_slice_load (slice, gb_table_find_column (slice->table, names[0], NULL), NULL, NULL);
+  g_autofree guint64 *keys = g_new (guint64, slice->n_rows + 1);
+  g_autofree guint32 *rows = g_new (guint32, slice->n_rows + 1);
+  GString *out = g_string_new (NULL);
+
+  for (guint32 i = 0; i < slice->n_rows; i++)
+    keys[rows[i] = i] = gb_sort_key_signed (firsts[i]);
+  gb_sort_by_key (keys, rows, slice->n_rows);
+  for (guint32 i = 0; i < slice->n_rows; i++)
+    for (guint j = 0; names[j] != NULL; j++)
+      {
+        append_listed_cell (out, slice, names[j], rows[i]);
+        g_string_append (out, names[j + 1] != NULL ? " " : "\n");
+      }
+  if (strstr (out->str, "!?") != NULL)
+    g_string_replace (out, "!?", "", 0);
+  return g_string_free (out, FALSE);
 }

@@ -60,6 +60,10 @@ GbPreset *gb_fixture_make_preset (const char *keys, const char *data);
 char *gb_fixture_describe (GbPivot *pivot);
 char *gb_fixture_ask (GbTrace *trace, const GbPreset *preset, GbRange range);
 char *gb_fixture_count (GbTrace *trace, const char *keys);
+/* A line for each row of any table, in the order of the first of @columns, a list with commas. Times are in
+ * milliseconds, and an empty cell is "-". @query and @subject may be NULL. */
+char *gb_fixture_list (GbTrace *trace, const char *table, const char *subject, const char *query,
+                       GbRange range, const char *columns);
 /* These two wait until the view is up to date. */
 GbView *gb_fixture_settle (GbGraph *graph);
 const GbEntry *gb_fixture_get_entry (GbGraph *graph, guint32 line);

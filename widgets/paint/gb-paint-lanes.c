@@ -56,7 +56,7 @@ paint_stroke (const GbPen *pen, const GbLanes *lanes, const GbLaneCell *cells, c
 
       double left = get_x (lanes, axis, first);
       GbColor color = stroke == GB_STROKE_SOLID ? gb_theme_get_series_color (&pen->theme, (int) (look >> 8))
-                      : stroke == GB_STROKE_WARNING ? gb_theme_get_gold (&pen->theme)
+                      : stroke == GB_STROKE_WARNING ? gb_theme_get_red (&pen->theme)
                                                     : pen->theme.ink;
 
       gb_pen_fill (pen, color, stroke == GB_STROKE_THIN ? 0.32 : 0.25 + 0.75 * (look & 0xff) / N_SHADES,

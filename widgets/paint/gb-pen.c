@@ -54,6 +54,12 @@ gb_theme_get_gold (const GbTheme *theme)
   return from_hex (theme->is_dark ? 0xf5c211 : 0xe5a50a);
 }
 
+GbColor
+gb_theme_get_red (const GbTheme *theme)
+{
+  return from_hex (theme->is_dark ? 0xf66151 : 0xe01b24);
+}
+
 void
 gb_pen_init (GbPen *pen, cairo_t *cr, const GbTheme *theme, PangoContext *context)
 {

@@ -22,6 +22,7 @@ GbTheme gb_theme_new (gboolean is_dark);
 /* @color is a series' color number. */
 GbColor gb_theme_get_series_color (const GbTheme *theme, int color);
 GbColor gb_theme_get_gold (const GbTheme *theme);
+GbColor gb_theme_get_red (const GbTheme *theme);
 
 typedef struct
 {

@@ -148,8 +148,8 @@ gb_legend_new (GbGraph *graph)
   return GTK_WIDGET (self);
 }
 
-GtkAdjustment *
-gb_legend_get_scroll (GbLegend *self)
+GtkScrollable *
+gb_legend_get_list (GbLegend *self)
 {
-  return gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->list));
+  return GTK_SCROLLABLE (self->list);
 }

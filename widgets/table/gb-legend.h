@@ -10,4 +10,4 @@
 G_DECLARE_FINAL_TYPE (GbLegend, gb_legend, GB, LEGEND, GtkBox)
 
 GtkWidget *gb_legend_new (GbGraph *graph);
-GtkAdjustment *gb_legend_get_scroll (GbLegend *self);
+GtkScrollable *gb_legend_get_list (GbLegend *self);

@@ -256,6 +256,8 @@ gb_row_list_scroll_to (GbRowList *self, guint32 index)
   double margin = CLAMP ((page - self->row_height) / 2, 0, ROWS_AROUND_CURSOR * self->row_height);
   double top = (double) index * self->row_height;
 
+  if (index != GB_NO_LINE && self->style->reveal != NULL)
+    self->style->reveal (self->style_data, (GbLine[]){ gb_row_list_get_line (self, index) });
   if (index != GB_NO_LINE && page > 0)
     scroll_rows_to (self,
                     MIN (MAX (get_scroll (self), top + self->row_height + margin - page), top - margin));

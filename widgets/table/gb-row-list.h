@@ -41,6 +41,8 @@ typedef struct
   GbRowPart (*find_part) (gpointer data, const GbRowPlace *place, double x);
   /* NULL if there is nothing to add to what is shown. */
   char *(*get_tooltip) (gpointer data, const GbRowPlace *place, double x);
+  /* Scrolls sideways to where @line is named. May be NULL. */
+  void (*reveal) (gpointer data, const GbLine *line);
 } GbRowStyle;
 
 GbRowList *gb_row_list_new (GbGraph *graph, const GbRowStyle *style, gpointer data);

@@ -91,7 +91,26 @@ get_tooltip (gpointer data, const GbRowPlace *place, double x)
            : NULL;
 }
 
-static const GbRowStyle table_style = { FALSE, "table", prepare, snapshot_line, find_part, get_tooltip };
+static void
+reveal (gpointer data, const GbLine *line)
+{
+  GbTableView *self = data;
+  const GbColumnPlace *column = !line->is_row && gb_columns_count (&self->columns) > 0
+                                  ? gb_columns_find_field (&self->columns, line->node->level)
+                                  : NULL;
+
+  if (column == NULL || !column->scrolls)
+    return;
+
+  int distance = MIN (MAX (column->x + column->width - self->columns.scroll_end, 0),
+                      column->x - self->columns.scroll_start);
+
+  gtk_adjustment_set_value (self->sideways, gtk_adjustment_get_value (self->sideways) + distance);
+}
+
+static const GbRowStyle table_style = {
+  FALSE, "table", prepare, snapshot_line, find_part, get_tooltip, reveal
+};
 
 static void
 snapshot_totals (GbRow *row, GtkSnapshot *snapshot, gpointer user_data)
