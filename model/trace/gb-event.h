@@ -49,11 +49,12 @@ typedef struct
   const char *provider_name;
   const char *task_name;
   const char *opcode_name; /* "Start", not "win:Start" */
-  const char *event_name;  /* a TraceLogging event's own; else provider/task/opcode */
+  const char *event_name;  /* a TraceLogging or WPP event's own; else provider/task/opcode. Never NULL */
   const char *message;     /* with its placeholders */
   guint16 id;
   guint16 version;
-  guint8 opcode; /* the one that counts: a TraceLogging or WPP event may have it in its schema */
+  guint8 opcode;
+  /* A decoded event may have fewer fields, or others if it fits a second schema of its kind better. */
   guint n_fields;
   const char *const *field_names; /* of the outermost fields */
   const char *const *field_types; /* for people: "UInt32", "UnicodeString[]" */
@@ -95,18 +96,23 @@ typedef struct
   GArray *fields;      /* GbEventField, each followed by those in it */
   const char *message; /* NULL if there is none, or it was not asked for */
   GStringChunk *texts;
+  GString *scratch;
 } GbDecodedEvent;
 
 void gb_decoded_event_clear (GbDecodedEvent *event);
 /* As a message or a cell shows it, in any locale. */
 void gb_event_field_append (const GbEventField *field, GString *out);
 
+/* Says what is wrong and what would decode the event, in a translated sentence. NULL if it fits. */
+char *gb_event_explain_fit (const GbEventSchema *schema, const GbEventKind *kind, GbEventFit fit);
+
 /* Once it is made, any number of threads may use it. */
 typedef struct GbEventDecoder GbEventDecoder;
 
 struct GbEventDecoder
 {
-  /* Never NULL: with no schema, it has the names that are known. It lives as long as the decoder. */
+  /* Never NULL: with no schema, it has the names that are known. It lives as long as the decoder.
+   * This takes a lock, so ask once for each kind. */
   const GbEventSchema *(*find) (GbEventDecoder *decoder, const GbEventKind *kind);
   void (*decode) (const GbEventSchema *schema, const GbEventKind *kind, const guint8 *payload, gsize size,
                   gboolean with_message, GbDecodedEvent *event);

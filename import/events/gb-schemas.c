@@ -1,0 +1,412 @@
+#include "import/events/gb-schemas.h"
+
+#include "import/events/gb-built-in.h"
+#include "import/events/gb-event-info.h"
+#include "import/events/gb-event-kind.h"
+#include "import/events/gb-kernel-classes.h"
+#include "import/events/gb-manifest-chunks.h"
+#include "import/events/gb-manifest.h"
+#include "import/events/gb-message.h"
+#include "import/events/gb-payload.h"
+#include "import/events/gb-schema-files.h"
+#include "import/events/gb-tmf.h"
+#include "import/events/gb-tracelogging.h"
+#include "model/base/gb-hash.h"
+#include "model/base/gb-sort.h"
+
+#define STRING_EVENT_ID 0xffff
+
+enum
+{
+  OPCODE_EVENT_INFO = 32,
+  OPCODE_MAP_INFO = 33,
+};
+
+static const GbGuid metadata_class = GB_GUID_INIT (0xbbccf6c1, 0x6cd1, 0x48c4, 0x80ff839482e37671);
+
+/* What the decoder knows of one kind. */
+typedef struct
+{
+  GbEventSchema about; /* the first candidate's, with all the names that are known */
+  const GbSchema *candidates[GB_SCHEMA_MISSING * GB_MAX_ALTERNATIVES]; /* best first */
+  guint n_candidates;
+  GbSchema carried; /* by a TraceLogging kind */
+} Found;
+
+struct GbSchemas
+{
+  GbEventDecoder decoder;
+  GbManifestChunks *chunks;
+  GHashTable *seen; /* hashes of the schemas read from the trace, where each process repeats them */
+  guint64 n_damaged;
+  GPtrArray *notes;
+
+  GMutex lock;
+  GbSchemaSet *sets[GB_SCHEMA_MISSING]; /* the built-in one is NULL until it is needed */
+  GHashTable *found;                    /* Found by GbEventKind */
+};
+
+static GbSchemaKey
+make_key (const GbEventKind *kind)
+{
+  if (kind->style == GB_EVENT_CLASSIC || kind->style == GB_EVENT_KERNEL)
+    return (GbSchemaKey){ kind->provider, GB_EVENT_CLASSIC, kind->opcode, kind->version };
+  return (GbSchemaKey){ kind->provider, kind->style, kind->id,
+                        kind->style == GB_EVENT_WPP ? 0 : kind->version };
+}
+
+static gboolean
+add_candidates (Found *found, const GbSchemaSet *set, const GbSchemaKey *key)
+{
+  const GbSchema *first = gb_schema_set_find (set, key);
+
+  if (first != NULL && found->n_candidates == 0)
+    found->about = first->about;
+  for (const GbSchema *schema = first; schema != NULL; schema = schema->alternative)
+    found->candidates[found->n_candidates++] = schema;
+  return first != NULL;
+}
+
+static void
+look_up (const GbSchemas *schemas, const GbEventKind *kind, Found *found)
+{
+  const GbSchemaSet *built_in = schemas->sets[GB_SCHEMA_BUILT_IN];
+  GbSchemaKey key = make_key (kind);
+
+  /* Any provider may log these two, so they are built in under the zero GUID. */
+  if (kind->style == GB_EVENT_STRING ||
+      (kind->style == GB_EVENT_MANIFESTED && kind->id == GB_MANIFEST_EVENT_ID))
+    {
+      add_candidates (
+        found, built_in,
+        &(GbSchemaKey){ .style = GB_EVENT_MANIFESTED,
+                        .number = kind->style == GB_EVENT_STRING ? STRING_EVENT_ID : kind->id });
+      return;
+    }
+  add_candidates (found, schemas->sets[GB_SCHEMA_FROM_TRACE], &key);
+  add_candidates (found, schemas->sets[GB_SCHEMA_FROM_USER], &key);
+  /* The built-in providers mostly add fields at the end, so an older version still reads the first ones. */
+  key.version = MIN (key.version, G_MAXUINT8);
+  while (!add_candidates (found, built_in, &key) && key.version > 0)
+    key.version--;
+}
+
+static void
+read_tracelogging (GbSchemaSet *set, const GbEventKind *kind, Found *found)
+{
+  GbEventSchema *about = &found->about;
+  const GbFieldLayout *layout = gb_tracelogging_read_schema (set, kind, &about->event_name);
+
+  about->task_name = about->event_name;
+  if (layout == NULL)
+    return;
+  about->source = GB_SCHEMA_FROM_TRACE;
+  about->n_fields = layout->n_outermost;
+  about->field_names = layout->names;
+  about->field_types = layout->types;
+  found->carried.layout = layout;
+  found->candidates[found->n_candidates++] = &found->carried;
+}
+
+static char *
+make_event_name (const GbEventSchema *about, const GbEventKind *kind)
+{
+  char guid[GB_GUID_TEXT_SIZE];
+  GString *name = g_string_new (about->provider_name != NULL ? about->provider_name
+                                                             : gb_guid_format (&kind->provider, guid));
+
+  if (about->task_name != NULL)
+    g_string_append_printf (name, "/%s", about->task_name);
+  else if (kind->style != GB_EVENT_CLASSIC)
+    g_string_append_printf (name, "/%u", kind->id);
+  if (about->opcode_name != NULL)
+    g_string_append_printf (name, "/%s", about->opcode_name);
+  else if (kind->style != GB_EVENT_WPP)
+    g_string_append_printf (name, "/%u", kind->opcode);
+  return g_string_free (name, FALSE);
+}
+
+static void
+complete_names (GbSchemas *schemas, const GbEventKind *kind, GbEventSchema *about)
+{
+  GbSchemaSet *own = schemas->sets[GB_SCHEMA_FROM_TRACE];
+
+  about->id = kind->id;
+  about->version = kind->version;
+  about->opcode = kind->opcode;
+  if (kind->style == GB_EVENT_KERNEL)
+    {
+      about->provider_name = GB_KERNEL_PROVIDER_NAME;
+      about->task_name = gb_kernel_class_get (kind->id)->name;
+    }
+  if (about->provider_name == NULL)
+    about->provider_name = gb_tracelogging_read_provider (own, kind);
+  for (gsize i = 0; i < G_N_ELEMENTS (schemas->sets) && about->provider_name == NULL; i++)
+    about->provider_name = gb_schema_set_find_provider (schemas->sets[i], &kind->provider);
+  if (about->opcode_name == NULL && kind->style != GB_EVENT_WPP)
+    about->opcode_name = gb_opcode_get_name (kind->opcode);
+  if (kind->style == GB_EVENT_STRING)
+    about->message = "%1";
+  if (about->event_name == NULL)
+    about->event_name = gb_schema_set_take (own, make_event_name (about, kind));
+}
+
+static void
+need_built_in (GbSchemas *schemas)
+{
+  if (schemas->sets[GB_SCHEMA_BUILT_IN] == NULL)
+    schemas->sets[GB_SCHEMA_BUILT_IN] = gb_built_in_load ();
+}
+
+static const GbEventSchema *
+find_locked (GbSchemas *schemas, const GbEventKind *kind)
+{
+  Found *found = g_hash_table_lookup (schemas->found, kind);
+
+  if (found != NULL)
+    return &found->about;
+  need_built_in (schemas);
+  found = g_new0 (Found, 1);
+  found->about.source = GB_SCHEMA_MISSING;
+  if (kind->style == GB_EVENT_TRACELOGGING)
+    read_tracelogging (schemas->sets[GB_SCHEMA_FROM_TRACE], kind, found);
+  else
+    look_up (schemas, kind, found);
+  complete_names (schemas, kind, &found->about);
+  g_hash_table_insert (schemas->found, gb_event_kind_copy (kind), found);
+  return &found->about;
+}
+
+static const GbEventSchema *
+find (GbEventDecoder *decoder, const GbEventKind *kind)
+{
+  GbSchemas *schemas = (GbSchemas *) decoder;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&schemas->lock);
+
+  return find_locked (schemas, kind);
+}
+
+/* By the first of the candidates that fit best. */
+static void
+decode (const GbEventSchema *about, const GbEventKind *kind, const guint8 *payload, gsize size,
+        gboolean with_message, GbDecodedEvent *event)
+{
+  const Found *found = (const Found *) about;
+  const GbSchema *best = NULL;
+  const GbSchema *last = NULL;
+  GbEventFit best_fit = GB_EVENT_HAS_NO_SCHEMA;
+
+  for (guint i = 0; i < found->n_candidates && best_fit != GB_EVENT_FITS; i++)
+    {
+      last = found->candidates[i];
+      gb_payload_decode (last->layout, kind->pointer_size, payload, size, event);
+      if (event->fit < best_fit)
+        {
+          best = last;
+          best_fit = event->fit;
+        }
+    }
+  if (best == NULL || best != last)
+    gb_payload_decode (best != NULL ? best->layout : NULL, kind->pointer_size, payload, size, event);
+
+  const char *message = best == NULL || best == found->candidates[0] ? about->message : best->about.message;
+
+  if (with_message && message != NULL)
+    gb_message_format (message, kind, event);
+}
+
+static guint64
+get_order (const GbEventSchema *schema)
+{
+  return (guint64) schema->id << 32 | (guint64) schema->opcode << 16 | schema->version;
+}
+
+static int
+compare_schemas (gconstpointer a, gconstpointer b)
+{
+  const GbEventSchema *x = *(const GbEventSchema *const *) a;
+  const GbEventSchema *y = *(const GbEventSchema *const *) b;
+
+  return get_order (x) != get_order (y) ? GB_COMPARE (get_order (x), get_order (y))
+                                        : strcmp (x->event_name, y->event_name);
+}
+
+/* A kind that has the schema under @key. */
+static GbEventKind
+make_kind (const GbSchemaKey *key, const GbSchema *schema)
+{
+  GbEventKind kind = { key->style, key->provider, .version = key->version, .pointer_size = 8 };
+
+  kind.id = key->style == GB_EVENT_CLASSIC ? 0 : key->number;
+  kind.opcode = key->style == GB_EVENT_CLASSIC ? key->number : schema->about.opcode;
+  if (key->style == GB_EVENT_CLASSIC && gb_kernel_class_find_group (&key->provider, &kind.id))
+    kind.style = GB_EVENT_KERNEL;
+  return kind;
+}
+
+/* A TraceLogging schema is known once its kind has been asked for. */
+static void
+list_tracelogging (const GbSchemas *schemas, const GbGuid *provider, GPtrArray *listed)
+{
+  g_autoptr (GHashTable) distinct =
+    g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
+  GHashTableIter iter;
+  gpointer key, schema;
+
+  g_hash_table_iter_init (&iter, schemas->found);
+  while (g_hash_table_iter_next (&iter, &key, &schema))
+    {
+      const GbEventKind *kind = key;
+
+      if (kind->style == GB_EVENT_TRACELOGGING && gb_guid_equal (&kind->provider, provider) &&
+          ((const Found *) schema)->n_candidates > 0 &&
+          g_hash_table_add (distinct, g_bytes_new_static (kind->metadata, kind->metadata_size)))
+        g_ptr_array_add (listed, schema);
+    }
+}
+
+static GPtrArray *
+list (GbEventDecoder *decoder, const GbGuid *provider)
+{
+  GbSchemas *schemas = (GbSchemas *) decoder;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&schemas->lock);
+  g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (GbSchemaKey));
+  GPtrArray *listed = g_ptr_array_new ();
+
+  need_built_in (schemas);
+  for (GbSchemaSource source = 0; source < GB_SCHEMA_MISSING; source++)
+    {
+      gb_schema_set_list (schemas->sets[source], provider, g_array_set_size (keys, 0));
+      for (guint i = 0; i < keys->len; i++)
+        {
+          const GbSchemaKey *key = &g_array_index (keys, GbSchemaKey, i);
+          const GbEventKind kind = make_kind (key, gb_schema_set_find (schemas->sets[source], key));
+          const GbEventSchema *schema = find_locked (schemas, &kind);
+
+          /* Otherwise a better source has listed it. */
+          if (schema->source == source)
+            g_ptr_array_add (listed, (gpointer) schema);
+        }
+    }
+  list_tracelogging (schemas, provider, listed);
+  g_ptr_array_sort (listed, compare_schemas);
+  return listed;
+}
+
+static void
+free_decoder (GbEventDecoder *decoder)
+{
+  gb_schemas_free ((GbSchemas *) decoder);
+}
+
+GbSchemas *
+gb_schemas_new (void)
+{
+  GbSchemas *schemas = g_new0 (GbSchemas, 1);
+
+  schemas->decoder = (GbEventDecoder){ find, decode, list, free_decoder };
+  schemas->chunks = gb_manifest_chunks_new ();
+  schemas->seen = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  schemas->notes = g_ptr_array_new_with_free_func (g_free);
+  schemas->sets[GB_SCHEMA_FROM_TRACE] = gb_schema_set_new (GB_SCHEMA_FROM_TRACE);
+  schemas->sets[GB_SCHEMA_FROM_USER] = gb_schema_set_new (GB_SCHEMA_FROM_USER);
+  schemas->found = g_hash_table_new_full (gb_event_kind_hash, gb_event_kind_equal, g_free, g_free);
+  g_mutex_init (&schemas->lock);
+  return schemas;
+}
+
+void
+gb_schemas_free (GbSchemas *schemas)
+{
+  g_mutex_clear (&schemas->lock);
+  g_hash_table_unref (schemas->found);
+  for (gsize i = 0; i < G_N_ELEMENTS (schemas->sets); i++)
+    g_clear_pointer (&schemas->sets[i], gb_schema_set_free);
+  g_ptr_array_unref (schemas->notes);
+  g_hash_table_unref (schemas->seen);
+  gb_manifest_chunks_free (schemas->chunks);
+  g_free (schemas);
+}
+
+GbEventDecoder *
+gb_schemas_get_decoder (GbSchemas *schemas)
+{
+  return &schemas->decoder;
+}
+
+gboolean
+gb_event_kind_carries_schema (const GbEventKind *kind)
+{
+  if (kind->style == GB_EVENT_MANIFESTED)
+    return kind->id == GB_MANIFEST_EVENT_ID;
+  return kind->style == GB_EVENT_CLASSIC &&
+         (kind->opcode == OPCODE_EVENT_INFO || kind->opcode == OPCODE_MAP_INFO) &&
+         gb_guid_equal (&kind->provider, &metadata_class);
+}
+
+static gboolean
+is_new (GbSchemas *schemas, const guint8 *data, gsize size)
+{
+  const guint64 hash = XXH3_64bits (data, size);
+
+  return g_hash_table_add (schemas->seen, g_memdup2 (&hash, sizeof hash));
+}
+
+static gboolean
+add_chunk (GbSchemas *schemas, const GbGuid *provider, guint32 process_id, const guint8 *payload, gsize size)
+{
+  g_autoptr (GByteArray) whole = NULL;
+  g_autoptr (GPtrArray) faults = g_ptr_array_new_with_free_func (g_free);
+
+  if (!gb_manifest_chunks_add (schemas->chunks, provider, process_id, payload, size, &whole))
+    return FALSE;
+  if (whole == NULL || !is_new (schemas, whole->data, whole->len))
+    return TRUE;
+  return gb_manifest_read (schemas->sets[GB_SCHEMA_FROM_TRACE], (const char *) whole->data, whole->len,
+                           faults, NULL) &&
+         faults->len == 0;
+}
+
+void
+gb_schemas_add_event (GbSchemas *schemas, const GbEventKind *kind, guint32 process_id, const guint8 *payload,
+                      gsize size)
+{
+  GbSchemaSet *set = schemas->sets[GB_SCHEMA_FROM_TRACE];
+
+  g_return_if_fail (gb_event_kind_carries_schema (kind));
+  if (kind->style == GB_EVENT_MANIFESTED)
+    schemas->n_damaged += !add_chunk (schemas, &kind->provider, process_id, payload, size);
+  else if (is_new (schemas, payload, size))
+    schemas->n_damaged += !(kind->opcode == OPCODE_EVENT_INFO ? gb_event_info_add_schema
+                                                              : gb_event_info_add_map) (set, payload, size);
+}
+
+guint64
+gb_schemas_count_damaged (const GbSchemas *schemas)
+{
+  return schemas->n_damaged;
+}
+
+gboolean
+gb_schemas_add_manifests (GbSchemas *schemas, const char *path, GError **error)
+{
+  static const char *const suffixes[] = { ".man", ".xml", ".manifest", NULL };
+
+  return gb_schema_files_read (schemas->sets[GB_SCHEMA_FROM_USER],
+                               &(GbSchemaFormat){ suffixes, gb_manifest_read }, path, schemas->notes, error);
+}
+
+gboolean
+gb_schemas_add_format_files (GbSchemas *schemas, const char *path, GError **error)
+{
+  static const char *const suffixes[] = { ".tmf", NULL };
+
+  return gb_schema_files_read (schemas->sets[GB_SCHEMA_FROM_USER], &(GbSchemaFormat){ suffixes, gb_tmf_read },
+                               path, schemas->notes, error);
+}
+
+const GPtrArray *
+gb_schemas_get_notes (const GbSchemas *schemas)
+{
+  return schemas->notes;
+}
