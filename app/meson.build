@@ -1,6 +1,7 @@
 demo_sources = files(
   'demo/gb-demo.c',
   'demo/gb-etl-events.c',
+  'demo/gb-etl-providers.c',
   'demo/gb-etl-writer.c',
   'demo/gb-lz77-encode.c',
 )
