@@ -123,7 +123,7 @@ add_version (Loader *loader, char *const *events)
 {
   const GbFieldLayout *layout = gb_schema_set_add_layout (loader->set, loader->fields);
 
-  for (; strcmp (*events, "|") != 0; events++)
+  for (; *events != NULL && strcmp (*events, "|") != 0; events++)
     {
       g_autofree char *number = g_strdup (*events);
       char *name = cut (number, '=');

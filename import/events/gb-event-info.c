@@ -7,6 +7,7 @@
 #define PROPERTY_BYTES 24
 #define MAP_HEADER_BYTES 16
 #define MAP_ENTRY_BYTES 8
+#define MAX_NAME_BYTES 1024
 #define SOURCE_MOF 1
 #define FIRST_MOF_TYPE 300
 
@@ -73,14 +74,21 @@ typedef struct
 
 /* @offset_at is where the text's offset lies. */
 static const char *
-read_text (const Info *info, const guint8 *offset_at)
+read_text (const Info *info, const guint8 *offset_at, gsize max_bytes)
 {
   const guint32 offset = gb_read_u32 (offset_at);
 
   if (offset == 0 || offset >= info->size)
     return NULL;
-  return gb_schema_set_take (info->set,
-                             gb_cursor_utf16 (&(GbCursor){ info->data + offset, info->size - offset }));
+  return gb_schema_set_take (
+    info->set, gb_cursor_utf16 (&(GbCursor){ info->data + offset, MIN (info->size - offset, max_bytes) }));
+}
+
+/* Thousands of names may overlap in one long text, so they are kept short. */
+static const char *
+read_name (const Info *info, const guint8 *offset_at)
+{
+  return read_text (info, offset_at, MAX_NAME_BYTES);
 }
 
 static GbWireType
@@ -121,11 +129,11 @@ read_property (Info *info, gsize number, guint depth)
   const guint16 out = gb_read_u16 (at + 10);
   const guint16 count = gb_read_u16 (at + 16);
   const guint16 length = gb_read_u16 (at + 18);
-  GbWireField field = { read_text (info, at + 4), GB_WIRE_STRUCT };
+  GbWireField field = { read_name (info, at + 4), GB_WIRE_STRUCT };
 
   if (!(flags & PROPERTY_IS_STRUCT))
     {
-      const char *map_name = read_text (info, at + 12);
+      const char *map_name = read_name (info, at + 12);
 
       field.type = convert_type (in);
       field.show = out < G_N_ELEMENTS (shows) ? shows[out] : GB_SHOW_USUAL;
@@ -164,10 +172,10 @@ gb_event_info_add_schema (GbSchemaSet *set, const guint8 *payload, gsize size)
   GbSchemaKey key = { info.provider, GB_EVENT_MANIFESTED, gb_read_u16 (payload + INFO_ID),
                       payload[INFO_VERSION] };
   GbEventSchema names = {
-    .provider_name = read_text (&info, payload + INFO_PROVIDER_NAME),
-    .task_name = read_text (&info, payload + INFO_TASK_NAME),
-    .opcode_name = read_text (&info, payload + INFO_OPCODE_NAME),
-    .message = read_text (&info, payload + INFO_MESSAGE),
+    .provider_name = read_name (&info, payload + INFO_PROVIDER_NAME),
+    .task_name = read_name (&info, payload + INFO_TASK_NAME),
+    .opcode_name = read_name (&info, payload + INFO_OPCODE_NAME),
+    .message = read_text (&info, payload + INFO_MESSAGE, size),
     .opcode = payload[INFO_OPCODE],
   };
 
@@ -189,7 +197,7 @@ gb_event_info_add_map (GbSchemaSet *set, const guint8 *payload, gsize size)
     return FALSE;
 
   const Info info = { set, payload + sizeof (GbGuid), size - sizeof (GbGuid) };
-  const char *name = read_text (&info, info.data);
+  const char *name = read_name (&info, info.data);
   const guint32 flags = gb_read_u32 (info.data + 4);
   const guint32 n_entries = gb_read_u32 (info.data + 8);
 
@@ -208,7 +216,7 @@ gb_event_info_add_map (GbSchemaSet *set, const guint8 *payload, gsize size)
 
       gb_value_map_add (map, flags & (MAP_MANIFEST_BITS | MAP_MOF_BIT_NUMBERS | MAP_MOF_FLAGS),
                         flags & MAP_MOF_BIT_NUMBERS ? G_GUINT64_CONSTANT (1) << value % 64 : value,
-                        read_text (&info, entry));
+                        read_name (&info, entry));
     }
   return TRUE;
 }

@@ -78,7 +78,8 @@ collect (const GbElement *parent, const char *name)
 }
 
 G_GNUC_PRINTF (3, 4)
-static void add_fault (Manifest *manifest, const GbElement *element, const char *format, ...)
+static void
+add_fault (Manifest *manifest, const GbElement *element, const char *format, ...)
 {
   va_list arguments;
 
@@ -345,12 +346,11 @@ read_provider (Manifest *manifest, const GbElement *provider)
       return TRUE;
     }
 
-  g_autoptr (GHashTable) layouts = manifest->layouts = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) tasks = manifest->tasks = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) opcodes = manifest->opcodes =
-    g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GPtrArray) events = collect (provider, "event");
 
+  manifest->layouts = g_hash_table_new (g_str_hash, g_str_equal);
+  manifest->tasks = g_hash_table_new (g_str_hash, g_str_equal);
+  manifest->opcodes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   manifest->name = gb_schema_set_intern (manifest->set, get_text (provider, "name"));
   gb_schema_set_name_provider (manifest->set, &manifest->guid, manifest->name);
   read_maps (manifest, provider, "valueMap", FALSE);
@@ -359,6 +359,9 @@ read_provider (Manifest *manifest, const GbElement *provider)
   index_tasks (manifest, provider);
   for (guint i = 0; i < events->len; i++)
     read_event (manifest, events->pdata[i]);
+  g_clear_pointer (&manifest->layouts, g_hash_table_unref);
+  g_clear_pointer (&manifest->tasks, g_hash_table_unref);
+  g_clear_pointer (&manifest->opcodes, g_hash_table_unref);
   return TRUE;
 }
 

@@ -186,15 +186,21 @@ gb_message_format (const char *format, const GbEventKind *kind, GbDecodedEvent *
           continue;
         }
 
+      /* "%0" is WPP's line prefix, which a table has as columns; it ends a manifest's message. */
+      if (*at == '0' && !is_wpp)
+        break;
+      if (*at == '0')
+        {
+          at++;
+          continue;
+        }
+
       const guint number = take_number (&at, is_wpp ? 3 : 2);
       const Style style = take_style (&at, kind->pointer_size);
 
-      /* "%0" is WPP's line prefix, which a table has as columns; it ends a manifest's message. */
-      if (number == 0 && !is_wpp)
-        break;
       if (number >= first && number - first < n_arguments)
         append_field (out, arguments[number - first], &style);
-      else if (number != 0)
+      else
         g_string_append_len (out, percent, at - percent);
     }
   event->message = g_strstrip (g_string_chunk_insert_len (event->texts, out->str, (gssize) out->len));

@@ -181,7 +181,7 @@ static const GbEventSchema *
 find (GbEventDecoder *decoder, const GbEventKind *kind)
 {
   GbSchemas *schemas = (GbSchemas *) decoder;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&schemas->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&schemas->lock);
 
   return find_locked (schemas, kind);
 }
@@ -269,7 +269,7 @@ static GPtrArray *
 list (GbEventDecoder *decoder, const GbGuid *provider)
 {
   GbSchemas *schemas = (GbSchemas *) decoder;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&schemas->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&schemas->lock);
   g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (GbSchemaKey));
   GPtrArray *listed = g_ptr_array_new ();
 
