@@ -1,5 +1,4 @@
-/* The schemas and value maps that merging copies into a trace: TRACE_EVENT_INFO and EVENT_MAP_INFO of tdh.h.
- */
+/* The schemas and maps that merging copies into a trace: TRACE_EVENT_INFO and EVENT_MAP_INFO of tdh.h. */
 #pragma once
 
 #include "import/events/gb-schema-set.h"

@@ -3,8 +3,7 @@
 #include "import/etl/gb-cursor.h"
 #include "import/events/gb-value-text.h"
 
-/* Empty items cost no payload, and a mapped byte may have a long name, so the payload's size bounds neither.
- */
+/* The payload bounds neither: an empty item costs no bytes, and a mapped byte may have a long name. */
 #define MAX_VALUES 131072
 #define MAX_TEXT_BYTES ((gsize) 16 * 1024 * 1024)
 /* Of the one-line text of a struct or an array. */
@@ -55,6 +54,21 @@ measure_sid (const GbCursor *rest)
   return 8 + (rest->size >= 2 ? 4 * (gsize) rest->data[1] : 0);
 }
 
+/* A program that logs these itself may leave the pointers zero, so a SID's revision after them counts too. */
+static gsize
+measure_token_sid (GbCursor *rest, gsize pointer_size)
+{
+  static const guint8 zeros[16];
+  const gsize token_size = 2 * pointer_size;
+  const gboolean has_blank_token =
+    rest->size > token_size && memcmp (rest->data, zeros, token_size) == 0 && rest->data[token_size] == 1;
+
+  if (gb_cursor_u32 (rest) == 0 && !has_blank_token)
+    return 0;
+  gb_cursor_take (rest, token_size - 4);
+  return measure_sid (rest);
+}
+
 /* Steps over what comes before the value itself, and returns the value's size. */
 static gsize
 measure (Reader *reader, const GbWireField *field)
@@ -89,10 +103,7 @@ measure (Reader *reader, const GbWireField *field)
     case GB_WIRE_HEX_DUMP:
       return gb_cursor_u32 (rest);
     case GB_WIRE_TOKEN_SID:
-      if (gb_cursor_u32 (rest) == 0)
-        return 0;
-      gb_cursor_take (rest, 2 * reader->pointer_size - 4);
-      return measure_sid (rest);
+      return measure_token_sid (rest, reader->pointer_size);
     case GB_WIRE_SID:
       return measure_sid (rest);
     case GB_WIRE_UNKNOWN:

@@ -1,5 +1,4 @@
-/* The text of values that are not plain numbers. Each function appends valid UTF-8, the same in any locale.
- */
+/* The text of values that are not plain numbers, as valid UTF-8 that is the same in any locale. */
 #pragma once
 
 #include <glib.h>
@@ -8,8 +7,7 @@
 void gb_append_utf16 (GString *out, const guint8 *data, gsize size);
 void gb_append_ansi (GString *out, const guint8 *data, gsize size);
 
-/* "0x01AB"; nothing for no bytes. The next three fall back to this for bytes that are not what they expect.
- */
+/* "0x01AB", or nothing for no bytes. The next three fall back to this for bytes that do not suit them. */
 void gb_append_bytes (GString *out, const guint8 *data, gsize size);
 void gb_append_sid (GString *out, const guint8 *data, gsize size);
 void gb_append_ip_address (GString *out, const guint8 *data, gsize size);

@@ -196,6 +196,64 @@ test_manifests (void)
                     >, 0);
 }
 
+/* Of the shortest payload of zeros that fits. */
+static gsize
+measure_schema (GbEventLog *log, const GbEventKind *kind, const GbEventSchema *schema)
+{
+  static const guint8 zeros[512];
+  gsize size = 0;
+
+  do
+    log->decoder->decode (schema, kind, zeros, size, FALSE, &log->decoded);
+  while (log->decoded.fit != GB_EVENT_FITS && ++size < sizeof zeros);
+  return size;
+}
+
+/* The manifests give 4 bytes for a connection's id, as it has with 32-bit pointers. */
+static void
+test_built_in_against_manifests (void)
+{
+  static const char *const providers[] = {
+    "e13c0d23-ccbc-4e12-931b-d9cc2eee27e4", "a669021c-c450-4609-a035-5af59af4df18",
+    "22fb2cd6-0e7b-422b-a0c7-2fad1fd0e716", "edd08927-9cc4-4e65-b970-c2560fb5c289",
+    "7dd42a49-5329-4832-8dfd-43d979153a88", "c7bde69a-e1e0-4177-b6ef-283ad1525271",
+  };
+  g_autofree char *folder = gb_test_find_shared ("manifests");
+  g_autoptr (GbEventLog) ours = gb_event_log_new ();
+  g_autoptr (GbEventLog) theirs = gb_event_log_new ();
+  guint n_compared = 0;
+
+  if (folder == NULL)
+    return;
+  g_assert_true (gb_schemas_add_manifests (theirs->schemas, folder, NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS (providers); i++)
+    {
+      GbEventKind kind = { GB_EVENT_MANIFESTED, .pointer_size = 4 };
+
+      gb_guid_parse (providers[i], &kind.provider);
+
+      g_autoptr (GPtrArray) listed = ours->decoder->list (ours->decoder, &kind.provider);
+
+      for (guint j = 0; j < listed->len; j++)
+        {
+          const GbEventSchema *built_in = listed->pdata[j];
+
+          kind.id = built_in->id;
+          kind.version = built_in->version;
+
+          const GbEventSchema *declared = theirs->decoder->find (theirs->decoder, &kind);
+
+          if (declared->source != GB_SCHEMA_FROM_USER)
+            continue;
+          g_assert_cmpstrv (built_in->field_names, declared->field_names);
+          g_assert_cmpuint (measure_schema (ours, &kind, built_in), ==,
+                            measure_schema (theirs, &kind, declared));
+          n_compared++;
+        }
+    }
+  g_assert_cmpuint (n_compared, >, 200);
+}
+
 /* A row is family, GUID, version, opcodes, class and fields. */
 static void
 check_kernel_row (GbEventDecoder *decoder, char **cells)
@@ -252,5 +310,6 @@ main (int argc, char **argv)
   gb_test_add ("/events/real/wpp-messages", test_wpp_messages);
   gb_test_add ("/events/real/manifests", test_manifests);
   gb_test_add ("/events/real/every-kernel-event", test_every_kernel_event);
+  gb_test_add ("/events/real/built-in-against-manifests", test_built_in_against_manifests);
   return gb_test_run ();
 }

@@ -287,11 +287,11 @@ test_kernel_fields_after_a_sid (void)
   g_autoptr (GbEventLog) log = gb_event_log_new ();
 
   gb_etl_writer_set_pointer_size (log->writer, 4);
-  for (guint has_sid = 0; has_sid <= 1; has_sid++)
+  for (guint i = 0; i < 3; i++)
     {
       gb_etl_session_put (log->session, 8 | G_GUINT64_CONSTANT (4) << 32, 8);
-      gb_etl_session_put (log->session, has_sid, 4);
-      gb_etl_session_put_bytes (log->session, "\0\0\0\0\1\1\0\0\0\0\0\5\x12\0\0\0", has_sid ? 16 : 0);
+      gb_etl_session_put (log->session, i == 1, 4);
+      gb_etl_session_put_bytes (log->session, "\0\0\0\0\1\1\0\0\0\0\0\5\x12\0\0\0", i > 0 ? 16 : 0);
       gb_etl_session_put_ansi (log->session, "a.exe");
       gb_etl_session_emit_classic (log->session,
                                    &(GbProviderEvent){ "3d6fa8d0-fe05-11d0-9dda-00c04fd7ba7c", .opcode = 1 });
