@@ -1,12 +1,38 @@
 #include "import/symbols/gb-symbol-finder.h"
 
+#include <glib/gi18n.h>
+
+#include "import/symbols/gb-symbol-archive.h"
 #include "import/symbols/gb-symbol-folder.h"
+#include "import/symbols/gb-symbol-path.h"
+#include "import/symbols/gb-symbol-server.h"
 
 typedef struct
 {
   GbSymbolResolver resolver;
-  GPtrArray *folders;
+  GbSymbolArchive *archive; /* NULL unless the trace is zipped */
+  GPtrArray *places;
+  GbSymbolServers *servers;
 } Finder;
+
+static void
+search_place (const Finder *finder, const GbSymbolPlace *place, GbSymbolSearch *search)
+{
+  search->caches = place->caches;
+  switch (place->kind)
+    {
+    case GB_PLACE_BESIDE_TRACE:
+    case GB_PLACE_FOLDER:
+      gb_symbol_folder_search (place->location, place->kind == GB_PLACE_FOLDER, search);
+      break;
+    case GB_PLACE_SERVER:
+      gb_symbol_servers_search (finder->servers, place->location, search);
+      break;
+    case GB_PLACE_FOREIGN:
+      gb_symbol_search_note (search, place->location, _ ("skipped, as it is a Windows path"));
+      break;
+    }
+}
 
 static GbModuleSymbols *
 resolve (GbSymbolResolver *resolver, const GbSymbolIdentity *identity, const guint32 *offsets,
@@ -25,8 +51,10 @@ resolve (GbSymbolResolver *resolver, const GbSymbolIdentity *identity, const gui
       return g_steal_pointer (&result);
     }
   result->state = GB_SYMBOLS_NOT_FOUND;
-  for (guint i = 0; i < finder->folders->len && !gb_symbol_search_is_over (&search); i++)
-    gb_symbol_folder_search (finder->folders->pdata[i], &search);
+  if (finder->archive != NULL)
+    gb_symbol_archive_search (finder->archive, &search);
+  for (guint i = 0; i < finder->places->len && !gb_symbol_search_is_over (&search); i++)
+    search_place (finder, finder->places->pdata[i], &search);
   gb_symbol_query_clear (&search.query);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&result);
 }
@@ -36,41 +64,20 @@ free_finder (GbSymbolResolver *resolver)
 {
   Finder *finder = (Finder *) resolver;
 
-  g_ptr_array_unref (finder->folders);
+  g_clear_pointer (&finder->archive, gb_symbol_archive_free);
+  g_ptr_array_unref (finder->places);
+  gb_symbol_servers_free (finder->servers);
   g_free (finder);
-}
-
-static void
-add_trace_folders (Finder *finder, const char *trace_path)
-{
-  static const char *const suffixes[] = { ".NGENPDB", ".EmbeddedPdbs", ".Symbols" };
-  g_autofree char *path = g_canonicalize_filename (trace_path, NULL);
-  g_autofree char *trace_name = g_path_get_basename (path);
-  char *folder = g_path_get_dirname (path);
-
-  g_ptr_array_add (finder->folders, folder);
-  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
-    {
-      g_autofree char *name = g_strconcat (trace_name, suffixes[i], NULL);
-      char *sibling = gb_symbol_folder_find (folder, name);
-
-      if (sibling != NULL)
-        g_ptr_array_add (finder->folders, sibling);
-    }
 }
 
 GbSymbolResolver *
 gb_symbol_finder_new (const GbSymbolOptions *options)
 {
   Finder *finder = g_new0 (Finder, 1);
-  g_auto (GStrv) elements = g_strsplit (options->symbol_path != NULL ? options->symbol_path : "", ";", -1);
 
   finder->resolver = (GbSymbolResolver){ resolve, free_finder };
-  finder->folders = g_ptr_array_new_with_free_func (g_free);
-  if (options->trace_path != NULL)
-    add_trace_folders (finder, options->trace_path);
-  for (gsize i = 0; elements[i] != NULL; i++)
-    if (*g_strstrip (elements[i]) != '\0')
-      g_ptr_array_add (finder->folders, g_canonicalize_filename (elements[i], NULL));
+  finder->archive = options->trace_path != NULL ? gb_symbol_archive_open (options->trace_path) : NULL;
+  finder->places = gb_symbol_path_list_places (options->symbol_path, options->trace_path);
+  finder->servers = gb_symbol_servers_new (options);
   return &finder->resolver;
 }

@@ -2,64 +2,61 @@
 
 #include <glib/gi18n.h>
 
-static char *
-fold_case (const char *name)
-{
-  return g_utf8_validate (name, -1, NULL) ? g_utf8_casefold (name, -1) : g_strdup (name);
-}
+#include "import/symbols/gb-symbol-store.h"
 
-char *
-gb_symbol_folder_find (const char *folder, const char *name)
-{
-  if (folder == NULL)
-    return NULL;
-
-  g_autofree char *exact = g_build_filename (folder, name, NULL);
-
-  if (g_file_test (exact, G_FILE_TEST_EXISTS))
-    return g_steal_pointer (&exact);
-
-  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
-  g_autofree char *wanted = fold_case (name);
-
-  for (const char *entry; dir != NULL && (entry = g_dir_read_name (dir)) != NULL;)
-    {
-      g_autofree char *folded = fold_case (entry);
-
-      if (g_str_equal (folded, wanted))
-        return g_build_filename (folder, entry, NULL);
-    }
-  return NULL;
-}
+/* Stores file a Portable PDB under this age. */
+#define PORTABLE_AGE "FFFFFFFF"
 
 static char *
-get_breakpad_name (const char *name)
+find_file (const char *folder, const char *name, const GbSymbolSearch *search)
 {
-  const char *dot = strrchr (name, '.');
+  g_autofree char *path = gb_symbol_search_is_over (search) ? NULL : gb_symbol_store_find (folder, name);
 
-  return g_strdup_printf ("%.*s.sym", (int) (dot != NULL ? (gsize) (dot - name) : strlen (name)), name);
+  return path != NULL && !g_file_test (path, G_FILE_TEST_IS_DIR) ? g_steal_pointer (&path) : NULL;
 }
 
 static void
-try_name (const char *folder, const char *name, GbSymbolSearch *search)
+try_names (const char *folder, GbSymbolSearch *search)
 {
-  g_autofree char *path = gb_symbol_search_is_over (search) ? NULL : gb_symbol_folder_find (folder, name);
+  const char *const names[] = { search->query.name, search->query.compressed_name,
+                                search->query.breakpad_name };
 
-  if (path != NULL && !g_file_test (path, G_FILE_TEST_IS_DIR))
-    gb_symbol_search_try_path (search, path);
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *path = find_file (folder, names[i], search);
+
+      if (path != NULL)
+        gb_symbol_search_try_path (search, path);
+    }
+}
+
+static void
+try_version (const char *versions, const char *id, gboolean follow_pointers, GbSymbolSearch *search)
+{
+  g_autofree char *version = gb_symbol_store_find (versions, id);
+
+  try_names (version, search);
+
+  g_autofree char *pointer = find_file (version, "file.ptr", search);
+
+  if (pointer != NULL && follow_pointers)
+    gb_symbol_search_try_pointer (search, pointer, pointer, version);
+  else if (pointer != NULL)
+    gb_symbol_search_note (search, pointer, _ ("not followed, as its folder is not on the symbol path"));
 }
 
 void
-gb_symbol_folder_search (const char *folder, GbSymbolSearch *search)
+gb_symbol_folder_search (const char *folder, gboolean follow_pointers, GbSymbolSearch *search)
 {
   const GbSymbolQuery *query = &search->query;
   guint n_attempts = search->result->attempts->len;
-  g_autofree char *breakpad_name = get_breakpad_name (query->name);
-  g_autofree char *versions = gb_symbol_folder_find (folder, query->name);
-  g_autofree char *version = gb_symbol_folder_find (versions, query->id);
+  g_autofree char *versions = gb_symbol_store_find_versions (folder, query->name);
+  g_autofree char *portable_id = g_strdup_printf ("%.*s" PORTABLE_AGE, GB_SYMBOL_GUID_DIGITS, query->id);
 
-  try_name (folder, breakpad_name, search);
-  try_name (version, breakpad_name, search);
+  try_names (folder, search);
+  try_version (versions, query->id, follow_pointers, search);
+  if (!g_str_equal (portable_id, query->id))
+    try_version (versions, portable_id, follow_pointers, search);
   if (search->result->attempts->len == n_attempts)
     gb_symbol_search_note (search, folder,
                            g_file_test (folder, G_FILE_TEST_IS_DIR) ? _ ("not found") : _ ("no such folder"));

@@ -3,8 +3,6 @@
 
 #include "import/symbols/gb-symbol-search.h"
 
-/* The path of @name in @folder as the disk spells it, or NULL. @folder may be NULL. */
-char *gb_symbol_folder_find (const char *folder, const char *name);
-
-/* Looks for the file itself in @folder, and then where a store would have it. */
-void gb_symbol_folder_search (const char *folder, GbSymbolSearch *search);
+/* Looks for the file itself in @folder, and then where a store would have it. A file.ptr can lead anywhere,
+ * so it is followed only with @follow_pointers. */
+void gb_symbol_folder_search (const char *folder, gboolean follow_pointers, GbSymbolSearch *search);

@@ -38,7 +38,14 @@ gb_symbol_query_identify (GbSymbolQuery *query, const GbSymbolIdentity *identity
       name = at + 1;
   if (!is_file_name (name))
     return gb_symbol_refuse (error, _ ("The PDB name in the trace is not a valid file name."));
+
+  const char *dot = strrchr (name, '.');
+  const char *last = g_utf8_prev_char (name + strlen (name));
+
   query->name = g_strdup (name);
+  query->breakpad_name =
+    g_strdup_printf ("%.*s.sym", (int) (dot != NULL ? (gsize) (dot - name) : strlen (name)), name);
+  query->compressed_name = g_strdup_printf ("%.*s_", (int) (last - name), name);
   query->id = gb_symbol_format_id ((const guint8 *) &identity->guid, identity->age);
   return TRUE;
 }
@@ -47,6 +54,8 @@ void
 gb_symbol_query_clear (GbSymbolQuery *query)
 {
   g_clear_pointer (&query->name, g_free);
+  g_clear_pointer (&query->breakpad_name, g_free);
+  g_clear_pointer (&query->compressed_name, g_free);
   g_clear_pointer (&query->id, g_free);
 }
 

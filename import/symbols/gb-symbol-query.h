@@ -9,7 +9,8 @@
 typedef enum
 {
   GB_SYMBOL_ERROR_MISMATCHED,
-  GB_SYMBOL_ERROR_DAMAGED, /* or in a format that we do not read */
+  GB_SYMBOL_ERROR_DAMAGED,
+  GB_SYMBOL_ERROR_UNSUPPORTED,
 } GbSymbolError;
 
 #define GB_SYMBOL_GUID_BYTES 16
@@ -18,8 +19,10 @@ typedef enum
 
 typedef struct
 {
-  char *name; /* "ntdll.pdb": always safe as one part of a path */
-  char *id;   /* the GUID and age, as a store spells them */
+  char *name;            /* "ntdll.pdb": always safe as one part of a path */
+  char *breakpad_name;   /* "ntdll.sym" */
+  char *compressed_name; /* "ntdll.pd_" */
+  char *id;              /* the GUID and age, as a store spells them */
   const guint32 *offsets;
   guint n_offsets;
   GCancellable *cancellable;
@@ -27,7 +30,7 @@ typedef struct
 
 GQuark gb_symbol_error_quark (void);
 
-/* Sets the name and id. Fails if the identity has no PDB name, or one that no file can have. */
+/* Sets the names and id. Fails if the identity has no PDB name, or one that no file can have. */
 gboolean gb_symbol_query_identify (GbSymbolQuery *query, const GbSymbolIdentity *identity, GError **error);
 void gb_symbol_query_clear (GbSymbolQuery *query);
 

@@ -1,9 +1,29 @@
 symbols_sources = files(
+  '../archive/gb-archive.c',
+  '../archive/gb-zipped-trace.c',
   'gb-breakpad.c',
   'gb-line-reader.c',
+  'gb-symbol-archive.c',
+  'gb-symbol-digest.c',
+  'gb-symbol-file.c',
   'gb-symbol-finder.c',
   'gb-symbol-folder.c',
+  'gb-symbol-path.c',
   'gb-symbol-query.c',
   'gb-symbol-search.c',
+  'gb-symbol-server.c',
+  'gb-symbol-store.c',
+  'pdb/gb-msf.c',
+  'pdb/gb-pdb-inlines.c',
+  'pdb/gb-pdb-layout.c',
+  'pdb/gb-pdb-lines.c',
+  'pdb/gb-pdb-procedures.c',
+  'pdb/gb-pdb-publics.c',
+  'pdb/gb-pdb-types.c',
+  'pdb/gb-pdb.c',
+  'pdb/gb-undecorate.c',
 )
-symbols_needs = []
+symbols_needs = [
+  dependency('libarchive', include_type: 'system'),
+  dependency('libsoup-3.0', include_type: 'system'),
+]

@@ -31,6 +31,7 @@ typedef enum
   GB_SYMBOLS_MISMATCHED, /* a file was found, with another GUID or age */
   GB_SYMBOLS_DAMAGED,
   GB_SYMBOLS_NO_IDENTITY,
+  GB_SYMBOLS_UNSUPPORTED, /* a file was found, in a format that we do not read, such as a Portable PDB */
 } GbSymbolState;
 
 typedef struct
@@ -39,6 +40,7 @@ typedef struct
   GbSymbol *symbols;   /* one for each offset, if they are loaded */
   GPtrArray *attempts; /* a translated line for each place that was tried, with what was found there */
   GStringChunk *texts;
+  guint n_damaged_records; /* that were skipped in the file that was loaded */
 } GbModuleSymbols;
 
 /* With room for @n_offsets symbols, all unknown. */

@@ -1,0 +1,276 @@
+#include "import/archive/gb-archive.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#define BLOCK_BYTES ((gsize) 256 << 10)
+#define MAX_MEMBERS 1000000
+/* Traces shrink 5 to 30 times, but a small one can be nearly all padding. */
+#define MAX_EXPANSION 200
+#define ALWAYS_ALLOWED_BYTES (G_GUINT64_CONSTANT (256) << 20)
+
+typedef struct
+{
+  const GbFile *file;
+  GCancellable *cancellable;
+  struct archive *archive;
+  struct archive_entry *entry;
+  guint64 position;
+  GError *read_error;
+  guint8 block[BLOCK_BYTES];
+} Reader;
+
+static void
+free_reader (Reader *reader)
+{
+  archive_read_free (reader->archive);
+  g_clear_error (&reader->read_error);
+  g_free (reader);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Reader, free_reader)
+
+static la_ssize_t
+read_block (struct archive *archive, void *user_data, const void **block)
+{
+  Reader *reader = user_data;
+  guint64 file_bytes = gb_file_get_size (reader->file);
+  gsize size = MIN (BLOCK_BYTES, file_bytes - MIN (reader->position, file_bytes));
+
+  if (reader->read_error != NULL || g_cancellable_is_cancelled (reader->cancellable) ||
+      !gb_file_read (reader->file, reader->position, reader->block, size, &reader->read_error))
+    return ARCHIVE_FATAL;
+  reader->position += size;
+  *block = reader->block;
+  return (la_ssize_t) size;
+}
+
+static la_int64_t
+seek (struct archive *archive, void *user_data, la_int64_t offset, int whence)
+{
+  Reader *reader = user_data;
+  guint64 base = whence == SEEK_SET   ? 0
+                 : whence == SEEK_CUR ? reader->position
+                                      : gb_file_get_size (reader->file);
+
+  if (base + (guint64) offset > G_MAXINT64)
+    return ARCHIVE_FATAL;
+  reader->position = base + (guint64) offset;
+  return (la_int64_t) reader->position;
+}
+
+static gboolean
+refuse (const Reader *reader, const char *reason, GError **error)
+{
+  g_autofree char *detail = g_utf8_make_valid (reason != NULL ? reason : _ ("it is cut off"), -1);
+
+  if (g_cancellable_set_error_if_cancelled (reader->cancellable, error))
+    return FALSE;
+  if (reader->read_error != NULL)
+    g_propagate_error (error, g_error_copy (reader->read_error));
+  else
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("%s: cannot unpack the archive: %s"),
+                 gb_file_get_name (reader->file), g_strchomp (detail));
+  return FALSE;
+}
+
+GbArchiveFormat
+gb_archive_recognize (const GbFile *file)
+{
+  char start[4];
+
+  if (!gb_file_read (file, 0, start, sizeof start, NULL))
+    return GB_ARCHIVE_NONE;
+  if (memcmp (start, "PK\3\4", sizeof start) == 0 || memcmp (start, "PK\5\6", sizeof start) == 0)
+    return GB_ARCHIVE_ZIP;
+  if (memcmp (start, "7z\xbc\xaf", sizeof start) == 0)
+    return GB_ARCHIVE_7Z;
+  return memcmp (start, "MSCF", sizeof start) == 0 ? GB_ARCHIVE_CAB : GB_ARCHIVE_NONE;
+}
+
+static Reader *
+open_reader (const GbFile *file, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (Reader) reader = g_new0 (Reader, 1);
+
+  reader->file = file;
+  reader->cancellable = cancellable;
+  reader->archive = archive_read_new ();
+  /* Only a zip's directory has the size of every member. */
+  archive_read_support_format_zip_seekable (reader->archive);
+  archive_read_support_format_7zip (reader->archive);
+  archive_read_support_format_cab (reader->archive);
+  archive_read_set_read_callback (reader->archive, read_block);
+  archive_read_set_seek_callback (reader->archive, seek);
+  archive_read_set_callback_data (reader->archive, reader);
+  if (archive_read_open1 (reader->archive) == ARCHIVE_OK)
+    return g_steal_pointer (&reader);
+  refuse (reader, _ ("it is cut off or damaged"), error);
+  return NULL;
+}
+
+/* A warning here is about a name that the locale cannot spell. */
+static int
+step (Reader *reader)
+{
+  int status = archive_read_next_header (reader->archive, &reader->entry);
+
+  return status == ARCHIVE_WARN ? ARCHIVE_OK : status;
+}
+
+static void
+free_member (gpointer data)
+{
+  GbArchiveMember *member = data;
+
+  g_free (member->name);
+  g_free (member);
+}
+
+static GbArchiveMember *
+describe_member (struct archive_entry *entry, guint index)
+{
+  GbArchiveMember *member = g_new0 (GbArchiveMember, 1);
+  const char *name = archive_entry_pathname (entry);
+
+  if (name == NULL)
+    name = archive_entry_pathname_utf8 (entry);
+  member->name = g_strdelimit (g_utf8_make_valid (name != NULL ? name : "", -1), "\\", '/');
+
+  const char *slash = strrchr (member->name, '/');
+
+  member->base_name = slash != NULL ? slash + 1 : member->name;
+  member->size_bytes = (guint64) archive_entry_size (entry);
+  member->index = index;
+  return member;
+}
+
+GPtrArray *
+gb_archive_list (const GbFile *file, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (Reader) reader = open_reader (file, cancellable, error);
+  g_autoptr (GPtrArray) members = g_ptr_array_new_with_free_func (free_member);
+  int status;
+
+  if (reader == NULL)
+    return NULL;
+  for (guint index = 0; (status = step (reader)) == ARCHIVE_OK && index < MAX_MEMBERS; index++)
+    if (archive_entry_filetype (reader->entry) == AE_IFREG)
+      g_ptr_array_add (members, describe_member (reader->entry, index));
+  if (status == ARCHIVE_EOF)
+    return g_steal_pointer (&members);
+  refuse (reader,
+          status == ARCHIVE_OK ? _ ("it holds too many files") : archive_error_string (reader->archive),
+          error);
+  return NULL;
+}
+
+guint64
+gb_archive_get_limit_bytes (const GbFile *file)
+{
+  return ALWAYS_ALLOWED_BYTES + MAX_EXPANSION * gb_file_get_size (file);
+}
+
+static Reader *
+open_reader_at (const GbFile *file, const GbArchiveMember *member, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (Reader) reader = open_reader (file, cancellable, error);
+  gboolean is_there = reader != NULL;
+
+  if (is_there && member->size_bytes > gb_archive_get_limit_bytes (file))
+    {
+      g_autofree char *size = g_format_size (member->size_bytes);
+      g_autofree char *reason =
+        g_strdup_printf (_ ("%s would expand to %s, which is past the limit"), member->name, size);
+
+      is_there = refuse (reader, reason, error);
+    }
+  for (guint i = 0; is_there && i <= member->index; i++)
+    is_there = step (reader) == ARCHIVE_OK || refuse (reader, archive_error_string (reader->archive), error);
+  if (is_there && archive_entry_is_encrypted (reader->entry))
+    is_there = refuse (reader, _ ("it needs a password"), error);
+  return is_there ? g_steal_pointer (&reader) : NULL;
+}
+
+/* Never writes more than the size that the archive declared, which is what the limit was checked against. */
+static gboolean
+copy_member (Reader *reader, guint64 size_bytes, GOutputStream *out, GError **error)
+{
+  g_autofree guint8 *data = g_malloc (BLOCK_BYTES);
+  guint64 done_bytes = 0;
+
+  for (la_ssize_t count; (count = archive_read_data (reader->archive, data, BLOCK_BYTES)) != 0;)
+    {
+      if (count < 0)
+        return refuse (reader, archive_error_string (reader->archive), error);
+      done_bytes += (guint64) count;
+      if (done_bytes > size_bytes)
+        break;
+      if (!g_output_stream_write_all (out, data, (gsize) count, NULL, reader->cancellable, error))
+        {
+          g_prefix_error (error, "%s: ", gb_file_get_name (reader->file));
+          return FALSE;
+        }
+    }
+  if (done_bytes != size_bytes)
+    return refuse (reader, _ ("a file in it has another size than it declares"), error);
+  return g_output_stream_close (out, reader->cancellable, error);
+}
+
+gboolean
+gb_archive_extract (const GbFile *file, const GbArchiveMember *member, const char *path,
+                    GCancellable *cancellable, GError **error)
+{
+  g_autoptr (Reader) reader = open_reader_at (file, member, cancellable, error);
+  g_autoptr (GFile) target = g_file_new_for_path (path);
+
+  g_unlink (path);
+
+  g_autoptr (GFileOutputStream) out =
+    reader != NULL ? g_file_create (target, G_FILE_CREATE_NONE, cancellable, error) : NULL;
+
+  if (out != NULL && copy_member (reader, member->size_bytes, G_OUTPUT_STREAM (out), error))
+    return TRUE;
+  g_unlink (path);
+  return FALSE;
+}
+
+/* The temporary folder comes second, as it is often in memory. */
+static char *
+choose_scratch_path (void)
+{
+  g_autofree char *cache = g_build_filename (g_get_user_cache_dir (), "goldbar", NULL);
+  g_autofree char *unique = g_uuid_string_random ();
+  gboolean has_cache = g_mkdir_with_parents (cache, 0700) == 0 && g_access (cache, W_OK) == 0;
+
+  return g_strconcat (has_cache ? cache : g_get_tmp_dir (), G_DIR_SEPARATOR_S "unpacked-", unique, NULL);
+}
+
+GbFile *
+gb_archive_open_member (const GbFile *file, const GbArchiveMember *member, GCancellable *cancellable,
+                        GError **error)
+{
+  g_autoptr (Reader) reader = open_reader_at (file, member, cancellable, error);
+
+  if (reader == NULL)
+    return NULL;
+
+  g_autofree char *path = choose_scratch_path ();
+  g_autoptr (GFile) target = g_file_new_for_path (path);
+  g_autoptr (GFileOutputStream) out = g_file_create (target, G_FILE_CREATE_PRIVATE, cancellable, error);
+  g_autoptr (GbFile) unpacked = NULL;
+
+  /* It is sized, opened and unlinked before it is filled, so a killed process leaves nothing behind. */
+  if (out != NULL && g_seekable_truncate (G_SEEKABLE (out), (goffset) member->size_bytes, cancellable, error))
+    unpacked = gb_file_open (path, error);
+  g_unlink (path);
+  if (unpacked == NULL)
+    {
+      g_prefix_error (error, "%s: ", gb_file_get_name (file));
+      return NULL;
+    }
+  return copy_member (reader, member->size_bytes, G_OUTPUT_STREAM (out), error) ? g_steal_pointer (&unpacked)
+                                                                                : NULL;
+}
