@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "import/archive/gb-zipped-trace.h"
 #include "import/etl/gb-etl-reader.h"
 #include "import/kernel/gb-kernel.h"
 #include "model/base/gb-error.h"
@@ -96,18 +97,27 @@ build_throwaway_store (Import *import, GError **error)
 }
 
 static GbTrace *
-open_or_build (Import *import, GError **error)
+open_cached (const Import *import)
 {
   g_autofree char *folder = gb_cache_get_folder ();
   g_autofree char *store_path = gb_cache_get_store_path (folder, import->path);
   GbTrace *trace = import->options->rebuild ? NULL : open_store (import, store_path, NULL);
 
+  /* The cache drops the stores that were used longest ago. */
   if (trace != NULL)
-    {
-      /* The cache drops the stores that were used longest ago. */
-      g_utime (store_path, NULL);
-      return trace;
-    }
+    g_utime (store_path, NULL);
+  return trace;
+}
+
+static GbTrace *
+open_or_build (Import *import, GError **error)
+{
+  g_autofree char *folder = gb_cache_get_folder ();
+  g_autofree char *store_path = gb_cache_get_store_path (folder, import->path);
+  GbTrace *trace = open_cached (import);
+
+  if (trace != NULL)
+    return trace;
   if (g_mkdir_with_parents (folder, 0700) != 0 || g_access (folder, W_OK) != 0)
     return build_throwaway_store (import, error);
 
@@ -123,8 +133,20 @@ gb_import_open (const char *path, const GbImportOptions *options, GError **error
   g_autoptr (GbFile) file = gb_file_open (path, error);
   g_autofree char *identity = file != NULL ? gb_cache_identify (file, error) : NULL;
   Import import = { path, file, identity, options != NULL ? options : &defaults };
+  g_autoptr (GbFile) unpacked = NULL;
 
-  if (identity == NULL || !gb_etl_header_read (&import.header, file, &import.tally, error))
+  if (identity != NULL && gb_archive_recognize (file) != GB_ARCHIVE_NONE)
+    {
+      /* Unpacking is slow, so the store is tried first. */
+      GbTrace *stored = open_cached (&import);
+
+      if (stored != NULL)
+        return stored;
+      import.file = unpacked = gb_zipped_trace_unpack (file, import.options->cancellable, error);
+      if (unpacked == NULL)
+        return NULL;
+    }
+  if (identity == NULL || !gb_etl_header_read (&import.header, import.file, &import.tally, error))
     return NULL;
 
   GbTrace *trace = open_or_build (&import, error);
