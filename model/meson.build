@@ -1,3 +1,5 @@
+subdir('tags')
+
 model_sources = files(
   'base/gb-error.c',
   'base/gb-files.c',
@@ -62,7 +64,7 @@ model_sources = files(
 model_needs = [gio, sqlite, libxml, xxhash, libm]
 
 model_dep = declare_dependency(
-  link_with: static_library('gb-model', model_sources, profile_resources,
+  link_with: static_library('gb-model', model_sources, tags_sources, profile_resources,
     include_directories: root_include,
     dependencies: model_needs,
   ),
