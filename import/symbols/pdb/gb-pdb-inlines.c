@@ -4,6 +4,7 @@
 #include "import/symbols/pdb/gb-pdb-private.h"
 
 #define MAX_INLINE_DEPTH 256
+#define MAX_CHAIN_BYTES 16384
 
 typedef enum
 {
@@ -66,7 +67,8 @@ enter (const Site *site, GbPdbTarget *target)
     g_strconcat (symbol->inlined != NULL ? symbol->inlined : "",
                  symbol->inlined != NULL ? GB_SYMBOL_INLINE_SEPARATOR : "", name != NULL ? name : "?", NULL);
 
-  target->inline_depth++;
+  /* Each level keeps a copy of the whole chain, so a long one ends here. */
+  target->inline_depth = strlen (chain) < MAX_CHAIN_BYTES ? target->inline_depth + 1 : MAX_INLINE_DEPTH;
   symbol->inlined = gb_symbol_keep_text (site->pdb->symbols, chain);
   if (site->has_lines)
     {

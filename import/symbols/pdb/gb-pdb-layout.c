@@ -35,7 +35,7 @@ static void
 read_section_headers (GbPdb *pdb, DebugStream which)
 {
   GbCursor cursor;
-  g_autofree guint8 *data = load_debug_stream (pdb, which, &cursor);
+  G_GNUC_UNUSED g_autofree guint8 *data = load_debug_stream (pdb, which, &cursor);
 
   for (const guint8 *header; (header = gb_cursor_take (&cursor, SECTION_HEADER_BYTES)) != NULL;)
     {
@@ -53,7 +53,8 @@ read_section_map (GbPdb *pdb)
 {
   GbPdbExtent part = pdb->parts[GB_PDB_PART_SECTION_MAP];
   GbCursor cursor;
-  g_autofree guint8 *data = gb_msf_load (pdb->msf, GB_PDB_STREAM_DBI, part.offset, part.size, &cursor);
+  G_GNUC_UNUSED g_autofree guint8 *data =
+    gb_msf_load (pdb->msf, GB_PDB_STREAM_DBI, part.offset, part.size, &cursor);
   guint64 address = SECTION_ALIGNMENT;
 
   gb_cursor_u32 (&cursor);

@@ -84,7 +84,6 @@ read_separated_code (Module *module, GbCursor *body)
 {
   const guint8 *fields = gb_cursor_take (body, 28);
 
-  module->code.size = 0;
   if (fields == NULL)
     return;
 
@@ -102,6 +101,8 @@ read_separated_code (Module *module, GbCursor *body)
                               code.offset + code.size) &&
       gb_msf_window_read_record (&window, parent_record, &parent))
     open_procedure (module, code, parse_procedure (module->pdb, &parent, &parent_code));
+  /* Inline sites are measured from the procedure, and not from this block. */
+  module->code.size = 0;
 }
 
 static void
@@ -186,7 +187,8 @@ gb_pdb_read_procedures (GbPdb *pdb)
 {
   GbPdbExtent part = pdb->parts[GB_PDB_PART_MODULES];
   GbCursor cursor;
-  g_autofree guint8 *data = gb_msf_load (pdb->msf, GB_PDB_STREAM_DBI, part.offset, part.size, &cursor);
+  G_GNUC_UNUSED g_autofree guint8 *data =
+    gb_msf_load (pdb->msf, GB_PDB_STREAM_DBI, part.offset, part.size, &cursor);
   g_autofree guint8 *is_wanted = g_malloc (MAX_MODULES);
 
   mark_wanted_modules (pdb, is_wanted);

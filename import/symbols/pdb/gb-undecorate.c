@@ -359,6 +359,10 @@ parse_pointer (Parser *parser, const char *mark)
   Type target = parse_type (parser);
   gboolean is_array = *target.right == '[';
 
+  /* A const pointer that is pointed to is marked twice. */
+  if (g_str_has_suffix (target.left, qualifiers))
+    qualifiers = "";
+
   return (Type){ JOIN (parser, target.left, qualifiers, is_array ? " (" : " ", owner, mark),
                  JOIN (parser, is_array ? ")" : "", target.right) };
 }
