@@ -18,12 +18,75 @@ gb_fixture_put (const char *name, const char *text)
   g_free (gb_test_write (name, text, -1));
 }
 
+void
+gb_fixture_put_bytes (const char *name, GBytes *bytes)
+{
+  gsize size;
+  const void *data = g_bytes_get_data (bytes, &size);
+
+  g_free (gb_test_write (name, size > 0 ? data : "", (gssize) size));
+}
+
+GBytes *
+gb_fixture_read (const char *name)
+{
+  g_autofree char *path = gb_test_path (name);
+  char *data;
+  gsize size;
+
+  g_assert_true (g_file_get_contents (path, &data, &size, NULL));
+  return g_bytes_new_take (data, size);
+}
+
+static int
+compare_texts (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+static void
+list_into (GString *out, const char *path, gsize root_length)
+{
+  g_autoptr (GDir) dir = g_dir_open (path, 0, NULL);
+  g_autoptr (GPtrArray) children = g_ptr_array_new_with_free_func (g_free);
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    g_ptr_array_add (children, g_build_filename (path, name, NULL));
+  g_ptr_array_sort (children, compare_texts);
+  if (children->len == 0 && strlen (path) > root_length)
+    g_string_append_printf (out, "%s\n", path + root_length + 1);
+  for (guint i = 0; i < children->len; i++)
+    list_into (out, children->pdata[i], root_length);
+}
+
+char *
+gb_fixture_list (const char *name)
+{
+  g_autofree char *path = gb_test_path (name);
+  GString *out = g_string_new (NULL);
+
+  list_into (out, path, strlen (path));
+  return g_string_free (out, FALSE);
+}
+
+void
+gb_fixture_append (GString *out, guint width, const guint32 *values, guint n_values)
+{
+  for (guint i = 0; i < n_values; i++)
+    for (guint byte = 0; byte < width; byte++)
+      g_string_append_c (out, (char) (values[i] >> 8 * byte));
+}
+
 GbModuleSymbols *
 gb_fixture_resolve (GbSymbolOptions options, GbSymbolIdentity identity, const guint32 *offsets,
                     guint n_offsets)
 {
   g_autofree char *trace_path = gb_test_path ("trace.etl");
+  g_autofree char *folder = gb_test_path ("");
+  g_autoptr (GString) symbol_path = g_string_new (options.symbol_path);
 
+  g_string_replace (symbol_path, "~", folder, 0);
+  options.symbol_path = options.symbol_path != NULL ? symbol_path->str : NULL;
   if (options.trace_path == NULL)
     options.trace_path = trace_path;
 
@@ -63,6 +126,18 @@ gb_fixture_describe_attempts (const GbModuleSymbols *symbols)
   return g_string_free (text, FALSE);
 }
 
+char *
+gb_fixture_search (GbSymbolOptions options, GbSymbolIdentity identity, GbSymbolState state)
+{
+  g_autoptr (GbModuleSymbols) symbols = gb_fixture_resolve (options, identity, OFFSETS (0x1004));
+  char *attempts = gb_fixture_describe_attempts (symbols);
+
+  if (symbols->state != state)
+    g_error ("the state is %d, not %d, after:\n%s", symbols->state, state, attempts);
+  g_assert_cmpstr (symbols->symbols[0].function, ==, state == GB_SYMBOLS_LOADED ? "App::run" : NULL);
+  return attempts;
+}
+
 GBytes *
 gb_fixture_mutate (GBytes *original, GRand *random)
 {
@@ -77,7 +152,8 @@ gb_fixture_mutate (GBytes *original, GRand *random)
       /* A PDB is mostly padding. */
       for (int tries = 0; tries < 50 && data[at] == 0; tries++)
         at = g_rand_int (random) % size;
-      at = MIN (at + g_rand_int (random) % 4, size - 1);
+      at += g_rand_int (random) % 4;
+      at = MIN (at, size - 1);
       data[at] = g_rand_boolean (random) ? extremes[g_rand_int (random) % sizeof extremes]
                                          : (guint8) g_rand_int (random);
     }

@@ -1,9 +1,15 @@
 symbol_support_dep = declare_dependency(
-  link_with: static_library('gb-symbol-support', 'gb-symbol-fixture.c', dependencies: support_dep),
+  link_with: static_library('gb-symbol-support',
+    'gb-archive-writer.c', 'gb-llvm.c', 'gb-pdb-writer.c', 'gb-symbol-fixture.c', 'gb-test-server.c',
+    dependencies: support_dep,
+  ),
   dependencies: support_dep,
 )
 
-foreach name : ['breakpad']
-  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: symbol_support_dep),
+foreach name : ['archive', 'breakpad', 'pdb', 'pdb-llvm', 'stack-tags', 'symbol-places', 'symbol-server', 'undecorate']
+  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: symbol_support_dep,
+      c_args: '-DSAMPLE_PATH="@0@"'.format(meson.current_source_dir() / 'sample.cpp')),
     protocol: 'tap', env: test_env, timeout: 120)
 endforeach
+
+executable('resolve-pdb', '../bench/resolve-pdb.c', dependencies: import_dep)
