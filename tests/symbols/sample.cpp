@@ -74,6 +74,7 @@ template void pack<unsigned long long, wchar_t, bool, Colour, Bits, decltype(nul
 template void pack<const Engine *, Engine &, Engine &&, char *const *, const int>();
 template void pack<int (*)(Engine *, Engine *, ...), void(double), int (Engine::*)() const>();
 template void pack<int[3], char (&)[2][20], int Engine::*>();
+template void pack<int (*(char))(long)>();
 template void bind<&Engine::run>();
 }
 

@@ -35,7 +35,8 @@ typedef struct
 
 typedef struct
 {
-  const char *result, *convention, *parameters;
+  Type result;
+  const char *convention, *parameters;
 } Signature;
 
 /* These names are made from the class's, or from the result's type. */
@@ -330,7 +331,8 @@ parse_signature (Parser *parser, gboolean has_this)
 
   const char *result_qualifiers = skip (parser, "?") ? parse_qualifiers (parser) : "";
 
-  signature.result = skip (parser, "@") ? "" : JOIN (parser, parse_whole_type (parser), result_qualifiers);
+  signature.result = skip (parser, "@") ? (Type){ "", "" } : parse_type (parser);
+  signature.result.left = JOIN (parser, signature.result.left, result_qualifiers);
   signature.parameters = JOIN (parser, "(", parse_parameters (parser), ")", qualifiers);
   if (skip (parser, "_E"))
     signature.parameters = JOIN (parser, signature.parameters, " noexcept");
@@ -348,8 +350,8 @@ parse_pointer (Parser *parser, const char *mark)
       const char *owner = is_method ? JOIN (parser, " ", parse_class_name (parser), "::") : "";
       Signature signature = parse_signature (parser, is_method);
 
-      return (Type){ JOIN (parser, signature.result, " (", signature.convention, owner, mark),
-                     JOIN (parser, ")", signature.parameters) };
+      return (Type){ JOIN (parser, signature.result.left, " (", signature.convention, owner, mark),
+                     JOIN (parser, ")", signature.parameters, signature.result.right) };
     }
   skip_modifiers (parser);
 
@@ -421,7 +423,8 @@ parse_any_type (Parser *parser)
       gboolean has_this = !skip (parser, "6") && skip (parser, "8@@");
       Signature signature = parse_signature (parser, has_this);
 
-      return (Type){ JOIN (parser, signature.result, " ", signature.convention), signature.parameters };
+      return (Type){ JOIN (parser, signature.result.left, " ", signature.convention),
+                     JOIN (parser, signature.parameters, signature.result.right) };
     }
   if (skip (parser, "$$C"))
     {
@@ -543,7 +546,10 @@ parse_encoding (Parser *parser)
     return fail (parser);
   while (n_adjustments-- > 0)
     parse_number (parser);
-  return parse_signature (parser, code == '$' || (code < 'Y' && flavour != 1)).result;
+
+  Type result = parse_signature (parser, code == '$' || (code < 'Y' && flavour != 1)).result;
+
+  return JOIN (parser, result.left, result.right);
 }
 
 static const char *
