@@ -1,3 +1,5 @@
+subdir('tags')
+
 model_sources = files(
   'analysis/gb-chain-summary.c',
   'analysis/gb-chain.c',
@@ -77,7 +79,7 @@ model_sources = files(
 model_needs = [gio, sqlite, libxml, xxhash, libm]
 
 model_dep = declare_dependency(
-  link_with: static_library('gb-model', model_sources, profile_resources,
+  link_with: static_library('gb-model', model_sources, tags_sources, profile_resources,
     include_directories: root_include,
     dependencies: model_needs,
   ),
