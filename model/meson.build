@@ -57,6 +57,8 @@ model_sources = files(
   'tables/gb-table-states.c',
   'tables/gb-table.c',
   'tables/gb-variant.c',
+  'tags/gb-stack-tags.c',
+  'tags/gb-tagger.c',
   'trace/gb-defect.c',
   'trace/gb-event.c',
   'trace/gb-facts.c',

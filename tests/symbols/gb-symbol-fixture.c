@@ -60,7 +60,7 @@ list_into (GString *out, const char *path, gsize root_length)
 }
 
 char *
-gb_fixture_list (const char *name)
+gb_fixture_list_folder (const char *name)
 {
   g_autofree char *path = gb_test_path (name);
   GString *out = g_string_new (NULL);

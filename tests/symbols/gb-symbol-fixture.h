@@ -15,7 +15,7 @@ void gb_fixture_put (const char *name, const char *text);
 void gb_fixture_put_bytes (const char *name, GBytes *bytes);
 GBytes *gb_fixture_read (const char *name);
 /* All that is under the folder @name: a line for each file, and for each folder that is empty, in order. */
-char *gb_fixture_list (const char *name);
+char *gb_fixture_list_folder (const char *name);
 
 /* These append little-endian numbers. */
 #define PUT16(out, ...) gb_fixture_append (out, 2, OFFSETS (__VA_ARGS__))

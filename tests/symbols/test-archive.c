@@ -44,9 +44,9 @@ test_open (void)
         }
     }
 
-  g_autofree char *cached = gb_fixture_list ("cache");
+  g_autofree char *cached = gb_fixture_list_folder ("cache");
 
-  assert_text (gb_fixture_list ("in"), "a.etl.zip\nb.7z\nc.etl\n");
+  assert_text (gb_fixture_list_folder ("in"), "a.etl.zip\nb.7z\nc.etl\n");
   g_assert_null (strstr (cached, "unpacked"));
 }
 
@@ -120,7 +120,7 @@ test_extract (void)
   g_cancellable_cancel (cancellable);
   g_assert_false (gb_archive_extract (file, member, target, cancellable, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
-  assert_text (gb_fixture_list ("out"), "");
+  assert_text (gb_fixture_list_folder ("out"), "");
 }
 
 static void

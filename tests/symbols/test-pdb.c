@@ -88,7 +88,7 @@ test_digest (void)
   assert_text (gb_fixture_search (NO_OPTIONS, APP_PDB, GB_SYMBOLS_LOADED), "~/app.pdb: loaded\n");
   assert_has (gb_fixture_search (NO_OPTIONS, APP_PDB, GB_SYMBOLS_LOADED), "kept from last time");
 
-  g_autofree char *name = g_strchomp (gb_fixture_list ("cache/goldbar/symbol-digests"));
+  g_autofree char *name = g_strchomp (gb_fixture_list_folder ("cache/goldbar/symbol-digests"));
   g_autofree char *digest = g_strconcat ("cache/goldbar/symbol-digests/", name, NULL);
 
   gb_fixture_put (digest, "damaged, and long enough to hold a row and its texts");

@@ -57,8 +57,8 @@ test_chain_fills_the_left (void)
 {
   gb_pdb_write ("stores/c/" APP_STORE_PATH, GOOD);
   g_free (search ("srv*~/stores/other;srv*~/stores/a**~/stores/c*~/stores/d", GB_SYMBOLS_LOADED));
-  assert_text (gb_fixture_list ("stores"), "a/" APP_STORE_PATH "\nc/" APP_STORE_PATH "\n");
-  assert_text (gb_fixture_list ("cache/goldbar/symbols"), APP_STORE_PATH "\n");
+  assert_text (gb_fixture_list_folder ("stores"), "a/" APP_STORE_PATH "\nc/" APP_STORE_PATH "\n");
+  assert_text (gb_fixture_list_folder ("cache/goldbar/symbols"), APP_STORE_PATH "\n");
   assert_has (search ("srv*~/stores/a", GB_SYMBOLS_LOADED), "~/stores/a/" APP_STORE_PATH ": loaded");
 }
 
@@ -68,7 +68,7 @@ test_cache_element (void)
   gb_pdb_write ("stores/flat/app.pdb", GOOD);
   g_free (search ("~/stores/flat;cache*~/stores/late", GB_SYMBOLS_LOADED));
   g_free (search ("~/stores/plain;cache*~/stores/early;~/stores/flat", GB_SYMBOLS_LOADED));
-  assert_text (gb_fixture_list ("stores"), "early/" APP_STORE_PATH "\nflat/app.pdb\n");
+  assert_text (gb_fixture_list_folder ("stores"), "early/" APP_STORE_PATH "\nflat/app.pdb\n");
 
   gb_fixture_put ("file", "");
   assert_has (search ("cache*~/file/below;~/stores/flat", GB_SYMBOLS_LOADED),
@@ -84,12 +84,12 @@ test_compressed (void)
 
   gb_fixture_put_bytes ("stores/far/" VERSION "/APP.PD_", cut);
   assert_has (search ("srv*~/stores/near*~/stores/far", GB_SYMBOLS_DAMAGED), "APP.PD_: cannot unpack");
-  assert_text (gb_fixture_list ("stores/near"), "");
+  assert_text (gb_fixture_list_folder ("stores/near"), "");
 
   gb_fixture_put_bytes ("stores/far/" VERSION "/APP.PD_", cab);
   assert_has (search ("~/stores/far", GB_SYMBOLS_LOADED), "APP.PD_: loaded");
   g_free (search ("srv*~/stores/near*~/stores/far", GB_SYMBOLS_LOADED));
-  assert_text (gb_fixture_list ("stores"), "far/" VERSION "/APP.PD_\nnear/" APP_STORE_PATH "\n");
+  assert_text (gb_fixture_list_folder ("stores"), "far/" VERSION "/APP.PD_\nnear/" APP_STORE_PATH "\n");
 }
 
 static void
@@ -120,7 +120,7 @@ test_names_stay_inside (void)
 
   gb_pdb_write ("top/store/..a.pdb", GOOD);
   g_free (gb_fixture_search (options, gb_fixture_identify ("..a.pdb", APP_ID), GB_SYMBOLS_LOADED));
-  assert_text (gb_fixture_list ("top/cache"), "..a.pdb/" APP_ID "/..a.pdb\nindex2.txt\n");
+  assert_text (gb_fixture_list_folder ("top/cache"), "..a.pdb/" APP_ID "/..a.pdb\nindex2.txt\n");
 }
 
 static void
@@ -137,7 +137,7 @@ test_zipped_trace (void)
   gb_pdb_write ("t.etl.NGENPDB/lib.pdb", GOOD);
   assert_text (gb_fixture_search (options, gb_fixture_identify ("lib.pdb", APP_ID), GB_SYMBOLS_LOADED),
                "~/t.etl.zip: not found\n~: not found\n~/t.etl.NGENPDB/lib.pdb: loaded\n");
-  assert_text (gb_fixture_list ("cache/goldbar"), "");
+  assert_text (gb_fixture_list_folder ("cache/goldbar"), "");
 }
 
 int

@@ -49,7 +49,7 @@ test_download (void)
   assert_text (gb_test_server_take_log (server), "");
 
   assert_has (search (server, ONLINE, GB_SYMBOLS_LOADED), TARGET ": loaded");
-  assert_text (gb_fixture_list ("store"), APP_STORE_PATH "\n");
+  assert_text (gb_fixture_list_folder ("store"), APP_STORE_PATH "\n");
   assert_has (search (server, ONLINE, GB_SYMBOLS_LOADED), "~/store/" APP_STORE_PATH ": loaded");
   assert_text (gb_test_server_take_log (server), TARGET "\n");
 }
@@ -87,7 +87,7 @@ test_compressed (void)
   gb_test_server_route (server, TARGET, "403 Forbidden", NULL, 0);
   gb_test_server_route (server, VERSION "/app.pd_", "200 OK", cab, 0);
   assert_has (search (server, ONLINE, GB_SYMBOLS_LOADED), "app.pd_: loaded");
-  assert_text (gb_fixture_list ("store"), APP_STORE_PATH "\n");
+  assert_text (gb_fixture_list_folder ("store"), APP_STORE_PATH "\n");
 
   g_autoptr (GBytes) stored = gb_fixture_read ("store/" APP_STORE_PATH);
 
@@ -105,7 +105,7 @@ test_pointer (void)
   gb_pdb_write ("share/app.pdb", GOOD);
   gb_test_server_route (server, VERSION "/file.ptr", "200 OK", pointer, 0);
   assert_has (search (server, ONLINE, GB_SYMBOLS_LOADED), "~/share/app.pdb: loaded");
-  assert_text (gb_fixture_list ("store"), APP_STORE_PATH "\n");
+  assert_text (gb_fixture_list_folder ("store"), APP_STORE_PATH "\n");
 }
 
 static void
@@ -115,8 +115,8 @@ assert_refused (const char *head, GBytes *body, gsize n_withheld, GbSymbolState 
 
   gb_test_server_route (server, TARGET, head, body, n_withheld);
   assert_has (search (server, ONLINE, state), reason);
-  assert_text (gb_fixture_list ("store"), "");
-  assert_text (gb_fixture_list ("cache"), "");
+  assert_text (gb_fixture_list_folder ("store"), "");
+  assert_text (gb_fixture_list_folder ("cache"), "");
 }
 
 static void
@@ -150,7 +150,7 @@ test_misses_are_remembered (void)
   assert_text (gb_test_server_take_log (server), ALL_TARGETS);
 
   g_autofree char *folder = gb_test_path ("cache/goldbar/symbol-misses");
-  g_autofree char *name = g_strchomp (gb_fixture_list ("cache/goldbar/symbol-misses"));
+  g_autofree char *name = g_strchomp (gb_fixture_list_folder ("cache/goldbar/symbol-misses"));
   g_autofree char *miss = g_build_filename (folder, name, NULL);
 
   g_assert_cmpint (g_utime (miss, &(struct utimbuf){ 1, 1 }), ==, 0);
@@ -216,7 +216,7 @@ test_cancel (void)
   gb_test_server_route (server, TARGET, NULL, NULL, 0);
   gb_test_server_cancel_on_request (server, cancellable);
   g_assert_null (finder->resolve (finder, &identity, OFFSETS (1), cancellable));
-  assert_text (gb_fixture_list ("cache"), "");
+  assert_text (gb_fixture_list_folder ("cache"), "");
   serve_pdb (server, TARGET);
 
   g_autoptr (GbModuleSymbols) symbols = finder->resolve (finder, &identity, OFFSETS (1), NULL);
@@ -251,7 +251,7 @@ test_threads (void)
       g_assert_cmpstr (symbols->symbols[0].function, ==, "App::run");
     }
   finder->free (finder);
-  assert_text (gb_fixture_list ("cache/goldbar/symbols"), APP_STORE_PATH "\n");
+  assert_text (gb_fixture_list_folder ("cache/goldbar/symbols"), APP_STORE_PATH "\n");
 }
 
 int
