@@ -49,6 +49,7 @@ model_sources = files(
   'store/gb-store.c',
   'tables/gb-batch.c',
   'tables/gb-cause.c',
+  'tables/gb-forest.c',
   'tables/gb-format.c',
   'tables/gb-rows.c',
   'tables/gb-switch-columns.c',

@@ -36,7 +36,7 @@ is_text_cell (const Report *report, GbType type, gint64 cell)
 }
 
 static void
-append_json_value (const Report *report, const GbFormat *format, GbValue value)
+append_json_value (const Report *report, const GbColumn *column, const GbFormat *format, GbValue value)
 {
   char number[G_ASCII_DTOSTR_BUF_SIZE];
   g_autoptr (GString) cell = g_string_new (NULL);
@@ -49,7 +49,7 @@ append_json_value (const Report *report, const GbFormat *format, GbValue value)
     g_string_append (report->text, "null");
   else
     {
-      gb_format_append (cell, format, value, report->pivot->slice->trace, GB_NOTATION_PLAIN);
+      gb_slice_append_value (report->pivot->slice, column, format, value, GB_NOTATION_PLAIN, cell);
       if (is_text || format->hex)
         gb_text_append_json (report->text, cell->str);
       else
@@ -114,7 +114,7 @@ open_json (const Report *report, const GbLine *line, guint32 place)
       if (!line->is_row && field->aggregate == GB_AGGREGATE_NONE && line->node->n_rows != 1)
         g_string_append (report->text, "null");
       else
-        append_json_value (report, line->is_row ? &field->cell_format : &field->group_format,
+        append_json_value (report, field->column, line->is_row ? &field->cell_format : &field->group_format,
                            gb_line_get_value (report->pivot, line, i));
     }
   g_string_append (report->text, "], \"rows\": [");

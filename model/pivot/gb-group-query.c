@@ -1,5 +1,7 @@
 #include "model/pivot/gb-group-query.h"
 
+#include "model/trace/gb-stacks.h"
+
 typedef struct
 {
   GbPivot *pivot;
@@ -37,8 +39,8 @@ gb_group_query_test (GbMatcher *matcher, GbPivot *pivot, const GbNode *node)
 {
   Subject subject = { pivot, node };
 
-  return gb_matcher_test_group (matcher, pivot->layout.fields[node->level].column->name, get_shared_cell,
-                                &subject);
+  return gb_matcher_test_group (matcher, pivot->slice->forest, pivot->layout.fields[node->level].column->name,
+                                get_shared_cell, &subject);
 }
 
 static void
@@ -54,7 +56,9 @@ append_cell_term (GString *out, const GbPivot *pivot, const GbColumn *column, co
       format.decimals = 9;
       shown = gb_value_from_real (100 * (double) cell / gb_slice_get_cpu_time_ns (pivot->slice));
     }
-  gb_format_append (value, &format, shown, pivot->slice->trace, GB_NOTATION_PLAIN);
+  gb_slice_append_value (pivot->slice, column, &format, shown, GB_NOTATION_PLAIN, value);
+  if (column->type == GB_TYPE_TREE && cell != GB_NULL && !g_str_has_prefix (value->str, GB_STACK_ROOT))
+    g_string_prepend (value, GB_STACK_ROOT GB_TREE_SEPARATOR);
   g_string_append (value, cell != GB_NULL ? format.unit_name : "");
   gb_query_append_term (out, column->name, operator, value->str);
 }

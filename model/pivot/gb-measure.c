@@ -10,6 +10,7 @@ gb_measure_init (GbMeasure *measure, GbSlice *slice, const GbColumn *column, GbA
 {
   *measure = (GbMeasure){ aggregate, column->type, gb_slice_load (slice, column, cancellable, error),
                           gb_trace_get_strings (slice->trace) };
+  measure->tree = gb_forest_get_tree (slice->forest, column);
   if (measure->cells == NULL || aggregate != GB_AGGREGATE_PEAK)
     return measure->cells != NULL;
   GbSpan span = gb_table_get_span (slice->table, column);

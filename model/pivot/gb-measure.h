@@ -14,6 +14,7 @@ typedef struct
   /* For the peak: the largest sum of the rows that last at one moment. */
   const gint64 *starts;
   const gint64 *ends;
+  const GbTree *tree; /* of a tree column; NULL if no cell has a node */
 } GbMeasure;
 
 /* An aggregate of some rows that can be merged with that of others. Zeroed, it is that of none. */

@@ -247,6 +247,7 @@ gb_line_append_cell (const GbPivot *pivot, const GbLayout *layout, const GbLine 
         gb_pivot_append_key (pivot, line->node, &shown->cell_format, notation, out);
     }
   else if (line->is_row || shown->aggregate != GB_AGGREGATE_NONE || line->node->n_rows == 1)
-    gb_format_append (out, line->is_row ? &shown->cell_format : &shown->group_format,
-                      gb_line_get_value (pivot, line, field), pivot->slice->trace, notation);
+    gb_slice_append_value (pivot->slice, shown->column,
+                           line->is_row ? &shown->cell_format : &shown->group_format,
+                           gb_line_get_value (pivot, line, field), notation, out);
 }

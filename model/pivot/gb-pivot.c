@@ -149,9 +149,8 @@ compute_path (const GbPivot *pivot, const GbNode *node)
       return hash_text (shown->str, seed + gb_variant_get (strings, node->key).kind);
     }
 
-  guint32 text = column->type == GB_TYPE_TREE
-                   ? gb_trace_get_stack_tree (pivot->slice->trace)->names[node->key]
-                   : node->key;
+  guint32 text =
+    column->type == GB_TYPE_TREE ? pivot->measures[node->level].tree->names[node->key] : node->key;
 
   return hash_text (gb_strings_get (strings, text), seed + gb_strings_get_ordinal (strings, text));
 }
@@ -222,7 +221,7 @@ find_callee (const GbTree *tree, guint32 frame, const GbRuns *runs, guint32 firs
 }
 
 static GArray *
-share_out (const GbPivot *pivot, const GbNode *node, const GbRuns *runs)
+share_out (const GbTree *tree, const GbNode *node, const GbRuns *runs)
 {
   GArray *shares = g_array_new (FALSE, FALSE, sizeof (Share));
   guint32 run = node->has_callees ? node->first_run : 0;
@@ -233,8 +232,7 @@ share_out (const GbPivot *pivot, const GbNode *node, const GbRuns *runs)
       Share share = { GB_NODE_GROUP, runs->keys[run], run, 1 };
 
       if (runs->partials != NULL && share.key != GB_NULL)
-        share = find_callee (gb_trace_get_stack_tree (pivot->slice->trace),
-                             node->has_callees ? node->key : GB_TREE_NONE, runs, run, end);
+        share = find_callee (tree, node->has_callees ? node->key : GB_TREE_NONE, runs, run, end);
       g_array_append_val (shares, share);
       run += share.n_runs;
     }
@@ -266,7 +264,7 @@ make_children (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError *
 {
   guint level = node->kind == GB_NODE_ROOT ? 0 : node->level + !node->has_callees;
   const GbRuns *runs = node->has_callees ? node->runs : cut_into_runs (pivot, node, level);
-  g_autoptr (GArray) shares = share_out (pivot, node, runs);
+  g_autoptr (GArray) shares = share_out (pivot->measures[level].tree, node, runs);
   GbNode **children = allocate (pivot, shares->len, sizeof (GbNode *) + get_node_size (pivot));
   char *storage = (char *) (children + shares->len);
 
@@ -352,7 +350,7 @@ gb_pivot_append_key (const GbPivot *pivot, const GbNode *node, const GbFormat *f
       return;
     }
   g_string_append (
-    out, gb_strings_get (gb_trace_get_strings (trace), gb_trace_get_stack_tree (trace)->names[node->key]));
+    out, gb_strings_get (gb_trace_get_strings (trace), pivot->measures[node->level].tree->names[node->key]));
   if (node->kind == GB_NODE_ITSELF)
     g_string_append (out, GB_STACK_ITSELF);
 }

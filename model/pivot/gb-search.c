@@ -64,7 +64,7 @@ cell_matches (Search *search, guint field, GbType type, gint64 cell)
 static guint16 *
 find_deepest_frames (Search *search, guint field)
 {
-  const GbTree *tree = gb_trace_get_stack_tree (search->pivot->slice->trace);
+  const GbTree *tree = search->pivot->measures[field].tree;
   guint32 n_nodes = tree != NULL ? tree->n_nodes : 0;
   g_autofree guint16 *depths = gb_platform_new_array (n_nodes, sizeof (guint16));
   guint16 *deepest = gb_platform_new_array (n_nodes, sizeof (guint16));
@@ -127,7 +127,7 @@ is_match (Search *search, Position at)
     return search->reaches[pivot->rows[node->first + at.place]] >= DEPTH (pivot->layout.n_keys, 0);
   if (node->kind == GB_NODE_FRAME)
     return cell_matches (search, node->level, GB_TYPE_TEXT,
-                         gb_trace_get_stack_tree (pivot->slice->trace)->names[node->key]);
+                         pivot->measures[node->level].tree->names[node->key]);
   return node->kind == GB_NODE_GROUP && is_searched (&pivot->layout, node->level) &&
          cell_matches (search, node->level, pivot->measures[node->level].type, node->key);
 }

@@ -56,9 +56,11 @@ gb_slice_new (GbTrace *trace, const GbTable *table, GbRange range, GbFilter filt
                       range,
                       .table_rows = gb_platform_new_array (most_rows, sizeof (guint32)),
                       .source = source,
-                      .columns = g_hash_table_new_full (NULL, NULL, NULL, g_free) };
+                      .columns = g_hash_table_new_full (NULL, NULL, NULL, g_free),
+                      .forest = gb_forest_new (trace) };
 
   gb_batch_init (&batch, trace, table, source, range);
+  gb_batch_use_forest (&batch, slice->forest);
   for (guint i = 0; i < n_chunks; i++)
     {
       if (!may_be_in_view (&chunks[i], range))
@@ -83,6 +85,7 @@ clear_slice (gpointer data)
   GbSlice *slice = data;
 
   g_hash_table_unref (slice->columns);
+  gb_forest_unref (slice->forest);
   g_free (slice->table_rows);
   gb_rows_unref (slice->source);
   gb_trace_unref (slice->trace);
@@ -102,6 +105,7 @@ gb_slice_read (const GbSlice *slice, const GbColumn *column, GCancellable *cance
   g_auto (GbBatch) batch = { 0 };
 
   gb_batch_init (&batch, slice->trace, slice->table, slice->source, slice->range);
+  gb_batch_use_forest (&batch, slice->forest);
   for (guint32 row = 0; row < slice->n_rows; chunk++)
     {
       guint32 end = chunk->first_row + chunk->n_rows;
@@ -124,11 +128,12 @@ const gint64 *
 gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellable *cancellable, GError **error)
 {
   while (column->from != NULL && column->bits == 0 && column->lookups[0] == GB_LOOKUP_NONE &&
-         column->label == NULL)
+         column->label == NULL && column->build_tree == NULL)
     column = column->from;
 
   /* Columns that are computed alike, such as a weight and its percentages, share their cells. */
-  gpointer key = column->compute != NULL ? (gpointer) column->compute : (gpointer) column;
+  gpointer key =
+    column->compute != NULL && column->build_tree == NULL ? (gpointer) column->compute : (gpointer) column;
   gint64 *cells = g_hash_table_lookup (slice->columns, key);
 
   if (cells == NULL && (cells = gb_slice_read (slice, column, cancellable, error)) != NULL)
@@ -148,6 +153,16 @@ gb_slice_read_cell (const GbSlice *slice, const GbColumn *column, guint32 row, g
 
   *cell = cells != NULL ? cells[0] : GB_NULL;
   return cells != NULL;
+}
+
+void
+gb_slice_append_value (const GbSlice *slice, const GbColumn *column, const GbFormat *format, GbValue value,
+                       GbNotation notation, GString *out)
+{
+  GbFormat with_tree = *format;
+
+  with_tree.tree = gb_forest_get_tree (slice->forest, column);
+  gb_format_append (out, &with_tree, value, slice->trace, notation);
 }
 
 gboolean

@@ -6,6 +6,8 @@
 #include <gio/gio.h>
 
 #include "model/query/gb-query.h"
+#include "model/tables/gb-forest.h"
+#include "model/tables/gb-format.h"
 
 typedef struct
 {
@@ -17,6 +19,7 @@ typedef struct
   guint32 *table_rows;    /* each row's number in the whole table */
   GbRows *source;
   GHashTable *columns;
+  GbForest *forest;
 } GbSlice;
 
 typedef struct
@@ -41,6 +44,9 @@ gint64 *gb_slice_read (const GbSlice *slice, const GbColumn *column, GCancellabl
 
 gboolean gb_slice_read_cell (const GbSlice *slice, const GbColumn *column, guint32 row, gint64 *cell,
                              GError **error);
+/* Appends a value of @column, whose cells have been read. It knows the column's tree. */
+void gb_slice_append_value (const GbSlice *slice, const GbColumn *column, const GbFormat *format,
+                            GbValue value, GbNotation notation, GString *out);
 /* The row that is @table_row of the whole table; FALSE if it is not in the slice. */
 gboolean gb_slice_find_row (const GbSlice *slice, guint32 table_row, guint32 *row);
 

@@ -21,7 +21,8 @@ struct GbMatcher
   GbInt128 low; /* a numeric term holds from low to high */
   GbInt128 high;
   char *folded_value;
-  GbIdMap verdicts;      /* by cell, or by frame name */
+  GbIdMap verdicts; /* by cell, or by frame name */
+  const GbTree *tree;
   guint8 *tree_verdicts; /* by node */
   GArray *path_nodes;    /* the nodes that a value starting with [Root] names */
 };
@@ -190,6 +191,15 @@ find_path_nodes (const GbMatcher *matcher, const GbTree *tree)
   GArray *nodes = g_array_new (FALSE, FALSE, sizeof (guint32));
   Siblings top = { 0, tree->n_nodes, matcher->folded_value };
 
+  const char *below_root = matcher->folded_value + strlen (GB_STACK_ROOT);
+
+  gboolean has_root =
+    g_str_equal (gb_strings_get (gb_trace_get_strings (matcher->trace), tree->names[0]), GB_STACK_ROOT);
+
+  if (!has_root && *below_root == GB_TREE_SEPARATOR[0])
+    top.rest = below_root + 1;
+  for (guint32 node = 0; !has_root && *below_root == '\0' && node < tree->n_nodes; node = tree->ends[node])
+    g_array_append_val (nodes, node);
   g_array_append_val (pending, top);
   for (guint i = 0; i < pending->len; i++)
     {
@@ -220,6 +230,7 @@ prepare_tree (GbMatcher *matcher, const GbTree *tree)
 {
   const GbQuery *term = matcher->query;
 
+  matcher->tree = tree;
   if ((term->operator== GB_OPERATOR_EQUALS || term->operator== GB_OPERATOR_STARTS_WITH) &&
       g_ascii_strncasecmp (term->value, GB_STACK_ROOT, strlen (GB_STACK_ROOT)) == 0)
     {
@@ -234,15 +245,14 @@ prepare_tree (GbMatcher *matcher, const GbTree *tree)
 }
 
 static gboolean
-test_stack (GbMatcher *matcher, gint64 cell)
+test_stack (GbMatcher *matcher, GbForest *forest, gint64 cell)
 {
-  const GbTree *tree = gb_trace_get_stack_tree (matcher->trace);
 
   if (cell == GB_NULL)
     return (matcher->query->operator== GB_OPERATOR_EQUALS && * matcher->folded_value == '\0') ||
            test_as_text (matcher, GB_TYPE_TREE, cell);
-  if (matcher->path_nodes == NULL && matcher->tree_verdicts == NULL)
-    prepare_tree (matcher, tree);
+  if (matcher->tree == NULL)
+    prepare_tree (matcher, gb_forest_get_tree (forest, matcher->query->column));
   if (matcher->path_nodes == NULL)
     return matcher->tree_verdicts != NULL && matcher->tree_verdicts[cell];
 
@@ -250,7 +260,8 @@ test_stack (GbMatcher *matcher, gint64 cell)
     {
       guint32 node = g_array_index (matcher->path_nodes, guint32, i);
 
-      if (matcher->query->operator== GB_OPERATOR_EQUALS ? cell == node : gb_tree_contains (tree, node, cell))
+      if (matcher->query->operator== GB_OPERATOR_EQUALS ? cell == node
+                                                        : gb_tree_contains (matcher->tree, node, cell))
         return TRUE;
     }
   return FALSE;
@@ -291,7 +302,7 @@ test_variant (GbMatcher *matcher, gint64 cell)
 }
 
 static inline gboolean
-test_cell (GbMatcher *matcher, gint64 cell)
+test_cell (GbMatcher *matcher, GbForest *forest, gint64 cell)
 {
   const GbQuery *term = matcher->query;
   GbType type = term->column->type;
@@ -303,7 +314,7 @@ test_cell (GbMatcher *matcher, gint64 cell)
   else if (term->is_numeric)
     holds = cell != GB_NULL && number >= matcher->low && number <= matcher->high;
   else
-    holds = type == GB_TYPE_TREE ? test_stack (matcher, cell) : test_as_text (matcher, type, cell);
+    holds = type == GB_TYPE_TREE ? test_stack (matcher, forest, cell) : test_as_text (matcher, type, cell);
   return (holds != FALSE) != term->negated;
 }
 
@@ -317,7 +328,7 @@ gb_matcher_test_batch (GbMatcher *matcher, GbBatch *batch, guint8 *matches)
       const gint64 *cells = gb_batch_get (batch, matcher->query->column);
 
       for (guint32 i = 0; i < batch->n_rows; i++)
-        matches[i] = test_cell (matcher, cells[i]);
+        matches[i] = test_cell (matcher, batch->forest, cells[i]);
       return;
     }
 
@@ -335,8 +346,8 @@ gb_matcher_test_batch (GbMatcher *matcher, GbBatch *batch, guint8 *matches)
 }
 
 gboolean
-gb_matcher_test_group (GbMatcher *matcher, const char *series_name, GbGroupCellFunc get_cell,
-                       gpointer user_data)
+gb_matcher_test_group (GbMatcher *matcher, GbForest *forest, const char *series_name,
+                       GbGroupCellFunc get_cell, gpointer user_data)
 {
   const GbQuery *query = matcher->query;
   gint64 cell;
@@ -344,11 +355,12 @@ gb_matcher_test_group (GbMatcher *matcher, const char *series_name, GbGroupCellF
   if (query->is_series_name)
     return (test_text (matcher, series_name) != FALSE) != query->negated;
   if (query->kind == GB_QUERY_TERM)
-    return get_cell (query->column, &cell, user_data) && test_cell (matcher, cell);
+    return get_cell (query->column, &cell, user_data) && test_cell (matcher, forest, cell);
 
   for (guint i = 0; i < matcher->operands->len; i++)
     {
-      gboolean holds = gb_matcher_test_group (matcher->operands->pdata[i], series_name, get_cell, user_data);
+      gboolean holds =
+        gb_matcher_test_group (matcher->operands->pdata[i], forest, series_name, get_cell, user_data);
 
       if (query->kind == GB_QUERY_NOT)
         return !holds;

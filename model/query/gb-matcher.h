@@ -1,7 +1,8 @@
 /* Tests rows against a query. It remembers its verdict on each distinct text, so it serves one thread.
  *
  * Text is compared without regard to case. A term on a stack holds if it holds for any frame, unless its
- * value starts with [Root]: then := names one whole stack, and :~< a frame with everything that it calls. */
+ * value starts with [Root]: then := names one whole stack, and :~< a frame with everything that it calls.
+ * In a tree that has no [Root], that word stands above the top nodes, and alone it names all of them. */
 #pragma once
 
 #include "model/query/gb-query.h"
@@ -9,7 +10,8 @@
 
 typedef struct GbMatcher GbMatcher;
 
-/* @query and @trace must outlive it. NULL if @query is, or if it tests only columns that the table lacks. */
+/* @query, @trace, and the forest of the first rows that it tests must outlive it.
+ * NULL if @query is, or if it tests only columns that the table lacks. */
 GbMatcher *gb_matcher_new (const GbQuery *query, GbTrace *trace, GbRange range);
 void gb_matcher_free (GbMatcher *matcher);
 
@@ -19,7 +21,7 @@ void gb_matcher_test_batch (GbMatcher *matcher, GbBatch *batch, guint8 *matches)
 /* Gives the cell that all of a group's rows have in @column; FALSE if they differ. */
 typedef gboolean (*GbGroupCellFunc) (const GbColumn *column, gint64 *cell, gpointer user_data);
 
-gboolean gb_matcher_test_group (GbMatcher *matcher, const char *series_name, GbGroupCellFunc get_cell,
-                                gpointer user_data);
+gboolean gb_matcher_test_group (GbMatcher *matcher, GbForest *forest, const char *series_name,
+                                GbGroupCellFunc get_cell, gpointer user_data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbMatcher, gb_matcher_free)

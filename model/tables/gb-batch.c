@@ -12,13 +12,26 @@ typedef struct
 void
 gb_batch_init (GbBatch *batch, GbTrace *trace, const GbTable *table, const GbRows *rows, GbRange range)
 {
-  *batch = (GbBatch){ trace, table, rows, range, .columns = g_ptr_array_new_with_free_func (g_free) };
+  *batch = (GbBatch){ trace,
+                      table,
+                      rows,
+                      range,
+                      .columns = g_ptr_array_new_with_free_func (g_free),
+                      .forest = gb_forest_new (trace) };
+}
+
+void
+gb_batch_use_forest (GbBatch *batch, GbForest *forest)
+{
+  gb_forest_unref (batch->forest);
+  batch->forest = gb_forest_ref (forest);
 }
 
 void
 gb_batch_clear (GbBatch *batch)
 {
   g_clear_pointer (&batch->columns, g_ptr_array_unref);
+  g_clear_pointer (&batch->forest, gb_forest_unref);
   g_clear_error (&batch->error);
 }
 
@@ -96,6 +109,10 @@ gb_batch_get (GbBatch *batch, const GbColumn *column)
   if (column->compute != NULL)
     column->compute (batch, known->cells);
   else if (!read_and_map (batch, column, known->cells))
+    gb_batch_fill (batch, GB_NULL, known->cells);
+  if (column->build_tree != NULL &&
+      (batch->error != NULL ||
+       !gb_forest_look_up (batch->forest, column->build_tree, known->cells, batch->n_rows, &batch->error)))
     gb_batch_fill (batch, GB_NULL, known->cells);
   return known->cells;
 }

@@ -1,6 +1,7 @@
 /* The cells of one chunk of a table, for one view range. Each column is read or computed once. */
 #pragma once
 
+#include "model/tables/gb-forest.h"
 #include "model/tables/gb-rows.h"
 #include "model/tables/gb-table.h"
 
@@ -15,9 +16,12 @@ struct GbBatch
   guint32 n_rows;
   GError *error; /* the first failure; cells are empty from then on */
   GPtrArray *columns;
+  GbForest *forest;
 };
 
 void gb_batch_init (GbBatch *batch, GbTrace *trace, const GbTable *table, const GbRows *rows, GbRange range);
+/* Before any cell is read: the trees then go to @forest, and outlive the batch. */
+void gb_batch_use_forest (GbBatch *batch, GbForest *forest);
 void gb_batch_clear (GbBatch *batch);
 void gb_batch_move_to (GbBatch *batch, const GbChunk *chunk);
 

@@ -196,9 +196,8 @@ append_number (GString *out, const GbFormat *format, GbValue value, GbNotation n
 }
 
 static void
-append_path (GString *out, const GbTrace *trace, guint32 leaf)
+append_path (GString *out, const GbTrace *trace, const GbTree *tree, guint32 leaf)
 {
-  const GbTree *tree = gb_trace_get_stack_tree (trace);
   g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   for (guint32 node = leaf; node != GB_TREE_NONE; node = tree->parents[node])
@@ -225,7 +224,8 @@ gb_format_append (GString *out, const GbFormat *format, GbValue value, const GbT
   else if (format->type == GB_TYPE_VARIANT)
     gb_variant_append (out, gb_trace_get_strings (trace), value.integer);
   else if (format->type == GB_TYPE_TREE)
-    append_path (out, trace, value.integer);
+    append_path (out, trace, format->tree != NULL ? format->tree : gb_trace_get_stack_tree (trace),
+                 value.integer);
   else if (wall_time != NULL)
     g_string_append (out, wall_time);
   else if (format->hex && value.kind == GB_VALUE_INTEGER)

@@ -31,6 +31,7 @@ typedef struct
   gboolean hex;
   gboolean unit_in_cell;
   gboolean wall_clock;
+  const GbTree *tree; /* whose nodes the values are; NULL for the trace's stack tree */
 } GbFormat;
 
 typedef enum

@@ -44,6 +44,9 @@ typedef struct
   const GbColumn *end;
 } GbSpan;
 
+/* Adds a column's own tree to @builder, and appends the guint32 node of each id to @nodes: gb-forest.h. */
+typedef gboolean (*GbTreeFunc) (GbTrace *trace, GbTreeBuilder *builder, GArray *nodes, GError **error);
+
 struct GbColumn
 {
   const char *name; /* WPA's. Queries, profiles and scripts use it, so it is never translated. */
@@ -58,6 +61,7 @@ struct GbColumn
   guint bits; /* GB_BITS() */
   GbLookup lookups[2];
   void (*label) (gint64 value, GString *out); /* no text gives an empty cell */
+  GbTreeFunc build_tree; /* maps last, computed cells too; unset for the trace's stack tree */
 
   GbSpan span;        /* the part of the row's time that it is about; unset for all of it */
   gboolean is_spread; /* an amount that accrues over that time, not at its end */

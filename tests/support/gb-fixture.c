@@ -330,7 +330,7 @@ append_listed_cell (GString *out, GbSlice *slice, const char *name, guint32 row)
   else if (column->type == GB_TYPE_TIMESTAMP || column->type == GB_TYPE_DURATION)
     g_string_append_printf (out, "%.10g", (double) cell / GB_NS_PER_MS);
   else
-    gb_format_append (out, &format, gb_value_from_cell (cell), slice->trace, GB_NOTATION_PLAIN);
+    gb_slice_append_value (slice, column, &format, gb_value_from_cell (cell), GB_NOTATION_PLAIN, out);
 }
 
 char *
