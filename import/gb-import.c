@@ -6,6 +6,7 @@
 #include "import/archive/gb-zipped-trace.h"
 #include "import/etl/gb-etl-reader.h"
 #include "import/kernel/gb-kernel.h"
+#include "import/perf/gb-perf.h"
 #include "import/symbols/gb-symbol-finder.h"
 #include "model/base/gb-error.h"
 #include "model/store/gb-cache.h"
@@ -20,6 +21,7 @@ typedef struct
   const GbFile *file;
   const char *identity;
   const GbImportOptions *options;
+  gboolean is_perf;
   GbEtlHeader header;
   GbTally tally;
 } Import;
@@ -65,6 +67,15 @@ open_store (const Import *import, const char *store_path, GError **error)
   return trace;
 }
 
+static gboolean
+import_etl (Import *import, const char *folder, GbStoreWriter *writer, GError **error)
+{
+  g_autoptr (GbKernel) kernel =
+    gb_kernel_new (&import->header, &import->tally, writer, folder, import->options->cancellable);
+
+  return stream_records (import, kernel, error) && gb_kernel_finish (kernel, error);
+}
+
 static GbTrace *
 build_store (Import *import, const char *folder, const char *store_path, GError **error)
 {
@@ -72,12 +83,9 @@ build_store (Import *import, const char *folder, const char *store_path, GError 
 
   if (writer == NULL)
     return NULL;
-
-  g_autoptr (GbKernel) kernel =
-    gb_kernel_new (&import->header, &import->tally, writer, folder, import->options->cancellable);
-
   report (import, 0);
-  if (!stream_records (import, kernel, error) || !gb_kernel_finish (kernel, error) ||
+  if (!(import->is_perf ? gb_perf_import (import->file, import->path, writer, import->options, error)
+                        : import_etl (import, folder, writer, error)) ||
       !gb_store_writer_commit (writer, import->identity, error))
     return NULL;
   report (import, 1);
@@ -152,7 +160,9 @@ gb_import_open (const char *path, const GbImportOptions *options, GError **error
       if (unpacked == NULL)
         return NULL;
     }
-  if (identity == NULL || !gb_etl_header_read (&import.header, import.file, &import.tally, error))
+  import.is_perf = identity != NULL && gb_perf_recognise (file);
+  if (identity == NULL ||
+      (!import.is_perf && !gb_etl_header_read (&import.header, import.file, &import.tally, error)))
     return NULL;
 
   GbTrace *trace = open_or_build (&import, error);

@@ -24,6 +24,18 @@ import_sources = files(
   'kernel/gb-stack-table.c',
   'kernel/gb-stack-tracker.c',
   'kernel/gb-switch-tracker.c',
+  'perf/gb-perf-event.c',
+  'perf/gb-perf-header.c',
+  'perf/gb-perf-lines.c',
+  'perf/gb-perf-pattern.c',
+  'perf/gb-perf-queue.c',
+  'perf/gb-perf-recording.c',
+  'perf/gb-perf-samples.c',
+  'perf/gb-perf-script.c',
+  'perf/gb-perf-stacks.c',
+  'perf/gb-perf-switches.c',
+  'perf/gb-perf-tasks.c',
+  'perf/gb-perf.c',
 )
 
 import_needs = [model_dep, events_needs, symbols_needs]

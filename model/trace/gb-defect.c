@@ -56,6 +56,18 @@ static const struct
   [GB_DEFECT_BROKEN_SWITCH_CHAIN] = { "broken-switch-chain", FALSE,
                                       N_ ("The thread that left a CPU is not the one that entered it, so a "
                                           "switch is missing. That run adds no CPU usage.") },
+  [GB_DEFECT_LOST_PERF_EVENTS] = { "lost-perf-events", TRUE,
+                                   N_ ("Linux dropped events while recording, so counts may be too low and "
+                                       "waits too long. Give “perf record” a larger buffer with -m.") },
+  [GB_DEFECT_UNREADABLE_LINE] = { "unreadable-line", TRUE,
+                                  N_ ("A line is no event, frame or comment of “perf script”, or is a switch "
+                                      "with no CPU. It was skipped.") },
+  [GB_DEFECT_ASSUMED_WEIGHT] = { "assumed-weight", FALSE,
+                                 N_ ("Nothing tells how much time a sample stands for. Its weight assumes "
+                                     "0.25 ms, the default of perf.") },
+  [GB_DEFECT_NOT_SYSTEM_WIDE] = { "not-system-wide", FALSE,
+                                  N_ ("Only some threads were recorded, so most of their switch-ins and "
+                                      "waits are missing. Give “perf record” the option -a.") },
 };
 
 const char *

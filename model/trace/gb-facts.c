@@ -35,11 +35,17 @@ gb_trace_list_facts (const GbTrace *trace)
   add (facts, _ ("Origin"),
        g_strdup (info->simulated ? _ ("Simulated by Goldbar; not recorded on Windows") : NULL));
   add (facts, _ ("Computer"), g_strdup (info->computer));
-  add (facts, _ ("Windows build"), g_strdup_printf ("%u", info->os_build));
+  /* A recording of Linux perf has the system's name and version as its session. */
+  if (g_strcmp0 (info->clock, "perf") == 0)
+    add (facts, _ ("System"), g_strdup (info->session));
+  else
+    add (facts, _ ("Windows build"), g_strdup_printf ("%u", info->os_build));
   add (facts, _ ("Architecture"),
        info->architecture != NULL ? g_strdup (info->architecture)
                                   : g_strdup_printf (_ ("%u-bit"), info->pointer_size * 8));
-  add (facts, _ ("CPUs"), g_strdup_printf (_ ("%u at %u MHz"), info->n_cpus, info->cpu_mhz));
+  add (facts, _ ("CPUs"),
+       info->cpu_mhz > 0 ? g_strdup_printf (_ ("%u at %u MHz"), info->n_cpus, info->cpu_mhz)
+                         : gb_format_count (info->n_cpus));
   add (facts, _ ("Started"), start != NULL ? g_date_time_format (start, "%Y-%m-%d %H:%M:%S %:z") : NULL);
   add (facts, _ ("Recorded span"), describe_range (info->recorded));
   add (facts, _ ("Full range"), describe_range (info->full));
