@@ -9,7 +9,6 @@
 
 /* The name of the clock tells a perf recording from a Windows trace. Its session is the system's name. */
 #define CLOCK_NAME "perf"
-#define KTHREADD_PID 2
 
 struct GbPerfRecording
 {
@@ -115,17 +114,12 @@ add_task_event (GbPerfRecording *recording, const GbPerfEvent *event)
 void
 gb_perf_recording_add (GbPerfRecording *recording, GbPerfEvent event)
 {
-  gboolean is_opening_list = event.is_bookkeeping && event.time_ns == 0;
-
   event.time_ns = convert_time (recording, &event);
   recording->n_events++;
   if (event.cpu != GB_NO_ID)
     recording->n_cpus = MAX (recording->n_cpus, event.cpu + 1);
   recording->has_narrow_address |= event.stack.address > 0;
   recording->has_wide_address |= event.stack.address > G_MAXUINT32;
-  /* Only -a lists the kernel's own threads. */
-  if (is_opening_list && event.subject.tid == KTHREADD_PID && g_strcmp0 (event.subject.name, "kthreadd") == 0)
-    gb_perf_switches_note_system_wide (recording->switches);
   if (event.kind == GB_PERF_LOST)
     gb_tally_add (recording->tally, (GbDefect){ GB_DEFECT_LOST_PERF_EVENTS, event.count, GB_NULL,
                                                 gb_id_to_cell (event.cpu), event.time_ns });

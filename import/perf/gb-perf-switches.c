@@ -108,9 +108,19 @@ gb_perf_switches_note_running (GbPerfSwitches *switches, guint32 thread)
   running->ran_unseen = running->has_left;
 }
 
+/* A recording of one program has no event of these. */
+static gboolean
+is_kernels_own (GbPerfTask task)
+{
+  return task.name != NULL &&
+         (g_str_has_prefix (task.name, "swapper") || g_str_has_prefix (task.name, "kworker/") ||
+          g_str_has_prefix (task.name, "migration/"));
+}
+
 void
 gb_perf_switches_add (GbPerfSwitches *switches, const GbPerfEvent *event, guint32 author)
 {
+  switches->is_system_wide |= is_kernels_own (event->author);
   gb_perf_switches_note_running (switches, author);
   if (gb_perf_switches_get_running (switches, event->cpu) == author)
     switches->last_seen_ns[event->cpu] = event->time_ns;
@@ -118,12 +128,6 @@ gb_perf_switches_add (GbPerfSwitches *switches, const GbPerfEvent *event, guint3
     add_switch (switches, event, author);
   else if (gb_perf_event_is_scheduling (event))
     add_wake (switches, event, author);
-}
-
-void
-gb_perf_switches_note_system_wide (GbPerfSwitches *switches)
-{
-  switches->is_system_wide = TRUE;
 }
 
 guint32

@@ -15,7 +15,6 @@ void gb_perf_switches_free (GbPerfSwitches *switches);
 void gb_perf_switches_add (GbPerfSwitches *switches, const GbPerfEvent *event, guint32 author);
 /* For an exit, which is the last that a recording of one program shows of a thread. */
 void gb_perf_switches_note_running (GbPerfSwitches *switches, guint32 thread);
-void gb_perf_switches_note_system_wide (GbPerfSwitches *switches);
 /* The thread that last entered @cpu, or GB_NO_ID. */
 guint32 gb_perf_switches_get_running (const GbPerfSwitches *switches, guint32 cpu);
 
