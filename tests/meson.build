@@ -62,3 +62,4 @@ endforeach
 
 subdir('events')
 subdir('symbols')
+subdir('perf')

@@ -1,0 +1,213 @@
+/* How sched_switch and the wakes become CPU Usage (Precise). */
+#include "model/tables/gb-switch.h"
+#include "tests/perf/gb-perf-fixture.h"
+
+#define TIMES "New Thread Id,Switch-In Time,Waits,Ready,CPU Usage (in view)"
+
+/* The texts have one event to a line. */
+/* clang-format off */
+static void
+test_wait_and_ready (void)
+{
+  g_autoptr (GbTrace) trace = gb_perf_fixture_open (
+    SWITCH ("0", "000", "app", "1", "S", "db", "2") IN_KERNEL ("schedule") IN_APP ("query") "\n"
+    WAKE ("waking", "0", "005", "db", "2", "app", "1") IN_KERNEL ("pipe_write") "\n"
+    WAKE ("wakeup", "1", "006", "swapper", "0", "app", "1")
+    SWITCH ("0", "007", "db", "2", "S", "app", "1") IN_KERNEL ("other") "\n"
+    SAMPLE ("app", "1/1", "010"));
+
+  assert_rows (trace, PRECISE, TIMES, "2|0|||7\n1|7|5|2|3\n");
+  assert_rows (trace, PRECISE, "New Thread Stack,Readying Process,Ready Thread Stack,New In Pri,Old Out Pri",
+               "|||110|120\n[Root]/app!query/kernel!schedule|db (2)|[Root]/kernel!pipe_write|110|120\n");
+  assert_defects (trace, "");
+}
+
+static void
+test_wakeup_serves_without_waking (void)
+{
+  g_autoptr (GbTrace) trace = gb_perf_fixture_open (
+    SWITCH ("0", "000", "app", "1", "D", "db", "2")
+    WAKE ("wakeup", "0", "006", "db", "2", "app", "1")
+    SWITCH ("0", "007", "db", "2", "S", "app", "1"));
+
+  assert_rows (trace, PRECISE, TIMES, "2|0|||7\n1|7|6|1|0\n");
+}
+
+static void
+test_plug_in_format (void)
+{
+  g_autoptr (GbTrace) trace = gb_perf_fixture_open (
+    "a:b 1 [000] 5.000000: sched:sched_switch: a:b:1 [120] S ==> kworker/0:1:2 [100]\n"
+    "kworker/0:1 2 [000] 5.002000: sched:sched_wakeup: a:b:1 [120] success=1 CPU:000\n"
+    "kworker/0:1 2 [000] 5.003000: sched:sched_switch: kworker/0:1:2 [100] R ==> a:b:1 [120]\n");
+
+  assert_rows (trace, PRECISE, "New Process,Waits,Ready", "kworker/0:1 (2)||\na:b (1)|2|1\n");
+  assert_defects (trace, "");
+}
+
+static void
+test_states (void)
+{
+  static const struct
+  {
+    const char *letters;
+    GbKernelState state;
+    gint64 reason;
+    const char *absence;
+  } cases[] = {
+    { "R", GB_THREAD_READY, GB_NULL, "|\n0|4\n" },
+    { "R+", GB_THREAD_READY, GB_NULL, "|\n0|4\n" },
+    { "S", GB_THREAD_WAITING, GB_REASON_INTERRUPTIBLE, "|\n4|\n" },
+    { "D", GB_THREAD_WAITING, GB_REASON_UNINTERRUPTIBLE, "|\n4|\n" },
+    { "D|K", GB_THREAD_WAITING, GB_REASON_UNINTERRUPTIBLE, "|\n4|\n" },
+    { "I", GB_THREAD_WAITING, GB_REASON_IDLE_KERNEL_THREAD, "|\n4|\n" },
+    { "T", GB_THREAD_WAITING, GB_REASON_STOPPED, "|\n4|\n" },
+    { "P", GB_THREAD_WAITING, GB_NULL, "|\n4|\n" },
+    { "Z", GB_THREAD_TERMINATED, GB_NULL, "|\n|\n" },
+    { "X", GB_THREAD_TERMINATED, GB_NULL, "|\n|\n" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *text = g_strdup_printf (
+        SWITCH ("0", "000", "app", "1", "%s", "db", "2")
+        SWITCH ("0", "004", "db", "2", "S", "app", "1"), cases[i].letters);
+      g_autoptr (GbTrace) trace = gb_perf_fixture_open (text);
+      g_autoptr (GbSlice) slice = gb_perf_fixture_slice (trace, PRECISE);
+
+      assert_rows (trace, PRECISE, "Waits,Ready", cases[i].absence);
+      g_assert_cmpint (gb_perf_fixture_load (slice, "Old State")[0], ==, cases[i].state);
+      g_assert_cmpint (gb_perf_fixture_load (slice, "Old Wait Reason")[0], ==, cases[i].reason);
+    }
+}
+
+static void
+test_wake_from_interrupt (void)
+{
+  static const struct
+  {
+    const char *wake;
+    gboolean is_in_dpc;
+  } cases[] = {
+    { WAKE ("waking", "0", "001", "db", "2", "app", "1") IN_KERNEL ("futex_wake"), FALSE },
+    { WAKE ("waking", "0", "001", "db", "2", "app", "1") IN_APP ("do_softirq"), FALSE },
+    { WAKE ("waking", "1", "001", "swapper", "0", "app", "1"), TRUE },
+    { WAKE ("waking", "0", "001", "db", "2", "app", "1") IN_KERNEL ("handle_softirqs"), TRUE },
+    { WAKE ("waking", "0", "001", "db", "2", "app", "1")
+      IN_KERNEL ("hrtimer_wakeup") IN_KERNEL ("asm_sysvec_apic_timer_interrupt") IN_APP ("main"), TRUE },
+    { WAKE ("waking", "0", "001", "db", "2", "app", "1")
+      IN_KERNEL ("do_exit") IN_KERNEL ("irqentry_exit") IN_KERNEL ("asm_sysvec_reschedule_ipi"), FALSE },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *text = g_strconcat (
+        SWITCH ("0", "000", "app", "1", "S", "db", "2"),
+        cases[i].wake,
+        SWITCH ("0", "002", "db", "2", "R", "app", "1"), NULL);
+      g_autoptr (GbTrace) trace = gb_perf_fixture_open (text);
+      g_autoptr (GbSlice) slice = gb_perf_fixture_slice (trace, PRECISE);
+
+      g_assert_cmpint (gb_perf_fixture_load (slice, "Ready Thread In DPC")[1], ==, cases[i].is_in_dpc);
+    }
+}
+
+static void
+test_id_reuse (void)
+{
+  g_autoptr (GbTrace) trace = gb_perf_fixture_open (
+    SWITCH ("0", "000", "make", "1", "S", "cc", "2")
+    SWITCH ("0", "001", "cc", "2", "Z", "make", "1")
+    HEAD ("make", "1/1", "0", "002") "sched:sched_process_fork: comm=make pid=1 child_comm=make child_pid=2\n"
+    WAKE ("wakeup_new", "0", "003", "make", "1", "make", "2")
+    SWITCH ("0", "005", "make", "1", "S", "make", "2")
+    SWITCH ("0", "006", "ld", "2", "S", "make", "1"));
+
+  assert_rows (trace, PRECISE, "New Process,Waits,Ready,Readying Thread Id",
+               "cc (2)|||\nmake (1)|1||\nld (2)||2|1\nmake (1)|1||\n");
+  assert_selected (trace, "SELECT start_ns, end_ns FROM thread WHERE tid = 2", "|1000000\n2000000|\n");
+  assert_defects (trace, "");
+}
+
+static void
+test_waker_that_is_nearly_gone (void)
+{
+  g_autoptr (GbTrace) trace = gb_perf_fixture_open (
+    SWITCH ("0", "000", "app", "1", "S", "db", "2")
+    WAKE ("waking", "0", "001", ":-1", "-1", "app", "1")
+    HEAD (":-1", "-1/-1", "0", "002") "sched:sched_switch: prev_comm=db prev_pid=2 prev_prio=120 "
+      "prev_state=X ==> next_comm=app next_pid=1 next_prio=120\n");
+
+  assert_rows (trace, PRECISE, "Readying Process,Old Process", "|app (1)\ndb (2)|db (2)\n");
+}
+
+static void
+test_pid_namespace (void)
+{
+  g_autoptr (GbTrace) trace = gb_perf_fixture_open (
+    HEAD ("app", "1/1", "0", "000") "sched:sched_switch: prev_comm=app prev_pid=501 prev_prio=120 "
+      "prev_state=S ==> next_comm=db next_pid=502 next_prio=120\n"
+    WAKE ("waking", "0", "001", "db", "2", "app", "501")
+    HEAD ("db", "2/2", "0", "002") "sched:sched_switch: prev_comm=db prev_pid=502 prev_prio=120 "
+      "prev_state=S ==> next_comm=app next_pid=501 next_prio=120\n");
+
+  assert_rows (trace, PRECISE, "New Process,Readying Process", "db (502)|\napp (501)|db (502)\n");
+}
+
+static void
+test_out_of_order (void)
+{
+  g_autoptr (GbTrace) trace = gb_perf_fixture_open (
+    WAKE ("waking", "0", "005", "db", "2", "app", "1")
+    SWITCH ("0", "007", "db", "2", "S", "app", "1")
+    SWITCH ("0", "000", "app", "1", "S", "db", "2"));
+
+  assert_rows (trace, PRECISE, TIMES, "2|0|||7\n1|7|5|2|0\n");
+  assert_defects (trace, "time-inversion 1\n");
+}
+
+static void
+test_one_program (void)
+{
+  g_autoptr (GbTrace) trace = gb_perf_fixture_open (
+    SWITCH ("0", "000", "app", "1", "S", "stranger", "7")
+    WAKE ("waking", "0", "010", "app", "1", "sleeper", "8")
+    SWITCH ("0", "020", "app", "1", "S", "stranger", "7")
+    SAMPLE ("app", "1/1", "030"));
+
+  /* Nothing says when app came back, when the stranger left, or whether the sleeper ran. */
+  assert_rows (trace, PRECISE, TIMES, "7|0|||\n7|20|||0\n");
+  assert_rows (trace, STATES, "Thread Id,State", "");
+  assert_defects (trace, "broken-switch-chain 1\nnot-system-wide 1\n");
+}
+
+static void
+test_hung_thread (void)
+{
+  g_autoptr (GbTrace) trace = gb_perf_fixture_open (
+    "hung 0/0 [000] 0.000000000: PERF_RECORD_COMM: hung:9/9\n"
+    SWITCH ("0", "000", "swapper", "0", "R", "app", "1")
+    SAMPLE ("app", "1/1", "030"));
+  g_autofree char *states = gb_perf_fixture_list (trace, STATES, "Process,State,Duration");
+
+  assert_holds (states, "hung (9)|Waiting|30\n");
+}
+/* clang-format on */
+
+int
+main (int argc, char **argv)
+{
+  gb_test_init (&argc, &argv);
+  gb_test_add ("/perf/switches/wait-and-ready", test_wait_and_ready);
+  gb_test_add ("/perf/switches/wakeup-serves-without-waking", test_wakeup_serves_without_waking);
+  gb_test_add ("/perf/switches/plug-in-format", test_plug_in_format);
+  gb_test_add ("/perf/switches/states", test_states);
+  gb_test_add ("/perf/switches/wake-from-interrupt", test_wake_from_interrupt);
+  gb_test_add ("/perf/switches/id-reuse", test_id_reuse);
+  gb_test_add ("/perf/switches/waker-that-is-nearly-gone", test_waker_that_is_nearly_gone);
+  gb_test_add ("/perf/switches/pid-namespace", test_pid_namespace);
+  gb_test_add ("/perf/switches/out-of-order", test_out_of_order);
+  gb_test_add ("/perf/switches/one-program", test_one_program);
+  gb_test_add ("/perf/switches/hung-thread", test_hung_thread);
+  return gb_test_run ();
+}
