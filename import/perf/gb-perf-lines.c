@@ -9,6 +9,7 @@ struct GbPerfLines
   GInputStream *stream;
   GCancellable *cancellable;
   gboolean has_begun;
+  gboolean follows_return;
   GString *line;
   guint64 line_offset;
   guint64 offset;
@@ -73,6 +74,15 @@ read_block (GbPerfLines *lines, GError **error)
   return size >= 0;
 }
 
+static const char *
+find_line_end (const char *text, gsize size)
+{
+  const char *feed = memchr (text, '\n', size);
+  const char *carriage_return = memchr (text, '\r', feed != NULL ? (gsize) (feed - text) : size);
+
+  return carriage_return != NULL ? carriage_return : feed;
+}
+
 const char *
 gb_perf_lines_next (GbPerfLines *lines, GError **error)
 {
@@ -89,7 +99,15 @@ gb_perf_lines_next (GbPerfLines *lines, GError **error)
       const char *start = lines->block + lines->n_consumed;
       gsize n_left = lines->block_size - lines->n_consumed;
 
-      end = memchr (start, '\n', n_left);
+      if (lines->follows_return && *start == '\n')
+        {
+          lines->follows_return = FALSE;
+          lines->n_consumed++;
+          lines->line_offset = ++lines->offset;
+          continue;
+        }
+      end = find_line_end (start, n_left);
+      lines->follows_return = end != NULL && *end == '\r';
 
       gsize size = end != NULL ? (gsize) (end + 1 - start) : n_left;
 

@@ -51,9 +51,11 @@ test_facts (void)
 static void
 test_saved_another_way (void)
 {
-  static const char *const edits[][2] = {
-    { "\n", "\r\n" }, { "\t", "    " }, { "\n", " \n" }, { "# hostname", "\xef\xbb\xbf# hostname" }
-  };
+  static const char *const edits[][2] = { { "\n", "\r\n" },
+                                          { "\n", "\r" },
+                                          { "\t", "    " },
+                                          { "\n", " \n" },
+                                          { "# hostname", "\xef\xbb\xbf# hostname" } };
 
   for (gsize i = 0; i < G_N_ELEMENTS (edits); i++)
     {
