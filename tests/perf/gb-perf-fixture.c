@@ -50,7 +50,7 @@ append_cell (GString *out, GbSlice *slice, const char *column, guint32 row)
   GbFormat format = gb_format_new_exact (type);
   gint64 cell = gb_perf_fixture_load (slice, column)[row];
 
-  if (cell != GB_NULL && (type == GB_TYPE_TIME || type == GB_TYPE_DURATION))
+  if (cell != GB_NULL && (type == GB_TYPE_TIMESTAMP || type == GB_TYPE_DURATION))
     g_string_append_printf (out, "%.9g", (double) cell / GB_NS_PER_MS);
   else if (cell != GB_NULL)
     gb_format_append (out, &format, gb_value_from_cell (cell), slice->trace, GB_NOTATION_PLAIN);

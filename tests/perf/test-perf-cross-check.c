@@ -170,12 +170,13 @@ find_run (const GArray *runs, gint64 tid, gint64 end_us)
 static void
 compare_with_timehist (const Recording *recording, GbSlice *slice)
 {
+  static const GbColumn next_state = { .stored = "next", .bits = GB_DEPARTURE_STATE };
   g_autoptr (GArray) runs = ask_timehist (recording);
   gint64 zero_ns = ask_time_zero (recording);
   const gint64 *tids = gb_perf_fixture_load (slice, "New Thread Id");
   const gint64 *starts = gb_perf_fixture_load (slice, "Switch-In Time");
   const gint64 *ends = gb_perf_fixture_load (slice, "Next Switch-Out Time");
-  const gint64 *states = gb_perf_fixture_load (slice, "New State");
+  const gint64 *states = gb_slice_load (slice, &next_state, NULL, NULL);
   const gint64 *waits = gb_perf_fixture_load (slice, "Waits");
   const gint64 *readies = gb_perf_fixture_load (slice, "Ready");
   guint n_runs = 0;

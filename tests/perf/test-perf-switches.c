@@ -48,6 +48,8 @@ test_plug_in_format (void)
 static void
 test_states (void)
 {
+  static const GbColumn state = { .stored = "old", .bits = GB_DEPARTURE_STATE };
+  static const GbColumn reason = { .stored = "old", .bits = GB_DEPARTURE_REASON };
   static const struct
   {
     const char *letters;
@@ -76,14 +78,15 @@ test_states (void)
       g_autoptr (GbSlice) slice = gb_perf_fixture_slice (trace, PRECISE);
 
       assert_rows (trace, PRECISE, "Waits,Ready", cases[i].absence);
-      g_assert_cmpint (gb_perf_fixture_load (slice, "Old State")[0], ==, cases[i].state);
-      g_assert_cmpint (gb_perf_fixture_load (slice, "Old Wait Reason")[0], ==, cases[i].reason);
+      g_assert_cmpint (gb_slice_load (slice, &state, NULL, NULL)[0], ==, cases[i].state);
+      g_assert_cmpint (gb_slice_load (slice, &reason, NULL, NULL)[0], ==, cases[i].reason);
     }
 }
 
 static void
 test_wake_from_interrupt (void)
 {
+  static const GbColumn in_dpc = { .stored = "readying", .bits = GB_READYING_IN_DPC };
   static const struct
   {
     const char *wake;
@@ -108,7 +111,7 @@ test_wake_from_interrupt (void)
       g_autoptr (GbTrace) trace = gb_perf_fixture_open (text);
       g_autoptr (GbSlice) slice = gb_perf_fixture_slice (trace, PRECISE);
 
-      g_assert_cmpint (gb_perf_fixture_load (slice, "Ready Thread In DPC")[1], ==, cases[i].is_in_dpc);
+      g_assert_cmpint (gb_slice_load (slice, &in_dpc, NULL, NULL)[1], ==, cases[i].is_in_dpc);
     }
 }
 
