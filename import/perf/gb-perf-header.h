@@ -10,7 +10,7 @@ typedef struct
   char *architecture;
   char *perf_version;
   guint32 n_cpus;
-  GbRange samples;            /* on perf's clock */
+  GbRange samples;             /* on perf's clock */
   gboolean is_in_command_line; /* whose arguments may hold line ends */
 } GbPerfHeader;
 

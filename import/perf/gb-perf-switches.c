@@ -158,6 +158,8 @@ describe_threads (const GbPerfSwitches *switches, GbScheduler *scheduler)
       const Thread *thread = get_thread (switches, id);
       GbThreadLife life = gb_perf_tasks_get_life (switches->tasks, id);
 
+      /* Any event of its own shows as well as a sample that it ran. */
+      life.was_sampled = thread->has_events;
       /* Its last wait ended, but nothing says when. */
       if (thread->ran_unseen)
         life.end_ns = thread->left_ns;

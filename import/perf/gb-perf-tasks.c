@@ -216,7 +216,7 @@ gb_perf_tasks_get_life (const GbPerfTasks *tasks, guint32 thread)
 {
   const Thread *known = get_thread (tasks, thread);
 
-  return (GbThreadLife){ known->start_ns, known->end_ns, !is_real (known->tid), known->n_samples > 0 };
+  return (GbThreadLife){ known->start_ns, known->end_ns, !is_real (known->tid) };
 }
 
 static void

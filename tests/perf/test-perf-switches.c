@@ -195,6 +195,17 @@ test_hung_thread (void)
 
   assert_holds (states, "hung (9)|Waiting|30\n");
 }
+
+static void
+test_thread_that_never_left (void)
+{
+  g_autoptr (GbTrace) trace = gb_perf_fixture_open (
+    SWITCH ("0", "000", "app", "1", "S", "swapper", "0")
+    WAKE ("waking", "1", "030", "poller", "9", "app", "1"));
+  g_autofree char *states = gb_perf_fixture_list (trace, STATES, "Process,State,Duration");
+
+  assert_holds (states, "poller (9)|Running|30\n");
+}
 /* clang-format on */
 
 int
@@ -212,5 +223,6 @@ main (int argc, char **argv)
   gb_test_add ("/perf/switches/out-of-order", test_out_of_order);
   gb_test_add ("/perf/switches/one-program", test_one_program);
   gb_test_add ("/perf/switches/hung-thread", test_hung_thread);
+  gb_test_add ("/perf/switches/thread-that-never-left", test_thread_that_never_left);
   return gb_test_run ();
 }
