@@ -63,3 +63,4 @@ endforeach
 
 subdir('events')
 subdir('symbols')
+subdir('perf')
