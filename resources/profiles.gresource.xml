@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/goldbar/Goldbar">
     <file>presets/sampled.wpaProfile</file>
+    <file>presets/stack-flames.wpaProfile</file>
     <file>presets/precise.wpaProfile</file>
     <file>presets/thread-states.wpaProfile</file>
     <file>presets/wait-chain.wpaProfile</file>

@@ -7,6 +7,7 @@
     <file>icons/scalable/apps/org.goldbar.Goldbar.svg</file>
     <file>icons/scalable/actions/gb-both-symbolic.svg</file>
     <file>icons/scalable/actions/gb-chart-bars-symbolic.svg</file>
+    <file>icons/scalable/actions/gb-chart-flame-symbolic.svg</file>
     <file>icons/scalable/actions/gb-chart-line-symbolic.svg</file>
     <file>icons/scalable/actions/gb-chart-stacked-symbolic.svg</file>
     <file>icons/scalable/actions/gb-filter-symbolic.svg</file>

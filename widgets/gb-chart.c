@@ -1,5 +1,6 @@
 #include "widgets/gb-chart.h"
 
+#include "widgets/gb-chart-texture.h"
 #include "widgets/gb-time-input.h"
 #include "widgets/paint/gb-paint-chart.h"
 #include "widgets/paint/gb-paint-lanes.h"
@@ -111,7 +112,8 @@ explain_blank (GbChart *self, const GbView *view)
 {
   char *emptiness = gb_view_explain_emptiness (view);
 
-  if (emptiness != NULL || view->lanes != NULL)
+  /* A flame graph is here only until the next view replaces it. */
+  if (emptiness != NULL || view->lanes != NULL || view->chart->flame != NULL)
     return emptiness;
   if (view->chart->plots->len == 0)
     return g_strdup (_ ("Nothing is graphed. Drag a column of numbers to the right of the blue bar."));
@@ -138,33 +140,18 @@ static void
 update_series (GbChart *self, const GbView *view, const GbAxis *axis)
 {
   GtkWidget *widget = GTK_WIDGET (self);
-  int scale = gtk_widget_get_scale_factor (widget);
-  int width = gtk_widget_get_width (widget) * scale;
-  int height = gtk_widget_get_height (widget) * scale;
+  int width = gtk_widget_get_width (widget);
+  int height = gtk_widget_get_height (widget);
+  GbPen pen;
 
-  if (self->series != NULL && self->painted_data == view->chart && self->painted_lanes == view->lanes &&
-      gb_range_equal (self->painted_range, axis->range) && gdk_texture_get_width (self->series) == width &&
-      gdk_texture_get_height (self->series) == height)
+  if (gb_chart_texture_fits (self->series, widget, width, height) && self->painted_data == view->chart &&
+      self->painted_lanes == view->lanes && gb_range_equal (self->painted_range, axis->range))
     return;
-
-  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width, height);
-  GbTheme theme = gb_ui_get_theme ();
-  g_auto (GbPen) pen = { 0 };
-
-  cairo_surface_set_device_scale (surface, scale, scale);
-  gb_pen_init (&pen, cairo_create (surface), &theme, gtk_widget_get_pango_context (widget));
-  paint_view (self, &pen, view, axis, gtk_widget_get_height (widget));
-  cairo_destroy (pen.cr);
-  cairo_surface_flush (surface);
-
-  gsize stride = cairo_image_surface_get_stride (surface);
-  g_autoptr (GBytes) pixels = g_bytes_new_with_free_func (
-    cairo_image_surface_get_data (surface), stride * height, (GDestroyNotify) cairo_surface_destroy, surface);
-
+  gb_chart_texture_begin (&pen, widget, width, height);
+  paint_view (self, &pen, view, axis, height);
   g_clear_object (&self->series);
   g_clear_pointer (&self->painted_data, gb_chart_data_unref);
-  self->series =
-    stride > 0 ? gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, pixels, stride) : NULL;
+  self->series = gb_chart_texture_end (&pen);
   self->painted_data = gb_chart_data_ref (view->chart);
   g_clear_pointer (&self->painted_lanes, gb_lanes_unref);
   self->painted_lanes = view->lanes != NULL ? gb_lanes_ref (view->lanes) : NULL;

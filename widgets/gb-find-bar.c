@@ -1,6 +1,7 @@
 #include "widgets/gb-find-bar.h"
 
 #include "model/profile/gb-preset-edit.h"
+#include "model/view/gb-graph-stacks.h"
 
 struct _GbFindBar
 {
@@ -23,6 +24,7 @@ void
 gb_find_bar_open (GbFindBar *self)
 {
   gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
+  gb_graph_highlight_flame (self->graph, get_text (self));
   gtk_widget_grab_focus (self->entry);
   gtk_editable_select_region (GTK_EDITABLE (self->entry), 0, -1);
 }
@@ -32,6 +34,7 @@ close_bar (GbFindBar *self)
 {
   gtk_widget_activate_action (GTK_WIDGET (self), "graph.focus-table", NULL);
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
+  gb_graph_highlight_flame (self->graph, NULL);
 }
 
 static void
@@ -51,6 +54,7 @@ gb_find_bar_step (GbFindBar *self, GbSearchStep step)
   if (*get_text (self) == '\0' && step != GB_SEARCH_FROM_HERE)
     gb_find_bar_open (self);
   show_verdict (self, TRUE);
+  gb_graph_highlight_flame (self->graph, gtk_widget_get_visible (GTK_WIDGET (self)) ? get_text (self) : NULL);
   gb_graph_search (self->graph, get_text (self), step);
 }
 

@@ -65,17 +65,25 @@ reveal (GbGraphPanel *self, GbDisplay hiding)
     gb_graph_set_display (self->graph, GB_DISPLAY_BOTH);
 }
 
+/* A flame graph shows the matches itself. */
+static void
+reveal_matches (GbGraphPanel *self)
+{
+  if (!gb_graph_panel_shows_flame (self))
+    reveal (self, GB_DISPLAY_GRAPH);
+}
+
 static void
 on_find (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  reveal (data, GB_DISPLAY_GRAPH);
+  reveal_matches (data);
   gb_find_bar_open (GB_FIND_BAR (PANEL (data)->find_bar));
 }
 
 static void
 on_find_again (GSimpleAction *action, GVariant *forward, gpointer data)
 {
-  reveal (data, GB_DISPLAY_GRAPH);
+  reveal_matches (data);
   gb_find_bar_step (GB_FIND_BAR (PANEL (data)->find_bar),
                     g_variant_get_boolean (forward) ? GB_SEARCH_NEXT : GB_SEARCH_PREVIOUS);
 }
@@ -97,14 +105,14 @@ static void
 on_focus_legend (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   reveal (data, GB_DISPLAY_TABLE);
-  gtk_widget_grab_focus (PANEL (data)->legend);
+  gtk_widget_grab_focus (gb_graph_panel_shows_flame (data) ? PANEL (data)->flame : PANEL (data)->legend);
 }
 
 static void
 on_focus_chart (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   reveal (data, GB_DISPLAY_TABLE);
-  gtk_widget_grab_focus (PANEL (data)->chart);
+  gtk_widget_grab_focus (gb_graph_panel_shows_flame (data) ? PANEL (data)->flame : PANEL (data)->chart);
 }
 
 static void
@@ -371,6 +379,7 @@ gb_graph_panel_add_actions (GbGraphPanel *self)
   };
 
   self->actions = gb_ui_add_actions (GTK_WIDGET (self), "graph", entries, G_N_ELEMENTS (entries));
+  gb_graph_panel_add_stack_actions (self);
 }
 
 void
@@ -397,4 +406,5 @@ gb_graph_panel_update_actions (GbGraphPanel *self)
   gb_ui_enable (self->actions, "clear-filter", state->preset->filter != NULL);
   gb_ui_set_state (self->actions, "display", g_variant_new_int32 (state->display));
   gb_ui_set_state (self->actions, "chart-type", g_variant_new_int32 (state->preset->chart_type));
+  gb_graph_panel_update_stack_actions (self);
 }

@@ -1,4 +1,5 @@
 /* A GbGraphPanel's ways out: the clipboard, CSV and pictures. */
+#include "model/view/gb-graph-stacks.h"
 #include "model/view/gb-sheet.h"
 #include "widgets/gb-dialogs.h"
 #include "widgets/gb-graph-panel-private.h"
@@ -107,6 +108,8 @@ export_picture (GbGraphPanel *self, const char *path, GbPictureFormat format)
                                gb_ui_get_theme ().is_dark };
   g_autoptr (GError) error = NULL;
 
+  if (gb_graph_get_flame (self->graph) != NULL)
+    options.height = gb_picture_get_flame_height (gb_graph_get_flame (self->graph));
   /* A typed extension says more than the menu item did. */
   if (!gb_picture_guess_format (path, &options.format))
     options.format = format;

@@ -12,6 +12,7 @@ struct _GbGraphPanel
   GtkWindow *editor; /* weak */
   gboolean fills;
   gboolean is_maximized;
+  GbChartType chart_before_flame;
   guint spinner_source;
 
   GtkWidget *presets;
@@ -26,6 +27,8 @@ struct _GbGraphPanel
   GtkWidget *chart_row;
   GtkWidget *legend;
   GtkWidget *chart;
+  GtkWidget *flame_scroller;
+  GtkWidget *flame;
   GtkWidget *chart_grip;
   GtkWidget *table;
   GtkWidget *table_grip;
@@ -33,6 +36,11 @@ struct _GbGraphPanel
 
 void gb_graph_panel_add_actions (GbGraphPanel *self);
 void gb_graph_panel_update_actions (GbGraphPanel *self);
+gboolean gb_graph_panel_shows_flame (GbGraphPanel *self);
+
+/* gb-graph-actions-stacks.c */
+void gb_graph_panel_add_stack_actions (GbGraphPanel *self);
+void gb_graph_panel_update_stack_actions (GbGraphPanel *self);
 
 /* gb-graph-export.c */
 void gb_graph_panel_copy (GbGraphPanel *self);

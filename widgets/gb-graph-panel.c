@@ -4,6 +4,7 @@
 #include "widgets/gb-chart.h"
 #include "widgets/gb-filter-bar.h"
 #include "widgets/gb-find-bar.h"
+#include "widgets/gb-flame-chart.h"
 #include "widgets/gb-graph-panel-private.h"
 #include "widgets/gb-grip.h"
 #include "widgets/gb-preset-button.h"
@@ -13,6 +14,7 @@
 
 #define LEAST_CHART_HEIGHT 70
 #define LEAST_TABLE_HEIGHT 130
+#define USUAL_FLAME_HEIGHT 300
 #define MOST_HEIGHT 3000
 /* Most work is done before a spinner would be noticed, and one that flashes is noise. */
 #define SPINNER_DELAY_MS 200
@@ -21,17 +23,40 @@ G_DEFINE_FINAL_TYPE (GbGraphPanel, gb_graph_panel, GTK_TYPE_BOX)
 
 static guint maximized_signal;
 
+gboolean
+gb_graph_panel_shows_flame (GbGraphPanel *self)
+{
+  return gb_graph_get_state (self->graph)->preset->chart_type == GB_CHART_FLAME;
+}
+
+static void
+choose_chart (GbGraphPanel *self)
+{
+  gboolean is_flame = gb_graph_panel_shows_flame (self);
+  gboolean loses_focus = is_flame != gtk_widget_get_visible (self->flame_scroller) &&
+                         gtk_widget_get_focus_child (self->chart_row) != NULL;
+
+  gtk_widget_set_visible (self->flame_scroller, is_flame);
+  gtk_widget_set_visible (self->legend, !is_flame);
+  gtk_widget_set_visible (self->chart, !is_flame);
+  if (loses_focus)
+    gtk_widget_grab_focus (is_flame ? self->flame : self->chart);
+}
+
 static void
 arrange (GbGraphPanel *self)
 {
   const GbGraphState *state = gb_graph_get_state (self->graph);
+  gint32 chart_height = gb_graph_panel_shows_flame (self) && state->graph_height == GB_USUAL_GRAPH_HEIGHT
+                          ? USUAL_FLAME_HEIGHT
+                          : state->graph_height;
   gboolean has_chart = state->display != GB_DISPLAY_TABLE;
   gboolean has_table = state->display != GB_DISPLAY_GRAPH;
   gboolean loses_focus = (!has_chart && gtk_widget_get_focus_child (self->chart_row) != NULL) ||
                          (!has_table && gtk_widget_get_focus_child (self->table) != NULL);
 
   g_object_set (self->chart_row, "visible", has_chart, "vexpand", self->fills && !has_table, "height-request",
-                CLAMP (state->graph_height, LEAST_CHART_HEIGHT, MOST_HEIGHT), NULL);
+                CLAMP (chart_height, LEAST_CHART_HEIGHT, MOST_HEIGHT), NULL);
   g_object_set (
     self->table, "visible", has_table, "vexpand", self->fills, "height-request",
     self->fills ? LEAST_TABLE_HEIGHT : CLAMP (state->table_height, LEAST_TABLE_HEIGHT, MOST_HEIGHT), NULL);
@@ -107,12 +132,14 @@ static void
 on_changed (GbGraphPanel *self)
 {
   static const char *const icons[GB_N_CHART_TYPES] = { "gb-chart-line-symbolic", "gb-chart-stacked-symbolic",
-                                                       "gb-chart-bars-symbolic" };
+                                                       "gb-chart-bars-symbolic", "gb-chart-flame-symbolic" };
 
   gtk_menu_button_set_icon_name (GTK_MENU_BUTTON (self->chart_button),
                                  icons[gb_graph_get_state (self->graph)->preset->chart_type]);
+  choose_chart (self);
   gtk_widget_set_visible (self->chart_button,
-                          !gb_lanes_find_span (&gb_graph_get_plan (self->graph)->layout, &(GbSpan){ 0 }));
+                          gb_graph_panel_shows_flame (self) ||
+                            !gb_lanes_find_span (&gb_graph_get_plan (self->graph)->layout, &(GbSpan){ 0 }));
   arrange (self);
   on_updated (self);
 }
@@ -207,6 +234,10 @@ build (GbGraphPanel *self)
   self->legend = gb_ui_add (self->chart_row, gb_legend_new (self->graph));
   self->chart =
     gb_ui_add (self->chart_row, gb_chart_new (self->graph, gb_legend_get_list (GB_LEGEND (self->legend))));
+  self->flame_scroller =
+    gb_ui_add (self->chart_row, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                                              "hexpand", TRUE, "focusable", FALSE, NULL));
+  self->flame = gb_flame_chart_new (self->graph, GTK_SCROLLED_WINDOW (self->flame_scroller));
   self->chart_grip = gb_ui_add (
     self, gb_grip_new (self->chart_row, LEAST_CHART_HEIGHT, _ ("Chart height"), on_chart_resized, self));
   self->table = gb_ui_add (self, gb_table_view_new (self->graph));
@@ -220,7 +251,9 @@ gb_graph_panel_grab_focus (GtkWidget *widget)
 {
   GbGraphPanel *self = GB_GRAPH_PANEL (widget);
 
-  return gtk_widget_grab_focus (gtk_widget_get_visible (self->table) ? self->table : self->legend);
+  return gtk_widget_grab_focus (gtk_widget_get_visible (self->table) ? self->table
+                                : gb_graph_panel_shows_flame (self)  ? self->flame
+                                                                     : self->legend);
 }
 
 static void

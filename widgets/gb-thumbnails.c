@@ -2,6 +2,7 @@
 
 #include "model/view/gb-view.h"
 #include "widgets/paint/gb-paint-chart.h"
+#include "widgets/paint/gb-paint-flame.h"
 #include "widgets/paint/gb-paint-lanes.h"
 #include "widgets/paint/gb-paint-time.h"
 
@@ -212,6 +213,11 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_da
   GbAxis axis = { data->range, 0, width };
   GbPen pen = { cr, gb_ui_get_theme () };
 
+  if (data->flame != NULL)
+    {
+      gb_paint_flame_thumbnail (&pen, data->flame, width, height);
+      return;
+    }
   timeline.hover_ns = GB_NULL;
   timeline.activity = NULL;
   gb_paint_time_backdrop (&pen, &timeline, &axis, height);

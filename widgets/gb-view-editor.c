@@ -188,9 +188,9 @@ make_options_page (GbViewEditor *self)
     QUERY_SELECTION, _ ("Charted Rows"), "[Process Name]:~<\"chrome\"");
 
   box = add_group (page, _ ("Chart"), NULL);
-  self->chart_type =
-    add_choice (self, box, _ ("Chart Type"),
-                (const char *[]){ _ ("Lines"), _ ("Stacked Lines"), _ ("Stacked Bars"), NULL });
+  self->chart_type = add_choice (
+    self, box, _ ("Chart Type"),
+    (const char *[]){ _ ("Lines"), _ ("Stacked Lines"), _ ("Stacked Bars"), _ ("Flame Graph"), NULL });
   gtk_widget_set_margin_start (gb_ui_add (box, gtk_label_new (_ ("Number of bars"))), 12);
   self->n_bars = gb_ui_add (box, gtk_spin_button_new_with_range (GB_FEWEST_BARS, GB_MOST_BARS, 1));
   gb_ui_set_name (self->n_bars, _ ("Number of bars"));

@@ -1,6 +1,7 @@
 paint_sources = files(
   'paint/gb-axis.c',
   'paint/gb-paint-chart.c',
+  'paint/gb-paint-flame.c',
   'paint/gb-paint-lanes.c',
   'paint/gb-paint-time.c',
   'paint/gb-pen.c',
@@ -16,6 +17,7 @@ paint_dep = declare_dependency(
 widget_sources = files(
   'gb-analysis-page.c',
   'gb-assistant.c',
+  'gb-chart-texture.c',
   'gb-chart.c',
   'gb-column-editor.c',
   'gb-console.c',
@@ -24,6 +26,8 @@ widget_sources = files(
   'gb-explorer.c',
   'gb-filter-bar.c',
   'gb-find-bar.c',
+  'gb-flame-chart.c',
+  'gb-graph-actions-stacks.c',
   'gb-graph-actions.c',
   'gb-graph-export.c',
   'gb-graph-panel.c',

@@ -12,6 +12,7 @@ typedef struct
   const char *output_path;
   GbPictureOptions picture;
   gboolean wall_clock;
+  gboolean has_height;
 } Job;
 
 static gboolean
@@ -21,10 +22,13 @@ render (GbTrace *trace, gpointer user_data, GError **error)
   GbTimelineState timeline = { trace,       gb_question_get_range (job->question, trace),
                                GB_NO_RANGE, GB_NO_RANGE,
                                GB_NULL,     .wall_clock = job->wall_clock };
-  g_autoptr (GbView) view =
-    gb_view_compute (gb_view_request_new (trace, job->question->plan, timeline.range,
-                                          gb_picture_get_chart_width (job->picture.width)),
-                     NULL, NULL, error);
+  GbPictureOptions picture = job->picture;
+  GbViewRequest *request = gb_view_request_new (trace, job->question->plan, timeline.range,
+                                                gb_picture_get_chart_width (picture.width));
+
+  request->flame.width = gb_picture_get_flame_width (picture.width);
+
+  g_autoptr (GbView) view = gb_view_compute (request, NULL, NULL, error);
 
   if (view != NULL && !gb_view_has_chart (view))
     {
@@ -32,13 +36,15 @@ render (GbTrace *trace, gpointer user_data, GError **error)
                            _ ("no column is graphed that can be charted; name one, as in -d 'sum(Count)'"));
       return FALSE;
     }
-  return view != NULL && gb_picture_save (view, &timeline, &job->picture, job->output_path, error);
+  if (view != NULL && view->chart->flame != NULL && !job->has_height)
+    picture.height = gb_picture_get_flame_height (view->chart->flame);
+  return view != NULL && gb_picture_save (view, &timeline, &picture, job->output_path, error);
 }
 
 static gboolean
 set_chart_type (GbQuestion *question, const char *name, GError **error)
 {
-  static const char *const names[GB_N_CHART_TYPES + 1] = { "line", "stacked-line", "stacked-bars" };
+  static const char *const names[GB_N_CHART_TYPES + 1] = { "line", "stacked-line", "stacked-bars", "flame" };
   g_autoptr (GbPlan) plan = question->plan;
   g_autoptr (GbPreset) preset = gb_preset_copy (plan->preset);
 
@@ -69,9 +75,10 @@ run (char **arguments, GError **error)
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path, N_ ("The picture to write: a .png or .svg file"),
       N_ ("FILE") },
     { "chart", 0, 0, G_OPTION_ARG_FILENAME, &chart,
-      N_ ("line, stacked-line or stacked-bars; by default the preset’s"), N_ ("TYPE") },
+      N_ ("line, stacked-line, stacked-bars or flame; by default the preset’s"), N_ ("TYPE") },
     { "width", 0, 0, G_OPTION_ARG_FILENAME, &width_text, N_ ("In pixels; by default 1200"), "N" },
-    { "height", 0, 0, G_OPTION_ARG_FILENAME, &height_text, N_ ("In pixels; by default 400"), "N" },
+    { "height", 0, 0, G_OPTION_ARG_FILENAME, &height_text,
+      N_ ("In pixels; by default 400, or what a flame graph needs"), "N" },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &job.picture.is_dark, N_ ("Draw on a dark background") },
     { "wall-clock", 0, 0, G_OPTION_ARG_NONE, &job.wall_clock, N_ ("Label the ruler with the time of day") },
     { NULL },
@@ -94,6 +101,7 @@ run (char **arguments, GError **error)
   job.output_path = output_path;
   job.picture.width = (int) width;
   job.picture.height = (int) height;
+  job.has_height = height_text != NULL;
   return gb_question_settle (&question, error) &&
          (chart == NULL || set_chart_type (&question, chart, error)) &&
          gb_cli_with_trace (path, render, &job, error);

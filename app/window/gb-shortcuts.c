@@ -48,6 +48,13 @@ static const Shortcut shortcuts[] = {
   { N_ ("Highlight the selection"), "<Control>m", "tab.highlight" },
   { N_ ("Clear the highlight"), "<Control><Shift>m", "tab.clear-highlight" },
 
+  { N_ ("Stacks") },
+  { N_ ("Show or hide the flame graph"), "<Control><Shift>j", "graph.toggle-flame" },
+  { N_ ("Go to another frame of the flame graph"), "Up Down Left Right" },
+  { N_ ("Zoom into the frame"), "Return" },
+  { N_ ("Zoom back"), "Escape" },
+  { N_ ("Show all frames"), "Home" },
+
   { N_ ("Waits") },
   { N_ ("Why was this waiting?"), "<Control>d", "tab.why" },
   { N_ ("Go to the readying thread"), "<Control>b", "graph.waker" },

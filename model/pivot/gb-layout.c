@@ -72,6 +72,29 @@ gb_layout_find_weight (const GbLayout *layout)
   return best;
 }
 
+static gboolean
+is_additive (const GbField *field)
+{
+  return is_amount (field) &&
+         (field->aggregate == GB_AGGREGATE_SUM || field->aggregate == GB_AGGREGATE_COUNT);
+}
+
+int
+gb_layout_find_additive (const GbLayout *layout)
+{
+  int weight = gb_layout_find_weight (layout);
+
+  for (guint i = MAX (layout->first_graphed, layout->n_keys); i < layout->n_fields; i++)
+    if (is_additive (&layout->fields[i]))
+      return (int) i;
+  if (weight >= 0 && is_additive (&layout->fields[weight]))
+    return weight;
+  for (guint i = layout->n_keys; i < layout->n_fields; i++)
+    if (is_additive (&layout->fields[i]))
+      return (int) i;
+  return -1;
+}
+
 char *
 gb_field_get_title (const GbField *field)
 {

@@ -43,6 +43,9 @@ gboolean gb_layout_groups_alike (const GbLayout *a, const GbLayout *b);
 /* The data field that tells how heavy a row is: the first sorted amount, else the first amount; -1 if there
  * is none. */
 int gb_layout_find_weight (const GbLayout *layout);
+/* The data field whose parts add up to the whole: the first graphed sum or count, else the weight if it is
+ * one, else any; -1 if there is none. */
+int gb_layout_find_additive (const GbLayout *layout);
 
 /* "Weight (in view) (ms)" */
 char *gb_field_get_title (const GbField *field);

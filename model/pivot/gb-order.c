@@ -151,10 +151,7 @@ compare_keys (const GbPivot *pivot, const GbNode *a, const GbNode *b)
   if (a->kind != GB_NODE_FRAME || b->kind != GB_NODE_FRAME)
     return GB_COMPARE (a->kind != GB_NODE_FRAME, b->kind != GB_NODE_FRAME);
 
-  const guint32 *names = pivot->measures[a->level].tree->names;
-
-  return compare_values (pivot, GB_TYPE_TEXT, gb_value_from_cell (names[a->key]),
-                         gb_value_from_cell (names[b->key]));
+  return compare_values (pivot, GB_TYPE_TEXT, gb_value_from_cell (a->name), gb_value_from_cell (b->name));
 }
 
 static int

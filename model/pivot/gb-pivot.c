@@ -149,8 +149,7 @@ compute_path (const GbPivot *pivot, const GbNode *node)
       return hash_text (shown->str, seed + gb_variant_get (strings, node->key).kind);
     }
 
-  guint32 text =
-    column->type == GB_TYPE_TREE ? pivot->measures[node->level].tree->names[node->key] : node->key;
+  guint32 text = column->type == GB_TYPE_TREE ? node->name : node->key;
 
   return hash_text (gb_strings_get (strings, text), seed + gb_strings_get_ordinal (strings, text));
 }
@@ -196,6 +195,7 @@ typedef struct
   gint64 key;
   guint32 first_run;
   guint32 n_runs;
+  guint32 name;
 } Share;
 
 /* The child of @frame (or of GB_TREE_NONE) that starts with run @first. */
@@ -203,7 +203,7 @@ static Share
 find_callee (const GbTree *tree, guint32 frame, const GbRuns *runs, guint32 first, guint32 end)
 {
   if (runs->keys[first] == frame)
-    return (Share){ GB_NODE_ITSELF, frame, first, 1 };
+    return (Share){ GB_NODE_ITSELF, frame, first, 1, tree->names[frame] };
 
   guint32 callee = gb_tree_child_toward (tree, frame, runs->keys[first]);
   guint32 low = first + 1;
@@ -217,7 +217,7 @@ find_callee (const GbTree *tree, guint32 frame, const GbRuns *runs, guint32 firs
       else
         end = middle;
     }
-  return (Share){ GB_NODE_FRAME, callee, first, low - first };
+  return (Share){ GB_NODE_FRAME, callee, first, low - first, tree->names[callee] };
 }
 
 static GArray *
@@ -244,6 +244,7 @@ fill_child (const GbPivot *pivot, GbNode *child, const GbRuns *runs, const Share
 {
   child->kind = share->kind;
   child->key = share->key;
+  child->name = share->name;
   child->path = compute_path (pivot, child);
   child->first = runs->firsts[share->first_run];
   child->n_rows = runs->firsts[share->first_run + share->n_runs] - child->first;
@@ -349,8 +350,7 @@ gb_pivot_append_key (const GbPivot *pivot, const GbNode *node, const GbFormat *f
         notation);
       return;
     }
-  g_string_append (
-    out, gb_strings_get (gb_trace_get_strings (trace), pivot->measures[node->level].tree->names[node->key]));
+  g_string_append (out, gb_strings_get (gb_trace_get_strings (trace), node->name));
   if (node->kind == GB_NODE_ITSELF)
     g_string_append (out, GB_STACK_ITSELF);
 }

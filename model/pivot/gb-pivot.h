@@ -24,6 +24,7 @@ struct GbNode
   GbNodeKind kind;
   guint level; /* the field of its key */
   gint64 key;
+  guint32 name; /* of a frame, or of the frame that it is the <itself> of: a string id */
   /* A hash of the column names and key texts from the root to here: the same row in any pivot of the trace.
    * Saved workspaces hold these, so the way it is computed must not change. */
   guint64 path;

@@ -126,8 +126,7 @@ is_match (Search *search, Position at)
   if (at.place != AT_NODE)
     return search->reaches[pivot->rows[node->first + at.place]] >= DEPTH (pivot->layout.n_keys, 0);
   if (node->kind == GB_NODE_FRAME)
-    return cell_matches (search, node->level, GB_TYPE_TEXT,
-                         pivot->measures[node->level].tree->names[node->key]);
+    return cell_matches (search, node->level, GB_TYPE_TEXT, node->name);
   return node->kind == GB_NODE_GROUP && is_searched (&pivot->layout, node->level) &&
          cell_matches (search, node->level, pivot->measures[node->level].type, node->key);
 }

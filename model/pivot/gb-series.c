@@ -5,6 +5,7 @@
 
 #include "model/base/gb-sort.h"
 #include "model/pivot/gb-buckets.h"
+#include "model/pivot/gb-flame.h"
 #include "model/pivot/gb-group-query.h"
 #include "model/pivot/gb-lanes.h"
 
@@ -263,7 +264,7 @@ fill_series (const Charter *charter, GCancellable *cancellable, GError **error)
     *gb_id_map_slot (&series_by_path, g_array_index (charter->candidates, Candidate, i).node->path) =
       g_array_index (charter->candidates, Candidate, i).series + 1;
 
-  for (guint index = 0; index < data->series->len; index++)
+  for (guint index = 0; data->plots->len > 0 && index < data->series->len; index++)
     {
       g_autoptr (GPtrArray) inner = g_ptr_array_new ();
 
@@ -312,9 +313,10 @@ gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request, GCan
   g_array_set_clear_func (data->plots, clear_plot);
   g_array_set_clear_func (data->series, clear_series);
 
-  if (gb_lanes_find_span (request->layout, &(GbSpan){ 0 }))
+  if (request->type != GB_CHART_FLAME && gb_lanes_find_span (request->layout, &(GbSpan){ 0 }))
     return g_steal_pointer (&data);
-  if (!add_plots (&charter, cancellable, error) || !find_candidates (&charter, outline, cancellable, error))
+  if ((request->type != GB_CHART_FLAME && !add_plots (&charter, cancellable, error)) ||
+      !find_candidates (&charter, outline, cancellable, error))
     return NULL;
   choose_series (&charter);
   choose_colors (&charter);
@@ -335,6 +337,7 @@ clear_chart_data (gpointer pointer)
   g_array_unref (data->plots);
   g_array_unref (data->series);
   gb_id_map_clear (&data->colors);
+  g_clear_pointer (&data->flame, gb_flame_free);
 }
 
 void

@@ -13,6 +13,7 @@ typedef enum
   GB_CHART_LINE,
   GB_CHART_STACKED_LINE,
   GB_CHART_STACKED_BARS,
+  GB_CHART_FLAME,
   GB_N_CHART_TYPES
 } GbChartType;
 
@@ -42,6 +43,8 @@ typedef struct
 
 } GbPlot;
 
+typedef struct GbFlame GbFlame;
+
 /* Immutable and reference-counted. */
 typedef struct
 {
@@ -52,6 +55,7 @@ typedef struct
   GArray *series;
   guint32 n_in_other;
   GbIdMap colors; /* path -> color + 1, for every row that is on */
+  GbFlame *flame; /* in place of the plots of a flame graph; else NULL */
 } GbChartData;
 
 typedef struct

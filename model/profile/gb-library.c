@@ -59,6 +59,12 @@ gb_library_reload (GbLibrary *library)
   library->presets[GB_ORIGIN_USER] = saved != NULL ? saved : gb_profile_new ();
 }
 
+static int
+compare_names (const void *a, const void *b)
+{
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
+}
+
 GbLibrary *
 gb_library_new (void)
 {
@@ -66,6 +72,8 @@ gb_library_new (void)
   g_auto (GStrv) names =
     g_resource_enumerate_children (gb_profile_get_resource (), RESOURCE_FOLDER "presets/", 0, NULL);
 
+  /* A table's presets may lie in several files, and the first is its default. */
+  qsort (names, g_strv_length (names), sizeof *names, compare_names);
   library->presets[GB_ORIGIN_PROFILE] = gb_profile_new ();
   library->presets[GB_ORIGIN_BUILT_IN] = gb_profile_new ();
   for (guint i = 0; names[i] != NULL; i++)

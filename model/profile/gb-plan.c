@@ -162,7 +162,7 @@ gb_plan_new (const GbPreset *preset, const GbTable *table)
   plan->initially_open = bind_query (plan, preset->expansion_query, GB_QUERY_ABOUT_GROUPS);
   plan->initially_on = bind_query (plan, preset->selection_query, GB_QUERY_ABOUT_GROUPS);
   if (preset->chart_type == GB_CHART_LINE && !gb_text_is_empty (chart) && !g_str_equal (chart, "Line") &&
-      !g_str_has_prefix (chart, "Stacked"))
+      !g_str_equal (chart, "Flame") && !g_str_has_prefix (chart, "Stacked"))
     add_note (plan, g_strdup_printf (_ ("Goldbar lacks the chart type %s, and draws lines."), chart), FALSE);
   if (!gb_text_is_empty (over_time) && !g_str_equal (over_time, "Current"))
     add_note (

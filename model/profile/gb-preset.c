@@ -11,7 +11,7 @@
 static const char *const aggregate_names[] = { "",      "Sum",         "Average", "Min", "Max",
                                                "Count", "UniqueCount", "Peak",    NULL };
 static const char *const sort_names[] = { "", "Ascending", "Descending", NULL };
-static const char *const chart_names[] = { "", "StackedLine", "StackedBars", NULL };
+static const char *const chart_names[] = { "", "StackedLine", "StackedBars", "Flame", NULL };
 
 static const GbAttribute column_attributes[] = {
   { "Guid", GB_ATTRIBUTE_TEXT, offsetof (GbPresetColumn, guid) },

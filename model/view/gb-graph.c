@@ -14,6 +14,7 @@ struct _GbGraph
   guint64 cursor;
   guint64 picked;
   guint32 lane_page;
+  GbFlameOptions flame;
   guint chart_width;
   char *search_text; /* until a view answers it */
   GbSearchStep search_step;
@@ -167,6 +168,7 @@ start_job (gpointer user_data)
   job->request->search_step = self->search_step;
   job->request->picked = self->picked;
   job->request->lane_page = self->lane_page;
+  gb_flame_options_copy (&job->request->flame, &self->flame);
   job->request->search_from = self->cursor;
   gb_id_map_copy (&job->request->expansion, &self->state->expansion);
   gb_id_map_copy (&job->request->series, &self->state->series);
@@ -222,6 +224,7 @@ gb_graph_finalize (GObject *object)
   g_clear_pointer (&self->plan, gb_plan_unref);
   g_clear_error (&self->error);
   gb_selection_clear (&self->selection);
+  gb_flame_options_clear (&self->flame);
   gb_graph_state_free (self->state);
   g_free (self->search_text);
   g_object_unref (self->timeline);
@@ -510,6 +513,21 @@ gb_graph_scroll_lanes (GbGraph *self, guint32 lane)
   if (lane / GB_LANES_PER_PAGE == self->lane_page)
     return;
   self->lane_page = lane / GB_LANES_PER_PAGE;
+  refresh (self, AFTER_THIS_JOB);
+}
+
+const GbFlameOptions *
+gb_graph_get_flame_options (GbGraph *self)
+{
+  return &self->flame;
+}
+
+void
+gb_graph_set_flame_options (GbGraph *self, const GbFlameOptions *options)
+{
+  if (gb_flame_options_equal (&self->flame, options))
+    return;
+  gb_flame_options_copy (&self->flame, options);
   refresh (self, AFTER_THIS_JOB);
 }
 

@@ -53,6 +53,9 @@ void gb_graph_pick (GbGraph *self, guint32 row);
 /* The first lane in sight. */
 void gb_graph_scroll_lanes (GbGraph *self, guint32 lane);
 
+const GbFlameOptions *gb_graph_get_flame_options (GbGraph *self);
+void gb_graph_set_flame_options (GbGraph *self, const GbFlameOptions *options);
+
 /* The path of the row that the keyboard is on, shared by table and legend; 0 for none. */
 guint64 gb_graph_get_cursor (GbGraph *self);
 void gb_graph_set_cursor (GbGraph *self, guint64 path);

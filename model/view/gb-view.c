@@ -24,6 +24,7 @@ gb_view_request_free (GbViewRequest *request)
   gb_id_map_clear (&request->expansion);
   gb_id_map_clear (&request->series);
   gb_selection_clear (&request->selection);
+  gb_flame_options_clear (&request->flame);
   g_free (request->search_text);
   g_free (request);
 }
@@ -91,6 +92,18 @@ add_match (GbView *view, GCancellable *cancellable, GError **error)
 }
 
 static gboolean
+add_flame (GbView *view, GCancellable *cancellable, GError **error)
+{
+  const GbViewRequest *request = view->request;
+  GbFlameOptions options = request->flame;
+
+  options.width = options.width > 0 ? options.width : request->chart_width;
+  view->chart->flame =
+    gb_flame_new (view->outline->pivot, &request->plan->layout, view->chart, &options, cancellable, error);
+  return view->chart->flame != NULL;
+}
+
+static gboolean
 add_chart (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
 {
   const GbViewRequest *request = view->request;
@@ -109,11 +122,13 @@ add_chart (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
       previous->outline->pivot == view->outline->pivot &&
       previous->request->chart_width == request->chart_width &&
       gb_id_map_equal (&previous->request->series, &request->series) &&
+      (type != GB_CHART_FLAME || gb_flame_options_equal (&previous->request->flame, &request->flame)) &&
       (plan->initially_on == NULL || previous->outline == view->outline))
     view->chart = gb_chart_data_ref (previous->chart);
   else
     view->chart = gb_chart_data_new (view->outline, &chart, cancellable, error);
-  return view->chart != NULL;
+  return view->chart != NULL &&
+         (type != GB_CHART_FLAME || view->chart->flame != NULL || add_flame (view, cancellable, error));
 }
 
 static gboolean
@@ -123,7 +138,7 @@ add_lanes (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
   GbSlice *slice = view->outline->pivot->slice;
   GbSpan span;
 
-  if (!gb_lanes_find_span (&request->plan->layout, &span))
+  if (view->chart->flame != NULL || !gb_lanes_find_span (&request->plan->layout, &span))
     return TRUE;
   if (previous != NULL && previous->outline == view->outline &&
       previous->request->chart_width == request->chart_width &&

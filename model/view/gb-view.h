@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/pivot/gb-activity.h"
+#include "model/pivot/gb-flame.h"
 #include "model/pivot/gb-lanes.h"
 #include "model/pivot/gb-search.h"
 #include "model/profile/gb-plan.h"
@@ -23,6 +24,7 @@ typedef struct
   guint32 lane_page;
   GbRange selected_time; /* may be GB_NO_RANGE */
   guint chart_width;     /* in pixels */
+  GbFlameOptions flame;
 
   char *search_text; /* NULL for no search */
   GbSearchStep search_step;
@@ -63,7 +65,7 @@ gb_view_get_layout (const GbView *view)
 static inline gboolean
 gb_view_has_chart (const GbView *view)
 {
-  return view->lanes != NULL || view->chart->plots->len > 0;
+  return view->lanes != NULL || view->chart->flame != NULL || view->chart->plots->len > 0;
 }
 
 /* The time that @row takes in its lane. */

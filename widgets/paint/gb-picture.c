@@ -6,6 +6,7 @@
 
 #include "model/base/gb-files.h"
 #include "widgets/paint/gb-paint-chart.h"
+#include "widgets/paint/gb-paint-flame.h"
 #include "widgets/paint/gb-paint-lanes.h"
 #include "widgets/paint/gb-paint-time.h"
 
@@ -15,6 +16,9 @@
 #define LEGEND_WIDTH 220
 #define SWATCH 10
 #define LANE_PITCH 20
+#define FLAME_PITCH 20
+#define FLAME_FOOTER_HEIGHT 34
+#define MOST_FLAME_LEVELS 390
 
 gboolean
 gb_picture_guess_format (const char *path, GbPictureFormat *format)
@@ -29,6 +33,19 @@ guint
 gb_picture_get_chart_width (int width)
 {
   return (guint) gb_axis_new ((GbRange){ 0 }, width - LEGEND_WIDTH).width;
+}
+
+guint
+gb_picture_get_flame_width (int width)
+{
+  return (guint) MAX (width - 2 * MARGIN, 1);
+}
+
+int
+gb_picture_get_flame_height (const GbFlame *flame)
+{
+  return TITLE_HEIGHT + MARGIN + (int) CLAMP (flame->n_levels, 4, MOST_FLAME_LEVELS) * FLAME_PITCH +
+         FLAME_FOOTER_HEIGHT;
 }
 
 static void
@@ -91,6 +108,31 @@ paint_lanes (const GbPen *pen, const GbView *view, const GbAxis *axis, double he
     }
 }
 
+/* It has no ruler, so a last line tells the range. */
+static void
+paint_flame (const GbPen *pen, const GbView *view, const GbPictureOptions *options)
+{
+  guint32 n_levels = view->chart->flame->n_levels;
+  guint32 n_fitting =
+    MAX (options->height - TITLE_HEIGHT - MARGIN - FLAME_FOOTER_HEIGHT, FLAME_PITCH) / FLAME_PITCH;
+  GbFlameGrid grid = { MARGIN, 0, gb_picture_get_flame_width (options->width), FLAME_PITCH,
+                       (double) n_fitting * FLAME_PITCH };
+  g_autofree char *start = gb_format_real ((double) view->request->range.start_ns / GB_NS_PER_S, 6);
+  g_autofree char *end = gb_format_real ((double) view->request->range.end_ns / GB_NS_PER_S, 6);
+  g_autoptr (GString) footer = g_string_new (NULL);
+
+  g_string_printf (footer, _ ("From %s s to %s s."), start, end);
+  if (n_levels > n_fitting)
+    g_string_append_printf (
+      g_string_append_c (footer, ' '),
+      ngettext ("%u deeper level does not fit.", "%u deeper levels do not fit.", n_levels - n_fitting),
+      n_levels - n_fitting);
+  gb_pen_set_text (pen, footer->str, (int) grid.width);
+  gb_pen_show_text (pen, pen->theme.ink, 0.65, MARGIN, options->height - FLAME_FOOTER_HEIGHT / 2.0);
+  cairo_translate (pen->cr, 0, TITLE_HEIGHT + MARGIN);
+  gb_paint_flame (pen, view, &grid);
+}
+
 static void
 paint (cairo_t *cr, const GbView *view, const GbTimelineState *shown, const GbPictureOptions *options)
 {
@@ -110,6 +152,11 @@ paint (cairo_t *cr, const GbView *view, const GbTimelineState *shown, const GbPi
   g_object_unref (context);
   gb_pen_fill (&pen, theme.paper, 1, 0, 0, options->width, options->height);
   paint_title (&pen, view, options->width);
+  if (view->chart->flame != NULL)
+    {
+      paint_flame (&pen, view, options);
+      return;
+    }
   paint_legend (&pen, view->chart, options->height);
 
   cairo_translate (cr, LEGEND_WIDTH, TITLE_HEIGHT);

@@ -23,6 +23,9 @@ typedef struct
 gboolean gb_picture_guess_format (const char *path, GbPictureFormat *format);
 /* The width that the chart has in a picture of @width. */
 guint gb_picture_get_chart_width (int width);
+guint gb_picture_get_flame_width (int width);
+/* The height that has room for every level of @flame, within reason. */
+int gb_picture_get_flame_height (const GbFlame *flame);
 
 gboolean gb_picture_save (const GbView *view, const GbTimelineState *timeline,
                           const GbPictureOptions *options, const char *path, GError **error);

@@ -25,6 +25,7 @@ struct _GbRowList
   guint32 anchor; /* where a range of selected rows starts */
 
   guint held_key;
+  gboolean awaits_cursor; /* the flame graph moved it, perhaps to a row that is yet to be opened */
   gboolean awaits_outline;
   GArray *queued_keys;
 };

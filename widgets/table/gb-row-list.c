@@ -323,6 +323,14 @@ on_updated (GbRowList *self)
         self->cursor = self->anchor =
           gb_row_list_index_of_line (self, gb_outline_find (view->outline, self->cursor_path));
     }
+  self->awaits_cursor |= cursor_moved && view->chart->flame != NULL && !self->style->groups_only;
+  if (self->awaits_cursor && self->cursor != GB_NO_LINE &&
+      gb_row_list_get_line (self, self->cursor).path == self->cursor_path)
+    {
+      self->awaits_cursor = FALSE;
+      self->anchor = self->cursor;
+      gb_row_list_scroll_to (self, self->cursor);
+    }
   gb_row_list_refresh (self);
   if (self->awaits_outline && !gb_graph_is_busy (self->graph))
     gb_row_list_replay_keys (self);

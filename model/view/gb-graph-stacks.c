@@ -1,0 +1,97 @@
+#include "model/view/gb-graph-stacks.h"
+
+#include "model/base/gb-text.h"
+
+void
+gb_graph_reveal (GbGraph *graph, const GbNode *node)
+{
+  const GbIdMap *expansion = &gb_graph_get_state (graph)->expansion;
+  GbSelection *selection = gb_graph_begin_select (graph);
+
+  for (GbNode *above = node->parent; above != NULL && above->parent != NULL; above = above->parent)
+    if (gb_id_map_get (expansion, above->path) != GB_EXPANSION_ALL_OPEN)
+      gb_graph_set_expansion (graph, &(GbEntry){ above }, GB_EXPANSION_OPEN);
+  gb_selection_clear (selection);
+  if (node->parent != NULL)
+    gb_selection_set (selection, node->path, TRUE);
+  gb_graph_set_cursor (graph, node->path);
+  gb_graph_end_select (graph);
+}
+
+static GbFlameOptions
+copy_options (GbGraph *graph)
+{
+  GbFlameOptions options = { 0 };
+
+  gb_flame_options_copy (&options, gb_graph_get_flame_options (graph));
+  return options;
+}
+
+void
+gb_graph_zoom_flame_to (GbGraph *graph, const GbNode *node)
+{
+  g_auto (GbFlameOptions) options = copy_options (graph);
+
+  gb_flame_options_zoom_to (&options, node);
+  gb_graph_set_flame_options (graph, &options);
+}
+
+void
+gb_graph_zoom_flame_back (GbGraph *graph)
+{
+  g_auto (GbFlameOptions) options = copy_options (graph);
+  const GbFlame *flame = gb_graph_get_flame (graph);
+
+  if (flame == NULL)
+    return;
+
+  /* The view may not have caught up with the last step back. */
+  const GbNode *zoomed = flame->boxes[flame->zoomed].node;
+
+  while (zoomed->parent != NULL && gb_id_map_get (&options.zoom, zoomed->path) == 0)
+    zoomed = zoomed->parent;
+  gb_flame_options_zoom_back (&options, zoomed);
+  gb_graph_set_flame_options (graph, &options);
+}
+
+void
+gb_graph_highlight_flame (GbGraph *graph, const char *text)
+{
+  g_auto (GbFlameOptions) options = copy_options (graph);
+
+  gb_text_set (&options.highlight, gb_text_is_empty (text) ? NULL : text);
+  gb_graph_set_flame_options (graph, &options);
+}
+
+void
+gb_graph_set_flame_width (GbGraph *graph, guint width)
+{
+  g_auto (GbFlameOptions) options = copy_options (graph);
+
+  options.width = width;
+  gb_graph_set_flame_options (graph, &options);
+}
+
+const GbFlame *
+gb_graph_get_flame (GbGraph *graph)
+{
+  const GbView *view = gb_graph_get_view (graph);
+
+  return view != NULL ? view->chart->flame : NULL;
+}
+
+const GbNode *
+gb_graph_find_cursor_node (GbGraph *graph)
+{
+  const GbView *view = gb_graph_get_view (graph);
+  const GbFlame *flame = gb_graph_get_flame (graph);
+  guint64 cursor = gb_graph_get_cursor (graph);
+
+  for (guint32 i = 0; view != NULL && i < view->outline->n_entries; i++)
+    if (view->outline->entries[i].node->path == cursor)
+      return view->outline->entries[i].node;
+
+  guint32 box = flame != NULL ? gb_flame_find_path (flame, cursor) : GB_NO_BOX;
+
+  return box != GB_NO_BOX ? flame->boxes[box].node : NULL;
+}
