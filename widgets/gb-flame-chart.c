@@ -12,7 +12,7 @@
 
 #define MARGIN 8
 /* Its text is smaller than a table row's. */
-#define PITCH_UNDER_ROW_HEIGHT 5
+#define PITCH_UNDER_ROW_HEIGHT 4
 
 struct _GbFlameChart
 {

@@ -1,4 +1,5 @@
-/* A GbGraphPanel's ways out: the clipboard, CSV and pictures. */
+/* A GbGraphPanel's ways out: the clipboard, CSV, stacks and pictures. */
+#include "model/pivot/gb-fold.h"
 #include "model/view/gb-graph-stacks.h"
 #include "model/view/gb-sheet.h"
 #include "widgets/gb-dialogs.h"
@@ -38,11 +39,14 @@ report (gpointer panel, const char *path, const GError *error)
     gb_tell (panel, message, NULL);
 }
 
+typedef gboolean (*Writer) (const GbView *view, GOutputStream *stream, GError **error);
+
 typedef struct
 {
   GbView *view;
   char *path;
   GApplication *application;
+  Writer write;
 } Export;
 
 static void
@@ -55,7 +59,7 @@ free_export (gpointer data)
 }
 
 static void
-write_csv (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+write_file (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const Export *export = data;
   g_autoptr (GFile) file = g_file_new_for_path (export->path);
@@ -64,7 +68,7 @@ write_csv (GTask *task, gpointer source, gpointer data, GCancellable *cancellabl
   g_autoptr (GFileOutputStream) stream = g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, &error);
 
   /* A cancelled close leaves the old file in place. */
-  if (stream != NULL && !gb_sheet_write_csv (export->view, G_OUTPUT_STREAM (stream), NULL, &error))
+  if (stream != NULL && !export->write (export->view, G_OUTPUT_STREAM (stream), &error))
     g_cancellable_cancel (abandon);
   if (stream != NULL)
     g_output_stream_close (G_OUTPUT_STREAM (stream), abandon, error == NULL ? &error : NULL);
@@ -75,7 +79,7 @@ write_csv (GTask *task, gpointer source, gpointer data, GCancellable *cancellabl
 }
 
 static void
-on_csv_written (GObject *source, GAsyncResult *result, gpointer user_data)
+on_file_written (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GtkWidget) panel = user_data;
   const Export *export = g_task_get_task_data (G_TASK (result));
@@ -88,16 +92,70 @@ on_csv_written (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 static void
-export_csv (gpointer panel, const char *path)
+start_export (gpointer panel, const char *path, Writer write)
 {
   Export export = { gb_view_ref (gb_graph_get_view (GB_GRAPH_PANEL (panel)->graph)), g_strdup (path),
-                    g_application_get_default () };
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_csv_written, g_object_ref (panel));
+                    g_application_get_default (), write };
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_file_written, g_object_ref (panel));
 
   /* Closing the window must not cut the file short. */
   g_application_hold (export.application);
   g_task_set_task_data (task, g_memdup2 (&export, sizeof export), free_export);
-  g_task_run_in_thread (task, write_csv);
+  g_task_run_in_thread (task, write_file);
+}
+
+static gboolean
+write_csv (const GbView *view, GOutputStream *stream, GError **error)
+{
+  return gb_sheet_write_csv (view, stream, NULL, error);
+}
+
+static gboolean
+write_text (const GString *text, gpointer stream, GError **error)
+{
+  return g_output_stream_write_all (stream, text->str, text->len, NULL, NULL, error);
+}
+
+/* The view's own pivot may be having its rows reordered by the graph's worker. */
+static gboolean
+write_stacks (const GbView *view, GbFoldFormat format, GOutputStream *stream, GError **error)
+{
+  const GbViewRequest *request = view->request;
+  g_autoptr (GbPivot) pivot = gb_plan_make_pivot (request->plan, request->trace, request->range, error);
+  g_autofree char *title = gb_plan_describe (request->plan, request->trace);
+
+  return pivot != NULL &&
+         gb_fold_write (pivot, &request->plan->layout, format, title, write_text, stream, error);
+}
+
+static gboolean
+write_folded (const GbView *view, GOutputStream *stream, GError **error)
+{
+  return write_stacks (view, GB_FOLD_FOLDED, stream, error);
+}
+
+static gboolean
+write_speedscope (const GbView *view, GOutputStream *stream, GError **error)
+{
+  return write_stacks (view, GB_FOLD_SPEEDSCOPE, stream, error);
+}
+
+static void
+export_csv (gpointer panel, const char *path)
+{
+  start_export (panel, path, write_csv);
+}
+
+static void
+export_folded (gpointer panel, const char *path)
+{
+  start_export (panel, path, write_folded);
+}
+
+static void
+export_speedscope (gpointer panel, const char *path)
+{
+  start_export (panel, path, write_speedscope);
 }
 
 static void
@@ -133,14 +191,26 @@ export_svg (gpointer panel, const char *path)
 void
 gb_graph_panel_export (GbGraphPanel *self, const char *suffix)
 {
-  gboolean is_table = g_str_equal (suffix, "csv");
+  const struct
+  {
+    GbFileQuestion question;
+    GbTextFunc export;
+  } kinds[] = {
+    { { _ ("Export Table"), _ ("Tables"), "csv" }, export_csv },
+    { { _ ("Export Graph"), _ ("Pictures"), "png" }, export_png },
+    { { _ ("Export Graph"), _ ("Pictures"), "svg" }, export_svg },
+    { { _ ("Export Stacks"), _ ("Folded Stacks"), "folded" }, export_folded },
+    { { _ ("Export Stacks"), _ ("Speedscope Profiles"), "json" }, export_speedscope },
+  };
   g_autofree char *name = g_strjoin (" ", gb_graph_get_table (self->graph)->name,
                                      gb_graph_get_state (self->graph)->preset->name, NULL);
-  GbFileQuestion question = { is_table ? _ ("Export Table") : _ ("Export Graph"),
-                              is_table ? _ ("Tables") : _ ("Pictures"), suffix, name };
 
-  gb_ask_for_file (self, &question,
-                   is_table                      ? export_csv
-                   : g_str_equal (suffix, "svg") ? export_svg
-                                                 : export_png);
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_equal (suffix, kinds[i].question.suffix))
+      {
+        GbFileQuestion question = kinds[i].question;
+
+        question.save_name = name;
+        gb_ask_for_file (self, &question, kinds[i].export);
+      }
 }

@@ -23,6 +23,7 @@ struct _GbGraphPanel
   GtkWidget *warning_label;
   GtkWidget *caption;
   GtkWidget *filter_bar;
+  GtkWidget *stack_bar;
   GtkWidget *find_bar;
   GtkWidget *chart_row;
   GtkWidget *legend;

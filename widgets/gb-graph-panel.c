@@ -8,13 +8,15 @@
 #include "widgets/gb-graph-panel-private.h"
 #include "widgets/gb-grip.h"
 #include "widgets/gb-preset-button.h"
+#include "widgets/gb-stack-bar.h"
 #include "widgets/gb-thread-bar.h"
 #include "widgets/table/gb-legend.h"
 #include "widgets/table/gb-table-view.h"
 
 #define LEAST_CHART_HEIGHT 70
 #define LEAST_TABLE_HEIGHT 130
-#define USUAL_FLAME_HEIGHT 300
+/* A flame graph needs more height than a chart over time. */
+#define FLAME_STRETCH 1.75
 #define MOST_HEIGHT 3000
 /* Most work is done before a spinner would be noticed, and one that flashes is noise. */
 #define SPINNER_DELAY_MS 200
@@ -27,6 +29,12 @@ gboolean
 gb_graph_panel_shows_flame (GbGraphPanel *self)
 {
   return gb_graph_get_state (self->graph)->preset->chart_type == GB_CHART_FLAME;
+}
+
+static double
+get_chart_stretch (GbGraphPanel *self)
+{
+  return gb_graph_panel_shows_flame (self) ? FLAME_STRETCH : 1;
 }
 
 static void
@@ -47,16 +55,14 @@ static void
 arrange (GbGraphPanel *self)
 {
   const GbGraphState *state = gb_graph_get_state (self->graph);
-  gint32 chart_height = gb_graph_panel_shows_flame (self) && state->graph_height == GB_USUAL_GRAPH_HEIGHT
-                          ? USUAL_FLAME_HEIGHT
-                          : state->graph_height;
+  double chart_height = state->graph_height * get_chart_stretch (self);
   gboolean has_chart = state->display != GB_DISPLAY_TABLE;
   gboolean has_table = state->display != GB_DISPLAY_GRAPH;
   gboolean loses_focus = (!has_chart && gtk_widget_get_focus_child (self->chart_row) != NULL) ||
                          (!has_table && gtk_widget_get_focus_child (self->table) != NULL);
 
   g_object_set (self->chart_row, "visible", has_chart, "vexpand", self->fills && !has_table, "height-request",
-                CLAMP (chart_height, LEAST_CHART_HEIGHT, MOST_HEIGHT), NULL);
+                (int) CLAMP (chart_height, LEAST_CHART_HEIGHT, MOST_HEIGHT), NULL);
   g_object_set (
     self->table, "visible", has_table, "vexpand", self->fills, "height-request",
     self->fills ? LEAST_TABLE_HEIGHT : CLAMP (state->table_height, LEAST_TABLE_HEIGHT, MOST_HEIGHT), NULL);
@@ -74,7 +80,8 @@ on_chart_resized (gpointer user_data)
   int height;
 
   gtk_widget_get_size_request (self->chart_row, NULL, &height);
-  gb_graph_set_heights (self->graph, height, gb_graph_get_state (self->graph)->table_height);
+  gb_graph_set_heights (self->graph, (gint32) (height / get_chart_stretch (self)),
+                        gb_graph_get_state (self->graph)->table_height);
 }
 
 static void
@@ -228,6 +235,7 @@ build (GbGraphPanel *self)
   self->warning_label = gb_ui_add (self->warning, gb_ui_new_paragraph (NULL, NULL));
   self->caption = gb_ui_add (self, gb_ui_new_paragraph (NULL, "graph-caption"));
   self->filter_bar = gb_ui_add (self, gb_filter_bar_new (self->graph));
+  self->stack_bar = gb_ui_add (self, gb_stack_bar_new (self->graph));
   self->find_bar = gb_ui_add (self, gb_find_bar_new (self->graph));
 
   self->chart_row = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 0, NULL));

@@ -36,6 +36,7 @@ widget_sources = files(
   'gb-query-entry.c',
   'gb-range-button.c',
   'gb-ruler.c',
+  'gb-stack-bar.c',
   'gb-status-bar.c',
   'gb-thread-bar.c',
   'gb-thumbnails.c',

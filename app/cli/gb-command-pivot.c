@@ -2,12 +2,16 @@
 
 #include "app/cli/gb-question.h"
 #include "app/cli/gb-report.h"
+#include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
 
 typedef struct
 {
   const GbQuestion *question;
   GbOutput output;
   GbLimits limits;
+  gboolean folds;
+  GbFoldFormat fold_format;
 } Job;
 
 static gboolean
@@ -15,8 +19,43 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
 {
   const Job *job = user_data;
 
+  if (job->folds)
+    return gb_report_stacks (trace, job->question->plan, gb_question_get_range (job->question, trace),
+                             job->fold_format, error);
   return gb_report_answer (trace, job->question->plan, gb_question_get_range (job->question, trace),
                            job->output, &job->limits, error);
+}
+
+static gboolean
+parse_format (Job *job, const char *name, GError **error)
+{
+  /* The GbOutputs, and then the GbFoldFormats. */
+  static const char *const names[] = { "text", "csv", "json", "folded", "speedscope", NULL };
+
+  for (guint i = 0; names[i] != NULL; i++)
+    if (name == NULL || g_ascii_strcasecmp (name, names[i]) == 0)
+      {
+        job->folds = i > GB_OUTPUT_JSON;
+        job->output = MIN (i, GB_OUTPUT_JSON);
+        job->fold_format = job->folds ? i - GB_OUTPUT_JSON - 1 : GB_FOLD_FOLDED;
+        return TRUE;
+      }
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no format “%s”; the nearest is “%s”"), name,
+               gb_text_nearest (name, names));
+  return FALSE;
+}
+
+static gboolean
+check_folding (const Job *job, gboolean has_limits, GError **error)
+{
+  const char *fault =
+    has_limits ? _ ("folded and speedscope output is always whole, so it takes no --depth or --top")
+    : job->question->plan->layout.n_keys == 0 ? _ ("folded and speedscope output needs a key, as in -k Stack")
+                                              : NULL;
+
+  if (fault != NULL)
+    g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, fault);
+  return fault == NULL;
 }
 
 static gboolean
@@ -25,10 +64,13 @@ run (char **arguments, GError **error)
   g_auto (GbQuestion) question = { 0 };
   g_autofree char *depth = NULL;
   g_autofree char *top = NULL;
+  g_autofree char *format = NULL;
   const GOptionEntry options[] = {
     { "depth", 0, 0, G_OPTION_ARG_FILENAME, &depth,
       N_ ("Show this many levels; each frame of a stack is one"), "N" },
     { "top", 0, 0, G_OPTION_ARG_FILENAME, &top, N_ ("Show the first N rows of each level"), "N" },
+    { "format", 0, 0, G_OPTION_ARG_FILENAME, &format,
+      N_ ("text (the default), csv, json, folded or speedscope"), N_ ("FORMAT") },
     { NULL },
   };
   Job job = { &question, .limits = { GB_NO_LIMIT, GB_NO_LIMIT } };
@@ -37,11 +79,13 @@ run (char **arguments, GError **error)
 
   g_autofree char *path =
     gb_cli_parse (&gb_command_pivot, arguments,
-                  (const GOptionEntry *const[]){ question.options, options, NULL }, &job.output, error);
+                  (const GOptionEntry *const[]){ question.options, options, NULL }, NULL, error);
 
-  if (path == NULL || !gb_cli_parse_number ("--depth", depth, 0, G_MAXINT32, &job.limits.depth, error) ||
+  if (path == NULL || !parse_format (&job, format, error) ||
+      !gb_cli_parse_number ("--depth", depth, 0, G_MAXINT32, &job.limits.depth, error) ||
       !gb_cli_parse_number ("--top", top, 0, G_MAXINT32, &job.limits.top, error) ||
-      !gb_question_settle (&question, error))
+      !gb_question_settle (&question, error) ||
+      (job.folds && !check_folding (&job, depth != NULL || top != NULL, error)))
     return FALSE;
   job.limits.top_below = job.limits.top;
   if (job.output == GB_OUTPUT_TEXT && top == NULL && depth == NULL)
@@ -66,6 +110,8 @@ const GbCommand gb_command_pivot = {
       "  goldbar-cli pivot trace.etl --table 'CPU Usage (Sampled)' -k Process -k Module -d 'sum(Count)' "
       "--range 2s 3s\n"
       "  goldbar-cli pivot trace.etl --table 'CPU Usage (Sampled)' -k Stack --filter '[Process "
-      "Name]:=\"dwm.exe\"'\n"),
+      "Name]:=\"dwm.exe\"'\n"
+      "  goldbar-cli pivot trace.etl --table 'CPU Usage (Sampled)' -k Stack --callers ntdll.dll\n"
+      "  goldbar-cli pivot trace.etl --table 'CPU Usage (Sampled)' -k Process -k Stack --format folded\n"),
   run,
 };

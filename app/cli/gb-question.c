@@ -20,6 +20,9 @@ gb_question_init (GbQuestion *question)
       { "data", 'd', 0, G_OPTION_ARG_FILENAME_ARRAY, &question->data, N_("Show sum, avg, min, max, count, unique or peak of a column"), N_("'sum(COLUMN)'") },
       { "filter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &question->filters, N_("Keep only the rows that match"), N_("QUERY") },
       { "range", 0, 0, G_OPTION_ARG_FILENAME, &question->range_text, N_("The time to look at, such as 1.5s 2s; by default all"), N_("FROM TO") },
+      { "callers", 0, 0, G_OPTION_ARG_FILENAME, &question->callers, N_ ("Show who calls a module!function or a module"), N_ ("NAME") },
+      { "callees", 0, 0, G_OPTION_ARG_FILENAME, &question->callees, N_ ("Show what a module!function or a module calls"), N_ ("NAME") },
+      { "invert", 0, 0, G_OPTION_ARG_NONE, &question->inverts, N_ ("Start each stack at its innermost frame") },
     },
   };
 }
@@ -34,6 +37,8 @@ gb_question_clear (GbQuestion *question)
   g_strfreev (question->data);
   g_strfreev (question->filters);
   g_free (question->range_text);
+  g_free (question->callers);
+  g_free (question->callees);
   g_clear_pointer (&question->plan, gb_plan_unref);
 }
 
@@ -203,6 +208,35 @@ add_filter (GbPreset *preset, const GbTable *table, const char *text, GError **e
   return TRUE;
 }
 
+static gboolean
+set_walk (const GbQuestion *question, GbPreset *preset, const GbTable *table, GError **error)
+{
+  int n_asked = (question->callers != NULL) + (question->callees != NULL) + question->inverts;
+  const char *subject = question->callers != NULL ? question->callers : question->callees;
+  GbWalkKind kind = question->inverts           ? GB_WALK_INVERTED
+                    : question->callers != NULL ? GB_WALK_CALLERS
+                                                : GB_WALK_CALLEES;
+
+  if (n_asked == 0)
+    return TRUE;
+
+  g_autoptr (GbPlan) plan = gb_plan_new (preset, table);
+  int field = gb_layout_find_stack (&plan->layout);
+  const char *fault = NULL;
+
+  if (n_asked > 1)
+    fault = _ ("give only one of --callers, --callees and --invert");
+  else if (subject != NULL && (*subject == '\0' || !g_utf8_validate (subject, -1, NULL)))
+    fault = _ ("--callers and --callees need a name in UTF-8, such as 'ntdll.dll!RtlAllocateHeap'");
+  else if (field < 0)
+    fault = _ ("--callers, --callees and --invert need a stack among the keys, as in -k Stack");
+  else
+    gb_preset_set_walk (preset, plan->layout.fields[field].preset_index, gb_walk_new (kind, subject));
+  if (fault != NULL)
+    g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, fault);
+  return fault == NULL;
+}
+
 gboolean
 gb_question_settle (GbQuestion *question, GError **error)
 {
@@ -230,6 +264,8 @@ gb_question_settle (GbQuestion *question, GError **error)
     if (!add_filter (preset, table, question->filters[i], error))
       return FALSE;
 
+  if (!set_walk (question, preset, table, error))
+    return FALSE;
   question->plan = gb_plan_new (preset, table);
   if (question->plan->warning != NULL)
     gb_cli_complain (question->plan->warning);

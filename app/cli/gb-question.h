@@ -3,7 +3,7 @@
 
 #include "model/profile/gb-plan.h"
 
-#define GB_N_QUESTION_OPTIONS 7
+#define GB_N_QUESTION_OPTIONS 10
 
 typedef struct
 {
@@ -14,6 +14,9 @@ typedef struct
   char **data;
   char **filters;
   char *range_text;
+  char *callers;
+  char *callees;
+  gboolean inverts;
   GOptionEntry options[GB_N_QUESTION_OPTIONS + 1];
 
   /* Set by gb_question_settle(). */

@@ -147,6 +147,10 @@ get_indent_step (const Report *report, const GbNode *node)
 {
   guint32 n_printed = 0;
 
+  /* Inverted stacks have many first frames, which must stand out from their callers. */
+  if (node->has_callees && !node->parent->has_callees &&
+      report->layout.fields[node->level].walk.kind == GB_WALK_INVERTED)
+    return 1;
   for (guint32 i = 0; i < node->n_children; i++)
     n_printed += node->children[i]->n_rows >= report->least_rows;
   return node->parent != NULL && !(node->has_callees && MIN (n_printed, report->limits->top_below) == 1);
@@ -261,7 +265,13 @@ add_text_header (const Report *report)
   g_autoptr (GString) keys = g_string_new (NULL);
 
   for (guint i = 0; i < layout->n_keys; i++)
-    g_string_append_printf (keys, "%s%s", i > 0 ? " > " : "", layout->fields[i].column->name);
+    {
+      g_autofree char *walk = gb_walk_get_title (layout->fields[i].walk);
+
+      g_string_append_printf (keys, "%s%s", i > 0 ? " > " : "", layout->fields[i].column->name);
+      if (walk != NULL)
+        g_string_append_printf (keys, " (%s)", walk);
+    }
   gb_grid_add (report->grid, keys->str);
   for (guint i = layout->n_keys; i < layout->n_fields; i++)
     {
@@ -301,10 +311,10 @@ print_pivot (GbPivot *pivot, GbOutput output, const GbLimits *limits)
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GbGrid) grid = gb_grid_new (pivot->layout.n_fields - pivot->layout.n_keys + 1);
   Report report = { pivot, .output = output, .limits = limits, .text = text, .grid = grid };
-  guint32 n_busy = pivot->slice->n_rows;
+  guint32 n_busy = pivot->root->n_rows;
 
-  for (guint32 i = 0; limits->least_share > 0 && pivot->idle != NULL && i < pivot->slice->n_rows; i++)
-    n_busy -= pivot->idle[i] == TRUE;
+  for (guint32 i = 0; limits->least_share > 0 && pivot->idle != NULL && i < pivot->root->n_rows; i++)
+    n_busy -= pivot->idle[pivot->rows[i]] == TRUE;
   report.least_rows = limits->least_share > 0 ? MAX ((guint32) (n_busy * limits->least_share), 1) : 0;
   gb_layout_copy (&report.layout, &pivot->layout);
   if (output == GB_OUTPUT_TEXT)
@@ -332,19 +342,53 @@ gb_report_gaps (const GbTrace *trace, const GbTable *table)
       _ ("data was lost or damaged in this trace, so the numbers may be too low; see “goldbar-cli info”"));
 }
 
+/* If no row has the function or module whose callers or callees were asked for. */
+static void
+report_missing_subject (const GbPivot *pivot)
+{
+  if (pivot->root->n_rows > 0 || pivot->slice->n_rows == 0)
+    return;
+
+  g_autofree char *message =
+    g_strdup_printf (_ ("no stack in these rows has “%s”; name a frame as “module!function”, or a module"),
+                     gb_layout_get_walk (&pivot->layout).subject);
+
+  gb_cli_complain (message);
+}
+
 gboolean
 gb_report_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOutput output, const GbLimits *limits,
                   GError **error)
 {
-  g_autoptr (GbSlice) slice =
-    gb_slice_new (trace, plan->table, range, gb_plan_get_filter (plan), NULL, error);
-  g_autoptr (GbPivot) pivot = slice != NULL ? gb_pivot_new (slice, &plan->layout, NULL, error) : NULL;
+  g_autoptr (GbPivot) pivot = gb_plan_make_pivot (plan, trace, range, error);
 
   if (pivot == NULL)
     return FALSE;
   gb_report_gaps (trace, plan->table);
+  report_missing_subject (pivot);
   /* A total of 0 would read as a measurement. */
   if (output != GB_OUTPUT_TEXT || gb_table_is_recorded (plan->table, trace))
     print_pivot (pivot, output, limits);
   return TRUE;
+}
+
+/* gb_cli_finish() reports a failure to write. */
+static gboolean
+print_text (const GString *text, gpointer user_data, GError **error)
+{
+  fwrite (text->str, 1, text->len, stdout);
+  return TRUE;
+}
+
+gboolean
+gb_report_stacks (GbTrace *trace, const GbPlan *plan, GbRange range, GbFoldFormat format, GError **error)
+{
+  g_autoptr (GbPivot) pivot = gb_plan_make_pivot (plan, trace, range, error);
+  g_autofree char *title = gb_plan_describe (plan, trace);
+
+  if (pivot == NULL)
+    return FALSE;
+  gb_report_gaps (trace, plan->table);
+  report_missing_subject (pivot);
+  return gb_fold_write (pivot, &plan->layout, format, title, print_text, NULL, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/gb-cli.h"
+#include "model/pivot/gb-fold.h"
 #include "model/profile/gb-plan.h"
 
 #define GB_NO_LIMIT G_MAXUINT32
@@ -23,3 +24,5 @@ void gb_report_gaps (const GbTrace *trace, const GbTable *table);
 /* Also reports the gaps. */
 gboolean gb_report_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOutput output,
                            const GbLimits *limits, GError **error);
+gboolean gb_report_stacks (GbTrace *trace, const GbPlan *plan, GbRange range, GbFoldFormat format,
+                           GError **error);

@@ -54,6 +54,12 @@ static const Shortcut shortcuts[] = {
   { N_ ("Zoom into the frame"), "Return" },
   { N_ ("Zoom back"), "Escape" },
   { N_ ("Show all frames"), "Home" },
+  { N_ ("Callers of the function"), "<Alt>Up", "graph.walk-function(true)" },
+  { N_ ("Callees of the function"), "<Alt>Down", "graph.walk-function(false)" },
+  { N_ ("Callers of its module"), "<Alt><Shift>Up", "graph.walk-module(true)" },
+  { N_ ("Callees of its module"), "<Alt><Shift>Down", "graph.walk-module(false)" },
+  { N_ ("Invert the stacks, or stop"), "<Alt>End", "graph.invert" },
+  { N_ ("Show whole stacks"), "<Alt>Home", "graph.whole-stacks" },
 
   { N_ ("Waits") },
   { N_ ("Why was this waiting?"), "<Control>d", "tab.why" },

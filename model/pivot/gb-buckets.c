@@ -164,7 +164,7 @@ gb_buckets_fill (const GbBuckets *buckets, GArray *rows, double *values)
   g_autofree double *wholes = g_new0 (double, buckets->count);
 
   if (type == GB_TYPE_PARENT_SHARE)
-    add_up (buckets, pivot->rows, pivot->slice->n_rows, wholes);
+    add_up (buckets, pivot->rows, pivot->root->n_rows, wholes);
   for (guint i = 0; i < buckets->count; i++)
     {
       double whole = type == GB_TYPE_PARENT_SHARE

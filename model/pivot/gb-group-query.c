@@ -8,8 +8,28 @@ typedef struct
   const GbNode *node;
 } Subject;
 
+/* NULL unless @node is a frame, or its <itself>, under a walk that is not plain. */
+static char *
+make_walk_path (const GbPivot *pivot, const GbNode *node)
+{
+  GbWalk walk = pivot->layout.fields[node->level].walk;
+
+  if (walk.kind == GB_WALK_PLAIN || node->kind == GB_NODE_GROUP)
+    return NULL;
+
+  g_autoptr (GString) frames = g_string_new (NULL);
+  GString *path = g_string_new (NULL);
+
+  gb_pivot_append_frames (pivot, node, frames);
+  gb_walk_append_head (path, walk);
+  if (walk.subject == NULL)
+    g_string_append (path, GB_TREE_SEPARATOR);
+  g_string_append (path, frames->str + (walk.subject != NULL ? strlen (walk.subject) : 0));
+  return g_string_free (path, FALSE);
+}
+
 static gboolean
-get_shared_cell (const GbColumn *column, gint64 *cell, gpointer user_data)
+get_shared_cell (const GbColumn *column, GbGroupCell *cell, gpointer user_data)
 {
   const Subject *subject = user_data;
   GbPivot *pivot = subject->pivot;
@@ -17,7 +37,7 @@ get_shared_cell (const GbColumn *column, gint64 *cell, gpointer user_data)
   for (const GbNode *node = subject->node; node->parent != NULL; node = node->parent)
     if (pivot->layout.fields[node->level].column == column)
       {
-        *cell = node->key;
+        *cell = (GbGroupCell){ node->key, make_walk_path (pivot, node), !node->parent->has_callees };
         /* Or a query that names a frame would name its <itself> too. */
         return node != subject->node || node->kind != GB_NODE_ITSELF;
       }
@@ -27,9 +47,9 @@ get_shared_cell (const GbColumn *column, gint64 *cell, gpointer user_data)
 
   if (cells == NULL)
     return FALSE;
-  *cell = cells[rows[0]];
+  cell->cell = cells[rows[0]];
   for (guint32 i = 1; i < subject->node->n_rows; i++)
-    if (cells[rows[i]] != *cell)
+    if (cells[rows[i]] != cell->cell)
       return FALSE;
   return TRUE;
 }
@@ -79,8 +99,14 @@ append_keys (GString *out, const GbPivot *pivot, const GbNode *node, gboolean wi
 
       if (deepest[level] == NULL || column->type == GB_TYPE_PARENT_SHARE)
         continue;
+
+      g_autofree char *walk_path = make_walk_path (pivot, deepest[level]);
+
       g_string_append (out, joiner);
-      append_cell_term (out, pivot, column, is_subtree ? "~<" : "=", deepest[level]->key);
+      if (walk_path != NULL)
+        gb_query_append_term (out, column->name, is_subtree ? "~<" : "=", walk_path);
+      else
+        append_cell_term (out, pivot, column, is_subtree ? "~<" : "=", deepest[level]->key);
       joiner = " AND ";
     }
 }

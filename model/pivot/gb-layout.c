@@ -40,7 +40,7 @@ gb_layout_groups_alike (const GbLayout *a, const GbLayout *b)
       const GbField *y = &b->fields[i];
 
       if (x->column != y->column || x->aggregate != y->aggregate || x->sort != y->sort ||
-          x->sort_priority != y->sort_priority)
+          x->sort_priority != y->sort_priority || !gb_walk_equal (x->walk, y->walk))
         return FALSE;
     }
   return TRUE;
@@ -93,6 +93,27 @@ gb_layout_find_additive (const GbLayout *layout)
     if (is_additive (&layout->fields[i]))
       return (int) i;
   return -1;
+}
+
+int
+gb_layout_find_stack (const GbLayout *layout)
+{
+  int first = -1;
+
+  for (guint i = 0; i < layout->n_keys; i++)
+    if (layout->fields[i].walk.kind != GB_WALK_PLAIN)
+      return (int) i;
+    else if (first < 0 && layout->fields[i].column->type == GB_TYPE_TREE)
+      first = (int) i;
+  return first;
+}
+
+GbWalk
+gb_layout_get_walk (const GbLayout *layout)
+{
+  int field = gb_layout_find_stack (layout);
+
+  return field >= 0 ? layout->fields[field].walk : (GbWalk){ GB_WALK_PLAIN };
 }
 
 char *

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/tables/gb-format.h"
+#include "model/trace/gb-walk.h"
 
 typedef enum
 {
@@ -16,6 +17,7 @@ typedef struct
   GbAggregate aggregate; /* none for a key */
   GbSortOrder sort;
   gint32 sort_priority; /* the lowest goes first */
+  GbWalk walk;          /* of a tree key */
 
   /* For showing it. The pivot does not read these. */
   GbFormat cell_format;  /* of a key, or of one row's value */
@@ -46,6 +48,11 @@ int gb_layout_find_weight (const GbLayout *layout);
 /* The data field whose parts add up to the whole: the first graphed sum or count, else the weight if it is
  * one, else any; -1 if there is none. */
 int gb_layout_find_additive (const GbLayout *layout);
+
+/* The first key that is a tree, or the first that is not read plainly if there is one; else -1. */
+int gb_layout_find_stack (const GbLayout *layout);
+/* The walk of that key, or the plain one. */
+GbWalk gb_layout_get_walk (const GbLayout *layout);
 
 /* "Weight (in view) (ms)" */
 char *gb_field_get_title (const GbField *field);

@@ -103,6 +103,13 @@ gb_order_rows (const GbPivot *pivot, guint32 *rows, guint32 n_rows, GCancellable
   g_autoptr (GArray) sorted = list_sorted_fields (&pivot->layout);
   g_autofree guint64 *keys = gb_platform_new_array (n_rows, sizeof (guint64));
 
+  /* A walk merges stacks, and leaves their rows one stack after the other. */
+  if (gb_layout_get_walk (&pivot->layout).kind != GB_WALK_PLAIN)
+    {
+      for (guint32 i = 0; i < n_rows; i++)
+        keys[i] = rows[i];
+      gb_sort_by_key (keys, rows, n_rows);
+    }
   /* Each sort is stable, so the least important goes first. */
   for (guint i = sorted->len; i-- > 0;)
     {

@@ -3,18 +3,9 @@
 #include "model/base/gb-hash.h"
 #include "model/base/gb-platform.h"
 #include "model/pivot/gb-order.h"
+#include "model/pivot/gb-runs.h"
 #include "model/tables/gb-variant.h"
 #include "model/trace/gb-stacks.h"
-
-/* A group's rows, sorted by a key and cut where it changes. Under a tree key each run is one distinct stack,
- * and is aggregated once: the frames above it only merge those results. */
-struct GbRuns
-{
-  guint32 count;
-  gint64 *keys;
-  guint32 *firsts;     /* count + 1 */
-  GbPartial *partials; /* count for each data field; only under a tree key */
-};
 
 static guint
 count_data (const GbPivot *pivot)
@@ -75,6 +66,38 @@ measure_node (const GbPivot *pivot, GbNode *node)
   node->is_idle = n_idle == node->n_rows && n_idle > 0;
 }
 
+static gboolean
+has_subjects (const GbPivot *pivot, guint32 row)
+{
+  for (guint i = 0; i < pivot->layout.n_keys; i++)
+    if (gb_walk_has_subject (pivot->layout.fields[i].walk.kind) &&
+        (pivot->measures[i].cells[row] == GB_NULL ||
+         gb_walker_start (pivot->walkers[i], pivot->measures[i].cells[row]) == GB_TREE_NONE))
+      return FALSE;
+  return TRUE;
+}
+
+static guint32
+list_rows (GbPivot *pivot)
+{
+  gboolean keeps_all = TRUE;
+  guint32 count = 0;
+
+  for (guint i = 0; i < pivot->layout.n_keys; i++)
+    {
+      GbWalk walk = pivot->layout.fields[i].walk;
+
+      if (walk.kind != GB_WALK_PLAIN)
+        pivot->walkers[i] = gb_walker_new (walk, pivot->measures[i].tree, pivot->measures[i].strings);
+      keeps_all &= !gb_walk_has_subject (walk.kind);
+    }
+  pivot->rows = allocate (pivot, pivot->slice->n_rows, sizeof (guint32));
+  for (guint32 row = 0; row < pivot->slice->n_rows; row++)
+    if (keeps_all || has_subjects (pivot, row))
+      pivot->rows[count++] = row;
+  return count;
+}
+
 GbPivot *
 gb_pivot_new (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable, GError **error)
 {
@@ -83,6 +106,7 @@ gb_pivot_new (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable,
   pivot->slice = gb_slice_ref (slice);
   pivot->memory = g_ptr_array_new_with_free_func (g_free);
   pivot->measures = allocate (pivot, layout->n_fields, sizeof (GbMeasure));
+  pivot->walkers = allocate (pivot, layout->n_keys, sizeof (GbWalker *));
   gb_layout_copy (&pivot->layout, layout);
   for (guint i = 0; i < layout->n_fields; i++)
     if (!gb_measure_init (&pivot->measures[i], slice, layout->fields[i].column, layout->fields[i].aggregate,
@@ -92,11 +116,8 @@ gb_pivot_new (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable,
       (pivot->idle = gb_slice_load (slice, slice->table->idle, cancellable, error)) == NULL)
     return NULL;
 
-  pivot->rows = allocate (pivot, slice->n_rows, sizeof (guint32));
-  for (guint32 i = 0; i < slice->n_rows; i++)
-    pivot->rows[i] = i;
   pivot->root = allocate (pivot, 1, get_node_size (pivot));
-  pivot->root->n_rows = slice->n_rows;
+  pivot->root->n_rows = list_rows (pivot);
   pivot->root->holds_rows = layout->n_keys == 0;
   measure_node (pivot, pivot->root);
   return g_steal_pointer (&pivot);
@@ -113,6 +134,8 @@ clear_pivot (gpointer data)
 {
   GbPivot *pivot = data;
 
+  for (guint i = 0; i < pivot->layout.n_keys; i++)
+    g_clear_pointer (&pivot->walkers[i], gb_walker_free);
   g_ptr_array_unref (pivot->memory);
   gb_layout_clear (&pivot->layout);
   gb_slice_unref (pivot->slice);
@@ -131,11 +154,23 @@ hash_text (const char *text, guint64 seed)
 }
 
 static guint64
+make_seed (const GbNode *parent, GbNodeKind kind, const GbColumn *column, GbWalk walk)
+{
+  return hash_text (column->name, parent->path + kind + ((guint64) walk.kind << 8));
+}
+
+guint64
+gb_pivot_predict_subject_path (const GbNode *parent, const GbColumn *column, GbWalk walk)
+{
+  return hash_text (walk.subject, make_seed (parent, GB_NODE_FRAME, column, walk));
+}
+
+static guint64
 compute_path (const GbPivot *pivot, const GbNode *node)
 {
   const GbColumn *column = pivot->layout.fields[node->level].column;
   GbStrings *strings = gb_trace_get_strings (pivot->slice->trace);
-  guint64 seed = hash_text (column->name, node->parent->path + node->kind);
+  guint64 seed = make_seed (node->parent, node->kind, column, pivot->layout.fields[node->level].walk);
   gint64 number = GINT64_TO_LE (node->key);
 
   if (node->key == GB_NULL || gb_type_is_numeric (column->type))
@@ -149,12 +184,15 @@ compute_path (const GbPivot *pivot, const GbNode *node)
       return hash_text (shown->str, seed + gb_variant_get (strings, node->key).kind);
     }
 
+  gboolean is_subject =
+    gb_walk_has_subject (pivot->layout.fields[node->level].walk.kind) && !node->parent->has_callees;
   guint32 text = column->type == GB_TYPE_TREE ? node->name : node->key;
 
-  return hash_text (gb_strings_get (strings, text), seed + gb_strings_get_ordinal (strings, text));
+  return hash_text (gb_strings_get (strings, text),
+                    seed + (is_subject ? 0 : gb_strings_get_ordinal (strings, text)));
 }
 
-static const GbRuns *
+static GbRuns *
 cut_into_runs (GbPivot *pivot, const GbNode *node, guint level)
 {
   const GbMeasure *key = &pivot->measures[level];
@@ -176,6 +214,8 @@ cut_into_runs (GbPivot *pivot, const GbNode *node, guint level)
 
   if (key->type != GB_TYPE_TREE)
     return runs;
+  if (pivot->walkers[level] != NULL)
+    runs->cursors = allocate (pivot, runs->count, sizeof (guint32));
   runs->partials = allocate (pivot, (gsize) runs->count * count_data (pivot), sizeof (GbPartial));
   for (guint i = 0; i < count_data (pivot); i++)
     {
@@ -188,59 +228,8 @@ cut_into_runs (GbPivot *pivot, const GbNode *node, guint level)
   return runs;
 }
 
-/* What one child of a node covers. */
-typedef struct
-{
-  GbNodeKind kind;
-  gint64 key;
-  guint32 first_run;
-  guint32 n_runs;
-  guint32 name;
-} Share;
-
-/* The child of @frame (or of GB_TREE_NONE) that starts with run @first. */
-static Share
-find_callee (const GbTree *tree, guint32 frame, const GbRuns *runs, guint32 first, guint32 end)
-{
-  if (runs->keys[first] == frame)
-    return (Share){ GB_NODE_ITSELF, frame, first, 1, tree->names[frame] };
-
-  guint32 callee = gb_tree_child_toward (tree, frame, runs->keys[first]);
-  guint32 low = first + 1;
-
-  while (low < end)
-    {
-      guint32 middle = low + (end - low) / 2;
-
-      if (gb_tree_contains (tree, callee, runs->keys[middle]))
-        low = middle + 1;
-      else
-        end = middle;
-    }
-  return (Share){ GB_NODE_FRAME, callee, first, low - first, tree->names[callee] };
-}
-
-static GArray *
-share_out (const GbTree *tree, const GbNode *node, const GbRuns *runs)
-{
-  GArray *shares = g_array_new (FALSE, FALSE, sizeof (Share));
-  guint32 run = node->has_callees ? node->first_run : 0;
-  guint32 end = node->has_callees ? run + node->n_runs : runs->count;
-
-  while (run < end)
-    {
-      Share share = { GB_NODE_GROUP, runs->keys[run], run, 1 };
-
-      if (runs->partials != NULL && share.key != GB_NULL)
-        share = find_callee (tree, node->has_callees ? node->key : GB_TREE_NONE, runs, run, end);
-      g_array_append_val (shares, share);
-      run += share.n_runs;
-    }
-  return shares;
-}
-
 static void
-fill_child (const GbPivot *pivot, GbNode *child, const GbRuns *runs, const Share *share)
+fill_child (const GbPivot *pivot, GbNode *child, GbRuns *runs, const GbShare *share)
 {
   child->kind = share->kind;
   child->key = share->key;
@@ -248,8 +237,7 @@ fill_child (const GbPivot *pivot, GbNode *child, const GbRuns *runs, const Share
   child->path = compute_path (pivot, child);
   child->first = runs->firsts[share->first_run];
   child->n_rows = runs->firsts[share->first_run + share->n_runs] - child->first;
-  child->has_callees =
-    share->kind == GB_NODE_FRAME && runs->keys[share->first_run + share->n_runs - 1] != share->key;
+  child->has_callees = share->has_callees;
   child->holds_rows = !child->has_callees && child->level + 1 == pivot->layout.n_keys;
   if (runs->partials != NULL)
     {
@@ -263,20 +251,24 @@ fill_child (const GbPivot *pivot, GbNode *child, const GbRuns *runs, const Share
 static gboolean
 make_children (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError **error)
 {
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+
   guint level = node->kind == GB_NODE_ROOT ? 0 : node->level + !node->has_callees;
-  const GbRuns *runs = node->has_callees ? node->runs : cut_into_runs (pivot, node, level);
-  g_autoptr (GArray) shares = share_out (pivot->measures[level].tree, node, runs);
+  GbRuns *runs = node->has_callees ? node->runs : cut_into_runs (pivot, node, level);
+  g_autoptr (GArray) shares = gb_runs_share_out (runs, pivot, node, level);
   GbNode **children = allocate (pivot, shares->len, sizeof (GbNode *) + get_node_size (pivot));
   char *storage = (char *) (children + shares->len);
 
   for (guint i = 0; i < shares->len; i++)
     {
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+      /* A step of a walk cannot be taken again. */
+      if (runs->cursors == NULL && g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
       children[i] = (GbNode *) (storage + i * get_node_size (pivot));
       children[i]->parent = node;
       children[i]->level = level;
-      fill_child (pivot, children[i], runs, &g_array_index (shares, Share, i));
+      fill_child (pivot, children[i], runs, &g_array_index (shares, GbShare, i));
     }
 
   gb_order_nodes (pivot, children, shares->len);
@@ -353,4 +345,20 @@ gb_pivot_append_key (const GbPivot *pivot, const GbNode *node, const GbFormat *f
   g_string_append (out, gb_strings_get (gb_trace_get_strings (trace), node->name));
   if (node->kind == GB_NODE_ITSELF)
     g_string_append (out, GB_STACK_ITSELF);
+}
+
+void
+gb_pivot_append_frames (const GbPivot *pivot, const GbNode *node, GString *out)
+{
+  g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (const GbNode *at = node; at->parent != NULL && at->level == node->level; at = at->parent)
+    if (at->kind == GB_NODE_FRAME)
+      g_array_append_val (names, at->name);
+  for (guint i = names->len; i-- > 0;)
+    {
+      g_string_append (
+        out, gb_strings_get (gb_trace_get_strings (pivot->slice->trace), g_array_index (names, guint32, i)));
+      g_string_append (out, i > 0 ? GB_TREE_SEPARATOR : "");
+    }
 }

@@ -22,8 +22,8 @@ typedef struct GbRuns GbRuns;
 struct GbNode
 {
   GbNodeKind kind;
-  guint level; /* the field of its key */
-  gint64 key;
+  guint level;  /* the field of its key */
+  gint64 key;   /* under a walk that is not plain, one of the tree nodes that it merges */
   guint32 name; /* of a frame, or of the frame that it is the <itself> of: a string id */
   /* A hash of the column names and key texts from the root to here: the same row in any pivot of the trace.
    * Saved workspaces hold these, so the way it is computed must not change. */
@@ -40,7 +40,7 @@ struct GbNode
   GbNode **children;
   guint32 n_children;
 
-  const GbRuns *runs; /* of a frame: the distinct stacks below it */
+  GbRuns *runs; /* of a frame: the distinct stacks below it */
   guint32 first_run;
   guint32 n_runs;
 
@@ -52,8 +52,9 @@ typedef struct
   GbSlice *slice;
   GbLayout layout;
   GbMeasure *measures; /* for each field */
+  GbWalker **walkers;  /* for each key; NULL where it is no tree, or is read plainly */
   const gint64 *idle;  /* may be NULL */
-  guint32 *rows;
+  guint32 *rows;       /* of the slice, without those that lack the subject of a walk */
   GbNode *root;
   GPtrArray *memory;
 } GbPivot;
@@ -70,8 +71,12 @@ gboolean gb_pivot_open (GbPivot *pivot, GbNode *node, GCancellable *cancellable,
 GbValue gb_pivot_get_value (const GbPivot *pivot, const GbNode *node, guint field);
 GbValue gb_pivot_get_row_value (const GbPivot *pivot, const GbNode *holder, guint32 row, guint field);
 guint64 gb_pivot_get_row_path (const GbPivot *pivot, guint32 row);
+/* The path that the subject of @walk has under @parent, in a pivot whose next key is @column. */
+guint64 gb_pivot_predict_subject_path (const GbNode *parent, const GbColumn *column, GbWalk walk);
 
 void gb_pivot_append_key (const GbPivot *pivot, const GbNode *node, const GbFormat *format,
                           GbNotation notation, GString *out);
+/* The names of the frames from the first of its key down to @node, with the separator between them. */
+void gb_pivot_append_frames (const GbPivot *pivot, const GbNode *node, GString *out);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbPivot, gb_pivot_unref)

@@ -50,6 +50,7 @@ cell_matches (Search *search, guint field, GbType type, gint64 cell)
       g_autoptr (GString) text = g_string_new (NULL);
       GbFormat format = gb_format_new (type, NULL);
 
+      format.tree = search->pivot->measures[field].tree;
       gb_format_append (text, &format, gb_value_from_cell (cell), search->pivot->slice->trace,
                         GB_NOTATION_PLAIN);
 
@@ -60,25 +61,51 @@ cell_matches (Search *search, guint field, GbType type, gint64 cell)
   return *verdict == VERDICT_YES;
 }
 
-/* For each node of the tree, the depth of the deepest matching frame on the way to it, from 1; 0 for none. */
-static guint16 *
-find_deepest_frames (Search *search, guint field)
+/* The frames from the top of the tree to one node. Depths count from 1, and are 0 if no frame matches. */
+typedef struct
+{
+  guint16 depth;
+  guint16 outermost_match;
+  guint16 innermost_match;
+} Way;
+
+static Way *
+find_ways (Search *search, guint field)
 {
   const GbTree *tree = search->pivot->measures[field].tree;
-  guint32 n_nodes = tree != NULL ? tree->n_nodes : 0;
-  g_autofree guint16 *depths = gb_platform_new_array (n_nodes, sizeof (guint16));
-  guint16 *deepest = gb_platform_new_array (n_nodes, sizeof (guint16));
+  Way *ways = gb_platform_new_array (tree->n_nodes, sizeof (Way));
 
-  for (guint32 node = 0; node < n_nodes; node++)
+  for (guint32 node = 0; node < tree->n_nodes; node++)
     {
-      gboolean is_top = tree->parents[node] == GB_TREE_NONE;
+      Way way = tree->parents[node] != GB_TREE_NONE ? ways[tree->parents[node]] : (Way){ 0 };
 
-      depths[node] = is_top ? 1 : depths[tree->parents[node]] + 1;
-      deepest[node] = cell_matches (search, field, GB_TYPE_TEXT, tree->names[node]) ? depths[node]
-                      : is_top                                                      ? 0
-                               : deepest[tree->parents[node]];
+      way.depth += way.depth < G_MAXUINT16;
+      if (cell_matches (search, field, GB_TYPE_TEXT, tree->names[node]))
+        way = (Way){ way.depth, way.outermost_match > 0 ? way.outermost_match : way.depth, way.depth };
+      ways[node] = way;
     }
-  return deepest;
+  return ways;
+}
+
+/* The place of the last match among the frames that the stack is shown as, from 1; 0 for none. */
+static guint16
+find_last_match (Search *search, guint field, const Way *ways, guint32 leaf)
+{
+  const GbWalker *walker = field < search->pivot->layout.n_keys ? search->pivot->walkers[field] : NULL;
+
+  if (walker == NULL)
+    return ways[leaf].innermost_match;
+
+  guint32 start = gb_walker_start (walker, leaf);
+  Way way = ways[start];
+
+  if (walker->walk.kind == GB_WALK_CALLEES && ways[leaf].innermost_match > way.depth)
+    return ways[leaf].innermost_match - way.depth + 1;
+  if (walker->walk.kind != GB_WALK_CALLEES && way.outermost_match > 0 && way.outermost_match < way.depth)
+    return way.depth - way.outermost_match + 1;
+  return cell_matches (search, field, GB_TYPE_TEXT,
+                       gb_walk_has_subject (walker->walk.kind) ? walker->subject_name
+                                                               : walker->tree->names[start]);
 }
 
 static void
@@ -86,14 +113,15 @@ find_reaches (Search *search, guint field)
 {
   const GbPivot *pivot = search->pivot;
   const GbMeasure *column = &pivot->measures[field];
-  g_autofree guint16 *deepest = column->type == GB_TYPE_TREE ? find_deepest_frames (search, field) : NULL;
+  g_autofree Way *ways = column->tree != NULL ? find_ways (search, field) : NULL;
   guint level = MIN (field, pivot->layout.n_keys);
 
-  for (guint32 row = 0; row < pivot->slice->n_rows; row++)
+  for (guint32 i = 0; i < pivot->root->n_rows; i++)
     {
+      guint32 row = pivot->rows[i];
       gint64 cell = column->cells[row];
-      guint16 depth =
-        deepest != NULL && cell != GB_NULL ? deepest[cell] : cell_matches (search, field, column->type, cell);
+      guint16 depth = ways != NULL && cell != GB_NULL ? find_last_match (search, field, ways, cell)
+                                                      : cell_matches (search, field, column->type, cell);
 
       if (depth > 0)
         search->reaches[row] = DEPTH (level, depth);

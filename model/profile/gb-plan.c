@@ -57,6 +57,8 @@ add_field (GbPlan *plan, guint index, const GbColumn *column)
       FALSE);
   field->sort = wanted->sort;
   field->sort_priority = wanted->sort_priority;
+  if (zone == GB_ZONE_KEYS && column->type == GB_TYPE_TREE)
+    field->walk = gb_walk_new (wanted->walk, wanted->walk_subject);
   field->preset_index = index;
   field->width = wanted->width > 0 ? wanted->width : field->width;
   field->cell_format = gb_format_new (column->type, wanted->cell_format);
@@ -196,4 +198,22 @@ void
 gb_plan_unref (GbPlan *plan)
 {
   g_atomic_rc_box_release_full (plan, clear_plan);
+}
+
+GbPivot *
+gb_plan_make_pivot (const GbPlan *plan, GbTrace *trace, GbRange range, GError **error)
+{
+  g_autoptr (GbSlice) slice =
+    gb_slice_new (trace, plan->table, range, gb_plan_get_filter (plan), NULL, error);
+
+  return slice != NULL ? gb_pivot_new (slice, &plan->layout, NULL, error) : NULL;
+}
+
+char *
+gb_plan_describe (const GbPlan *plan, const GbTrace *trace)
+{
+  g_autofree char *name = g_filename_display_basename (gb_trace_get_path (trace));
+  g_autofree char *walk = gb_walk_get_title (gb_layout_get_walk (&plan->layout));
+
+  return g_strjoin (", ", plan->table->name, name, walk, NULL);
 }

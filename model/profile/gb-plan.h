@@ -21,6 +21,11 @@ GbPlan *gb_plan_new (const GbPreset *preset, const GbTable *table);
 GbPlan *gb_plan_ref (GbPlan *plan);
 void gb_plan_unref (GbPlan *plan);
 
+/* A pivot that shares nothing with any other. */
+GbPivot *gb_plan_make_pivot (const GbPlan *plan, GbTrace *trace, GbRange range, GError **error);
+/* "CPU Usage (Sampled), trace.etl", with the title of its walk if it has one. */
+char *gb_plan_describe (const GbPlan *plan, const GbTrace *trace);
+
 static inline GbFilter
 gb_plan_get_filter (const GbPlan *plan)
 {

@@ -234,6 +234,18 @@ gb_preset_sort_by (GbPreset *preset, guint index, GbSortOrder order, gboolean al
   sorted->sort = order;
 }
 
+void
+gb_preset_set_walk (GbPreset *preset, guint index, GbWalk walk)
+{
+  for (guint i = 0; i < preset->columns->len; i++)
+    {
+      GbPresetColumn *column = gb_preset_get_column (preset, i);
+
+      column->walk = i == index ? walk.kind : GB_WALK_PLAIN;
+      gb_text_set (&column->walk_subject, i == index ? walk.subject : NULL);
+    }
+}
+
 static GbQuery *
 parse_leniently (const char *text, const GbTable *table)
 {

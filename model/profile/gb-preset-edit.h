@@ -35,6 +35,9 @@ GbSlot gb_preset_move_slot (GbPreset *preset, const GbTable *table, GbSlot moved
 /* With @also, the column sorts after those that already do; else it sorts alone. */
 void gb_preset_sort_by (GbPreset *preset, guint index, GbSortOrder order, gboolean also);
 
+/* Reads this column's stacks as @walk says, and those of every other plainly. */
+void gb_preset_set_walk (GbPreset *preset, guint index, GbWalk walk);
+
 /* Narrows the filter to the rows that match @query, or with @keep unset, to those that do not. */
 void gb_preset_add_filter (GbPreset *preset, const GbTable *table, const char *query, gboolean keep);
 /* The conditions that a row must all meet, as queries; NULL-terminated. */

@@ -11,6 +11,7 @@
 static const char *const aggregate_names[] = { "",      "Sum",         "Average", "Min", "Max",
                                                "Count", "UniqueCount", "Peak",    NULL };
 static const char *const sort_names[] = { "", "Ascending", "Descending", NULL };
+static const char *const walk_names[] = { "", "Inverted", "Callees", "Callers", NULL };
 static const char *const chart_names[] = { "", "StackedLine", "StackedBars", "Flame", NULL };
 
 static const GbAttribute column_attributes[] = {
@@ -22,6 +23,8 @@ static const GbAttribute column_attributes[] = {
   { "Width", GB_ATTRIBUTE_INTEGER, offsetof (GbPresetColumn, width) },
   { "CellFormat", GB_ATTRIBUTE_TEXT, offsetof (GbPresetColumn, cell_format) },
   { "IsVisible", GB_ATTRIBUTE_BOOLEAN, offsetof (GbPresetColumn, is_visible) },
+  { GB_XML_PREFIX ":StackView", GB_ATTRIBUTE_CHOICE, offsetof (GbPresetColumn, walk), walk_names },
+  { GB_XML_PREFIX ":StackViewOf", GB_ATTRIBUTE_TEXT, offsetof (GbPresetColumn, walk_subject) },
   { NULL },
 };
 

@@ -16,6 +16,8 @@ typedef struct
   gint32 sort_priority;
   char *cell_format;
   gboolean wall_clock;
+  GbWalkKind walk; /* used while it is a key, and a tree */
+  char *walk_subject;
   GbElement *source; /* may be NULL */
 } GbPresetColumn;
 

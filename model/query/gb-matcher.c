@@ -4,6 +4,7 @@
 #include "model/tables/gb-format.h"
 #include "model/tables/gb-variant.h"
 #include "model/trace/gb-stacks.h"
+#include "model/trace/gb-walk.h"
 
 enum
 {
@@ -25,6 +26,13 @@ struct GbMatcher
   const GbTree *tree;
   guint8 *tree_verdicts; /* by node */
   GArray *path_nodes;    /* the nodes that a value starting with [Root] names */
+
+  GbWalk walk;             /* that the value's head names */
+  const char *walk_frames; /* the folded value after that head */
+  GPtrArray *walkers;      /* shared by all the terms, as each is as large as the tree */
+  const GbWalker *walker;
+  GArray *names; /* scratch */
+  GbIdMap steps; /* by place in walk_frames and name: 1 + the bytes that the name matches there */
 };
 
 static GbInt128
@@ -92,8 +100,15 @@ find_interval (GbMatcher *matcher, GbRange range)
     }
 }
 
-GbMatcher *
-gb_matcher_new (const GbQuery *query, GbTrace *trace, GbRange range)
+static gboolean
+may_be_path (const GbQuery *term)
+{
+  return term->column != NULL && term->column->type == GB_TYPE_TREE &&
+         (term->operator== GB_OPERATOR_EQUALS || term->operator== GB_OPERATOR_STARTS_WITH);
+}
+
+static GbMatcher *
+new_matcher (const GbQuery *query, GbTrace *trace, GbRange range, GPtrArray *walkers)
 {
   if (query == NULL || (query->kind == GB_QUERY_TERM && query->column == NULL && !query->is_series_name))
     return NULL;
@@ -102,18 +117,22 @@ gb_matcher_new (const GbQuery *query, GbTrace *trace, GbRange range)
 
   matcher->query = query;
   matcher->trace = trace;
+  matcher->walkers = g_ptr_array_ref (walkers);
   if (query->kind == GB_QUERY_TERM)
     {
       matcher->folded_value = g_utf8_casefold (query->value, -1);
       if (query->is_numeric && query->column != NULL)
         find_interval (matcher, range);
+      /* Folding must not touch the subject, which is compared as the pivot compares it. */
+      if (may_be_path (query) && gb_walk_parse_head (query->value, &matcher->walk) != NULL)
+        matcher->walk_frames = gb_walk_parse_head (matcher->folded_value, &(GbWalk){ 0 });
       return g_steal_pointer (&matcher);
     }
 
   matcher->operands = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_matcher_free);
   for (guint i = 0; i < query->operands->len; i++)
     {
-      GbMatcher *operand = gb_matcher_new (query->operands->pdata[i], trace, range);
+      GbMatcher *operand = new_matcher (query->operands->pdata[i], trace, range, walkers);
 
       if (operand != NULL)
         g_ptr_array_add (matcher->operands, operand);
@@ -121,9 +140,20 @@ gb_matcher_new (const GbQuery *query, GbTrace *trace, GbRange range)
   return matcher->operands->len > 0 ? g_steal_pointer (&matcher) : NULL;
 }
 
+GbMatcher *
+gb_matcher_new (const GbQuery *query, GbTrace *trace, GbRange range)
+{
+  g_autoptr (GPtrArray) walkers = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_walker_free);
+
+  return new_matcher (query, trace, range, walkers);
+}
+
 void
 gb_matcher_free (GbMatcher *matcher)
 {
+  g_ptr_array_unref (matcher->walkers);
+  g_clear_pointer (&matcher->names, g_array_unref);
+  gb_id_map_clear (&matcher->steps);
   g_clear_pointer (&matcher->operands, g_ptr_array_unref);
   g_clear_pointer (&matcher->path_nodes, g_array_unref);
   gb_id_map_clear (&matcher->verdicts);
@@ -225,14 +255,69 @@ find_path_nodes (const GbMatcher *matcher, const GbTree *tree)
   return nodes;
 }
 
+static const GbWalker *
+find_walker (const GbMatcher *matcher)
+{
+  for (guint i = 0; i < matcher->walkers->len; i++)
+    {
+      const GbWalker *walker = matcher->walkers->pdata[i];
+
+      if (walker->tree == matcher->tree && gb_walk_equal (walker->walk, matcher->walk))
+        return walker;
+    }
+  g_ptr_array_add (matcher->walkers,
+                   gb_walker_new (matcher->walk, matcher->tree, gb_trace_get_strings (matcher->trace)));
+  return matcher->walkers->pdata[matcher->walkers->len - 1];
+}
+
+/* How many bytes the separator and @name take at @rest of the value; 0 if they are not there. */
+static guint32
+match_step (GbMatcher *matcher, const char *rest, guint32 name)
+{
+  guint32 *step = gb_id_map_slot (&matcher->steps, gb_id_pair (rest - matcher->walk_frames, name));
+
+  if (*step == 0)
+    {
+      g_autofree char *folded =
+        g_utf8_casefold (gb_strings_get (gb_trace_get_strings (matcher->trace), name), -1);
+      gsize length = strlen (folded) + 1;
+
+      *step = 1 + (g_str_has_prefix (rest + 1, folded) &&
+                       (rest[length] == '\0' || rest[length] == GB_TREE_SEPARATOR[0])
+                     ? length
+                     : 0);
+    }
+  return *step - 1;
+}
+
+static gboolean
+test_walk (GbMatcher *matcher, guint32 leaf)
+{
+  const char *rest = matcher->walk_frames;
+  const GArray *names = matcher->names;
+  guint place = gb_walk_has_subject (matcher->walk.kind);
+
+  gb_walker_list (matcher->walker, leaf, matcher->names);
+  for (guint32 length; *rest != '\0'; rest += length)
+    if (place >= names->len ||
+        (length = match_step (matcher, rest, g_array_index (names, guint32, place++))) == 0)
+      return FALSE;
+  return matcher->query->operator== GB_OPERATOR_EQUALS ? place == names->len : place <= names->len;
+}
+
 static void
 prepare_tree (GbMatcher *matcher, const GbTree *tree)
 {
   const GbQuery *term = matcher->query;
 
   matcher->tree = tree;
-  if ((term->operator== GB_OPERATOR_EQUALS || term->operator== GB_OPERATOR_STARTS_WITH) &&
-      g_ascii_strncasecmp (term->value, GB_STACK_ROOT, strlen (GB_STACK_ROOT)) == 0)
+  if (matcher->walk_frames != NULL)
+    {
+      matcher->walker = find_walker (matcher);
+      matcher->names = g_array_new (FALSE, FALSE, sizeof (guint32));
+      return;
+    }
+  if (may_be_path (term) && g_ascii_strncasecmp (term->value, GB_STACK_ROOT, strlen (GB_STACK_ROOT)) == 0)
     {
       matcher->path_nodes = find_path_nodes (matcher, tree);
       return;
@@ -253,6 +338,8 @@ test_stack (GbMatcher *matcher, GbForest *forest, gint64 cell)
            test_as_text (matcher, GB_TYPE_TREE, cell);
   if (matcher->tree == NULL)
     prepare_tree (matcher, gb_forest_get_tree (forest, matcher->query->column));
+  if (matcher->walker != NULL)
+    return test_walk (matcher, cell);
   if (matcher->path_nodes == NULL)
     return matcher->tree_verdicts != NULL && matcher->tree_verdicts[cell];
 
@@ -345,17 +432,42 @@ gb_matcher_test_batch (GbMatcher *matcher, GbBatch *batch, guint8 *matches)
     }
 }
 
+static gboolean
+test_group_cell (GbMatcher *matcher, GbForest *forest, const GbGroupCell *cell)
+{
+  const GbQuery *term = matcher->query;
+
+  if (cell->walk_path != NULL && term->operator== GB_OPERATOR_EQUALS &&
+                                   g_ascii_strcasecmp (term->value, GB_STACK_ROOT) == 0)
+    return cell->is_first_frame != term->negated;
+  if (matcher->walk_frames == NULL)
+    return test_cell (matcher, forest, cell->cell);
+
+  g_autofree char *path = g_utf8_casefold (cell->walk_path != NULL ? cell->walk_path : "", -1);
+  const char *rest =
+    g_str_has_prefix (path, matcher->folded_value) ? path + strlen (matcher->folded_value) : NULL;
+
+  return (rest != NULL &&
+          (*rest == '\0' || (term->operator== GB_OPERATOR_STARTS_WITH && * rest == GB_TREE_SEPARATOR[0]))) !=
+         term->negated;
+}
+
 gboolean
 gb_matcher_test_group (GbMatcher *matcher, GbForest *forest, const char *series_name,
                        GbGroupCellFunc get_cell, gpointer user_data)
 {
   const GbQuery *query = matcher->query;
-  gint64 cell;
 
   if (query->is_series_name)
     return (test_text (matcher, series_name) != FALSE) != query->negated;
   if (query->kind == GB_QUERY_TERM)
-    return get_cell (query->column, &cell, user_data) && test_cell (matcher, forest, cell);
+    {
+      GbGroupCell cell = { GB_NULL };
+      gboolean holds = get_cell (query->column, &cell, user_data) && test_group_cell (matcher, forest, &cell);
+
+      g_free (cell.walk_path);
+      return holds;
+    }
 
   for (guint i = 0; i < matcher->operands->len; i++)
     {

@@ -2,7 +2,8 @@
  *
  * Text is compared without regard to case. A term on a stack holds if it holds for any frame, unless its
  * value starts with [Root]: then := names one whole stack, and :~< a frame with everything that it calls.
- * In a tree that has no [Root], that word stands above the top nodes, and alone it names all of them. */
+ * In a tree that has no [Root], that word stands above the top nodes, and alone it names all of them.
+ * A value that starts with the head of a walk (gb-walk.h) is a path too, of the frames in that order. */
 #pragma once
 
 #include "model/query/gb-query.h"
@@ -18,8 +19,16 @@ void gb_matcher_free (GbMatcher *matcher);
 /* Sets one byte for each row of @batch to 1 or 0. */
 void gb_matcher_test_batch (GbMatcher *matcher, GbBatch *batch, guint8 *matches);
 
+typedef struct
+{
+  gint64 cell;
+  /* Only for a frame under a walk that is not plain. */
+  char *walk_path; /* as a query writes it; the matcher frees it */
+  gboolean is_first_frame;
+} GbGroupCell;
+
 /* Gives the cell that all of a group's rows have in @column; FALSE if they differ. */
-typedef gboolean (*GbGroupCellFunc) (const GbColumn *column, gint64 *cell, gpointer user_data);
+typedef gboolean (*GbGroupCellFunc) (const GbColumn *column, GbGroupCell *cell, gpointer user_data);
 
 gboolean gb_matcher_test_group (GbMatcher *matcher, GbForest *forest, const char *series_name,
                                 GbGroupCellFunc get_cell, gpointer user_data);

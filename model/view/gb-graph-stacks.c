@@ -1,6 +1,8 @@
 #include "model/view/gb-graph-stacks.h"
 
 #include "model/base/gb-text.h"
+#include "model/profile/gb-preset-edit.h"
+#include "model/trace/gb-stacks.h"
 
 void
 gb_graph_reveal (GbGraph *graph, const GbNode *node)
@@ -94,4 +96,59 @@ gb_graph_find_cursor_node (GbGraph *graph)
   guint32 box = flame != NULL ? gb_flame_find_path (flame, cursor) : GB_NO_BOX;
 
   return box != GB_NO_BOX ? flame->boxes[box].node : NULL;
+}
+
+/* The row of the cursor is about to go; the subject under the same keys takes its place. */
+static void
+follow_subject (GbGraph *graph, const GbNode *node, const GbColumn *column, GbWalk walk)
+{
+  GbSelection *selection = gb_graph_begin_select (graph);
+
+  while (node->parent->has_callees)
+    node = node->parent;
+
+  guint64 path = gb_pivot_predict_subject_path (node->parent, column, walk);
+
+  gb_selection_clear (selection);
+  gb_selection_set (selection, path, TRUE);
+  gb_graph_set_cursor (graph, path);
+  gb_graph_end_select (graph);
+}
+
+void
+gb_graph_set_walk (GbGraph *graph, GbWalk walk)
+{
+  const GbLayout *layout = &gb_graph_get_plan (graph)->layout;
+  const GbNode *node = gb_graph_find_cursor_node (graph);
+  int field = gb_layout_find_stack (layout);
+
+  /* The view may still be of an earlier layout. */
+  if (node != NULL && node->parent != NULL && node->level < layout->n_keys &&
+      layout->fields[node->level].column->type == GB_TYPE_TREE)
+    field = (int) node->level;
+  if (field < 0)
+    return;
+
+  GbPreset *preset = gb_graph_begin_edit (graph);
+
+  gb_preset_set_walk (preset, layout->fields[field].preset_index, walk);
+  if (node != NULL && node->parent != NULL && node->level == (guint) field && gb_walk_has_subject (walk.kind))
+    follow_subject (graph, node, layout->fields[field].column, walk);
+  gb_graph_end_edit (graph, preset);
+}
+
+char *
+gb_graph_get_cursor_subject (GbGraph *graph, gboolean of_module)
+{
+  const GbNode *node = gb_graph_find_cursor_node (graph);
+
+  if (node == NULL || (node->kind != GB_NODE_FRAME && node->kind != GB_NODE_ITSELF))
+    return NULL;
+
+  const char *name =
+    gb_strings_get (gb_trace_get_strings (gb_graph_get_view (graph)->request->trace), node->name);
+
+  if (of_module)
+    return gb_frame_get_module (name);
+  return !g_str_equal (name, GB_STACK_ROOT) ? g_strdup (name) : NULL;
 }

@@ -13,6 +13,11 @@ void gb_graph_zoom_flame_back (GbGraph *graph);
 void gb_graph_highlight_flame (GbGraph *graph, const char *text);
 void gb_graph_set_flame_width (GbGraph *graph, guint width);
 
+/* An edit: reads the stack that the cursor is in, or else the first, as @walk says. */
+void gb_graph_set_walk (GbGraph *graph, GbWalk walk);
+/* The name of the frame that the cursor is on, or of its module; NULL if it is on none that has one. */
+char *gb_graph_get_cursor_subject (GbGraph *graph, gboolean of_module);
+
 /* The flame graph of the present view, or NULL. */
 const GbFlame *gb_graph_get_flame (GbGraph *graph);
 /* The node of the present view that the cursor is on, or NULL. */

@@ -16,8 +16,7 @@ append_key_of_ancestor (GString *cell, const GbPivot *pivot, const GbLayout *lay
   if (node->kind == GB_NODE_GROUP)
     gb_pivot_append_key (pivot, node, &layout->fields[field].cell_format, GB_NOTATION_PLAIN, cell);
   else
-    gb_slice_append_value (pivot->slice, layout->fields[field].column, &layout->fields[field].cell_format,
-                           gb_value_from_cell (node->key), GB_NOTATION_PLAIN, cell);
+    gb_pivot_append_frames (pivot, node, cell);
   if (node->kind == GB_NODE_ITSELF)
     g_string_append (cell, GB_STACK_ITSELF);
 }

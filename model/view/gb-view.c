@@ -239,5 +239,8 @@ gb_view_explain_emptiness (const GbView *view)
   if (slice->n_rows == 0)
     return g_strdup (slice->n_rows_in_view == 0 ? _ ("Nothing was recorded in the visible time.")
                                                 : _ ("The filter leaves no rows in the visible time."));
+  if (view->outline->pivot->root->n_rows == 0)
+    return g_strdup_printf (_ ("No stack in the visible time has %s."),
+                            gb_layout_get_walk (gb_view_get_layout (view)).subject);
   return NULL;
 }

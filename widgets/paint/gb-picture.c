@@ -54,12 +54,14 @@ paint_title (const GbPen *pen, const GbView *view, int width)
   const GbPlan *plan = view->request->plan;
   const GbTrace *trace = view->request->trace;
   g_autofree char *name = g_filename_display_basename (gb_trace_get_path (trace));
-  g_autofree char *title = g_strdup_printf ("%s — %s — %s%s%s%s", plan->table->name, plan->preset->name, name,
-                                            gb_trace_get_info (trace)->simulated ? _ (" (simulated)") : "",
-                                            plan->preset->filter == NULL ? ""
-                                            : plan->preset->filter_keeps ? _ (" — keeping ")
-                                                                         : _ (" — hiding "),
-                                            plan->preset->filter != NULL ? plan->preset->filter : "");
+  g_autofree char *walk = gb_walk_get_title (gb_layout_get_walk (&plan->layout));
+  g_autofree char *title =
+    g_strdup_printf ("%s — %s — %s%s%s%s", plan->table->name, walk != NULL ? walk : plan->preset->name, name,
+                     gb_trace_get_info (trace)->simulated ? _ (" (simulated)") : "",
+                     plan->preset->filter == NULL ? ""
+                     : plan->preset->filter_keeps ? _ (" — keeping ")
+                                                  : _ (" — hiding "),
+                     plan->preset->filter != NULL ? plan->preset->filter : "");
 
   gb_pen_set_text (pen, title, width - 2 * MARGIN);
   gb_pen_show_text (pen, pen->theme.ink, 1, MARGIN, TITLE_HEIGHT / 2.0);

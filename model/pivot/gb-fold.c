@@ -1,0 +1,309 @@
+#include "model/pivot/gb-fold.h"
+
+#include "model/base/gb-hash.h"
+#include "model/base/gb-text.h"
+#include "model/trace/gb-stacks.h"
+
+#define FLUSH_BYTES 65536
+#define NO_TEXT "(none)"
+#define SPEEDSCOPE_SCHEMA "https://www.speedscope.app/file-format-schema.json"
+
+/* Its frames are listed again from one of its rows, which costs far less memory than keeping them. */
+typedef struct
+{
+  GbPartial total;
+  guint32 row;
+} Stack;
+
+typedef struct
+{
+  const GbPivot *pivot;
+  const GbLayout *layout;
+  GbFoldFormat format;
+  GbMeasure weight;
+  GArray *stacks;
+
+  GPtrArray *frame_texts;     /* as they are written */
+  GHashTable *frames_by_text; /* 1 + the frame */
+  GbIdMap frames_by_name;     /* 1 + the frame, by string id */
+  GbIdMap *frames_by_cell;    /* the same for each key */
+  guint32 root_name;
+
+  GArray *names;  /* scratch */
+  GArray *frames; /* of the last row that was listed */
+
+  GString *out;
+  GbWriteFunc write;
+  gpointer user_data;
+} Fold;
+
+static guint32
+add_frame (const Fold *fold, const char *name)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (fold->format == GB_FOLD_SPEEDSCOPE)
+    gb_text_append_json (text, *name != '\0' ? name : NO_TEXT);
+  else
+    {
+      gb_text_append_printable (text, *name != '\0' ? name : NO_TEXT);
+      g_strdelimit (text->str, ";", ':');
+    }
+
+  guint32 known = GPOINTER_TO_UINT (g_hash_table_lookup (fold->frames_by_text, text->str));
+
+  if (known != 0)
+    return known;
+  g_hash_table_insert (fold->frames_by_text, text->str, GUINT_TO_POINTER (fold->frame_texts->len + 1));
+  g_ptr_array_add (fold->frame_texts, g_string_free (g_steal_pointer (&text), FALSE));
+  return fold->frame_texts->len;
+}
+
+static void
+list_group (const Fold *fold, guint key, gint64 cell)
+{
+  const GbField *field = &fold->layout->fields[key];
+  guint32 *known = gb_id_map_slot (&fold->frames_by_cell[key], cell);
+
+  if (*known == 0)
+    {
+      g_autoptr (GString) text = g_string_new (NULL);
+      GbFormat format =
+        gb_format_new_exact (gb_type_is_share (field->column->type) ? GB_TYPE_NUMBER : field->column->type);
+
+      /* A bare number says little. */
+      if (gb_type_is_numeric (field->column->type))
+        g_string_printf (text, "%s ", field->column->name);
+      gb_format_append (text, &format, gb_value_from_cell (cell), fold->pivot->slice->trace,
+                        GB_NOTATION_PLAIN);
+      *known = add_frame (fold, g_strchomp (text->str));
+    }
+  g_array_append_vals (fold->frames, &(guint32){ *known - 1 }, 1);
+}
+
+static void
+list_stack (Fold *fold, guint key, guint32 leaf)
+{
+  const GbMeasure *measure = &fold->pivot->measures[key];
+  const GbWalker *walker = fold->pivot->walkers[key];
+
+  gb_walker_list (walker != NULL ? walker : &(GbWalker){ .tree = measure->tree }, leaf, fold->names);
+  for (guint i = 0; i < fold->names->len; i++)
+    {
+      guint32 name = g_array_index (fold->names, guint32, i);
+
+      if (name == fold->root_name && fold->names->len > 1)
+        continue;
+
+      guint32 *known = gb_id_map_slot (&fold->frames_by_name, name);
+
+      if (*known == 0)
+        *known = add_frame (fold, gb_strings_get (measure->strings, name));
+      g_array_append_vals (fold->frames, &(guint32){ *known - 1 }, 1);
+    }
+}
+
+static void
+list_frames (Fold *fold, guint32 row)
+{
+  g_array_set_size (fold->frames, 0);
+  for (guint key = 0; key < fold->layout->n_keys; key++)
+    {
+      const GbMeasure *measure = &fold->pivot->measures[key];
+
+      if (measure->type == GB_TYPE_TREE && measure->cells[row] != GB_NULL)
+        list_stack (fold, key, measure->cells[row]);
+      else
+        list_group (fold, key, measure->cells[row]);
+    }
+}
+
+/* Rows with the same cells need listing only once; rows with other cells may still read the same. */
+static void
+add_up (Fold *fold)
+{
+  const GbPivot *pivot = fold->pivot;
+  g_autofree gint64 *cells = g_new (gint64, fold->layout->n_keys + 1);
+  g_auto (GbIdMap) by_cells = { 0 };
+  g_auto (GbIdMap) by_frames = { 0 };
+
+  for (guint32 i = 0; i < pivot->root->n_rows; i++)
+    {
+      guint32 row = pivot->rows[i];
+
+      for (guint key = 0; key < fold->layout->n_keys; key++)
+        cells[key] = pivot->measures[key].cells[row];
+
+      guint32 *stack = gb_id_map_slot (&by_cells, gb_hash (cells, fold->layout->n_keys * sizeof (gint64), 0));
+
+      if (*stack == 0)
+        {
+          list_frames (fold, row);
+
+          guint32 *alike = gb_id_map_slot (
+            &by_frames, gb_hash (fold->frames->data, fold->frames->len * sizeof (guint32), 0));
+
+          if (*alike == 0)
+            *alike = g_array_append_vals (fold->stacks, &(Stack){ .row = row }, 1)->len;
+          *stack = *alike;
+        }
+
+      GbPartial part = gb_measure_gather (&fold->weight, &row, 1);
+
+      gb_measure_merge (&fold->weight, &g_array_index (fold->stacks, Stack, *stack - 1).total, &part);
+    }
+}
+
+static void
+drop_empty_stacks (const Fold *fold)
+{
+  Stack *stacks = (Stack *) (gpointer) fold->stacks->data;
+  guint count = 0;
+
+  for (guint i = 0; i < fold->stacks->len; i++)
+    if (gb_value_to_double (gb_measure_finish (&fold->weight, &stacks[i].total)) > 0)
+      stacks[count++] = stacks[i];
+  g_array_set_size (fold->stacks, count);
+}
+
+static void
+append_amount (const Fold *fold, const GbPartial *total)
+{
+  GbValue amount = gb_measure_finish (&fold->weight, total);
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (amount.kind == GB_VALUE_REAL)
+    g_string_append (fold->out,
+                     g_ascii_formatd (digits, sizeof digits, "%.15g", CLAMP (amount.real, 0, G_MAXDOUBLE)));
+  else
+    g_string_append_printf (fold->out, "%" G_GINT64_FORMAT, amount.integer);
+}
+
+static gboolean
+flush (const Fold *fold, gsize least_bytes, GError **error)
+{
+  if (fold->out->len < least_bytes)
+    return TRUE;
+
+  gboolean written = fold->write (fold->out, fold->user_data, error);
+
+  g_string_truncate (fold->out, 0);
+  return written;
+}
+
+static gboolean
+write_folded (Fold *fold, GError **error)
+{
+  for (guint i = 0; i < fold->stacks->len; i++)
+    {
+      const Stack *stack = &g_array_index (fold->stacks, Stack, i);
+
+      list_frames (fold, stack->row);
+      for (guint frame = 0; frame < fold->frames->len; frame++)
+        {
+          g_string_append (fold->out, fold->frame_texts->pdata[g_array_index (fold->frames, guint32, frame)]);
+          g_string_append_c (fold->out, frame + 1 < fold->frames->len ? ';' : ' ');
+        }
+      append_amount (fold, &stack->total);
+      g_string_append_c (fold->out, '\n');
+      if (!flush (fold, FLUSH_BYTES, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static const char *
+get_speedscope_unit (const Fold *fold)
+{
+  GbType type = gb_aggregate_get_result_type (fold->weight.aggregate, fold->weight.type);
+
+  if (type == GB_TYPE_DURATION || type == GB_TYPE_CPU_SHARE)
+    return "nanoseconds";
+  return type == GB_TYPE_SIZE ? "bytes" : "none";
+}
+
+static gboolean
+write_speedscope (Fold *fold, const char *title, const char *unit, GError **error)
+{
+  GString *out = fold->out;
+  GbPartial total = { 0 };
+
+  g_string_append (out, "{\"$schema\": \"" SPEEDSCOPE_SCHEMA
+                        "\", \"exporter\": \"Goldbar\",\n\"shared\": {\"frames\": [");
+  for (guint i = 0; i < fold->frame_texts->len; i++)
+    g_string_append_printf (out, "%s\n{\"name\": %s}", i > 0 ? "," : "",
+                            (const char *) fold->frame_texts->pdata[i]);
+  gb_text_append_json (g_string_append (out, "]},\n\"profiles\": [{\"type\": \"sampled\", \"name\": "),
+                       title);
+  g_string_append_printf (out, ", \"unit\": \"%s\", \"samples\": [", unit);
+  for (guint i = 0; i < fold->stacks->len; i++)
+    {
+      list_frames (fold, g_array_index (fold->stacks, Stack, i).row);
+      g_string_append (out, i > 0 ? ",\n[" : "\n[");
+      for (guint frame = 0; frame < fold->frames->len; frame++)
+        {
+          char digits[16];
+
+          g_snprintf (digits, sizeof digits, frame > 0 ? ",%u" : "%u",
+                      g_array_index (fold->frames, guint32, frame));
+          g_string_append (out, digits);
+        }
+      g_string_append_c (out, ']');
+      if (!flush (fold, FLUSH_BYTES, error))
+        return FALSE;
+    }
+  g_string_append (out, "],\n\"weights\": [");
+  for (guint i = 0; i < fold->stacks->len; i++)
+    {
+      g_string_append (out, i > 0 ? "," : "");
+      append_amount (fold, &g_array_index (fold->stacks, Stack, i).total);
+      gb_measure_merge (&fold->weight, &total, &g_array_index (fold->stacks, Stack, i).total);
+    }
+  g_string_append (out, "],\n\"startValue\": 0, \"endValue\": ");
+  append_amount (fold, &total);
+  g_string_append (out, "}]}\n");
+  return TRUE;
+}
+
+gboolean
+gb_fold_write (const GbPivot *pivot, const GbLayout *layout, GbFoldFormat format, const char *title,
+               GbWriteFunc write, gpointer user_data, GError **error)
+{
+  int field = gb_layout_find_additive (layout);
+  g_autoptr (GArray) stacks = g_array_new (FALSE, FALSE, sizeof (Stack));
+  g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GArray) frames = g_array_sized_new (FALSE, FALSE, sizeof (guint32), 1);
+  g_autoptr (GPtrArray) frame_texts = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GHashTable) frames_by_text = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autofree GbIdMap *frames_by_cell = g_new0 (GbIdMap, layout->n_keys + 1);
+  g_autoptr (GString) out = g_string_new (NULL);
+  Fold fold = {
+    pivot,
+    layout,
+    format,
+    field >= 0 ? pivot->measures[field] : (GbMeasure){ GB_AGGREGATE_COUNT, GB_TYPE_NUMBER },
+    stacks,
+    frame_texts,
+    frames_by_text,
+    .frames_by_cell = frames_by_cell,
+    .root_name = gb_strings_intern (gb_trace_get_strings (pivot->slice->trace), GB_STACK_ROOT),
+    .names = names,
+    .frames = frames,
+    .out = out,
+    .write = write,
+    .user_data = user_data,
+  };
+
+  add_up (&fold);
+  drop_empty_stacks (&fold);
+
+  gboolean written =
+    (format == GB_FOLD_FOLDED ? write_folded (&fold, error)
+                              : write_speedscope (&fold, title, get_speedscope_unit (&fold), error)) &&
+    flush (&fold, 1, error);
+
+  gb_id_map_clear (&fold.frames_by_name);
+  for (guint key = 0; key < layout->n_keys; key++)
+    gb_id_map_clear (&frames_by_cell[key]);
+  return written;
+}

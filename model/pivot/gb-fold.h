@@ -1,0 +1,18 @@
+/* A pivot as the list of its distinct stacks, each with its amount: what other profile viewers read. A stack
+ * is a row's keys from the first on, a tree key giving a frame for each step of its walk. */
+#pragma once
+
+#include "model/pivot/gb-pivot.h"
+
+typedef enum
+{
+  GB_FOLD_FOLDED,     /* "a;b;c 12", a line each */
+  GB_FOLD_SPEEDSCOPE, /* speedscope's JSON, with one sampled profile */
+} GbFoldFormat;
+
+typedef gboolean (*GbWriteFunc) (const GString *text, gpointer user_data, GError **error);
+
+/* The amounts are those of gb_layout_find_additive() for @layout, which groups as the pivot's does, in the
+ * cells' own units. Stacks with an amount of 0 or less are left out, and so is [Root]. It opens no node. */
+gboolean gb_fold_write (const GbPivot *pivot, const GbLayout *layout, GbFoldFormat format, const char *title,
+                        GbWriteFunc write, gpointer user_data, GError **error);
