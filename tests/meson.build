@@ -62,5 +62,6 @@ foreach name : ['window', 'window-waits', 'window-workspace']
 endforeach
 
 subdir('events')
+subdir('stacks')
 subdir('symbols')
 subdir('perf')
