@@ -5,6 +5,7 @@
 
 #include "import/archive/gb-zipped-trace.h"
 #include "import/etl/gb-etl-reader.h"
+#include "import/gb-event-loader.h"
 #include "import/kernel/gb-kernel.h"
 #include "import/perf/gb-perf.h"
 #include "import/symbols/gb-symbol-finder.h"
@@ -61,6 +62,8 @@ open_store (const Import *import, const char *store_path, GError **error)
   GbTrace *trace = store != NULL ? gb_trace_new (store, import->path, error) : NULL;
   g_autofree char *symbols = g_strconcat (import->path, ".Symbols", NULL);
 
+  if (trace != NULL && !gb_event_loader_attach (trace, NULL, error))
+    g_clear_pointer (&trace, gb_trace_unref);
   /* Symbols that were put beside the trace are meant for it, and need no asking. */
   if (trace != NULL && g_file_test (symbols, G_FILE_TEST_IS_DIR))
     gb_trace_set_resolver (trace, gb_symbol_finder_new (&(GbSymbolOptions){ .trace_path = import->path }));

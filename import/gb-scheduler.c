@@ -274,6 +274,8 @@ leave (GbScheduler *scheduler, const GbSchedulerEvent *event)
       row.cells[CPU] = event->cpu;
       write_first_state (scheduler, thread, &row, RUN, event->time_ns, GB_EDGE_CLOSED);
     }
+  /* If its switch-in is missing, a readying belongs to the wait before that. */
+  thread->readying.is_readying &= thread->where != OFF_CPU;
   thread->where =
     gb_bits_unpack (GB_DEPARTURE_STATE, event->departure) == GB_THREAD_TERMINATED ? UNKNOWN : OFF_CPU;
   thread->left_ns = event->time_ns;
@@ -406,7 +408,10 @@ gb_scheduler_finish (GbScheduler *scheduler, const gint64 *last_records_ns, gint
     {
       const Thread *thread = find_thread (scheduler, id);
 
-      if (thread != NULL && (thread->where == UNSEEN || thread->where == OFF_CPU))
+      if (thread != NULL &&
+          (thread->where == OFF_CPU ||
+           (thread->where == UNSEEN &&
+            (thread->life.is_listed || thread->life.was_sampled || thread->readying.is_readying))))
         write_last_state (scheduler, id, thread, end_ns);
     }
   gb_chunk_writer_flush (scheduler->rows);

@@ -5,6 +5,13 @@
     <file>presets/precise.wpaProfile</file>
     <file>presets/thread-states.wpaProfile</file>
     <file>presets/wait-chain.wpaProfile</file>
+    <file>presets/generic-events.wpaProfile</file>
+    <file>presets/kernel-events.wpaProfile</file>
+    <file>presets/activities.wpaProfile</file>
+    <file>presets/marks.wpaProfile</file>
+    <file>presets/processes.wpaProfile</file>
+    <file>presets/threads.wpaProfile</file>
+    <file>presets/images.wpaProfile</file>
     <file>catalog/overview.wpaProfile</file>
     <file>catalog/waits.wpaProfile</file>
     <file>catalog/high-cpu.wpaProfile</file>

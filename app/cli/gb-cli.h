@@ -31,6 +31,9 @@ extern const GbCommand gb_command_info;
 extern const GbCommand gb_command_tables;
 extern const GbCommand gb_command_pivot;
 extern const GbCommand gb_command_why;
+extern const GbCommand gb_command_dump;
+extern const GbCommand gb_command_processes;
+extern const GbCommand gb_command_system;
 extern const GbCommand gb_command_render;
 extern const GbCommand gb_command_demo;
 

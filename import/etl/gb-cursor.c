@@ -53,7 +53,13 @@ gb_cursor_ansi (GbCursor *cursor)
 void
 gb_cursor_skip_sid (GbCursor *cursor, guint pointer_size)
 {
-  if (gb_cursor_u32 (cursor) == 0)
+  static const guint8 zeros[16];
+  gsize token_size = (gsize) 2 * pointer_size;
+  /* Some writers blank the two pointers, and still write the SID, which starts with its revision. */
+  gboolean has_blank_token = cursor->size > token_size && memcmp (cursor->data, zeros, token_size) == 0 &&
+                             cursor->data[token_size] == 1;
+
+  if (gb_cursor_u32 (cursor) == 0 && !has_blank_token)
     return;
   gb_cursor_take (cursor, 2 * pointer_size - 4 + 1);
 

@@ -1,5 +1,6 @@
 #include "import/kernel/gb-kernel.h"
 
+#include "import/kernel/gb-event-tracker.h"
 #include "import/kernel/gb-image-tracker.h"
 #include "import/kernel/gb-machine-tracker.h"
 #include "import/kernel/gb-process-tracker.h"
@@ -17,6 +18,7 @@ gb_kernel_new (const GbEtlHeader *header, GbTally *tally, GbStoreWriter *writer,
 
   *kernel = (GbKernel){ header, tally, writer, scratch_folder, cancellable };
   kernel->span = gb_span_tracker_new (header);
+  kernel->events = gb_event_tracker_new (kernel);
   kernel->machine = gb_machine_tracker_new (kernel);
   kernel->processes = gb_process_tracker_new (kernel);
   kernel->images = gb_image_tracker_new (kernel);
@@ -37,6 +39,7 @@ gb_kernel_free (GbKernel *kernel)
   gb_image_tracker_free (kernel->images);
   gb_process_tracker_free (kernel->processes);
   gb_machine_tracker_free (kernel->machine);
+  gb_event_tracker_free (kernel->events);
   gb_span_tracker_free (kernel->span);
   g_free (kernel);
 }
@@ -45,6 +48,7 @@ void
 gb_kernel_add (GbKernel *kernel, GbRecord *record)
 {
   gb_span_tracker_add (kernel->span, record);
+  gb_event_tracker_add (kernel->events, record);
   switch (record->group)
     {
     case GB_GROUP_PROCESS:
@@ -129,6 +133,8 @@ gb_kernel_finish (GbKernel *kernel, GError **error)
   if (!gb_stack_table_resolve (kernel->stack_table, error) ||
       !gb_sample_tracker_finish (kernel->samples, error) ||
       !gb_switch_tracker_finish (kernel->switches, error))
+    return FALSE;
+  if (!gb_event_tracker_finish (kernel->events, error))
     return FALSE;
   gb_process_tracker_finish (kernel->processes);
   gb_stack_table_finish (kernel->stack_table);

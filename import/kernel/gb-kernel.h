@@ -6,6 +6,7 @@
 #include "import/etl/gb-record.h"
 #include "model/store/gb-store-writer.h"
 
+typedef struct GbEventTracker GbEventTracker;
 typedef struct GbImageTracker GbImageTracker;
 typedef struct GbMachineTracker GbMachineTracker;
 typedef struct GbProcessTracker GbProcessTracker;
@@ -24,6 +25,7 @@ typedef struct
   GCancellable *cancellable;
 
   GbSpanTracker *span;
+  GbEventTracker *events;
   GbMachineTracker *machine;
   GbProcessTracker *processes;
   GbImageTracker *images;

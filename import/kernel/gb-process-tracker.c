@@ -301,8 +301,8 @@ gb_process_tracker_describe_threads (const GbProcessTracker *tracker, GbSchedule
         gb_scheduler_describe_thread (
           scheduler, lifetime->stored_id,
           (GbThreadLife){ lifetime->start_ns, lifetime->end_ns,
-                          lifetime->os_id == GB_IDLE_ID || lifetime->os_id == GB_NO_ID,
-                          thread->was_sampled });
+                          lifetime->os_id == GB_IDLE_ID || lifetime->os_id == GB_NO_ID, thread->was_sampled,
+                          lifetime->described });
     }
 }
 

@@ -297,6 +297,26 @@ gb_stack_tracker_add (GbStackTracker *tracker, GbRecord *record)
 }
 
 void
+gb_stack_tracker_add_item (GbStackTracker *tracker, const GbRecord *record, gint64 ticks,
+                           const GbEventStack *item)
+{
+  GbRecord addresses = { .pointer_size = item->pointer_size,
+                         .payload = { item->addresses, (gsize) item->n_addresses * item->pointer_size } };
+  Walk walk = { ticks, record->process_id, record->thread_id, SIDE_USER, item->is_key, item->key };
+
+  if (!item->is_key && item->n_addresses == 0)
+    return;
+  if (!item->is_key)
+    walk.frames = read_frames (tracker, &addresses);
+  if (walk.frames.starts_in_kernel)
+    walk.side = SIDE_KERNEL;
+  /* A user half with a match id comes on a later event, and completes the kernel halves before it. */
+  else if (item->match_id != 0)
+    walk.ticks = get_thread (tracker, walk.tid, record->cpu)->last_kernel_ticks;
+  join (tracker, &walk, record);
+}
+
+void
 gb_stack_tracker_finish (GbStackTracker *tracker)
 {
   gb_tally_add_unplaced (tracker->kernel->tally, GB_DEFECT_UNDEFINED_STACK_KEY,

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "import/events/gb-event-record.h"
 #include "import/gb-spool.h"
 #include "import/kernel/gb-kernel.h"
 
@@ -28,4 +29,7 @@ void gb_stack_tracker_expect (GbStackTracker *tracker, const GbRecord *event, gu
 void gb_stack_tracker_stop_waiting (GbStackTracker *tracker, guint32 tid);
 
 void gb_stack_tracker_add (GbStackTracker *tracker, GbRecord *record);
+/* A stack that @record itself carries, for the event of its thread at @ticks. */
+void gb_stack_tracker_add_item (GbStackTracker *tracker, const GbRecord *record, gint64 ticks,
+                                const GbEventStack *item);
 void gb_stack_tracker_finish (GbStackTracker *tracker);

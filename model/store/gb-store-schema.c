@@ -3,7 +3,8 @@
 #include "model/base/gb-hash.h"
 
 /* Ids count from 0 without gaps. A NULL start or end lies outside the recording.
- * Chunked tables: sample, those of gb-switch.h, and the three that hold stacks (see gb-stacks.h). */
+ * Chunked tables: sample, those of gb-switch.h and gb-events.h, and the three that hold stacks (see
+ * gb-stacks.h). */
 const char gb_store_schema[] =
   "CREATE TABLE seal (version, source, checksum);"
   "CREATE TABLE recording (events, os_build, cpus, pointer_size, lost_events, lost_buffers, cpu_mhz, clock,"
@@ -18,6 +19,7 @@ const char gb_store_schema[] =
   "CREATE TABLE frame_name (frame, name);"
   "CREATE TABLE image (process, module, base, start_ns, end_ns);"
   "CREATE TABLE service (id INTEGER PRIMARY KEY, process, tag, name, display_name);"
+  "CREATE TABLE event_kind (id INTEGER PRIMARY KEY, bytes_base64, count);"
   "CREATE TABLE chunk (table_name, first_row, n_rows, start_ns, end_ns);"
   "CREATE TABLE chunk_data (table_name, column_name, first_row, checksum, data,"
   "  UNIQUE (table_name, column_name, first_row));";
@@ -55,8 +57,9 @@ add_table (sqlite3 *db, const char *table, guint64 *hash)
 gboolean
 gb_store_compute_seal (sqlite3 *db, gint64 *seal)
 {
-  static const char *const tables[] = { "recording",  "defect",     "process", "thread",  "module",
-                                        "module_pdb", "frame_name", "image",   "service", "chunk" };
+  static const char *const tables[] = { "recording", "defect",     "process",    "thread",
+                                        "module",    "module_pdb", "frame_name", "image",
+                                        "service",   "event_kind", "chunk" };
   guint64 hash = 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)

@@ -5,7 +5,10 @@
 #include <sqlite3.h>
 
 /* Raise it whenever the schema, or what the import puts in it, changes: older stores are then rebuilt. */
-#define GB_STORE_VERSION 2
+#define GB_STORE_VERSION 4
+
+/* Pages are kept with the chunks' data, under this name. */
+#define GB_STORE_PAGES "page"
 
 extern const char gb_store_schema[];
 

@@ -154,6 +154,17 @@ gb_store_writer_add_row (GbStoreWriter *writer, const char *table, const GbStore
   insert_row (writer, table, cells, n_cells, NULL);
 }
 
+void
+gb_store_writer_add_page (GbStoreWriter *writer, guint32 page, const GByteArray *bytes)
+{
+  const GbStoreCell cells[] = { GB_STORE_TEXT (GB_STORE_PAGES),
+                                GB_STORE_TEXT (""),
+                                { page },
+                                { (gint64) gb_hash (bytes->data, bytes->len, page) } };
+
+  insert_row (writer, "chunk_data", cells, G_N_ELEMENTS (cells), bytes);
+}
+
 gboolean
 gb_store_writer_commit (GbStoreWriter *writer, const char *source, GError **error)
 {

@@ -28,6 +28,9 @@ typedef struct
 void gb_store_writer_add_row (GbStoreWriter *writer, const char *table, const GbStoreCell *cells,
                               guint n_cells);
 
+/* Pages hold bytes that are no cells, such as payloads. */
+void gb_store_writer_add_page (GbStoreWriter *writer, guint32 page, const GByteArray *bytes);
+
 /* @source identifies the recording; gb_store_open() must be given the same. */
 gboolean gb_store_writer_commit (GbStoreWriter *writer, const char *source, GError **error);
 

@@ -144,26 +144,51 @@ gb_store_count_rows (const GbStore *store, const char *table)
   return n_chunks > 0 ? chunks[n_chunks - 1].first_row + chunks[n_chunks - 1].n_rows : 0;
 }
 
-static gboolean
-read_chunk (sqlite3 *db, const char *table, const char *column, const GbChunk *chunk, gint64 *values)
+/* NULL unless the data, in the second column, matches its checksum. */
+static sqlite3_stmt *
+find_data (sqlite3 *db, const char *table, const char *column, guint32 first_row)
 {
   static const char sql[] =
     "SELECT checksum, data FROM chunk_data WHERE table_name = ? AND column_name = ? AND first_row = ?";
   g_autoptr (sqlite3_stmt) row = NULL;
 
   if (sqlite3_prepare_v2 (db, sql, -1, &row, NULL) != SQLITE_OK)
-    return FALSE;
+    return NULL;
   sqlite3_bind_text (row, 1, table, -1, SQLITE_STATIC);
   sqlite3_bind_text (row, 2, column, -1, SQLITE_STATIC);
-  sqlite3_bind_int64 (row, 3, chunk->first_row);
+  sqlite3_bind_int64 (row, 3, first_row);
   if (sqlite3_step (row) != SQLITE_ROW)
-    return FALSE;
+    return NULL;
 
   const guint8 *data = sqlite3_column_blob (row, 1);
-  gsize size = sqlite3_column_bytes (row, 1);
 
-  return gb_hash (data, size, chunk->first_row) == (guint64) sqlite3_column_int64 (row, 0) &&
-         gb_chunk_decode (data, size, chunk->n_rows, values);
+  return gb_hash (data, sqlite3_column_bytes (row, 1), first_row) == (guint64) sqlite3_column_int64 (row, 0)
+           ? g_steal_pointer (&row)
+           : NULL;
+}
+
+static gboolean
+read_chunk (sqlite3 *db, const char *table, const char *column, const GbChunk *chunk, gint64 *values)
+{
+  g_autoptr (sqlite3_stmt) row = find_data (db, table, column, chunk->first_row);
+
+  return row != NULL &&
+         gb_chunk_decode (sqlite3_column_blob (row, 1), sqlite3_column_bytes (row, 1), chunk->n_rows, values);
+}
+
+GBytes *
+gb_store_read_page (GbStore *store, guint32 page, GError **error)
+{
+  sqlite3 *db = g_async_queue_pop (store->connections);
+  sqlite3_stmt *row = find_data (db, GB_STORE_PAGES, "", page);
+  GBytes *bytes =
+    row != NULL ? g_bytes_new (sqlite3_column_blob (row, 1), sqlite3_column_bytes (row, 1)) : NULL;
+
+  sqlite3_finalize (row);
+  g_async_queue_push (store->connections, db);
+  if (bytes == NULL)
+    gb_store_fail (store, error);
+  return bytes;
 }
 
 gboolean

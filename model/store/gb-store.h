@@ -35,6 +35,8 @@ gboolean gb_store_read_chunk (GbStore *store, const char *table, const char *col
 /* All of a column: gb_store_count_rows() values, for g_free(). */
 gint64 *gb_store_read_column (GbStore *store, const char *table, const char *column, GError **error);
 
+GBytes *gb_store_read_page (GbStore *store, guint32 page, GError **error);
+
 /* Reports damage that a reader found in the values themselves. Returns FALSE. */
 gboolean gb_store_fail (const GbStore *store, GError **error);
 

@@ -2,18 +2,25 @@
 
 #include <glib/gi18n.h>
 
+#include "model/analysis/gb-table-activities.h"
 #include "model/analysis/gb-table-chain.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
+#include "model/tables/gb-table-events.h"
 #include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
 #include "model/tables/gb-table-states.h"
+#include "model/tables/gb-table-system.h"
 
 const GbTable *const *
 gb_tables_list (void)
 {
   static const GbTable *const tables[] = { &gb_table_sampled, &gb_table_precise, &gb_table_thread_states,
-                                           &gb_table_wait_chain, NULL };
+                                           &gb_table_wait_chain,
+                                           /* System Activity */
+                                           &gb_table_generic_events, &gb_table_activities, &gb_table_marks,
+                                           &gb_table_processes, &gb_table_threads, &gb_table_images,
+                                           &gb_table_kernel_events, NULL };
 
   return tables;
 }
@@ -117,6 +124,8 @@ gb_label_boolean (gint64 value, GString *out)
 gboolean
 gb_table_is_recorded (const GbTable *table, const GbTrace *trace)
 {
+  if (table->is_recorded != NULL)
+    return table->is_recorded (trace);
   return table->stored == NULL || gb_store_count_rows (gb_trace_get_store (trace), table->stored) > 0;
 }
 

@@ -87,6 +87,20 @@ typedef struct
   gboolean is_path; /* every wake is drawn, not only the selected one */
 } GbThreadRoles;
 
+/* For a table whose rows have fields of their own. */
+typedef struct
+{
+  const GbColumn *schema; /* equal in the rows whose fields have the same names */
+  /* The name that @column has in the rows of @schema, or NULL. */
+  const char *(*name_column) (const GbTrace *trace, gint64 schema, const GbColumn *column);
+
+  /* Adds GbDetails on one row, given its cells in these two columns. */
+  const GbColumn *kind;
+  const GbColumn *body;
+  gboolean (*describe) (GbTrace *trace, gint64 kind, gint64 body, GArray *details, GArray *bytes,
+                        GError **error);
+} GbFieldRoles;
+
 /* A switch on the graph that hides the rows that match a query. */
 typedef struct
 {
@@ -110,8 +124,9 @@ struct GbTable
   GbRows *(*derive) (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error);
   /* For a table whose columns depend on its subject: the table to use in its place, which lives for ever. */
   const GbTable *(*specialize) (const char *subject);
-  const char *subject_help; /* how to get a subject, if the table needs one */
-  const GbColumn *present;  /* 0 for the rows that are not in the table; may be NULL */
+  const char *subject_help;                       /* how to get a subject, if the table needs one */
+  gboolean (*is_recorded) (const GbTrace *trace); /* NULL if the stored table tells */
+  const GbColumn *present;                        /* 0 for the rows that are not in the table; may be NULL */
 
   const GbColumn *columns;
   guint n_columns;
@@ -124,6 +139,7 @@ struct GbTable
 
   const GbColumn *stroke; /* may be NULL */
   GbThreadRoles threads;
+  const GbFieldRoles *fields;        /* may be NULL */
   const GbQuickFilter *quick_filter; /* may be NULL */
 };
 

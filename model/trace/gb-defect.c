@@ -53,6 +53,9 @@ static const struct
   [GB_DEFECT_NO_SAMPLE_PERIOD] = { "no-sample-period", FALSE,
                                    N_ ("The sampling period was not recorded. Weights assume 1 ms, the "
                                        "default of Windows.") },
+  [GB_DEFECT_BAD_EXTENDED_ITEM] = { "bad-extended-item", TRUE,
+                                    N_ ("An event’s schema, stack or other extra data is damaged. The event "
+                                        "was kept, with those bytes as its payload.") },
   [GB_DEFECT_BROKEN_SWITCH_CHAIN] = { "broken-switch-chain", FALSE,
                                       N_ ("The thread that left a CPU is not the one that entered it, so a "
                                           "switch is missing. That run adds no CPU usage.") },

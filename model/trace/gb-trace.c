@@ -116,6 +116,8 @@ load_process (sqlite3_stmt *row, gpointer user_data)
                       gb_strings_intern (trace->strings, name), sqlite3_column_int64 (row, 0) == 0 };
 
   g_array_append_val (trace->processes, process);
+  append (trace, GB_LOOKUP_PROCESS, process.text);
+  append (trace, GB_LOOKUP_PROCESS_NAME, process.name);
 }
 
 static const Process *

@@ -7,7 +7,8 @@ typedef struct
   GbFocus *focus;
   const GbPivot *pivot;
   GbRange range;
-  const gint64 *threads;
+  const gint64 *threads; /* may be NULL */
+  const gint64 *schemas; /* may be NULL */
   const gint64 *starts;
   const gint64 *ends;
   const gint64 *wait_starts; /* these three may be NULL */
@@ -24,7 +25,14 @@ add_row (Search *search, guint32 row)
 {
   GbFocus *focus = search->focus;
 
-  search->is_mixed |= search->n_rows++ > 0 && focus->thread != search->threads[row];
+  gboolean is_first = search->n_rows++ == 0;
+
+  focus->row = is_first ? row : GB_NULL;
+  if (search->schemas != NULL)
+    focus->schema = is_first || focus->schema == search->schemas[row] ? search->schemas[row] : GB_NULL;
+  if (search->threads == NULL)
+    return;
+  search->is_mixed |= !is_first && focus->thread != search->threads[row];
   focus->thread = search->threads[row];
   focus->extent = (GbRange){ MIN (focus->extent.start_ns, search->starts[row]),
                              MAX (focus->extent.end_ns, search->ends[row]) };
@@ -53,6 +61,15 @@ add_line (const GbLine *line, gpointer user_data)
     add_row (search, search->pivot->rows[line->node->first + i]);
 }
 
+static gint64
+find_common_schema (const gint64 *schemas, guint32 n_rows)
+{
+  for (guint32 i = 1; schemas != NULL && i < n_rows; i++)
+    if (schemas[i] != schemas[0])
+      return GB_NULL;
+  return schemas != NULL && n_rows > 0 ? schemas[0] : GB_NULL;
+}
+
 gboolean
 gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *selection, guint64 picked,
                GbRange range, GCancellable *cancellable, GError **error)
@@ -67,7 +84,11 @@ gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *sele
   guint32 row;
 
   *focus = GB_NO_FOCUS;
-  if (roles->thread == NULL || (picked == 0 && selection->paths.size == 0 && !selection->inverted))
+  if (slice->table->fields != NULL && slice->table->fields->schema != NULL &&
+      (search.schemas = gb_slice_load (slice, slice->table->fields->schema, cancellable, error)) == NULL)
+    return FALSE;
+  focus->schema = find_common_schema (search.schemas, slice->n_rows);
+  if (picked == 0 && selection->paths.size == 0 && !selection->inverted)
     return TRUE;
   for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
     if (columns[i] != NULL && (*cells[i] = gb_slice_load (slice, columns[i], cancellable, error)) == NULL)

@@ -1,4 +1,4 @@
-/* The thread and the wait that the selected rows stand for, which is what the user can ask about. */
+/* The row, the thread and the wait that the selected rows stand for, which is what the user can ask about. */
 #pragma once
 
 #include "model/pivot/gb-selection.h"
@@ -12,9 +12,12 @@ typedef struct
   GbRange wait; /* the longest; an idle wait only if there is no other */
   gint64 waker;
   gint64 evidence;
+  gint64 row;    /* of the slice, if just one is selected */
+  gint64 schema; /* that the selected rows share; with none selected, that all do */
 } GbFocus;
 
-#define GB_NO_FOCUS ((GbFocus){ GB_NULL, .waker = GB_NULL, .evidence = GB_NULL })
+#define GB_NO_FOCUS                                                                                          \
+  ((GbFocus){ GB_NULL, .waker = GB_NULL, .evidence = GB_NULL, .row = GB_NULL, .schema = GB_NULL })
 
 /* @picked is the path of one row that stands in for @selection, or 0. Waits are compared within @range. */
 gboolean gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *selection,

@@ -370,7 +370,7 @@ drop_unrecorded_graphs (const GbTrace *trace, GPtrArray *graphs)
     if (!gb_table_is_recorded (gb_tables_find_by_guid (((GbGraphState *) graphs->pdata[i])->guid), trace))
       g_ptr_array_remove_index (graphs, i);
   ((GbGraphState *) graphs->pdata[0])->display = GB_DISPLAY_BOTH;
-  if (graphs->len == 1)
+  if (graphs->len < 3)
     ((GbGraphState *) graphs->pdata[0])->graph_height = GB_USUAL_GRAPH_HEIGHT;
 }
 

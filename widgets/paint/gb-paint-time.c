@@ -1,10 +1,13 @@
 #include "widgets/paint/gb-paint-time.h"
+#include "model/trace/gb-events.h"
 
 #include <math.h>
 
 #define ACTIVITY_STRIP 4
 #define HATCH_PITCH 9
 #define LABEL_GAP 8
+#define FLAG_SIZE 5
+#define BADGE_WIDTH 420
 
 static char *
 format_time (const GbTimelineState *timeline, gint64 time_ns, double precision_ns)
@@ -152,7 +155,46 @@ gb_paint_time_marks (const GbPen *pen, const GbTimelineState *timeline, const Gb
       paint_line (pen, axis, timeline->selection.start_ns, pen->theme.accent, 1, height);
       paint_line (pen, axis, timeline->selection.end_ns, pen->theme.accent, 1, height);
     }
+  if (timeline->activity != NULL && gb_range_length (timeline->activity->extent) == 0)
+    paint_line (pen, axis, timeline->activity->extent.start_ns, pen->theme.accent, 1, height);
   paint_line (pen, axis, timeline->hover_ns, pen->theme.ink, 0.55, height);
+}
+
+static const GArray *
+get_marks (const GbTimelineState *timeline)
+{
+  return gb_trace_get_events (timeline->trace) != NULL ? gb_trace_get_events (timeline->trace)->marks : NULL;
+}
+
+static const GbMark *
+find_hovered_mark (const GbTimelineState *timeline, const GbAxis *axis)
+{
+  const GArray *marks = get_marks (timeline);
+
+  for (guint i = 0; marks != NULL && timeline->hover_ns != GB_NULL && i < marks->len; i++)
+    if (fabs (gb_axis_get_x (axis, g_array_index (marks, GbMark, i).time_ns) -
+              gb_axis_get_x (axis, timeline->hover_ns)) <= FLAG_SIZE)
+      return &g_array_index (marks, GbMark, i);
+  return NULL;
+}
+
+static void
+paint_flags (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis, double height)
+{
+  const GArray *marks = get_marks (timeline);
+
+  for (guint i = 0; marks != NULL && i < marks->len; i++)
+    {
+      gint64 time_ns = g_array_index (marks, GbMark, i).time_ns;
+
+      if (!gb_range_touches (axis->range, time_ns, time_ns))
+        continue;
+      cairo_move_to (pen->cr, round (gb_axis_get_x (axis, time_ns)) + 0.5, height);
+      cairo_rel_line_to (pen->cr, -FLAG_SIZE, -1.8 * FLAG_SIZE);
+      cairo_rel_line_to (pen->cr, 2 * FLAG_SIZE, 0);
+    }
+  gb_pen_set_color (pen, gb_theme_get_red (&pen->theme), 1);
+  cairo_fill (pen->cr);
 }
 
 /* Sets the pen's text to the ruler's badge, and returns where it goes: nowhere if there is none. */
@@ -171,13 +213,17 @@ place_badge (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *ax
     }
   else if (timeline->hover_ns != GB_NULL)
     {
-      text = gb_timeline_format_time (timeline, axis, timeline->hover_ns);
+      const GbMark *mark = find_hovered_mark (timeline, axis);
+      g_autofree char *time =
+        gb_timeline_format_time (timeline, axis, mark != NULL ? mark->time_ns : timeline->hover_ns);
+
+      text = g_strjoin (": ", time, mark != NULL ? mark->text : NULL, NULL);
       center = gb_axis_get_x (axis, timeline->hover_ns);
     }
   else
     return (Span){ -1e9, -1e9 };
 
-  double width = gb_pen_set_text (pen, text, -1) + 14;
+  double width = gb_pen_set_text (pen, text, BADGE_WIDTH) + 14;
   double left =
     round (MAX (MIN (center - width / 2, axis->x + axis->width + GB_AXIS_RIGHT_MARGIN - width), 0));
 
@@ -219,6 +265,7 @@ gb_paint_ruler (const GbPen *pen, const GbTimelineState *timeline, const GbAxis 
     gb_pen_fill (pen, pen->theme.accent, span.right - span.left > 1 ? 0.2 : 1, span.left, 0,
                  span.right - span.left, height);
   paint_ticks (pen, timeline, axis, height, place_badge (pen, timeline, axis, &is_length));
+  paint_flags (pen, timeline, axis, height);
   if (timeline->hover_ns != GB_NULL)
     gb_pen_fill (pen, pen->theme.ink, 0.55, round (gb_axis_get_x (axis, timeline->hover_ns)), height - 10, 1,
                  10);

@@ -70,6 +70,18 @@ find_gap (const GbTableHeader *self)
                        : gb_columns_count (self->columns);
 }
 
+/* An event's own name for a numbered field, or NULL. */
+static const char *
+get_field_name (const GbTableHeader *self, const GbField *field)
+{
+  const GbView *view = gb_graph_get_view (self->graph);
+  const GbFieldRoles *roles = self->columns->plan->table->fields;
+
+  return view != NULL && roles != NULL && roles->name_column != NULL
+           ? roles->name_column (view->request->trace, view->focus.schema, field->column)
+           : NULL;
+}
+
 static void
 draw_title (const GbCellPen *pen, const GbColumnPlace *place, gconstpointer user_data)
 {
@@ -81,6 +93,10 @@ draw_title (const GbCellPen *pen, const GbColumnPlace *place, gconstpointer user
   const char *aggregate =
     field->aggregate != GB_AGGREGATE_NONE ? gb_aggregate_get_label (field->aggregate) : "";
   const char *unit = field->group_format.wall_clock ? "" : field->group_format.unit_name;
+  const char *own_name = get_field_name (self, field);
+
+  unit = own_name != NULL ? field->column->name : unit;
+
   g_autofree char *detail =
     g_strconcat (aggregate, *aggregate != '\0' && *unit != '\0' ? " · " : "", unit, NULL);
   gboolean is_sorted = field->sort != GB_SORT_NONE;
@@ -90,9 +106,9 @@ draw_title (const GbCellPen *pen, const GbColumnPlace *place, gconstpointer user
 
   line.middle = *detail != '\0' ? height * 0.32 : height / 2.0;
 
-  int taken =
-    gb_cell_draw_text (&line, field->column->name, GB_INK_BOLD | (is_right ? GB_INK_RIGHT : 0),
-                       is_right ? place->x + place->width - GB_CELL_PADDING - width : x, width, NULL);
+  int taken = gb_cell_draw_text (
+    &line, own_name != NULL ? own_name : field->column->name, GB_INK_BOLD | (is_right ? GB_INK_RIGHT : 0),
+    is_right ? place->x + place->width - GB_CELL_PADDING - width : x, width, NULL);
 
   if (*detail != '\0')
     {

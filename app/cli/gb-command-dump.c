@@ -1,0 +1,150 @@
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#include "app/cli/gb-cli.h"
+#include "app/cli/gb-event-text.h"
+#include "import/events/gb-event-kind.h"
+#include "import/gb-event-stream.h"
+#include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
+#include "model/trace/gb-events.h"
+
+typedef struct
+{
+  const char *head;
+  void (*append) (GString *out, const GbEventText *text);
+  const char *tail;
+} Format;
+
+typedef struct
+{
+  Format format;
+  GbRange range;
+  char **providers;
+
+  GbTrace *trace;
+  GHashTable *schemas; /* by kind; NULL for one that is not wanted */
+  GbDecodedEvent decoded;
+  GString *line;
+} Dump;
+
+static gboolean
+is_wanted (const Dump *dump, const GbEventKind *kind, const GbEventSchema *schema)
+{
+  for (char **name = dump->providers; name != NULL && *name != NULL; name++)
+    {
+      GbGuid guid;
+
+      if (gb_guid_parse (*name, &guid)
+            ? gb_guid_equal (&guid, &kind->provider)
+            : schema->provider_name != NULL && gb_text_names_match (*name, schema->provider_name))
+        return TRUE;
+    }
+  return dump->providers == NULL;
+}
+
+static gboolean
+print_event (const GbRecord *record, const GbEventRecord *event, gpointer user_data)
+{
+  Dump *dump = user_data;
+  GbEventDecoder *decoder = gb_trace_get_events (dump->trace)->decoder;
+  const GbEventSchema *schema = NULL;
+
+  if (!gb_range_touches (dump->range, record->time_ns, record->time_ns))
+    return TRUE;
+  if (!g_hash_table_lookup_extended (dump->schemas, &event->kind, NULL, (gpointer *) &schema))
+    {
+      schema = decoder->find (decoder, &event->kind);
+      schema = is_wanted (dump, &event->kind, schema) ? schema : NULL;
+      g_hash_table_insert (dump->schemas, gb_event_kind_copy (&event->kind), (gpointer) schema);
+    }
+  if (schema == NULL)
+    return TRUE;
+  decoder->decode (schema, &event->kind, event->payload, event->payload_size, TRUE, &dump->decoded);
+  dump->format.append (dump->line, &(GbEventText){ dump->trace, record, event, schema, &dump->decoded });
+  fputs (dump->line->str, stdout);
+  g_string_truncate (dump->line, 0);
+  return !ferror (stdout);
+}
+
+static gboolean
+print_events (GbTrace *trace, gpointer user_data, GError **error)
+{
+  g_autoptr (GHashTable) schemas =
+    g_hash_table_new_full (gb_event_kind_hash, gb_event_kind_equal, g_free, NULL);
+  Dump *dump = user_data;
+  /* The head waits for the first event, so that a failure prints nothing. */
+  g_autoptr (GString) line = g_string_new (dump->format.head);
+
+  dump->trace = trace;
+  dump->schemas = schemas;
+  dump->line = line;
+
+  gboolean is_read = gb_event_stream_read (trace, print_event, dump, error);
+
+  gb_decoded_event_clear (&dump->decoded);
+  if (is_read)
+    printf ("%s%s", line->str, dump->format.tail);
+  if (is_read && gb_trace_is_damaged (trace))
+    gb_cli_complain (
+      _ ("data was lost or damaged in this trace, so events are missing; see “goldbar-cli info”"));
+  return is_read;
+}
+
+static gboolean
+choose_format (const char *name, Format *format, GError **error)
+{
+  static const char *const names[] = { "csv", "json", "jsonl", "xml", NULL };
+  static const Format formats[] = {
+    { gb_event_csv_header, gb_event_append_csv, "" },
+    { "", gb_event_append_json, "" },
+    { "", gb_event_append_json, "" },
+    { "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Events>\n", gb_event_append_xml, "</Events>\n" },
+  };
+
+  for (guint i = 0; names[i] != NULL; i++)
+    if (name == NULL || g_ascii_strcasecmp (name, names[i]) == 0)
+      {
+        *format = formats[i];
+        return TRUE;
+      }
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no format “%s”; the nearest is “%s”"), name,
+               gb_text_nearest (name, names));
+  return FALSE;
+}
+
+static gboolean
+run (char **arguments, GError **error)
+{
+  g_autofree char *format = NULL;
+  g_autofree char *range = NULL;
+  g_auto (GStrv) providers = NULL;
+  const GOptionEntry options[] = {
+    { "format", 0, 0, G_OPTION_ARG_FILENAME, &format, N_ ("csv (the default), json for JSON Lines, or xml"),
+      N_ ("FORMAT") },
+    { "range", 0, 0, G_OPTION_ARG_FILENAME, &range,
+      N_ ("The time to look at, such as 1.5s 2s; by default all"), N_ ("FROM TO") },
+    { "provider", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &providers,
+      N_ ("Only this provider, by name or GUID; may be repeated"), N_ ("NAME") },
+    { NULL },
+  };
+  g_autofree char *path =
+    gb_cli_parse (&gb_command_dump, arguments, (const GOptionEntry *const[]){ options, NULL }, NULL, error);
+  Dump dump = { .range = { -GB_TIME_LIMIT, GB_TIME_LIMIT }, .providers = providers };
+
+  return path != NULL && choose_format (format, &dump.format, error) &&
+         (range == NULL || gb_cli_parse_range (range, &dump.range, error)) &&
+         gb_cli_with_trace (path, print_events, &dump, error);
+}
+
+const GbCommand gb_command_dump = {
+  "dump",
+  "TRACE",
+  N_ ("Print every event, decoded, in time order."),
+  N_ ("Samples, switches and stacks are events too. An event that its schema does not cover has its payload "
+      "in hex.\n\n"
+      "Examples:\n"
+      "  goldbar-cli dump trace.etl --format json --provider Microsoft-Windows-DotNETRuntime\n"
+      "  goldbar-cli dump trace.etl --format xml --manifest mine.man --range 2s 3s\n"),
+  run,
+};

@@ -1,0 +1,48 @@
+#include "model/tables/gb-lifetime-rows.h"
+#include "model/tables/gb-table-system.h"
+
+static GbRows *
+derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error)
+{
+  return gb_lifetime_rows_select (
+    trace, "SELECT id, start_ns, end_ns FROM thread WHERE tid > 0 AND process NOTNULL ORDER BY id",
+    (const char *const[]){ "thread", "start", "end", NULL }, error);
+}
+
+static gboolean
+is_recorded (const GbTrace *trace)
+{
+  return gb_trace_get_info (trace)->n_threads > 0;
+}
+
+static const GbColumn thread = { .stored = "thread" };
+
+static const GbColumn columns[] = {
+  { "Process", "70beb539-3db0-46b5-b417-7eeb1f520e9d", GB_TYPE_TEXT, N_ ("The process, with its id."),
+    .stored = "thread", .lookups = { GB_LOOKUP_THREAD_PROCESS }, .usual_width = 220 },
+  { "Process Name", "2b1971b8-3ed4-472f-ad6e-80d8569447d4", GB_TYPE_TEXT,
+    N_ ("The program. All of its instances group together."), .stored = "thread",
+    .lookups = { GB_LOOKUP_THREAD_PROCESS_NAME }, .usual_width = 180 },
+  { "Thread ID", "cc358559-00e0-40c1-8b00-c031b7cc67e8", GB_TYPE_ID, N_ ("The thread’s id."),
+    .stored = "thread", .lookups = { GB_LOOKUP_THREAD_ID }, .usual_width = 100 },
+  { "Thread Name", "cb796d44-2927-5ac1-d231-4b71904c18f5", GB_TYPE_TEXT,
+    N_ ("The last name that the program gave the thread."), .stored = "thread",
+    .lookups = { GB_LOOKUP_THREAD_NAME }, .usual_width = 160 },
+  { "Thread Start Module", "5b043402-efed-46d9-84bc-fbff69d81f52", GB_TYPE_TEXT,
+    N_ ("The module in which the thread started."), .stored = "thread",
+    .lookups = { GB_LOOKUP_THREAD_START_FRAME, GB_LOOKUP_FRAME_MODULE }, .usual_width = 170 },
+  { "Thread Start Function", "bf979999-e911-4c4a-adce-004553af6ff8", GB_TYPE_TEXT,
+    N_ ("The function in which the thread started; ? without symbols."), .stored = "thread",
+    .lookups = { GB_LOOKUP_THREAD_START_FRAME, GB_LOOKUP_FRAME_FUNCTION }, .usual_width = 180 },
+  GB_LIFETIME_COLUMNS ("a24c016c-2e58-4263-a878-e3931e41bb82", "f3a8ebc5-aa2a-4e2b-941b-3bcc5b8425b3",
+                       "8666bd5a-97a6-4b8f-94b4-f0ac184d98d0", "6d2f4b90-1a7e-4c35-b8d6-9e0a3c57f128",
+                       "6915eddd-0597-4454-bc37-cdd3d9deb1e9"),
+};
+
+const GbTable gb_table_threads = {
+  .name = "Thread Lifetimes",
+  .guid = "a20f1ccd-d67f-4cdf-a186-0fd3f6535f18",
+  .help = N_ ("Each thread, from its start to its end. Many short ones often mean that a pool is missing."),
+  GB_LIFETIME_TABLE,
+  .threads = { &thread },
+};
