@@ -6,7 +6,7 @@
 #include "import/archive/gb-zipped-trace.h"
 #include "import/etl/gb-etl-reader.h"
 #include "import/kernel/gb-kernel.h"
-#include "import/symbols/gb-symbol-finder.h"
+#include "import/symbols/gb-symbol-load.h"
 #include "model/base/gb-error.h"
 #include "model/store/gb-cache.h"
 
@@ -56,13 +56,15 @@ static GbTrace *
 open_store (const Import *import, const char *store_path, GError **error)
 {
   GbStore *store = gb_store_open (store_path, import->identity, error);
-  GbTrace *trace = store != NULL ? gb_trace_new (store, import->path, error) : NULL;
+  g_autoptr (GbTrace) trace = store != NULL ? gb_trace_new (store, import->path, error) : NULL;
   g_autofree char *symbols = g_strconcat (import->path, ".Symbols", NULL);
 
   /* Symbols that were put beside the trace are meant for it, and need no asking. */
-  if (trace != NULL && g_file_test (symbols, G_FILE_TEST_IS_DIR))
-    gb_trace_set_resolver (trace, gb_symbol_finder_new (&(GbSymbolOptions){ .trace_path = import->path }));
-  return trace;
+  if (trace != NULL && g_file_test (symbols, G_FILE_TEST_IS_DIR) &&
+      !gb_symbol_load_into (trace, &(GbSymbolOptions){ .trace_path = import->path }, NULL,
+                            import->options->cancellable, error))
+    return NULL;
+  return g_steal_pointer (&trace);
 }
 
 static GbTrace *

@@ -22,6 +22,7 @@ typedef struct
   GbPlan *plan;
   Picture *picture;
   gboolean is_asked_for; /* in this range */
+  gboolean is_outdated;  /* its picture is of another edition */
 } Thumbnail;
 
 struct _GbThumbnails
@@ -116,6 +117,7 @@ on_computed (GObject *source, GAsyncResult *result, gpointer user_data)
         continue;
       free_picture (thumbnail->picture);
       thumbnail->picture = g_steal_pointer (&charts->pdata[i]);
+      thumbnail->is_outdated = FALSE;
       gtk_widget_queue_draw (thumbnail->area);
     }
 }
@@ -139,8 +141,8 @@ start (gpointer user_data)
   for (guint i = 0; i < self->thumbnails->len; i++)
     {
       Thumbnail *thumbnail = &g_array_index (self->thumbnails, Thumbnail, i);
-      gboolean is_current =
-        thumbnail->picture != NULL && gb_range_equal (thumbnail->picture->chart->range, job.range);
+      gboolean is_current = thumbnail->picture != NULL && !thumbnail->is_outdated &&
+                            gb_range_equal (thumbnail->picture->chart->range, job.range);
 
       thumbnail->is_asked_for = gtk_widget_get_mapped (thumbnail->area);
       g_ptr_array_add (job.plans,
@@ -174,6 +176,14 @@ invalidate (GbThumbnails *self)
 {
   stop (self);
   redraw (self);
+}
+
+static void
+on_trace_changed (GbThumbnails *self)
+{
+  for (guint i = 0; i < self->thumbnails->len; i++)
+    g_array_index (self->thumbnails, Thumbnail, i).is_outdated = TRUE;
+  invalidate (self);
 }
 
 static void
@@ -273,6 +283,7 @@ gb_thumbnails_follow (GbThumbnails *self, GbTimeline *timeline)
   if (self->timeline != NULL)
     g_signal_handlers_disconnect_by_data (self->timeline, self);
   g_set_object (&self->timeline, timeline);
+  gb_signal_follow (timeline, "trace-changed", on_trace_changed, self);
   gb_signal_follow (timeline, "range-changed", invalidate, self);
   gb_signal_follow (timeline, "changed", on_timeline_changed, self);
   invalidate (self);

@@ -8,6 +8,7 @@ symbols_sources = files(
   'gb-symbol-file.c',
   'gb-symbol-finder.c',
   'gb-symbol-folder.c',
+  'gb-symbol-load.c',
   'gb-symbol-path.c',
   'gb-symbol-query.c',
   'gb-symbol-search.c',

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "model/base/gb-strings.h"
-#include "model/store/gb-store.h"
-#include "model/trace/gb-symbol.h"
+#include "model/trace/gb-code-module.h"
+
+/* A cell text, which queries and scripts match, and so never translated. */
+#define GB_UNKNOWN_CODE "?"
 
 /* Cells, one for each stored frame. */
 typedef struct
@@ -13,10 +15,13 @@ typedef struct
   gint64 *functions;
   gint64 *offsets;
   gint64 *names; /* "module!function" */
+  gint64 *source_files;
+  gint64 *source_lines;
+  gint64 *inlined;
 } GbFrameCells;
 
-/* @resolver may be NULL. */
-gboolean gb_frames_load (GbFrameCells *frames, GbStore *store, GbStrings *strings, GbSymbolResolver *resolver,
+/* @modules has GbCodeModules, or is NULL. */
+gboolean gb_frames_load (GbFrameCells *frames, GbStore *store, GbStrings *strings, const GPtrArray *modules,
                          GError **error);
 void gb_frames_clear (GbFrameCells *frames);
 

@@ -1,8 +1,7 @@
 #include "model/trace/gb-trace.h"
 
 #include "model/base/gb-text.h"
-#include "model/trace/gb-frames.h"
-#include "model/trace/gb-stacks.h"
+#include "model/trace/gb-naming.h"
 
 /* Cell texts, which queries and scripts match, and so never translated. */
 #define UNKNOWN_PROCESS "Unknown"
@@ -22,7 +21,10 @@ typedef struct
   gboolean is_idle;
 } Process;
 
-struct GbTrace
+#define FIRST_NAMING_LOOKUP GB_LOOKUP_FRAME_MODULE
+
+/* What all editions share. */
+typedef struct
 {
   char *path;
   GbStore *store;
@@ -32,42 +34,44 @@ struct GbTrace
   GArray *processes;
   GbIdMap process_ranks; /* string id -> rank + 1 */
   guint32 n_ranked;
-  GbSymbolResolver *resolver;
+  GArray *lookups[FIRST_NAMING_LOOKUP];
+} Recording;
+
+struct GbTrace
+{
+  Recording *recording;
+  GbNaming *naming;
   GBytes *events; /* holds a GbEvents; may be NULL */
 
   GMutex memo_lock;
   GPtrArray *memos;
-
-  GMutex lock; /* guards the look-ups that load on first use */
-  GArray *lookups[GB_N_LOOKUPS];
-  gboolean has_frames;
-  GbTree *stack_tree;
 };
 
 static const char *
-keep_text (GbTrace *trace, const char *text)
+keep_text (Recording *recording, const char *text)
 {
-  return text != NULL ? gb_strings_get (trace->strings, gb_strings_intern (trace->strings, text)) : NULL;
+  return text != NULL ? gb_strings_get (recording->strings, gb_strings_intern (recording->strings, text))
+                      : NULL;
 }
 
 static gint64
-text_cell (GbTrace *trace, const char *text)
+text_cell (Recording *recording, const char *text)
 {
-  return gb_text_is_empty (text) ? GB_NULL : (gint64) gb_strings_intern (trace->strings, text);
+  return gb_text_is_empty (text) ? GB_NULL : (gint64) gb_strings_intern (recording->strings, text);
 }
 
 static void
-append (GbTrace *trace, GbLookup lookup, gint64 value)
+append (Recording *recording, GbLookup lookup, gint64 value)
 {
-  g_array_append_val (trace->lookups[lookup], value);
+  g_array_append_val (recording->lookups[lookup], value);
 }
 
 static void
 load_recording (sqlite3_stmt *row, gpointer user_data)
 {
-  GbTrace *trace = user_data;
+  Recording *recording = user_data;
 
-  trace->info = (GbTraceInfo){
+  recording->info = (GbTraceInfo){
     .n_events = sqlite3_column_int64 (row, 0),
     .os_build = sqlite3_column_int64 (row, 1),
     .n_cpus = sqlite3_column_int64 (row, 2),
@@ -75,15 +79,15 @@ load_recording (sqlite3_stmt *row, gpointer user_data)
     .lost_events = sqlite3_column_int64 (row, 4),
     .lost_buffers = sqlite3_column_int64 (row, 5),
     .cpu_mhz = sqlite3_column_int64 (row, 6),
-    .clock = keep_text (trace, gb_store_cell_text (row, 7)),
+    .clock = keep_text (recording, gb_store_cell_text (row, 7)),
     .start_unix_ns = gb_store_cell_number (row, 8),
     .utc_offset_s = sqlite3_column_int (row, 9),
     .full = { sqlite3_column_int64 (row, 10), sqlite3_column_int64 (row, 11) },
     .recorded = { sqlite3_column_int64 (row, 12), sqlite3_column_int64 (row, 13) },
     .simulated = sqlite3_column_int (row, 14),
-    .session = keep_text (trace, gb_store_cell_text (row, 15)),
-    .computer = keep_text (trace, gb_store_cell_text (row, 16)),
-    .architecture = keep_text (trace, gb_store_cell_text (row, 17)),
+    .session = keep_text (recording, gb_store_cell_text (row, 15)),
+    .computer = keep_text (recording, gb_store_cell_text (row, 16)),
+    .architecture = keep_text (recording, gb_store_cell_text (row, 17)),
     .n_processes = sqlite3_column_int64 (row, 18),
     .n_threads = sqlite3_column_int64 (row, 19),
     .n_images = sqlite3_column_int64 (row, 20),
@@ -93,7 +97,7 @@ load_recording (sqlite3_stmt *row, gpointer user_data)
 static void
 load_defect (sqlite3_stmt *row, gpointer user_data)
 {
-  GbTrace *trace = user_data;
+  Recording *recording = user_data;
 
   for (GbDefectKind kind = 0; kind < GB_N_DEFECT_KINDS; kind++)
     if (g_strcmp0 (gb_store_cell_text (row, 0), gb_defect_get_name (kind)) == 0)
@@ -101,69 +105,72 @@ load_defect (sqlite3_stmt *row, gpointer user_data)
         GbDefect defect = { kind, sqlite3_column_int64 (row, 1), gb_store_cell_number (row, 2),
                             gb_store_cell_number (row, 3), gb_store_cell_number (row, 4) };
 
-        g_array_append_val (trace->defects, defect);
+        g_array_append_val (recording->defects, defect);
       }
 }
 
 static void
 load_process (sqlite3_stmt *row, gpointer user_data)
 {
-  GbTrace *trace = user_data;
+  Recording *recording = user_data;
   const char *name =
     gb_text_is_empty (gb_store_cell_text (row, 1)) ? UNKNOWN_PROCESS : gb_store_cell_text (row, 1);
   g_autofree char *text = g_strdup_printf ("%s (%u)", name, (guint) sqlite3_column_int64 (row, 0));
-  Process process = { gb_strings_add_distinct (trace->strings, text),
-                      gb_strings_intern (trace->strings, name), sqlite3_column_int64 (row, 0) == 0 };
+  Process process = { gb_strings_add_distinct (recording->strings, text),
+                      gb_strings_intern (recording->strings, name), sqlite3_column_int64 (row, 0) == 0 };
 
-  g_array_append_val (trace->processes, process);
+  g_array_append_val (recording->processes, process);
 }
 
 static const Process *
-find_process (const GbTrace *trace, gint64 id)
+find_process (const Recording *recording, gint64 id)
 {
-  return id >= 0 && id < trace->processes->len ? &g_array_index (trace->processes, Process, id) : NULL;
+  return id >= 0 && id < recording->processes->len ? &g_array_index (recording->processes, Process, id)
+                                                   : NULL;
 }
 
 static void
 rank_process (sqlite3_stmt *row, gpointer user_data)
 {
-  GbTrace *trace = user_data;
-  const Process *process = find_process (trace, sqlite3_column_int64 (row, 0));
+  Recording *recording = user_data;
+  const Process *process = find_process (recording, sqlite3_column_int64 (row, 0));
 
   if (process == NULL)
     return;
-  *gb_id_map_slot (&trace->process_ranks, process->text) = ++trace->n_ranked;
-  if (gb_id_map_get (&trace->process_ranks, process->name) == 0)
-    *gb_id_map_slot (&trace->process_ranks, process->name) = trace->n_ranked;
+  *gb_id_map_slot (&recording->process_ranks, process->text) = ++recording->n_ranked;
+  if (gb_id_map_get (&recording->process_ranks, process->name) == 0)
+    *gb_id_map_slot (&recording->process_ranks, process->name) = recording->n_ranked;
 }
 
 static gint64
-make_thread_title (GbTrace *trace, const Process *process, gint64 tid, const char *name)
+make_thread_title (Recording *recording, const Process *process, gint64 tid, const char *name)
 {
   g_autoptr (GString) title =
-    g_string_new (process != NULL ? gb_strings_get (trace->strings, process->text) : UNKNOWN_PROCESS);
+    g_string_new (process != NULL ? gb_strings_get (recording->strings, process->text) : UNKNOWN_PROCESS);
 
   if (tid != GB_NULL)
     g_string_append_printf (title, ": %u", (guint) tid);
   if (!gb_text_is_empty (name))
     g_string_append_printf (title, " %s", name);
-  return gb_strings_add_distinct (trace->strings, title->str);
+  return gb_strings_add_distinct (recording->strings, title->str);
 }
 
 static void
 load_thread (sqlite3_stmt *row, gpointer user_data)
 {
-  GbTrace *trace = user_data;
-  const Process *process = find_process (trace, gb_store_cell_number (row, 1));
+  Recording *recording = user_data;
+  const Process *process = find_process (recording, gb_store_cell_number (row, 1));
 
-  append (trace, GB_LOOKUP_THREAD_ID, gb_store_cell_number (row, 0));
-  append (trace, GB_LOOKUP_THREAD_PROCESS, process ? process->text : text_cell (trace, UNKNOWN_PROCESS));
-  append (trace, GB_LOOKUP_THREAD_PROCESS_NAME, process ? process->name : text_cell (trace, UNKNOWN_PROCESS));
-  append (trace, GB_LOOKUP_THREAD_IS_IDLE, process != NULL && process->is_idle);
-  append (trace, GB_LOOKUP_THREAD_NAME, text_cell (trace, gb_store_cell_text (row, 2)));
-  append (trace, GB_LOOKUP_THREAD_TITLE,
-          make_thread_title (trace, process, gb_store_cell_number (row, 0), gb_store_cell_text (row, 2)));
-  append (trace, GB_LOOKUP_THREAD_START_FRAME, gb_store_cell_number (row, 3));
+  append (recording, GB_LOOKUP_THREAD_ID, gb_store_cell_number (row, 0));
+  append (recording, GB_LOOKUP_THREAD_PROCESS,
+          process ? process->text : text_cell (recording, UNKNOWN_PROCESS));
+  append (recording, GB_LOOKUP_THREAD_PROCESS_NAME,
+          process ? process->name : text_cell (recording, UNKNOWN_PROCESS));
+  append (recording, GB_LOOKUP_THREAD_IS_IDLE, process != NULL && process->is_idle);
+  append (recording, GB_LOOKUP_THREAD_NAME, text_cell (recording, gb_store_cell_text (row, 2)));
+  append (recording, GB_LOOKUP_THREAD_TITLE,
+          make_thread_title (recording, process, gb_store_cell_number (row, 0), gb_store_cell_text (row, 2)));
+  append (recording, GB_LOOKUP_THREAD_START_FRAME, gb_store_cell_number (row, 3));
 }
 
 static void
@@ -182,8 +189,8 @@ free_memo (gpointer data)
   g_free (memo);
 }
 
-GbTrace *
-gb_trace_new (GbStore *store, const char *path, GError **error)
+static gboolean
+load_tables (Recording *recording, GError **error)
 {
   static const struct
   {
@@ -198,25 +205,67 @@ gb_trace_new (GbStore *store, const char *path, GError **error)
     { "SELECT id FROM process WHERE pid <> 0 ORDER BY samples DESC, id", rank_process },
     { "SELECT tid, process, name, start_frame FROM thread ORDER BY id", load_thread },
     { "SELECT display_name FROM service ORDER BY id", load_service },
-
   };
-  g_autoptr (GbTrace) trace = g_atomic_rc_box_new0 (GbTrace);
-
-  g_mutex_init (&trace->lock);
-  trace->path = g_strdup (path);
-  trace->store = store;
-  trace->strings = gb_strings_new ();
-  trace->defects = g_array_new (FALSE, FALSE, sizeof (GbDefect));
-  trace->processes = g_array_new (FALSE, FALSE, sizeof (Process));
-  g_mutex_init (&trace->memo_lock);
-  trace->memos = g_ptr_array_new_with_free_func (free_memo);
-  for (GbLookup lookup = 0; lookup < GB_N_LOOKUPS; lookup++)
-    trace->lookups[lookup] = g_array_new (FALSE, FALSE, sizeof (gint64));
 
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
-    if (!gb_store_select (store, steps[i].sql, steps[i].load, trace, error))
-      return NULL;
-  return g_steal_pointer (&trace);
+    if (!gb_store_select (recording->store, steps[i].sql, steps[i].load, recording, error))
+      return FALSE;
+  return TRUE;
+}
+
+/* Takes both. */
+static GbTrace *
+new_trace (Recording *recording, GbNaming *naming)
+{
+  GbTrace *trace = g_atomic_rc_box_new0 (GbTrace);
+
+  trace->recording = recording;
+  trace->naming = naming;
+  g_mutex_init (&trace->memo_lock);
+  trace->memos = g_ptr_array_new_with_free_func (free_memo);
+  return trace;
+}
+
+GbTrace *
+gb_trace_new (GbStore *store, const char *path, GError **error)
+{
+  Recording *recording = g_atomic_rc_box_new0 (Recording);
+
+  recording->path = g_strdup (path);
+  recording->store = store;
+  recording->strings = gb_strings_new ();
+  recording->defects = g_array_new (FALSE, FALSE, sizeof (GbDefect));
+  recording->processes = g_array_new (FALSE, FALSE, sizeof (Process));
+  for (GbLookup lookup = 0; lookup < FIRST_NAMING_LOOKUP; lookup++)
+    recording->lookups[lookup] = g_array_new (FALSE, FALSE, sizeof (gint64));
+
+  g_autoptr (GbTrace) trace = new_trace (recording, gb_naming_new (store, recording->strings, NULL, NULL));
+
+  return load_tables (recording, error) ? g_steal_pointer (&trace) : NULL;
+}
+
+GbTrace *
+gb_trace_new_edition (const GbTrace *trace)
+{
+  GbTrace *edition = new_trace (g_atomic_rc_box_acquire (trace->recording), gb_naming_ref (trace->naming));
+
+  edition->events = trace->events != NULL ? g_bytes_ref (trace->events) : NULL;
+  return edition;
+}
+
+static void
+clear_recording (gpointer data)
+{
+  Recording *recording = data;
+
+  for (GbLookup lookup = 0; lookup < FIRST_NAMING_LOOKUP; lookup++)
+    g_array_unref (recording->lookups[lookup]);
+  gb_id_map_clear (&recording->process_ranks);
+  g_array_unref (recording->processes);
+  g_array_unref (recording->defects);
+  gb_strings_free (recording->strings);
+  gb_store_free (recording->store);
+  g_free (recording->path);
 }
 
 static void
@@ -224,21 +273,11 @@ clear_trace (gpointer data)
 {
   GbTrace *trace = data;
 
-  for (GbLookup lookup = 0; lookup < GB_N_LOOKUPS; lookup++)
-    g_array_unref (trace->lookups[lookup]);
-  g_clear_pointer (&trace->stack_tree, gb_tree_free);
   g_ptr_array_unref (trace->memos);
-  g_clear_pointer (&trace->events, g_bytes_unref);
   g_mutex_clear (&trace->memo_lock);
-  if (trace->resolver != NULL)
-    trace->resolver->free (trace->resolver);
-  gb_id_map_clear (&trace->process_ranks);
-  g_array_unref (trace->processes);
-  g_array_unref (trace->defects);
-  gb_strings_free (trace->strings);
-  gb_store_free (trace->store);
-  g_free (trace->path);
-  g_mutex_clear (&trace->lock);
+  g_clear_pointer (&trace->events, g_bytes_unref);
+  gb_naming_unref (trace->naming);
+  g_atomic_rc_box_release_full (trace->recording, clear_recording);
 }
 
 GbTrace *
@@ -256,27 +295,27 @@ gb_trace_unref (GbTrace *trace)
 const char *
 gb_trace_get_path (const GbTrace *trace)
 {
-  return trace->path;
+  return trace->recording->path;
 }
 
 const GbTraceInfo *
 gb_trace_get_info (const GbTrace *trace)
 {
-  return &trace->info;
+  return &trace->recording->info;
 }
 
 const GbDefect *
 gb_trace_get_defects (const GbTrace *trace, guint *n_defects)
 {
-  *n_defects = trace->defects->len;
-  return (gconstpointer) trace->defects->data;
+  *n_defects = trace->recording->defects->len;
+  return (gconstpointer) trace->recording->defects->data;
 }
 
 gboolean
 gb_trace_is_damaged (const GbTrace *trace)
 {
-  for (guint i = 0; i < trace->defects->len; i++)
-    if (gb_defect_is_damage (g_array_index (trace->defects, GbDefect, i).kind))
+  for (guint i = 0; i < trace->recording->defects->len; i++)
+    if (gb_defect_is_damage (g_array_index (trace->recording->defects, GbDefect, i).kind))
       return TRUE;
   return FALSE;
 }
@@ -284,19 +323,40 @@ gb_trace_is_damaged (const GbTrace *trace)
 GbStore *
 gb_trace_get_store (const GbTrace *trace)
 {
-  return trace->store;
+  return trace->recording->store;
 }
 
 GbStrings *
 gb_trace_get_strings (const GbTrace *trace)
 {
-  return trace->strings;
+  return trace->recording->strings;
+}
+
+static void
+replace_naming (GbTrace *trace, const GPtrArray *modules, GbStackTags *tags)
+{
+  GbNaming *naming = gb_naming_new (trace->recording->store, trace->recording->strings, modules, tags);
+
+  gb_naming_unref (trace->naming);
+  trace->naming = naming;
 }
 
 void
-gb_trace_set_resolver (GbTrace *trace, GbSymbolResolver *resolver)
+gb_trace_set_modules (GbTrace *trace, const GPtrArray *modules)
 {
-  trace->resolver = resolver;
+  replace_naming (trace, modules, gb_naming_get_tags (trace->naming));
+}
+
+const GPtrArray *
+gb_trace_get_modules (const GbTrace *trace)
+{
+  return gb_naming_get_modules (trace->naming);
+}
+
+void
+gb_trace_set_stack_tags (GbTrace *trace, GbStackTags *tags)
+{
+  replace_naming (trace, gb_naming_get_modules (trace->naming), tags);
 }
 
 void
@@ -340,55 +400,19 @@ gb_trace_remember (GbTrace *trace, const char *key, GBytes *result)
   g_ptr_array_add (trace->memos, g_memdup2 (&memo, sizeof memo));
 }
 
-static gboolean
-load_frames (GbTrace *trace, GError **error)
-{
-  g_auto (GbFrameCells) frames = { 0 };
-
-  if (!gb_frames_load (&frames, trace->store, trace->strings, trace->resolver, error))
-    return FALSE;
-  g_array_append_vals (trace->lookups[GB_LOOKUP_FRAME_MODULE], frames.modules, frames.count);
-  g_array_append_vals (trace->lookups[GB_LOOKUP_FRAME_FUNCTION], frames.functions, frames.count);
-  g_array_append_vals (trace->lookups[GB_LOOKUP_FRAME_RVA], frames.offsets, frames.count);
-  g_array_append_vals (trace->lookups[GB_LOOKUP_FRAME_NAME], frames.names, frames.count);
-  trace->has_frames = TRUE;
-  return TRUE;
-}
-
-static gboolean
-load_stacks (GbTrace *trace, GError **error)
-{
-  g_autofree gint64 *nodes = NULL;
-  GbTree *tree = gb_stacks_load (trace->store, trace->strings,
-                                 (gconstpointer) trace->lookups[GB_LOOKUP_FRAME_NAME]->data, &nodes, error);
-
-  if (tree == NULL)
-    return FALSE;
-  g_array_append_vals (trace->lookups[GB_LOOKUP_STACK_NODE], nodes,
-                       gb_store_count_rows (trace->store, "stack"));
-  g_atomic_pointer_set (&trace->stack_tree, tree);
-  return TRUE;
-}
-
-static gboolean
-load_on_first_use (GbTrace *trace, GbLookup lookup, GError **error)
-{
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace->lock);
-
-  if (!trace->has_frames && !load_frames (trace, error))
-    return FALSE;
-  return lookup != GB_LOOKUP_STACK_NODE || trace->stack_tree != NULL || load_stacks (trace, error);
-}
-
 gboolean
 gb_trace_look_up (GbTrace *trace, GbLookup lookup, gint64 *values, gsize count, GError **error)
 {
-  if (lookup >= GB_LOOKUP_FRAME_MODULE && !load_on_first_use (trace, lookup, error))
+  const gint64 *cells;
+  guint32 n_cells;
+
+  if (lookup < FIRST_NAMING_LOOKUP)
+    {
+      cells = (gconstpointer) trace->recording->lookups[lookup]->data;
+      n_cells = trace->recording->lookups[lookup]->len;
+    }
+  else if ((cells = gb_naming_load (trace->naming, lookup, &n_cells, error)) == NULL)
     return FALSE;
-
-  const gint64 *cells = (gconstpointer) trace->lookups[lookup]->data;
-  guint64 n_cells = trace->lookups[lookup]->len;
-
   for (gsize i = 0; i < count; i++)
     values[i] = (guint64) values[i] < n_cells ? cells[values[i]] : GB_NULL;
   return TRUE;
@@ -404,24 +428,30 @@ gb_trace_look_up_thread (GbTrace *trace, GbLookup lookup, gint64 thread)
 const GbTree *
 gb_trace_get_stack_tree (const GbTrace *trace)
 {
-  return g_atomic_pointer_get (&trace->stack_tree);
+  return gb_naming_get_tree (trace->naming, GB_LOOKUP_STACK_NODE);
+}
+
+const GbTree *
+gb_trace_get_tagged_tree (const GbTrace *trace)
+{
+  return gb_naming_get_tree (trace->naming, GB_LOOKUP_STACK_TAGGED_NODE);
 }
 
 gint32
 gb_trace_get_process_rank (const GbTrace *trace, guint32 string_id)
 {
-  return (gint32) gb_id_map_get (&trace->process_ranks, string_id) - 1;
+  return (gint32) gb_id_map_get (&trace->recording->process_ranks, string_id) - 1;
 }
 
 GDateTime *
 gb_trace_get_wall_time (const GbTrace *trace, gint64 time_ns, guint32 *nanoseconds)
 {
-  GbInt128 unix_ns = (GbInt128) trace->info.start_unix_ns + time_ns;
+  GbInt128 unix_ns = (GbInt128) trace->recording->info.start_unix_ns + time_ns;
 
-  if (trace->info.start_unix_ns == GB_NULL || unix_ns < 0)
+  if (trace->recording->info.start_unix_ns == GB_NULL || unix_ns < 0)
     return NULL;
 
-  g_autoptr (GTimeZone) zone = g_time_zone_new_offset (trace->info.utc_offset_s);
+  g_autoptr (GTimeZone) zone = g_time_zone_new_offset (trace->recording->info.utc_offset_s);
   g_autoptr (GDateTime) utc = g_date_time_new_from_unix_utc ((gint64) (unix_ns / GB_NS_PER_S));
 
   *nanoseconds = unix_ns % GB_NS_PER_S;

@@ -1,11 +1,15 @@
 /* An opened recording: its store, what is known of it as a whole, and the look-ups that turn stored ids into
- * cells. Reference-counted and thread-safe. */
+ * cells. Reference-counted and thread-safe.
+ *
+ * A trace never changes once it is shared. Symbols, stack tags and schemas go into a new edition of it, in
+ * which every stored id and string id means the same. */
 #pragma once
 
 #include "model/base/gb-strings.h"
 #include "model/store/gb-store.h"
+#include "model/tags/gb-stack-tags.h"
+#include "model/trace/gb-code-module.h"
 #include "model/trace/gb-defect.h"
-#include "model/trace/gb-symbol.h"
 #include "model/trace/gb-tree.h"
 
 typedef struct GbTrace GbTrace;
@@ -49,7 +53,12 @@ typedef enum
   GB_LOOKUP_FRAME_FUNCTION,
   GB_LOOKUP_FRAME_RVA,
   GB_LOOKUP_FRAME_NAME,
+  GB_LOOKUP_FRAME_SOURCE_FILE,
+  GB_LOOKUP_FRAME_SOURCE_LINE,
+  GB_LOOKUP_FRAME_INLINED,
   GB_LOOKUP_STACK_NODE,
+  GB_LOOKUP_STACK_TAG,
+  GB_LOOKUP_STACK_TAGGED_NODE,
   GB_N_LOOKUPS
 } GbLookup;
 
@@ -58,8 +67,15 @@ GbTrace *gb_trace_new (GbStore *store, const char *path, GError **error);
 GbTrace *gb_trace_ref (GbTrace *trace);
 void gb_trace_unref (GbTrace *trace);
 
-/* Takes @resolver, which then names the frames. Before the trace is used or shared. */
-void gb_trace_set_resolver (GbTrace *trace, GbSymbolResolver *resolver);
+/* It has the names and events of @trace, and remembers nothing. This costs no time. */
+GbTrace *gb_trace_new_edition (const GbTrace *trace);
+
+/* The GbCodeModules whose symbols name the frames; NULL if none were looked for. Setting copies the list,
+ * before the trace is shared. */
+void gb_trace_set_modules (GbTrace *trace, const GPtrArray *modules);
+const GPtrArray *gb_trace_get_modules (const GbTrace *trace);
+/* In place of the built-in tags, before the trace is shared. */
+void gb_trace_set_stack_tags (GbTrace *trace, GbStackTags *tags);
 
 /* The trace's generic events and their schemas. Setting takes over @events, before the trace is shared. */
 typedef struct GbEvents GbEvents;
@@ -87,6 +103,8 @@ gint64 gb_trace_look_up_thread (GbTrace *trace, GbLookup lookup, gint64 thread);
 
 /* NULL until GB_LOOKUP_STACK_NODE has been used. */
 const GbTree *gb_trace_get_stack_tree (const GbTrace *trace);
+/* The same for GB_LOOKUP_STACK_TAGGED_NODE. */
+const GbTree *gb_trace_get_tagged_tree (const GbTrace *trace);
 
 /* For the text of a process or a process name, its place among the busiest, from 0; else -1. It fixes the
  * colour. */

@@ -2,6 +2,7 @@
 
 #include "model/base/gb-signal.h"
 #include "model/base/gb-text.h"
+#include "model/view/gb-succession.h"
 
 struct _GbGraph
 {
@@ -20,6 +21,7 @@ struct _GbGraph
   guint search_serial;
 
   GbView *view;
+  GbSuccession *succession; /* from the view before, if that was of another edition */
   GError *error;
   /* One job runs at a time, as the next reuses its pivot. */
   GCancellable *job;
@@ -46,6 +48,7 @@ typedef struct
   GWeakRef graph; /* so that closing a graph ends it at once */
   GbViewRequest *request;
   GbView *previous;
+  GbSuccession *succession;
   guint search_serial;
 } Job;
 
@@ -65,7 +68,31 @@ free_job (gpointer data)
   g_weak_ref_clear (&job->graph);
   g_clear_pointer (&job->request, gb_view_request_free);
   g_clear_pointer (&job->previous, gb_view_unref);
+  g_clear_pointer (&job->succession, gb_succession_free);
   g_free (job);
+}
+
+/* The new rows must be known before the user's place can be moved to them, so the view is computed twice, on
+ * one pivot. */
+static GbView *
+compute_new_edition (Job *job, GCancellable *cancellable, GError **error)
+{
+  GbViewRequest *request = job->request;
+  GbViewRequest *bare =
+    gb_view_request_new (request->trace, request->plan, request->range, request->chart_width);
+
+  gb_id_map_copy (&bare->series, &request->series);
+
+  g_autoptr (GbView) draft = gb_view_compute (bare, job->previous, cancellable, error);
+
+  if (draft != NULL)
+    job->succession =
+      gb_succession_new (job->previous->outline, draft->outline->pivot, request, cancellable, error);
+  if (job->succession == NULL)
+    return NULL;
+  gb_succession_apply (job->succession, &request->expansion, &request->series, &request->selection,
+                       &request->search_from);
+  return gb_view_compute (g_steal_pointer (&job->request), draft, cancellable, error);
 }
 
 static void
@@ -73,7 +100,9 @@ run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
   GError *error = NULL;
-  GbView *view = gb_view_compute (g_steal_pointer (&job->request), job->previous, cancellable, &error);
+  GbView *view = job->previous != NULL && job->previous->request->trace != job->request->trace
+                   ? compute_new_edition (job, cancellable, &error)
+                   : gb_view_compute (g_steal_pointer (&job->request), job->previous, cancellable, &error);
 
   if (view != NULL)
     g_task_return_pointer (task, view, (GDestroyNotify) gb_view_unref);
@@ -138,6 +167,11 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer user_data)
     {
       g_clear_pointer (&self->view, gb_view_unref);
       self->view = g_steal_pointer (&view);
+      g_clear_pointer (&self->succession, gb_succession_free);
+      self->succession = g_steal_pointer (&job->succession);
+      if (self->succession != NULL)
+        gb_succession_apply (self->succession, &self->state->expansion, &self->state->series,
+                             &self->selection, &self->cursor);
       if (self->was_expanded && !self->is_stale)
         remember_open_runs (self);
       if (has_searched)
@@ -202,6 +236,13 @@ on_range_changed (GbGraph *self)
   g_signal_emit (self, signals[UPDATED], 0);
 }
 
+/* Editions can come faster than views, so the job under way is left to finish. */
+static void
+on_trace_changed (GbGraph *self)
+{
+  refresh (self, AFTER_THIS_JOB);
+}
+
 static void
 on_time_selected (GbGraph *self)
 {
@@ -219,6 +260,7 @@ gb_graph_finalize (GObject *object)
   g_clear_object (&self->job);
   g_clear_handle_id (&self->start_source, g_source_remove);
   g_clear_pointer (&self->view, gb_view_unref);
+  g_clear_pointer (&self->succession, gb_succession_free);
   g_clear_pointer (&self->plan, gb_plan_unref);
   g_clear_error (&self->error);
   gb_selection_clear (&self->selection);
@@ -254,6 +296,7 @@ gb_graph_new (GbTimeline *timeline, const GbGraphState *state)
   self->plan = self->table != NULL ? gb_plan_new (state->preset, self->table) : NULL;
   if (self->plan != NULL)
     self->table = self->plan->table;
+  gb_signal_follow (timeline, "trace-changed", on_trace_changed, self);
   gb_signal_follow (timeline, "range-changed", on_range_changed, self);
   gb_signal_follow (timeline, "selection-changed", on_time_selected, self);
   return self;
@@ -287,6 +330,24 @@ GbView *
 gb_graph_get_view (GbGraph *self)
 {
   return self->view;
+}
+
+guint32
+gb_graph_follow_line (GbGraph *self, const GbOutline *old, guint32 line)
+{
+  const GbOutline *outline = self->view->outline;
+  guint32 found = GB_NO_LINE;
+
+  if (self->succession == NULL || old == outline || line >= old->n_lines)
+    return gb_outline_follow (outline, old, line);
+
+  GbLine was = gb_outline_get_line (old, line);
+
+  if (was.is_row)
+    found = gb_outline_find (outline, was.path);
+  for (const GbNode *node = was.node; found == GB_NO_LINE && node->parent != NULL; node = node->parent)
+    found = gb_outline_find (outline, gb_succession_find_heir (self->succession, node->path));
+  return found;
 }
 
 const GError *

@@ -23,6 +23,8 @@ GbPlan *gb_graph_get_plan (GbGraph *self);
 
 /* NULL until the first is ready. */
 GbView *gb_graph_get_view (GbGraph *self);
+/* As gb_outline_follow(), from the view before to this one, even if its rows have got new names. */
+guint32 gb_graph_follow_line (GbGraph *self, const GbOutline *old, guint32 line);
 const GError *gb_graph_get_error (GbGraph *self);
 /* Whether the view is behind the state. */
 gboolean gb_graph_is_busy (GbGraph *self);

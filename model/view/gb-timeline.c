@@ -18,6 +18,7 @@ G_DEFINE_FINAL_TYPE (GbTimeline, gb_timeline, G_TYPE_OBJECT)
 
 enum
 {
+  TRACE_CHANGED,
   RANGE_CHANGED,
   SELECTION_CHANGED,
   CHANGED,
@@ -42,6 +43,7 @@ static void
 gb_timeline_class_init (GbTimelineClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = gb_timeline_finalize;
+  signals[TRACE_CHANGED] = gb_signal_new ("trace-changed", klass);
   signals[RANGE_CHANGED] = gb_signal_new ("range-changed", klass);
   signals[SELECTION_CHANGED] = gb_signal_new ("selection-changed", klass);
   signals[CHANGED] = gb_signal_new ("changed", klass);
@@ -88,6 +90,17 @@ const GbTimelineState *
 gb_timeline_get (GbTimeline *self)
 {
   return &self->state;
+}
+
+void
+gb_timeline_set_trace (GbTimeline *self, GbTrace *edition)
+{
+  if (edition == self->state.trace)
+    return;
+  gb_trace_unref (self->state.trace);
+  self->state.trace = gb_trace_ref (edition);
+  g_signal_emit (self, signals[TRACE_CHANGED], 0);
+  g_signal_emit (self, signals[CHANGED], 0);
 }
 
 static void

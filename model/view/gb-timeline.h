@@ -1,7 +1,8 @@
 /* What the graphs of one tab share: the visible range and its history, the selected and the highlighted time,
  * the pointer's time, and the times of the selected rows.
  *
- * Signals: "range-changed", "selection-changed", and "changed" after these and after anything else. */
+ * Signals: "trace-changed", "range-changed", "selection-changed", and "changed" after these and after
+ * anything else. */
 #pragma once
 
 #include <glib-object.h>
@@ -34,6 +35,8 @@ typedef struct
 /* With a @range of no length, it starts on the recorded span. */
 GbTimeline *gb_timeline_new (GbTrace *trace, GbRange range);
 const GbTimelineState *gb_timeline_get (GbTimeline *self);
+/* @edition is one of the same trace. */
+void gb_timeline_set_trace (GbTimeline *self, GbTrace *edition);
 
 /* Each is one step of the history, except that a run of scaling and panning counts once. */
 void gb_timeline_zoom_to (GbTimeline *self, GbRange range);

@@ -23,6 +23,7 @@ G_DEFINE_FINAL_TYPE (GbWorkspace, gb_workspace, G_TYPE_OBJECT)
 
 enum
 {
+  TRACE_CHANGED,
   TABS_CHANGED,
   PRESETS_CHANGED,
   NOTES_CHANGED,
@@ -48,6 +49,7 @@ static void
 gb_workspace_class_init (GbWorkspaceClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = gb_workspace_finalize;
+  signals[TRACE_CHANGED] = gb_signal_new ("trace-changed", klass);
   signals[TABS_CHANGED] = gb_signal_new ("tabs-changed", klass);
   signals[PRESETS_CHANGED] = gb_signal_new ("presets-changed", klass);
   signals[NOTES_CHANGED] = gb_signal_new ("notes-changed", klass);
@@ -119,6 +121,18 @@ gb_workspace_get_trace (GbWorkspace *self)
   return self->trace;
 }
 
+void
+gb_workspace_set_trace (GbWorkspace *self, GbTrace *edition)
+{
+  if (edition == self->trace)
+    return;
+  gb_trace_unref (self->trace);
+  self->trace = gb_trace_ref (edition);
+  for (guint i = 0; i < self->tabs->len; i++)
+    gb_timeline_set_trace (gb_analysis_get_timeline (self->tabs->pdata[i]), edition);
+  g_signal_emit (self, signals[TRACE_CHANGED], 0);
+}
+
 GbLibrary *
 gb_workspace_get_library (GbWorkspace *self)
 {
@@ -156,6 +170,7 @@ void
 gb_workspace_insert_tab (GbWorkspace *self, GbAnalysis *tab, guint position)
 {
   g_object_ref (tab);
+  gb_timeline_set_trace (gb_analysis_get_timeline (tab), self->trace);
   g_ptr_array_remove (self->tabs, tab);
   g_ptr_array_insert (self->tabs, (gint) MIN (position, self->tabs->len), tab);
   self->current = tab;

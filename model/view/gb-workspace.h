@@ -1,6 +1,7 @@
 /* The tabs on one trace, the presets at hand, and the notes of the Diagnostic Console.
  *
- * Signals: "tabs-changed" (also when another becomes current), "presets-changed", "notes-changed". */
+ * Signals: "trace-changed", "tabs-changed" (also when another becomes current), "presets-changed",
+ * "notes-changed". */
 #pragma once
 
 #include "model/profile/gb-library.h"
@@ -25,6 +26,8 @@ typedef struct
 /* It has no tabs yet. */
 GbWorkspace *gb_workspace_new (GbTrace *trace);
 GbTrace *gb_workspace_get_trace (GbWorkspace *self);
+/* Shows @edition, of the same trace, in every tab. Each graph keeps the user's place. */
+void gb_workspace_set_trace (GbWorkspace *self, GbTrace *edition);
 GbLibrary *gb_workspace_get_library (GbWorkspace *self);
 void gb_workspace_notify_presets_changed (GbWorkspace *self);
 

@@ -1,0 +1,43 @@
+/* A module as symbols see it: one build of one binary, however many paths it was loaded from, with the places
+ * in it that need names. Immutable and reference-counted. */
+#pragma once
+
+#include "model/store/gb-store.h"
+#include "model/trace/gb-symbol.h"
+
+typedef struct
+{
+  guint32 frame;
+  guint32 offset_index;
+} GbModuleFrame;
+
+typedef struct
+{
+  GbSymbolIdentity identity; /* its texts are GRefStrings */
+  GArray *offsets;           /* guint32, ascending and distinct */
+  GArray *frames;            /* GbModuleFrame */
+  guint32 n_samples;         /* whose own instruction is in it */
+  GbModuleSymbols *symbols;  /* NULL until they are looked for */
+} GbCodeModule;
+
+/* The modules that have frames which the trace does not name by itself, the most sampled first. */
+GPtrArray *gb_code_modules_list (GbStore *store, GError **error);
+/* A list of its own, of the same modules. */
+GPtrArray *gb_code_modules_copy (const GPtrArray *modules);
+guint gb_code_modules_count_loaded (const GPtrArray *modules);
+
+/* A copy of @module that has @symbols, which it takes. */
+GbCodeModule *gb_code_module_with_symbols (const GbCodeModule *module, GbModuleSymbols *symbols);
+GbCodeModule *gb_code_module_ref (GbCodeModule *module);
+void gb_code_module_unref (GbCodeModule *module);
+
+static inline GbSymbolState
+gb_code_module_get_state (const GbCodeModule *module)
+{
+  return module->symbols != NULL ? module->symbols->state : GB_SYMBOLS_NOT_LOADED;
+}
+
+/* How many of its offsets have a function. */
+guint gb_code_module_count_named (const GbCodeModule *module);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbCodeModule, gb_code_module_unref)
