@@ -26,6 +26,7 @@ cli_sources = files(
   'cli/gb-grid.c',
   'cli/gb-question.c',
   'cli/gb-report.c',
+  'cli/gb-schema-options.c',
   'cli/gb-summary.c',
 )
 
@@ -46,6 +47,7 @@ window_sources = files(
   'window/gb-loader.c',
   'window/gb-profile-actions.c',
   'window/gb-recent.c',
+  'window/gb-schema-actions.c',
   'window/gb-settings.c',
   'window/gb-shortcuts.c',
   'window/gb-tab-actions.c',

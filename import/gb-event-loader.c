@@ -25,8 +25,23 @@ add_schema_event (const GbStoredEvent *event, gpointer schemas)
                         event->body.payload_size);
 }
 
-gboolean
-gb_event_loader_attach (GbTrace *trace, const GbSchemaFiles *files, GError **error)
+static void
+add_remembered (GbSchemas *schemas, const char *path, GPtrArray *notes)
+{
+  g_autofree char *folded = g_ascii_strdown (path, -1);
+  gboolean is_format_file = g_str_has_suffix (folded, ".tmf");
+  g_autoptr (GError) error = NULL;
+  gboolean is_used =
+    (is_format_file ? gb_schemas_add_format_files : gb_schemas_add_manifests) (schemas, path, &error);
+
+  if (!is_format_file && g_file_test (path, G_FILE_TEST_IS_DIR))
+    is_used |= gb_schemas_add_format_files (schemas, path, NULL);
+  if (!is_used)
+    g_ptr_array_add (notes, g_strdup (error->message));
+}
+
+GbEvents *
+gb_event_loader_load (GbTrace *trace, const GbSchemaFiles *files, GError **error)
 {
   GbStore *store = gb_trace_get_store (trace);
   GbSchemas *schemas = gb_schemas_new ();
@@ -35,21 +50,32 @@ gb_event_loader_attach (GbTrace *trace, const GbSchemaFiles *files, GError **err
   if (!gb_store_select (store, "SELECT bytes_base64, count FROM event_kind ORDER BY id", load_kind, events,
                         error) ||
       !gb_events_foreach (events, store, GB_SCHEMA_EVENT_TABLE, add_schema_event, schemas, error))
-    return FALSE;
+    return NULL;
   for (char **path = files != NULL ? files->manifests : NULL; path != NULL && *path != NULL; path++)
     if (!gb_schemas_add_manifests (schemas, *path, error))
-      return FALSE;
+      return NULL;
   for (char **path = files != NULL ? files->format_files : NULL; path != NULL && *path != NULL; path++)
     if (!gb_schemas_add_format_files (schemas, *path, error))
-      return FALSE;
+      return NULL;
+  for (char **path = files != NULL ? files->remembered : NULL; path != NULL && *path != NULL; path++)
+    add_remembered (schemas, *path, events->notes);
   if (!gb_events_complete (events, trace, error))
-    return FALSE;
+    return NULL;
   for (guint i = 0; i < gb_schemas_get_notes (schemas)->len; i++)
     g_ptr_array_add (events->notes, g_strdup (gb_schemas_get_notes (schemas)->pdata[i]));
   if (gb_schemas_count_damaged (schemas) > 0)
     g_ptr_array_add (events->notes,
                      g_strdup_printf (_ ("Damaged schemas in the trace: %llu."),
                                       (unsigned long long) gb_schemas_count_damaged (schemas)));
-  gb_trace_set_events (trace, g_steal_pointer (&events), (GDestroyNotify) gb_events_free);
-  return TRUE;
+  return g_steal_pointer (&events);
+}
+
+gboolean
+gb_event_loader_attach (GbTrace *trace, const GbSchemaFiles *files, GError **error)
+{
+  GbEvents *events = gb_event_loader_load (trace, files, error);
+
+  if (events != NULL)
+    gb_trace_set_events (trace, events, (GDestroyNotify) gb_events_free);
+  return events != NULL;
 }

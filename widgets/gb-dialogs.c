@@ -146,6 +146,17 @@ gb_ask_for_file (gpointer widget, const GbFileQuestion *question, GbTextFunc don
 }
 
 void
+gb_ask_for_folder (gpointer widget, const char *title, GbTextFunc done)
+{
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
+    title, GTK_WINDOW (gtk_widget_get_root (widget)), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL, NULL);
+
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  await_answer (chooser, "response", G_CALLBACK (on_file_chosen), widget, done, NULL);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+void
 gb_tell_error (gpointer widget, const char *heading, const char *message)
 {
   g_autofree char *valid = g_utf8_make_valid (message, -1);

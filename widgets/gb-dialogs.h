@@ -21,6 +21,8 @@ typedef struct
 
 void gb_ask_for_file (gpointer widget, const GbFileQuestion *question, GbTextFunc done);
 
+void gb_ask_for_folder (gpointer widget, const char *title, GbTextFunc done);
+
 void gb_tell_error (gpointer widget, const char *heading, const char *message);
 /* A toast. With @undo_action, it has an Undo button. */
 void gb_tell (gpointer widget, const char *message, const char *undo_action);

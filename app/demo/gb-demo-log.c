@@ -1,6 +1,7 @@
 #include "app/demo/gb-demo-log.h"
 
 #include "app/demo/gb-demo-story.h"
+#include "app/demo/gb-etl-providers.h"
 
 #define MAX_FRAMES 64
 #define MAX_MODULES 64
@@ -268,6 +269,31 @@ gb_demo_log_readying (GbDemoLog *log, GbMoment at, guint32 tid, const GbDemoPlac
   write_stack (log, at, readier);
 }
 
+/* As ETWController logs them, which is how people mark a moment in a recording. */
+static void
+write_clicks (GbEtlSession *session)
+{
+  static const gint64 times_ns[] = { GB_DEMO_FIRST_CLICK_NS, GB_DEMO_SECOND_CLICK_NS };
+  static const GbWriterField fields[] = { { "EventNumber", GB_IN_INT32 },
+                                          { "Button", GB_IN_UTF16 },
+                                          { "x", GB_IN_INT32 },
+                                          { "y", GB_IN_INT32 },
+                                          { NULL } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (times_ns); i++)
+    {
+      gb_etl_session_put (session, i + 1, 4);
+      gb_etl_session_put_utf16 (session, "Left");
+      gb_etl_session_put (session, 412, 4);
+      gb_etl_session_put (session, 305, 4);
+      gb_etl_session_emit_tracelogging (
+        session,
+        &(GbProviderEvent){ "6f3a9c52-1d84-4e07-b5c9-7a20e8d41b36", times_ns[i], 0, GB_DEMO_EXPLORER_PID,
+                            GB_DEMO_EXPLORER_UI_TID, .level = 4, .provider_name = "ETWController" },
+        "MouseButton", fields);
+    }
+}
+
 GBytes *
 gb_demo_log_finish (GbDemoLog *log)
 {
@@ -283,5 +309,8 @@ gb_demo_log_finish (GbDemoLog *log)
                           process->service_title);
     }
   write_rundown (log, end, GB_OPCODE_CLOSING_RUNDOWN);
-  return gb_etl_writer_finish (log->writer, GB_DEMO_DURATION_NS);
+  g_autoptr (GbEtlSession) session = gb_etl_session_new (log->writer);
+
+  write_clicks (session);
+  return gb_etl_session_finish (session, GB_DEMO_DURATION_NS);
 }

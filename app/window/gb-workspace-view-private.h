@@ -15,6 +15,7 @@ struct _GbWorkspaceView
   GtkWidget *stack;
   GtkWidget *explorer;
   GtkWidget *assistant;
+  GtkWidget *details;
   GbStatusBar *status_bar;
 
   gboolean is_syncing;
@@ -25,5 +26,6 @@ struct _GbWorkspaceView
 };
 
 void gb_workspace_view_close_tabs (GbWorkspaceView *self, const GPtrArray *tabs);
+void gb_workspace_view_add_schema_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_tab_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_profile_actions (GbWorkspaceView *self);

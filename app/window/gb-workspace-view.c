@@ -3,6 +3,7 @@
 #include "model/base/gb-text.h"
 #include "widgets/gb-assistant.h"
 #include "widgets/gb-console.h"
+#include "widgets/gb-details-pane.h"
 #include "widgets/gb-explorer.h"
 
 G_DEFINE_FINAL_TYPE (GbWorkspaceView, gb_workspace_view, GTK_TYPE_BOX)
@@ -42,6 +43,7 @@ follow_focus (GbWorkspaceView *self)
   GbAnalysis *tab = gb_workspace_get_current (self->workspace);
 
   gb_status_bar_set_graph (self->status_bar, graph);
+  gb_details_pane_follow (GB_DETAILS_PANE (self->details), graph);
   if (plan != self->explained || plan == NULL)
     {
       gb_assistant_show (self->assistant, plan);
@@ -234,6 +236,12 @@ make_centre (GbWorkspaceView *self)
 }
 
 static void
+show_details (GbWorkspaceView *self)
+{
+  gb_dock_show (self->dock, "details", TRUE);
+}
+
+static void
 add_panes (GbWorkspaceView *self)
 {
   g_autoptr (GKeyFile) settings = gb_settings_load ();
@@ -242,6 +250,9 @@ add_panes (GbWorkspaceView *self)
   self->assistant = gb_assistant_new ();
   gb_dock_add (self->dock, "explorer", _ ("Graph Explorer"), self->explorer, GB_EDGE_LEFT, TRUE,
                self->actions);
+  self->details = gb_details_pane_new ();
+  gb_dock_add (self->dock, "details", _ ("Details"), self->details, GB_EDGE_RIGHT, FALSE, self->actions);
+  gb_signal_follow (self->details, "wanted", show_details, self);
   gb_dock_add (self->dock, "assistant", _ ("Analysis Assistant"), self->assistant, GB_EDGE_LEFT, TRUE,
                self->actions);
   gb_dock_add (self->dock, "console", _ ("Diagnostic Console"), gb_console_new (self->workspace),
@@ -295,6 +306,7 @@ gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions)
 
   self->workspace = g_object_ref (workspace);
   self->actions = actions;
+  gb_workspace_view_add_schema_actions (self);
   gb_workspace_view_add_tab_actions (self);
   gb_workspace_view_add_profile_actions (self);
   self->dock = GB_DOCK (gb_ui_add (self, GTK_WIDGET (gb_dock_new (make_centre (self)))));

@@ -100,7 +100,7 @@ add_event (const GbStoredEvent *stored, gpointer user_data)
     add (survey, PROCESSORS, text (survey, "VendorIdentifier"), "%s", text (survey, "ProcessorName"));
   else if (g_str_equal (subject, "PhyDisk") || g_str_equal (subject, "LogDisk"))
     add_storage (survey, *subject == 'L');
-  else if (g_str_equal (subject, "VolumeMapping"))
+  else if (g_str_equal (subject, "VolumeMapping") && g_str_has_suffix (text (survey, "DosPath"), ":\\"))
     add (survey, VOLUMES, text (survey, "DosPath"), "%s", text (survey, "NtPath"));
   else if (g_str_equal (subject, "NIC"))
     add (survey, ADAPTERS, _ ("Network"), "%s%s", text (survey, "NICDescription"), text (survey, "NICName"));

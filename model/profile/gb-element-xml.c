@@ -125,7 +125,7 @@ refuse_document_type (void *user_data, const xmlChar *name, const xmlChar *exter
   Fault *first = parser->_private;
 
   if (first->message == NULL)
-    *first = (Fault){ parser->input->line, g_strdup (_ ("a profile may not have a DOCTYPE or entities")) };
+    *first = (Fault){ parser->input->line, g_strdup (_ ("this file may not have a DOCTYPE or entities")) };
   xmlStopParser (parser);
 }
 
