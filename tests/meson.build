@@ -38,6 +38,7 @@ foreach path : [
   'import/test-stacks',
   'import/test-switches',
   'model/test-chain',
+  'model/test-event-tables',
   'model/test-forest',
   'model/test-pivot-sql',
   'model/test-profile',

@@ -5,6 +5,7 @@
 #include <locale.h>
 #include <stdio.h>
 
+#include "app/cli/gb-schema-options.h"
 #include "config.h"
 #include "import/gb-import.h"
 #include "model/base/gb-error.h"
@@ -109,6 +110,8 @@ gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *co
                                     N_ ("text (the default), csv or json"), N_ ("FORMAT") },
                                   { NULL } };
 
+  if (g_str_has_prefix (command->operand, "TRACE"))
+    g_option_context_add_main_entries (context, gb_schema_option_entries, GETTEXT_PACKAGE);
   g_set_prgname (usage);
   g_ptr_array_add (names, (gpointer) "help");
   g_option_context_set_summary (context, _ (command->summary));
@@ -191,6 +194,8 @@ open_and_run (const char *path, gboolean rebuild, GbTraceFunc func, gpointer use
   GbImportOptions options = { rebuild, gb_platform_stderr_is_terminal () ? show_progress : NULL, &shown };
   g_autoptr (GbTrace) trace = gb_import_open (path, &options, error);
 
+  if (trace != NULL && !gb_schema_options_apply (trace, error))
+    g_clear_pointer (&trace, gb_trace_unref);
   if (shown >= 0)
     fputs ("\r\033[K", stderr);
   return trace != NULL && func (trace, user_data, error);

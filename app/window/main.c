@@ -1,6 +1,7 @@
 #include <glib-unix.h>
 
 #include "app/cli/gb-cli.h"
+#include "app/cli/gb-schema-options.h"
 #include "app/cli/gb-summary.h"
 #include "app/demo/gb-demo.h"
 #include "app/window/gb-application.h"
@@ -98,6 +99,7 @@ main (int argc, char **argv)
   g_option_context_set_summary (
     context,
     _ ("Opens each Windows ETW trace (.etl) in a window. With no display, prints a summary of each."));
+  g_option_context_add_main_entries (context, gb_schema_option_entries, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, options, GETTEXT_PACKAGE);
   if (!g_option_context_parse (context, &argc, &argv, &error))
     {

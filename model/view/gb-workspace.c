@@ -385,8 +385,9 @@ drop_unrecorded_graphs (const GbTrace *trace, GPtrArray *graphs)
     if (!gb_table_is_recorded (gb_tables_find_by_guid (((GbGraphState *) graphs->pdata[i])->guid), trace))
       g_ptr_array_remove_index (graphs, i);
   ((GbGraphState *) graphs->pdata[0])->display = GB_DISPLAY_BOTH;
-  if (graphs->len < 3)
-    ((GbGraphState *) graphs->pdata[0])->graph_height = GB_USUAL_GRAPH_HEIGHT;
+  for (guint i = 0; i < graphs->len && graphs->len < 3; i++)
+    ((GbGraphState *) graphs->pdata[i])->graph_height =
+      GB_USUAL_GRAPH_HEIGHT - (gint32) (graphs->len - 1) * (i == 0 ? 40 : 80);
 }
 
 static void

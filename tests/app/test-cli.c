@@ -1,4 +1,5 @@
 /* The programs, run as a script would run them. */
+#include "app/demo/gb-etl-providers.h"
 #include "tests/support/gb-fixture.h"
 
 #define SAMPLED "--table 'CPU Usage (Sampled)' "
@@ -153,6 +154,80 @@ test_no_display (void)
   assert_holds (demo, "simulated");
 }
 
+static void
+test_why (void)
+{
+  g_free (gb_fixture_save_story ());
+  assert_output ("demo demo.etl", "");
+  assert_says (0, "why demo.etl --thread 4388 --range 2s 3.068s",
+               "Scanner.exe waited for the network for 450.");
+  assert_says (0, "why demo.etl --thread 4388 --range 2.7s 2.8s --format json",
+               "{\"segments\": [\n{\"start\": 2700000000, \"end\": 2800000000, \"process\": \"Scanner.exe "
+               "(2916)\", \"thread\": 3044, "
+               "\"thread_name\": \"Web Lookup\", \"state\": \"waiting\", \"cause\": \"network\", ");
+  assert_says (0, "why demo.etl --thread 4388 --range 2.7s 2.8s --format csv",
+               "blocked_stack\n2700000000,2800000000,Scanner.exe (2916),3044,");
+  assert_says (2, "why demo.etl", "--thread");
+  assert_says (2, "why demo.etl --thread 7", "no thread 7");
+  assert_says (1, "why story.etl --thread 101", "wpr -start CPU");
+}
+
+static void
+test_events (void)
+{
+  g_autoptr (GbEtlWriter) writer = gb_fixture_new (NULL);
+  g_autoptr (GbEtlSession) session = gb_etl_session_new (writer);
+  static const GbWriterField fields[] = {
+    { "Say", GB_IN_ANSI }, { "Box", GB_IN_STRUCT, 1 }, { "Sizes", GB_IN_INT8, .fixed_count = 2 }, { NULL }
+  };
+  GbProviderEvent event = {
+    "11111111-2222-3333-4444-555555555555", MS (2), 1, 100, 101, .provider_name = "=Evil"
+  };
+
+  gb_etl_session_put_ansi (session, "<\x1b[2J\"");
+  gb_etl_session_put (session, 0xff01, 2);
+  gb_etl_session_emit_tracelogging (session, &event, "Hello", fields);
+  gb_etl_session_put (session, 0xbeef, 2);
+  gb_etl_session_emit_manifested (session, &event);
+
+  g_autoptr (GBytes) bytes = gb_etl_session_finish (session, MS (3));
+
+  g_free (gb_test_write ("e.etl", g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes)));
+  assert_says (0, "dump e.etl --format json --provider =evil",
+               "\"fields\": {\"Say\": \"<\\u001b[2J\\\"\", \"Box\": {\"Sizes\": [1, -1]}}}\n");
+  assert_says (0, "dump e.etl --format json --range 1ms 3ms", "\"payload\": \"EFBE\"");
+  assert_says (0, "dump e.etl", "\n2000000,1,100,101,'=Evil,11111111-2222-3333-4444-555555555555,Hello,");
+  assert_says (0, "dump e.etl --format xml", "<Data Name=\"Say\">&#60;\uFFFD[2J&#34;</Data>");
+  assert_says (0, "pivot e.etl --table 'Generic Events' -k 'Field 1'", "<\uFFFD[2J");
+  assert_says (0, "system e.etl --provider =Evil", "Say");
+  assert_says (2, "dump e.etl --format yaml", "xml");
+  assert_says (1, "dump e.etl --manifest absent.man", "absent.man");
+
+  g_autofree char *xml = run (0, "GOLDBAR_CLI", "dump e.etl --format xml");
+  g_autoptr (GbElement) root = gb_element_parse (xml, strlen (xml), NULL);
+
+  g_assert_cmpuint (root->children->len, ==, gb_etl_writer_count_records (writer) + 2);
+  assert_output ("demo demo.etl", "");
+  assert_says (0, "processes demo.etl --tree", "\n  Gallery.exe ");
+  assert_says (0, "processes demo.etl --tree --format json",
+               "{\"name\": \"Gallery.exe\", \"pid\": 7432, \"parent_pid\": 4204, ");
+  assert_says (0, "system demo.etl --format csv", "\nEvents by Provider,ETWController,2\n");
+}
+
+static void
+test_wpp_messages (void)
+{
+  g_autofree char *folder = gb_test_find_shared ("traces/findneedle");
+
+  if (folder == NULL)
+    return;
+
+  g_autofree char *arguments = g_strdup_printf (
+    "pivot '%s/wppemitter-sample.etl' --tmf '%s/tmf' --table 'Generic Events' -k Message", folder, folder);
+
+  assert_says (0, arguments, " phase=startup provider=WppEmitter");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -164,5 +239,8 @@ main (int argc, char **argv)
   gb_test_add ("/cli/damaged-store-is-rebuilt", test_damaged_store_is_rebuilt);
   gb_test_add ("/cli/demo-and-render", test_demo_and_render);
   gb_test_add ("/cli/no-display", test_no_display);
+  gb_test_add ("/cli/why", test_why);
+  gb_test_add ("/cli/events", test_events);
+  gb_test_add ("/cli/wpp-messages", test_wpp_messages);
   return gb_test_run ();
 }

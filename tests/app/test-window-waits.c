@@ -1,7 +1,9 @@
 #include "app/demo/gb-demo.h"
 #include "tests/support/gb-driver.h"
 #include "widgets/gb-chart.h"
+#include "widgets/gb-graph-panel.h"
 #include "widgets/paint/gb-axis.h"
+#include <math.h>
 
 #define UI_THREAD "explorer.exe (4204): 4388 UI"
 
@@ -20,14 +22,19 @@ get_timeline (GbWindow *window)
   return gb_timeline_get (gb_graph_get_timeline (gb_driver_get_graph (window)));
 }
 
+static GbPoint
+locate_in_chart (GbWindow *window, GtkWidget *chart, gint64 time_ms, double y)
+{
+  GbAxis axis = gb_axis_new (get_timeline (window)->range, gtk_widget_get_width (chart));
+
+  return gb_driver_locate (chart, gb_axis_get_x (&axis, MS (time_ms)) / gtk_widget_get_width (chart), y);
+}
+
 /* In the first chart in sight, level with @y. */
 static GbPoint
 locate_time (GbWindow *window, gint64 time_ms, double y)
 {
-  GtkWidget *chart = gb_driver_find_type (GB_TYPE_CHART);
-  GbAxis axis = gb_axis_new (get_timeline (window)->range, gtk_widget_get_width (chart));
-
-  return gb_driver_locate (chart, gb_axis_get_x (&axis, MS (time_ms)) / gtk_widget_get_width (chart), y);
+  return locate_in_chart (window, gb_driver_find_type (GB_TYPE_CHART), time_ms, y);
 }
 
 static guint
@@ -109,11 +116,93 @@ test_follow_a_bar (void)
   gb_driver_close (window);
 }
 
+static GtkWidget *
+find_chart_in (GtkWidget *widget)
+{
+  GtkWidget *chart = GB_IS_CHART (widget) ? widget : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && chart == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    chart = find_chart_in (child);
+  return chart;
+}
+
+static gboolean
+is_column_marked (GbWindow *window, GtkWidget *chart, gint64 time_ms)
+{
+  int width = gtk_widget_get_width (chart);
+  GbAxis axis = gb_axis_new (get_timeline (window)->range, width);
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+
+  GTK_WIDGET_GET_CLASS (chart)->snapshot (chart, snapshot);
+
+  g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (snapshot);
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width, 30);
+  cairo_t *cr = cairo_create (surface);
+
+  gsk_render_node_draw (node, cr);
+  cairo_destroy (cr);
+
+  const guint32 *line = (gconstpointer) (cairo_image_surface_get_data (surface) +
+                                         (gsize) 20 * cairo_image_surface_get_stride (surface));
+  gboolean is_accent = line[lround (gb_axis_get_x (&axis, MS (time_ms)))] == 0xff1c71d8;
+
+  cairo_surface_destroy (surface);
+  return is_accent;
+}
+
+static void
+expect_details (const char *part)
+{
+  for (guint attempt = 0;; attempt++)
+    {
+      g_autofree char *text = NULL;
+
+      g_object_get (gtk_text_view_get_buffer (gb_driver_find_type (GTK_TYPE_TEXT_VIEW)), "text", &text, NULL);
+      if (strstr (text, part) != NULL)
+        return;
+      g_assert_cmpuint (attempt, <, 300);
+      gb_driver_send ("sleep 0.05");
+    }
+}
+
+static void
+test_click_marks_its_moment (void)
+{
+  GbWindow *window = start_demo ();
+  GtkWidget *sampled = gb_driver_find_type (GB_TYPE_GRAPH_PANEL);
+  GtkWidget *events = gtk_widget_get_next_sibling (sampled);
+  GtkWidget *precise = gtk_widget_get_next_sibling (events);
+  g_autofree char *picture = gb_test_path ("demo.etl.Screenshots/Screenshot_2.jpg");
+  g_autofree char *folder = g_path_get_dirname (picture);
+  g_autoptr (GdkPixbuf) screen = gdk_pixbuf_new (GDK_COLORSPACE_RGB, FALSE, 8, 64, 36);
+
+  gdk_pixbuf_fill (screen, 0x336699ff);
+  g_mkdir_with_parents (folder, 0700);
+  g_assert_true (gdk_pixbuf_save (screen, picture, "jpeg", NULL, NULL));
+  gb_fixture_settle (gb_graph_panel_get_graph (GB_GRAPH_PANEL (events)));
+  g_assert_false (is_column_marked (window, find_chart_in (sampled), 1985));
+  gb_driver_click (locate_in_chart (window, find_chart_in (events), 1985, 0.17));
+  expect_details ("EventNumber \t2\nButton \tLeft\n");
+  gb_driver_find ("Enlarge the Screenshot");
+  gb_driver_send ("mousemove 5 5");
+  g_assert_true (is_column_marked (window, find_chart_in (sampled), 1985));
+  g_assert_true (is_column_marked (window, find_chart_in (precise), 1985));
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.system", NULL);
+  gb_driver_focus (gb_driver_find ("SIMULATED-PC"));
+  gb_driver_click_on ("Providers");
+  gb_driver_click_on ("ETWController");
+  gb_driver_find ("Back to the Providers");
+  gb_driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
   gb_test_init (&argc, &argv);
   gb_test_add ("/waits/solve-the-demo", test_solve_the_demo);
   gb_test_add ("/waits/follow-a-bar", test_follow_a_bar);
+  gb_test_add ("/waits/click-marks-its-moment", test_click_marks_its_moment);
   return gb_test_run ();
 }

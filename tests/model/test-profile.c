@@ -125,7 +125,7 @@ test_broken_files (void)
     { "WpaProfileContainer", "WpaProfile", "line 3: this is the older profile format" },
     { "WpaProfileContainer", "Tag", "line 3: this is no profile" },
     { "<?Copyright someone?>", "<!DOCTYPE x [<!ENTITY e SYSTEM 'story.etl'>]>",
-      "line 2: a profile may not have a DOCTYPE" },
+      "line 2: this file may not have a DOCTYPE" },
     { foreign, "", "line 1: the file is empty" },
   };
 
