@@ -160,6 +160,7 @@ describe_threads (const GbPerfSwitches *switches, GbScheduler *scheduler)
 
       /* Any event of its own shows as well as a sample that it ran. */
       life.was_sampled = thread->has_events;
+      life.is_listed = TRUE;
       /* Its last wait ended, but nothing says when. */
       if (thread->ran_unseen)
         life.end_ns = thread->left_ns;

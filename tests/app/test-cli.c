@@ -223,7 +223,8 @@ test_wpp_messages (void)
     return;
 
   g_autofree char *arguments = g_strdup_printf (
-    "pivot '%s/wppemitter-sample.etl' --tmf '%s/tmf' --table 'Generic Events' -k Message", folder, folder);
+    "pivot '%s/wppemitter-sample.etl' --tmf '%s/tmf' --table 'Generic Events' -k Message --top 99", folder,
+    folder);
 
   assert_says (0, arguments, " phase=startup provider=WppEmitter");
 }

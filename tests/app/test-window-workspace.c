@@ -1,5 +1,6 @@
 /* Tabs, filters, the View Editor and profiles, with pointer and keys. */
 #include "tests/support/gb-driver.h"
+#include "widgets/gb-chart.h"
 #include "widgets/gb-view-editor.h"
 
 #define CUSTOM_ROWS                                                                                          \
@@ -189,6 +190,64 @@ test_tabs_and_panes (void)
   gb_driver_close (window);
 }
 
+static void
+expect_mapped (GtkWidget *widget, gboolean is_mapped)
+{
+  while (gtk_widget_get_mapped (widget) != is_mapped)
+    g_main_context_iteration (NULL, TRUE);
+}
+
+static void
+test_arranging_graphs (void)
+{
+  g_autofree char *path = gb_fixture_save_story ();
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_expect_rows ("Total; Count 2,000");
+
+  GbWorkspace *workspace = gb_window_get_workspace (window);
+  const GPtrArray *graphs = gb_analysis_get_graphs (gb_workspace_get_current (workspace));
+  GbGraph *first = graphs->pdata[0];
+  const GbTimelineState *timeline = gb_timeline_get (gb_graph_get_timeline (first));
+  GtkWidget *chart = gb_driver_find_type (GB_TYPE_CHART);
+
+  gb_driver_send ("key ctrl+j Home ctrl+shift+Right ctrl+m Escape");
+  g_assert_false (gb_range_is_set (timeline->selection));
+  g_assert_cmpint (gb_range_length (timeline->highlight), ==, MS (100));
+
+  gb_driver_send ("key ctrl+t ctrl+shift+t");
+  g_assert_cmpint (gb_graph_get_state (first)->display, ==, GB_DISPLAY_TABLE);
+  expect_mapped (chart, FALSE);
+  gb_driver_send ("key ctrl+shift+b");
+  expect_mapped (chart, TRUE);
+
+  gb_driver_click_on ("Graph Menu");
+  gb_driver_click_on ("Duplicate");
+  g_assert_cmpuint (graphs->len, ==, 2);
+  g_assert_true (graphs->pdata[0] == first);
+  gb_driver_click_on ("Graph Menu");
+  gb_driver_click_on ("Move Down");
+  g_assert_true (graphs->pdata[1] == first);
+
+  /* The copy is on top now, and maximizing it hides the first. */
+  gb_driver_click_on ("Maximize or Restore the Graph");
+  expect_mapped (chart, FALSE);
+  gb_driver_click_on ("Maximize or Restore the Graph");
+  expect_mapped (chart, TRUE);
+
+  gb_driver_send ("key ctrl+k");
+  g_assert_cmpuint (gb_workspace_get_tabs (workspace)->len, ==, 2);
+  g_assert_cmpuint (gb_analysis_get_graphs (gb_workspace_get_current (workspace))->len, ==, 2);
+
+  gb_driver_click_on ("Profiles");
+  gb_driver_click_on ("Reset Tabs…");
+  gb_driver_click_on ("Reset");
+  gb_driver_focus (window);
+  g_assert_cmpuint (gb_workspace_get_tabs (workspace)->len, ==, 1);
+  g_assert_cmpuint (gb_analysis_get_graphs (gb_workspace_get_current (workspace))->len, ==, 1);
+  gb_driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -198,5 +257,6 @@ main (int argc, char **argv)
   gb_test_add ("/workspace/startup-profile/subprocess/second", find_view_again);
   gb_test_add ("/workspace/filter-find-and-presets", test_filter_find_and_presets);
   gb_test_add ("/workspace/tabs-and-panes", test_tabs_and_panes);
+  gb_test_add ("/workspace/arranging-graphs", test_arranging_graphs);
   return gb_test_run ();
 }

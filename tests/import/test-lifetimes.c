@@ -24,7 +24,8 @@ test_reused_ids (void)
   assert_counts (
     trace, "Process Name,Module",
     "cl.exe > cl.exe = 4\ncl.exe > kernel.exe = 3\nlink.exe > link.exe = 2\nlink.exe > kernel.exe = 1\n");
-  g_assert_cmpuint (gb_trace_get_info (trace)->n_threads, ==, 3);
+  /* And thread 0, which logged the header. */
+  g_assert_cmpuint (gb_trace_get_info (trace)->n_threads, ==, 4);
 }
 
 static void

@@ -199,10 +199,21 @@ to_screen (gpointer widget, double x, double y)
   return point;
 }
 
+static gboolean
+count_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer n_left)
+{
+  return --*(int *) n_left > 0;
+}
+
 GbPoint
 gb_driver_locate (gpointer widget, double x, double y)
 {
-  rest ();
+  int n_left = 2;
+
+  /* A layout that is due has happened by the second frame. */
+  gtk_widget_add_tick_callback (widget, count_frame, &n_left, NULL);
+  for (gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US; g_atomic_int_get (&n_left) > 0;)
+    rest_before (deadline_us, "a frame", "");
   return to_screen (widget, x * gtk_widget_get_width (widget), y * gtk_widget_get_height (widget));
 }
 
