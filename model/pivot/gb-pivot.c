@@ -77,11 +77,13 @@ has_subjects (const GbPivot *pivot, guint32 row)
   return TRUE;
 }
 
+/* Returns how many the root has. The others go last, so that the rows stay a permutation of the slice. */
 static guint32
 list_rows (GbPivot *pivot)
 {
   gboolean keeps_all = TRUE;
   guint32 count = 0;
+  guint32 first_hidden = pivot->slice->n_rows;
 
   for (guint i = 0; i < pivot->layout.n_keys; i++)
     {
@@ -95,6 +97,8 @@ list_rows (GbPivot *pivot)
   for (guint32 row = 0; row < pivot->slice->n_rows; row++)
     if (keeps_all || has_subjects (pivot, row))
       pivot->rows[count++] = row;
+    else
+      pivot->rows[--first_hidden] = row;
   return count;
 }
 

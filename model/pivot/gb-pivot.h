@@ -54,7 +54,7 @@ typedef struct
   GbMeasure *measures; /* for each field */
   GbWalker **walkers;  /* for each key; NULL where it is no tree, or is read plainly */
   const gint64 *idle;  /* may be NULL */
-  guint32 *rows;       /* of the slice, without those that lack the subject of a walk */
+  guint32 *rows;       /* those that lack the subject of a walk come after the root's */
   GbNode *root;
   GPtrArray *memory;
 } GbPivot;

@@ -93,6 +93,7 @@ compute_new_edition (Job *job, GCancellable *cancellable, GError **error)
     return NULL;
   gb_succession_apply (job->succession, &request->expansion, &request->series, &request->selection,
                        &request->search_from);
+  gb_succession_carry_zoom (job->succession, &request->flame);
   return gb_view_compute (g_steal_pointer (&job->request), draft, cancellable, error);
 }
 
@@ -173,6 +174,8 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer user_data)
       if (self->succession != NULL)
         gb_succession_apply (self->succession, &self->state->expansion, &self->state->series,
                              &self->selection, &self->cursor);
+      if (self->succession != NULL)
+        gb_succession_carry_zoom (self->succession, &self->flame);
       if (self->was_expanded && !self->is_stale)
         remember_open_runs (self);
       if (has_searched)

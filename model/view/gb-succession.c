@@ -324,3 +324,14 @@ gb_succession_apply (const GbSuccession *succession, GbIdMap *expansion, GbIdMap
   carry_selection (succession, is_open, selection);
   *cursor = gb_succession_find_heir (succession, *cursor);
 }
+
+void
+gb_succession_carry_zoom (const GbSuccession *succession, GbFlameOptions *options)
+{
+  g_auto (GbIdMap) before = options->zoom;
+  const GbIdMapEntry *entry;
+
+  options->zoom = (GbIdMap){ 0 };
+  for (gsize position = 0; (entry = gb_id_map_next (&before, &position)) != NULL;)
+    *gb_id_map_slot (&options->zoom, gb_succession_find_heir (succession, entry->key)) = entry->value;
+}

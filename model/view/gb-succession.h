@@ -23,4 +23,7 @@ guint64 gb_succession_find_heir (const GbSuccession *succession, guint64 path);
 void gb_succession_apply (const GbSuccession *succession, GbIdMap *expansion, GbIdMap *series,
                           GbSelection *selection, guint64 *cursor);
 
+/* A flame graph stays zoomed into the heir of its frame. */
+void gb_succession_carry_zoom (const GbSuccession *succession, GbFlameOptions *options);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbSuccession, gb_succession_free)

@@ -58,7 +58,7 @@ set_fill (const GbPen *pen, const GbFlame *flame, guint32 index)
   double strength = pen->theme.is_dark ? 0.5 : 0.45;
 
   if (box->is_match)
-    gb_pen_set_color (pen, gb_theme_get_gold (&pen->theme), 0.9);
+    gb_pen_set_color (pen, gb_theme_get_gold (&pen->theme), pen->theme.is_dark ? 0.45 : 0.75);
   else
     gb_pen_set_color (pen, gb_theme_get_series_color (&pen->theme, box->color), is_faded ? 0.2 : strength);
 }
@@ -111,8 +111,8 @@ paint_label (const GbPen *pen, const GbView *view, guint32 index, cairo_rectangl
     gb_pen_set_text (
       pen, module_end != NULL && module_end[1] != '?' && module_end[1] != '\0' ? module_end + 1 : label,
       room);
-  gb_pen_show_text (pen, box->is_match ? gb_theme_new (FALSE).ink : pen->theme.ink, is_dim ? 0.7 : 1,
-                    place.x + LABEL_PADDING, place.y + place.height / 2);
+  gb_pen_show_text (pen, pen->theme.ink, is_dim ? 0.7 : 1, place.x + LABEL_PADDING,
+                    place.y + place.height / 2);
 }
 
 void

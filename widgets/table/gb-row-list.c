@@ -311,6 +311,9 @@ on_updated (GbRowList *self)
 
   if (view == NULL)
     return;
+  /* A new edition renames the cursor's row, which is no reason to scroll. */
+  self->awaits_cursor |= cursor_moved && view->chart->flame != NULL && !self->style->groups_only &&
+                         self->view != NULL && self->view->request->trace == view->request->trace;
   self->cursor_path = gb_graph_get_cursor (self->graph);
   if (self->view == NULL || view->outline != self->view->outline)
     change_outline (self, view);
@@ -323,7 +326,6 @@ on_updated (GbRowList *self)
         self->cursor = self->anchor =
           gb_row_list_index_of_line (self, gb_outline_find (view->outline, self->cursor_path));
     }
-  self->awaits_cursor |= cursor_moved && view->chart->flame != NULL && !self->style->groups_only;
   if (self->awaits_cursor && self->cursor != GB_NO_LINE &&
       gb_row_list_get_line (self, self->cursor).path == self->cursor_path)
     {
