@@ -2,6 +2,7 @@
 #include "model/pivot/gb-fold.h"
 #include "model/pivot/gb-group-query.h"
 #include "model/view/gb-bake.h"
+#include "model/view/gb-succession.h"
 #include "tests/support/gb-fixture.h"
 
 #define N_SEEDS 6
@@ -21,6 +22,8 @@ typedef struct
 
 /* The sample at millisecond 1 + its index. */
 static Sample samples[N_SAMPLES];
+/* Added to each name, as symbols would change it. */
+static const char *name_suffix = "";
 
 static gboolean
 build_tree (GbTrace *trace, GbTreeBuilder *builder, GArray *nodes, GError **error)
@@ -34,8 +37,11 @@ build_tree (GbTrace *trace, GbTreeBuilder *builder, GArray *nodes, GError **erro
                        : GB_TREE_NONE;
 
       for (guint frame = 0; frame < samples[i].n_frames; frame++)
-        node = gb_tree_builder_add (builder, node,
-                                    gb_strings_intern (strings, functions[samples[i].frames[frame]]));
+        {
+          g_autofree char *name = g_strconcat (functions[samples[i].frames[frame]], name_suffix, NULL);
+
+          node = gb_tree_builder_add (builder, node, gb_strings_intern (strings, name));
+        }
       g_array_append_val (nodes, node);
     }
   return TRUE;
@@ -415,6 +421,38 @@ test_open_rows_go_into_queries (void)
     }
 }
 
+static void
+test_zoom_survives_new_names (void)
+{
+  g_autoptr (GbTrace) trace = make_trace (3);
+  g_autoptr (GbTrace) edition = gb_trace_new_edition (trace);
+  g_autoptr (GbPreset) preset = make_preset (gb_walk_new (GB_WALK_CALLEES, "b.dll"), FALSE);
+  GbRange range = gb_trace_get_info (trace)->full;
+
+  preset->chart_type = GB_CHART_FLAME;
+
+  g_autoptr (GbPlan) plan = gb_plan_new (preset, &table);
+  g_autoptr (GbView) old = gb_view_compute (gb_view_request_new (trace, plan, range, 1000), NULL, NULL, NULL);
+  const GbNode *zoomed = old->outline->pivot->root->children[0]->children[0];
+  GbViewRequest *request = gb_view_request_new (edition, plan, range, 1000);
+
+  name_suffix = "::Named";
+
+  g_autoptr (GbPivot) pivot = gb_plan_make_pivot (plan, edition, range, NULL);
+  g_autoptr (GbSuccession) succession = gb_succession_new (old->outline, pivot, request, NULL, NULL);
+
+  gb_flame_options_zoom_to (&request->flame, zoomed);
+  gb_succession_carry_zoom (succession, &request->flame);
+
+  g_autoptr (GbView) renamed = gb_view_compute (request, NULL, NULL, NULL);
+  const GbNode *heir = renamed->chart->flame->boxes[renamed->chart->flame->zoomed].node;
+
+  name_suffix = "";
+  g_assert_cmpuint (renamed->chart->flame->zoomed, ==, 2);
+  g_assert_cmpuint (heir->path, !=, zoomed->path);
+  g_assert_cmpint (heir->values[0].integer, ==, zoomed->values[0].integer);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -423,5 +461,6 @@ main (int argc, char **argv)
   gb_test_add ("/walk/profiles-keep-walks", test_profiles_keep_walks);
   gb_test_add ("/walk/misplaced-walks-are-plain", test_misplaced_walks_are_plain);
   gb_test_add ("/walk/open-rows-go-into-queries", test_open_rows_go_into_queries);
+  gb_test_add ("/walk/zoom-survives-new-names", test_zoom_survives_new_names);
   return gb_test_run ();
 }
