@@ -17,6 +17,7 @@ cli_sources = files(
   'cli/gb-command-info.c',
   'cli/gb-command-pivot.c',
   'cli/gb-command-render.c',
+  'cli/gb-command-sql.c',
   'cli/gb-command-tables.c',
   'cli/gb-command-why.c',
   'cli/gb-grid.c',

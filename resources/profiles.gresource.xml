@@ -5,6 +5,7 @@
     <file>presets/precise.wpaProfile</file>
     <file>presets/thread-states.wpaProfile</file>
     <file>presets/wait-chain.wpaProfile</file>
+    <file>presets/sql-result.wpaProfile</file>
     <file>catalog/overview.wpaProfile</file>
     <file>catalog/waits.wpaProfile</file>
     <file>catalog/high-cpu.wpaProfile</file>

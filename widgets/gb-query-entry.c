@@ -227,6 +227,12 @@ gb_query_entry_new (const GbTable *table, GbQuerySubject subject, const char *na
 }
 
 void
+gb_query_entry_set_table (GbQueryEntry *self, const GbTable *table)
+{
+  self->context.table = table;
+}
+
+void
 gb_query_entry_set_text (GbQueryEntry *self, const char *text)
 {
   if (g_strcmp0 (text, gb_query_entry_get_text (self)) == 0)

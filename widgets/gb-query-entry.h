@@ -11,6 +11,8 @@ G_DECLARE_FINAL_TYPE (GbQueryEntry, gb_query_entry, GB, QUERY_ENTRY, GtkBox)
 GbQueryEntry *gb_query_entry_new (const GbTable *table, GbQuerySubject subject, const char *name,
                                   const char *example);
 /* Emits nothing. @text may be NULL. */
+/* For a table whose columns depend on its subject. */
+void gb_query_entry_set_table (GbQueryEntry *self, const GbTable *table);
 void gb_query_entry_set_text (GbQueryEntry *self, const char *text);
 /* NULL if it is blank. */
 const char *gb_query_entry_get_text (GbQueryEntry *self);

@@ -32,6 +32,8 @@ widget_sources = files(
   'gb-query-entry.c',
   'gb-range-button.c',
   'gb-ruler.c',
+  'gb-sql-console.c',
+  'gb-sql-editor.c',
   'gb-status-bar.c',
   'gb-thread-bar.c',
   'gb-thumbnails.c',

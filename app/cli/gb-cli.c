@@ -63,7 +63,8 @@ parse_output (const char *format, GbOutput *output, GError **error)
 }
 
 static char *
-take_operand (const GbCommand *command, char **rest, const GPtrArray *option_names, GError **error)
+take_operand (const GbCommand *command, char **rest, const GPtrArray *option_names, char **second,
+              GError **error)
 {
   g_autoptr (GPtrArray) operands = g_ptr_array_new ();
   gboolean options_ended = FALSE;
@@ -83,6 +84,15 @@ take_operand (const GbCommand *command, char **rest, const GPtrArray *option_nam
     else
       g_ptr_array_add (operands, rest[i]);
 
+  if (second != NULL && operands->len != 2)
+    {
+      g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
+                   _ ("%s needs %s, each in quotes if it has spaces; see “goldbar-cli %s --help”"),
+                   command->name, command->operand, command->name);
+      return NULL;
+    }
+  if (second != NULL)
+    *second = g_strdup (g_ptr_array_steal_index (operands, 1));
   if (operands->len == 1)
     return g_strdup (operands->pdata[0]);
   if (operands->len == 0)
@@ -98,6 +108,13 @@ take_operand (const GbCommand *command, char **rest, const GPtrArray *option_nam
 char *
 gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
               GbOutput *output, GError **error)
+{
+  return gb_cli_parse_two (command, arguments, options, output, NULL, error);
+}
+
+char *
+gb_cli_parse_two (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
+                  GbOutput *output, char **second, GError **error)
 {
   g_autofree char *usage = g_strjoin (" ", "goldbar-cli", command->name, NULL);
   g_autoptr (GOptionContext) context = g_option_context_new (command->operand);
@@ -131,8 +148,9 @@ gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *co
       g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, refusal->message);
       return NULL;
     }
-  return output == NULL || parse_output (format, output, error) ? take_operand (command, rest, names, error)
-                                                                : NULL;
+  return output == NULL || parse_output (format, output, error)
+           ? take_operand (command, rest, names, second, error)
+           : NULL;
 }
 
 gboolean

@@ -31,6 +31,7 @@ extern const GbCommand gb_command_info;
 extern const GbCommand gb_command_tables;
 extern const GbCommand gb_command_pivot;
 extern const GbCommand gb_command_why;
+extern const GbCommand gb_command_sql;
 extern const GbCommand gb_command_render;
 extern const GbCommand gb_command_demo;
 
@@ -42,6 +43,9 @@ void gb_cli_set_up_locale (void);
  * lines. */
 char *gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
                     GbOutput *output, GError **error);
+/* The same for a command with a second operand, unless @second is NULL. */
+char *gb_cli_parse_two (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
+                        GbOutput *output, char **second, GError **error);
 /* @text may be NULL, which leaves @number alone. */
 gboolean gb_cli_parse_number (const char *option, const char *text, guint32 least, guint32 most,
                               guint32 *number, GError **error);

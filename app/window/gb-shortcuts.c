@@ -80,6 +80,8 @@ static const Shortcut shortcuts[] = {
   { N_ ("Open it in a new window"), "<Control><Shift>o", "win.open-in-new-window" },
   { N_ ("Go to the Graph Explorer"), "<Control>g", "win.focus-explorer" },
   { N_ ("Expand the Graph Explorer"), "<Control>asterisk", "win.expand-explorer", "<Control>KP_Multiply" },
+  { N_ ("Go to the SQL Console"), "<Control><Shift>k", "win.focus-sql" },
+  { N_ ("Run its query"), "<Control>Return" },
   { N_ ("Help on the graph"), "F1", "win.help" },
   { N_ ("Keyboard shortcuts"), "<Control>question", "win.shortcuts" },
   { N_ ("Quit"), "<Control>q", "app.quit" },

@@ -109,6 +109,13 @@ on_focus_explorer (GSimpleAction *action, GVariant *parameter, gpointer view)
 }
 
 static void
+on_focus_sql (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_dock_show (GB_WORKSPACE_VIEW (view)->dock, "sql", TRUE);
+  gtk_widget_grab_focus (GB_WORKSPACE_VIEW (view)->sql_console);
+}
+
+static void
 on_expand_explorer (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
   gb_dock_show (GB_WORKSPACE_VIEW (view)->dock, "explorer", TRUE);
@@ -125,17 +132,12 @@ void
 gb_workspace_view_add_tab_actions (GbWorkspaceView *self)
 {
   static const GActionEntry entries[] = {
-    { "new-tab", on_new },
-    { "duplicate-tab", on_duplicate },
-    { "rename-tab", on_rename },
-    { "previous-tab", on_previous },
-    { "close-tab", on_close },
-    { "close-all-tabs", on_close_all },
-    { "reopen-tabs", on_reopen },
-    { "undo", on_undo },
-    { "redo", on_redo },
-    { "focus-explorer", on_focus_explorer },
-    { "expand-explorer", on_expand_explorer },
+    { "new-tab", on_new },         { "duplicate-tab", on_duplicate },
+    { "rename-tab", on_rename },   { "previous-tab", on_previous },
+    { "close-tab", on_close },     { "close-all-tabs", on_close_all },
+    { "reopen-tabs", on_reopen },  { "undo", on_undo },
+    { "redo", on_redo },           { "focus-explorer", on_focus_explorer },
+    { "focus-sql", on_focus_sql }, { "expand-explorer", on_expand_explorer },
     { "help", on_help },
   };
 

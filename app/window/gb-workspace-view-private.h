@@ -15,6 +15,7 @@ struct _GbWorkspaceView
   GtkWidget *stack;
   GtkWidget *explorer;
   GtkWidget *assistant;
+  GtkWidget *sql_console;
   GbStatusBar *status_bar;
 
   gboolean is_syncing;

@@ -4,6 +4,7 @@
 #include "widgets/gb-assistant.h"
 #include "widgets/gb-console.h"
 #include "widgets/gb-explorer.h"
+#include "widgets/gb-sql-console.h"
 
 G_DEFINE_FINAL_TYPE (GbWorkspaceView, gb_workspace_view, GTK_TYPE_BOX)
 
@@ -246,6 +247,8 @@ add_panes (GbWorkspaceView *self)
                self->actions);
   gb_dock_add (self->dock, "console", _ ("Diagnostic Console"), gb_console_new (self->workspace),
                GB_EDGE_BOTTOM, FALSE, self->actions);
+  self->sql_console = gb_sql_console_new (self->workspace);
+  gb_dock_add (self->dock, "sql", _ ("SQL Console"), self->sql_console, GB_EDGE_BOTTOM, FALSE, self->actions);
   gb_dock_load (self->dock, settings);
   gb_signal_follow (self->explorer, "chosen", on_graph_chosen, self);
   gb_signal_follow (self->dock, "rearranged", on_panes_rearranged, self);

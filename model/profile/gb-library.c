@@ -270,7 +270,8 @@ gb_library_save (GbLibrary *library, const GbTable *table, const GbPreset *prese
   if (saved == NULL || !check_name (library, table, preset->name, TRUE, error))
     return FALSE;
   gb_profile_put_preset (saved, table->guid, preset, FALSE);
-  gb_text_set (&gb_profile_find_preset (saved, table->guid, preset->name)->preset->subject, NULL);
+  if (!table->subject_suits_any_trace)
+    gb_text_set (&gb_profile_find_preset (saved, table->guid, preset->name)->preset->subject, NULL);
   return end_change (library, error);
 }
 

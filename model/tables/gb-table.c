@@ -5,6 +5,7 @@
 #include "model/analysis/gb-table-chain.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
+#include "model/sql/gb-table-sql.h"
 #include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
 #include "model/tables/gb-table-states.h"
@@ -12,8 +13,9 @@
 const GbTable *const *
 gb_tables_list (void)
 {
-  static const GbTable *const tables[] = { &gb_table_sampled, &gb_table_precise, &gb_table_thread_states,
-                                           &gb_table_wait_chain, NULL };
+  static const GbTable *const tables[] = { &gb_table_sampled,       &gb_table_precise,
+                                           &gb_table_thread_states, &gb_table_wait_chain,
+                                           &gb_table_sql_result,    NULL };
 
   return tables;
 }

@@ -112,6 +112,8 @@ struct GbTable
   const GbTable *(*specialize) (const char *subject);
   const char *subject_help; /* how to get a subject, if the table needs one */
   const GbColumn *present;  /* 0 for the rows that are not in the table; may be NULL */
+  /* Then presets and profiles keep the subject. */
+  gboolean subject_suits_any_trace;
 
   const GbColumn *columns;
   guint n_columns;

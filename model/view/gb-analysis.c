@@ -155,6 +155,7 @@ save_graph (GbGraph *graph, GbSaveScope scope)
 {
   GbGraphState *state = gb_graph_state_copy (gb_graph_get_state (graph));
   const GbView *view = gb_graph_get_view (graph);
+  const GbTable *table = gb_graph_get_table (graph);
 
   if (scope == GB_SAVE_FOR_THIS_TRACE)
     return state;
@@ -165,7 +166,7 @@ save_graph (GbGraph *graph, GbSaveScope scope)
     }
   gb_id_map_clear (&state->expansion);
   gb_id_map_clear (&state->series);
-  if (state->preset != NULL)
+  if (state->preset != NULL && (table == NULL || !table->subject_suits_any_trace))
     gb_text_set (&state->preset->subject, NULL);
   return state;
 }

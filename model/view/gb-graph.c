@@ -2,6 +2,7 @@
 
 #include "model/base/gb-signal.h"
 #include "model/base/gb-text.h"
+#include "model/profile/gb-preset-adopt.h"
 
 struct _GbGraph
 {
@@ -364,9 +365,8 @@ gb_graph_end_edit (GbGraph *self, GbPreset *edited)
 void
 gb_graph_set_preset (GbGraph *self, const GbPreset *preset)
 {
-  GbPreset *copy = gb_preset_copy (preset);
+  GbPreset *copy = gb_preset_adopt (preset, self->table, self->state->preset->subject);
 
-  gb_text_set (&copy->subject, self->state->preset->subject);
   gb_id_map_clear (&self->state->series);
   replace_preset (self, copy);
   announce_edit (self);

@@ -6,6 +6,7 @@
 #include "model/base/gb-files.h"
 #include "model/base/gb-signal.h"
 #include "model/base/gb-text.h"
+#include "model/profile/gb-preset-adopt.h"
 #include "model/profile/gb-wpa-graphs.h"
 
 struct _GbWorkspace
@@ -256,10 +257,10 @@ gb_workspace_is_modified (GbWorkspace *self, GbGraph *graph)
   g_autoptr (GbPreset) preset = gb_graph_begin_edit (graph);
   const GbPreset *saved =
     gb_library_find (self->library, gb_graph_get_table (graph), preset->name, NULL, NULL);
+  g_autoptr (GbPreset) adopted =
+    saved != NULL ? gb_preset_adopt (saved, gb_graph_get_table (graph), preset->subject) : NULL;
 
-  if (saved != NULL)
-    gb_text_set (&preset->subject, saved->subject);
-  return saved == NULL || !gb_preset_equal (preset, saved);
+  return saved == NULL || !gb_preset_equal (preset, adopted);
 }
 
 static GbGraphState *

@@ -1,0 +1,9 @@
+/* The tables sql_tables and sql_columns, which list the others. */
+#pragma once
+
+#include <sqlite3.h>
+
+#include "model/tables/gb-table.h"
+
+/* @tables holds GbTables. Returns SQLite's status. */
+int gb_sql_catalog_add (sqlite3 *db, const GbTrace *trace, const GPtrArray *tables);

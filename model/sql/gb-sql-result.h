@@ -1,0 +1,26 @@
+/* All the rows of a query, held to become a table. */
+#pragma once
+
+#include "model/sql/gb-sql-query.h"
+
+#define GB_SQL_MOST_CELLS 10000000
+#define GB_SQL_MOST_TEXT_BYTES (64 << 20)
+
+typedef struct
+{
+  GArray *headings; /* GbSqlHeadings, with the types that suit the values */
+  guint32 n_rows;
+  GArray *cells; /* variants, row by row */
+  /* Its own, as the trace's are never freed, and most of a result that is too large must be. */
+  GbStrings *strings;
+} GbSqlResult;
+
+GbSqlResult *gb_sql_result_collect (GbTrace *trace, const char *sql, const GbSqlOptions *options,
+                                    GbSqlPlace *place, GError **error);
+void gb_sql_result_free (GbSqlResult *result);
+
+/* Fills @cells, one for each row, as a column of @type has them. Fails on a value that it cannot hold. */
+gboolean gb_sql_result_read (const GbSqlResult *result, guint column, GbType type, GbStrings *strings,
+                             gint64 *cells, GCancellable *cancellable, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbSqlResult, gb_sql_result_free)

@@ -1,0 +1,23 @@
+/* The subject of an SQL Result: the query, after a line for each column of its result, such as
+ *
+ *   --column duration sum(weight)
+ *
+ * With those lines a graph knows its columns without compiling a query that may be anyone's. */
+#pragma once
+
+#include "model/tables/gb-table.h"
+
+typedef struct
+{
+  GbType type; /* no tree and no share */
+  char *name;
+} GbSqlHeading;
+
+/* An empty array of GbSqlHeadings. */
+GArray *gb_sql_headings_new (void);
+/* Makes @name fit for a header and a filter, and unlike the earlier ones. */
+void gb_sql_headings_add (GArray *headings, GbType type, const char *name);
+
+char *gb_sql_subject_make (const GArray *headings, const char *sql);
+/* Returns the query, a part of @subject, and adds to @headings unless that is NULL. */
+const char *gb_sql_subject_parse (const char *subject, GArray *headings);

@@ -1,0 +1,12 @@
+/* Values on their way into and out of SQLite. */
+#pragma once
+
+#include <sqlite3.h>
+
+#include "model/tables/gb-variant.h"
+
+/* A blob is read as text. Texts are valid as long as @value is. */
+GbVariant gb_sql_value_read (sqlite3_value *value);
+void gb_sql_value_return (sqlite3_context *context, const GbVariant *value);
+/* The same in every locale; nothing for an empty value. */
+void gb_sql_value_append (GString *out, const GbVariant *value);
