@@ -246,6 +246,7 @@ make_history_menu (GtkMenuButton *button, gpointer user_data)
   if (g_menu_model_get_n_items (G_MENU_MODEL (menu)) == 0)
     g_menu_append (menu, _ ("No Queries Yet"), "sql.none");
   gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
+  gtk_popover_set_has_arrow (gtk_menu_button_get_popover (button), FALSE);
 }
 
 static GtkWidget *
@@ -274,7 +275,8 @@ make_bar (GbSqlConsole *self)
   self->spinner = gb_ui_add (bar, gtk_spinner_new ());
   self->status = gb_ui_add (bar, gb_ui_new_paragraph (NULL, NULL));
   g_object_set (self->status, "hexpand", TRUE, "lines", 3, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  add_menu_button (bar, _ ("Examples"), examples);
+  gtk_popover_set_has_arrow (
+    gtk_menu_button_get_popover (GTK_MENU_BUTTON (add_menu_button (bar, _ ("Examples"), examples))), FALSE);
   gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (add_menu_button (bar, _ ("History"), NULL)),
                                          make_history_menu, self, NULL);
   self->cancel_button = add_button (bar, _ ("Cancel"), _ ("Stop the Query (Escape)"), "sql.cancel");

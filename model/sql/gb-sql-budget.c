@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <sqlite3.h>
 
+#define BLOCK_OVERHEAD_BYTES 16
+
 static sqlite3_mem_methods plain;
 static _Thread_local GbSqlBudget *entered;
 
@@ -63,25 +65,41 @@ gb_sql_budget_charge (GbSqlBudget *budget, gint64 bytes)
   return !g_cancellable_set_error_if_cancelled (budget->cancellable, gb_sql_budget_get_error_slot (budget));
 }
 
-static void *
-allocate (int size)
+static gint64
+weigh (void *memory)
 {
-  return entered == NULL || gb_sql_budget_charge (entered, size) ? plain.xMalloc (size) : NULL;
+  return memory != NULL ? plain.xSize (memory) + BLOCK_OVERHEAD_BYTES : 0;
 }
 
 static void *
 reallocate (void *memory, int size)
 {
-  return entered == NULL || gb_sql_budget_charge (entered, size - plain.xSize (memory))
-           ? plain.xRealloc (memory, size)
-           : NULL;
+  if (entered == NULL)
+    return memory != NULL ? plain.xRealloc (memory, size) : plain.xMalloc (size);
+
+  gint64 before = weigh (memory);
+
+  if (!gb_sql_budget_charge (entered, size - before))
+    return NULL;
+
+  void *moved = memory != NULL ? plain.xRealloc (memory, size) : plain.xMalloc (size);
+
+  /* A block is larger than was asked for, and that is what its release gives back. */
+  entered->used_bytes += (moved != NULL ? weigh (moved) : before) - size;
+  return moved;
+}
+
+static void *
+allocate (int size)
+{
+  return reallocate (NULL, size);
 }
 
 static void
 release (void *memory)
 {
   if (entered != NULL)
-    entered->used_bytes -= plain.xSize (memory);
+    entered->used_bytes -= weigh (memory);
   plain.xFree (memory);
 }
 

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 const GbSqlExample gb_sql_examples[] = {
-  { N_ ("Busiest Modules"), "SELECT process, module, count(*) AS samples, sum(weight) AS cpu_ns\n"
+  { N_ ("Busiest Modules"), "SELECT process, module, count(*) AS samples, sum(weight)\n"
                             "FROM cpu_usage_sampled\n"
                             "WHERE process_name <> 'Idle'\n"
                             "GROUP BY process, module ORDER BY samples DESC" },

@@ -49,9 +49,9 @@ read_unit (const char *name)
   if (g_str_has_suffix (lower, "_at") ||
       g_strv_contains ((const char *const[]){ "timestamp", "start_time", "end_time", NULL }, lower))
     return GB_TYPE_TIMESTAMP;
-  return g_str_has_suffix (lower, "_ns")      ? GB_TYPE_DURATION
-         : g_str_has_suffix (lower, "_bytes") ? GB_TYPE_SIZE
-                                              : GB_TYPE_NUMBER;
+  if (g_str_has_suffix (lower, "duration") || g_str_has_suffix (lower, "_ns"))
+    return GB_TYPE_DURATION;
+  return g_str_has_suffix (lower, "_bytes") ? GB_TYPE_SIZE : GB_TYPE_NUMBER;
 }
 
 static GbType

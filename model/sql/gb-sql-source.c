@@ -14,7 +14,8 @@ struct GbSqlColumnState
 void
 gb_sql_source_init (GbSqlSource *source, GbTrace *trace, const GbTable *table, GbSqlBudget *budget)
 {
-  *source = (GbSqlSource){ trace, table, budget, .columns = g_new0 (GbSqlColumnState, table->n_columns) };
+  *source = (GbSqlSource){ trace, table, budget, gb_forest_new (trace),
+                           .columns = g_new0 (GbSqlColumnState, table->n_columns) };
 }
 
 void
@@ -24,6 +25,7 @@ gb_sql_source_clear (GbSqlSource *source)
     if (source->columns[i].spelled != NULL)
       g_string_free (source->columns[i].spelled, TRUE);
   g_free (source->columns);
+  gb_forest_unref (source->forest);
   g_clear_pointer (&source->slice, gb_slice_unref);
   g_clear_pointer (&source->rows, gb_rows_unref);
 }
@@ -100,8 +102,13 @@ spell (GbSqlSource *source, guint column, gint64 cell)
   else if (state->spelled_cell == cell)
     return state->spelled->str;
 
-  GbFormat format = gb_format_new_exact (source->table->columns[column].type);
+  const GbColumn *definition = &source->table->columns[column];
+  GbFormat format = gb_format_new_exact (definition->type);
 
+  /* A tree is the same in both forests, and is in the one through which the cell was read. */
+  format.tree = gb_forest_get_tree (source->forest, definition);
+  if (format.tree == NULL && source->slice != NULL)
+    format.tree = gb_forest_get_tree (source->slice->forest, definition);
   gb_format_append (g_string_truncate (state->spelled, 0), &format, gb_value_from_cell (cell), source->trace,
                     GB_NOTATION_PLAIN);
   state->spelled_cell = cell;

@@ -14,6 +14,7 @@ typedef struct
   GbTrace *trace;
   const GbTable *table;
   GbSqlBudget *budget;
+  GbForest *forest; /* for the batches of its scans */
   GbRows *rows;
   GbSlice *slice;
   GbSqlColumnState *columns;

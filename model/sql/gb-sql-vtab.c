@@ -158,8 +158,11 @@ start_scan (Cursor *cursor)
   if (gb_sql_source_get_rows (source) == NULL)
     return;
   if (cursor->batch.rows == NULL)
-    gb_batch_init (&cursor->batch, source->trace, source->table, source->rows,
-                   gb_trace_get_info (source->trace)->full);
+    {
+      gb_batch_init (&cursor->batch, source->trace, source->table, source->rows,
+                     gb_trace_get_info (source->trace)->full);
+      gb_batch_use_forest (&cursor->batch, source->forest);
+    }
   cursor->next_chunk = 0;
   settle_scan (cursor);
 }

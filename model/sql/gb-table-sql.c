@@ -212,7 +212,7 @@ const GbTable gb_table_sql_result = {
   .category = N_ ("Computation"),
   .help =
     N_ ("The rows of a query over the whole trace. A row with a time is shown while that time is in view. "
-        "To give a computed column a unit, end its name in _ns for a duration, _at for a time, or _bytes."),
+        "To give a computed column a unit, end its name in _at (a time), _duration or _bytes."),
   .derive = derive,
   .specialize = specialize,
   .subject_help = N_ ("Run a query in the SQL Console."),

@@ -44,6 +44,9 @@ typedef struct
   const GbColumn *end;
 } GbSpan;
 
+/* Adds a column's own tree to @builder, and appends the guint32 node of each id to @nodes: gb-forest.h. */
+typedef gboolean (*GbTreeFunc) (GbTrace *trace, GbTreeBuilder *builder, GArray *nodes, GError **error);
+
 struct GbColumn
 {
   const char *name; /* WPA's. Queries, profiles and scripts use it, so it is never translated. */
@@ -58,6 +61,7 @@ struct GbColumn
   guint bits; /* GB_BITS() */
   GbLookup lookups[2];
   void (*label) (gint64 value, GString *out); /* no text gives an empty cell */
+  GbTreeFunc build_tree; /* maps last, computed cells too; unset for the trace's stack tree */
 
   GbSpan span;        /* the part of the row's time that it is about; unset for all of it */
   gboolean is_spread; /* an amount that accrues over that time, not at its end */
@@ -87,6 +91,20 @@ typedef struct
   gboolean is_path; /* every wake is drawn, not only the selected one */
 } GbThreadRoles;
 
+/* For a table whose rows have fields of their own. */
+typedef struct
+{
+  const GbColumn *schema; /* equal in the rows whose fields have the same names */
+  /* The name that @column has in the rows of @schema, or NULL. */
+  const char *(*name_column) (const GbTrace *trace, gint64 schema, const GbColumn *column);
+
+  /* Adds GbDetails on one row, given its cells in these two columns. */
+  const GbColumn *kind;
+  const GbColumn *body;
+  gboolean (*describe) (GbTrace *trace, gint64 kind, gint64 body, GArray *details, GArray *bytes,
+                        GError **error);
+} GbFieldRoles;
+
 /* A switch on the graph that hides the rows that match a query. */
 typedef struct
 {
@@ -110,8 +128,9 @@ struct GbTable
   GbRows *(*derive) (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error);
   /* For a table whose columns depend on its subject: the table to use in its place, which lives for ever. */
   const GbTable *(*specialize) (const char *subject);
-  const char *subject_help; /* how to get a subject, if the table needs one */
-  const GbColumn *present;  /* 0 for the rows that are not in the table; may be NULL */
+  const char *subject_help;                       /* how to get a subject, if the table needs one */
+  gboolean (*is_recorded) (const GbTrace *trace); /* NULL if the stored table tells */
+  const GbColumn *present;                        /* 0 for the rows that are not in the table; may be NULL */
   /* Then presets and profiles keep the subject. */
   gboolean subject_suits_any_trace;
 
@@ -126,6 +145,7 @@ struct GbTable
 
   const GbColumn *stroke; /* may be NULL */
   GbThreadRoles threads;
+  const GbFieldRoles *fields;        /* may be NULL */
   const GbQuickFilter *quick_filter; /* may be NULL */
 };
 
