@@ -147,12 +147,33 @@ make_rows (GbTrace *trace, const char *sql, const GbSqlResult *result, const GbT
   return g_steal_pointer (&rows);
 }
 
+/* The query goes into profiles, and XML has no way to write these characters. */
+static gboolean
+check_characters (const char *sql, GbSqlPlace *place, GError **error)
+{
+  for (const char *at = sql; *at != '\0'; at = g_utf8_next_char (at))
+    {
+      gunichar c = g_utf8_get_char_validated (at, -1);
+
+      if ((c < ' ' && strchr ("\t\r\n", (int) c) == NULL) || c == 0xfffe || c == 0xffff ||
+          !g_unichar_validate (c))
+        {
+          gb_sql_mistake_report (
+            sql, (GbSqlToken){ GB_SQL_TOKEN_SIGN, at - sql, at - sql + 1 },
+            _ ("a query cannot hold control characters; write them as char(27), for example"), place, error);
+          return FALSE;
+        }
+    }
+  return TRUE;
+}
+
 char *
 gb_sql_run (GbTrace *trace, const char *sql, guint32 *n_rows, GbSqlPlace *place, GCancellable *cancellable,
             GError **error)
 {
   GbSqlOptions options = { { GB_SQL_MEMORY_BYTES, GB_SQL_NO_TIME_LIMIT }, cancellable };
-  g_autoptr (GbSqlResult) result = gb_sql_result_collect (trace, sql, &options, place, error);
+  g_autoptr (GbSqlResult) result =
+    check_characters (sql, place, error) ? gb_sql_result_collect (trace, sql, &options, place, error) : NULL;
   g_autofree char *subject = result != NULL ? gb_sql_subject_make (result->headings, sql) : NULL;
   GbRows *rows =
     result != NULL ? make_rows (trace, sql, result, specialize (subject), cancellable, error) : NULL;
