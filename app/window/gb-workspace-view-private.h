@@ -16,6 +16,7 @@ struct _GbWorkspaceView
   GtkWidget *explorer;
   GtkWidget *assistant;
   GtkWidget *sql_console;
+  GtkWidget *details;
   GbStatusBar *status_bar;
 
   gboolean is_syncing;
@@ -26,5 +27,6 @@ struct _GbWorkspaceView
 };
 
 void gb_workspace_view_close_tabs (GbWorkspaceView *self, const GPtrArray *tabs);
+void gb_workspace_view_add_schema_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_tab_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_profile_actions (GbWorkspaceView *self);
