@@ -57,6 +57,7 @@ model_sources = files(
   'sql/gb-sql-result.c',
   'sql/gb-sql-sandbox.c',
   'sql/gb-sql-source.c',
+  'sql/gb-sql-stacks.c',
   'sql/gb-sql-subject.c',
   'sql/gb-sql-tab.c',
   'sql/gb-sql-token.c',

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/base/gb-error.h"
+#include "model/sql/gb-sql-stacks.h"
 #include "model/sql/gb-sql-subject.h"
 #include "model/sql/gb-sql-value.h"
 #include "model/tables/gb-format.h"
@@ -58,7 +59,7 @@ static GbType
 choose_type (GbType declared, const char *name, Kinds kinds)
 {
   if ((kinds & HAS_NUMBER) == 0 && (kinds != 0 || declared == GB_TYPE_TEXT || declared == GB_TYPE_TREE))
-    return GB_TYPE_TEXT;
+    return declared == GB_TYPE_TREE ? GB_TYPE_TREE : GB_TYPE_TEXT;
   if (gb_type_is_share (declared) || (kinds == 0 && declared == GB_TYPE_VARIANT))
     return GB_TYPE_VARIANT;
 
@@ -120,6 +121,41 @@ add_rows (GbSqlResult *result, GbSqlQuery *query, Kinds *kinds, GError **error)
   return FALSE;
 }
 
+static GbVariant
+get_value (const GbSqlResult *result, guint32 row, guint column)
+{
+  return gb_variant_get (result->strings,
+                         g_array_index (result->cells, gint64, row * result->n_columns + column));
+}
+
+static gboolean
+load_stacks (GbSqlResult *result, GbTrace *trace, GCancellable *cancellable, GError **error)
+{
+  return result->stacks.size > 0 || gb_sql_stacks_load (&result->stacks, trace, cancellable, error);
+}
+
+static gboolean
+is_stack_or_empty (const GbSqlResult *result, const GbVariant *value)
+{
+  return value->kind == GB_VARIANT_EMPTY ||
+         (value->kind == GB_VARIANT_TEXT && gb_sql_stacks_find (&result->stacks, value->text) != GB_NULL);
+}
+
+static gboolean
+holds_stacks (const GbSqlResult *result, guint column)
+{
+  g_auto (GbIdMap) seen = { 0 };
+
+  for (guint32 row = 0; row < result->n_rows; row++)
+    {
+      GbVariant value = get_value (result, row, column);
+
+      if ((*gb_id_map_slot (&seen, (guintptr) value.text))++ == 0 && !is_stack_or_empty (result, &value))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 GbSqlResult *
 gb_sql_result_collect (GbTrace *trace, const char *sql, const GbSqlOptions *options, GbSqlPlace *place,
                        GError **error)
@@ -132,16 +168,20 @@ gb_sql_result_collect (GbTrace *trace, const char *sql, const GbSqlOptions *opti
   g_autofree Kinds *kinds = g_new0 (Kinds, gb_sql_query_count_columns (query));
   g_autoptr (GbSqlResult) result = g_new (GbSqlResult, 1);
 
-  *result = (GbSqlResult){ gb_sql_headings_new (), 0, g_array_new (FALSE, FALSE, sizeof (gint64)),
-                           gb_strings_new () };
+  *result = (GbSqlResult){ gb_sql_headings_new (), gb_sql_query_count_columns (query), 0,
+                           g_array_new (FALSE, FALSE, sizeof (gint64)), gb_strings_new () };
   if (!add_rows (result, query, kinds, error))
     return NULL;
-  for (guint i = 0; i < gb_sql_query_count_columns (query); i++)
+  for (guint i = 0; i < result->n_columns; i++)
     {
       const char *name = gb_sql_query_get_name (query, i);
+      GbType type = choose_type (gb_sql_query_get_type (query, i), name, kinds[i]);
 
-      gb_sql_headings_add (result->headings, choose_type (gb_sql_query_get_type (query, i), name, kinds[i]),
-                           name);
+      if (type == GB_TYPE_TREE && !load_stacks (result, trace, options->cancellable, error))
+        return NULL;
+      /* The paths of another tree, such as that of the processes, stay texts. */
+      gb_sql_headings_add (result->headings,
+                           type != GB_TYPE_TREE || holds_stacks (result, i) ? type : GB_TYPE_TEXT, name);
     }
   return g_steal_pointer (&result);
 }
@@ -151,24 +191,27 @@ gb_sql_result_free (GbSqlResult *result)
 {
   g_array_unref (result->headings);
   g_array_unref (result->cells);
+  gb_id_map_clear (&result->stacks);
   gb_strings_free (result->strings);
   g_free (result);
 }
 
 gboolean
-gb_sql_result_read (const GbSqlResult *result, guint column, GbType type, GbStrings *strings, gint64 *cells,
+gb_sql_result_read (GbSqlResult *result, guint column, GbType type, GbTrace *trace, gint64 *cells,
                     GCancellable *cancellable, GError **error)
 {
+  GbStrings *strings = gb_trace_get_strings (trace);
   g_autoptr (GString) text = g_string_new (NULL);
 
+  if (type == GB_TYPE_TREE && !load_stacks (result, trace, cancellable, error))
+    return FALSE;
   for (guint32 row = 0; row < result->n_rows; row++)
     {
-      GbVariant value = gb_variant_get (
-        result->strings, g_array_index (result->cells, gint64, row * result->headings->len + column));
+      GbVariant value = get_value (result, row, column);
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
-      if (!can_hold (type, classify (&value)))
+      if (type == GB_TYPE_TREE ? !is_stack_or_empty (result, &value) : !can_hold (type, classify (&value)))
         {
           g_set_error (
             error, GB_ERROR, GB_ERROR_QUERY,
@@ -178,6 +221,8 @@ gb_sql_result_read (const GbSqlResult *result, guint column, GbType type, GbStri
         }
       if (type == GB_TYPE_VARIANT || value.kind == GB_VARIANT_EMPTY)
         cells[row] = pack (strings, &value);
+      else if (type == GB_TYPE_TREE)
+        cells[row] = gb_sql_stacks_find (&result->stacks, value.text);
       else if (type != GB_TYPE_TEXT)
         cells[row] = value.kind == GB_VARIANT_REAL ? llround (value.real) : (gint64) value.integer;
       else

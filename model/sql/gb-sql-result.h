@@ -9,10 +9,12 @@
 typedef struct
 {
   GArray *headings; /* GbSqlHeadings, with the types that suit the values */
+  guint n_columns;
   guint32 n_rows;
   GArray *cells; /* variants, row by row */
   /* Its own, as the trace's are never freed, and most of a result that is too large must be. */
   GbStrings *strings;
+  GbIdMap stacks; /* as in gb-sql-stacks.h; empty until a column needs it */
 } GbSqlResult;
 
 GbSqlResult *gb_sql_result_collect (GbTrace *trace, const char *sql, const GbSqlOptions *options,
@@ -20,7 +22,7 @@ GbSqlResult *gb_sql_result_collect (GbTrace *trace, const char *sql, const GbSql
 void gb_sql_result_free (GbSqlResult *result);
 
 /* Fills @cells, one for each row, as a column of @type has them. Fails on a value that it cannot hold. */
-gboolean gb_sql_result_read (const GbSqlResult *result, guint column, GbType type, GbStrings *strings,
-                             gint64 *cells, GCancellable *cancellable, GError **error);
+gboolean gb_sql_result_read (GbSqlResult *result, guint column, GbType type, GbTrace *trace, gint64 *cells,
+                             GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbSqlResult, gb_sql_result_free)

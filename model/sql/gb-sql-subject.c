@@ -86,7 +86,7 @@ gb_sql_subject_parse (const char *subject, GArray *headings)
       g_autofree char *line = g_strndup (rest + strlen (PREFIX), length - strlen (PREFIX));
       GbType type;
 
-      if (!gb_sql_parse_type (line, &type) || type == GB_TYPE_TREE || gb_type_is_share (type))
+      if (!gb_sql_parse_type (line, &type) || gb_type_is_share (type))
         type = GB_TYPE_VARIANT;
       if (headings != NULL)
         gb_sql_headings_add (headings, type, line + strcspn (line, " "));

@@ -9,7 +9,7 @@
 
 typedef struct
 {
-  GbType type; /* no tree and no share */
+  GbType type; /* no share */
   char *name;
 } GbSqlHeading;
 

@@ -33,7 +33,11 @@ make_column (const GbSqlHeading *heading)
   char *guid = g_strdup_printf ("%.8s-%.4s-%.4s-%.4s-%.12s", hash, hash + 8, hash + 12, hash + 16, hash + 20);
   GbType type = heading->type;
   gboolean is_amount = type == GB_TYPE_NUMBER || type == GB_TYPE_DURATION || type == GB_TYPE_SIZE;
-  gint32 width = type == GB_TYPE_TEXT ? 240 : type == GB_TYPE_ID ? 80 : type == GB_TYPE_HEX ? 180 : 140;
+  gint32 width = type == GB_TYPE_TREE   ? 380
+                 : type == GB_TYPE_TEXT ? 260
+                 : type == GB_TYPE_ID   ? 80
+                 : type == GB_TYPE_HEX  ? 180
+                                        : 140;
 
   return (GbColumn){
     g_strdup (heading->name),
@@ -125,7 +129,7 @@ make_caption (const char *sql, guint32 n_rows)
 }
 
 static GbRows *
-make_rows (GbTrace *trace, const char *sql, const GbSqlResult *result, const GbTable *table,
+make_rows (GbTrace *trace, const char *sql, GbSqlResult *result, const GbTable *table,
            GCancellable *cancellable, GError **error)
 {
   g_autoptr (GbRows) rows = gb_rows_new (result->n_rows);
@@ -136,8 +140,7 @@ make_rows (GbTrace *trace, const char *sql, const GbSqlResult *result, const GbT
       const GbColumn *column = &table->columns[i];
       gint64 *cells = gb_rows_add_column (rows, column->stored);
 
-      if (!gb_sql_result_read (result, i, column->type, gb_trace_get_strings (trace), cells, cancellable,
-                               error))
+      if (!gb_sql_result_read (result, i, column->type, trace, cells, cancellable, error))
         return NULL;
       if (column->type == GB_TYPE_TIMESTAMP)
         g_ptr_array_add (times, cells);

@@ -61,7 +61,7 @@ test_types (void)
 
   assert_text (
     g_strndup (subject, gb_sql_subject_parse (subject, NULL) - subject),
-    "--column id cpu\n--column text stack\n--column address address\n--column duration avg(weight)\n"
+    "--column id cpu\n--column stack stack\n--column address address\n--column duration avg(weight)\n"
     "--column timestamp min(timestamp)\n--column number waits\n--column field half\n"
     "--column size size_bytes\n--column timestamp seen_at\n--column text text_ns\n--column field far_at\n"
     "--column field percent_weight\n--column id cpu_13\n--column field (a) b\n--query\n");
@@ -85,6 +85,25 @@ test_timeline (void)
   g_assert_true (show (workspace, "SELECT timestamp, count(*) FROM cpu_usage_sampled GROUP BY 1") == graph);
   g_assert_null (gb_fixture_settle (graph)->lanes);
   g_assert_cmpuint (gb_graph_get_view (graph)->chart->plots->len, ==, 1);
+}
+
+static void
+test_stacks (void)
+{
+  g_autoptr (GbTrace) trace = gb_fixture_open_story ();
+  g_autoptr (GbWorkspace) workspace = gb_workspace_new (trace);
+  GbGraph *graph = show (workspace, "SELECT stack, count(*) AS n FROM cpu_usage_sampled GROUP BY 1");
+  GbPreset *preset = gb_graph_begin_edit (graph);
+  g_autofree char *expected = gb_fixture_count (trace, "Stack");
+
+  gb_preset_move_column (preset, gb_graph_get_table (graph), 0, 0, GB_ZONE_KEYS);
+  gb_preset_sort_by (preset, 1, GB_SORT_DESCENDING, FALSE);
+  gb_graph_end_edit (graph, preset);
+  assert_text (gb_fixture_describe (gb_fixture_settle (graph)->outline->pivot), expected);
+
+  show (workspace, "SELECT process_tree FROM processes WHERE process_name = 'app.exe'");
+  g_assert_cmpint (gb_graph_get_table (graph)->columns[0].type, ==, GB_TYPE_TEXT);
+  assert_text (list_rows (graph), "app.exe (100) ");
 }
 
 static void
@@ -145,6 +164,7 @@ test_foreign_subjects (void)
     { "--column number a\n--query\nSELECT 'text' AS a", "another type" },
     { "--column timestamp a\n--query\nSELECT 1 << 62 AS a", "another type" },
     { "--column stack a\n--column\n--query\nSELECT 1 AS a, 2", "other columns" },
+    { "--column stack a\n--query\nSELECT '[Root]/none' AS a", "another type" },
     { "SELECT 1", "other columns" },
     { "--column ", "is empty" },
   };
@@ -206,6 +226,7 @@ main (int argc, char **argv)
   gb_test_init (&argc, &argv);
   gb_test_add ("/sql-result/types", test_types);
   gb_test_add ("/sql-result/timeline", test_timeline);
+  gb_test_add ("/sql-result/stacks", test_stacks);
   gb_test_add ("/sql-result/editing", test_editing);
   gb_test_add ("/sql-result/saving", test_saving);
   gb_test_add ("/sql-result/foreign-subjects", test_foreign_subjects);

@@ -166,6 +166,10 @@ test_joins (void)
               "WITH k (name) AS (VALUES ('APP.EXE'), (NULL), (x'00')) SELECT count(*) FROM k CROSS JOIN "
               "cpu_usage_sampled ON process_name = name COLLATE NOCASE",
               "600\n");
+  assert_sql (trace,
+              "SELECT count(*) FROM cpu_usage_sampled WHERE (cpu, timestamp) IN (SELECT cpu, timestamp FROM "
+              "cpu_usage_sampled WHERE thread_id = 101)",
+              "600\n");
   assert_text (
     try_made (trace, "SELECT a.number, b.number FROM made_up a CROSS JOIN made_up b ON b.field_1 = a.number",
               NULL),
