@@ -1,5 +1,12 @@
 #include "model/sql/gb-sql-names.h"
 
+/* So that "ThreadId" and "Thread ID" get one name. */
+static gboolean
+starts_word (char before, char c)
+{
+  return !g_ascii_isalnum (before) || (g_ascii_islower (before) && g_ascii_isupper (c));
+}
+
 char *
 gb_sql_name_for (const char *title)
 {
@@ -7,11 +14,12 @@ gb_sql_name_for (const char *title)
   GString *name = g_string_new (NULL);
 
   g_string_replace (spelled, "%", " percent ", 0);
+  g_string_replace (spelled, "TimeStamp", "Timestamp", 0);
   for (gsize i = 0; i < spelled->len; i++)
     {
       if (!g_ascii_isalnum (spelled->str[i]))
         continue;
-      if (name->len > 0 && !g_ascii_isalnum (spelled->str[i - 1]))
+      if (name->len > 0 && starts_word (spelled->str[i - 1], spelled->str[i]))
         g_string_append_c (name, '_');
       g_string_append_c (name, g_ascii_tolower (spelled->str[i]));
     }

@@ -180,8 +180,11 @@ gb_sql_result_collect (GbTrace *trace, const char *sql, const GbSqlOptions *opti
       if (type == GB_TYPE_TREE && !load_stacks (result, trace, options->cancellable, error))
         return NULL;
       /* The paths of another tree, such as that of the processes, stay texts. */
-      gb_sql_headings_add (result->headings,
-                           type != GB_TYPE_TREE || holds_stacks (result, i) ? type : GB_TYPE_TEXT, name);
+      if (type == GB_TYPE_TREE && !holds_stacks (result, i))
+        type = GB_TYPE_TEXT;
+      gb_sql_headings_add (result->headings, type,
+                           type == GB_TYPE_VARIANT && (kinds[i] & (HAS_FRACTION | HAS_TEXT)) == HAS_FRACTION,
+                           name);
     }
   return g_steal_pointer (&result);
 }

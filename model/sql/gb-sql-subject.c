@@ -7,6 +7,7 @@
 #define PREFIX "--column "
 /* It keeps a query that itself starts with the prefix apart. */
 #define END_OF_COLUMNS "--query\n"
+#define REAL "real"
 #define MOST_NAME_CHARACTERS 60
 
 static void
@@ -34,7 +35,7 @@ is_taken (const GArray *headings, const char *name)
 }
 
 void
-gb_sql_headings_add (GArray *headings, GbType type, const char *name)
+gb_sql_headings_add (GArray *headings, GbType type, gboolean is_real, const char *name)
 {
   g_autofree char *line = g_strdelimit (g_strdup (name), "\t\r\n", ' ');
   g_autoptr (GString) fit = g_string_new (NULL);
@@ -56,7 +57,7 @@ gb_sql_headings_add (GArray *headings, GbType type, const char *name)
       while (is_taken (headings, fit->str));
     }
 
-  GbSqlHeading heading = { type, g_strdup (fit->str) };
+  GbSqlHeading heading = { type, is_real, g_strdup (fit->str) };
 
   g_array_append_val (headings, heading);
 }
@@ -70,7 +71,8 @@ gb_sql_subject_make (const GArray *headings, const char *sql)
     {
       const GbSqlHeading *heading = &g_array_index (headings, GbSqlHeading, i);
 
-      g_string_append_printf (subject, PREFIX "%s %s\n", gb_type_get_name (heading->type), heading->name);
+      g_string_append_printf (subject, PREFIX "%s %s\n",
+                              heading->is_real ? REAL : gb_type_get_name (heading->type), heading->name);
     }
   return g_string_free (g_string_append (g_string_append (subject, END_OF_COLUMNS), sql), FALSE);
 }
@@ -89,7 +91,7 @@ gb_sql_subject_parse (const char *subject, GArray *headings)
       if (!gb_sql_parse_type (line, &type) || gb_type_is_share (type))
         type = GB_TYPE_VARIANT;
       if (headings != NULL)
-        gb_sql_headings_add (headings, type, line + strcspn (line, " "));
+        gb_sql_headings_add (headings, type, g_str_has_prefix (line, REAL " "), line + strcspn (line, " "));
       rest += length + (rest[length] == '\n');
     }
   return g_str_has_prefix (rest, END_OF_COLUMNS) ? rest + strlen (END_OF_COLUMNS) : rest;

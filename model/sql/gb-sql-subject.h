@@ -9,14 +9,15 @@
 
 typedef struct
 {
-  GbType type; /* no share */
+  GbType type;      /* no share */
+  gboolean is_real; /* variants that are all numbers */
   char *name;
 } GbSqlHeading;
 
 /* An empty array of GbSqlHeadings. */
 GArray *gb_sql_headings_new (void);
 /* Makes @name fit for a header and a filter, and unlike the earlier ones. */
-void gb_sql_headings_add (GArray *headings, GbType type, const char *name);
+void gb_sql_headings_add (GArray *headings, GbType type, gboolean is_real, const char *name);
 
 char *gb_sql_subject_make (const GArray *headings, const char *sql);
 /* Returns the query, a part of @subject, and adds to @headings unless that is NULL. */

@@ -7,7 +7,7 @@
 #include "model/sql/gb-sql-subject.h"
 #include "model/sql/gb-table-sql.h"
 
-#define CHART_HEIGHT 130
+#define CHART_HEIGHT 100
 
 static gboolean
 is_result (GbGraph *graph)

@@ -26,18 +26,34 @@ static const GbColumn count = { "Count",
                                 .usual_aggregate = GB_AGGREGATE_SUM,
                                 .usual_width = 90 };
 
+static gint32
+get_least_width (GbType type)
+{
+  switch (type)
+    {
+    case GB_TYPE_TREE:
+      return 380;
+    case GB_TYPE_TEXT:
+      return 260;
+    case GB_TYPE_HEX:
+    case GB_TYPE_VARIANT:
+      return 180;
+    case GB_TYPE_ID:
+      return 80;
+    default:
+      return 140;
+    }
+}
+
 static GbColumn
 make_column (const GbSqlHeading *heading)
 {
   g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_MD5, heading->name, -1);
   char *guid = g_strdup_printf ("%.8s-%.4s-%.4s-%.4s-%.12s", hash, hash + 8, hash + 12, hash + 16, hash + 20);
   GbType type = heading->type;
-  gboolean is_amount = type == GB_TYPE_NUMBER || type == GB_TYPE_DURATION || type == GB_TYPE_SIZE;
-  gint32 width = type == GB_TYPE_TREE   ? 380
-                 : type == GB_TYPE_TEXT ? 260
-                 : type == GB_TYPE_ID   ? 80
-                 : type == GB_TYPE_HEX  ? 180
-                                        : 140;
+  gboolean is_amount =
+    heading->is_real || type == GB_TYPE_NUMBER || type == GB_TYPE_DURATION || type == GB_TYPE_SIZE;
+  gint32 width = get_least_width (type);
 
   return (GbColumn){
     g_strdup (heading->name),

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/tables/gb-rows.h"
 #include "model/view/gb-timeline.h"
 
 #define PIXELS_PER_POINT 3
@@ -221,6 +222,8 @@ gb_view_explain_emptiness (const GbView *view)
     return gb_table_explain_absence (slice->table);
   if (slice->table->subject_help != NULL && view->request->plan->preset->subject == NULL)
     return g_strdup (_ (slice->table->subject_help));
+  if (slice->table->subject_help != NULL && slice->source->count == 0)
+    return g_strdup (_ ("The answer has no rows."));
   if (slice->n_rows == 0)
     return g_strdup (slice->n_rows_in_view == 0 ? _ ("Nothing was recorded in the visible time.")
                                                 : _ ("The filter leaves no rows in the visible time."));

@@ -62,9 +62,9 @@ test_types (void)
   assert_text (
     g_strndup (subject, gb_sql_subject_parse (subject, NULL) - subject),
     "--column id cpu\n--column stack stack\n--column address address\n--column duration avg(weight)\n"
-    "--column timestamp min(timestamp)\n--column number waits\n--column field half\n"
+    "--column timestamp min(timestamp)\n--column number waits\n--column real half\n"
     "--column size size_bytes\n--column timestamp seen_at\n--column text text_ns\n--column field far_at\n"
-    "--column field percent_weight\n--column id cpu_13\n--column field (a) b\n--query\n");
+    "--column real percent_weight\n--column id cpu_13\n--column field (a) b\n--query\n");
 }
 
 static void

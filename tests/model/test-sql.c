@@ -98,6 +98,7 @@ test_names (void)
   assert_text (gb_sql_name_for ("% of Parent"), "percent_of_parent");
   assert_text (gb_sql_name_for ("DPC/ISR"), "dpc_isr");
   assert_text (gb_sql_name_for ("TimeStamp"), "timestamp");
+  assert_text (gb_sql_name_for ("etw:ActivityId"), "etw_activity_id");
   g_assert_cmpstr (twins[3], ==, "field_1_2");
 
   /* A numbered name would change when a column is added before it. */

@@ -154,6 +154,9 @@ draw_cell (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *co
     {
       GbType type = line->is_row ? field->cell_format.type : field->group_format.type;
 
+      /* Variants that are aggregated are numbers, and line up with their total. */
+      if (type == GB_TYPE_VARIANT)
+        type = field->group_format.type;
       ink |= gb_type_is_numeric (type) ? GB_INK_RIGHT : type == GB_TYPE_TREE ? GB_INK_CUT_MIDDLE : 0;
       if (pen->snapshot != NULL && (int) column->field == drawing->painter->bar_field &&
           drawing->painter->bar_full > 0)
