@@ -52,7 +52,7 @@ test_formats (void)
 static void
 test_text_stays_text (void)
 {
-  GbEtlWriter *writer = gb_fixture_new (NULL);
+  g_autoptr (GbEtlWriter) writer = gb_fixture_new (NULL);
   const char *sql = "SELECT process_name AS \"+p\" FROM cpu_usage_sampled";
 
   gb_fixture_add_program (writer, AT (0), GB_OPCODE_OPENING_RUNDOWN, 100, 101, "=1,\"\033[2J");

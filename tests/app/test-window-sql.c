@@ -6,6 +6,16 @@
 
 #define BY_PROCESS "SELECT process_name AS name, count(*) AS n FROM cpu_usage_sampled GROUP BY 1 ORDER BY 2"
 
+/* The console is there only once the trace is open. */
+static GbWindow *
+start (const char *path)
+{
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_expect_rows ("app.exe (100)");
+  return window;
+}
+
 static void
 run (const char *sql)
 {
@@ -26,7 +36,7 @@ static void
 test_query_and_filter (void)
 {
   g_autofree char *path = gb_fixture_save_story ();
-  GbWindow *window = gb_driver_start (path, NULL);
+  GbWindow *window = start (path);
 
   run ("SELECT 41 + 1 AS answer");
   gb_driver_expect_rows ("answer 42");
@@ -61,7 +71,7 @@ static void
 test_mistake_and_cancel (void)
 {
   g_autofree char *path = gb_fixture_save_story ();
-  GbWindow *window = gb_driver_start (path, NULL);
+  GbWindow *window = start (path);
   GtkTextIter marked;
 
   run ("SELECT wieght FROM cpu_usage_sampled");
