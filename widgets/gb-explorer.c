@@ -173,8 +173,9 @@ add_preset (GbExplorer *self, const GbTable *table, const GbPreset *preset, GtkW
   GtkWidget *box = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 3, NULL);
   g_autofree char *name = g_strdup_printf ("%s: %s", table->name, preset->name);
 
-  if (heading != NULL)
-    gb_ui_add (box, heading);
+  gb_ui_add (box, heading != NULL ? heading : gb_ui_new_label (table->name, "caption"));
+  if (heading == NULL)
+    gtk_widget_add_css_class (gtk_widget_get_first_child (box), "dim-label");
   gb_ui_add (box, gb_ui_new_label (preset->name, "caption"));
   gb_ui_add (box, gb_thumbnails_add (self->thumbnails, preset, table));
 

@@ -83,6 +83,8 @@ add_row (const Painter *painter, guint32 row)
   gint64 end_ns = painter->ends != NULL ? painter->ends[row] : start_ns;
   guint64 stroke = painter->strokes != NULL ? painter->strokes[row] : GB_STROKE_SOLID;
 
+  if (painter->pivot->idle != NULL && painter->pivot->idle[row] == TRUE)
+    stroke = GB_STROKE_THIN;
   if (start_ns == GB_NULL || end_ns < start_ns || stroke >= GB_N_STROKES ||
       !gb_range_touches (lanes->range, start_ns, end_ns))
     return;

@@ -53,6 +53,19 @@ gb_lifetime_rows_get (const GbRows *rows, const char *name)
   return g_hash_table_lookup (rows->arrays, name);
 }
 
+gboolean
+gb_lifetimes_are_recorded (const GbTrace *trace, guint16 group)
+{
+  const GbKnownKind *known;
+  gint64 id = 0;
+
+  for (; (known = gb_events_get_kind (gb_trace_get_events (trace), id)) != NULL; id++)
+    if (known->kind->style == GB_EVENT_KERNEL && known->kind->id == group && known->kind->opcode >= 1 &&
+        known->kind->opcode <= 4)
+      return TRUE;
+  return id == 0;
+}
+
 static const GbColumn start = { .stored = "start" };
 static const GbColumn end = { .stored = "end" };
 

@@ -19,7 +19,12 @@ derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError *
 static gboolean
 is_recorded (const GbTrace *trace)
 {
-  return gb_trace_get_info (trace)->n_processes > 0;
+  enum
+  {
+    PROCESS_GROUP = 3
+  };
+
+  return gb_lifetimes_are_recorded (trace, PROCESS_GROUP);
 }
 
 static gboolean

@@ -1,18 +1,26 @@
 #include "model/tables/gb-lifetime-rows.h"
 #include "model/tables/gb-table-system.h"
 
-static GbRows *
-derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error)
-{
-  return gb_lifetime_rows_select (
-    trace, "SELECT id, start_ns, end_ns FROM thread WHERE tid > 0 AND process NOTNULL ORDER BY id",
-    (const char *const[]){ "thread", "start", "end", NULL }, error);
-}
-
 static gboolean
 is_recorded (const GbTrace *trace)
 {
-  return gb_trace_get_info (trace)->n_threads > 0;
+  enum
+  {
+    THREAD_GROUP = 5
+  };
+
+  return gb_lifetimes_are_recorded (trace, THREAD_GROUP);
+}
+
+static GbRows *
+derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error)
+{
+  /* A thread that is known only from its events has no known lifetime. */
+  if (!is_recorded (trace))
+    return gb_rows_new (0);
+  return gb_lifetime_rows_select (
+    trace, "SELECT id, start_ns, end_ns FROM thread WHERE tid > 0 AND process NOTNULL ORDER BY id",
+    (const char *const[]){ "thread", "start", "end", NULL }, error);
 }
 
 static const GbColumn thread = { .stored = "thread" };

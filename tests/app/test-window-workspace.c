@@ -193,8 +193,11 @@ test_tabs_and_panes (void)
 static void
 expect_mapped (GtkWidget *widget, gboolean is_mapped)
 {
-  while (gtk_widget_get_mapped (widget) != is_mapped)
-    g_main_context_iteration (NULL, TRUE);
+  for (guint attempt = 0; gtk_widget_get_mapped (widget) != is_mapped; attempt++)
+    {
+      g_assert_cmpuint (attempt, <, 300);
+      gb_driver_send ("sleep 0.05");
+    }
 }
 
 static void
