@@ -4,35 +4,9 @@
 #include "model/base/gb-guid.h"
 #include "model/base/gb-hash.h"
 #include "model/base/gb-id-map.h"
-#include "model/base/gb-sort.h"
 
 #define KERNEL_START_32 0x80000000
 #define LARGEST_USER_SPACE_32 0xc0000000
-
-typedef struct
-{
-  guint32 process; /* GB_NO_ID for the kernel */
-  guint32 module;
-  guint64 base;
-  guint64 limit;
-  gint64 start_ns; /* G_MININT64 and G_MAXINT64 outside the recording */
-  gint64 end_ns;
-} Image;
-
-/* The images of one process at one base address, ordered by their end. */
-typedef struct
-{
-  guint64 base;
-  guint64 reach; /* the highest limit of this site and the process's lower ones */
-  guint32 first;
-  guint32 count;
-} Site;
-
-typedef struct
-{
-  guint32 first;
-  guint32 count;
-} Space;
 
 /* It may come before or after the event of its image. */
 typedef struct
@@ -49,15 +23,13 @@ struct GbImageTracker
 {
   GbKernel *kernel;
   guint64 kernel_start_32;
-  GArray *images;
+  GArray *images; /* GbCodeRanges, whose code is a module */
   GbIdMap latest; /* hash of (process, base) -> index + 1 */
   GbIdMap epochs;
   GbIdMap modules; /* hash of a file's identity -> id + 1 */
   GHashTable *spellings;
   GArray *identities;
-
-  GArray *sites;
-  GArray *spaces; /* by stored process + 1, so the kernel's is first */
+  GbCodeMap *map;
 };
 
 static void
@@ -73,12 +45,10 @@ gb_image_tracker_new (GbKernel *kernel)
 
   tracker->kernel = kernel;
   tracker->kernel_start_32 = KERNEL_START_32;
-  tracker->images = g_array_new (FALSE, FALSE, sizeof (Image));
+  tracker->images = g_array_new (FALSE, FALSE, sizeof (GbCodeRange));
   tracker->spellings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   tracker->identities = g_array_new (FALSE, FALSE, sizeof (Identity));
   g_array_set_clear_func (tracker->identities, clear_identity);
-  tracker->sites = g_array_new (FALSE, FALSE, sizeof (Site));
-  tracker->spaces = g_array_new (FALSE, TRUE, sizeof (Space));
   return tracker;
 }
 
@@ -91,8 +61,7 @@ gb_image_tracker_free (GbImageTracker *tracker)
   gb_id_map_clear (&tracker->modules);
   g_hash_table_unref (tracker->spellings);
   g_array_unref (tracker->identities);
-  g_array_unref (tracker->sites);
-  g_array_unref (tracker->spaces);
+  g_clear_pointer (&tracker->map, gb_code_map_free);
   g_free (tracker);
 }
 
@@ -111,6 +80,12 @@ gb_image_tracker_get_epoch (const GbImageTracker *tracker, guint32 process)
   return gb_id_map_get (&tracker->epochs, process);
 }
 
+void
+gb_image_tracker_advance_epoch (GbImageTracker *tracker, guint32 process)
+{
+  ++*gb_id_map_slot (&tracker->epochs, process);
+}
+
 /* Windows ignores case, so one file comes in several spellings. The first stands for all. */
 static const char *
 get_module_name (GbImageTracker *tracker, const char *path)
@@ -127,6 +102,21 @@ get_module_name (GbImageTracker *tracker, const char *path)
   return g_hash_table_lookup (tracker->spellings, folded);
 }
 
+/* For the newest key of the map of modules. Returns its id + 1. */
+static guint32
+add_module (GbImageTracker *tracker, const char *path, guint32 size, guint32 checksum, guint32 stamp)
+{
+  const GbStoreCell cells[] = { { (gint64) tracker->modules.size - 1 },
+                                GB_STORE_TEXT (get_module_name (tracker, path)),
+                                GB_STORE_TEXT (path),
+                                { size },
+                                { checksum },
+                                { stamp } };
+
+  gb_store_writer_insert (tracker->kernel->writer, "module", cells);
+  return tracker->modules.size;
+}
+
 static guint32
 intern_module (GbImageTracker *tracker, GbCursor *path_field, guint32 size, guint32 checksum, guint32 stamp)
 {
@@ -136,21 +126,24 @@ intern_module (GbImageTracker *tracker, GbCursor *path_field, guint32 size, guin
   if (*known == 0)
     {
       g_autofree char *path = gb_cursor_utf16 (path_field);
-      const GbStoreCell cells[] = { { (gint64) tracker->modules.size - 1 },
-                                    GB_STORE_TEXT (get_module_name (tracker, path)),
-                                    GB_STORE_TEXT (path),
-                                    { size },
-                                    { checksum },
-                                    { stamp } };
 
-      *known = tracker->modules.size;
-      gb_store_writer_insert (tracker->kernel->writer, "module", cells);
+      *known = add_module (tracker, path, size, checksum, stamp);
     }
   return *known - 1;
 }
 
+guint32
+gb_image_tracker_intern_assembly (GbImageTracker *tracker, const char *path)
+{
+  guint32 *known = gb_id_map_slot (&tracker->modules, gb_hash (path, strlen (path), 0));
+
+  if (*known == 0)
+    *known = add_module (tracker, path, 0, 0, 0);
+  return *known - 1;
+}
+
 static gboolean
-read_image (GbImageTracker *tracker, GbRecord *record, Image *image)
+read_image (GbImageTracker *tracker, GbRecord *record, GbCodeRange *image)
 {
   GbCursor *payload = &record->payload;
   guint64 base = gb_cursor_pointer (payload, record->pointer_size);
@@ -173,10 +166,10 @@ read_image (GbImageTracker *tracker, GbRecord *record, Image *image)
   gboolean in_kernel =
     pid == GB_IDLE_ID || gb_image_tracker_is_kernel (tracker, base, in_program ? 8 : record->pointer_size);
 
-  *image = (Image){
+  *image = (GbCodeRange){
     .process =
       in_kernel ? GB_NO_ID : gb_process_tracker_process_at (tracker->kernel->processes, pid, record->time_ns),
-    .module = intern_module (tracker, payload, size, checksum, stamp),
+    .code = intern_module (tracker, payload, size, checksum, stamp),
     .base = base,
     .limit = base + MIN (size, G_MAXUINT64 - base),
     .start_ns = G_MININT64,
@@ -190,7 +183,7 @@ gb_image_tracker_add (GbImageTracker *tracker, GbRecord *record)
 {
   gboolean is_load = record->opcode == GB_OPCODE_IMAGE_LOAD || record->opcode == GB_OPCODE_START;
   gboolean is_unload = record->opcode == GB_OPCODE_END;
-  Image image;
+  GbCodeRange image;
 
   if (!(is_load || is_unload || record->opcode == GB_OPCODE_OPENING_RUNDOWN ||
         record->opcode == GB_OPCODE_CLOSING_RUNDOWN) ||
@@ -199,10 +192,10 @@ gb_image_tracker_add (GbImageTracker *tracker, GbRecord *record)
 
   guint32 *latest =
     gb_id_map_slot (&tracker->latest, gb_hash (&image.base, sizeof image.base, image.process));
-  Image *known = *latest != 0 ? &g_array_index (tracker->images, Image, *latest - 1) : NULL;
+  GbCodeRange *known = *latest != 0 ? &g_array_index (tracker->images, GbCodeRange, *latest - 1) : NULL;
   /* A load and a rundown may spell one file's path differently, so only the size can tell files apart. */
   gboolean is_known = known != NULL && known->end_ns == G_MAXINT64 && known->limit == image.limit &&
-                      (!is_load || known->module == image.module);
+                      (!is_load || known->code == image.code);
 
   if (!is_known)
     {
@@ -214,9 +207,9 @@ gb_image_tracker_add (GbImageTracker *tracker, GbRecord *record)
       *latest = tracker->images->len;
     }
   if (is_unload)
-    g_array_index (tracker->images, Image, *latest - 1).end_ns = record->time_ns;
+    g_array_index (tracker->images, GbCodeRange, *latest - 1).end_ns = record->time_ns;
   if (is_load || is_unload)
-    ++*gb_id_map_slot (&tracker->epochs, image.process);
+    gb_image_tracker_advance_epoch (tracker, image.process);
 }
 
 void
@@ -261,7 +254,7 @@ write_identities (const GbImageTracker *tracker)
       const Identity *identity = &g_array_index (tracker->identities, Identity, i);
       GbCodePlace place = gb_image_tracker_find (
         tracker, gb_process_tracker_stored_process (tracker->kernel->processes, identity->process),
-        identity->base, identity->time_ns, GB_IMAGE_MAPPED_THEN_OR_NEXT);
+        identity->base, identity->time_ns, GB_CODE_THERE_THEN_OR_NEXT);
       char guid[GB_GUID_TEXT_SIZE];
 
       if (place.module == GB_NO_ID || place.offset != 0 || (*gb_id_map_slot (&written, place.module))++ > 0)
@@ -276,131 +269,40 @@ write_identities (const GbImageTracker *tracker)
     }
 }
 
-static int
-compare_images (gconstpointer first, gconstpointer second)
-{
-  const Image *a = first;
-  const Image *b = second;
-
-  if (a->process != b->process)
-    return GB_COMPARE (a->process, b->process);
-  return a->base != b->base ? GB_COMPARE (a->base, b->base) : GB_COMPARE (a->end_ns, b->end_ns);
-}
-
-static void
-add_to_site (GbImageTracker *tracker, guint32 index)
-{
-  const Image *image = &g_array_index (tracker->images, Image, index);
-  guint32 space_index = image->process + 1;
-
-  g_array_set_size (tracker->spaces, MAX (tracker->spaces->len, space_index + 1));
-
-  Space *space = &g_array_index (tracker->spaces, Space, space_index);
-  Site *last = space->count > 0 ? &g_array_index (tracker->sites, Site, tracker->sites->len - 1) : NULL;
-  Site site = { image->base, MAX (image->limit, last != NULL ? last->reach : 0), index, 1 };
-
-  if (last != NULL && last->base == image->base)
-    {
-      last->reach = site.reach;
-      last->count++;
-      return;
-    }
-  if (space->count++ == 0)
-    space->first = tracker->sites->len;
-  g_array_append_val (tracker->sites, site);
-}
-
 void
 gb_image_tracker_finish (GbImageTracker *tracker)
 {
   for (guint i = 0; i < tracker->images->len; i++)
     {
-      Image *image = &g_array_index (tracker->images, Image, i);
+      GbCodeRange *image = &g_array_index (tracker->images, GbCodeRange, i);
 
       image->process = gb_process_tracker_stored_process (tracker->kernel->processes, image->process);
     }
-  g_array_sort (tracker->images, compare_images);
+  tracker->map = gb_code_map_new (tracker->images);
   for (guint i = 0; i < tracker->images->len; i++)
     {
-      const Image *image = &g_array_index (tracker->images, Image, i);
+      const GbCodeRange *image = &g_array_index (tracker->images, GbCodeRange, i);
       const GbStoreCell cells[] = { { gb_id_to_cell (image->process) },
-                                    { image->module },
+                                    { image->code },
                                     { (gint64) image->base },
                                     { image->start_ns != G_MININT64 ? image->start_ns : GB_NULL },
                                     { image->end_ns != G_MAXINT64 ? image->end_ns : GB_NULL } };
 
-      add_to_site (tracker, i);
       gb_store_writer_insert (tracker->kernel->writer, "image", cells);
     }
   write_identities (tracker);
 }
 
-static const Image *
-first_to_end_after (const GbImageTracker *tracker, const Site *site, gint64 time_ns)
-{
-  const Image *images = &g_array_index (tracker->images, Image, site->first);
-  guint32 low = 0;
-
-  for (guint32 high = site->count; low < high;)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (images[middle].end_ns < time_ns)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low < site->count ? &images[low] : NULL;
-}
-
-static const Image *
-find_in_space (const GbImageTracker *tracker, guint32 process, guint64 address, gint64 time_ns,
-               GbImageMatch match)
-{
-  guint32 space_index = process + 1;
-  Space space =
-    space_index < tracker->spaces->len ? g_array_index (tracker->spaces, Space, space_index) : (Space){ 0 };
-  const Image *best = NULL;
-  guint32 n_below = 0;
-
-  if (space.count == 0)
-    return NULL;
-
-  const Site *sites = &g_array_index (tracker->sites, Site, space.first);
-
-  for (guint32 high = space.count; n_below < high;)
-    {
-      guint32 middle = n_below + (high - n_below) / 2;
-
-      if (sites[middle].base <= address)
-        n_below = middle + 1;
-      else
-        high = middle;
-    }
-  /* One that only the closing rundown names seems to be there from the start; one that ends sooner was there
-   * first. */
-  for (; n_below > 0 && sites[n_below - 1].reach > address; n_below--)
-    {
-      const Image *image = first_to_end_after (tracker, &sites[n_below - 1], time_ns);
-
-      if (image != NULL && address < image->limit &&
-          (image->start_ns <= time_ns || match == GB_IMAGE_MAPPED_THEN_OR_NEXT) &&
-          (best == NULL || image->end_ns < best->end_ns))
-        best = image;
-    }
-  return best;
-}
-
 GbCodePlace
 gb_image_tracker_find (const GbImageTracker *tracker, guint32 process, guint64 address, gint64 time_ns,
-                       GbImageMatch match)
+                       GbCodeMatch match)
 {
-  const Image *image = process != GB_NO_ID && address >> 63 == 0
-                         ? find_in_space (tracker, process, address, time_ns, match)
-                         : NULL;
+  const GbCodeRange *image = process != GB_NO_ID && address >> 63 == 0
+                               ? gb_code_map_find (tracker->map, process, address, time_ns, match)
+                               : NULL;
 
   if (image == NULL)
-    image = find_in_space (tracker, GB_NO_ID, address, time_ns, match);
-  return image != NULL ? (GbCodePlace){ image->module, address - image->base }
+    image = gb_code_map_find (tracker->map, GB_NO_ID, address, time_ns, match);
+  return image != NULL ? (GbCodePlace){ image->code, address - image->base }
                        : (GbCodePlace){ GB_NO_ID, address };
 }

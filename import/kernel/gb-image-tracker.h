@@ -1,6 +1,7 @@
 /* Images: which file was mapped where, in which process, and when. */
 #pragma once
 
+#include "import/kernel/gb-code-map.h"
 #include "import/kernel/gb-kernel.h"
 
 #define GB_OPCODE_IMAGE_LOAD 10
@@ -12,12 +13,6 @@ typedef struct
   guint64 offset;
 } GbCodePlace;
 
-typedef enum
-{
-  GB_IMAGE_MAPPED_THEN,
-  GB_IMAGE_MAPPED_THEN_OR_NEXT, /* a process's first thread starts before its program is mapped */
-} GbImageMatch;
-
 GbImageTracker *gb_image_tracker_new (GbKernel *kernel);
 void gb_image_tracker_free (GbImageTracker *tracker);
 
@@ -28,8 +23,12 @@ gboolean gb_image_tracker_is_kernel (const GbImageTracker *tracker, guint64 addr
 /* Counts the loads and unloads in @process, or in the kernel for GB_NO_ID. While it stays, addresses keep
  * their meaning. */
 guint32 gb_image_tracker_get_epoch (const GbImageTracker *tracker, guint32 process);
+void gb_image_tracker_advance_epoch (GbImageTracker *tracker, guint32 process);
+
+/* The stored module for a file of .NET code, which need not be mapped as an image. */
+guint32 gb_image_tracker_intern_assembly (GbImageTracker *tracker, const char *path);
 
 void gb_image_tracker_finish (GbImageTracker *tracker);
 /* After finishing. @process is a stored id, or GB_NO_ID. */
 GbCodePlace gb_image_tracker_find (const GbImageTracker *tracker, guint32 process, guint64 address,
-                                   gint64 time_ns, GbImageMatch match);
+                                   gint64 time_ns, GbCodeMatch match);

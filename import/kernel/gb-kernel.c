@@ -2,6 +2,7 @@
 
 #include "import/kernel/gb-image-tracker.h"
 #include "import/kernel/gb-machine-tracker.h"
+#include "import/kernel/gb-method-tracker.h"
 #include "import/kernel/gb-process-tracker.h"
 #include "import/kernel/gb-sample-tracker.h"
 #include "import/kernel/gb-span-tracker.h"
@@ -20,6 +21,7 @@ gb_kernel_new (const GbEtlHeader *header, GbTally *tally, GbStoreWriter *writer,
   kernel->machine = gb_machine_tracker_new (kernel);
   kernel->processes = gb_process_tracker_new (kernel);
   kernel->images = gb_image_tracker_new (kernel);
+  kernel->methods = gb_method_tracker_new (kernel);
   kernel->stack_table = gb_stack_table_new (kernel);
   kernel->stacks = gb_stack_tracker_new (kernel);
   kernel->samples = gb_sample_tracker_new (kernel);
@@ -34,6 +36,7 @@ gb_kernel_free (GbKernel *kernel)
   gb_sample_tracker_free (kernel->samples);
   gb_stack_tracker_free (kernel->stacks);
   gb_stack_table_free (kernel->stack_table);
+  gb_method_tracker_free (kernel->methods);
   gb_image_tracker_free (kernel->images);
   gb_process_tracker_free (kernel->processes);
   gb_machine_tracker_free (kernel->machine);
@@ -71,6 +74,7 @@ gb_kernel_add (GbKernel *kernel, GbRecord *record)
       break;
     default:
       gb_image_tracker_add_identity (kernel->images, record);
+      gb_method_tracker_add (kernel->methods, record);
       break;
     }
   if (record->payload.overrun)
@@ -125,6 +129,7 @@ gb_kernel_finish (GbKernel *kernel, GError **error)
   gb_process_tracker_settle (kernel->processes);
   gb_machine_tracker_finish (kernel->machine);
   gb_image_tracker_finish (kernel->images);
+  gb_method_tracker_finish (kernel->methods);
   gb_stack_tracker_finish (kernel->stacks);
   if (!gb_stack_table_resolve (kernel->stack_table, error) ||
       !gb_sample_tracker_finish (kernel->samples, error) ||

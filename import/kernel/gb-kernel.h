@@ -8,6 +8,7 @@
 
 typedef struct GbImageTracker GbImageTracker;
 typedef struct GbMachineTracker GbMachineTracker;
+typedef struct GbMethodTracker GbMethodTracker;
 typedef struct GbProcessTracker GbProcessTracker;
 typedef struct GbSampleTracker GbSampleTracker;
 typedef struct GbSpanTracker GbSpanTracker;
@@ -27,6 +28,7 @@ typedef struct
   GbMachineTracker *machine;
   GbProcessTracker *processes;
   GbImageTracker *images;
+  GbMethodTracker *methods;
   GbStackTable *stack_table;
   GbStackTracker *stacks;
   GbSampleTracker *samples;

@@ -2,6 +2,7 @@
 
 #include "import/gb-spool.h"
 #include "import/kernel/gb-image-tracker.h"
+#include "import/kernel/gb-method-tracker.h"
 #include "import/kernel/gb-process-tracker.h"
 #include "model/base/gb-hash.h"
 #include "model/trace/gb-tree.h"
@@ -27,6 +28,9 @@ struct GbStackTable
 
   GbIdMap module_frames; /* (module, offset) -> frame + 1 */
   GbIdMap loose_frames;  /* address -> frame + 1 */
+  GbIdMap method_frames; /* hash of (module, name) -> frame + 1 */
+  GbIdMap named_frames;
+  guint32 n_frames;
   GbTreeBuilder nodes;
   GbIdMap stack_ids[2]; /* whole, truncated: (user node, kernel node) -> stack + 1 */
   GbChunkWriter *frame_rows;
@@ -57,6 +61,8 @@ gb_stack_table_free (GbStackTable *table)
   gb_id_map_clear (&table->half_ids);
   gb_id_map_clear (&table->module_frames);
   gb_id_map_clear (&table->loose_frames);
+  gb_id_map_clear (&table->method_frames);
+  gb_id_map_clear (&table->named_frames);
   gb_id_map_clear (&table->stack_ids[0]);
   gb_id_map_clear (&table->stack_ids[1]);
   gb_tree_builder_clear (&table->nodes);
@@ -108,34 +114,68 @@ gb_stack_table_fulfil (GbStackTable *table, GbHalf promise, GbHalf half)
 }
 
 static guint32
-intern_frame (GbStackTable *table, GbCodePlace place)
+intern_frame (GbStackTable *table, guint32 *known, guint32 module, gint64 offset)
 {
-  guint32 *known = place.module != GB_NO_ID
-                     ? gb_id_map_slot (&table->module_frames, gb_id_pair (place.module, place.offset))
-                     : gb_id_map_slot (&table->loose_frames, place.offset);
-
   if (*known == 0)
     {
-      *known = table->module_frames.size + table->loose_frames.size;
-      gb_chunk_writer_add (table->frame_rows,
-                           (const gint64[]){ gb_id_to_cell (place.module), (gint64) place.offset },
+      *known = ++table->n_frames;
+      gb_chunk_writer_add (table->frame_rows, (const gint64[]){ gb_id_to_cell (module), offset },
                            (GbRange){ 0 });
     }
   return *known - 1;
 }
 
+static guint32
+intern_place (GbStackTable *table, GbCodePlace place)
+{
+  return intern_frame (table,
+                       place.module != GB_NO_ID
+                         ? gb_id_map_slot (&table->module_frames, gb_id_pair (place.module, place.offset))
+                         : gb_id_map_slot (&table->loose_frames, place.offset),
+                       place.module, (gint64) place.offset);
+}
+
+static void
+name_frame (GbStackTable *table, guint32 frame, const char *name)
+{
+  guint32 *is_named = gb_id_map_slot (&table->named_frames, frame);
+  const GbStoreCell cells[] = { { frame }, GB_STORE_TEXT (name) };
+
+  if (!*is_named)
+    gb_store_writer_insert (table->kernel->writer, "frame_name", cells);
+  *is_named = TRUE;
+}
+
+/* A generated method is one frame, as its offsets mean nothing outside its process. A precompiled one lies in
+ * an image, and only gives that frame a name. */
+static guint32
+find_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns, GbCodeMatch match)
+{
+  GbCodePlace place = gb_image_tracker_find (table->kernel->images, process, address, time_ns, match);
+  const GbMethod *method = gb_method_tracker_find (table->kernel->methods, process, address, time_ns);
+
+  if (method == NULL)
+    return intern_place (table, place);
+
+  guint64 key = gb_hash (&method->name, sizeof method->name, method->module);
+  guint32 frame = place.module != GB_NO_ID ? intern_place (table, place)
+                                           : intern_frame (table, gb_id_map_slot (&table->method_frames, key),
+                                                           method->module, GB_NULL);
+
+  name_frame (table, frame, method->name);
+  return frame;
+}
+
 guint32
 gb_stack_table_get_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns)
 {
-  return intern_frame (
-    table, gb_image_tracker_find (table->kernel->images, process, address, time_ns, GB_IMAGE_MAPPED_THEN));
+  return find_frame (table, process, address, time_ns, GB_CODE_THERE_THEN);
 }
 
 guint32
 gb_stack_table_get_start_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns)
 {
-  return intern_frame (table, gb_image_tracker_find (table->kernel->images, process, address, time_ns,
-                                                     GB_IMAGE_MAPPED_THEN_OR_NEXT));
+  return find_frame (table, process, address, time_ns, GB_CODE_THERE_THEN_OR_NEXT);
 }
 
 gboolean

@@ -5,7 +5,7 @@
 #include <sqlite3.h>
 
 /* Raise it whenever the schema, or what the import puts in it, changes: older stores are then rebuilt. */
-#define GB_STORE_VERSION 2
+#define GB_STORE_VERSION 3
 
 extern const char gb_store_schema[];
 
