@@ -52,6 +52,7 @@ model_sources = files(
   'tables/gb-forest.c',
   'tables/gb-format.c',
   'tables/gb-rows.c',
+  'tables/gb-stack-columns.c',
   'tables/gb-switch-columns.c',
   'tables/gb-table-precise.c',
   'tables/gb-table-sampled.c',

@@ -4,6 +4,7 @@
 
 #include "model/base/gb-error.h"
 #include "model/profile/gb-attributes.h"
+#include "model/tables/gb-stack-columns.h"
 
 #define TIME_OPTIONS "DateTimeTimestampOptionsParameter"
 #define MAX_COLUMNS 2000
@@ -268,7 +269,10 @@ gb_preset_column_resolve (const GbPresetColumn *column, const GbTable *table)
 
       return gb_table_find_column (table, bare, NULL);
     }
-  return g_strcmp0 (mode, "StackTag") == 0 || g_strcmp0 (mode, "FrameTags") == 0 ? NULL : found;
+  if (found != NULL && g_strcmp0 (mode, "StackTag") == 0)
+    return gb_table_find_stack_tag (table, found);
+  return found != NULL && g_strcmp0 (mode, "FrameTags") == 0 ? gb_table_find_frame_tags (table, found)
+                                                             : found;
 }
 
 char *

@@ -6,6 +6,7 @@
 
 #include "model/tables/gb-batch.h"
 #include "model/tables/gb-cause.h"
+#include "model/tables/gb-stack-columns.h"
 #include "model/tables/gb-switch-columns.h"
 
 static void
@@ -160,9 +161,15 @@ static const GbColumn columns[] = {
   { "New Thread Stack", "68482a06-b6a3-4eb9-922f-9fa43537148b", GB_TYPE_TREE,
     N_ ("Where the thread blocked or was preempted. Its CPU usage came afterwards, and elsewhere."),
     .stored = "stack", .lookups = { GB_LOOKUP_STACK_NODE }, .usual_width = 380 },
+  GB_STACK_TAG_COLUMN ("New Thread Stack (Stack Tag)", "d3a1f7c4-52be-4c19-8e60-7b94c2e5a111", "stack"),
+  GB_FRAME_TAGS_COLUMN ("New Thread Stack (Frame Tags)", "d3a1f7c4-52be-4c19-8e60-7b94c2e5a112", "stack"),
   { "Ready Thread Stack", "74714606-d216-4cfa-a7d8-7ccb9c67de76", GB_TYPE_TREE,
     N_ ("What the readying thread, or the DPC on top of it, was doing when it ended the wait."),
     .stored = "ready_stack", .lookups = { GB_LOOKUP_STACK_NODE }, .usual_width = 380 },
+  GB_STACK_TAG_COLUMN ("Ready Thread Stack (Stack Tag)", "d3a1f7c4-52be-4c19-8e60-7b94c2e5a121",
+                       "ready_stack"),
+  GB_FRAME_TAGS_COLUMN ("Ready Thread Stack (Frame Tags)", "d3a1f7c4-52be-4c19-8e60-7b94c2e5a122",
+                        "ready_stack"),
   { "Woken By", "04bd8501-b524-587f-9f00-d03687a5a47a", GB_TYPE_TEXT,
     N_ ("A thread, or a DPC and what it stands for: a timer, a disk, the network, input."),
     .from = &gb_cause_of_wait, .label = gb_cause_label_waker, .usual_width = 130 },

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "model/tables/gb-batch.h"
+#include "model/tables/gb-stack-columns.h"
 
 static const GbColumn sample_time = { .stored = "time" };
 static const GbColumn sample_weight = { .stored = "weight" };
@@ -54,12 +55,25 @@ static const GbColumn columns[] = {
   { "Stack", "842af11e-661d-477e-b7b6-556ed8181177", GB_TYPE_TREE,
     N_ ("The calls that led to the sample, outermost first. A frame’s numbers include its callees."),
     .stored = "stack", .lookups = { GB_LOOKUP_STACK_NODE }, .usual_width = 380 },
+  GB_STACK_TAG_COLUMN ("Stack Tag", "d3a1f7c4-52be-4c19-8e60-7b94c2e5a101", "stack"),
+  GB_FRAME_TAGS_COLUMN ("Stack (Frame Tags)", "d3a1f7c4-52be-4c19-8e60-7b94c2e5a102", "stack"),
   { "Module", "ccdb05c1-04a9-4289-aaa6-a376d1d66012", GB_TYPE_TEXT,
-    N_ ("The module of the sampled instruction, without its callers; ? for generated code."),
+    N_ ("The module of the sampled instruction, without its callers; ? for generated code, unless it is "
+        ".NET’s."),
     .stored = "frame", .lookups = { GB_LOOKUP_FRAME_MODULE }, .usual_width = 190 },
   { "Function", "7ad93780-708c-471c-9e3f-5a497cbefdd7", GB_TYPE_TEXT,
     N_ ("The function of the sampled instruction, without its callers; ? without symbols."),
     .stored = "frame", .lookups = { GB_LOOKUP_FRAME_FUNCTION }, .usual_width = 190 },
+  { "Inlined Functions", "35780678-c25b-4e08-8b82-7efb20d9fcae", GB_TYPE_TEXT,
+    N_ (
+      "The functions that were inlined at the sampled instruction, outermost first. It needs full symbols."),
+    .stored = "frame", .lookups = { GB_LOOKUP_FRAME_INLINED }, .usual_width = 260 },
+  { "Source File Name", "13476f4a-b43c-4fbd-90b4-fd3db82f622c", GB_TYPE_TEXT,
+    N_ ("The source file of the sampled instruction. It needs symbols with line numbers."), .stored = "frame",
+    .lookups = { GB_LOOKUP_FRAME_SOURCE_FILE }, .usual_width = 260 },
+  { "Source Line Number", "fbbedb24-7344-4ec5-a469-c798d05460b9", GB_TYPE_ID,
+    N_ ("The line of the sampled instruction in that file."), .stored = "frame",
+    .lookups = { GB_LOOKUP_FRAME_SOURCE_LINE }, .usual_width = 160 },
   { "Address", "9aa2e00d-db0a-4207-a0bd-964aa492356e", GB_TYPE_HEX,
     N_ ("The address of the sampled instruction."), .stored = "address", .usual_width = 180 },
   { "Image RVA", "fc3b3d26-edaa-43f9-9300-af5ab4aff04d", GB_TYPE_HEX,

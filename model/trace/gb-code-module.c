@@ -1,5 +1,7 @@
 #include "model/trace/gb-code-module.h"
 
+#include <glib/gi18n.h>
+
 #include "model/base/gb-id-map.h"
 #include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
@@ -76,6 +78,18 @@ gb_code_module_count_named (const GbCodeModule *module)
   for (guint i = 0; gb_code_module_get_state (module) == GB_SYMBOLS_LOADED && i < module->offsets->len; i++)
     count += !gb_text_is_empty (module->symbols->symbols[i].function);
   return count;
+}
+
+char *
+gb_code_module_describe_pdb (const GbCodeModule *module)
+{
+  const GbSymbolIdentity *identity = &module->identity;
+  char guid[GB_GUID_TEXT_SIZE];
+
+  if (identity->pdb_path == NULL)
+    return NULL;
+  return g_strdup_printf (_ ("%s, GUID %s, age %u"), identity->pdb_path,
+                          gb_guid_format (&identity->guid, guid), identity->age);
 }
 
 static void
@@ -216,4 +230,12 @@ gb_code_modules_count_loaded (const GPtrArray *modules)
   for (guint i = 0; i < modules->len; i++)
     count += gb_code_module_get_state (modules->pdata[i]) == GB_SYMBOLS_LOADED;
   return count;
+}
+
+char *
+gb_code_modules_summarize (const GPtrArray *modules)
+{
+  return g_strdup_printf (
+    ngettext ("Symbols for %u of %u module", "Symbols for %u of %u modules", modules->len),
+    gb_code_modules_count_loaded (modules), modules->len);
 }

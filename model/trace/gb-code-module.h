@@ -25,6 +25,8 @@ GPtrArray *gb_code_modules_list (GbStore *store, GError **error);
 /* A list of its own, of the same modules. */
 GPtrArray *gb_code_modules_copy (const GPtrArray *modules);
 guint gb_code_modules_count_loaded (const GPtrArray *modules);
+/* "Symbols for 3 of 120 modules" */
+char *gb_code_modules_summarize (const GPtrArray *modules);
 
 /* A copy of @module that has @symbols, which it takes. */
 GbCodeModule *gb_code_module_with_symbols (const GbCodeModule *module, GbModuleSymbols *symbols);
@@ -39,5 +41,7 @@ gb_code_module_get_state (const GbCodeModule *module)
 
 /* How many of its offsets have a function. */
 guint gb_code_module_count_named (const GbCodeModule *module);
+/* The path, GUID and age of its PDB, for people; NULL if the trace names none. */
+char *gb_code_module_describe_pdb (const GbCodeModule *module);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbCodeModule, gb_code_module_unref)

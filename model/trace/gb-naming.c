@@ -14,7 +14,7 @@ struct GbNaming
   GbFrameCells frames;
   gint64 *stack_nodes;
   GbTree *stack_tree;
-  GbTaggedStacks *tagged;
+  GbTaggedStacks tagged;
 };
 
 GbNaming *
@@ -35,7 +35,8 @@ clear_naming (gpointer data)
 {
   GbNaming *naming = data;
 
-  g_clear_pointer (&naming->tagged, gb_tagged_stacks_free);
+  g_free (naming->tagged.stack_tags);
+  g_free (naming->tagged.frame_tags);
   g_clear_pointer (&naming->stack_tree, gb_tree_free);
   g_free (naming->stack_nodes);
   gb_frames_clear (&naming->frames);
@@ -88,19 +89,13 @@ load_stacks (GbNaming *naming, GError **error)
   return naming->stack_tree != NULL;
 }
 
-static const GbTaggedStacks *
-tag_stacks (GbNaming *naming, guint32 n_stacks)
+static void
+tag_stacks (GbNaming *naming)
 {
-  if (naming->tagged != NULL)
-    return naming->tagged;
-
   g_autoptr (GbStackTags) tags =
     naming->tags != NULL ? gb_stack_tags_ref (naming->tags) : gb_stack_tags_new_default ();
 
-  g_atomic_pointer_set (&naming->tagged,
-                        gb_tagged_stacks_new (tags, naming->strings, &naming->frames, naming->stack_tree,
-                                              naming->stack_nodes, n_stacks));
-  return naming->tagged;
+  naming->tagged = gb_tagged_stacks_compute (tags, naming->strings, &naming->frames, naming->stack_tree);
 }
 
 static const gint64 *
@@ -136,18 +131,14 @@ gb_naming_load (GbNaming *naming, GbLookup lookup, guint32 *count, GError **erro
   if (lookup == GB_LOOKUP_STACK_NODE)
     return naming->stack_nodes;
 
-  const GbTaggedStacks *tagged = tag_stacks (naming, *count);
-
-  return lookup == GB_LOOKUP_STACK_TAG ? tagged->tags : tagged->nodes;
+  if (naming->tagged.stack_tags == NULL)
+    tag_stacks (naming);
+  *count = naming->stack_tree->n_nodes;
+  return lookup == GB_LOOKUP_NODE_STACK_TAG ? naming->tagged.stack_tags : naming->tagged.frame_tags;
 }
 
 const GbTree *
-gb_naming_get_tree (const GbNaming *naming, GbLookup lookup)
+gb_naming_get_stack_tree (const GbNaming *naming)
 {
-  if (lookup != GB_LOOKUP_STACK_TAGGED_NODE)
-    return g_atomic_pointer_get (&naming->stack_tree);
-
-  const GbTaggedStacks *tagged = g_atomic_pointer_get (&naming->tagged);
-
-  return tagged != NULL ? tagged->tree : NULL;
+  return g_atomic_pointer_get (&naming->stack_tree);
 }

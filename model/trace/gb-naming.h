@@ -17,5 +17,5 @@ GbStackTags *gb_naming_get_tags (const GbNaming *naming);
 
 /* The cells of @lookup, by id; NULL on failure. */
 const gint64 *gb_naming_load (GbNaming *naming, GbLookup lookup, guint32 *count, GError **error);
-/* The tree whose nodes @lookup gives; NULL until it is loaded. */
-const GbTree *gb_naming_get_tree (const GbNaming *naming, GbLookup lookup);
+/* NULL until GB_LOOKUP_STACK_NODE is loaded. */
+const GbTree *gb_naming_get_stack_tree (const GbNaming *naming);

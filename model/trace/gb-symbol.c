@@ -1,5 +1,7 @@
 #include "model/trace/gb-symbol.h"
 
+#include <glib/gi18n.h>
+
 GbModuleSymbols *
 gb_module_symbols_new (guint n_offsets)
 {
@@ -18,4 +20,30 @@ gb_module_symbols_free (GbModuleSymbols *symbols)
   g_ptr_array_unref (symbols->attempts);
   g_string_chunk_free (symbols->texts);
   g_free (symbols);
+}
+
+static const struct
+{
+  const char *name;
+  const char *label;
+} states[] = {
+  [GB_SYMBOLS_NOT_LOADED] = { "not-loaded", N_ ("Not loaded") },
+  [GB_SYMBOLS_LOADED] = { "loaded", N_ ("Loaded") },
+  [GB_SYMBOLS_NOT_FOUND] = { "not-found", N_ ("Not found") },
+  [GB_SYMBOLS_MISMATCHED] = { "mismatched", N_ ("From another build") },
+  [GB_SYMBOLS_DAMAGED] = { "damaged", N_ ("Damaged file") },
+  [GB_SYMBOLS_NO_IDENTITY] = { "no-identity", N_ ("No PDB named in the trace") },
+  [GB_SYMBOLS_UNSUPPORTED] = { "unsupported", N_ ("Unsupported format") },
+};
+
+const char *
+gb_symbol_state_get_name (GbSymbolState state)
+{
+  return states[state].name;
+}
+
+const char *
+gb_symbol_state_get_label (GbSymbolState state)
+{
+  return _ (states[state].label);
 }

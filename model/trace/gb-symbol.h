@@ -34,6 +34,10 @@ typedef enum
   GB_SYMBOLS_UNSUPPORTED, /* a file was found, in a format that we do not read, such as a Portable PDB */
 } GbSymbolState;
 
+/* "not-found", for scripts; and "Not found", translated. */
+const char *gb_symbol_state_get_name (GbSymbolState state);
+const char *gb_symbol_state_get_label (GbSymbolState state);
+
 typedef struct
 {
   GbSymbolState state;

@@ -51,9 +51,8 @@ intern_tag (Tagging *tagging, guint32 tag)
   return *text - 1;
 }
 
-/* Fills @node_tags and @renamed, which maps the nodes of @tree to those of @builder. */
 static void
-tag_nodes (Tagging *tagging, const GbTree *tree, guint32 *node_tags, GbTreeBuilder *builder, guint32 *renamed)
+tag_nodes (Tagging *tagging, const GbTree *tree, const GbTaggedStacks *tagged)
 {
   g_autoptr (GArray) callers = g_array_new (FALSE, FALSE, sizeof (Caller));
   Caller top = { GB_TREE_NONE };
@@ -72,47 +71,25 @@ tag_nodes (Tagging *tagging, const GbTree *tree, guint32 *node_tags, GbTreeBuild
                                             &g_array_index (tagging->matches, GbTagFrame, match)) };
 
       g_array_append_val (callers, self);
-      node_tags[node] = intern_tag (tagging, self.state.stack_tag);
-      renamed[node] = gb_tree_builder_add (
-        builder, parent != GB_TREE_NONE ? renamed[parent] : GB_TREE_NONE,
-        self.state.frame_tag != GB_NO_TAG ? intern_tag (tagging, self.state.frame_tag) : tree->names[node]);
+      tagged->stack_tags[node] = intern_tag (tagging, self.state.stack_tag);
+      tagged->frame_tags[node] =
+        self.state.frame_tag != GB_NO_TAG ? intern_tag (tagging, self.state.frame_tag) : tree->names[node];
     }
 }
 
-GbTaggedStacks *
-gb_tagged_stacks_new (GbStackTags *tags, GbStrings *strings, const GbFrameCells *frames, const GbTree *tree,
-                      const gint64 *nodes, guint32 n_stacks)
+GbTaggedStacks
+gb_tagged_stacks_compute (GbStackTags *tags, GbStrings *strings, const GbFrameCells *frames,
+                          const GbTree *tree)
 {
   g_autoptr (GbTagger) tagger = gb_tagger_new (tags);
   g_autoptr (GArray) matches = g_array_new (FALSE, TRUE, sizeof (GbTagFrame));
-  g_autofree guint32 *node_tags = gb_platform_new_array (tree->n_nodes, sizeof (guint32));
-  g_autofree guint32 *renamed = gb_platform_new_array (tree->n_nodes, sizeof (guint32));
-  g_autofree guint32 *renumbered = NULL;
-  g_auto (GbTreeBuilder) builder = { 0 };
   Tagging tagging = { tagger, strings, matches };
-  GbTaggedStacks *tagged = g_new (GbTaggedStacks, 1);
+  GbTaggedStacks tagged = { gb_platform_new_array (tree->n_nodes, sizeof (gint64)),
+                            gb_platform_new_array (tree->n_nodes, sizeof (gint64)) };
 
   match_frames (&tagging, frames);
-  tag_nodes (&tagging, tree, node_tags, &builder, renamed);
+  tag_nodes (&tagging, tree, &tagged);
   gb_id_map_clear (&tagging.by_name);
   gb_id_map_clear (&tagging.tag_texts);
-
-  tagged->tree = gb_tree_builder_finish (&builder, &renumbered);
-  tagged->tags = gb_platform_new_array (n_stacks, sizeof (gint64));
-  tagged->nodes = gb_platform_new_array (n_stacks, sizeof (gint64));
-  for (guint32 i = 0; i < n_stacks; i++)
-    {
-      tagged->tags[i] = node_tags[nodes[i]];
-      tagged->nodes[i] = renumbered[renamed[nodes[i]]];
-    }
   return tagged;
-}
-
-void
-gb_tagged_stacks_free (GbTaggedStacks *tagged)
-{
-  gb_tree_free (tagged->tree);
-  g_free (tagged->tags);
-  g_free (tagged->nodes);
-  g_free (tagged);
 }

@@ -1,18 +1,16 @@
-/* A trace's stacks as stack tags see them. */
+/* A trace's stack tree as stack tags see it. */
 #pragma once
 
 #include "model/tags/gb-stack-tags.h"
 #include "model/trace/gb-frames.h"
 #include "model/trace/gb-tree.h"
 
+/* Texts, one for each node of the tree, for g_free(). */
 typedef struct
 {
-  gint64 *tags;  /* for each stored stack, the text of its tag */
-  gint64 *nodes; /* for each stored stack, its node in the tree */
-  GbTree *tree;  /* the stacks, with each frame that has a tag named by it */
+  gint64 *stack_tags; /* of the stack that ends there */
+  gint64 *frame_tags; /* its own tag, or else its name */
 } GbTaggedStacks;
 
-/* @nodes has the node in @tree of each of the @n_stacks. */
-GbTaggedStacks *gb_tagged_stacks_new (GbStackTags *tags, GbStrings *strings, const GbFrameCells *frames,
-                                      const GbTree *tree, const gint64 *nodes, guint32 n_stacks);
-void gb_tagged_stacks_free (GbTaggedStacks *tagged);
+GbTaggedStacks gb_tagged_stacks_compute (GbStackTags *tags, GbStrings *strings, const GbFrameCells *frames,
+                                         const GbTree *tree);

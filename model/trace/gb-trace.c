@@ -428,13 +428,7 @@ gb_trace_look_up_thread (GbTrace *trace, GbLookup lookup, gint64 thread)
 const GbTree *
 gb_trace_get_stack_tree (const GbTrace *trace)
 {
-  return gb_naming_get_tree (trace->naming, GB_LOOKUP_STACK_NODE);
-}
-
-const GbTree *
-gb_trace_get_tagged_tree (const GbTrace *trace)
-{
-  return gb_naming_get_tree (trace->naming, GB_LOOKUP_STACK_TAGGED_NODE);
+  return gb_naming_get_stack_tree (trace->naming);
 }
 
 gint32

@@ -57,8 +57,8 @@ typedef enum
   GB_LOOKUP_FRAME_SOURCE_LINE,
   GB_LOOKUP_FRAME_INLINED,
   GB_LOOKUP_STACK_NODE,
-  GB_LOOKUP_STACK_TAG,
-  GB_LOOKUP_STACK_TAGGED_NODE,
+  GB_LOOKUP_NODE_STACK_TAG, /* of a node of the stack tree */
+  GB_LOOKUP_NODE_FRAME_TAG,
   GB_N_LOOKUPS
 } GbLookup;
 
@@ -103,8 +103,6 @@ gint64 gb_trace_look_up_thread (GbTrace *trace, GbLookup lookup, gint64 thread);
 
 /* NULL until GB_LOOKUP_STACK_NODE has been used. */
 const GbTree *gb_trace_get_stack_tree (const GbTrace *trace);
-/* The same for GB_LOOKUP_STACK_TAGGED_NODE. */
-const GbTree *gb_trace_get_tagged_tree (const GbTrace *trace);
 
 /* For the text of a process or a process name, its place among the busiest, from 0; else -1. It fixes the
  * colour. */
