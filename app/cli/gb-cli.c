@@ -5,6 +5,7 @@
 #include <locale.h>
 #include <stdio.h>
 
+#include "app/cli/gb-naming-options.h"
 #include "config.h"
 #include "import/gb-import.h"
 #include "model/base/gb-error.h"
@@ -95,6 +96,14 @@ take_operand (const GbCommand *command, char **rest, const GPtrArray *option_nam
   return NULL;
 }
 
+static void
+add_options (GOptionContext *context, const GOptionEntry *options, GPtrArray *names)
+{
+  g_option_context_add_main_entries (context, options, GETTEXT_PACKAGE);
+  for (; options->long_name != NULL; options++)
+    g_ptr_array_add (names, (gpointer) options->long_name);
+}
+
 char *
 gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
               GbOutput *output, GError **error)
@@ -115,16 +124,11 @@ gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *co
   g_option_context_set_description (context, _ (command->details));
   g_option_context_set_ignore_unknown_options (context, TRUE);
   for (; *options != NULL; options++)
-    {
-      g_option_context_add_main_entries (context, *options, GETTEXT_PACKAGE);
-      for (const GOptionEntry *option = *options; option->long_name != NULL; option++)
-        g_ptr_array_add (names, (gpointer) option->long_name);
-    }
+    add_options (context, *options, names);
+  if (strstr (command->operand, "TRACE") != NULL)
+    add_options (context, gb_naming_option_entries, names);
   if (output != NULL)
-    {
-      g_option_context_add_main_entries (context, common, GETTEXT_PACKAGE);
-      g_ptr_array_add (names, (gpointer) common->long_name);
-    }
+    add_options (context, common, names);
 
   if (!g_option_context_parse_strv (context, &rest, &refusal))
     {
@@ -185,6 +189,29 @@ show_progress (double fraction, gpointer user_data)
 }
 
 static gboolean
+name_code (GbTrace *trace, GError **error)
+{
+  g_autoptr (GbStackTags) tags = NULL;
+
+  if (gb_naming_options_get ()->tag_files != NULL)
+    {
+      if ((tags = gb_naming_options_load_tags (error)) == NULL)
+        return FALSE;
+      gb_trace_set_stack_tags (trace, tags);
+    }
+  if (!gb_naming_options_ask_for_symbols ())
+    return TRUE;
+  if (!gb_naming_options_load_symbols (trace, FALSE, error))
+    return FALSE;
+
+  const GPtrArray *modules = gb_trace_get_modules (trace);
+
+  if (modules->len > 0 && gb_code_modules_count_loaded (modules) == 0)
+    gb_cli_complain (_ ("no symbols were found; “goldbar-cli symbols” says where they were looked for"));
+  return TRUE;
+}
+
+static gboolean
 open_and_run (const char *path, gboolean rebuild, GbTraceFunc func, gpointer user_data, GError **error)
 {
   int shown = -1;
@@ -193,7 +220,7 @@ open_and_run (const char *path, gboolean rebuild, GbTraceFunc func, gpointer use
 
   if (shown >= 0)
     fputs ("\r\033[K", stderr);
-  return trace != NULL && func (trace, user_data, error);
+  return trace != NULL && name_code (trace, error) && func (trace, user_data, error);
 }
 
 gboolean

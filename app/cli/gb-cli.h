@@ -20,7 +20,7 @@ typedef enum
 typedef struct
 {
   const char *name;
-  const char *operand;
+  const char *operand; /* if it says TRACE, the command has the options of gb-naming-options.h */
   const char *summary;
   const char *details;
   /* @arguments start with the command's name. */
@@ -31,6 +31,7 @@ extern const GbCommand gb_command_info;
 extern const GbCommand gb_command_tables;
 extern const GbCommand gb_command_pivot;
 extern const GbCommand gb_command_why;
+extern const GbCommand gb_command_symbols;
 extern const GbCommand gb_command_render;
 extern const GbCommand gb_command_demo;
 

@@ -6,8 +6,9 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 
-static const GbCommand *const commands[] = { &gb_command_info, &gb_command_tables, &gb_command_pivot,
-                                             &gb_command_why,  &gb_command_render, &gb_command_demo };
+static const GbCommand *const commands[] = { &gb_command_info, &gb_command_tables,  &gb_command_pivot,
+                                             &gb_command_why,  &gb_command_symbols, &gb_command_render,
+                                             &gb_command_demo };
 
 static void
 print_help (FILE *out)
@@ -16,7 +17,7 @@ print_help (FILE *out)
            _ ("Usage: goldbar-cli COMMAND [OPTION…]\n\nAnalyses Windows ETW traces (.etl) without Windows."),
            _ ("Commands:"));
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    fprintf (out, "  %-6s %-8s %s\n", commands[i]->name, commands[i]->operand, _ (commands[i]->summary));
+    fprintf (out, "  %-7s %-8s %s\n", commands[i]->name, commands[i]->operand, _ (commands[i]->summary));
   fprintf (out, "\n%s\n",
            _ ("“goldbar-cli COMMAND --help” gives a command’s options and examples.\nExit status: 0 done, 1 "
               "failed, 2 wrong usage."));

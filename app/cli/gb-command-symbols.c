@@ -1,0 +1,197 @@
+/* goldbar-cli symbols: each module, its share of the samples, and what became of the search for its symbols.
+ */
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#include "app/cli/gb-cli.h"
+#include "app/cli/gb-grid.h"
+#include "app/cli/gb-json.h"
+#include "app/cli/gb-naming-options.h"
+#include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
+#include "model/tables/gb-format.h"
+
+#define MODULES_IN_TEXT 25
+
+typedef struct
+{
+  GbOutput output;
+  char *module_name; /* NULL for all */
+  gboolean retry;
+} Job;
+
+static void
+print_json (const GPtrArray *modules, guint32 n_samples)
+{
+  g_autoptr (JsonBuilder) json = json_builder_begin_object (json_builder_new ());
+
+  gb_json_add_number (json, "samples", n_samples);
+  gb_json_begin_array (json, "modules");
+  for (guint i = 0; i < modules->len; i++)
+    {
+      const GbCodeModule *module = modules->pdata[i];
+      gboolean has_pdb = module->identity.pdb_path != NULL;
+      char guid[GB_GUID_TEXT_SIZE];
+
+      json_builder_begin_object (json);
+      gb_json_add_text (json, "name", module->identity.module_name);
+      gb_json_add_number (json, "samples", module->n_samples);
+      gb_json_add_text (json, "state", gb_symbol_state_get_name (module->symbols->state));
+      gb_json_add_number (json, "addresses", module->offsets->len);
+      gb_json_add_number (json, "named", gb_code_module_count_named (module));
+      gb_json_add_text (json, "pdb", module->identity.pdb_path);
+      gb_json_add_text (json, "guid", has_pdb ? gb_guid_format (&module->identity.guid, guid) : NULL);
+      gb_json_add_number (json, "age", has_pdb ? (gint64) module->identity.age : GB_NULL);
+      gb_json_begin_array (json, "attempts");
+      for (guint attempt = 0; attempt < module->symbols->attempts->len; attempt++)
+        json_builder_add_string_value (json, module->symbols->attempts->pdata[attempt]);
+      json_builder_end_object (json_builder_end_array (json));
+    }
+  gb_json_print (json_builder_end_object (json_builder_end_array (json)));
+}
+
+static void
+print_csv (const GPtrArray *modules)
+{
+  g_autoptr (GbGrid) grid = gb_grid_new (6);
+
+  gb_grid_add_all (grid, "name", "samples", "state", "pdb", "guid", "age", NULL);
+  for (guint i = 0; i < modules->len; i++)
+    {
+      const GbCodeModule *module = modules->pdata[i];
+      gboolean has_pdb = module->identity.pdb_path != NULL;
+      g_autofree char *samples = g_strdup_printf ("%u", module->n_samples);
+      g_autofree char *age = g_strdup_printf ("%u", module->identity.age);
+      char guid[GB_GUID_TEXT_SIZE];
+
+      gb_grid_add_all (grid, module->identity.module_name, samples,
+                       gb_symbol_state_get_name (module->symbols->state), NULL);
+      gb_grid_add (grid, module->identity.pdb_path);
+      gb_grid_add (grid, has_pdb ? gb_guid_format (&module->identity.guid, guid) : NULL);
+      gb_grid_add (grid, has_pdb ? age : NULL);
+    }
+  gb_grid_print_csv (grid);
+}
+
+static void
+print_attempts (const GPtrArray *modules)
+{
+  for (guint i = 0; i < modules->len; i++)
+    {
+      const GbCodeModule *module = modules->pdata[i];
+      g_autoptr (GbGrid) heading = gb_grid_new (2);
+      g_autoptr (GbGrid) lines = gb_grid_new (1);
+      g_autofree char *pdb = gb_code_module_describe_pdb (module);
+
+      gb_grid_add_all (heading, module->identity.module_name,
+                       gb_symbol_state_get_label (module->symbols->state), NULL);
+      if (pdb != NULL)
+        gb_grid_add (lines, pdb);
+      for (guint attempt = 0; attempt < module->symbols->attempts->len; attempt++)
+        gb_grid_add (lines, module->symbols->attempts->pdata[attempt]);
+      gb_grid_print (heading, "");
+      gb_grid_print (lines, "  ");
+    }
+}
+
+/* Past the hottest, only those that have symbols. */
+static void
+print_text (const GPtrArray *modules, guint32 n_samples)
+{
+  g_autoptr (GbGrid) grid = gb_grid_new (4);
+  g_autofree char *summary = gb_code_modules_summarize (modules);
+  guint n_left_out = 0;
+
+  gb_grid_align_right (grid, 1);
+  gb_grid_align_right (grid, 2);
+  gb_grid_add_all (grid, _ ("Module"), _ ("Samples"), "%", _ ("Symbols"), NULL);
+  for (guint i = 0; i < modules->len; i++)
+    {
+      const GbCodeModule *module = modules->pdata[i];
+      g_autofree char *samples = gb_format_count (module->n_samples);
+      g_autofree char *share = gb_format_real (100.0 * module->n_samples / MAX (n_samples, 1), 2);
+
+      if (i < MODULES_IN_TEXT || module->symbols->state == GB_SYMBOLS_LOADED)
+        gb_grid_add_all (grid, module->identity.module_name, samples, share,
+                         gb_symbol_state_get_label (module->symbols->state), NULL);
+      else
+        n_left_out++;
+    }
+  gb_grid_print (grid, "");
+  if (n_left_out > 0)
+    printf (ngettext ("… %u more without symbols\n", "… %u more without symbols\n", n_left_out), n_left_out);
+  printf ("\n%s. %s\n", summary, _ ("“--module NAME” says where each file was looked for."));
+}
+
+static GPtrArray *
+choose_modules (const GPtrArray *modules, const char *name, GError **error)
+{
+  g_autoptr (GPtrArray) chosen = g_ptr_array_new ();
+  g_autofree const char **names = g_new0 (const char *, modules->len + 1);
+
+  for (guint i = 0; i < modules->len; i++)
+    {
+      names[i] = ((const GbCodeModule *) modules->pdata[i])->identity.module_name;
+      if (name == NULL || g_ascii_strcasecmp (name, names[i]) == 0)
+        g_ptr_array_add (chosen, modules->pdata[i]);
+    }
+  if (chosen->len > 0 || modules->len == 0)
+    return g_steal_pointer (&chosen);
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("no module “%s” needs symbols; the nearest is “%s”"), name,
+               gb_text_nearest (name, names));
+  return NULL;
+}
+
+static gboolean
+list_modules (GbTrace *trace, gpointer user_data, GError **error)
+{
+  const Job *job = user_data;
+  g_autoptr (GbTrace) edition = gb_trace_new_edition (trace);
+  guint32 n_samples = gb_store_count_rows (gb_trace_get_store (trace), "sample");
+
+  if ((job->retry || !gb_naming_options_ask_for_symbols ()) &&
+      !gb_naming_options_load_symbols (edition, job->retry, error))
+    return FALSE;
+
+  g_autoptr (GPtrArray) modules = choose_modules (gb_trace_get_modules (edition), job->module_name, error);
+
+  if (modules == NULL)
+    return FALSE;
+  if (job->output == GB_OUTPUT_JSON)
+    print_json (modules, n_samples);
+  else if (job->output == GB_OUTPUT_CSV)
+    print_csv (modules);
+  else if (job->module_name != NULL && modules->len > 0)
+    print_attempts (modules);
+  else
+    print_text (modules, n_samples);
+  return TRUE;
+}
+
+static gboolean
+run (char **arguments, GError **error)
+{
+  Job job = { 0 };
+  const GOptionEntry options[] = { { "module", 0, 0, G_OPTION_ARG_FILENAME, &job.module_name,
+                                     N_ ("Only this module, with each place that was tried"), N_ ("NAME") },
+                                   { "retry", 0, 0, G_OPTION_ARG_NONE, &job.retry,
+                                     N_ ("Ask servers again for the files that they lately lacked") },
+                                   { NULL } };
+  g_autofree char *path = gb_cli_parse (&gb_command_symbols, arguments,
+                                        (const GOptionEntry *const[]){ options, NULL }, &job.output, error);
+  gboolean is_done = path != NULL && gb_cli_with_trace (path, list_modules, &job, error);
+
+  g_free (job.module_name);
+  return is_done;
+}
+
+const GbCommand gb_command_symbols = {
+  "symbols",
+  "TRACE",
+  N_ ("List the modules, and whether their symbols can be found."),
+  N_ ("Folders are always searched. Servers are asked only with --symbols or --symbol-path.\n\n"
+      "Examples:\n"
+      "  goldbar-cli symbols trace.etl\n"
+      "  goldbar-cli symbols trace.etl --symbol-path ~/pdbs --module app.exe\n"),
+  run,
+};
