@@ -78,6 +78,7 @@ static const Shortcut shortcuts[] = {
   { N_ ("General") },
   { N_ ("Open a trace"), "<Control>o", "win.open" },
   { N_ ("Open it in a new window"), "<Control><Shift>o", "win.open-in-new-window" },
+  { N_ ("Load symbols"), "<Control><Shift>l", "win.load-symbols" },
   { N_ ("Go to the Graph Explorer"), "<Control>g", "win.focus-explorer" },
   { N_ ("Expand the Graph Explorer"), "<Control>asterisk", "win.expand-explorer", "<Control>KP_Multiply" },
   { N_ ("Help on the graph"), "F1", "win.help" },

@@ -1,5 +1,6 @@
 #include "app/window/gb-window.h"
 
+#include "app/window/gb-choosers.h"
 #include "app/window/gb-loader.h"
 #include "app/window/gb-recent.h"
 #include "app/window/gb-settings.h"
@@ -30,6 +31,7 @@ struct _GbWindow
   GtkWidget *history_buttons;
   GtkWidget *trace_buttons;
   GtkWidget *simulated_badge;
+  AdwBin *symbol_button;
   GtkMenuButton *profiles_button;
   GtkMenuButton *window_button;
   GtkMenuButton *menu_button;
@@ -122,6 +124,7 @@ show_trace (GbWindow *self, GbTrace *trace)
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
   self->view = gb_workspace_view_new (workspace, G_ACTION_MAP (self));
   adw_bin_set_child (self->trace_page, GTK_WIDGET (self->view));
+  adw_bin_set_child (self->symbol_button, gb_workspace_view_make_symbol_button (self->view));
   describe_trace (self, trace);
   if (gb_trace_is_damaged (trace))
     gb_tell (self->pages, _ ("Data was lost or damaged in this trace; see the Diagnostic Console"), NULL);
@@ -200,9 +203,8 @@ open_in_new_window (gpointer self, const char *path)
 static void
 on_open (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  gb_ask_for_file (self, &(GbFileQuestion){ _ ("Open Trace"), _ ("Traces"), "etl" },
-                   g_str_equal (g_action_get_name (G_ACTION (action)), "open") ? open_here
-                                                                               : open_in_new_window);
+  gb_choose_trace (self, g_str_equal (g_action_get_name (G_ACTION (action)), "open") ? open_here
+                                                                                     : open_in_new_window);
 }
 
 static void
@@ -329,6 +331,7 @@ gb_window_class_init (GbWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, GbWindow, history_buttons);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, trace_buttons);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, simulated_badge);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, symbol_button);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, profiles_button);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, window_button);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, menu_button);

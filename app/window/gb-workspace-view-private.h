@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/window/gb-symbol-session.h"
 #include "app/window/gb-workspace-view.h"
 #include "widgets/gb-analysis-page.h"
 #include "widgets/gb-dock.h"
@@ -16,6 +17,8 @@ struct _GbWorkspaceView
   GtkWidget *explorer;
   GtkWidget *assistant;
   GbStatusBar *status_bar;
+  GbSymbolSession *symbols;
+  GtkWindow *symbol_page; /* weak */
 
   gboolean is_syncing;
   GbPlan *explained;      /* what the assistant shows; may be NULL */
@@ -27,3 +30,5 @@ struct _GbWorkspaceView
 void gb_workspace_view_close_tabs (GbWorkspaceView *self, const GPtrArray *tabs);
 void gb_workspace_view_add_tab_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_profile_actions (GbWorkspaceView *self);
+void gb_workspace_view_add_symbol_actions (GbWorkspaceView *self);
+void gb_workspace_view_end_symbols (GbWorkspaceView *self);

@@ -266,6 +266,7 @@ gb_workspace_view_dispose (GObject *object)
 
   /* Nothing that the children report as they go is news. */
   self->is_syncing = TRUE;
+  gb_workspace_view_end_symbols (self);
   G_OBJECT_CLASS (gb_workspace_view_parent_class)->dispose (object);
   g_clear_weak_pointer (&self->shown_tab);
   g_clear_weak_pointer (&self->last_tab);
@@ -297,6 +298,7 @@ gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions)
   self->actions = actions;
   gb_workspace_view_add_tab_actions (self);
   gb_workspace_view_add_profile_actions (self);
+  gb_workspace_view_add_symbol_actions (self);
   self->dock = GB_DOCK (gb_ui_add (self, GTK_WIDGET (gb_dock_new (make_centre (self)))));
   add_panes (self);
   self->status_bar =

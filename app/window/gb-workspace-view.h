@@ -14,3 +14,5 @@ GbWorkspace *gb_workspace_view_get_workspace (GbWorkspaceView *self);
 GtkWidget *gb_workspace_view_get_target (GbWorkspaceView *self);
 void gb_workspace_view_apply_profile (GbWorkspaceView *self, const char *path);
 void gb_workspace_view_save_panes (GbWorkspaceView *self, GKeyFile *settings);
+/* Load Symbols, with its progress and its menu. */
+GtkWidget *gb_workspace_view_make_symbol_button (GbWorkspaceView *self);

@@ -1,6 +1,7 @@
 #include <glib-unix.h>
 
 #include "app/cli/gb-cli.h"
+#include "app/cli/gb-naming-options.h"
 #include "app/cli/gb-summary.h"
 #include "app/demo/gb-demo.h"
 #include "app/window/gb-application.h"
@@ -99,6 +100,7 @@ main (int argc, char **argv)
     context,
     _ ("Opens each Windows ETW trace (.etl) in a window. With no display, prints a summary of each."));
   g_option_context_add_main_entries (context, options, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, gb_naming_option_entries, GETTEXT_PACKAGE);
   if (!g_option_context_parse (context, &argc, &argv, &error))
     {
       gb_cli_complain (error->message);
@@ -110,7 +112,10 @@ main (int argc, char **argv)
       return GB_EXIT_DONE;
     }
 
-  g_autoptr (GPtrArray) profiles = gb_profiles_load ((const char *const *) profile_paths, &error);
+  /* A bad file is refused here, where the user typed its name. */
+  g_autoptr (GbStackTags) tags = gb_naming_options_load_tags (&error);
+  g_autoptr (GPtrArray) profiles =
+    tags != NULL ? gb_profiles_load ((const char *const *) profile_paths, &error) : NULL;
 
   request.traces = traces != NULL ? traces : (traces = g_new0 (char *, 1));
   request.profiles = profiles;
