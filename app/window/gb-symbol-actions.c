@@ -33,6 +33,16 @@ on_show (GSimpleAction *action, GVariant *parameter, gpointer view)
   gtk_window_present (self->symbol_page);
 }
 
+/* The button has an action of its own, which is never disabled: that would take the focus from it. */
+static void
+on_button (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  if (gb_symbol_session_is_loading (GB_WORKSPACE_VIEW (view)->symbols))
+    on_show (action, parameter, view);
+  else
+    on_load (action, parameter, view);
+}
+
 static void
 on_configure (GSimpleAction *action, GVariant *page, gpointer view)
 {
@@ -71,6 +81,7 @@ gb_workspace_view_add_symbol_actions (GbWorkspaceView *self)
     { "load-symbols", on_load },
     { "stop-symbols", on_stop },
     { "show-symbols", on_show },
+    { "load-or-show-symbols", on_button },
     { "configure-symbols", on_configure, "s" },
   };
 
@@ -105,19 +116,22 @@ update_button (AdwSplitButton *button, GbSymbolSession *session)
   g_object_set (spinner, "visible", is_loading, "spinning", is_loading, NULL);
   gtk_label_set_text_with_mnemonic (GTK_LABEL (gtk_widget_get_next_sibling (spinner)),
                                     is_loading ? progress : _ ("Load _Symbols"));
-  g_object_set (button, "action-name", is_loading ? "win.show-symbols" : "win.load-symbols", "tooltip-text",
-                is_loading ? _ ("Show the Progress") : _ ("Find the Names of Functions (Ctrl+Shift+L)"),
-                NULL);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (button), is_loading
+                                                      ? _ ("Show the Progress")
+                                                      : _ ("Find the Names of Functions (Ctrl+Shift+L)"));
 }
 
 GtkWidget *
 gb_workspace_view_make_symbol_button (GbWorkspaceView *self)
 {
   GtkWidget *content = gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 6, "symbol-button");
-  AdwSplitButton *button =
-    g_object_new (ADW_TYPE_SPLIT_BUTTON, "child", content, "menu-model", gb_ui_get_menu ("symbols"),
-                  "dropdown-tooltip", _ ("Symbols and Stack Tags"), "focus-on-click", FALSE, NULL);
+  AdwSplitButton *button = g_object_new (
+    ADW_TYPE_SPLIT_BUTTON, "child", content, "menu-model", gb_ui_get_menu ("symbols"), "dropdown-tooltip",
+    _ ("Symbols and Stack Tags"), "action-name", "win.load-or-show-symbols", NULL);
 
+  for (GtkWidget *part = gtk_widget_get_first_child (GTK_WIDGET (button)); part != NULL;
+       part = gtk_widget_get_next_sibling (part))
+    gtk_widget_set_focus_on_click (part, FALSE);
   gb_ui_add (content, gtk_spinner_new ());
   gtk_widget_add_css_class (gb_ui_add (content, gtk_label_new (NULL)), "numeric");
   gb_signal_follow (self->symbols, "changed", update_button, button);

@@ -99,7 +99,7 @@ on_setup (GbSymbolPage *self, GtkListItem *item)
   Row *row = g_new (Row, 1);
 
   row->icon = gb_ui_add (box, gtk_image_new ());
-  gtk_widget_set_hexpand (gb_ui_add (box, texts), TRUE);
+  g_object_set (gb_ui_add (box, texts), "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   row->name = gb_ui_add (texts, gb_ui_new_label (NULL, NULL));
   row->state = gb_ui_add (texts, gb_ui_new_label (NULL, "outcome"));
   row->share = gb_ui_add (box, gb_ui_new_label (NULL, "numeric"));

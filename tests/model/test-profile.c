@@ -23,7 +23,7 @@ static const char foreign[] =
   "InitialFilterQuery='[Process]:~&lt;\"idle\" OR [Rank]:=3'><Columns>\n"
   "<Column Guid='5b77e48f-6d24-4f29-8972-69c30e32f87d' Name='Old name' "
   "IsVisible='True'><ProcessOptionsParameter Mode='NoPid'/></Column>\n"
-  "<Column Guid='842af11e-661d-477e-b7b6-556ed8181177' Name='Stack' IsVisible='true'><StackOptionsParameter "
+  "<Column Guid='4' Name='Commit Stack' IsVisible='true'><StackOptionsParameter "
   "Mode='StackTag'/></Column>\n"
   "<Column Name='Module'/>\n"
   "<Column Name='Count' AggregationMode='Sum' SortOrder='Ascending' IsVisible='true'/>\n"
@@ -59,7 +59,7 @@ test_what_is_lacking_is_named (void)
   assert_text (gb_fixture_ask (trace, plan->preset, gb_trace_get_info (trace)->full),
                "tool.exe = 300 1000.000\napp.exe = 600 1000.000\n");
   g_assert_cmpuint (plan->layout.first_graphed, ==, 2);
-  assert_holds (plan->warning, "not grouped by Stack Tag");
+  assert_holds (plan->warning, "not grouped by Commit Stack Tag");
   assert_holds (plan->warning, "conditions on Rank");
 
   gb_workspace_apply (workspace, profile, "test");
@@ -233,9 +233,9 @@ test_built_in_profiles_lack_nothing (void)
                                 key + 1 < plan->layout.n_keys ? ">" : "; ");
     }
   g_assert_cmpuint (gb_workspace_get_notes (workspace)->len, ==, 0);
-  g_assert_cmpstr (
-    keys->str, ==,
-    "Process>Stack; Process>Thread ID>Stack; Process Name>Stack; Process>Module>Function; CPU>Process; ");
+  g_assert_cmpstr (keys->str, ==,
+                   "Process>Stack; Process>Thread ID>Stack; Process Name>Stack; Process>Module>Function; "
+                   "Process>Stack Tag>Stack; CPU>Process; ");
 }
 
 static void

@@ -1,6 +1,7 @@
 symbol_support_dep = declare_dependency(
   link_with: static_library('gb-symbol-support',
-    'gb-archive-writer.c', 'gb-llvm.c', 'gb-pdb-writer.c', 'gb-symbol-fixture.c', 'gb-test-server.c',
+    'gb-archive-writer.c', 'gb-llvm.c', 'gb-pdb-writer.c', 'gb-symbol-fixture.c', 'gb-symbol-story.c',
+    'gb-test-server.c',
     dependencies: support_dep,
   ),
   dependencies: support_dep,
@@ -11,5 +12,15 @@ foreach name : ['archive', 'breakpad', 'pdb', 'pdb-llvm', 'stack-tags', 'symbol-
       c_args: '-DSAMPLE_PATH="@0@"'.format(meson.current_source_dir() / 'sample.cpp')),
     protocol: 'tap', env: test_env, timeout: 120)
 endforeach
+
+foreach name : ['editions', 'methods', 'symbol-cli']
+  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: symbol_support_dep),
+    protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 120)
+endforeach
+
+test('window-symbols', find_program('env'),
+  args: ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1400x900x24',
+    executable('test-window-symbols', 'test-window-symbols.c', dependencies: [symbol_support_dep, driver_dep])],
+  protocol: 'tap', env: test_env, is_parallel: false, timeout: 240)
 
 executable('resolve-pdb', '../bench/resolve-pdb.c', dependencies: import_dep)
