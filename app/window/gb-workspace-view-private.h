@@ -16,6 +16,7 @@ struct _GbWorkspaceView
   GtkWidget *stack;
   GtkWidget *explorer;
   GtkWidget *assistant;
+  GtkWidget *details;
   GbStatusBar *status_bar;
   GbSymbolSession *symbols;
   GtkWindow *symbol_page; /* weak */
@@ -28,6 +29,7 @@ struct _GbWorkspaceView
 };
 
 void gb_workspace_view_close_tabs (GbWorkspaceView *self, const GPtrArray *tabs);
+void gb_workspace_view_add_schema_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_tab_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_profile_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_symbol_actions (GbWorkspaceView *self);

@@ -119,6 +119,8 @@ load_process (sqlite3_stmt *row, gpointer user_data)
   Process process = { gb_strings_add_distinct (recording->strings, text),
                       gb_strings_intern (recording->strings, name), sqlite3_column_int64 (row, 0) == 0 };
 
+  append (recording, GB_LOOKUP_PROCESS, process.text);
+  append (recording, GB_LOOKUP_PROCESS_NAME, process.name);
   g_array_append_val (recording->processes, process);
 }
 

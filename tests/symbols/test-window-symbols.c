@@ -130,6 +130,7 @@ test_stack_tags (void)
   gb_driver_click_on ("Remove");
   gb_driver_click_on ("Remove");
   gb_driver_expect_rows ("\nOther; Count 1,220;");
+  gb_driver_send ("key Escape");
   gb_driver_close (window);
 }
 
