@@ -46,7 +46,6 @@ goldbar_cli = executable('goldbar-cli', 'cli/main.c', dependencies: cli_dep, ins
 
 window_sources = files(
   'window/gb-application.c',
-  'window/gb-choosers.c',
   'window/gb-loader.c',
   'window/gb-profile-actions.c',
   'window/gb-recent.c',
@@ -61,6 +60,7 @@ window_sources = files(
   'window/gb-symbol-session.c',
   'window/gb-symbol-settings.c',
   'window/gb-tab-actions.c',
+  'window/gb-trace-chooser.c',
   'window/gb-window.c',
   'window/gb-workspace-view.c',
 )

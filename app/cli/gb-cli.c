@@ -119,8 +119,6 @@ gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *co
                                     N_ ("text (the default), csv or json"), N_ ("FORMAT") },
                                   { NULL } };
 
-  if (g_str_has_prefix (command->operand, "TRACE"))
-    g_option_context_add_main_entries (context, gb_schema_option_entries, GETTEXT_PACKAGE);
   g_set_prgname (usage);
   g_ptr_array_add (names, (gpointer) "help");
   g_option_context_set_summary (context, _ (command->summary));
@@ -129,7 +127,10 @@ gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *co
   for (; *options != NULL; options++)
     add_options (context, *options, names);
   if (strstr (command->operand, "TRACE") != NULL)
-    add_options (context, gb_naming_option_entries, names);
+    {
+      add_options (context, gb_naming_option_entries, names);
+      add_options (context, gb_schema_option_entries, names);
+    }
   if (output != NULL)
     add_options (context, common, names);
 

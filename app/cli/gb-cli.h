@@ -20,7 +20,7 @@ typedef enum
 typedef struct
 {
   const char *name;
-  const char *operand; /* if it says TRACE, the command has the options of gb-naming-options.h */
+  const char *operand; /* if it says TRACE, the command has the naming and schema options */
   const char *summary;
   const char *details;
   /* @arguments start with the command's name. */

@@ -1,9 +1,9 @@
 #include "app/window/gb-symbol-dialog.h"
 
 #include "app/cli/gb-naming-options.h"
-#include "app/window/gb-choosers.h"
 #include "app/window/gb-symbol-settings.h"
 #include "model/base/gb-text.h"
+#include "widgets/gb-dialogs.h"
 
 /* A symbol path has no way to quote these. */
 #define PATH_SEPARATORS ";*"
@@ -205,7 +205,7 @@ on_microsoft_toggled (GbSymbolDialog *self)
 static void
 on_add_folder (GtkWidget *self, const char *action, GVariant *parameter)
 {
-  gb_choose_folder (GTK_WINDOW (self), _ ("Add Symbol Folder"), add_folder);
+  gb_ask_for_folder (self, _ ("Add Symbol Folder"), add_folder);
 }
 
 static void
@@ -222,7 +222,7 @@ on_remove_place (GtkWidget *dialog, const char *action, GVariant *index)
 static void
 on_choose_cache (GtkWidget *self, const char *action, GVariant *parameter)
 {
-  gb_choose_folder (GTK_WINDOW (self), _ ("Choose the Cache Folder"), set_cache);
+  gb_ask_for_folder (self, _ ("Choose the Cache Folder"), set_cache);
 }
 
 static void

@@ -1,10 +1,10 @@
 #include "app/window/gb-window.h"
 
-#include "app/window/gb-choosers.h"
 #include "app/window/gb-loader.h"
 #include "app/window/gb-recent.h"
 #include "app/window/gb-settings.h"
 #include "app/window/gb-shortcuts.h"
+#include "app/window/gb-trace-chooser.h"
 #include "app/window/gb-workspace-view.h"
 #include "model/base/gb-text.h"
 #include "model/trace/gb-facts.h"

@@ -42,7 +42,7 @@ typedef struct
   const GbPivot *old;
   GbPivot *pivot;
   const GbViewRequest *marked;
-  guint32 *old_places; /* for each row of the old slice, where it is in the old pivot */
+  guint32 *old_places; /* for each row of the old slice, 1 + where it is in the old pivot, or 0 */
   GbIdMap sights;      /* by old path */
   GHashTable *ordered; /* old node -> its children, in the order of their rows */
   GArray *pairs;
@@ -96,9 +96,10 @@ find_old_place (const Matching *matching, const GbNode *node, guint32 *place)
 
   for (guint32 i = 0; i < node->n_rows; i++)
     if (gb_slice_find_row (matching->old->slice, pivot->slice->table_rows[pivot->rows[node->first + i]],
-                           &row))
+                           &row) &&
+        matching->old_places[row] != 0)
       {
-        *place = matching->old_places[row];
+        *place = matching->old_places[row] - 1;
         return TRUE;
       }
   return FALSE;
@@ -203,8 +204,8 @@ gb_succession_new (const GbOutline *old, GbPivot *pivot, const GbViewRequest *ma
   g_autoptr (GArray) pairs = g_array_new (FALSE, FALSE, sizeof (Pair));
   Matching matching = { succession, old->pivot, pivot, marked, old_places, { 0 }, ordered, pairs };
 
-  for (guint32 i = 0; i < old->pivot->slice->n_rows; i++)
-    old_places[old->pivot->rows[i]] = i;
+  for (guint32 i = 0; i < old->pivot->root->n_rows; i++)
+    old_places[old->pivot->rows[i]] = i + 1;
   for (guint32 i = 0; i < old->n_entries; i++)
     *gb_id_map_slot (&matching.sights, old->entries[i].node->path) =
       old->entries[i].is_open ? SIGHT_OPEN : SIGHT_CLOSED;

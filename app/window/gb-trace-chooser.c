@@ -1,4 +1,4 @@
-#include "app/window/gb-choosers.h"
+#include "app/window/gb-trace-chooser.h"
 
 static void
 on_response (GtkFileChooserNative *chooser, int response, gpointer done)
@@ -16,14 +16,6 @@ on_response (GtkFileChooserNative *chooser, int response, gpointer done)
   g_object_unref (chooser);
 }
 
-static void
-show (GtkFileChooserNative *chooser, GbTextFunc done)
-{
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
-  g_signal_connect (chooser, "response", G_CALLBACK (on_response), (gpointer) done);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
-}
-
 void
 gb_choose_trace (GtkWindow *window, GbTextFunc done)
 {
@@ -38,13 +30,7 @@ gb_choose_trace (GtkWindow *window, GbTextFunc done)
   gtk_file_filter_add_pattern (all, "*");
   gtk_file_chooser_add_filter (GTK_FILE_CHOOSER (chooser), traces);
   gtk_file_chooser_add_filter (GTK_FILE_CHOOSER (chooser), all);
-  show (chooser, done);
-}
-
-void
-gb_choose_folder (GtkWindow *window, const char *title, GbTextFunc done)
-{
-  show (
-    gtk_file_chooser_native_new (title, window, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _ ("_Select"), NULL),
-    done);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  g_signal_connect (chooser, "response", G_CALLBACK (on_response), (gpointer) done);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
