@@ -78,6 +78,7 @@ model_sources = files(
   'tables/gb-format.c',
   'tables/gb-lifetime-rows.c',
   'tables/gb-rows.c',
+  'tables/gb-stack-columns.c',
   'tables/gb-switch-columns.c',
   'tables/gb-table-events.c',
   'tables/gb-table-images.c',

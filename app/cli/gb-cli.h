@@ -20,7 +20,7 @@ typedef enum
 typedef struct
 {
   const char *name;
-  const char *operand;
+  const char *operand; /* if it says TRACE, the command has the naming and schema options */
   const char *summary;
   const char *details;
   /* @arguments start with the command's name. */
@@ -32,6 +32,7 @@ extern const GbCommand gb_command_tables;
 extern const GbCommand gb_command_pivot;
 extern const GbCommand gb_command_why;
 extern const GbCommand gb_command_sql;
+extern const GbCommand gb_command_symbols;
 extern const GbCommand gb_command_dump;
 extern const GbCommand gb_command_processes;
 extern const GbCommand gb_command_system;

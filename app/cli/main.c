@@ -8,8 +8,8 @@
 
 static const GbCommand *const commands[] = { &gb_command_info,      &gb_command_tables, &gb_command_pivot,
                                              &gb_command_why,       &gb_command_sql,    &gb_command_dump,
-                                             &gb_command_processes, &gb_command_system, &gb_command_render,
-                                             &gb_command_demo };
+                                             &gb_command_processes, &gb_command_system, &gb_command_symbols,
+                                             &gb_command_render,    &gb_command_demo };
 
 static void
 print_help (FILE *out)
