@@ -67,5 +67,6 @@ foreach name : ['window', 'window-sql', 'window-waits', 'window-workspace']
 endforeach
 
 subdir('events')
+subdir('stacks')
 subdir('symbols')
 subdir('perf')
