@@ -6,6 +6,7 @@
     <file>presets/precise.wpaProfile</file>
     <file>presets/thread-states.wpaProfile</file>
     <file>presets/wait-chain.wpaProfile</file>
+    <file>presets/sql-result.wpaProfile</file>
     <file>presets/generic-events.wpaProfile</file>
     <file>presets/kernel-events.wpaProfile</file>
     <file>presets/activities.wpaProfile</file>

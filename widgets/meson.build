@@ -38,6 +38,8 @@ widget_sources = files(
   'gb-query-entry.c',
   'gb-range-button.c',
   'gb-ruler.c',
+  'gb-sql-console.c',
+  'gb-sql-editor.c',
   'gb-stack-bar.c',
   'gb-status-bar.c',
   'gb-system-window.c',

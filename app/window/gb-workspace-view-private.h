@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/window/gb-symbol-session.h"
 #include "app/window/gb-workspace-view.h"
 #include "widgets/gb-analysis-page.h"
 #include "widgets/gb-dock.h"
@@ -15,8 +16,11 @@ struct _GbWorkspaceView
   GtkWidget *stack;
   GtkWidget *explorer;
   GtkWidget *assistant;
+  GtkWidget *sql_console;
   GtkWidget *details;
   GbStatusBar *status_bar;
+  GbSymbolSession *symbols;
+  GtkWindow *symbol_page; /* weak */
 
   gboolean is_syncing;
   GbPlan *explained;      /* what the assistant shows; may be NULL */
@@ -29,3 +33,5 @@ void gb_workspace_view_close_tabs (GbWorkspaceView *self, const GPtrArray *tabs)
 void gb_workspace_view_add_schema_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_tab_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_profile_actions (GbWorkspaceView *self);
+void gb_workspace_view_add_symbol_actions (GbWorkspaceView *self);
+void gb_workspace_view_end_symbols (GbWorkspaceView *self);

@@ -5,6 +5,7 @@
 #include "widgets/gb-console.h"
 #include "widgets/gb-details-pane.h"
 #include "widgets/gb-explorer.h"
+#include "widgets/gb-sql-console.h"
 
 G_DEFINE_FINAL_TYPE (GbWorkspaceView, gb_workspace_view, GTK_TYPE_BOX)
 
@@ -257,6 +258,8 @@ add_panes (GbWorkspaceView *self)
                self->actions);
   gb_dock_add (self->dock, "console", _ ("Diagnostic Console"), gb_console_new (self->workspace),
                GB_EDGE_BOTTOM, FALSE, self->actions);
+  self->sql_console = gb_sql_console_new (self->workspace);
+  gb_dock_add (self->dock, "sql", _ ("SQL Console"), self->sql_console, GB_EDGE_BOTTOM, FALSE, self->actions);
   gb_dock_load (self->dock, settings);
   gb_signal_follow (self->explorer, "chosen", on_graph_chosen, self);
   gb_signal_follow (self->dock, "rearranged", on_panes_rearranged, self);
@@ -277,6 +280,7 @@ gb_workspace_view_dispose (GObject *object)
 
   /* Nothing that the children report as they go is news. */
   self->is_syncing = TRUE;
+  gb_workspace_view_end_symbols (self);
   G_OBJECT_CLASS (gb_workspace_view_parent_class)->dispose (object);
   g_clear_weak_pointer (&self->shown_tab);
   g_clear_weak_pointer (&self->last_tab);
@@ -309,6 +313,7 @@ gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions)
   gb_workspace_view_add_schema_actions (self);
   gb_workspace_view_add_tab_actions (self);
   gb_workspace_view_add_profile_actions (self);
+  gb_workspace_view_add_symbol_actions (self);
   self->dock = GB_DOCK (gb_ui_add (self, GTK_WIDGET (gb_dock_new (make_centre (self)))));
   add_panes (self);
   self->status_bar =

@@ -9,6 +9,7 @@
 typedef struct GbEventTracker GbEventTracker;
 typedef struct GbImageTracker GbImageTracker;
 typedef struct GbMachineTracker GbMachineTracker;
+typedef struct GbMethodTracker GbMethodTracker;
 typedef struct GbProcessTracker GbProcessTracker;
 typedef struct GbSampleTracker GbSampleTracker;
 typedef struct GbSpanTracker GbSpanTracker;
@@ -29,6 +30,7 @@ typedef struct
   GbMachineTracker *machine;
   GbProcessTracker *processes;
   GbImageTracker *images;
+  GbMethodTracker *methods;
   GbStackTable *stack_table;
   GbStackTracker *stacks;
   GbSampleTracker *samples;

@@ -131,6 +131,8 @@ struct GbTable
   const char *subject_help;                       /* how to get a subject, if the table needs one */
   gboolean (*is_recorded) (const GbTrace *trace); /* NULL if the stored table tells */
   const GbColumn *present;                        /* 0 for the rows that are not in the table; may be NULL */
+  /* Then presets and profiles keep the subject. */
+  gboolean subject_suits_any_trace;
 
   const GbColumn *columns;
   guint n_columns;
