@@ -189,12 +189,18 @@ add_preset (GbExplorer *self, const GbTable *table, const GbPreset *preset, GtkW
 static void
 add_absent_table (GbExplorer *self, const GbTable *table)
 {
+  const GbTrace *trace = gb_workspace_get_trace (self->workspace);
+  const char *command = gb_table_get_record_command (table, trace);
+
+  if (command == NULL)
+    return;
+
   GtkWidget *box = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 3, "dim-label");
-  g_autofree char *absence = gb_table_explain_absence (table);
+  g_autofree char *absence = gb_table_explain_absence (table, trace);
 
   gb_ui_add (box, gb_ui_new_label (table->name, "caption-heading"));
   gb_ui_add (box, gb_ui_new_paragraph (_ ("Not in this trace. Record it with:"), "caption"));
-  gb_ui_add (box, gb_ui_new_paragraph (table->record_command, "command"));
+  gb_ui_add (box, gb_ui_new_paragraph (command, "command"));
   g_object_set (add_row (self, describe (table, NULL), box, absence), "activatable", FALSE, "selectable",
                 FALSE, "tooltip-text", absence, NULL);
 }

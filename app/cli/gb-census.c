@@ -27,7 +27,7 @@ gb_census_describe (const GbTrace *trace, const GbTable *table, guint32 n_rows)
   g_autofree char *count = gb_format_count (n_rows);
 
   if (!gb_table_is_recorded (table, trace))
-    return gb_table_explain_absence (table);
+    return gb_table_explain_absence (table, trace);
   if (table->subject_help != NULL)
     return g_strdup_printf (_ ("%s: made on request"), table->name);
   return g_strdup_printf (ngettext ("%s: %s row", "%s: %s rows", n_rows), table->name, count);

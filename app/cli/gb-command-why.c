@@ -214,7 +214,8 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
 
   if (!gb_table_is_recorded (table, trace))
     {
-      g_autofree char *absence = gb_table_explain_absence (gb_tables_find ("CPU Usage (Precise)", NULL));
+      g_autofree char *absence =
+        gb_table_explain_absence (gb_tables_find ("CPU Usage (Precise)", NULL), trace);
 
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, "%s: %s", gb_trace_get_path (trace), absence);
       return FALSE;

@@ -19,10 +19,27 @@ typedef struct
   GbOutput output;
   const GbLimits *limits;
   guint32 least_rows;
+  int weight; /* the field whose sum tells a small row, or -1 if the number of rows does */
+  double least_weight;
   GString *text;
   GbGrid *grid;
   guint indent;
 } Report;
+
+/* With no sum to go by, only frames can be too small to show. */
+static gboolean
+is_large (const Report *report, const GbNode *node)
+{
+  const GbLayout *layout = &report->pivot->layout;
+  int weight = gb_layout_find_weight (layout);
+
+  if (report->weight >= 0)
+    return gb_value_to_double (gb_pivot_get_value (report->pivot, node, report->weight)) >=
+           report->least_weight;
+  return node->n_rows >= report->least_rows ||
+         (node->kind == GB_NODE_GROUP &&
+          (weight < 0 || layout->fields[weight].aggregate != GB_AGGREGATE_SUM));
+}
 
 static gboolean
 is_text_cell (const Report *report, GbType type, gint64 cell)
@@ -152,7 +169,7 @@ get_indent_step (const Report *report, const GbNode *node)
       report->layout.fields[node->level].walk.kind == GB_WALK_INVERTED)
     return 1;
   for (guint32 i = 0; i < node->n_children; i++)
-    n_printed += node->children[i]->n_rows >= report->least_rows;
+    n_printed += is_large (report, node->children[i]);
   return node->parent != NULL && !(node->has_callees && MIN (n_printed, report->limits->top_below) == 1);
 }
 
@@ -201,7 +218,7 @@ print_rows (Report *report, const GbNode *root)
 static gboolean
 is_worth_printing (const Report *report, const GbNode *node)
 {
-  return node->n_rows >= report->least_rows && (report->least_rows == 0 || !node->is_idle);
+  return is_large (report, node) && (report->least_rows == 0 || !node->is_idle);
 }
 
 /* A node that is being printed. */
@@ -243,7 +260,7 @@ walk (Report *report)
         {
           GbNode *child = node->children[visit->next_child++];
 
-          if (is_root || child->n_rows >= report->least_rows)
+          if (is_root || is_large (report, child))
             enter (report, visits, child, visit->n_printed++);
           continue;
         }
@@ -305,6 +322,24 @@ prepare_for_programs (Report *report)
     }
 }
 
+/* One long wait matters more than many short ones. */
+static void
+find_least_weight (Report *report)
+{
+  const GbPivot *pivot = report->pivot;
+  int field = gb_layout_find_weight (&pivot->layout);
+  const GbMeasure *measure = field >= 0 ? &pivot->measures[field] : NULL;
+
+  report->weight = measure != NULL && measure->aggregate == GB_AGGREGATE_SUM &&
+                       measure->type == GB_TYPE_DURATION && report->least_rows > 0
+                     ? field
+                     : -1;
+  for (guint32 i = 0; measure != NULL && report->weight >= 0 && i < pivot->root->n_rows; i++)
+    if (measure->cells[pivot->rows[i]] != GB_NULL &&
+        (pivot->idle == NULL || pivot->idle[pivot->rows[i]] != TRUE))
+      report->least_weight += (double) measure->cells[pivot->rows[i]] * report->limits->least_share;
+}
+
 static void
 print_pivot (GbPivot *pivot, GbOutput output, const GbLimits *limits)
 {
@@ -316,6 +351,7 @@ print_pivot (GbPivot *pivot, GbOutput output, const GbLimits *limits)
   for (guint32 i = 0; limits->least_share > 0 && pivot->idle != NULL && i < pivot->root->n_rows; i++)
     n_busy -= pivot->idle[pivot->rows[i]] == TRUE;
   report.least_rows = limits->least_share > 0 ? MAX ((guint32) (n_busy * limits->least_share), 1) : 0;
+  find_least_weight (&report);
   gb_layout_copy (&report.layout, &pivot->layout);
   if (output == GB_OUTPUT_TEXT)
     add_text_header (&report);
@@ -333,7 +369,8 @@ print_pivot (GbPivot *pivot, GbOutput output, const GbLimits *limits)
 void
 gb_report_gaps (const GbTrace *trace, const GbTable *table)
 {
-  g_autofree char *absence = !gb_table_is_recorded (table, trace) ? gb_table_explain_absence (table) : NULL;
+  g_autofree char *absence =
+    !gb_table_is_recorded (table, trace) ? gb_table_explain_absence (table, trace) : NULL;
 
   if (absence != NULL)
     gb_cli_complain (absence);

@@ -88,9 +88,11 @@ describe_trace (GbWindow *self, const GbTrace *trace)
   g_auto (GStrv) facts = gb_trace_list_facts (trace);
   g_autofree char *name = g_filename_display_basename (gb_trace_get_path (trace));
   g_autofree char *length = gb_format_duration (gb_range_length (info->recorded));
+  g_autofree char *system = gb_trace_info_is_perf (info)
+                              ? g_strdup (info->session)
+                              : g_strdup_printf (_ ("Windows build %u"), info->os_build);
   g_autofree char *summary = g_strdup_printf (
-    ngettext ("Windows build %u · %u CPU · %s", "Windows build %u · %u CPUs · %s", info->n_cpus),
-    info->os_build, info->n_cpus, length);
+    ngettext ("%s · %u CPU · %s", "%s · %u CPUs · %s", info->n_cpus), system, info->n_cpus, length);
 
   adw_window_title_set_title (self->title, name);
   adw_window_title_set_subtitle (self->title, summary);

@@ -6,9 +6,7 @@
 #include "import/perf/gb-perf-samples.h"
 #include "import/perf/gb-perf-switches.h"
 #include "model/base/gb-error.h"
-
-/* The name of the clock tells a perf recording from a Windows trace. Its session is the system's name. */
-#define CLOCK_NAME "perf"
+#include "model/trace/gb-trace.h"
 
 struct GbPerfRecording
 {
@@ -150,7 +148,7 @@ write_recording (const GbPerfRecording *recording, const GbPerfHeader *header, G
     { (gint64) MIN (recording->tally->defects[GB_DEFECT_LOST_PERF_EVENTS].count, G_MAXUINT32) },
     { 0 },
     { gb_perf_samples_estimate_mhz (recording->samples) },
-    GB_STORE_TEXT (CLOCK_NAME),
+    GB_STORE_TEXT (GB_PERF_CLOCK),
     { GB_NULL },
     { 0 },
     { 0 },

@@ -65,6 +65,29 @@ gather_variants (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
   return total;
 }
 
+static GbPartial
+gather_extreme (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
+{
+  /* Flipping bits turns any of the orders into that of the largest signed number. */
+  gint64 flip =
+    (measure->aggregate == GB_AGGREGATE_MIN ? -1 : 0) ^ (measure->type == GB_TYPE_HEX ? G_MININT64 : 0);
+  gint64 best = G_MININT64;
+  guint64 n_cells = 0;
+
+  for (guint32 i = 0; i < n_rows; i++)
+    {
+      gint64 cell = measure->cells[rows[i]];
+
+      best = cell != GB_NULL ? MAX (best, cell ^ flip) : best;
+      n_cells += cell != GB_NULL;
+    }
+  best ^= flip;
+  return (GbPartial){ n_cells == 0                   ? 0
+                      : measure->type == GB_TYPE_HEX ? (GbInt128) (guint64) best
+                                                     : best,
+                      n_cells };
+}
+
 GbPartial
 gb_measure_gather (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
 {
@@ -74,22 +97,16 @@ gb_measure_gather (const GbMeasure *measure, const guint32 *rows, guint32 n_rows
     return (GbPartial){ n_rows, n_rows };
   if (measure->type == GB_TYPE_VARIANT)
     return gather_variants (measure, rows, n_rows);
-  if (measure->aggregate == GB_AGGREGATE_SUM || measure->aggregate == GB_AGGREGATE_AVERAGE)
-    for (guint32 i = 0; i < n_rows; i++)
-      {
-        gint64 cell = measure->cells[rows[i]];
+  if (measure->aggregate == GB_AGGREGATE_MIN || measure->aggregate == GB_AGGREGATE_MAX)
+    return gather_extreme (measure, rows, n_rows);
+  for (guint32 i = 0; i < n_rows; i++)
+    {
+      gint64 cell = measure->cells[rows[i]];
 
-        total.amount += cell != GB_NULL ? cell : 0;
-        total.n_cells += cell != GB_NULL;
-      }
-  else
-    for (guint32 i = 0; i < n_rows; i++)
-      {
-        gint64 cell = measure->cells[rows[i]];
-        GbPartial one = { measure->type == GB_TYPE_HEX ? (GbInt128) (guint64) cell : cell, cell != GB_NULL };
+      total.amount += cell != GB_NULL ? cell : 0;
+      total.n_cells += cell != GB_NULL;
+    }
 
-        gb_measure_merge (measure, &total, &one);
-      }
   return total;
 }
 

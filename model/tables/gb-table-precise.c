@@ -305,6 +305,7 @@ const GbTable gb_table_precise = {
               "long it had waited, who ended that wait, how long it was ready, and how long it then ran. "
               "Select a row, and ask why it was waiting."),
   .record_command = "wpr -start CPU",
+  .perf_command = GB_SWITCH_PERF_COMMAND,
   .stored = GB_SWITCH_TABLE,
   .columns = columns,
   .n_columns = G_N_ELEMENTS (columns),

@@ -202,6 +202,7 @@ const GbTable gb_table_thread_states = {
     N_ ("Every thread’s time, as running (a bar), ready without a CPU (red) or waiting (a thin line). It "
         "has the waits that were open at either end of the recording, and the threads that never ran."),
   .record_command = "wpr -start CPU",
+  .perf_command = GB_SWITCH_PERF_COMMAND,
   SWITCHES_IN_THREE_PARTS,
   .present = &is_state,
   .columns = columns,

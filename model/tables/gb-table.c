@@ -130,9 +130,20 @@ gb_table_is_recorded (const GbTable *table, const GbTrace *trace)
   return table->stored == NULL || gb_store_count_rows (gb_trace_get_store (trace), table->stored) > 0;
 }
 
-char *
-gb_table_explain_absence (const GbTable *table)
+const char *
+gb_table_get_record_command (const GbTable *table, const GbTrace *trace)
 {
+  return gb_trace_info_is_perf (gb_trace_get_info (trace)) ? table->perf_command : table->record_command;
+}
+
+char *
+gb_table_explain_absence (const GbTable *table, const GbTrace *trace)
+{
+  if (gb_table_get_record_command (table, trace) == NULL)
+    return g_strdup_printf (_ ("%s is not in recordings of this kind."), table->name);
+  if (gb_trace_info_is_perf (gb_trace_get_info (trace)))
+    return g_strdup_printf (_ ("%s was not recorded in this trace. To record it, run “%s”."), table->name,
+                            table->perf_command);
   return g_strdup_printf (
     _ ("%s was not recorded in this trace. To record it, run “%s”, then “wpr -stop trace.etl”."), table->name,
     table->record_command);

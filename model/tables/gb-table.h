@@ -120,6 +120,7 @@ struct GbTable
   const char *category;
   const char *help;
   const char *record_command; /* how to record a trace that has this table */
+  const char *perf_command;   /* the same on Linux; NULL if there is no way */
   /* The rows are those of one or two stored tables, each of which may serve as several. If they are derived
    * instead, the stored table is only what they are made from. */
   const char *stored;
@@ -168,7 +169,9 @@ void gb_label_boolean (gint64 value, GString *out);
 
 gboolean gb_table_is_recorded (const GbTable *table, const GbTrace *trace);
 /* A sentence for a table with no rows, saying what to record. */
-char *gb_table_explain_absence (const GbTable *table);
+char *gb_table_explain_absence (const GbTable *table, const GbTrace *trace);
+/* For the system that @trace is from; may be NULL. */
+const char *gb_table_get_record_command (const GbTable *table, const GbTrace *trace);
 
 static inline gboolean
 gb_type_is_numeric (GbType type)

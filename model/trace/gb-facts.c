@@ -36,7 +36,7 @@ gb_trace_list_facts (const GbTrace *trace)
        g_strdup (info->simulated ? _ ("Simulated by Goldbar; not recorded on Windows") : NULL));
   add (facts, _ ("Computer"), g_strdup (info->computer));
   /* A recording of Linux perf has the system's name and version as its session. */
-  if (g_strcmp0 (info->clock, "perf") == 0)
+  if (gb_trace_info_is_perf (info))
     add (facts, _ ("System"), g_strdup (info->session));
   else
     add (facts, _ ("Windows build"), g_strdup_printf ("%u", info->os_build));

@@ -37,6 +37,15 @@ typedef struct
   const char *architecture; /* may be NULL */
 } GbTraceInfo;
 
+/* The clock of a Linux perf recording, whose session is the system's name. */
+#define GB_PERF_CLOCK "perf"
+
+static inline gboolean
+gb_trace_info_is_perf (const GbTraceInfo *info)
+{
+  return g_strcmp0 (info->clock, GB_PERF_CLOCK) == 0;
+}
+
 /* Each maps an id of the first kind to a cell. */
 typedef enum
 {

@@ -234,7 +234,7 @@ gb_view_explain_emptiness (const GbView *view)
   const GbSlice *slice = view->outline->pivot->slice;
 
   if (!gb_table_is_recorded (slice->table, slice->trace))
-    return gb_table_explain_absence (slice->table);
+    return gb_table_explain_absence (slice->table, slice->trace);
   if (slice->table->subject_help != NULL && view->request->plan->preset->subject == NULL)
     return g_strdup (_ (slice->table->subject_help));
   if (slice->table->subject_help != NULL && slice->source->count == 0)

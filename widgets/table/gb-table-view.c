@@ -95,15 +95,17 @@ static void
 reveal (gpointer data, const GbLine *line)
 {
   GbTableView *self = data;
-  const GbColumnPlace *column = !line->is_row && gb_columns_count (&self->columns) > 0
-                                  ? gb_columns_find_field (&self->columns, line->node->level)
-                                  : NULL;
+  /* A row has no key of its own, so its data gets all the room. */
+  guint field = !line->is_row ? line->node->level : line->entry != NULL ? line->node->level + 1 : G_MAXUINT;
+  const GbColumnPlace *column =
+    gb_columns_count (&self->columns) > 0 ? gb_columns_find_field (&self->columns, field) : NULL;
 
   if (column == NULL || !column->scrolls)
     return;
 
-  int distance = MIN (MAX (column->x + column->width - self->columns.scroll_end, 0),
-                      column->x - self->columns.scroll_start);
+  int most = column->x - self->columns.scroll_start;
+  int distance =
+    line->is_row ? MAX (most, 0) : MIN (MAX (column->x + column->width - self->columns.scroll_end, 0), most);
 
   gtk_adjustment_set_value (self->sideways, gtk_adjustment_get_value (self->sideways) + distance);
 }
