@@ -45,7 +45,7 @@ draw_label (GbLegend *self, const GbRowPlace *place, GtkSnapshot *snapshot, gboo
   g_auto (GbCellPen) pen = { 0 };
 
   gb_cell_pen_init (&pen, GTK_WIDGET (self->list), snapshot, place->height / 2.0);
-  gb_cell_draw_text (&pen, label, GB_INK_CUT_MIDDLE | (is_on ? GB_INK_NORMAL : GB_INK_DIM), x,
+  gb_cell_draw_text (&pen, label, gb_ink_for_name (label) | (is_on ? GB_INK_NORMAL : GB_INK_DIM), x,
                      place->width - x - GB_CELL_PADDING, is_cut);
   return label;
 }
