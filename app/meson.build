@@ -19,6 +19,7 @@ cli_sources = files(
   'cli/gb-command-pivot.c',
   'cli/gb-command-processes.c',
   'cli/gb-command-render.c',
+  'cli/gb-command-sql.c',
   'cli/gb-command-symbols.c',
   'cli/gb-command-system.c',
   'cli/gb-command-tables.c',

@@ -2,9 +2,11 @@
 <gresources>
   <gresource prefix="/org/goldbar/Goldbar">
     <file>presets/sampled.wpaProfile</file>
+    <file>presets/stack-flames.wpaProfile</file>
     <file>presets/precise.wpaProfile</file>
     <file>presets/thread-states.wpaProfile</file>
     <file>presets/wait-chain.wpaProfile</file>
+    <file>presets/sql-result.wpaProfile</file>
     <file>presets/generic-events.wpaProfile</file>
     <file>presets/kernel-events.wpaProfile</file>
     <file>presets/activities.wpaProfile</file>

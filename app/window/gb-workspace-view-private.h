@@ -16,6 +16,7 @@ struct _GbWorkspaceView
   GtkWidget *stack;
   GtkWidget *explorer;
   GtkWidget *assistant;
+  GtkWidget *sql_console;
   GtkWidget *details;
   GbStatusBar *status_bar;
   GbSymbolSession *symbols;

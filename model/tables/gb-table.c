@@ -6,6 +6,7 @@
 #include "model/analysis/gb-table-chain.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
+#include "model/sql/gb-table-sql.h"
 #include "model/tables/gb-table-events.h"
 #include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
@@ -20,7 +21,7 @@ gb_tables_list (void)
                                            /* System Activity */
                                            &gb_table_generic_events, &gb_table_activities, &gb_table_marks,
                                            &gb_table_processes, &gb_table_threads, &gb_table_images,
-                                           &gb_table_kernel_events, NULL };
+                                           &gb_table_kernel_events, &gb_table_sql_result, NULL };
 
   return tables;
 }

@@ -2,6 +2,7 @@
 
 #include "model/base/gb-signal.h"
 #include "model/base/gb-text.h"
+#include "model/profile/gb-preset-adopt.h"
 #include "model/view/gb-succession.h"
 
 struct _GbGraph
@@ -15,6 +16,7 @@ struct _GbGraph
   guint64 cursor;
   guint64 picked;
   guint32 lane_page;
+  GbFlameOptions flame;
   guint chart_width;
   char *search_text; /* until a view answers it */
   GbSearchStep search_step;
@@ -92,6 +94,7 @@ compute_new_edition (Job *job, GCancellable *cancellable, GError **error)
     return NULL;
   gb_succession_apply (job->succession, &request->expansion, &request->series, &request->selection,
                        &request->search_from);
+  gb_succession_carry_zoom (job->succession, &request->flame);
   return gb_view_compute (g_steal_pointer (&job->request), draft, cancellable, error);
 }
 
@@ -172,6 +175,8 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer user_data)
       if (self->succession != NULL)
         gb_succession_apply (self->succession, &self->state->expansion, &self->state->series,
                              &self->selection, &self->cursor);
+      if (self->succession != NULL)
+        gb_succession_carry_zoom (self->succession, &self->flame);
       if (self->was_expanded && !self->is_stale)
         remember_open_runs (self);
       if (has_searched)
@@ -201,6 +206,7 @@ start_job (gpointer user_data)
   job->request->search_step = self->search_step;
   job->request->picked = self->picked;
   job->request->lane_page = self->lane_page;
+  gb_flame_options_copy (&job->request->flame, &self->flame);
   job->request->search_from = self->cursor;
   gb_id_map_copy (&job->request->expansion, &self->state->expansion);
   gb_id_map_copy (&job->request->series, &self->state->series);
@@ -264,6 +270,7 @@ gb_graph_finalize (GObject *object)
   g_clear_pointer (&self->plan, gb_plan_unref);
   g_clear_error (&self->error);
   gb_selection_clear (&self->selection);
+  gb_flame_options_clear (&self->flame);
   gb_graph_state_free (self->state);
   g_free (self->search_text);
   g_object_unref (self->timeline);
@@ -425,9 +432,8 @@ gb_graph_end_edit (GbGraph *self, GbPreset *edited)
 void
 gb_graph_set_preset (GbGraph *self, const GbPreset *preset)
 {
-  GbPreset *copy = gb_preset_copy (preset);
+  GbPreset *copy = gb_preset_adopt (preset, self->table, self->state->preset->subject);
 
-  gb_text_set (&copy->subject, self->state->preset->subject);
   gb_id_map_clear (&self->state->series);
   replace_preset (self, copy);
   announce_edit (self);
@@ -571,6 +577,21 @@ gb_graph_scroll_lanes (GbGraph *self, guint32 lane)
   if (lane / GB_LANES_PER_PAGE == self->lane_page)
     return;
   self->lane_page = lane / GB_LANES_PER_PAGE;
+  refresh (self, AFTER_THIS_JOB);
+}
+
+const GbFlameOptions *
+gb_graph_get_flame_options (GbGraph *self)
+{
+  return &self->flame;
+}
+
+void
+gb_graph_set_flame_options (GbGraph *self, const GbFlameOptions *options)
+{
+  if (gb_flame_options_equal (&self->flame, options))
+    return;
+  gb_flame_options_copy (&self->flame, options);
   refresh (self, AFTER_THIS_JOB);
 }
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/tables/gb-rows.h"
 #include "model/view/gb-timeline.h"
 
 #define PIXELS_PER_POINT 3
@@ -24,6 +25,7 @@ gb_view_request_free (GbViewRequest *request)
   gb_id_map_clear (&request->expansion);
   gb_id_map_clear (&request->series);
   gb_selection_clear (&request->selection);
+  gb_flame_options_clear (&request->flame);
   g_free (request->search_text);
   g_free (request);
 }
@@ -91,6 +93,18 @@ add_match (GbView *view, GCancellable *cancellable, GError **error)
 }
 
 static gboolean
+add_flame (GbView *view, GCancellable *cancellable, GError **error)
+{
+  const GbViewRequest *request = view->request;
+  GbFlameOptions options = request->flame;
+
+  options.width = options.width > 0 ? options.width : request->chart_width;
+  view->chart->flame =
+    gb_flame_new (view->outline->pivot, &request->plan->layout, view->chart, &options, cancellable, error);
+  return view->chart->flame != NULL;
+}
+
+static gboolean
 add_chart (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
 {
   const GbViewRequest *request = view->request;
@@ -109,11 +123,13 @@ add_chart (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
       previous->outline->pivot == view->outline->pivot &&
       previous->request->chart_width == request->chart_width &&
       gb_id_map_equal (&previous->request->series, &request->series) &&
+      (type != GB_CHART_FLAME || gb_flame_options_equal (&previous->request->flame, &request->flame)) &&
       (plan->initially_on == NULL || previous->outline == view->outline))
     view->chart = gb_chart_data_ref (previous->chart);
   else
     view->chart = gb_chart_data_new (view->outline, &chart, cancellable, error);
-  return view->chart != NULL;
+  return view->chart != NULL &&
+         (type != GB_CHART_FLAME || view->chart->flame != NULL || add_flame (view, cancellable, error));
 }
 
 static gboolean
@@ -123,7 +139,7 @@ add_lanes (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
   GbSlice *slice = view->outline->pivot->slice;
   GbSpan span;
 
-  if (!gb_lanes_find_span (&request->plan->layout, &span))
+  if (view->chart->flame != NULL || !gb_lanes_find_span (&request->plan->layout, &span))
     return TRUE;
   if (previous != NULL && previous->outline == view->outline &&
       previous->request->chart_width == request->chart_width &&
@@ -221,8 +237,13 @@ gb_view_explain_emptiness (const GbView *view)
     return gb_table_explain_absence (slice->table);
   if (slice->table->subject_help != NULL && view->request->plan->preset->subject == NULL)
     return g_strdup (_ (slice->table->subject_help));
+  if (slice->table->subject_help != NULL && slice->source->count == 0)
+    return g_strdup (_ ("The answer has no rows."));
   if (slice->n_rows == 0)
     return g_strdup (slice->n_rows_in_view == 0 ? _ ("Nothing was recorded in the visible time.")
                                                 : _ ("The filter leaves no rows in the visible time."));
+  if (view->outline->pivot->root->n_rows == 0)
+    return g_strdup_printf (_ ("No stack in the visible time has %s."),
+                            gb_layout_get_walk (gb_view_get_layout (view)).subject);
   return NULL;
 }
