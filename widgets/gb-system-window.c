@@ -12,6 +12,7 @@
 #define TRACE_KEY "gb-trace"
 #define GUID_KEY "gb-guid"
 #define MAX_ROWS 1000
+#define VALUE_CHARACTERS 36
 
 static char *
 escape (const char *text)
@@ -31,8 +32,9 @@ add_row (gpointer group, const char *title, const char *value)
   GtkWidget *label = gb_ui_new_paragraph (NULL, "dim-label");
 
   gb_text_append_printable (printable, value);
-  g_object_set (label, "label", printable->str, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT,
-                "max-width-chars", 52, NULL);
+  g_object_set (label, "label", printable->str, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, "width-chars",
+                (int) MIN (g_utf8_strlen (printable->str, -1) + 2, VALUE_CHARACTERS), "max-width-chars",
+                VALUE_CHARACTERS, NULL);
   adw_action_row_add_suffix (row, label);
   adw_preferences_group_add (group, GTK_WIDGET (row));
   return row;

@@ -268,7 +268,7 @@ follow (const GbRowList *self, const GbOutline *old, guint32 old_index)
 {
   guint32 old_line = self->style->groups_only ? old->entries[old_index].line : old_index;
 
-  return gb_row_list_index_of_line (self, gb_outline_follow (self->view->outline, old, old_line));
+  return gb_row_list_index_of_line (self, gb_graph_follow_line (self->graph, old, old_line));
 }
 
 /* Keeps the user's place: the cursor's row if the rows were reordered and it was in sight, else the top row.
