@@ -148,7 +148,7 @@ get_indent_step (const Report *report, const GbNode *node)
   guint32 n_printed = 0;
 
   /* Inverted stacks have many first frames, which must stand out from their callers. */
-  if (node->has_callees && !node->parent->has_callees &&
+  if (node->parent != NULL && node->has_callees && !node->parent->has_callees &&
       report->layout.fields[node->level].walk.kind == GB_WALK_INVERTED)
     return 1;
   for (guint32 i = 0; i < node->n_children; i++)

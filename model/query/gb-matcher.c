@@ -338,7 +338,7 @@ test_stack (GbMatcher *matcher, GbForest *forest, gint64 cell)
            test_as_text (matcher, GB_TYPE_TREE, cell);
   if (matcher->tree == NULL)
     prepare_tree (matcher, gb_forest_get_tree (forest, matcher->query->column));
-  if (matcher->walker != NULL)
+  if (matcher->walk_frames != NULL)
     return test_walk (matcher, cell);
   if (matcher->path_nodes == NULL)
     return matcher->tree_verdicts != NULL && matcher->tree_verdicts[cell];
