@@ -1,6 +1,7 @@
 /* The demo's story, as the importer reads it. */
 #include "app/demo/gb-demo-story.h"
 #include "app/demo/gb-demo.h"
+#include "model/profile/gb-library.h"
 #include "model/tables/gb-switch.h"
 #include "tests/support/gb-fixture.h"
 
@@ -275,6 +276,34 @@ test_ensure_repairs (void)
   g_assert_true (g_bytes_equal (new_symbols, symbols));
 }
 
+static void
+test_every_preset (void)
+{
+  g_autofree char *path = gb_test_path ("presets.etl");
+  g_autoptr (GbLibrary) library = gb_library_new ();
+
+  g_assert_true (gb_demo_write (path, NULL));
+
+  g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
+
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    {
+      g_autoptr (GPtrArray) presets = gb_library_list (library, *table, GB_ORIGIN_BUILT_IN);
+
+      g_assert_cmpuint (presets->len, >, 0);
+      for (guint i = 0; i < presets->len; i++)
+        {
+          g_autoptr (GbPlan) plan = gb_plan_new (presets->pdata[i], *table);
+          g_autoptr (GbView) view = gb_view_compute (
+            gb_view_request_new (trace, plan, gb_trace_get_info (trace)->recorded, 300), NULL, NULL, NULL);
+
+          g_assert_cmpuint (plan->notes->len, ==, 0);
+          g_assert_cmpint (view->outline->n_lines > 0, ==,
+                           gb_table_is_recorded (*table, trace) && (*table)->subject_help == NULL);
+        }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -285,5 +314,6 @@ main (int argc, char **argv)
   gb_test_add ("/demo/scan", test_scan);
   gb_test_add ("/demo/starved-and-stuck", test_starved_and_stuck);
   gb_test_add ("/demo/ensure-repairs", test_ensure_repairs);
+  gb_test_add ("/demo/every-preset", test_every_preset);
   return gb_test_run ();
 }

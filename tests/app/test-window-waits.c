@@ -13,7 +13,11 @@ start_demo (void)
   g_autofree char *path = gb_test_path ("demo.etl");
 
   g_assert_true (gb_demo_write (path, NULL));
-  return gb_driver_start (path, NULL);
+
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_expect_rows ("Total; Count 24,000");
+  return window;
 }
 
 static const GbTimelineState *
