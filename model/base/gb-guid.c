@@ -18,7 +18,8 @@ gb_guid_parse (const char *text, GbGuid *guid)
   if (!g_uuid_string_is_valid (bare))
     return FALSE;
   for (guint i = 0; i < sizeof places; i++)
-    guid->bytes[i] = (guint8) (g_ascii_xdigit_value (bare[places[i]]) * 16 + g_ascii_xdigit_value (bare[places[i] + 1]));
+    guid->bytes[i] =
+      (guint8) (g_ascii_xdigit_value (bare[places[i]]) * 16 + g_ascii_xdigit_value (bare[places[i] + 1]));
   return TRUE;
 }
 
