@@ -136,6 +136,13 @@ rebuild (GbDock *self)
     }
   for (GbEdge edge = 0; edge < GB_N_EDGES; edge++)
     fill_edge (self, edge);
+  /* GTK's menus lose sight of a widget's own actions when it gets a new parent. */
+  for (guint i = 0; i < self->panes->len; i++)
+    {
+      GtkWidget *frame = ((const Pane *) self->panes->pdata[i])->frame;
+
+      gtk_widget_insert_action_group (frame, "pane", g_object_get_data (G_OBJECT (frame), "pane"));
+    }
 }
 
 static gboolean

@@ -3,6 +3,7 @@
 
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-grid.h"
+#include "app/cli/gb-report.h"
 #include "model/analysis/gb-system.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
@@ -99,6 +100,7 @@ print_system (GbTrace *trace, gpointer user_data, GError **error)
     print_text (details);
   else
     print_for_programs (details, job->output);
+  gb_report_damage (trace);
   return TRUE;
 }
 

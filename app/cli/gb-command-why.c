@@ -210,7 +210,7 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
   const Job *job = user_data;
   const GbTable *table = &gb_table_wait_chain;
   GbRange range = job->range_text != NULL ? job->range : gb_trace_get_info (trace)->full;
-  g_autofree char *subject = gb_wait_chain_make_subject (job->tid, range);
+  g_autofree char *subject = gb_wait_chain_make_subject (job->tid, range, NULL);
 
   if (!gb_table_is_recorded (table, trace))
     {

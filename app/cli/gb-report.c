@@ -128,7 +128,7 @@ open_json (const Report *report, const GbLine *line, guint32 place)
       const GbField *field = &layout->fields[i];
 
       g_string_append (report->text, i > layout->n_keys ? ", " : "");
-      if (!line->is_row && field->aggregate == GB_AGGREGATE_NONE && line->node->n_rows != 1)
+      if (!gb_line_has_value (report->pivot, line, i))
         g_string_append (report->text, "null");
       else
         append_json_value (report, field->column, line->is_row ? &field->cell_format : &field->group_format,
@@ -374,7 +374,13 @@ gb_report_gaps (const GbTrace *trace, const GbTable *table)
 
   if (absence != NULL)
     gb_cli_complain (absence);
-  else if (gb_trace_is_damaged (trace))
+  gb_report_damage (trace);
+}
+
+void
+gb_report_damage (const GbTrace *trace)
+{
+  if (gb_trace_is_damaged (trace))
     gb_cli_complain (
       _ ("data was lost or damaged in this trace, so the numbers may be too low; see “goldbar-cli info”"));
 }

@@ -20,6 +20,7 @@ extern const GbLimits gb_limits_for_reading;
 
 /* Says, on standard error, if the table was not recorded or the trace lost data. */
 void gb_report_gaps (const GbTrace *trace, const GbTable *table);
+void gb_report_damage (const GbTrace *trace);
 
 /* Also reports the gaps. */
 gboolean gb_report_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOutput output,

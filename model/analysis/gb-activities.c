@@ -150,6 +150,46 @@ pair (Pairing *pairing, guint32 n_events, GbStrings *strings)
     }
 }
 
+/* Pairs what is left over, on one thread or in one process: the runtime gives some Stops no id, and ends some
+ * work on another thread. Two different ids never pair. */
+static void
+pair_leftovers (Pairing *pairing, GbTrace *trace, GbLookup scope)
+{
+  const gint64 *ids = pairing->cells[ACTIVITY];
+  guint32 n_kept = 0;
+
+  gb_id_map_clear (&pairing->open);
+  for (guint32 link = 1; link <= pairing->activities->len; link++)
+    {
+      GbPairedActivity activity = *get_activity (pairing, link);
+
+      *get_activity (pairing, ++n_kept) = activity;
+      if (activity.start != GB_NO_EVENT && activity.stop != GB_NO_EVENT)
+        continue;
+
+      guint32 event = activity.start != GB_NO_EVENT ? activity.start : activity.stop;
+      const gint64 parts[] = { activity.name,
+                               gb_trace_look_up_thread (trace, scope, pairing->cells[THREAD][event]) };
+      guint32 *latest = gb_id_map_slot (
+        &pairing->open,
+        gb_hash (parts, sizeof parts, gb_hash (&get_kind (pairing, event)->provider, sizeof (GbGuid), 0)));
+
+      if (activity.start != GB_NO_EVENT)
+        {
+          g_array_index (pairing->earlier, guint32, n_kept - 1) = *latest;
+          *latest = n_kept;
+        }
+      else if (*latest != 0 && parts[1] != GB_NULL &&
+               (ids[event] == GB_NULL || ids[get_activity (pairing, *latest)->start] == GB_NULL))
+        {
+          get_activity (pairing, *latest)->stop = event;
+          *latest = g_array_index (pairing->earlier, guint32, *latest - 1);
+          n_kept--;
+        }
+    }
+  g_array_set_size (pairing->activities, n_kept);
+}
+
 static int
 compare_starts (gconstpointer first, gconstpointer second)
 {
@@ -206,6 +246,8 @@ gb_activities_pair (GbSlice *events, GCancellable *cancellable, GError **error)
   pairing.activities = g_array_new (FALSE, FALSE, sizeof (GbPairedActivity));
   pairing.earlier = g_array_new (FALSE, FALSE, sizeof (guint32));
   pair (&pairing, events->n_rows, gb_trace_get_strings (events->trace));
+  pair_leftovers (&pairing, events->trace, GB_LOOKUP_THREAD_TITLE);
+  pair_leftovers (&pairing, events->trace, GB_LOOKUP_THREAD_PROCESS);
   g_array_sort (pairing.activities, compare_starts);
   nest (&pairing);
   for (guint32 link = 1; link <= pairing.activities->len; link++)

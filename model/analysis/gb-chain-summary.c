@@ -44,7 +44,8 @@ describe_cause (GbCause cause)
 }
 
 char *
-gb_chain_summarize (GbTrace *trace, guint32 thread, const GArray *segments, const gint64 *verdicts)
+gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GArray *segments,
+                    const gint64 *verdicts)
 {
   GbStrings *strings = gb_trace_get_strings (trace);
   g_autoptr (GArray) shares = g_array_new (FALSE, FALSE, sizeof (Share));
@@ -85,6 +86,8 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, const GArray *segments, cons
                               describe_cause (share->cause), duration);
     }
   g_string_append_c (text, '.');
+  if (is_guess)
+    g_string_append_printf (text, " %s", _ ("No thread was selected; this one’s wait fits the time best."));
   if (gb_trace_is_damaged (trace))
     g_string_append_printf (text, " %s", _ ("The trace lost data, so hops may be missing."));
   return g_string_free (text, FALSE);

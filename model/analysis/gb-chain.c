@@ -74,13 +74,14 @@ rate_wait (const GbHistory *history, guint32 state, gboolean is_idle)
 }
 
 gboolean
-gb_chain_choose_thread (const GbHistory *history, gint64 tid, guint32 *thread, GCancellable *cancellable,
-                        GError **error)
+gb_chain_choose_thread (const GbHistory *history, gint64 tid, const char *process, guint32 *thread,
+                        GCancellable *cancellable, GError **error)
 {
   GbSlice *slice = history->slice;
   g_autofree gint64 *are_idle = gb_slice_read (slice, &gb_state_is_idle_wait, cancellable, error);
   g_autofree gint64 *edges =
     are_idle != NULL ? gb_slice_read (slice, &gb_switch_edge, cancellable, error) : NULL;
+  gint64 title = process != NULL ? gb_strings_intern (gb_trace_get_strings (slice->trace), process) : GB_NULL;
   double best = -1;
 
   for (guint32 candidate = 0; edges != NULL && candidate < history->n_threads; candidate++)
@@ -88,6 +89,8 @@ gb_chain_choose_thread (const GbHistory *history, gint64 tid, guint32 *thread, G
       double rating = 0;
 
       if ((tid >= 0 && gb_trace_look_up_thread (slice->trace, GB_LOOKUP_THREAD_ID, candidate) != tid) ||
+          (title != GB_NULL &&
+           gb_trace_look_up_thread (slice->trace, GB_LOOKUP_THREAD_PROCESS, candidate) != title) ||
           gb_trace_look_up_thread (slice->trace, GB_LOOKUP_THREAD_IS_IDLE, candidate))
         continue;
       for (guint32 i = history->firsts[candidate]; i < history->firsts[candidate + 1]; i++)
@@ -114,6 +117,6 @@ gb_chain_choose_thread (const GbHistory *history, gint64 tid, guint32 *thread, G
                           : _ ("the trace has no thread %u"),
                  (guint) tid);
   else if (edges != NULL && best < 0)
-    g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, _ ("the trace has no threads"));
+    g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no thread here that could wait"));
   return best >= 0;
 }

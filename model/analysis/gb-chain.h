@@ -21,6 +21,6 @@ typedef struct
 GArray *gb_chain_follow (const GbHistory *history, guint32 thread, GCancellable *cancellable, GError **error);
 
 /* The lifetime of @tid that fills most of the range. With a negative @tid, the thread whose wait fits the
- * range best. */
-gboolean gb_chain_choose_thread (const GbHistory *history, gint64 tid, guint32 *thread,
+ * range best, of the process with the title @process unless that is NULL. */
+gboolean gb_chain_choose_thread (const GbHistory *history, gint64 tid, const char *process, guint32 *thread,
                                  GCancellable *cancellable, GError **error);

@@ -1,6 +1,8 @@
 #include "model/analysis/gb-holders.h"
 
 #include "model/base/gb-sort.h"
+#include "model/tables/gb-switch-columns.h"
+#include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-states.h"
 
 #define MAX_NAMED 3
@@ -62,13 +64,11 @@ compare_longest_first (gconstpointer a, gconstpointer b)
   return GB_COMPARE (((const Holder *) b)->time_ns, ((const Holder *) a)->time_ns);
 }
 
-/* Returns whether there were idle CPUs too. */
-static gboolean
+static void
 find_holders (Sweep *sweep, GbRange range)
 {
   const GbHistory *history = sweep->history;
   GbTrace *trace = history->slice->trace;
-  GbInt128 idle_ns = (GbInt128) gb_range_length (range) * gb_trace_get_info (trace)->n_cpus;
 
   g_array_set_size (sweep->holders, 0);
   for (; sweep->next < sweep->runs->len &&
@@ -84,14 +84,48 @@ find_holders (Sweep *sweep, GbRange range)
         add_holder (sweep->holders, (Holder){ gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS,
                                                                        history->threads[run]),
                                               sweep->priorities[run], time_ns });
-      idle_ns -= time_ns;
+
       if (history->ends[run] <= range.end_ns)
         g_array_remove_index_fast (sweep->active, i);
     }
   g_array_sort (sweep->holders, compare_longest_first);
+}
 
-  /* A CPU that was idle for most of the time means that affinity or wake-up latency held the thread back. */
-  return idle_ns * 2 >= gb_range_length (range);
+/* For each segment, how long the idle threads ran in it. A CPU of which nothing is known is not idle. */
+static gint64 *
+measure_idle_time (const GbSlice *states, const GArray *segments, GCancellable *cancellable, GError **error)
+{
+  static const GbColumn *const columns[] = { &gb_switch_time, &gb_switch_run, &gb_switch_is_idle };
+  g_autoptr (GbSlice) slice =
+    gb_slice_new (states->trace, &gb_table_precise, states->range, (GbFilter){ 0 }, cancellable, error);
+  const GbSegment *all = (gconstpointer) segments->data;
+  const gint64 *cells[G_N_ELEMENTS (columns)];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
+    if (slice == NULL || (cells[i] = gb_slice_load (slice, columns[i], cancellable, error)) == NULL)
+      return NULL;
+
+  gint64 *idle_ns = g_new0 (gint64, segments->len + 1);
+
+  for (guint32 row = 0; row < slice->n_rows; row++)
+    {
+      if (cells[2][row] != TRUE || cells[1][row] == GB_NULL)
+        continue;
+
+      GbRange run = { cells[0][row], cells[0][row] + cells[1][row] };
+      guint first = 0;
+
+      for (guint end = segments->len; first < end;)
+        if (all[(first + end) / 2].range.end_ns <= run.start_ns)
+          first = (first + end) / 2 + 1;
+        else
+          end = (first + end) / 2;
+      /* Up to a segment's length, which is all that is asked. */
+      for (guint i = first; i < segments->len && all[i].range.start_ns < run.end_ns; i++)
+        idle_ns[i] = MIN (idle_ns[i] + gb_range_overlap (all[i].range, run.start_ns, run.end_ns),
+                          gb_range_length (all[i].range));
+    }
+  return idle_ns;
 }
 
 static gint64
@@ -112,7 +146,7 @@ describe_holders (const GArray *holders, gboolean has_idle, GbStrings *strings)
     g_string_append_printf (text, " and %u more", holders->len - MAX_NAMED);
   if (has_idle)
     g_string_append (text, holders->len > 0 ? "; other CPUs were idle" : "the CPUs were idle");
-  return gb_strings_intern (strings, text->str);
+  return text->len > 0 ? gb_strings_intern (strings, text->str) : GB_NULL;
 }
 
 gboolean
@@ -123,7 +157,10 @@ gb_holders_name (const GbHistory *history, const GArray *segments, gint64 *cells
   g_autofree gint64 *priorities =
     strokes != NULL ? gb_slice_read (history->slice, &gb_state_priority, cancellable, error) : NULL;
 
-  if (priorities == NULL)
+  g_autofree gint64 *idle_ns =
+    priorities != NULL ? measure_idle_time (history->slice, segments, cancellable, error) : NULL;
+
+  if (idle_ns == NULL)
     return FALSE;
 
   g_autoptr (GArray) runs = list_runs (history, strokes);
@@ -140,7 +177,9 @@ gb_holders_name (const GbHistory *history, const GArray *segments, gint64 *cells
         continue;
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
-      cells[i] = describe_holders (holders, find_holders (&sweep, segment->range),
+      find_holders (&sweep, segment->range);
+      /* With a CPU idle for most of the time, affinity or wake-up latency held the thread back. */
+      cells[i] = describe_holders (holders, idle_ns[i] * 2 >= gb_range_length (segment->range),
                                    gb_trace_get_strings (history->slice->trace));
     }
   return TRUE;

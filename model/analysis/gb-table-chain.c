@@ -11,21 +11,25 @@
 #define UNKNOWN_STATE GB_N_STROKES
 
 char *
-gb_wait_chain_make_subject (gint64 tid, GbRange range)
+gb_wait_chain_make_subject (gint64 tid, GbRange range, const char *process)
 {
-  return g_strdup_printf ("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT, MAX (tid, -1),
-                          range.start_ns, range.end_ns);
+  return g_strdup_printf ("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT "%s%s", MAX (tid, -1),
+                          range.start_ns, range.end_ns, process != NULL ? " " : "",
+                          process != NULL ? process : "");
 }
 
 static gboolean
-parse_subject (const char *subject, gint64 *tid, GbRange *range, GError **error)
+parse_subject (const char *subject, gint64 *tid, GbRange *range, char **process, GError **error)
 {
-  g_auto (GStrv) words = g_strsplit (subject, " ", -1);
+  g_auto (GStrv) words = g_strsplit (subject, " ", 4);
 
-  if (g_strv_length (words) == 3 && g_ascii_string_to_signed (words[0], 10, -1, G_MAXUINT32, tid, NULL) &&
+  if (g_strv_length (words) >= 3 && g_ascii_string_to_signed (words[0], 10, -1, G_MAXUINT32, tid, NULL) &&
       g_ascii_string_to_signed (words[1], 10, -GB_TIME_LIMIT, GB_TIME_LIMIT - 1, &range->start_ns, NULL) &&
       g_ascii_string_to_signed (words[2], 10, range->start_ns + 1, GB_TIME_LIMIT, &range->end_ns, NULL))
-    return TRUE;
+    {
+      *process = g_strdup (words[3]);
+      return TRUE;
+    }
   g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
                        _ ("a wait chain needs a thread and a stretch of time"));
   return FALSE;
@@ -124,6 +128,7 @@ static GbRows *
 derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error)
 {
   g_auto (GbHistory) history = { 0 };
+  g_autofree char *process = NULL;
   gint64 *states = NULL;
   guint32 thread = 0;
   GbRange range;
@@ -131,9 +136,9 @@ derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError *
 
   if (subject == NULL)
     return gb_rows_new (0);
-  if (!parse_subject (subject, &tid, &range, error) ||
+  if (!parse_subject (subject, &tid, &range, &process, error) ||
       !gb_history_load (&history, trace, range, cancellable, error) ||
-      !gb_chain_choose_thread (&history, tid, &thread, cancellable, error))
+      !gb_chain_choose_thread (&history, tid, process, &thread, cancellable, error))
     return NULL;
 
   g_autoptr (GArray) segments = gb_chain_follow (&history, thread, cancellable, error);
@@ -145,7 +150,7 @@ derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError *
       !gb_holders_name (&history, segments, gb_rows_add_column (rows, "holders"), cancellable, error))
     return NULL;
   copy_segments (rows, segments, states, verdicts);
-  rows->caption = gb_chain_summarize (trace, thread, segments, verdicts);
+  rows->caption = gb_chain_summarize (trace, thread, tid < 0, segments, verdicts);
   return g_steal_pointer (&rows);
 }
 

@@ -6,7 +6,7 @@
 extern const GbTable gb_table_wait_chain;
 
 /* The table's subject. With a negative @tid, it is about the thread whose wait fits @range best. */
-char *gb_wait_chain_make_subject (gint64 tid, GbRange range);
+char *gb_wait_chain_make_subject (gint64 tid, GbRange range, const char *process);
 
 /* Each row's verdict, as in gb-cause.h. */
 extern const GbColumn gb_wait_chain_verdict;

@@ -239,6 +239,15 @@ gb_line_get_value (const GbPivot *pivot, const GbLine *line, guint field)
                       : gb_pivot_get_value (pivot, line->node, field);
 }
 
+gboolean
+gb_line_has_value (const GbPivot *pivot, const GbLine *line, guint field)
+{
+  const GbMeasure *measure = &pivot->measures[field];
+
+  return line->is_row || measure->aggregate != GB_AGGREGATE_NONE || line->node->n_rows == 1 ||
+         ((measure->type == GB_TYPE_TEXT || measure->type == GB_TYPE_VARIANT) && line->node->n_rows > 1);
+}
+
 void
 gb_line_append_cell (const GbPivot *pivot, const GbLayout *layout, const GbLine *line, guint field,
                      GbNotation notation, GString *out)
@@ -250,7 +259,7 @@ gb_line_append_cell (const GbPivot *pivot, const GbLayout *layout, const GbLine 
       if (!line->is_row && line->node->kind != GB_NODE_ROOT && line->node->level == field)
         gb_pivot_append_key (pivot, line->node, &shown->cell_format, notation, out);
     }
-  else if (line->is_row || shown->aggregate != GB_AGGREGATE_NONE || line->node->n_rows == 1)
+  else if (gb_line_has_value (pivot, line, field))
     gb_slice_append_value (pivot->slice, shown->column,
                            line->is_row ? &shown->cell_format : &shown->group_format,
                            gb_line_get_value (pivot, line, field), notation, out);

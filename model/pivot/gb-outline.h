@@ -67,5 +67,7 @@ guint32 gb_outline_follow (const GbOutline *outline, const GbOutline *old, guint
 void gb_line_append_cell (const GbPivot *pivot, const GbLayout *layout, const GbLine *line, guint field,
                           GbNotation notation, GString *out);
 GbValue gb_line_get_value (const GbPivot *pivot, const GbLine *line, guint field);
+/* Without an aggregate, a group has the value of its only row, or the text that all of its rows share. */
+gboolean gb_line_has_value (const GbPivot *pivot, const GbLine *line, guint field);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbOutline, gb_outline_unref)

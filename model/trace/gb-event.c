@@ -72,7 +72,7 @@ explain_missing (const GbEventSchema *schema, const GbEventKind *kind)
     case GB_EVENT_WPP:
       return g_strdup_printf (
         _ ("This WPP message needs the format file %s.tmf, which tracepdb makes from the "
-           "program’s PDB. Give its folder with --tmf."),
+           "program’s PDB. Add it under Event Schemas, or give its folder with --tmf."),
         guid);
     case GB_EVENT_TRACELOGGING:
       return g_strdup (

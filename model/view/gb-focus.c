@@ -33,6 +33,13 @@ add_row (Search *search, guint32 row)
   if (search->threads == NULL)
     return;
   search->is_mixed |= !is_first && focus->thread != search->threads[row];
+  if (is_first || (focus->process != GB_NULL && focus->thread != search->threads[row]))
+    {
+      gint64 process =
+        gb_trace_look_up_thread (search->pivot->slice->trace, GB_LOOKUP_THREAD_PROCESS, search->threads[row]);
+
+      focus->process = is_first || focus->process == process ? process : GB_NULL;
+    }
   focus->thread = search->threads[row];
   focus->extent = (GbRange){ MIN (focus->extent.start_ns, search->starts[row]),
                              MAX (focus->extent.end_ns, search->ends[row]) };
@@ -118,8 +125,8 @@ gb_focus_describe (const GbFocus *focus, GbTrace *trace)
   const char *thread =
     gb_strings_get (strings, gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_TITLE, focus->thread));
   g_autofree char *length = gb_format_duration (gb_range_length (focus->wait));
-  g_autofree char *waited =
-    g_strdup_printf (focus->n_waits > 1 ? _ ("%s waited up to %s") : _ ("%s waited %s"), thread, length);
+  g_autofree char *waited = g_strdup_printf (
+    focus->n_waits > 1 ? _ ("At its longest, %s waited %s") : _ ("%s waited %s"), thread, length);
 
   if (focus->n_waits == 0)
     return g_strdup (thread);

@@ -12,12 +12,14 @@ typedef struct
   GbRange wait; /* the longest; an idle wait only if there is no other */
   gint64 waker;
   gint64 evidence;
-  gint64 row;    /* of the slice, if just one is selected */
-  gint64 schema; /* that the selected rows share; with none selected, that all do */
+  gint64 row;     /* of the slice, if just one is selected */
+  gint64 schema;  /* that the selected rows share; with none selected, that all do */
+  gint64 process; /* the title that the selected rows share */
 } GbFocus;
 
 #define GB_NO_FOCUS                                                                                          \
-  ((GbFocus){ GB_NULL, .waker = GB_NULL, .evidence = GB_NULL, .row = GB_NULL, .schema = GB_NULL })
+  ((GbFocus){ GB_NULL, .waker = GB_NULL, .evidence = GB_NULL, .row = GB_NULL, .schema = GB_NULL,             \
+              .process = GB_NULL })
 
 /* @picked is the path of one row that stands in for @selection, or 0. Waits are compared within @range. */
 gboolean gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *selection,

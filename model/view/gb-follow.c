@@ -12,6 +12,7 @@
 #define MARGIN_SHARE 40
 #define TWO_LANES_HEIGHT 70
 #define CHART_HEIGHT 100
+#define CHAIN_HEIGHT 230
 
 static void
 append_thread_term (GString *query, const GbTable *table, GbTrace *trace, gint64 thread)
@@ -76,10 +77,13 @@ gb_follow_why (GbWorkspace *workspace, GbAnalysis *from, const GbFocus *focus)
   g_autoptr (GbTabState) tab = make_tab (_ ("Why"), timeline->trace, focus->thread, range);
   GbGraphState *graph = gb_workspace_make_graph (workspace, &gb_table_wait_chain, NULL);
   gint64 margin_ns = gb_range_length (range) / MARGIN_SHARE;
+  const char *process = focus->thread == GB_NULL && focus->process != GB_NULL
+                          ? gb_strings_get (gb_trace_get_strings (timeline->trace), focus->process)
+                          : NULL;
 
   graph->preset->subject = gb_wait_chain_make_subject (
-    gb_trace_look_up_thread (timeline->trace, GB_LOOKUP_THREAD_ID, focus->thread), range);
-  graph->graph_height = 2 * CHART_HEIGHT + TWO_LANES_HEIGHT;
+    gb_trace_look_up_thread (timeline->trace, GB_LOOKUP_THREAD_ID, focus->thread), range, process);
+  graph->graph_height = CHAIN_HEIGHT;
   g_ptr_array_add (tab->graphs, graph);
   tab->range = (GbRange){ range.start_ns - margin_ns, range.end_ns + margin_ns };
   return gb_workspace_open_from (workspace, tab, from);

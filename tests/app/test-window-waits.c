@@ -120,6 +120,40 @@ test_follow_a_bar (void)
   gb_driver_close (window);
 }
 
+/* Wait Analysis is wider than the window, so its stacks scroll out to the left. */
+static void
+test_scroll_sideways (void)
+{
+  GbWindow *window = start_demo ();
+
+  gb_driver_send ("key ctrl+n ctrl+g");
+  gb_driver_type ("Wait Analysis");
+  gb_driver_send ("key Return");
+  gb_driver_expect_rows ("\nexplorer.exe (4204);");
+  gb_driver_click (gb_driver_locate_row ("explorer.exe (4204)", 100));
+  gb_driver_send ("key Right Right Right Right Right Right Right Right");
+  gb_driver_expect_rows ("\n[Root];");
+
+  int before = (int) gb_driver_locate_header ("Readying Process", 0.5).x;
+
+  gb_driver_send ("click --repeat 30 --delay 10 7");
+  g_assert_cmpint (gb_driver_locate_header ("Readying Process", 0.5).x, <, before);
+  gb_driver_close (window);
+}
+
+/* The menu of a pane must outlive the pane's move to another parent. */
+static void
+test_pane_menu_after_a_rearrangement (void)
+{
+  GbWindow *window = start_demo ();
+
+  gb_driver_send ("key ctrl+shift+k");
+  gb_driver_click_on ("Move or Hide the Pane");
+  g_assert_true (gtk_widget_is_sensitive (gb_driver_find ("Hide")));
+  gb_driver_send ("key Escape");
+  gb_driver_close (window);
+}
+
 static GtkWidget *
 find_chart_in (GtkWidget *widget)
 {
@@ -207,6 +241,8 @@ main (int argc, char **argv)
   gb_test_init (&argc, &argv);
   gb_test_add ("/waits/solve-the-demo", test_solve_the_demo);
   gb_test_add ("/waits/follow-a-bar", test_follow_a_bar);
+  gb_test_add ("/waits/scroll-sideways", test_scroll_sideways);
+  gb_test_add ("/waits/pane-menu-after-a-rearrangement", test_pane_menu_after_a_rearrangement);
   gb_test_add ("/waits/click-marks-its-moment", test_click_marks_its_moment);
   return gb_test_run ();
 }

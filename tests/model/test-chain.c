@@ -10,7 +10,7 @@ static char *
 ask_why (GbTrace *trace, gint64 tid, gint64 from_ms, gint64 to_ms, const char *columns)
 {
   GbRange range = { MS (from_ms), MS (to_ms) };
-  g_autofree char *subject = gb_wait_chain_make_subject (tid, range);
+  g_autofree char *subject = gb_wait_chain_make_subject (tid, range, NULL);
 
   return gb_fixture_list (trace, "Wait Chain", subject, NULL, range, columns);
 }
@@ -77,6 +77,7 @@ test_holders_and_stacks (void)
   switch_to (writer, AT (32), 101, 201, WAITS);
   gb_write_stack (writer, AT (32), (GbStackOwner){ MS (32), 100, 101 }, FRAMES (LIB + 1, APP + 1));
   switch_to (writer, ON (1, 25), 0, 401, WAITS);
+  switch_to (writer, ON (1, 33), 401, 0, WAS_IDLE);
 
   g_autoptr (GbTrace) trace = gb_fixture_open (writer);
 

@@ -254,6 +254,35 @@ test_activities (void)
 }
 
 static void
+test_leftover_activities (void)
+{
+  g_autoptr (GbEtlWriter) writer = new_schedule (1);
+  g_autoptr (GbEtlSession) session = gb_etl_session_new (writer);
+  const struct
+  {
+    const char *name;
+    guint8 opcode;
+    guint32 tid;
+    const char *id;
+  } steps[] = {
+    { "Half", 1, 101, ID (1) }, { "Half", 2, 101 },        { "Moved", 1, 101 },       { "Moved", 2, 201 },
+    { "Moved", 2, 102 },        { "Two", 1, 101, ID (2) }, { "Two", 2, 101, ID (3) },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
+    gb_etl_session_emit_tracelogging (session,
+                                      &(GbProviderEvent){ PROVIDER, MS (i + 1), 0, steps[i].tid / 100 * 100,
+                                                          steps[i].tid, .opcode = steps[i].opcode,
+                                                          .activity_id = steps[i].id },
+                                      steps[i].name, no_fields);
+
+  g_autoptr (GbTrace) trace = open_session (session);
+
+  assert_rows (trace, "Activities", NULL, "Start Time,End Time,Activity,Extent",
+               "0 4 Moved No Start\n0 7 Two No Start\n1 2 Half Whole\n3 5 Moved Whole\n6 7 Two No Stop\n");
+}
+
+static void
 test_system_tables (void)
 {
   g_autoptr (GbEtlWriter) writer = gb_fixture_new (NULL);
@@ -325,6 +354,7 @@ main (int argc, char **argv)
   gb_test_add ("/event-tables/field-names", test_field_names);
   gb_test_add ("/event-tables/details-and-user-schemas", test_details_and_user_schemas);
   gb_test_add ("/event-tables/activities", test_activities);
+  gb_test_add ("/event-tables/leftover-activities", test_leftover_activities);
   gb_test_add ("/event-tables/system-tables", test_system_tables);
   gb_test_add ("/event-tables/real-file", test_real_file);
   return gb_test_run ();

@@ -84,9 +84,11 @@ gb_line_painter_prepare (GbLinePainter *painter, const GbView *view, GbIndents i
 static double
 get_expander_x (const GbLinePainter *painter, const GbColumnPlace *column, const GbEntry *entry)
 {
-  return column->x + 3 +
-         INDENT *
-           MIN (MAX (entry->indent, painter->outdent) - painter->outdent, count_fitting_levels (column));
+  guint levels =
+    MIN (MAX (entry->indent, painter->outdent) - painter->outdent, count_fitting_levels (column));
+
+  /* Signed: a column that is scrolled out starts left of 0. */
+  return column->x + 3 + INDENT * (int) levels;
 }
 
 static gboolean
