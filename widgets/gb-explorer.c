@@ -293,7 +293,11 @@ follow_current_tab (GbExplorer *self)
 static gboolean
 gb_explorer_grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_grab_focus (GB_EXPLORER (widget)->search);
+  GtkWidget *search = GB_EXPLORER (widget)->search;
+  gboolean has_focus = gtk_widget_grab_focus (search);
+
+  gtk_editable_select_region (GTK_EDITABLE (search), 0, -1);
+  return has_focus;
 }
 
 static void

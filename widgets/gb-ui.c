@@ -210,7 +210,9 @@ gb_ui_pop_up (GtkWidget *widget, GMenuModel *menu, GActionGroup *actions, double
   gtk_widget_set_parent (popover, parent);
   gtk_widget_insert_action_group (popover, "menu", actions);
   gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (popover), menu);
-  gtk_widget_set_halign (popover, GTK_ALIGN_START);
+  /* Beside the pointer, a tall menu slides up to fit; below it, it would be cut. */
+  gtk_popover_set_position (GTK_POPOVER (popover), GTK_POS_RIGHT);
+  gtk_widget_set_valign (popover, GTK_ALIGN_START);
   gtk_popover_set_has_arrow (GTK_POPOVER (popover), FALSE);
   gtk_popover_set_pointing_to (GTK_POPOVER (popover), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
   g_signal_connect (popover, "closed", G_CALLBACK (on_popover_closed), NULL);
