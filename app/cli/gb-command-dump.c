@@ -26,6 +26,7 @@ typedef struct
   GHashTable *schemas; /* by kind; NULL for one that is not wanted */
   GbDecodedEvent decoded;
   GString *line;
+  gboolean has_match;
 } Dump;
 
 static gboolean
@@ -60,6 +61,7 @@ print_event (const GbRecord *record, const GbEventRecord *event, gpointer user_d
     }
   if (schema == NULL)
     return TRUE;
+  dump->has_match = TRUE;
   decoder->decode (schema, &event->kind, event->payload, event->payload_size, TRUE, &dump->decoded);
   dump->format.append (dump->line, &(GbEventText){ dump->trace, record, event, schema, &dump->decoded });
   fputs (dump->line->str, stdout);
@@ -85,6 +87,8 @@ print_events (GbTrace *trace, gpointer user_data, GError **error)
   gb_decoded_event_clear (&dump->decoded);
   if (is_read)
     printf ("%s%s", line->str, dump->format.tail);
+  if (is_read && !dump->has_match && dump->providers != NULL)
+    gb_cli_complain (_ ("no event here is of those providers; “goldbar-cli system” lists the trace’s"));
   if (is_read && gb_trace_is_damaged (trace))
     gb_cli_complain (
       _ ("data was lost or damaged in this trace, so events are missing; see “goldbar-cli info”"));

@@ -81,6 +81,17 @@ find_ragged_end (const GbSpanTracker *tracker)
   return time_ns;
 }
 
+gint64
+gb_span_tracker_find_common_end (const GbSpanTracker *tracker)
+{
+  gint64 time_ns = tracker->full.end_ns;
+
+  for (gsize i = 0; i < GB_ETL_MAX_CPUS; i++)
+    if (tracker->cpus[i].is_active)
+      time_ns = MIN (time_ns, tracker->last_records_ns[i]);
+  return time_ns;
+}
+
 const gint64 *
 gb_span_tracker_get_last_records (const GbSpanTracker *tracker)
 {

@@ -253,6 +253,9 @@ gb_switch_tracker_finish (GbSwitchTracker *tracker, GError **error)
   for (guint i = 0; i < streams->len; i++)
     if (!gb_spool_check (g_array_index (streams, Stream, i).spool, error))
       return FALSE;
+  /* A waiting thread may have woken on a CPU whose records are missing. */
+  if (kernel->tally->defects[GB_DEFECT_CUT_OFF].count > 0)
+    recorded.end_ns = MIN (recorded.end_ns, gb_span_tracker_find_common_end (kernel->span));
   gb_scheduler_finish (scheduler, gb_span_tracker_get_last_records (kernel->span), recorded.end_ns);
   return TRUE;
 }

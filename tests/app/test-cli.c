@@ -200,6 +200,7 @@ test_events (void)
   assert_says (0, "dump e.etl --format xml", "<Data Name=\"Say\">&#60;\uFFFD[2J&#34;</Data>");
   assert_says (0, "pivot e.etl --table 'Generic Events' -k 'Field 1'", "<\uFFFD[2J");
   assert_says (0, "system e.etl --provider =Evil", "Say");
+  assert_says (0, "dump e.etl --provider Good 2>&1", "no event here");
   assert_says (2, "dump e.etl --format yaml", "xml");
   assert_says (1, "dump e.etl --manifest absent.man", "absent.man");
 

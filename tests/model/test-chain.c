@@ -111,6 +111,29 @@ test_starts_gaps_and_hangs (void)
     "30 50 205 Waiting: Unknown\n50 60 205 Not recorded\n");
 }
 
+static void
+test_cut_file (void)
+{
+  g_autoptr (GbEtlWriter) writer = new_schedule (2);
+
+  switch_to (writer, ON (1, 5), 201, 0, WAS_IDLE);
+  switch_to (writer, AT (10), 101, 0, WAS_IDLE);
+  switch_to (writer, ON (1, 10), 0, 201, WAITS);
+  gb_write_sample (writer, ON (1, 20), 0, APP, 0);
+  gb_write_sample (writer, AT (50), 101, APP, 0);
+
+  g_autofree char *path = gb_fixture_save (writer, "cut.etl");
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileOutputStream) tail = g_file_append_to (file, G_FILE_CREATE_NONE, NULL, NULL);
+
+  g_assert_cmpint (g_output_stream_write (G_OUTPUT_STREAM (tail), "\1\2\3\4", 4, NULL, NULL), ==, 4);
+
+  g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
+
+  assert_text (ask_why (trace, 201, 10, 50, "Start Time,End Time,Cause"),
+               "10 20 Waiting: Unknown\n20 50 Not recorded\n");
+}
+
 /* Only lost switches can make two waiting threads ready each other. */
 static void
 test_cycle (void)
@@ -254,6 +277,7 @@ main (int argc, char **argv)
   gb_test_add ("/chain/outside-causes", test_outside_causes);
   gb_test_add ("/chain/holders-and-stacks", test_holders_and_stacks);
   gb_test_add ("/chain/starts-gaps-and-hangs", test_starts_gaps_and_hangs);
+  gb_test_add ("/chain/cut-file", test_cut_file);
   gb_test_add ("/chain/cycle", test_cycle);
   gb_test_add ("/chain/planted", test_planted);
   gb_test_add ("/chain/many-hops", test_many_hops);
