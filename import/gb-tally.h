@@ -3,6 +3,7 @@
 
 #include "model/store/gb-chunk.h"
 #include "model/trace/gb-defect.h"
+#include "model/store/gb-store-writer.h"
 
 typedef struct
 {
@@ -19,6 +20,8 @@ gb_tally_add (GbTally *tally, GbDefect defect)
   else
     known->count += defect.count;
 }
+
+void gb_tally_write (const GbTally *tally, GbStoreWriter *writer);
 
 /* For a defect of the recording as a whole. */
 static inline void

@@ -14,6 +14,7 @@ import_sources = files(
   'gb-import.c',
   'gb-scheduler.c',
   'gb-spool.c',
+  'gb-tally.c',
   'kernel/gb-code-map.c',
   'kernel/gb-compact-switch.c',
   'kernel/gb-event-tracker.c',

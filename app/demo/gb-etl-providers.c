@@ -28,17 +28,10 @@ struct GbEtlSession
 };
 
 static void
-store (guint8 *at, guint64 value, guint size)
-{
-  for (guint i = 0; i < size; i++)
-    at[i] = value >> 8 * i;
-}
-
-static void
 put (GByteArray *bytes, guint64 value, guint size)
 {
   g_byte_array_set_size (bytes, bytes->len + size);
-  store (bytes->data + bytes->len - size, value, size);
+  gb_etl_store (bytes->data + bytes->len - size, value, size);
 }
 
 static void
@@ -121,11 +114,11 @@ flush (GbEtlSession *session, guint32 cpu)
 
   guint8 *header = session->buffers->data + start;
 
-  store (header, BUFFER_BYTES, 4);
-  store (header + 0x04, BUFFER_HEADER_BYTES + records->len, 4);
-  store (header + 0x28, cpu, 2);
-  store (header + 0x30, BUFFER_HEADER_BYTES + records->len, 4);
-  store (header + 0x34, 0x20, 2); /* the CPU is a u16 */
+  gb_etl_store (header, BUFFER_BYTES, 4);
+  gb_etl_store (header + 0x04, BUFFER_HEADER_BYTES + records->len, 4);
+  gb_etl_store (header + 0x28, cpu, 2);
+  gb_etl_store (header + 0x30, BUFFER_HEADER_BYTES + records->len, 4);
+  gb_etl_store (header + 0x34, 0x20, 2); /* the CPU is a u16 */
   g_byte_array_set_size (records, 0);
 }
 
@@ -153,12 +146,6 @@ gb_etl_session_put_bytes (GbEtlSession *session, const void *data, gsize size)
 }
 
 void
-gb_etl_session_put_guid (GbEtlSession *session, const char *guid)
-{
-  put_guid (session->payload, guid);
-}
-
-void
 gb_etl_session_put_ansi (GbEtlSession *session, const char *text)
 {
   put_ansi (session->payload, text);
@@ -182,7 +169,7 @@ emit (GbEtlSession *session, guint32 cpu, GByteArray *record)
 {
   put_all (record, session->payload);
   g_byte_array_set_size (session->payload, 0);
-  store (record->data, record->len, 2);
+  gb_etl_store (record->data, record->len, 2);
   align (record);
   g_assert (BUFFER_HEADER_BYTES + record->len <= BUFFER_BYTES);
   while (session->records->len <= cpu)
@@ -291,7 +278,7 @@ gb_etl_session_emit_tracelogging (GbEtlSession *session, const GbProviderEvent *
       if (field->fixed_count > 0)
         put (schema, field->fixed_count, 2);
     }
-  store (schema->data, schema->len, 2);
+  gb_etl_store (schema->data, schema->len, 2);
   emit_event (session, event, 0, schema);
 }
 
@@ -340,7 +327,7 @@ attach_text (GByteArray *block, guint offset_at, const char *text)
 {
   if (text == NULL)
     return;
-  store (block->data + offset_at, block->len, 4);
+  gb_etl_store (block->data + offset_at, block->len, 4);
   put_utf16 (block, text);
 }
 
@@ -360,11 +347,12 @@ store_property (GByteArray *info, guint place, const GbWriterField *field, guint
   const guint at = 112 + 24 * place;
   const gboolean is_struct = field->type == GB_IN_STRUCT;
 
-  store (info->data + at,
-         (is_struct ? 0x01 : 0) | (field->is_counted ? 0x04 : 0) | (field->fixed_count > 0 ? 0x20 : 0), 4);
-  store (info->data + at + 8, is_struct ? first_member : field->type, 2);
-  store (info->data + at + 10, field->out_type, 2);
-  store (info->data + at + 16, field->is_counted ? place - 1 : MAX (field->fixed_count, 1U), 2);
+  gb_etl_store (info->data + at,
+                (is_struct ? 0x01 : 0) | (field->is_counted ? 0x04 : 0) | (field->fixed_count > 0 ? 0x20 : 0),
+                4);
+  gb_etl_store (info->data + at + 8, is_struct ? first_member : field->type, 2);
+  gb_etl_store (info->data + at + 10, field->out_type, 2);
+  gb_etl_store (info->data + at + 16, field->is_counted ? place - 1 : MAX (field->fixed_count, 1U), 2);
   attach_text (info, at + 4, field->name);
   attach_text (info, at + 12, field->map);
 }
@@ -381,11 +369,11 @@ gb_etl_session_emit_event_info (GbEtlSession *session, const GbProviderEvent *ev
     n_fields += 1 + (schema->fields[n_fields].type == GB_IN_STRUCT ? schema->fields[n_fields].out_type : 0);
   put_guid (info, event->provider);
   fill_to (info, 112 + 24 * n_fields, 0);
-  store (info->data + 32, event->id, 2);
-  store (info->data + 34, event->version, 1);
-  store (info->data + 37, event->opcode, 1);
-  store (info->data + 100, n_fields, 4);
-  store (info->data + 104, n_outermost, 4);
+  gb_etl_store (info->data + 32, event->id, 2);
+  gb_etl_store (info->data + 34, event->version, 1);
+  gb_etl_store (info->data + 37, event->opcode, 1);
+  gb_etl_store (info->data + 100, n_fields, 4);
+  gb_etl_store (info->data + 104, n_outermost, 4);
   attach_text (info, 52, event->provider_name);
   attach_text (info, 68, schema->task_name);
   attach_text (info, 72, schema->opcode_name);
@@ -413,12 +401,12 @@ gb_etl_session_emit_map_info (GbEtlSession *session, const GbProviderEvent *even
 
   fill_to (map, 16 + 8 * n_names, 0);
   attach_text (map, 0, name);
-  store (map->data + 4, is_bits ? 2 : 1, 4);
-  store (map->data + 8, n_names, 4);
+  gb_etl_store (map->data + 4, is_bits ? 2 : 1, 4);
+  gb_etl_store (map->data + 8, n_names, 4);
   for (gsize i = 0; i < n_names; i++)
     {
       attach_text (map, 16 + 8 * i, names[i]);
-      store (map->data + 20 + 8 * i, is_bits ? 1U << i : i, 4);
+      gb_etl_store (map->data + 20 + 8 * i, is_bits ? 1U << i : i, 4);
     }
   put_guid (session->payload, event->provider);
   emit_metadata (session, event, 33, map);

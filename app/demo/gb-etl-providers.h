@@ -87,7 +87,7 @@ GBytes *gb_etl_session_finish (GbEtlSession *session, gint64 stated_end_ns);
 
 void gb_etl_session_put (GbEtlSession *session, guint64 value, guint size);
 void gb_etl_session_put_bytes (GbEtlSession *session, const void *data, gsize size);
-void gb_etl_session_put_guid (GbEtlSession *session, const char *guid);
+
 /* These two with their zero. */
 void gb_etl_session_put_ansi (GbEtlSession *session, const char *text);
 void gb_etl_session_put_utf16 (GbEtlSession *session, const char *text);

@@ -21,8 +21,8 @@ struct GbEtlWriter
   gint64 latest_ticks;
 };
 
-static void
-store (guint8 *at, guint64 value, guint size)
+void
+gb_etl_store (guint8 *at, guint64 value, guint size)
 {
   for (guint i = 0; i < size; i++)
     at[i] = value >> 8 * i;
@@ -38,7 +38,7 @@ extend (GByteArray *bytes, guint size, guint8 filler)
 void
 gb_etl_writer_put (GbEtlWriter *writer, guint64 value, guint size)
 {
-  store (extend (writer->payload, size, 0), value, size);
+  gb_etl_store (extend (writer->payload, size, 0), value, size);
 }
 
 void
@@ -114,13 +114,13 @@ gb_etl_writer_flush (GbEtlWriter *writer, guint32 cpu)
 
   guint8 *header = writer->file->data + start;
 
-  store (header, writer->file->len - start, 4);
-  store (header + 0x04, BUFFER_HEADER_BYTES + records->len, 4);
-  store (header + 0x10, writer->latest_ticks, 8);
-  store (header + 0x18, writer->n_buffers++, 8);
-  store (header + 0x28, cpu, 2);
-  store (header + 0x30, BUFFER_HEADER_BYTES + records->len, 4);
-  store (header + 0x34, compress ? 0x60 : 0x20, 2);
+  gb_etl_store (header, writer->file->len - start, 4);
+  gb_etl_store (header + 0x04, BUFFER_HEADER_BYTES + records->len, 4);
+  gb_etl_store (header + 0x10, writer->latest_ticks, 8);
+  gb_etl_store (header + 0x18, writer->n_buffers++, 8);
+  gb_etl_store (header + 0x28, cpu, 2);
+  gb_etl_store (header + 0x30, BUFFER_HEADER_BYTES + records->len, 4);
+  gb_etl_store (header + 0x34, compress ? 0x60 : 0x20, 2);
   g_byte_array_set_size (records, 0);
 }
 
@@ -144,25 +144,25 @@ fill_header (const GbEtlWriter *writer, const GbWriterEvent *event, guint8 *at, 
 
   at[2] = headers[event->header].types[writer->pointer_size == 8];
   at[3] = is_message ? 0x90 : 0xc0;
-  store (at + (is_message ? 24 : event->header == GB_HEADER_PERFINFO ? 8 : 16), ticks, 8);
+  gb_etl_store (at + (is_message ? 24 : event->header == GB_HEADER_PERFINFO ? 8 : 16), ticks, 8);
   if (event->header != GB_HEADER_PERFINFO)
     {
-      store (at + ids_offset, event->thread_id, 4);
-      store (at + ids_offset + 4, event->process_id, 4);
+      gb_etl_store (at + ids_offset, event->thread_id, 4);
+      gb_etl_store (at + ids_offset + 4, event->process_id, 4);
     }
   if (event->header <= GB_HEADER_COMPACT)
     {
-      store (at, event->version, 2);
-      store (at + 4, size, 2);
-      store (at + 6, event->hook, 2);
+      gb_etl_store (at, event->version, 2);
+      gb_etl_store (at + 4, size, 2);
+      gb_etl_store (at + 6, event->hook, 2);
       return;
     }
 
-  store (at, size, 2);
+  gb_etl_store (at, size, 2);
   if (event->guid != NULL)
     memcpy (at + (is_message ? 8 : 24), event->guid, 16);
   if (is_message)
-    store (at + 6, 0x2a | (writer->pointer_size == 8 ? 0x80 : 0x40), 2); /* GUID, time, thread */
+    gb_etl_store (at + 6, 0x2a | (writer->pointer_size == 8 ? 0x80 : 0x40), 2); /* GUID, time, thread */
   else if (event->header == GB_HEADER_EVENT)
     {
       at[42] = event->version;
@@ -171,7 +171,7 @@ fill_header (const GbEtlWriter *writer, const GbWriterEvent *event, guint8 *at, 
   else
     {
       at[4] = event->hook;
-      store (at + 6, event->version, 2);
+      gb_etl_store (at + 6, event->version, 2);
     }
 }
 
@@ -199,11 +199,11 @@ put_time_zone (GbEtlWriter *writer)
 {
   guint8 *zone = extend (writer->payload, 176, 0);
 
-  store (zone, (guint32) -60, 4);
+  gb_etl_store (zone, (guint32) -60, 4);
   /* Month, weekday, week and hour of the changes: the last Sundays of October and of March. */
-  store (zone + 70, 10 | G_GUINT64_CONSTANT (5) << 32 | G_GUINT64_CONSTANT (3) << 48, 8);
-  store (zone + 154, 3 | G_GUINT64_CONSTANT (5) << 32 | G_GUINT64_CONSTANT (2) << 48, 8);
-  store (zone + 168, (guint32) -60, 4);
+  gb_etl_store (zone + 70, 10 | G_GUINT64_CONSTANT (5) << 32 | G_GUINT64_CONSTANT (3) << 48, 8);
+  gb_etl_store (zone + 154, 3 | G_GUINT64_CONSTANT (5) << 32 | G_GUINT64_CONSTANT (2) << 48, 8);
+  gb_etl_store (zone + 168, (guint32) -60, 4);
 }
 
 static void
@@ -212,14 +212,14 @@ write_trace_header (GbEtlWriter *writer)
   const GbWriterOptions *options = &writer->options;
   guint8 *fixed = extend (writer->payload, 0x38, 0);
 
-  store (fixed, options->buffer_bytes, 4);
-  store (fixed + 0x04, 0x0501000a, 4);
-  store (fixed + 0x08, options->os_build, 4);
-  store (fixed + 0x0c, options->n_cpus, 4);
-  store (fixed + 0x20, options->is_ring ? 2 : 1, 4);
-  store (fixed + 0x2c, options->pointer_size, 4);
-  store (fixed + 0x30, options->lost_events, 4);
-  store (fixed + 0x34, CPU_MHZ, 4);
+  gb_etl_store (fixed, options->buffer_bytes, 4);
+  gb_etl_store (fixed + 0x04, 0x0501000a, 4);
+  gb_etl_store (fixed + 0x08, options->os_build, 4);
+  gb_etl_store (fixed + 0x0c, options->n_cpus, 4);
+  gb_etl_store (fixed + 0x20, options->is_ring ? 2 : 1, 4);
+  gb_etl_store (fixed + 0x2c, options->pointer_size, 4);
+  gb_etl_store (fixed + 0x30, options->lost_events, 4);
+  gb_etl_store (fixed + 0x34, CPU_MHZ, 4);
   gb_etl_writer_put_zeros (writer, 2 * writer->pointer_size);
   put_time_zone (writer);
   gb_etl_writer_put (writer, START_FILETIME - UPTIME_S * GB_NS_PER_S / 100, 8);
@@ -279,7 +279,7 @@ gb_etl_writer_finish (GbEtlWriter *writer, gint64 stated_end_ns)
 {
   for (guint32 cpu = 0; cpu < writer->options.n_cpus; cpu++)
     gb_etl_writer_flush (writer, cpu);
-  store (writer->file->data + END_TIME_OFFSET, stated_end_ns != 0 ? START_FILETIME + stated_end_ns / 100 : 0,
-         8);
+  gb_etl_store (writer->file->data + END_TIME_OFFSET,
+                stated_end_ns != 0 ? START_FILETIME + stated_end_ns / 100 : 0, 8);
   return g_bytes_new (writer->file->data, writer->file->len);
 }

@@ -73,3 +73,6 @@ guint64 gb_etl_writer_count_records (const GbEtlWriter *writer);
 GBytes *gb_etl_writer_finish (GbEtlWriter *writer, gint64 stated_end_ns);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbEtlWriter, gb_etl_writer_free)
+
+/* Writes the low @size bytes of @value, the lowest first. */
+void gb_etl_store (guint8 *at, guint64 value, guint size);

@@ -112,18 +112,7 @@ write_recording (const GbKernel *kernel)
   };
 
   gb_store_writer_insert (kernel->writer, "recording", recording);
-  for (GbDefectKind kind = 0; kind < GB_N_DEFECT_KINDS; kind++)
-    {
-      const GbDefect *defect = &kernel->tally->defects[kind];
-      const GbStoreCell cells[] = { GB_STORE_TEXT (gb_defect_get_name (kind)),
-                                    { (gint64) defect->count },
-                                    { defect->file_offset },
-                                    { defect->cpu },
-                                    { defect->time_ns } };
-
-      if (defect->count > 0)
-        gb_store_writer_insert (kernel->writer, "defect", cells);
-    }
+  gb_tally_write (kernel->tally, kernel->writer);
 }
 
 gboolean

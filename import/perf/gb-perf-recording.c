@@ -164,23 +164,6 @@ write_recording (const GbPerfRecording *recording, const GbPerfHeader *header, G
   gb_store_writer_insert (writer, "recording", cells);
 }
 
-static void
-write_defects (const GbTally *tally, GbStoreWriter *writer)
-{
-  for (GbDefectKind kind = 0; kind < GB_N_DEFECT_KINDS; kind++)
-    {
-      const GbDefect *defect = &tally->defects[kind];
-      const GbStoreCell cells[] = { GB_STORE_TEXT (gb_defect_get_name (kind)),
-                                    { (gint64) defect->count },
-                                    { defect->file_offset },
-                                    { defect->cpu },
-                                    { defect->time_ns } };
-
-      if (defect->count > 0)
-        gb_store_writer_insert (writer, "defect", cells);
-    }
-}
-
 gboolean
 gb_perf_recording_finish (GbPerfRecording *recording, const GbPerfHeader *header, GbStoreWriter *writer,
                           GCancellable *cancellable, GError **error)
@@ -197,6 +180,6 @@ gb_perf_recording_finish (GbPerfRecording *recording, const GbPerfHeader *header
     return FALSE;
   gb_perf_tasks_finish (recording->tasks, writer);
   write_recording (recording, header, writer);
-  write_defects (recording->tally, writer);
+  gb_tally_write (recording->tally, writer);
   return TRUE;
 }

@@ -69,10 +69,9 @@ get_activity (const Pairing *pairing, guint32 link)
 }
 
 static guint64
-make_key (const Pairing *pairing, guint32 event, guint32 name)
+make_key (const Pairing *pairing, guint32 event, guint32 name, gint64 id, gint64 owner)
 {
-  gint64 id = pairing->cells[ACTIVITY][event];
-  const gint64 parts[] = { name, id, id == GB_NULL ? pairing->cells[THREAD][event] : 0 };
+  const gint64 parts[] = { name, id, id == GB_NULL ? owner : 0 };
 
   return gb_hash (parts, sizeof parts, gb_hash (&get_kind (pairing, event)->provider, sizeof (GbGuid), 0));
 }
@@ -133,7 +132,8 @@ pair (Pairing *pairing, guint32 n_events, GbStrings *strings)
 
       *name = *name != 0 ? *name : name_activity (known, strings) + 1;
 
-      guint64 key = make_key (pairing, event, *name - 1);
+      guint64 key =
+        make_key (pairing, event, *name - 1, pairing->cells[ACTIVITY][event], pairing->cells[THREAD][event]);
 
       if (is_repeat (pairing, key, event))
         continue;
@@ -168,18 +168,16 @@ pair_leftovers (Pairing *pairing, GbTrace *trace, GbLookup scope)
         continue;
 
       guint32 event = activity.start != GB_NO_EVENT ? activity.start : activity.stop;
-      const gint64 parts[] = { activity.name,
-                               gb_trace_look_up_thread (trace, scope, pairing->cells[THREAD][event]) };
-      guint32 *latest = gb_id_map_slot (
-        &pairing->open,
-        gb_hash (parts, sizeof parts, gb_hash (&get_kind (pairing, event)->provider, sizeof (GbGuid), 0)));
+      gint64 owner = gb_trace_look_up_thread (trace, scope, pairing->cells[THREAD][event]);
+      guint32 *latest =
+        gb_id_map_slot (&pairing->open, make_key (pairing, event, activity.name, GB_NULL, owner));
 
       if (activity.start != GB_NO_EVENT)
         {
           g_array_index (pairing->earlier, guint32, n_kept - 1) = *latest;
           *latest = n_kept;
         }
-      else if (*latest != 0 && parts[1] != GB_NULL &&
+      else if (*latest != 0 && owner != GB_NULL &&
                (ids[event] == GB_NULL || ids[get_activity (pairing, *latest)->start] == GB_NULL))
         {
           get_activity (pairing, *latest)->stop = event;

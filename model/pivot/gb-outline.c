@@ -242,10 +242,8 @@ gb_line_get_value (const GbPivot *pivot, const GbLine *line, guint field)
 gboolean
 gb_line_has_value (const GbPivot *pivot, const GbLine *line, guint field)
 {
-  const GbMeasure *measure = &pivot->measures[field];
-
-  return line->is_row || measure->aggregate != GB_AGGREGATE_NONE || line->node->n_rows == 1 ||
-         ((measure->type == GB_TYPE_TEXT || measure->type == GB_TYPE_VARIANT) && line->node->n_rows > 1);
+  return line->is_row || pivot->measures[field].aggregate != GB_AGGREGATE_NONE || line->node->n_rows == 1 ||
+         gb_line_get_value (pivot, line, field).kind != GB_VALUE_EMPTY;
 }
 
 void

@@ -170,12 +170,6 @@ gb_msf_check (GbMsf *msf, GError **error)
 }
 
 guint32
-gb_msf_count_streams (const GbMsf *msf)
-{
-  return msf->n_streams;
-}
-
-guint32
 gb_msf_get_size (const GbMsf *msf, guint32 stream)
 {
   /* Streams are referred to in 16 bits, with all set for none. */

@@ -35,7 +35,6 @@ GbMsf *gb_msf_open (const GbFile *file, GCancellable *cancellable, GError **erro
 void gb_msf_free (GbMsf *msf);
 gboolean gb_msf_check (GbMsf *msf, GError **error);
 
-guint32 gb_msf_count_streams (const GbMsf *msf);
 guint32 gb_msf_get_size (const GbMsf *msf, guint32 stream);
 /* Points @cursor at a copy of the bytes, and returns that for g_free(). NULL leaves @cursor empty. */
 guint8 *gb_msf_load (GbMsf *msf, guint32 stream, guint64 offset, guint32 size, GbCursor *cursor);
