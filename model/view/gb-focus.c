@@ -105,6 +105,9 @@ gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *sele
     add_row (&search, row);
   else
     gb_selection_foreach_outermost (selection, outline, add_line, &search);
+  /* Idle stands for no thread and no process. */
+  if (gb_trace_look_up_thread (slice->trace, GB_LOOKUP_THREAD_IS_IDLE, focus->thread) != FALSE)
+    focus->process = GB_NULL;
   if (focus->n_waits > 0)
     focus->thread = search.threads[search.longest];
   else if (search.is_mixed ||

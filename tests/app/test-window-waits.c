@@ -1,4 +1,3 @@
-#include "app/demo/gb-demo.h"
 #include "tests/support/gb-driver.h"
 #include "widgets/gb-chart.h"
 #include "widgets/gb-graph-panel.h"
@@ -6,19 +5,6 @@
 #include <math.h>
 
 #define UI_THREAD "explorer.exe (4204): 4388 UI"
-
-static GbWindow *
-start_demo (void)
-{
-  g_autofree char *path = gb_test_path ("demo.etl");
-
-  g_assert_true (gb_demo_write (path, NULL));
-
-  GbWindow *window = gb_driver_start (path, NULL);
-
-  gb_driver_expect_rows ("Total; Count 24,000");
-  return window;
-}
 
 static const GbTimelineState *
 get_timeline (GbWindow *window)
@@ -50,7 +36,7 @@ count_tabs (GbWindow *window)
 static void
 test_solve_the_demo (void)
 {
-  GbWindow *window = start_demo ();
+  GbWindow *window = gb_driver_start_demo ();
 
   gb_driver_drag (locate_time (window, 2000, 0.5), locate_time (window, 3068, 0.5));
   gb_driver_send ("key ctrl+d");
@@ -84,7 +70,7 @@ test_solve_the_demo (void)
 static void
 test_follow_a_bar (void)
 {
-  GbWindow *window = start_demo ();
+  GbWindow *window = gb_driver_start_demo ();
 
   gb_driver_send ("key ctrl+n ctrl+g");
   gb_driver_type ("States By Process");
@@ -120,11 +106,28 @@ test_follow_a_bar (void)
   gb_driver_close (window);
 }
 
+static void
+test_why_about_a_process (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+
+  gb_driver_click (gb_driver_locate_row ("Browser.exe (6120)", 100));
+  gb_driver_get_graph (window);
+  gb_driver_send ("key ctrl+d");
+  gb_driver_expect_rows ("^Browser.exe (6120): 6160 Network;");
+  gb_driver_send ("key alt+Left");
+  gb_driver_click (gb_driver_locate_row ("Idle (0)", 100));
+  gb_driver_get_graph (window);
+  gb_driver_send ("key ctrl+d");
+  gb_driver_expect_rows ("\nWaiting: ");
+  gb_driver_close (window);
+}
+
 /* Wait Analysis is wider than the window, so its stacks scroll out to the left. */
 static void
 test_scroll_sideways (void)
 {
-  GbWindow *window = start_demo ();
+  GbWindow *window = gb_driver_start_demo ();
 
   gb_driver_send ("key ctrl+n ctrl+g");
   gb_driver_type ("Wait Analysis");
@@ -138,19 +141,6 @@ test_scroll_sideways (void)
 
   gb_driver_send ("click --repeat 30 --delay 10 7");
   g_assert_cmpint (gb_driver_locate_header ("Readying Process", 0.5).x, <, before);
-  gb_driver_close (window);
-}
-
-/* The menu of a pane must outlive the pane's move to another parent. */
-static void
-test_pane_menu_after_a_rearrangement (void)
-{
-  GbWindow *window = start_demo ();
-
-  gb_driver_send ("key ctrl+shift+k");
-  gb_driver_click_on ("Move or Hide the Pane");
-  g_assert_true (gtk_widget_is_sensitive (gb_driver_find ("Hide")));
-  gb_driver_send ("key Escape");
   gb_driver_close (window);
 }
 
@@ -207,7 +197,7 @@ expect_details (const char *part)
 static void
 test_click_marks_its_moment (void)
 {
-  GbWindow *window = start_demo ();
+  GbWindow *window = gb_driver_start_demo ();
   GtkWidget *sampled = gb_driver_find_type (GB_TYPE_GRAPH_PANEL);
   GtkWidget *events = gtk_widget_get_next_sibling (sampled);
   GtkWidget *precise = gtk_widget_get_next_sibling (events);
@@ -241,8 +231,8 @@ main (int argc, char **argv)
   gb_test_init (&argc, &argv);
   gb_test_add ("/waits/solve-the-demo", test_solve_the_demo);
   gb_test_add ("/waits/follow-a-bar", test_follow_a_bar);
+  gb_test_add ("/waits/why-about-a-process", test_why_about_a_process);
   gb_test_add ("/waits/scroll-sideways", test_scroll_sideways);
-  gb_test_add ("/waits/pane-menu-after-a-rearrangement", test_pane_menu_after_a_rearrangement);
   gb_test_add ("/waits/click-marks-its-moment", test_click_marks_its_moment);
   return gb_test_run ();
 }

@@ -251,6 +251,54 @@ test_arranging_graphs (void)
   gb_driver_close (window);
 }
 
+static void
+test_freeze_bars (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+
+  gtk_widget_activate_action (gb_driver_find_type (GB_TYPE_CHART), "graph.freeze-bars", NULL);
+  gb_driver_drag (gb_driver_locate_bar (GB_BAR_LEFT_FREEZE), gb_driver_locate_header ("Stack", 0.1));
+  g_assert_cmpuint (gb_graph_get_state (gb_driver_get_graph (window))->preset->bars[GB_BAR_LEFT_FREEZE], >,
+                    0);
+  /* Once the columns are wider than the window, all but the frozen one scroll. */
+  gb_driver_drag (gb_driver_locate_header ("Process", 0.985), gb_driver_locate_header ("Process", 3));
+  gb_driver_get_graph (window);
+  gb_driver_click (gb_driver_locate_row ("Idle (0)", 100));
+
+  GbPoint frozen = gb_driver_locate_header ("Process", 0.5);
+  GbPoint loose = gb_driver_locate_header ("Stack", 0.5);
+
+  gb_driver_send ("click --repeat 5 --delay 10 7");
+  g_assert_cmpint (gb_driver_locate_header ("Stack", 0.5).x, <, loose.x);
+  g_assert_cmpint (gb_driver_locate_header ("Process", 0.5).x, ==, frozen.x);
+  gb_driver_close (window);
+}
+
+static void
+test_recent_traces (void)
+{
+  gb_driver_close (gb_driver_start_demo ());
+
+  GbWindow *window = gb_driver_start (NULL, NULL);
+
+  gb_driver_click_on ("demo.etl");
+  gb_driver_expect_rows ("Total; Count 24,000");
+  gb_driver_close (window);
+}
+
+/* The menu of a pane must outlive the pane's move to another parent. */
+static void
+test_pane_menu_after_a_rearrangement (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+
+  gb_driver_send ("key ctrl+shift+k");
+  gb_driver_click_on ("Move or Hide the Pane");
+  g_assert_true (gtk_widget_is_sensitive (gb_driver_find ("Hide")));
+  gb_driver_send ("key Escape");
+  gb_driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -261,5 +309,8 @@ main (int argc, char **argv)
   gb_test_add ("/workspace/filter-find-and-presets", test_filter_find_and_presets);
   gb_test_add ("/workspace/tabs-and-panes", test_tabs_and_panes);
   gb_test_add ("/workspace/arranging-graphs", test_arranging_graphs);
+  gb_test_add ("/workspace/freeze-bars", test_freeze_bars);
+  gb_test_add ("/workspace/recent-traces", test_recent_traces);
+  gb_test_add ("/workspace/pane-menu-after-a-rearrangement", test_pane_menu_after_a_rearrangement);
   return gb_test_run ();
 }

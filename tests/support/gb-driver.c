@@ -2,6 +2,7 @@
 
 #include <gdk/x11/gdkx.h>
 
+#include "app/demo/gb-demo.h"
 #include "app/window/gb-application.h"
 #include "widgets/gb-graph-panel.h"
 #include "widgets/table/gb-row.h"
@@ -314,4 +315,17 @@ gb_driver_close (GbWindow *window)
   gb_driver_send ("key ctrl+q");
   for (gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US; g_atomic_pointer_get (&window) != NULL;)
     rest_before (deadline_us, "that it closed", "");
+}
+
+GbWindow *
+gb_driver_start_demo (void)
+{
+  g_autofree char *path = gb_test_path ("demo.etl");
+
+  g_assert_true (gb_demo_write (path, NULL));
+
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_expect_rows ("Total; Count 24,000");
+  return window;
 }

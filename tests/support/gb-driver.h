@@ -13,6 +13,7 @@ typedef struct
 
 /* With a NULL @path, on the welcome page. */
 GbWindow *gb_driver_start (const char *path, GPtrArray *profiles);
+GbWindow *gb_driver_start_demo (void);
 void gb_driver_close (GbWindow *window);
 
 /* Runs xdotool, and lets the windows handle all that it sent. */
