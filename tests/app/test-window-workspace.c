@@ -274,6 +274,31 @@ test_freeze_bars (void)
   gb_driver_close (window);
 }
 
+/* The drop is simulated: no other program drags the file. */
+static void
+test_drop_a_trace (void)
+{
+  g_autofree char *path = gb_fixture_save_story ();
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  GbWindow *window = gb_driver_start (NULL, NULL);
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (gb_driver_find_type (GTK_TYPE_STACK));
+  g_auto (GValue) files = G_VALUE_INIT;
+  gboolean is_taken = FALSE;
+
+  g_value_take_boxed (g_value_init (&files, GDK_TYPE_FILE_LIST), gdk_file_list_new_from_array (&file, 1));
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_DROP_TARGET (controller))
+        g_signal_emit_by_name (controller, "drop", &files, 0.0, 0.0, &is_taken);
+    }
+  g_assert_true (is_taken);
+  gb_driver_expect_rows ("Total; Count 2,000");
+  g_clear_object (&controllers);
+  gb_driver_close (window);
+}
+
 static void
 test_recent_traces (void)
 {
@@ -311,6 +336,7 @@ main (int argc, char **argv)
   gb_test_add ("/workspace/arranging-graphs", test_arranging_graphs);
   gb_test_add ("/workspace/freeze-bars", test_freeze_bars);
   gb_test_add ("/workspace/recent-traces", test_recent_traces);
+  gb_test_add ("/workspace/drop-a-trace", test_drop_a_trace);
   gb_test_add ("/workspace/pane-menu-after-a-rearrangement", test_pane_menu_after_a_rearrangement);
   return gb_test_run ();
 }
