@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/store/gb-chunk.h"
-#include "model/trace/gb-defect.h"
 #include "model/store/gb-store-writer.h"
+#include "model/trace/gb-defect.h"
 
 typedef struct
 {
