@@ -1,14 +1,4 @@
-demo_sources = files(
-  'demo/gb-demo-log.c',
-  'demo/gb-demo-scheduler.c',
-  'demo/gb-demo-story.c',
-  'demo/gb-demo-symbols.c',
-  'demo/gb-demo.c',
-  'demo/gb-etl-events.c',
-  'demo/gb-etl-providers.c',
-  'demo/gb-etl-writer.c',
-  'demo/gb-lz77-encode.c',
-)
+subdir('demo')
 
 cli_sources = files(
   'cli/gb-census.c',

@@ -10,7 +10,8 @@ gb_tally_write (const GbTally *tally, GbStoreWriter *writer)
                                     { (gint64) defect->count },
                                     { defect->file_offset },
                                     { defect->cpu },
-                                    { defect->time_ns } };
+                                    { defect->time_ns },
+                                    { defect->source } };
 
       if (defect->count > 0)
         gb_store_writer_insert (writer, "defect", cells);

@@ -1,7 +1,10 @@
+subdir('kernel')
 subdir('events')
 subdir('symbols')
 
 import_sources = files(
+  'archive/gb-archive.c',
+  'archive/gb-zipped-trace.c',
   'etl/gb-cursor.c',
   'etl/gb-etl-buffer.c',
   'etl/gb-etl-header.c',
@@ -15,21 +18,6 @@ import_sources = files(
   'gb-scheduler.c',
   'gb-spool.c',
   'gb-tally.c',
-  'kernel/gb-code-map.c',
-  'kernel/gb-compact-switch.c',
-  'kernel/gb-event-tracker.c',
-  'kernel/gb-image-tracker.c',
-  'kernel/gb-kernel.c',
-  'kernel/gb-lifetimes.c',
-  'kernel/gb-machine-tracker.c',
-  'kernel/gb-method-tracker.c',
-  'kernel/gb-process-tracker.c',
-  'kernel/gb-sample-tracker.c',
-  'kernel/gb-span-tracker.c',
-  'kernel/gb-stack-keys.c',
-  'kernel/gb-stack-table.c',
-  'kernel/gb-stack-tracker.c',
-  'kernel/gb-switch-tracker.c',
   'perf/gb-perf-event.c',
   'perf/gb-perf-header.c',
   'perf/gb-perf-lines.c',
@@ -47,6 +35,6 @@ import_sources = files(
 import_needs = [model_dep, events_needs, symbols_needs]
 
 import_dep = declare_dependency(
-  link_with: static_library('gb-import', import_sources, events_sources, symbols_sources, dependencies: import_needs),
+  link_with: static_library('gb-import', import_sources, events_sources, kernel_sources, symbols_sources, dependencies: import_needs),
   dependencies: import_needs,
 )

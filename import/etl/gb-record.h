@@ -56,6 +56,7 @@ typedef struct
   gint64 time_ns;
   guint32 cpu;
   guint64 buffer_offset;
+  guint32 source; /* which file of the recording */
 } GbRecord;
 
 typedef enum

@@ -112,6 +112,8 @@ write_recording (const GbKernel *kernel)
   };
 
   gb_store_writer_insert (kernel->writer, "recording", recording);
+  gb_tally_add (kernel->tally, (GbDefect){ GB_DEFECT_RAGGED_START, spans.is_ragged, GB_NULL, GB_NULL,
+                                           spans.recorded.start_ns });
   gb_tally_write (kernel->tally, kernel->writer);
 }
 

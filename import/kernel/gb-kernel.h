@@ -48,8 +48,8 @@ gboolean gb_kernel_finish (GbKernel *kernel, GError **error);
 static inline void
 gb_kernel_note (const GbKernel *kernel, GbDefectKind kind, const GbRecord *record)
 {
-  gb_tally_add (kernel->tally,
-                (GbDefect){ kind, 1, (gint64) record->buffer_offset, record->cpu, record->time_ns });
+  gb_tally_add (kernel->tally, (GbDefect){ kind, 1, (gint64) record->buffer_offset, record->cpu,
+                                           record->time_ns, record->source });
 }
 
 /* An index that may be GB_NO_ID, as a cell of the store. */

@@ -14,6 +14,7 @@ struct GbSpanTracker
   guint64 n_records;
   GbRange full;
   gint64 first_event_ns;
+  gint64 first_activity_ns;
   gint64 last_activity_ns;
   gboolean has_opening_rundown;
   gboolean has_closing_rundown;
@@ -27,7 +28,7 @@ gb_span_tracker_new (const GbEtlHeader *header)
   GbSpanTracker *tracker = g_new0 (GbSpanTracker, 1);
 
   tracker->header = header;
-  tracker->first_event_ns = G_MAXINT64;
+  tracker->first_event_ns = tracker->first_activity_ns = G_MAXINT64;
   return tracker;
 }
 
@@ -57,6 +58,7 @@ gb_span_tracker_add (GbSpanTracker *tracker, const GbRecord *record)
 void
 gb_span_tracker_add_activity (GbSpanTracker *tracker, const GbRecord *record)
 {
+  tracker->first_activity_ns = MIN (tracker->first_activity_ns, record->time_ns);
   tracker->last_activity_ns = MAX (tracker->last_activity_ns, record->time_ns);
   if (record->cpu >= GB_ETL_MAX_CPUS)
     return;
@@ -116,7 +118,10 @@ gb_span_tracker_get_spans (const GbSpanTracker *tracker)
     recorded->start_ns = tracker->first_event_ns;
   /* Merging can clear the mode, but a ring still has no opening rundown. */
   if (!tracker->has_opening_rundown && (header->is_ring || tracker->has_closing_rundown))
-    recorded->start_ns = MAX (recorded->start_ns, find_ragged_end (tracker));
+    {
+      spans.is_ragged = find_ragged_end (tracker) > tracker->first_activity_ns;
+      recorded->start_ns = MAX (recorded->start_ns, find_ragged_end (tracker));
+    }
   if (gb_range_length (*recorded) <= 0)
     *recorded = spans.full;
   return spans;

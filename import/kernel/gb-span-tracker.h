@@ -9,6 +9,7 @@ typedef struct
   guint32 n_cpus;
   GbRange full;
   GbRange recorded;
+  gboolean is_ragged; /* a ring buffer, whose CPUs start at different times */
 } GbSpans;
 
 GbSpanTracker *gb_span_tracker_new (const GbEtlHeader *header);

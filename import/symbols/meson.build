@@ -1,6 +1,4 @@
 symbols_sources = files(
-  '../archive/gb-archive.c',
-  '../archive/gb-zipped-trace.c',
   'gb-breakpad.c',
   'gb-line-reader.c',
   'gb-symbol-archive.c',

@@ -10,7 +10,10 @@ const char gb_store_schema[] =
   "CREATE TABLE recording (events, os_build, cpus, pointer_size, lost_events, lost_buffers, cpu_mhz, clock,"
   "  start_unix_ns, utc_offset_s, first_ns, last_ns, recorded_start_ns, recorded_end_ns, simulated, session,"
   "  computer, architecture);"
-  "CREATE TABLE defect (name, count, file_offset, cpu, time_ns);"
+  "CREATE TABLE source (name, session, size, events, has_kernel_events, alignment, start_ns);"
+  "CREATE TABLE defect (name, count, file_offset, cpu, time_ns, source);"
+  "CREATE TABLE defect_place (name, count, file_offset, cpu, time_ns, source);"
+  "CREATE TABLE loss (cause, source, cpu, start_ns, end_ns);"
   "CREATE TABLE process (id INTEGER PRIMARY KEY, pid, parent_pid, session_id, name, command_line, start_ns,"
   "  end_ns, samples);"
   "CREATE TABLE thread (id INTEGER PRIMARY KEY, tid, process, name, start_frame, start_ns, end_ns);"
@@ -57,9 +60,9 @@ add_table (sqlite3 *db, const char *table, guint64 *hash)
 gboolean
 gb_store_compute_seal (sqlite3 *db, gint64 *seal)
 {
-  static const char *const tables[] = { "recording", "defect",     "process",    "thread",
-                                        "module",    "module_pdb", "frame_name", "image",
-                                        "service",   "event_kind", "chunk" };
+  static const char *const tables[] = { "recording", "source",  "defect",     "defect_place", "loss",
+                                        "process",   "thread",  "module",     "module_pdb",   "frame_name",
+                                        "image",     "service", "event_kind", "chunk" };
   guint64 hash = 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)

@@ -41,6 +41,9 @@ static const struct
                                  N_ ("A record was logged out of time order. It was kept.") },
   [GB_DEFECT_NOT_CLOSED] = { "not-closed", FALSE,
                              N_ ("The recording was never closed, so its last events may be missing.") },
+  [GB_DEFECT_RAGGED_START] = { "ragged-start", FALSE,
+                               N_ ("The recording is a ring buffer, whose oldest events were overwritten. "
+                                   "Its CPUs start at different times.") },
   [GB_DEFECT_MISSING_END] = { "missing-end", FALSE,
                               N_ ("An id was used again with no end event between. The earlier process or "
                                   "thread ends there.") },

@@ -17,6 +17,7 @@ typedef enum
   GB_DEFECT_SHORT_PAYLOAD,
   GB_DEFECT_TIME_INVERSION,
   GB_DEFECT_NOT_CLOSED,
+  GB_DEFECT_RAGGED_START,
   GB_DEFECT_MISSING_END,
   GB_DEFECT_UNKNOWN_THREAD,
   GB_DEFECT_UNDEFINED_STACK_KEY,
@@ -38,6 +39,7 @@ typedef struct
   gint64 file_offset;
   gint64 cpu;
   gint64 time_ns;
+  guint32 source; /* which file of the recording has that offset */
 } GbDefect;
 
 /* The name that scripts see. It never changes. */

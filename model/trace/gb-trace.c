@@ -30,7 +30,7 @@ typedef struct
   GbStore *store;
   GbStrings *strings;
   GbTraceInfo info;
-  GArray *defects;
+  GbSalvage salvage;
   GArray *processes;
   GbIdMap process_ranks; /* string id -> rank + 1 */
   guint32 n_ranked;
@@ -92,21 +92,6 @@ load_recording (sqlite3_stmt *row, gpointer user_data)
     .n_threads = sqlite3_column_int64 (row, 19),
     .n_images = sqlite3_column_int64 (row, 20),
   };
-}
-
-static void
-load_defect (sqlite3_stmt *row, gpointer user_data)
-{
-  Recording *recording = user_data;
-
-  for (GbDefectKind kind = 0; kind < GB_N_DEFECT_KINDS; kind++)
-    if (g_strcmp0 (gb_store_cell_text (row, 0), gb_defect_get_name (kind)) == 0)
-      {
-        GbDefect defect = { kind, sqlite3_column_int64 (row, 1), gb_store_cell_number (row, 2),
-                            gb_store_cell_number (row, 3), gb_store_cell_number (row, 4) };
-
-        g_array_append_val (recording->defects, defect);
-      }
 }
 
 static void
@@ -202,7 +187,7 @@ load_tables (Recording *recording, GError **error)
     { "SELECT *, (SELECT count(*) FROM process), (SELECT count(*) FROM thread), (SELECT count(*) FROM image) "
       "FROM recording",
       load_recording },
-    { "SELECT * FROM defect", load_defect },
+
     { "SELECT pid, name FROM process ORDER BY id", load_process },
     { "SELECT id FROM process WHERE pid <> 0 ORDER BY samples DESC, id", rank_process },
     { "SELECT tid, process, name, start_frame FROM thread ORDER BY id", load_thread },
@@ -212,7 +197,7 @@ load_tables (Recording *recording, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
     if (!gb_store_select (recording->store, steps[i].sql, steps[i].load, recording, error))
       return FALSE;
-  return TRUE;
+  return gb_salvage_load (&recording->salvage, recording->store, error);
 }
 
 /* Takes both. */
@@ -236,7 +221,7 @@ gb_trace_new (GbStore *store, const char *path, GError **error)
   recording->path = g_strdup (path);
   recording->store = store;
   recording->strings = gb_strings_new ();
-  recording->defects = g_array_new (FALSE, FALSE, sizeof (GbDefect));
+  gb_salvage_init (&recording->salvage);
   recording->processes = g_array_new (FALSE, FALSE, sizeof (Process));
   for (GbLookup lookup = 0; lookup < FIRST_NAMING_LOOKUP; lookup++)
     recording->lookups[lookup] = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -264,7 +249,7 @@ clear_recording (gpointer data)
     g_array_unref (recording->lookups[lookup]);
   gb_id_map_clear (&recording->process_ranks);
   g_array_unref (recording->processes);
-  g_array_unref (recording->defects);
+  gb_salvage_clear (&recording->salvage);
   gb_strings_free (recording->strings);
   gb_store_free (recording->store);
   g_free (recording->path);
@@ -306,18 +291,24 @@ gb_trace_get_info (const GbTrace *trace)
   return &trace->recording->info;
 }
 
+const GbSalvage *
+gb_trace_get_salvage (const GbTrace *trace)
+{
+  return &trace->recording->salvage;
+}
+
 const GbDefect *
 gb_trace_get_defects (const GbTrace *trace, guint *n_defects)
 {
-  *n_defects = trace->recording->defects->len;
-  return (gconstpointer) trace->recording->defects->data;
+  *n_defects = trace->recording->salvage.defects->len;
+  return (gconstpointer) trace->recording->salvage.defects->data;
 }
 
 gboolean
 gb_trace_is_damaged (const GbTrace *trace)
 {
-  for (guint i = 0; i < trace->recording->defects->len; i++)
-    if (gb_defect_is_damage (g_array_index (trace->recording->defects, GbDefect, i).kind))
+  for (guint i = 0; i < trace->recording->salvage.defects->len; i++)
+    if (gb_defect_is_damage (g_array_index (trace->recording->salvage.defects, GbDefect, i).kind))
       return TRUE;
   return FALSE;
 }

@@ -10,6 +10,7 @@
 #include "model/tags/gb-stack-tags.h"
 #include "model/trace/gb-code-module.h"
 #include "model/trace/gb-defect.h"
+#include "model/trace/gb-salvage.h"
 #include "model/trace/gb-tree.h"
 
 typedef struct GbTrace GbTrace;
@@ -100,6 +101,7 @@ void gb_trace_remember (GbTrace *trace, const char *key, GBytes *result);
 
 const char *gb_trace_get_path (const GbTrace *trace);
 const GbTraceInfo *gb_trace_get_info (const GbTrace *trace);
+const GbSalvage *gb_trace_get_salvage (const GbTrace *trace);
 const GbDefect *gb_trace_get_defects (const GbTrace *trace, guint *n_defects);
 /* Whether any defect means that data was lost. */
 gboolean gb_trace_is_damaged (const GbTrace *trace);

@@ -1,0 +1,11 @@
+demo_sources = files(
+  'gb-demo-log.c',
+  'gb-demo-scheduler.c',
+  'gb-demo-story.c',
+  'gb-demo-symbols.c',
+  'gb-demo.c',
+  'gb-etl-events.c',
+  'gb-etl-providers.c',
+  'gb-etl-writer.c',
+  'gb-lz77-encode.c',
+)

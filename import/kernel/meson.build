@@ -1,0 +1,17 @@
+kernel_sources = files(
+  'gb-code-map.c',
+  'gb-compact-switch.c',
+  'gb-event-tracker.c',
+  'gb-image-tracker.c',
+  'gb-kernel.c',
+  'gb-lifetimes.c',
+  'gb-machine-tracker.c',
+  'gb-method-tracker.c',
+  'gb-process-tracker.c',
+  'gb-sample-tracker.c',
+  'gb-span-tracker.c',
+  'gb-stack-keys.c',
+  'gb-stack-table.c',
+  'gb-stack-tracker.c',
+  'gb-switch-tracker.c',
+)

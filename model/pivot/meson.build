@@ -1,0 +1,18 @@
+pivot_sources = files(
+  'gb-activity.c',
+  'gb-buckets.c',
+  'gb-flame.c',
+  'gb-fold.c',
+  'gb-group-query.c',
+  'gb-lanes.c',
+  'gb-layout.c',
+  'gb-measure.c',
+  'gb-order.c',
+  'gb-outline.c',
+  'gb-pivot.c',
+  'gb-runs.c',
+  'gb-search.c',
+  'gb-selection.c',
+  'gb-series.c',
+  'gb-slice.c',
+)

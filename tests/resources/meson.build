@@ -1,0 +1,1 @@
+# Tests of the leak, I/O and .NET tables.
