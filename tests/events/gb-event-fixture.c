@@ -136,3 +136,22 @@ gb_event_log_describe (GbEventLog *log, guint index)
     }
   return g_string_free (g_string_append (text, fits[log->decoded.fit]), FALSE);
 }
+
+void
+gb_event_assert_well_formed (const GbDecodedEvent *event)
+{
+  guint max_depth = 0;
+
+  g_assert_true (event->message == NULL || g_utf8_validate (event->message, -1, NULL));
+  for (guint i = 0; i < event->fields->len; i++)
+    {
+      const GbEventField *field = &g_array_index (event->fields, GbEventField, i);
+      const gboolean has_parts = field->kind == GB_EVENT_FIELD_STRUCT || field->kind == GB_EVENT_FIELD_ARRAY;
+
+      g_assert_cmpuint (field->depth, <=, max_depth);
+      g_assert_true (field->name != NULL ? g_utf8_validate (field->name, -1, NULL) : field->depth > 0);
+      g_assert_true ((field->text != NULL) == (has_parts || field->kind == GB_EVENT_FIELD_TEXT));
+      g_assert_true (field->text == NULL || g_utf8_validate (field->text, -1, NULL));
+      max_depth = field->depth + has_parts;
+    }
+}

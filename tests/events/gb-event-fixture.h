@@ -46,6 +46,9 @@ const GbEventSchema *gb_event_log_decode (GbEventLog *log, guint index);
 /* "event name: a=1; b=[2, 3]", and then " (more)", " (misfit)" or " (no schema)" unless it fits. */
 char *gb_event_log_describe (GbEventLog *log, guint index);
 
+/* What must hold whatever the schema and the payload were. */
+void gb_event_assert_well_formed (const GbDecodedEvent *event);
+
 #define assert_event(log, index, expected) assert_text (gb_event_log_describe (log, index), expected)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbEventLog, gb_event_log_free)

@@ -34,25 +34,6 @@ mutate (GRand *rand, const void *original, gsize *size)
   return data;
 }
 
-static void
-assert_well_formed (const GbDecodedEvent *event)
-{
-  guint max_depth = 0;
-
-  g_assert_true (event->message == NULL || g_utf8_validate (event->message, -1, NULL));
-  for (guint i = 0; i < event->fields->len; i++)
-    {
-      const GbEventField *field = &g_array_index (event->fields, GbEventField, i);
-      const gboolean has_parts = field->kind == GB_EVENT_FIELD_STRUCT || field->kind == GB_EVENT_FIELD_ARRAY;
-
-      g_assert_cmpuint (field->depth, <=, max_depth);
-      g_assert_true (field->name != NULL ? g_utf8_validate (field->name, -1, NULL) : field->depth > 0);
-      g_assert_true ((field->text != NULL) == (has_parts || field->kind == GB_EVENT_FIELD_TEXT));
-      g_assert_true (field->text == NULL || g_utf8_validate (field->text, -1, NULL));
-      max_depth = field->depth + has_parts;
-    }
-}
-
 static GbEventLog *
 write_samples (void)
 {
@@ -104,7 +85,7 @@ test_records (void)
 
               g_assert_true (g_utf8_validate (schema->event_name, -1, NULL));
               decoder->decode (schema, &event.kind, event.payload, event.payload_size, TRUE, &log->decoded);
-              assert_well_formed (&log->decoded);
+              gb_event_assert_well_formed (&log->decoded);
               n_by_fit[log->decoded.fit]++;
             }
           else if (gb_event_kind_carries_schema (&event.kind))
@@ -144,7 +125,7 @@ mutate_file (const char *text, gboolean (*read) (GbSchemaSet *, const char *, gs
           gb_payload_decode (schema->layout, 8, event->payload, event->payload_size, &log->decoded);
           if (schema->about.message != NULL)
             gb_message_format (schema->about.message, kind, &log->decoded);
-          assert_well_formed (&log->decoded);
+          gb_event_assert_well_formed (&log->decoded);
           n_decoded++;
         }
     }

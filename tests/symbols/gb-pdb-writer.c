@@ -116,7 +116,7 @@ write_pages (FILE *file, guint32 page_bytes, guint32 *n_pages, GString *data, GS
 }
 
 void
-gb_pdb_write (const char *name, GbPdbRecipe recipe)
+gb_pdb_write_streams (const char *name, GbPdbRecipe recipe, GString **streams, guint32 n_streams)
 {
   g_autofree char *path = gb_test_write (name, "", 0);
   g_autoptr (GString) header = g_string_new_len ("Microsoft C/C++ MSF 7.00\r\n\032DS\0\0", 32);
@@ -124,18 +124,13 @@ gb_pdb_write (const char *name, GbPdbRecipe recipe)
   g_autoptr (GString) map = g_string_new (NULL);
   g_autoptr (GString) root = g_string_new (NULL);
   FILE *file = fopen (path, "wb");
-  GString *streams[N_STREAMS];
   guint32 page_bytes = recipe.page_bytes != 0 ? recipe.page_bytes : 512;
   guint32 n_pages = 1 + recipe.gap_bytes / page_bytes;
 
-  recipe.age = recipe.age != 0 ? recipe.age : APP_PDB.age;
-  for (gsize i = 0; i < N_STREAMS; i++)
-    streams[i] = g_string_new (NULL);
-  fill_streams (streams, recipe);
-  PUT32 (directory, N_STREAMS);
-  for (gsize i = 0; i < N_STREAMS; i++)
+  PUT32 (directory, n_streams);
+  for (gsize i = 0; i < n_streams; i++)
     PUT32 (directory, streams[i]->len);
-  for (gsize i = 0; i < N_STREAMS; i++)
+  for (gsize i = 0; i < n_streams; i++)
     {
       write_pages (file, page_bytes, &n_pages, streams[i], directory);
       g_string_free (streams[i], TRUE);
@@ -150,6 +145,18 @@ gb_pdb_write (const char *name, GbPdbRecipe recipe)
   g_assert_cmpint (fseeko (file, 0, SEEK_SET), ==, 0);
   g_assert_cmpuint (fwrite (header->str, header->len, 1, file), ==, 1);
   g_assert_cmpint (fclose (file), ==, 0);
+}
+
+void
+gb_pdb_write (const char *name, GbPdbRecipe recipe)
+{
+  GString *streams[N_STREAMS];
+
+  recipe.age = recipe.age != 0 ? recipe.age : APP_PDB.age;
+  for (gsize i = 0; i < N_STREAMS; i++)
+    streams[i] = g_string_new (NULL);
+  fill_streams (streams, recipe);
+  gb_pdb_write_streams (name, recipe, streams, N_STREAMS);
 }
 
 GBytes *

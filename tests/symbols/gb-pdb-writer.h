@@ -24,3 +24,5 @@ typedef struct
 /* At @name in the test's folder. */
 void gb_pdb_write (const char *name, GbPdbRecipe recipe);
 GBytes *gb_pdb_make (GbPdbRecipe recipe);
+/* Any streams, which it frees, in the pages that @recipe asks for. */
+void gb_pdb_write_streams (const char *name, GbPdbRecipe recipe, GString **streams, guint32 n_streams);

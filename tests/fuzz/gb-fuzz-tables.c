@@ -1,0 +1,108 @@
+#include "tests/fuzz/gb-fuzz-tables.h"
+
+#include "model/analysis/gb-system.h"
+#include "model/analysis/gb-table-chain.h"
+#include "model/profile/gb-library.h"
+#include "model/trace/gb-facts.h"
+#include "tests/fuzz/gb-fuzz.h"
+
+#define CHART_WIDTH 16
+/* Formatting is the same for every row, and slow. */
+#define MAX_SHOWN_ROWS 32
+
+void
+gb_fuzz_compute_view (GbTrace *trace, const GbTable *table, const GbPreset *preset, GbRange range)
+{
+  g_autoptr (GbPlan) plan = gb_plan_new (preset, table);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbView) view =
+    gb_view_compute (gb_view_request_new (trace, plan, range, CHART_WIDTH), NULL, NULL, &error);
+
+  g_assert_true ((view == NULL) == (error != NULL));
+}
+
+static void
+read_column (GbSlice *slice, const GbColumn *column)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GString) text = g_string_new (NULL);
+  const gint64 *cells = gb_slice_load (slice, column, NULL, &error);
+  const GbFormat format = gb_format_new (column->type, NULL);
+
+  /* Whatever was in the file, a store that has just been written is whole. */
+  g_assert_no_error (error);
+  for (guint32 row = 0; row < MIN (slice->n_rows, MAX_SHOWN_ROWS); row++)
+    gb_slice_append_value (slice, column, &format, gb_value_from_cell (cells[row]), GB_NOTATION_LOCAL, text);
+  assert_utf8 (text->str);
+}
+
+static void
+describe_rows (GbSlice *slice, const GbFieldRoles *roles)
+{
+  const gint64 *kinds = gb_slice_load (slice, roles->kind, NULL, NULL);
+  const gint64 *bodies = gb_slice_load (slice, roles->body, NULL, NULL);
+
+  for (guint32 row = 0; row < MIN (slice->n_rows, MAX_SHOWN_ROWS); row++)
+    {
+      g_autoptr (GArray) details = gb_details_new ();
+      g_autoptr (GArray) bytes = gb_details_new ();
+      g_autoptr (GError) error = NULL;
+
+      roles->describe (slice->trace, kinds[row], bodies[row], details, bytes, &error);
+      g_assert_no_error (error);
+    }
+}
+
+static void
+read_table (GbTrace *trace, const GbTable *table)
+{
+  static GbLibrary *library;
+  const GbRange range = gb_trace_get_info (trace)->full;
+  g_autofree char *subject =
+    table == &gb_table_wait_chain ? gb_wait_chain_make_subject (-1, range, NULL) : NULL;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbSlice) slice =
+    gb_slice_new (trace, table, range, (GbFilter){ NULL, TRUE, subject }, NULL, &error);
+
+  /* A table that needs a subject may find none. */
+  if (table->subject_help == NULL)
+    g_assert_no_error (error);
+  if (slice == NULL || slice->n_rows == 0)
+    return;
+  for (guint i = 0; i < table->n_columns; i++)
+    read_column (slice, &table->columns[i]);
+  if (table->fields != NULL && table->fields->describe != NULL)
+    describe_rows (slice, table->fields);
+  if (library == NULL)
+    library = gb_library_new ();
+  gb_fuzz_compute_view (trace, table, gb_library_find (library, table, NULL, NULL, NULL),
+                        gb_trace_get_info (trace)->recorded);
+}
+
+gboolean
+gb_fuzz_import (const guint8 *data, gsize size)
+{
+  /* perf.data is read by perf itself. */
+  if (size >= 8 && (memcmp (data, "PERFILE2", 8) == 0 || memcmp (data, "2ELIFREP", 8) == 0))
+    return FALSE;
+
+  g_autofree char *path = gb_test_write ("input", size > 0 ? data : (const guint8 *) "", (gssize) size);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbTrace) trace = gb_import_open (path, &(GbImportOptions){ .rebuild = TRUE }, &error);
+
+  g_assert_true ((trace == NULL) == (error != NULL));
+  if (trace == NULL)
+    return FALSE;
+
+  g_auto (GStrv) facts = gb_trace_list_facts (trace);
+  g_autoptr (GArray) system = gb_system_describe (trace, &error);
+
+  g_assert_no_error (error);
+  for (guint i = 0; facts[i] != NULL; i++)
+    assert_utf8 (facts[i]);
+  for (guint i = 0; i < system->len; i++)
+    assert_utf8 (g_array_index (system, GbDetail, i).text);
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    read_table (trace, *table);
+  return TRUE;
+}

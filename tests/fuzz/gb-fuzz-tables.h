@@ -1,0 +1,9 @@
+/* Reads all that a user could see of a trace. */
+#pragma once
+
+#include "tests/support/gb-fixture.h"
+
+/* Imports @data as a file. If that succeeds, reads every column of every table, and computes a view of each.
+ */
+gboolean gb_fuzz_import (const guint8 *data, gsize size);
+void gb_fuzz_compute_view (GbTrace *trace, const GbTable *table, const GbPreset *preset, GbRange range);
