@@ -212,8 +212,8 @@ read_line (Loader *loader, const char *line)
     }
 }
 
-GbSchemaSet *
-gb_built_in_load (void)
+static gpointer
+load (gpointer unused)
 {
   GResource *resource = gb_schema_get_resource ();
   g_auto (GStrv) names = g_resource_enumerate_children (resource, RESOURCE_FOLDER, 0, NULL);
@@ -233,4 +233,12 @@ gb_built_in_load (void)
           read_line (&loader, lines[j]);
     }
   return loader.set;
+}
+
+const GbSchemaSet *
+gb_built_in_get (void)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return g_once (&once, load, NULL);
 }

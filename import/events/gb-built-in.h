@@ -3,4 +3,5 @@
 
 #include "import/events/gb-schema-set.h"
 
-GbSchemaSet *gb_built_in_load (void);
+/* Read when it is first asked for, and kept for the life of the program. */
+const GbSchemaSet *gb_built_in_get (void);

@@ -7,6 +7,8 @@
 #include "model/profile/gb-element.h"
 
 #define STRING_REFERENCE "$(string."
+/* Any number of events may refer to one task or opcode, so only so much of its texts is looked at. */
+#define MAX_SHARED_BYTES 1024
 
 static const struct
 {
@@ -31,7 +33,7 @@ typedef struct
   const char *name;
   GHashTable *layouts; /* by template id */
   GHashTable *tasks;   /* elements by name */
-  GHashTable *opcodes; /* elements by "task name"; the task is empty for the provider's own */
+  GHashTable *opcodes; /* elements by make_opcode_key() */
 } Manifest;
 
 static const char *
@@ -83,6 +85,8 @@ add_fault (Manifest *manifest, const GbElement *element, const char *format, ...
 {
   va_list arguments;
 
+  if (manifest->faults->len >= GB_MAX_SCHEMA_FAULTS)
+    return;
   va_start (arguments, format);
   g_autofree char *cause = g_strdup_vprintf (format, arguments);
   va_end (arguments);
@@ -92,7 +96,7 @@ add_fault (Manifest *manifest, const GbElement *element, const char *format, ...
 static gboolean
 parse_number (const char *text, guint64 max, guint64 *number)
 {
-  g_autofree char *bare = g_strstrip (g_strdup (text));
+  g_autofree char *bare = g_strstrip (g_strndup (text, strnlen (text, MAX_SHARED_BYTES)));
   const gboolean is_hex = g_ascii_strncasecmp (bare, "0x", 2) == 0;
 
   return g_ascii_string_to_unsigned (bare + (is_hex ? 2 : 0), is_hex ? 16 : 10, 0, max, number, NULL);
@@ -132,8 +136,9 @@ find_message (const Manifest *manifest, const GbElement *element)
     return g_str_has_prefix (message, "$(") ? NULL : gb_schema_set_intern (manifest->set, message);
   message += strlen (STRING_REFERENCE);
 
-  g_autofree char *id = g_strndup (message, strcspn (message, ")"));
+  g_autofree char *id = g_strndup (message, strnlen (message, MAX_SHARED_BYTES));
 
+  id[strcspn (id, ")")] = '\0';
   return gb_schema_set_intern (manifest->set, g_hash_table_lookup (manifest->strings, id));
 }
 
@@ -248,17 +253,26 @@ read_templates (Manifest *manifest, const GbElement *provider)
         g_hash_table_insert (manifest->layouts, (gpointer) id,
                              (gpointer) gb_schema_set_add_layout (manifest->set, fields));
       else
-        add_fault (manifest, templates->pdata[i], _ ("the template “%s” has too many fields or levels"), id);
+        add_fault (manifest, templates->pdata[i],
+                   _ ("the template “%s” has too many fields or levels: the limits are %d and %d"), id,
+                   GB_MAX_FIELDS, GB_MAX_FIELD_DEPTH);
     }
 }
 
+/* @task is NULL for the provider's own opcodes. */
+static char *
+make_opcode_key (const GbElement *task, const char *name)
+{
+  return g_strdup_printf ("%p %s", (const void *) task, name);
+}
+
 static void
-index_opcodes (Manifest *manifest, const GbElement *parent, const char *task)
+index_opcodes (Manifest *manifest, const GbElement *parent, const GbElement *task)
 {
   g_autoptr (GPtrArray) opcodes = collect (parent, "opcode");
 
   for (guint i = 0; i < opcodes->len; i++)
-    g_hash_table_insert (manifest->opcodes, g_strjoin (" ", task, get_text (opcodes->pdata[i], "name"), NULL),
+    g_hash_table_insert (manifest->opcodes, make_opcode_key (task, get_text (opcodes->pdata[i], "name")),
                          opcodes->pdata[i]);
 }
 
@@ -269,23 +283,23 @@ index_tasks (Manifest *manifest, const GbElement *provider)
 
   for (guint i = 0; i < provider->children->len; i++)
     if (is_named (provider->children->pdata[i], "opcodes"))
-      index_opcodes (manifest, provider->children->pdata[i], "");
+      index_opcodes (manifest, provider->children->pdata[i], NULL);
   for (guint i = 0; i < tasks->len; i++)
     {
       const char *name = get_text (tasks->pdata[i], "name");
 
       g_hash_table_insert (manifest->tasks, (gpointer) name, tasks->pdata[i]);
-      index_opcodes (manifest, tasks->pdata[i], name);
+      index_opcodes (manifest, tasks->pdata[i], tasks->pdata[i]);
     }
 }
 
 static const GbElement *
-find_opcode (const Manifest *manifest, const char *task, const char *name)
+find_opcode (const Manifest *manifest, const GbElement *task, const char *name)
 {
-  g_autofree char *key = g_strjoin (" ", task, name, NULL);
+  g_autofree char *key = make_opcode_key (task, name);
   const GbElement *own = g_hash_table_lookup (manifest->opcodes, key);
 
-  return own != NULL ? own : g_hash_table_lookup (manifest->opcodes, key + strlen (task));
+  return own != NULL || task == NULL ? own : find_opcode (manifest, NULL, name);
 }
 
 static void
@@ -297,7 +311,8 @@ read_event (Manifest *manifest, const GbElement *event)
   const char *version_text = get_text (event, "version");
   const GbFieldLayout *layout = g_hash_table_lookup (manifest->layouts, template_id);
   const GbElement *task = g_hash_table_lookup (manifest->tasks, task_name);
-  const GbElement *opcode = find_opcode (manifest, task_name, opcode_name);
+  const GbElement *opcode = find_opcode (manifest, task, opcode_name);
+  const char *class_text = get_text (task, "eventGUID");
   guint64 id, number, version = 0;
   GbGuid class_guid;
 
@@ -327,7 +342,8 @@ read_event (Manifest *manifest, const GbElement *event)
   gb_schema_set_add (manifest->set, &(GbSchemaKey){ manifest->guid, GB_EVENT_MANIFESTED, id, version },
                      &names, layout);
   /* The same event under a classic header. */
-  if (gb_guid_parse (get_text (task, "eventGUID"), &class_guid) && !gb_guid_is_zero (&class_guid))
+  if (strnlen (class_text, MAX_SHARED_BYTES) < MAX_SHARED_BYTES && gb_guid_parse (class_text, &class_guid) &&
+      !gb_guid_is_zero (&class_guid))
     gb_schema_set_add (manifest->set, &(GbSchemaKey){ class_guid, GB_EVENT_CLASSIC, names.opcode, version },
                        &names, layout);
 }

@@ -118,6 +118,17 @@ append_real (GString *out, double value, const Style *style)
   g_string_append (out, g_ascii_formatd (text, sizeof text, format, value));
 }
 
+/* It must not look at the rest, which costs time that the limit on the message does not bound. */
+static void
+append_start (GString *out, const char *text, gint n_characters)
+{
+  const char *end = text;
+
+  for (gint i = 0; i < n_characters && *end != '\0'; i++)
+    end = g_utf8_next_char (end);
+  g_string_append_len (out, text, end - text);
+}
+
 static void
 append_field (GString *out, const GbEventField *field, const Style *style)
 {
@@ -132,12 +143,10 @@ append_field (GString *out, const GbEventField *field, const Style *style)
   else if (field->text == NULL && field->kind != GB_EVENT_FIELD_REAL &&
            strchr ("diouxX", style->conversion) != NULL)
     digits = append_integer (out, field, style);
+  else if (field->text != NULL && style->precision >= 0)
+    append_start (out, field->text, style->precision);
   else
-    {
-      gb_event_field_append (field, out);
-      if (field->text != NULL && style->precision >= 0 && g_utf8_strlen (field->text, -1) > style->precision)
-        g_string_truncate (out, g_utf8_offset_to_pointer (out->str + start, style->precision) - out->str);
-    }
+    gb_event_field_append (field, out);
 
   const glong missing = style->width > 0 ? style->width - g_utf8_strlen (out->str + start, -1) : 0;
 

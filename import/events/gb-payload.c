@@ -3,9 +3,11 @@
 #include "import/etl/gb-cursor.h"
 #include "import/events/gb-value-text.h"
 
-/* The payload bounds neither: an empty item costs no bytes, and a mapped byte may have a long name. */
+/* The payload bounds neither: an empty item costs no bytes, and a mapped byte may have a long name. Small
+ * events get less, as a trace has room for millions of them. */
 #define MAX_VALUES 131072
-#define MAX_TEXT_BYTES ((gsize) 16 * 1024 * 1024)
+#define VALUES_PER_BYTE (2 * (gsize) GB_MAX_FIELD_DEPTH)
+#define TEXT_BYTES_PER_VALUE 128
 /* Of the one-line text of a struct or an array. */
 #define MAX_SUMMARY_BYTES 1024
 
@@ -16,8 +18,16 @@ typedef struct
   GbCursor rest;
   GbDecodedEvent *event;
   gsize text_bytes;
+  gsize max_values;
   guint32 *extents; /* the latest value of each field, for the counts and lengths that name it */
 } Reader;
+
+static gboolean
+is_full (const Reader *reader)
+{
+  return reader->event->fields->len >= reader->max_values ||
+         reader->text_bytes > reader->max_values * TEXT_BYTES_PER_VALUE;
+}
 
 static const char *
 keep_scratch (Reader *reader)
@@ -301,7 +311,7 @@ read_item (Reader *reader, guint index, const char *name, guint depth)
   const guint position = reader->event->fields->len;
   GbEventField value = { .name = name, .depth = depth };
 
-  if (position >= MAX_VALUES || reader->text_bytes > MAX_TEXT_BYTES)
+  if (is_full (reader))
     return FALSE;
   if (field->type != GB_WIRE_STRUCT)
     {
@@ -339,7 +349,7 @@ read_array (Reader *reader, guint index, guint depth)
   const guint position = reader->event->fields->len;
   GbEventField value = { .name = field->name, .depth = depth };
 
-  if (position >= MAX_VALUES)
+  if (is_full (reader))
     return FALSE;
   if (as_text.type != GB_WIRE_NOTHING)
     return read_scalar (reader, &as_text, &value);
@@ -389,7 +399,12 @@ gb_payload_decode (const GbFieldLayout *layout, guint pointer_size, const guint8
 
   guint32 extents[GB_MAX_FIELDS];
   Reader reader = {
-    layout->fields, pointer_size, { size > 0 ? payload : (const guint8 *) "", size }, event, 0, extents
+    layout->fields,
+    pointer_size,
+    { size > 0 ? payload : (const guint8 *) "", size },
+    event,
+    .max_values = MIN (2 * (gsize) GB_MAX_FIELDS + VALUES_PER_BYTE * size, MAX_VALUES),
+    .extents = extents,
   };
 
   memset (extents, 0, layout->n_fields * sizeof *extents);

@@ -6,7 +6,6 @@
 
 #define MAX_FILE_MIB 64
 #define MAX_FOLDER_DEPTH 8
-#define MAX_NOTES_PER_FILE 10
 
 static gboolean
 read_file (GbSchemaSet *set, const GbSchemaFormat *format, const char *path, GPtrArray *notes, GError **error)
@@ -36,7 +35,7 @@ read_file (GbSchemaSet *set, const GbSchemaFormat *format, const char *path, GPt
       g_prefix_error (error, "%s: ", name);
       return FALSE;
     }
-  for (guint i = 0; i < MIN (faults->len, MAX_NOTES_PER_FILE); i++)
+  for (guint i = 0; i < faults->len; i++)
     g_ptr_array_add (notes, g_strconcat (name, ": ", faults->pdata[i], NULL));
   return TRUE;
 }

@@ -5,6 +5,8 @@
 #include "model/trace/gb-event.h"
 
 #define GB_MAX_ALTERNATIVES 4
+/* That are told of one file. */
+#define GB_MAX_SCHEMA_FAULTS 10
 
 /* Many events share one. */
 typedef struct

@@ -42,9 +42,15 @@ struct GbSchemas
   GPtrArray *notes;
 
   GMutex lock;
-  GbSchemaSet *sets[GB_SCHEMA_MISSING]; /* the built-in one is NULL until it is needed */
-  GHashTable *found;                    /* Found by GbEventKind */
+  GbSchemaSet *sets[GB_SCHEMA_BUILT_IN];
+  GHashTable *found; /* Found by GbEventKind */
 };
+
+static const GbSchemaSet *
+get_set (const GbSchemas *schemas, GbSchemaSource source)
+{
+  return source == GB_SCHEMA_BUILT_IN ? gb_built_in_get () : schemas->sets[source];
+}
 
 static GbSchemaKey
 make_key (const GbEventKind *kind)
@@ -70,7 +76,7 @@ add_candidates (Found *found, const GbSchemaSet *set, const GbSchemaKey *key)
 static void
 look_up (const GbSchemas *schemas, const GbEventKind *kind, Found *found)
 {
-  const GbSchemaSet *built_in = schemas->sets[GB_SCHEMA_BUILT_IN];
+  const GbSchemaSet *built_in = gb_built_in_get ();
   GbSchemaKey key = make_key (kind);
 
   /* Any provider may log these two, so they are built in under the zero GUID. */
@@ -141,21 +147,14 @@ complete_names (GbSchemas *schemas, const GbEventKind *kind, GbEventSchema *abou
     }
   if (about->provider_name == NULL)
     about->provider_name = gb_tracelogging_read_provider (own, kind);
-  for (gsize i = 0; i < G_N_ELEMENTS (schemas->sets) && about->provider_name == NULL; i++)
-    about->provider_name = gb_schema_set_find_provider (schemas->sets[i], &kind->provider);
+  for (GbSchemaSource source = 0; source < GB_SCHEMA_MISSING && about->provider_name == NULL; source++)
+    about->provider_name = gb_schema_set_find_provider (get_set (schemas, source), &kind->provider);
   if (about->opcode_name == NULL && kind->style != GB_EVENT_WPP)
     about->opcode_name = gb_opcode_get_name (kind->opcode);
   if (kind->style == GB_EVENT_STRING)
     about->message = "%1";
   if (about->event_name == NULL)
     about->event_name = gb_schema_set_take (own, make_event_name (about, kind));
-}
-
-static void
-need_built_in (GbSchemas *schemas)
-{
-  if (schemas->sets[GB_SCHEMA_BUILT_IN] == NULL)
-    schemas->sets[GB_SCHEMA_BUILT_IN] = gb_built_in_load ();
 }
 
 static const GbEventSchema *
@@ -165,7 +164,6 @@ find_locked (GbSchemas *schemas, const GbEventKind *kind)
 
   if (found != NULL)
     return &found->about;
-  need_built_in (schemas);
   found = g_new0 (Found, 1);
   found->about.source = GB_SCHEMA_MISSING;
   if (kind->style == GB_EVENT_TRACELOGGING)
@@ -273,14 +271,13 @@ list (GbEventDecoder *decoder, const GbGuid *provider)
   g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (GbSchemaKey));
   GPtrArray *listed = g_ptr_array_new ();
 
-  need_built_in (schemas);
   for (GbSchemaSource source = 0; source < GB_SCHEMA_MISSING; source++)
     {
-      gb_schema_set_list (schemas->sets[source], provider, g_array_set_size (keys, 0));
+      gb_schema_set_list (get_set (schemas, source), provider, g_array_set_size (keys, 0));
       for (guint i = 0; i < keys->len; i++)
         {
           const GbSchemaKey *key = &g_array_index (keys, GbSchemaKey, i);
-          const GbEventKind kind = make_kind (key, gb_schema_set_find (schemas->sets[source], key));
+          const GbEventKind kind = make_kind (key, gb_schema_set_find (get_set (schemas, source), key));
           const GbEventSchema *schema = find_locked (schemas, &kind);
 
           /* Otherwise a better source has listed it. */

@@ -21,6 +21,7 @@
 #define BLANKS " \t"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define MAX_FORMAT_BYTES 8192
+#define MAX_LABELS 65536
 
 static const struct
 {
@@ -60,8 +61,9 @@ typedef struct
 {
   GbSchemaSet *set;
   GPtrArray *faults;
-  char **lines; /* with no space at either end */
-  guint line;
+  char *rest; /* the lines that are not yet read; NULL after the last */
+  char line_end;
+  guint line; /* of the one last read */
   gboolean has_guid;
   GbGuid guid;
   const char *module;
@@ -72,7 +74,30 @@ typedef struct
 static void
 add_fault (Tmf *tmf, const char *cause)
 {
-  g_ptr_array_add (tmf->faults, g_strdup_printf (_ ("line %d: %s"), (int) tmf->line + 1, cause));
+  if (tmf->faults->len < GB_MAX_SCHEMA_FAULTS)
+    g_ptr_array_add (tmf->faults, g_strdup_printf (_ ("line %d: %s"), (int) tmf->line, cause));
+}
+
+/* Steps over the space that starts the next line, and returns the character after it. */
+static char
+peek_line (Tmf *tmf)
+{
+  while (*tmf->rest != tmf->line_end && g_ascii_isspace (*tmf->rest))
+    tmf->rest++;
+  return *tmf->rest;
+}
+
+/* With no space at either end. */
+static const char *
+take_line (Tmf *tmf)
+{
+  char *line = tmf->rest;
+
+  tmf->rest = strchr (line, tmf->line_end);
+  if (tmf->rest != NULL)
+    *tmf->rest++ = '\0';
+  tmf->line++;
+  return g_strstrip (line);
 }
 
 static char *
@@ -100,9 +125,10 @@ find_setting (Tmf *tmf, const char *comment, const char *key)
 static const char *
 next_in_block (Tmf *tmf)
 {
-  for (const char *line; (line = tmf->lines[tmf->line + 1]) != NULL && *line != '#';)
+  while (tmf->rest != NULL && peek_line (tmf) != '#')
     {
-      tmf->line++;
+      const char *line = take_line (tmf);
+
       if (strcmp (line, "}") == 0)
         break;
       if (*line != '\0' && strcmp (line, "{") != 0 && !g_str_has_prefix (line, "//"))
@@ -124,6 +150,8 @@ static void
 read_enum (Tmf *tmf, const char *rest)
 {
   g_autofree char *name = take_word (&rest);
+  GbValueMap *values = get_enum (tmf, name, FALSE);
+  GbValueMap *flags = get_enum (tmf, name, TRUE);
 
   for (const char *line; (line = next_in_block (tmf)) != NULL;)
     {
@@ -135,8 +163,8 @@ read_enum (Tmf *tmf, const char *rest)
       const char *label = gb_schema_set_take (tmf->set, g_strndup (line, comma - line));
       const guint32 value = (guint32) g_ascii_strtoull (comma + 1, NULL, 0);
 
-      gb_value_map_add (get_enum (tmf, name, FALSE), FALSE, value, label);
-      gb_value_map_add (get_enum (tmf, name, TRUE), TRUE, value, label);
+      gb_value_map_add (values, FALSE, value, label);
+      gb_value_map_add (flags, TRUE, value, label);
     }
 }
 
@@ -149,10 +177,10 @@ read_map (Tmf *tmf, const char *name, const char *list)
 
   const gboolean is_bits = g_str_has_prefix (name, "Set");
   g_autofree char *key = g_strjoin (" ", name, list, NULL);
-  g_auto (GStrv) labels = g_strsplit (list, ",", -1);
+  g_auto (GStrv) labels = g_strsplit (list, ",", MAX_LABELS + 1);
   GbValueMap *map = gb_schema_set_get_map (tmf->set, &tmf->guid, key);
 
-  for (guint i = 0; labels[i] != NULL && (!is_bits || i < 32); i++)
+  for (guint i = 0; labels[i] != NULL && i < (is_bits ? 32 : MAX_LABELS); i++)
     gb_value_map_add (map, is_bits, is_bits ? 1U << i : i, gb_schema_set_intern (tmf->set, labels[i]));
   return map;
 }
@@ -242,7 +270,9 @@ complete_format (Tmf *tmf, const char *format, const char *name, const char *com
 
   for (gsize i = 0; i < G_N_ELEMENTS (constants); i++)
     if (constants[i][1] != NULL && text->len + strlen (constants[i][1]) < MAX_FORMAT_BYTES)
-      g_string_replace (text, constants[i][0], constants[i][1], 0);
+      /* Any further ones would lie past the end of what is kept. */
+      g_string_replace (text, constants[i][0], constants[i][1],
+                        MAX_FORMAT_BYTES / MAX (strlen (constants[i][1]), 1));
   return gb_schema_set_intern (tmf->set, text->str);
 }
 
@@ -318,14 +348,11 @@ gboolean
 gb_tmf_read (GbSchemaSet *set, const char *data, gsize size, GPtrArray *faults, GError **error)
 {
   g_autofree char *text = decode (data, size);
-  const char *start = text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
-  g_auto (GStrv) lines = g_strsplit_set (start, strchr (start, '\n') != NULL ? "\n" : "\r", -1);
-  Tmf tmf = { set, faults, lines };
+  char *start = text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
+  Tmf tmf = { set, faults, start, strchr (start, '\n') != NULL ? '\n' : '\r' };
 
-  for (guint i = 0; lines[i] != NULL; i++)
-    g_strstrip (lines[i]);
-  for (; lines[tmf.line] != NULL; tmf.line++)
-    read_line (&tmf, lines[tmf.line]);
+  while (tmf.rest != NULL)
+    read_line (&tmf, take_line (&tmf));
   if (tmf.n_messages == 0)
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
                          _ ("it is not a WPP format file: it has no GUID line followed by a #typev line"));

@@ -18,6 +18,8 @@
 
 #define MAX_INLINE_DEPTH 256
 #define MAX_ID_DIGITS 40
+/* Of a file or an inlined function, which is copied for each offset. A PDB has room for no more. */
+#define MAX_DEFINITION_BYTES 65536
 #define BLANKS " \t"
 
 typedef struct
@@ -46,6 +48,7 @@ typedef struct
   GHashTable *origins;
   guint first_in_function; /* the offsets that the last FUNC holds */
   guint end_in_function;
+  guint64 n_steps;
   gboolean is_malformed;
 } Parser;
 
@@ -138,6 +141,7 @@ read_function (Parser *parser, char *rest)
 
   const char *name = keep_name (parser, rest);
 
+  parser->n_steps += parser->end_in_function - parser->first_in_function;
   for (guint i = parser->first_in_function; i < parser->end_in_function; i++)
     {
       parser->symbols->symbols[i] = (GbSymbol){ .function = name };
@@ -163,7 +167,9 @@ take_range (Parser *parser, const char *address_word, char **rest, guint *end)
 
   *end = gb_symbol_query_find (parser->query, address + take_number (parser, rest, 16));
   *end = MIN (*end, parser->end_in_function);
-  return MAX (first, parser->first_in_function);
+  first = MAX (first, parser->first_in_function);
+  parser->n_steps += MAX (*end, first) - first;
+  return first;
 }
 
 static void
@@ -196,7 +202,7 @@ read_inline (Parser *parser, char *rest)
   if (n_words % 2 == 0)
     take_word (&rest);
   inlined.origin = take_number (parser, &rest, 10);
-  while (*rest != '\0')
+  while (*rest != '\0' && parser->n_steps <= GB_SYMBOL_MAX_STEPS)
     {
       guint end;
 
@@ -217,7 +223,8 @@ read_definition (Parser *parser, GHashTable *table, char *rest)
 {
   guint32 number = take_number (parser, &rest, 10);
 
-  g_hash_table_insert (table, GUINT_TO_POINTER (number), g_strdup (rest));
+  g_hash_table_insert (table, GUINT_TO_POINTER (number),
+                       g_strndup (rest, strnlen (rest, MAX_DEFINITION_BYTES)));
 }
 
 static void
@@ -271,7 +278,7 @@ join_inlined (Parser *parser, GArray *inlined)
   g_autoptr (GString) text = g_string_new (NULL);
 
   g_array_sort (inlined, compare_depths);
-  for (guint i = 0; i < inlined->len; i++)
+  for (guint i = 0; i < inlined->len && text->len < GB_SYMBOL_MAX_CHAIN_BYTES; i++)
     {
       guint32 origin = g_array_index (inlined, Inlined, i).origin;
       char *full_name = g_hash_table_lookup (parser->origins, GUINT_TO_POINTER (origin));
@@ -319,6 +326,8 @@ read_records (Parser *parser, GbLineReader *lines, GError **error)
       if (has_module)
         read_record (parser, line);
       else if (*line != '\0' && !(has_module = check_module (parser->query, line, error)))
+        return FALSE;
+      if (!gb_symbol_check_steps (parser->n_steps, error))
         return FALSE;
       if (parser->is_malformed)
         {

@@ -106,6 +106,13 @@ gb_symbol_refuse (GError **error, const char *reason)
   return FALSE;
 }
 
+gboolean
+gb_symbol_check_steps (guint64 n_steps, GError **error)
+{
+  return n_steps <= GB_SYMBOL_MAX_STEPS ||
+         gb_symbol_refuse (error, _ ("damaged: too many of its records cover the same code"));
+}
+
 const char *
 gb_symbol_keep_text (GbModuleSymbols *symbols, const char *text)
 {

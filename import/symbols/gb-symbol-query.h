@@ -3,6 +3,8 @@
 
 #include "model/trace/gb-symbol.h"
 
+/* A chain of inlined functions ends with the one that passes this. */
+#define GB_SYMBOL_MAX_CHAIN_BYTES 16384
 #define GB_SYMBOL_ERROR (gb_symbol_error_quark ())
 
 /* The messages give the reason alone. The caller knows the place. */
@@ -42,6 +44,11 @@ gboolean gb_symbol_query_check_id (const GbSymbolQuery *query, const char *id, G
 char *gb_symbol_format_id (const guint8 *guid, guint32 age);
 /* Sets GB_SYMBOL_ERROR_DAMAGED, and returns FALSE. */
 gboolean gb_symbol_refuse (GError **error, const char *reason);
+/* Each record of a file is compared with the asked offsets that it covers. Real records seldom overlap, but
+ * each of a hostile file's could cover them all. A reader counts those steps, stops once they are too many,
+ * and ends with the check. */
+#define GB_SYMBOL_MAX_STEPS (G_GUINT64_CONSTANT (1) << 27)
+gboolean gb_symbol_check_steps (guint64 n_steps, GError **error);
 /* A copy of @text as valid UTF-8, which @symbols owns. NULL if there is no text. */
 const char *gb_symbol_keep_text (GbModuleSymbols *symbols, const char *text);
 

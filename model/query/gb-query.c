@@ -6,6 +6,9 @@
 #include "model/base/gb-text.h"
 
 #define MAX_NESTING 200
+#define MAX_TERMS 100000
+/* They are listed in one sentence. */
+#define MAX_MISSING_COLUMNS 1000
 #define SPACES " \t\r\n"
 
 typedef enum
@@ -48,6 +51,7 @@ typedef struct
   const char *text;
   gsize at;
   guint nesting;
+  guint n_terms;
   GbQueryContext *context;
   GError **error;
 } Parser;
@@ -83,6 +87,14 @@ fail (Parser *parser, gsize start, const char *message)
   parser->context->fault = (GbQuerySpan){ start, end - parser->text };
   g_set_error_literal (parser->error, GB_ERROR, GB_ERROR_QUERY, message);
   return NULL;
+}
+
+static gpointer
+fail_at_limit (Parser *parser, char *message)
+{
+  g_autofree char *owned = message;
+
+  return fail (parser, parser->at, owned);
 }
 
 static char
@@ -150,7 +162,10 @@ bind_column (Parser *parser, GbQuery *term, const char *name)
     return TRUE;
   term->column = gb_table_find_column (context->table, name, &unknown);
   if (term->column == NULL && context->missing_columns != NULL)
-    g_ptr_array_add (context->missing_columns, g_strdup (name));
+    {
+      if (context->missing_columns->len < MAX_MISSING_COLUMNS)
+        g_ptr_array_add (context->missing_columns, g_strdup (name));
+    }
   else if (term->column == NULL)
     return fail (parser, term->span.start, unknown->message) != NULL;
   else if (term->column->type == GB_TYPE_PARENT_SHARE)
@@ -194,18 +209,37 @@ parse_value (Parser *parser)
   return *word != '\0' ? g_steal_pointer (&word) : fail (parser, start, _ ("expected a value"));
 }
 
+/* A stretch between two stars need only be found once, at its first place. Trying every later one too takes
+ * the text's length to the power of the number of stars. */
+static void
+append_wildcards (GString *source, const char *value)
+{
+  g_auto (GStrv) stretches = g_strsplit (value, "*", -1);
+
+  for (guint i = 0; stretches[i] != NULL; i++)
+    {
+      g_autofree char *escaped = g_regex_escape_string (stretches[i], -1);
+      g_autoptr (GString) stretch = g_string_new (escaped);
+
+      g_string_replace (stretch, "\\?", ".", 0);
+      if (i > 0 && stretches[i + 1] != NULL)
+        g_string_append_printf (source, "(?>.*?%s)", stretch->str);
+      else
+        g_string_append_printf (source, "%s%s", i > 0 ? ".*" : "", stretch->str);
+    }
+}
+
 static gboolean
 compile_pattern (Parser *parser, GbQuery *term, PatternKind kind, gsize value_start)
 {
   g_autofree char *escaped = g_regex_escape_string (term->value, -1);
-  g_autoptr (GString) source = g_string_new (kind == PATTERN_REGEX ? term->value : escaped);
+  g_autoptr (GString) source = g_string_new (NULL);
   gboolean is_word = kind == PATTERN_WORD || kind == PATTERN_WORD_START;
 
   if (kind == PATTERN_WILDCARDS)
-    {
-      g_string_replace (source, "\\*", ".*", 0);
-      g_string_replace (source, "\\?", ".", 0);
-    }
+    append_wildcards (source, term->value);
+  else
+    g_string_append (source, kind == PATTERN_REGEX ? term->value : escaped);
   g_string_prepend (source, is_word ? "(?<!\\w)(?:" : "\\A(?:");
   g_string_append (source, kind == PATTERN_WORD ? ")(?!\\w)" : is_word ? ")" : ")\\z");
   term->pattern = g_regex_new (source->str, G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
@@ -252,6 +286,8 @@ parse_term (Parser *parser)
   g_autoptr (GbQuery) term = g_new0 (GbQuery, 1);
   PatternKind pattern = PATTERN_NONE;
 
+  if (++parser->n_terms > MAX_TERMS)
+    return fail_at_limit (parser, g_strdup_printf (_ ("a query may have at most %d terms"), MAX_TERMS));
   term->span.start = parser->at;
 
   g_autofree char *name = parse_column_name (parser);
@@ -343,8 +379,9 @@ parse_unary (Parser *parser)
   gsize start = parser->at;
   GbQuery *query;
 
-  if (++parser->nesting > MAX_NESTING)
-    query = fail (parser, start, _ ("the query is nested too deeply"));
+  if (parser->nesting++ > MAX_NESTING)
+    query = fail_at_limit (
+      parser, g_strdup_printf (_ ("the query is nested too deeply: the limit is %d levels"), MAX_NESTING));
   else if (take_keyword (parser, "NOT"))
     query = parse_negation (parser, start);
   else

@@ -26,11 +26,12 @@ fuzz_dep = declare_dependency(
   dependencies: fuzz_needs,
 )
 
-foreach name : ['fuzz-targets']
+foreach name : ['fuzz-targets', 'parser-limits']
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: fuzz_dep),
     protocol: 'tap', env: test_env, timeout: 240)
 endforeach
 
+executable('mutate-traces', 'mutate-traces.c', dependencies: fuzz_dep)
 executable('write-seeds', 'write-seeds.c', dependencies: fuzz_dep)
 
 # Compiled in every build, so that the checks see it; only ./dev fuzz gives it libFuzzer's main().

@@ -48,6 +48,12 @@ put_module (GString *out, GbPdbRecipe recipe)
   PUT16 (out, 30, 0x1132);
   PUT32 (out, 0, 0, 0x10, 0, 0x1000, 0x200);
   PUT16 (out, 1, 1);
+  for (guint i = 0; i < recipe.n_overlapping_procedures; i++)
+    {
+      PUT16 (out, 41, 0x1110);
+      PUT32 (out, 0, 0, 0, G_MAXUINT32, 0, 0, 0, 0);
+      g_string_append_len (out, "\1\0\0all", 7);
+    }
 }
 
 static void
@@ -55,12 +61,15 @@ put_dbi (GString *out, GbPdbRecipe recipe, guint32 module_bytes)
 {
   PUT32 (out, G_MAXUINT32, 19990903, recipe.age);
   PUT16 (out, NO_STREAM, 0, NO_STREAM, 0, RECORDS, 0);
-  PUT32 (out, 68, 0, 44, 0, 0, 0, 22, 0);
+  PUT32 (out, 68 * (1 + recipe.n_repeated_modules), 0, 44, 0, 0, 0, 22, 0);
   PUT16 (out, 0, 0x8664, 0, 0);
 
-  put_zeros (out, 34);
-  PUT16 (out, MODULE);
-  PUT32 (out, module_bytes, 0, 0, 0, 0, 0, 0, 0);
+  for (guint i = 0; i <= recipe.n_repeated_modules; i++)
+    {
+      put_zeros (out, 34);
+      PUT16 (out, MODULE);
+      PUT32 (out, module_bytes, 0, 0, 0, 0, 0, 0, 0);
+    }
 
   PUT16 (out, 2, 2);
   for (guint32 section = 1; section <= 2; section++)

@@ -19,6 +19,8 @@ typedef struct
   gboolean has_omap;     /* the image has 1000 at 5000, 1200 at 4000, and code of no origin at 4800 */
   gboolean has_section_map_only;
   gboolean has_damaged_record;
+  guint n_overlapping_procedures; /* each covers the whole image */
+  guint n_repeated_modules;       /* further ones with the stream of the first */
 } GbPdbRecipe;
 
 /* At @name in the test's folder. */

@@ -4,7 +4,6 @@
 #include "import/symbols/pdb/gb-pdb-private.h"
 
 #define MAX_INLINE_DEPTH 256
-#define MAX_CHAIN_BYTES 16384
 
 typedef enum
 {
@@ -68,7 +67,8 @@ enter (const Site *site, GbPdbTarget *target)
                  symbol->inlined != NULL ? GB_SYMBOL_INLINE_SEPARATOR : "", name != NULL ? name : "?", NULL);
 
   /* Each level keeps a copy of the whole chain, so a long one ends here. */
-  target->inline_depth = strlen (chain) < MAX_CHAIN_BYTES ? target->inline_depth + 1 : MAX_INLINE_DEPTH;
+  target->inline_depth =
+    strlen (chain) < GB_SYMBOL_MAX_CHAIN_BYTES ? target->inline_depth + 1 : MAX_INLINE_DEPTH;
   symbol->inlined = gb_symbol_keep_text (site->pdb->symbols, chain);
   if (site->has_lines)
     {

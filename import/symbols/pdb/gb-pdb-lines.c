@@ -74,6 +74,7 @@ find_line (GbPdb *pdb, const GbPdbLines *lines, GbCursor blocks, guint32 offset,
       guint32 count = gb_cursor_u32 (&blocks);
       GbCursor block = gb_msf_take_part (&blocks, gb_cursor_u32 (&blocks) - BLOCK_HEADER_BYTES);
 
+      pdb->n_steps++;
       if (blocks.overrun || count > block.size / LINE_ENTRY_BYTES)
         return FALSE;
 

@@ -62,6 +62,7 @@ typedef struct
   GbPdbTarget *targets;
   guint n_targets;
   guint32 n_procedures;
+  guint64 n_steps;
   GbMsfWindow names;
   GHashTable *file_names; /* by offset in the names */
   GbPdbTypes *types;
@@ -81,10 +82,11 @@ guint64 gb_pdb_get_address (const GbPdb *pdb, guint16 section, guint32 offset);
 /* The index of the first target that is not below @address. */
 guint gb_pdb_find_target (const GbPdb *pdb, guint64 address);
 
+/* Counts a step if it is. */
 static inline gboolean
-gb_pdb_is_target_below (const GbPdb *pdb, guint index, guint64 end)
+gb_pdb_is_target_below (GbPdb *pdb, guint index, guint64 end)
 {
-  return index < pdb->n_targets && pdb->targets[index].address < end;
+  return index < pdb->n_targets && pdb->targets[index].address < end && ++pdb->n_steps <= GB_SYMBOL_MAX_STEPS;
 }
 
 /* gb-pdb-procedures.c */

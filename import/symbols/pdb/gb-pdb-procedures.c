@@ -190,6 +190,8 @@ gb_pdb_read_procedures (GbPdb *pdb)
   G_GNUC_UNUSED g_autofree guint8 *data =
     gb_msf_load (pdb->msf, GB_PDB_STREAM_DBI, part.offset, part.size, &cursor);
   g_autofree guint8 *is_wanted = g_malloc (MAX_MODULES);
+  /* A module has a stream of its own. If all named one, it would be read thousands of times. */
+  g_autofree guint8 *is_stream_read = g_malloc0 (G_MAXUINT16);
 
   mark_wanted_modules (pdb, is_wanted);
   for (guint i = 0; i < MAX_MODULES && cursor.size > 0; i++)
@@ -199,9 +201,15 @@ gb_pdb_read_procedures (GbPdb *pdb)
       gb_msf_take_text (&cursor); /* the object file */
       gb_msf_take_text (&cursor); /* its library */
       gb_cursor_take (&cursor, MIN ((cursor.size - part.size) % 4, cursor.size));
-      if (header == NULL || cursor.overrun)
+
+      const guint16 stream = header != NULL ? gb_read_u16 (header + 34) : G_MAXUINT16;
+
+      if (header == NULL || cursor.overrun || (stream != G_MAXUINT16 && is_stream_read[stream]))
         pdb->symbols->n_damaged_records++;
-      else if (is_wanted[i] && gb_read_u16 (header + 34) != G_MAXUINT16)
-        read_module (pdb, header);
+      else if (is_wanted[i] && stream != G_MAXUINT16)
+        {
+          is_stream_read[stream] = TRUE;
+          read_module (pdb, header);
+        }
     }
 }

@@ -5,6 +5,10 @@
 
 #define HEADER_BYTES 56
 #define LANDMARK_BYTES 8
+/* As linkers space them. */
+#define LANDMARK_DISTANCE 8192
+/* Room for the longest record after that. */
+#define MAX_WALK_BYTES (128 << 10)
 
 typedef enum
 {
@@ -30,6 +34,7 @@ typedef struct
   guint32 first, end;
   guint8 *landmarks; /* pairs of a number and an offset */
   gsize n_landmarks;
+  gboolean has_own_landmarks;
 } Table;
 
 struct GbPdbTypes
@@ -53,6 +58,35 @@ index_table (Table *table)
   table->landmarks = gb_msf_load (table->window.msf, gb_read_u16 (header + 20), gb_read_u32 (header + 40),
                                   gb_read_u32 (header + 44), &cursor);
   table->n_landmarks = cursor.size / LANDMARK_BYTES;
+}
+
+/* For a file whose landmarks are missing or far apart, where each look-up would read the whole stream. */
+static void
+make_landmarks (Table *table)
+{
+  GArray *pairs = g_array_new (FALSE, FALSE, LANDMARK_BYTES);
+  guint32 number = table->first;
+  guint64 next_landmark = 0;
+  GbMsfRecord record;
+
+  for (guint64 offset = table->header_bytes;; offset = record.next, number++)
+    {
+      const gboolean is_whole = gb_msf_window_read_record (&table->window, offset, &record);
+
+      if (offset >= next_landmark)
+        {
+          const guint32 pair[] = { GUINT32_TO_LE (number), GUINT32_TO_LE (offset - table->header_bytes) };
+
+          g_array_append_vals (pairs, pair, 1);
+          next_landmark = offset + LANDMARK_DISTANCE;
+        }
+      if (!is_whole)
+        break;
+    }
+  g_free (table->landmarks);
+  table->n_landmarks = pairs->len;
+  table->landmarks = (guint8 *) g_array_free (pairs, FALSE);
+  table->has_own_landmarks = TRUE;
 }
 
 static gboolean
@@ -80,10 +114,17 @@ find_record (Table *table, guint32 wanted, GbMsfRecord *record)
           low = middle + 1;
         }
     }
-  for (; gb_msf_window_read_record (&table->window, offset, record); offset = record->next)
-    if (number++ == wanted)
-      return TRUE;
-  return FALSE;
+  for (const guint64 end = offset + MAX_WALK_BYTES; offset < end; offset = record->next)
+    {
+      if (!gb_msf_window_read_record (&table->window, offset, record))
+        return FALSE;
+      if (number++ == wanted)
+        return TRUE;
+    }
+  if (table->has_own_landmarks)
+    return FALSE;
+  make_landmarks (table);
+  return find_record (table, wanted, record);
 }
 
 /* A small number is the 16 bits themselves. Otherwise they give the type of what follows. */

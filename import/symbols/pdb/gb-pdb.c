@@ -92,5 +92,6 @@ gb_pdb_read (const GbFile *file, const GbSymbolQuery *query, GbModuleSymbols *sy
   gb_pdb_read_publics (&pdb);
   gb_pdb_types_free (pdb.types);
   gb_msf_window_clear (&pdb.names);
-  return gb_msf_check (msf, error) && !g_cancellable_set_error_if_cancelled (query->cancellable, error);
+  return gb_msf_check (msf, error) && gb_symbol_check_steps (pdb.n_steps, error) &&
+         !g_cancellable_set_error_if_cancelled (query->cancellable, error);
 }
