@@ -3,6 +3,7 @@ subdir('demo')
 cli_sources = files(
   'cli/gb-census.c',
   'cli/gb-cli.c',
+  'cli/gb-command-check.c',
   'cli/gb-command-demo.c',
   'cli/gb-command-dump.c',
   'cli/gb-command-info.c',
@@ -24,7 +25,7 @@ cli_sources = files(
 )
 
 demo_dep = declare_dependency(
-  link_with: static_library('gb-demo', demo_sources, dependencies: import_dep),
+  link_with: static_library('gb-demo', demo_sources, 'demo/gb-lznt1-encode.c', dependencies: import_dep),
   dependencies: import_dep,
 )
 

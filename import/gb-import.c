@@ -3,8 +3,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#include "import/archive/gb-zipped-trace.h"
-#include "import/etl/gb-etl-reader.h"
+#include "import/etl/gb-etl-recording.h"
 #include "import/gb-event-loader.h"
 #include "import/kernel/gb-kernel.h"
 #include "import/perf/gb-perf.h"
@@ -19,12 +18,9 @@
 typedef struct
 {
   const char *path;
-  const GbFile *file;
+  GbInputs *inputs;
   const char *identity;
   const GbImportOptions *options;
-  gboolean is_perf;
-  GbEtlHeader header;
-  GbTally tally;
 } Import;
 
 static void
@@ -35,20 +31,16 @@ report (const Import *import, double fraction)
 }
 
 static gboolean
-stream_records (Import *import, GbKernel *kernel, GError **error)
+stream_records (const Import *import, GbEtlRecording *recording, GbKernel *kernel, GError **error)
 {
-  g_autoptr (GbEtlReader) reader = gb_etl_reader_new (import->file, &import->header.clock, &import->tally,
-                                                      import->options->cancellable, error);
   GError *failure = NULL;
   GbRecord record;
 
-  if (reader == NULL)
-    return FALSE;
-  for (guint64 count = 1; gb_etl_reader_next (reader, &record, &failure); count++)
+  for (guint64 count = 1; gb_etl_recording_next (recording, &record, &failure); count++)
     {
       gb_kernel_add (kernel, &record);
       if (count % RECORDS_PER_REPORT == 0)
-        report (import, STREAMING_SHARE * gb_etl_reader_get_progress (reader));
+        report (import, STREAMING_SHARE * gb_etl_recording_get_progress (recording));
     }
   if (failure != NULL)
     g_propagate_error (error, failure);
@@ -73,12 +65,42 @@ open_store (const Import *import, const char *store_path, GError **error)
 }
 
 static gboolean
-import_etl (Import *import, const char *folder, GbStoreWriter *writer, GError **error)
+import_etl (const Import *import, const char *folder, GbStoreWriter *writer, GError **error)
 {
-  g_autoptr (GbKernel) kernel =
-    gb_kernel_new (&import->header, &import->tally, writer, folder, import->options->cancellable);
+  GCancellable *cancellable = import->options->cancellable;
+  g_autofree GbTally *tally = g_new0 (GbTally, 1);
+  g_autoptr (GbEtlRecording) recording = gb_etl_recording_new (import->inputs, tally, cancellable, error);
+  g_autoptr (GbKernel) kernel = recording != NULL ? gb_kernel_new (gb_etl_recording_get_header (recording),
+                                                                   tally, writer, folder, cancellable)
+                                                  : NULL;
 
-  return stream_records (import, kernel, error) && gb_kernel_finish (kernel, error);
+  if (kernel == NULL || !stream_records (import, recording, kernel, error))
+    return FALSE;
+  gb_etl_recording_finish (recording, writer);
+  return gb_kernel_finish (kernel, error);
+}
+
+static gboolean
+fill_store (const Import *import, const char *folder, GbStoreWriter *writer, GError **error)
+{
+  if (!gb_inputs_unpack (import->inputs, import->options->cancellable, error))
+    return FALSE;
+
+  const GbInput *first = import->inputs->items->pdata[0];
+  g_autofree char *path = gb_file_get_path (first->file);
+
+  if (import->inputs->items->len > 1 || !gb_perf_recognise (first->file))
+    return import_etl (import, folder, writer, error);
+  if (import->inputs->n_damaged > 0)
+    gb_store_writer_insert (
+      writer, "defect",
+      ((const GbStoreCell[]){ GB_STORE_TEXT (gb_defect_get_name (GB_DEFECT_BAD_ARCHIVE)),
+                              { 1 },
+                              { GB_NULL },
+                              { GB_NULL },
+                              { GB_NULL },
+                              { 0 } }));
+  return gb_perf_import (first->file, path, writer, import->options, error);
 }
 
 static GbTrace *
@@ -89,8 +111,7 @@ build_store (Import *import, const char *folder, const char *store_path, GError 
   if (writer == NULL)
     return NULL;
   report (import, 0);
-  if (!(import->is_perf ? gb_perf_import (import->file, import->path, writer, import->options, error)
-                        : import_etl (import, folder, writer, error)) ||
+  if (!fill_store (import, folder, writer, error) || !gb_inputs_check_unchanged (import->inputs, error) ||
       !gb_store_writer_commit (writer, import->identity, error))
     return NULL;
   report (import, 1);
@@ -140,6 +161,8 @@ open_or_build (Import *import, GError **error)
   if (g_mkdir_with_parents (folder, 0700) != 0 || g_access (folder, W_OK) != 0)
     return build_throwaway_store (import, error);
 
+  /* Before too, as what a killed import left may be what fills the disk. */
+  gb_cache_trim (folder, store_path, GB_CACHE_LIMIT_BYTES);
   trace = build_store (import, folder, store_path, error);
   gb_cache_trim (folder, store_path, GB_CACHE_LIMIT_BYTES);
   return trace;
@@ -149,31 +172,14 @@ GbTrace *
 gb_import_open (const char *path, const GbImportOptions *options, GError **error)
 {
   static const GbImportOptions defaults = { 0 };
-  g_autoptr (GbFile) file = gb_file_open (path, error);
-  g_autofree char *identity = file != NULL ? gb_cache_identify (file, error) : NULL;
-  Import import = { path, file, identity, options != NULL ? options : &defaults };
-  g_autoptr (GbFile) unpacked = NULL;
+  g_autoptr (GbInputs) inputs = gb_inputs_open (path, error);
+  g_autofree char *identity = inputs != NULL ? gb_inputs_identify (inputs, error) : NULL;
+  g_autofree char *name = g_filename_display_name (path);
+  Import import = { path, inputs, identity, options != NULL ? options : &defaults };
+  GbTrace *trace = identity != NULL ? open_or_build (&import, error) : NULL;
 
-  if (identity != NULL && gb_archive_recognize (file) != GB_ARCHIVE_NONE)
-    {
-      /* Unpacking is slow, so the store is tried first. */
-      GbTrace *stored = open_cached (&import);
-
-      if (stored != NULL)
-        return stored;
-      import.file = unpacked = gb_zipped_trace_unpack (file, import.options->cancellable, error);
-      if (unpacked == NULL)
-        return NULL;
-    }
-  import.is_perf = identity != NULL && gb_perf_recognise (file);
-  if (identity == NULL ||
-      (!import.is_perf && !gb_etl_header_read (&import.header, import.file, &import.tally, error)))
-    return NULL;
-
-  GbTrace *trace = open_or_build (&import, error);
-
-  gb_etl_header_clear (&import.header);
-  if (trace == NULL && error != NULL && (*error)->domain == GB_ERROR)
-    g_prefix_error (error, "%s: ", gb_file_get_name (file));
+  if (trace == NULL && error != NULL && !g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED) &&
+      !g_str_has_prefix ((*error)->message, name))
+    g_prefix_error (error, "%s: ", name);
   return trace;
 }

@@ -1,19 +1,70 @@
 #include "import/gb-tally.h"
 
 void
+gb_tally_add (GbTally *tally, GbDefect defect)
+{
+  GbDefect *total = &tally->defects[defect.kind];
+  guint *n_places = &tally->n_places[defect.kind];
+  GbDefect *last = *n_places > 0 ? &tally->places[defect.kind][*n_places - 1] : NULL;
+
+  if (defect.count == 0)
+    return;
+  if (total->count == 0)
+    *total = defect;
+  else
+    total->count += defect.count;
+  if (last != NULL && defect.file_offset != GB_NULL && last->file_offset == defect.file_offset &&
+      last->source == defect.source)
+    last->count += defect.count;
+  else if (*n_places < GB_MAX_DEFECT_PLACES)
+    tally->places[defect.kind][(*n_places)++] = defect;
+}
+
+void
+gb_tally_add_unplaced (GbTally *tally, GbDefectKind kind, guint64 count)
+{
+  gb_tally_add (tally, (GbDefect){ kind, count, GB_NULL, GB_NULL, GB_NULL });
+}
+
+static void
+write_defect (const GbDefect *defect, const char *table, GbStoreWriter *writer)
+{
+  const GbStoreCell cells[] = { GB_STORE_TEXT (gb_defect_get_name (defect->kind)),
+                                { (gint64) defect->count },
+                                { defect->file_offset },
+                                { defect->cpu },
+                                { defect->time_ns },
+                                { defect->source } };
+
+  gb_store_writer_insert (writer, table, cells);
+}
+
+void
+gb_loss_write (const GbLoss *loss, GbStoreWriter *writer)
+{
+  const GbStoreCell cells[] = { GB_STORE_TEXT (gb_defect_get_name (loss->cause)),
+                                { loss->source },
+                                { loss->cpu },
+                                { loss->range.start_ns },
+                                { loss->range.end_ns } };
+
+  gb_store_writer_insert (writer, "loss", cells);
+}
+
+void
 gb_tally_write (const GbTally *tally, GbStoreWriter *writer)
 {
   for (GbDefectKind kind = 0; kind < GB_N_DEFECT_KINDS; kind++)
     {
-      const GbDefect *defect = &tally->defects[kind];
-      const GbStoreCell cells[] = { GB_STORE_TEXT (gb_defect_get_name (kind)),
-                                    { (gint64) defect->count },
-                                    { defect->file_offset },
-                                    { defect->cpu },
-                                    { defect->time_ns },
-                                    { defect->source } };
-
-      if (defect->count > 0)
-        gb_store_writer_insert (writer, "defect", cells);
+      if (tally->defects[kind].count > 0)
+        write_defect (&tally->defects[kind], "defect", writer);
+      for (const GbDefect *place = tally->places[kind]; place < tally->places[kind] + tally->n_places[kind];
+           place++)
+        {
+          write_defect (place, "defect_place", writer);
+          /* perf only tells when it could write again. */
+          if (kind == GB_DEFECT_LOST_PERF_EVENTS && place->time_ns != GB_NULL)
+            gb_loss_write (&(GbLoss){ kind, 0, place->cpu, { place->time_ns, place->time_ns } }, writer);
+        }
     }
 }

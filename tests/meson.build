@@ -35,6 +35,7 @@ endif
 foreach path : [
   'import/test-etl',
   'import/test-lifetimes',
+  'import/test-salvage',
   'import/test-stacks',
   'import/test-switches',
   'model/test-chain',
@@ -55,7 +56,7 @@ foreach path : [
   'app/test-real-files',
 ]
   name = path.split('/test-')[1]
-  test(name, executable('test-' + name, path + '.c', dependencies: support_dep),
+  test(name, executable('test-' + name, path + '.c', dependencies: [support_dep, dependency('gmodule-2.0', include_type: 'system')]),
     protocol: 'tap', env: test_env, depends: [goldbar, goldbar_cli], timeout: 120)
 endforeach
 

@@ -34,6 +34,7 @@ widget_sources = files(
   'gb-graph-export.c',
   'gb-graph-panel.c',
   'gb-grip.c',
+  'gb-health-window.c',
   'gb-preset-button.c',
   'gb-query-entry.c',
   'gb-range-button.c',

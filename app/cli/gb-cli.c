@@ -13,6 +13,8 @@
 #include "model/base/gb-platform.h"
 #include "model/base/gb-text.h"
 
+static GbExitStatus status_when_done = GB_EXIT_DONE;
+
 static void
 print_utf8 (const char *text)
 {
@@ -22,6 +24,7 @@ print_utf8 (const char *text)
 void
 gb_cli_set_up_locale (void)
 {
+  gb_platform_survive_size_limit ();
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, GB_LOCALE_DIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
@@ -101,9 +104,11 @@ take_operand (const GbCommand *command, char **rest, const GPtrArray *option_nam
     g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s needs %s; see “goldbar-cli %s --help”"),
                  command->name, command->operand, command->name);
   else
-    g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
-                 _ ("%s takes one %s, but “%s” is a second; a name with spaces needs quotes"), command->name,
-                 command->operand, (const char *) operands->pdata[1]);
+    g_set_error (
+      error, GB_ERROR, GB_ERROR_USAGE,
+      _ ("%s takes one %s, but “%s” is a second; a name with spaces needs quotes, and the files of "
+         "one recording open together as a folder or a zip"),
+      command->name, command->operand, (const char *) operands->pdata[1]);
   return NULL;
 }
 
@@ -274,6 +279,12 @@ gb_cli_complain (const char *message)
   fputs (out->str, stderr);
 }
 
+void
+gb_cli_set_status (GbExitStatus status)
+{
+  status_when_done = status;
+}
+
 GbExitStatus
 gb_cli_finish (const GError *error)
 {
@@ -286,7 +297,7 @@ gb_cli_finish (const GError *error)
                : GB_EXIT_FAILED;
     }
   if (fflush (stdout) == 0 && !ferror (stdout))
-    return GB_EXIT_DONE;
+    return status_when_done;
 
   g_autofree char *message = g_strdup_printf (_ ("cannot write the output: %s"), g_strerror (errno));
 

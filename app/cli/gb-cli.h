@@ -7,7 +7,8 @@ typedef enum
 {
   GB_EXIT_DONE,
   GB_EXIT_FAILED,
-  GB_EXIT_USAGE
+  GB_EXIT_USAGE,
+  GB_EXIT_FOUND, /* done, and found what the command looks for */
 } GbExitStatus;
 
 typedef enum
@@ -28,6 +29,7 @@ typedef struct
 } GbCommand;
 
 extern const GbCommand gb_command_info;
+extern const GbCommand gb_command_check;
 extern const GbCommand gb_command_tables;
 extern const GbCommand gb_command_pivot;
 extern const GbCommand gb_command_why;
@@ -65,5 +67,7 @@ gboolean gb_cli_with_trace (const char *path, GbTraceFunc func, gpointer user_da
 
 /* A line on standard error, safe for a terminal. */
 void gb_cli_complain (const char *message);
+/* The exit status if the command does not fail. */
+void gb_cli_set_status (GbExitStatus status);
 /* Reports @error, or output that could not be written, and returns the exit status. */
 GbExitStatus gb_cli_finish (const GError *error);

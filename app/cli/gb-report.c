@@ -382,7 +382,7 @@ gb_report_damage (const GbTrace *trace)
 {
   if (gb_trace_is_damaged (trace))
     gb_cli_complain (
-      _ ("data was lost or damaged in this trace, so the numbers may be too low; see “goldbar-cli info”"));
+      _ ("data was lost or damaged in this trace, so the numbers may be too low; see “goldbar-cli check”"));
 }
 
 /* If no row has the function or module whose callers or callees were asked for. */

@@ -1,10 +1,12 @@
 #include "app/demo/gb-etl-writer.h"
 
 #include "app/demo/gb-lz77-encode.h"
+#include "app/demo/gb-lznt1-encode.h"
 #include "import/etl/gb-etl-header.h"
 
 #define BUFFER_HEADER_BYTES 0x48
 #define END_TIME_OFFSET (BUFFER_HEADER_BYTES + 32 + 0x10)
+#define BUFFER_COUNT_OFFSET (BUFFER_HEADER_BYTES + 32 + 0x24)
 #define START_FILETIME G_GINT64_CONSTANT (133643088000000000)
 #define UPTIME_S 5000
 #define CPU_MHZ 2995
@@ -85,13 +87,14 @@ gb_etl_writer_get_pointer_size (const GbEtlWriter *writer)
 gint64
 gb_etl_writer_to_ticks (const GbEtlWriter *writer, gint64 time_ns)
 {
+  time_ns += writer->options.delay_ns;
   if (writer->options.clock == GB_WRITER_CLOCK_SYSTEM_TIME)
     return START_FILETIME + time_ns / 100;
 
   gint64 hz = writer->options.clock == GB_WRITER_CLOCK_CYCLES ? CPU_MHZ * G_GINT64_CONSTANT (1000000)
                                                               : writer->options.counter_hz;
 
-  return UPTIME_S * hz + (gint64) ((GbInt128) time_ns * hz / GB_NS_PER_S);
+  return (UPTIME_S - writer->options.reboot_s) * hz + (gint64) ((GbInt128) time_ns * hz / GB_NS_PER_S);
 }
 
 void
@@ -105,7 +108,7 @@ gb_etl_writer_flush (GbEtlWriter *writer, guint32 cpu)
     return;
   extend (writer->file, BUFFER_HEADER_BYTES, 0);
   if (compress)
-    gb_lz77_encode (records->data, records->len, writer->file);
+    (writer->options.lznt1 ? gb_lznt1_encode : gb_lz77_encode) (records->data, records->len, writer->file);
   else
     {
       g_byte_array_append (writer->file, records->data, records->len);
@@ -222,9 +225,9 @@ write_trace_header (GbEtlWriter *writer)
   gb_etl_store (fixed + 0x34, CPU_MHZ, 4);
   gb_etl_writer_put_zeros (writer, 2 * writer->pointer_size);
   put_time_zone (writer);
-  gb_etl_writer_put (writer, START_FILETIME - UPTIME_S * GB_NS_PER_S / 100, 8);
+  gb_etl_writer_put (writer, START_FILETIME - (UPTIME_S - options->reboot_s) * GB_NS_PER_S / 100, 8);
   gb_etl_writer_put (writer, options->counter_hz, 8);
-  gb_etl_writer_put (writer, START_FILETIME, 8);
+  gb_etl_writer_put (writer, START_FILETIME + options->delay_ns / 100, 8);
   gb_etl_writer_put (writer, options->clock, 8);
   gb_etl_writer_put_utf16 (writer, GB_ETL_SIMULATED_SESSION);
   gb_etl_writer_put_utf16 (writer, "");
@@ -280,6 +283,8 @@ gb_etl_writer_finish (GbEtlWriter *writer, gint64 stated_end_ns)
   for (guint32 cpu = 0; cpu < writer->options.n_cpus; cpu++)
     gb_etl_writer_flush (writer, cpu);
   gb_etl_store (writer->file->data + END_TIME_OFFSET,
-                stated_end_ns != 0 ? START_FILETIME + stated_end_ns / 100 : 0, 8);
+                stated_end_ns != 0 ? START_FILETIME + (writer->options.delay_ns + stated_end_ns) / 100 : 0,
+                8);
+  gb_etl_store (writer->file->data + BUFFER_COUNT_OFFSET, stated_end_ns != 0 ? writer->n_buffers : 0, 4);
   return g_bytes_new (writer->file->data, writer->file->len);
 }

@@ -23,6 +23,9 @@ typedef struct
   gboolean compressed;
   gboolean is_ring;
   guint32 lost_events;
+  gboolean lznt1;  /* if compressed: in place of plain LZ77 */
+  gint64 delay_ns; /* of its time zero, after the usual one */
+  gint64 reboot_s; /* the machine started this much later than usual */
 } GbWriterOptions;
 
 typedef enum

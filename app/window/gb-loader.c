@@ -1,6 +1,7 @@
 #include "app/window/gb-loader.h"
 
 #include "app/demo/gb-demo.h"
+#include "import/archive/gb-unpack.h"
 #include "import/gb-import.h"
 
 #define PROGRESS_STEPS 1000
@@ -13,6 +14,7 @@ struct GbLoader
   GbLoadedFunc done;
   gpointer user_data;
   GApplication *application;
+  GBytes *packaged;
 };
 
 static void
@@ -24,11 +26,15 @@ note_progress (double fraction, gpointer loader)
 static void
 load (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  const GbLoader *loader = data;
+  GbLoader *loader = data;
   GError *error = NULL;
   g_autofree char *path = loader->path != NULL ? g_strdup (loader->path) : gb_demo_ensure (&error);
   GbTrace *trace = path != NULL ? gb_import_open (path, &loader->options, &error) : NULL;
 
+  g_autoptr (GbFile) file = trace != NULL ? gb_file_open (path, NULL) : NULL;
+
+  if (file != NULL)
+    loader->packaged = gb_unpack_profile (file);
   if (trace != NULL)
     g_task_return_pointer (task, trace, (GDestroyNotify) gb_trace_unref);
   else
@@ -43,9 +49,10 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (GbTrace) trace = g_task_propagate_pointer (G_TASK (result), &error);
 
   if (!g_cancellable_is_cancelled (loader->options.cancellable))
-    loader->done (trace, error, loader->user_data);
+    loader->done (trace, loader->packaged, error, loader->user_data);
   g_application_release (loader->application);
   g_object_unref (loader->options.cancellable);
+  g_clear_pointer (&loader->packaged, g_bytes_unref);
   g_free (loader->path);
   g_free (loader);
 }

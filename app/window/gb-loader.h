@@ -7,8 +7,9 @@
 
 typedef struct GbLoader GbLoader;
 
-/* Exactly one of @trace and @error is set. Not called once the loader has been cancelled. */
-typedef void (*GbLoadedFunc) (GbTrace *trace, const GError *error, gpointer user_data);
+/* Exactly one of @trace and @error is set. Not called once the loader has been cancelled. @packaged is the
+ * profile that came in an archive with the trace, or NULL. */
+typedef void (*GbLoadedFunc) (GbTrace *trace, GBytes *packaged, const GError *error, gpointer user_data);
 
 /* A NULL @path stands for the demo. The loader is gone once @done has been called. */
 GbLoader *gb_loader_start (const char *path, gboolean rebuild, GbLoadedFunc done, gpointer user_data);

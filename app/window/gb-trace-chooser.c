@@ -19,7 +19,8 @@ on_response (GtkFileChooserNative *chooser, int response, gpointer done)
 void
 gb_choose_trace (GtkWindow *window, GbTextFunc done)
 {
-  static const char *const suffixes[] = { "etl", "zip", "7z", "data" };
+  static const char *const suffixes[] = { "etl", "zip", "7z",    "cab",         "gz",
+                                          "tgz", "xz",  "wpapk", "diagsession", "data" };
   GtkFileChooserNative *chooser =
     gtk_file_chooser_native_new (_ ("Open Trace"), window, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
   g_autoptr (GtkFileFilter) traces = g_object_new (GTK_TYPE_FILE_FILTER, "name", _ ("Traces"), NULL);

@@ -9,6 +9,7 @@
 #include "model/base/gb-text.h"
 #include "model/trace/gb-facts.h"
 #include "widgets/gb-dialogs.h"
+#include "widgets/gb-health-window.h"
 
 #define SETTINGS_GROUP "Window"
 #define PROGRESS_INTERVAL_MS 80
@@ -31,6 +32,7 @@ struct _GbWindow
   GtkWidget *history_buttons;
   GtkWidget *trace_buttons;
   GtkWidget *simulated_badge;
+  GtkWidget *damage_button;
   AdwBin *symbol_button;
   GtkMenuButton *profiles_button;
   GtkMenuButton *window_button;
@@ -98,6 +100,7 @@ describe_trace (GbWindow *self, const GbTrace *trace)
   adw_window_title_set_subtitle (self->title, summary);
   gtk_window_set_title (GTK_WINDOW (self), name);
   gtk_widget_set_visible (self->simulated_badge, info->simulated);
+  gtk_widget_set_visible (self->damage_button, gb_trace_is_damaged (trace));
   while (gtk_grid_get_child_at (self->facts, 0, 0) != NULL)
     gtk_grid_remove_row (self->facts, 0);
   for (int i = 0; facts[i] != NULL; i++)
@@ -110,7 +113,7 @@ describe_trace (GbWindow *self, const GbTrace *trace)
 }
 
 static void
-show_trace (GbWindow *self, GbTrace *trace)
+show_trace (GbWindow *self, GbTrace *trace, GBytes *packaged)
 {
   g_autoptr (GbWorkspace) workspace = gb_workspace_new (trace);
   g_autoptr (GPtrArray) profiles = g_steal_pointer (&self->profiles);
@@ -122,25 +125,24 @@ show_trace (GbWindow *self, GbTrace *trace)
       gb_workspace_view_save_panes (self->view, settings);
       gb_settings_save (settings);
     }
+  gb_workspace_set_packaged_profile (workspace, packaged);
   gb_workspace_start (workspace, profiles);
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
   self->view = gb_workspace_view_new (workspace, G_ACTION_MAP (self));
   adw_bin_set_child (self->trace_page, GTK_WIDGET (self->view));
   adw_bin_set_child (self->symbol_button, gb_workspace_view_make_symbol_button (self->view));
   describe_trace (self, trace);
-  if (gb_trace_is_damaged (trace))
-    gb_tell (self->pages, _ ("Data was lost or damaged in this trace; see the Diagnostic Console"), NULL);
 }
 
 static void
-on_loaded (GbTrace *trace, const GError *error, gpointer user_data)
+on_loaded (GbTrace *trace, GBytes *packaged, const GError *error, gpointer user_data)
 {
   GbWindow *self = user_data;
 
   self->loader = NULL;
   if (trace != NULL)
     {
-      show_trace (self, trace);
+      show_trace (self, trace, packaged);
       gb_settings_add_recent (gb_trace_get_path (trace));
       show_recent (self);
     }
@@ -207,6 +209,19 @@ on_open (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   gb_choose_trace (self, g_str_equal (g_action_get_name (G_ACTION (action)), "open") ? open_here
                                                                                      : open_in_new_window);
+}
+
+static void
+on_open_folder (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gb_ask_for_folder (self, _ ("Open the Files of One Recording"), open_here);
+}
+
+static void
+on_health (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  if (gb_window_get_workspace (self) != NULL)
+    gb_health_window_present (self, gb_window_get_workspace (self));
 }
 
 static void
@@ -333,6 +348,7 @@ gb_window_class_init (GbWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, GbWindow, history_buttons);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, trace_buttons);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, simulated_badge);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, damage_button);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, symbol_button);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, profiles_button);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, window_button);
@@ -366,6 +382,8 @@ gb_window_init (GbWindow *self)
     { "open-in-new-window", on_open },
     { "open-path", on_open_path, "ay" },
     { "open-demo", on_open_demo },
+    { "open-folder", on_open_folder },
+    { "health", on_health },
     { "clear-recent", on_clear_recent },
     { "cancel-loading", on_cancel },
     { "rebuild-store", on_rebuild_store },

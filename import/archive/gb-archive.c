@@ -1,5 +1,7 @@
 #include "import/archive/gb-archive.h"
 
+#include "import/archive/gb-members.h"
+#include "import/gb-file-kind.h"
 #include <archive.h>
 #include <archive_entry.h>
 #include <glib/gi18n.h>
@@ -7,9 +9,6 @@
 
 #define BLOCK_BYTES ((gsize) 256 << 10)
 #define MAX_MEMBERS 1000000
-/* Traces shrink 5 to 30 times, but a small one can be nearly all padding. */
-#define MAX_EXPANSION 200
-#define ALWAYS_ALLOWED_BYTES (G_GUINT64_CONSTANT (256) << 20)
 
 typedef struct
 {
@@ -61,47 +60,71 @@ seek (struct archive *archive, void *user_data, la_int64_t offset, int whence)
   return (la_int64_t) reader->position;
 }
 
+gboolean
+gb_members_fail (const GbFile *archive, GIOErrorEnum code, const char *reason, GError **error)
+{
+  g_autofree char *detail = g_utf8_make_valid (reason, -1);
+
+  g_set_error (error, G_IO_ERROR, code, _ ("%s: cannot unpack the archive: %s"), gb_file_get_name (archive),
+               g_strchomp (detail));
+  return FALSE;
+}
+
 static gboolean
 refuse (const Reader *reader, const char *reason, GError **error)
 {
-  g_autofree char *detail = g_utf8_make_valid (reason != NULL ? reason : _ ("it is cut off"), -1);
-
   if (g_cancellable_set_error_if_cancelled (reader->cancellable, error))
     return FALSE;
-  if (reader->read_error != NULL)
-    g_propagate_error (error, g_error_copy (reader->read_error));
-  else
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("%s: cannot unpack the archive: %s"),
-                 gb_file_get_name (reader->file), g_strchomp (detail));
+  if (reader->read_error == NULL)
+    return gb_members_fail (reader->file, G_IO_ERROR_INVALID_DATA,
+                            reason != NULL ? reason : _ ("it is cut off"), error);
+  g_propagate_error (error, g_error_copy (reader->read_error));
   return FALSE;
 }
 
 GbArchiveFormat
 gb_archive_recognize (const GbFile *file)
 {
-  char start[4];
+  GbFileKind kind = gb_file_get_kind (file);
 
-  if (!gb_file_read (file, 0, start, sizeof start, NULL))
-    return GB_ARCHIVE_NONE;
-  if (memcmp (start, "PK\3\4", sizeof start) == 0 || memcmp (start, "PK\5\6", sizeof start) == 0)
-    return GB_ARCHIVE_ZIP;
-  if (memcmp (start, "7z\xbc\xaf", sizeof start) == 0)
-    return GB_ARCHIVE_7Z;
-  return memcmp (start, "MSCF", sizeof start) == 0 ? GB_ARCHIVE_CAB : GB_ARCHIVE_NONE;
+  return kind == GB_FILE_ZIP   ? GB_ARCHIVE_ZIP
+         : kind == GB_FILE_7Z  ? GB_ARCHIVE_7Z
+         : kind == GB_FILE_CAB ? GB_ARCHIVE_CAB
+                               : GB_ARCHIVE_NONE;
+}
+
+static void
+choose_format (struct archive *archive, GbFileKind kind, gboolean ignores_directory)
+{
+  if (kind == GB_FILE_COMPRESSED)
+    {
+      archive_read_support_filter_xz (archive);
+      archive_read_support_filter_bzip2 (archive);
+      archive_read_support_filter_zstd (archive);
+      archive_read_support_format_raw (archive);
+    }
+  else if (kind == GB_FILE_TAR)
+    archive_read_support_format_tar (archive);
+  else if (kind == GB_FILE_7Z)
+    archive_read_support_format_7zip (archive);
+  else if (kind == GB_FILE_CAB)
+    archive_read_support_format_cab (archive);
+  else if (ignores_directory)
+    archive_read_support_format_zip_streamable (archive);
+  /* Only a zip's directory has the size of every member. */
+  else
+    archive_read_support_format_zip_seekable (archive);
 }
 
 static Reader *
-open_reader (const GbFile *file, GCancellable *cancellable, GError **error)
+open_reader (const GbFile *file, gboolean ignores_directory, GCancellable *cancellable, GError **error)
 {
   g_autoptr (Reader) reader = g_new0 (Reader, 1);
 
   reader->file = file;
   reader->cancellable = cancellable;
   reader->archive = archive_read_new ();
-  /* Only a zip's directory has the size of every member. */
-  archive_read_support_format_zip_seekable (reader->archive);
-  archive_read_support_format_7zip (reader->archive);
-  archive_read_support_format_cab (reader->archive);
+  choose_format (reader->archive, gb_file_get_kind (file), ignores_directory);
   archive_read_set_read_callback (reader->archive, read_block);
   archive_read_set_seek_callback (reader->archive, seek);
   archive_read_set_callback_data (reader->archive, reader);
@@ -150,7 +173,7 @@ describe_member (struct archive_entry *entry, guint index)
 GPtrArray *
 gb_archive_list (const GbFile *file, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (Reader) reader = open_reader (file, cancellable, error);
+  g_autoptr (Reader) reader = open_reader (file, FALSE, cancellable, error);
   g_autoptr (GPtrArray) members = g_ptr_array_new_with_free_func (free_member);
   int status;
 
@@ -167,19 +190,84 @@ gb_archive_list (const GbFile *file, GCancellable *cancellable, GError **error)
   return NULL;
 }
 
-guint64
-gb_archive_get_limit_bytes (const GbFile *file)
+static gssize
+read_member (GbMember *member, guint8 *data, gsize size, GError **error)
 {
-  return ALWAYS_ALLOWED_BYTES + MAX_EXPANSION * gb_file_get_size (file);
+  const Reader *reader = member->state;
+
+  if (archive_entry_is_encrypted (reader->entry))
+    return gb_members_fail (reader->file, G_IO_ERROR_PERMISSION_DENIED, _ ("it needs a password"), error) - 1;
+
+  la_ssize_t count = archive_read_data (reader->archive, data, size);
+  const char *reason = count < 0 ? archive_error_string (reader->archive) : NULL;
+
+  /* libarchive has no code for this. */
+  if (reason != NULL && strstr (reason, "Unsupported ZIP compression") != NULL)
+    gb_members_fail (
+      reader->file, G_IO_ERROR_NOT_SUPPORTED,
+      strstr (reason, "deflation-64") != NULL
+        ? _ ("it is compressed with Deflate64, which needs 7z. Install 7-Zip, or unpack it first")
+        : reason,
+      error);
+  else if (count < 0)
+    refuse (reader, reason, error);
+  return MAX (count, -1);
+}
+
+/* Returns libarchive's last status, or ARCHIVE_OK if @func failed. */
+static int
+visit_members (Reader *reader, GbMemberFunc func, gpointer user_data, guint *n_visited, GError **error)
+{
+  GbFileKind kind = gb_file_get_kind (reader->file);
+  int status;
+
+  for (; (status = step (reader)) == ARCHIVE_OK; ++*n_visited)
+    {
+      GbArchiveMember *entry = describe_member (reader->entry, *n_visited);
+      GbMember member = { kind != GB_FILE_COMPRESSED ? entry->name : NULL, entry->size_bytes,
+                          kind == GB_FILE_7Z || kind == GB_FILE_CAB, read_member, reader };
+      gboolean goes_on =
+        *n_visited < MAX_MEMBERS
+          ? archive_entry_filetype (reader->entry) != AE_IFREG || func (&member, user_data, error)
+          : gb_members_fail (reader->file, G_IO_ERROR_TOO_MANY_OPEN_FILES, _ ("it holds too many files"),
+                             error);
+
+      free_member (entry);
+      if (!goes_on)
+        break;
+    }
+  return status;
+}
+
+gboolean
+gb_archive_read_members (const GbFile *archive, GbMemberFunc func, gpointer user_data,
+                         GCancellable *cancellable, GError **error)
+{
+  g_autoptr (Reader) reader = open_reader (archive, FALSE, cancellable, NULL);
+  guint n_visited = 0;
+  int status = reader != NULL ? visit_members (reader, func, user_data, &n_visited, error) : ARCHIVE_FATAL;
+
+  if (status == ARCHIVE_OK || status == ARCHIVE_EOF)
+    return status == ARCHIVE_EOF;
+  if (reader != NULL && archive_read_has_encrypted_entries (reader->archive) > 0)
+    return gb_members_fail (archive, G_IO_ERROR_PERMISSION_DENIED, _ ("it needs a password"), error);
+  if (n_visited > 0)
+    return refuse (reader, archive_error_string (reader->archive), error);
+
+  /* A zip that is cut off has lost its directory, but can still be read from the front. */
+  g_autoptr (Reader) front = open_reader (archive, TRUE, cancellable, error);
+
+  return front != NULL && visit_members (front, func, user_data, &n_visited, error) != ARCHIVE_OK &&
+         refuse (front, _ ("it is cut off or damaged"), error);
 }
 
 static Reader *
 open_reader_at (const GbFile *file, const GbArchiveMember *member, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (Reader) reader = open_reader (file, cancellable, error);
+  g_autoptr (Reader) reader = open_reader (file, FALSE, cancellable, error);
   gboolean is_there = reader != NULL;
 
-  if (is_there && member->size_bytes > gb_archive_get_limit_bytes (file))
+  if (is_there && member->size_bytes > gb_file_get_expansion_limit (file))
     {
       g_autofree char *size = g_format_size (member->size_bytes);
       g_autofree char *reason =

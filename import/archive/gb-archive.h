@@ -25,8 +25,7 @@ GbArchiveFormat gb_archive_recognize (const GbFile *file);
 /* The regular files, as GbArchiveMember. */
 GPtrArray *gb_archive_list (const GbFile *file, GCancellable *cancellable, GError **error);
 
-/* The size past which a member of @file is taken for a decompression bomb. These two refuse such members. */
-guint64 gb_archive_get_limit_bytes (const GbFile *file);
+/* These two refuse a member that is past gb_file_get_expansion_limit(). */
 /* Writes over @path, and removes it on failure. */
 gboolean gb_archive_extract (const GbFile *file, const GbArchiveMember *member, const char *path,
                              GCancellable *cancellable, GError **error);

@@ -1,60 +1,133 @@
 #include "import/etl/gb-etl-buffer.h"
 
-#include "import/etl/gb-lz77.h"
-#include "import/etl/gb-record.h"
 #include "model/base/gb-sort.h"
 
 #define RECORD_ALIGNMENT 8
+/* One record that lies this far from both of its neighbours has a damaged time. */
+#define OUTLIER_S 3600
 
-static void
-read_bytes (GbEtlBuffer *buffer, const GbFile *file)
+static gint64
+get_ticks (const GbEtlBuffer *buffer, guint32 record)
 {
-  const GbEtlSpot *spot = buffer->spot;
-  guint32 size = spot->compressed ? spot->stored_bytes : MIN (spot->stored_bytes, spot->record_bytes);
-  g_autofree guint8 *stored = g_malloc (size + 1);
-
-  if (!gb_file_read (file, spot->offset + GB_ETL_BUFFER_HEADER_BYTES, stored, size, &buffer->error))
-    return;
-  if (!spot->compressed)
-    {
-      buffer->data = g_steal_pointer (&stored);
-      buffer->size = size;
-      return;
-    }
-
-  buffer->data = g_malloc (spot->record_bytes);
-  buffer->size = gb_lz77_decode (stored, size, buffer->data, spot->record_bytes);
-  if (buffer->size != spot->record_bytes && !spot->cut_off)
-    {
-      buffer->defect_counts[GB_DEFECT_BAD_COMPRESSION]++;
-      buffer->size = 0;
-    }
+  return (gint64) (buffer->times[record] ^ gb_sort_key_signed (0));
 }
 
 static void
-find_records (GbEtlBuffer *buffer, const GbClock *clock)
+note_break (GbEtlBuffer *buffer, GbDefectKind cause, gint64 before_ticks)
+{
+  if (buffer->n_breaks++ == 0)
+    buffer->hole = (GbEtlHole){ cause, buffer->spot->offset, buffer->spot->cpu,
+                                buffer->n_records > 0 ? get_ticks (buffer, buffer->n_records - 1) : GB_NULL };
+  buffer->hole.before_ticks = before_ticks;
+}
+
+/* Returns whether all the bytes came out. */
+static gboolean
+decompress (GbEtlBuffer *buffer, const guint8 *stored)
+{
+  const GbEtlSpot *spot = buffer->spot;
+
+  buffer->data = g_malloc (spot->record_bytes + 1);
+  buffer->size =
+    gb_packing_decode (spot->packing, stored, spot->stored_bytes, buffer->data, spot->record_bytes);
+  if (buffer->size == spot->record_bytes || spot->packing != GB_PACKING_LZNT1)
+    return buffer->size == spot->record_bytes;
+  /* The start of plain LZ77 can pass for LZNT1. */
+  if (gb_packing_decode (GB_PACKING_LZ77, stored, spot->stored_bytes, buffer->data, spot->record_bytes) ==
+      spot->record_bytes)
+    buffer->size = spot->record_bytes;
+  else
+    gb_packing_decode (spot->packing, stored, spot->stored_bytes, buffer->data, spot->record_bytes);
+  return buffer->size == spot->record_bytes;
+}
+
+static guint32
+step_over (guint32 offset, const GbRecord *record)
+{
+  return offset + (record->size + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
+}
+
+static gboolean
+is_record_soon_after (const GbEtlBuffer *buffer, const GbClock *clock, guint32 offset, gint64 ticks,
+                      GbRecord *record)
+{
+  return gb_record_parse (buffer->data + offset, buffer->size - offset, record) == GB_RECORD_WHOLE &&
+         record->has_time && gb_clock_accepts (clock, record->ticks) &&
+         (ticks == GB_NULL ||
+          (record->ticks >= ticks && record->ticks - ticks < OUTLIER_S * clock->ticks_per_second));
+}
+
+/* The first record from @offset on that has a fitting time, and after which comes another or the end. */
+static guint32
+find_record (const GbEtlBuffer *buffer, const GbClock *clock, guint32 offset, gint64 ticks, GbRecord *record)
+{
+  for (; offset < buffer->size; offset += RECORD_ALIGNMENT)
+    if (is_record_soon_after (buffer, clock, offset, ticks, record))
+      {
+        guint32 next = step_over (offset, record);
+        GbRecord following;
+
+        if (next >= buffer->size || is_record_soon_after (buffer, clock, next, record->ticks, &following))
+          break;
+      }
+  return offset;
+}
+
+/* Called where no record starts. Returns the offset to go on from. */
+static guint32
+recover (GbEtlBuffer *buffer, const GbClock *clock, guint32 offset, GbRecordStatus status, guint32 *searched)
+{
+  gboolean has_previous = buffer->n_records > 0;
+  /* It may be the size of the record before that is wrong. */
+  guint32 start =
+    MAX (*searched, (has_previous ? buffer->offsets[buffer->n_records - 1] : offset) + RECORD_ALIGNMENT);
+  GbRecord record;
+  /* After damage, whatever a decompressor puts out is made from wrong bytes. */
+  guint32 found =
+    buffer->spot->packing != GB_PACKING_PLAIN
+      ? buffer->size
+      : find_record (buffer, clock, start, has_previous ? get_ticks (buffer, buffer->n_records - 1) : GB_NULL,
+                     &record);
+
+  *searched = found + RECORD_ALIGNMENT;
+  if (found < buffer->size)
+    {
+      buffer->n_records -= has_previous && found < offset;
+      note_break (buffer, GB_DEFECT_BAD_RECORD, record.ticks);
+    }
+  else if (status != GB_RECORD_END && !buffer->spot->is_short)
+    note_break (buffer, GB_DEFECT_BAD_RECORD, GB_NULL);
+  return found;
+}
+
+/* With @is_suspect, the bytes are wrong from some point on, so the first odd time ends them. */
+static void
+find_records (GbEtlBuffer *buffer, const GbClock *clock, gboolean is_suspect)
 {
   gint64 ticks = buffer->spot->first_ticks;
   guint32 capacity = 0;
+  guint32 searched = 0;
 
   for (guint32 offset = 0; offset < buffer->size;)
     {
       GbRecord record;
       GbRecordStatus status = gb_record_parse (buffer->data + offset, buffer->size - offset, &record);
 
+      if (is_suspect && !is_record_soon_after (buffer, clock, offset, ticks, &record))
+        return;
       if (status != GB_RECORD_WHOLE)
         {
-          buffer->defect_counts[GB_DEFECT_BAD_RECORD] += status != GB_RECORD_END && !buffer->spot->cut_off;
-          return;
+          offset = recover (buffer, clock, offset, status, &searched);
+          continue;
         }
       if (record.has_time && !gb_clock_accepts (clock, record.ticks))
-        buffer->defect_counts[GB_DEFECT_BAD_TIME]++;
+        buffer->n_bad_times++;
       else if (record.has_time)
         {
-          buffer->defect_counts[GB_DEFECT_TIME_INVERSION] += record.ticks < ticks && offset > 0;
+          buffer->n_inversions += record.ticks < ticks && buffer->n_records > 0;
+          buffer->longest_pause_ticks = MAX (buffer->longest_pause_ticks, record.ticks - ticks);
           ticks = record.ticks;
         }
-
       if (buffer->n_records == capacity)
         {
           capacity = MAX (1024, capacity * 2);
@@ -63,17 +136,65 @@ find_records (GbEtlBuffer *buffer, const GbClock *clock)
         }
       buffer->times[buffer->n_records] = gb_sort_key_signed (ticks);
       buffer->offsets[buffer->n_records++] = offset;
-      offset += (record.size + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
+      offset = step_over (offset, &record);
+    }
+}
+
+/* One flipped bit would otherwise stretch the trace over years. Merging stamps its own records with time
+ * zero. */
+static void
+pull_in_outliers (GbEtlBuffer *buffer, const GbClock *clock)
+{
+  gint64 far_ticks = OUTLIER_S * clock->ticks_per_second;
+
+  for (guint32 i = 1; i + 1 < buffer->n_records; i++)
+    {
+      gint64 before = get_ticks (buffer, i - 1);
+      gint64 ticks = get_ticks (buffer, i);
+      gint64 after = get_ticks (buffer, i + 1);
+
+      if (before <= after && ticks != clock->zero_ticks &&
+          (before - ticks > far_ticks || ticks - after > far_ticks))
+        {
+          buffer->times[i] = buffer->times[i - 1];
+          buffer->n_bad_times++;
+          buffer->n_inversions -= buffer->n_inversions > 0;
+        }
     }
 }
 
 void
 gb_etl_buffer_load (GbEtlBuffer *buffer, const GbFile *file, const GbClock *clock)
 {
-  read_bytes (buffer, file);
-  find_records (buffer, clock);
-  if (buffer->defect_counts[GB_DEFECT_TIME_INVERSION] > 0)
-    gb_sort_by_key (buffer->times, buffer->offsets, buffer->n_records);
+  const GbEtlSpot *spot = buffer->spot;
+  guint32 size =
+    spot->packing != GB_PACKING_PLAIN ? spot->stored_bytes : MIN (spot->stored_bytes, spot->record_bytes);
+  g_autofree guint8 *stored = g_malloc (size + 1);
+  gboolean is_suspect = FALSE;
+
+  if (!gb_file_read (file, spot->offset + GB_ETL_BUFFER_HEADER_BYTES, stored, size, &buffer->error))
+    return;
+  if (spot->packing == GB_PACKING_PLAIN)
+    {
+      buffer->data = g_steal_pointer (&stored);
+      buffer->size = size;
+    }
+  else
+    is_suspect = !decompress (buffer, stored) && !spot->is_short;
+  find_records (buffer, clock, is_suspect);
+  if (is_suspect)
+    {
+      /* The damage may start inside the last one. */
+      buffer->n_records -= buffer->n_records > 0;
+      note_break (buffer,
+                  spot->packing == GB_PACKING_HUFFMAN ? GB_DEFECT_XPRESS_HUFFMAN : GB_DEFECT_BAD_COMPRESSION,
+                  GB_NULL);
+    }
+  if (buffer->n_inversions > 0)
+    {
+      pull_in_outliers (buffer, clock);
+      gb_sort_by_key (buffer->times, buffer->offsets, buffer->n_records);
+    }
 }
 
 void

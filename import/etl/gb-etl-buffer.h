@@ -1,32 +1,22 @@
-/* One buffer of an .etl file: where it lies, and its records in time order once it is loaded. */
+/* The records of one buffer, in time order. */
 #pragma once
 
 #include "import/etl/gb-etl-header.h"
-
-#define GB_ETL_BUFFER_HEADER_BYTES 0x48
-
-typedef struct
-{
-  guint64 offset;
-  guint32 stored_bytes; /* after the header, as far as the file goes */
-  guint32 record_bytes; /* after the header, decompressed */
-  guint16 cpu;
-  guint8 compressed;
-  guint8 cut_off;
-  gint64 first_ticks;
-} GbEtlSpot;
+#include "import/etl/gb-etl-index.h"
 
 typedef struct
 {
   const GbEtlSpot *spot;
   guint8 *data;
   guint32 size;
-
   guint32 n_records;
   guint64 *times; /* ticks, as sort keys */
   guint32 *offsets;
-
-  guint32 defect_counts[GB_N_DEFECT_KINDS];
+  gint64 longest_pause_ticks;
+  guint32 n_inversions;
+  guint32 n_bad_times;
+  guint32 n_breaks; /* places where the records stop making sense */
+  GbEtlHole hole;   /* from the first of those to the last */
   GError *error;
 } GbEtlBuffer;
 

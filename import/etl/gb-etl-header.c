@@ -1,15 +1,18 @@
 #include "import/etl/gb-etl-header.h"
 
-#include <glib/gi18n.h>
-
 #include "import/etl/gb-etl-buffer.h"
 #include "import/etl/gb-record.h"
-#include "model/base/gb-error.h"
 
 #define FILETIME_PER_S 10000000
 #define FILETIME_AT_UNIX_EPOCH G_GINT64_CONSTANT (116444736000000000)
 #define MODE_CIRCULAR 0x002
 #define MODE_BUFFERING 0x400
+/* No machine's counter lies outside these. */
+#define MIN_RATE 1000
+#define MAX_RATE G_GINT64_CONSTANT (100000000000)
+/* 1981: no counter gets this far. */
+#define MIN_FILETIME G_GINT64_CONSTANT (120000000000000000)
+#define SYSTEM_TIME_NAME "system time"
 #define TIME_ZONE_BYTES 176
 #define MINUTES_PER_DAY G_GINT64_CONSTANT (1440)
 
@@ -75,35 +78,36 @@ read_utc_offset (const guint8 *zone, gint64 unix_ns)
     time_zone, g_time_zone_find_interval (time_zone, G_TIME_TYPE_UNIVERSAL, unix_ns / GB_NS_PER_S));
 }
 
+void
+gb_clock_set_zero (GbClock *clock, gint64 zero_ticks)
+{
+  /* The other half of the limit is for the distance between files. */
+  GbInt128 reach =
+    MIN ((GbInt128) clock->ticks_per_second * (GB_TIME_LIMIT / 2 / GB_NS_PER_S), G_MAXINT64 / 4);
+
+  clock->zero_ticks = zero_ticks;
+  /* No clock reads 0 once Windows runs: such a stamp was never filled in. */
+  clock->min_ticks = (gint64) MAX (zero_ticks - reach, MIN (zero_ticks, 1));
+  clock->max_ticks = (gint64) MIN (zero_ticks + reach, G_MAXINT64);
+}
+
 static void
-set_clock (GbEtlHeader *header, gint64 zero_ticks, guint32 kind, gint64 counter_hz, GbTally *tally)
+set_clock (GbEtlHeader *header, gint64 zero_ticks, guint32 kind, gint64 counter_hz)
 {
   gint64 rate = kind == CLOCK_SYSTEM_TIME ? FILETIME_PER_S
                 : kind == CLOCK_CYCLES    ? (gint64) header->cpu_mhz * 1000000
                                           : counter_hz;
 
-  if (rate <= 0 || kind > CLOCK_CYCLES)
-    {
-      gb_tally_add_unplaced (tally, GB_DEFECT_BAD_CLOCK, 1);
-      rate = FILETIME_PER_S;
-    }
-
-  GbInt128 reach = (GbInt128) rate * (GB_TIME_LIMIT / GB_NS_PER_S);
-
-  header->clock_name = kind == CLOCK_SYSTEM_TIME ? "system time"
+  header->is_rate_assumed = rate < MIN_RATE || rate > MAX_RATE || kind > CLOCK_CYCLES;
+  header->clock_name = kind == CLOCK_SYSTEM_TIME ? SYSTEM_TIME_NAME
                        : kind == CLOCK_CYCLES    ? "cycles"
                                                  : "counter";
-  header->clock = (GbClock){
-    .zero_ticks = zero_ticks,
-    .ticks_per_second = rate,
-    /* No clock reads 0 once Windows runs: such a stamp was never filled in. */
-    .min_ticks = (gint64) MAX (zero_ticks - reach, MIN (zero_ticks, 1)),
-    .max_ticks = (gint64) MIN (zero_ticks + reach, G_MAXINT64),
-  };
+  header->clock.ticks_per_second = header->is_rate_assumed ? FILETIME_PER_S : rate;
+  gb_clock_set_zero (&header->clock, zero_ticks);
 }
 
 static gboolean
-parse (GbEtlHeader *header, const GbRecord *record, GbTally *tally)
+parse (GbEtlHeader *header, const GbRecord *record)
 {
   GbCursor fields = record->payload;
   const guint8 *fixed = gb_cursor_take (&fields, 0x38);
@@ -119,7 +123,11 @@ parse (GbEtlHeader *header, const GbRecord *record, GbTally *tally)
   guint64 start_filetime = gb_read_u64 (times + 16);
 
   header->os_build = gb_read_u32 (fixed + 0x08);
-  header->n_cpus = MIN (gb_read_u32 (fixed + 0x0c), GB_ETL_MAX_CPUS);
+  header->n_cpus = gb_read_u32 (fixed + 0x0c);
+  header->buffer_bytes = gb_read_u32 (fixed);
+  header->n_buffers = gb_read_u32 (fixed + 0x24);
+  header->was_closed = gb_read_u64 (fixed + 0x10) != 0;
+  header->boot_unix_ns = to_ns (gb_read_u64 (times), FILETIME_AT_UNIX_EPOCH, G_MAXINT64);
   header->stated_end_ns = to_ns (gb_read_u64 (fixed + 0x10), start_filetime, GB_TIME_LIMIT);
   header->is_ring = (gb_read_u32 (fixed + 0x20) & (MODE_CIRCULAR | MODE_BUFFERING)) != 0;
   header->pointer_size = gb_read_u32 (fixed + 0x2c);
@@ -129,47 +137,43 @@ parse (GbEtlHeader *header, const GbRecord *record, GbTally *tally)
   header->utc_offset_s = read_utc_offset (zone, header->start_unix_ns);
   header->lost_buffers = gb_read_u32 (times + 28);
   header->session = gb_cursor_utf16 (&fields);
-  set_clock (header, record->ticks, gb_read_u32 (times + 24), (gint64) gb_read_u64 (times + 8), tally);
-
-  gb_tally_add_unplaced (tally, GB_DEFECT_LOST_EVENTS, header->lost_events);
-  gb_tally_add_unplaced (tally, GB_DEFECT_LOST_BUFFERS, header->lost_buffers);
-  gb_tally_add_unplaced (tally, GB_DEFECT_NOT_CLOSED, gb_read_u64 (fixed + 0x10) == 0);
+  set_clock (header, record->ticks, gb_read_u32 (times + 24), (gint64) gb_read_u64 (times + 8));
   return TRUE;
 }
 
-static const char *
-explain_refusal (const guint8 *start, gsize size, GbRecordStatus status)
+GbRecordStatus
+gb_etl_header_parse (GbEtlHeader *header, const guint8 *bytes, gsize size)
 {
-  if (size == 0)
-    return _ ("the file is empty");
-  if (g_str_has_prefix ((const char *) start, "PK\3\4") ||
-      g_str_has_prefix ((const char *) start, "7z\xbc\xaf") ||
-      g_str_has_prefix ((const char *) start, "MSCF") || g_str_has_prefix ((const char *) start, "\x1f\x8b"))
-    return _ ("it is an archive; unpack it and open the .etl file inside");
-  if (status == GB_RECORD_CUT)
-    return _ ("it ends inside its header");
-  return _ ("it does not start with a trace header");
-}
-
-gboolean
-gb_etl_header_read (GbEtlHeader *header, const GbFile *file, GbTally *tally, GError **error)
-{
-  gsize size = MIN (gb_file_get_size (file), GB_ETL_BUFFER_HEADER_BYTES + G_MAXUINT16);
-  g_autofree guint8 *start = g_malloc0 (size + 1);
-  GbRecordStatus status = GB_RECORD_BAD;
   GbRecord record;
 
-  if (!gb_file_read (file, 0, start, size, error))
-    return FALSE;
-  if (size > GB_ETL_BUFFER_HEADER_BYTES)
-    status = gb_record_parse (start + GB_ETL_BUFFER_HEADER_BYTES, size - GB_ETL_BUFFER_HEADER_BYTES, &record);
-  if (status == GB_RECORD_WHOLE && record.group == GB_GROUP_HEADER && record.opcode == 0 &&
-      parse (header, &record, tally))
-    return TRUE;
+  if (size <= GB_ETL_BUFFER_HEADER_BYTES)
+    return GB_RECORD_BAD;
 
-  g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE, _ ("%s is not an ETW trace: %s"),
-               gb_file_get_name (file), explain_refusal (start, size, status));
-  return FALSE;
+  GbRecordStatus status =
+    gb_record_parse (bytes + GB_ETL_BUFFER_HEADER_BYTES, size - GB_ETL_BUFFER_HEADER_BYTES, &record);
+
+  if (record.group != GB_GROUP_HEADER || record.opcode != 0)
+    return GB_RECORD_BAD;
+  return status != GB_RECORD_WHOLE || parse (header, &record) ? status : GB_RECORD_BAD;
+}
+
+void
+gb_etl_header_guess (GbEtlHeader *header, gint64 ticks)
+{
+  *header = (GbEtlHeader){
+    .boot_unix_ns = GB_NULL, .start_unix_ns = GB_NULL, .stated_end_ns = GB_NULL, .session = g_strdup ("")
+  };
+  set_clock (header, ticks, ticks >= MIN_FILETIME ? CLOCK_SYSTEM_TIME : CLOCK_COUNTER, 0);
+}
+
+void
+gb_etl_header_move_zero (GbEtlHeader *header, gint64 zero_ticks)
+{
+  gb_clock_set_zero (&header->clock, zero_ticks);
+  header->stated_end_ns = GB_NULL;
+  header->start_unix_ns = g_str_equal (header->clock_name, SYSTEM_TIME_NAME)
+                            ? to_ns (zero_ticks, FILETIME_AT_UNIX_EPOCH, G_MAXINT64)
+                            : GB_NULL;
 }
 
 void

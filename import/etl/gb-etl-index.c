@@ -1,168 +1,227 @@
+/* Each buffer's size leads to the next. A size is believed if it is the usual one or leads to a likely
+ * buffer; else the bytes that it spans are searched, so that one wrong size costs no other buffer. */
 #include "import/etl/gb-etl-index.h"
 
-#include "import/etl/gb-lz77.h"
-#include "import/etl/gb-record.h"
-#include "model/base/gb-sort.h"
+#include "model/store/gb-chunk.h"
 
-/* Four times the largest buffer that Windows writes. */
-#define MAX_BUFFER_BYTES (64u << 20)
-/* Enough for a buffer's header and its first record's, even if compression made that longer. */
-#define PEEK_BYTES 256
-#define RECORD_HEADER_BYTES 80
 #define SCAN_BYTES ((gsize) 1 << 18)
-
-enum
-{
-  FLAG_EVENTS_LOST = 0x02,
-  FLAG_BUFFER_LOST = 0x04,
-  FLAG_WIDE_CPU = 0x20,
-  FLAG_COMPRESSED = 0x40
-};
+/* The largest buffer that Windows writes, and a little. */
+#define PROBE_BYTES ((guint64) 17 << 20)
 
 typedef struct
 {
   const GbFile *file;
-  const GbClock *clock;
-  GbTally *tally;
+  guint64 file_bytes;
   GCancellable *cancellable;
-  GArray *spots;
+  GbEtlIndex *index;
+  guint32 usual_bytes;
+  gboolean searches_compressed;
+  guint32 n_buffers;
+  guint8 *window;
+  guint64 window_offset;
+  GError *error;
 } Indexer;
 
-static gboolean
-has_sane_sizes (const guint8 *header)
+static void
+clear_indexer (Indexer *indexer)
 {
-  guint32 size = gb_read_u32 (header);
-  guint32 used = gb_read_u32 (header + 0x30);
-
-  if (size < GB_ETL_BUFFER_HEADER_BYTES || size > MAX_BUFFER_BYTES || used < GB_ETL_BUFFER_HEADER_BYTES)
-    return FALSE;
-  return used <= (gb_read_u16 (header + 0x34) & FLAG_COMPRESSED ? MAX_BUFFER_BYTES : size);
+  g_free (indexer->window);
+  g_clear_error (&indexer->error);
 }
 
-/* @header has PEEK_BYTES. */
-static gboolean
-peek_record (const guint8 *header, GbRecord *record)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Indexer, clear_indexer)
+
+/* Bytes past the end of the file, or after a failure, read as zeros. */
+static void
+read_padded (Indexer *indexer, guint64 offset, guint8 *data, gsize size)
 {
-  const guint8 *data = header + GB_ETL_BUFFER_HEADER_BYTES;
-  gsize size = PEEK_BYTES - GB_ETL_BUFFER_HEADER_BYTES;
-  guint8 decoded[RECORD_HEADER_BYTES];
+  gsize available = MIN (size, indexer->file_bytes - MIN (offset, indexer->file_bytes));
 
-  if (gb_read_u16 (header + 0x34) & FLAG_COMPRESSED)
-    {
-      size = gb_lz77_decode (data, size, decoded, sizeof decoded);
-      data = decoded;
-    }
-
-  GbRecordStatus status = gb_record_parse (data, size, record);
-
-  return status == GB_RECORD_WHOLE || status == GB_RECORD_CUT;
-}
-
-/* Bytes past the end of the file read as zeros. */
-static gboolean
-read_padded (const Indexer *indexer, guint64 offset, guint8 *data, gsize size, GError **error)
-{
-  gsize available = MIN (size, gb_file_get_size (indexer->file) - offset);
-
+  if (indexer->error != NULL ||
+      g_cancellable_set_error_if_cancelled (indexer->cancellable, &indexer->error) ||
+      !gb_file_read (indexer->file, offset, data, available, &indexer->error))
+    available = 0;
   memset (data + available, 0, size - available);
-  return !g_cancellable_set_error_if_cancelled (indexer->cancellable, error) &&
-         gb_file_read (indexer->file, offset, data, available, error);
 }
 
-/* Moves *@offset from bytes that are no buffer to the next buffer, or to the end of the file. */
 static gboolean
-skip_damage (const Indexer *indexer, guint64 *offset, GError **error)
+is_followed_by_buffer (Indexer *indexer, guint64 offset, const guint8 *bytes)
 {
-  guint64 file_size = gb_file_get_size (indexer->file);
-  g_autofree guint8 *window = g_malloc (SCAN_BYTES + PEEK_BYTES);
-  GbDefectKind kind =
-    file_size - *offset < GB_ETL_BUFFER_HEADER_BYTES ? GB_DEFECT_CUT_OFF : GB_DEFECT_BAD_BUFFER;
-  GbDefect defect = { kind, 0, (gint64) *offset, GB_NULL, GB_NULL };
+  guint64 next = offset + gb_etl_spot_read_size (bytes);
+  guint8 following[GB_ETL_PEEK_BYTES];
 
-  for (gsize at = SCAN_BYTES; *offset < file_size; (*offset)++, at++)
+  read_padded (indexer, next, following, sizeof following);
+  return next == indexer->file_bytes || gb_etl_spot_is_likely (following);
+}
+
+/* The bytes before any record can pass for the header of a plain buffer, so that takes more evidence. */
+static gboolean
+is_buffer (Indexer *indexer, guint64 offset, const guint8 *bytes)
+{
+  return gb_etl_spot_is_likely (bytes) && (gb_etl_spot_read_size (bytes) == indexer->usual_bytes ||
+                                           gb_etl_spot_read (bytes, 0, 0).packing != GB_PACKING_PLAIN ||
+                                           is_followed_by_buffer (indexer, offset, bytes));
+}
+
+/* The offset of the first buffer from @offset on, or @limit. *@is_blank tells whether all before it is zeros.
+ */
+static guint64
+find_buffer (Indexer *indexer, guint64 offset, guint64 limit, gboolean *is_blank)
+{
+  guint8 seen = 0;
+
+  for (; offset < limit && indexer->error == NULL; offset++)
     {
-      GbRecord record;
+      if (indexer->window == NULL || offset - indexer->window_offset >= SCAN_BYTES)
+        {
+          indexer->window = g_realloc (indexer->window, SCAN_BYTES + GB_ETL_PEEK_BYTES);
+          indexer->window_offset = offset;
+          read_padded (indexer, offset, indexer->window, SCAN_BYTES + GB_ETL_PEEK_BYTES);
+        }
 
-      if (at == SCAN_BYTES)
-        {
-          if (!read_padded (indexer, *offset, window, SCAN_BYTES + PEEK_BYTES, error))
-            return FALSE;
-          at = 0;
-        }
-      if (has_sane_sizes (window + at) && peek_record (window + at, &record) && record.has_time &&
-          gb_clock_accepts (indexer->clock, record.ticks))
-        {
-          defect.count = 1;
-          break;
-        }
-      /* Zeros up to the end are only the unused part of a preallocated file. */
-      defect.count |= window[at] != 0;
+      const guint8 *bytes = indexer->window + (offset - indexer->window_offset);
+
+      if (gb_read_u32 (bytes) - 1 < GB_ETL_MAX_BUFFER_BYTES && is_buffer (indexer, offset, bytes))
+        break;
+      seen |= *bytes;
     }
-  gb_tally_add (indexer->tally, defect);
-  return TRUE;
+  if (is_blank != NULL)
+    *is_blank = seen == 0;
+  return MIN (offset, limit);
 }
 
 static void
-add_spot (const Indexer *indexer, guint64 offset, const guint8 *header)
+add_hole (const Indexer *indexer, GbDefectKind cause, guint64 offset, gint64 cpu)
 {
-  guint32 size = gb_read_u32 (header);
-  guint16 flags = gb_read_u16 (header + 0x34);
-  guint64 available = MIN (size, gb_file_get_size (indexer->file) - offset);
-  gint64 flush_ticks = (gint64) gb_read_u64 (header + 0x10);
-  GbRecord first;
-  GbEtlSpot spot = {
-    .offset = offset,
-    .stored_bytes = MAX (available, GB_ETL_BUFFER_HEADER_BYTES) - GB_ETL_BUFFER_HEADER_BYTES,
-    .record_bytes = gb_read_u32 (header + 0x30) - GB_ETL_BUFFER_HEADER_BYTES,
-    .cpu = flags & FLAG_WIDE_CPU ? gb_read_u16 (header + 0x28) : header[0x28],
-    .compressed = (flags & FLAG_COMPRESSED) != 0,
-    .cut_off = available < size,
-    .first_ticks = gb_clock_accepts (indexer->clock, flush_ticks) ? flush_ticks : indexer->clock->zero_ticks,
-  };
+  GbEtlHole hole = { cause, offset, cpu, GB_NULL, GB_NULL };
 
-  if (peek_record (header, &first) && first.has_time && gb_clock_accepts (indexer->clock, first.ticks))
-    spot.first_ticks = first.ticks;
-
-  GbDefect defect = { GB_DEFECT_CUT_OFF, spot.cut_off, (gint64) offset, spot.cpu,
-                      gb_clock_to_ns (indexer->clock, spot.first_ticks) };
-
-  gb_tally_add (indexer->tally, defect);
-  defect.kind = GB_DEFECT_BUFFER_REPORTS_LOSS;
-  defect.count = (flags & (FLAG_EVENTS_LOST | FLAG_BUFFER_LOST)) != 0;
-  gb_tally_add (indexer->tally, defect);
-
-  if (spot.record_bytes > 0 && spot.stored_bytes > 0)
-    g_array_append_val (indexer->spots, spot);
+  g_array_append_val (indexer->index->holes, hole);
 }
 
-static int
-compare_spots (gconstpointer a, gconstpointer b)
+static void
+add_spot (Indexer *indexer, GbEtlSpot spot)
 {
-  return GB_COMPARE (((const GbEtlSpot *) a)->first_ticks, ((const GbEtlSpot *) b)->first_ticks);
+  indexer->n_buffers++;
+  indexer->index->n_cpus = MAX (indexer->index->n_cpus, (guint32) spot.cpu + 1);
+  if (spot.cpu >= GB_ETL_MAX_CPUS)
+    add_hole (indexer, GB_DEFECT_BAD_BUFFER, spot.offset, GB_NULL);
+  else if (spot.reports_loss || (spot.record_bytes > 0 && spot.stored_bytes > 0))
+    g_array_append_val (indexer->index->spots, spot);
 }
 
-GArray *
-gb_etl_index (const GbFile *file, const GbClock *clock, GbTally *tally, GCancellable *cancellable,
-              GError **error)
+/* These two return the offset to go on from. */
+static guint64
+take_buffer (Indexer *indexer, guint64 offset, const guint8 *bytes)
 {
-  g_autoptr (GArray) spots = g_array_new (FALSE, FALSE, sizeof (GbEtlSpot));
-  const Indexer indexer = { file, clock, tally, cancellable, spots };
+  guint32 size = gb_etl_spot_read_size (bytes);
+  guint64 end = MIN (offset + size, indexer->file_bytes);
+  GbEtlSpot spot = gb_etl_spot_read (bytes, offset, end - offset);
+  gboolean is_suspect =
+    spot.packing == GB_PACKING_PLAIN ? size != indexer->usual_bytes : indexer->searches_compressed;
 
-  for (guint64 offset = 0; offset < gb_file_get_size (file);)
+  if (is_suspect || !is_followed_by_buffer (indexer, offset, bytes))
+    end = find_buffer (indexer, offset + GB_ETL_BUFFER_HEADER_BYTES, end, NULL);
+  else if (spot.packing == GB_PACKING_PLAIN)
+    indexer->usual_bytes = size;
+  spot.stored_bytes = MAX (end - offset, GB_ETL_BUFFER_HEADER_BYTES) - GB_ETL_BUFFER_HEADER_BYTES;
+  spot.is_short = end < offset + size;
+  if (spot.is_short)
+    add_hole (indexer, end == indexer->file_bytes ? GB_DEFECT_CUT_OFF : GB_DEFECT_BAD_BUFFER, offset,
+              spot.cpu);
+  else if (spot.packing == GB_PACKING_PLAIN && offset > 0 && indexer->usual_bytes == 0)
+    indexer->usual_bytes = size;
+  add_spot (indexer, spot);
+  return end;
+}
+
+static guint64
+skip_damage (Indexer *indexer, guint64 offset, const guint8 *bytes)
+{
+  gboolean is_blank;
+  guint64 end = find_buffer (indexer, offset + 1, indexer->file_bytes, &is_blank);
+  gboolean is_last = end == indexer->file_bytes;
+
+  if (gb_etl_spot_is_repairable (bytes, indexer->usual_bytes))
     {
-      guint8 header[PEEK_BYTES];
+      GbEtlSpot spot = gb_etl_spot_read (bytes, offset, MIN (end - offset, indexer->usual_bytes));
 
-      if (!read_padded (&indexer, offset, header, sizeof header, error))
-        return NULL;
-      if (has_sane_sizes (header))
-        {
-          add_spot (&indexer, offset, header);
-          offset += gb_read_u32 (header);
-        }
-      else if (!skip_damage (&indexer, &offset, error))
-        return NULL;
+      add_spot (indexer, spot);
+      add_hole (indexer, GB_DEFECT_BAD_BUFFER, offset,
+                end - offset <= indexer->usual_bytes ? spot.cpu : GB_NULL);
     }
+  /* Zeros up to the end are only the unused part of a preallocated file. */
+  else if (!is_last || !is_blank || *bytes != 0)
+    add_hole (indexer,
+              is_last && end - offset < GB_ETL_BUFFER_HEADER_BYTES ? GB_DEFECT_CUT_OFF : GB_DEFECT_BAD_BUFFER,
+              offset, GB_NULL);
+  return end;
+}
 
-  g_array_sort (spots, compare_spots); /* stable */
-  return g_steal_pointer (&spots);
+/* Returns where the last buffer ends. */
+static guint64
+walk (Indexer *indexer)
+{
+  guint64 last_end = 0;
+
+  indexer->n_buffers = 0;
+  g_array_set_size (indexer->index->spots, 0);
+  for (guint64 offset = 0; offset < indexer->file_bytes && indexer->error == NULL;)
+    {
+      guint8 bytes[GB_ETL_PEEK_BYTES];
+
+      read_padded (indexer, offset, bytes, sizeof bytes);
+      if (gb_etl_spot_has_sane_sizes (bytes))
+        last_end = offset = take_buffer (indexer, offset, bytes);
+      else
+        offset = skip_damage (indexer, offset, bytes);
+    }
+  return last_end;
+}
+
+gboolean
+gb_etl_index_build (GbEtlIndex *index, const GbFile *file, GbEtlHints hints, GCancellable *cancellable,
+                    GError **error)
+{
+  g_auto (Indexer) indexer = { file, gb_file_get_size (file), cancellable, index,
+                               MIN (hints.buffer_bytes, GB_ETL_MAX_BUFFER_BYTES) };
+
+  *index = (GbEtlIndex){ g_array_new (FALSE, FALSE, sizeof (GbEtlSpot)),
+                         g_array_new (FALSE, FALSE, sizeof (GbEtlHole)) };
+  walk (&indexer);
+  /* Buffers are missing with no sign of it: either a wrong size led to a later one, or the cut fell between
+   * two. */
+  if (indexer.n_buffers < hints.n_buffers && index->holes->len == 0)
+    {
+      indexer.searches_compressed = TRUE;
+
+      guint64 end = walk (&indexer);
+
+      if (index->holes->len == 0)
+        add_hole (&indexer, GB_DEFECT_CUT_OFF, end, GB_NULL);
+    }
+  if (indexer.error == NULL)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&indexer.error));
+  return FALSE;
+}
+
+void
+gb_etl_index_clear (GbEtlIndex *index)
+{
+  g_clear_pointer (&index->spots, g_array_unref);
+  g_clear_pointer (&index->holes, g_array_unref);
+}
+
+gboolean
+gb_etl_index_probe (const GbFile *file, GCancellable *cancellable)
+{
+  g_auto (Indexer) indexer = { file, gb_file_get_size (file), cancellable };
+  guint64 limit = MIN (indexer.file_bytes, PROBE_BYTES);
+
+  /* With no header to say that this is a trace, even a compressed buffer needs its neighbour's word. */
+  for (guint64 offset = 0;
+       (offset = find_buffer (&indexer, offset, limit, NULL)) < limit && indexer.error == NULL; offset++)
+    if (is_followed_by_buffer (&indexer, offset, indexer.window + (offset - indexer.window_offset)))
+      return TRUE;
+  return FALSE;
 }

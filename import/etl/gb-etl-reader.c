@@ -3,14 +3,14 @@
  * merged or wrapped file is read alike. Workers read and decompress the buffers that will join next. */
 #include "import/etl/gb-etl-reader.h"
 
-#include "import/etl/gb-etl-index.h"
+#include "import/etl/gb-etl-buffer.h"
 #include "model/base/gb-sort.h"
 
 #define AHEAD_BUFFERS 64
 #define AHEAD_BYTES ((gsize) 64 << 20)
 /* Past this, a buffer waits for its turn: its records come late and count as inversions, but memory is
  * bounded. */
-#define MERGE_BYTES ((gsize) 2 << 30)
+#define MERGE_BYTES ((gsize) 1 << 30)
 #define MAX_LOADERS 8
 
 typedef struct
@@ -28,7 +28,7 @@ typedef struct
 
 struct GbEtlReader
 {
-  const GbFile *file;
+  GbEtlFile *etl;
   const GbClock *clock;
   GbTally *tally;
   GCancellable *cancellable;
@@ -62,7 +62,7 @@ load_run (gpointer data, gpointer user_data)
   GbEtlReader *reader = user_data;
   Run *run = data;
 
-  gb_etl_buffer_load (&run->buffer, reader->file, reader->clock);
+  gb_etl_buffer_load (&run->buffer, reader->etl->file, reader->clock);
   g_mutex_lock (&reader->lock);
   run->loaded = TRUE;
   g_cond_signal (&reader->run_loaded);
@@ -70,17 +70,12 @@ load_run (gpointer data, gpointer user_data)
 }
 
 GbEtlReader *
-gb_etl_reader_new (const GbFile *file, const GbClock *clock, GbTally *tally, GCancellable *cancellable,
-                   GError **error)
+gb_etl_reader_new (GbEtlFile *etl, GbTally *tally, GCancellable *cancellable)
 {
-  GArray *spots = gb_etl_index (file, clock, tally, cancellable, error);
-
-  if (spots == NULL)
-    return NULL;
-
   GbEtlReader *reader = g_new (GbEtlReader, 1);
 
-  *reader = (GbEtlReader){ file, clock, tally, cancellable, spots, .heap = g_new (Head, spots->len + 1) };
+  *reader = (GbEtlReader){ etl,         &etl->header.clock, tally,
+                           cancellable, etl->index.spots,   .heap = g_new (Head, etl->index.spots->len + 1) };
   g_mutex_init (&reader->lock);
   g_cond_init (&reader->run_loaded);
   reader->loaders =
@@ -96,7 +91,7 @@ gb_etl_reader_free (GbEtlReader *reader)
   for (gsize i = 0; i < reader->heap_size; i++)
     free_run (reader->heap[i].run);
   g_free (reader->heap);
-  g_array_unref (reader->spots);
+
   g_cond_clear (&reader->run_loaded);
   g_mutex_clear (&reader->lock);
   g_free (reader);
@@ -159,6 +154,29 @@ replace_top (GbEtlReader *reader, Head head)
   reader->heap[at] = head;
 }
 
+static void
+take_findings (const GbEtlReader *reader, const GbEtlBuffer *buffer, GbEtlSpot *spot)
+{
+  GbDefect defect = { GB_DEFECT_BAD_TIME,
+                      buffer->n_bad_times,
+                      (gint64) spot->offset,
+                      spot->cpu,
+                      gb_clock_to_ns (reader->clock, spot->first_ticks),
+                      reader->etl->number };
+
+  gb_tally_add (reader->tally, defect);
+  defect.kind = GB_DEFECT_TIME_INVERSION;
+  defect.count = buffer->n_inversions;
+  gb_tally_add (reader->tally, defect);
+  if (buffer->n_breaks > 0)
+    g_array_append_val (reader->etl->index.holes, buffer->hole);
+  reader->etl->n_records += buffer->n_records;
+  spot->n_records = buffer->n_records;
+  spot->longest_pause_ticks = buffer->longest_pause_ticks;
+  if (buffer->n_records > 0)
+    spot->last_ticks = (gint64) (buffer->times[buffer->n_records - 1] ^ gb_sort_key_signed (0));
+}
+
 static gboolean
 join_next_buffer (GbEtlReader *reader, GError **error)
 {
@@ -166,13 +184,8 @@ join_next_buffer (GbEtlReader *reader, GError **error)
     return FALSE;
 
   Run *run = take_loaded_run (reader);
-  const GbEtlSpot *spot = run->buffer.spot;
-  gint64 time_ns = gb_clock_to_ns (reader->clock, spot->first_ticks);
 
-  reader->n_joined++;
-  for (GbDefectKind kind = 0; kind < GB_N_DEFECT_KINDS; kind++)
-    gb_tally_add (reader->tally, (GbDefect){ kind, run->buffer.defect_counts[kind], (gint64) spot->offset,
-                                             spot->cpu, time_ns });
+  take_findings (reader, &run->buffer, &g_array_index (reader->spots, GbEtlSpot, reader->n_joined++));
   if (run->buffer.n_records > 0)
     {
       reader->heap_bytes += run->buffer.size;
@@ -237,18 +250,20 @@ gb_etl_reader_next (GbEtlReader *reader, GbRecord *record, GError **error)
   record->time_ns = gb_clock_to_ns (reader->clock, record->ticks);
   record->cpu = buffer->spot->cpu;
   record->buffer_offset = buffer->spot->offset;
+  record->source = reader->etl->number;
+  reader->etl->has_kernel_events |= record->shape == GB_SHAPE_PERFINFO || record->group == GB_GROUP_THREAD;
   reader->top_was_given = TRUE;
 
   if (top.time >= reader->latest_time)
     reader->latest_time = top.time;
-  else if (buffer->defect_counts[GB_DEFECT_TIME_INVERSION] == 0)
+  else if (buffer->n_inversions == 0)
     gb_tally_add (reader->tally, (GbDefect){ GB_DEFECT_TIME_INVERSION, 1, (gint64) record->buffer_offset,
-                                             record->cpu, record->time_ns });
+                                             record->cpu, record->time_ns, record->source });
   return TRUE;
 }
 
-double
-gb_etl_reader_get_progress (const GbEtlReader *reader)
+guint
+gb_etl_reader_count_joined (const GbEtlReader *reader)
 {
-  return (double) reader->n_joined / MAX (reader->spots->len, 1);
+  return reader->n_joined;
 }

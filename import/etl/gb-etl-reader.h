@@ -1,18 +1,16 @@
 /* Gives the records of an .etl file in time order; equal times keep file order. */
 #pragma once
 
-#include "import/etl/gb-etl-header.h"
-#include "import/etl/gb-record.h"
+#include "import/etl/gb-etl-file.h"
 
 typedef struct GbEtlReader GbEtlReader;
 
-/* All the arguments must outlive the reader. */
-GbEtlReader *gb_etl_reader_new (const GbFile *file, const GbClock *clock, GbTally *tally,
-                                GCancellable *cancellable, GError **error);
+/* The arguments must outlive the reader. It adds to @etl what only loading a buffer shows. */
+GbEtlReader *gb_etl_reader_new (GbEtlFile *etl, GbTally *tally, GCancellable *cancellable);
 void gb_etl_reader_free (GbEtlReader *reader);
 
 /* FALSE at the end, and with @error on failure. @record's payload is valid until the next call. */
 gboolean gb_etl_reader_next (GbEtlReader *reader, GbRecord *record, GError **error);
-double gb_etl_reader_get_progress (const GbEtlReader *reader);
+guint gb_etl_reader_count_joined (const GbEtlReader *reader);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbEtlReader, gb_etl_reader_free)

@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,6 +16,7 @@ struct GbFile
 {
   int fd;
   char *name;
+  char *path; /* NULL if it has none */
   struct stat status;
 };
 
@@ -49,7 +52,11 @@ GbFile *
 gb_file_open (const char *path, GError **error)
 {
   /* O_NONBLOCK, or opening a named pipe would hang. */
-  return adopt (g_open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0), path, error);
+  GbFile *file = adopt (g_open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0), path, error);
+
+  if (file != NULL)
+    file->path = g_canonicalize_filename (path, NULL);
+  return file;
 }
 
 GbFile *
@@ -68,6 +75,7 @@ gb_file_close (GbFile *file)
 {
   if (file->fd >= 0)
     close (file->fd);
+  g_free (file->path);
   g_free (file->name);
   g_free (file);
 }
@@ -84,10 +92,51 @@ gb_file_get_size (const GbFile *file)
   return file->status.st_size;
 }
 
-gint64
-gb_file_get_modified_ns (const GbFile *file)
+char *
+gb_file_get_version (const GbFile *file)
 {
-  return (gint64) ((guint64) file->status.st_mtim.tv_sec * 1000000000 + file->status.st_mtim.tv_nsec);
+  const struct stat *status = &file->status;
+
+  /* A program can set the date of a file's contents back, but not that of its status. */
+  return g_strdup_printf ("%lld %lld.%ld %lld.%ld", (long long) status->st_size,
+                          (long long) status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
+                          (long long) status->st_ctim.tv_sec, status->st_ctim.tv_nsec);
+}
+
+gboolean
+gb_file_check_unchanged (const GbFile *file, GError **error)
+{
+  struct stat now;
+
+  if (fstat (file->fd, &now) != 0)
+    return fail (file->name, errno, error);
+  if (now.st_size == file->status.st_size && now.st_mtim.tv_sec == file->status.st_mtim.tv_sec &&
+      now.st_mtim.tv_nsec == file->status.st_mtim.tv_nsec)
+    return TRUE;
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_BUSY,
+               _ ("%s: the file changed while it was being read; wait until it is fully recorded or copied"),
+               file->name);
+  return FALSE;
+}
+
+char *
+gb_file_get_path (const GbFile *file)
+{
+  return file->path != NULL ? g_strdup (file->path)
+                            : g_strdup_printf ("/proc/%d/fd/%d", (int) getpid (), file->fd);
+}
+
+void
+gb_file_set_name (GbFile *file, const char *name)
+{
+  g_free (file->name);
+  file->name = g_strdup (name);
+}
+
+gboolean
+gb_file_try_lock (const GbFile *file)
+{
+  return flock (file->fd, LOCK_EX | LOCK_NB) == 0;
 }
 
 gboolean
@@ -124,6 +173,13 @@ gb_file_write (const GbFile *file, guint64 offset, const void *data, gsize size,
   return TRUE;
 }
 
+gboolean
+gb_file_append (GbFile *file, const void *data, gsize size, GError **error)
+{
+  file->status.st_size += (off_t) size;
+  return gb_file_write (file, file->status.st_size - size, data, size, error);
+}
+
 void *
 gb_platform_new_array (gsize n_items, gsize item_size)
 {
@@ -143,4 +199,10 @@ gboolean
 gb_platform_stderr_is_terminal (void)
 {
   return isatty (STDERR_FILENO);
+}
+
+void
+gb_platform_survive_size_limit (void)
+{
+  signal (SIGXFSZ, SIG_IGN);
 }

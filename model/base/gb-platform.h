@@ -13,16 +13,29 @@ void gb_file_close (GbFile *file);
 
 const char *gb_file_get_name (const GbFile *file);
 guint64 gb_file_get_size (const GbFile *file);
-gint64 gb_file_get_modified_ns (const GbFile *file);
+/* A text that differs once the file has been written to or replaced. */
+char *gb_file_get_version (const GbFile *file);
+/* Fails if the file has been written to since it was opened. */
+gboolean gb_file_check_unchanged (const GbFile *file, GError **error);
+/* A path that another program can open, even if the file has no name. */
+char *gb_file_get_path (const GbFile *file);
+/* For messages. */
+void gb_file_set_name (GbFile *file, const char *name);
+/* Claims the file until it is closed or the process dies. FALSE if another claim holds. */
+gboolean gb_file_try_lock (const GbFile *file);
 
 /* Fails unless all @size bytes are there. */
 gboolean gb_file_read (const GbFile *file, guint64 offset, void *data, gsize size, GError **error);
 gboolean gb_file_write (const GbFile *file, guint64 offset, const void *data, gsize size, GError **error);
+/* For a scratch file that is not shared yet. */
+gboolean gb_file_append (GbFile *file, const void *data, gsize size, GError **error);
 
 /* Zeroed memory for g_free(), in huge pages if it is large: page faults are most of the cost of a big array.
  */
 void *gb_platform_new_array (gsize n_items, gsize item_size);
 
 gboolean gb_platform_stderr_is_terminal (void);
+/* Makes a write past the user's limit on file sizes an error, and not the end of the process. */
+void gb_platform_survive_size_limit (void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbFile, gb_file_close)

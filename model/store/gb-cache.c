@@ -5,10 +5,12 @@
 #include <xxhash.h>
 
 #include "model/base/gb-sort.h"
+#include <unistd.h>
 
 #define STORE_SUFFIX ".sqlite"
 #define IDENTITY_BYTES 65536
-#define ABANDONED_AFTER_S (G_GINT64_CONSTANT (24) * 60 * 60)
+/* An import locks its file just after it has made it. */
+#define ABANDONED_AFTER_S 2
 
 typedef struct
 {
@@ -21,6 +23,15 @@ char *
 gb_cache_get_folder (void)
 {
   return g_build_filename (g_get_user_cache_dir (), "goldbar", "stores", NULL);
+}
+
+char *
+gb_cache_get_scratch_folder (void)
+{
+  g_autofree char *folder = gb_cache_get_folder ();
+
+  return g_strdup (
+    g_mkdir_with_parents (folder, 0700) == 0 && g_access (folder, W_OK) == 0 ? folder : g_get_tmp_dir ());
 }
 
 char *
@@ -44,20 +55,29 @@ gb_cache_identify (const GbFile *trace, GError **error)
 {
   guint64 size = gb_file_get_size (trace);
   gsize part = MIN (size, IDENTITY_BYTES);
+  g_autofree char *version = gb_file_get_version (trace);
   g_autofree guint8 *ends = g_malloc (2 * part + 1);
 
   /* Both ends of the file too, as unpacking an archive can give another file the same size and date. */
   if (!gb_file_read (trace, 0, ends, part, error) ||
       !gb_file_read (trace, size - part, ends + part, part, error))
     return NULL;
-  return g_strdup_printf ("%" G_GUINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GUINT64_FORMAT, size,
-                          gb_file_get_modified_ns (trace), (guint64) XXH3_64bits (ends, 2 * part));
+  return g_strdup_printf ("%s %" G_GUINT64_FORMAT, version, (guint64) XXH3_64bits (ends, 2 * part));
 }
 
 static int
 compare_newest_first (gconstpointer a, gconstpointer b)
 {
   return GB_COMPARE (((const Stored *) b)->used_s, ((const Stored *) a)->used_s);
+}
+
+static void
+remove_if_abandoned (const char *path)
+{
+  g_autoptr (GbFile) file = gb_file_open (path, NULL);
+
+  if (file != NULL && gb_file_try_lock (file))
+    g_unlink (path);
 }
 
 void
@@ -85,7 +105,7 @@ gb_cache_trim (const char *folder, const char *keep_path, guint64 limit_bytes)
           g_array_append_val (stores, stored);
         }
       else if (now_s - status.st_mtime > ABANDONED_AFTER_S)
-        g_unlink (path);
+        remove_if_abandoned (path);
     }
 
   g_array_sort (stores, compare_newest_first);

@@ -6,6 +6,8 @@
 #define GB_CACHE_LIMIT_BYTES (G_GUINT64_CONSTANT (8) << 30)
 
 char *gb_cache_get_folder (void);
+/* That folder, made if need be. If it cannot be written to, the temporary one, which is often in memory. */
+char *gb_cache_get_scratch_folder (void);
 /* A file name, without an extension, that stands for the trace at @trace_path. */
 char *gb_cache_name_for (const char *trace_path);
 char *gb_cache_get_store_path (const char *folder, const char *trace_path);

@@ -1,5 +1,6 @@
 #include "model/store/gb-chunk.h"
 
+#include "model/base/gb-hash.h"
 #include <string.h>
 
 #define HEADER_BYTES 9
@@ -103,4 +104,11 @@ gb_chunk_decode (const guint8 *data, gsize size, guint32 n_rows, gint64 *values)
     default:
       return FALSE;
     }
+}
+
+guint64
+gb_chunk_compute_checksum (const char *table, const char *column, guint32 first_row, const guint8 *data,
+                           gsize size)
+{
+  return gb_hash (data, size, gb_hash (table, strlen (table), gb_hash (column, strlen (column), first_row)));
 }

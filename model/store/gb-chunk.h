@@ -16,3 +16,7 @@
 
 void gb_chunk_encode (const gint64 *values, guint32 n_rows, GByteArray *out);
 gboolean gb_chunk_decode (const guint8 *data, gsize size, guint32 n_rows, gint64 *values);
+
+/* It covers the chunk's place too, as a damaged index could lead to another chunk that is whole. */
+guint64 gb_chunk_compute_checksum (const char *table, const char *column, guint32 first_row,
+                                   const guint8 *data, gsize size);

@@ -6,7 +6,8 @@
 #include <glib/gstdio.h>
 
 #include "model/base/gb-error.h"
-#include "model/base/gb-hash.h"
+
+#include "model/base/gb-platform.h"
 #include "model/store/gb-store-schema.h"
 
 /* A little over a chunk, or one row's cells would all compete for one set of the cache. */
@@ -16,6 +17,7 @@ struct GbStoreWriter
 {
   char *path;
   char *temporary_path;
+  GbFile *claim; /* tells others that the file is not left from a killed import */
   sqlite3 *db;
   GHashTable *inserts; /* table name -> statement */
   GError *error;
@@ -78,6 +80,8 @@ gb_store_writer_new (const char *path, GError **error)
   else
     {
       g_close (fd, NULL);
+      if ((writer->claim = gb_file_open (writer->temporary_path, NULL)) != NULL)
+        gb_file_try_lock (writer->claim);
       check (writer, sqlite3_open_v2 (writer->temporary_path, &writer->db, SQLITE_OPEN_READWRITE, NULL));
       /* No journal and no sync: the checksums catch a store that a power cut tore. */
       check (writer, sqlite3_exec (
@@ -102,6 +106,7 @@ gb_store_writer_free (GbStoreWriter *writer)
   close_database (writer);
   if (writer->temporary_path != NULL)
     g_unlink (writer->temporary_path);
+  g_clear_pointer (&writer->claim, gb_file_close);
   g_hash_table_unref (writer->inserts);
   g_clear_error (&writer->error);
   g_free (writer->temporary_path);
@@ -160,7 +165,8 @@ gb_store_writer_add_page (GbStoreWriter *writer, guint32 page, const GByteArray 
   const GbStoreCell cells[] = { GB_STORE_TEXT (GB_STORE_PAGES),
                                 GB_STORE_TEXT (""),
                                 { page },
-                                { (gint64) gb_hash (bytes->data, bytes->len, page) } };
+                                { (gint64) gb_chunk_compute_checksum (GB_STORE_PAGES, "", page, bytes->data,
+                                                                      bytes->len) } };
 
   insert_row (writer, "chunk_data", cells, G_N_ELEMENTS (cells), bytes);
 }
@@ -233,7 +239,9 @@ gb_chunk_writer_flush (GbChunkWriter *chunks)
       const GbStoreCell cells[] = { GB_STORE_TEXT (chunks->table),
                                     GB_STORE_TEXT (chunks->columns[i]),
                                     { chunks->first_row },
-                                    { (gint64) gb_hash (encoded->data, encoded->len, chunks->first_row) } };
+                                    { (gint64) gb_chunk_compute_checksum (chunks->table, chunks->columns[i],
+                                                                          chunks->first_row, encoded->data,
+                                                                          encoded->len) } };
 
       insert_row (chunks->writer, "chunk_data", cells, G_N_ELEMENTS (cells), encoded);
     }

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-error.h"
-#include "model/base/gb-hash.h"
+
 #include "model/base/gb-platform.h"
 #include "model/store/gb-store-schema.h"
 
@@ -162,7 +162,8 @@ find_data (sqlite3 *db, const char *table, const char *column, guint32 first_row
 
   const guint8 *data = sqlite3_column_blob (row, 1);
 
-  return gb_hash (data, sqlite3_column_bytes (row, 1), first_row) == (guint64) sqlite3_column_int64 (row, 0)
+  return gb_chunk_compute_checksum (table, column, first_row, data, sqlite3_column_bytes (row, 1)) ==
+             (guint64) sqlite3_column_int64 (row, 0)
            ? g_steal_pointer (&row)
            : NULL;
 }

@@ -9,71 +9,76 @@ static const struct
 {
   const char *name;
   gboolean is_damage;
+  GbHarm harm;
+  const char *title;
   const char *explanation;
 } kinds[GB_N_DEFECT_KINDS] = {
-  [GB_DEFECT_LOST_EVENTS] = { "lost-events", TRUE,
-                              N_ ("Windows dropped events while recording, so counts may be too low.") },
-  [GB_DEFECT_LOST_BUFFERS] = { "lost-buffers", TRUE,
-                               N_ ("Windows dropped whole buffers while recording, so stretches of time may "
-                                   "be empty.") },
-  [GB_DEFECT_BUFFER_REPORTS_LOSS] = { "buffer-reports-loss", TRUE,
-                                      N_ ("A buffer is marked as having lost events or buffers around it.") },
-  [GB_DEFECT_CUT_OFF] = { "cut-off", TRUE,
-                          N_ ("The file ends early. The records before the cut were read.") },
-  [GB_DEFECT_BAD_BUFFER] = { "bad-buffer", TRUE,
-                             N_ ("A stretch of the file is no buffer. Reading went on at the next one.") },
-  [GB_DEFECT_BAD_COMPRESSION] = { "bad-compression", TRUE,
-                                  N_ ("A buffer is damaged, or is compressed with a method other than plain "
-                                      "LZ77. It was skipped.") },
-  [GB_DEFECT_BAD_RECORD] = { "bad-record", TRUE,
-                             N_ ("A record has an unknown type or an impossible size. The rest of its buffer "
-                                 "was skipped.") },
-  [GB_DEFECT_BAD_TIME] = { "bad-time", TRUE,
-                           N_ (
-                             "A record has an impossible time. It was given that of the record before it.") },
-  [GB_DEFECT_BAD_CLOCK] = { "bad-clock", TRUE,
-                            N_ ("The header gives no usable clock rate. 10 MHz was assumed, so times may be "
-                                "wrong.") },
-  [GB_DEFECT_SHORT_PAYLOAD] = { "short-payload", TRUE,
-                                N_ (
-                                  "An event is too short for its kind. It is counted, but is in no table.") },
-  [GB_DEFECT_TIME_INVERSION] = { "time-inversion", FALSE,
-                                 N_ ("A record was logged out of time order. It was kept.") },
-  [GB_DEFECT_NOT_CLOSED] = { "not-closed", FALSE,
-                             N_ ("The recording was never closed, so its last events may be missing.") },
-  [GB_DEFECT_RAGGED_START] = { "ragged-start", FALSE,
-                               N_ ("The recording is a ring buffer, whose oldest events were overwritten. "
-                                   "Its CPUs start at different times.") },
-  [GB_DEFECT_MISSING_END] = { "missing-end", FALSE,
-                              N_ ("An id was used again with no end event between. The earlier process or "
-                                  "thread ends there.") },
-  [GB_DEFECT_UNKNOWN_THREAD] = { "unknown-thread", FALSE,
-                                 N_ ("No event says which process a sampled thread belongs to. Its samples "
-                                     "are under Unknown.") },
-  [GB_DEFECT_UNDEFINED_STACK_KEY] = { "undefined-stack-key", FALSE,
-                                      N_ ("A cached stack was never defined. Its events lack that half of "
-                                          "their stack.") },
-  [GB_DEFECT_NO_SAMPLE_PERIOD] = { "no-sample-period", FALSE,
-                                   N_ ("The sampling period was not recorded. Weights assume 1 ms, the "
-                                       "default of Windows.") },
-  [GB_DEFECT_BAD_EXTENDED_ITEM] = { "bad-extended-item", TRUE,
-                                    N_ ("An event’s schema, stack or other extra data is damaged. The event "
-                                        "was kept, with those bytes as its payload.") },
-  [GB_DEFECT_BROKEN_SWITCH_CHAIN] = { "broken-switch-chain", FALSE,
-                                      N_ ("The thread that left a CPU is not the one that entered it, so a "
-                                          "switch is missing. That run adds no CPU usage.") },
-  [GB_DEFECT_LOST_PERF_EVENTS] = { "lost-perf-events", TRUE,
-                                   N_ ("Linux dropped events while recording, so counts may be too low and "
-                                       "waits too long. Give “perf record” a larger buffer with -m.") },
-  [GB_DEFECT_UNREADABLE_LINE] = { "unreadable-line", TRUE,
-                                  N_ ("A line is no event, frame or comment of “perf script”, or is a switch "
-                                      "with no CPU. It was skipped.") },
-  [GB_DEFECT_ASSUMED_WEIGHT] = { "assumed-weight", FALSE,
-                                 N_ ("Nothing tells how much time a sample stands for. Its weight assumes "
-                                     "0.25 ms, the default of perf.") },
-  [GB_DEFECT_NOT_SYSTEM_WIDE] = { "not-system-wide", FALSE,
-                                  N_ ("Only some threads were recorded, so most of their switch-ins and "
-                                      "waits are missing. Give “perf record” the option -a.") },
+  /* clang-format off */
+  [GB_DEFECT_LOST_EVENTS] = { "lost-events", TRUE, GB_HARM_FILE, N_ ("Lost events"),
+    N_ ("Windows dropped events while recording, so counts may be too low.") },
+  [GB_DEFECT_LOST_BUFFERS] = { "lost-buffers", TRUE, GB_HARM_FILE, N_ ("Lost buffers"),
+    N_ ("Windows dropped whole buffers while recording, so stretches of time may be empty.") },
+  [GB_DEFECT_BUFFER_REPORTS_LOSS] = { "buffer-reports-loss", TRUE, GB_HARM_FILE, N_ ("Buffers that report a loss"),
+    N_ ("A buffer is marked as having lost events or buffers around it.") },
+  [GB_DEFECT_BAD_ARCHIVE] = { "bad-archive", TRUE, GB_HARM_FILE, N_ ("Damaged archive"),
+    N_ ("The archive is cut off or fails its checksum. What could be unpacked was read.") },
+  [GB_DEFECT_UNREADABLE_FILE] = { "unreadable-file", TRUE, GB_HARM_NONE, N_ ("File left out"),
+    N_ ("One of the files is no trace, or nothing relates its time to that of the others. It was left out.") },
+  [GB_DEFECT_CUT_OFF] = { "cut-off", TRUE, GB_HARM_FILE, N_ ("File cut off"),
+    N_ ("The file ends early. The records before the cut were read.") },
+  [GB_DEFECT_BAD_HEADER] = { "bad-header", TRUE, GB_HARM_FILE, N_ ("Damaged header"),
+    N_ ("The header of the file is missing or damaged. The start time and the number of CPUs were taken "
+        "from the buffers.") },
+  [GB_DEFECT_BAD_BUFFER] = { "bad-buffer", TRUE, GB_HARM_FILE, N_ ("Damaged buffers"),
+    N_ ("A stretch of the file is no buffer. Reading went on at the next one.") },
+  [GB_DEFECT_BAD_COMPRESSION] = { "bad-compression", TRUE, GB_HARM_FILE, N_ ("Failed decompression"),
+    N_ ("A compressed buffer does not decode. Its records before the fault were kept.") },
+  [GB_DEFECT_XPRESS_HUFFMAN] = { "xpress-huffman", TRUE, GB_HARM_FILE, N_ ("Unsupported compression"),
+    N_ ("A buffer is compressed with XPRESS Huffman, which Goldbar cannot read. It was skipped.") },
+  [GB_DEFECT_UNKNOWN_COMPRESSION] = { "unknown-compression", TRUE, GB_HARM_FILE, N_ ("Unknown compression"),
+    N_ ("No compressed buffer is plain LZ77 or LZNT1, so the file uses a method of compression that Goldbar"
+        " does not know.") },
+  [GB_DEFECT_BAD_RECORD] = { "bad-record", TRUE, GB_HARM_FILE, N_ ("Damaged records"),
+    N_ ("A buffer has a record of unknown type or impossible size. Reading went on at the next whole "
+        "record.") },
+  [GB_DEFECT_BAD_TIME] = { "bad-time", TRUE, GB_HARM_FILE, N_ ("Impossible times"),
+    N_ ("A record has an impossible time. It was given that of the record before it.") },
+  [GB_DEFECT_BAD_CLOCK] = { "bad-clock", TRUE, GB_HARM_FILE, N_ ("Unknown clock rate"),
+    N_ ("The header gives no usable clock rate. 10 MHz was assumed, so times may be wrong.") },
+  [GB_DEFECT_SHORT_PAYLOAD] = { "short-payload", TRUE, GB_HARM_FILE, N_ ("Short events"),
+    N_ ("An event is too short for its kind. It is counted, but is in no table.") },
+  [GB_DEFECT_TIME_INVERSION] = { "time-inversion", FALSE, GB_HARM_NONE, N_ ("Events out of order"),
+    N_ ("A record was logged out of time order. It was kept.") },
+  [GB_DEFECT_NOT_CLOSED] = { "not-closed", FALSE, GB_HARM_NONE, N_ ("Never closed"),
+    N_ ("The recording was never closed, so its last events may be missing.") },
+  [GB_DEFECT_RAGGED_START] = { "ragged-start", FALSE, GB_HARM_NONE, N_ ("Ring buffer"),
+    N_ ("The recording is a ring buffer, whose oldest events were overwritten. Its CPUs start at different "
+        "times.") },
+  [GB_DEFECT_MISSING_END] = { "missing-end", FALSE, GB_HARM_NONE, N_ ("Ids reused without an end"),
+    N_ ("An id was used again with no end event between. The earlier process or thread ends there.") },
+  [GB_DEFECT_UNKNOWN_THREAD] = { "unknown-thread", FALSE, GB_HARM_NONE, N_ ("Samples of unknown threads"),
+    N_ ("No event says which process a sampled thread belongs to. Its samples are under Unknown.") },
+  [GB_DEFECT_UNDEFINED_STACK_KEY] = { "undefined-stack-key", FALSE, GB_HARM_NONE, N_ ("Undefined cached stacks"),
+    N_ ("A cached stack was never defined. Its events lack that half of their stack.") },
+  [GB_DEFECT_NO_SAMPLE_PERIOD] = { "no-sample-period", FALSE, GB_HARM_NONE, N_ ("No sampling period"),
+    N_ ("The sampling period was not recorded. Weights assume 1 ms, the default of Windows.") },
+  [GB_DEFECT_BROKEN_SWITCH_CHAIN] = { "broken-switch-chain", FALSE, GB_HARM_SWITCHES, N_ ("Missing context switches"),
+    N_ ("The thread that left a CPU is not the one that entered it, so a switch is missing. That run adds "
+        "no CPU usage.") },
+  [GB_DEFECT_BAD_EXTENDED_ITEM] = { "bad-extended-item", TRUE, GB_HARM_EVENTS, N_ ("Damaged extra data"),
+    N_ ("An event’s schema, stack or other extra data is damaged. The event was kept, with those bytes as "
+        "its payload.") },
+  [GB_DEFECT_LOST_PERF_EVENTS] = { "lost-perf-events", TRUE, GB_HARM_FILE, N_ ("Lost events"),
+    N_ ("Linux dropped events while recording, so counts may be too low and waits too long. Give “perf "
+        "record” a larger buffer with -m.") },
+  [GB_DEFECT_UNREADABLE_LINE] = { "unreadable-line", TRUE, GB_HARM_FILE, N_ ("Unreadable lines"),
+    N_ ("A line is no event, frame or comment of “perf script”, or is a switch with no CPU. It was skipped.") },
+  [GB_DEFECT_ASSUMED_WEIGHT] = { "assumed-weight", FALSE, GB_HARM_SAMPLES, N_ ("No sampling period"),
+    N_ ("Nothing tells how much time a sample stands for. Its weight assumes 0.25 ms, the default of perf.") },
+  [GB_DEFECT_NOT_SYSTEM_WIDE] = { "not-system-wide", FALSE, GB_HARM_SWITCHES, N_ ("Only some threads"),
+    N_ ("Only some threads were recorded, so most of their switch-ins and waits are missing. Give “perf "
+        "record” the option -a.") },
+  /* clang-format on */
 };
 
 const char *
@@ -88,6 +93,18 @@ gb_defect_explain (GbDefectKind kind)
   return _ (kinds[kind].explanation);
 }
 
+const char *
+gb_defect_get_title (GbDefectKind kind)
+{
+  return _ (kinds[kind].title);
+}
+
+GbHarm
+gb_defect_get_harm (GbDefectKind kind)
+{
+  return kinds[kind].harm;
+}
+
 gboolean
 gb_defect_is_damage (GbDefectKind kind)
 {
@@ -95,7 +112,7 @@ gb_defect_is_damage (GbDefectKind kind)
 }
 
 char *
-gb_defect_describe_place (const GbDefect *defect)
+gb_defect_format_place (const GbDefect *defect)
 {
   g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (3, g_free, TRUE);
 
@@ -106,8 +123,22 @@ gb_defect_describe_place (const GbDefect *defect)
   if (defect->file_offset != GB_NULL)
     g_ptr_array_add (parts, g_strdup_printf (_ ("near byte %lld"), (long long) defect->file_offset));
 
-  g_autofree char *place = g_strjoinv (", ", (char **) parts->pdata);
+  return g_strjoinv (", ", (char **) parts->pdata);
+}
+
+char *
+gb_defect_describe_place (const GbDefect *defect)
+{
+  g_autofree char *place = gb_defect_format_place (defect);
 
   /* Translators: %s is a place, such as "at 1.2 s, on CPU 3" */
-  return parts->len > 0 ? g_strdup_printf (_ ("First found %s."), place) : g_strdup ("");
+  return *place != '\0' ? g_strdup_printf (_ ("First found %s."), place) : g_strdup ("");
+}
+
+gboolean
+gb_defect_knows_file (const GbDefect *defect)
+{
+  return defect->file_offset != GB_NULL || defect->kind == GB_DEFECT_UNREADABLE_FILE ||
+         defect->kind == GB_DEFECT_NOT_CLOSED ||
+         (kinds[defect->kind].harm == GB_HARM_FILE && defect->kind != GB_DEFECT_BAD_ARCHIVE);
 }

@@ -8,9 +8,14 @@ typedef enum
   GB_DEFECT_LOST_EVENTS,
   GB_DEFECT_LOST_BUFFERS,
   GB_DEFECT_BUFFER_REPORTS_LOSS,
+  GB_DEFECT_BAD_ARCHIVE,
+  GB_DEFECT_UNREADABLE_FILE,
   GB_DEFECT_CUT_OFF,
+  GB_DEFECT_BAD_HEADER,
   GB_DEFECT_BAD_BUFFER,
   GB_DEFECT_BAD_COMPRESSION,
+  GB_DEFECT_XPRESS_HUFFMAN,
+  GB_DEFECT_UNKNOWN_COMPRESSION,
   GB_DEFECT_BAD_RECORD,
   GB_DEFECT_BAD_TIME,
   GB_DEFECT_BAD_CLOCK,
@@ -31,6 +36,19 @@ typedef enum
   GB_N_DEFECT_KINDS
 } GbDefectKind;
 
+/* Of each kind, this many places are kept. */
+#define GB_MAX_DEFECT_PLACES 100
+
+/* What a defect makes unreliable. */
+typedef enum
+{
+  GB_HARM_NONE,
+  GB_HARM_FILE, /* whatever its file holds */
+  GB_HARM_SAMPLES,
+  GB_HARM_SWITCHES,
+  GB_HARM_EVENTS,
+} GbHarm;
+
 typedef struct
 {
   GbDefectKind kind;
@@ -45,7 +63,15 @@ typedef struct
 /* The name that scripts see. It never changes. */
 const char *gb_defect_get_name (GbDefectKind kind);
 const char *gb_defect_explain (GbDefectKind kind);
+/* A few words, for a heading. */
+const char *gb_defect_get_title (GbDefectKind kind);
+GbHarm gb_defect_get_harm (GbDefectKind kind);
 /* Whether data was lost or damaged; the rest are notes. */
 gboolean gb_defect_is_damage (GbDefectKind kind);
-/* "first at 1.2 s, on CPU 3, in the buffer at byte 65536", or an empty text. */
+/* "at 1.2 s, on CPU 3, near byte 65536", or an empty text. */
+char *gb_defect_format_place (const GbDefect *defect);
+/* The same as a sentence on the first of many. */
 char *gb_defect_describe_place (const GbDefect *defect);
+
+/* Whether its `source` means anything: some are of the recording as a whole. */
+gboolean gb_defect_knows_file (const GbDefect *defect);

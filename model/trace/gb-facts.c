@@ -28,10 +28,13 @@ gb_trace_list_facts (const GbTrace *trace)
 {
   const GbTraceInfo *info = gb_trace_get_info (trace);
   g_autoptr (GStrvBuilder) facts = g_strv_builder_new ();
+  const GArray *sources = gb_trace_get_salvage (trace)->sources;
   guint32 nanoseconds;
   g_autoptr (GDateTime) start = gb_trace_get_wall_time (trace, 0, &nanoseconds);
 
   add (facts, _ ("File"), g_filename_display_name (gb_trace_get_path (trace)));
+  add (facts, _ ("Files"),
+       sources->len > 1 ? g_strdup_printf (_ ("%u, as one timeline"), sources->len) : NULL);
   add (facts, _ ("Origin"),
        g_strdup (info->simulated ? _ ("Simulated by Goldbar; not recorded on Windows") : NULL));
   add (facts, _ ("Computer"), g_strdup (info->computer));
@@ -39,7 +42,7 @@ gb_trace_list_facts (const GbTrace *trace)
   if (gb_trace_info_is_perf (info))
     add (facts, _ ("System"), g_strdup (info->session));
   else
-    add (facts, _ ("Windows build"), g_strdup_printf ("%u", info->os_build));
+    add (facts, _ ("Windows build"), info->os_build > 0 ? g_strdup_printf ("%u", info->os_build) : NULL);
   add (facts, _ ("Architecture"),
        info->architecture != NULL ? g_strdup (info->architecture)
                                   : g_strdup_printf (_ ("%u-bit"), info->pointer_size * 8));

@@ -17,7 +17,8 @@ struct _GbWorkspace
   GPtrArray *tabs;
   GbAnalysis *current;
   GArray *notes;
-  char *remembered_xml; /* the tabs as they were opened or last kept */
+  char *remembered_xml;
+  GBytes *packaged_profile; /* the tabs as they were opened or last kept */
 };
 
 G_DEFINE_FINAL_TYPE (GbWorkspace, gb_workspace, G_TYPE_OBJECT)
@@ -43,6 +44,7 @@ gb_workspace_finalize (GObject *object)
   gb_library_free (self->library);
   gb_trace_unref (self->trace);
   g_free (self->remembered_xml);
+  g_clear_pointer (&self->packaged_profile, g_bytes_unref);
   G_OBJECT_CLASS (gb_workspace_parent_class)->finalize (object);
 }
 
@@ -415,6 +417,26 @@ describe_tabs (GbWorkspace *self)
 }
 
 void
+gb_workspace_set_packaged_profile (GbWorkspace *self, GBytes *text)
+{
+  g_clear_pointer (&self->packaged_profile, g_bytes_unref);
+  self->packaged_profile = text != NULL ? g_bytes_ref (text) : NULL;
+}
+
+static void
+apply_packaged_profile (GbWorkspace *self)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbProfile) profile = gb_profile_parse (g_bytes_get_data (self->packaged_profile, NULL),
+                                                    g_bytes_get_size (self->packaged_profile), &error);
+
+  if (profile != NULL)
+    gb_workspace_apply (self, profile, _ ("Packaged profile"));
+  else
+    gb_workspace_add_note (self, GB_SEVERITY_WARNING, _ ("Packaged profile"), error->message);
+}
+
+void
 gb_workspace_start (GbWorkspace *self, const GPtrArray *profiles)
 {
   g_autofree char *path = gb_library_get_session_path (gb_trace_get_path (self->trace));
@@ -427,6 +449,8 @@ gb_workspace_start (GbWorkspace *self, const GPtrArray *profiles)
 
       g_rename (path, aside);
     }
+  if (self->tabs->len == 0 && self->packaged_profile != NULL)
+    apply_packaged_profile (self);
   if (self->tabs->len == 0)
     open_startup_tabs (self);
   g_free (self->remembered_xml);

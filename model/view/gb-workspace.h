@@ -31,8 +31,10 @@ void gb_workspace_set_trace (GbWorkspace *self, GbTrace *edition);
 GbLibrary *gb_workspace_get_library (GbWorkspace *self);
 void gb_workspace_notify_presets_changed (GbWorkspace *self);
 
+/* The text of the profile that came in one archive with the trace; may be NULL. */
+void gb_workspace_set_packaged_profile (GbWorkspace *self, GBytes *text);
 /* Opens the first tabs: those of @profiles (GbProfiles; may be NULL), else the trace's remembered ones, else
- * the startup profile's, else the built-in ones. */
+ * the packaged profile's, else the startup profile's, else the built-in ones. */
 void gb_workspace_start (GbWorkspace *self, const GPtrArray *profiles);
 /* Replaces all tabs with the startup profile's, or the built-in ones. */
 void gb_workspace_reset (GbWorkspace *self);

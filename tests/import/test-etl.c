@@ -12,7 +12,7 @@ test_every_record_type (void)
   for (guint32 pointer_size = 4; pointer_size <= 8; pointer_size += 4)
     {
       g_autoptr (GbEtlWriter) writer = gb_etl_writer_new (&(GbWriterOptions){ .pointer_size = pointer_size });
-      GbEtlHeader header;
+
       GbTally tally = { 0 };
       GbRecord record;
 
@@ -25,9 +25,8 @@ test_every_record_type (void)
       g_autofree char *path = gb_fixture_save (writer, "types.etl");
       g_autoptr (GbFile) file = gb_file_open (path, NULL);
 
-      g_assert_true (gb_etl_header_read (&header, file, &tally, NULL));
-
-      g_autoptr (GbEtlReader) reader = gb_etl_reader_new (file, &header.clock, &tally, NULL, NULL);
+      g_autoptr (GbEtlFile) etl = gb_etl_file_new (file, 0, &tally, NULL, NULL);
+      g_autoptr (GbEtlReader) reader = gb_etl_reader_new (etl, &tally, NULL);
 
       g_assert_true (gb_etl_reader_next (reader, &record, NULL));
       for (GbHeaderKind kind = GB_HEADER_PERFINFO; kind <= GB_HEADER_MESSAGE; kind++)
@@ -41,7 +40,6 @@ test_every_record_type (void)
           g_assert_cmpuint (gb_cursor_u16 (&record.payload), ==, 0xabc0 + kind);
         }
       g_assert_false (gb_etl_reader_next (reader, &record, NULL));
-      gb_etl_header_clear (&header);
     }
 }
 
@@ -221,8 +219,18 @@ test_damage_is_counted (void)
   } cases[] = {
     { buffer, SMALL_BUFFER, 0xa5, GB_DEFECT_BAD_BUFFER, per_buffer },
     { buffer, SMALL_BUFFER, 0x00, GB_DEFECT_BAD_BUFFER, per_buffer },
-    { buffer + 0x48 + 32 + 2, 1, 0x77, GB_DEFECT_BAD_RECORD, per_buffer - 1 },
+    { buffer + 0x48 + 32 + 2, 1, 0x77, GB_DEFECT_BAD_RECORD, 1 },
     { buffer + 0x48 + 32 + 8, 8, 0x7e, GB_DEFECT_BAD_TIME, 0 },
+    { buffer + 0x48 + 32 + 13, 1, 0x01, GB_DEFECT_BAD_TIME, 0 },
+    { buffer + 0x48 + 32 + 4, 1, 0x48, GB_DEFECT_BAD_RECORD, 1 },
+    { buffer + 0x48 + 64, 96, 0xff, GB_DEFECT_BAD_RECORD, 3 },
+    { buffer + 1, 1, 0x0c, GB_DEFECT_BAD_BUFFER, 0 },
+    { buffer, 4, 0xff, GB_DEFECT_BAD_BUFFER, 0 },
+    { buffer + 0x30, 4, 0xff, GB_DEFECT_BAD_BUFFER, 0 },
+    { buffer + 0x28, 2, 0xff, GB_DEFECT_BAD_BUFFER, per_buffer },
+    { 0, SMALL_BUFFER, 0x00, GB_DEFECT_BAD_HEADER, 1 },
+    { 0x48 + 16, 8, 0x7e, GB_DEFECT_BAD_HEADER, 0 },
+    { 0x48 + 32 + 0x0c, 4, 0xff, GB_DEFECT_BAD_HEADER, 0 },
     { buffer + 0x34, 1, 0x22, GB_DEFECT_BUFFER_REPORTS_LOSS, 0 },
     { buffer + 0x34, 1, 0x60, GB_DEFECT_BAD_COMPRESSION, per_buffer },
     { 0x48 + 32 + 0x10, 8, 0x00, GB_DEFECT_NOT_CLOSED, 0 },
@@ -239,6 +247,8 @@ test_damage_is_counted (void)
 
   memcpy (data, g_bytes_get_data (bytes, NULL), size);
   assert_salvages (data, buffer + 500, GB_DEFECT_CUT_OFF, 8 * per_buffer, 10 * per_buffer);
+
+  assert_salvages (data, buffer, GB_DEFECT_CUT_OFF, 7 * per_buffer, 9 * per_buffer);
 
   g_autoptr (GbTrace) preallocated = open_bytes (data, size + 5000, NULL);
 

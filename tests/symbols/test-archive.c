@@ -68,14 +68,14 @@ test_refusals (void)
   g_autoptr (GBytes) etl = make_trace ();
   g_autoptr (GBytes) text = g_bytes_new_static ("log", 3);
 
-  assert_refused (gb_archive_write ("t.zip", "log.txt", text, NULL), "holds no .etl file");
+  assert_refused (gb_archive_write ("t.zip", "log.txt", text, NULL), "t.zip: log.txt is not an ETW trace");
   assert_refused (gb_archive_write ("t.zip", "a.etl", text, NULL), "t.zip: a.etl is not an ETW trace");
-  assert_refused (gb_archive_write ("t.zip", "a.etl", etl, "b.etl", etl, NULL),
-                  "several traces (a.etl, b.etl)");
+  assert_refused (gb_archive_write ("t.zip", "a.txt", text, "b.txt", text, NULL), "holds no .etl file");
+  g_free (gb_archive_write ("t.zip", "a.etl", etl, NULL));
 
   g_autoptr (GBytes) zip = gb_fixture_read ("t.zip");
 
-  assert_refused (gb_test_write ("t.zip", g_bytes_get_data (zip, NULL), 500), "cut off");
+  assert_refused (gb_test_write ("t.zip", g_bytes_get_data (zip, NULL), 20), "cut off");
 }
 
 /* A cab with a trace, that declares @size_bytes for it. */
@@ -94,7 +94,7 @@ write_lying_cab (guint32 size_bytes)
 static void
 test_limit (void)
 {
-  assert_refused (write_lying_cab (1 << 30), "past the limit");
+  assert_refused (write_lying_cab (1 << 30), "past a limit");
   assert_refused (write_lying_cab (1 << 20), "cannot unpack");
 }
 

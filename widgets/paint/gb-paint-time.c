@@ -5,6 +5,9 @@
 
 #define ACTIVITY_STRIP 4
 #define HATCH_PITCH 9
+#define LOSS_PITCH 7
+/* So that the loss of one buffer shows in the whole trace. */
+#define MIN_LOSS_WIDTH 4
 #define LABEL_GAP 8
 #define FLAG_SIZE 5
 #define BADGE_WIDTH 420
@@ -57,6 +60,23 @@ find_span (const GbAxis *axis, GbRange range, Span *span)
   return TRUE;
 }
 
+/* Fills the current path. The stripes lie on one grid, so that near stretches look like one. */
+static void
+hatch (const GbPen *pen, Span span, GbColor color, double alpha, int pitch, double height)
+{
+  cairo_save (pen->cr);
+  cairo_clip (pen->cr);
+  for (int x = (int) (span.left - height) / pitch * pitch; x < span.right; x += pitch)
+    {
+      cairo_move_to (pen->cr, x, height);
+      cairo_rel_line_to (pen->cr, height, -height);
+    }
+  gb_pen_set_color (pen, color, alpha);
+  cairo_set_line_width (pen->cr, 1);
+  cairo_stroke (pen->cr);
+  cairo_restore (pen->cr);
+}
+
 static void
 paint_unrecorded (const GbPen *pen, const GbAxis *axis, GbRange range, double height)
 {
@@ -65,18 +85,33 @@ paint_unrecorded (const GbPen *pen, const GbAxis *axis, GbRange range, double he
   if (gb_range_overlap (axis->range, range.start_ns, range.end_ns) == 0 || !find_span (axis, range, &span))
     return;
   gb_pen_fill (pen, pen->theme.ink, 0.05, span.left, 0, span.right - span.left, height);
-  cairo_save (pen->cr);
   cairo_rectangle (pen->cr, span.left, 0, span.right - span.left, height);
-  cairo_clip (pen->cr);
-  for (int x = (int) (span.left - height); x < span.right; x += HATCH_PITCH)
+  hatch (pen, span, pen->theme.ink, 0.08, HATCH_PITCH, height);
+}
+
+void
+gb_paint_lost_time (const GbPen *pen, const GbTrace *trace, const GbAxis *axis, double height)
+{
+  const GbSalvage *salvage = gb_trace_get_salvage (trace);
+  GbColor red = gb_theme_get_red (&pen->theme);
+  Span all = { G_MAXDOUBLE, 0 };
+  Span span;
+
+  cairo_new_path (pen->cr);
+  for (guint i = gb_salvage_find_lost_time (salvage, axis->range.start_ns - 1);
+       i < salvage->lost_time->len && find_span (axis, g_array_index (salvage->lost_time, GbRange, i), &span);
+       i++)
     {
-      cairo_move_to (pen->cr, x, height);
-      cairo_rel_line_to (pen->cr, height, -height);
+      span.left = MAX (MIN (span.left, span.right - MIN_LOSS_WIDTH), MAX (axis->x, all.right));
+      if (span.right > span.left)
+        cairo_rectangle (pen->cr, span.left, 0, span.right - span.left, height);
+      all = (Span){ MIN (all.left, span.left), MAX (all.right, span.right) };
     }
-  gb_pen_set_color (pen, pen->theme.ink, 0.08);
-  cairo_set_line_width (pen->cr, 1);
-  cairo_stroke (pen->cr);
-  cairo_restore (pen->cr);
+  if (all.left >= all.right)
+    return;
+  gb_pen_set_color (pen, red, 0.14);
+  cairo_fill_preserve (pen->cr);
+  hatch (pen, all, red, 0.75, LOSS_PITCH, height);
 }
 
 static void
@@ -141,9 +176,9 @@ gb_paint_time_marks (const GbPen *pen, const GbTimelineState *timeline, const Gb
 {
   Span span;
 
+  gb_paint_lost_time (pen, timeline->trace, axis, height);
   if (find_span (axis, timeline->selection, &span))
-    {
-      /* Veiling the rest keeps the selection clear of the selected rows' tint, and the series' colors true in
+    { /* Veiling the rest keeps the selection clear of the selected rows' tint, and the series' colors true in
        * it. */
       if (gb_range_length (timeline->selection) > 0)
         {

@@ -9,7 +9,9 @@
  */
 void gb_paint_time_backdrop (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis,
                              double height);
-/* Over them: the selection and the hover line. */
+/* Hatches the stretches in which records are missing. */
+void gb_paint_lost_time (const GbPen *pen, const GbTrace *trace, const GbAxis *axis, double height);
+/* Over the series: those stretches, the selection and the hover line. */
 void gb_paint_time_marks (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis,
                           double height);
 void gb_paint_ruler (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis, double height);

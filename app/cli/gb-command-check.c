@@ -1,0 +1,276 @@
+#include "app/cli/gb-cli.h"
+#include "app/cli/gb-grid.h"
+#include "app/cli/gb-json.h"
+#include "model/base/gb-text.h"
+#include "model/health/gb-health.h"
+#include "model/tables/gb-table.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#define LINE_WIDTH 100
+#define MAX_PLACES_SHOWN 5
+#define MAX_LOSSES_SHOWN 20
+
+static void
+print_paragraph (const char *indent, const char *text)
+{
+  g_autoptr (GString) printable = g_string_new (NULL);
+  glong column = 0;
+
+  gb_text_append_printable (printable, text);
+
+  g_auto (GStrv) words = g_strsplit (printable->str, " ", -1);
+
+  for (guint i = 0; words[i] != NULL; i++)
+    {
+      glong length = g_utf8_strlen (words[i], -1);
+
+      if (column > 0 && column + length >= LINE_WIDTH)
+        {
+          putchar ('\n');
+          column = 0;
+        }
+      printf ("%s%s", column == 0 ? indent : " ", words[i]);
+      column += length + (column == 0 ? (glong) strlen (indent) : 1);
+    }
+  putchar ('\n');
+}
+
+static void
+print_observation (const GbHealth *health, const GbObservation *observation)
+{
+  static const char *const marks[] = { "✓", "·", "!", "✗" };
+  const GArray *places = gb_trace_get_salvage (health->trace)->places;
+  guint n_shown = 0;
+
+  printf ("%s %s\n", marks[observation->grade], observation->title);
+  print_paragraph ("    ", observation->text);
+  for (guint i = 0; observation->defect != NULL && i < places->len && n_shown <= MAX_PLACES_SHOWN; i++)
+    {
+      const GbDefect *place = &g_array_index (places, GbDefect, i);
+      g_autofree char *text =
+        place->kind == observation->defect->kind ? gb_health_describe_place (health, place) : NULL;
+
+      if (!gb_text_is_empty (text))
+        print_paragraph ("      ", n_shown++ < MAX_PLACES_SHOWN ? text : "…");
+    }
+}
+
+static void
+print_losses (const GbHealth *health)
+{
+  const GArray *losses = gb_trace_get_salvage (health->trace)->losses;
+  g_autoptr (GbGrid) grid = gb_grid_new (2);
+
+  if (losses->len > 0)
+    printf ("\n%s\n", _ ("Stretches with lost data:"));
+  for (guint i = 0; i < MIN (losses->len, MAX_LOSSES_SHOWN); i++)
+    {
+      const GbLoss *loss = &g_array_index (losses, GbLoss, i);
+      g_autofree char *range = gb_health_describe_range (loss->range);
+      g_autofree char *cause = gb_health_describe_loss (health, loss);
+
+      gb_grid_add_all (grid, range, cause, NULL);
+    }
+  if (losses->len > MAX_LOSSES_SHOWN)
+    gb_grid_add_all (grid, "…", _ ("--format json lists them all"), NULL);
+  gb_grid_print (grid, "    ");
+}
+
+static void
+print_text (const GbHealth *health)
+{
+  const GArray *sources = gb_trace_get_salvage (health->trace)->sources;
+  g_autofree char *tables = gb_health_describe_tables (health);
+  g_autoptr (GbGrid) files = gb_grid_new (2);
+
+  printf ("%s.\n", gb_verdict_get_title (health->verdict));
+  print_paragraph ("", health->summary);
+  putchar ('\n');
+  for (guint i = 0; i < health->observations->len; i++)
+    print_observation (health, &g_array_index (health->observations, GbObservation, i));
+  if (tables != NULL)
+    {
+      printf ("\n%s\n", _ ("Unreliable tables:"));
+      print_paragraph ("    ", tables);
+    }
+  print_losses (health);
+  if (sources->len > 1)
+    printf ("\n%s\n", _ ("Files:"));
+  for (guint i = 0; sources->len > 1 && i < sources->len; i++)
+    {
+      g_autofree char *text = gb_health_describe_source (&g_array_index (sources, GbSource, i));
+
+      gb_grid_add_all (files, g_array_index (sources, GbSource, i).name, text, NULL);
+    }
+  gb_grid_print (files, "    ");
+  if (health->commands->len > 0)
+    printf ("\n%s\n", _ ("For a better recording:"));
+  for (guint i = 0; i < health->advice->len; i++)
+    print_paragraph ("    ", health->advice->pdata[i]);
+  for (guint i = 0; i < health->commands->len; i++)
+    printf ("      %s\n", (const char *) health->commands->pdata[i]);
+}
+
+static void
+print_csv (const GbHealth *health)
+{
+  g_autoptr (GbGrid) grid = gb_grid_new (5);
+
+  gb_grid_add_all (grid, "name", "grade", "count", "title", "text", NULL);
+  gb_grid_add_all (grid, "verdict", gb_verdict_get_name (health->verdict), "",
+                   gb_verdict_get_title (health->verdict), health->summary, NULL);
+  for (guint i = 0; i < health->observations->len; i++)
+    {
+      const GbObservation *observation = &g_array_index (health->observations, GbObservation, i);
+      g_autofree char *count = observation->defect != NULL
+                                 ? g_strdup_printf ("%" G_GUINT64_FORMAT, observation->defect->count)
+                                 : g_strdup ("");
+
+      gb_grid_add_all (grid, observation->name, gb_grade_get_name (observation->grade), count,
+                       observation->title, observation->text, NULL);
+    }
+  gb_grid_print_csv (grid);
+}
+
+static const char *
+get_file_name (const GbSalvage *salvage, guint32 source)
+{
+  return source < salvage->sources->len ? g_array_index (salvage->sources, GbSource, source).name : NULL;
+}
+
+static void
+add_observation (JsonBuilder *json, const GbSalvage *salvage, const GbObservation *observation)
+{
+  json_builder_begin_object (json);
+  gb_json_add_text (json, "name", observation->name);
+  gb_json_add_text (json, "grade", gb_grade_get_name (observation->grade));
+  gb_json_add_text (json, "title", observation->title);
+  gb_json_add_text (json, "text", observation->text);
+  gb_json_add_number (json, "count",
+                      observation->defect != NULL ? (gint64) observation->defect->count : GB_NULL);
+  gb_json_begin_array (json, "places");
+  for (guint i = 0; observation->defect != NULL && i < salvage->places->len; i++)
+    {
+      const GbDefect *place = &g_array_index (salvage->places, GbDefect, i);
+
+      if (place->kind != observation->defect->kind)
+        continue;
+      json_builder_begin_object (json);
+      gb_json_add_number (json, "count", (gint64) place->count);
+      gb_json_add_text (json, "file",
+                        gb_defect_knows_file (place) ? get_file_name (salvage, place->source) : NULL);
+      gb_json_add_number (json, "file_offset", place->file_offset);
+      gb_json_add_number (json, "cpu", place->cpu);
+      gb_json_add_number (json, "time", place->time_ns);
+      json_builder_end_object (json);
+    }
+  json_builder_end_object (json_builder_end_array (json));
+}
+
+static void
+add_losses_and_files (JsonBuilder *json, const GbSalvage *salvage)
+{
+  gb_json_begin_array (json, "lost_stretches");
+  for (guint i = 0; i < salvage->losses->len; i++)
+    {
+      const GbLoss *loss = &g_array_index (salvage->losses, GbLoss, i);
+
+      json_builder_begin_object (json);
+      gb_json_add_number (json, "start", loss->range.start_ns);
+      gb_json_add_number (json, "end", loss->range.end_ns);
+      gb_json_add_number (json, "cpu", loss->cpu);
+      gb_json_add_text (json, "cause", gb_defect_get_name (loss->cause));
+      gb_json_add_text (json, "file", get_file_name (salvage, loss->source));
+      json_builder_end_object (json);
+    }
+  gb_json_begin_array (json_builder_end_array (json), "files");
+  for (guint i = 0; i < salvage->sources->len; i++)
+    {
+      const GbSource *source = &g_array_index (salvage->sources, GbSource, i);
+
+      json_builder_begin_object (json);
+      gb_json_add_text (json, "name", source->name);
+      gb_json_add_number (json, "size", (gint64) source->size_bytes);
+      gb_json_add_number (json, "events", (gint64) source->n_events);
+      gb_json_add_text (json, "alignment",
+                        source->session != NULL ? gb_alignment_get_name (source->alignment) : NULL);
+      gb_json_add_number (json, "start", source->start_ns);
+      json_builder_end_object (json);
+    }
+  json_builder_end_array (json);
+}
+
+static void
+add_texts (JsonBuilder *json, const char *name, const GPtrArray *texts)
+{
+  gb_json_begin_array (json, name);
+  for (guint i = 0; i < texts->len; i++)
+    json_builder_add_string_value (json, texts->pdata[i]);
+  json_builder_end_array (json);
+}
+
+static void
+print_json (const GbHealth *health)
+{
+  const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
+  const GbVitals *vitals = &health->vitals;
+  g_autoptr (JsonBuilder) json = json_builder_begin_object (json_builder_new ());
+
+  gb_json_add_text (json, "file", gb_trace_get_path (health->trace));
+  gb_json_add_text (json, "verdict", gb_verdict_get_name (health->verdict));
+  gb_json_add_text (json, "summary", health->summary);
+  gb_json_add_number (json, "events", (gint64) gb_trace_get_info (health->trace)->n_events);
+  gb_json_add_number (json, "samples", (gint64) vitals->n_samples);
+  gb_json_add_number (json, "whole_stacks", (gint64) vitals->n_whole_stacks);
+  gb_json_add_boolean (json, "merged", health->is_merged);
+  gb_json_add_boolean (json, "idle", health->is_idle);
+  json_builder_set_member_name (json, "busy_percent");
+  if (vitals->busy_share >= 0)
+    json_builder_add_double_value (json, 100 * vitals->busy_share);
+  else
+    json_builder_add_null_value (json);
+  gb_json_begin_array (json, "findings");
+  for (guint i = 0; i < health->observations->len; i++)
+    add_observation (json, salvage, &g_array_index (health->observations, GbObservation, i));
+  gb_json_begin_array (json_builder_end_array (json), "unreliable_tables");
+  for (guint i = 0; i < health->unreliable_tables->len; i++)
+    json_builder_add_string_value (json, ((const GbTable *) health->unreliable_tables->pdata[i])->name);
+  add_losses_and_files (json_builder_end_array (json), salvage);
+  add_texts (json, "advice", health->advice);
+  add_texts (json, "commands", health->commands);
+  gb_json_print (json_builder_end_object (json));
+}
+
+static gboolean
+check (GbTrace *trace, gpointer user_data, GError **error)
+{
+  static void (*const printers[]) (const GbHealth *) = { print_text, print_csv, print_json };
+  g_autoptr (GbHealth) health = gb_health_assess (trace, NULL, error);
+
+  if (health == NULL)
+    return FALSE;
+  printers[*(const GbOutput *) user_data](health);
+  if (health->verdict >= GB_VERDICT_DAMAGED)
+    gb_cli_set_status (GB_EXIT_FOUND);
+  return TRUE;
+}
+
+static gboolean
+run (char **arguments, GError **error)
+{
+  GbOutput output;
+  g_autofree char *path =
+    gb_cli_parse (&gb_command_check, arguments, (const GOptionEntry *const[]){ NULL }, &output, error);
+
+  return path != NULL && gb_cli_with_trace (path, check, &output, error);
+}
+
+const GbCommand gb_command_check = {
+  "check",
+  "TRACE",
+  N_ ("Say whether the recording is fit to analyse, and what was lost."),
+  N_ ("The exit status is 3 if data was lost or damaged.\n"),
+  run,
+};

@@ -1,0 +1,11 @@
+/* Takes the traces out of an archive, into nameless files that are gone once they are closed. */
+#pragma once
+
+#include "import/gb-inputs.h"
+
+/* Returns at least one GbInput. What a damaged archive still gives is kept, and counted in *@n_damaged. */
+GPtrArray *gb_unpack_traces (const GbInput *archive, guint *n_damaged, GCancellable *cancellable,
+                             GError **error);
+
+/* The view profile that a WPA package holds beside its trace; NULL if @archive has none. */
+GBytes *gb_unpack_profile (const GbFile *archive);

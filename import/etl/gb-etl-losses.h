@@ -1,0 +1,7 @@
+/* Works out when the records of a hole were logged, from the buffers around it. */
+#pragma once
+
+#include "import/etl/gb-etl-file.h"
+
+/* After all of @file has been read: counts its holes in @tally, and appends GbLosses within @full. */
+void gb_etl_file_find_losses (const GbEtlFile *file, GbRange full, GbTally *tally, GArray *losses);

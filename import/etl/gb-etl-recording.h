@@ -1,0 +1,23 @@
+/* The .etl files of one recording, read as one timeline. Time zero is that of the file that starts first. */
+#pragma once
+
+#include "import/etl/gb-etl-file.h"
+#include "import/gb-inputs.h"
+
+typedef struct GbEtlRecording GbEtlRecording;
+
+/* The arguments must outlive it. Among several files, one that is no trace is counted and left out. */
+GbEtlRecording *gb_etl_recording_new (const GbInputs *inputs, GbTally *tally, GCancellable *cancellable,
+                                      GError **error);
+void gb_etl_recording_free (GbEtlRecording *recording);
+
+const GbEtlHeader *gb_etl_recording_get_header (const GbEtlRecording *recording);
+
+/* FALSE at the end, and with @error on failure. @record's payload is valid until the next call. */
+gboolean gb_etl_recording_next (GbEtlRecording *recording, GbRecord *record, GError **error);
+double gb_etl_recording_get_progress (const GbEtlRecording *recording);
+
+/* After the last record: counts the holes, and stores the files and the stretches of time that were lost. */
+void gb_etl_recording_finish (const GbEtlRecording *recording, GbStoreWriter *writer);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbEtlRecording, gb_etl_recording_free)

@@ -1,0 +1,101 @@
+#include "model/health/gb-advice.h"
+
+#include "model/tables/gb-table.h"
+
+#include "model/tables/gb-table-precise.h"
+#include <glib/gi18n.h>
+
+static const struct
+{
+  GbDefectKind kinds[6];
+  guint n_kinds;
+  const char *text;
+} remedies[] = {
+  { { GB_DEFECT_CUT_OFF, GB_DEFECT_BAD_ARCHIVE, GB_DEFECT_BAD_HEADER, GB_DEFECT_BAD_BUFFER,
+      GB_DEFECT_BAD_COMPRESSION, GB_DEFECT_BAD_RECORD },
+    6,
+    N_ ("Damage of this kind mostly comes from copying or a full disk. Compare the file’s size and checksum "
+        "with the original’s before asking for a new recording.") },
+  { { GB_DEFECT_LOST_EVENTS, GB_DEFECT_LOST_BUFFERS, GB_DEFECT_BUFFER_REPORTS_LOSS },
+    3,
+    N_ ("Events came faster than the disk took them. Record fewer profiles, for a shorter time, and to a "
+        "fast disk that the problem does not involve.") },
+  { { GB_DEFECT_XPRESS_HUFFMAN, GB_DEFECT_UNKNOWN_COMPRESSION },
+    2,
+    N_ ("Save the recording without -compress, and zip it instead.") },
+  { { GB_DEFECT_NOT_CLOSED }, 1, N_ ("Stop the recording before you copy its file.") },
+  { { GB_DEFECT_RAGGED_START },
+    1,
+    N_ ("Memory mode keeps only the last part of a recording; -filemode keeps all of it.") },
+};
+
+static gboolean
+has_any (const GbHealth *health, guint remedy)
+{
+  for (guint i = 0; i < remedies[remedy].n_kinds; i++)
+    if (gb_salvage_count (gb_trace_get_salvage (health->trace), remedies[remedy].kinds[i]) > 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* The profiles that give the tables which this trace has, and CPU for samples, waits and their stacks. */
+static char *
+make_start_command (const GbHealth *health)
+{
+  static const char prefix[] = "wpr -start ";
+  const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
+  GString *command = g_string_new ("wpr -start CPU ");
+
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    {
+      const char *own = (*table)->record_command;
+      const char *profile = own != NULL && g_str_has_prefix (own, prefix) ? own + strlen (prefix) : "";
+      g_autofree char *option = g_strconcat ("-start ", profile, " ", NULL);
+
+      /* Others need a file or a step of their own, and CPU has the kernel's general events. */
+      if (*profile != '\0' && strpbrk (profile, " .") == NULL && !g_str_equal (profile, "GeneralProfile") &&
+          strstr (command->str, option) == NULL && gb_table_is_recorded (*table, health->trace))
+        g_string_append (command, option);
+    }
+  g_string_append (command, "-filemode");
+  if (gb_salvage_count (salvage, GB_DEFECT_LOST_EVENTS) + gb_salvage_count (salvage, GB_DEFECT_LOST_BUFFERS) >
+      0)
+    g_string_append (command, " -recordtempto D:\\Temp");
+  return g_string_free (command, FALSE);
+}
+
+void
+gb_health_advise (GbHealth *health)
+{
+  const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
+  gboolean can_compress = gb_salvage_count (salvage, GB_DEFECT_XPRESS_HUFFMAN) +
+                            gb_salvage_count (salvage, GB_DEFECT_UNKNOWN_COMPRESSION) ==
+                          0;
+
+  if (health->verdict == GB_VERDICT_FIT && salvage->defects->len == 0)
+    return;
+  if (gb_trace_info_is_perf (gb_trace_get_info (health->trace)))
+    {
+      g_ptr_array_add (health->commands,
+                       g_strconcat (gb_table_precise.perf_command,
+                                    gb_trace_is_damaged (health->trace) ? " -m 16M" : "", NULL));
+      return;
+    }
+  for (guint i = 0; i < G_N_ELEMENTS (remedies); i++)
+    if (has_any (health, i))
+      g_ptr_array_add (health->advice, _ (remedies[i].text));
+  if (!health->is_merged)
+    g_ptr_array_add (health->advice, _ ("“wpr -stop” merges the trace. To merge this one, run “wpr -merge "
+                                        "trace.etl merged.etl” on the machine that recorded it."));
+  if (health->is_idle)
+    g_ptr_array_add (health->advice, _ ("Start recording just before the problem, and stop just after it."));
+  if (health->advice->len == 0 && health->verdict == GB_VERDICT_FIT)
+    return;
+  g_ptr_array_add (
+    health->advice,
+    _ (
+      "To record again, run the first command as administrator, reproduce the problem, and run the second."));
+  g_ptr_array_add (health->commands, make_start_command (health));
+  g_ptr_array_add (health->commands,
+                   g_strconcat ("wpr -stop trace.etl", can_compress ? " -compress" : "", NULL));
+}
