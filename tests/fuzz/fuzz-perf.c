@@ -16,6 +16,9 @@ static const char *const texts[] = {
   "# time of last sample : 70.006000\n"
   "app 0/0 [000] 0.000000000: PERF_RECORD_COMM: app:10/10\n"
   SAMPLE ("app", "10/10", "000") IN_APP ("work") IN_APP ("main") "\n"
+  RECORD ("000", "FORK(10:11):(10:10)")
+  RECORD ("000", "COMM: worker:10/11")
+  SAMPLE ("worker", "10/11", "000") IN_KERNEL ("__do_softirq") IN_APP ("work") "\n"
   RECORD ("001", "FORK(20:20):(10:10)")
   WAKE ("wakeup_new", "0", "001", "app", "10", "app", "20") IN_KERNEL ("kernel_clone") "\n"
   SWITCH ("0", "002", "app", "10", "S", "app", "20") IN_KERNEL ("schedule") IN_APP ("main") "\n"

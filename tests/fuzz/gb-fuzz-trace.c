@@ -79,7 +79,7 @@ write_events (GbEtlSession *session)
   gb_sample_emit_order (session);
   gb_sample_emit_nested (session);
   gb_sample_emit_messages (session);
-  for (guint8 opcode = GB_OPCODE_START; opcode <= GB_OPCODE_END; opcode++)
+  for (GbLifetimeOpcode opcode = GB_OPCODE_START; opcode <= GB_OPCODE_END; opcode++)
     {
       gb_etl_session_put (session, opcode, 4);
       gb_etl_session_emit_tracelogging (session,
