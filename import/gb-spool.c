@@ -4,8 +4,9 @@
 
 #include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
+#include "model/store/gb-chunk.h"
 
-#define BLOCK_ROWS ((guint64) 1 << 16)
+#define BLOCK_ROWS ((guint64) GB_CHUNK_ROWS)
 /* The block being filled and the one before it: most patches come within milliseconds of their row. */
 #define WINDOW_ROWS (2 * BLOCK_ROWS)
 #define MAX_PATCHES (1u << 20)

@@ -1,5 +1,5 @@
 support_dep = declare_dependency(
-  link_with: static_library('gb-test-support', 'support/gb-fixture.c', dependencies: cli_dep),
+  link_with: static_library('gb-test-support', 'support/gb-fixture.c', 'support/gb-program.c', dependencies: cli_dep),
   dependencies: cli_dep,
 )
 
@@ -34,13 +34,16 @@ endif
 
 foreach path : [
   'import/test-etl',
+  'import/test-inputs',
   'import/test-lifetimes',
+  'import/test-mishaps',
   'import/test-salvage',
   'import/test-stacks',
   'import/test-switches',
   'model/test-chain',
   'model/test-event-tables',
   'model/test-forest',
+  'model/test-health',
   'model/test-pivot-sql',
   'model/test-profile',
   'model/test-query',

@@ -1,12 +1,22 @@
 /* GbElement to and from XML text. */
 #include <glib/gi18n.h>
+#include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <libxml/xmlwriter.h>
 
 #include "model/base/gb-error.h"
 #include "model/profile/gb-element.h"
 
-#define PARSE_OPTIONS (XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_BIG_LINES)
+#define PARSE_OPTIONS                                                                                        \
+  (XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_BIG_LINES | XML_PARSE_NOCDATA)
+#define MAX_DEPTH 200
+/* Elements and attributes, each of which takes some hundred bytes. */
+#define MAX_NODES 2000000
+/* Of one element. They are compared in pairs. */
+#define MAX_ATTRIBUTES 256
+/* In effect at once. Each element searches them, and may keep a copy of a name. */
+#define MAX_NAMESPACES 256
+#define MAX_NAMESPACE_BYTES 512
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (xmlDoc, xmlFreeDoc)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (xmlParserCtxt, xmlFreeParserCtxt)
@@ -32,7 +42,7 @@ qualify (GbElement *element, const xmlNs *ns, const xmlChar *local_name, const x
   return g_strconcat (prefix, ":", name, NULL);
 }
 
-/* libxml2 limits the depth, and so this recursion. */
+/* MAX_DEPTH limits this recursion. */
 static GbElement *
 convert (const xmlNode *node, const xmlChar *own_namespace)
 {
@@ -81,28 +91,65 @@ decode (const char *data, gsize size, gsize *length)
   return text;
 }
 
+static gboolean
+refuse_at (const char *text, const char *place, const char *cause, GError **error)
+{
+  int line = 1;
+
+  for (const char *at = text; at < place; at++)
+    line += *at == '\n';
+  g_set_error (error, GB_ERROR, GB_ERROR_PROFILE, _ ("line %d: %s"), line, cause);
+  return FALSE;
+}
+
+/* libxml2 compares a tag's attributes before it shows them to us, so they are counted first. No value may
+ * hold a "<". */
+static gboolean
+check_attribute_counts (const char *text, GError **error)
+{
+  for (const char *tag = strchr (text, '<'); tag != NULL; tag = strchr (tag + 1, '<'))
+    {
+      guint n_values = 0;
+      char quote = '\0';
+
+      if (tag[1] == '!' || tag[1] == '?')
+        continue;
+      for (const char *at = tag + 1; *at != '\0' && *at != '<' && (*at != '>' || quote != '\0'); at++)
+        if (*at == quote)
+          quote = '\0';
+        else if (quote == '\0' && (*at == '"' || *at == '\''))
+          {
+            quote = *at;
+            n_values++;
+          }
+      if (n_values > MAX_ATTRIBUTES)
+        {
+          g_autofree char *cause =
+            g_strdup_printf (_ ("an element may have at most %d attributes"), MAX_ATTRIBUTES);
+
+          return refuse_at (text, tag, cause, error);
+        }
+    }
+  return TRUE;
+}
+
 /* Zeros after the end are padding, and harmless. */
 static gboolean
 check_for_zero (const char *text, gsize length, GError **error)
 {
   gsize end = strlen (text);
-  int line = 1;
 
   while (length > end && text[length - 1] == '\0')
     length--;
-  if (length == end)
-    return TRUE;
-  for (gsize i = 0; i < end; i++)
-    line += text[i] == '\n';
-  g_set_error (error, GB_ERROR, GB_ERROR_PROFILE, _ ("line %d: %s"), line,
-               _ ("there is a zero byte, which no text file has"));
-  return FALSE;
+  return length == end ||
+         refuse_at (text, text + end, _ ("there is a zero byte, which no text file has"), error);
 }
 
 typedef struct
 {
   int line;
   char *message;
+  guint n_nodes; /* so far */
 } Fault;
 
 /* libxml2 reads on after a fault, and the later ones only follow from the first. Newer versions made @fault
@@ -117,16 +164,48 @@ keep_first_fault (void *user_data, xmlError *fault)
       (Fault){ fault->line, g_strdelimit (g_strchomp (g_utf8_make_valid (fault->message, -1)), "\n", ' ') };
 }
 
+/* Takes @message. */
+static void
+stop (xmlParserCtxt *parser, char *message)
+{
+  Fault *first = parser->_private;
+
+  if (first->message == NULL)
+    *first = (Fault){ parser->input->line, g_steal_pointer (&message) };
+  g_free (message);
+  xmlStopParser (parser);
+}
+
+static void
+start_element (void *user_data, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+               int n_namespaces, const xmlChar **namespaces, int n_attributes, int n_defaulted,
+               const xmlChar **attributes)
+{
+  xmlParserCtxt *parser = user_data;
+  Fault *first = parser->_private;
+  int longest_namespace = 0;
+
+  for (int i = 0; i < n_namespaces; i++)
+    longest_namespace = MAX (longest_namespace, xmlStrlen (namespaces[2 * i + 1]));
+  first->n_nodes += 1 + n_namespaces + n_attributes;
+  if (parser->nodeNr >= MAX_DEPTH)
+    stop (parser,
+          g_strdup_printf (_ ("the elements are nested too deeply: the limit is %d levels"), MAX_DEPTH));
+  else if (first->n_nodes > MAX_NODES)
+    stop (parser, g_strdup_printf (_ ("a file may have at most %d elements and attributes"), MAX_NODES));
+  else if (parser->nsNr > 2 * MAX_NAMESPACES || longest_namespace > MAX_NAMESPACE_BYTES)
+    stop (parser, g_strdup_printf (_ ("an element may have at most %d namespaces, with names of %d bytes"),
+                                   MAX_NAMESPACES, MAX_NAMESPACE_BYTES));
+  else
+    xmlSAX2StartElementNs (parser, name, prefix, uri, n_namespaces, namespaces, n_attributes, n_defaulted,
+                           attributes);
+}
+
 static void
 refuse_document_type (void *user_data, const xmlChar *name, const xmlChar *external_id,
                       const xmlChar *system_id)
 {
-  xmlParserCtxt *parser = user_data;
-  Fault *first = parser->_private;
-
-  if (first->message == NULL)
-    *first = (Fault){ parser->input->line, g_strdup (_ ("this file may not have a DOCTYPE or entities")) };
-  xmlStopParser (parser);
+  stop (user_data, g_strdup (_ ("this file may not have a DOCTYPE or entities")));
 }
 
 GbElement *
@@ -139,7 +218,7 @@ gb_element_parse (const char *data, gsize size, GError **error)
   Fault fault = { 1 };
   int n_blank_lines = 0;
 
-  if (!check_for_zero (text, length, error))
+  if (!check_for_zero (text, length, error) || !check_attribute_counts (text, error))
     return NULL;
   /* XML allows nothing before its declaration, but pasting leaves blank lines there. */
   while (g_str_has_prefix (start, "\xef\xbb\xbf") || g_ascii_isspace (*start))
@@ -155,6 +234,9 @@ gb_element_parse (const char *data, gsize size, GError **error)
   parser->_private = &fault;
   parser->sax->serror = (xmlStructuredErrorFunc) keep_first_fault;
   parser->sax->internalSubset = refuse_document_type;
+  parser->sax->startElementNs = start_element;
+  parser->sax->comment = NULL;
+  parser->sax->processingInstruction = NULL;
 
   g_autofree char *padding = g_strnfill (n_blank_lines, '\n');
   const char *after_declaration = g_str_has_prefix (start, "<?xml ") ? strstr (start, "?>") : NULL;

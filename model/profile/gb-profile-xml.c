@@ -13,6 +13,8 @@
 #define SERIES_ATTRIBUTE GB_XML_PREFIX ":Series"
 #define RANGE_ATTRIBUTE GB_XML_PREFIX ":Range"
 #define MAX_FILE_BYTES (64u << 20)
+/* Their names are compared in pairs, and a tab or a graph is a widget. */
+#define MAX_ITEMS 4000
 
 static const char *const preset_lists[] = { "PersistedPresets", "ModifiedPresets" }; /* by is_unsaved */
 
@@ -155,13 +157,32 @@ check_root (const GbElement *root, GError **error)
   return FALSE;
 }
 
+static gboolean
+check_item_count (const GbElement *element, guint *n_items, GError **error)
+{
+  static const char *const item_names[] = { "View", "Graph", "Preset", "FileReference", NULL };
+
+  *n_items += g_strv_contains (item_names, element->name);
+  if (*n_items > MAX_ITEMS)
+    {
+      g_set_error (error, GB_ERROR, GB_ERROR_PROFILE,
+                   _ ("line %u: a profile may have at most %d tabs, graphs, presets and file references"),
+                   element->line, MAX_ITEMS);
+      return FALSE;
+    }
+  for (guint i = 0; i < element->children->len; i++)
+    if (!check_item_count (element->children->pdata[i], n_items, error))
+      return FALSE;
+  return TRUE;
+}
+
 GbProfile *
 gb_profile_parse (const char *data, gsize size, GError **error)
 {
   g_autoptr (GbProfile) profile = gb_profile_new ();
 
   if ((profile->source = gb_element_parse (data, size, error)) == NULL ||
-      !check_root (profile->source, error))
+      !check_root (profile->source, error) || !check_item_count (profile->source, &(guint){ 0 }, error))
     return NULL;
 
   const GbElement *content = gb_element_find (profile->source, "Content");

@@ -8,7 +8,12 @@
 
 #include <glib.h>
 
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+/* So that a tiny trace has several chunks, and costs no large allocations, which are slow under ASan. */
+#define GB_CHUNK_ROWS 8
+#else
 #define GB_CHUNK_ROWS 65536
+#endif
 
 /* An empty cell. Not G_MININT64, which is a common event keyword; this is no time, size, id or valid address.
  */

@@ -1,27 +1,16 @@
 /* The programs, run as a script would run them. */
 #include "app/demo/gb-etl-providers.h"
 #include "tests/support/gb-fixture.h"
+#include "tests/support/gb-program.h"
 
 #define SAMPLED "--table 'CPU Usage (Sampled)' "
 
-/* Returns standard output, or standard error if the status is not 0. */
 static char *
 run (int status, const char *program, const char *arguments)
 {
-  g_autofree char *line = g_strdup_printf ("'%s' %s", g_getenv (program), arguments);
-  g_autofree char *folder = gb_test_path ("");
-  g_auto (GStrv) environment =
-    g_environ_unsetenv (g_environ_unsetenv (g_get_environ (), "DISPLAY"), "WAYLAND_DISPLAY");
-  const char *argv[] = { "/bin/sh", "-c", line, NULL };
-  g_autofree char *output = NULL;
-  g_autofree char *errors = NULL;
-  int wait_status;
+  g_autofree char *line = g_strdup_printf ("\"$%s\" %s", program, arguments);
 
-  g_assert_true (
-    g_spawn_sync (folder, (char **) argv, environment, 0, NULL, NULL, &output, &errors, &wait_status, NULL));
-  if (wait_status != status << 8)
-    g_error ("%s: wait status %d: %s", line, wait_status, errors);
-  return status == 0 ? g_steal_pointer (&output) : g_steal_pointer (&errors);
+  return gb_program_run (status, line);
 }
 
 static void

@@ -1,5 +1,6 @@
 /* Tabs, filters, the View Editor and profiles, with pointer and keys. */
 #include "tests/support/gb-driver.h"
+#include "tests/support/gb-program.h"
 #include "widgets/gb-chart.h"
 #include "widgets/gb-view-editor.h"
 
@@ -324,6 +325,35 @@ test_pane_menu_after_a_rearrangement (void)
   gb_driver_close (window);
 }
 
+static void
+test_health (void)
+{
+  g_free (gb_fixture_save_story ());
+  g_free (gb_program_run (0, "head -c 140000 story.etl > cut.etl"));
+
+  g_autofree char *path = gb_test_path ("cut.etl");
+  GbWindow *window = gb_driver_start (path, NULL);
+  GbWorkspace *workspace = gb_window_get_workspace (window);
+  GbRange lost =
+    g_array_index (gb_trace_get_salvage (gb_workspace_get_trace (workspace))->lost_time, GbRange, 0);
+
+  gb_driver_click_on ("Data Lost");
+  gb_driver_find ("File cut off");
+  gb_driver_find ("wpr -stop trace.etl -compress");
+
+  GtkWidget *stretch = gb_driver_find ("Zoom to This Stretch");
+
+  gb_driver_focus (stretch);
+  gtk_widget_grab_focus (stretch);
+  gb_driver_send ("key Return");
+  gb_driver_get_graph (window);
+
+  GbRange shown = gb_timeline_get (gb_analysis_get_timeline (gb_workspace_get_current (workspace)))->range;
+
+  g_assert_cmpint (shown.start_ns, ==, lost.start_ns - gb_range_length (lost));
+  gb_driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -338,5 +368,6 @@ main (int argc, char **argv)
   gb_test_add ("/workspace/recent-traces", test_recent_traces);
   gb_test_add ("/workspace/drop-a-trace", test_drop_a_trace);
   gb_test_add ("/workspace/pane-menu-after-a-rearrangement", test_pane_menu_after_a_rearrangement);
+  gb_test_add ("/window/health", test_health);
   return gb_test_run ();
 }
