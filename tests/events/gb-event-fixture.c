@@ -55,21 +55,21 @@ gb_event_log_read (GbEventLog *log, const char *path)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GbFile) file = gb_file_open (path, &error);
-  GbEtlHeader header = { 0 };
   GbTally tally = { 0 };
   GbRecord record;
 
   g_assert_no_error (error);
-  gb_etl_header_read (&header, file, &tally, &error);
+
+  g_autoptr (GbEtlFile) etl = gb_etl_file_new (file, 0, &tally, NULL, &error);
+
   g_assert_no_error (error);
 
-  GbEtlReader *reader = gb_etl_reader_new (file, &header.clock, &tally, NULL, &error);
+  GbEtlReader *reader = gb_etl_reader_new (etl, &tally, NULL);
 
-  while (reader != NULL && gb_etl_reader_next (reader, &record, &error))
+  while (gb_etl_reader_next (reader, &record, &error))
     add_record (log, &record);
   g_assert_no_error (error);
   gb_etl_reader_free (reader);
-  gb_etl_header_clear (&header);
 }
 
 void
