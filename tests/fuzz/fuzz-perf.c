@@ -51,4 +51,4 @@ add_seeds (GPtrArray *seeds)
   gb_fuzz_add_utf16 (seeds, texts[1]);
 }
 
-const GbFuzzTarget gb_fuzz_perf = { "perf", gb_fuzz_import, add_seeds, 150 };
+const GbFuzzTarget gb_fuzz_perf = { "perf", gb_fuzz_import, add_seeds, 60 };

@@ -2,6 +2,7 @@
 
 #include "model/analysis/gb-system.h"
 #include "model/analysis/gb-table-chain.h"
+#include "model/health/gb-health.h"
 #include "model/profile/gb-library.h"
 #include "model/trace/gb-facts.h"
 #include "tests/fuzz/gb-fuzz.h"
@@ -79,21 +80,30 @@ read_table (GbTrace *trace, const GbTable *table)
                         gb_trace_get_info (trace)->recorded);
 }
 
-gboolean
-gb_fuzz_import (const guint8 *data, gsize size)
+static void
+assess (GbTrace *trace)
 {
-  /* perf.data is read by perf itself. */
-  if (size >= 8 && (memcmp (data, "PERFILE2", 8) == 0 || memcmp (data, "2ELIFREP", 8) == 0))
-    return FALSE;
-
-  g_autofree char *path = gb_test_write ("input", size > 0 ? data : (const guint8 *) "", (gssize) size);
+  const GbSalvage *salvage = gb_trace_get_salvage (trace);
   g_autoptr (GError) error = NULL;
-  g_autoptr (GbTrace) trace = gb_import_open (path, &(GbImportOptions){ .rebuild = TRUE }, &error);
+  g_autoptr (GbHealth) health = gb_health_assess (trace, NULL, &error);
 
-  g_assert_true ((trace == NULL) == (error != NULL));
-  if (trace == NULL)
-    return FALSE;
+  g_assert_no_error (error);
+  assert_utf8 (health->summary);
+  g_assert_cmpint (health->lost_ns, >=, 0);
+  g_assert_cmpint (health->lost_ns, <=, gb_range_length (gb_trace_get_info (trace)->full));
+  g_free (gb_health_describe_tables (health));
+  for (guint i = 0; i < salvage->places->len; i++)
+    g_free (gb_health_describe_place (health, &g_array_index (salvage->places, GbDefect, i)));
+  for (guint i = 0; i < salvage->losses->len; i++)
+    g_free (gb_health_describe_loss (health, &g_array_index (salvage->losses, GbLoss, i)));
+  for (guint i = 0; i < salvage->sources->len; i++)
+    g_free (gb_health_describe_source (&g_array_index (salvage->sources, GbSource, i)));
+}
 
+static void
+describe_machine (GbTrace *trace)
+{
+  g_autoptr (GError) error = NULL;
   g_auto (GStrv) facts = gb_trace_list_facts (trace);
   g_autoptr (GArray) system = gb_system_describe (trace, &error);
 
@@ -102,7 +112,32 @@ gb_fuzz_import (const guint8 *data, gsize size)
     assert_utf8 (facts[i]);
   for (guint i = 0; i < system->len; i++)
     assert_utf8 (g_array_index (system, GbDetail, i).text);
+}
+
+gboolean
+gb_fuzz_import_path (const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbTrace) trace = gb_import_open (path, &(GbImportOptions){ .rebuild = TRUE }, &error);
+
+  g_assert_true ((trace == NULL) == (error != NULL));
+  if (trace == NULL)
+    return FALSE;
+  assess (trace);
+  describe_machine (trace);
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
     read_table (trace, *table);
   return TRUE;
+}
+
+gboolean
+gb_fuzz_import (const guint8 *data, gsize size)
+{
+  /* perf.data is read by perf itself. */
+  if (size >= 8 && (memcmp (data, "PERFILE2", 8) == 0 || memcmp (data, "2ELIFREP", 8) == 0))
+    return FALSE;
+
+  g_autofree char *path = gb_test_write ("input", size > 0 ? data : (const guint8 *) "", (gssize) size);
+
+  return gb_fuzz_import_path (path);
 }

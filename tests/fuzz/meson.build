@@ -26,7 +26,7 @@ fuzz_dep = declare_dependency(
   dependencies: fuzz_needs,
 )
 
-foreach name : ['fuzz-targets', 'parser-limits']
+foreach name : ['fuzz-targets', 'parser-limits', 'xml-limits']
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: fuzz_dep),
     protocol: 'tap', env: test_env, timeout: 240)
 endforeach
