@@ -69,6 +69,7 @@ model_sources = files(
   'trace/gb-stacks.c',
   'trace/gb-symbol.c',
   'trace/gb-tagged-stacks.c',
+  'trace/gb-texts.c',
   'trace/gb-trace.c',
   'trace/gb-tree.c',
   'trace/gb-walk.c',

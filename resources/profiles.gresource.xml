@@ -14,9 +14,19 @@
     <file>presets/processes.wpaProfile</file>
     <file>presets/threads.wpaProfile</file>
     <file>presets/images.wpaProfile</file>
+    <file>presets/leaks.wpaProfile</file>
+    <file>presets/memory.wpaProfile</file>
+    <file>presets/storage.wpaProfile</file>
+    <file>presets/network.wpaProfile</file>
+    <file>presets/kernel-time.wpaProfile</file>
+    <file>presets/windows.wpaProfile</file>
+    <file>presets/dotnet.wpaProfile</file>
     <file>catalog/overview.wpaProfile</file>
     <file>catalog/waits.wpaProfile</file>
     <file>catalog/high-cpu.wpaProfile</file>
     <file>catalog/drivers.wpaProfile</file>
+    <file>catalog/leaks.wpaProfile</file>
+    <file>catalog/disk.wpaProfile</file>
+    <file>catalog/dotnet.wpaProfile</file>
   </gresource>
 </gresources>

@@ -5,14 +5,24 @@
 
 #define GB_NO_ID G_MAXUINT32
 
-/* The kernel's event groups. A classic header with a kernel GUID gets its group too. */
+/* The kernel's event groups. A classic header gets its group too, if it is about processes, threads, images,
+ * samples or the machine; gb_event_record_parse() knows them all. */
 typedef enum
 {
   GB_GROUP_HEADER = 0x00,
+  GB_GROUP_DISK = 0x01,
+  GB_GROUP_MEMORY = 0x02,
   GB_GROUP_PROCESS = 0x03,
+  GB_GROUP_FILE = 0x04,
   GB_GROUP_THREAD = 0x05,
+  GB_GROUP_TCP = 0x06,
+  GB_GROUP_UDP = 0x08,
+  GB_GROUP_REGISTRY = 0x09,
   GB_GROUP_CONFIG = 0x0b,
+  GB_GROUP_POOL = 0x0e,
   GB_GROUP_PERFINFO = 0x0f,
+  GB_GROUP_HEAP = 0x10,
+  GB_GROUP_OBJECT = 0x11,
   GB_GROUP_IMAGE = 0x14,
   GB_GROUP_STACK = 0x18,
   GB_GROUP_NONE = 0x100,

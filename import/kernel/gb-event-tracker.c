@@ -3,6 +3,7 @@
 #include "import/events/gb-event-kind.h"
 #include "import/events/gb-schemas.h"
 #include "import/kernel/gb-process-tracker.h"
+#include "import/kernel/gb-resources.h"
 #include "import/kernel/gb-stack-table.h"
 #include "import/kernel/gb-stack-tracker.h"
 #include "model/base/gb-hash.h"
@@ -42,6 +43,7 @@ typedef struct
   Table copy_table; /* N_TABLES for none */
   gboolean is_added_by_merging;
   gboolean is_clr;
+  GbListeners listeners;
 } Kind;
 
 typedef struct
@@ -145,7 +147,8 @@ find_kind (GbEventTracker *tracker, const GbEventKind *wanted)
                   is_kernel ? KERNEL : GENERIC,
                   N_TABLES,
                   is_of_image,
-                  g_str_equal (provider, CLR_PROVIDER) };
+                  g_str_equal (provider, CLR_PROVIDER),
+                  gb_resources_find_listeners (wanted) };
   if (gb_event_kind_carries_schema (wanted))
     kind->copy_table = SCHEMAS;
   else if (is_kernel && wanted->id == GB_GROUP_PERFINFO && wanted->opcode == OPCODE_MARK)
@@ -251,6 +254,7 @@ gb_event_tracker_add (GbEventTracker *tracker, const GbRecord *record)
     gb_stack_tracker_add_item (kernel->stacks, record, record->ticks, &parsed.stacks[i]);
   if (kind->is_clr)
     follow_clr_stack (tracker, record, &parsed);
+  gb_resources_add (kernel->resources, record, &parsed, kind->listeners);
 }
 
 static gboolean

@@ -5,6 +5,7 @@
 #include "import/kernel/gb-machine-tracker.h"
 #include "import/kernel/gb-method-tracker.h"
 #include "import/kernel/gb-process-tracker.h"
+#include "import/kernel/gb-resources.h"
 #include "import/kernel/gb-sample-tracker.h"
 #include "import/kernel/gb-span-tracker.h"
 #include "import/kernel/gb-stack-table.h"
@@ -28,12 +29,14 @@ gb_kernel_new (const GbEtlHeader *header, GbTally *tally, GbStoreWriter *writer,
   kernel->stacks = gb_stack_tracker_new (kernel);
   kernel->samples = gb_sample_tracker_new (kernel);
   kernel->switches = gb_switch_tracker_new (kernel);
+  kernel->resources = gb_resources_new (kernel);
   return kernel;
 }
 
 void
 gb_kernel_free (GbKernel *kernel)
 {
+  gb_resources_free (kernel->resources);
   gb_switch_tracker_free (kernel->switches);
   gb_sample_tracker_free (kernel->samples);
   gb_stack_tracker_free (kernel->stacks);
@@ -130,7 +133,7 @@ gb_kernel_finish (GbKernel *kernel, GError **error)
       !gb_sample_tracker_finish (kernel->samples, error) ||
       !gb_switch_tracker_finish (kernel->switches, error))
     return FALSE;
-  if (!gb_event_tracker_finish (kernel->events, error))
+  if (!gb_event_tracker_finish (kernel->events, error) || !gb_resources_finish (kernel->resources, error))
     return FALSE;
   gb_process_tracker_finish (kernel->processes);
   gb_stack_table_finish (kernel->stack_table);

@@ -11,6 +11,7 @@ typedef struct GbImageTracker GbImageTracker;
 typedef struct GbMachineTracker GbMachineTracker;
 typedef struct GbMethodTracker GbMethodTracker;
 typedef struct GbProcessTracker GbProcessTracker;
+typedef struct GbResources GbResources;
 typedef struct GbSampleTracker GbSampleTracker;
 typedef struct GbSpanTracker GbSpanTracker;
 typedef struct GbStackTable GbStackTable;
@@ -35,6 +36,7 @@ typedef struct
   GbStackTracker *stacks;
   GbSampleTracker *samples;
   GbSwitchTracker *switches;
+  GbResources *resources;
 } GbKernel;
 
 /* The arguments must outlive it. */

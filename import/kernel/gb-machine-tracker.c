@@ -24,6 +24,7 @@ struct GbMachineTracker
   GbKernel *kernel;
   char *computer;
   const char *architecture;
+  gint64 memory_bytes;
   GArray *services;
   GbIdMap by_tag;     /* (process, tag) -> stored id + 1 */
   GbIdMap by_process; /* process -> stored id + 1, or SEVERAL_SERVICES */
@@ -63,7 +64,9 @@ add_cpu (GbMachineTracker *tracker, GbRecord *record)
   static const char *const architectures[] = { [0] = "x86", [5] = "ARM", [9] = "x64", [12] = "ARM64" };
   GbCursor *payload = &record->payload;
 
-  gb_cursor_take (payload, 20);
+  gb_cursor_take (payload, 8);
+  tracker->memory_bytes = (gint64) gb_cursor_u32 (payload) << 20;
+  gb_cursor_take (payload, 8);
   g_free (tracker->computer);
   tracker->computer = gb_cursor_utf16_fixed (payload, 256);
   if (record->version < 3)
@@ -140,6 +143,12 @@ const char *
 gb_machine_tracker_get_architecture (const GbMachineTracker *tracker)
 {
   return tracker->architecture;
+}
+
+gint64
+gb_machine_tracker_get_memory_bytes (const GbMachineTracker *tracker)
+{
+  return tracker->memory_bytes;
 }
 
 guint32

@@ -11,6 +11,8 @@ void gb_machine_tracker_finish (GbMachineTracker *tracker);
 
 const char *gb_machine_tracker_get_computer (const GbMachineTracker *tracker);
 const char *gb_machine_tracker_get_architecture (const GbMachineTracker *tracker);
+/* 0 if it is not known. */
+gint64 gb_machine_tracker_get_memory_bytes (const GbMachineTracker *tracker);
 
 /* After finishing: the service that a thread with @tag works for, else the only one in @process, else
  * GB_NO_ID. */

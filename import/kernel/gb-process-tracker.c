@@ -1,6 +1,7 @@
 #include "import/kernel/gb-process-tracker.h"
 
 #include "import/kernel/gb-lifetimes.h"
+#include "import/kernel/gb-resources.h"
 #include "import/kernel/gb-stack-table.h"
 #include "import/kernel/gb-stack-tracker.h"
 
@@ -127,9 +128,11 @@ gb_process_tracker_add_process (GbProcessTracker *tracker, GbRecord *record)
   g_autofree char *command_line = record->version >= 2 ? gb_cursor_utf16 (payload) : NULL;
   /* Windows may cut the name to its first 14 characters in some events and not in others. */
   g_autofree char *short_name = g_ascii_strdown (name, (gssize) MIN (strlen (name), 14));
-  Process *process =
-    get_process (tracker, describe (tracker, &tracker->processes, pid, record, g_str_hash (short_name)));
+  guint32 index = describe (tracker, &tracker->processes, pid, record, g_str_hash (short_name));
+  Process *process = get_process (tracker, index);
 
+  if (record->opcode == GB_OPCODE_END)
+    gb_resources_end_process (tracker->kernel->resources, index, record->time_ns);
   process->parent_pid = parent_pid;
   process->session_id = session_id;
   if (process->name == NULL || strlen (name) > strlen (process->name))
@@ -264,6 +267,14 @@ gb_process_tracker_witness (GbProcessTracker *tracker, guint32 pid, guint32 tid,
   return process;
 }
 
+gboolean
+gb_process_tracker_has_ended (const GbProcessTracker *tracker, guint32 process)
+{
+  return process != GB_NO_ID &&
+         get_process (tracker, gb_lifetimes_resolve (&tracker->processes, process))->lifetime.end_ns !=
+           GB_NULL;
+}
+
 guint32
 gb_process_tracker_get_changed_tag (const GbProcessTracker *tracker, guint32 thread)
 {
@@ -307,19 +318,28 @@ gb_process_tracker_describe_threads (const GbProcessTracker *tracker, GbSchedule
 }
 
 GbOwner
+gb_process_tracker_get_owner (const GbProcessTracker *tracker, guint32 thread)
+{
+  if (thread == GB_NO_ID)
+    return (GbOwner){ GB_NO_ID, GB_NO_ID, 0 };
+
+  const Thread *owner = get_thread (tracker, gb_lifetimes_resolve (&tracker->threads, thread));
+
+  return (GbOwner){ owner->lifetime.stored_id,
+                    owner->has_process ? gb_process_tracker_stored_process (tracker, owner->process)
+                                       : GB_NO_ID,
+                    owner->service_tag };
+}
+
+GbOwner
 gb_process_tracker_charge_sample (GbProcessTracker *tracker, guint32 thread)
 {
   Thread *owner = get_thread (tracker, gb_lifetimes_resolve (&tracker->threads, thread));
 
   owner->was_sampled = TRUE;
-
-  if (!owner->has_process)
-    return (GbOwner){ owner->lifetime.stored_id, GB_NO_ID, 0 };
-
-  Process *process = get_process (tracker, gb_lifetimes_resolve (&tracker->processes, owner->process));
-
-  process->n_samples++;
-  return (GbOwner){ owner->lifetime.stored_id, process->lifetime.stored_id, owner->service_tag };
+  if (owner->has_process)
+    get_process (tracker, gb_lifetimes_resolve (&tracker->processes, owner->process))->n_samples++;
+  return gb_process_tracker_get_owner (tracker, thread);
 }
 
 static void

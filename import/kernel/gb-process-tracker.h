@@ -27,6 +27,8 @@ guint32 gb_process_tracker_thread_at (GbProcessTracker *tracker, guint32 tid, gi
 /* The process in whose memory thread @tid ran, by a stack's word. It stands in if no thread event names one.
  */
 guint32 gb_process_tracker_witness (GbProcessTracker *tracker, guint32 pid, guint32 tid, gint64 time_ns);
+/* Whether @process, which may be GB_NO_ID, is one whose end has been seen. */
+gboolean gb_process_tracker_has_ended (const GbProcessTracker *tracker, guint32 process);
 /* The tag that @thread has now if an event has changed it, else GB_NO_ID. */
 guint32 gb_process_tracker_get_changed_tag (const GbProcessTracker *tracker, guint32 thread);
 
@@ -35,6 +37,8 @@ guint32 gb_process_tracker_stored_process (const GbProcessTracker *tracker, guin
 guint32 gb_process_tracker_stored_thread (const GbProcessTracker *tracker, guint32 thread);
 /* After the samples are charged. */
 void gb_process_tracker_describe_threads (const GbProcessTracker *tracker, GbScheduler *scheduler);
-/* The stored ids of @thread. Counts one sample for its process. */
+/* The stored ids of @thread, which may be GB_NO_ID. */
+GbOwner gb_process_tracker_get_owner (const GbProcessTracker *tracker, guint32 thread);
+/* The same, and counts one sample for its process. */
 GbOwner gb_process_tracker_charge_sample (GbProcessTracker *tracker, guint32 thread);
 void gb_process_tracker_finish (GbProcessTracker *tracker);

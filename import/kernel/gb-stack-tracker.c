@@ -26,7 +26,9 @@ typedef struct
 {
   gint64 ticks;
   GbStackSlot slot; /* no spool: unused */
-  guint8 has_half[2];
+  GArray *sharers;  /* further GbStackSlots; may be NULL */
+  GbHalf halves[2];
+  gboolean is_waiting;
 } Event;
 
 typedef struct
@@ -66,12 +68,18 @@ struct GbStackTracker
   GbIdMap thread_indices;
   GPtrArray *threads;
   GbStackKeys *keys;
+  Thread *last_thread;
+  Event *last_event;
 };
 
 static void
-free_thread (gpointer thread)
+free_thread (gpointer data)
 {
-  g_array_unref (((Thread *) thread)->waiting);
+  Thread *thread = data;
+
+  for (guint i = 0; i <= N_RECENT; i++)
+    g_clear_pointer (&thread->recent[i].sharers, g_array_unref);
+  g_array_unref (thread->waiting);
   g_free (thread);
 }
 
@@ -125,10 +133,16 @@ fill_slot (GbStackSlot slot, Side side, GbHalf half)
 static void
 give_half (Thread *thread, Event *event, Side side, GbHalf half, gboolean expects_user_half)
 {
-  event->has_half[side] = TRUE;
-  fill_slot (event->slot, side, half);
-  if (expects_user_half && !event->has_half[SIDE_USER])
-    g_array_append_val (thread->waiting, event->slot);
+  event->halves[side] = half;
+  event->is_waiting = expects_user_half && event->halves[SIDE_USER] == GB_NO_HALF;
+  for (guint i = 0; i <= (event->sharers != NULL ? event->sharers->len : 0); i++)
+    {
+      GbStackSlot slot = i == 0 ? event->slot : g_array_index (event->sharers, GbStackSlot, i - 1);
+
+      fill_slot (slot, side, half);
+      if (event->is_waiting)
+        g_array_append_val (thread->waiting, slot);
+    }
 }
 
 void
@@ -138,7 +152,11 @@ gb_stack_tracker_expect (GbStackTracker *tracker, const GbRecord *event, guint32
   Thread *thread = get_thread (tracker, tid, event->cpu);
   Event *recent = &thread->recent[in_user_mode ? N_RECENT : thread->next_recent++ % N_RECENT];
 
-  *recent = (Event){ event->ticks, slot };
+  *recent = (Event){ event->ticks, slot, recent->sharers };
+  if (recent->sharers != NULL)
+    g_array_set_size (recent->sharers, 0);
+  tracker->last_thread = thread;
+  tracker->last_event = recent;
   if (in_user_mode)
     g_array_set_size (thread->waiting, 0);
   for (int side = SIDE_USER; side >= SIDE_KERNEL; side--)
@@ -147,6 +165,21 @@ gb_stack_tracker_expect (GbStackTracker *tracker, const GbRecord *event, guint32
         give_half (thread, recent, side, thread->early[side].half, thread->early[side].expects_user_half);
         thread->early[side].half = GB_NO_HALF;
       }
+}
+
+void
+gb_stack_tracker_share (GbStackTracker *tracker, GbStackSlot slot)
+{
+  Event *event = tracker->last_event;
+
+  if (event->sharers == NULL)
+    event->sharers = g_array_new (FALSE, FALSE, sizeof (GbStackSlot));
+  g_array_append_val (event->sharers, slot);
+  for (int side = SIDE_KERNEL; side <= SIDE_USER; side++)
+    if (event->halves[side] != GB_NO_HALF)
+      fill_slot (slot, side, event->halves[side]);
+  if (event->is_waiting)
+    g_array_append_val (tracker->last_thread->waiting, slot);
 }
 
 void
@@ -206,7 +239,7 @@ find_event (Thread *thread, const Walk *walk)
     {
       Event *event = &thread->recent[i < N_RECENT ? (thread->next_recent + i) % N_RECENT : N_RECENT];
 
-      if (event->ticks == walk->ticks && event->slot.spool != NULL && !event->has_half[walk->side])
+      if (event->ticks == walk->ticks && event->slot.spool != NULL && event->halves[walk->side] == GB_NO_HALF)
         return event;
     }
   return NULL;
@@ -223,8 +256,15 @@ adopt_event (GbStackTracker *tracker, Thread *thread, const Walk *walk, guint32 
 
   Event *event = &thread->recent[thread->next_recent++ % N_RECENT];
 
+  GArray *spare = event->sharers;
+
   *event = *orphan;
-  orphan->slot.spool = NULL;
+  *orphan = (Event){ .sharers = spare };
+  if (tracker->last_event == orphan)
+    {
+      tracker->last_thread = thread;
+      tracker->last_event = event;
+    }
   return event;
 }
 

@@ -25,6 +25,8 @@ void gb_stack_tracker_free (GbStackTracker *tracker);
  * the stack that its CPU logs for its time. */
 void gb_stack_tracker_expect (GbStackTracker *tracker, const GbRecord *event, guint32 tid,
                               gboolean in_user_mode, GbStackSlot slot);
+/* Asks for the stack of the event that was last expected to be put in @slot too. */
+void gb_stack_tracker_share (GbStackTracker *tracker, GbStackSlot slot);
 /* The thread ended or began: its kernel halves that have no user half by now will get none. */
 void gb_stack_tracker_stop_waiting (GbStackTracker *tracker, guint32 tid);
 

@@ -186,6 +186,12 @@ gb_switch_tracker_add (GbSwitchTracker *tracker, GbRecord *record)
     add_compact_switches (tracker, record);
 }
 
+guint32
+gb_switch_tracker_get_running (const GbSwitchTracker *tracker, guint32 cpu)
+{
+  return cpu < GB_ETL_MAX_CPUS ? tracker->cpus[cpu].tid : GB_NO_ID;
+}
+
 static void
 open_stream (GArray *streams, GbSpool *spool)
 {

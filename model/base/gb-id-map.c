@@ -30,6 +30,30 @@ gb_id_map_grow (GbIdMap *map)
   g_free (old.entries);
 }
 
+guint32
+gb_id_map_take (GbIdMap *map, guint64 key)
+{
+  const GbIdMapEntry *found = map->capacity > 0 ? gb_id_map_probe (map, key) : NULL;
+
+  if (found == NULL || !found->used)
+    return 0;
+
+  guint32 value = found->value;
+  gsize mask = map->capacity - 1;
+  gsize hole = found - map->entries;
+
+  /* A probe stops at a hole, so the entries that had to pass this one move up. */
+  for (gsize at = (hole + 1) & mask; map->entries[at].used; at = (at + 1) & mask)
+    if (((at - gb_id_map_find_home (map, map->entries[at].key)) & mask) >= ((at - hole) & mask))
+      {
+        map->entries[hole] = map->entries[at];
+        hole = at;
+      }
+  map->entries[hole] = (GbIdMapEntry){ 0 };
+  map->size--;
+  return value;
+}
+
 const GbIdMapEntry *
 gb_id_map_next (const GbIdMap *map, gsize *position)
 {

@@ -22,6 +22,8 @@ typedef struct
 void gb_id_map_clear (GbIdMap *map);
 void gb_id_map_copy (GbIdMap *to, const GbIdMap *from);
 void gb_id_map_grow (GbIdMap *map);
+/* Removes @key, and returns the value that it had. */
+guint32 gb_id_map_take (GbIdMap *map, guint64 key);
 gboolean gb_id_map_equal (const GbIdMap *a, const GbIdMap *b);
 
 /* Steps through the keys whose value is not 0. Start with *@position at 0. */
@@ -33,11 +35,18 @@ gb_id_pair (guint32 high, guint32 low)
   return (guint64) high << 32 | low;
 }
 
+static inline gsize
+gb_id_map_find_home (const GbIdMap *map, guint64 key)
+{
+  guint64 hash = (key ^ key >> 32) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+
+  return (hash ^ hash >> 29) & (map->capacity - 1);
+}
+
 static inline GbIdMapEntry *
 gb_id_map_probe (const GbIdMap *map, guint64 key)
 {
-  guint64 hash = (key ^ key >> 32) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
-  gsize at = (hash ^ hash >> 29) & (map->capacity - 1);
+  gsize at = gb_id_map_find_home (map, key);
 
   while (map->entries[at].used && map->entries[at].key != key)
     at = (at + 1) & (map->capacity - 1);

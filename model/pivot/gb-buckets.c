@@ -5,6 +5,7 @@
 #include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
 #include "model/pivot/gb-activity.h"
+#include "model/pivot/gb-tide.h"
 
 gboolean
 gb_buckets_can_chart (const GbField *field)
@@ -24,7 +25,8 @@ gb_buckets_init (GbBuckets *buckets, GbPivot *pivot, const GbField *field, guint
                                                                 : GB_AGGREGATE_SUM;
 
   *buckets = (GbBuckets){ pivot, .count = count,
-                          .is_spread = field->column->is_spread && aggregate == GB_AGGREGATE_SUM };
+                          .is_spread = field->column->is_spread && aggregate == GB_AGGREGATE_SUM,
+                          .is_level = gb_field_charts_level (field) };
   /* The peak is the one aggregate that loads the rows' times. */
   if (!gb_measure_init (&buckets->measure, pivot->slice, field->column, GB_AGGREGATE_PEAK, cancellable,
                         error))
@@ -68,17 +70,23 @@ gb_buckets_list_rows (const GbPivot *pivot, const GPtrArray *nodes, const GPtrAr
 double
 gb_buckets_weigh (const GbBuckets *buckets, const GbNode *node)
 {
-  gboolean by_amount =
-    buckets->measure.aggregate == GB_AGGREGATE_SUM && buckets->measure.type != GB_TYPE_VARIANT;
+  gboolean by_amount = buckets->is_level ? buckets->measure.aggregate != GB_AGGREGATE_COUNT
+                                         : buckets->measure.aggregate == GB_AGGREGATE_SUM &&
+                                             buckets->measure.type != GB_TYPE_VARIANT;
   const guint32 *rows = buckets->pivot->rows + node->first;
   double weight = 0;
 
   for (guint32 i = 0; i < node->n_rows; i++)
     {
       gint64 cell = by_amount ? buckets->measure.cells[rows[i]] : 1;
+      gint64 width = buckets->is_level
+                       ? gb_range_overlap (buckets->pivot->slice->range, buckets->measure.starts[rows[i]],
+                                           buckets->measure.ends[rows[i]]) +
+                           1
+                       : 1;
 
       if (cell != GB_NULL && is_charted (buckets->pivot, node, rows[i]))
-        weight += fabs ((double) cell);
+        weight += fabs ((double) cell) * (double) width;
     }
   return weight;
 }
@@ -145,6 +153,28 @@ aggregate_each (const GbBuckets *buckets, guint32 *rows, guint32 n_rows, double 
     }
 }
 
+/* The most that is outstanding within each bucket, so that a short spike shows at any zoom. */
+static void
+find_levels (const GbBuckets *buckets, const guint32 *rows, guint32 n_rows, double *values)
+{
+  GbRange range = buckets->pivot->slice->range;
+  g_auto (GbTide) tide = { 0 };
+  gint64 since_ns = range.start_ns;
+
+  gb_tide_init (&tide, &buckets->measure, rows, n_rows);
+  for (double level = 0; since_ns <= range.end_ns && gb_tide_next (&tide); level = (double) tide.level)
+    {
+      if (tide.time_ns <= since_ns)
+        continue;
+
+      guint last = gb_range_find_bucket (range, buckets->count, tide.time_ns - 1);
+
+      for (guint i = gb_range_find_bucket (range, buckets->count, since_ns); i <= last; i++)
+        values[i] = MAX (values[i], level);
+      since_ns = tide.time_ns;
+    }
+}
+
 void
 gb_buckets_fill (const GbBuckets *buckets, GArray *rows, double *values)
 {
@@ -152,8 +182,10 @@ gb_buckets_fill (const GbBuckets *buckets, GArray *rows, double *values)
   const GbPivot *pivot = buckets->pivot;
   GbType type = gb_aggregate_get_result_type (measure->aggregate, measure->type);
 
-  if ((measure->aggregate == GB_AGGREGATE_SUM && measure->type != GB_TYPE_VARIANT) ||
-      measure->aggregate == GB_AGGREGATE_COUNT)
+  if (buckets->is_level)
+    find_levels (buckets, (gconstpointer) rows->data, rows->len, values);
+  else if ((measure->aggregate == GB_AGGREGATE_SUM && measure->type != GB_TYPE_VARIANT) ||
+           measure->aggregate == GB_AGGREGATE_COUNT)
     add_up (buckets, (gconstpointer) rows->data, rows->len, values);
   else
     aggregate_each (buckets, (gpointer) rows->data, rows->len, values);

@@ -9,7 +9,7 @@ typedef struct
   GbMeasure measure; /* with starts and ends */
   guint count;
   gboolean is_spread;
-
+  gboolean is_level;
 } GbBuckets;
 
 gboolean gb_buckets_can_chart (const GbField *field);

@@ -54,6 +54,13 @@ int gb_layout_find_stack (const GbLayout *layout);
 /* The walk of that key, or the plain one. */
 GbWalk gb_layout_get_walk (const GbLayout *layout);
 
+/* Whether its chart shows the amount outstanding, which profiles call OutstandingPeak. */
+static inline gboolean
+gb_field_charts_level (const GbField *field)
+{
+  return field->column->is_level && field->aggregate != GB_AGGREGATE_UNIQUE;
+}
+
 /* "Weight (in view) (ms)" */
 char *gb_field_get_title (const GbField *field);
 /* "sum(Count)" */

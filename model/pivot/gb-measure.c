@@ -1,7 +1,7 @@
 #include "model/pivot/gb-measure.h"
 
-#include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
+#include "model/pivot/gb-tide.h"
 #include "model/tables/gb-variant.h"
 
 gboolean
@@ -159,30 +159,12 @@ count_unique (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
 static GbValue
 find_peak (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
 {
-  g_autofree guint64 *moments = gb_platform_new_array ((gsize) 2 * n_rows, sizeof (guint64));
-  g_autofree guint32 *owners = gb_platform_new_array ((gsize) 2 * n_rows, sizeof (guint32));
-  GbInt128 outstanding = 0;
+  g_auto (GbTide) tide = { 0 };
   GbInt128 peak = 0;
-  gsize count = 0;
 
-  /* The lowest bit marks a start. A row of no length lasts one nanosecond. */
-  for (guint32 i = 0; i < n_rows; i++)
-    {
-      guint32 row = rows[i];
-
-      if (measure->cells[row] == GB_NULL)
-        continue;
-      owners[count] = owners[count + 1] = row;
-      moments[count++] = gb_sort_key_signed (measure->starts[row] * 2 + 1);
-      moments[count++] = gb_sort_key_signed (MAX (measure->ends[row], measure->starts[row] + 1) * 2);
-    }
-  gb_sort_by_key (moments, owners, count);
-  for (gsize i = 0; i < count; i++)
-    {
-      outstanding += moments[i] & 1 ? measure->cells[owners[i]] : -(GbInt128) measure->cells[owners[i]];
-      if (i + 1 == count || moments[i + 1] >> 1 != moments[i] >> 1)
-        peak = MAX (peak, outstanding);
-    }
+  gb_tide_init (&tide, measure, rows, n_rows);
+  while (gb_tide_next (&tide))
+    peak = MAX (peak, tide.level);
   return from_amount (peak);
 }
 

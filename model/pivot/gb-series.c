@@ -60,7 +60,11 @@ add_plots (Charter *charter, GCancellable *cancellable, GError **error)
       if (!gb_buckets_init (buckets, charter->pivot, field, charter->data->n_buckets, cancellable, error))
         return FALSE;
 
-      GbPlot plot = { gb_field_get_title (field), field->group_format };
+      g_autofree char *title = gb_field_get_title (field);
+      /* Translators: the name of a column */
+      GbPlot plot = { buckets->is_level ? g_strdup_printf (_ ("%s, outstanding"), title)
+                                        : g_steal_pointer (&title),
+                      field->group_format };
 
       g_array_append_val (plots, plot);
     }

@@ -15,4 +15,5 @@ pivot_sources = files(
   'gb-selection.c',
   'gb-series.c',
   'gb-slice.c',
+  'gb-tide.c',
 )

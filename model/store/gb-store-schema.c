@@ -3,8 +3,8 @@
 #include "model/base/gb-hash.h"
 
 /* Ids count from 0 without gaps. A NULL start or end lies outside the recording.
- * Chunked tables: sample, those of gb-switch.h and gb-events.h, and the three that hold stacks (see
- * gb-stacks.h). */
+ * Chunked tables: sample, those of gb-switch.h, gb-events.h, gb-stored-resources.h and gb-texts.h, and the
+ * three that hold stacks (see gb-stacks.h). */
 const char gb_store_schema[] =
   "CREATE TABLE seal (version, source, checksum);"
   "CREATE TABLE recording (events, os_build, cpus, pointer_size, lost_events, lost_buffers, cpu_mhz, clock,"

@@ -4,14 +4,18 @@
 #include "model/tables/gb-table.h"
 
 /* clang-format off */
-#define GB_STACK_TAG_COLUMN(name, guid, stored_name)                                                    \
+#define GB_STACK_TAG_COLUMN(name, guid, stored_name) GB_STACK_TAG_COLUMN_OF (name, guid, .stored = (stored_name))
+#define GB_FRAME_TAGS_COLUMN(name, guid, stored_name) GB_FRAME_TAGS_COLUMN_OF (name, guid, .stored = (stored_name))
+
+/* The last argument says where the stack comes from. */
+#define GB_STACK_TAG_COLUMN_OF(name, guid, ...)                                                         \
   { (name), (guid), GB_TYPE_TEXT,                                                                       \
     N_ ("What the stack is doing, such as GC or I/O, by the stack tags; Other if no frame has a tag."), \
-    .stored = (stored_name), .lookups = { GB_LOOKUP_STACK_NODE, GB_LOOKUP_NODE_STACK_TAG }, .usual_width = 220 }
+    __VA_ARGS__, .lookups = { GB_LOOKUP_STACK_NODE, GB_LOOKUP_NODE_STACK_TAG }, .usual_width = 220 }
 
-#define GB_FRAME_TAGS_COLUMN(name, guid, stored_name)                                                   \
+#define GB_FRAME_TAGS_COLUMN_OF(name, guid, ...)                                                        \
   { (name), (guid), GB_TYPE_TREE, N_ ("The stack, with each frame that has a stack tag named by it."),  \
-    .stored = (stored_name), .lookups = { GB_LOOKUP_STACK_NODE }, .build_tree = gb_build_frame_tags_tree, \
+    __VA_ARGS__, .lookups = { GB_LOOKUP_STACK_NODE }, .build_tree = gb_build_frame_tags_tree, \
     .usual_width = 380 }
 /* clang-format on */
 

@@ -12,16 +12,32 @@
 #include "model/tables/gb-table-sampled.h"
 #include "model/tables/gb-table-states.h"
 #include "model/tables/gb-table-system.h"
+#include "model/tables/resources/gb-resource-tables.h"
 
 const GbTable *const *
 gb_tables_list (void)
 {
-  static const GbTable *const tables[] = { &gb_table_sampled, &gb_table_precise, &gb_table_thread_states,
-                                           &gb_table_wait_chain,
-                                           /* System Activity */
-                                           &gb_table_generic_events, &gb_table_activities, &gb_table_marks,
-                                           &gb_table_processes, &gb_table_threads, &gb_table_images,
-                                           &gb_table_kernel_events, &gb_table_sql_result, NULL };
+  /* The Graph Explorer lists the categories in this order. */
+  /* clang-format off */
+  static const GbTable *const tables[] = {
+    &gb_table_sampled, &gb_table_precise, &gb_table_thread_states, &gb_table_wait_chain,
+    &gb_table_interrupts, &gb_table_system_calls,
+
+    &gb_table_generic_events, &gb_table_ui_delays, &gb_table_focus, &gb_table_activities, &gb_table_marks,
+    &gb_table_processes, &gb_table_threads, &gb_table_images, &gb_table_kernel_events,
+
+    &gb_table_disk, &gb_table_file_io, &gb_table_filters, &gb_table_registry,
+
+    &gb_table_memory, &gb_table_snapshots, &gb_table_hard_faults,
+    &gb_table_commit, &gb_table_heap, &gb_table_pool, &gb_table_handles,
+
+    &gb_table_network,
+
+    &gb_table_collections, &gb_table_allocation_ticks, &gb_table_jit, &gb_table_exceptions,
+
+    &gb_table_sql_result, NULL,
+  };
+  /* clang-format on */
 
   return tables;
 }
@@ -30,7 +46,8 @@ const GbTable *
 gb_tables_find_by_guid (const char *guid)
 {
   for (const GbTable *const *table = gb_tables_list (); guid != NULL && *table != NULL; table++)
-    if (g_ascii_strcasecmp ((*table)->guid, guid) == 0)
+    if (g_ascii_strcasecmp ((*table)->guid, guid) == 0 ||
+        ((*table)->older_guid != NULL && g_ascii_strcasecmp ((*table)->older_guid, guid) == 0))
       return *table;
   return NULL;
 }
@@ -144,9 +161,10 @@ gb_table_explain_absence (const GbTable *table, const GbTrace *trace)
   if (gb_trace_info_is_perf (gb_trace_get_info (trace)))
     return g_strdup_printf (_ ("%s was not recorded in this trace. To record it, run “%s”."), table->name,
                             table->perf_command);
-  return g_strdup_printf (
-    _ ("%s was not recorded in this trace. To record it, run “%s”, then “wpr -stop trace.etl”."), table->name,
-    table->record_command);
+  return g_strdup_printf (_ ("%s was not recorded in this trace. To record it, run “%s”, then “%s”."),
+                          table->name, table->record_command,
+                          g_str_has_prefix (table->record_command, "xperf") ? "xperf -d trace.etl"
+                                                                            : "wpr -stop trace.etl");
 }
 
 const char *

@@ -63,8 +63,10 @@ struct GbColumn
   void (*label) (gint64 value, GString *out); /* no text gives an empty cell */
   GbTreeFunc build_tree; /* maps last, computed cells too; unset for the trace's stack tree */
 
-  GbSpan span;        /* the part of the row's time that it is about; unset for all of it */
-  gboolean is_spread; /* an amount that accrues over that time, not at its end */
+  GbSpan span;           /* the part of the row's time that it is about; unset for all of it */
+  gboolean is_spread;    /* an amount that accrues over that time, not at its end */
+  gboolean is_level;     /* an amount that stands for all that time: a chart shows how much is outstanding */
+  gboolean follows_view; /* its cells change with the visible time, as a spread amount's do */
   GbAggregate usual_aggregate;
   gint32 usual_width;
 };
@@ -117,6 +119,7 @@ struct GbTable
 {
   const char *name;
   const char *guid;
+  const char *older_guid; /* that earlier versions of WPA gave it; may be NULL */
   const char *category;
   const char *help;
   const char *record_command; /* how to record a trace that has this table */

@@ -2,6 +2,7 @@
 
 #include "model/base/gb-text.h"
 #include "model/trace/gb-naming.h"
+#include "model/trace/gb-texts.h"
 
 /* Cell texts, which queries and scripts match, and so never translated. */
 #define UNKNOWN_PROCESS "Unknown"
@@ -34,7 +35,8 @@ typedef struct
   GArray *processes;
   GbIdMap process_ranks; /* string id -> rank + 1 */
   guint32 n_ranked;
-  GArray *lookups[FIRST_NAMING_LOOKUP];
+  GArray *lookups[FIRST_NAMING_LOOKUP]; /* those of texts are NULL until they are used */
+  GMutex text_lock;
 } Recording;
 
 struct GbTrace
@@ -106,6 +108,7 @@ load_process (sqlite3_stmt *row, gpointer user_data)
 
   append (recording, GB_LOOKUP_PROCESS, process.text);
   append (recording, GB_LOOKUP_PROCESS_NAME, process.name);
+  append (recording, GB_LOOKUP_PROCESS_ID, sqlite3_column_int64 (row, 0));
   g_array_append_val (recording->processes, process);
 }
 
@@ -223,7 +226,8 @@ gb_trace_new (GbStore *store, const char *path, GError **error)
   recording->strings = gb_strings_new ();
   gb_salvage_init (&recording->salvage);
   recording->processes = g_array_new (FALSE, FALSE, sizeof (Process));
-  for (GbLookup lookup = 0; lookup < FIRST_NAMING_LOOKUP; lookup++)
+  g_mutex_init (&recording->text_lock);
+  for (GbLookup lookup = 0; lookup < GB_LOOKUP_TEXT; lookup++)
     recording->lookups[lookup] = g_array_new (FALSE, FALSE, sizeof (gint64));
 
   g_autoptr (GbTrace) trace = new_trace (recording, gb_naming_new (store, recording->strings, NULL, NULL));
@@ -246,7 +250,8 @@ clear_recording (gpointer data)
   Recording *recording = data;
 
   for (GbLookup lookup = 0; lookup < FIRST_NAMING_LOOKUP; lookup++)
-    g_array_unref (recording->lookups[lookup]);
+    g_clear_pointer (&recording->lookups[lookup], g_array_unref);
+  g_mutex_clear (&recording->text_lock);
   gb_id_map_clear (&recording->process_ranks);
   g_array_unref (recording->processes);
   gb_salvage_clear (&recording->salvage);
@@ -393,12 +398,31 @@ gb_trace_remember (GbTrace *trace, const char *key, GBytes *result)
   g_ptr_array_add (trace->memos, g_memdup2 (&memo, sizeof memo));
 }
 
+static gboolean
+load_texts (const GbTrace *trace, GbLookup lookup, GError **error)
+{
+  Recording *recording = trace->recording;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&recording->text_lock);
+
+  if (recording->lookups[lookup] == NULL)
+    recording->lookups[lookup] = gb_texts_load (trace, lookup, error);
+  return recording->lookups[lookup] != NULL;
+}
+
 gboolean
 gb_trace_look_up (GbTrace *trace, GbLookup lookup, gint64 *values, gsize count, GError **error)
 {
   const gint64 *cells;
   guint32 n_cells;
+  gint64 otherwise = GB_NULL;
 
+  if (lookup == GB_LOOKUP_OWNER || lookup == GB_LOOKUP_OWNER_NAME)
+    {
+      lookup = lookup == GB_LOOKUP_OWNER ? GB_LOOKUP_PROCESS : GB_LOOKUP_PROCESS_NAME;
+      otherwise = text_cell (trace->recording, UNKNOWN_PROCESS);
+    }
+  if ((lookup == GB_LOOKUP_TEXT || lookup == GB_LOOKUP_PATH) && !load_texts (trace, lookup, error))
+    return FALSE;
   if (lookup < FIRST_NAMING_LOOKUP)
     {
       cells = (gconstpointer) trace->recording->lookups[lookup]->data;
@@ -407,7 +431,7 @@ gb_trace_look_up (GbTrace *trace, GbLookup lookup, gint64 *values, gsize count, 
   else if ((cells = gb_naming_load (trace->naming, lookup, &n_cells, error)) == NULL)
     return FALSE;
   for (gsize i = 0; i < count; i++)
-    values[i] = (guint64) values[i] < n_cells ? cells[values[i]] : GB_NULL;
+    values[i] = (guint64) values[i] < n_cells ? cells[values[i]] : otherwise;
   return TRUE;
 }
 

@@ -60,7 +60,12 @@ typedef enum
   GB_LOOKUP_THREAD_START_FRAME,
   GB_LOOKUP_PROCESS,
   GB_LOOKUP_PROCESS_NAME,
+  GB_LOOKUP_PROCESS_ID,
+  GB_LOOKUP_OWNER, /* these two are as those of a process, but give "Unknown" for none */
+  GB_LOOKUP_OWNER_NAME,
   GB_LOOKUP_SERVICE_NAME,
+  GB_LOOKUP_TEXT, /* gb-texts.h */
+  GB_LOOKUP_PATH,
   GB_LOOKUP_FRAME_MODULE,
   GB_LOOKUP_FRAME_FUNCTION,
   GB_LOOKUP_FRAME_RVA,
@@ -108,8 +113,8 @@ gboolean gb_trace_is_damaged (const GbTrace *trace);
 GbStore *gb_trace_get_store (const GbTrace *trace);
 GbStrings *gb_trace_get_strings (const GbTrace *trace);
 
-/* Replaces each id in @values. The first use of a frame or stack look-up reads the store, so it belongs on a
- * worker. */
+/* Replaces each id in @values. The first use of a text, frame or stack look-up reads the store, so it belongs
+ * on a worker. */
 gboolean gb_trace_look_up (GbTrace *trace, GbLookup lookup, gint64 *values, gsize count, GError **error);
 /* For one id, and a look-up of threads. */
 gint64 gb_trace_look_up_thread (GbTrace *trace, GbLookup lookup, gint64 thread);

@@ -1,0 +1,91 @@
+/* The heaps of the processes that have heap tracing switched on. A heap is a scope of its process. */
+#include "import/kernel/resources/gb-ledger.h"
+
+enum
+{
+  OPCODE_ALLOCATE = 33,
+  OPCODE_REALLOCATE,
+  OPCODE_DESTROY,
+  OPCODE_FREE,
+};
+
+enum
+{
+  HEAP = GB_N_BLOCK_CELLS,
+  SOURCE,
+  IS_REALLOC,
+  N_CELLS
+};
+
+static const GbJournalColumn columns[N_CELLS] = {
+  GB_BLOCK_COLUMNS,
+  [HEAP] = { "heap" },
+  [SOURCE] = { "source" },
+  [IS_REALLOC] = { "is_realloc" },
+};
+static const GbJournalSchema schema = { GB_HEAP_TABLE, columns, N_CELLS };
+
+static void
+open_block (GbLedger *ledger, GbLogged *event, GbPlace place, gint64 size)
+{
+  gint64 cells[N_CELLS] = { [HEAP] = (gint64) place.scope,
+                            [SOURCE] = event->payload.size >= 4 ? gb_cursor_u32 (&event->payload) : GB_NULL,
+                            [IS_REALLOC] = event->id == OPCODE_REALLOCATE };
+
+  /* An allocation that failed has no address. */
+  if (!event->payload.overrun && place.address != 0)
+    gb_ledger_open (ledger, event, FALSE, place, size, cells);
+}
+
+static void
+reallocate (GbLedger *ledger, GbLogged *event, GbPlace place)
+{
+  GbPlace old = place;
+
+  place.address = gb_logged_pointer (event);
+  old.address = gb_logged_pointer (event);
+
+  gint64 size = gb_logged_size (event);
+
+  gb_logged_size (event);
+  if (event->payload.overrun || place.address == 0)
+    return;
+  gb_ledger_close (ledger, gb_ledger_find (ledger, old), event, GB_RELEASE_REALLOCATED);
+
+  /* To move a block the heap allocates and frees, and logs those too. */
+  const GbBlock *moved = gb_ledger_find (ledger, place);
+
+  if (moved != NULL && moved->size == size)
+    gb_journal_set (ledger->journal, moved->row, IS_REALLOC, TRUE);
+  else
+    open_block (ledger, event, place, size);
+}
+
+static void
+add (gpointer ledger, GbLogged *event)
+{
+  GbPlace place = { event->actor.process, gb_logged_pointer (event) };
+  gint64 size = event->id == OPCODE_ALLOCATE ? gb_logged_size (event) : 0;
+
+  if (event->id == OPCODE_ALLOCATE || event->id == OPCODE_FREE)
+    place.address = gb_logged_pointer (event);
+  if (event->payload.overrun)
+    return;
+  if (event->id == OPCODE_ALLOCATE)
+    open_block (ledger, event, place, size);
+  else if (event->id == OPCODE_FREE)
+    gb_ledger_close (ledger, gb_ledger_find (ledger, place), event, GB_RELEASE_FREED);
+  else if (event->id == OPCODE_DESTROY)
+    gb_ledger_close_scope (ledger, place, event, GB_RELEASE_HEAP_DESTROYED);
+  else
+    reallocate (ledger, event, place);
+}
+
+static void
+init (gpointer ledger, GbKernel *kernel)
+{
+  gb_ledger_init (ledger, kernel, &schema);
+}
+
+const GbTrackerClass gb_heap_tracker = { sizeof (GbLedger), init, add, gb_ledger_end_process,
+                                         gb_ledger_clear };

@@ -1,0 +1,130 @@
+/* DPCs and interrupt service routines. Each is logged as it returns, so those that interrupted it have been
+ * logged by then. A row is one fragment: a stretch between those. */
+#include "import/kernel/resources/gb-tracker.h"
+
+enum
+{
+  OPCODE_MESSAGE_INTERRUPT = 50,
+  OPCODE_THREADED_DPC = 66,
+  OPCODE_INTERRUPT = 67,
+  OPCODE_DPC = 68,
+  OPCODE_TIMER_DPC = 69,
+  OPCODE_IO_TIMER = 70,
+};
+
+/* A routine that was interrupted more often than this is charged for the earliest of those too. */
+#define MAX_NESTED 4096
+
+enum
+{
+  KIND = GB_N_ROW_CELLS,
+  ROUTINE,
+  ADDRESS,
+  CPU,
+  VECTOR,
+  RETURNED,
+  MESSAGE,
+  ENTERED,
+  LEFT,
+  FRAGMENT,
+  EXCLUSIVE, /* on the last fragment only */
+  N_CELLS
+};
+
+static const GbJournalColumn columns[N_CELLS] = {
+  [KIND] = { "kind" },           [ROUTINE] = { "routine", GB_CELL_ROUTINE },
+  [ADDRESS] = { "address" },     [CPU] = { "cpu" },
+  [VECTOR] = { "vector" },       [RETURNED] = { "returned" },
+  [MESSAGE] = { "message" },     [ENTERED] = { "entered" },
+  [LEFT] = { "left" },           [FRAGMENT] = { "fragment" },
+  [EXCLUSIVE] = { "exclusive" },
+};
+static const GbJournalSchema schema = { GB_INTERRUPT_TABLE, columns, N_CELLS };
+
+typedef struct
+{
+  GbJournal *journal;
+  GArray *finished[GB_ETL_MAX_CPUS]; /* the GbRanges of the last routines that no other enclosed */
+} Tracker;
+
+static void
+add_fragments (Tracker *tracker, const GbLogged *event, GbRange time, gint64 *cells)
+{
+  GArray **finished = &tracker->finished[event->record->cpu];
+
+  if (*finished == NULL)
+    *finished = g_array_new (FALSE, FALSE, sizeof (GbRange));
+
+  const GbRange *others = (gconstpointer) (*finished)->data;
+  guint first = (*finished)->len;
+  gint64 from_ns = time.start_ns;
+  gint64 exclusive_ns = 0;
+
+  while (first > 0 && others[first - 1].start_ns >= time.start_ns)
+    first--;
+  for (guint i = first; i < (*finished)->len; i++)
+    {
+      GbRange fragment = { from_ns, MIN (others[i].start_ns, time.end_ns) };
+
+      from_ns = CLAMP (others[i].end_ns, from_ns, time.end_ns);
+      if (gb_range_length (fragment) <= 0)
+        continue;
+      cells[FRAGMENT]++;
+      exclusive_ns += gb_range_length (fragment);
+      gb_journal_add_with_stack (tracker->journal, fragment, event->actor, cells);
+    }
+  cells[FRAGMENT]++;
+  cells[EXCLUSIVE] = exclusive_ns + time.end_ns - from_ns;
+  gb_journal_add_with_stack (tracker->journal, (GbRange){ from_ns, time.end_ns }, event->actor, cells);
+
+  g_array_set_size (*finished, first);
+  if (first == 2 * MAX_NESTED)
+    g_array_remove_range (*finished, 0, MAX_NESTED);
+  g_array_append_val (*finished, time);
+}
+
+static GbRoutineKind
+get_kind (guint opcode)
+{
+  if (opcode == OPCODE_TIMER_DPC || opcode == OPCODE_IO_TIMER)
+    return GB_ROUTINE_TIMER_DPC;
+  return opcode == OPCODE_DPC            ? GB_ROUTINE_DPC
+         : opcode == OPCODE_THREADED_DPC ? GB_ROUTINE_THREADED_DPC
+                                         : GB_ROUTINE_INTERRUPT;
+}
+
+static void
+add (gpointer tracker, GbLogged *event)
+{
+  GbCursor *payload = &event->payload;
+  GbRange time = gb_logged_read_span (event);
+  gint64 cells[N_CELLS] = {
+    [KIND] = get_kind (event->id), [CPU] = event->record->cpu, [VECTOR] = GB_NULL,   [RETURNED] = GB_NULL,
+    [MESSAGE] = GB_NULL,           [ENTERED] = time.start_ns,  [LEFT] = time.end_ns, [EXCLUSIVE] = GB_NULL
+  };
+
+  cells[ROUTINE] = cells[ADDRESS] = (gint64) gb_logged_pointer (event);
+  if (cells[KIND] == GB_ROUTINE_INTERRUPT)
+    cells[RETURNED] = gb_cursor_u8 (payload);
+  if (cells[KIND] == GB_ROUTINE_INTERRUPT && event->version >= 2)
+    cells[VECTOR] = gb_cursor_u16 (payload);
+  if (event->id == OPCODE_MESSAGE_INTERRUPT && gb_cursor_take (payload, 1) != NULL)
+    cells[MESSAGE] = gb_cursor_u32 (payload);
+  if (!payload->overrun && event->record->cpu < GB_ETL_MAX_CPUS)
+    add_fragments (tracker, event, time, cells);
+}
+
+static void
+init (gpointer tracker, GbKernel *kernel)
+{
+  ((Tracker *) tracker)->journal = gb_journal_new (kernel, &schema, tracker);
+}
+
+static void
+clear (gpointer tracker)
+{
+  for (guint cpu = 0; cpu < GB_ETL_MAX_CPUS; cpu++)
+    g_clear_pointer (&((Tracker *) tracker)->finished[cpu], g_array_unref);
+}
+
+const GbTrackerClass gb_interrupt_tracker = { sizeof (Tracker), init, add, NULL, clear };

@@ -1,0 +1,82 @@
+/* The rows of one table, from their events to the store. A tracker says what kind each cell is; the journal
+ * spools the rows, lets later events change them, and at the end turns each cell into its stored form. */
+#pragma once
+
+#include "import/kernel/gb-kernel.h"
+
+#define GB_NO_ROW G_MAXUINT32
+
+typedef enum
+{
+  GB_CELL_NUMBER,
+  GB_CELL_THREAD, /* these two are lifetimes, or GB_NO_ID */
+  GB_CELL_PROCESS,
+  GB_CELL_STACK,   /* 0, until gb_journal_take_stack() */
+  GB_CELL_ROUTINE, /* an address in the kernel, stored as a frame */
+  GB_CELL_SERVICE, /* the journal fills it, from the row's thread */
+  GB_CELL_TEXT,    /* these two are cells of the pool of that name */
+  GB_CELL_PATH,
+} GbCellKind;
+
+typedef struct
+{
+  const char *name; /* NULL for a cell that is not stored */
+  GbCellKind kind;
+} GbJournalColumn;
+
+/* Every row begins with these. A tracker numbers its own cells on from here. */
+enum
+{
+  GB_ROW_START,
+  GB_ROW_END,
+  GB_ROW_THREAD,
+  GB_ROW_PROCESS,
+  GB_ROW_STACK,
+  GB_N_ROW_CELLS
+};
+
+/* Lifetimes, or GB_NO_ID. With no process, it is the thread's. */
+typedef struct
+{
+  guint32 thread;
+  guint32 process;
+} GbActor;
+
+#define GB_NOBODY ((GbActor){ GB_NO_ID, GB_NO_ID })
+
+/* Gets each row in order, in its stored form, and may change it. FALSE drops it. */
+typedef gboolean (*GbCompleteFunc) (gpointer tracker, guint32 row, gint64 *cells);
+
+typedef struct
+{
+  const char *table;
+  const GbJournalColumn *columns; /* by cell; the first GB_N_ROW_CELLS are not read */
+  guint n_cells;
+  GbCompleteFunc complete; /* may be NULL */
+} GbJournalSchema;
+
+typedef struct GbJournal GbJournal;
+
+/* The kernel's resources own it, and finish it. */
+GbJournal *gb_journal_new (GbKernel *kernel, const GbJournalSchema *schema, gpointer tracker);
+void gb_journal_free (GbJournal *journal);
+
+/* @cells has a place for each cell; the first GB_N_ROW_CELLS are not read. Either time may be GB_NULL. */
+guint32 gb_journal_add (GbJournal *journal, GbRange time, GbActor actor, const gint64 *cells);
+/* The same, and the row gets the stack of the event that is being tracked. */
+guint32 gb_journal_add_with_stack (GbJournal *journal, GbRange time, GbActor actor, const gint64 *cells);
+void gb_journal_set (GbJournal *journal, guint32 row, guint cell, gint64 value);
+void gb_journal_set_time (GbJournal *journal, guint32 row, GbRange time);
+/* Sets each cell but the first GB_N_ROW_CELLS. */
+void gb_journal_set_all (GbJournal *journal, guint32 row, const gint64 *cells);
+/* Puts the stack of the event that is being tracked in that cell, whenever it comes. */
+void gb_journal_take_stack (GbJournal *journal, guint32 row, guint cell);
+
+/* For a row that a later event with the same @key completes. A key holds its newest row. */
+void gb_journal_hold (GbJournal *journal, guint64 key, guint32 row);
+/* The row that @key held, or GB_NO_ROW. */
+guint32 gb_journal_release (GbJournal *journal, guint64 key);
+/* The same, and that row ends at @time_ns. */
+guint32 gb_journal_end_held (GbJournal *journal, guint64 key, gint64 time_ns);
+
+gboolean gb_journal_finish (GbJournal *journal, GError **error);

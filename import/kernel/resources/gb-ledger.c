@@ -1,0 +1,141 @@
+#include "import/kernel/resources/gb-ledger.h"
+
+#include "model/base/gb-sort.h"
+
+static int
+compare_places (gconstpointer first, gconstpointer second, gpointer user_data)
+{
+  const GbPlace *a = first;
+  const GbPlace *b = second;
+
+  if (a->process != b->process)
+    return GB_COMPARE (a->process, b->process);
+  return a->scope != b->scope ? GB_COMPARE (a->scope, b->scope) : GB_COMPARE (a->address, b->address);
+}
+
+void
+gb_ledger_init (GbLedger *ledger, GbKernel *kernel, const GbJournalSchema *schema)
+{
+  *ledger = (GbLedger){ gb_journal_new (kernel, schema, ledger),
+                        g_tree_new_full (compare_places, NULL, NULL, g_free) };
+}
+
+void
+gb_ledger_clear (gpointer ledger)
+{
+  g_tree_unref (((GbLedger *) ledger)->live);
+}
+
+static void
+end_block (GbLedger *ledger, GbBlock *block, gint64 time_ns, GbRelease release)
+{
+  GbPlace place = block->place;
+
+  if (block->row != GB_NO_ROW)
+    {
+      gb_journal_set (ledger->journal, block->row, GB_ROW_END, time_ns);
+      gb_journal_set (ledger->journal, block->row, GB_BLOCK_RELEASE, release);
+    }
+  g_tree_remove (ledger->live, &place);
+}
+
+GbBlock *
+gb_ledger_open (GbLedger *ledger, const GbLogged *event, gboolean is_older, GbPlace place, gint64 size,
+                gint64 *cells)
+{
+  GbBlock *block = gb_ledger_find (ledger, place);
+
+  if (block != NULL)
+    end_block (ledger, block, event->time_ns, GB_RELEASE_UNSEEN);
+  block = g_new (GbBlock, 1);
+  *block = (GbBlock){ place, size, GB_NO_ROW };
+  g_tree_insert (ledger->live, &block->place, block);
+  if (cells == NULL)
+    return block;
+
+  GbActor actor = is_older ? GB_NOBODY : event->actor;
+
+  if (place.process != GB_NO_ID)
+    actor.process = place.process;
+  cells[GB_BLOCK_ADDRESS] = (gint64) place.address;
+  cells[GB_BLOCK_SIZE] = size;
+  cells[GB_BLOCK_FREE_THREAD] = GB_NO_ID;
+  block->row =
+    gb_journal_add (ledger->journal, (GbRange){ is_older ? GB_NULL : event->time_ns, GB_NULL }, actor, cells);
+  if (!is_older)
+    gb_journal_take_stack (ledger->journal, block->row, GB_ROW_STACK);
+  return block;
+}
+
+void
+gb_ledger_close (GbLedger *ledger, GbBlock *block, const GbLogged *event, GbRelease release)
+{
+  if (block == NULL)
+    return;
+  if (block->row != GB_NO_ROW)
+    {
+      gb_journal_set (ledger->journal, block->row, GB_BLOCK_FREE_THREAD, event->actor.thread);
+      gb_journal_take_stack (ledger->journal, block->row, GB_BLOCK_FREE_STACK);
+    }
+  end_block (ledger, block, event->time_ns, release);
+}
+
+/* The block of @node, if it is in the process of @place. */
+static GbBlock *
+get_block (GTreeNode *node, GbPlace place)
+{
+  GbBlock *block = node != NULL ? g_tree_node_value (node) : NULL;
+
+  return block != NULL && block->place.process == place.process ? block : NULL;
+}
+
+void
+gb_ledger_close_scope (GbLedger *ledger, GbPlace place, const GbLogged *event, GbRelease release)
+{
+  GbBlock *block;
+
+  place.address = 0;
+  while ((block = get_block (g_tree_lower_bound (ledger->live, &place), place)) != NULL &&
+         block->place.scope == place.scope)
+    gb_ledger_close (ledger, block, event, release);
+}
+
+void
+gb_ledger_end_process (gpointer data, guint32 process, gint64 time_ns)
+{
+  GbLedger *ledger = data;
+  GbPlace first = { process };
+
+  for (GbBlock *block; (block = get_block (g_tree_lower_bound (ledger->live, &first), first)) != NULL;)
+    end_block (ledger, block, time_ns, GB_RELEASE_PROCESS_EXIT);
+}
+
+GbBlock *
+gb_ledger_find (const GbLedger *ledger, GbPlace place)
+{
+  return g_tree_lookup (ledger->live, &place);
+}
+
+static int
+seek_address (gconstpointer key, gconstpointer wanted)
+{
+  const GbBlock *block = key;
+  const GbPlace *place = wanted;
+  gboolean holds_it = block->place.process == place->process && block->place.scope == place->scope &&
+                      place->address - block->place.address < (guint64) block->size;
+
+  return holds_it ? 0 : compare_places (place, &block->place, NULL);
+}
+
+GbBlock *
+gb_ledger_find_overlap (const GbLedger *ledger, GbPlace place, guint64 limit)
+{
+  GbBlock *block = g_tree_search (ledger->live, seek_address, &place);
+
+  if (block == NULL)
+    block = get_block (g_tree_lower_bound (ledger->live, &place), place);
+  return block != NULL && place.address < limit && block->place.scope == place.scope &&
+             block->place.address < limit
+           ? block
+           : NULL;
+}

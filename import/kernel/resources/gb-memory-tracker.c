@@ -1,0 +1,89 @@
+/* The machine's memory, which Windows counts twice a second. A count gives a row for each category, which
+ * lasts until the next. In pages, each number as wide as a pointer:
+ *
+ *   zero, free, modified, modified no-write, bad, standby[levels], repurposed[levels], modified for the page
+ * file
+ *
+ * The Kernel-Memory provider puts a byte with the levels first, and paged pool, nonpaged pool, locked and
+ * committed pages last. The kernel's own event has eight levels. */
+#include "import/kernel/gb-machine-tracker.h"
+#include "import/kernel/resources/gb-tracker.h"
+
+#define KERNEL_LEVELS 8
+
+enum
+{
+  CATEGORY = GB_N_ROW_CELLS,
+  SIZE,
+  N_CELLS
+};
+
+typedef struct
+{
+  GbJournal *journal;
+  const GbKernel *kernel;
+} Tracker;
+
+/* Active pages are those on no list, and the size of RAM comes in the closing rundown. */
+static gboolean
+find_active (gpointer tracker, guint32 row, gint64 *cells)
+{
+  gint64 memory_bytes = gb_machine_tracker_get_memory_bytes (((const Tracker *) tracker)->kernel->machine);
+
+  if (cells[CATEGORY] != GB_MEMORY_ACTIVE)
+    return TRUE;
+  cells[SIZE] = memory_bytes - cells[SIZE];
+  return memory_bytes > 0 && cells[SIZE] >= 0;
+}
+
+static const GbJournalColumn columns[N_CELLS] = { [CATEGORY] = { "category" }, [SIZE] = { "size" } };
+static const GbJournalSchema schema = { GB_MEMORY_TABLE, columns, N_CELLS, find_active };
+
+static gint64
+add_up (GbLogged *event, guint count)
+{
+  gint64 bytes = 0;
+
+  for (guint i = 0; i < count; i++)
+    bytes += gb_logged_pages (event);
+  return bytes;
+}
+
+static void
+add (gpointer tracker, GbLogged *event)
+{
+  GbJournal *journal = ((const Tracker *) tracker)->journal;
+  gboolean is_from_provider = event->group == GB_GROUP_NONE;
+  guint n_levels = is_from_provider ? gb_cursor_u8 (&event->payload) : KERNEL_LEVELS;
+  guint n_categories = is_from_provider ? GB_N_MEMORY_CATEGORIES : GB_MEMORY_PAGED_POOL;
+  gint64 sizes[GB_N_MEMORY_CATEGORIES] = { 0 };
+
+  sizes[GB_MEMORY_FREE] = add_up (event, 2);
+  sizes[GB_MEMORY_MODIFIED] = add_up (event, 2);
+  sizes[GB_MEMORY_BAD] = add_up (event, 1);
+  sizes[GB_MEMORY_STANDBY] = add_up (event, n_levels);
+  add_up (event, n_levels + 1);
+  for (guint category = GB_MEMORY_PAGED_POOL; category < n_categories; category++)
+    sizes[category] = add_up (event, 1);
+  if (event->payload.overrun)
+    return;
+  for (guint category = GB_MEMORY_MODIFIED; category <= GB_MEMORY_BAD; category++)
+    sizes[GB_MEMORY_ACTIVE] += sizes[category];
+  for (guint category = 0; category < n_categories; category++)
+    {
+      gb_journal_end_held (journal, category, event->time_ns);
+      if (category != GB_MEMORY_BAD || sizes[category] > 0)
+        gb_journal_hold (
+          journal, category,
+          gb_journal_add (journal, (GbRange){ event->time_ns, GB_NULL }, GB_NOBODY,
+                          (const gint64[N_CELLS]){ [CATEGORY] = category, [SIZE] = sizes[category] }));
+    }
+}
+
+static void
+init (gpointer tracker, GbKernel *kernel)
+{
+  *(Tracker *) tracker = (Tracker){ gb_journal_new (kernel, &schema, tracker), kernel };
+}
+
+const GbTrackerClass gb_memory_tracker = { sizeof (Tracker), init, add };

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <glib.h>
+
+/* Labels an NTSTATUS: "STATUS_ACCESS_DENIED", or in hex if it is not a usual one. */
+void gb_label_status (gint64 status, GString *out);
