@@ -5,6 +5,9 @@
 
 #define ITEM_KEY "gb-item"
 
+/* The last category, which starts collapsed. */
+static const char absent_category[] = N_ ("Not in This Trace");
+
 /* What a row stands for. With no table it heads a category. */
 typedef struct
 {
@@ -190,19 +193,16 @@ static void
 add_absent_table (GbExplorer *self, const GbTable *table)
 {
   const GbTrace *trace = gb_workspace_get_trace (self->workspace);
-  const char *command = gb_table_get_record_command (table, trace);
-
-  if (command == NULL)
-    return;
-
   GtkWidget *box = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 3, "dim-label");
   g_autofree char *absence = gb_table_explain_absence (table, trace);
+  Item item = describe (table, NULL);
 
+  item.category = absent_category;
   gb_ui_add (box, gb_ui_new_label (table->name, "caption-heading"));
   gb_ui_add (box, gb_ui_new_paragraph (_ ("Not in this trace. Record it with:"), "caption"));
-  gb_ui_add (box, gb_ui_new_paragraph (command, "command"));
-  g_object_set (add_row (self, describe (table, NULL), box, absence), "activatable", FALSE, "selectable",
-                FALSE, "tooltip-text", absence, NULL);
+  gb_ui_add (box, gb_ui_new_paragraph (gb_table_get_record_command (table, trace), "command"));
+  g_object_set (add_row (self, item, box, absence), "activatable", FALSE, "selectable", FALSE, "tooltip-text",
+                absence, NULL);
 }
 
 static void
@@ -210,19 +210,40 @@ add_table (GbExplorer *self, const GbTable *table)
 {
   g_autoptr (GPtrArray) presets = g_ptr_array_new ();
 
-  if (table->subject_help != NULL)
-    return;
-  if (!gb_table_is_recorded (table, gb_workspace_get_trace (self->workspace)))
-    {
-      add_absent_table (self, table);
-      return;
-    }
   for (int origin = GB_ORIGIN_BUILT_IN; origin >= 0; origin--)
     g_ptr_array_extend_and_steal (
       presets, gb_library_list (gb_workspace_get_library (self->workspace), table, origin));
   for (guint i = 0; i < presets->len; i++)
     add_preset (self, table, presets->pdata[i],
                 i == 0 ? make_table_heading (self, table, presets->len) : NULL);
+}
+
+/* NULL if @table is not listed. */
+static const char *
+find_category (GbExplorer *self, const GbTable *table)
+{
+  const GbTrace *trace = gb_workspace_get_trace (self->workspace);
+
+  if (table->subject_help != NULL)
+    return NULL;
+  if (gb_table_is_recorded (table, trace))
+    return table->category;
+  return gb_table_get_record_command (table, trace) != NULL ? absent_category : NULL;
+}
+
+static void
+add_tables (GbExplorer *self, const char *category)
+{
+  guint count = 0;
+
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    {
+      if (g_strcmp0 (find_category (self, *table), category) != 0)
+        continue;
+      if (count++ == 0)
+        add_category (self, category);
+      (category == absent_category ? add_absent_table : add_table) (self, *table);
+    }
 }
 
 static void
@@ -233,15 +254,10 @@ rebuild (GbExplorer *self)
   gb_thumbnails_clear (self->thumbnails);
   for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (GTK_LIST_BOX (self->list), 0)) != NULL;)
     gtk_list_box_remove (GTK_LIST_BOX (self->list), GTK_WIDGET (row));
-  for (const GbTable *const *first = gb_tables_list (); *first != NULL; first++)
-    {
-      if (!g_hash_table_add (listed, (gpointer) (*first)->category))
-        continue;
-      add_category (self, (*first)->category);
-      for (const GbTable *const *table = first; *table != NULL; table++)
-        if (g_str_equal ((*table)->category, (*first)->category))
-          add_table (self, *table);
-    }
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    if (g_hash_table_add (listed, (gpointer) (*table)->category))
+      add_tables (self, (*table)->category);
+  add_tables (self, absent_category);
   update_arrows (self);
 }
 
@@ -325,6 +341,7 @@ static void
 gb_explorer_init (GbExplorer *self)
 {
   self->collapsed = g_hash_table_new (g_str_hash, g_str_equal);
+  g_hash_table_add (self->collapsed, (gpointer) absent_category);
   self->expanded = g_hash_table_new (NULL, NULL);
   self->thumbnails = gb_thumbnails_new ();
   self->search =

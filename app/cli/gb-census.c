@@ -1,7 +1,9 @@
 #include "app/cli/gb-census.h"
 
 #include <glib/gi18n.h>
+#include <stdio.h>
 
+#include "app/cli/gb-grid.h"
 #include "model/pivot/gb-slice.h"
 #include "model/tables/gb-format.h"
 
@@ -31,4 +33,30 @@ gb_census_describe (const GbTrace *trace, const GbTable *table, guint32 n_rows)
   if (table->subject_help != NULL)
     return g_strdup_printf (_ ("%s: made on request"), table->name);
   return g_strdup_printf (ngettext ("%s: %s row", "%s: %s rows", n_rows), table->name, count);
+}
+
+void
+gb_census_print (const GbTrace *trace, const guint32 *counts)
+{
+  g_autoptr (GbGrid) absent = gb_grid_new (2);
+  gboolean is_any_absent = FALSE;
+
+  printf ("\n%s\n", _ ("Tables:"));
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    {
+      const char *command = gb_table_get_record_command (*table, trace);
+      g_autofree char *text = gb_census_describe (trace, *table, counts[table - gb_tables_list ()]);
+
+      if (gb_table_is_recorded (*table, trace))
+        printf ("  %s\n", text);
+      else if (command != NULL)
+        {
+          gb_grid_add_all (absent, (*table)->name, command, NULL);
+          is_any_absent = TRUE;
+        }
+    }
+  if (!is_any_absent)
+    return;
+  printf ("\n%s\n", _ ("Not recorded in this trace, and how to record them:"));
+  gb_grid_print (absent, "  ");
 }

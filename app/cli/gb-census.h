@@ -7,3 +7,5 @@
 guint32 *gb_census_take (GbTrace *trace, GError **error);
 /* "CPU Usage (Sampled): 79,528 rows", or why it has none. */
 char *gb_census_describe (const GbTrace *trace, const GbTable *table, guint32 n_rows);
+/* For people: the tables that have rows, and then how to record the others. */
+void gb_census_print (const GbTrace *trace, const guint32 *counts);

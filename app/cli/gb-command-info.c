@@ -143,14 +143,7 @@ print_text (const GbTrace *trace, const guint32 *counts)
     gb_grid_add (grid, facts[i]);
   gb_grid_print (grid, "");
 
-  printf ("\n%s\n", _ ("Tables:"));
-  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
-    {
-      g_autofree char *text = gb_census_describe (trace, *table, counts[table - gb_tables_list ()]);
-
-      printf ("  %s\n", text);
-    }
-
+  gb_census_print (trace, counts);
   printf ("\n%s\n", n_defects > 0 ? _ ("Defects:") : _ ("No defects were found."));
   for (guint i = 0; i < n_defects; i++)
     {

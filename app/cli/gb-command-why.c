@@ -41,6 +41,7 @@ typedef enum
   WAIT_STACK,
   READYING_STACK,
   BLOCKED_STACK,
+  WAITED_FOR,
   N_FIELDS
 } Field;
 
@@ -65,6 +66,7 @@ static const struct
   { "wait_stack", "Wait Stack" },
   { "readying_stack", "Readying Stack" },
   { "blocked_stack", "Blocked Stack" },
+  { "waited_for", "Waited For" },
 };
 
 typedef struct
@@ -163,7 +165,9 @@ print_longest (const Segments *segments)
     {
       g_autofree char *length = gb_format_duration (get_length (segments, rows[i]));
       const Field shown[] = { START, PROCESS, THREAD, CAUSE,
-                              segments->cells[HOLDERS][rows[i]] != GB_NULL ? HOLDERS : EVIDENCE };
+                              segments->cells[HOLDERS][rows[i]] != GB_NULL      ? HOLDERS
+                              : segments->cells[WAITED_FOR][rows[i]] != GB_NULL ? WAITED_FOR
+                                                                                : EVIDENCE };
 
       gb_grid_add (grid, length);
       for (gsize field = 0; field < G_N_ELEMENTS (shown); field++)

@@ -1,9 +1,9 @@
 #include "app/demo/gb-demo-log.h"
 
+#include "app/demo/gb-demo-resources.h"
 #include "app/demo/gb-demo-story.h"
-#include "app/demo/gb-etl-providers.h"
+#include "app/demo/gb-etl-resource-providers.h"
 
-#define MAX_FRAMES 64
 #define MAX_MODULES 64
 #define RETURN_OFFSET 0x40
 #define CLOSING_RUNDOWN_NS (GB_DEMO_DURATION_NS + 20 * GB_NS_PER_MS)
@@ -201,9 +201,14 @@ gb_demo_log_end_thread (GbDemoLog *log, GbMoment at, const GbDemoThread *thread)
   write_thread (log, at, GB_OPCODE_END, thread);
 }
 
-/* Leaf first, and ending with 0. */
-static void
-walk_stack (GbDemoLog *log, const GbDemoPlace *place, guint64 addresses[MAX_FRAMES + 1])
+GbEtlWriter *
+gb_demo_log_get_writer (const GbDemoLog *log)
+{
+  return log->writer;
+}
+
+void
+gb_demo_log_walk (GbDemoLog *log, const GbDemoPlace *place, guint64 addresses[GB_DEMO_MAX_FRAMES + 1])
 {
   guint count = 0;
 
@@ -214,7 +219,7 @@ walk_stack (GbDemoLog *log, const GbDemoPlace *place, guint64 addresses[MAX_FRAM
 
       const GArray *frames = gb_demo_symbols_resolve (log->symbols, place->parts[part]);
 
-      g_assert (count + frames->len <= MAX_FRAMES);
+      g_assert (count + frames->len <= GB_DEMO_MAX_FRAMES);
       for (guint i = frames->len; i-- > 0;)
         addresses[count++] = g_array_index (frames, GbDemoFrame, i).address + RETURN_OFFSET;
     }
@@ -231,9 +236,9 @@ get_owner (GbMoment at, const GbDemoThread *thread)
 static void
 write_stack (GbDemoLog *log, GbMoment at, const GbDemoPlace *place)
 {
-  guint64 addresses[MAX_FRAMES + 1];
+  guint64 addresses[GB_DEMO_MAX_FRAMES + 1];
 
-  walk_stack (log, place, addresses);
+  gb_demo_log_walk (log, place, addresses);
   gb_write_stack (log->writer, at, get_owner (at, place->thread), addresses);
 }
 
@@ -243,9 +248,9 @@ gb_demo_log_sample (GbDemoLog *log, GbMoment at, const GbDemoPlace *place, gbool
   GbStackOwner owner = get_owner (at, place->thread);
   guint8 priority = place->thread != NULL ? place->thread->priority : 0;
   gboolean is_busy = place->thread != NULL || in_dpc;
-  guint64 addresses[MAX_FRAMES + 1];
+  guint64 addresses[GB_DEMO_MAX_FRAMES + 1];
 
-  walk_stack (log, place, addresses);
+  gb_demo_log_walk (log, place, addresses);
   /* Samples fall on several instructions of a function. */
   if (is_busy)
     addresses[0] += (guint64) (log->n_samples++ % 11) * 8;
@@ -294,6 +299,18 @@ write_clicks (GbEtlSession *session)
     }
 }
 
+/* Explorer freezes from the second click until it has started the program, whose window then comes up. */
+static void
+write_windows (GbEtlSession *session)
+{
+  GbAuthor explorer = { { 0, GB_DEMO_THAWED_NS }, GB_DEMO_EXPLORER_PID, GB_DEMO_EXPLORER_UI_TID };
+
+  gb_write_ui_delay (session, explorer, FALSE, (GB_DEMO_THAWED_NS - GB_DEMO_SECOND_CLICK_NS) / GB_NS_PER_MS,
+                     "SysListView32");
+  explorer.at.time_ns = GB_DEMO_SHOWN_NS;
+  gb_write_focus_change (session, explorer, GB_DEMO_EXPLORER_UI_TID, GB_DEMO_GALLERY_UI_TID);
+}
+
 GBytes *
 gb_demo_log_finish (GbDemoLog *log)
 {
@@ -308,9 +325,11 @@ gb_demo_log_finish (GbDemoLog *log)
         gb_write_service (log->writer, end, process->details.pid, get_service_tag (log, i), process->service,
                           process->service_title);
     }
+  gb_demo_write_resource_names (log->writer, end, log->story);
   write_rundown (log, end, GB_OPCODE_CLOSING_RUNDOWN);
   g_autoptr (GbEtlSession) session = gb_etl_session_new (log->writer);
 
   write_clicks (session);
+  write_windows (session);
   return gb_etl_session_finish (session, GB_DEMO_DURATION_NS);
 }

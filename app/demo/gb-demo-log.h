@@ -5,6 +5,7 @@
 
 #define GB_DEMO_SAMPLE_PERIOD_NS GB_NS_PER_MS
 #define GB_DEMO_MAX_STACK_PARTS 5
+#define GB_DEMO_MAX_FRAMES 64
 
 typedef struct GbDemoLog GbDemoLog;
 
@@ -18,6 +19,10 @@ typedef struct
 /* Begins with the opening rundown. The arguments must outlive the log. */
 GbDemoLog *gb_demo_log_new (const GbDemoStory *story, GbDemoSymbols *symbols);
 void gb_demo_log_free (GbDemoLog *log);
+
+GbEtlWriter *gb_demo_log_get_writer (const GbDemoLog *log);
+/* Leaf first, and ending with 0. */
+void gb_demo_log_walk (GbDemoLog *log, const GbDemoPlace *place, guint64 addresses[GB_DEMO_MAX_FRAMES + 1]);
 
 void gb_demo_log_start_process (GbDemoLog *log, GbMoment at, guint32 pid);
 void gb_demo_log_load (GbDemoLog *log, GbMoment at, guint32 pid, const char *module);

@@ -3,6 +3,7 @@
  * boosted, and a DPC takes no time from the thread that it interrupts. */
 #include "app/demo/gb-demo-scheduler.h"
 
+#include "app/demo/gb-demo-resources.h"
 #include "app/demo/gb-demo-story.h"
 #include "model/tables/gb-switch.h"
 
@@ -26,7 +27,9 @@ typedef struct
   gboolean was_preempted;
   gint64 left_ns;      /* the CPU time that its step still needs, as of when it was last switched out */
   gint64 interrupt_ns; /* when its device ends its wait */
+  gint64 blocked_ns;
   guint n_early_wakes;
+  guint round;
 } Thread;
 
 typedef struct
@@ -199,6 +202,7 @@ begin_next_step (const Machine *machine, Cpu *cpu, Thread *thread)
 
   thread->step = thread->step != NULL ? &script->steps[(thread->step - script->steps + 1) % script->n_steps]
                                       : script->steps;
+  thread->round += thread->has_run && thread->step == script->steps;
   thread->left_ns =
     thread->step->action == GB_DEMO_RUN ? vary (thread, thread->step->about_ns) : GB_DEMO_CALL_NS;
   schedule_step_end (machine, cpu, thread);
@@ -221,6 +225,9 @@ switch_to (Machine *machine, Cpu *cpu, Thread *next, GbDemoReason reason)
   cpu->step_end_ns = NEVER;
   if (next == NULL)
     return;
+  if (!next->was_preempted && next->has_run)
+    gb_demo_log_resumption (machine->log, get_moment (machine, cpu), next->script, next->step,
+                            next->blocked_ns);
   if (next->was_preempted)
     schedule_step_end (machine, cpu, next);
   else
@@ -252,6 +259,7 @@ begin_wait (const Machine *machine, Thread *thread)
   const GbDemoStep *step = thread->step;
 
   thread->state = GB_THREAD_WAITING;
+  thread->blocked_ns = machine->now_ns;
   if (step->device == NULL)
     return;
 
@@ -295,6 +303,7 @@ end_step (Machine *machine, Cpu *cpu, Thread *thread)
           thread->n_early_wakes--;
           break;
         }
+      gb_demo_log_request (machine->log, at, thread->script, step);
       begin_wait (machine, thread);
       switch_to (machine, cpu, take_next (machine, cpu, 0), step->reason);
       return;
@@ -310,6 +319,9 @@ end_step (Machine *machine, Cpu *cpu, Thread *thread)
       break;
     case GB_DEMO_LOAD:
       gb_demo_log_load (machine->log, at, step->target, step->module);
+      break;
+    case GB_DEMO_ACQUIRE:
+      gb_demo_log_acquisition (machine->log, at, thread->script, step, thread->round);
       break;
     case GB_DEMO_EXIT:
       gb_demo_log_end_thread (machine->log, at, thread->script);
@@ -385,6 +397,8 @@ do_what_is_due (Machine *machine)
         const GbDemoDevice *device = thread->step->device;
 
         thread->interrupt_ns = NEVER;
+        gb_demo_log_completion (machine->log, get_moment (machine, &machine->cpus[device->cpu]),
+                                thread->script, thread->step, thread->blocked_ns);
         ready_by (machine, &machine->cpus[device->cpu], thread, locate_dpc (machine, device), TRUE);
       }
 }

@@ -49,6 +49,7 @@ typedef enum
   GB_DEMO_START_THREAD,
   GB_DEMO_LOAD,
   GB_DEMO_EXIT,
+  GB_DEMO_ACQUIRE,
 } GbDemoAction;
 
 /* The kernel's numbers. */
@@ -68,6 +69,34 @@ typedef enum
   GB_DEMO_WR_ALERT_BY_THREAD_ID = 37,
 } GbDemoReason;
 
+/* What a wait for the disk or the network is for. */
+typedef struct
+{
+  enum
+  {
+    GB_DEMO_NO_TRANSFER,
+    GB_DEMO_READ,
+    GB_DEMO_WRITE,
+    GB_DEMO_FAULT,
+    GB_DEMO_EXCHANGE,
+  } kind;
+  const char *object; /* a path without its drive, or an address and port */
+  guint32 size;
+} GbDemoTransfer;
+
+/* A block or a handle that a thread takes each time round its steps. Only one thread of a process does. */
+typedef struct
+{
+  enum
+  {
+    GB_DEMO_ALLOCATE,
+    GB_DEMO_OPEN,
+  } kind;
+  guint n_rounds_kept; /* 0 for ever */
+  guint32 size;
+  const char *name; /* of a file; NULL for an event */
+} GbDemoResource;
+
 typedef struct
 {
   GbDemoAction action;
@@ -80,6 +109,8 @@ typedef struct
   const GbDemoDevice *device;
   guint32 target;     /* the id of the thread or process to wake or start */
   const char *module; /* to load into the target process, without its extension */
+  GbDemoTransfer transfer;
+  GbDemoResource resource;
 } GbDemoStep;
 
 typedef enum

@@ -50,6 +50,10 @@
 #define ZERO_FAULT "ntoskrnl!KiPageFault MmAccessFault MiResolveDemandZeroFault "
 #define ALLOCATE "ucrtbase!_malloc_base ntdll!RtlAllocateHeap "
 
+#define CREATE_HANDLE "ObInsertObjectEx ObpCreateHandle "
+#define CREATE_EVENT "KernelBase!CreateEventW " SYSTEM_CALL ("NtCreateEvent") CREATE_HANDLE
+#define CREATE_FILE "KernelBase!CreateFileW " SYSTEM_CALL ("NtCreateFile") "IopCreateFile " CREATE_HANDLE
+
 #define SEND                                                                                                 \
   "ws2_32!WSASend mswsock!WSPSend " SYSTEM_CALL (                                                            \
     "NtDeviceIoControlFile") "afd!AfdFastIoDeviceControl tcpip!TcpTcbSend "

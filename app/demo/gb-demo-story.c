@@ -8,6 +8,11 @@
 #define SCAN_DONE_NS MS (2612)
 #define WEB_REPLY_NS MS (3064)
 
+/* The addresses are of the ranges that are set aside for documentation. */
+#define REPUTATION_SERVER "203.0.113.80:443"
+#define WEB_SERVER "198.51.100.24:443"
+#define GALLERY_FOLDER "Program Files\\Gallery\\"
+
 typedef enum
 {
   SYSTEM = 4,
@@ -37,7 +42,7 @@ typedef enum
   EXPLORER_TASKBAR = 4420,
   BROWSER_UI = 6124,
   BROWSER_RASTER = 6188,
-  GALLERY_UI = 7436,
+  GALLERY_UI = GB_DEMO_GALLERY_UI_TID,
   DECODER_1 = 7500,
   DECODER_2 = 7504,
   DECODER_3 = 7508,
@@ -148,6 +153,14 @@ static const GbDemoDevice disk = {
   { GB_DEMO_WAIT, frames, .about_ns = (time), .reason = GB_DEMO_##why, .device = &(what) }
 #define WAIT_UNTIL(what, time, why, frames) \
   { GB_DEMO_WAIT, frames, .until_ns = (time), .reason = GB_DEMO_##why, .device = &(what) }
+#define USE_DISK(how, path, kilobytes, time, why, frames) \
+  { GB_DEMO_WAIT, frames, .about_ns = (time), .reason = GB_DEMO_##why, .device = &disk, \
+    .transfer = { GB_DEMO_##how, (path), (kilobytes) * 1024 } }
+#define ASK_SERVER(address, bytes, frames, ...) \
+  { GB_DEMO_WAIT, frames, __VA_ARGS__, .reason = GB_DEMO_USER_REQUEST, .device = &network, \
+    .transfer = { GB_DEMO_EXCHANGE, (address), (bytes) } }
+#define ACQUIRE(frames, ...) { GB_DEMO_ACQUIRE, frames, .resource = { __VA_ARGS__ } }
+#define FOR_EVER 0
 #define WAKE(tid, frames) { GB_DEMO_WAKE, frames, .target = (tid) }
 #define START_PROCESS(pid, frames) { GB_DEMO_START_PROCESS, frames, .target = (pid) }
 #define START_THREAD(tid, frames) { GB_DEMO_START_THREAD, frames, .target = (tid) }
@@ -202,7 +215,8 @@ static const GbDemoStep explorer_ui[] = {
 #define SCAN_FILE SCAN_QUEUE "ScanQueue::ScanFile scanengine!Engine::Scan "
 #define ASK_REPUTATION SCAN_QUEUE "ScanQueue::ScanFile Reputation::Ask "
 #define SCAN_BLOCK                                                                                           \
-  WAIT_FOR (disk, MS (3), EXECUTIVE, SCAN_FILE "Engine::ReadBlock " READ_FROM_DISK),                         \
+  USE_DISK (READ, GALLERY_FOLDER "Gallery.exe", 1024, MS (3), EXECUTIVE,                                     \
+            SCAN_FILE "Engine::ReadBlock " READ_FROM_DISK),                                                  \
     RUN (MS (105), SCAN_FILE, scanning)
 
 static const GbDemoCallee scanning[] = {
@@ -232,7 +246,8 @@ static const GbDemoStep scanner_queue[] = {
 static const GbDemoStep scanner_lookup[] = {
   WAIT (WR_QUEUE, WAIT_FOR_WORK),
   RUN (MS (2), LOOK_UP "winhttp!WinHttpSendRequest " SEND, NULL),
-  WAIT_UNTIL (network, WEB_REPLY_NS, USER_REQUEST, LOOK_UP "winhttp!WinHttpReceiveResponse " RECEIVE),
+  ASK_SERVER (REPUTATION_SERVER, 412, LOOK_UP "winhttp!WinHttpReceiveResponse " RECEIVE,
+              .until_ns = WEB_REPLY_NS),
   RUN (MS (2), LOOK_UP "winhttp!WinHttpReadData ", NULL),
   WAKE (SCANNER_QUEUE, LOOK_UP SET_EVENT),
 };
@@ -243,7 +258,7 @@ static const GbDemoStep scanner_lookup[] = {
 #define THUMBNAILS MAIN "Album::MakeThumbnails "
 #define PAINT MAIN DISPATCH_MESSAGE "Gallery!Window::Paint "
 #define LOAD_DLL(name) LOAD (GALLERY, name, LOADER MAP_DLL), RUN (MS (4), LOADER "LdrpSnapModule ", NULL)
-#define PAGE_IN(frames) WAIT_FOR (disk, MS (4), WR_PAGE_IN, frames HARD_FAULT)
+#define PAGE_IN(file, frames) USE_DISK (FAULT, GALLERY_FOLDER file, 32, MS (4), WR_PAGE_IN, frames HARD_FAULT)
 #define JOIN_DECODER WAIT (USER_REQUEST, THUMBNAILS WAIT_FOR_EVENT)
 #define FRAME                                                                                                \
   WAIT_FOR (display, US (100), EXECUTIVE, PAINT WAIT_FOR_VERTICAL_BLANK), RUN (MS (7), PAINT, painting)
@@ -272,11 +287,12 @@ static const GbDemoStep gallery_ui[] = {
   LOAD_DLL ("dxgi"),
   LOAD_DLL ("d3d11"),
   LOAD_DLL ("imaging"),
-  PAGE_IN (LOADER "LdrpCallInitRoutine imaging!DllMain "),
+  PAGE_IN ("imaging.dll", LOADER "LdrpCallInitRoutine imaging!DllMain "),
   RUN (MS (12), LOADER "LdrpCallInitRoutine imaging!DllMain ", NULL),
-  PAGE_IN (MAIN),
+  PAGE_IN ("Gallery.exe", MAIN),
   RUN (MS (70), MAIN "Window::Create d3d11!D3D11CreateDevice ", NULL),
-  WAIT_FOR (disk, MS (9), EXECUTIVE, MAIN "Album::Open " READ_FROM_DISK),
+  USE_DISK (READ, "Users\\Public\\Pictures\\Album.db", 4096, MS (9), EXECUTIVE,
+            MAIN "Album::Open " READ_FROM_DISK),
   RUN (MS (190), MAIN "Album::Open ", opening),
   FRAME,
   START_THREAD (DECODER_1, THUMBNAILS CREATE_THREAD),
@@ -347,9 +363,15 @@ static const GbDemoCallee browsing[] = {
   { 12, "Browser!Script::CollectGarbage " },
   { 8, "Browser!Page::Reflow " ALLOCATE },
 };
+#define UPDATE_PAGE BROWSER_MAIN DISPATCH_MESSAGE "Browser!Page::Update "
+
+/* It frees its layouts and images, but leaks a listener with each update. */
 static const GbDemoStep browser_ui[] = {
   WAIT (WR_USER_REQUEST, BROWSER_MAIN GET_MESSAGE),
-  RUN (MS (5), BROWSER_MAIN DISPATCH_MESSAGE "Browser!Page::Update ", browsing),
+  RUN (MS (5), UPDATE_PAGE, browsing),
+  ACQUIRE (UPDATE_PAGE "Page::Reflow " ALLOCATE, GB_DEMO_ALLOCATE, 1, 24576),
+  ACQUIRE (UPDATE_PAGE "Image::Decode " ALLOCATE, GB_DEMO_ALLOCATE, 3, 16384),
+  ACQUIRE (UPDATE_PAGE "Script::Call Element::AddListener " ALLOCATE, GB_DEMO_ALLOCATE, FOR_EVER, 8192),
   WAKE (BROWSER_RASTER, BROWSER_MAIN DISPATCH_MESSAGE "Browser!Page::Commit " SUBMIT_WORK),
 };
 static const GbDemoStep browser_raster[] = {
@@ -362,7 +384,7 @@ static const GbDemoStep browser_ticker[] = {
   WAKE (BROWSER_UI, BROWSER_TICK POST_MESSAGE),
 };
 static const GbDemoStep browser_network[] = {
-  WAIT_FOR (network, MS (700), USER_REQUEST, BROWSER_FETCH RECEIVE),
+  ASK_SERVER (WEB_SERVER, 14600, BROWSER_FETCH RECEIVE, .about_ns = MS (700)),
   RUN (MS (3), BROWSER_FETCH "Tls::Decrypt ", NULL),
   WAKE (BROWSER_UI, BROWSER_FETCH POST_MESSAGE),
   WAKE (DNS_WORKER, BROWSER_FETCH "Fetcher::Resolve " ALPC_CALL "AlpcpSignal KeInsertQueueEx "),
@@ -373,7 +395,9 @@ static const GbDemoStep dns_worker[] = {
 };
 
 #define INDEX USER_THREAD "searchindex!Crawler::Run "
-#define INDEX_FILE WAIT_FOR (disk, MS (6), EXECUTIVE, INDEX READ_FROM_DISK), RUN (MS (35), INDEX, indexing)
+#define INDEX_FILE(name)                                                                                     \
+  USE_DISK (READ, "Users\\Public\\Documents\\" name, 512, MS (6), EXECUTIVE, INDEX READ_FROM_DISK),          \
+    RUN (MS (35), INDEX, indexing)
 
 static const GbDemoCallee indexing[] = {
   { 55, "searchindex!Words::Break " },
@@ -383,23 +407,27 @@ static const GbDemoCallee indexing[] = {
 /* It is the bystander: it has the network's CPU when the web service replies. */
 static const GbDemoStep indexer[] = {
   WAIT_FOR (timer, MS (500), DELAY_EXECUTION, INDEX SLEEP),
-  INDEX_FILE,
-  INDEX_FILE,
-  INDEX_FILE,
+  INDEX_FILE ("Budget.xlsx"),
+  INDEX_FILE ("Minutes.docx"),
+  INDEX_FILE ("Manual.pdf"),
   WAIT_UNTIL (timer, WEB_REPLY_NS - MS (90), DELAY_EXECUTION, INDEX SLEEP),
   RUN_UNTIL (WEB_REPLY_NS + MS (45), INDEX, indexing),
   WAIT_FOR (timer, MS (1900), DELAY_EXECUTION, INDEX SLEEP),
-  INDEX_FILE,
-  INDEX_FILE,
+  INDEX_FILE ("Slides.pptx"),
+  INDEX_FILE ("Notes.txt"),
   WAIT (USER_REQUEST, INDEX WAIT_FOR_EVENT),
 };
 
 #define POLL_SENSORS USER_THREAD "Sensors!Poller::Run "
 
-/* Pinned to the scanner's CPU at a higher priority, it preempts the scan. */
+/* Pinned to the scanner's CPU at a higher priority, it preempts the scan. It leaks a handle with each poll.
+ */
 static const GbDemoStep sensors[] = {
   WAIT_FOR (timer, MS (120), DELAY_EXECUTION, POLL_SENSORS SLEEP),
   RUN (US (1500), POLL_SENSORS "Poller::ReadTemperatures ", NULL),
+  ACQUIRE (POLL_SENSORS "Poller::ReadTemperatures " CREATE_EVENT, GB_DEMO_OPEN, 1),
+  ACQUIRE (POLL_SENSORS "Poller::OpenDevice " CREATE_FILE, GB_DEMO_OPEN, FOR_EVER,
+           .name = "\\Device\\FanController"),
 };
 
 #define TASKBAR USER_THREAD "explorer!CTray::MainThreadProc "
@@ -419,7 +447,8 @@ static const GbDemoStep explorer_worker[] = {
 static const GbDemoStep system_worker[] = {
   WAIT_FOR (timer, MS (1000), WR_QUEUE, SYSTEM_THREAD "ExpWorkerThread KeRemovePriQueue "),
   RUN (MS (3), LAZY_WRITE "IofCallDriver fltmgr!FltpDispatch ntfs!NtfsFsdWrite ", NULL),
-  WAIT_FOR (disk, MS (2), EXECUTIVE, LAZY_WRITE "MiFlushSectionInternal KeWaitForSingleObject "),
+  USE_DISK (WRITE, "$LogFile", 64, MS (2), EXECUTIVE,
+            LAZY_WRITE "MiFlushSectionInternal KeWaitForSingleObject "),
 };
 
 #define UPDATE USER_THREAD "Updater!wWinMain "

@@ -12,8 +12,12 @@
 /* Explorer's UI thread leaves its CPU at the one, and is readied at the other. */
 #define GB_DEMO_BLOCKED_NS (2000 * GB_NS_PER_MS)
 #define GB_DEMO_RELEASED_NS (3068 * GB_NS_PER_MS)
+/* About when it looks for messages again, and when the new program has painted its window. */
+#define GB_DEMO_THAWED_NS (3076 * GB_NS_PER_MS)
+#define GB_DEMO_SHOWN_NS (3461 * GB_NS_PER_MS)
 
 #define GB_DEMO_EXPLORER_PID 4204
 #define GB_DEMO_EXPLORER_UI_TID 4388
+#define GB_DEMO_GALLERY_UI_TID 7436
 
 extern const GbDemoStory gb_demo_story;

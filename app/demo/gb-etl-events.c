@@ -100,7 +100,9 @@ gb_write_pdb_identity (GbEtlWriter *writer, GbMoment at, guint32 pid, guint64 ba
 void
 gb_write_machine (GbEtlWriter *writer, GbMoment at, const char *computer, guint16 architecture)
 {
-  gb_etl_writer_put_zeros (writer, 20);
+  gb_etl_writer_put_zeros (writer, 8);
+  gb_etl_writer_put (writer, GB_WRITTEN_MEMORY_MB, 4);
+  gb_etl_writer_put_zeros (writer, 8);
   gb_etl_writer_put_utf16 (writer, computer);
   gb_etl_writer_put_zeros (writer, 2 * (256 + 134 - 1 - strlen (computer)));
   put_pointers (writer, 2);

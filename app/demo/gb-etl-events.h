@@ -5,6 +5,9 @@
 #include "import/etl/gb-record.h"
 #include "model/base/gb-guid.h"
 
+/* The RAM of a written machine. */
+#define GB_WRITTEN_MEMORY_MB 8192
+
 /* Where and when an event is logged. */
 typedef struct
 {

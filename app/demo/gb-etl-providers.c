@@ -157,10 +157,16 @@ gb_etl_session_put_utf16 (GbEtlSession *session, const char *text)
   put_utf16 (session->payload, text);
 }
 
+guint32
+gb_etl_session_get_pointer_size (const GbEtlSession *session)
+{
+  return gb_etl_writer_get_pointer_size (session->writer);
+}
+
 static gboolean
 is_64_bit (const GbEtlSession *session)
 {
-  return gb_etl_writer_get_pointer_size (session->writer) == 8;
+  return gb_etl_session_get_pointer_size (session) == 8;
 }
 
 /* @record has all but its size and its payload. */

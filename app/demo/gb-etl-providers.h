@@ -85,6 +85,8 @@ void gb_etl_session_free (GbEtlSession *session);
 /* In place of gb_etl_writer_finish(): the writer's file with the session's buffers. */
 GBytes *gb_etl_session_finish (GbEtlSession *session, gint64 stated_end_ns);
 
+guint32 gb_etl_session_get_pointer_size (const GbEtlSession *session);
+
 void gb_etl_session_put (GbEtlSession *session, guint64 value, guint size);
 void gb_etl_session_put_bytes (GbEtlSession *session, const void *data, gsize size);
 

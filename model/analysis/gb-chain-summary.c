@@ -14,6 +14,7 @@ typedef struct
 {
   gint64 process;
   GbCause cause;
+  gint64 object; /* that all of it waited for, or GB_NULL */
   gint64 time_ns;
 } Share;
 
@@ -45,7 +46,7 @@ describe_cause (GbCause cause)
 
 char *
 gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GArray *segments,
-                    const gint64 *verdicts)
+                    const gint64 *verdicts, const gint64 *objects)
 {
   GbStrings *strings = gb_trace_get_strings (trace);
   g_autoptr (GArray) shares = g_array_new (FALSE, FALSE, sizeof (Share));
@@ -56,11 +57,13 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
     {
       const GbSegment *segment = &g_array_index (segments, GbSegment, i);
       Share share = { gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS_NAME, segment->thread),
-                      gb_verdict_get_cause (verdicts[i]) };
+                      gb_verdict_get_cause (verdicts[i]), objects[i] };
       guint32 *place = gb_id_map_slot (&places, gb_id_pair (share.process, share.cause));
 
       if (*place == 0)
         *place = g_array_append_val (shares, share)->len;
+      if (g_array_index (shares, Share, *place - 1).object != share.object)
+        g_array_index (shares, Share, *place - 1).object = GB_NULL;
       g_array_index (shares, Share, *place - 1).time_ns += gb_range_length (segment->range);
       total_ns += gb_range_length (segment->range);
     }
@@ -84,6 +87,8 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
       /* Translators: a program, what it did, and a duration */
       g_string_append_printf (text, _ ("%s %s for %s"), gb_strings_get (strings, share->process),
                               describe_cause (share->cause), duration);
+      if (share->object != GB_NULL && (share->cause == GB_CAUSE_DISK || share->cause == GB_CAUSE_NETWORK))
+        g_string_append_printf (text, " (%s)", gb_strings_get (strings, share->object));
     }
   g_string_append_c (text, '.');
   if (is_guess)

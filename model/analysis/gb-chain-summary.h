@@ -4,4 +4,4 @@
 
 /* A sentence on where most of the time of @thread went. @verdicts has one for each segment. */
 char *gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GArray *segments,
-                          const gint64 *verdicts);
+                          const gint64 *verdicts, const gint64 *objects);

@@ -2,6 +2,7 @@
 
 #include "model/analysis/gb-chain-summary.h"
 #include "model/analysis/gb-holders.h"
+#include "model/analysis/gb-wait-objects.h"
 #include "model/base/gb-error.h"
 #include "model/tables/gb-cause.h"
 #include "model/tables/gb-common-columns.h"
@@ -150,7 +151,12 @@ derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError *
       !gb_holders_name (&history, segments, gb_rows_add_column (rows, "holders"), cancellable, error))
     return NULL;
   copy_segments (rows, segments, states, verdicts);
-  rows->caption = gb_chain_summarize (trace, thread, tid < 0, segments, verdicts);
+
+  gint64 *objects = gb_rows_add_column (rows, "object");
+
+  if (!gb_wait_objects_name (&history, segments, verdicts, objects, cancellable, error))
+    return NULL;
+  rows->caption = gb_chain_summarize (trace, thread, tid < 0, segments, verdicts, objects);
   return g_steal_pointer (&rows);
 }
 
@@ -162,6 +168,19 @@ static const GbColumn thread = { .stored = "thread" };
 static const GbColumn previous = { .stored = "previous" };
 static const GbColumn state = { .stored = "state" };
 static const GbColumn evidence = { .stored = "verdict", .label = gb_cause_label_evidence };
+static const GbColumn object = { .stored = "object" };
+
+static void
+compute_best_evidence (GbBatch *batch, gint64 *cells)
+{
+  const gint64 *objects = gb_batch_get (batch, &object);
+  const gint64 *clues = gb_batch_get (batch, &evidence);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = objects[i] != GB_NULL ? objects[i] : clues[i];
+}
+
+static const GbColumn best_evidence = { .compute = compute_best_evidence };
 
 static const GbColumn columns[] = {
   GB_THREAD_COLUMNS ("thread"),
@@ -194,6 +213,10 @@ static const GbColumn columns[] = {
     .stored = "priority", .usual_width = 90 },
   { "Depth", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b30b", GB_TYPE_ID,
     N_ ("How many hops away from the thread that you asked about."), .stored = "depth", .usual_width = 80 },
+  { "Waited For", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b30c", GB_TYPE_TEXT,
+    N_ ("The file or remote address whose transfer ended the wait, if disk, hard-fault or network events "
+        "were recorded."),
+    .from = &object, .usual_width = 280 },
   GB_SPAN_COLUMNS (&start, &end),
 };
 
@@ -214,5 +237,5 @@ const GbTable gb_table_wait_chain = {
   .start = &start,
   .end = &end,
   .stroke = &state,
-  .threads = { &thread, { &start, &wait_end }, &previous, &start, &evidence, .is_path = TRUE },
+  .threads = { &thread, { &start, &wait_end }, &previous, &start, &best_evidence, .is_path = TRUE },
 };

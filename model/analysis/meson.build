@@ -7,4 +7,5 @@ analysis_sources = files(
   'gb-system.c',
   'gb-table-activities.c',
   'gb-table-chain.c',
+  'gb-wait-objects.c',
 )

@@ -212,6 +212,9 @@ gb_cause_label_evidence (gint64 verdict, GString *out)
     case GB_EVIDENCE_CYCLE:
       g_string_append (out, "its readying thread was waiting for it; events may be lost");
       break;
+    case GB_EVIDENCE_TRANSFER:
+      g_string_append (out, "a transfer for it completed as it woke");
+      break;
     default:
       break;
     }

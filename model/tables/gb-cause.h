@@ -28,6 +28,7 @@ typedef enum
   GB_EVIDENCE_NO_READYING,
   GB_EVIDENCE_STILL_WAITING,
   GB_EVIDENCE_CYCLE,
+  GB_EVIDENCE_TRANSFER,
 } GbEvidence;
 
 /* A verdict is a cell that holds both, and the details of the evidence. */
