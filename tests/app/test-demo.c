@@ -298,8 +298,10 @@ test_every_preset (void)
             gb_view_request_new (trace, plan, gb_trace_get_info (trace)->recorded, 300), NULL, NULL, NULL);
 
           g_assert_cmpuint (plan->notes->len, ==, 0);
-          g_assert_cmpint (view->outline->n_lines > 0, ==,
-                           gb_table_is_recorded (*table, trace) && (*table)->subject_help == NULL);
+          /* The demo has no failures or retransmissions for a filter to keep. */
+          g_assert_cmpint (
+            (plan->filter != NULL ? view->outline->pivot->slice->n_rows_in_view : view->outline->n_lines) > 0,
+            ==, gb_table_is_recorded (*table, trace) && (*table)->subject_help == NULL);
         }
     }
 }

@@ -1,1 +1,10 @@
 # Tests of the leak, I/O and .NET tables.
+resource_story_dep = declare_dependency(
+  link_with: static_library('gb-resource-story', 'gb-resource-story.c', dependencies: support_dep),
+  dependencies: support_dep,
+)
+
+foreach name : ['leaks', 'resource-tables', 'resource-real-files', 'wait-objects']
+  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: resource_story_dep),
+    protocol: 'tap', env: test_env, timeout: 120)
+endforeach

@@ -1,0 +1,23 @@
+/* One second with every kind of event that the trackers in import/kernel/resources read. Each subject has a
+ * stretch of its own. app.exe (100, thread 101) runs throughout, and tool.exe (200, thread 201) ends at 900
+ * ms. */
+#pragma once
+
+#include "app/demo/gb-etl-resource-providers.h"
+#include "tests/support/gb-fixture.h"
+
+/* clang-format off */
+#define BY_APP(ms, ...) ((GbAuthor){ AT (ms), 100, 101, __VA_ARGS__ })
+#define BY_TOOL(ms, ...) ((GbAuthor){ AT (ms), 200, 201, __VA_ARGS__ })
+/* clang-format on */
+
+/* A writer with those two programs, and System. @options may be NULL. */
+GbEtlWriter *gb_resource_fixture_new (const GbWriterOptions *options);
+
+/* The whole file. @options may be NULL. */
+GBytes *gb_resource_story_write (const GbWriterOptions *options);
+GbTrace *gb_resource_story_open (const GbWriterOptions *options);
+
+/* As gb_fixture_list(), for the whole trace. */
+#define assert_rows(trace, table, columns, expected)                                                         \
+  assert_text (gb_fixture_list (trace, table, NULL, NULL, gb_trace_get_info (trace)->full, columns), expected)
