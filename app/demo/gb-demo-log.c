@@ -331,5 +331,6 @@ gb_demo_log_finish (GbDemoLog *log)
 
   write_clicks (session);
   write_windows (session);
+  gb_write_window_schemas (session, end);
   return gb_etl_session_finish (session, GB_DEMO_DURATION_NS);
 }

@@ -92,6 +92,35 @@ gb_write_ui_delay (GbEtlSession *session, GbAuthor by, gboolean is_input, guint3
   emit (session, by, WIN32K, is_input ? 37 : 38, 0);
 }
 
+void
+gb_write_window_schemas (GbEtlSession *session, GbMoment at)
+{
+  static const GbWriterField of_focus[] = { { "OldThreadId", GB_IN_UINT32 },
+                                            { "NewThreadId", GB_IN_UINT32 },
+                                            { NULL } };
+  static const GbWriterField of_delay[] = {
+    { "Flags", GB_IN_HEX32 },
+    { "DelayTimeMs", GB_IN_UINT32 },
+    { "TimeSinceInputRemoveMs", GB_IN_UINT32 },
+    { "TimeSinceOldestInputMs", GB_IN_UINT32 },
+    { "ClassName", GB_IN_UTF16 },
+    { "TopLevelClassName", GB_IN_UTF16 },
+    { "ImagePath", GB_IN_UTF16 },
+    { "MessageId", GB_IN_UINT32 },
+    { "WParam", GB_IN_UINT64 },
+    { NULL },
+  };
+
+  gb_etl_session_emit_event_info (session,
+                                  &(GbProviderEvent){ WIN32K, at.time_ns, .id = 2, .level = 4,
+                                                      .provider_name = "Microsoft-Windows-Win32k" },
+                                  &(GbWriterSchema){ "FocusChange", "Info", .fields = of_focus });
+  gb_etl_session_emit_event_info (session,
+                                  &(GbProviderEvent){ WIN32K, at.time_ns, .id = 38, .level = 4,
+                                                      .provider_name = "Microsoft-Windows-Win32k" },
+                                  &(GbWriterSchema){ "MessageCheckDelay", "Info", .fields = of_delay });
+}
+
 /* Most of the runtime's events end with its instance. */
 static void
 emit_with_instance (GbEtlSession *session, GbAuthor by, guint16 id, guint8 version)

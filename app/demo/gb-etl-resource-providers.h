@@ -33,6 +33,8 @@ void gb_write_focus_change (GbEtlSession *session, GbAuthor by, guint32 old_tid,
 /* By the thread, as it answers again. */
 void gb_write_ui_delay (GbEtlSession *session, GbAuthor by, gboolean is_input, guint32 length_ms,
                         const char *class_name);
+/* What merging adds to describe a focus change, and a delay that is not of input. */
+void gb_write_window_schemas (GbEtlSession *session, GbMoment at);
 
 /* @reason: 1 for a collection, 6 to finish a background one, 0 for something else. */
 void gb_write_gc_suspend (GbEtlSession *session, GbAuthor by, guint32 reason);

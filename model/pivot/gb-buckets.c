@@ -26,7 +26,7 @@ gb_buckets_init (GbBuckets *buckets, GbPivot *pivot, const GbField *field, guint
 
   *buckets = (GbBuckets){ pivot, .count = count,
                           .is_spread = field->column->is_spread && aggregate == GB_AGGREGATE_SUM,
-                          .is_level = gb_field_charts_level (field) };
+                          .is_whole = field->column->is_whole, .is_level = gb_field_charts_level (field) };
   /* The peak is the one aggregate that loads the rows' times. */
   if (!gb_measure_init (&buckets->measure, pivot->slice, field->column, GB_AGGREGATE_PEAK, cancellable,
                         error))
@@ -102,6 +102,8 @@ spread (const GbBuckets *buckets, guint32 row, double *values)
   guint first = MIN ((guint) from, buckets->count - 1);
   guint last = MIN ((guint) to, buckets->count - 1);
 
+  if (buckets->is_whole && buckets->measure.ends[row] > buckets->measure.starts[row])
+    amount *= (to - from) / scale / (double) (buckets->measure.ends[row] - buckets->measure.starts[row]);
   if (first >= last)
     values[first] += amount;
   else

@@ -9,6 +9,7 @@ typedef struct
   GbMeasure measure; /* with starts and ends */
   guint count;
   gboolean is_spread;
+  gboolean is_whole;
   gboolean is_level;
 } GbBuckets;
 

@@ -127,7 +127,7 @@ gb_group_query_append_row (GString *out, const GbPivot *pivot, guint32 row)
       const GbColumn *column = pivot->layout.fields[i].column;
 
       /* What depends on the view would stop matching at the next zoom. */
-      if (column->is_spread || column->follows_view)
+      if (gb_column_follows_view (column))
         continue;
       g_string_append (out, joiner);
       append_cell_term (out, pivot, column, "=", pivot->measures[i].cells[row]);

@@ -65,6 +65,7 @@ struct GbColumn
 
   GbSpan span;           /* the part of the row's time that it is about; unset for all of it */
   gboolean is_spread;    /* an amount that accrues over that time, not at its end */
+  gboolean is_whole;     /* such an amount, if its cell is not clipped to the view */
   gboolean is_level;     /* an amount that stands for all that time: a chart shows how much is outstanding */
   gboolean follows_view; /* its cells change with the visible time, as a spread amount's do */
   GbAggregate usual_aggregate;
@@ -175,6 +176,13 @@ gboolean gb_table_is_recorded (const GbTable *table, const GbTrace *trace);
 char *gb_table_explain_absence (const GbTable *table, const GbTrace *trace);
 /* For the system that @trace is from; may be NULL. */
 const char *gb_table_get_record_command (const GbTable *table, const GbTrace *trace);
+
+static inline gboolean
+gb_column_follows_view (const GbColumn *column)
+{
+  return column->follows_view ||
+         (column->is_spread && (!column->is_whole || column->type == GB_TYPE_CPU_SHARE));
+}
 
 static inline gboolean
 gb_type_is_numeric (GbType type)

@@ -36,7 +36,7 @@ format_cell (const GbSlice *slice, const GbColumn *column, gint64 cell)
 static gboolean
 is_worth_showing (const GbTable *table, const GbColumn *column)
 {
-  return !column->is_spread && !g_str_has_suffix (column->name, "Count") &&
+  return !gb_column_follows_view (column) && !g_str_has_suffix (column->name, "Count") &&
          strstr (column->name, "(Frame Tags)") == NULL &&
          (table->fields == NULL ||
           (column->type != GB_TYPE_VARIANT && !g_str_equal (column->name, "Message")));

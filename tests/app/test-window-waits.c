@@ -220,7 +220,7 @@ test_click_marks_its_moment (void)
   gtk_widget_activate_action (GTK_WIDGET (window), "win.system", NULL);
   gb_driver_focus (gb_driver_find ("SIMULATED-PC"));
   gb_driver_click_on ("Providers");
-  gb_driver_click_on ("ETWController");
+  gb_driver_click_on ("Windows Kernel: Heap");
   gb_driver_find ("Back to the Providers");
   gb_driver_close (window);
 }

@@ -6,6 +6,7 @@ static const GbColumn before_after = { .stored = "before_after" };
 static const GbColumn after_after = { .stored = "after_after" };
 static const GbColumn offset = { .stored = "offset" };
 static const GbColumn size = { .stored = "size" };
+static const GbColumn service_time = { .stored = "service_time" };
 
 static void
 add_cells (GbBatch *batch, const GbColumn *first, const GbColumn *second, gint64 *cells)
@@ -38,6 +39,18 @@ compute_max_offset (GbBatch *batch, gint64 *cells)
   for (guint32 i = 0; i < batch->n_rows; i++)
     cells[i] = offsets[i] != GB_NULL && sizes[i] != GB_NULL ? offsets[i] + MAX (sizes[i], 1) - 1 : GB_NULL;
 }
+
+static void
+compute_service_start (GbBatch *batch, gint64 *cells)
+{
+  const gint64 *ends = gb_batch_get (batch, &gb_lifetime_end);
+  const gint64 *lengths = gb_batch_get (batch, &service_time);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = batch->error == NULL ? ends[i] - lengths[i] : GB_NULL;
+}
+
+static const GbColumn service_start = { .compute = compute_service_start };
 
 static void
 label_operation (gint64 value, GString *out)
@@ -87,7 +100,8 @@ static const GbColumn columns[] = {
     N_ (
       "The part of IO Time after the disk’s previous completion. These never overlap, and add up to the time "
       "that the disk was busy."),
-    .stored = "service_time", .usual_aggregate = GB_AGGREGATE_SUM, .usual_width = 180 },
+    .from = &service_time, .span = { &service_start, &gb_lifetime_end }, .is_spread = TRUE, .is_whole = TRUE,
+    .usual_aggregate = GB_AGGREGATE_SUM, .usual_width = 180 },
   { "QD/I - Queue Depth at Init Time", "26c5073e-c597-460f-986d-d8392369ed55", GB_TYPE_NUMBER,
     N_ ("The other requests on that disk when it was issued."), .compute = compute_depth_at_init,
     .usual_aggregate = GB_AGGREGATE_MAX, .usual_width = 250 },
