@@ -155,16 +155,17 @@ aggregate_each (const GbBuckets *buckets, guint32 *rows, guint32 n_rows, double 
     }
 }
 
-/* The most that is outstanding within each bucket, so that a short spike shows at any zoom. */
+/* The most that is outstanding within each bucket, so that a short spike shows at any zoom. @times may be
+ * NULL. */
 static void
-find_levels (const GbBuckets *buckets, const guint32 *rows, guint32 n_rows, double *values)
+find_peaks (const GbBuckets *buckets, const GArray *rows, double *values, gint64 *times)
 {
   GbRange range = buckets->pivot->slice->range;
   g_auto (GbTide) tide = { 0 };
   gint64 since_ns = range.start_ns;
 
-  gb_tide_init (&tide, &buckets->measure, rows, n_rows);
-  for (double level = 0; since_ns <= range.end_ns && gb_tide_next (&tide); level = (double) tide.level)
+  gb_tide_init (&tide, &buckets->measure, (gconstpointer) rows->data, rows->len);
+  for (GbInt128 level = 0; since_ns <= range.end_ns && gb_tide_next (&tide); level = tide.level)
     {
       if (tide.time_ns <= since_ns)
         continue;
@@ -172,8 +173,68 @@ find_levels (const GbBuckets *buckets, const guint32 *rows, guint32 n_rows, doub
       guint last = gb_range_find_bucket (range, buckets->count, tide.time_ns - 1);
 
       for (guint i = gb_range_find_bucket (range, buckets->count, since_ns); i <= last; i++)
-        values[i] = MAX (values[i], level);
+        {
+          /* Where a bucket's level is 0 throughout, its time is one at which it is. */
+          if (times != NULL && ((double) level > values[i] || times[i] == GB_NULL))
+            times[i] = since_ns;
+          values[i] = MAX (values[i], (double) level);
+        }
       since_ns = tide.time_ns;
+    }
+  for (guint i = 0; times != NULL && i < buckets->count; i++)
+    times[i] = times[i] != GB_NULL ? times[i] : since_ns;
+}
+
+gint64 *
+gb_buckets_find_peak_times (const GbBuckets *buckets, const GArray *rows)
+{
+  g_autofree double *peaks = g_new0 (double, buckets->count);
+  gint64 *times = g_new (gint64, buckets->count);
+
+  for (guint i = 0; i < buckets->count; i++)
+    times[i] = GB_NULL;
+  find_peaks (buckets, rows, peaks, times);
+  return times;
+}
+
+static guint
+count_peaks_before (const GbBuckets *buckets, gint64 time_ns)
+{
+  guint low = 0;
+
+  for (guint high = buckets->count; low < high;)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (buckets->peak_times[middle] < time_ns)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+static void
+read_levels (const GbBuckets *buckets, const GArray *rows, double *values)
+{
+  const GbMeasure *measure = &buckets->measure;
+  g_autofree GbInt128 *changes = g_new0 (GbInt128, buckets->count + 1);
+  GbInt128 level = 0;
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      guint32 row = g_array_index (rows, guint32, i);
+      gint64 amount = measure->aggregate == GB_AGGREGATE_COUNT ? 1 : measure->cells[row];
+
+      if (amount == GB_NULL)
+        continue;
+      changes[count_peaks_before (buckets, measure->starts[row])] += amount;
+      changes[count_peaks_before (buckets, MAX (measure->ends[row], measure->starts[row] + 1))] -= amount;
+    }
+  for (guint i = 0; i < buckets->count; i++)
+    {
+      level += changes[i];
+      values[i] = (double) level;
     }
 }
 
@@ -184,8 +245,10 @@ gb_buckets_fill (const GbBuckets *buckets, GArray *rows, double *values)
   const GbPivot *pivot = buckets->pivot;
   GbType type = gb_aggregate_get_result_type (measure->aggregate, measure->type);
 
-  if (buckets->is_level)
-    find_levels (buckets, (gconstpointer) rows->data, rows->len, values);
+  if (buckets->peak_times != NULL)
+    read_levels (buckets, rows, values);
+  else if (buckets->is_level)
+    find_peaks (buckets, rows, values, NULL);
   else if ((measure->aggregate == GB_AGGREGATE_SUM && measure->type != GB_TYPE_VARIANT) ||
            measure->aggregate == GB_AGGREGATE_COUNT)
     add_up (buckets, (gconstpointer) rows->data, rows->len, values);

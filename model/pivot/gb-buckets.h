@@ -11,6 +11,7 @@ typedef struct
   gboolean is_spread;
   gboolean is_whole;
   gboolean is_level;
+  const gint64 *peak_times; /* if set, a level is read at these, one in each bucket */
 } GbBuckets;
 
 gboolean gb_buckets_can_chart (const GbField *field);
@@ -22,5 +23,8 @@ gboolean gb_buckets_init (GbBuckets *buckets, GbPivot *pivot, const GbField *fie
 GArray *gb_buckets_list_rows (const GbPivot *pivot, const GPtrArray *nodes, const GPtrArray *without);
 /* How much of the chart @node would be, for ranking. */
 double gb_buckets_weigh (const GbBuckets *buckets, const GbNode *node);
+/* When the level of @rows is highest in each bucket, for g_free(). Levels that are stacked must be read at
+ * the same moments, or their sum would be more than there ever was. */
+gint64 *gb_buckets_find_peak_times (const GbBuckets *buckets, const GArray *rows);
 /* @values has one zeroed place for each bucket. */
 void gb_buckets_fill (const GbBuckets *buckets, GArray *rows, double *values);

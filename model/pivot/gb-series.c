@@ -61,9 +61,10 @@ add_plots (Charter *charter, GCancellable *cancellable, GError **error)
         return FALSE;
 
       g_autofree char *title = gb_field_get_title (field);
-      /* Translators: the name of a column */
-      GbPlot plot = { buckets->is_level ? g_strdup_printf (_ ("%s, outstanding"), title)
-                                        : g_steal_pointer (&title),
+      /* Translators: the name of a column, whose chart is not of its sum as the table is */
+      GbPlot plot = { buckets->is_level && field->column->usual_aggregate == GB_AGGREGATE_SUM
+                        ? g_strdup_printf (_ ("%s, outstanding"), title)
+                        : g_steal_pointer (&title),
                       field->group_format };
 
       g_array_append_val (plots, plot);
@@ -255,10 +256,43 @@ choose_colors (const Charter *charter)
       }
 }
 
+/* The nearest ancestor of @node that is charted too, or NULL. */
+static const GbNode *
+find_outer (const GbNode *node, const GbIdMap *series_by_path)
+{
+  const GbNode *outer = node->parent;
+
+  while (outer != NULL && gb_id_map_get (series_by_path, outer->path) == 0)
+    outer = outer->parent;
+  return outer;
+}
+
+/* Makes each plot of stacked levels read them when their sum peaks. Returns the arrays that it lends them. */
+static GPtrArray *
+align_levels (Charter *charter, const GbIdMap *series_by_path)
+{
+  GPtrArray *lent = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) outermost = g_ptr_array_new ();
+  g_autoptr (GPtrArray) none = g_ptr_array_new ();
+
+  for (guint i = 0; i < charter->candidates->len; i++)
+    if (find_outer (g_array_index (charter->candidates, Candidate, i).node, series_by_path) == NULL)
+      g_ptr_array_add (outermost, (gpointer) g_array_index (charter->candidates, Candidate, i).node);
+  for (guint plot = 0; charter->data->type != GB_CHART_LINE && plot < charter->data->plots->len; plot++)
+    if (charter->buckets[plot].is_level)
+      {
+        g_autoptr (GArray) rows = gb_buckets_list_rows (charter->pivot, outermost, none);
+
+        g_ptr_array_add (lent, gb_buckets_find_peak_times (&charter->buckets[plot], rows));
+        charter->buckets[plot].peak_times = lent->pdata[lent->len - 1];
+      }
+  return lent;
+}
+
 /* In a stack of series each row counts once, for the innermost group that is on. A line includes its
  * descendants. */
 static gboolean
-fill_series (const Charter *charter, GCancellable *cancellable, GError **error)
+fill_series (Charter *charter, GCancellable *cancellable, GError **error)
 {
   const GbChartData *data = charter->data;
   g_auto (GbIdMap) series_by_path = { 0 };
@@ -268,6 +302,8 @@ fill_series (const Charter *charter, GCancellable *cancellable, GError **error)
     *gb_id_map_slot (&series_by_path, g_array_index (charter->candidates, Candidate, i).node->path) =
       g_array_index (charter->candidates, Candidate, i).series + 1;
 
+  G_GNUC_UNUSED g_autoptr (GPtrArray) peak_times = align_levels (charter, &series_by_path);
+
   for (guint index = 0; data->plots->len > 0 && index < data->series->len; index++)
     {
       g_autoptr (GPtrArray) inner = g_ptr_array_new ();
@@ -276,11 +312,7 @@ fill_series (const Charter *charter, GCancellable *cancellable, GError **error)
       for (guint i = 0; i < charter->candidates->len; i++)
         {
           const Candidate *candidate = &g_array_index (charter->candidates, Candidate, i);
-          const GbNode *outer = candidate->node->parent;
-
-          while (outer != NULL && gb_id_map_get (&series_by_path, outer->path) == 0)
-            outer = outer->parent;
-
+          const GbNode *outer = find_outer (candidate->node, &series_by_path);
           gboolean is_inside = outer != NULL && gb_id_map_get (&series_by_path, outer->path) == index + 1;
 
           if (candidate->series == index && !is_inside)

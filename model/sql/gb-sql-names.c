@@ -15,6 +15,8 @@ gb_sql_name_for (const char *title)
 
   g_string_replace (spelled, "%", " percent ", 0);
   g_string_replace (spelled, "TimeStamp", "Timestamp", 0);
+  g_string_replace (spelled, "LifeTime", "Lifetime", 0);
+  g_string_replace (spelled, "I/O", "IO", 0);
   for (gsize i = 0; i < spelled->len; i++)
     {
       if (!g_ascii_isalnum (spelled->str[i]))

@@ -119,7 +119,7 @@ test_presets_keep_the_leak_of_an_ended_program (void)
 }
 
 static char *
-chart_size (GbTrace *trace, GbRange range, guint n_buckets)
+chart_size (GbTrace *trace, GbRange range, guint n_buckets, gboolean is_stacked)
 {
   const GbTable *table = gb_tables_find (HEAP, NULL);
   g_autoptr (GbSlice) slice = gb_slice_new (trace, table, range, (GbFilter){ 0 }, NULL, NULL);
@@ -134,6 +134,10 @@ chart_size (GbTrace *trace, GbRange range, guint n_buckets)
   GbBuckets buckets;
 
   g_assert_true (gb_buckets_init (&buckets, pivot, field, n_buckets, NULL, NULL));
+
+  g_autofree gint64 *peak_times = is_stacked ? gb_buckets_find_peak_times (&buckets, rows) : NULL;
+
+  buckets.peak_times = peak_times;
   gb_buckets_fill (&buckets, rows, values);
   for (guint i = 0; i < n_buckets; i++)
     g_string_append_printf (text, "%g ", values[i]);
@@ -145,9 +149,31 @@ test_chart_shows_what_is_outstanding (void)
 {
   g_autoptr (GbTrace) trace = gb_resource_story_open (NULL);
 
-  assert_text (chart_size (trace, RANGE (19, 30), 11), "0 10 30 50 90 60 60 110 120 60 60 ");
-  assert_text (chart_size (trace, RANGE (0, 1000), 5), "120 60 60 60 60 ");
-  assert_text (chart_size (trace, RANGE (500, 501), 2), "60 60 ");
+  for (int is_stacked = FALSE; is_stacked <= TRUE; is_stacked++)
+    {
+      assert_text (chart_size (trace, RANGE (19, 30), 11, is_stacked), "0 10 30 50 90 60 60 110 120 60 60 ");
+      assert_text (chart_size (trace, RANGE (0, 1000), 5, is_stacked), "120 60 60 60 60 ");
+      assert_text (chart_size (trace, RANGE (500, 501), 2, is_stacked), "60 60 ");
+      assert_text (chart_size (trace, RANGE (800, 1200), 4, is_stacked), "60 40 0 0 ");
+    }
+}
+
+/* One list grows as another shrinks, within one bucket. */
+static void
+test_stacked_levels_add_up_to_what_there_was (void)
+{
+  g_autoptr (GbTrace) trace = gb_resource_story_open (NULL);
+  g_autoptr (GbView) view = show_preset (trace, "Memory Utilization", "By Page List", RANGE (601, 998), 30);
+
+  g_assert_cmpuint (view->chart->series->len, ==, 4);
+  for (guint bucket = 0; bucket < view->chart->n_buckets; bucket++)
+    {
+      double total = 0;
+
+      for (guint i = 0; i < view->chart->series->len; i++)
+        total += g_array_index (view->chart->series, GbSeries, i).values[bucket];
+      g_assert_cmpfloat (total, ==, (double) GB_WRITTEN_MEMORY_MB * (1 << 20));
+    }
 }
 
 enum
@@ -308,6 +334,8 @@ main (int argc, char **argv)
   gb_test_add ("/leaks/presets-keep-the-leak-of-an-ended-program",
                test_presets_keep_the_leak_of_an_ended_program);
   gb_test_add ("/leaks/chart-shows-what-is-outstanding", test_chart_shows_what_is_outstanding);
+  gb_test_add ("/leaks/stacked-levels-add-up-to-what-there-was",
+               test_stacked_levels_add_up_to_what_there_was);
   gb_test_add ("/leaks/impacting-size-is-the-growth", test_impacting_size_is_the_growth);
   gb_test_add ("/leaks/many-live-blocks", test_many_live_blocks);
   return gb_test_run ();

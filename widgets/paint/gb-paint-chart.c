@@ -176,11 +176,32 @@ format_value (const GbFormat *format, double value, guint decimals)
   return g_strconcat (number, *unit != '\0' ? " " : "", unit, NULL);
 }
 
+/* The margin has room for about four digits, so large sizes and durations take a larger unit. */
+static GbFormat
+choose_axis_format (const Frame *frame)
+{
+  GbFormat format = g_array_index (frame->data->plots, GbPlot, frame->plot).format;
+  const char *const *choices = gb_format_list_choices (format.type);
+  double limit = format.type == GB_TYPE_SIZE ? 1000 : 5000;
+
+  if (format.type != GB_TYPE_SIZE && format.type != GB_TYPE_DURATION)
+    return format;
+  for (guint i = 0; choices[i] != NULL; i++)
+    {
+      GbFormat larger = gb_format_new (format.type, choices[i]);
+
+      if (larger.unit > format.unit && MAX (frame->high, -frame->low) >= limit * (double) format.unit)
+        format = larger;
+    }
+  return format;
+}
+
 /* Also widens the frame to round values. */
 static void
 paint_value_axis (const GbPen *pen, Frame *frame)
 {
-  const GbFormat *format = &g_array_index (frame->data->plots, GbPlot, frame->plot).format;
+  const GbFormat chosen = choose_axis_format (frame);
+  const GbFormat *format = &chosen;
   double unit = (double) format->unit;
   double n_steps = MAX (floor ((frame->bottom - frame->top) / PIXELS_PER_VALUE_TICK), 1);
   /* Sampling jitter takes a full machine a hair over 100%, which must not cost a whole step. */

@@ -17,7 +17,7 @@ void
 gb_ledger_init (GbLedger *ledger, GbKernel *kernel, const GbJournalSchema *schema)
 {
   *ledger = (GbLedger){ gb_journal_new (kernel, schema, ledger),
-                        g_tree_new_full (compare_places, NULL, NULL, g_free) };
+                        g_tree_new_full (compare_places, NULL, g_free, NULL) };
 }
 
 void
@@ -27,15 +27,20 @@ gb_ledger_clear (gpointer ledger)
 }
 
 static void
+end_row (GbLedger *ledger, const GbBlock *block, gint64 time_ns, GbRelease release)
+{
+  if (block->row == GB_NO_ROW)
+    return;
+  gb_journal_set (ledger->journal, block->row, GB_ROW_END, time_ns);
+  gb_journal_set (ledger->journal, block->row, GB_BLOCK_RELEASE, release);
+}
+
+static void
 end_block (GbLedger *ledger, GbBlock *block, gint64 time_ns, GbRelease release)
 {
   GbPlace place = block->place;
 
-  if (block->row != GB_NO_ROW)
-    {
-      gb_journal_set (ledger->journal, block->row, GB_ROW_END, time_ns);
-      gb_journal_set (ledger->journal, block->row, GB_BLOCK_RELEASE, release);
-    }
+  end_row (ledger, block, time_ns, release);
   g_tree_remove (ledger->live, &place);
 }
 
@@ -43,13 +48,13 @@ GbBlock *
 gb_ledger_open (GbLedger *ledger, const GbLogged *event, gboolean is_older, GbPlace place, gint64 size,
                 gint64 *cells)
 {
-  GbBlock *block = gb_ledger_find (ledger, place);
+  GbBlock fresh = { place, size, GB_NO_ROW };
+  /* One walk down the tree: if the place is taken, it keeps the block that is there. */
+  GbBlock *block =
+    g_tree_node_key (g_tree_insert_node (ledger->live, g_memdup2 (&fresh, sizeof fresh), NULL));
 
-  if (block != NULL)
-    end_block (ledger, block, event->time_ns, GB_RELEASE_UNSEEN);
-  block = g_new (GbBlock, 1);
-  *block = (GbBlock){ place, size, GB_NO_ROW };
-  g_tree_insert (ledger->live, &block->place, block);
+  end_row (ledger, block, event->time_ns, GB_RELEASE_UNSEEN);
+  *block = fresh;
   if (cells == NULL)
     return block;
 
@@ -84,7 +89,7 @@ gb_ledger_close (GbLedger *ledger, GbBlock *block, const GbLogged *event, GbRele
 static GbBlock *
 get_block (GTreeNode *node, GbPlace place)
 {
-  GbBlock *block = node != NULL ? g_tree_node_value (node) : NULL;
+  GbBlock *block = node != NULL ? g_tree_node_key (node) : NULL;
 
   return block != NULL && block->place.process == place.process ? block : NULL;
 }
@@ -113,7 +118,7 @@ gb_ledger_end_process (gpointer data, guint32 process, gint64 time_ns)
 GbBlock *
 gb_ledger_find (const GbLedger *ledger, GbPlace place)
 {
-  return g_tree_lookup (ledger->live, &place);
+  return get_block (g_tree_lookup_node (ledger->live, &place), place);
 }
 
 static int
@@ -130,7 +135,7 @@ seek_address (gconstpointer key, gconstpointer wanted)
 GbBlock *
 gb_ledger_find_overlap (const GbLedger *ledger, GbPlace place, guint64 limit)
 {
-  GbBlock *block = g_tree_search (ledger->live, seek_address, &place);
+  GbBlock *block = get_block (g_tree_search_node (ledger->live, seek_address, &place), place);
 
   if (block == NULL)
     block = get_block (g_tree_lower_bound (ledger->live, &place), place);

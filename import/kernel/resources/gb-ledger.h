@@ -38,7 +38,7 @@ typedef struct
 typedef struct
 {
   GbJournal *journal;
-  GTree *live;
+  GTree *live; /* its keys are the GbBlocks */
 } GbLedger;
 
 /* A tracker begins with its ledger, so these two suit its class. */
