@@ -70,20 +70,20 @@ gb_buckets_list_rows (const GbPivot *pivot, const GPtrArray *nodes, const GPtrAr
 double
 gb_buckets_weigh (const GbBuckets *buckets, const GbNode *node)
 {
-  gboolean by_amount = buckets->is_level ? buckets->measure.aggregate != GB_AGGREGATE_COUNT
-                                         : buckets->measure.aggregate == GB_AGGREGATE_SUM &&
-                                             buckets->measure.type != GB_TYPE_VARIANT;
+  const GbMeasure *measure = &buckets->measure;
+  /* A level that is not summed weighs its area, so that how often it was measured does not count. */
+  gboolean by_area =
+    buckets->is_level && measure->aggregate != GB_AGGREGATE_SUM && measure->aggregate != GB_AGGREGATE_COUNT;
+  gboolean by_amount =
+    by_area || (measure->aggregate == GB_AGGREGATE_SUM && measure->type != GB_TYPE_VARIANT);
   const guint32 *rows = buckets->pivot->rows + node->first;
+  GbRange range = buckets->pivot->slice->range;
   double weight = 0;
 
   for (guint32 i = 0; i < node->n_rows; i++)
     {
-      gint64 cell = by_amount ? buckets->measure.cells[rows[i]] : 1;
-      gint64 width = buckets->is_level
-                       ? gb_range_overlap (buckets->pivot->slice->range, buckets->measure.starts[rows[i]],
-                                           buckets->measure.ends[rows[i]]) +
-                           1
-                       : 1;
+      gint64 cell = by_amount ? measure->cells[rows[i]] : 1;
+      gint64 width = by_area ? gb_range_overlap (range, measure->starts[rows[i]], measure->ends[rows[i]]) : 1;
 
       if (cell != GB_NULL && is_charted (buckets->pivot, node, rows[i]))
         weight += fabs ((double) cell) * (double) width;
