@@ -92,3 +92,20 @@ gb_sort_by_key (guint64 *keys, guint32 *items, gsize count)
       memcpy (items, spare_items, count * sizeof *items);
     }
 }
+
+gsize
+gb_sort_count_below (const gint64 *values, gsize count, gint64 limit)
+{
+  gsize low = 0;
+
+  for (gsize high = count; low < high;)
+    {
+      gsize middle = low + (high - low) / 2;
+
+      if (values[middle] < limit)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}

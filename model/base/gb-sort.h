@@ -6,6 +6,9 @@
  * differ. */
 void gb_sort_by_key (guint64 *keys, guint32 *items, gsize count);
 
+/* How many of the ascending @values are below @limit. */
+gsize gb_sort_count_below (const gint64 *values, gsize count, gint64 limit);
+
 /* An unsigned key that orders as the signed @value does. */
 static inline guint64
 gb_sort_key_signed (gint64 value)

@@ -197,23 +197,6 @@ gb_buckets_find_peak_times (const GbBuckets *buckets, const GArray *rows)
   return times;
 }
 
-static guint
-count_peaks_before (const GbBuckets *buckets, gint64 time_ns)
-{
-  guint low = 0;
-
-  for (guint high = buckets->count; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (buckets->peak_times[middle] < time_ns)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
-}
-
 static void
 read_levels (const GbBuckets *buckets, const GArray *rows, double *values)
 {
@@ -228,8 +211,9 @@ read_levels (const GbBuckets *buckets, const GArray *rows, double *values)
 
       if (amount == GB_NULL)
         continue;
-      changes[count_peaks_before (buckets, measure->starts[row])] += amount;
-      changes[count_peaks_before (buckets, MAX (measure->ends[row], measure->starts[row] + 1))] -= amount;
+      changes[gb_sort_count_below (buckets->peak_times, buckets->count, measure->starts[row])] += amount;
+      changes[gb_sort_count_below (buckets->peak_times, buckets->count,
+                                   MAX (measure->ends[row], measure->starts[row] + 1))] -= amount;
     }
   for (guint i = 0; i < buckets->count; i++)
     {

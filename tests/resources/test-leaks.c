@@ -239,7 +239,7 @@ open_random_trace (Model *model)
   g_autoptr (GbEtlWriter) writer = gb_resource_fixture_new (NULL);
   int exit_step = g_test_rand_int_range (N_STEPS / 2, N_STEPS);
 
-  for (int step = 1; step <= N_STEPS; step++)
+  for (gint64 step = 1; step <= N_STEPS; step++)
     {
       if (step == exit_step)
         {
@@ -255,7 +255,7 @@ open_random_trace (Model *model)
         for (guint slot = 0; slot < N_SLOTS; slot++)
           model->live[kind][step] += model->sizes[kind][0][slot] + model->sizes[kind][1][slot];
     }
-  gb_write_machine (writer, AT (2 * N_STEPS + 9), "box", 9);
+  gb_write_machine (writer, AT (2 * (gint64) N_STEPS + 9), "box", 9);
   return gb_fixture_open (writer);
 }
 

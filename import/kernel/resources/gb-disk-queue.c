@@ -3,23 +3,6 @@
 #include "model/base/gb-sort.h"
 
 static guint32
-count_below (const guint64 *sorted, guint32 count, gint64 time_ns)
-{
-  guint32 low = 0;
-
-  for (guint32 high = count; low < high;)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (sorted[middle] < gb_sort_key_signed (time_ns))
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
-}
-
-static guint32
 subtract (guint32 whole, guint32 part)
 {
   return whole - MIN (whole, part);
@@ -29,8 +12,9 @@ GbOverlaps *
 gb_disk_queue_count (const GbRange *requests, guint32 count)
 {
   GbOverlaps *overlaps = g_new (GbOverlaps, count);
-  g_autofree guint64 *starts = g_new (guint64, count);
-  g_autofree guint64 *ends = g_new (guint64, count);
+  g_autofree guint64 *keys = g_new (guint64, count);
+  g_autofree gint64 *starts = g_new (gint64, count);
+  g_autofree gint64 *ends = g_new (gint64, count);
   g_autofree guint32 *by_start = g_new (guint32, count);
   g_autofree guint32 *ranks = g_new0 (guint32, count);
   /* A Fenwick tree of the completed requests, by the rank of their start. */
@@ -38,13 +22,16 @@ gb_disk_queue_count (const GbRange *requests, guint32 count)
 
   for (guint32 i = 0; i < count; i++)
     {
-      starts[i] = gb_sort_key_signed (requests[i].start_ns);
-      ends[i] = gb_sort_key_signed (requests[i].end_ns);
+      keys[i] = gb_sort_key_signed (requests[i].start_ns);
+      ends[i] = requests[i].end_ns;
       by_start[i] = i;
     }
-  gb_sort_by_key (starts, by_start, count);
+  gb_sort_by_key (keys, by_start, count);
   for (guint32 rank = 0; rank < count; rank++)
-    ranks[by_start[rank]] = rank;
+    {
+      ranks[by_start[rank]] = rank;
+      starts[rank] = requests[by_start[rank]].start_ns;
+    }
   for (guint32 i = 0; i < count; i++)
     {
       guint32 n_wholly_earlier = 0; /* in both start and end */
@@ -55,10 +42,11 @@ gb_disk_queue_count (const GbRange *requests, guint32 count)
         completed[at]++;
 
       guint32 n_inside = i - n_wholly_earlier;
-      guint32 n_begun_during = subtract (count_below (starts, count, requests[i].end_ns), ranks[i] + 1);
+      guint32 n_begun_during =
+        subtract (gb_sort_count_below (starts, count, requests[i].end_ns), ranks[i] + 1);
 
       overlaps[i] =
-        (GbOverlaps){ subtract (n_wholly_earlier, count_below (ends, i, requests[i].start_ns + 1)),
+        (GbOverlaps){ subtract (n_wholly_earlier, gb_sort_count_below (ends, i, requests[i].start_ns + 1)),
                       ranks[i] - n_wholly_earlier, n_inside, subtract (n_begun_during, n_inside) };
     }
   return overlaps;

@@ -42,7 +42,7 @@ typedef struct
 } GbLedger;
 
 /* A tracker begins with its ledger, so these two suit its class. */
-void gb_ledger_end_process (gpointer ledger, guint32 process, gint64 time_ns);
+void gb_ledger_end_process (gpointer data, guint32 process, gint64 time_ns);
 void gb_ledger_clear (gpointer ledger);
 
 void gb_ledger_init (GbLedger *ledger, GbKernel *kernel, const GbJournalSchema *schema);

@@ -15,7 +15,7 @@ void gb_block_compute_leaked_size (GbBatch *batch, gint64 *cells);
 
 void gb_block_label_type (gint64 type, GString *out);
 void gb_block_label_impact (gint64 type, GString *out);
-void gb_block_label_release (gint64 release, GString *out);
+void gb_block_label_release (gint64 value, GString *out);
 
 /* clang-format off */
 #define GB_BLOCK_COLUMNS(type_guid, impact_name, impact_guid, release_name, release_guid, count_guid) \
