@@ -1,5 +1,6 @@
 /* libFuzzer's entry points. It passes over options with two hyphens, so --target=NAME is ours. */
 #include "tests/fuzz/gb-fuzz.h"
+#include "tests/fuzz/gb-mutate.h"
 #include "tests/support/gb-fixture.h"
 
 #define TARGET_OPTION "--target="
@@ -44,7 +45,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 }
 
 /* Most of libFuzzer's changes move bytes, and it makes few in each run. Where that is wasteful, it is given
- * several small windows to change in place. */
+ * several small windows to change in place, and extreme numbers are put in others. */
 gsize
 LLVMFuzzerCustomMutator (guint8 *data, gsize size, gsize max_size, guint seed)
 {
@@ -57,7 +58,10 @@ LLVMFuzzerCustomMutator (guint8 *data, gsize size, gsize max_size, guint seed)
     {
       const gsize start = g_rand_int (random) % (size - WINDOW_BYTES + 1);
 
-      LLVMFuzzerMutate (data + start, WINDOW_BYTES, WINDOW_BYTES);
+      if (g_rand_boolean (random))
+        gb_mutate_number (data, size, start, random);
+      else
+        LLVMFuzzerMutate (data + start, WINDOW_BYTES, WINDOW_BYTES);
     }
   return size;
 }

@@ -4,6 +4,7 @@
 #include "model/analysis/gb-table-chain.h"
 #include "model/health/gb-health.h"
 #include "model/profile/gb-library.h"
+#include "model/tables/gb-batch.h"
 #include "model/trace/gb-facts.h"
 #include "tests/fuzz/gb-fuzz.h"
 
@@ -22,18 +23,38 @@ gb_fuzz_compute_view (GbTrace *trace, const GbTable *table, const GbPreset *pres
   g_assert_true ((view == NULL) == (error != NULL));
 }
 
+/* All columns of one chunk together, as many are computed from the same stored ones. */
 static void
-read_column (GbSlice *slice, const GbColumn *column)
+read_columns (const GbSlice *slice)
 {
-  g_autoptr (GError) error = NULL;
   g_autoptr (GString) text = g_string_new (NULL);
-  const gint64 *cells = gb_slice_load (slice, column, NULL, &error);
-  const GbFormat format = gb_format_new (column->type, NULL);
+  g_auto (GbBatch) batch = { 0 };
+  guint32 end_row = 0;
 
-  /* Whatever was in the file, a store that has just been written is whole. */
-  g_assert_no_error (error);
-  for (guint32 row = 0; row < MIN (slice->n_rows, MAX_SHOWN_ROWS); row++)
-    gb_slice_append_value (slice, column, &format, gb_value_from_cell (cells[row]), GB_NOTATION_LOCAL, text);
+  gb_batch_init (&batch, slice->trace, slice->table, slice->source, slice->range);
+  gb_batch_use_forest (&batch, slice->forest);
+  for (guint i = 0; i < slice->source->chunks->len; i++)
+    {
+      const GbChunk *chunk = &g_array_index (slice->source->chunks, GbChunk, i);
+      const guint32 first_row = end_row;
+
+      while (end_row < slice->n_rows && slice->table_rows[end_row] < chunk->first_row + chunk->n_rows)
+        end_row++;
+      gb_batch_move_to (&batch, chunk);
+      for (guint j = 0; j < slice->table->n_columns; j++)
+        {
+          const GbColumn *column = &slice->table->columns[j];
+          const GbFormat format = gb_format_new (column->type, NULL);
+          const gint64 *cells = gb_batch_get (&batch, column);
+
+          /* Whatever was in the file, a store that has just been written is whole. */
+          g_assert_no_error (batch.error);
+          for (guint32 row = first_row; row < MIN (end_row, MAX_SHOWN_ROWS); row++)
+            gb_slice_append_value (slice, column, &format,
+                                   gb_value_from_cell (cells[slice->table_rows[row] - chunk->first_row]),
+                                   GB_NOTATION_LOCAL, text);
+        }
+    }
   assert_utf8 (text->str);
 }
 
@@ -70,8 +91,7 @@ read_table (GbTrace *trace, const GbTable *table)
     g_assert_no_error (error);
   if (slice == NULL || slice->n_rows == 0)
     return;
-  for (guint i = 0; i < table->n_columns; i++)
-    read_column (slice, &table->columns[i]);
+  read_columns (slice);
   if (table->fields != NULL && table->fields->describe != NULL)
     describe_rows (slice, table->fields);
   if (library == NULL)

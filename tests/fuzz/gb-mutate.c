@@ -65,17 +65,23 @@ overwrite_stretch (GRand *random, GByteArray *data)
     data->data[i] = filling == 0 ? 0 : filling == 1 ? 0xff : (guint8) g_rand_int (random);
 }
 
-static void
-write_hostile_size (GRand *random, GByteArray *data)
+void
+gb_mutate_number (guint8 *data, gsize size, gsize place, GRand *random)
 {
   const guint width = 2U << pick (random, 3);
   const guint64 top_bit = G_GUINT64_CONSTANT (1) << (8 * width - 1);
-  const guint64 sizes[] = { 0, 1, top_bit - 1, top_bit, G_MAXUINT64 - 7, G_MAXUINT64, data->len + 1 };
-  const guint64 size = sizes[pick (random, G_N_ELEMENTS (sizes))];
-  const guint start = pick_place (random, data) / width * width;
+  const guint64 extremes[] = { 0, 1, top_bit - 1, top_bit, G_MAXUINT64 - 7, G_MAXUINT64, size + 1 };
+  const guint64 number = extremes[pick (random, G_N_ELEMENTS (extremes))];
+  const gsize start = place / width * width;
 
-  for (guint i = 0; i < width && start + i < data->len; i++)
-    data->data[start + i] = (guint8) (size >> 8 * i);
+  for (guint i = 0; i < width && start + i < size; i++)
+    data[start + i] = (guint8) (number >> 8 * i);
+}
+
+static void
+write_hostile_size (GRand *random, GByteArray *data)
+{
+  gb_mutate_number (data->data, data->len, pick_place (random, data), random);
 }
 
 static void
