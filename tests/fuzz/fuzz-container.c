@@ -61,6 +61,8 @@ add_seeds (GPtrArray *seeds)
 
   for (gsize i = 0; i < G_N_ELEMENTS (variants); i++)
     g_ptr_array_add (seeds, gb_fuzz_trace_write (variants[i]));
+  g_ptr_array_add (seeds, gb_fuzz_trace_write_resources (variants[0]));
+  g_ptr_array_add (seeds, gb_fuzz_trace_write_resources (variants[1]));
   g_ptr_array_add (seeds, write_pair ((GbWriterOptions){ .compressed = TRUE, .delay_ns = MS (1) }));
   g_ptr_array_add (seeds, write_pair ((GbWriterOptions){ .compressed = TRUE, .reboot_s = 1 }));
   g_ptr_array_add (seeds, gzip (seeds->pdata[0]));

@@ -1,6 +1,7 @@
 #include "tests/fuzz/gb-fuzz-trace.h"
 
 #include "tests/events/gb-event-samples.h"
+#include "tests/resources/gb-resource-story.h"
 #include "tests/support/gb-schedule.h"
 
 #define BUFFER_BYTES 2048
@@ -124,6 +125,13 @@ gb_fuzz_trace_write (GbWriterOptions options)
   write_managed_code (session);
   write_events (session);
   return shrink_last_buffer (gb_etl_session_finish (session, MS (10)));
+}
+
+GBytes *
+gb_fuzz_trace_write_resources (GbWriterOptions options)
+{
+  options.buffer_bytes = BUFFER_BYTES;
+  return shrink_last_buffer (gb_resource_story_write (&options));
 }
 
 GbTrace *

@@ -5,5 +5,7 @@
 
 /* Its buffers are small, whatever @options says, so that few of its bytes are padding. */
 GBytes *gb_fuzz_trace_write (GbWriterOptions options);
-/* One such trace, opened once and borrowed. */
+/* The same for one with disk, file, memory, handle, network and .NET events. */
+GBytes *gb_fuzz_trace_write_resources (GbWriterOptions options);
+/* The first of these, opened once and borrowed. */
 GbTrace *gb_fuzz_trace_get (void);
