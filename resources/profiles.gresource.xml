@@ -10,6 +10,8 @@
     <file>presets/generic-events.wpaProfile</file>
     <file>presets/kernel-events.wpaProfile</file>
     <file>presets/activities.wpaProfile</file>
+    <file>presets/regions.wpaProfile</file>
+    <file>presets/event-stacks.wpaProfile</file>
     <file>presets/marks.wpaProfile</file>
     <file>presets/processes.wpaProfile</file>
     <file>presets/threads.wpaProfile</file>

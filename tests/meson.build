@@ -76,3 +76,5 @@ subdir('symbols')
 subdir('perf')
 subdir('resources')
 subdir('fuzz')
+
+subdir('exchange')

@@ -53,7 +53,8 @@ arrange (GbAnalysisPage *self)
   FOR_EACH_PANEL (self, panel)
     {
       maximized = gb_graph_panel_is_maximized (GB_GRAPH_PANEL (panel)) ? panel : maximized;
-      filler = filler == NULL || shows_table (panel) || !shows_table (filler) ? panel : filler;
+      if (!gb_graph_panel_is_vacant (GB_GRAPH_PANEL (panel)))
+        filler = filler == NULL || shows_table (panel) || !shows_table (filler) ? panel : filler;
     }
   FOR_EACH_PANEL (self, panel)
     {
@@ -301,6 +302,7 @@ gb_analysis_page_new (GbWorkspace *workspace, GbAnalysis *analysis)
   gb_ui_listen (self->stack, target, "drop", G_CALLBACK (on_drop), self);
   gb_signal_follow (analysis, "graphs-changed", sync_panels, self);
   gb_signal_follow (analysis, "changed", arrange, self);
+  gb_signal_follow (workspace, "trace-changed", arrange, self);
   sync_panels (self);
   return self;
 }

@@ -54,6 +54,8 @@ gb_assistant_show (GtkWidget *assistant, const GbPlan *plan)
   gb_ui_add (text, gb_ui_new_paragraph (plan->preset->name, "heading"));
   if (plan->preset->help != NULL)
     gb_ui_add (text, gb_ui_new_paragraph (_ (plan->preset->help), NULL));
+  else if (plan->preset->wpa_help != NULL)
+    gb_ui_add (text, gb_ui_new_paragraph (plan->preset->wpa_help, NULL));
   gb_ui_add (text, gb_ui_new_paragraph (layout, NULL));
   gtk_widget_set_margin_top (gb_ui_add (text, gb_ui_new_paragraph (plan->table->name, "heading")), 6);
   gb_ui_add (text, gb_ui_new_paragraph (_ (plan->table->help), NULL));

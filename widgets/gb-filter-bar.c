@@ -161,7 +161,7 @@ on_changed (GbFilterBar *self)
   g_auto (GStrv) conditions =
     gb_preset_split_filter (gb_graph_get_plan (self->graph)->preset, gb_graph_get_table (self->graph));
 
-  gb_query_entry_set_table (self->entry, gb_graph_get_table (self->graph));
+  gb_query_entry_set_plan (self->entry, gb_graph_get_plan (self->graph));
   if (self->conditions != NULL &&
       g_strv_equal ((const char *const *) conditions, (const char *const *) self->conditions))
     return;

@@ -22,6 +22,7 @@ struct _GbGraphPanel
   GtkWidget *warning;
   GtkWidget *warning_label;
   GtkWidget *caption;
+  GtkWidget *absence;
   GtkWidget *filter_bar;
   GtkWidget *stack_bar;
   GtkWidget *find_bar;

@@ -51,13 +51,26 @@ choose_chart (GbGraphPanel *self)
     gtk_widget_grab_focus (is_flame ? self->flame : self->chart);
 }
 
+gboolean
+gb_graph_panel_is_vacant (GbGraphPanel *self)
+{
+  const GbTable *table = gb_graph_get_table (self->graph);
+
+  return !self->is_maximized && gb_analysis_get_graphs (self->analysis)->len > 1 &&
+         !gb_table_is_recorded (table, gb_workspace_get_trace (self->workspace));
+}
+
 static void
 arrange (GbGraphPanel *self)
 {
   const GbGraphState *state = gb_graph_get_state (self->graph);
   double chart_height = state->graph_height * get_chart_stretch (self);
-  gboolean has_chart = state->display != GB_DISPLAY_TABLE;
-  gboolean has_table = state->display != GB_DISPLAY_GRAPH;
+  gboolean is_vacant = gb_graph_panel_is_vacant (self);
+  gboolean has_chart = !is_vacant && state->display != GB_DISPLAY_TABLE;
+  gboolean has_table = !is_vacant && state->display != GB_DISPLAY_GRAPH;
+  g_autofree char *absence = is_vacant ? gb_table_explain_absence (gb_graph_get_table (self->graph),
+                                                                   gb_workspace_get_trace (self->workspace))
+                                       : g_strdup ("");
   gboolean loses_focus = (!has_chart && gtk_widget_get_focus_child (self->chart_row) != NULL) ||
                          (!has_table && gtk_widget_get_focus_child (self->table) != NULL);
 
@@ -69,6 +82,7 @@ arrange (GbGraphPanel *self)
   gtk_widget_set_visible (self->chart_grip, has_chart && (has_table || !self->fills));
   gtk_widget_set_visible (self->table_grip, has_table && !self->fills);
   gtk_widget_set_vexpand (GTK_WIDGET (self), self->fills);
+  g_object_set (self->absence, "label", absence, "visible", is_vacant, NULL);
   if (loses_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self));
 }
@@ -234,6 +248,8 @@ build (GbGraphPanel *self)
   gb_ui_add (self->warning, gtk_image_new_from_icon_name ("dialog-warning-symbolic"));
   self->warning_label = gb_ui_add (self->warning, gb_ui_new_paragraph (NULL, NULL));
   self->caption = gb_ui_add (self, gb_ui_new_paragraph (NULL, "graph-caption"));
+  self->absence = gb_ui_add (self, gb_ui_new_paragraph (NULL, "graph-caption"));
+  gtk_widget_add_css_class (self->absence, "dim-label");
   self->filter_bar = gb_ui_add (self, gb_filter_bar_new (self->graph));
   self->stack_bar = gb_ui_add (self, gb_stack_bar_new (self->graph));
   self->find_bar = gb_ui_add (self, gb_find_bar_new (self->graph));
@@ -259,6 +275,8 @@ gb_graph_panel_grab_focus (GtkWidget *widget)
 {
   GbGraphPanel *self = GB_GRAPH_PANEL (widget);
 
+  if (gtk_widget_get_visible (self->absence))
+    return gtk_widget_grab_focus (self->maximize_button);
   return gtk_widget_grab_focus (gtk_widget_get_visible (self->table) ? self->table
                                 : gb_graph_panel_shows_flame (self)  ? self->flame
                                                                      : self->legend);

@@ -11,6 +11,8 @@ GbGraphPanel *gb_graph_panel_new (GbWorkspace *workspace, GbAnalysis *analysis, 
 GbGraph *gb_graph_panel_get_graph (GbGraphPanel *self);
 
 /* Whether its lowest part takes the room that the tab has left. */
+/* Beside others, a graph that the trace lacks is only a line that says so. */
+gboolean gb_graph_panel_is_vacant (GbGraphPanel *self);
 void gb_graph_panel_set_fills (GbGraphPanel *self, gboolean fills);
 gboolean gb_graph_panel_is_maximized (GbGraphPanel *self);
 void gb_graph_panel_set_maximized (GbGraphPanel *self, gboolean maximized); /* emits "maximized" */

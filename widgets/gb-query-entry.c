@@ -1,5 +1,6 @@
 #include "widgets/gb-query-entry.h"
 
+#include "model/profile/gb-aliases.h"
 #include "model/query/gb-completion.h"
 
 #define MAX_SUGGESTIONS 6
@@ -227,9 +228,10 @@ gb_query_entry_new (const GbTable *table, GbQuerySubject subject, const char *na
 }
 
 void
-gb_query_entry_set_table (GbQueryEntry *self, const GbTable *table)
+gb_query_entry_set_plan (GbQueryEntry *self, GbPlan *plan)
 {
-  self->context.table = table;
+  g_object_set_data_full (G_OBJECT (self), "gb-plan", gb_plan_ref (plan), (GDestroyNotify) gb_plan_unref);
+  self->context = gb_preset_make_query_context (plan->preset, plan->table, self->context.subject);
 }
 
 void

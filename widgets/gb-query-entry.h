@@ -2,6 +2,7 @@
  * Signals: "activate" on Enter, and "edited"; both only while the query is valid. */
 #pragma once
 
+#include "model/profile/gb-plan.h"
 #include "model/query/gb-query.h"
 #include "widgets/gb-ui.h"
 
@@ -10,9 +11,9 @@ G_DECLARE_FINAL_TYPE (GbQueryEntry, gb_query_entry, GB, QUERY_ENTRY, GtkBox)
 
 GbQueryEntry *gb_query_entry_new (const GbTable *table, GbQuerySubject subject, const char *name,
                                   const char *example);
+/* Queries may then name the columns that only the plan's table, or its preset, has. */
+void gb_query_entry_set_plan (GbQueryEntry *self, GbPlan *plan);
 /* Emits nothing. @text may be NULL. */
-/* For a table whose columns depend on its subject. */
-void gb_query_entry_set_table (GbQueryEntry *self, const GbTable *table);
 void gb_query_entry_set_text (GbQueryEntry *self, const char *text);
 /* NULL if it is blank. */
 const char *gb_query_entry_get_text (GbQueryEntry *self);

@@ -87,6 +87,8 @@ show_preset (GbViewEditor *self)
   GbPreset *preset = gb_graph_get_plan (self->graph)->preset;
 
   self->is_showing = TRUE;
+  for (Query query = 0; query < N_QUERIES; query++)
+    gb_query_entry_set_plan (self->queries[query], gb_graph_get_plan (self->graph));
   /* What is being typed is ahead of the preset. */
   for (Query query = 0; query < N_QUERIES; query++)
     if (gtk_widget_get_focus_child (GTK_WIDGET (self->queries[query])) == NULL ||

@@ -218,14 +218,8 @@ show_progress (double fraction, gpointer user_data)
 static gboolean
 name_code (GbTrace *trace, GError **error)
 {
-  g_autoptr (GbStackTags) tags = NULL;
-
-  if (gb_naming_options_get ()->tag_files != NULL)
-    {
-      if ((tags = gb_naming_options_load_tags (error)) == NULL)
-        return FALSE;
-      gb_trace_set_stack_tags (trace, tags);
-    }
+  if (!gb_naming_options_load_files (trace, error))
+    return FALSE;
   if (!gb_naming_options_ask_for_symbols ())
     return TRUE;
   if (!gb_naming_options_load_symbols (trace, FALSE, error))

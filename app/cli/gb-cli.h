@@ -39,6 +39,7 @@ extern const GbCommand gb_command_dump;
 extern const GbCommand gb_command_processes;
 extern const GbCommand gb_command_system;
 extern const GbCommand gb_command_render;
+extern const GbCommand gb_command_export;
 extern const GbCommand gb_command_demo;
 
 /* Both programs call this first. */

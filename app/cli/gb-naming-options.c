@@ -3,10 +3,14 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
+#include "app/cli/gb-cli.h"
 #include "import/symbols/gb-symbol-load.h"
 #include "model/base/gb-platform.h"
+#include "model/profile/gb-references.h"
+#include "model/regions/gb-region-rules.h"
 
 static GbNamingOptions given;
+static GbProfile *referenced;
 
 const GOptionEntry gb_naming_option_entries[] = {
   { "symbols", 0, 0, G_OPTION_ARG_NONE, &given.wants_symbols,
@@ -15,6 +19,8 @@ const GOptionEntry gb_naming_option_entries[] = {
     N_ ("Load symbols, with this path in place of _NT_SYMBOL_PATH"), N_ ("PATH") },
   { "stack-tags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.tag_files,
     N_ ("Add the tags of this .stacktags file; it may be repeated"), N_ ("FILE") },
+  { "regions", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.region_files,
+    N_ ("Find the Regions of Interest of this file; it may be repeated"), N_ ("FILE") },
   { NULL },
 };
 
@@ -36,15 +42,66 @@ gb_naming_options_get_symbol_path (void)
   return given.symbol_path != NULL ? given.symbol_path : g_getenv (GB_SYMBOL_PATH_VARIABLE);
 }
 
-GbStackTags *
-gb_naming_options_load_tags (GError **error)
+void
+gb_naming_options_add_profile (const GbProfile *profile)
 {
+  referenced = referenced != NULL ? referenced : gb_profile_new ();
+  gb_profile_add_files_of (referenced, profile);
+}
+
+static char **
+list_referenced (GbReferenceKind kind, GPtrArray *notes)
+{
+  return referenced != NULL ? gb_profile_list_files (referenced, kind, notes) : g_new0 (char *, 1);
+}
+
+static gboolean
+load_tags (GbTrace *trace, GPtrArray *notes, GError **error)
+{
+  g_auto (GStrv) paths = list_referenced (GB_REFERENCE_STACK_TAGS, notes);
+
+  if (paths[0] == NULL && given.tag_files == NULL)
+    return TRUE;
+
   g_autoptr (GbStackTags) tags = gb_stack_tags_new_default ();
 
+  for (guint i = 0; paths[i] != NULL; i++)
+    {
+      g_autoptr (GError) fault = NULL;
+
+      if (!gb_stack_tags_add_file (tags, paths[i], &fault))
+        g_ptr_array_add (notes, g_strdup (fault->message));
+    }
   for (guint i = 0; given.tag_files != NULL && given.tag_files[i] != NULL; i++)
     if (!gb_stack_tags_add_file (tags, given.tag_files[i], error))
-      return NULL;
-  return g_steal_pointer (&tags);
+      return FALSE;
+  if (trace != NULL)
+    gb_trace_set_stack_tags (trace, tags);
+  return TRUE;
+}
+
+gboolean
+gb_naming_options_load_files (GbTrace *trace, GError **error)
+{
+  g_autoptr (GbRegionRules) rules = gb_region_rules_new ();
+  g_auto (GStrv) paths = list_referenced (GB_REFERENCE_REGIONS, rules->notes);
+
+  gb_region_rules_add_files (rules, paths);
+  for (guint i = 0; given.region_files != NULL && given.region_files[i] != NULL; i++)
+    {
+      g_autofree char *path = g_canonicalize_filename (given.region_files[i], NULL);
+
+      if (!g_strv_contains ((const char *const *) paths, path) &&
+          !gb_region_rules_add_file (rules, given.region_files[i], error))
+        return FALSE;
+    }
+  if (!load_tags (trace, rules->notes, error))
+    return FALSE;
+  for (guint i = 0; i < rules->notes->len; i++)
+    gb_cli_complain (rules->notes->pdata[i]);
+  if (trace != NULL)
+    gb_trace_set_regions (trace, rules);
+  return TRUE;
 }
 
 static void

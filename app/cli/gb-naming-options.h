@@ -1,8 +1,9 @@
-/* The options that name a trace's code, which both programs share: --symbols, --symbol-path and --stack-tags.
- */
+/* The options that name a trace's code and its stretches of time, which both programs share: --symbols,
+ * --symbol-path, --stack-tags and --regions. */
 #pragma once
 
 #include "import/symbols/gb-symbol-finder.h"
+#include "model/profile/gb-profile.h"
 #include "model/trace/gb-trace.h"
 
 #define GB_SYMBOL_PATH_VARIABLE "_NT_SYMBOL_PATH"
@@ -11,7 +12,8 @@ typedef struct
 {
   gboolean wants_symbols;
   char *symbol_path; /* NULL unless it was given */
-  char **tag_files;  /* may be NULL */
+  char **tag_files;  /* these two may be NULL */
+  char **region_files;
 } GbNamingOptions;
 
 /* Parsing fills what gb_naming_options_get() gives, which lasts as long as the process. */
@@ -23,7 +25,9 @@ gboolean gb_naming_options_ask_for_symbols (void);
 /* --symbol-path, or else the variable; may be NULL. */
 const char *gb_naming_options_get_symbol_path (void);
 
-/* The built-in tags, and then those of --stack-tags. */
-GbStackTags *gb_naming_options_load_tags (GError **error);
+/* Has the files that @profile refers to used too. A fault in one of those is only a warning. */
+void gb_naming_options_add_profile (const GbProfile *profile);
+/* Gives @trace, which is not shared yet, the stack tags and regions. With NULL, it only checks the files. */
+gboolean gb_naming_options_load_files (GbTrace *trace, GError **error);
 /* Blocks until the symbols of @trace, which is not shared yet, have been looked for. */
 gboolean gb_naming_options_load_symbols (GbTrace *trace, gboolean retry_misses, GError **error);

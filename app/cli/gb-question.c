@@ -3,8 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "app/cli/gb-cli.h"
+#include "app/cli/gb-naming-options.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
+#include "model/profile/gb-aliases.h"
 #include "model/profile/gb-library.h"
 #include "model/profile/gb-preset-edit.h"
 
@@ -79,7 +81,10 @@ choose_preset (const GbQuestion *question, const GbTable **table, GError **error
       (question->table != NULL && (*table = gb_tables_find (question->table, error)) == NULL))
     return NULL;
   for (guint i = 0; i < profiles->len; i++)
-    gb_library_add_profile (library, profiles->pdata[i]);
+    {
+      gb_library_add_profile (library, profiles->pdata[i]);
+      gb_naming_options_add_profile (profiles->pdata[i]);
+    }
 
   const GbGraphState *graph = find_graph (profiles, *table, question->preset);
 
@@ -193,7 +198,7 @@ replace_data (GbQuestion *question, GbPreset *preset, const GbTable *table, cons
 static gboolean
 add_filter (GbPreset *preset, const GbTable *table, const char *text, GError **error)
 {
-  GbQueryContext context = { table, GB_QUERY_ABOUT_ROWS };
+  GbQueryContext context = gb_preset_make_query_context (preset, table, GB_QUERY_ABOUT_ROWS);
   g_autoptr (GError) fault = NULL;
   g_autoptr (GbQuery) query = gb_query_parse (text, &context, &fault);
 

@@ -5,6 +5,9 @@
 #include "app/window/gb-workspace-view-private.h"
 #include "widgets/gb-dialogs.h"
 
+#include "model/base/gb-signal.h"
+#include "model/regions/gb-table-regions.h"
+
 #define SUFFIX "wpaProfile"
 
 static GbWorkspace *
@@ -45,6 +48,88 @@ static void
 on_apply (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
   gb_ask_for_file (view, &(GbFileQuestion){ _ ("Apply Profile"), _ ("Profiles"), SUFFIX }, apply_chosen);
+}
+
+/* Among your own presets, where they stay; a name that is taken gets a number. */
+static void
+import_presets (gpointer view, const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbProfile) profile = gb_profile_load (path, &error);
+  guint count = 0;
+
+  if (profile == NULL ||
+      !gb_library_import (gb_workspace_get_library (get_workspace (view)), profile, &count, &error))
+    {
+      gb_tell_error (view, _ ("Could Not Import the Presets"), error->message);
+      return;
+    }
+
+  g_autofree char *message =
+    g_strdup_printf (ngettext ("%u preset imported", "%u presets imported", count), count);
+
+  gb_workspace_notify_presets_changed (get_workspace (view));
+  gb_tell (view, message, NULL);
+}
+
+static void
+on_import_presets (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_ask_for_file (view, &(GbFileQuestion){ _ ("Import Presets"), _ ("Presets"), "wpaPresets" },
+                   import_presets);
+}
+
+static gboolean
+shows_regions (GbAnalysis *tab)
+{
+  const GPtrArray *graphs = gb_analysis_get_graphs (tab);
+
+  for (guint i = 0; i < graphs->len; i++)
+    if (gb_graph_get_table (graphs->pdata[i]) == &gb_table_regions)
+      return TRUE;
+  return FALSE;
+}
+
+void
+gb_workspace_view_add_regions (gpointer view, const char *path)
+{
+  GbWorkspace *workspace = get_workspace (view);
+  g_autoptr (GError) error = NULL;
+
+  if (!gb_workspace_add_regions (workspace, path, &error))
+    {
+      gb_workspace_add_note (workspace, GB_SEVERITY_WARNING, _ ("Regions"), error->message);
+      gb_tell_error (view, _ ("Could Not Add the Regions"), error->message);
+      return;
+    }
+
+  GbAnalysis *tab = gb_workspace_get_current (workspace) != NULL ? gb_workspace_get_current (workspace)
+                                                                 : gb_workspace_add_tab (workspace);
+  g_autoptr (GbGraphState) graph = gb_workspace_make_graph (workspace, &gb_table_regions, NULL);
+
+  if (!shows_regions (tab))
+    gb_analysis_add_graph (
+      tab, graph, gb_analysis_get_graphs (tab)->len > 0 ? gb_analysis_get_graphs (tab)->pdata[0] : NULL);
+}
+
+static void
+on_add_regions (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_ask_for_file (view, &(GbFileQuestion){ _ ("Add Regions of Interest"), _ ("Regions Files"), "xml" },
+                   gb_workspace_view_add_regions);
+}
+
+static void
+on_remove_regions (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_workspace_remove_regions (get_workspace (view));
+}
+
+static void
+enable_removal (GbWorkspaceView *self)
+{
+  gb_ui_enable (self->actions, "remove-regions",
+                gb_table_is_recorded (&gb_table_regions, gb_workspace_get_trace (self->workspace)));
 }
 
 static void
@@ -145,13 +230,21 @@ void
 gb_workspace_view_add_profile_actions (GbWorkspaceView *self)
 {
   static const GActionEntry entries[] = {
-    { "apply-profile", on_apply },   { "apply-built-in", on_apply_built_in, "s" },
-    { "export-profile", on_export }, { "save-startup-profile", on_save_startup },
-    { "reset-tabs", on_reset },      { "reset-startup-profile", on_reset_startup },
+    { "apply-profile", on_apply },
+    { "apply-built-in", on_apply_built_in, "s" },
+    { "export-profile", on_export },
+    { "import-presets", on_import_presets },
+    { "add-regions", on_add_regions },
+    { "remove-regions", on_remove_regions },
+    { "save-startup-profile", on_save_startup },
+    { "reset-tabs", on_reset },
+    { "reset-startup-profile", on_reset_startup },
   };
   GMenu *catalog = G_MENU (gb_ui_get_menu ("catalog"));
 
   g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
+  gb_signal_follow (self->workspace, "trace-changed", enable_removal, self);
+  enable_removal (self);
   for (const GbCatalogEntry *entry = gb_catalog_list () + g_menu_model_get_n_items (G_MENU_MODEL (catalog));
        entry->id != NULL; entry++)
     gb_ui_append_item (catalog, _ (entry->title), "win.apply-built-in", g_variant_new_string (entry->id));

@@ -174,9 +174,11 @@ gb_symbol_session_apply_tags (GbSymbolSession *self)
 {
   g_autoptr (GbSymbolSettings) settings = gb_symbol_settings_load ();
   g_autoptr (GbStackTags) tags = gb_stack_tags_new_default ();
+  g_auto (GStrv) referenced = gb_workspace_list_tag_files (self->workspace);
   g_autoptr (GbTrace) edition = gb_trace_new_edition (gb_workspace_get_trace (self->workspace));
 
   add_tag_files (self, tags, (char *const *) settings->tag_files->pdata);
+  add_tag_files (self, tags, referenced);
   add_tag_files (self, tags, gb_naming_options_get ()->tag_files);
   gb_trace_set_stack_tags (edition, tags);
   gb_workspace_set_trace (self->workspace, edition);
@@ -213,9 +215,12 @@ gb_symbol_session_new (GbWorkspace *workspace)
   const GPtrArray *modules = gb_trace_get_modules (gb_workspace_get_trace (workspace));
   g_autoptr (GbSymbolSettings) settings = gb_symbol_settings_load ();
 
+  g_auto (GStrv) referenced = gb_workspace_list_tag_files (workspace);
+
   self->workspace = g_object_ref (workspace);
+  gb_signal_follow (workspace, "tag-files-changed", gb_symbol_session_apply_tags, self);
   self->progress.modules = modules != NULL ? gb_code_modules_copy (modules) : NULL;
-  if (settings->tag_files->len > 0 || gb_naming_options_get ()->tag_files != NULL)
+  if (settings->tag_files->len > 0 || referenced[0] != NULL || gb_naming_options_get ()->tag_files != NULL)
     gb_symbol_session_apply_tags (self);
   if (gb_naming_options_ask_for_symbols ())
     gb_symbol_session_load (self);

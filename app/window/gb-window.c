@@ -1,5 +1,6 @@
 #include "app/window/gb-window.h"
 
+#include "app/cli/gb-naming-options.h"
 #include "app/window/gb-loader.h"
 #include "app/window/gb-recent.h"
 #include "app/window/gb-settings.h"
@@ -132,6 +133,8 @@ show_trace (GbWindow *self, GbTrace *trace, GBytes *packaged)
   adw_bin_set_child (self->trace_page, GTK_WIDGET (self->view));
   adw_bin_set_child (self->symbol_button, gb_workspace_view_make_symbol_button (self->view));
   describe_trace (self, trace);
+  for (char **path = gb_naming_options_get ()->region_files; path != NULL && *path != NULL; path++)
+    gb_workspace_view_add_regions (self->view, *path);
 }
 
 static void
@@ -266,9 +269,11 @@ on_rebuild_store (GSimpleAction *action, GVariant *parameter, gpointer user_data
 }
 
 static void
-drop_profile (GbWindow *self, const char *path)
+drop_profile (GbWindow *self, const char *path, gboolean has_regions)
 {
-  if (self->view != NULL)
+  if (self->view != NULL && has_regions)
+    gb_workspace_view_add_regions (self->view, path);
+  else if (self->view != NULL)
     gb_workspace_view_apply_profile (self->view, path);
   else
     gb_tell (self->pages, _ ("Open a trace first, then apply the profile"), NULL);
@@ -285,8 +290,9 @@ on_files_dropped (GtkDropTarget *target, const GValue *value, double x, double y
         g_file_peek_path (file->data) != NULL ? g_file_get_path (file->data) : g_file_get_uri (file->data);
       g_autofree char *folded = g_ascii_strdown (path, -1);
 
-      if (g_str_has_suffix (folded, ".wpaprofile"))
-        drop_profile (self, path);
+      if (g_str_has_suffix (folded, ".wpaprofile") || g_str_has_suffix (folded, ".wpapresets") ||
+          g_str_has_suffix (folded, ".xml"))
+        drop_profile (self, path, g_str_has_suffix (folded, ".xml"));
       else if (self->view == NULL && self->loader == NULL)
         gb_window_open (self, path);
       else

@@ -12,6 +12,8 @@ GbWorkspaceView *gb_workspace_view_new (GbWorkspace *workspace, GActionMap *acti
 GbWorkspace *gb_workspace_view_get_workspace (GbWorkspaceView *self);
 /* The focused graph, else the current tab, else itself. */
 GtkWidget *gb_workspace_view_get_target (GbWorkspaceView *self);
+/* Also shows their graph in the current tab of the GbWorkspaceView @view. */
+void gb_workspace_view_add_regions (gpointer view, const char *path);
 void gb_workspace_view_apply_profile (GbWorkspaceView *self, const char *path);
 void gb_workspace_view_save_panes (GbWorkspaceView *self, GKeyFile *settings);
 /* Load Symbols, with its progress and its menu. */

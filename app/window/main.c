@@ -115,9 +115,10 @@ main (int argc, char **argv)
     }
 
   /* A bad file is refused here, where the user typed its name. */
-  g_autoptr (GbStackTags) tags = gb_naming_options_load_tags (&error);
-  g_autoptr (GPtrArray) profiles =
-    tags != NULL ? gb_profiles_load ((const char *const *) profile_paths, &error) : NULL;
+
+  g_autoptr (GPtrArray) profiles = gb_naming_options_load_files (NULL, &error)
+                                     ? gb_profiles_load ((const char *const *) profile_paths, &error)
+                                     : NULL;
 
   request.traces = traces != NULL ? traces : (traces = g_new0 (char *, 1));
   request.profiles = profiles;

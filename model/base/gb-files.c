@@ -1,7 +1,12 @@
 #include "model/base/gb-files.h"
 
+#include "model/base/gb-error.h"
+#include "model/base/gb-platform.h"
+
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+
+#define MAX_READ_BYTES (64u << 20)
 
 #define MAX_LINKS 8
 
@@ -44,4 +49,24 @@ gb_files_replace (const char *path, const char *contents, gsize size, GError **e
     return TRUE;
   g_prefix_error (error, _ ("cannot save %s: "), name);
   return FALSE;
+}
+
+char *
+gb_files_read (const char *path, gsize *size, GError **error)
+{
+  g_autoptr (GbFile) file = gb_file_open (path, error);
+
+  if (file == NULL)
+    return NULL;
+  if (gb_file_get_size (file) > MAX_READ_BYTES)
+    {
+      g_set_error (error, GB_ERROR, GB_ERROR_PROFILE,
+                   _ ("%s: it is larger than 64 MB, which no such file is"), gb_file_get_name (file));
+      return NULL;
+    }
+
+  g_autofree char *data = g_malloc0 (gb_file_get_size (file) + 1);
+
+  *size = gb_file_get_size (file);
+  return gb_file_read (file, 0, data, *size, error) ? g_steal_pointer (&data) : NULL;
 }

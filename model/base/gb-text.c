@@ -156,3 +156,22 @@ gb_text_set (char **field, const char *text)
   g_free (*field);
   *field = copy;
 }
+
+char *
+gb_text_decode (const char *data, gsize size, gsize *length)
+{
+  const char *encoding = "UTF-8";
+
+  if (size >= 2 && (memcmp (data, "\xff\xfe", 2) == 0 || (data[0] != '\0' && data[1] == '\0')))
+    encoding = "UTF-16LE";
+  else if (size >= 2 && (memcmp (data, "\xfe\xff", 2) == 0 || (data[0] == '\0' && data[1] != '\0')))
+    encoding = "UTF-16BE";
+  else if (!g_utf8_validate (data, -1, NULL) && !g_str_has_prefix (data, "\xef\xbb\xbf"))
+    encoding = "WINDOWS-1252";
+
+  char *text = g_convert (data, (gssize) size, "UTF-8", encoding, NULL, length, NULL);
+
+  if (text == NULL)
+    *length = strlen (text = g_utf8_make_valid (data, (gssize) size));
+  return text;
+}

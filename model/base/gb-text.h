@@ -27,3 +27,7 @@ gb_text_is_empty (const char *text)
 {
   return text == NULL || *text == '\0';
 }
+
+/* A text file as UTF-8, from that, UTF-16 or Windows-1252. Editors change a file's encoding and leave its
+ * declaration, so only the bytes decide. @data has a zero after its @size bytes. */
+char *gb_text_decode (const char *data, gsize size, gsize *length);

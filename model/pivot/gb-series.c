@@ -148,6 +148,27 @@ add_series (const Charter *charter, char *label, guint64 path, int color)
   g_array_append_val (data->series, series);
 }
 
+static void
+limit_candidates (const Charter *charter)
+{
+  GbSeriesLimit limit = charter->request->limit;
+  Candidate *all = (gpointer) charter->candidates->data;
+  guint n_kept = 0;
+
+  if (limit.count == 0 && limit.threshold == 0)
+    return;
+  for (guint i = 0; i < charter->candidates->len; i++)
+    all[i].size = limit.field >= 0
+                    ? gb_value_to_double (gb_pivot_get_value (charter->pivot, all[i].node, limit.field))
+                    : all[i].node->n_rows;
+  g_array_sort (charter->candidates, compare_largest_first);
+  for (guint i = 0; i < charter->candidates->len; i++)
+    if (all[i].is_chosen ||
+        ((limit.count == 0 || i < limit.count) && (limit.threshold == 0 || all[i].size >= limit.threshold)))
+      all[n_kept++] = all[i];
+  g_array_set_size (charter->candidates, n_kept);
+}
+
 /* The largest candidates get series of their own, and the rest share the last. */
 static void
 choose_series (Charter *charter)
@@ -354,6 +375,7 @@ gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request, GCan
   if ((request->type != GB_CHART_FLAME && !add_plots (&charter, cancellable, error)) ||
       !find_candidates (&charter, outline, cancellable, error))
     return NULL;
+  limit_candidates (&charter);
   choose_series (&charter);
   choose_colors (&charter);
   return fill_series (&charter, cancellable, error) ? g_steal_pointer (&data) : NULL;

@@ -58,6 +58,15 @@ typedef struct
   GbFlame *flame; /* in place of the plots of a flame graph; else NULL */
 } GbChartData;
 
+/* Switches off the rows that are not among the @count largest in a data field, or are under @threshold.
+ * Either may be 0 for no limit. A row that the user switched on stays on. */
+typedef struct
+{
+  int field;
+  guint count;
+  double threshold;
+} GbSeriesLimit;
+
 typedef struct
 {
   const GbLayout *layout;
@@ -66,6 +75,7 @@ typedef struct
   const GbIdMap *marks;
   const GbQuery *initially_on; /* may be NULL */
   const GbChartData *previous; /* whose colors to keep; may be NULL */
+  GbSeriesLimit limit;
 } GbChartRequest;
 
 GbChartData *gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request,

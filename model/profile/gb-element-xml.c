@@ -5,6 +5,7 @@
 #include <libxml/xmlwriter.h>
 
 #include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
 #include "model/profile/gb-element.h"
 
 #define PARSE_OPTIONS                                                                                        \
@@ -68,27 +69,6 @@ convert (const xmlNode *node, const xmlChar *own_namespace)
     element->text = g_strdup ((const char *) text);
   xmlFree (text);
   return element;
-}
-
-/* Editors change a file's encoding and leave its declaration, so the bytes decide and the declaration is
- * ignored. */
-static char *
-decode (const char *data, gsize size, gsize *length)
-{
-  const char *encoding = "UTF-8";
-
-  if (size >= 2 && (memcmp (data, "\xff\xfe", 2) == 0 || (data[0] != '\0' && data[1] == '\0')))
-    encoding = "UTF-16LE";
-  else if (size >= 2 && (memcmp (data, "\xfe\xff", 2) == 0 || (data[0] == '\0' && data[1] != '\0')))
-    encoding = "UTF-16BE";
-  else if (!g_utf8_validate (data, -1, NULL) && !g_str_has_prefix (data, "\xef\xbb\xbf"))
-    encoding = "WINDOWS-1252";
-
-  char *text = g_convert (data, (gssize) size, "UTF-8", encoding, NULL, length, NULL);
-
-  if (text == NULL)
-    *length = strlen (text = g_utf8_make_valid (data, (gssize) size));
-  return text;
 }
 
 static gboolean
@@ -213,7 +193,7 @@ gb_element_parse (const char *data, gsize size, GError **error)
 {
   g_autofree char *terminated = memcpy (g_malloc0 (size + 1), size > 0 ? data : "", size);
   gsize length;
-  g_autofree char *text = decode (terminated, size, &length);
+  g_autofree char *text = gb_text_decode (terminated, size, &length);
   const char *start = text;
   Fault fault = { 1 };
   int n_blank_lines = 0;

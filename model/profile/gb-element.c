@@ -139,3 +139,26 @@ gb_element_edit_list (GbElement *element, const char *name, const char *item_nam
   remove_children (list, item_name);
   return list;
 }
+
+const char *
+gb_element_get_local_name (const GbElement *element)
+{
+  const char *colon = strchr (element->name, ':');
+
+  return colon != NULL ? colon + 1 : element->name;
+}
+
+gboolean
+gb_element_is (const GbElement *element, const char *local_name)
+{
+  return g_str_equal (gb_element_get_local_name (element), local_name);
+}
+
+GbElement *
+gb_element_find_local (const GbElement *element, const char *local_name)
+{
+  for (guint i = 0; element != NULL && i < element->children->len; i++)
+    if (gb_element_is (element->children->pdata[i], local_name))
+      return element->children->pdata[i];
+  return NULL;
+}

@@ -28,6 +28,10 @@ void gb_element_unref (GbElement *element);
 const char *gb_element_get (const GbElement *element, const char *attribute);
 GbElement *gb_element_find (const GbElement *element, const char *child_name);
 
+/* These go by the name without its prefix, for documents that switch namespaces. */
+const char *gb_element_get_local_name (const GbElement *element);
+gboolean gb_element_is (const GbElement *element, const char *local_name);
+GbElement *gb_element_find_local (const GbElement *element, const char *local_name);
 /* A NULL @value removes the attribute. */
 void gb_element_set (GbElement *element, const char *attribute, const char *value);
 /* Takes @child, and puts it in the place of the first of its name, or at the end. */

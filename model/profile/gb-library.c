@@ -4,6 +4,7 @@
 
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
+#include "model/profile/gb-references.h"
 #include "model/store/gb-cache.h"
 #include "resources/gb-profile-resources.h"
 
@@ -95,46 +96,6 @@ gb_library_free (GbLibrary *library)
   g_free (library);
 }
 
-static const GbElement *
-find_references (const GbElement *root)
-{
-  return gb_element_find (
-    gb_element_find (gb_element_find (gb_element_find (root, "Content"), "Sessions"), "Session"),
-    "FileReferences");
-}
-
-/* The first profile gives the frame of any that is saved; later ones add their stack-tag and regions files to
- * it. */
-static void
-merge_source (GbProfile *carried, const GbProfile *profile)
-{
-  const GbElement *references = find_references (profile->source);
-
-  if (carried->source == NULL)
-    {
-      carried->source = gb_element_ref (profile->source);
-      return;
-    }
-  for (guint i = 0; references != NULL && i < references->children->len; i++)
-    {
-      g_autoptr (GbElement) earlier = carried->source;
-
-      carried->source = gb_element_derive (earlier, earlier->name);
-
-      GbElement *known = gb_element_edit_child (
-        gb_element_edit_child (
-          gb_element_edit_child (gb_element_edit_child (carried->source, "Content"), "Sessions"), "Session"),
-        "FileReferences");
-      gboolean is_known = FALSE;
-
-      for (guint j = 0; j < known->children->len; j++)
-        is_known |= g_strcmp0 (gb_element_get (known->children->pdata[j], "FileName"),
-                               gb_element_get (references->children->pdata[i], "FileName")) == 0;
-      if (!is_known)
-        g_ptr_array_add (known->children, gb_element_ref (references->children->pdata[i]));
-    }
-}
-
 static const GbPreset *
 find_exactly (const GbLibrary *library, const char *graph_guid, const char *name, GbOrigin *origin)
 {
@@ -153,7 +114,10 @@ gb_library_add_profile (GbLibrary *library, const GbProfile *profile)
 {
   GbProfile *carried = library->presets[GB_ORIGIN_PROFILE];
 
-  merge_source (carried, profile);
+  if (carried->source == NULL)
+    carried->source = gb_element_ref (profile->source);
+  else
+    gb_profile_add_files_of (carried, profile);
   gb_profile_put_presets_of (carried, profile);
   /* So that the user can come back to a graph's preset after trying another. */
   for (guint i = 0; i < profile->tabs->len; i++)
@@ -292,6 +256,49 @@ begin_change_of (GbLibrary *library, const GbTable *table, const char *name, GEr
   if (saved != NULL && listed == NULL)
     g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("You have no preset named “%s”."), name);
   return listed;
+}
+
+/* Returns whether it is new. */
+static gboolean
+import_preset (const GbLibrary *library, const char *graph_guid, const GbPreset *preset)
+{
+  g_autoptr (GbPreset) copy = gb_preset_copy (preset);
+  GbProfile *saved = library->presets[GB_ORIGIN_USER];
+
+  for (guint number = 2;; number++)
+    {
+      const GbListedPreset *own = gb_profile_find_preset (saved, graph_guid, copy->name);
+
+      if (own != NULL && gb_preset_equal (own->preset, copy))
+        return FALSE;
+      if (own == NULL &&
+          gb_profile_find_preset (library->presets[GB_ORIGIN_BUILT_IN], graph_guid, copy->name) == NULL)
+        break;
+      g_free (copy->name);
+      copy->name = g_strdup_printf ("%s %u", preset->name, number);
+    }
+  gb_profile_put_preset (saved, graph_guid, copy, FALSE);
+  return TRUE;
+}
+
+gboolean
+gb_library_import (GbLibrary *library, const GbProfile *profile, guint *n_imported, GError **error)
+{
+  g_autoptr (GbLibrary) offered = g_new0 (GbLibrary, 1);
+
+  if (begin_change (library, error) == NULL)
+    return FALSE;
+  for (GbOrigin origin = 0; origin < GB_N_ORIGINS; origin++)
+    offered->presets[origin] = gb_profile_new ();
+  gb_library_add_profile (offered, profile);
+  *n_imported = 0;
+  for (guint i = 0; i < offered->presets[GB_ORIGIN_PROFILE]->presets->len; i++)
+    {
+      const GbListedPreset *listed = offered->presets[GB_ORIGIN_PROFILE]->presets->pdata[i];
+
+      *n_imported += import_preset (library, listed->graph_guid, listed->preset);
+    }
+  return end_change (library, error);
 }
 
 gboolean

@@ -40,6 +40,9 @@ const GbPreset *gb_library_complete (const GbLibrary *library, const GbTable *ta
 /* These change the user's presets on disk. They refuse if that file cannot be read, so as not to overwrite
  * it. */
 gboolean gb_library_save (GbLibrary *library, const GbTable *table, const GbPreset *preset, GError **error);
+/* Adds the presets that @profile lists or shows. One that differs from the user's of its name gets a number.
+ */
+gboolean gb_library_import (GbLibrary *library, const GbProfile *profile, guint *n_imported, GError **error);
 gboolean gb_library_rename (GbLibrary *library, const GbTable *table, const char *name, const char *new_name,
                             GError **error);
 gboolean gb_library_delete (GbLibrary *library, const GbTable *table, const char *name, GError **error);

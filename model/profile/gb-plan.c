@@ -3,7 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-text.h"
+#include "model/profile/gb-aliases.h"
+#include "model/profile/gb-annotation.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/profile/gb-wpa-graphs.h"
 
 /* Takes @sentence. */
 static void
@@ -42,6 +45,7 @@ add_field (GbPlan *plan, guint index, const GbColumn *column)
   const GbPresetColumn *wanted = gb_preset_get_column (preset, index);
   GbLayout *layout = &plan->layout;
   GbZone zone = gb_preset_get_zone (preset, index);
+
   const char *written = gb_element_get (wanted->source, "AggregationMode");
   gboolean suits =
     gb_aggregate_suits (wanted->aggregate, column->type) && g_strcmp0 (written, "WeightedAverage") != 0;
@@ -55,13 +59,18 @@ add_field (GbPlan *plan, guint index, const GbColumn *column)
       plan,
       g_strdup_printf (_ ("Goldbar cannot aggregate %s in the way that the preset asks."), column->name),
       FALSE);
+  if (gb_annotation_get_fault (column) != NULL)
+    add_note (plan, g_strdup (gb_annotation_get_fault (column)), zone == GB_ZONE_KEYS);
   field->sort = wanted->sort;
   field->sort_priority = wanted->sort_priority;
   if (zone == GB_ZONE_KEYS && column->type == GB_TYPE_TREE)
     field->walk = gb_walk_new (wanted->walk, wanted->walk_subject);
   field->preset_index = index;
   field->width = wanted->width > 0 ? wanted->width : field->width;
-  field->cell_format = gb_format_new (column->type, wanted->cell_format);
+  field->cell_format =
+    gb_format_new (column->type, wanted->cell_format == NULL && gb_preset_is_from_wpa (preset)
+                                   ? gb_wpa_get_usual_format (plan->table, column)
+                                   : wanted->cell_format);
   field->cell_format.wall_clock = wanted->wall_clock;
   if (field->group_format.type == column->type)
     field->group_format = field->cell_format;
@@ -109,9 +118,12 @@ bind_columns (GbPlan *plan)
               g_strdup_printf (_ ("Rows are not grouped by %s, which Goldbar lacks."), names[MISSING_KEY]),
               TRUE);
   if (*names[MISSING_SHOWN] != '\0')
-    add_note (plan,
-              g_strdup_printf (_ ("Columns that Goldbar lacks are not shown: %s."), names[MISSING_SHOWN]),
-              FALSE);
+    {
+      add_note (plan,
+                g_strdup_printf (_ ("Columns that Goldbar lacks are not shown: %s."), names[MISSING_SHOWN]),
+                FALSE);
+      plan->lacking_shown = plan->notes->pdata[plan->notes->len - 1];
+    }
   if (*names[MISSING_HIDDEN] != '\0')
     add_note (plan, g_strdup_printf (_ ("Hidden columns that Goldbar lacks: %s."), names[MISSING_HIDDEN]),
               FALSE);
@@ -124,11 +136,13 @@ bind_query (GbPlan *plan, const char *text, GbQuerySubject subject)
 {
   g_autoptr (GPtrArray) missing = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GError) error = NULL;
-  GbQueryContext context = { plan->table, subject, missing };
+  GbQueryContext context = gb_preset_make_query_context (plan->preset, plan->table, subject);
   gboolean is_filter = subject == GB_QUERY_ABOUT_ROWS;
 
   if (text == NULL || text[strspn (text, " \t\r\n")] == '\0')
     return NULL;
+
+  context.missing_columns = missing;
 
   GbQuery *query = gb_query_parse (text, &context, &error);
   g_autofree char *names = join_names (missing);
@@ -149,6 +163,44 @@ bind_query (GbPlan *plan, const char *text, GbQuerySubject subject)
   return query;
 }
 
+/* A limit on a column that is not shown goes by the one that weighs the rows. */
+static void
+bind_limit (GbPlan *plan)
+{
+  const GbPreset *preset = plan->preset;
+  const GbLayout *layout = &plan->layout;
+  const GbColumn *column = gb_table_find_column_by_guid (plan->table, preset->limit_column);
+
+  plan->limit =
+    (GbSeriesLimit){ gb_layout_find_weight (layout), MAX (preset->limit_count, 0),
+                     preset->limit_threshold != NULL ? g_ascii_strtod (preset->limit_threshold, NULL) : 0 };
+  for (guint i = layout->n_keys; i < layout->n_fields; i++)
+    if (layout->fields[i].column == column && layout->fields[i].aggregate != GB_AGGREGATE_NONE)
+      {
+        plan->limit.field = (int) i;
+        return;
+      }
+  if (plan->limit.threshold != 0 && preset->limit_column != NULL)
+    {
+      add_note (
+        plan,
+        g_strdup (_ ("The threshold on the chart’s series is not applied, as its column is not shown.")),
+        FALSE);
+      plan->limit.threshold = 0;
+    }
+}
+
+static gboolean
+can_chart_over_time (const GbLayout *layout, const char *mode)
+{
+  gboolean has_level = FALSE;
+
+  for (guint i = layout->first_graphed; i < layout->n_fields; i++)
+    has_level |= layout->fields[i].column->is_level;
+  return gb_text_is_empty (mode) || g_str_equal (mode, "Current") ||
+         (has_level && g_str_has_prefix (mode, "Outstanding"));
+}
+
 GbPlan *
 gb_plan_new (const GbPreset *preset, const GbTable *table)
 {
@@ -160,13 +212,14 @@ gb_plan_new (const GbPreset *preset, const GbTable *table)
   plan->preset = gb_preset_copy (preset);
   plan->notes = g_ptr_array_new_with_free_func (g_free);
   bind_columns (plan);
+  bind_limit (plan);
   plan->filter = bind_query (plan, preset->filter, GB_QUERY_ABOUT_ROWS);
   plan->initially_open = bind_query (plan, preset->expansion_query, GB_QUERY_ABOUT_GROUPS);
   plan->initially_on = bind_query (plan, preset->selection_query, GB_QUERY_ABOUT_GROUPS);
   if (preset->chart_type == GB_CHART_LINE && !gb_text_is_empty (chart) && !g_str_equal (chart, "Line") &&
       !g_str_equal (chart, "Flame") && !g_str_has_prefix (chart, "Stacked"))
     add_note (plan, g_strdup_printf (_ ("Goldbar lacks the chart type %s, and draws lines."), chart), FALSE);
-  if (!gb_text_is_empty (over_time) && !g_str_equal (over_time, "Current"))
+  if (!can_chart_over_time (&plan->layout, over_time))
     add_note (
       plan,
       g_strdup_printf (_ ("Goldbar cannot chart %s over time, and draws the values themselves."), over_time),

@@ -13,8 +13,10 @@ typedef struct
   GbQuery *initially_open;
   GbQuery *initially_on;
 
-  GPtrArray *notes; /* sentences on all that was left out */
-  char *warning;    /* the sentences on what changes the numbers, or NULL */
+  GbSeriesLimit limit;
+  GPtrArray *notes;          /* sentences on all that was left out */
+  const char *lacking_shown; /* the note on visible data columns, or NULL */
+  char *warning;             /* the sentences on what changes the numbers, or NULL */
 } GbPlan;
 
 GbPlan *gb_plan_new (const GbPreset *preset, const GbTable *table);

@@ -3,7 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-error.h"
+#include "model/profile/gb-aliases.h"
+#include "model/profile/gb-annotation.h"
 #include "model/profile/gb-attributes.h"
+#include "model/profile/gb-rtf.h"
 #include "model/tables/gb-stack-columns.h"
 
 #define TIME_OPTIONS "DateTimeTimestampOptionsParameter"
@@ -41,6 +44,9 @@ static const GbAttribute preset_attributes[] = {
   { "InitialFilterShouldKeep", GB_ATTRIBUTE_BOOLEAN, offsetof (GbPreset, filter_keeps) },
   { "InitialExpansionQuery", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, expansion_query) },
   { "InitialSelectionQuery", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, selection_query) },
+  { "GraphFilterColumnGuid", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, limit_column) },
+  { "GraphFilterTopValue", GB_ATTRIBUTE_INTEGER, offsetof (GbPreset, limit_count) },
+  { "GraphFilterThresholdValue", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, limit_threshold) },
   { GB_XML_PREFIX ":Subject", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, subject) },
   { GB_XML_PREFIX ":Help", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, help) },
   { NULL },
@@ -97,6 +103,7 @@ gb_preset_copy (const GbPreset *preset)
   GbPreset *copy = g_memdup2 (preset, sizeof *preset);
 
   gb_attributes_duplicate (preset_attributes, copy);
+  copy->wpa_help = g_strdup (preset->wpa_help);
   gb_element_ref (copy->source);
   copy->columns = g_array_append_vals (new_columns (), preset->columns->data, preset->columns->len);
   for (guint i = 0; i < copy->columns->len; i++)
@@ -109,8 +116,16 @@ gb_preset_free (GbPreset *preset)
 {
   gb_attributes_clear (preset_attributes, preset);
   g_clear_pointer (&preset->source, gb_element_unref);
+  g_free (preset->wpa_help);
   g_array_unref (preset->columns);
   g_free (preset);
+}
+
+gboolean
+gb_preset_is_from_wpa (const GbPreset *preset)
+{
+  /* Goldbar never adds this element. */
+  return gb_element_find (preset->source, "MetadataEntries") != NULL;
 }
 
 static const char *
@@ -214,6 +229,7 @@ gb_preset_from_element (GbElement *element, GError **error)
   preset->source = gb_element_ref (element);
   if (!gb_attributes_read (preset_attributes, element, preset, error))
     return NULL;
+  preset->wpa_help = gb_help_to_text (gb_element_get (element, "HelpText"));
   if (preset->name == NULL)
     preset->name = g_strdup (_ ("Unnamed"));
   for (guint i = 0; columns != NULL && i < columns->children->len; i++)
@@ -264,8 +280,10 @@ gb_preset_column_resolve (const GbPresetColumn *column, const GbTable *table)
   const GbColumn *found = gb_table_find_column_by_guid (table, column->guid);
   const char *mode = get_mode (column);
 
+  if (gb_preset_column_is_annotation (column))
+    return gb_annotation_get_column (column, table);
   if (found == NULL && column->name != NULL)
-    found = gb_table_find_column (table, column->name, NULL);
+    found = gb_table_find_aliased_column (table, column->name);
   if (found != NULL && g_strcmp0 (mode, "NoPid") == 0)
     {
       g_autofree char *bare = g_strconcat (found->name, " Name", NULL);

@@ -41,7 +41,8 @@ typedef enum
 typedef struct
 {
   char *name;
-  char *help; /* plain text; WPA's own, in RTF, stays in the source */
+  char *help;
+  char *wpa_help; /* the words of its HelpText, or of its graph's, which stay in the source; may be NULL */
   GArray *columns;
   guint bars[GB_N_BARS]; /* how many columns, hidden ones included, stand before each */
   GbChartType chart_type;
@@ -50,14 +51,22 @@ typedef struct
   gboolean filter_keeps;
   char *expansion_query;
   char *selection_query;
-  char *subject;     /* what a derived table is about, in one trace; may be NULL */
-  GbElement *source; /* may be NULL */
+  /* The chart shows only the largest series by this column, or those that reach the threshold; 0 for no
+   * limit. */
+  char *limit_column;
+  gint32 limit_count;
+  char *limit_threshold; /* in base units */
+  char *subject;         /* what a derived table is about, in one trace; may be NULL */
+  GbElement *source;     /* may be NULL */
 } GbPreset;
 
 GbPreset *gb_preset_new (const char *name);
 GbPreset *gb_preset_copy (const GbPreset *preset);
 void gb_preset_free (GbPreset *preset);
 gboolean gb_preset_equal (const GbPreset *a, const GbPreset *b);
+
+/* Whether it started as one that WPA saved, whose defaults are not all Goldbar's. */
+gboolean gb_preset_is_from_wpa (const GbPreset *preset);
 
 GbPreset *gb_preset_from_element (GbElement *element, GError **error);
 GbElement *gb_preset_to_element (const GbPreset *preset);

@@ -3,16 +3,19 @@
 
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
-#include "model/base/gb-platform.h"
+
 #include "model/base/gb-text.h"
+#include "model/profile/gb-profile-dialects.h"
 #include "model/profile/gb-profile-private.h"
 #include "model/profile/gb-profile.h"
+#include "model/profile/gb-references.h"
+#include "model/profile/gb-rtf.h"
 
 #define WPA_NAMESPACE "http://tempuri.org/SerializableElement.xsd"
 #define EXPANSION_ATTRIBUTE GB_XML_PREFIX ":Expansion"
 #define SERIES_ATTRIBUTE GB_XML_PREFIX ":Series"
 #define RANGE_ATTRIBUTE GB_XML_PREFIX ":Range"
-#define MAX_FILE_BYTES (64u << 20)
+
 /* Their names are compared in pairs, and a tab or a graph is a widget. */
 #define MAX_ITEMS 4000
 
@@ -82,8 +85,12 @@ read_graph (GbElement *element, gpointer tab, GError **error)
   graph->source = gb_element_ref (element);
   read_marks (gb_element_get (element, EXPANSION_ATTRIBUTE), &graph->expansion);
   read_marks (gb_element_get (element, SERIES_ATTRIBUTE), &graph->series);
-  return require_guid (element, error) && gb_attributes_read (gb_graph_attributes, element, graph, error) &&
-         (preset == NULL || (graph->preset = gb_preset_from_element (preset, error)) != NULL);
+  if (!require_guid (element, error) || !gb_attributes_read (gb_graph_attributes, element, graph, error) ||
+      (preset != NULL && (graph->preset = gb_preset_from_element (preset, error)) == NULL))
+    return FALSE;
+  if (preset != NULL && graph->preset->wpa_help == NULL)
+    graph->preset->wpa_help = gb_help_to_text (gb_element_get (element, "HelpText"));
+  return TRUE;
 }
 
 static gboolean
@@ -141,11 +148,7 @@ check_root (const GbElement *root, GError **error)
 {
   const char *version = gb_element_get (root, "Version");
 
-  if (g_str_equal (root->name, "WpaProfile"))
-    g_set_error (error, GB_ERROR, GB_ERROR_PROFILE,
-                 _ ("line %u: this is the older profile format of WPA 8.1; Goldbar reads version 2"),
-                 root->line);
-  else if (!g_str_equal (root->name, "WpaProfileContainer") || gb_element_find (root, "Content") == NULL)
+  if (!g_str_equal (root->name, "WpaProfileContainer") || gb_element_find (root, "Content") == NULL)
     g_set_error (error, GB_ERROR, GB_ERROR_PROFILE,
                  _ ("line %u: this is no profile: a WpaProfileContainer with a Content was expected, not %s"),
                  root->line, root->name);
@@ -181,7 +184,9 @@ gb_profile_parse (const char *data, gsize size, GError **error)
 {
   g_autoptr (GbProfile) profile = gb_profile_new ();
 
-  if ((profile->source = gb_element_parse (data, size, error)) == NULL ||
+  g_autoptr (GbElement) root = gb_element_parse (data, size, error);
+
+  if (root == NULL || (profile->source = gb_profile_modernize (root)) == NULL ||
       !check_root (profile->source, error) || !check_item_count (profile->source, &(guint){ 0 }, error))
     return NULL;
 
@@ -196,26 +201,15 @@ gb_profile_parse (const char *data, gsize size, GError **error)
 GbProfile *
 gb_profile_load (const char *path, GError **error)
 {
-  g_autoptr (GbFile) file = gb_file_open (path, error);
+  g_autofree char *name = g_filename_display_name (path);
+  gsize size;
+  g_autofree char *data = gb_files_read (path, &size, error);
+  GbProfile *profile = data != NULL ? gb_profile_parse (data, size, error) : NULL;
 
-  if (file == NULL)
-    return NULL;
-  if (gb_file_get_size (file) > MAX_FILE_BYTES)
-    {
-      g_set_error (error, GB_ERROR, GB_ERROR_PROFILE, _ ("%s: this is no profile: it is larger than 64 MB"),
-                   gb_file_get_name (file));
-      return NULL;
-    }
-
-  g_autofree char *data = g_malloc (gb_file_get_size (file) + 1);
-
-  if (!gb_file_read (file, 0, data, gb_file_get_size (file), error))
-    return NULL;
-
-  GbProfile *profile = gb_profile_parse (data, gb_file_get_size (file), error);
-
-  if (profile == NULL)
-    g_prefix_error (error, "%s: ", gb_file_get_name (file));
+  if (profile != NULL)
+    gb_profile_locate_files (profile, path);
+  else if (data != NULL)
+    g_prefix_error (error, "%s: ", name);
   return profile;
 }
 

@@ -56,3 +56,32 @@ gb_wpa_graph_get_name (const char *guid)
       return graphs[i].name;
   return guid;
 }
+
+/* From the units in the column names of version 1 profiles and of real exports. */
+const char *
+gb_wpa_get_usual_format (const GbTable *table, const GbColumn *column)
+{
+  static const struct
+  {
+    const char *table;
+    GbType type;
+    const char *format;
+  } usual[] = {
+    { "CPU Usage (Precise)", GB_TYPE_DURATION, "uN" },
+    { "Disk Usage", GB_TYPE_DURATION, "uN" },
+    { "File I/O", GB_TYPE_DURATION, "uN" },
+    { "Images", GB_TYPE_DURATION, "sN" },
+    { "Memory Utilization", GB_TYPE_DURATION, "sN" },
+    { "Memory Utilization", GB_TYPE_SIZE, "MB" },
+    { "Pool", GB_TYPE_SIZE, "MB" },
+    { "Processes", GB_TYPE_DURATION, "sN" },
+    { "VirtualAlloc Commit LifeTimes", GB_TYPE_SIZE, "MB" },
+    { "Window in Focus", GB_TYPE_DURATION, "sN" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (usual); i++)
+    if (column->type == usual[i].type && g_str_equal (table->name, usual[i].table) &&
+        !g_str_has_prefix (column->name, "CPU Usage"))
+      return usual[i].format;
+  return NULL;
+}

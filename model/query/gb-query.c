@@ -161,6 +161,8 @@ bind_column (Parser *parser, GbQuery *term, const char *name)
   if (term->is_series_name)
     return TRUE;
   term->column = gb_table_find_column (context->table, name, &unknown);
+  if (term->column == NULL && context->find_column != NULL)
+    term->column = context->find_column (context->table, name, context->finder_data);
   if (term->column == NULL && context->missing_columns != NULL)
     {
       if (context->missing_columns->len < MAX_MISSING_COLUMNS)

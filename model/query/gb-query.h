@@ -72,6 +72,9 @@ typedef struct
   GbQuerySubject subject;
   /* If set, the names of columns that the table lacks are added here, and their terms are left out. */
   GPtrArray *missing_columns;
+  /* If set, it is asked for the names that the table does not have, and may give NULL. */
+  const GbColumn *(*find_column) (const GbTable *table, const char *name, gconstpointer finder_data);
+  gconstpointer finder_data;
   /* Where the fault is, after a failure. */
   GbQuerySpan fault;
 } GbQueryContext;

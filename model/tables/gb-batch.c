@@ -108,6 +108,8 @@ gb_batch_get (GbBatch *batch, const GbColumn *column)
   known->chunk = batch->chunk;
   if (column->compute != NULL)
     column->compute (batch, known->cells);
+  else if (column->compute_for != NULL)
+    column->compute_for (batch, column, known->cells);
   else if (!read_and_map (batch, column, known->cells))
     gb_batch_fill (batch, GB_NULL, known->cells);
   if (column->build_tree != NULL &&

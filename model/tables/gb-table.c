@@ -6,10 +6,12 @@
 #include "model/analysis/gb-table-chain.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
+#include "model/regions/gb-table-regions.h"
 #include "model/sql/gb-table-sql.h"
 #include "model/tables/gb-table-events.h"
 #include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
+#include "model/tables/gb-table-stacks.h"
 #include "model/tables/gb-table-states.h"
 #include "model/tables/gb-table-system.h"
 #include "model/tables/resources/gb-resource-tables.h"
@@ -23,8 +25,9 @@ gb_tables_list (void)
     &gb_table_sampled, &gb_table_precise, &gb_table_thread_states, &gb_table_wait_chain,
     &gb_table_interrupts, &gb_table_system_calls,
 
-    &gb_table_generic_events, &gb_table_ui_delays, &gb_table_focus, &gb_table_activities, &gb_table_marks,
-    &gb_table_processes, &gb_table_threads, &gb_table_images, &gb_table_kernel_events,
+    &gb_table_generic_events, &gb_table_regions, &gb_table_ui_delays, &gb_table_focus, &gb_table_activities,
+    &gb_table_marks, &gb_table_processes, &gb_table_threads, &gb_table_images, &gb_table_kernel_events,
+    &gb_table_stacks,
 
     &gb_table_disk, &gb_table_file_io, &gb_table_filters, &gb_table_registry,
 
@@ -156,6 +159,8 @@ gb_table_get_record_command (const GbTable *table, const GbTrace *trace)
 char *
 gb_table_explain_absence (const GbTable *table, const GbTrace *trace)
 {
+  if (table->absence != NULL)
+    return g_strdup_printf ("%s: %s", table->name, _ (table->absence));
   if (gb_table_get_record_command (table, trace) == NULL)
     return g_strdup_printf (_ ("%s is not in recordings of this kind."), table->name);
   if (gb_trace_info_is_perf (gb_trace_get_info (trace)))

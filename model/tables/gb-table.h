@@ -56,6 +56,8 @@ struct GbColumn
 
   /* Either computed; or stored or taken from another column, and then mapped by each of the next three. */
   void (*compute) (GbBatch *batch, gint64 *cells);
+  void (*compute_for) (GbBatch *batch, const GbColumn *column,
+                       gint64 *cells); /* for one that is made at run time */
   const char *stored;
   const GbColumn *from;
   guint bits; /* GB_BITS() */
@@ -124,6 +126,7 @@ struct GbTable
   const char *category;
   const char *help;
   const char *record_command; /* how to record a trace that has this table */
+  const char *absence;        /* what it needs instead, if that is no recording */
   const char *perf_command;   /* the same on Linux; NULL if there is no way */
   /* The rows are those of one or two stored tables, each of which may serve as several. If they are derived
    * instead, the stored table is only what they are made from. */

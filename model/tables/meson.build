@@ -15,6 +15,7 @@ tables_sources = files(
   'gb-table-precise.c',
   'gb-table-processes.c',
   'gb-table-sampled.c',
+  'gb-table-stacks.c',
   'gb-table-states.c',
   'gb-table-threads.c',
   'gb-table.c',

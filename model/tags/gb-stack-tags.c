@@ -122,8 +122,9 @@ add_entry_point (GbStackTags *tags, const GbElement *element, const GbTagRule *s
 
   if (*module == '\0')
     return refuse (element, _ ("an Entrypoint needs a Module; \"*\" stands for all"), error);
+  /* Real files have these in a nameless tag, to say that a frame is none of its children. */
   if (*settings->tag == '\0')
-    return refuse (element, _ ("an Entrypoint must be inside a Tag that has a Name"), error);
+    return TRUE;
 
   GbTagRule *rule = g_memdup2 (settings, sizeof *settings);
 

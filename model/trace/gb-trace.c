@@ -1,6 +1,7 @@
 #include "model/trace/gb-trace.h"
 
 #include "model/base/gb-text.h"
+#include "model/regions/gb-region-rules.h"
 #include "model/trace/gb-naming.h"
 #include "model/trace/gb-texts.h"
 
@@ -45,6 +46,7 @@ struct GbTrace
   GbNaming *naming;
   GBytes *events; /* holds a GbEvents; may be NULL */
 
+  GbRegionRules *regions;
   GMutex memo_lock;
   GPtrArray *memos;
 };
@@ -241,6 +243,7 @@ gb_trace_new_edition (const GbTrace *trace)
   GbTrace *edition = new_trace (g_atomic_rc_box_acquire (trace->recording), gb_naming_ref (trace->naming));
 
   edition->events = trace->events != NULL ? g_bytes_ref (trace->events) : NULL;
+  gb_trace_set_regions (edition, trace->regions);
   return edition;
 }
 
@@ -267,6 +270,7 @@ clear_trace (gpointer data)
 
   g_ptr_array_unref (trace->memos);
   g_mutex_clear (&trace->memo_lock);
+  g_clear_pointer (&trace->regions, gb_region_rules_unref);
   g_clear_pointer (&trace->events, g_bytes_unref);
   gb_naming_unref (trace->naming);
   g_atomic_rc_box_release_full (trace->recording, clear_recording);
@@ -368,6 +372,19 @@ GbEvents *
 gb_trace_get_events (const GbTrace *trace)
 {
   return trace->events != NULL ? (GbEvents *) g_bytes_get_data (trace->events, NULL) : NULL;
+}
+
+void
+gb_trace_set_regions (GbTrace *trace, GbRegionRules *rules)
+{
+  g_clear_pointer (&trace->regions, gb_region_rules_unref);
+  trace->regions = rules != NULL ? gb_region_rules_ref (rules) : NULL;
+}
+
+GbRegionRules *
+gb_trace_get_regions (const GbTrace *trace)
+{
+  return trace->regions;
 }
 
 GBytes *

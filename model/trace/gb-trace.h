@@ -99,6 +99,11 @@ typedef struct GbEvents GbEvents;
 void gb_trace_set_events (GbTrace *trace, GbEvents *events, GDestroyNotify unref);
 GbEvents *gb_trace_get_events (const GbTrace *trace);
 
+/* The definitions of its Regions of Interest, which may be NULL. Set them before the trace is shared. */
+typedef struct GbRegionRules GbRegionRules;
+void gb_trace_set_regions (GbTrace *trace, GbRegionRules *rules);
+GbRegionRules *gb_trace_get_regions (const GbTrace *trace);
+
 /* The last few things that were computed from the trace. They must not hold a reference to it.
  * Recalling gives a new reference, or NULL. */
 GBytes *gb_trace_recall (GbTrace *trace, const char *key);

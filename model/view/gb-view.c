@@ -117,7 +117,8 @@ add_chart (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
                              : request->chart_width / PIXELS_PER_POINT,
                            &request->series,
                            plan->initially_on,
-                           previous != NULL ? previous->chart : NULL };
+                           previous != NULL ? previous->chart : NULL,
+                           plan->limit };
 
   if (previous != NULL && previous->request->plan == plan &&
       previous->outline->pivot == view->outline->pivot &&

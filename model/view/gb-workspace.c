@@ -7,7 +7,9 @@
 #include "model/base/gb-signal.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-adopt.h"
+#include "model/profile/gb-references.h"
 #include "model/profile/gb-wpa-graphs.h"
+#include "model/regions/gb-region-rules.h"
 
 struct _GbWorkspace
 {
@@ -18,7 +20,9 @@ struct _GbWorkspace
   GbAnalysis *current;
   GArray *notes;
   char *remembered_xml;
-  GBytes *packaged_profile; /* the tabs as they were opened or last kept */
+  /* the tabs as they were opened or last kept */
+  GBytes *packaged_profile;
+  char *used_files[2]; /* by GbReferenceKind: their paths, a line each */
 };
 
 G_DEFINE_FINAL_TYPE (GbWorkspace, gb_workspace, G_TYPE_OBJECT)
@@ -29,6 +33,7 @@ enum
   TABS_CHANGED,
   PRESETS_CHANGED,
   NOTES_CHANGED,
+  TAG_FILES_CHANGED,
   N_SIGNALS
 };
 
@@ -43,6 +48,8 @@ gb_workspace_finalize (GObject *object)
   g_array_unref (self->notes);
   gb_library_free (self->library);
   gb_trace_unref (self->trace);
+  g_free (self->used_files[GB_REFERENCE_STACK_TAGS]);
+  g_free (self->used_files[GB_REFERENCE_REGIONS]);
   g_free (self->remembered_xml);
   g_clear_pointer (&self->packaged_profile, g_bytes_unref);
   G_OBJECT_CLASS (gb_workspace_parent_class)->finalize (object);
@@ -55,6 +62,7 @@ gb_workspace_class_init (GbWorkspaceClass *klass)
   signals[TRACE_CHANGED] = gb_signal_new ("trace-changed", klass);
   signals[TABS_CHANGED] = gb_signal_new ("tabs-changed", klass);
   signals[PRESETS_CHANGED] = gb_signal_new ("presets-changed", klass);
+  signals[TAG_FILES_CHANGED] = gb_signal_new ("tag-files-changed", klass);
   signals[NOTES_CHANGED] = gb_signal_new ("notes-changed", klass);
 }
 
@@ -318,12 +326,84 @@ gb_workspace_note_plan (GbWorkspace *self, const GbPlan *plan)
                            subject, plan->notes->pdata[i]);
 }
 
+static void
+add_warnings (GbWorkspace *self, const char *subject, const GPtrArray *sentences)
+{
+  for (guint i = 0; i < sentences->len; i++)
+    gb_workspace_add_note (self, GB_SEVERITY_WARNING, subject, sentences->pdata[i]);
+}
+
+/* NULL if they are those in use. */
+static char **
+list_changed_files (GbWorkspace *self, GbReferenceKind kind, const char *subject)
+{
+  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
+  g_auto (GStrv) paths = gb_profile_list_files (self->library->presets[GB_ORIGIN_PROFILE], kind, notes);
+  g_autofree char *joined = g_strjoinv ("\n", paths);
+
+  add_warnings (self, subject, notes);
+  if (g_str_equal (joined, self->used_files[kind] != NULL ? self->used_files[kind] : ""))
+    return NULL;
+  gb_text_set (&self->used_files[kind], joined);
+  return g_steal_pointer (&paths);
+}
+
+static void
+use_referenced_files (GbWorkspace *self)
+{
+  g_auto (GStrv) tag_files = list_changed_files (self, GB_REFERENCE_STACK_TAGS, _ ("Stack tags"));
+  g_auto (GStrv) region_files = list_changed_files (self, GB_REFERENCE_REGIONS, _ ("Regions"));
+
+  if (tag_files != NULL)
+    g_signal_emit (self, signals[TAG_FILES_CHANGED], 0);
+  if (region_files == NULL)
+    return;
+
+  g_autoptr (GbRegionRules) rules = gb_region_rules_new ();
+  g_autoptr (GbTrace) edition = gb_trace_new_edition (self->trace);
+
+  gb_region_rules_add_files (rules, region_files);
+  add_warnings (self, _ ("Regions"), rules->notes);
+  gb_trace_set_regions (edition, rules);
+  gb_workspace_set_trace (self, edition);
+  /* The table comes and goes with them. */
+  gb_workspace_notify_presets_changed (self);
+}
+
+gboolean
+gb_workspace_add_regions (GbWorkspace *self, const char *path, GError **error)
+{
+  g_autoptr (GbRegionRules) trial = gb_region_rules_new ();
+
+  if (!gb_region_rules_add_file (trial, path, error))
+    return FALSE;
+  gb_profile_add_file (self->library->presets[GB_ORIGIN_PROFILE], GB_REFERENCE_REGIONS, path);
+  /* Adding a file again reads it again, for whoever is writing it. */
+  gb_text_set (&self->used_files[GB_REFERENCE_REGIONS], NULL);
+  use_referenced_files (self);
+  return TRUE;
+}
+
+void
+gb_workspace_remove_regions (GbWorkspace *self)
+{
+  gb_profile_remove_files (self->library->presets[GB_ORIGIN_PROFILE], GB_REFERENCE_REGIONS);
+  use_referenced_files (self);
+}
+
+char **
+gb_workspace_list_tag_files (GbWorkspace *self)
+{
+  return gb_profile_list_files (self->library->presets[GB_ORIGIN_PROFILE], GB_REFERENCE_STACK_TAGS, NULL);
+}
+
 void
 gb_workspace_apply (GbWorkspace *self, const GbProfile *profile, const char *name)
 {
   GbAnalysis *current = NULL;
 
   gb_library_add_profile (self->library, profile);
+  use_referenced_files (self);
   for (guint i = 0; i < profile->tabs->len; i++)
     {
       const GbTabState *saved = profile->tabs->pdata[i];

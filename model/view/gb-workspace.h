@@ -1,7 +1,7 @@
 /* The tabs on one trace, the presets at hand, and the notes of the Diagnostic Console.
  *
  * Signals: "trace-changed", "tabs-changed" (also when another becomes current), "presets-changed",
- * "notes-changed". */
+ * "notes-changed", "tag-files-changed". */
 #pragma once
 
 #include "model/profile/gb-library.h"
@@ -40,6 +40,11 @@ void gb_workspace_start (GbWorkspace *self, const GPtrArray *profiles);
 void gb_workspace_reset (GbWorkspace *self);
 /* Adds the tabs and presets of @profile. @name is what the console calls it. */
 void gb_workspace_apply (GbWorkspace *self, const GbProfile *profile, const char *name);
+/* The tabs keep the regions files, as they keep those of a profile. */
+gboolean gb_workspace_add_regions (GbWorkspace *self, const char *path, GError **error);
+void gb_workspace_remove_regions (GbWorkspace *self);
+/* The stack-tag files that the applied profiles refer to. */
+char **gb_workspace_list_tag_files (GbWorkspace *self);
 GbProfile *gb_workspace_save (GbWorkspace *self, GbSaveScope scope);
 /* Keeps the tabs for the next time that the trace is opened, if the user has changed them. */
 gboolean gb_workspace_remember (GbWorkspace *self, GError **error);

@@ -350,7 +350,8 @@ test_health (void)
 
   GbRange shown = gb_timeline_get (gb_analysis_get_timeline (gb_workspace_get_current (workspace)))->range;
 
-  g_assert_cmpint (shown.start_ns, ==, lost.start_ns - gb_range_length (lost));
+  g_assert_cmpint (gb_range_overlap (shown, lost.start_ns, lost.end_ns), ==, gb_range_length (lost));
+  g_assert_cmpint (gb_range_length (shown), <=, MS (5));
   gb_driver_close (window);
 }
 

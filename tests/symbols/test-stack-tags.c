@@ -112,7 +112,7 @@ test_refusals (void)
     { ONE_TAG ("HintOperator='Sibling'"), "line 2: HintOperator" },
     { ONE_TAG ("OnlyShowModule='maybe'"), "line 2: OnlyShowModule" },
     { "<Tag Name='T'><Entrypoint Module='a'/><Entrypoint Method='f'/></Tag>", "needs a Module" },
-    { "<Tag><Entrypoint Module='a'/></Tag>", "has a Name" },
+
   };
   g_autoptr (GbStackTags) tags = gb_stack_tags_new ();
 

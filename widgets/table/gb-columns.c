@@ -3,6 +3,7 @@
 #define BAR_WIDTH 7
 #define SCROLLBAR_ROOM 8
 #define NARROWEST_STRETCHED 220
+#define NARROWEST_SQUEEZED 150
 /* Frozen columns that leave less than this would make the others unreachable. */
 #define NARROWEST_SCROLLING_AREA 150
 
@@ -75,6 +76,39 @@ stretch (GbColumns *columns, int slack)
     }
 }
 
+/* A profile of WPA's may be from a far wider screen. The keys that still have its widths make room for the
+ * numbers. */
+static void
+squeeze (GbColumns *columns, int excess)
+{
+  const GbPlan *plan = columns->plan;
+  g_autoptr (GPtrArray) places = g_ptr_array_new ();
+  int spare = 0;
+
+  for (guint i = 0;
+       columns->dragged_widths == NULL && gb_preset_is_from_wpa (plan->preset) && i < columns->places->len;
+       i++)
+    {
+      GbColumnPlace *place = &g_array_index (columns->places, GbColumnPlace, i);
+      const char *saved =
+        !place->slot.is_bar && place->field < plan->layout.n_keys
+          ? gb_element_get (gb_preset_get_column (plan->preset, place->slot.index)->source, "Width")
+          : NULL;
+
+      if (saved == NULL || g_ascii_strtoll (saved, NULL, 10) != place->width ||
+          place->width <= NARROWEST_SQUEEZED)
+        continue;
+      g_ptr_array_add (places, place);
+      spare += place->width - NARROWEST_SQUEEZED;
+    }
+  for (guint i = 0; excess > 0 && spare > 0 && i < places->len; i++)
+    {
+      GbColumnPlace *place = places->pdata[i];
+
+      place->width -= (place->width - NARROWEST_SQUEEZED) * MIN (excess, spare * 3 / 4) / spare;
+    }
+}
+
 static int
 add_widths (const GbColumns *columns, gboolean frozen_only)
 {
@@ -102,6 +136,7 @@ void
 gb_columns_lay_out (GbColumns *columns, int width, double scroll)
 {
   list_places (columns);
+  squeeze (columns, add_widths (columns, FALSE) - width);
   stretch (columns, width - add_widths (columns, FALSE));
   columns->content_width = add_widths (columns, FALSE);
 

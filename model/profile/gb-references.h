@@ -1,0 +1,26 @@
+/* The stack-tag and regions files that a profile refers to. */
+#pragma once
+
+#include "model/profile/gb-profile.h"
+
+typedef enum
+{
+  GB_REFERENCE_STACK_TAGS,
+  GB_REFERENCE_REGIONS,
+} GbReferenceKind;
+
+/* Looks for the files of the profile at @path, and notes where they are, so that it can be saved anywhere. */
+void gb_profile_locate_files (GbProfile *profile, const char *path);
+
+/* The paths of those that were found. With @notes, it adds a sentence on each that was not. */
+char **gb_profile_list_files (const GbProfile *profile, GbReferenceKind kind, GPtrArray *notes);
+
+void gb_profile_add_file (GbProfile *profile, GbReferenceKind kind, const char *path);
+/* Adds the references of @other that @profile lacks. */
+void gb_profile_add_files_of (GbProfile *profile, const GbProfile *other);
+void gb_profile_remove_files (GbProfile *profile, GbReferenceKind kind);
+
+/* A path as Windows has it: relative to @folder, with backslashes, in any case. Failing that, its last part
+ * in
+ * @folder. NULL if there is no such file. */
+char *gb_find_windows_path (const char *folder, const char *name);
