@@ -1,4 +1,5 @@
 /* Tabs, filters, the View Editor and profiles, with pointer and keys. */
+#include "app/window/gb-workspace-view.h"
 #include "tests/support/gb-driver.h"
 #include "tests/support/gb-program.h"
 #include "widgets/gb-chart.h"
@@ -326,6 +327,25 @@ test_pane_menu_after_a_rearrangement (void)
 }
 
 static void
+test_regions (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+  g_autofree char *path = gb_test_write (
+    "r.xml",
+    "<RegionRoot Name='Laps'><Region Name='Between marks'>"
+    "<Start><Event Provider='ce1dbfb4-137e-4da6-87b0-3f59aa102cbc' Id='34'/></Start>"
+    "<Stop><Event Provider='ce1dbfb4-137e-4da6-87b0-3f59aa102cbc' Id='34'/></Stop></Region></RegionRoot>",
+    -1);
+
+  gb_workspace_view_add_regions (gb_driver_find_type (GB_TYPE_WORKSPACE_VIEW), path);
+  gb_driver_expect_rows ("Between marks");
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.remove-regions", NULL);
+  gb_driver_find (
+    "Regions of Interest: It needs a regions file: add one in the Profiles menu, or with --regions.");
+  gb_driver_close (window);
+}
+
+static void
 test_health (void)
 {
   g_free (gb_fixture_save_story ());
@@ -370,5 +390,6 @@ main (int argc, char **argv)
   gb_test_add ("/workspace/drop-a-trace", test_drop_a_trace);
   gb_test_add ("/workspace/pane-menu-after-a-rearrangement", test_pane_menu_after_a_rearrangement);
   gb_test_add ("/window/health", test_health);
+  gb_test_add ("/window/regions", test_regions);
   return gb_test_run ();
 }

@@ -3,7 +3,9 @@
 #define BAR_WIDTH 7
 #define SCROLLBAR_ROOM 8
 #define NARROWEST_STRETCHED 220
-#define NARROWEST_SQUEEZED 150
+#define NARROWEST_SQUEEZED 220
+/* A key shares its cell with an expander and a swatch. */
+#define NARROWEST_KEY 76
 /* Frozen columns that leave less than this would make the others unreachable. */
 #define NARROWEST_SCROLLING_AREA 150
 
@@ -44,6 +46,8 @@ list_places (GbColumns *columns)
                                                                : layout->fields[field].width,
                                GB_MIN_COLUMN_WIDTH, GB_MAX_COLUMN_WIDTH);
           place.width = MAX (place.width, g_array_index (columns->least_widths, int, field));
+          if (field < layout->n_keys)
+            place.width = MAX (place.width, NARROWEST_KEY);
           field++;
         }
       g_array_append_val (columns->places, place);
@@ -105,7 +109,7 @@ squeeze (GbColumns *columns, int excess)
     {
       GbColumnPlace *place = places->pdata[i];
 
-      place->width -= (place->width - NARROWEST_SQUEEZED) * MIN (excess, spare * 3 / 4) / spare;
+      place->width -= (place->width - NARROWEST_SQUEEZED) * MIN (excess, spare) / spare;
     }
 }
 
