@@ -54,6 +54,13 @@ gb_kernel_note (const GbKernel *kernel, GbDefectKind kind, const GbRecord *recor
                                            record->time_ns, record->source });
 }
 
+/* For ticks inside a payload: the files of one recording may each have their own clock. */
+static inline const GbClock *
+gb_kernel_get_clock (const GbKernel *kernel, const GbRecord *record)
+{
+  return &kernel->header->clocks[record->source];
+}
+
 /* An index that may be GB_NO_ID, as a cell of the store. */
 static inline gint64
 gb_id_to_cell (guint32 id)

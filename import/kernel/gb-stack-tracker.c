@@ -218,9 +218,9 @@ get_half (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
   if (walk->half != GB_NO_HALF)
     return walk->half;
 
-  gint64 time_ns = gb_clock_accepts (&kernel->header->clock, walk->ticks)
-                     ? gb_clock_to_ns (&kernel->header->clock, walk->ticks)
-                     : record->time_ns;
+  const GbClock *clock = gb_kernel_get_clock (kernel, record);
+  gint64 time_ns =
+    gb_clock_accepts (clock, walk->ticks) ? gb_clock_to_ns (clock, walk->ticks) : record->time_ns;
   guint32 process = gb_process_tracker_witness (kernel->processes, walk->pid, walk->tid, time_ns);
   GbCodeContext context = { process, gb_image_tracker_get_epoch (kernel->images, process),
                             gb_image_tracker_get_epoch (kernel->images, GB_NO_ID), time_ns };

@@ -149,18 +149,19 @@ add_compact_switches (GbSwitchTracker *tracker, GbRecord *record)
 {
   const GbKernel *kernel = tracker->kernel;
   Cpu *cpu = &tracker->cpus[record->cpu];
+  const GbClock *clock = gb_kernel_get_clock (kernel, record);
   GbRecord moment = *record;
   GbCompactSwitches switches;
 
   gb_compact_switches_init (&switches, &record->payload, kernel->header->os_build);
   while (gb_compact_switches_next (&switches))
     {
-      if (!gb_clock_accepts (&kernel->header->clock, switches.ticks))
+      if (!gb_clock_accepts (clock, switches.ticks))
         {
           gb_kernel_note (kernel, GB_DEFECT_BAD_TIME, record);
           return;
         }
-      moment.time_ns = gb_clock_to_ns (&kernel->header->clock, switches.ticks);
+      moment.time_ns = gb_clock_to_ns (clock, switches.ticks);
       cpu->pending.thread = gb_process_tracker_thread_at (kernel->processes, switches.tid, moment.time_ns);
       if (cpu->compact != NULL)
         gb_spool_append (cpu->compact, &cpu->pending);

@@ -330,6 +330,9 @@ gb_catalog_list (void)
     { "high-cpu", N_ ("High CPU Usage") },
     { "waits", N_ ("Slow Starts and Hangs") },
     { "drivers", N_ ("Drivers and Interrupts") },
+    { "leaks", N_ ("Memory and Handle Leaks") },
+    { "disk", N_ ("Disk and File I/O") },
+    { "dotnet", N_ (".NET") },
     { NULL },
   };
 

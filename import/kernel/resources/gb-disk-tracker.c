@@ -119,8 +119,9 @@ queue_request (Tracker *tracker, guint32 number, GbRange time)
 static GbRange
 find_time (const Tracker *tracker, const GbLogged *event, guint64 response_ticks)
 {
-  gint64 rate =
-    tracker->ticks_with_counter ? event->kernel->header->clock.ticks_per_second : USUAL_COUNTER_HZ;
+  gint64 rate = tracker->ticks_with_counter
+                  ? gb_kernel_get_clock (event->kernel, event->record)->ticks_per_second
+                  : USUAL_COUNTER_HZ;
   GbInt128 response_ns = (GbInt128) response_ticks * GB_NS_PER_S / rate;
 
   return (GbRange){ event->time_ns -
