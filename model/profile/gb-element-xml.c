@@ -38,8 +38,11 @@ qualify (GbElement *element, const xmlNs *ns, const xmlChar *local_name, const x
 
   const char *prefix = ns->prefix != NULL ? (const char *) ns->prefix : "other";
   g_autofree char *declaration = g_strconcat ("xmlns:", prefix, NULL);
+  g_autoptr (GString) uri = g_string_new ((const char *) ns->href);
 
-  gb_element_set (element, declaration, (const char *) ns->href);
+  /* libxml2 leaves an ampersand escaped here, and the writer would escape it again. */
+  g_string_replace (uri, "&#38;", "&", 0);
+  gb_element_set (element, declaration, uri->str);
   return g_strconcat (prefix, ":", name, NULL);
 }
 

@@ -324,6 +324,13 @@ gboolean
 gb_profile_save (const GbProfile *profile, const char *path, GError **error)
 {
   g_autofree char *xml = gb_profile_to_xml (profile);
+  /* Saving adds to a profile, which can take it past a limit. The old file is then worth more. */
+  g_autoptr (GbProfile) reread = gb_profile_parse (xml, strlen (xml), error);
 
+  if (reread == NULL)
+    {
+      g_prefix_error (error, _ ("%s was not saved, as it could not be opened again: "), path);
+      return FALSE;
+    }
   return gb_files_replace (path, xml, strlen (xml), error);
 }

@@ -332,13 +332,14 @@ test_regions (void)
   GbWindow *window = gb_driver_start_demo ();
   g_autofree char *path = gb_test_write (
     "r.xml",
-    "<RegionRoot Name='Laps'><Region Name='Between marks'>"
-    "<Start><Event Provider='ce1dbfb4-137e-4da6-87b0-3f59aa102cbc' Id='34'/></Start>"
-    "<Stop><Event Provider='ce1dbfb4-137e-4da6-87b0-3f59aa102cbc' Id='34'/></Stop></Region></RegionRoot>",
+    "<RegionRoot Guid='00000000-0000-0000-0000-000000000001' Name='All'><Region "
+    "Guid='00000000-0000-0000-0000-000000000002' Name='Short lives'>"
+    "<Start><Event Provider='3d6fa8d1-fe05-11d0-9dda-00c04fd7ba7c' Id='1'/></Start>"
+    "<Stop><Event Provider='3d6fa8d1-fe05-11d0-9dda-00c04fd7ba7c' Id='2'/></Stop></Region></RegionRoot>",
     -1);
 
   gb_workspace_view_add_regions (gb_driver_find_type (GB_TYPE_WORKSPACE_VIEW), path);
-  gb_driver_expect_rows ("Between marks");
+  gb_driver_expect_rows ("Short lives");
   gtk_widget_activate_action (GTK_WIDGET (window), "win.remove-regions", NULL);
   gb_driver_find (
     "Regions of Interest: It needs a regions file: add one in the Profiles menu, or with --regions.");
@@ -353,6 +354,9 @@ test_health (void)
 
   g_autofree char *path = gb_test_path ("cut.etl");
   GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_find ("Data Lost");
+
   GbWorkspace *workspace = gb_window_get_workspace (window);
   GbRange lost =
     g_array_index (gb_trace_get_salvage (gb_workspace_get_trace (workspace))->lost_time, GbRange, 0);

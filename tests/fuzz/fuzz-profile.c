@@ -15,6 +15,14 @@ static const char stack_tags[] =
   "<HintTag Name='Call' HintOperator='Caller' OnlyShowModule='false'><Entrypoint Module='*' Method='run'/>"
   "</HintTag></Tag>";
 
+static const char older_profile[] =
+  "<WpaProfile xmlns='clr-namespace:A'><WpaProfile.Views><AnalysisView><CpuSamplingGraphTreeItem>"
+  "<CpuSamplingGraphTreeItem.HdvViewModelPreset><HdvViewModelPreset Name='P' KeyColumnCount='2' "
+  "HelpText='{\\rtf1\\ansi{\\fonttbl A;}Caf\\u233? \\b x\\par}'><HdvViewModelPreset.ConfigurableColumns>"
+  "<HdvColumnViewModelPreset Name='Process' IsVisible='True'/></HdvViewModelPreset.ConfigurableColumns>"
+  "</HdvViewModelPreset></CpuSamplingGraphTreeItem.HdvViewModelPreset></CpuSamplingGraphTreeItem>"
+  "</AnalysisView></WpaProfile.Views></WpaProfile>";
+
 static void
 show_tab (const GbTabState *tab)
 {
@@ -123,6 +131,7 @@ add_seeds (GPtrArray *seeds)
       for (guint i = 0; i < presets->len; i++)
         add_profile (seeds, *table, presets->pdata[i], seeds->len % 8 != 0);
     }
+  gb_fuzz_add_text (seeds, older_profile);
   gb_fuzz_add_text (seeds, stack_tags);
   gb_fuzz_add_utf16 (seeds, stack_tags);
 }

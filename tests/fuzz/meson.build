@@ -3,6 +3,7 @@ fuzz_names = [
   'undecorator',
   'query',
   'profile',
+  'regions',
   'manifests',
   'schemas',
   'pdb',

@@ -123,7 +123,7 @@ test_broken_files (void)
     { "IsVisible='True'", "IsVisible='ja'", "line 12: IsVisible must be true or false" },
     { "<Column Name='Module'/>", "<Column/>", "line 14: a Column needs" },
     { "Version='2'", "Version='3'", "line 3: the profile has version 3" },
-    { "WpaProfileContainer", "WpaProfile", "line 3: this is the older profile format" },
+
     { "WpaProfileContainer", "Tag", "line 3: this is no profile" },
     { "<?Copyright someone?>", "<!DOCTYPE x [<!ENTITY e SYSTEM 'story.etl'>]>",
       "line 2: this file may not have a DOCTYPE" },
@@ -143,6 +143,30 @@ test_broken_files (void)
       assert_holds (error->message, "broken.wpaProfile");
       assert_holds (error->message, cases[i][2]);
     }
+}
+
+static void
+test_only_what_reopens_is_saved (void)
+{
+  g_autoptr (GbProfile) odd = parse ("<WpaProfileContainer Version='2'><Content>"
+                                     "<a:Note xmlns:a='urn:x?a&amp;b'/></Content></WpaProfileContainer>",
+                                     -1);
+  g_autofree char *path = gb_test_path ("odd.wpaProfile");
+  g_autoptr (GString) text = g_string_new ("<WpaProfileContainer Version='2'");
+  g_autoptr (GError) error = NULL;
+
+  g_assert_true (gb_profile_save (odd, path, NULL));
+  for (guint i = 0; i < 255; i++)
+    g_string_append_printf (text, " a%u=''", i);
+  g_string_append (text, "><Content/></WpaProfileContainer>");
+
+  g_autoptr (GbProfile) full = parse (text->str, -1);
+  g_autofree char *saved = NULL;
+
+  g_assert_false (gb_profile_save (full, path, &error));
+  assert_holds (error->message, "odd.wpaProfile was not saved");
+  g_assert_true (g_file_get_contents (path, &saved, NULL, NULL));
+  assert_holds (saved, "urn:x?a&amp;b");
 }
 
 /* A limit on the size of files stands in for a full disk. */
@@ -221,8 +245,11 @@ test_built_in_profiles_lack_nothing (void)
       g_autoptr (GbProfile) profile = gb_catalog_load (entry->id);
 
       gb_workspace_apply (workspace, profile, entry->title);
+
+      const GbGraphState *graph = get_graph (profile, 0);
+
       g_assert_nonnull (
-        gb_library_find (library, &gb_table_sampled, get_graph (profile, 0)->preset->name, NULL, NULL));
+        gb_library_find (library, gb_tables_find_by_guid (graph->guid), graph->preset->name, NULL, NULL));
     }
   for (guint i = 0; i < presets->len; i++)
     {
@@ -278,6 +305,7 @@ main (int argc, char **argv)
   gb_test_add ("/profile/what-is-lacking-survives", test_what_is_lacking_survives);
   gb_test_add ("/profile/encodings", test_encodings);
   gb_test_add ("/profile/broken-files", test_broken_files);
+  gb_test_add ("/profile/only-what-reopens-is-saved", test_only_what_reopens_is_saved);
   gb_test_add ("/profile/failed-save-keeps-the-old-file", test_failed_save_keeps_the_old_file);
   gb_test_add ("/profile/moving-slots", test_moving_slots);
   gb_test_add ("/profile/built-in-profiles-lack-nothing", test_built_in_profiles_lack_nothing);

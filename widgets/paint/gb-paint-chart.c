@@ -196,6 +196,18 @@ choose_axis_format (const Frame *frame)
   return format;
 }
 
+/* For a label that would not fit in the margin. */
+static char *
+format_briefly (double value)
+{
+  static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
+  gsize prefix = 0;
+
+  for (; fabs (value) >= 999.5 && prefix + 1 < G_N_ELEMENTS (prefixes); prefix++)
+    value /= 1000;
+  return g_strdup_printf ("%.3g%s", value, prefixes[prefix]);
+}
+
 /* Also widens the frame to round values. */
 static void
 paint_value_axis (const GbPen *pen, Frame *frame)
@@ -224,7 +236,7 @@ paint_value_axis (const GbPen *pen, Frame *frame)
       if (gb_pen_set_text (pen, label, -1) > frame->axis->x - 8)
         {
           g_free (label);
-          label = g_strdup_printf ("%.3g", value / unit);
+          label = format_briefly (value / unit);
         }
       gb_pen_fill (pen, pen->theme.ink, tick == 0 ? 0.3 : 0.09, frame->axis->x, y, frame->axis->width, 1);
       gb_pen_show_text (pen, pen->theme.ink, 0.65, frame->axis->x - 6 - gb_pen_set_text (pen, label, -1), y);
