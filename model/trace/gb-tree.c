@@ -19,20 +19,35 @@ gb_tree_child_toward (const GbTree *tree, guint32 parent, guint32 descendant)
   return descendant;
 }
 
+static guint32
+append (GbTreeBuilder *builder, GbTreeNode node)
+{
+  if (builder->nodes == NULL)
+    builder->nodes = g_array_new (FALSE, FALSE, sizeof node);
+  g_array_append_val (builder->nodes, node);
+  return builder->nodes->len - 1;
+}
+
+/* Most nodes are the tail of a new stack, and directly follow their parent. Those are found there, and stay
+ * out of the map, where each would cost a cache miss. */
 guint32
 gb_tree_builder_add (GbTreeBuilder *builder, guint32 parent, guint32 name)
 {
+  const GbTreeNode node = { parent, name };
+  const guint32 next = parent + 1; /* 0 for GB_TREE_NONE */
+
+  if (next == gb_tree_builder_count (builder))
+    return append (builder, node);
+
+  const GbTreeNode follower = gb_tree_builder_get (builder, next);
+
+  if (follower.parent == parent && follower.name == name)
+    return next;
+
   guint32 *known = gb_id_map_slot (&builder->ids, gb_id_pair (parent, name));
 
   if (*known == 0)
-    {
-      GbTreeNode node = { parent, name };
-
-      if (builder->nodes == NULL)
-        builder->nodes = g_array_new (FALSE, FALSE, sizeof node);
-      g_array_append_val (builder->nodes, node);
-      *known = builder->nodes->len;
-    }
+    *known = append (builder, node) + 1;
   return *known - 1;
 }
 
