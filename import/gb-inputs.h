@@ -31,7 +31,7 @@ gboolean gb_inputs_check_unchanged (const GbInputs *inputs, GError **error);
 
 /* Takes @file. */
 GbInput *gb_input_new (GbFile *file, const char *name);
-void gb_input_free (gpointer input);
+void gb_input_free (gpointer data);
 /* Whether a file's name or first bytes say that it is a trace: one whose start is damaged has only its name.
  */
 gboolean gb_input_is_trace (const char *name, const guint8 *head, gsize size);

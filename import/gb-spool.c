@@ -155,6 +155,17 @@ gb_spool_next (GbSpool *spool)
   return row < spool->n_written ? in_block (spool, row) : in_window (spool, row);
 }
 
+const void *
+gb_spool_peek (const GbSpool *spool, guint distance)
+{
+  const guint64 last = spool->n_read - 1;
+  const guint64 row = last + distance;
+
+  if (spool->n_read == 0 || row >= spool->n_rows || row / BLOCK_ROWS != last / BLOCK_ROWS)
+    return NULL;
+  return row < spool->n_written ? in_block (spool, row) : in_window (spool, row);
+}
+
 gboolean
 gb_spool_check (const GbSpool *spool, GError **error)
 {

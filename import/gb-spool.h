@@ -17,6 +17,8 @@ void gb_spool_patch (GbSpool *spool, guint64 row, guint32 field_offset, guint32 
 
 /* Gives each row once, in order, then NULL. No row is added or patched after the first call. */
 const void *gb_spool_next (GbSpool *spool);
+/* The row @distance after the last one given, if it is in the same block; else NULL. */
+const void *gb_spool_peek (const GbSpool *spool, guint distance);
 gboolean gb_spool_check (const GbSpool *spool, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbSpool, gb_spool_free)

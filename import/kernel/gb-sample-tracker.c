@@ -163,6 +163,7 @@ gb_sample_tracker_finish (GbSampleTracker *tracker, GError **error)
         return FALSE;
       while (current + 1 < n_periods && periods[current + 1].from_ns <= sample->time_ns)
         current++;
+      gb_stack_table_look_ahead (kernel->stack_table, tracker->samples, offsetof (Sample, halves));
       write_sample (kernel, rows, sample, n_periods > 0 ? periods[current].period_ns : DEFAULT_PERIOD_NS);
     }
   gb_tally_add_unplaced (kernel->tally, GB_DEFECT_NO_SAMPLE_PERIOD, n_written > 0 && n_periods == 0);

@@ -1,6 +1,5 @@
 #include "import/kernel/gb-stack-table.h"
 
-#include "import/gb-spool.h"
 #include "import/kernel/gb-image-tracker.h"
 #include "import/kernel/gb-method-tracker.h"
 #include "import/kernel/gb-process-tracker.h"
@@ -8,6 +7,8 @@
 #include "model/trace/gb-tree.h"
 
 #define PROMISE_BIT (1u << 31)
+/* Look-ups miss the cache, so this many are begun before the first is used. */
+#define LOOK_AHEAD 16
 
 typedef struct
 {
@@ -17,6 +18,20 @@ typedef struct
   guint32 n_frames;
   gboolean reaches_user_mode;
 } Half;
+
+/* What lies at an address. */
+typedef struct
+{
+  GbCodePlace place;
+  const GbMethod *method; /* may be NULL */
+} Code;
+
+typedef struct
+{
+  const Half *kernel;
+  const Half *user;
+  gboolean is_truncated;
+} Stack;
 
 struct GbStackTable
 {
@@ -146,13 +161,20 @@ name_frame (GbStackTable *table, guint32 frame, const char *name)
   *is_named = TRUE;
 }
 
+static Code
+find_code (const GbStackTable *table, guint32 process, guint64 address, gint64 time_ns, GbCodeMatch match)
+{
+  return (Code){ gb_image_tracker_find (table->kernel->images, process, address, time_ns, match),
+                 gb_method_tracker_find (table->kernel->methods, process, address, time_ns) };
+}
+
 /* A generated method is one frame, as its offsets mean nothing outside its process. A precompiled one lies in
  * an image, and only gives that frame a name. */
 static guint32
-find_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns, GbCodeMatch match)
+intern_code (GbStackTable *table, Code code)
 {
-  GbCodePlace place = gb_image_tracker_find (table->kernel->images, process, address, time_ns, match);
-  const GbMethod *method = gb_method_tracker_find (table->kernel->methods, process, address, time_ns);
+  const GbCodePlace place = code.place;
+  const GbMethod *method = code.method;
 
   if (method == NULL)
     return intern_place (table, place);
@@ -169,13 +191,34 @@ find_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_n
 guint32
 gb_stack_table_get_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns)
 {
-  return find_frame (table, process, address, time_ns, GB_CODE_THERE_THEN);
+  return intern_code (table, find_code (table, process, address, time_ns, GB_CODE_THERE_THEN));
 }
 
 guint32
 gb_stack_table_get_start_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns)
 {
-  return find_frame (table, process, address, time_ns, GB_CODE_THERE_THEN_OR_NEXT);
+  return intern_code (table, find_code (table, process, address, time_ns, GB_CODE_THERE_THEN_OR_NEXT));
+}
+
+/* Adds the next @count addresses to @half. FALSE if the spool failed. */
+static gboolean
+resolve_batch (GbStackTable *table, Half *half, guint32 count)
+{
+  const guint32 process = gb_process_tracker_stored_process (table->kernel->processes, half->process);
+  Code codes[LOOK_AHEAD];
+
+  for (guint32 i = 0; i < count; i++)
+    {
+      const guint64 *address = gb_spool_next (table->addresses);
+
+      if (address == NULL)
+        return FALSE;
+      codes[i] = find_code (table, process, *address, half->time_ns, GB_CODE_THERE_THEN);
+      gb_id_map_prefetch (&table->module_frames, gb_id_pair (codes[i].place.module, codes[i].place.offset));
+    }
+  for (guint32 i = 0; i < count; i++)
+    half->node = gb_tree_builder_add (&table->nodes, half->node, intern_code (table, codes[i]));
+  return TRUE;
 }
 
 gboolean
@@ -185,19 +228,12 @@ gb_stack_table_resolve (GbStackTable *table, GError **error)
   for (guint i = 0; i < table->halves->len; i++)
     {
       Half *half = &g_array_index (table->halves, Half, i);
-      guint32 process = gb_process_tracker_stored_process (table->kernel->processes, half->process);
 
       if (g_cancellable_set_error_if_cancelled (table->kernel->cancellable, error))
         return FALSE;
-      for (guint32 depth = 0; depth < half->n_frames; depth++)
-        {
-          const guint64 *address = gb_spool_next (table->addresses);
-
-          if (address == NULL)
-            return gb_spool_check (table->addresses, error);
-          half->node = gb_tree_builder_add (
-            &table->nodes, half->node, gb_stack_table_get_frame (table, process, *address, half->time_ns));
-        }
+      for (guint32 depth = 0; depth < half->n_frames; depth += LOOK_AHEAD)
+        if (!resolve_batch (table, half, MIN (LOOK_AHEAD, half->n_frames - depth)))
+          return gb_spool_check (table->addresses, error);
     }
   gb_id_map_clear (&table->nodes.ids);
   return TRUE;
@@ -213,28 +249,60 @@ find_half (const GbStackTable *table, GbHalf half)
   return half != GB_NO_HALF ? &g_array_index (table->halves, Half, half - 1) : &nothing;
 }
 
-guint32
-gb_stack_table_get_stack (GbStackTable *table, GbHalves halves)
+static Stack
+join_halves (const GbStackTable *table, GbHalves halves)
 {
   const Half *kernel = find_half (table, halves.kernel);
   /* A record that held the whole stack needs no second half. */
   const Half *user = find_half (table, kernel->reaches_user_mode ? GB_NO_HALF : halves.user);
-  gboolean truncated = kernel->n_frames >= GB_STACK_MAX_FRAMES || user->n_frames >= GB_STACK_MAX_FRAMES;
 
-  if (kernel->n_frames == 0 && user->n_frames == 0)
+  return (Stack){ kernel, user,
+                  kernel->n_frames >= GB_STACK_MAX_FRAMES || user->n_frames >= GB_STACK_MAX_FRAMES };
+}
+
+guint32
+gb_stack_table_get_stack (GbStackTable *table, GbHalves halves)
+{
+  const Stack stack = join_halves (table, halves);
+
+  if (stack.kernel->n_frames == 0 && stack.user->n_frames == 0)
     return GB_NO_ID;
 
-  guint32 *known = gb_id_map_slot (&table->stack_ids[truncated], gb_id_pair (user->node, kernel->node));
+  guint32 *known =
+    gb_id_map_slot (&table->stack_ids[stack.is_truncated], gb_id_pair (stack.user->node, stack.kernel->node));
 
   if (*known == 0)
     {
       *known = table->stack_ids[0].size + table->stack_ids[1].size;
-      gb_chunk_writer_add (
-        table->stack_rows,
-        (const gint64[]){ gb_id_to_cell (user->node), gb_id_to_cell (kernel->node), truncated },
-        (GbRange){ 0 });
+      gb_chunk_writer_add (table->stack_rows,
+                           (const gint64[]){ gb_id_to_cell (stack.user->node),
+                                             gb_id_to_cell (stack.kernel->node), stack.is_truncated },
+                           (GbRange){ 0 });
     }
   return *known - 1;
+}
+
+void
+gb_stack_table_look_ahead (const GbStackTable *table, const GbSpool *rows, gsize field_offset)
+{
+  const guint8 *later = gb_spool_peek (rows, LOOK_AHEAD);
+  const guint8 *sooner = gb_spool_peek (rows, LOOK_AHEAD / 2);
+
+  if (later != NULL)
+    {
+      const GbHalves *halves = (gconstpointer) (later + field_offset);
+
+      __builtin_prefetch (&find_half (table, halves->kernel)->node);
+      __builtin_prefetch (&find_half (table, halves->user)->node);
+    }
+  if (sooner != NULL)
+    {
+      const GbHalves *halves = (gconstpointer) (sooner + field_offset);
+      const Stack stack = join_halves (table, *halves);
+
+      gb_id_map_prefetch (&table->stack_ids[stack.is_truncated],
+                          gb_id_pair (stack.user->node, stack.kernel->node));
+    }
 }
 
 void

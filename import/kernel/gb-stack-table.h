@@ -4,6 +4,7 @@
  * may not be known before the closing rundown. */
 #pragma once
 
+#include "import/gb-spool.h"
 #include "import/kernel/gb-kernel.h"
 
 /* Windows cuts a stack here. */
@@ -52,4 +53,7 @@ guint32 gb_stack_table_get_start_frame (GbStackTable *table, guint32 process, gu
                                         gint64 time_ns);
 /* GB_NO_ID if neither half is known. */
 guint32 gb_stack_table_get_stack (GbStackTable *table, GbHalves halves);
+/* Fetches into the processor's cache what that needs for the coming @rows, whose GbHalves are at
+ * @field_offset. */
+void gb_stack_table_look_ahead (const GbStackTable *table, const GbSpool *rows, gsize field_offset);
 void gb_stack_table_finish (GbStackTable *table);

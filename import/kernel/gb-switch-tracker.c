@@ -255,6 +255,7 @@ gb_switch_tracker_finish (GbSwitchTracker *tracker, GError **error)
     {
       if (count++ % GB_CHUNK_ROWS == 0 && g_cancellable_set_error_if_cancelled (kernel->cancellable, error))
         return FALSE;
+      gb_stack_table_look_ahead (kernel->stack_table, stream->spool, offsetof (Event, halves));
       schedule (kernel, scheduler, stream->next);
     }
   for (guint i = 0; i < streams->len; i++)

@@ -59,6 +59,14 @@ gb_id_map_get (const GbIdMap *map, guint64 key)
   return map->capacity > 0 ? gb_id_map_probe (map, key)->value : 0;
 }
 
+/* For a key that will soon be looked up in a big map. */
+static inline void
+gb_id_map_prefetch (const GbIdMap *map, guint64 key)
+{
+  if (map->capacity > 0)
+    __builtin_prefetch (&map->entries[gb_id_map_find_home (map, key)]);
+}
+
 /* The place of @key's value, valid until the next call that adds a key. */
 static inline guint32 *
 gb_id_map_slot (GbIdMap *map, guint64 key)
