@@ -81,12 +81,18 @@ add_ends (const Matcher *matcher, guint32 index, gboolean has_duration, GArray *
 
   for (guint i = 0; found != NULL && i < found->len; i++)
     {
-      const GbRegion *region = trigger->is_region ? &g_array_index (found, GbRegion, i) : NULL;
+      if (trigger->is_region)
+        {
+          const GbRegion region = g_array_index (found, GbRegion, i);
 
-      end.event = region != NULL ? region->events[trigger->takes_stop] : g_array_index (found, guint32, i);
-      end.time_ns = region == NULL        ? gb_sightings_get (matcher->sightings, end.event)->time_ns
-                    : trigger->takes_stop ? region->range.end_ns
-                                          : region->range.start_ns;
+          end.event = region.events[trigger->takes_stop];
+          end.time_ns = trigger->takes_stop ? region.range.end_ns : region.range.start_ns;
+        }
+      else
+        {
+          end.event = g_array_index (found, guint32, i);
+          end.time_ns = gb_sightings_get (matcher->sightings, end.event)->time_ns;
+        }
       g_array_append_val (ends, end);
     }
 }

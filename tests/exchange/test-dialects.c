@@ -268,6 +268,7 @@ apply_preset (GbTrace *trace, const char *guid, const GbPreset *preset, GString 
     gb_view_request_new (trace, plan, gb_trace_get_info (trace)->recorded, 300), NULL, NULL, &error);
 
   g_assert_no_error (error);
+  g_assert_nonnull (view);
   for (guint i = 0; i < preset->columns->len; i++)
     if (gb_preset_get_column (preset, i)->is_visible &&
         gb_preset_column_resolve (gb_preset_get_column (preset, i), table) == NULL)
