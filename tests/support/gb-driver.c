@@ -88,9 +88,10 @@ gb_driver_type (const char *text)
 void
 gb_driver_click (GbPoint point)
 {
-  /* The pause keeps two clicks from making a double click. */
-  gb_driver_send ("mousemove %d %d sleep 0.45", point.x, point.y);
-  gb_driver_send ("click 1");
+  /* The pause keeps two clicks from making a double click. The pointer always moves just before the click, so
+   * that GTK looks for what is under it now. */
+  gb_driver_send ("mousemove %d %d sleep 0.45", point.x + 1, point.y);
+  gb_driver_send ("mousemove %d %d click 1", point.x, point.y);
 }
 
 void

@@ -127,8 +127,14 @@ test_stack_tags (void)
 
   configure (window, "tags");
   gb_driver_find ("<b>.stacktags");
-  gb_driver_click_on ("Remove");
-  gb_driver_click_on ("Remove");
+  for (guint n_left = 2; n_left-- > 0;)
+    {
+      gb_driver_click_on ("Remove");
+
+      g_autoptr (GbSymbolSettings) saved = gb_symbol_settings_load ();
+
+      g_assert_cmpuint (saved->tag_files->len, ==, n_left);
+    }
   gb_driver_expect_rows ("\nOther; Count 1,220;");
   gb_driver_send ("key Escape");
   gb_driver_close (window);
