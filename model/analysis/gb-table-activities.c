@@ -3,9 +3,8 @@
 
 #include "model/analysis/gb-activities.h"
 #include "model/tables/gb-common-columns.h"
-#include "model/tables/gb-event-cells.h"
-#include "model/tables/gb-event-details.h"
 #include "model/tables/gb-table-events.h"
+#include "model/trace/gb-events.h"
 
 enum
 {
@@ -85,17 +84,10 @@ is_recorded (const GbTrace *trace)
   return FALSE;
 }
 
-static void
-compute_provider (GbBatch *batch, gint64 *cells)
-{
-  gb_table_find_column (&gb_table_generic_events, "Provider Name", NULL)->compute (batch, cells);
-}
-
-static void
-compute_id (GbBatch *batch, gint64 *cells)
-{
-  gb_table_find_column (&gb_table_generic_events, "etw:ActivityId", NULL)->compute (batch, cells);
-}
+/* clang-format off */
+GB_LIKE_EVENTS (provider, "Provider Name")
+GB_LIKE_EVENTS (id, "etw:ActivityId")
+/* clang-format on */
 
 static void
 label_edge (gint64 value, GString *out)
@@ -131,10 +123,6 @@ static const GbColumn columns[] = {
   GB_SPAN_COLUMNS (&start, &end),
 };
 
-static const GbFieldRoles fields = { .kind = &gb_event_kind,
-                                     .body = &gb_event_body,
-                                     .describe = gb_event_describe };
-
 const GbTable gb_table_activities = {
   .name = "Activities",
   .guid = "a41c8e35-92d7-4b6f-8e03-5f7b1d0c2a00",
@@ -150,5 +138,5 @@ const GbTable gb_table_activities = {
   .end = &end,
   .stroke = &stroke,
   .threads = { &thread },
-  .fields = &fields,
+  .fields = &gb_event_payload_roles,
 };

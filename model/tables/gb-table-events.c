@@ -193,6 +193,10 @@ name_column (const GbTrace *trace, gint64 schema, const GbColumn *column)
 }
 
 static const GbColumn schema = { .compute = compute_schema };
+const GbFieldRoles gb_event_payload_roles = { .kind = &gb_event_kind,
+                                              .body = &gb_event_body,
+                                              .describe = gb_event_describe };
+
 static const GbFieldRoles fields = { &schema, name_column, &gb_event_kind, &gb_event_body,
                                      gb_event_describe };
 

@@ -12,3 +12,6 @@ extern const GbTable gb_table_marks;
   static void compute_##name (GbBatch *batch, gint64 *cells) \
   { gb_table_find_column (&gb_table_generic_events, column, NULL)->compute (batch, cells); }
 /* clang-format on */
+
+/* For a table whose rows are events, and whose Details show their payload. */
+extern const GbFieldRoles gb_event_payload_roles;

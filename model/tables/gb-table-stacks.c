@@ -2,7 +2,6 @@
 #include "model/tables/gb-table-stacks.h"
 
 #include "model/tables/gb-event-cells.h"
-#include "model/tables/gb-event-details.h"
 #include "model/tables/gb-stack-columns.h"
 #include "model/tables/gb-table-events.h"
 
@@ -72,10 +71,6 @@ is_recorded (const GbTrace *trace)
          !gb_trace_info_is_perf (gb_trace_get_info (trace));
 }
 
-static const GbFieldRoles fields = { .kind = &gb_event_kind,
-                                     .body = &gb_event_body,
-                                     .describe = gb_event_describe };
-
 const GbTable gb_table_stacks = {
   .name = "Stacks",
   .guid = "ca513049-5ae4-4470-8e13-330db7bd49cc",
@@ -93,5 +88,5 @@ const GbTable gb_table_stacks = {
   .start = &event_time,
   .end = &event_time,
   .threads = { &event_thread },
-  .fields = &fields,
+  .fields = &gb_event_payload_roles,
 };
