@@ -1,5 +1,6 @@
 /* Tabs, filters, the View Editor and profiles, with pointer and keys. */
 #include "app/window/gb-workspace-view.h"
+#include "model/base/gb-text.h"
 #include "tests/support/gb-driver.h"
 #include "tests/support/gb-program.h"
 #include "widgets/gb-chart.h"
@@ -379,6 +380,31 @@ test_health (void)
   gb_driver_close (window);
 }
 
+static void
+test_package (void)
+{
+  g_autoptr (GbProfile) profile = gb_catalog_load ("high-cpu");
+  g_autofree char *profile_path = gb_test_path ("view.wpaProfile");
+  g_autofree char *path = gb_test_path ("case.wpapk");
+  g_autofree char *packer = g_find_program_in_path ("7z");
+
+  if (packer == NULL)
+    {
+      g_test_skip ("7z is not installed");
+      return;
+    }
+  gb_text_set (&((GbTabState *) profile->tabs->pdata[0])->title, "From the package");
+  g_assert_true (gb_profile_save (profile, profile_path, NULL));
+  g_free (gb_fixture_save_story ());
+  g_free (gb_program_run (0, "7z a -tzip case.wpapk story.etl view.wpaProfile"));
+
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_find ("From the package");
+  gb_driver_expect_rows ("app.exe (100);");
+  gb_driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -395,5 +421,6 @@ main (int argc, char **argv)
   gb_test_add ("/workspace/pane-menu-after-a-rearrangement", test_pane_menu_after_a_rearrangement);
   gb_test_add ("/window/health", test_health);
   gb_test_add ("/window/regions", test_regions);
+  gb_test_add ("/workspace/package", test_package);
   return gb_test_run ();
 }
