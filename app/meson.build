@@ -66,3 +66,5 @@ window_dep = declare_dependency(
 )
 
 goldbar = executable('goldbar', 'window/main.c', dependencies: window_dep, install: true)
+
+programs = get_option('gui') ? [goldbar_cli, goldbar] : [goldbar_cli]

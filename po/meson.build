@@ -1,1 +1,1 @@
-i18n.gettext('goldbar', preset: 'glib', data_dirs: ['.'])
+translations = i18n.gettext('goldbar', preset: 'glib', data_dirs: ['.'])

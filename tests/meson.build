@@ -3,13 +3,14 @@ support_dep = declare_dependency(
   dependencies: cli_dep,
 )
 
+x11 = get_option('gui') ? dependency('x11') : disabler()
 driver_dep = declare_dependency(
-  link_with: static_library('gb-test-driver', 'support/gb-driver.c', dependencies: [support_dep, window_dep, dependency('x11')]),
+  link_with: static_library('gb-test-driver', 'support/gb-driver.c', dependencies: [support_dep, window_dep, x11]),
   dependencies: [support_dep, window_dep],
 )
 
 test_env = environment({
-  'GOLDBAR': goldbar.full_path(),
+  'GOLDBAR': get_option('gui') ? goldbar.full_path() : '',
   'GOLDBAR_CLI': goldbar_cli.full_path(),
   'GOLDBAR_SHARED': meson.project_source_root() / '..' / 'shared',
   'LC_ALL': 'C.UTF-8',
@@ -60,7 +61,7 @@ foreach path : [
 ]
   name = path.split('/test-')[1]
   test(name, executable('test-' + name, path + '.c', dependencies: [support_dep, dependency('gmodule-2.0', include_type: 'system')]),
-    protocol: 'tap', env: test_env, depends: [goldbar, goldbar_cli], timeout: 120)
+    protocol: 'tap', env: test_env, depends: programs, timeout: 120)
 endforeach
 
 foreach name : ['window', 'window-sql', 'window-waits', 'window-workspace']
@@ -70,6 +71,7 @@ foreach name : ['window', 'window-sql', 'window-waits', 'window-workspace']
     protocol: 'tap', env: test_env, is_parallel: false, timeout: 240)
 endforeach
 
+subdir('packaging')
 subdir('events')
 subdir('stacks')
 subdir('symbols')

@@ -279,6 +279,14 @@ drop_profile (GbWindow *self, const char *path, gboolean has_regions)
     gb_tell (self->pages, _ ("Open a trace first, then apply the profile"), NULL);
 }
 
+gboolean
+gb_window_takes_as_profile (const char *path)
+{
+  g_autofree char *folded = g_ascii_strdown (path, -1);
+
+  return g_str_has_suffix (folded, ".wpaprofile") || g_str_has_suffix (folded, ".wpapresets");
+}
+
 static gboolean
 on_files_dropped (GtkDropTarget *target, const GValue *value, double x, double y, GbWindow *self)
 {
@@ -290,8 +298,7 @@ on_files_dropped (GtkDropTarget *target, const GValue *value, double x, double y
         g_file_peek_path (file->data) != NULL ? g_file_get_path (file->data) : g_file_get_uri (file->data);
       g_autofree char *folded = g_ascii_strdown (path, -1);
 
-      if (g_str_has_suffix (folded, ".wpaprofile") || g_str_has_suffix (folded, ".wpapresets") ||
-          g_str_has_suffix (folded, ".xml"))
+      if (gb_window_takes_as_profile (path) || g_str_has_suffix (folded, ".xml"))
         drop_profile (self, path, g_str_has_suffix (folded, ".xml"));
       else if (self->view == NULL && self->loader == NULL)
         gb_window_open (self, path);

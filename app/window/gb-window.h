@@ -12,3 +12,5 @@ GbWindow *gb_window_new (GtkApplication *application, GPtrArray *profiles);
 void gb_window_open (GbWindow *self, const char *path);
 /* NULL until a trace is open. */
 GbWorkspace *gb_window_get_workspace (GbWindow *self);
+/* By its name: whether a file that is dropped or handed over is a profile, and not a trace. */
+gboolean gb_window_takes_as_profile (const char *path);

@@ -75,6 +75,23 @@ print_summaries (const Request *request, GError **error)
     gb_summary_print (demo, error);
 }
 
+/* A file manager hands over a profile as it does a trace. */
+static void
+move_profiles (GStrv *traces, GStrv *profile_paths)
+{
+  g_autoptr (GStrvBuilder) kept = g_strv_builder_new ();
+  g_autoptr (GStrvBuilder) profiles = g_strv_builder_new ();
+
+  if (*profile_paths != NULL)
+    g_strv_builder_addv (profiles, (const char **) *profile_paths);
+  for (char **path = *traces; path != NULL && *path != NULL; path++)
+    g_strv_builder_add (gb_window_takes_as_profile (*path) ? profiles : kept, *path);
+  g_strfreev (*traces);
+  g_strfreev (*profile_paths);
+  *traces = g_strv_builder_end (kept);
+  *profile_paths = g_strv_builder_end (profiles);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -114,13 +131,14 @@ main (int argc, char **argv)
       return GB_EXIT_DONE;
     }
 
-  /* A bad file is refused here, where the user typed its name. */
+  move_profiles (&traces, &profile_paths);
 
+  /* A bad file is refused here, where the user typed its name. */
   g_autoptr (GPtrArray) profiles = gb_naming_options_load_files (NULL, &error)
                                      ? gb_profiles_load ((const char *const *) profile_paths, &error)
                                      : NULL;
 
-  request.traces = traces != NULL ? traces : (traces = g_new0 (char *, 1));
+  request.traces = traces;
   request.profiles = profiles;
   if (profiles != NULL && gtk_init_check ())
     return run_windows (&request);

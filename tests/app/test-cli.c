@@ -132,6 +132,11 @@ test_demo_and_render (void)
 static void
 test_no_display (void)
 {
+  if (gb_text_is_empty (g_getenv ("GOLDBAR")))
+    {
+      g_test_skip ("the window is not built");
+      return;
+    }
   g_free (gb_fixture_save_story ());
 
   g_autofree char *summary = run (0, "GOLDBAR", "story.etl 2>&1");
