@@ -5,6 +5,7 @@ cli_sources = files(
   'cli/gb-cli.c',
   'cli/gb-command-check.c',
   'cli/gb-command-demo.c',
+  'cli/gb-command-diff.c',
   'cli/gb-command-dump.c',
   'cli/gb-command-export.c',
   'cli/gb-command-info.c',
@@ -16,6 +17,7 @@ cli_sources = files(
   'cli/gb-command-system.c',
   'cli/gb-command-tables.c',
   'cli/gb-command-why.c',
+  'cli/gb-diff-output.c',
   'cli/gb-event-text.c',
   'cli/gb-export-options.c',
   'cli/gb-export-table.c',
@@ -40,6 +42,10 @@ cli_dep = declare_dependency(
 goldbar_cli = executable('goldbar-cli', 'cli/main.c', dependencies: cli_dep, install: true)
 
 window_sources = files(
+  'window/compare/gb-compare-actions.c',
+  'window/compare/gb-compare-page.c',
+  'window/compare/gb-compare-side.c',
+  'window/compare/gb-compare-source.c',
   'window/gb-application.c',
   'window/gb-loader.c',
   'window/gb-profile-actions.c',

@@ -4,6 +4,7 @@
     <file>ui/gb-window.ui</file>
     <file>ui/gb-symbol-dialog.ui</file>
     <file>ui/gb-symbol-page.ui</file>
+    <file>ui/compare-menus.ui</file>
     <file>ui/menus.ui</file>
     <file>ui/goldbar.css</file>
     <file>icons/scalable/apps/org.goldbar.Goldbar.svg</file>

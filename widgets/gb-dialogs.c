@@ -129,7 +129,10 @@ gb_ask_for_file (gpointer widget, const GbFileQuestion *question, GbTextFunc don
   g_autoptr (GtkFileFilter) usual = g_object_new (GTK_TYPE_FILE_FILTER, "name", question->kind, NULL);
   g_autoptr (GtkFileFilter) all = g_object_new (GTK_TYPE_FILE_FILTER, "name", _ ("All Files"), NULL);
 
-  gtk_file_filter_add_suffix (usual, question->suffix);
+  g_auto (GStrv) suffixes = g_strsplit (question->suffix, " ", -1);
+
+  for (guint i = 0; suffixes[i] != NULL; i++)
+    gtk_file_filter_add_suffix (usual, suffixes[i]);
   gtk_file_filter_add_pattern (all, "*");
   gtk_file_chooser_add_filter (GTK_FILE_CHOOSER (chooser), usual);
   gtk_file_chooser_add_filter (GTK_FILE_CHOOSER (chooser), all);

@@ -15,7 +15,7 @@ typedef struct
 {
   const char *title;
   const char *kind;      /* "Traces" */
-  const char *suffix;    /* "etl" */
+  const char *suffix;    /* "etl"; to open, it may be several, with spaces between them */
   const char *save_name; /* NULL to open */
 } GbFileQuestion;
 

@@ -98,7 +98,7 @@ follow_current_tab (GbStatusBar *self)
       gb_signal_follow (self->timeline, "changed", show_time, self);
       show_time (self);
     }
-  gtk_widget_set_visible (self->time, tab != NULL);
+  gtk_widget_set_visible (self->time, tab != NULL && gb_analysis_get_comparison (tab) == NULL);
 }
 
 void

@@ -145,16 +145,17 @@ update (GtkWidget *page)
   gboolean is_zoomed = gb_range_length (tab->state->range) < gb_range_length (info->full);
 
   gb_ui_enable (tab->actions, "zoom-to-selection", has_span);
-  gb_ui_enable (tab->actions, "zoom-in-new-tab", has_span);
+  gb_ui_enable (tab->actions, "zoom-in-new-tab", has_span && tab->workspace != NULL);
   gb_ui_enable (tab->actions, "highlight", gb_range_is_set (tab->state->selection));
   gb_ui_enable (tab->actions, "clear-selection", gb_range_is_set (tab->state->selection));
   gb_ui_enable (tab->actions, "clear-highlight", gb_range_is_set (tab->state->highlight));
-  gb_ui_enable (tab->actions, "why", gb_table_is_recorded (&gb_table_precise, tab->state->trace));
+  gb_ui_enable (tab->actions, "why",
+                tab->workspace != NULL && gb_table_is_recorded (&gb_table_precise, tab->state->trace));
   gb_ui_enable (tab->actions, "zoom-out", is_zoomed);
   gb_ui_enable (tab->actions, "unzoom", is_zoomed);
   gb_ui_enable (tab->actions, "back",
                 gb_timeline_can_go (tab->timeline, GB_HISTORY_BACK) ||
-                  gb_follow_can_go_back (tab->workspace, tab->analysis));
+                  (tab->workspace != NULL && gb_follow_can_go_back (tab->workspace, tab->analysis)));
   gb_ui_enable (tab->actions, "forward", gb_timeline_can_go (tab->timeline, GB_HISTORY_FORWARD));
   gb_ui_enable (tab->actions, "wall-clock", info->start_unix_ns != GB_NULL);
   gb_ui_set_state (tab->actions, "wall-clock", g_variant_new_boolean (tab->state->wall_clock));

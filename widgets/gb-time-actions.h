@@ -4,6 +4,6 @@
 #include "widgets/gb-ui.h"
 
 /* Gives @page the "tab.*" actions, which zoom, select and highlight. The other arguments must live as long as
- * it. */
+ * it. With NULL for @workspace, none of them leads to another tab. */
 void gb_time_actions_add (GtkWidget *page, GbWorkspace *workspace, GbAnalysis *analysis,
                           GtkMenuButton *range_button);

@@ -15,6 +15,11 @@ paint_dep = declare_dependency(
 )
 
 widget_sources = files(
+  'compare/gb-compare-flame-chart.c',
+  'compare/gb-compare-rows.c',
+  'compare/gb-compare-table.c',
+  'compare/gb-paint-difference.c',
+  'compare/gb-range-picker.c',
   'gb-analysis-page.c',
   'gb-assistant.c',
   'gb-chart-texture.c',

@@ -41,12 +41,12 @@ join_range_values (char **arguments)
 
   for (guint i = 0; arguments[i] != NULL; i++)
     {
-      gboolean is_apart = g_str_equal (arguments[i], "--range");
-      const char *from = is_apart                                      ? arguments[i + 1]
-                         : g_str_has_prefix (arguments[i], "--range=") ? strchr (arguments[i], '=') + 1
-                                                                       : NULL;
+      g_autofree char *option = g_strndup (arguments[i], strcspn (arguments[i], "="));
+      gboolean is_range = g_str_has_prefix (option, "--") && g_str_has_suffix (option, "-range");
+      gboolean is_apart = g_str_equal (arguments[i], option);
+      const char *from = !is_range ? NULL : is_apart ? arguments[i + 1] : strchr (arguments[i], '=') + 1;
       const char *to = from != NULL ? arguments[i + 1 + is_apart] : NULL;
-      g_autofree char *range = to != NULL ? g_strconcat ("--range=", from, "\n", to, NULL) : NULL;
+      g_autofree char *range = to != NULL ? g_strconcat (option, "=", from, "\n", to, NULL) : NULL;
 
       g_strv_builder_add (joined, range != NULL ? range : arguments[i]);
       i += range != NULL ? 1 + is_apart : 0;

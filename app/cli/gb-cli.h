@@ -32,6 +32,7 @@ extern const GbCommand gb_command_info;
 extern const GbCommand gb_command_check;
 extern const GbCommand gb_command_tables;
 extern const GbCommand gb_command_pivot;
+extern const GbCommand gb_command_diff;
 extern const GbCommand gb_command_why;
 extern const GbCommand gb_command_sql;
 extern const GbCommand gb_command_symbols;

@@ -73,7 +73,7 @@ run (char **arguments, GError **error)
       N_ ("text (the default), csv, json, folded or speedscope"), N_ ("FORMAT") },
     { NULL },
   };
-  Job job = { &question, .limits = { GB_NO_LIMIT, GB_NO_LIMIT } };
+  Job job = { &question };
 
   gb_question_init (&question);
 
@@ -82,16 +82,10 @@ run (char **arguments, GError **error)
                   (const GOptionEntry *const[]){ question.options, options, NULL }, NULL, error);
 
   if (path == NULL || !parse_format (&job, format, error) ||
-      !gb_cli_parse_number ("--depth", depth, 0, G_MAXINT32, &job.limits.depth, error) ||
-      !gb_cli_parse_number ("--top", top, 0, G_MAXINT32, &job.limits.top, error) ||
+      !gb_limits_parse (&job.limits, depth, top, job.output, error) ||
       !gb_question_settle (&question, error) ||
       (job.folds && !check_folding (&job, depth != NULL || top != NULL, error)))
     return FALSE;
-  job.limits.top_below = job.limits.top;
-  if (job.output == GB_OUTPUT_TEXT && top == NULL && depth == NULL)
-    job.limits = gb_limits_for_reading;
-  else if (job.output == GB_OUTPUT_TEXT && top == NULL)
-    job.limits = (GbLimits){ job.limits.depth, gb_limits_for_reading.top, gb_limits_for_reading.top_below };
   if (question.totals_only)
     job.limits.depth = 0;
   return gb_cli_with_trace (path, answer, &job, error);

@@ -12,6 +12,21 @@
 
 const GbLimits gb_limits_for_reading = { GB_NO_LIMIT, 12, 8, 0.03 };
 
+gboolean
+gb_limits_parse (GbLimits *limits, const char *depth, const char *top, GbOutput output, GError **error)
+{
+  *limits = (GbLimits){ GB_NO_LIMIT, GB_NO_LIMIT };
+  if (!gb_cli_parse_number ("--depth", depth, 0, G_MAXINT32, &limits->depth, error) ||
+      !gb_cli_parse_number ("--top", top, 0, G_MAXINT32, &limits->top, error))
+    return FALSE;
+  limits->top_below = limits->top;
+  if (output == GB_OUTPUT_TEXT && top == NULL && depth == NULL)
+    *limits = gb_limits_for_reading;
+  else if (output == GB_OUTPUT_TEXT && top == NULL)
+    *limits = (GbLimits){ limits->depth, gb_limits_for_reading.top, gb_limits_for_reading.top_below };
+  return TRUE;
+}
+
 typedef struct
 {
   GbPivot *pivot;
@@ -279,17 +294,9 @@ static void
 add_text_header (const Report *report)
 {
   const GbLayout *layout = &report->layout;
-  g_autoptr (GString) keys = g_string_new (NULL);
+  g_autofree char *keys = gb_layout_describe_keys (layout);
 
-  for (guint i = 0; i < layout->n_keys; i++)
-    {
-      g_autofree char *walk = gb_walk_get_title (layout->fields[i].walk);
-
-      g_string_append_printf (keys, "%s%s", i > 0 ? " > " : "", layout->fields[i].column->name);
-      if (walk != NULL)
-        g_string_append_printf (keys, " (%s)", walk);
-    }
-  gb_grid_add (report->grid, keys->str);
+  gb_grid_add (report->grid, keys);
   for (guint i = layout->n_keys; i < layout->n_fields; i++)
     {
       const GbField *field = &layout->fields[i];

@@ -17,6 +17,9 @@ typedef struct
 
 /* What a person would read. */
 extern const GbLimits gb_limits_for_reading;
+/* From the values of --depth and --top, which may be NULL. */
+gboolean gb_limits_parse (GbLimits *limits, const char *depth, const char *top, GbOutput output,
+                          GError **error);
 
 /* Says, on standard error, if the table was not recorded or the trace lost data. */
 void gb_report_gaps (const GbTrace *trace, const GbTable *table);

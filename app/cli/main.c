@@ -6,11 +6,11 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 
-static const GbCommand *const commands[] = { &gb_command_info,   &gb_command_check,   &gb_command_tables,
-                                             &gb_command_pivot,  &gb_command_why,     &gb_command_sql,
-                                             &gb_command_export, &gb_command_dump,    &gb_command_processes,
-                                             &gb_command_system, &gb_command_symbols, &gb_command_render,
-                                             &gb_command_demo };
+static const GbCommand *const commands[] = { &gb_command_info,      &gb_command_check,  &gb_command_tables,
+                                             &gb_command_pivot,     &gb_command_diff,   &gb_command_why,
+                                             &gb_command_sql,       &gb_command_export, &gb_command_dump,
+                                             &gb_command_processes, &gb_command_system, &gb_command_symbols,
+                                             &gb_command_render,    &gb_command_demo };
 
 static void
 print_help (FILE *out)
@@ -22,7 +22,7 @@ print_help (FILE *out)
     fprintf (out, "  %-9s %-11s %s\n", commands[i]->name, commands[i]->operand, _ (commands[i]->summary));
   fprintf (out, "\n%s\n",
            _ ("“goldbar-cli COMMAND --help” gives a command’s options and examples.\nExit status: 0 done, 1 "
-              "failed, 2 wrong usage, 3 “check” found lost data."));
+              "failed, 2 wrong usage, 3 “check” found lost data or “diff” a regression."));
 }
 
 static gboolean

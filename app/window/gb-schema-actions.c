@@ -214,15 +214,22 @@ on_system (GSimpleAction *action, GVariant *parameter, gpointer view)
 }
 
 void
-gb_workspace_view_add_schema_actions (GbWorkspaceView *self)
+gb_workspace_load_schemas (GbWorkspace *workspace)
 {
-  static const GActionEntry entries[] = { { "schemas", on_schemas }, { "system", on_system } };
   const GbSchemaFiles *given = gb_schema_options_get ();
   g_auto (GStrv) remembered = list_remembered ();
 
-  g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
   if (remembered[0] != NULL || given->manifests != NULL || given->format_files != NULL)
-    reload (self->workspace);
+    reload (workspace);
   else
-    note_faults (self->workspace);
+    note_faults (workspace);
+}
+
+void
+gb_workspace_view_add_schema_actions (GbWorkspaceView *self)
+{
+  static const GActionEntry entries[] = { { "schemas", on_schemas }, { "system", on_system } };
+
+  g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
+  gb_workspace_load_schemas (self->workspace);
 }

@@ -83,6 +83,8 @@ static const Shortcut shortcuts[] = {
   { N_ ("Tabs") },
   { N_ ("New tab"), "<Control>n", "win.new-tab" },
   { N_ ("Duplicate"), "<Control>k", "win.duplicate-tab" },
+  { N_ ("Compare with another trace"), "<Control><Shift>d", "win.compare-traces" },
+  { N_ ("Compare two ranges"), "<Control><Shift>r", "win.compare-ranges" },
   { N_ ("Rename"), "F2", "win.rename-tab" },
   { N_ ("Back to the last tab"), "BackSpace", "win.previous-tab" },
   { N_ ("Close"), "<Control>w", "win.close-tab" },

@@ -14,6 +14,8 @@ struct _GbSymbolSession
 {
   GObject parent_instance;
   GbWorkspace *workspace;
+  GbSymbolSession *leader; /* may be NULL */
+  GSList *followers;
   GbSymbolJob *job;
   guint poll_source;
   GbSymbolProgress progress;
@@ -93,6 +95,8 @@ start_job (GbSymbolSession *self, const GbSymbolOptions *options)
 void
 gb_symbol_session_load (GbSymbolSession *self)
 {
+  for (const GSList *follower = self->followers; follower != NULL; follower = follower->next)
+    gb_symbol_session_load (follower->data);
   if (self->is_loading)
     return;
 
@@ -105,8 +109,20 @@ gb_symbol_session_load (GbSymbolSession *self)
 }
 
 void
+gb_symbol_session_follow (GbSymbolSession *self, GbSymbolSession *leader)
+{
+  self->leader = g_object_ref (leader);
+  leader->followers = g_slist_prepend (leader->followers, self);
+  gb_symbol_session_apply_tags (self);
+  if (leader->has_loaded)
+    gb_symbol_session_load (self);
+}
+
+void
 gb_symbol_session_stop (GbSymbolSession *self)
 {
+  for (const GSList *follower = self->followers; follower != NULL; follower = follower->next)
+    gb_symbol_session_stop (follower->data);
   if (!self->is_loading)
     return;
   gb_symbol_job_collect (self->job, &self->progress);
@@ -174,7 +190,8 @@ gb_symbol_session_apply_tags (GbSymbolSession *self)
 {
   g_autoptr (GbSymbolSettings) settings = gb_symbol_settings_load ();
   g_autoptr (GbStackTags) tags = gb_stack_tags_new_default ();
-  g_auto (GStrv) referenced = gb_workspace_list_tag_files (self->workspace);
+  g_auto (GStrv) referenced =
+    gb_workspace_list_tag_files ((self->leader != NULL ? self->leader : self)->workspace);
   g_autoptr (GbTrace) edition = gb_trace_new_edition (gb_workspace_get_trace (self->workspace));
 
   add_tag_files (self, tags, (char *const *) settings->tag_files->pdata);
@@ -182,6 +199,8 @@ gb_symbol_session_apply_tags (GbSymbolSession *self)
   add_tag_files (self, tags, gb_naming_options_get ()->tag_files);
   gb_trace_set_stack_tags (edition, tags);
   gb_workspace_set_trace (self->workspace, edition);
+  for (const GSList *follower = self->followers; follower != NULL; follower = follower->next)
+    gb_symbol_session_apply_tags (follower->data);
 }
 
 static void
@@ -190,6 +209,9 @@ gb_symbol_session_finalize (GObject *object)
   GbSymbolSession *self = GB_SYMBOL_SESSION (object);
 
   end_job (self);
+  if (self->leader != NULL)
+    self->leader->followers = g_slist_remove (self->leader->followers, self);
+  g_clear_object (&self->leader);
   gb_symbol_progress_clear (&self->progress);
   g_object_unref (self->workspace);
   G_OBJECT_CLASS (gb_symbol_session_parent_class)->finalize (object);

@@ -12,6 +12,9 @@ G_DECLARE_FINAL_TYPE (GbSymbolSession, gb_symbol_session, GB, SYMBOL_SESSION, GO
 /* Applies the user's stack tags, and starts to load if the command line asks for symbols. */
 GbSymbolSession *gb_symbol_session_new (GbWorkspace *workspace);
 
+/* From now on it loads, stops and tags when @leader does, and it loads now if that has. */
+void gb_symbol_session_follow (GbSymbolSession *self, GbSymbolSession *leader);
+
 /* Looks for all the symbols that are missing, on servers too. */
 void gb_symbol_session_load (GbSymbolSession *self);
 /* The names that have arrived stay. */

@@ -1,5 +1,7 @@
 /* The window's actions on tabs and panes. */
+#include "app/window/gb-trace-chooser.h"
 #include "app/window/gb-workspace-view-private.h"
+#include "model/compare/gb-compare-setup.h"
 #include "widgets/gb-dialogs.h"
 #include "widgets/gb-explorer.h"
 
@@ -26,6 +28,24 @@ on_duplicate (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
   gb_workspace_duplicate_tab (get_workspace (view), get_tab (view),
                               gb_timeline_get (gb_analysis_get_timeline (get_tab (view)))->range);
+}
+
+static void
+compare_with (gpointer view, const char *path)
+{
+  gb_compare_open_tab (get_workspace (view), gb_workspace_view_get_graph (view), path);
+}
+
+static void
+on_compare_traces (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_choose_trace (view, compare_with);
+}
+
+static void
+on_compare_ranges (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  compare_with (view, NULL);
 }
 
 static void
@@ -132,13 +152,21 @@ void
 gb_workspace_view_add_tab_actions (GbWorkspaceView *self)
 {
   static const GActionEntry entries[] = {
-    { "new-tab", on_new },         { "duplicate-tab", on_duplicate },
-    { "rename-tab", on_rename },   { "previous-tab", on_previous },
-    { "close-tab", on_close },     { "close-all-tabs", on_close_all },
-    { "reopen-tabs", on_reopen },  { "undo", on_undo },
-    { "redo", on_redo },           { "focus-explorer", on_focus_explorer },
-    { "focus-sql", on_focus_sql }, { "expand-explorer", on_expand_explorer },
+    { "new-tab", on_new },
+    { "duplicate-tab", on_duplicate },
+    { "rename-tab", on_rename },
+    { "previous-tab", on_previous },
+    { "close-tab", on_close },
+    { "close-all-tabs", on_close_all },
+    { "reopen-tabs", on_reopen },
+    { "undo", on_undo },
+    { "redo", on_redo },
+    { "focus-explorer", on_focus_explorer },
+    { "focus-sql", on_focus_sql },
+    { "expand-explorer", on_expand_explorer },
     { "help", on_help },
+    { "compare-traces", on_compare_traces },
+    { "compare-ranges", on_compare_ranges },
   };
 
   g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);

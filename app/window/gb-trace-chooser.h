@@ -3,4 +3,4 @@
 
 #include "widgets/gb-dialogs.h"
 
-void gb_choose_trace (GtkWindow *window, GbTextFunc done);
+void gb_choose_trace (gpointer widget, GbTextFunc done);

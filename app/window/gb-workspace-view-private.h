@@ -29,6 +29,11 @@ struct _GbWorkspaceView
   GPtrArray *closed_tabs; /* for Undo */
 };
 
+/* Gives the trace of @workspace the user's schema files, on a worker. */
+void gb_workspace_load_schemas (GbWorkspace *workspace);
+
+/* The graph that has the focus, or that is being compared; may be NULL. */
+GbGraph *gb_workspace_view_get_graph (GbWorkspaceView *self);
 void gb_workspace_view_close_tabs (GbWorkspaceView *self, const GPtrArray *tabs);
 void gb_workspace_view_add_schema_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_tab_actions (GbWorkspaceView *self);

@@ -1,3 +1,4 @@
+#include "app/window/compare/gb-compare-page.h"
 #include "app/window/gb-settings.h"
 #include "app/window/gb-workspace-view-private.h"
 #include "model/base/gb-text.h"
@@ -9,25 +10,45 @@
 
 G_DEFINE_FINAL_TYPE (GbWorkspaceView, gb_workspace_view, GTK_TYPE_BOX)
 
-static GbAnalysisPage *
-get_page (AdwTabPage *tab)
+/* A GbAnalysisPage, a GbComparePage or NULL. */
+static gpointer
+get_current_page (GbWorkspaceView *self)
 {
-  return tab != NULL ? GB_ANALYSIS_PAGE (adw_tab_page_get_child (tab)) : NULL;
+  AdwTabPage *tab = adw_tab_view_get_selected_page (self->tabs);
+
+  return tab != NULL ? adw_tab_page_get_child (tab) : NULL;
 }
 
 static GbAnalysis *
 get_analysis (AdwTabPage *tab)
 {
-  return gb_analysis_page_get_analysis (get_page (tab));
+  gpointer page = adw_tab_page_get_child (tab);
+
+  return GB_IS_COMPARE_PAGE (page) ? gb_compare_page_get_analysis (page)
+                                   : gb_analysis_page_get_analysis (page);
 }
 
 GtkWidget *
 gb_workspace_view_get_target (GbWorkspaceView *self)
 {
-  GbAnalysisPage *page = get_page (adw_tab_view_get_selected_page (self->tabs));
+  gpointer page = get_current_page (self);
+
+  if (GB_IS_COMPARE_PAGE (page))
+    return gb_compare_page_get_target (page);
+
   GbGraphPanel *panel = page != NULL ? gb_analysis_page_get_focused (page) : NULL;
 
   return panel != NULL ? GTK_WIDGET (panel) : page != NULL ? GTK_WIDGET (page) : GTK_WIDGET (self);
+}
+
+GbGraph *
+gb_workspace_view_get_graph (GbWorkspaceView *self)
+{
+  GtkWidget *target = gb_workspace_view_get_target (self);
+
+  if (GB_IS_COMPARE_PAGE (get_current_page (self)))
+    return gb_compare_page_get_graph (get_current_page (self));
+  return GB_IS_GRAPH_PANEL (target) ? gb_graph_panel_get_graph (GB_GRAPH_PANEL (target)) : NULL;
 }
 
 static void
@@ -38,13 +59,13 @@ follow_focus (GbWorkspaceView *self)
   if (self->is_syncing)
     return;
 
-  GtkWidget *target = gb_workspace_view_get_target (self);
-  GbGraph *graph = GB_IS_GRAPH_PANEL (target) ? gb_graph_panel_get_graph (GB_GRAPH_PANEL (target)) : NULL;
+  GbGraph *graph = gb_workspace_view_get_graph (self);
+  GbGraph *shown = GB_IS_COMPARE_PAGE (get_current_page (self)) ? NULL : graph;
   GbPlan *plan = graph != NULL ? gb_graph_get_plan (graph) : NULL;
   GbAnalysis *tab = gb_workspace_get_current (self->workspace);
 
-  gb_status_bar_set_graph (self->status_bar, graph);
-  gb_details_pane_follow (GB_DETAILS_PANE (self->details), graph);
+  gb_status_bar_set_graph (self->status_bar, shown);
+  gb_details_pane_follow (GB_DETAILS_PANE (self->details), shown);
   if (plan != self->explained || plan == NULL)
     {
       gb_assistant_show (self->assistant, plan);
@@ -73,14 +94,17 @@ find_or_make_tab (GbWorkspaceView *self, GbAnalysis *analysis)
     if (get_analysis (adw_tab_view_get_nth_page (self->tabs, i)) == analysis)
       return adw_tab_view_get_nth_page (self->tabs, i);
 
-  GbAnalysisPage *page = gb_analysis_page_new (self->workspace, analysis);
-  AdwTabPage *tab = adw_tab_view_append (self->tabs, GTK_WIDGET (page));
+  GtkWidget *page = gb_analysis_get_comparison (analysis) != NULL
+                      ? gb_compare_page_new (self->workspace, analysis, self->symbols)
+                      : GTK_WIDGET (gb_analysis_page_new (self->workspace, analysis));
+  AdwTabPage *tab = adw_tab_view_append (self->tabs, page);
 
   show_title (tab);
   g_signal_handlers_disconnect_by_data (analysis, self);
   gb_signal_follow (analysis, "changed", show_title, tab);
   gb_signal_follow (analysis, "changed", follow_focus, self);
-  gb_signal_follow (page, "focus-moved", follow_focus, self);
+  if (GB_IS_ANALYSIS_PAGE (page))
+    gb_signal_follow (page, "focus-moved", follow_focus, self);
   return tab;
 }
 
@@ -179,7 +203,17 @@ on_graph_chosen (GbWorkspaceView *self, GtkStringList *choice)
 {
   if (gb_workspace_get_current (self->workspace) == NULL)
     gb_workspace_add_tab (self->workspace);
-  gb_analysis_page_add_graph (get_page (adw_tab_view_get_selected_page (self->tabs)), choice, NULL);
+  if (GB_IS_ANALYSIS_PAGE (get_current_page (self)))
+    {
+      gb_analysis_page_add_graph (get_current_page (self), choice, NULL);
+      return;
+    }
+
+  g_autoptr (GbGraphState) state =
+    gb_workspace_make_graph (self->workspace, gb_tables_find_by_guid (gtk_string_list_get_string (choice, 0)),
+                             gtk_string_list_get_string (choice, 1));
+
+  gb_analysis_add_graph (gb_workspace_get_current (self->workspace), state, NULL);
 }
 
 void
@@ -268,7 +302,9 @@ add_panes (GbWorkspaceView *self)
 static gboolean
 gb_workspace_view_grab_focus (GtkWidget *widget)
 {
-  GtkWidget *target = gb_workspace_view_get_target (GB_WORKSPACE_VIEW (widget));
+  gpointer page = get_current_page (GB_WORKSPACE_VIEW (widget));
+  GtkWidget *target =
+    GB_IS_COMPARE_PAGE (page) ? page : gb_workspace_view_get_target (GB_WORKSPACE_VIEW (widget));
 
   return target != widget && gtk_widget_grab_focus (target);
 }

@@ -75,8 +75,7 @@ gb_layout_find_weight (const GbLayout *layout)
 static gboolean
 is_additive (const GbField *field)
 {
-  return is_amount (field) &&
-         (field->aggregate == GB_AGGREGATE_SUM || field->aggregate == GB_AGGREGATE_COUNT);
+  return is_amount (field) && gb_field_adds_up (field);
 }
 
 int
@@ -114,6 +113,22 @@ gb_layout_get_walk (const GbLayout *layout)
   int field = gb_layout_find_stack (layout);
 
   return field >= 0 ? layout->fields[field].walk : (GbWalk){ GB_WALK_PLAIN };
+}
+
+char *
+gb_layout_describe_keys (const GbLayout *layout)
+{
+  GString *keys = g_string_new (NULL);
+
+  for (guint i = 0; i < layout->n_keys; i++)
+    {
+      g_autofree char *walk = gb_walk_get_title (layout->fields[i].walk);
+
+      g_string_append_printf (keys, "%s%s", i > 0 ? " > " : "", layout->fields[i].column->name);
+      if (walk != NULL)
+        g_string_append_printf (keys, " (%s)", walk);
+    }
+  return g_string_free (keys, FALSE);
 }
 
 char *

@@ -54,6 +54,16 @@ int gb_layout_find_stack (const GbLayout *layout);
 /* The walk of that key, or the plain one. */
 GbWalk gb_layout_get_walk (const GbLayout *layout);
 
+/* "Process > Stack (Inverted)" */
+char *gb_layout_describe_keys (const GbLayout *layout);
+
+/* Whether the values of a row's children add up to its own. */
+static inline gboolean
+gb_field_adds_up (const GbField *field)
+{
+  return field->aggregate == GB_AGGREGATE_SUM || field->aggregate == GB_AGGREGATE_COUNT;
+}
+
 /* Whether its chart shows the amount outstanding, which profiles call OutstandingPeak. */
 static inline gboolean
 gb_field_charts_level (const GbField *field)

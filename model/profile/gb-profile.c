@@ -19,6 +19,7 @@ const GbAttribute gb_tab_attributes[] = {
   { "Title", GB_ATTRIBUTE_TEXT, offsetof (GbTabState, title) },
   { "IsVisible", GB_ATTRIBUTE_BOOLEAN, offsetof (GbTabState, is_current) },
   { GB_XML_PREFIX ":WallClock", GB_ATTRIBUTE_BOOLEAN, offsetof (GbTabState, wall_clock) },
+  { GB_XML_PREFIX ":Comparison", GB_ATTRIBUTE_TEXT, offsetof (GbTabState, comparison) },
   { NULL },
 };
 

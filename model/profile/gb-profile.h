@@ -32,7 +32,8 @@ typedef struct
   char *title;
   gboolean is_current;
   gboolean wall_clock;
-  GbRange range; /* of no length if none is saved */
+  GbRange range;    /* of no length if none is saved */
+  char *comparison; /* of a Compare tab, as gb-compare-setup.h writes it; else NULL */
   GPtrArray *graphs;
   GbElement *source; /* may be NULL */
 } GbTabState;

@@ -23,6 +23,7 @@ struct _GbAnalysis
   char *guid;
   GbAnalysis *origin; /* weak */
   char *title;
+  char *comparison;
   GbElement *source;
   GPtrArray *graphs;
   Snapshot *present;
@@ -94,6 +95,7 @@ gb_analysis_finalize (GObject *object)
   g_object_unref (self->timeline);
   g_clear_weak_pointer (&self->origin);
   g_free (self->guid);
+  g_free (self->comparison);
   g_free (self->title);
   G_OBJECT_CLASS (gb_analysis_parent_class)->finalize (object);
 }
@@ -142,6 +144,7 @@ gb_analysis_new (GbTrace *trace, const GbTabState *state)
   self->timeline = gb_timeline_new (trace, state->range);
   self->guid = state->guid != NULL ? g_strdup (state->guid) : g_uuid_string_random ();
   self->title = g_strdup (state->title != NULL ? state->title : _ ("Analysis"));
+  self->comparison = g_strdup (state->comparison);
   self->source = gb_element_ref (state->source);
   gb_timeline_set_wall_clock (self->timeline, state->wall_clock);
   for (guint i = 0; i < state->graphs->len; i++)
@@ -180,6 +183,7 @@ gb_analysis_save (GbAnalysis *self, GbSaveScope scope)
   gb_text_set (&state->guid, self->guid);
   state->source = gb_element_ref (self->source);
   state->wall_clock = timeline->wall_clock;
+  state->comparison = scope == GB_SAVE_FOR_THIS_TRACE ? g_strdup (self->comparison) : NULL;
   /* An unzoomed tab stays unzoomed if the file is recorded anew. */
   if (scope == GB_SAVE_FOR_THIS_TRACE &&
       !gb_range_equal (timeline->range, gb_trace_get_info (timeline->trace)->recorded))
@@ -210,6 +214,18 @@ gb_analysis_set_title (GbAnalysis *self, const char *title)
   record_edit (self);
 }
 
+const char *
+gb_analysis_get_comparison (GbAnalysis *self)
+{
+  return self->comparison;
+}
+
+void
+gb_analysis_set_comparison (GbAnalysis *self, const char *comparison)
+{
+  gb_text_set (&self->comparison, comparison);
+}
+
 GbAnalysis *
 gb_analysis_get_origin (GbAnalysis *self)
 {
@@ -238,6 +254,9 @@ announce_graphs (GbAnalysis *self)
 GbGraph *
 gb_analysis_add_graph (GbAnalysis *self, const GbGraphState *state, GbGraph *before)
 {
+  if (self->comparison != NULL)
+    g_ptr_array_set_size (self->graphs, 0);
+
   GbGraph *graph = create_graph (self, state, before);
 
   announce_graphs (self);

@@ -22,6 +22,10 @@ GbTimeline *gb_analysis_get_timeline (GbAnalysis *self);
 const char *gb_analysis_get_title (GbAnalysis *self);
 void gb_analysis_set_title (GbAnalysis *self, const char *title);
 
+/* NULL unless it is a Compare tab, which has one graph: adding another replaces that. Setting is no edit. */
+const char *gb_analysis_get_comparison (GbAnalysis *self);
+void gb_analysis_set_comparison (GbAnalysis *self, const char *comparison);
+
 /* The tab whose question this one answers, while that lives; or NULL. */
 GbAnalysis *gb_analysis_get_origin (GbAnalysis *self);
 void gb_analysis_set_origin (GbAnalysis *self, GbAnalysis *origin);

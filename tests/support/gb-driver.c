@@ -258,7 +258,7 @@ gb_driver_locate_row (const char *start, int x)
 static gboolean
 list_row (GtkWidget *widget, gconstpointer rows)
 {
-  if (is_table_row (widget, ""))
+  if (GB_IS_ROW (widget) && gb_row_get_text (GB_ROW (widget)) != NULL)
     g_string_append_printf ((GString *) rows, "%s\n", gb_row_get_text (GB_ROW (widget)));
   return FALSE;
 }
@@ -266,12 +266,18 @@ list_row (GtkWidget *widget, gconstpointer rows)
 void
 gb_driver_expect_rows (const char *text)
 {
+  gb_driver_expect_rows_in (GB_TYPE_TABLE_VIEW, text);
+}
+
+void
+gb_driver_expect_rows_in (GType table, const char *text)
+{
   g_autoptr (GString) rows = g_string_new (NULL);
 
   for (gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US; strstr (rows->str, text) == NULL;)
     {
       rest_before (deadline_us, text, rows->str);
-      search (gb_driver_find_type (GB_TYPE_TABLE_VIEW), list_row, g_string_assign (rows, "^"));
+      search (gb_driver_find_type (table), list_row, g_string_assign (rows, "^"));
     }
   rest ();
 }

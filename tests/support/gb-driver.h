@@ -38,5 +38,7 @@ GbPoint gb_driver_locate_row (const char *start, int x);
 /* Waits until the table's rows, a line each as a screen reader gets them, hold @text.
  * A ^ comes before the first, and the totals are the last. */
 void gb_driver_expect_rows (const char *text);
+/* The same for the rows in the first widget of the type @table. */
+void gb_driver_expect_rows_in (GType table, const char *text);
 /* The graph with the focus, once it is up to date. */
 GbGraph *gb_driver_get_graph (GbWindow *window);

@@ -96,23 +96,43 @@ make_label (const GbView *view, const GbFlameBox *box)
   return g_string_free (label, FALSE);
 }
 
-static void
-paint_label (const GbPen *pen, const GbView *view, guint32 index, cairo_rectangle_t place)
+void
+gb_paint_flame_box (const GbPen *pen, cairo_rectangle_t place)
 {
-  const GbFlame *flame = view->chart->flame;
-  const GbFlameBox *box = &flame->boxes[index];
-  g_autofree char *label = make_label (view, box);
-  const char *module_end = box->node != NULL && box->node->kind == GB_NODE_FRAME ? strchr (label, '!') : NULL;
-  int room = (int) place.width - 2 * LABEL_PADDING;
-  gboolean is_dim = !box->is_match && (box->node == NULL || index < flame->zoomed || flame->has_highlight);
+  if (place.width > 3 * CORNER_RADIUS)
+    gb_pen_trace_rounded (pen, place.x, place.y, place.width, place.height, CORNER_RADIUS);
+  else
+    cairo_rectangle (pen->cr, place.x, place.y, place.width, place.height);
+}
 
-  /* Where both do not fit, the function says more than its module, which the color tells. */
+void
+gb_paint_flame_label (const GbPen *pen, cairo_rectangle_t place, const char *label, gboolean is_frame,
+                      gboolean is_dim)
+{
+  const char *module_end = is_frame ? strchr (label, '!') : NULL;
+  int room = (int) place.width - 2 * LABEL_PADDING;
+
+  if (room < LEAST_LABEL_WIDTH)
+    return;
+  /* Where both do not fit, the function says more than its module. */
   if (gb_pen_set_text (pen, label, -1) > room)
     gb_pen_set_text (
       pen, module_end != NULL && module_end[1] != '?' && module_end[1] != '\0' ? module_end + 1 : label,
       room);
   gb_pen_show_text (pen, pen->theme.ink, is_dim ? 0.7 : 1, place.x + LABEL_PADDING,
                     place.y + place.height / 2);
+}
+
+static void
+paint_label (const GbPen *pen, const GbView *view, guint32 index, cairo_rectangle_t place)
+{
+  const GbFlame *flame = view->chart->flame;
+  const GbFlameBox *box = &flame->boxes[index];
+  g_autofree char *label = make_label (view, box);
+
+  gb_paint_flame_label (pen, place, label, box->node != NULL && box->node->kind == GB_NODE_FRAME,
+                        !box->is_match &&
+                          (box->node == NULL || index < flame->zoomed || flame->has_highlight));
 }
 
 void
@@ -134,10 +154,7 @@ gb_paint_flame (const GbPen *pen, const GbView *view, const GbFlameGrid *grid)
 
       if (place.y + place.height <= 0 || place.y >= grid->height)
         continue;
-      if (place.width > 3 * CORNER_RADIUS)
-        gb_pen_trace_rounded (pen, place.x, place.y, place.width, place.height, CORNER_RADIUS);
-      else
-        cairo_rectangle (pen->cr, place.x, place.y, place.width, place.height);
+      gb_paint_flame_box (pen, place);
       set_fill (pen, flame, i);
       cairo_fill (pen->cr);
       if (place.width >= LEAST_LABEL_WIDTH + 2 * LABEL_PADDING)

@@ -1,0 +1,303 @@
+#include "app/cli/gb-diff-output.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "app/cli/gb-grid.h"
+#include "model/base/gb-text.h"
+#include "model/compare/gb-compare-text.h"
+
+#define MAX_INDENT 24
+
+typedef struct
+{
+  GbComparison *comparison;
+  const GbDiffOutput *how;
+  GString *text;
+  GPtrArray *rows; /* that text shows */
+  double least_change;
+} Printer;
+
+static guint32
+count_wanted (const Printer *printer, const GbCompareRow *row)
+{
+  const GbLimits *limits = &printer->how->limits;
+
+  return row->depth >= limits->depth ? 0 : row->parent == NULL ? limits->top : limits->top_below;
+}
+
+static void
+flush (const Printer *printer)
+{
+  fputs (printer->text->str, stdout);
+  g_string_truncate (printer->text, 0);
+}
+
+static guint32
+enter_csv (const GbCompareRow *row, guint32 place, gpointer user_data)
+{
+  const Printer *printer = user_data;
+
+  if (row->parent == NULL)
+    gb_compare_append_csv_header (printer->text, printer->comparison);
+  if (row->parent != NULL || !row->has_children || printer->how->limits.depth == 0)
+    gb_compare_append_csv_line (printer->text, printer->comparison, row);
+  flush (printer);
+  return count_wanted (printer, row);
+}
+
+/* Takes @texts. */
+static void
+append_json_list (GString *out, const char *member, GPtrArray *texts)
+{
+  g_string_append_printf (out, "\"%s\": [", member);
+  for (guint i = 0; i < texts->len; i++)
+    {
+      g_string_append (out, i > 0 ? ", " : "");
+      gb_text_append_json (out, texts->pdata[i]);
+    }
+  g_string_append (out, "], ");
+  g_ptr_array_unref (texts);
+}
+
+static GPtrArray *
+list_expressions (const GbLayout *layout, guint first, guint end)
+{
+  GPtrArray *expressions = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = first; i < end; i++)
+    g_ptr_array_add (expressions, gb_field_get_expression (&layout->fields[i]));
+  return expressions;
+}
+
+static void
+append_json_head (const Printer *printer)
+{
+  const GbComparePair *pair = printer->comparison->pair;
+  const GPtrArray *regressions = printer->how->regressions;
+  const GbRange *ranges = pair->input.ranges;
+  GPtrArray *files = g_ptr_array_new_with_free_func (g_free);
+  GPtrArray *names = g_ptr_array_new ();
+  GString *out = printer->text;
+
+  for (GbSide side = 0; side < GB_N_SIDES; side++)
+    g_ptr_array_add (files, g_filename_display_name (gb_trace_get_path (pair->input.traces[side])));
+  for (guint i = 0; regressions != NULL && i < regressions->len; i++)
+    g_ptr_array_add (names, (gpointer) ((const GbCompareRow *) regressions->pdata[i])->name);
+  g_string_append_c (out, '{');
+  append_json_list (out, "files", files);
+  g_string_append_printf (out,
+                          "\"ranges\": [[%" G_GINT64_FORMAT ", %" G_GINT64_FORMAT "], [%" G_GINT64_FORMAT
+                          ", %" G_GINT64_FORMAT "]], \"per_second\": %s, \"measure\": %u, ",
+                          ranges[0].start_ns, ranges[0].end_ns, ranges[1].start_ns, ranges[1].end_ns,
+                          printer->comparison->options.per_second ? "true" : "false",
+                          printer->comparison->measure - pair->layout.n_keys);
+  append_json_list (out, "keys", list_expressions (&pair->layout, 0, pair->layout.n_keys));
+  append_json_list (out, "columns",
+                    list_expressions (&pair->layout, pair->layout.n_keys, pair->layout.n_fields));
+  append_json_list (out, "notes", g_ptr_array_ref ((GPtrArray *) printer->how->notes));
+  append_json_list (out, "regressions", names);
+}
+
+static guint32
+enter_json (const GbCompareRow *row, guint32 place, gpointer user_data)
+{
+  const Printer *printer = user_data;
+  const GbLayout *layout = &printer->comparison->pair->layout;
+  GbSide only = gb_compare_row_get_only_side (row);
+  GString *out = printer->text;
+
+  if (row->parent == NULL)
+    append_json_head (printer);
+  else
+    {
+      g_string_append (out, place > 0 ? ",\n{\"key\": " : "\n{\"key\": ");
+      gb_text_append_json (out, row->name);
+      g_string_append (out, ", ");
+    }
+  for (GbFigure figure = 0; figure < GB_N_FIGURES; figure++)
+    {
+      g_string_append_printf (out, "\"%s\": [", gb_figure_get_name (figure));
+      for (guint i = layout->n_keys; i < layout->n_fields; i++)
+        {
+          gsize length = g_string_append (out, i > layout->n_keys ? ", " : "")->len;
+
+          gb_compare_append_figure (out, printer->comparison, row, i, figure, GB_NOTATION_PLAIN);
+          g_string_append (out, out->len == length ? "null" : "");
+        }
+      g_string_append (out, "], ");
+    }
+  g_string_append (out, "\"only\": ");
+  if (only != GB_N_SIDES)
+    gb_text_append_json (out, gb_side_get_name (only));
+  g_string_append_printf (
+    out, "%s, \"noise\": %s, \"rows\": [", only == GB_N_SIDES ? "null" : "",
+    gb_comparison_is_noise (printer->comparison, row, printer->comparison->measure) ? "true" : "false");
+  flush (printer);
+  return count_wanted (printer, row);
+}
+
+static void
+leave_json (const GbCompareRow *row, gpointer user_data)
+{
+  fputs (row->parent == NULL ? "]}\n" : "]}", stdout);
+}
+
+static double
+get_larger_side (const GbComparison *comparison, const GbCompareRow *row)
+{
+  return MAX (
+    fabs (gb_value_to_double (gb_comparison_get (comparison, row, comparison->measure, GB_FIGURE_BASELINE))),
+    fabs (
+      gb_value_to_double (gb_comparison_get (comparison, row, comparison->measure, GB_FIGURE_COMPARISON))));
+}
+
+static guint32
+enter_text (const GbCompareRow *row, guint32 place, gpointer user_data)
+{
+  const Printer *printer = user_data;
+  gboolean is_dull = printer->how->limits.least_share > 0 && row->parent != NULL &&
+                     (row->is_idle || get_larger_side (printer->comparison, row) < printer->least_change);
+
+  g_ptr_array_add (printer->rows, (gpointer) row);
+  return is_dull ? 0 : count_wanted (printer, row);
+}
+
+/* A deeper row stays if it changed enough, or leads to one that did: time may move within an unchanged
+ * caller. */
+static void
+leave_text (const GbCompareRow *row, gpointer user_data)
+{
+  const Printer *printer = user_data;
+  double change = fabs (gb_comparison_get_change (printer->comparison, row));
+
+  if (printer->how->limits.least_share > 0 && row->depth > 1 &&
+      printer->rows->pdata[printer->rows->len - 1] == row &&
+      (change == 0 || change < printer->least_change ||
+       gb_comparison_is_noise (printer->comparison, row, printer->comparison->measure)))
+    g_ptr_array_set_size (printer->rows, (gint) printer->rows->len - 1);
+}
+
+static double
+find_least_change (GbComparison *comparison, double share)
+{
+  gboolean adds_up = gb_field_adds_up (&comparison->pair->layout.fields[comparison->measure]);
+  double busy = 0;
+
+  gb_comparison_open (comparison, comparison->total, NULL, NULL);
+  for (guint i = 0; i < comparison->total->children->len; i++)
+    {
+      const GbCompareRow *row = comparison->total->children->pdata[i];
+      double amount = row->is_idle ? 0 : get_larger_side (comparison, row);
+
+      busy = adds_up ? busy + amount : MAX (busy, amount);
+    }
+  return busy * share;
+}
+
+/* As in the window, an only callee stands under its caller. Here that is the only one that is printed. */
+static GArray *
+find_indents (const GPtrArray *rows)
+{
+  GArray *indents = g_array_sized_new (FALSE, TRUE, sizeof (guint), rows->len);
+  g_auto (GbIdMap) n_printed = { 0 };
+  g_auto (GbIdMap) by_path = { 0 };
+
+  for (guint i = 1; i < rows->len; i++)
+    ++*gb_id_map_slot (&n_printed, ((const GbCompareRow *) rows->pdata[i])->parent->path);
+  for (guint i = 0; i < rows->len; i++)
+    {
+      const GbCompareRow *row = rows->pdata[i];
+      guint indent = row->depth <= 1
+                       ? 0
+                       : gb_id_map_get (&by_path, row->parent->path) +
+                           !(row->parent->has_callees && gb_id_map_get (&n_printed, row->parent->path) == 1);
+
+      *gb_id_map_slot (&by_path, row->path) = indent;
+      g_array_append_val (indents, indent);
+    }
+  return indents;
+}
+
+static void
+add_text_row (const Printer *printer, GbGrid *grid, const GbCompareRow *row, guint indent, guint field)
+{
+  const char *mark = gb_compare_row_get_mark (row);
+  GString *cell = printer->text;
+
+  g_string_printf (cell, "%*s%s", 2 * (int) MIN (indent, MAX_INDENT), "", gb_compare_row_get_label (row));
+  gb_grid_add (grid, cell->str);
+  for (GbFigure figure = 0; figure < GB_N_FIGURES; figure++)
+    {
+      gb_compare_append_figure (g_string_truncate (cell, 0), printer->comparison, row, field, figure,
+                                GB_NOTATION_LOCAL);
+      gb_grid_add (grid, cell->str);
+    }
+  g_string_assign (cell, mark != NULL ? mark : "");
+  if (gb_comparison_is_noise (printer->comparison, row, field))
+    g_string_append_printf (cell, "%s%s", mark != NULL ? ", " : "", _ ("noise"));
+  gb_grid_add (grid, cell->str);
+}
+
+static void
+print_table (const Printer *printer, guint field)
+{
+  const GbCompareRow *total = printer->comparison->total;
+  g_autoptr (GbGrid) grid = gb_grid_new (GB_N_FIGURES + 2);
+  g_autoptr (GArray) indents = find_indents (printer->rows);
+  g_autofree char *keys = gb_layout_describe_keys (&printer->comparison->pair->layout);
+  g_autofree char *title = gb_compare_get_field_title (printer->comparison, field);
+
+  gb_text_append_printable (g_string_truncate (printer->text, 0), title);
+  puts (printer->text->str);
+  gb_grid_add (grid, keys);
+  for (GbFigure figure = 0; figure < GB_N_FIGURES; figure++)
+    {
+      gb_grid_add (grid, gb_figure_get_label (figure));
+      gb_grid_align_right (grid, figure + 1);
+    }
+  gb_grid_add (grid, NULL);
+  for (guint i = 0; i < printer->rows->len; i++)
+    add_text_row (printer, grid, printer->rows->pdata[i], g_array_index (indents, guint, i), field);
+  gb_grid_print (grid, "");
+  if (printer->how->limits.depth > 0 && total->children->len > printer->how->limits.top)
+    {
+      g_autofree char *count = gb_format_count (total->children->len - printer->how->limits.top);
+
+      printf (_ ("… %s more"), count);
+      putchar ('\n');
+    }
+}
+
+static void
+print_text (Printer *printer)
+{
+  GbComparison *comparison = printer->comparison;
+  const GbLayout *layout = &comparison->pair->layout;
+
+  printer->least_change = find_least_change (comparison, printer->how->limits.least_share);
+  gb_comparison_walk (comparison, &(GbCompareVisitor){ enter_text, leave_text }, printer, NULL, NULL);
+  print_table (printer, comparison->measure);
+  for (guint i = layout->n_keys; printer->how->shows_every_column && i < layout->n_fields; i++)
+    if (i != comparison->measure)
+      {
+        putchar ('\n');
+        print_table (printer, i);
+      }
+}
+
+void
+gb_diff_output_print (GbComparison *comparison, const GbDiffOutput *how)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GPtrArray) rows = g_ptr_array_new ();
+  Printer printer = { comparison, how, text, rows };
+
+  if (how->output == GB_OUTPUT_TEXT)
+    print_text (&printer);
+  else if (how->output == GB_OUTPUT_CSV)
+    gb_comparison_walk (comparison, &(GbCompareVisitor){ enter_csv }, &printer, NULL, NULL);
+  else
+    gb_comparison_walk (comparison, &(GbCompareVisitor){ enter_json, leave_json }, &printer, NULL, NULL);
+}

@@ -1,0 +1,130 @@
+#include "model/compare/gb-compare-pair.h"
+
+#include <glib/gi18n.h>
+
+#include "model/compare/gb-compare-columns.h"
+#include "model/compare/gb-compare-symbols.h"
+
+const char *
+gb_side_get_name (GbSide side)
+{
+  return side == GB_SIDE_BASELINE ? "baseline" : "comparison";
+}
+
+const char *
+gb_side_get_label (GbSide side)
+{
+  return side == GB_SIDE_BASELINE ? _ ("Baseline") : _ ("Comparison");
+}
+
+void
+gb_compare_input_copy (GbCompareInput *to, const GbCompareInput *from)
+{
+  GbCompareInput old = *to;
+
+  *to = *from;
+  if (to->plan != NULL)
+    {
+      gb_plan_ref (to->plan);
+      for (GbSide side = 0; side < GB_N_SIDES; side++)
+        gb_trace_ref (to->traces[side]);
+    }
+  gb_compare_input_clear (&old);
+}
+
+void
+gb_compare_input_clear (GbCompareInput *input)
+{
+  for (GbSide side = 0; side < GB_N_SIDES; side++)
+    g_clear_pointer (&input->traces[side], gb_trace_unref);
+  g_clear_pointer (&input->plan, gb_plan_unref);
+}
+
+gboolean
+gb_compare_input_equal (const GbCompareInput *a, const GbCompareInput *b)
+{
+  for (GbSide side = 0; side < GB_N_SIDES; side++)
+    if (a->traces[side] != b->traces[side] || !gb_range_equal (a->ranges[side], b->ranges[side]))
+      return FALSE;
+  return a->plan == b->plan && a->keeps_ids == b->keeps_ids;
+}
+
+static gboolean
+add_side (GbComparePair *pair, GbSide side, GbTrace *trace, GCancellable *cancellable, GError **error)
+{
+  const GbCompareInput *input = &pair->input;
+  GbFilter filter = gb_plan_get_filter (input->plan);
+
+  /* A wait chain's thread is one of a single recording. */
+  if (!input->plan->table->subject_suits_any_trace &&
+      gb_trace_get_store (input->traces[GB_SIDE_BASELINE]) !=
+        gb_trace_get_store (input->traces[GB_SIDE_COMPARISON]))
+    filter.subject = NULL;
+
+  g_autoptr (GbSlice) slice =
+    gb_slice_new (trace, input->plan->table, input->ranges[side], filter, cancellable, error);
+
+  pair->pivots[side] = slice != NULL ? gb_pivot_new (slice, &pair->layout, cancellable, error) : NULL;
+  return pair->pivots[side] != NULL &&
+         (input->keeps_ids ||
+          gb_compare_names_load (&pair->names[side], trace, pair->thread_columns->len > 0, error));
+}
+
+GbComparePair *
+gb_compare_pair_new (const GbCompareInput *input, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GbComparePair) pair = g_atomic_rc_box_new0 (GbComparePair);
+  GbCompareInput aligned = { 0 };
+
+  gb_compare_input_copy (&pair->input, input);
+  gb_compare_input_copy (&aligned, input);
+  pair->thread_columns = g_ptr_array_new_with_free_func (g_free);
+  pair->notes = g_ptr_array_new_with_free_func (g_free);
+  gb_compare_columns_choose (&pair->layout, &input->plan->layout, input->plan->table, input->keeps_ids,
+                             pair->thread_columns, pair->notes);
+
+  gboolean needs_symbols = gb_layout_needs_symbols (&pair->layout) || pair->thread_columns->len > 0;
+  gboolean is_done = !needs_symbols || gb_compare_symbols_align (aligned.traces, pair->notes, error);
+
+  for (GbSide side = 0; is_done && side < GB_N_SIDES; side++)
+    is_done = add_side (pair, side, aligned.traces[side], cancellable, error);
+  gb_compare_input_clear (&aligned);
+  return is_done ? g_steal_pointer (&pair) : NULL;
+}
+
+GbComparePair *
+gb_compare_pair_ref (GbComparePair *pair)
+{
+  return g_atomic_rc_box_acquire (pair);
+}
+
+static void
+clear_pair (gpointer data)
+{
+  GbComparePair *pair = data;
+
+  for (GbSide side = 0; side < GB_N_SIDES; side++)
+    {
+      g_clear_pointer (&pair->pivots[side], gb_pivot_unref);
+      gb_compare_names_clear (&pair->names[side]);
+    }
+  g_ptr_array_unref (pair->notes);
+  g_ptr_array_unref (pair->thread_columns);
+  gb_layout_clear (&pair->layout);
+  gb_compare_input_clear (&pair->input);
+}
+
+void
+gb_compare_pair_unref (GbComparePair *pair)
+{
+  g_atomic_rc_box_release_full (pair, clear_pair);
+}
+
+void
+gb_compare_pair_name_node (const GbComparePair *pair, GbSide side, const GbNode *node, GString *name,
+                           GString *match)
+{
+  gboolean is_thread = g_ptr_array_find (pair->thread_columns, pair->layout.fields[node->level].column, NULL);
+
+  gb_compare_names_get (&pair->names[side], pair->pivots[side], node, is_thread, name, match);
+}

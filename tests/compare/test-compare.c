@@ -1,0 +1,292 @@
+/* The comparison of two written traces, against exact answers. */
+#include "app/demo/gb-demo.h"
+#include "model/compare/gb-compare-setup.h"
+#include "model/compare/gb-compare-text.h"
+#include "model/compare/gb-compare-view.h"
+#include "tests/compare/gb-compare-story.h"
+#include "tests/resources/gb-resource-story.h"
+#include "tests/symbols/gb-symbol-fixture.h"
+
+static GbPlan *
+make_plan (const char *keys, const char *data)
+{
+  g_autoptr (GbPreset) preset = gb_fixture_make_preset (keys, data);
+
+  return gb_plan_new (preset, &gb_table_sampled);
+}
+
+static GbComparison *
+compare_runs (const char *keys, const char *data, gboolean keeps_ids)
+{
+  g_autoptr (GbTrace) old = gb_compare_story_open ("old.etl");
+  g_autoptr (GbTrace) new = gb_compare_story_open ("new.etl");
+  g_autoptr (GbPlan) plan = make_plan (keys, data);
+  GbCompareInput input = gb_compare_fixture_ask (old, new, plan);
+
+  input.keeps_ids = keeps_ids;
+  return gb_compare_fixture_run (&input, (GbCompareOptions){ 0 });
+}
+
+static char *
+describe_runs (const char *keys, const char *data)
+{
+  g_autoptr (GbComparison) comparison = compare_runs (keys, data, FALSE);
+
+  return gb_compare_fixture_describe (comparison);
+}
+
+static void
+test_planted_regression_comes_first (void)
+{
+  gb_compare_story_save ();
+  assert_text (describe_runs ("Process,Stack", "Count"), "app.exe 400 575\n"
+                                                         " [Root] 400 575\n"
+                                                         "  app.exe!main 400 575\n"
+                                                         "   lib.dll!Hash 100 270\n"
+                                                         "    lib.dll!Hash<itself> 100 250\n"
+                                                         "    net.dll!Send 0 20\n"
+                                                         "   lib.dll!Parse 300 305 ~\n"
+                                                         "Idle 510 365\n"
+                                                         " n/a 510 365\n"
+                                                         "gone.exe 30 0\n"
+                                                         " [Root] 30 0\n"
+                                                         "  gone.exe!? 30 0\n"
+                                                         "tool.exe 60 60\n"
+                                                         " [Root] 60 60\n"
+                                                         "  tool.exe!? 60 60\n"
+                                                         "   lib.dll!Parse 60 60\n");
+  assert_text (describe_runs ("Function", "Count"), "? 540 365\nHash 100 250\nSend 0 20\nParse 360 365 ~\n");
+}
+
+static void
+test_threads_and_addresses (void)
+{
+  gb_compare_story_save ();
+  assert_has (describe_runs ("Process,Thread ID", "Count"), "app.exe 400 575\n Main 400 575\n");
+  assert_has (describe_runs ("Process,Thread ID", "Count"), "tool.exe 60 60\n tool.exe!? 60 60\n");
+  /* The two processes of one name are measured together, not one after the other. */
+  assert_has (describe_runs ("Process", "unique:Function"), "tool.exe 1 1\n");
+  assert_has (describe_runs ("Process", "unique:Thread ID"), "tool.exe 2 1\n");
+  assert_has (describe_runs ("Process", "max:Weight"), "gone.exe 1000000 \n");
+
+  g_autoptr (GbComparison) by_address = compare_runs ("Address,Module", "Count", FALSE);
+  g_autoptr (GbComparison) by_id = compare_runs ("Process", "Count", TRUE);
+
+  assert_has (gb_compare_fixture_describe (by_address), "lib.dll 460 615\n");
+  assert_holds ((const char *) by_address->pair->notes->pdata[0], "Address differs from run to run");
+  assert_has (gb_compare_fixture_describe (by_id), "app.exe (5200) 0 575\napp.exe (100) 400 0\n");
+}
+
+static void
+test_symbols_on_one_side (void)
+{
+  gb_compare_story_save ();
+  gb_compare_story_lose_symbols ();
+
+  g_autoptr (GbComparison) stacks = compare_runs ("Process,Stack", "Count", FALSE);
+  g_autoptr (GbComparison) processes = compare_runs ("Process", "Count", FALSE);
+
+  assert_has (gb_compare_fixture_describe (stacks), "  app.exe!main 400 575\n"
+                                                    "   lib.dll!? 400 575\n"
+                                                    "    lib.dll!?<itself> 400 555\n"
+                                                    "    net.dll!Send 0 20\n");
+  g_assert_cmpuint (stacks->pair->notes->len, ==, 1);
+  g_assert_cmpstr (stacks->pair->notes->pdata[0], ==,
+                   "lib.dll has symbols on one side only, so it is compared as a whole.");
+  assert_has (describe_runs ("Module,Function", "Count"), "lib.dll 460 615\n ? 460 615\n");
+  g_assert_cmpuint (processes->pair->notes->len, ==, 0);
+}
+
+static void
+test_two_ranges_per_second (void)
+{
+  g_autoptr (GbTrace) trace = gb_fixture_open_story ();
+  g_autoptr (GbPlan) plan = make_plan ("Process", "Weight (in view)");
+  GbCompareInput input = { { trace, trace }, { { 0, MS (500) }, { MS (500), MS (600) } }, plan };
+  g_autoptr (GbComparison) whole = gb_compare_fixture_run (&input, (GbCompareOptions){ 0 });
+  g_autoptr (GbComparison) rates = gb_compare_fixture_run (&input, (GbCompareOptions){ .per_second = TRUE });
+  g_autoptr (GPtrArray) whole_notes = gb_compare_list_notes (whole);
+  g_autoptr (GPtrArray) rate_notes = gb_compare_list_notes (rates);
+
+  assert_has (gb_compare_fixture_describe (whole), "app.exe 500000000 100000000\n");
+  assert_text (gb_compare_fixture_describe (rates),
+               "tool.exe 0 1000000000\nIdle 1000000000 0\napp.exe 1000000000 1000000000\n");
+  assert_holds ((const char *) whole_notes->pdata[0], "The baseline lasts 500 ms and the comparison 100 ms");
+  g_assert_cmpuint (rate_notes->len, ==, 0);
+}
+
+static void
+test_flame_and_lines (void)
+{
+  gb_compare_story_save ();
+
+  g_autoptr (GbTrace) old = gb_compare_story_open ("old.etl");
+  g_autoptr (GbTrace) new = gb_compare_story_open ("new.etl");
+  g_autoptr (GbPlan) plan = make_plan ("Process,Stack", "Count");
+  GbCompareRequest request = { gb_compare_fixture_ask (old, new, plan), .flame_width = 1000 };
+  g_autoptr (GbCompareView) view = gb_compare_view_compute (&request, NULL, NULL, NULL);
+  const GbFlameBox *boxes = view->flame->shape.boxes;
+  const GbCompareRow *gone = view->flame->rows->pdata[2];
+
+  /* Idle is left out; the widths are both sides together. */
+  g_assert_cmpuint (view->lines->len, ==, 4);
+  g_assert_cmpfloat_with_epsilon (boxes[1].width, 975.0 / 1125, 1e-9);
+  g_assert_cmpfloat_with_epsilon (gb_compare_flame_get_heat (view->flame, view->comparison, 1), 175.0 / 575,
+                                  1e-9);
+  g_assert_cmpstr (gone->name, ==, "gone.exe");
+  g_assert_cmpfloat (gb_compare_flame_get_heat (view->flame, view->comparison, 2), ==, -1);
+  g_assert_cmpfloat (gb_compare_flame_get_heat (view->flame, view->comparison, 3), ==, 0);
+
+  *gb_id_map_slot (&request.zoom, gone->path) = TRUE;
+  *gb_id_map_slot (&request.expansion, gone->path) = GB_EXPANSION_ALL_OPEN;
+
+  g_autoptr (GbCompareView) next = gb_compare_view_compute (&request, view, NULL, NULL);
+
+  g_assert_true (next->comparison == view->comparison);
+  g_assert_cmpuint (next->flame->shape.n_boxes, ==, 4);
+  g_assert_cmpfloat (next->flame->shape.boxes[3].width, ==, 1);
+  assert_has (gb_compare_view_to_csv (next), "gone.exe,[Root]/gone.exe!?,30,0,-30,-100,baseline,false\n");
+  gb_id_map_clear (&request.zoom);
+  gb_id_map_clear (&request.expansion);
+}
+
+static guint32
+assert_zeros (const GbCompareRow *row, guint32 place, gpointer user_data)
+{
+  const GbComparison *comparison = user_data;
+  const GbLayout *layout = &comparison->pair->layout;
+
+  g_assert_cmpint (gb_compare_row_get_only_side (row), ==, GB_N_SIDES);
+  for (guint field = layout->n_keys; field < layout->n_fields; field++)
+    {
+      GbValue difference = gb_comparison_get (comparison, row, field, GB_FIGURE_DIFFERENCE);
+
+      g_assert_cmpint (difference.kind == GB_VALUE_EMPTY, ==,
+                       gb_comparison_get (comparison, row, field, GB_FIGURE_BASELINE).kind == GB_VALUE_EMPTY);
+      g_assert_cmpfloat (gb_value_to_double (difference), ==, 0);
+      g_assert_cmpfloat (gb_value_to_double (gb_comparison_get (comparison, row, field, GB_FIGURE_PERCENT)),
+                         ==, 0);
+    }
+  return G_MAXUINT32;
+}
+
+/* The file is opened twice, so that the two sides share no string ids. Adds the tables with rows to @seen. */
+static void
+compare_with_itself (const char *path, GHashTable *seen)
+{
+  g_autoptr (GbTrace) first = gb_fixture_open_path (path);
+  g_autoptr (GbTrace) second = gb_fixture_open_path (path);
+  g_autoptr (GbLibrary) library = gb_library_new ();
+
+  gb_strings_intern (gb_trace_get_strings (second), "shifts the ids of all that is named later");
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    {
+      g_autoptr (GPtrArray) presets = gb_library_list (library, *table, GB_ORIGIN_BUILT_IN);
+
+      for (guint i = 0; i < presets->len; i++)
+        {
+          g_autoptr (GbPlan) plan = gb_plan_new (presets->pdata[i], *table);
+          GbCompareInput input = gb_compare_fixture_ask (first, second, plan);
+          g_autoptr (GbComparison) comparison =
+            gb_compare_fixture_run (&input, (GbCompareOptions){ .per_second = i % 2 });
+          g_autoptr (GPtrArray) regressions = gb_comparison_list_regressions (comparison, 0);
+
+          g_assert_true (
+            gb_comparison_walk (comparison, &(GbCompareVisitor){ assert_zeros }, comparison, NULL, NULL));
+          g_assert_cmpuint (regressions->len, ==, 0);
+          if (comparison->total->n_rows[GB_SIDE_BASELINE] > 0)
+            g_hash_table_add (seen, (gpointer) *table);
+        }
+    }
+}
+
+static void
+test_itself_gives_zeros (void)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  g_autoptr (GBytes) story = gb_resource_story_write (NULL);
+  g_autofree char *resources =
+    gb_test_write ("resources.etl", g_bytes_get_data (story, NULL), (gssize) g_bytes_get_size (story));
+  g_autofree char *demo = gb_test_path ("demo.etl");
+  g_autoptr (GString) empty = g_string_new (NULL);
+
+  g_assert_true (gb_demo_write (demo, NULL));
+  compare_with_itself (demo, seen);
+  compare_with_itself (resources, seen);
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    if (!g_hash_table_contains (seen, *table))
+      g_string_append_printf (empty, "%s;", (*table)->name);
+  /* These need a question or a file of definitions. */
+  g_assert_cmpstr (empty->str, ==, "?");
+}
+
+static void
+test_real_file_gives_zeros (void)
+{
+  g_autofree char *path = gb_test_find_shared ("traces/perfview/net.4.5.2.x64.etl");
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  if (path == NULL)
+    return;
+  compare_with_itself (path, seen);
+  g_assert_true (g_hash_table_contains (seen, &gb_table_sampled));
+}
+
+static GbProfile *
+save_and_read (GbWorkspace *workspace, GbSaveScope scope)
+{
+  g_autoptr (GbProfile) saved = gb_workspace_save (workspace, scope);
+  g_autofree char *xml = gb_profile_to_xml (saved);
+
+  return gb_profile_parse (xml, strlen (xml), NULL);
+}
+
+static void
+test_tab_is_saved (void)
+{
+  g_autoptr (GbTrace) trace = gb_fixture_open_story ();
+  g_autoptr (GbWorkspace) workspace = gb_workspace_new (trace);
+  g_auto (GbCompareSetup) ranges = { 0 };
+  g_auto (GbCompareSetup) files = { 0 };
+  g_auto (GbCompareSetup) damaged = { 0 };
+
+  gb_timeline_select (gb_analysis_get_timeline (gb_workspace_add_tab (workspace)),
+                      (GbRange){ MS (600), MS (800) });
+  gb_compare_open_tab (workspace, NULL, NULL);
+  gb_compare_open_tab (workspace, NULL, "/traces/<a> \"b\" 'c' \xff.etl");
+
+  g_autoptr (GbProfile) session = save_and_read (workspace, GB_SAVE_FOR_THIS_TRACE);
+  g_autoptr (GbProfile) profile = save_and_read (workspace, GB_SAVE_FOR_ANY_TRACE);
+
+  g_assert_null (((const GbTabState *) session->tabs->pdata[0])->comparison);
+  gb_compare_setup_parse (&ranges, ((const GbTabState *) session->tabs->pdata[1])->comparison);
+  gb_compare_setup_parse (&files, ((const GbTabState *) session->tabs->pdata[2])->comparison);
+  g_assert_true (gb_range_equal (ranges.ranges[GB_SIDE_BASELINE], (GbRange){ MS (400), MS (600) }));
+  g_assert_true (gb_range_equal (ranges.ranges[GB_SIDE_COMPARISON], (GbRange){ MS (600), MS (800) }));
+  g_assert_null (files.paths[GB_SIDE_BASELINE]);
+  g_assert_cmpstr (files.paths[GB_SIDE_COMPARISON], ==, "/traces/<a> \"b\" 'c' \xff.etl");
+
+  /* A profile for any trace names no file of the user's, and keeps the graph. */
+  g_assert_null (((const GbTabState *) profile->tabs->pdata[2])->comparison);
+  g_assert_cmpuint (((const GbTabState *) profile->tabs->pdata[2])->graphs->len, ==, 1);
+
+  gb_compare_setup_parse (&damaged,
+                          "{'order': <99>, 'baseline': <(b'', int64 9, int64 3)>, 'per-second': <'x'>}");
+  g_assert_cmpint (damaged.options.order, ==, GB_ORDER_CHANGE);
+  g_assert_cmpint (gb_range_length (damaged.ranges[GB_SIDE_BASELINE]), ==, 0);
+}
+
+int
+main (int argc, char **argv)
+{
+  gb_test_init (&argc, &argv);
+  gb_test_add ("/compare/planted-regression-comes-first", test_planted_regression_comes_first);
+  gb_test_add ("/compare/threads-and-addresses", test_threads_and_addresses);
+  gb_test_add ("/compare/symbols-on-one-side", test_symbols_on_one_side);
+  gb_test_add ("/compare/two-ranges-per-second", test_two_ranges_per_second);
+  gb_test_add ("/compare/flame-and-lines", test_flame_and_lines);
+  gb_test_add ("/compare/tab-is-saved", test_tab_is_saved);
+  gb_test_add ("/compare/real-file-gives-zeros", test_real_file_gives_zeros);
+  gb_test_add ("/compare/itself-gives-zeros", test_itself_gives_zeros);
+  return gb_test_run ();
+}

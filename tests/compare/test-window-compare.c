@@ -1,0 +1,134 @@
+/* The Compare tab in the real window. */
+#include "app/window/compare/gb-compare-page.h"
+#include "model/compare/gb-compare-setup.h"
+#include "tests/compare/gb-compare-story.h"
+#include "tests/support/gb-driver.h"
+#include "widgets/compare/gb-compare-flame-chart.h"
+#include "widgets/compare/gb-compare-table.h"
+#include "widgets/compare/gb-range-picker.h"
+
+#define expect_rows(text) gb_driver_expect_rows_in (GB_TYPE_COMPARE_TABLE, text)
+
+static GbWindow *
+start_on_old (void)
+{
+  g_autofree char *path = gb_test_path ("old.etl");
+
+  return gb_driver_start (path, NULL);
+}
+
+static const GbCompareView *
+get_view (void)
+{
+  GbComparer *comparer = gb_compare_page_get_comparer (gb_driver_find_type (GB_TYPE_COMPARE_PAGE));
+
+  while (gb_comparer_is_busy (comparer))
+    g_main_context_iteration (NULL, TRUE);
+  return gb_comparer_get_view (comparer);
+}
+
+static void
+test_two_traces (void)
+{
+  g_autofree char *new = gb_test_path ("new.etl");
+  g_autofree char *store = gb_test_path ("store");
+
+  gb_compare_story_save ();
+  g_setenv ("_NT_SYMBOL_PATH", store, TRUE);
+
+  GbWindow *window = start_on_old ();
+
+  gb_compare_open_tab (gb_window_get_workspace (window), NULL, new);
+  expect_rows ("^app.exe; Baseline 400; Comparison 575; Difference +175; Change +43.8 %\n");
+  expect_rows (
+    "\ngone.exe; Baseline 30; Comparison 0; Difference -30; Change -100.0 %; Only in the baseline\n");
+
+  /* Both traces get their symbols, and the rows stay open. */
+  gb_driver_send ("key Right Right Right Right");
+  expect_rows ("\napp.exe!?; Baseline 400");
+  gb_driver_send ("key ctrl+shift+l");
+  expect_rows ("\napp.exe!main; Baseline 400; Comparison 575");
+  gb_driver_send ("key Right Right Right");
+  expect_rows ("+43.8 %\nlib.dll!Hash; Baseline 100; Comparison 270");
+  expect_rows (
+    "\nlib.dll!Parse; Baseline 300; Comparison 305; Difference +5; Change +1.7 %; Within sampling noise");
+
+  gb_driver_send ("key ctrl+j Return");
+  g_assert_cmpuint (get_view ()->flame->shape.zoomed, ==, 4);
+  gb_driver_send ("key Escape");
+  g_assert_cmpuint (get_view ()->flame->shape.zoomed, ==, 0);
+
+  gb_driver_send ("key ctrl+shift+c ctrl+shift+f");
+  gb_driver_type ("[Process Name]:=\"nothing.exe\"");
+  gb_driver_send ("key Return");
+  gb_driver_find ("The filter leaves no rows on either side.");
+  gb_driver_send ("key ctrl+z");
+  gtk_widget_activate_action (gb_driver_find_type (GB_TYPE_COMPARE_PAGE), "compare.swap", NULL);
+  expect_rows ("^app.exe; Baseline 575; Comparison 400");
+
+  /* The tab comes back as it was left, both after Undo and in the next window. */
+  gb_driver_send ("key ctrl+w");
+  gb_driver_click_on ("Undo");
+  expect_rows ("^app.exe; Baseline 575; Comparison 400");
+  gb_driver_close (window);
+  window = start_on_old ();
+  expect_rows ("^app.exe; Baseline 575; Comparison 400");
+  gb_driver_close (window);
+  g_unsetenv ("_NT_SYMBOL_PATH");
+}
+
+static void
+test_two_ranges (void)
+{
+  gb_compare_story_save ();
+
+  GbWindow *window = start_on_old ();
+
+  gb_driver_expect_rows ("app.exe (100)");
+  gb_driver_send ("key ctrl+shift+r");
+  expect_rows ("\napp.exe; Baseline 400; Comparison 0");
+
+  gb_driver_send ("key ctrl+r");
+  gb_driver_type ("350.5ms\t450.5ms\n");
+  gb_driver_click_on ("Per Second");
+  expect_rows ("\ntool.exe; Baseline 120.00; Comparison 510.00");
+
+  GtkWidget *picker = gb_driver_find_type (GB_TYPE_RANGE_PICKER);
+
+  gb_driver_drag (gb_driver_locate (picker, 0.8, 0.2), gb_driver_locate (picker, 0.9, 0.2));
+  expect_rows ("\ntool.exe; Baseline 0.00; Comparison 510.00");
+
+  gtk_widget_activate_action (picker, "compare.table", "s", gb_tables_find ("Processes", NULL)->guid);
+  g_assert_cmpstr (get_view ()->request.input.plan->table->name, ==, "Processes");
+  gb_driver_send ("key ctrl+z");
+  expect_rows ("\ntool.exe; Baseline 0.00");
+  gb_driver_close (window);
+}
+
+static void
+test_missing_trace (void)
+{
+  g_autofree char *missing = gb_test_path ("missing.etl");
+  g_autofree char *new = gb_test_path ("new.etl");
+
+  gb_compare_story_save ();
+
+  GbWindow *window = start_on_old ();
+
+  gb_compare_open_tab (gb_window_get_workspace (window), NULL, missing);
+  gb_driver_find ("Could Not Open the Trace");
+  gtk_widget_activate_action (gb_driver_find_type (GB_TYPE_COMPARE_PAGE), "compare.use-trace", "(i^ay)",
+                              GB_SIDE_COMPARISON, new);
+  expect_rows ("^app.exe; Baseline 400; Comparison 575");
+  gb_driver_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  gb_test_init (&argc, &argv);
+  gb_test_add ("/compare/two-traces", test_two_traces);
+  gb_test_add ("/compare/two-ranges", test_two_ranges);
+  gb_test_add ("/compare/missing-trace", test_missing_trace);
+  return gb_test_run ();
+}
