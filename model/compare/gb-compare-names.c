@@ -100,7 +100,10 @@ measure_file_name (const GbColumn *column, const char *name, gboolean is_program
       gb_column_uses_lookup (column, GB_LOOKUP_PROCESS_NAME) ||
       gb_column_uses_lookup (column, GB_LOOKUP_OWNER_NAME) || gb_column_uses_lookup (column, GB_LOOKUP_PATH))
     return strlen (name);
-  return column->type == GB_TYPE_TREE && strchr (name, '!') != NULL ? strcspn (name, "!") : 0;
+  /* A frame, or the one that a thread started in. */
+  return (column->type == GB_TYPE_TREE || column->type == GB_TYPE_ID) && strchr (name, '!') != NULL
+           ? strcspn (name, "!")
+           : 0;
 }
 
 void

@@ -130,7 +130,8 @@ align_side (GbTrace **trace, const Census *own, const Census *other, GPtrArray *
       if (entry->value & HAS_NAMES && get_state (other, name) == HAS_FRAMES)
         {
           *gb_id_map_slot (&modules, entry->key) = TRUE;
-          g_ptr_array_add (names, (gpointer) name);
+          g_ptr_array_add (
+            names, (gpointer) (g_str_equal (name, GB_UNKNOWN_CODE) ? _ ("Code outside any module") : name));
         }
     }
   if (modules.size == 0)

@@ -14,7 +14,10 @@ start_on_old (void)
 {
   g_autofree char *path = gb_test_path ("old.etl");
 
-  return gb_driver_start (path, NULL);
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_find ("Graph Explorer");
+  return window;
 }
 
 static const GbCompareView *

@@ -32,6 +32,10 @@ gb_compare_columns_fit (GbCompareColumns *columns, GtkWidget *widget, const GbCo
       int width = gb_cell_draw_text (&pen, gb_figure_get_label (figure), GB_INK_BOLD, 0, G_MAXINT16, NULL) +
                   TITLE_PADDING;
 
+      /* Any row may have grown from next to nothing. */
+      if (figure == GB_FIGURE_PERCENT)
+        width = MAX (width, gb_cell_draw_text (&pen, "+000,000.0 %", GB_INK_RIGHT, 0, G_MAXINT16, NULL) +
+                              2 * GB_CELL_PADDING);
       for (guint32 i = 0; i <= MIN (view->lines->len, MEASURED_LINES); i++)
         {
           gb_compare_append_figure (g_string_truncate (cell, 0), comparison,
