@@ -52,6 +52,7 @@ gb_file_kind_of_head (const guint8 *head, gsize size)
     Signature signature;
     GbFileKind kind;
   } kinds[] = {
+    { AT (0, "PML_"), GB_FILE_PROCMON },
     { AT (0, "PK\3\4"), GB_FILE_ZIP },
     { AT (0, "PK\5\6"), GB_FILE_ZIP },
     { AT (0, "7z\xbc\xaf"), GB_FILE_7Z },
@@ -103,7 +104,6 @@ gb_file_name_other_kind (const GbFile *file)
       N_ ("it is a packet capture (.pcap), which Wireshark opens") },
     { { AT (0, "\n\r\r\n") }, N_ ("it is a packet capture (.pcapng), which Wireshark opens") },
     { { AT (0, "GMBU") }, N_ ("it is a Network Monitor capture (.cap), which Wireshark opens") },
-    { { AT (0, "PML_") }, N_ ("it is a Process Monitor log (.pml)") },
     { { AT (0, "Nettrace") }, N_ ("it is a .NET EventPipe trace (.nettrace), which PerfView opens") },
     { { AT (4, "!FastSerialization") },
       N_ ("it is PerfView’s own index of a trace (.etlx) or a heap dump; open the .etl file") },

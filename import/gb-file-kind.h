@@ -10,6 +10,7 @@ typedef enum
 {
   GB_FILE_OTHER,
   GB_FILE_ETL, /* it starts with a trace header */
+  GB_FILE_PROCMON,
   GB_FILE_ZIP,
   GB_FILE_7Z,
   GB_FILE_CAB,

@@ -5,8 +5,10 @@
 
 #include "import/etl/gb-etl-recording.h"
 #include "import/gb-event-loader.h"
+#include "import/gb-file-kind.h"
 #include "import/kernel/gb-kernel.h"
 #include "import/perf/gb-perf.h"
+#include "import/procmon/gb-procmon.h"
 #include "import/symbols/gb-symbol-load.h"
 #include "model/base/gb-error.h"
 #include "model/store/gb-cache.h"
@@ -89,6 +91,14 @@ fill_store (const Import *import, const char *folder, GbStoreWriter *writer, GEr
   const GbInput *first = import->inputs->items->pdata[0];
   g_autofree char *path = gb_file_get_path (first->file);
 
+  if (gb_file_get_kind (first->file) == GB_FILE_PROCMON)
+    return gb_procmon_import (import->inputs, writer, import->options, error);
+  if (import->options->dumps != NULL && import->options->dumps[0] != NULL)
+    {
+      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
+                           _ ("only a Process Monitor log takes its modules from a dump"));
+      return FALSE;
+    }
   if (import->inputs->items->len > 1 || !gb_perf_recognise (first->file))
     return import_etl (import, folder, writer, error);
   if (import->inputs->n_damaged > 0)
@@ -168,12 +178,30 @@ open_or_build (Import *import, GError **error)
   return trace;
 }
 
+/* Dumps change what the addresses in the store mean, so they are part of its source. */
+static char *
+identify (const GbInputs *inputs, const char *const *dumps, GError **error)
+{
+  char *identity = gb_inputs_identify (inputs, error);
+
+  for (; identity != NULL && dumps != NULL && *dumps != NULL; dumps++)
+    {
+      g_autoptr (GbFile) file = gb_file_open (*dumps, error);
+      g_autofree char *part = file != NULL ? gb_cache_identify (file, error) : NULL;
+      g_autofree char *before = identity;
+
+      identity = part != NULL ? g_strconcat (before, part, " dump\n", NULL) : NULL;
+    }
+  return identity;
+}
+
 GbTrace *
 gb_import_open (const char *path, const GbImportOptions *options, GError **error)
 {
   static const GbImportOptions defaults = { 0 };
   g_autoptr (GbInputs) inputs = gb_inputs_open (path, error);
-  g_autofree char *identity = inputs != NULL ? gb_inputs_identify (inputs, error) : NULL;
+  g_autofree char *identity =
+    inputs != NULL ? identify (inputs, options != NULL ? options->dumps : NULL, error) : NULL;
   g_autofree char *name = g_filename_display_name (path);
   Import import = { path, inputs, identity, options != NULL ? options : &defaults };
   GbTrace *trace = identity != NULL ? open_or_build (&import, error) : NULL;

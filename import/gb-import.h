@@ -13,6 +13,8 @@ typedef struct
   GbProgressFunc progress;
   gpointer progress_data;
   GCancellable *cancellable;
+  /* The paths of minidumps whose modules a Process Monitor log lacks; NULL-terminated, or NULL. */
+  const char *const *dumps;
 } GbImportOptions;
 
 /* Opens the recording at @path from its store, which is made first if it is missing, stale or damaged.

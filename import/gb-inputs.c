@@ -33,7 +33,7 @@ gb_input_is_trace (const char *name, const guint8 *head, gsize size)
   GbFileKind kind = gb_file_kind_of_head (head, size);
 
   /* macOS adds a "._" twin of each file, with its attributes. */
-  return kind == GB_FILE_ETL ||
+  return kind == GB_FILE_ETL || kind == GB_FILE_PROCMON ||
          (kind == GB_FILE_OTHER && dot != NULL && g_ascii_strcasecmp (dot, ".etl") == 0 &&
           !g_str_has_prefix (slash != NULL ? slash + 1 : name, "._"));
 }
@@ -135,6 +135,27 @@ gb_inputs_identify (const GbInputs *inputs, GError **error)
   return g_strdup (identity->str);
 }
 
+static gboolean
+is_procmon_log (const GbInput *input)
+{
+  return gb_file_get_kind (input->file) == GB_FILE_PROCMON;
+}
+
+/* A recording is of one format. Of a bundle that has both, the .etl files are meant. */
+static void
+drop_logs_among_traces (GPtrArray *items)
+{
+  guint n_logs = 0;
+
+  for (guint i = 0; i < items->len; i++)
+    n_logs += is_procmon_log (items->pdata[i]);
+  if (n_logs == items->len)
+    return;
+  for (guint i = items->len; n_logs > 0 && i-- > 0;)
+    if (is_procmon_log (items->pdata[i]))
+      g_ptr_array_remove_index (items, i);
+}
+
 gboolean
 gb_inputs_unpack (GbInputs *inputs, GCancellable *cancellable, GError **error)
 {
@@ -144,6 +165,8 @@ gb_inputs_unpack (GbInputs *inputs, GCancellable *cancellable, GError **error)
     inputs->items = gb_unpack_traces (first, &inputs->n_damaged, cancellable, error);
   else
     inputs->items = g_ptr_array_ref (inputs->opened);
+  if (inputs->items != NULL)
+    drop_logs_among_traces (inputs->items);
   return inputs->items != NULL;
 }
 

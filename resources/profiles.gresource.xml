@@ -23,6 +23,8 @@
     <file>presets/kernel-time.wpaProfile</file>
     <file>presets/windows.wpaProfile</file>
     <file>presets/dotnet.wpaProfile</file>
+    <file>presets/procmon.wpaProfile</file>
+    <file>presets/packets.wpaProfile</file>
     <file>catalog/overview.wpaProfile</file>
     <file>catalog/waits.wpaProfile</file>
     <file>catalog/high-cpu.wpaProfile</file>
@@ -30,5 +32,7 @@
     <file>catalog/leaks.wpaProfile</file>
     <file>catalog/disk.wpaProfile</file>
     <file>catalog/dotnet.wpaProfile</file>
+    <file>catalog/procmon.wpaProfile</file>
+    <file>catalog/packets.wpaProfile</file>
   </gresource>
 </gresources>

@@ -76,6 +76,7 @@ subdir('events')
 subdir('stacks')
 subdir('symbols')
 subdir('perf')
+subdir('formats')
 subdir('resources')
 subdir('fuzz')
 

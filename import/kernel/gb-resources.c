@@ -2,6 +2,7 @@
 
 #include "import/kernel/gb-switch-tracker.h"
 #include "import/kernel/resources/gb-tracker.h"
+#include "model/tables/gb-stored-packets.h"
 #include "model/trace/gb-texts.h"
 
 #define CLR "e13c0d23-ccbc-4e12-931b-d9cc2eee27e4"
@@ -41,6 +42,9 @@ static const struct
   { &gb_fault_tracker, { KERNEL (MEMORY, 32, 32) } },
   { &gb_registry_tracker, { KERNEL (REGISTRY, 10, 29) } },
   { &gb_network_tracker, { KERNEL (TCP, 10, 32), KERNEL (UDP, 10, 27), PROVIDER (KERNEL_NETWORK, 10, 59) } },
+  { &gb_packet_tracker,
+    { PROVIDER (GB_PKTMON_PROVIDER, 20, 170), PROVIDER (GB_NDIS_CAPTURE_PROVIDER, 1001, 1003),
+      PROVIDER (GB_RAS_CAPTURE_PROVIDER, 5001, 5002) } },
   { &gb_interrupt_tracker,
     { KERNEL (PERFINFO, 50, 50), KERNEL (PERFINFO, 66, 70), KERNEL (PERFINFO, 95, 95) } },
   { &gb_system_call_tracker, { KERNEL (PERFINFO, 51, 52) } },
@@ -151,7 +155,8 @@ gb_resources_add (GbResources *resources, const GbRecord *record, const GbEventR
                          parsed->kind.pointer_size,
                          record->time_ns,
                          find_actor (resources->kernel, record),
-                         { parsed->payload, parsed->payload_size } };
+                         { parsed->payload, parsed->payload_size },
+                         &parsed->kind };
 
       if (resources->trackers[i] == NULL)
         {

@@ -32,6 +32,7 @@ kernel_sources = files(
   'resources/gb-memory-tracker.c',
   'resources/gb-names.c',
   'resources/gb-network-tracker.c',
+  'resources/gb-packet-tracker.c',
   'resources/gb-pool-tracker.c',
   'resources/gb-registry-tracker.c',
   'resources/gb-snapshot-tracker.c',

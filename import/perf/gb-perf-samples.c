@@ -134,8 +134,7 @@ gboolean
 gb_perf_samples_finish (GbPerfSamples *samples, GbStoreWriter *writer, GCancellable *cancellable,
                         GError **error)
 {
-  static const char *const columns[] = { "time",  "weight",  "thread",   "cpu",     "address", "frame",
-                                         "stack", "context", "priority", "service", NULL };
+  static const char *const columns[] = { GB_SAMPLE_COLUMNS, NULL };
   g_autoptr (GbChunkWriter) rows = gb_chunk_writer_new (writer, "sample", columns);
   guint32 mhz = gb_perf_samples_estimate_mhz (samples);
   guint64 count = 0;

@@ -1,5 +1,6 @@
 #include "import/perf/gb-perf-stacks.h"
 
+#include "import/gb-stack-writer.h"
 #include "import/kernel/gb-kernel.h"
 #include "import/perf/gb-perf-pattern.h"
 #include "model/base/gb-hash.h"
@@ -28,10 +29,7 @@ struct GbPerfStacks
   GbIdMap place_ids;  /* hash of the text -> place + 1 */
   GbIdMap module_ids; /* hash of the path -> module + 1 */
   GbIdMap frame_ids;  /* (place, module) -> frame + 1 */
-  GbIdMap stack_ids;  /* (node, truncated) -> stack + 1 */
-  GbTreeBuilder nodes;
-  GbChunkWriter *frame_rows;
-  GbChunkWriter *stack_rows;
+  GbStackWriter *stored;
 
   guint32 chain[MAX_FRAMES];
   guint depth;
@@ -40,28 +38,22 @@ struct GbPerfStacks
 GbPerfStacks *
 gb_perf_stacks_new (GbStoreWriter *writer)
 {
-  static const char *const frame_columns[] = { "module", "offset", NULL };
-  static const char *const stack_columns[] = { "user", "kernel", "truncated", NULL };
   GbPerfStacks *stacks = g_new0 (GbPerfStacks, 1);
 
   stacks->writer = writer;
   stacks->functions = g_string_chunk_new (1 << 16);
   stacks->places = g_array_new (FALSE, FALSE, sizeof (Place));
-  stacks->frame_rows = gb_chunk_writer_new (writer, "frame", frame_columns);
-  stacks->stack_rows = gb_chunk_writer_new (writer, "stack", stack_columns);
+  stacks->stored = gb_stack_writer_new (writer);
   return stacks;
 }
 
 void
 gb_perf_stacks_free (GbPerfStacks *stacks)
 {
-  gb_chunk_writer_close (stacks->frame_rows);
-  gb_chunk_writer_close (stacks->stack_rows);
-  gb_tree_builder_clear (&stacks->nodes);
+  gb_stack_writer_free (stacks->stored);
   gb_id_map_clear (&stacks->place_ids);
   gb_id_map_clear (&stacks->module_ids);
   gb_id_map_clear (&stacks->frame_ids);
-  gb_id_map_clear (&stacks->stack_ids);
   g_array_unref (stacks->places);
   g_string_chunk_free (stacks->functions);
   g_free (stacks);
@@ -211,29 +203,11 @@ intern_frame (GbPerfStacks *stacks, guint depth, guint32 module)
   if (*known == 0)
     {
       const Place *place = get_place (stacks, depth);
-      const GbStoreCell name[] = { { (gint64) stacks->frame_ids.size - 1 }, GB_STORE_TEXT (place->function) };
-
-      gb_chunk_writer_add (stacks->frame_rows,
-                           (const gint64[]){ gb_id_to_cell (module), (gint64) place->address },
-                           (GbRange){ 0 });
+      guint32 frame = gb_stack_writer_add_frame (stacks->stored, module, place->address);
+      const GbStoreCell name[] = { { frame }, GB_STORE_TEXT (place->function) };
       if (place->function != NULL)
         gb_store_writer_insert (stacks->writer, "frame_name", name);
-      *known = stacks->frame_ids.size;
-    }
-  return *known - 1;
-}
-
-static guint32
-intern_stack (GbPerfStacks *stacks, guint32 node, gboolean is_truncated)
-{
-  guint32 *known = gb_id_map_slot (&stacks->stack_ids, gb_id_pair (node, is_truncated));
-
-  if (*known == 0)
-    {
-      /* perf gives the whole stack at once, so it needs no second half. */
-      gb_chunk_writer_add (stacks->stack_rows, (const gint64[]){ node, GB_NULL, is_truncated },
-                           (GbRange){ 0 });
-      *known = stacks->stack_ids.size;
+      *known = frame + 1;
     }
   return *known - 1;
 }
@@ -259,10 +233,11 @@ gb_perf_stacks_take (GbPerfStacks *stacks)
         stack.context = place->context;
       stack.address = place->address;
       stack.innermost_frame = intern_frame (stacks, depth, module);
-      node = gb_tree_builder_add (&stacks->nodes, node, stack.innermost_frame);
+      node = gb_stack_writer_intern_call (stacks->stored, node, stack.innermost_frame);
     }
   if (stacks->depth > 0)
-    stack.id = intern_stack (stacks, node, n_recorded == KERNEL_FRAME_LIMIT || stacks->depth == MAX_FRAMES);
+    stack.id = gb_stack_writer_intern_stack (stacks->stored, node,
+                                             n_recorded == KERNEL_FRAME_LIMIT || stacks->depth == MAX_FRAMES);
   gb_perf_stacks_drop (stacks);
   return stack;
 }
@@ -286,15 +261,5 @@ gb_perf_stacks_drop (GbPerfStacks *stacks)
 void
 gb_perf_stacks_finish (GbPerfStacks *stacks)
 {
-  static const char *const columns[] = { "parent", "frame", NULL };
-  g_autoptr (GbChunkWriter) rows = gb_chunk_writer_new (stacks->writer, "stack_node", columns);
-
-  for (guint32 i = 0; i < gb_tree_builder_count (&stacks->nodes); i++)
-    {
-      GbTreeNode node = gb_tree_builder_get (&stacks->nodes, i);
-
-      gb_chunk_writer_add (rows, (const gint64[]){ gb_id_to_cell (node.parent), node.name }, (GbRange){ 0 });
-    }
-  gb_chunk_writer_flush (stacks->frame_rows);
-  gb_chunk_writer_flush (stacks->stack_rows);
+  gb_stack_writer_finish (stacks->stored);
 }

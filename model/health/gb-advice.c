@@ -5,6 +5,9 @@
 #include "model/tables/gb-table-precise.h"
 #include <glib/gi18n.h>
 
+#define RECORD_AGAIN                                                                                         \
+  N_ ("To record again, run the first command as administrator, reproduce the problem, and run the second.")
+
 static const struct
 {
   GbDefectKind kinds[6];
@@ -64,6 +67,27 @@ make_start_command (const GbHealth *health)
   return g_string_free (command, FALSE);
 }
 
+static void
+advise_on_log (GbHealth *health)
+{
+  const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
+  gboolean is_open = gb_salvage_count (salvage, GB_DEFECT_NOT_CLOSED) > 0;
+
+  if (gb_salvage_count (salvage, GB_DEFECT_NO_MODULES) > 0 &&
+      gb_salvage_count (salvage, GB_DEFECT_BAD_LOG_LIST) == 0)
+    g_ptr_array_add (health->advice,
+                     _ ("To name the frames of a process without modules, give a dump of it with "
+                        "--modules, or with Add Modules from Dump in the Symbols menu."));
+  if (health->verdict == GB_VERDICT_FIT)
+    return;
+  if (is_open || gb_trace_is_damaged (health->trace))
+    g_ptr_array_add (health->advice,
+                     is_open ? _ ("Close Process Monitor before you copy its file.") : _ (remedies[0].text));
+  g_ptr_array_add (health->advice, _ (RECORD_AGAIN));
+  g_ptr_array_add (health->commands, g_strdup ("procmon /AcceptEula /Quiet /Minimized /BackingFile log.pml"));
+  g_ptr_array_add (health->commands, g_strdup ("procmon /Terminate"));
+}
+
 void
 gb_health_advise (GbHealth *health)
 {
@@ -81,6 +105,11 @@ gb_health_advise (GbHealth *health)
                                     gb_trace_is_damaged (health->trace) ? " -m 16M" : "", NULL));
       return;
     }
+  if (gb_trace_info_is_procmon (gb_trace_get_info (health->trace)))
+    {
+      advise_on_log (health);
+      return;
+    }
   for (guint i = 0; i < G_N_ELEMENTS (remedies); i++)
     if (has_any (health, i))
       g_ptr_array_add (health->advice, _ (remedies[i].text));
@@ -91,10 +120,7 @@ gb_health_advise (GbHealth *health)
     g_ptr_array_add (health->advice, _ ("Start recording just before the problem, and stop just after it."));
   if (health->advice->len == 0 && health->verdict == GB_VERDICT_FIT)
     return;
-  g_ptr_array_add (
-    health->advice,
-    _ (
-      "To record again, run the first command as administrator, reproduce the problem, and run the second."));
+  g_ptr_array_add (health->advice, _ (RECORD_AGAIN));
   g_ptr_array_add (health->commands, make_start_command (health));
   g_ptr_array_add (health->commands,
                    g_strconcat ("wpr -stop trace.etl", can_compress ? " -compress" : "", NULL));

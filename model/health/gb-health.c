@@ -57,7 +57,9 @@ observe_defects (GbHealth *health)
     }
   if (!gb_trace_is_damaged (health->trace))
     observe (health, "intact", GB_GRADE_GOOD, _ ("No damage"),
-             g_strdup (_ ("No events were reported lost, and every record could be read.")));
+             g_strdup (gb_trace_info_is_procmon (gb_trace_get_info (health->trace))
+                         ? _ ("Every event could be read. A log does not tell what a filter kept out of it.")
+                         : _ ("No events were reported lost, and every record could be read.")));
 }
 
 /* Never rounds a share that falls short up to all. */
@@ -180,6 +182,17 @@ observe_files (GbHealth *health)
              g_strdup (_ ("The file holds little more than its header.")));
 }
 
+static void
+observe_log (GbHealth *health)
+{
+  if (gb_trace_get_info (health->trace)->n_events == 0)
+    observe (health, "empty", GB_GRADE_CAUTION, _ ("No events"),
+             g_strdup (_ ("The file holds little more than its header.")));
+  else if (gb_store_count_rows (gb_trace_get_store (health->trace), "stack") == 0)
+    observe (health, "stacks", GB_GRADE_NOTE, _ ("No stacks"),
+             g_strdup (_ ("No event has a stack, so the log tells what was done but not by which code.")));
+}
+
 static gboolean
 is_harmed (const GbTable *table, GbHarm harm)
 {
@@ -245,7 +258,12 @@ summarize_damage (const GbHealth *health)
     g_string_append_printf (g_string_append_c (text, ' '),
                             _ ("Some are missing during %s of its %s; timelines hatch those stretches."),
                             length, whole);
-  if (gb_salvage_count (salvage, GB_DEFECT_CUT_OFF) > 0)
+  if (gb_salvage_count (salvage, GB_DEFECT_CUT_OFF) > 0 &&
+      gb_trace_info_is_procmon (gb_trace_get_info (health->trace)))
+    g_string_append_printf (
+      text, " %s",
+      _ ("All that came after the cut is gone. A log names its processes, modules and hosts at its end."));
+  else if (gb_salvage_count (salvage, GB_DEFECT_CUT_OFF) > 0)
     g_string_append_printf (text, " %s",
                             _ ("All that came after the cut is gone, and with it the closing rundown, which "
                                "names stacks, files and .NET methods."));
@@ -298,10 +316,15 @@ gb_health_assess (GbTrace *trace, GCancellable *cancellable, GError **error)
   if (!gb_vitals_measure (&health->vitals, trace, cancellable, error))
     return NULL;
   observe_defects (health);
-  observe_files (health);
-  observe_stacks (health);
-  observe_merging (health);
-  observe_load (health);
+  if (gb_trace_info_is_procmon (gb_trace_get_info (trace)))
+    observe_log (health);
+  else
+    {
+      observe_files (health);
+      observe_stacks (health);
+      observe_merging (health);
+      observe_load (health);
+    }
   g_array_sort (health->observations, compare_worst_first);
   list_unreliable_tables (health);
   judge (health);

@@ -333,6 +333,8 @@ gb_catalog_list (void)
     { "leaks", N_ ("Memory and Handle Leaks") },
     { "disk", N_ ("Disk and File I/O") },
     { "dotnet", N_ (".NET") },
+    { "procmon", N_ ("Process Monitor Log"), .outranks_overview = TRUE },
+    { "packets", N_ ("Packet Capture"), .outranks_overview = TRUE },
     { NULL },
   };
 

@@ -51,9 +51,10 @@ typedef struct
 {
   const char *id;
   const char *title;
+  gboolean outranks_overview; /* a trace opens with it if it has the table of its first graph */
 } GbCatalogEntry;
 
-/* The built-in profiles, ended by a NULL id. The first is what a trace opens with. */
+/* The built-in profiles, ended by a NULL id. The first is what most traces open with. */
 const GbCatalogEntry *gb_catalog_list (void);
 GbProfile *gb_catalog_load (const char *id);
 

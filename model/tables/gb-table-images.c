@@ -2,6 +2,7 @@
 #include "model/base/gb-id-map.h"
 #include "model/tables/gb-event-cells.h"
 #include "model/tables/gb-lifetime-rows.h"
+#include "model/tables/gb-stored-procmon.h"
 #include "model/tables/gb-table-system.h"
 
 #define N_TEXTS 7
@@ -78,17 +79,39 @@ fill_versions (GbRows *rows, const Versions *versions)
     }
 }
 
+/* A Process Monitor log has some of the texts, for each module. */
+static gboolean
+fill_listed_versions (GbRows *rows, GbTrace *trace, GError **error)
+{
+  static const char *const listed[] = { GB_MODULE_VERSION_COLUMNS };
+  GbStore *store = gb_trace_get_store (trace);
+  guint32 count = gb_store_count_rows (store, GB_MODULE_VERSION_TABLE);
+  const gint64 *modules = gb_lifetime_rows_get (rows, "module");
+
+  for (gsize i = 0; count > 0 && i < G_N_ELEMENTS (listed); i++)
+    {
+      g_autofree gint64 *values = gb_store_read_column (store, GB_MODULE_VERSION_TABLE, listed[i], error);
+      gint64 *cells = gb_lifetime_rows_get (rows, listed[i]);
+
+      if (values == NULL || !gb_trace_look_up (trace, GB_LOOKUP_TEXT, values, count, error))
+        return FALSE;
+      for (guint32 row = 0; row < rows->count; row++)
+        cells[row] = (guint64) modules[row] < count ? values[modules[row]] : GB_NULL;
+    }
+  return TRUE;
+}
+
 static GbRows *
 derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error)
 {
-  static const char *const names[] = { "process", "pid",      "name",  "path",  "base", "limit",
-                                       "size",    "checksum", "stamp", "start", "end",  NULL };
+  static const char *const names[] = { "process",  "pid",   "name",  "path", "base",   "limit", "size",
+                                       "checksum", "stamp", "start", "end",  "module", NULL };
   /* The kernel's images are listed under Idle, as the trace has them. */
   g_autoptr (GbRows) rows = gb_lifetime_rows_select (
     trace,
     "SELECT coalesce (image.process, (SELECT id FROM process WHERE pid = 0)), coalesce (pid, 0), "
     "module.name, path, base,"
-    " base + size, size, checksum, time_date_stamp, image.start_ns, image.end_ns FROM image"
+    " base + size, size, checksum, time_date_stamp, image.start_ns, image.end_ns, module.id FROM image"
     " JOIN module ON module.id = image.module LEFT JOIN process ON process.id = image.process",
     names, error);
   g_autoptr (GArray) cells = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -101,7 +124,7 @@ derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError *
     fill_versions (rows, &versions);
   gb_id_map_clear (&versions.stamps);
   gb_id_map_clear (&versions.versions);
-  return is_read ? g_steal_pointer (&rows) : NULL;
+  return is_read && fill_listed_versions (rows, trace, error) ? g_steal_pointer (&rows) : NULL;
 }
 
 static gboolean

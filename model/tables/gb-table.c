@@ -9,7 +9,9 @@
 #include "model/regions/gb-table-regions.h"
 #include "model/sql/gb-table-sql.h"
 #include "model/tables/gb-table-events.h"
+#include "model/tables/gb-table-packets.h"
 #include "model/tables/gb-table-precise.h"
+#include "model/tables/gb-table-procmon.h"
 #include "model/tables/gb-table-sampled.h"
 #include "model/tables/gb-table-stacks.h"
 #include "model/tables/gb-table-states.h"
@@ -25,6 +27,7 @@ gb_tables_list (void)
     &gb_table_sampled, &gb_table_precise, &gb_table_thread_states, &gb_table_wait_chain,
     &gb_table_interrupts, &gb_table_system_calls,
 
+    &gb_table_procmon,
     &gb_table_generic_events, &gb_table_regions, &gb_table_ui_delays, &gb_table_focus, &gb_table_activities,
     &gb_table_marks, &gb_table_processes, &gb_table_threads, &gb_table_images, &gb_table_kernel_events,
     &gb_table_stacks,
@@ -34,7 +37,7 @@ gb_tables_list (void)
     &gb_table_memory, &gb_table_snapshots, &gb_table_hard_faults,
     &gb_table_commit, &gb_table_heap, &gb_table_pool, &gb_table_handles,
 
-    &gb_table_network,
+    &gb_table_network, &gb_table_packets,
 
     &gb_table_collections, &gb_table_allocation_ticks, &gb_table_jit, &gb_table_exceptions,
 
@@ -153,6 +156,8 @@ gb_table_is_recorded (const GbTable *table, const GbTrace *trace)
 const char *
 gb_table_get_record_command (const GbTable *table, const GbTrace *trace)
 {
+  if (gb_trace_info_is_procmon (gb_trace_get_info (trace)))
+    return NULL;
   return gb_trace_info_is_perf (gb_trace_get_info (trace)) ? table->perf_command : table->record_command;
 }
 
@@ -161,6 +166,11 @@ gb_table_explain_absence (const GbTable *table, const GbTrace *trace)
 {
   if (table->absence != NULL)
     return g_strdup_printf ("%s: %s", table->name, _ (table->absence));
+  if (table == &gb_table_sampled && gb_trace_info_is_procmon (gb_trace_get_info (trace)))
+    return g_strdup_printf (
+      _ ("%s was not recorded in this log. To record it, choose Options, Profiling Events "
+         "in Process Monitor."),
+      table->name);
   if (gb_table_get_record_command (table, trace) == NULL)
     return g_strdup_printf (_ ("%s is not in recordings of this kind."), table->name);
   if (gb_trace_info_is_perf (gb_trace_get_info (trace)))

@@ -78,6 +78,29 @@ static const struct
   [GB_DEFECT_NOT_SYSTEM_WIDE] = { "not-system-wide", FALSE, GB_HARM_SWITCHES, N_ ("Only some threads"),
     N_ ("Only some threads were recorded, so most of their switch-ins and waits are missing. Give “perf "
         "record” the option -a.") },
+  [GB_DEFECT_BAD_LOG_HEADER] = { "bad-log-header", TRUE, GB_HARM_FILE, N_ ("Damaged header"),
+    N_ ("The header of the log does not agree with its index. The events were found by searching.") },
+  [GB_DEFECT_BAD_LOG_EVENT] = { "bad-log-event", TRUE, GB_HARM_FILE, N_ ("Damaged events"),
+    N_ ("An event of the log, or its entry in the index, is damaged. Reading went on at the next whole event.") },
+  [GB_DEFECT_BAD_LOG_DETAIL] = { "bad-log-detail", TRUE, GB_HARM_FILE, N_ ("Damaged details"),
+    N_ ("An event’s path, detail or duration is damaged. The event was kept without it.") },
+  [GB_DEFECT_BAD_LOG_LIST] = { "bad-log-list", TRUE, GB_HARM_FILE, N_ ("Missing names"),
+    N_ ("The lists at the end of the log are missing or damaged, so processes, modules or hosts may lack "
+        "their names.") },
+  [GB_DEFECT_LOG_LEFT_OUT] = { "log-left-out", TRUE, GB_HARM_NONE, N_ ("Logs left out"),
+    N_ ("One of the logs cannot be read, or is from another computer than the earliest. It was left out.") },
+  [GB_DEFECT_NO_MODULES] = { "no-modules", FALSE, GB_HARM_NONE, N_ ("Processes without modules"),
+    N_ ("The log lists no modules for a process, as for any protected one, so its own frames are “?”. A "
+        "memory dump of that process can supply them.") },
+  [GB_DEFECT_BAD_DUMP] = { "bad-dump", TRUE, GB_HARM_NONE, N_ ("Damaged modules in a dump"),
+    N_ ("An entry in a dump’s list of modules is damaged. The others were used.") },
+  [GB_DEFECT_DUMP_OF_OTHER_RUN] = { "dump-of-other-run", FALSE, GB_HARM_NONE, N_ ("Dump of another run"),
+    N_ ("A dump has the name of a process without modules, but not its id. It was used, but after a restart "
+        "the modules may have lain elsewhere, and frames then get wrong names.") },
+  [GB_DEFECT_DUMP_OF_OTHER_PROCESS] = { "dump-of-other-process", FALSE, GB_HARM_NONE, N_ ("Dump of another process"),
+    N_ ("A dump is of no process in the log. Only the PDB identities of the modules that they share were used.") },
+  [GB_DEFECT_BAD_PACKET] = { "bad-packet", TRUE, GB_HARM_NONE, N_ ("Incomplete packets"),
+    N_ ("A network packet lacks a fragment, or its event is too short. It was left out.") },
   /* clang-format on */
 };
 

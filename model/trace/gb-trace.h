@@ -47,6 +47,20 @@ gb_trace_info_is_perf (const GbTraceInfo *info)
   return g_strcmp0 (info->clock, GB_PERF_CLOCK) == 0;
 }
 
+#define GB_PROCMON_CLOCK "procmon"
+
+static inline gboolean
+gb_trace_info_is_procmon (const GbTraceInfo *info)
+{
+  return g_strcmp0 (info->clock, GB_PROCMON_CLOCK) == 0;
+}
+
+static inline gboolean
+gb_trace_info_is_etw (const GbTraceInfo *info)
+{
+  return !gb_trace_info_is_perf (info) && !gb_trace_info_is_procmon (info);
+}
+
 /* Each maps an id of the first kind to a cell. */
 typedef enum
 {

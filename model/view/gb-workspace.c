@@ -473,6 +473,21 @@ drop_unrecorded_graphs (const GbTrace *trace, GPtrArray *graphs)
       GB_USUAL_GRAPH_HEIGHT - (gint32) (graphs->len - 1) * (i == 0 ? 40 : 80);
 }
 
+static const GbCatalogEntry *
+choose_first_profile (const GbTrace *trace)
+{
+  for (const GbCatalogEntry *entry = gb_catalog_list (); entry->id != NULL; entry++)
+    {
+      g_autoptr (GbProfile) profile = entry->outranks_overview ? gb_catalog_load (entry->id) : NULL;
+      const GbGraphState *first =
+        profile != NULL ? ((GbTabState *) profile->tabs->pdata[0])->graphs->pdata[0] : NULL;
+
+      if (first != NULL && gb_table_is_recorded (gb_tables_find_by_guid (first->guid), trace))
+        return entry;
+    }
+  return gb_catalog_list ();
+}
+
 static void
 open_startup_tabs (GbWorkspace *self)
 {
@@ -481,10 +496,11 @@ open_startup_tabs (GbWorkspace *self)
   apply_file (self, path, _ ("Startup profile"));
   if (self->tabs->len == 0)
     {
-      g_autoptr (GbProfile) profile = gb_catalog_load (gb_catalog_list ()->id);
+      const GbCatalogEntry *entry = choose_first_profile (self->trace);
+      g_autoptr (GbProfile) profile = gb_catalog_load (entry->id);
 
       drop_unrecorded_graphs (self->trace, ((GbTabState *) profile->tabs->pdata[0])->graphs);
-      gb_workspace_apply (self, profile, _ (gb_catalog_list ()->title));
+      gb_workspace_apply (self, profile, _ (entry->title));
     }
 }
 

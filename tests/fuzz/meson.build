@@ -8,6 +8,10 @@ fuzz_names = [
   'schemas',
   'pdb',
   'perf',
+  'procmon',
+  'procmon_details',
+  'minidump',
+  'packets',
   'decompressors',
   'container',
 ]
@@ -20,7 +24,7 @@ foreach name : fuzz_names
 endforeach
 configure_file(output: 'gb-fuzz-names.h', configuration: {'GB_FUZZ_FOR_EACH_NAME(F)': ' '.join(fuzz_entries)})
 
-fuzz_needs = [event_support_dep, resource_story_dep, symbol_support_dep]
+fuzz_needs = [event_support_dep, formats_support_dep, resource_story_dep, symbol_support_dep]
 fuzz_dep = declare_dependency(
   link_with: static_library('gb-fuzz', fuzz_sources, dependencies: fuzz_needs,
     c_args: '-DSAMPLE_PATH="@0@"'.format(meson.project_source_root() / 'tests' / 'symbols' / 'sample.cpp')),

@@ -23,6 +23,7 @@ typedef struct
   gint64 time_ns;
   GbActor actor; /* the header's, or else the thread that was running */
   GbCursor payload;
+  const GbEventKind *kind;
 } GbLogged;
 
 typedef struct
@@ -54,6 +55,7 @@ extern const GbTrackerClass gb_jit_tracker;
 extern const GbTrackerClass gb_managed_tracker;
 extern const GbTrackerClass gb_memory_tracker;
 extern const GbTrackerClass gb_network_tracker;
+extern const GbTrackerClass gb_packet_tracker;
 extern const GbTrackerClass gb_pool_tracker;
 extern const GbTrackerClass gb_registry_tracker;
 extern const GbTrackerClass gb_snapshot_tracker;
