@@ -414,6 +414,7 @@ gb_workspace_apply (GbWorkspace *self, const GbProfile *profile, const char *nam
         gb_text_set (&state->guid, saved->guid);
       state->range = saved->range;
       state->wall_clock = saved->wall_clock;
+      state->comparison = g_strdup (saved->comparison);
       state->source = gb_element_ref (saved->source);
       for (guint j = 0; j < saved->graphs->len; j++)
         g_ptr_array_add (state->graphs, prepare_graph (self, saved->graphs->pdata[j], name));

@@ -1,8 +1,11 @@
 /* The comparison of two written traces, against exact answers. */
 #include "app/demo/gb-demo.h"
+#include "model/analysis/gb-table-chain.h"
 #include "model/compare/gb-compare-setup.h"
 #include "model/compare/gb-compare-text.h"
 #include "model/compare/gb-compare-view.h"
+#include "model/regions/gb-region-rules.h"
+#include "model/sql/gb-table-sql.h"
 #include "tests/compare/gb-compare-story.h"
 #include "tests/resources/gb-resource-story.h"
 #include "tests/symbols/gb-symbol-fixture.h"
@@ -170,12 +173,65 @@ assert_zeros (const GbCompareRow *row, guint32 place, gpointer user_data)
   return G_MAXUINT32;
 }
 
+#define PROVIDER "11111111-2222-3333-4444-555555555555"
+
+/* An activity, which is a region too, and a mark. */
+static char *
+save_steps (void)
+{
+  g_autoptr (GbEtlWriter) writer = gb_fixture_new (NULL);
+  g_autoptr (GbEtlSession) session = gb_etl_session_new (writer);
+
+  gb_fixture_add_program (writer, AT (0), GB_OPCODE_OPENING_RUNDOWN, 100, 101, "app.exe");
+  gb_etl_writer_put_ansi (writer, "Here");
+  gb_etl_writer_emit (writer, &(GbWriterEvent){ GB_HEADER_PERFINFO, 0x0f22, .time_ns = MS (6) });
+  for (guint8 opcode = 1; opcode <= 2; opcode++)
+    gb_etl_session_emit_tracelogging (
+      session, &(GbProviderEvent){ PROVIDER, MS (opcode), 0, 100, 101, .opcode = opcode }, "Step",
+      (const GbWriterField[]){ { NULL } });
+
+  g_autoptr (GBytes) bytes = gb_etl_session_finish (session, MS (10));
+
+  return gb_test_write ("steps.etl", g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes));
+}
+
+static GbTrace *
+open_with_regions (const char *path)
+{
+  static const char xml[] = "<InstrumentationManifest><Instrumentation><Regions>"
+                            "<RegionRoot Guid='{00000000-0000-0000-0000-000000000001}' Name='Root'>"
+                            "<Region Guid='{00000000-0000-0000-0000-000000000002}' Name='Step'>"
+                            "<Start><Event Provider='{" PROVIDER "}' Name='Step'/></Start>"
+                            "<Stop><Event Provider='{" PROVIDER "}' Name='Step'/></Stop>"
+                            "</Region></RegionRoot></Regions></Instrumentation></InstrumentationManifest>";
+  g_autoptr (GbRegionRules) rules = gb_region_rules_new ();
+  GbTrace *trace = gb_fixture_open_path (path);
+
+  g_assert_true (gb_region_rules_add_data (rules, "regions.xml", xml, strlen (xml), NULL));
+  gb_trace_set_regions (trace, rules);
+  return trace;
+}
+
+static GbPlan *
+plan_with_subject (const GbPreset *preset, const GbTable *table, GbTrace *trace)
+{
+  g_autoptr (GbPreset) copy = gb_preset_copy (preset);
+  guint32 n_rows;
+
+  if (table == &gb_table_wait_chain)
+    copy->subject = gb_wait_chain_make_subject (-1, gb_trace_get_info (trace)->recorded, NULL);
+  else if (table == &gb_table_sql_result)
+    copy->subject = gb_sql_run (trace, "SELECT process, count(*) FROM cpu_usage_sampled GROUP BY 1", &n_rows,
+                                NULL, NULL, NULL);
+  return gb_plan_new (copy, table);
+}
+
 /* The file is opened twice, so that the two sides share no string ids. Adds the tables with rows to @seen. */
 static void
 compare_with_itself (const char *path, GHashTable *seen)
 {
-  g_autoptr (GbTrace) first = gb_fixture_open_path (path);
-  g_autoptr (GbTrace) second = gb_fixture_open_path (path);
+  g_autoptr (GbTrace) first = open_with_regions (path);
+  g_autoptr (GbTrace) second = open_with_regions (path);
   g_autoptr (GbLibrary) library = gb_library_new ();
 
   gb_strings_intern (gb_trace_get_strings (second), "shifts the ids of all that is named later");
@@ -185,8 +241,10 @@ compare_with_itself (const char *path, GHashTable *seen)
 
       for (guint i = 0; i < presets->len; i++)
         {
-          g_autoptr (GbPlan) plan = gb_plan_new (presets->pdata[i], *table);
-          GbCompareInput input = gb_compare_fixture_ask (first, second, plan);
+          g_autoptr (GbPlan) plan = plan_with_subject (presets->pdata[i], *table, first);
+          /* A wait chain belongs to one recording. */
+          GbCompareInput input =
+            gb_compare_fixture_ask (first, *table == &gb_table_wait_chain ? first : second, plan);
           g_autoptr (GbComparison) comparison =
             gb_compare_fixture_run (&input, (GbCompareOptions){ .per_second = i % 2 });
           g_autoptr (GPtrArray) regressions = gb_comparison_list_regressions (comparison, 0);
@@ -208,16 +266,17 @@ test_itself_gives_zeros (void)
   g_autofree char *resources =
     gb_test_write ("resources.etl", g_bytes_get_data (story, NULL), (gssize) g_bytes_get_size (story));
   g_autofree char *demo = gb_test_path ("demo.etl");
+  g_autofree char *steps = save_steps ();
   g_autoptr (GString) empty = g_string_new (NULL);
 
   g_assert_true (gb_demo_write (demo, NULL));
   compare_with_itself (demo, seen);
   compare_with_itself (resources, seen);
+  compare_with_itself (steps, seen);
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
     if (!g_hash_table_contains (seen, *table))
       g_string_append_printf (empty, "%s;", (*table)->name);
-  /* These need a question or a file of definitions. */
-  g_assert_cmpstr (empty->str, ==, "?");
+  g_assert_cmpstr (empty->str, ==, "");
 }
 
 static void
