@@ -87,15 +87,6 @@ suggest_ranges (GbRange *ranges, const GbTimelineState *timeline, GbRange record
                                                                                    : after;
 }
 
-static const GbTable *
-find_recorded_table (const GbTrace *trace)
-{
-  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
-    if ((*table)->subject_help == NULL && gb_table_is_recorded (*table, trace))
-      return *table;
-  return gb_tables_list ()[0];
-}
-
 GbAnalysis *
 gb_compare_open_tab (GbWorkspace *workspace, GbGraph *graph, const char *path)
 {
@@ -110,7 +101,8 @@ gb_compare_open_tab (GbWorkspace *workspace, GbGraph *graph, const char *path)
   state->comparison = gb_compare_setup_to_text (&setup);
   g_ptr_array_add (state->graphs, graph != NULL && gb_graph_get_table (graph) != NULL
                                     ? gb_graph_state_copy (gb_graph_get_state (graph))
-                                    : gb_workspace_make_graph (workspace, find_recorded_table (trace), NULL));
+                                    : gb_workspace_make_graph (
+                                        workspace, gb_workspace_find_recorded_table (workspace), NULL));
 
   g_autoptr (GbAnalysis) tab = gb_analysis_new (gb_workspace_get_trace (workspace), state);
 

@@ -267,6 +267,15 @@ gb_workspace_open_from (GbWorkspace *self, GbTabState *state, GbAnalysis *origin
   return open_tab (self, state, index + 1, origin);
 }
 
+const GbTable *
+gb_workspace_find_recorded_table (GbWorkspace *self)
+{
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    if ((*table)->subject_help == NULL && gb_table_is_recorded (*table, self->trace))
+      return *table;
+  return gb_tables_list ()[0];
+}
+
 GbGraphState *
 gb_workspace_make_graph (GbWorkspace *self, const GbTable *table, const char *preset_name)
 {
@@ -461,13 +470,20 @@ apply_file (GbWorkspace *self, const char *path, const char *name)
   return error == NULL;
 }
 
-/* If the trace has none of them, the first stays to say what to record. */
+/* If the trace has none of them, it opens on what it does have. */
 static void
-drop_unrecorded_graphs (const GbTrace *trace, GPtrArray *graphs)
+drop_unrecorded_graphs (GbWorkspace *self, GPtrArray *graphs)
 {
+  const GbTrace *trace = self->trace;
+
   for (guint i = graphs->len; i-- > 0 && graphs->len > 1;)
     if (!gb_table_is_recorded (gb_tables_find_by_guid (((GbGraphState *) graphs->pdata[i])->guid), trace))
       g_ptr_array_remove_index (graphs, i);
+  if (!gb_table_is_recorded (gb_tables_find_by_guid (((GbGraphState *) graphs->pdata[0])->guid), trace))
+    {
+      g_ptr_array_set_size (graphs, 0);
+      g_ptr_array_add (graphs, gb_graph_state_new (gb_workspace_find_recorded_table (self)->guid));
+    }
   ((GbGraphState *) graphs->pdata[0])->display = GB_DISPLAY_BOTH;
   for (guint i = 0; i < graphs->len && graphs->len < 3; i++)
     ((GbGraphState *) graphs->pdata[i])->graph_height =
@@ -500,7 +516,7 @@ open_startup_tabs (GbWorkspace *self)
       const GbCatalogEntry *entry = choose_first_profile (self->trace);
       g_autoptr (GbProfile) profile = gb_catalog_load (entry->id);
 
-      drop_unrecorded_graphs (self->trace, ((GbTabState *) profile->tabs->pdata[0])->graphs);
+      drop_unrecorded_graphs (self, ((GbTabState *) profile->tabs->pdata[0])->graphs);
       gb_workspace_apply (self, profile, _ (entry->title));
     }
 }

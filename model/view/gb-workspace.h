@@ -62,6 +62,8 @@ GbAnalysis *gb_workspace_open_from (GbWorkspace *self, GbTabState *state, GbAnal
 void gb_workspace_insert_tab (GbWorkspace *self, GbAnalysis *tab, guint position);
 void gb_workspace_remove_tab (GbWorkspace *self, GbAnalysis *tab);
 
+/* The first table that the trace has; with none, the first of all. */
+const GbTable *gb_workspace_find_recorded_table (GbWorkspace *self);
 /* A new graph of @table, with the preset @preset_name or, for NULL, the first. */
 GbGraphState *gb_workspace_make_graph (GbWorkspace *self, const GbTable *table, const char *preset_name);
 /* Whether @graph's preset differs from the saved one of its name. */

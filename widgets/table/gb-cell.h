@@ -17,11 +17,11 @@ typedef enum
   GB_INK_CUT_MIDDLE = 16
 } GbInk;
 
-/* Long names of one word, as providers have, differ only at the end. */
+/* Paths, and long names of one word as providers have, differ only at the end. */
 static inline GbInk
 gb_ink_for_name (const char *name)
 {
-  return strchr (name, ' ') == NULL ? GB_INK_CUT_MIDDLE : GB_INK_NORMAL;
+  return strchr (name, ' ') == NULL || strchr (name, '\\') != NULL ? GB_INK_CUT_MIDDLE : GB_INK_NORMAL;
 }
 
 typedef struct

@@ -4,6 +4,7 @@
 #define SCROLLBAR_ROOM 8
 #define NARROWEST_STRETCHED 220
 #define NARROWEST_SQUEEZED 220
+#define NARROWEST_TEXT 150
 /* A key shares its cell with an expander and a swatch. */
 #define NARROWEST_KEY 76
 /* Frozen columns that leave less than this would make the others unreachable. */
@@ -82,34 +83,55 @@ stretch (GbColumns *columns, int slack)
 
 /* A profile of WPA's may be from a far wider screen. The keys that still have its widths make room for the
  * numbers. */
-static void
-squeeze (GbColumns *columns, int excess)
+static gboolean
+has_saved_width (const GbColumns *columns, const GbColumnPlace *place)
 {
-  const GbPlan *plan = columns->plan;
-  g_autoptr (GPtrArray) places = g_ptr_array_new ();
+  const GbPresetColumn *column = gb_preset_get_column (columns->plan->preset, place->slot.index);
+  const GbField *field = &columns->plan->layout.fields[place->field];
+  const char *saved = column->source != NULL ? gb_element_get (column->source, "Width") : NULL;
+
+  return field->width == (saved != NULL ? g_ascii_strtoll (saved, NULL, 10) : field->column->usual_width);
+}
+
+/* What a key that no one has resized can give up, if it keeps @least pixels, or a stack's share. */
+static int
+get_spare (const GbColumns *columns, const GbColumnPlace *place, int least)
+{
+  const GbLayout *layout = &columns->plan->layout;
+
+  if (place->slot.is_bar || place->field >= layout->n_keys || columns->dragged_widths != NULL ||
+      !has_saved_width (columns, place))
+    return 0;
+  return MAX (place->width -
+                (layout->fields[place->field].column->type == GB_TYPE_TREE ? NARROWEST_SQUEEZED : least),
+              0);
+}
+
+static int
+add_spares (const GbColumns *columns, int least)
+{
   int spare = 0;
 
-  for (guint i = 0;
-       columns->dragged_widths == NULL && gb_preset_is_from_wpa (plan->preset) && i < columns->places->len;
-       i++)
+  for (guint i = 0; i < columns->places->len; i++)
+    spare += get_spare (columns, gb_columns_get (columns, i), least);
+  return spare;
+}
+
+static void
+squeeze (GbColumns *columns, int excess, int least)
+{
+  int spare = add_spares (columns, least);
+
+  excess = MIN (excess, spare);
+  for (guint i = 0; excess > 0 && spare > 0 && i < columns->places->len; i++)
     {
       GbColumnPlace *place = &g_array_index (columns->places, GbColumnPlace, i);
-      const char *saved =
-        !place->slot.is_bar && place->field < plan->layout.n_keys
-          ? gb_element_get (gb_preset_get_column (plan->preset, place->slot.index)->source, "Width")
-          : NULL;
+      int own = get_spare (columns, place, least);
+      int given = (int) ((gint64) own * excess / spare);
 
-      if (saved == NULL || g_ascii_strtoll (saved, NULL, 10) != place->width ||
-          place->width <= NARROWEST_SQUEEZED)
-        continue;
-      g_ptr_array_add (places, place);
-      spare += place->width - NARROWEST_SQUEEZED;
-    }
-  for (guint i = 0; excess > 0 && spare > 0 && i < places->len; i++)
-    {
-      GbColumnPlace *place = places->pdata[i];
-
-      place->width -= (place->width - NARROWEST_SQUEEZED) * MIN (excess, spare) / spare;
+      place->width -= given;
+      excess -= given;
+      spare -= own;
     }
 }
 
@@ -121,6 +143,27 @@ add_widths (const GbColumns *columns, gboolean frozen_only)
   for (guint i = 0; i < columns->places->len; i++)
     width += frozen_only && gb_columns_get (columns, i)->scrolls ? 0 : gb_columns_get (columns, i)->width;
   return width;
+}
+
+/* In a narrow table the keys make room for all the numbers, or else for the first, if they can. */
+static void
+reveal_numbers (GbColumns *columns, int width)
+{
+  int excess = add_widths (columns, FALSE) - width;
+  int spare = add_spares (columns, NARROWEST_TEXT);
+
+  for (guint i = 0; excess > spare && i < columns->places->len; i++)
+    {
+      const GbColumnPlace *place = gb_columns_get (columns, i);
+
+      if (place->slot.is_bar || place->field != columns->plan->layout.n_keys)
+        continue;
+      for (guint later = i + 1; later < columns->places->len; later++)
+        excess -= gb_columns_get (columns, later)->scrolls ? gb_columns_get (columns, later)->width : 0;
+      break;
+    }
+  if (excess <= spare)
+    squeeze (columns, excess, NARROWEST_TEXT);
 }
 
 void
@@ -140,8 +183,11 @@ void
 gb_columns_lay_out (GbColumns *columns, int width, double scroll)
 {
   list_places (columns);
-  squeeze (columns, add_widths (columns, FALSE) - width);
+  /* A profile of WPA's may be from a far wider screen. */
+  if (gb_preset_is_from_wpa (columns->plan->preset))
+    squeeze (columns, add_widths (columns, FALSE) - width, NARROWEST_SQUEEZED);
   stretch (columns, width - add_widths (columns, FALSE));
+  reveal_numbers (columns, width);
   columns->content_width = add_widths (columns, FALSE);
 
   int overflow = MAX (columns->content_width - width, 0);

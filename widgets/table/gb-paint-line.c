@@ -19,10 +19,29 @@ gb_bar_get_color (const GbTheme *theme, GbBar bar)
                               : gb_theme_get_series_color (theme, GB_COLOR_OTHER);
 }
 
+/* Says that more lies behind an edge, so that a number which it cuts is not taken for a whole one. */
+static void
+shade_edge (const GbCellPen *pen, int edge, int inwards, int height)
+{
+  enum
+  {
+    SHADE_WIDTH = 14
+  };
+  const GskColorStop stops[] = { { 0, gb_ui_to_rgba (pen->theme.ink, 0.16) },
+                                 { 1, gb_ui_to_rgba (pen->theme.ink, 0) } };
+  int end = edge + inwards * SHADE_WIDTH;
+
+  gtk_snapshot_append_linear_gradient (
+    pen->snapshot, &GRAPHENE_RECT_INIT (MIN (edge, end), 0, SHADE_WIDTH, height),
+    &GRAPHENE_POINT_INIT (edge, 0), &GRAPHENE_POINT_INIT (end, 0), stops, G_N_ELEMENTS (stops));
+}
+
 void
 gb_columns_draw (const GbColumns *columns, const GbCellPen *pen, int height, double bar_alpha,
                  GbPlaceFunc draw, gconstpointer user_data)
 {
+  gboolean hides_left = FALSE;
+  gboolean hides_right = FALSE;
   for (guint i = 0; i < gb_columns_count (columns); i++)
     {
       const GbColumnPlace *column = gb_columns_get (columns, i);
@@ -30,6 +49,8 @@ gb_columns_draw (const GbColumns *columns, const GbCellPen *pen, int height, dou
       int right =
         column->scrolls ? MIN (column->x + column->width, columns->scroll_end) : column->x + column->width;
 
+      hides_left |= column->scrolls && column->x < columns->scroll_start;
+      hides_right |= column->scrolls && column->x + column->width > columns->scroll_end;
       if (right <= left)
         continue;
       gtk_snapshot_push_clip (pen->snapshot, &GRAPHENE_RECT_INIT (left, 0, right - left, height));
@@ -40,6 +61,10 @@ gb_columns_draw (const GbColumns *columns, const GbCellPen *pen, int height, dou
         draw (pen, column, user_data);
       gtk_snapshot_pop (pen->snapshot);
     }
+  if (hides_left)
+    shade_edge (pen, columns->scroll_start, 1, height);
+  if (hides_right)
+    shade_edge (pen, columns->scroll_end, -1, height);
 }
 
 static guint
