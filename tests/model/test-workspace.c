@@ -325,6 +325,21 @@ test_remembered_paths_never_change (void)
   g_assert_cmphex (gb_fixture_get_entry (graph, 2)->node->path, ==, G_GUINT64_CONSTANT (0xb09f4b3146e8c777));
 }
 
+static void
+test_never_opens_on_nothing (void)
+{
+  g_autoptr (GbEtlWriter) writer = gb_fixture_new (NULL);
+
+  gb_fixture_add_program (writer, AT (1), GB_OPCODE_START, 100, 101, "app.exe");
+
+  g_autoptr (GbTrace) trace = gb_fixture_open (writer);
+  g_autoptr (GbWorkspace) workspace = start (trace, NULL, "Analysis");
+  const GPtrArray *graphs = gb_analysis_get_graphs (gb_workspace_get_current (workspace));
+
+  g_assert_cmpuint (graphs->len, ==, 1);
+  g_assert_cmpstr (gb_graph_get_table (graphs->pdata[0])->name, ==, "Processes");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -332,6 +347,7 @@ main (int argc, char **argv)
   gb_test_add ("/workspace/save-then-load", test_save_then_load);
   gb_test_add ("/workspace/undo-and-redo", test_undo_and_redo);
   gb_test_add ("/workspace/what-a-trace-opens-with", test_what_a_trace_opens_with);
+  gb_test_add ("/workspace/never-opens-on-nothing", test_never_opens_on_nothing);
   gb_test_add ("/workspace/remembered-paths-never-change", test_remembered_paths_never_change);
   return gb_test_run ();
 }
