@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#include "import/etl/gb-etl-recording.h"
+#include "import/etl/gb-etl-feed.h"
 #include "import/gb-event-loader.h"
 #include "import/gb-file-kind.h"
 #include "import/kernel/gb-kernel.h"
@@ -13,9 +13,8 @@
 #include "model/base/gb-error.h"
 #include "model/store/gb-cache.h"
 
-#define RECORDS_PER_REPORT 32768
 /* The share of the progress bar that streaming fills; finishing takes the rest. */
-#define STREAMING_SHARE 0.85
+#define STREAMING_SHARE 0.75
 
 typedef struct
 {
@@ -36,13 +35,14 @@ static gboolean
 stream_records (const Import *import, GbEtlRecording *recording, GbKernel *kernel, GError **error)
 {
   GError *failure = NULL;
-  GbRecord record;
+  g_autoptr (GbEtlFeed) feed = gb_etl_feed_new (recording);
 
-  for (guint64 count = 1; gb_etl_recording_next (recording, &record, &failure); count++)
+  for (const GbRecordBatch *batch; (batch = gb_etl_feed_next (feed, &failure)) != NULL;)
     {
-      gb_kernel_add (kernel, &record);
-      if (count % RECORDS_PER_REPORT == 0)
-        report (import, STREAMING_SHARE * gb_etl_recording_get_progress (recording));
+      gb_kernel_add_all (kernel, batch->records, batch->count);
+      report (import, STREAMING_SHARE * batch->progress);
+      if (g_cancellable_set_error_if_cancelled (import->options->cancellable, error))
+        return FALSE;
     }
   if (failure != NULL)
     g_propagate_error (error, failure);

@@ -2,13 +2,15 @@
 
 #include <string.h>
 
+#include "model/base/gb-parallel.h"
 #include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
 #include "model/store/gb-chunk.h"
 
 #define BLOCK_ROWS ((guint64) GB_CHUNK_ROWS)
-/* The block being filled and the one before it: most patches come within milliseconds of their row. */
-#define WINDOW_ROWS (2 * BLOCK_ROWS)
+/* The block being filled, the one before it, as most patches come within milliseconds of their row, and one
+ * that a worker is writing. */
+#define WINDOW_ROWS (3 * BLOCK_ROWS)
 #define MAX_PATCHES (1u << 20)
 
 typedef struct
@@ -28,7 +30,12 @@ struct GbSpool
   guint64 n_written; /* whole blocks */
   guint64 n_read;
   guint8 *window;
-  guint8 *block; /* one that was read back */
+  guint8 *place;  /* of the next row to add or give */
+  guint8 *blocks; /* two that were read back */
+  GbJob *job;     /* while it runs, the scratch file and the error are its own */
+  guint64 job_row;
+  GbSpoolFunc prepare;
+  gpointer prepare_data;
   GArray *patches;
 };
 
@@ -40,7 +47,8 @@ gb_spool_new (const char *folder, gsize row_bytes)
   spool->folder = g_strdup (folder);
   spool->row_bytes = row_bytes;
   spool->window = g_malloc (WINDOW_ROWS * row_bytes);
-  spool->block = g_malloc0 (BLOCK_ROWS * row_bytes);
+  spool->blocks = g_malloc0 (2 * BLOCK_ROWS * row_bytes);
+  spool->place = spool->window;
   spool->patches = g_array_new (FALSE, FALSE, sizeof (Patch));
   return spool;
 }
@@ -48,10 +56,11 @@ gb_spool_new (const char *folder, gsize row_bytes)
 void
 gb_spool_free (GbSpool *spool)
 {
+  gb_job_finish (&spool->job);
   g_clear_pointer (&spool->scratch, gb_file_close);
   g_clear_error (&spool->error);
   g_array_unref (spool->patches);
-  g_free (spool->block);
+  g_free (spool->blocks);
   g_free (spool->window);
   g_free (spool->folder);
   g_free (spool);
@@ -66,7 +75,7 @@ in_window (const GbSpool *spool, guint64 row)
 static guint8 *
 in_block (const GbSpool *spool, guint64 row)
 {
-  return spool->block + row % BLOCK_ROWS * spool->row_bytes;
+  return spool->blocks + row % (2 * BLOCK_ROWS) * spool->row_bytes;
 }
 
 static void
@@ -83,19 +92,37 @@ static void
 read_block (GbSpool *spool, guint64 first_row)
 {
   if (spool->error == NULL)
-    gb_file_read (spool->scratch, first_row * spool->row_bytes, spool->block, BLOCK_ROWS * spool->row_bytes,
-                  &spool->error);
+    gb_file_read (spool->scratch, first_row * spool->row_bytes, in_block (spool, first_row),
+                  BLOCK_ROWS * spool->row_bytes, &spool->error);
+}
+
+static void
+write_oldest_block (gpointer data)
+{
+  GbSpool *spool = data;
+
+  write_block (spool, spool->job_row, in_window (spool, spool->job_row));
+}
+
+static void
+begin_block (GbSpool *spool)
+{
+  gb_job_finish (&spool->job);
+  spool->place = in_window (spool, spool->n_rows);
+  if (spool->n_rows - spool->n_written < 2 * BLOCK_ROWS)
+    return;
+  spool->job_row = spool->n_written;
+  spool->n_written += BLOCK_ROWS;
+  spool->job = gb_job_start (write_oldest_block, spool);
 }
 
 guint64
 gb_spool_append (GbSpool *spool, const void *row)
 {
-  if (spool->n_rows - spool->n_written == WINDOW_ROWS)
-    {
-      write_block (spool, spool->n_written, in_window (spool, spool->n_written));
-      spool->n_written += BLOCK_ROWS;
-    }
-  memcpy (in_window (spool, spool->n_rows), row, spool->row_bytes);
+  if (spool->n_rows % BLOCK_ROWS == 0)
+    begin_block (spool);
+  memcpy (spool->place, row, spool->row_bytes);
+  spool->place += spool->row_bytes;
   return spool->n_rows++;
 }
 
@@ -108,6 +135,7 @@ compare_patches (gconstpointer a, gconstpointer b)
 static void
 apply_patches (GbSpool *spool)
 {
+  gb_job_finish (&spool->job);
   g_array_sort (spool->patches, compare_patches);
 
   const Patch *patches = (gconstpointer) spool->patches->data;
@@ -120,7 +148,7 @@ apply_patches (GbSpool *spool)
       for (; i < spool->patches->len && patches[i].row < first_row + BLOCK_ROWS; i++)
         memcpy (in_block (spool, patches[i].row) + patches[i].field_offset, &patches[i].value,
                 sizeof (guint32));
-      write_block (spool, first_row, spool->block);
+      write_block (spool, first_row, in_block (spool, first_row));
     }
   g_array_set_size (spool->patches, 0);
 }
@@ -140,35 +168,66 @@ gb_spool_patch (GbSpool *spool, guint64 row, guint32 field_offset, guint32 value
     apply_patches (spool);
 }
 
+void
+gb_spool_set_preparer (GbSpool *spool, GbSpoolFunc prepare, gpointer data)
+{
+  spool->prepare = prepare;
+  spool->prepare_data = data;
+}
+
+static guint8 *
+find_row (const GbSpool *spool, guint64 row)
+{
+  return row < spool->n_written ? in_block (spool, row) : in_window (spool, row);
+}
+
+static void
+fetch_block (gpointer data)
+{
+  GbSpool *spool = data;
+  const guint64 first = spool->job_row;
+
+  if (first < spool->n_written)
+    read_block (spool, first);
+  if (spool->prepare != NULL && spool->error == NULL)
+    spool->prepare (find_row (spool, first), MIN (spool->n_rows - first, BLOCK_ROWS), spool->row_bytes,
+                    spool->prepare_data);
+}
+
+static gboolean
+enter_block (GbSpool *spool)
+{
+  if (spool->n_read == 0)
+    {
+      apply_patches (spool);
+      spool->job_row = 0;
+      fetch_block (spool);
+    }
+  gb_job_finish (&spool->job);
+  if (spool->error != NULL)
+    return FALSE;
+
+  spool->place = find_row (spool, spool->n_read);
+  spool->job_row = spool->n_read + BLOCK_ROWS;
+  if (spool->job_row < spool->n_rows)
+    spool->job = gb_job_start (fetch_block, spool);
+  return TRUE;
+}
+
 const void *
 gb_spool_next (GbSpool *spool)
 {
-  guint64 row = spool->n_read;
-
-  if (row == 0)
-    apply_patches (spool);
-  if (row < spool->n_written && row % BLOCK_ROWS == 0)
-    read_block (spool, row);
-  if (row == spool->n_rows || spool->error != NULL)
+  if (spool->n_read == spool->n_rows || (spool->n_read % BLOCK_ROWS == 0 && !enter_block (spool)))
     return NULL;
   spool->n_read++;
-  return row < spool->n_written ? in_block (spool, row) : in_window (spool, row);
-}
-
-const void *
-gb_spool_peek (const GbSpool *spool, guint distance)
-{
-  const guint64 last = spool->n_read - 1;
-  const guint64 row = last + distance;
-
-  if (spool->n_read == 0 || row >= spool->n_rows || row / BLOCK_ROWS != last / BLOCK_ROWS)
-    return NULL;
-  return row < spool->n_written ? in_block (spool, row) : in_window (spool, row);
+  spool->place += spool->row_bytes;
+  return spool->place - spool->row_bytes;
 }
 
 gboolean
-gb_spool_check (const GbSpool *spool, GError **error)
+gb_spool_check (GbSpool *spool, GError **error)
 {
+  gb_job_finish (&spool->job);
   if (spool->error != NULL)
     g_propagate_error (error, g_error_copy (spool->error));
   return spool->error == NULL;

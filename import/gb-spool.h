@@ -17,8 +17,11 @@ void gb_spool_patch (GbSpool *spool, guint64 row, guint32 field_offset, guint32 
 
 /* Gives each row once, in order, then NULL. No row is added or patched after the first call. */
 const void *gb_spool_next (GbSpool *spool);
-/* The row @distance after the last one given, if it is in the same block; else NULL. */
-const void *gb_spool_peek (const GbSpool *spool, guint distance);
-gboolean gb_spool_check (const GbSpool *spool, GError **error);
+typedef void (*GbSpoolFunc) (guint8 *rows, guint n_rows, gsize row_bytes, gpointer data);
+
+/* Has a worker pass each block of rows to @prepare, in order and one at a time, while those before it are
+ * being given. Call it before gb_spool_next(). */
+void gb_spool_set_preparer (GbSpool *spool, GbSpoolFunc prepare, gpointer data);
+gboolean gb_spool_check (GbSpool *spool, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbSpool, gb_spool_free)

@@ -26,6 +26,19 @@ gb_tally_add_unplaced (GbTally *tally, GbDefectKind kind, guint64 count)
   gb_tally_add (tally, (GbDefect){ kind, count, GB_NULL, GB_NULL, GB_NULL });
 }
 
+void
+gb_tally_add_all (GbTally *tally, const GbTally *other)
+{
+  for (GbDefectKind kind = 0; kind < GB_N_DEFECT_KINDS; kind++)
+    {
+      const guint64 total = tally->defects[kind].count + other->defects[kind].count;
+
+      for (guint i = 0; i < other->n_places[kind]; i++)
+        gb_tally_add (tally, other->places[kind][i]);
+      tally->defects[kind].count = total;
+    }
+}
+
 static void
 write_defect (const GbDefect *defect, const char *table, GbStoreWriter *writer)
 {

@@ -15,5 +15,6 @@ void gb_tally_add (GbTally *tally, GbDefect defect);
 /* For a defect of the recording as a whole. */
 void gb_tally_add_unplaced (GbTally *tally, GbDefectKind kind, guint64 count);
 
+void gb_tally_add_all (GbTally *tally, const GbTally *other);
 void gb_tally_write (const GbTally *tally, GbStoreWriter *writer);
 void gb_loss_write (const GbLoss *loss, GbStoreWriter *writer);

@@ -8,6 +8,7 @@ model_sources = files(
   'base/gb-files.c',
   'base/gb-guid.c',
   'base/gb-id-map.c',
+  'base/gb-parallel.c',
   'base/gb-platform.c',
   'base/gb-quantity.c',
   'base/gb-range.c',

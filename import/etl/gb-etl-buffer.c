@@ -1,5 +1,6 @@
 #include "import/etl/gb-etl-buffer.h"
 
+#include "import/etl/gb-stack-digest.h"
 #include "model/base/gb-sort.h"
 
 #define RECORD_ALIGNMENT 8
@@ -133,7 +134,9 @@ find_records (GbEtlBuffer *buffer, const GbClock *clock, gboolean is_suspect)
           capacity = MAX (1024, capacity * 2);
           buffer->times = g_renew (guint64, buffer->times, capacity);
           buffer->offsets = g_renew (guint32, buffer->offsets, capacity);
+          buffer->digests = g_renew (guint64, buffer->digests, capacity);
         }
+      buffer->digests[buffer->n_records] = gb_stack_digest_record (&record);
       buffer->times[buffer->n_records] = gb_sort_key_signed (ticks);
       buffer->offsets[buffer->n_records++] = offset;
       offset = step_over (offset, &record);
@@ -160,6 +163,19 @@ pull_in_outliers (GbEtlBuffer *buffer, const GbClock *clock)
           buffer->n_bad_times++;
           buffer->n_inversions -= buffer->n_inversions > 0;
         }
+    }
+}
+
+static void
+sort_records (GbEtlBuffer *buffer)
+{
+  gb_sort_by_key (buffer->times, buffer->offsets, buffer->n_records);
+  for (guint32 i = 0; i < buffer->n_records; i++)
+    {
+      GbRecord record;
+
+      gb_record_parse (buffer->data + buffer->offsets[i], buffer->size - buffer->offsets[i], &record);
+      buffer->digests[i] = gb_stack_digest_record (&record);
     }
 }
 
@@ -193,7 +209,7 @@ gb_etl_buffer_load (GbEtlBuffer *buffer, const GbFile *file, const GbClock *cloc
   if (buffer->n_inversions > 0)
     {
       pull_in_outliers (buffer, clock);
-      gb_sort_by_key (buffer->times, buffer->offsets, buffer->n_records);
+      sort_records (buffer);
     }
 }
 
@@ -203,5 +219,6 @@ gb_etl_buffer_clear (GbEtlBuffer *buffer)
   g_free (buffer->data);
   g_free (buffer->times);
   g_free (buffer->offsets);
+  g_free (buffer->digests);
   g_clear_error (&buffer->error);
 }

@@ -12,6 +12,7 @@ typedef struct
   guint32 n_records;
   guint64 *times; /* ticks, as sort keys */
   guint32 *offsets;
+  guint64 *digests;
   gint64 longest_pause_ticks;
   guint32 n_inversions;
   guint32 n_bad_times;

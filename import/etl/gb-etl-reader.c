@@ -4,6 +4,7 @@
 #include "import/etl/gb-etl-reader.h"
 
 #include "import/etl/gb-etl-buffer.h"
+#include "model/base/gb-parallel.h"
 #include "model/base/gb-sort.h"
 
 #define AHEAD_BUFFERS 64
@@ -11,7 +12,8 @@
 /* Past this, a buffer waits for its turn: its records come late and count as inversions, but memory is
  * bounded. */
 #define MERGE_BYTES ((gsize) 1 << 30)
-#define MAX_LOADERS 8
+/* Another core read the bytes, so the merge runs this far ahead, and fetches them meanwhile. */
+#define QUEUE_SIZE 16
 
 typedef struct
 {
@@ -25,6 +27,16 @@ typedef struct
   guint64 time;
   Run *run;
 } Head;
+
+/* A record that has its place in the order. */
+typedef struct
+{
+  Run *run;
+  guint64 time;
+  guint64 digest;
+  guint32 offset;
+  gboolean is_last; /* of its run */
+} Merged;
 
 struct GbEtlReader
 {
@@ -45,7 +57,11 @@ struct GbEtlReader
   Head *heap;
   gsize heap_size;
   gsize heap_bytes;
-  gboolean top_was_given;
+  Merged queue[QUEUE_SIZE];
+  guint64 n_merged;
+  guint64 n_given;
+  Run *spent;      /* holds the record that was given last */
+  GPtrArray *heir; /* may be NULL */
   guint64 latest_time;
 };
 
@@ -78,8 +94,7 @@ gb_etl_reader_new (GbEtlFile *etl, GbTally *tally, GCancellable *cancellable)
                            cancellable, etl->index.spots,   .heap = g_new (Head, etl->index.spots->len + 1) };
   g_mutex_init (&reader->lock);
   g_cond_init (&reader->run_loaded);
-  reader->loaders =
-    g_thread_pool_new (load_run, reader, (int) MIN (g_get_num_processors (), MAX_LOADERS), FALSE, NULL);
+  reader->loaders = g_thread_pool_new (load_run, reader, (int) gb_parallel_count_threads (), FALSE, NULL);
   return reader;
 }
 
@@ -90,6 +105,10 @@ gb_etl_reader_free (GbEtlReader *reader)
   g_queue_clear_full (&reader->ahead, free_run);
   for (gsize i = 0; i < reader->heap_size; i++)
     free_run (reader->heap[i].run);
+  for (guint64 i = reader->n_given; i < reader->n_merged; i++)
+    if (reader->queue[i % QUEUE_SIZE].is_last)
+      free_run (reader->queue[i % QUEUE_SIZE].run);
+  g_clear_pointer (&reader->spent, free_run);
   g_free (reader->heap);
 
   g_cond_clear (&reader->run_loaded);
@@ -213,46 +232,69 @@ is_next_buffer_due (const GbEtlReader *reader)
 }
 
 static void
-advance_top (GbEtlReader *reader)
+queue_top (GbEtlReader *reader)
 {
   Run *run = reader->heap[0].run;
+  const GbEtlBuffer *buffer = &run->buffer;
+  const guint32 index = run->next++;
+  const guint8 *header = buffer->data + buffer->offsets[index];
 
-  if (++run->next < run->buffer.n_records)
+  __builtin_prefetch (header);
+  reader->queue[reader->n_merged++ % QUEUE_SIZE] =
+    (Merged){ run, reader->heap[0].time, buffer->digests[index], buffer->offsets[index],
+              run->next == buffer->n_records };
+  if (run->next == buffer->n_records)
     {
-      /* Another core read these bytes, so they are not in this one's cache. */
-      __builtin_prefetch (run->buffer.data + MIN (run->buffer.offsets[run->next] + 256, run->buffer.size));
-      replace_top (reader, (Head){ run->buffer.times[run->next], run });
+      reader->heap_bytes -= buffer->size;
+      replace_top (reader, reader->heap[--reader->heap_size]);
       return;
     }
-  reader->heap_bytes -= run->buffer.size;
-  replace_top (reader, reader->heap[--reader->heap_size]);
-  free_run (run);
+  if (index % 8 == 0 && index + 16 < buffer->n_records)
+    {
+      __builtin_prefetch (&buffer->times[index + 16]);
+      __builtin_prefetch (&buffer->digests[index + 16]);
+      __builtin_prefetch (&buffer->offsets[index + 16]);
+    }
+  replace_top (reader, (Head){ buffer->times[run->next], run });
+}
+
+static gboolean
+fill_queue (GbEtlReader *reader, GError **error)
+{
+  while (reader->n_merged - reader->n_given < QUEUE_SIZE)
+    {
+      while (is_next_buffer_due (reader))
+        if (!join_next_buffer (reader, error))
+          return FALSE;
+      if (reader->heap_size == 0)
+        break;
+      queue_top (reader);
+    }
+  return reader->n_merged > reader->n_given;
 }
 
 gboolean
 gb_etl_reader_next (GbEtlReader *reader, GbRecord *record, GError **error)
 {
-  if (reader->top_was_given)
-    advance_top (reader);
-  reader->top_was_given = FALSE;
-  while (is_next_buffer_due (reader))
-    if (!join_next_buffer (reader, error))
-      return FALSE;
-  if (reader->heap_size == 0)
+  if (reader->spent != NULL && reader->heir != NULL)
+    g_ptr_array_add (reader->heir, g_steal_pointer (&reader->spent));
+  g_clear_pointer (&reader->spent, free_run);
+  if (!fill_queue (reader, error))
     return FALSE;
 
-  Head top = reader->heap[0];
+  const Merged top = reader->queue[reader->n_given++ % QUEUE_SIZE];
   const GbEtlBuffer *buffer = &top.run->buffer;
-  guint32 offset = buffer->offsets[top.run->next];
 
-  gb_record_parse (buffer->data + offset, buffer->size - offset, record);
+  gb_record_parse (buffer->data + top.offset, buffer->size - top.offset, record);
+  record->digest = top.digest;
+
   record->ticks = (gint64) (top.time ^ gb_sort_key_signed (0));
   record->time_ns = gb_clock_to_ns (reader->clock, record->ticks);
   record->cpu = buffer->spot->cpu;
   record->buffer_offset = buffer->spot->offset;
   record->source = reader->etl->number;
   reader->etl->has_kernel_events |= record->shape == GB_SHAPE_PERFINFO || record->group == GB_GROUP_THREAD;
-  reader->top_was_given = TRUE;
+  reader->spent = top.is_last ? top.run : NULL;
 
   if (top.time >= reader->latest_time)
     reader->latest_time = top.time;
@@ -260,6 +302,13 @@ gb_etl_reader_next (GbEtlReader *reader, GbRecord *record, GError **error)
     gb_tally_add (reader->tally, (GbDefect){ GB_DEFECT_TIME_INVERSION, 1, (gint64) record->buffer_offset,
                                              record->cpu, record->time_ns, record->source });
   return TRUE;
+}
+
+void
+gb_etl_reader_hand_over (GbEtlReader *reader, GPtrArray *spent)
+{
+  g_ptr_array_set_free_func (spent, free_run);
+  reader->heir = spent;
 }
 
 guint

@@ -11,6 +11,8 @@ void gb_etl_reader_free (GbEtlReader *reader);
 
 /* FALSE at the end, and with @error on failure. @record's payload is valid until the next call. */
 gboolean gb_etl_reader_next (GbEtlReader *reader, GbRecord *record, GError **error);
+/* From now on, buffers whose records were all given are added to @spent, and live until it drops them. */
+void gb_etl_reader_hand_over (GbEtlReader *reader, GPtrArray *spent);
 guint gb_etl_reader_count_joined (const GbEtlReader *reader);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbEtlReader, gb_etl_reader_free)

@@ -27,6 +27,7 @@ struct GbEtlRecording
   gboolean has_begun;
   Source *given;
   GbRange full;
+  GbTally *findings; /* of the readers, which may run on another thread than the trackers */
 };
 
 static gboolean
@@ -152,7 +153,7 @@ join_sources (GbEtlRecording *recording, GCancellable *cancellable)
         merge_header (&recording->header, &source->etl->header);
       recording->clocks[i] = source->etl->header.clock;
       recording->n_buffers += source->etl->index.spots->len;
-      source->reader = gb_etl_reader_new (source->etl, recording->tally, cancellable);
+      source->reader = gb_etl_reader_new (source->etl, recording->findings, cancellable);
     }
 }
 
@@ -162,7 +163,9 @@ gb_etl_recording_new (const GbInputs *inputs, GbTally *tally, GCancellable *canc
   g_autoptr (GbEtlRecording) recording = g_new (GbEtlRecording, 1);
   guint count = inputs->items->len;
 
-  *recording = (GbEtlRecording){ inputs, tally, count, g_new0 (Source, count), g_new0 (GbClock, count) };
+  *recording = (GbEtlRecording){
+    inputs, tally, count, g_new0 (Source, count), g_new0 (GbClock, count), .findings = g_new0 (GbTally, 1)
+  };
   if (!open_sources (recording, cancellable, error))
     return NULL;
   join_sources (recording, cancellable);
@@ -177,6 +180,7 @@ gb_etl_recording_free (GbEtlRecording *recording)
       g_clear_pointer (&recording->sources[i].reader, gb_etl_reader_free);
       g_clear_pointer (&recording->sources[i].etl, gb_etl_file_free);
     }
+  g_free (recording->findings);
   g_free (recording->clocks);
   g_free (recording->sources);
   g_free (recording);
@@ -222,6 +226,14 @@ gb_etl_recording_next (GbEtlRecording *recording, GbRecord *record, GError **err
   return TRUE;
 }
 
+void
+gb_etl_recording_hand_over (GbEtlRecording *recording, GPtrArray *spent)
+{
+  for (guint i = 0; i < recording->n_sources; i++)
+    if (recording->sources[i].reader != NULL)
+      gb_etl_reader_hand_over (recording->sources[i].reader, spent);
+}
+
 double
 gb_etl_recording_get_progress (const GbEtlRecording *recording)
 {
@@ -238,6 +250,8 @@ gb_etl_recording_finish (const GbEtlRecording *recording, GbStoreWriter *writer)
 {
   static const GbEtlFile left_out = { .header.clock.zero_ns = GB_NULL };
   g_autoptr (GArray) losses = g_array_new (FALSE, FALSE, sizeof (GbLoss));
+
+  gb_tally_add_all (recording->tally, recording->findings);
 
   for (guint i = 0; i < recording->n_sources; i++)
     {

@@ -15,6 +15,8 @@ const GbEtlHeader *gb_etl_recording_get_header (const GbEtlRecording *recording)
 
 /* FALSE at the end, and with @error on failure. @record's payload is valid until the next call. */
 gboolean gb_etl_recording_next (GbEtlRecording *recording, GbRecord *record, GError **error);
+/* From now on, payloads stay valid until @spent is emptied. */
+void gb_etl_recording_hand_over (GbEtlRecording *recording, GPtrArray *spent);
 double gb_etl_recording_get_progress (const GbEtlRecording *recording);
 
 /* After the last record: counts the holes, and stores the files and the stretches of time that were lost. */

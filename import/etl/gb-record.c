@@ -122,8 +122,15 @@ gb_record_parse (const guint8 *data, gsize size, GbRecord *record)
 {
   gsize header_size = 0;
 
-  *record =
-    (GbRecord){ .header = data, .group = GB_GROUP_NONE, .thread_id = GB_NO_ID, .process_id = GB_NO_ID };
+  /* Field by field: zeroing the whole takes longer than all the parsing. */
+  record->shape = GB_SHAPE_NONE;
+  record->header = data;
+  record->size = record->opcode = record->pointer_size = record->version = 0;
+  record->group = GB_GROUP_NONE;
+  record->thread_id = record->process_id = GB_NO_ID;
+  record->has_time = FALSE;
+  record->ticks = 0;
+  record->payload = (GbCursor){ 0 };
   if (size < 8 || gb_read_u32 (data) == G_MAXUINT32)
     return GB_RECORD_END;
   if ((data[3] & MARKER_TYPED) == MARKER_TYPED)

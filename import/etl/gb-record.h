@@ -67,6 +67,8 @@ typedef struct
   guint32 cpu;
   guint64 buffer_offset;
   guint32 source; /* which file of the recording */
+  guint64 digest; /* see gb-stack-digest.h */
+
 } GbRecord;
 
 typedef enum
@@ -77,4 +79,5 @@ typedef enum
   GB_RECORD_BAD,
 } GbRecordStatus;
 
+/* Leaves the reader's fields as they are. */
 GbRecordStatus gb_record_parse (const guint8 *data, gsize size, GbRecord *record);

@@ -227,7 +227,7 @@ gb_event_tracker_add (GbEventTracker *tracker, const GbRecord *record)
                   0,
                   hash_id (&body.activity_id),
                   hash_id (&body.related_activity_id),
-                  { 0 },
+                  { .kernel = GB_NO_HALF },
                   kind->id,
                   record->thread_id != GB_NO_ID
                     ? gb_process_tracker_thread_at (kernel->processes, record->thread_id, record->time_ns)

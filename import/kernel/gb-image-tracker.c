@@ -23,9 +23,9 @@ struct GbImageTracker
 {
   GbKernel *kernel;
   guint64 kernel_start_32;
-  GArray *images; /* GbCodeRanges, whose code is a module */
-  GbIdMap latest; /* hash of (process, base) -> index + 1 */
-  GbIdMap epochs;
+  GArray *images;  /* GbCodeRanges, whose code is a module */
+  GbIdMap latest;  /* hash of (process, base) -> index + 1 */
+  GArray *epochs;  /* by process + 1, so the kernel's is first */
   GbIdMap modules; /* hash of a file's identity -> id + 1 */
   GHashTable *spellings;
   GArray *identities;
@@ -45,6 +45,7 @@ gb_image_tracker_new (GbKernel *kernel)
 
   tracker->kernel = kernel;
   tracker->kernel_start_32 = KERNEL_START_32;
+  tracker->epochs = g_array_new (FALSE, TRUE, sizeof (guint32));
   tracker->images = g_array_new (FALSE, FALSE, sizeof (GbCodeRange));
   tracker->spellings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   tracker->identities = g_array_new (FALSE, FALSE, sizeof (Identity));
@@ -57,7 +58,7 @@ gb_image_tracker_free (GbImageTracker *tracker)
 {
   g_array_unref (tracker->images);
   gb_id_map_clear (&tracker->latest);
-  gb_id_map_clear (&tracker->epochs);
+  g_array_unref (tracker->epochs);
   gb_id_map_clear (&tracker->modules);
   g_hash_table_unref (tracker->spellings);
   g_array_unref (tracker->identities);
@@ -77,13 +78,18 @@ gb_image_tracker_is_kernel (const GbImageTracker *tracker, guint64 address, guin
 guint32
 gb_image_tracker_get_epoch (const GbImageTracker *tracker, guint32 process)
 {
-  return gb_id_map_get (&tracker->epochs, process);
+  const guint32 index = process + 1;
+
+  return index < tracker->epochs->len ? g_array_index (tracker->epochs, guint32, index) : 0;
 }
 
 void
 gb_image_tracker_advance_epoch (GbImageTracker *tracker, guint32 process)
 {
-  ++*gb_id_map_slot (&tracker->epochs, process);
+  const guint32 index = process + 1;
+
+  g_array_set_size (tracker->epochs, MAX (tracker->epochs->len, index + 1));
+  g_array_index (tracker->epochs, guint32, index)++;
 }
 
 /* Windows ignores case, so one file comes in several spellings. The first stands for all. */

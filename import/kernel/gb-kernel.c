@@ -1,5 +1,6 @@
 #include "import/kernel/gb-kernel.h"
 
+#include "import/etl/gb-stack-digest.h"
 #include "import/kernel/gb-event-tracker.h"
 #include "import/kernel/gb-image-tracker.h"
 #include "import/kernel/gb-machine-tracker.h"
@@ -50,8 +51,8 @@ gb_kernel_free (GbKernel *kernel)
   g_free (kernel);
 }
 
-void
-gb_kernel_add (GbKernel *kernel, GbRecord *record)
+static void
+add_record (GbKernel *kernel, GbRecord *record)
 {
   gb_span_tracker_add (kernel->span, record);
   gb_event_tracker_add (kernel->events, record);
@@ -86,6 +87,38 @@ gb_kernel_add (GbKernel *kernel, GbRecord *record)
     }
   if (record->payload.overrun)
     gb_kernel_note (kernel, GB_DEFECT_SHORT_PAYLOAD, record);
+}
+
+void
+gb_kernel_add_all (GbKernel *kernel, const GbRecord *records, guint count)
+{
+  /* Other cores wrote all of it. Each step fetches into this one's cache what the next will read. */
+  enum
+  {
+    RECORD_DISTANCE = 24,
+    PAYLOAD_DISTANCE = 12,
+    THREAD_DISTANCE = 5
+  };
+
+  for (guint i = 0; i < count; i++)
+    {
+      GbRecord record = records[i];
+
+      if (i + RECORD_DISTANCE < count)
+        {
+          const GbRecord *later = &records[i + PAYLOAD_DISTANCE];
+
+          __builtin_prefetch (&records[i + RECORD_DISTANCE].shape);
+          __builtin_prefetch (&records[i + RECORD_DISTANCE].time_ns);
+          __builtin_prefetch (later->payload.data);
+          __builtin_prefetch (later->payload.data + MIN (later->payload.size, 23));
+          if (later->digest != GB_NO_DIGEST)
+            gb_stack_table_anticipate (kernel->stack_table, later->digest);
+          if (records[i + THREAD_DISTANCE].group == GB_GROUP_STACK)
+            gb_stack_tracker_anticipate (kernel->stacks, &records[i + THREAD_DISTANCE]);
+        }
+      add_record (kernel, &record);
+    }
 }
 
 static void

@@ -44,7 +44,7 @@ GbKernel *gb_kernel_new (const GbEtlHeader *header, GbTally *tally, GbStoreWrite
                          const char *scratch_folder, GCancellable *cancellable);
 void gb_kernel_free (GbKernel *kernel);
 
-void gb_kernel_add (GbKernel *kernel, GbRecord *record);
+void gb_kernel_add_all (GbKernel *kernel, const GbRecord *records, guint count);
 gboolean gb_kernel_finish (GbKernel *kernel, GError **error);
 
 static inline void

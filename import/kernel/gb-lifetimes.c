@@ -41,7 +41,7 @@ add (GbLifetimes *lifetimes, guint32 os_id, guint32 previous, gint64 time_ns)
 }
 
 guint32
-gb_lifetimes_at (GbLifetimes *lifetimes, guint32 os_id, gint64 time_ns)
+gb_lifetimes_search (GbLifetimes *lifetimes, guint32 os_id, gint64 time_ns)
 {
   guint32 index = gb_id_map_get (&lifetimes->latest, os_id) - 1;
 
@@ -52,6 +52,9 @@ gb_lifetimes_at (GbLifetimes *lifetimes, guint32 os_id, gint64 time_ns)
 
   if (lifetime->end_ns != GB_NULL && time_ns > lifetime->end_ns)
     return add (lifetimes, os_id, index, time_ns);
+  if (lifetime->end_ns == GB_NULL)
+    *gb_lifetimes_get_living (lifetimes, os_id) = (GbLiving){ os_id, index + 1, lifetime->first_seen_ns };
+
   /* A stack names the time of its event, which may lie in an earlier lifetime. */
   while (time_ns < lifetime->first_seen_ns && lifetime->previous != GB_NO_ID)
     {
@@ -80,6 +83,7 @@ gb_lifetimes_describe (GbLifetimes *lifetimes, guint32 os_id, const GbRecord *ev
   GbLifetime *lifetime = get (lifetimes, index);
 
   *missing_end = FALSE;
+  gb_lifetimes_get_living (lifetimes, os_id)->link = 0;
   /* A rundown can list one that has just ended. */
   if (event->opcode != GB_OPCODE_START && is_stray (lifetime) &&
       get (lifetimes, lifetime->previous)->identity == identity)

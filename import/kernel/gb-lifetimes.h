@@ -20,11 +20,22 @@ typedef struct
   gint64 end_ns;
 } GbLifetime;
 
+#define GB_N_LIVING 4096
+
+/* A lifetime that is the latest of its id and has not ended. */
+typedef struct
+{
+  guint32 os_id;
+  guint32 link; /* index + 1, or 0 for none */
+  gint64 first_seen_ns;
+} GbLiving;
+
 typedef struct
 {
   GArray *items; /* each begins with a GbLifetime */
   gsize item_bytes;
-  GbIdMap latest; /* OS id -> index + 1 */
+  GbIdMap latest;               /* OS id -> index + 1 */
+  GbLiving living[GB_N_LIVING]; /* a cache, as nearly every record asks for some */
 } GbLifetimes;
 
 void gb_lifetimes_init (GbLifetimes *lifetimes, gsize item_bytes);
@@ -36,7 +47,25 @@ gb_lifetimes_get (const GbLifetimes *lifetimes, guint32 index)
   return lifetimes->items->data + index * lifetimes->item_bytes;
 }
 
-guint32 gb_lifetimes_at (GbLifetimes *lifetimes, guint32 os_id, gint64 time_ns);
+static inline GbLiving *
+gb_lifetimes_get_living (GbLifetimes *lifetimes, guint32 os_id)
+{
+  /* Windows' ids are multiples of 4. */
+  return &lifetimes->living[os_id / 4 % GB_N_LIVING];
+}
+
+/* The part of gb_lifetimes_at() that does without the cache. */
+guint32 gb_lifetimes_search (GbLifetimes *lifetimes, guint32 os_id, gint64 time_ns);
+
+static inline guint32
+gb_lifetimes_at (GbLifetimes *lifetimes, guint32 os_id, gint64 time_ns)
+{
+  const GbLiving *living = gb_lifetimes_get_living (lifetimes, os_id);
+
+  return living->os_id == os_id && living->link != 0 && time_ns >= living->first_seen_ns
+           ? living->link - 1
+           : gb_lifetimes_search (lifetimes, os_id, time_ns);
+}
 /* Applies a start, end or rundown event, and returns the lifetime that it is about. */
 guint32 gb_lifetimes_describe (GbLifetimes *lifetimes, guint32 os_id, const GbRecord *event, guint64 identity,
                                gboolean *missing_end);

@@ -131,7 +131,7 @@ write_sample (const GbKernel *kernel, GbChunkWriter *rows, const Sample *sample,
     sample->cpu,
     (gint64) sample->address,
     gb_stack_table_get_frame (kernel->stack_table, owner.process, sample->address, sample->time_ns),
-    gb_id_to_cell (gb_stack_table_get_stack (kernel->stack_table, sample->halves)),
+    gb_id_to_cell (sample->halves.stack),
     sample->flags & FLAG_ISR   ? GB_SAMPLE_ISR
     : sample->flags & FLAG_DPC ? GB_SAMPLE_DPC
                                : GB_SAMPLE_REGULAR,
@@ -157,13 +157,14 @@ gb_sample_tracker_finish (GbSampleTracker *tracker, GError **error)
   guint current = 0;
   guint64 n_written = 0;
 
+  gb_stack_table_join_rows (kernel->stack_table, tracker->samples, offsetof (Sample, halves));
   for (const Sample *sample; (sample = gb_spool_next (tracker->samples)) != NULL; n_written++)
     {
       if (n_written % GB_CHUNK_ROWS == 0 && g_cancellable_set_error_if_cancelled (kernel->cancellable, error))
         return FALSE;
       while (current + 1 < n_periods && periods[current + 1].from_ns <= sample->time_ns)
         current++;
-      gb_stack_table_look_ahead (kernel->stack_table, tracker->samples, offsetof (Sample, halves));
+
       write_sample (kernel, rows, sample, n_periods > 0 ? periods[current].period_ns : DEFAULT_PERIOD_NS);
     }
   gb_tally_add_unplaced (kernel->tally, GB_DEFECT_NO_SAMPLE_PERIOD, n_written > 0 && n_periods == 0);

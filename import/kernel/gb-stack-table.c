@@ -1,5 +1,6 @@
 #include "import/kernel/gb-stack-table.h"
 
+#include "import/etl/gb-stack-digest.h"
 #include "import/kernel/gb-image-tracker.h"
 #include "import/kernel/gb-method-tracker.h"
 #include "import/kernel/gb-process-tracker.h"
@@ -9,14 +10,19 @@
 #define PROMISE_BIT (1u << 31)
 /* Look-ups miss the cache, so this many are begun before the first is used. */
 #define LOOK_AHEAD 16
+/* A new half mostly differs from a known one near its leaf. So its callers are a half too, cut at a multiple
+ * of these, and only the rest is set aside and resolved. */
+#define CALLER_STEP 6
+#define DEEP_CALLER_STEP 36
 
 typedef struct
 {
   gint64 time_ns;
   guint32 process;
   guint32 node; /* once resolved */
-  guint32 n_frames;
-  gboolean reaches_user_mode;
+  GbHalf callers;
+  guint32 n_frames : 31;
+  guint32 reaches_user_mode : 1;
 } Half;
 
 /* What lies at an address. */
@@ -36,7 +42,7 @@ typedef struct
 struct GbStackTable
 {
   GbKernel *kernel;
-  GbIdMap half_ids; /* hash of addresses and context -> GbHalf */
+  GbIdMap half_ids; /* digest -> its newest GbHalf, and a hash of that one's context */
   GArray *halves;
   GArray *promises;
   GbSpool *addresses; /* of each new half, outermost first */
@@ -50,6 +56,7 @@ struct GbStackTable
   GbIdMap stack_ids[2]; /* whole, truncated: (user node, kernel node) -> stack + 1 */
   GbChunkWriter *frame_rows;
   GbChunkWriter *stack_rows;
+  gsize joined_offset;
 };
 
 GbStackTable *
@@ -87,32 +94,65 @@ gb_stack_table_free (GbStackTable *table)
   g_free (table);
 }
 
+static guint32
+count_callers (guint32 n_frames)
+{
+  const guint32 step =
+    n_frames > DEEP_CALLER_STEP && n_frames <= GB_STACK_MAX_FRAMES ? DEEP_CALLER_STEP : CALLER_STEP;
+
+  return n_frames <= GB_STACK_MAX_FRAMES ? (n_frames - 1) / step * step : 0;
+}
+
+static GbHalf
+add_half (GbStackTable *table, const GbFrames *frames, const GbCodeContext *context)
+{
+  const guint32 n_callers = count_callers (frames->n_frames);
+  const gsize n_own = frames->n_frames - n_callers;
+  const GbFrames callers = { frames->addresses + n_own * frames->pointer_size, n_callers,
+                             frames->pointer_size, .reaches_user_mode = frames->reaches_user_mode };
+  const Half half = {
+    context->time_ns, frames->reaches_user_mode ? context->process : GB_NO_ID,
+    GB_TREE_NONE,     n_callers > 0 ? gb_stack_table_intern (table, &callers, context) : GB_NO_HALF,
+    frames->n_frames, frames->reaches_user_mode != FALSE
+  };
+
+  for (gsize i = n_own; i-- > 0;)
+    {
+      guint64 address = gb_read_pointer (frames->addresses + i * frames->pointer_size, frames->pointer_size);
+
+      gb_spool_append (table->addresses, &address);
+    }
+  g_array_append_val (table->halves, half);
+  return table->halves->len;
+}
+
 GbHalf
 gb_stack_table_intern (GbStackTable *table, const GbFrames *frames, const GbCodeContext *context)
 {
   /* A kernel half means the same in every process. */
-  guint32 process = frames->reaches_user_mode ? context->process : GB_NO_ID;
-  guint32 epoch = context->kernel_epoch + (frames->reaches_user_mode ? context->process_epoch : 0);
-  /* The hash stands for the half: among 30 million halves, the chance that any two collide is 1 in 40,000. */
-  guint64 hash =
-    gb_hash (frames->addresses, (gsize) frames->n_frames * frames->pointer_size, gb_id_pair (process, epoch));
-  GbHalf *known = gb_id_map_slot (&table->half_ids, hash);
+  const guint32 process = frames->reaches_user_mode ? context->process : GB_NO_ID;
+  const guint32 epoch = context->kernel_epoch + (frames->reaches_user_mode ? context->process_epoch : 0);
+  const guint32 meaning = (process * 0x9e3779b1 + epoch) | 1u << 31;
+  const guint64 digest = gb_stack_digest_add_owner (
+    frames->digest != GB_NO_DIGEST
+      ? frames->digest
+      : gb_stack_digest_addresses (frames->addresses, (gsize) frames->n_frames * frames->pointer_size),
+    frames->has_owner ? 0 : process + 1);
+  const GbIdMapEntry *known = gb_id_map_add (&table->half_ids, digest);
 
-  if (*known == GB_NO_HALF)
-    {
-      Half half = { context->time_ns, process, GB_TREE_NONE, frames->n_frames, frames->reaches_user_mode };
+  if (known->used == meaning)
+    return known->value;
 
-      for (gsize i = frames->n_frames; i-- > 0;)
-        {
-          guint64 address =
-            gb_read_pointer (frames->addresses + i * frames->pointer_size, frames->pointer_size);
+  const GbHalf half = add_half (table, frames, context);
 
-          gb_spool_append (table->addresses, &address);
-        }
-      g_array_append_val (table->halves, half);
-      *known = table->halves->len;
-    }
-  return *known;
+  *gb_id_map_add (&table->half_ids, digest) = (GbIdMapEntry){ digest, half, meaning };
+  return half;
+}
+
+void
+gb_stack_table_anticipate (const GbStackTable *table, guint64 digest)
+{
+  gb_id_map_prefetch (&table->half_ids, digest);
 }
 
 GbHalf
@@ -231,7 +271,9 @@ gb_stack_table_resolve (GbStackTable *table, GError **error)
 
       if (g_cancellable_set_error_if_cancelled (table->kernel->cancellable, error))
         return FALSE;
-      for (guint32 depth = 0; depth < half->n_frames; depth += LOOK_AHEAD)
+      if (half->callers != GB_NO_HALF)
+        half->node = g_array_index (table->halves, Half, half->callers - 1).node;
+      for (guint32 depth = count_callers (half->n_frames); depth < half->n_frames; depth += LOOK_AHEAD)
         if (!resolve_batch (table, half, MIN (LOOK_AHEAD, half->n_frames - depth)))
           return gb_spool_check (table->addresses, error);
     }
@@ -282,27 +324,36 @@ gb_stack_table_get_stack (GbStackTable *table, GbHalves halves)
   return *known - 1;
 }
 
-void
-gb_stack_table_look_ahead (const GbStackTable *table, const GbSpool *rows, gsize field_offset)
+static void
+join_block (guint8 *rows, guint n_rows, gsize row_bytes, gpointer data)
 {
-  const guint8 *later = gb_spool_peek (rows, LOOK_AHEAD);
-  const guint8 *sooner = gb_spool_peek (rows, LOOK_AHEAD / 2);
+  GbStackTable *table = data;
 
-  if (later != NULL)
+  for (gsize i = 0; i < n_rows; i++)
     {
-      const GbHalves *halves = (gconstpointer) (later + field_offset);
+      guint8 *field = rows + i * row_bytes + table->joined_offset;
+      GbHalves *halves = (gpointer) field;
 
-      __builtin_prefetch (&find_half (table, halves->kernel)->node);
-      __builtin_prefetch (&find_half (table, halves->user)->node);
-    }
-  if (sooner != NULL)
-    {
-      const GbHalves *halves = (gconstpointer) (sooner + field_offset);
-      const Stack stack = join_halves (table, *halves);
+      if (i + 2 * (gsize) LOOK_AHEAD < n_rows)
+        {
+          const GbHalves *later = (gconstpointer) (field + row_bytes * 2 * LOOK_AHEAD);
+          const Stack sooner =
+            join_halves (table, *(const GbHalves *) (gconstpointer) (field + row_bytes * LOOK_AHEAD));
 
-      gb_id_map_prefetch (&table->stack_ids[stack.is_truncated],
-                          gb_id_pair (stack.user->node, stack.kernel->node));
+          __builtin_prefetch (&find_half (table, later->kernel)->callers);
+          __builtin_prefetch (&find_half (table, later->user)->callers);
+          gb_id_map_prefetch (&table->stack_ids[sooner.is_truncated],
+                              gb_id_pair (sooner.user->node, sooner.kernel->node));
+        }
+      halves->stack = gb_stack_table_get_stack (table, *halves);
     }
+}
+
+void
+gb_stack_table_join_rows (GbStackTable *table, GbSpool *rows, gsize field_offset)
+{
+  table->joined_offset = field_offset;
+  gb_spool_set_preparer (rows, join_block, table);
 }
 
 void

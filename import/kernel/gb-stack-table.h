@@ -14,10 +14,14 @@ typedef guint32 GbHalf;
 #define GB_NO_HALF 0
 
 /* What a row keeps of its stack until the end. */
-typedef struct
+typedef union
 {
-  GbHalf kernel;
-  GbHalf user;
+  struct
+  {
+    GbHalf kernel;
+    GbHalf user;
+  };
+  guint32 stack; /* after gb_stack_table_join_rows() */
 } GbHalves;
 
 typedef struct
@@ -27,6 +31,8 @@ typedef struct
   guint8 pointer_size;
   gboolean starts_in_kernel;
   gboolean reaches_user_mode;
+  guint64 digest;     /* see gb-stack-digest.h; may be GB_NO_DIGEST */
+  gboolean has_owner; /* in its digest */
 } GbFrames;
 
 /* Whose addresses a half holds, and when. */
@@ -42,6 +48,8 @@ GbStackTable *gb_stack_table_new (GbKernel *kernel);
 void gb_stack_table_free (GbStackTable *table);
 
 GbHalf gb_stack_table_intern (GbStackTable *table, const GbFrames *frames, const GbCodeContext *context);
+/* Fetches into the processor's cache what interning the half with @digest will need. */
+void gb_stack_table_anticipate (const GbStackTable *table, guint64 digest);
 /* A half whose frames will come later, or never. */
 GbHalf gb_stack_table_promise (GbStackTable *table);
 void gb_stack_table_fulfil (GbStackTable *table, GbHalf promise, GbHalf half);
@@ -53,7 +61,7 @@ guint32 gb_stack_table_get_start_frame (GbStackTable *table, guint32 process, gu
                                         gint64 time_ns);
 /* GB_NO_ID if neither half is known. */
 guint32 gb_stack_table_get_stack (GbStackTable *table, GbHalves halves);
-/* Fetches into the processor's cache what that needs for the coming @rows, whose GbHalves are at
- * @field_offset. */
-void gb_stack_table_look_ahead (const GbStackTable *table, const GbSpool *rows, gsize field_offset);
+/* Has a worker do that to the GbHalves at @field_offset of all @rows, ahead of gb_spool_next(). Until the
+ * last row is given, nothing else may ask for a stack. */
+void gb_stack_table_join_rows (GbStackTable *table, GbSpool *rows, gsize field_offset);
 void gb_stack_table_finish (GbStackTable *table);

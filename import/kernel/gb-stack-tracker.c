@@ -1,20 +1,13 @@
 #include "import/kernel/gb-stack-tracker.h"
 
+#include "import/etl/gb-stack-digest.h"
 #include "import/kernel/gb-image-tracker.h"
 #include "import/kernel/gb-process-tracker.h"
 #include "import/kernel/gb-stack-keys.h"
 #include "model/base/gb-id-map.h"
 
-enum
-{
-  OPCODE_STACK = 32,
-  OPCODE_KEY_EVICTED = 35,
-  OPCODE_KEY_RUNDOWN = 36,
-  OPCODE_KERNEL_KEY = 37,
-  OPCODE_USER_KEY = 38
-};
-
 #define N_RECENT 8
+#define N_KNOWN 4096
 
 typedef enum
 {
@@ -24,21 +17,28 @@ typedef enum
 
 typedef struct
 {
-  gint64 ticks;
   GbStackSlot slot; /* no spool: unused */
   GArray *sharers;  /* further GbStackSlots; may be NULL */
   GbHalf halves[2];
   gboolean is_waiting;
 } Event;
 
+/* What every event needs comes first, to share few lines of the processor's cache. */
 typedef struct
 {
+  gint64 last_kernel_ticks;
+  guint8 next_recent;
+  guint8 has_early;
+  guint8 has_sharers;
+  guint16 lacking[2]; /* for each side, a bit for each recent event without that half */
+  /* The rows with a kernel half and no user half yet. */
+  guint n_waiting;
+  GbStackSlot first_waiting;
+  GArray *more_waiting; /* may be NULL */
   /* The thread's last events. One more place keeps the last in user mode, whose half may come many events
    * later. */
+  gint64 recent_ticks[N_RECENT + 1];
   Event recent[N_RECENT + 1];
-  guint next_recent;
-  GArray *waiting; /* GbStackSlots with a kernel half and no user half yet */
-  gint64 last_kernel_ticks;
   /* A half that sorted ahead of its event: they have one timestamp, and its buffer comes first in the file.
    */
   struct
@@ -62,12 +62,26 @@ typedef struct
   GbHalf half;
 } Walk;
 
+typedef struct
+{
+  guint64 key;
+  Thread *thread;
+} Known;
+
 struct GbStackTracker
 {
   GbKernel *kernel;
   GbIdMap thread_indices;
   GPtrArray *threads;
   GbStackKeys *keys;
+  Known known[N_KNOWN]; /* a cache */
+  /* The two halves of a stack mostly come together, and have one owner. */
+  struct
+  {
+    gint64 time_ns;
+    guint64 ids;
+    guint32 process;
+  } witnessed;
   Thread *last_thread;
   Event *last_event;
 };
@@ -79,7 +93,7 @@ free_thread (gpointer data)
 
   for (guint i = 0; i <= N_RECENT; i++)
     g_clear_pointer (&thread->recent[i].sharers, g_array_unref);
-  g_array_unref (thread->waiting);
+  g_clear_pointer (&thread->more_waiting, g_array_unref);
   g_free (thread);
 }
 
@@ -89,6 +103,7 @@ gb_stack_tracker_new (GbKernel *kernel)
   GbStackTracker *tracker = g_new0 (GbStackTracker, 1);
 
   tracker->kernel = kernel;
+  tracker->witnessed.time_ns = GB_NULL;
   tracker->threads = g_ptr_array_new_with_free_func (free_thread);
   tracker->keys = gb_stack_keys_new (kernel->stack_table);
   return tracker;
@@ -107,18 +122,62 @@ static Thread *
 get_thread (GbStackTracker *tracker, guint32 tid, guint32 cpu)
 {
   /* Every CPU has an idle thread 0 of its own. */
-  guint32 *index = gb_id_map_slot (&tracker->thread_indices,
-                                   gb_id_pair (tid == GB_IDLE_ID || tid == GB_NO_ID ? cpu : 0, tid));
+  const guint64 key = gb_id_pair (tid == GB_IDLE_ID || tid == GB_NO_ID ? cpu : 0, tid);
+
+  Known *known = &tracker->known[(tid / 4 + (key >> 32)) % N_KNOWN];
+
+  if (known->thread != NULL && known->key == key)
+    return known->thread;
+
+  guint32 *index = gb_id_map_slot (&tracker->thread_indices, key);
 
   if (*index == 0)
     {
-      Thread *thread = g_new0 (Thread, 1);
-
-      thread->waiting = g_array_new (FALSE, FALSE, sizeof (GbStackSlot));
-      g_ptr_array_add (tracker->threads, thread);
+      g_ptr_array_add (tracker->threads, g_new0 (Thread, 1));
       *index = tracker->threads->len;
     }
-  return tracker->threads->pdata[*index - 1];
+  *known = (Known){ key, tracker->threads->pdata[*index - 1] };
+  return known->thread;
+}
+
+void
+gb_stack_tracker_anticipate (const GbStackTracker *tracker, const GbRecord *record)
+{
+  const Thread *thread = record->payload.size >= 16
+                           ? tracker->known[gb_read_u32 (record->payload.data + 12) / 4 % N_KNOWN].thread
+                           : NULL;
+
+  if (thread != NULL)
+    {
+      __builtin_prefetch (thread);
+      __builtin_prefetch (&thread->recent_ticks[N_RECENT / 2]);
+    }
+}
+
+static void
+add_waiting (Thread *thread, GbStackSlot slot)
+{
+  if (thread->n_waiting++ == 0)
+    {
+      thread->first_waiting = slot;
+      return;
+    }
+  if (thread->more_waiting == NULL)
+    thread->more_waiting = g_array_new (FALSE, FALSE, sizeof (GbStackSlot));
+  g_array_set_size (thread->more_waiting, thread->n_waiting - 1);
+  g_array_index (thread->more_waiting, GbStackSlot, thread->n_waiting - 2) = slot;
+}
+
+/* Returns the place of a new event of @thread, which holds the one that it replaces. */
+static Event *
+make_room (Thread *thread, gint64 ticks, gboolean in_user_mode)
+{
+  const guint place = in_user_mode ? N_RECENT : thread->next_recent++ % N_RECENT;
+
+  thread->recent_ticks[place] = ticks;
+  thread->lacking[SIDE_KERNEL] |= 1 << place;
+  thread->lacking[SIDE_USER] |= 1 << place;
+  return &thread->recent[place];
 }
 
 static void
@@ -134,6 +193,7 @@ static void
 give_half (Thread *thread, Event *event, Side side, GbHalf half, gboolean expects_user_half)
 {
   event->halves[side] = half;
+  thread->lacking[side] &= ~(1 << (event - thread->recent));
   event->is_waiting = expects_user_half && event->halves[SIDE_USER] == GB_NO_HALF;
   for (guint i = 0; i <= (event->sharers != NULL ? event->sharers->len : 0); i++)
     {
@@ -141,7 +201,7 @@ give_half (Thread *thread, Event *event, Side side, GbHalf half, gboolean expect
 
       fill_slot (slot, side, half);
       if (event->is_waiting)
-        g_array_append_val (thread->waiting, slot);
+        add_waiting (thread, slot);
     }
 }
 
@@ -150,15 +210,19 @@ gb_stack_tracker_expect (GbStackTracker *tracker, const GbRecord *event, guint32
                          GbStackSlot slot)
 {
   Thread *thread = get_thread (tracker, tid, event->cpu);
-  Event *recent = &thread->recent[in_user_mode ? N_RECENT : thread->next_recent++ % N_RECENT];
+  Event *recent = make_room (thread, event->ticks, in_user_mode);
 
-  *recent = (Event){ event->ticks, slot, recent->sharers };
-  if (recent->sharers != NULL)
-    g_array_set_size (recent->sharers, 0);
+  GArray *sharers = thread->has_sharers ? recent->sharers : NULL;
+
+  *recent = (Event){ slot, sharers != NULL ? g_array_set_size (sharers, 0) : NULL };
   tracker->last_thread = thread;
   tracker->last_event = recent;
   if (in_user_mode)
-    g_array_set_size (thread->waiting, 0);
+    thread->n_waiting = 0;
+  if (!thread->has_early)
+    return;
+
+  thread->has_early = event->ticks <= MAX (thread->early[SIDE_USER].ticks, thread->early[SIDE_KERNEL].ticks);
   for (int side = SIDE_USER; side >= SIDE_KERNEL; side--)
     if (thread->early[side].half != GB_NO_HALF && thread->early[side].ticks == event->ticks)
       {
@@ -172,6 +236,7 @@ gb_stack_tracker_share (GbStackTracker *tracker, GbStackSlot slot)
 {
   Event *event = tracker->last_event;
 
+  tracker->last_thread->has_sharers = TRUE;
   if (event->sharers == NULL)
     event->sharers = g_array_new (FALSE, FALSE, sizeof (GbStackSlot));
   g_array_append_val (event->sharers, slot);
@@ -179,7 +244,7 @@ gb_stack_tracker_share (GbStackTracker *tracker, GbStackSlot slot)
     if (event->halves[side] != GB_NO_HALF)
       fill_slot (slot, side, event->halves[side]);
   if (event->is_waiting)
-    g_array_append_val (tracker->last_thread->waiting, slot);
+    add_waiting (tracker->last_thread, slot);
 }
 
 void
@@ -188,26 +253,32 @@ gb_stack_tracker_stop_waiting (GbStackTracker *tracker, guint32 tid)
   guint32 index = gb_id_map_get (&tracker->thread_indices, tid);
 
   if (index != 0)
-    g_array_set_size (((Thread *) tracker->threads->pdata[index - 1])->waiting, 0);
+    ((Thread *) tracker->threads->pdata[index - 1])->n_waiting = 0;
 }
 
-static GbFrames
-read_frames (const GbStackTracker *tracker, const GbRecord *record)
+static void
+read_frames (const GbStackTracker *tracker, const GbRecord *record, GbFrames *frames)
 {
   const GbImageTracker *images = tracker->kernel->images;
-  gsize size = record->pointer_size;
-  GbFrames frames = { record->payload.data, record->payload.size / size, size };
+  const gsize size = record->pointer_size;
 
-  if (frames.n_frames > 0)
+  frames->addresses = record->payload.data;
+  frames->n_frames = size == 8 ? record->payload.size / 8 : record->payload.size / 4;
+  frames->pointer_size = size;
+  frames->digest = record->digest;
+  frames->has_owner = record->opcode == GB_OPCODE_STACK && record->digest != GB_NO_DIGEST;
+  if (frames->n_frames == 0)
+    return;
+
+  frames->starts_in_kernel =
+    gb_image_tracker_is_kernel (images, gb_read_pointer (frames->addresses, size), size);
+  frames->reaches_user_mode = TRUE;
+  if (frames->starts_in_kernel)
     {
-      guint64 outermost = gb_read_pointer (frames.addresses + (frames.n_frames - 1) * size, size);
+      const guint64 outermost = gb_read_pointer (frames->addresses + (frames->n_frames - 1) * size, size);
 
-      frames.starts_in_kernel =
-        gb_image_tracker_is_kernel (images, gb_read_pointer (frames.addresses, size), size);
-      frames.reaches_user_mode =
-        !frames.starts_in_kernel || (outermost != 0 && !gb_image_tracker_is_kernel (images, outermost, size));
+      frames->reaches_user_mode = outermost != 0 && !gb_image_tracker_is_kernel (images, outermost, size);
     }
-  return frames;
 }
 
 static GbHalf
@@ -221,7 +292,16 @@ get_half (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
   const GbClock *clock = gb_kernel_get_clock (kernel, record);
   gint64 time_ns =
     gb_clock_accepts (clock, walk->ticks) ? gb_clock_to_ns (clock, walk->ticks) : record->time_ns;
-  guint32 process = gb_process_tracker_witness (kernel->processes, walk->pid, walk->tid, time_ns);
+
+  if (tracker->witnessed.time_ns != time_ns || tracker->witnessed.ids != gb_id_pair (walk->pid, walk->tid))
+    {
+      tracker->witnessed.time_ns = time_ns;
+      tracker->witnessed.ids = gb_id_pair (walk->pid, walk->tid);
+      tracker->witnessed.process =
+        gb_process_tracker_witness (kernel->processes, walk->pid, walk->tid, time_ns);
+    }
+
+  const guint32 process = tracker->witnessed.process;
   GbCodeContext context = { process, gb_image_tracker_get_epoch (kernel->images, process),
                             gb_image_tracker_get_epoch (kernel->images, GB_NO_ID), time_ns };
 
@@ -235,31 +315,44 @@ get_half (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
 static Event *
 find_event (Thread *thread, const Walk *walk)
 {
-  for (guint i = 0; i <= N_RECENT; i++)
-    {
-      Event *event = &thread->recent[i < N_RECENT ? (thread->next_recent + i) % N_RECENT : N_RECENT];
+  const guint lacking = thread->lacking[walk->side];
+  const guint oldest = thread->next_recent % N_RECENT;
+  const guint ring = lacking % (1 << N_RECENT);
 
-      if (event->ticks == walk->ticks && event->slot.spool != NULL && event->halves[walk->side] == GB_NO_HALF)
-        return event;
+  for (guint by_age = (ring | ring << N_RECENT) >> oldest & ((1 << N_RECENT) - 1); by_age != 0;
+       by_age &= by_age - 1)
+    {
+      const guint place = (oldest + __builtin_ctz (by_age)) % N_RECENT;
+
+      if (thread->recent_ticks[place] == walk->ticks)
+        return &thread->recent[place];
     }
-  return NULL;
+  return lacking >> N_RECENT != 0 && thread->recent_ticks[N_RECENT] == walk->ticks ? &thread->recent[N_RECENT]
+                                                                                   : NULL;
 }
 
 /* Moves to @thread an event that did not know its own. */
 static Event *
 adopt_event (GbStackTracker *tracker, Thread *thread, const Walk *walk, guint32 cpu)
 {
-  Event *orphan = find_event (get_thread (tracker, GB_NO_ID, cpu), walk);
+  Thread *nobody = get_thread (tracker, GB_NO_ID, cpu);
+  Event *orphan = find_event (nobody, walk);
 
   if (orphan == NULL || walk->tid == GB_NO_ID)
     return NULL;
 
-  Event *event = &thread->recent[thread->next_recent++ % N_RECENT];
+  Event *event = make_room (thread, walk->ticks, FALSE);
 
   GArray *spare = event->sharers;
 
   *event = *orphan;
   *orphan = (Event){ .sharers = spare };
+  thread->has_sharers = nobody->has_sharers = thread->has_sharers || nobody->has_sharers;
+  for (int side = SIDE_KERNEL; side <= SIDE_USER; side++)
+    {
+      nobody->lacking[side] &= ~(1 << (orphan - nobody->recent));
+      thread->lacking[side] &= ~((event->halves[side] != GB_NO_HALF) << (event - thread->recent));
+    }
   if (tracker->last_event == orphan)
     {
       tracker->last_thread = thread;
@@ -283,6 +376,7 @@ join (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
     give_half (thread, event, walk->side, get_half (tracker, walk, record), expects_user_half);
   else if (walk->ticks == record->ticks)
     {
+      thread->has_early = TRUE;
       thread->early[walk->side].ticks = walk->ticks;
       thread->early[walk->side].half = get_half (tracker, walk, record);
       thread->early[walk->side].expects_user_half = expects_user_half;
@@ -296,17 +390,16 @@ join (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
   /* With no kernel half since its event, that event was in user mode: earlier visits to the kernel were over.
    */
   if (thread->last_kernel_ticks >= walk->ticks)
-    for (guint i = 0; i < thread->waiting->len; i++)
-      fill_slot (g_array_index (thread->waiting, GbStackSlot, i), SIDE_USER,
-                 get_half (tracker, walk, record));
-  if (thread->waiting->len > 0)
-    g_array_set_size (thread->waiting, 0);
+    for (guint i = 0; i < thread->n_waiting; i++)
+      fill_slot (i == 0 ? thread->first_waiting : g_array_index (thread->more_waiting, GbStackSlot, i - 1),
+                 SIDE_USER, get_half (tracker, walk, record));
+  thread->n_waiting = 0;
 }
 
 static void
 add_walk (GbStackTracker *tracker, GbRecord *record)
 {
-  Walk walk = { .is_key = record->opcode != OPCODE_STACK };
+  Walk walk = { .is_key = record->opcode != GB_OPCODE_STACK };
 
   walk.ticks = (gint64) gb_cursor_u64 (&record->payload);
   walk.pid = gb_cursor_u32 (&record->payload);
@@ -314,8 +407,9 @@ add_walk (GbStackTracker *tracker, GbRecord *record)
   if (walk.is_key)
     walk.key = gb_cursor_pointer (&record->payload, record->pointer_size);
   else
-    walk.frames = read_frames (tracker, record);
-  walk.side = record->opcode == OPCODE_KERNEL_KEY || walk.frames.starts_in_kernel ? SIDE_KERNEL : SIDE_USER;
+    read_frames (tracker, record, &walk.frames);
+  walk.side =
+    record->opcode == GB_OPCODE_STACK_KERNEL_KEY || walk.frames.starts_in_kernel ? SIDE_KERNEL : SIDE_USER;
   if (!record->payload.overrun && (walk.is_key || walk.frames.n_frames > 0))
     join (tracker, &walk, record);
 }
@@ -323,16 +417,18 @@ add_walk (GbStackTracker *tracker, GbRecord *record)
 void
 gb_stack_tracker_add (GbStackTracker *tracker, GbRecord *record)
 {
-  if (record->opcode == OPCODE_STACK || record->opcode == OPCODE_KERNEL_KEY ||
-      record->opcode == OPCODE_USER_KEY)
+  if (record->opcode == GB_OPCODE_STACK || record->opcode == GB_OPCODE_STACK_KERNEL_KEY ||
+      record->opcode == GB_OPCODE_STACK_USER_KEY)
     add_walk (tracker, record);
-  else if (record->opcode == OPCODE_KEY_EVICTED || record->opcode == OPCODE_KEY_RUNDOWN)
+  else if (record->opcode == GB_OPCODE_STACK_KEY_EVICTED || record->opcode == GB_OPCODE_STACK_KEY_RUNDOWN)
     {
       guint64 key = gb_cursor_pointer (&record->payload, record->pointer_size);
-      GbFrames frames = read_frames (tracker, record);
+      GbFrames frames = { 0 };
+
+      read_frames (tracker, record, &frames);
 
       if (frames.n_frames > 0)
-        gb_stack_keys_define (tracker->keys, key, &frames, record->opcode == OPCODE_KEY_RUNDOWN);
+        gb_stack_keys_define (tracker->keys, key, &frames, record->opcode == GB_OPCODE_STACK_KEY_RUNDOWN);
     }
 }
 
@@ -347,7 +443,7 @@ gb_stack_tracker_add_item (GbStackTracker *tracker, const GbRecord *record, gint
   if (!item->is_key && item->n_addresses == 0)
     return;
   if (!item->is_key)
-    walk.frames = read_frames (tracker, &addresses);
+    read_frames (tracker, &addresses, &walk.frames);
   if (walk.frames.starts_in_kernel)
     walk.side = SIDE_KERNEL;
   /* A user half with a match id comes on a later event, and completes the kernel halves before it. */

@@ -14,8 +14,8 @@
 typedef struct
 {
   GbSpool *spool;
-  guint64 row;
-  guint32 field_offset;
+  guint64 row : 48;
+  guint64 field_offset : 16;
 } GbStackSlot;
 
 GbStackTracker *gb_stack_tracker_new (GbKernel *kernel);
@@ -30,6 +30,8 @@ void gb_stack_tracker_share (GbStackTracker *tracker, GbStackSlot slot);
 /* The thread ended or began: its kernel halves that have no user half by now will get none. */
 void gb_stack_tracker_stop_waiting (GbStackTracker *tracker, guint32 tid);
 
+/* Fetches into the processor's cache what a stack record that is soon to come, and its event, will need. */
+void gb_stack_tracker_anticipate (const GbStackTracker *tracker, const GbRecord *record);
 void gb_stack_tracker_add (GbStackTracker *tracker, GbRecord *record);
 /* A stack that @record itself carries, for the event of its thread at @ticks. */
 void gb_stack_tracker_add_item (GbStackTracker *tracker, const GbRecord *record, gint64 ticks,

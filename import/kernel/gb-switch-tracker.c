@@ -168,8 +168,10 @@ add_compact_switches (GbSwitchTracker *tracker, GbRecord *record)
       else
         cpu->compact = gb_spool_new (kernel->scratch_folder, sizeof (Event));
       note_switch (cpu, cpu->pending.thread);
-      cpu->pending = (Event){ moment.time_ns, gb_process_tracker_thread_at (kernel->processes, GB_NO_ID, 0),
-                              cpu->pending.thread, switches.departure, .cpu = record->cpu };
+      cpu->pending =
+        (Event){ moment.time_ns,           gb_process_tracker_thread_at (kernel->processes, GB_NO_ID, 0),
+                 cpu->pending.thread,      switches.departure,
+                 .halves.stack = GB_NO_ID, .cpu = record->cpu };
       gb_span_tracker_add_activity (kernel->span, &moment);
     }
 }
@@ -223,8 +225,7 @@ schedule (const GbKernel *kernel, GbScheduler *scheduler, const Event *event)
                     &(GbSchedulerEvent){ event->time_ns, event->cpu, event->is_readying,
                                          gb_process_tracker_stored_thread (kernel->processes, event->thread),
                                          gb_process_tracker_stored_thread (kernel->processes, event->other),
-                                         gb_stack_table_get_stack (kernel->stack_table, event->halves),
-                                         GB_NO_ID, event->departure, event->details });
+                                         event->halves.stack, GB_NO_ID, event->departure, event->details });
 }
 
 gboolean
@@ -249,13 +250,14 @@ gb_switch_tracker_finish (GbSwitchTracker *tracker, GError **error)
       gb_spool_append (cpu->compact, &cpu->pending);
       open_stream (streams, cpu->compact);
     }
+  gb_stack_table_join_rows (kernel->stack_table, tracker->events, offsetof (Event, halves));
   open_stream (streams, tracker->events);
   for (Stream *stream; (stream = find_earliest (streams)) != NULL;
        stream->next = gb_spool_next (stream->spool))
     {
       if (count++ % GB_CHUNK_ROWS == 0 && g_cancellable_set_error_if_cancelled (kernel->cancellable, error))
         return FALSE;
-      gb_stack_table_look_ahead (kernel->stack_table, stream->spool, offsetof (Event, halves));
+
       schedule (kernel, scheduler, stream->next);
     }
   for (guint i = 0; i < streams->len; i++)

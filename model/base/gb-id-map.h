@@ -9,7 +9,7 @@ typedef struct
 {
   guint64 key;
   guint32 value;
-  guint32 used;
+  guint32 used; /* not 0; a caller may keep any other number of its own here */
 } GbIdMapEntry;
 
 typedef struct
@@ -59,17 +59,17 @@ gb_id_map_get (const GbIdMap *map, guint64 key)
   return map->capacity > 0 ? gb_id_map_probe (map, key)->value : 0;
 }
 
-/* For a key that will soon be looked up in a big map. */
-static inline void
+/* For a key that will soon be looked up in a big map. GCC drops a call to a function that only prefetches. */
+__attribute__ ((always_inline)) static inline void
 gb_id_map_prefetch (const GbIdMap *map, guint64 key)
 {
   if (map->capacity > 0)
     __builtin_prefetch (&map->entries[gb_id_map_find_home (map, key)]);
 }
 
-/* The place of @key's value, valid until the next call that adds a key. */
-static inline guint32 *
-gb_id_map_slot (GbIdMap *map, guint64 key)
+/* The entry of @key, added if need be, and valid until the next call that adds a key. */
+static inline GbIdMapEntry *
+gb_id_map_add (GbIdMap *map, guint64 key)
 {
   if (G_UNLIKELY (map->size * 8 >= map->capacity * 5))
     gb_id_map_grow (map);
@@ -81,7 +81,13 @@ gb_id_map_slot (GbIdMap *map, guint64 key)
       *entry = (GbIdMapEntry){ .key = key, .used = TRUE };
       map->size++;
     }
-  return &entry->value;
+  return entry;
+}
+
+static inline guint32 *
+gb_id_map_slot (GbIdMap *map, guint64 key)
+{
+  return &gb_id_map_add (map, key)->value;
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GbIdMap, gb_id_map_clear)

@@ -7,6 +7,7 @@
 
 #include "model/base/gb-error.h"
 
+#include "model/base/gb-parallel.h"
 #include "model/base/gb-platform.h"
 #include "model/store/gb-store-schema.h"
 
@@ -18,10 +19,19 @@ struct GbStoreWriter
   char *path;
   char *temporary_path;
   GbFile *claim; /* tells others that the file is not left from a killed import */
+  GMutex lock;   /* for the rest: workers write the chunks */
   sqlite3 *db;
   GHashTable *inserts; /* table name -> statement */
   GError *error;
 };
+
+typedef struct
+{
+  gint64 *values; /* COLUMN_STRIDE for each column */
+  guint32 first_row;
+  guint32 n_rows;
+  GbRange extent;
+} Rows;
 
 struct GbChunkWriter
 {
@@ -29,10 +39,9 @@ struct GbChunkWriter
   const char *table;
   const char *const *columns;
   guint n_columns;
-  gint64 *values; /* COLUMN_STRIDE for each column */
-  guint32 first_row;
-  guint32 n_rows;
-  GbRange extent;
+  Rows filling;
+  Rows leaving;
+  GbJob *job; /* writes those that are leaving */
 };
 
 static void
@@ -69,6 +78,7 @@ gb_store_writer_new (const char *path, GError **error)
 {
   g_autoptr (GbStoreWriter) writer = g_new0 (GbStoreWriter, 1);
 
+  g_mutex_init (&writer->lock);
   writer->path = g_strdup (path);
   writer->temporary_path = g_strconcat (path, ".partial-XXXXXX", NULL);
   writer->inserts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, finalize_statement);
@@ -111,6 +121,7 @@ gb_store_writer_free (GbStoreWriter *writer)
   g_clear_error (&writer->error);
   g_free (writer->temporary_path);
   g_free (writer->path);
+  g_mutex_clear (&writer->lock);
   g_free (writer);
 }
 
@@ -137,6 +148,7 @@ static void
 insert_row (GbStoreWriter *writer, const char *table, const GbStoreCell *cells, guint n_cells,
             const GByteArray *blob)
 {
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&writer->lock);
   sqlite3_stmt *insert = get_insert (writer, table, n_cells + (blob != NULL));
 
   if (insert == NULL)
@@ -199,60 +211,91 @@ gb_chunk_writer_new (GbStoreWriter *writer, const char *table, const char *const
   chunks->columns = columns;
   while (columns[chunks->n_columns] != NULL)
     chunks->n_columns++;
-  chunks->values = g_new (gint64, (gsize) chunks->n_columns * COLUMN_STRIDE);
+
   return chunks;
+}
+
+static void
+write_chunk (gpointer data)
+{
+  const GbChunkWriter *chunks = data;
+  const Rows *rows = &chunks->leaving;
+  g_autoptr (GByteArray) encoded = g_byte_array_new ();
+  const GbStoreCell chunk[] = { GB_STORE_TEXT (chunks->table),
+                                { rows->first_row },
+                                { rows->n_rows },
+                                { rows->extent.start_ns },
+                                { rows->extent.end_ns } };
+
+  if (rows->n_rows > G_MAXUINT32 - 1 - rows->first_row)
+    {
+      g_mutex_lock (&chunks->writer->lock);
+      fail (chunks->writer, _ ("a table has more than 4 billion rows"));
+      g_mutex_unlock (&chunks->writer->lock);
+    }
+  gb_store_writer_insert (chunks->writer, "chunk", chunk);
+  for (gsize i = 0; i < chunks->n_columns; i++)
+    {
+      gb_chunk_encode (rows->values + i * COLUMN_STRIDE, rows->n_rows, encoded);
+
+      const GbStoreCell cells[] = { GB_STORE_TEXT (chunks->table),
+                                    GB_STORE_TEXT (chunks->columns[i]),
+                                    { rows->first_row },
+                                    { (gint64) gb_chunk_compute_checksum (chunks->table, chunks->columns[i],
+                                                                          rows->first_row, encoded->data,
+                                                                          encoded->len) } };
+
+      insert_row (chunks->writer, "chunk_data", cells, G_N_ELEMENTS (cells), encoded);
+    }
+}
+
+static void
+swap_rows (GbChunkWriter *chunks)
+{
+  gb_job_finish (&chunks->job);
+
+  const Rows full = chunks->filling;
+
+  chunks->filling = (Rows){ chunks->leaving.values, full.first_row + full.n_rows };
+  chunks->leaving = full;
 }
 
 void
 gb_chunk_writer_add (GbChunkWriter *chunks, const gint64 *values, GbRange extent)
 {
-  if (chunks->n_rows == 0)
-    chunks->extent = extent;
-  chunks->extent.start_ns = MIN (chunks->extent.start_ns, extent.start_ns);
-  chunks->extent.end_ns = MAX (chunks->extent.end_ns, extent.end_ns);
-  for (gsize i = 0; i < chunks->n_columns; i++)
-    chunks->values[i * COLUMN_STRIDE + chunks->n_rows] = values[i];
-  if (++chunks->n_rows == GB_CHUNK_ROWS)
-    gb_chunk_writer_flush (chunks);
+  Rows *rows = &chunks->filling;
+  const gsize n_columns = chunks->n_columns;
+
+  if (rows->values == NULL)
+    rows->values = g_new (gint64, n_columns * COLUMN_STRIDE);
+  if (rows->n_rows == 0)
+    rows->extent = extent;
+  rows->extent.start_ns = MIN (rows->extent.start_ns, extent.start_ns);
+  rows->extent.end_ns = MAX (rows->extent.end_ns, extent.end_ns);
+
+  gint64 *cells = rows->values + rows->n_rows;
+
+  for (gsize i = 0; i < n_columns; i++)
+    cells[i * COLUMN_STRIDE] = values[i];
+  if (++rows->n_rows < GB_CHUNK_ROWS)
+    return;
+  swap_rows (chunks);
+  chunks->job = gb_job_start (write_chunk, chunks);
 }
 
 void
 gb_chunk_writer_flush (GbChunkWriter *chunks)
 {
-  g_autoptr (GByteArray) encoded = g_byte_array_new ();
-  const GbStoreCell chunk[] = { GB_STORE_TEXT (chunks->table),
-                                { chunks->first_row },
-                                { chunks->n_rows },
-                                { chunks->extent.start_ns },
-                                { chunks->extent.end_ns } };
-
-  if (chunks->n_rows == 0)
-    return;
-  if (chunks->n_rows > G_MAXUINT32 - 1 - chunks->first_row)
-    fail (chunks->writer, _ ("a table has more than 4 billion rows"));
-
-  gb_store_writer_insert (chunks->writer, "chunk", chunk);
-  for (gsize i = 0; i < chunks->n_columns; i++)
-    {
-      gb_chunk_encode (chunks->values + i * COLUMN_STRIDE, chunks->n_rows, encoded);
-
-      const GbStoreCell cells[] = { GB_STORE_TEXT (chunks->table),
-                                    GB_STORE_TEXT (chunks->columns[i]),
-                                    { chunks->first_row },
-                                    { (gint64) gb_chunk_compute_checksum (chunks->table, chunks->columns[i],
-                                                                          chunks->first_row, encoded->data,
-                                                                          encoded->len) } };
-
-      insert_row (chunks->writer, "chunk_data", cells, G_N_ELEMENTS (cells), encoded);
-    }
-  chunks->first_row += chunks->n_rows;
-  chunks->n_rows = 0;
+  swap_rows (chunks);
+  if (chunks->leaving.n_rows > 0)
+    write_chunk (chunks);
 }
 
 void
 gb_chunk_writer_close (GbChunkWriter *chunks)
 {
   gb_chunk_writer_flush (chunks);
-  g_free (chunks->values);
+  g_free (chunks->filling.values);
+  g_free (chunks->leaving.values);
   g_free (chunks);
 }
