@@ -75,6 +75,7 @@ model_sources = files(
   'trace/gb-facts.c',
   'trace/gb-field-cache.c',
   'trace/gb-frames.c',
+  'trace/gb-graft.c',
   'trace/gb-naming.c',
   'trace/gb-process-tree.c',
   'trace/gb-salvage.c',

@@ -1,5 +1,6 @@
 #include "widgets/gb-thumbnails.h"
 
+#include "model/base/gb-parallel.h"
 #include "model/view/gb-view.h"
 #include "widgets/paint/gb-paint-chart.h"
 #include "widgets/paint/gb-paint-flame.h"
@@ -153,7 +154,7 @@ start (gpointer user_data)
   g_autoptr (GTask) task = g_task_new (NULL, self->job, on_computed, self);
 
   g_task_set_task_data (task, g_memdup2 (&job, sizeof job), free_job);
-  g_task_run_in_thread (task, compute);
+  gb_parallel_run_in_background (task, compute);
 }
 
 static void

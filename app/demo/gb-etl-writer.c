@@ -278,6 +278,16 @@ gb_etl_writer_count_records (const GbEtlWriter *writer)
 }
 
 GBytes *
+gb_etl_writer_take_buffers (GbEtlWriter *writer)
+{
+  const guint first_bytes = writer->options.buffer_bytes;
+  GBytes *buffers = g_bytes_new (writer->file->data + first_bytes, writer->file->len - first_bytes);
+
+  g_byte_array_set_size (writer->file, first_bytes);
+  return buffers;
+}
+
+GBytes *
 gb_etl_writer_finish (GbEtlWriter *writer, gint64 stated_end_ns)
 {
   for (guint32 cpu = 0; cpu < writer->options.n_cpus; cpu++)

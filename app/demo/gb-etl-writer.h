@@ -72,6 +72,10 @@ void gb_etl_writer_emit (GbEtlWriter *writer, const GbWriterEvent *event);
 /* Writes out the buffer of @cpu, full or not. */
 void gb_etl_writer_flush (GbEtlWriter *writer, guint32 cpu);
 guint64 gb_etl_writer_count_records (const GbEtlWriter *writer);
+/* For a file too big for memory: removes the buffers that were written out since the last call. They belong
+ * after the first buffer of what gb_etl_writer_finish() gives. */
+GBytes *gb_etl_writer_take_buffers (GbEtlWriter *writer);
+
 /* The whole file. @stated_end_ns goes in its header; 0 leaves it as if it was never closed. */
 GBytes *gb_etl_writer_finish (GbEtlWriter *writer, gint64 stated_end_ns);
 

@@ -2,6 +2,7 @@
 
 #include "app/window/gb-settings.h"
 #include "config.h"
+#include "model/base/gb-parallel.h"
 
 #define SETTINGS_GROUP "Window"
 
@@ -67,6 +68,7 @@ gb_application_new (void)
   /* Each start is a process of its own, so one huge trace cannot take another's window down. */
   AdwApplication *application = adw_application_new (GB_APP_ID, G_APPLICATION_NON_UNIQUE);
 
+  gb_parallel_favour_this_thread ();
   g_application_set_resource_base_path (G_APPLICATION (application), NULL);
   g_signal_connect (application, "startup", G_CALLBACK (on_startup), NULL);
   return application;

@@ -45,6 +45,8 @@ work (gpointer data)
   GbEtlFeed *feed = data;
   gboolean has_more = TRUE;
 
+  gb_parallel_step_back ();
+
   for (gpointer next; has_more && (next = g_async_queue_pop (feed->empty)) != feed;)
     {
       Load *load = next;
@@ -60,6 +62,8 @@ GbEtlFeed *
 gb_etl_feed_new (GbEtlRecording *recording)
 {
   GbEtlFeed *feed = g_new (GbEtlFeed, 1);
+
+  gb_parallel_step_back ();
 
   *feed = (GbEtlFeed){ recording, .empty = g_async_queue_new (), .full = g_async_queue_new () };
   for (guint i = 0; i < N_BATCHES; i++)

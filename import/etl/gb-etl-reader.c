@@ -78,6 +78,7 @@ load_run (gpointer data, gpointer user_data)
   GbEtlReader *reader = user_data;
   Run *run = data;
 
+  gb_parallel_step_back ();
   gb_etl_buffer_load (&run->buffer, reader->etl->file, reader->clock);
   g_mutex_lock (&reader->lock);
   run->loaded = TRUE;

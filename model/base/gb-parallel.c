@@ -1,5 +1,7 @@
 #include "model/base/gb-parallel.h"
 
+#include <sys/resource.h>
+
 /* Fewer take less time than waking a worker. */
 #define FEWEST_SHARED_ITEMS 20000
 
@@ -21,6 +23,21 @@ typedef struct
   gint has_stopped;
 } Loop;
 
+typedef struct
+{
+  GTask *task;
+  GTaskThreadFunc func;
+} Chore;
+
+typedef enum
+{
+  RANK_USUAL = 0,
+  RANK_WORKER = 5,
+  RANK_BACKGROUND = 15,
+} Rank;
+
+static GThread *favoured_thread;
+static _Thread_local Rank rank;
 static GMutex done_lock;
 static GCond job_done;
 
@@ -44,6 +61,48 @@ gb_parallel_count_threads (void)
   return count;
 }
 
+static void
+lower_rank (Rank lower)
+{
+  if (rank < lower)
+    setpriority (PRIO_PROCESS, 0, (int) (rank = lower));
+}
+
+void
+gb_parallel_favour_this_thread (void)
+{
+  g_atomic_pointer_set (&favoured_thread, g_thread_self ());
+}
+
+void
+gb_parallel_step_back (void)
+{
+  const GThread *favoured = g_atomic_pointer_get (&favoured_thread);
+
+  if (favoured != NULL && favoured != g_thread_self ())
+    lower_rank (RANK_WORKER);
+}
+
+static gpointer
+run_chore (gpointer data)
+{
+  g_autofree Chore *chore = data;
+  g_autoptr (GTask) task = chore->task;
+
+  lower_rank (RANK_BACKGROUND);
+  chore->func (task, g_task_get_source_object (task), g_task_get_task_data (task),
+               g_task_get_cancellable (task));
+  return NULL;
+}
+
+/* On a thread of its own, as a priority cannot be raised again. */
+void
+gb_parallel_run_in_background (GTask *task, GTaskThreadFunc func)
+{
+  g_thread_unref (g_thread_new ("background", run_chore,
+                                g_memdup2 (&(Chore){ g_object_ref (task), func }, sizeof (Chore))));
+}
+
 static gboolean
 claim_and_run (GbJob *job)
 {
@@ -58,6 +117,7 @@ work (gpointer data, gpointer user_data)
 {
   GbJob *job = data;
 
+  gb_parallel_step_back ();
   if (claim_and_run (job))
     {
       g_mutex_lock (&done_lock);
@@ -85,7 +145,7 @@ gb_job_start (GbJobFunc func, gpointer data)
   GbJob *job = g_atomic_rc_box_new (GbJob);
 
   *job = (GbJob){ func, data };
-  if (gb_parallel_count_threads () > 1)
+  if (gb_parallel_count_threads () > 1 && rank != RANK_BACKGROUND)
     g_thread_pool_push (get_pool (), g_atomic_rc_box_acquire (job), NULL);
   return job;
 }

@@ -2,12 +2,19 @@
  * all of it works with one thread. */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 
 #define GB_MAX_THREADS 16
 
 /* The number of processors, or what GOLDBAR_THREADS says; from 1 to GB_MAX_THREADS. */
 guint gb_parallel_count_threads (void);
+
+/* For a program with a window: from now on, a worker gives way to the main thread once it has called
+ * gb_parallel_step_back(). Those of jobs do so themselves. */
+void gb_parallel_favour_this_thread (void);
+void gb_parallel_step_back (void);
+/* Like g_task_run_in_thread(), for what nobody waits for: it keeps to one core, and gives way to all else. */
+void gb_parallel_run_in_background (GTask *task, GTaskThreadFunc func);
 
 typedef struct GbJob GbJob;
 typedef void (*GbJobFunc) (gpointer data);

@@ -54,8 +54,8 @@ sort_by_digit (Pairs from, Pairs to, gsize count, guint shift)
     }
 }
 
-void
-gb_sort_by_key (guint64 *keys, guint32 *items, gsize count)
+gboolean
+gb_sort_by_key_until (guint64 *keys, guint32 *items, gsize count, GCancellable *cancellable)
 {
   guint64 differing = 0;
   gboolean sorted = TRUE;
@@ -63,7 +63,7 @@ gb_sort_by_key (guint64 *keys, guint32 *items, gsize count)
   if (count <= INSERTION_LIMIT)
     {
       insertion_sort (keys, items, count);
-      return;
+      return TRUE;
     }
   for (gsize i = 1; i < count; i++)
     {
@@ -71,14 +71,14 @@ gb_sort_by_key (guint64 *keys, guint32 *items, gsize count)
       sorted &= keys[i - 1] <= keys[i];
     }
   if (sorted)
-    return;
+    return TRUE;
 
   g_autofree guint64 *spare_keys = gb_platform_new_array (count, sizeof *keys);
   g_autofree guint32 *spare_items = gb_platform_new_array (count, sizeof *items);
   Pairs sides[2] = { { keys, items }, { spare_keys, spare_items } };
   guint side = 0;
 
-  while (differing != 0)
+  while (differing != 0 && !g_cancellable_is_cancelled (cancellable))
     {
       guint shift = __builtin_ctzll (differing);
 
@@ -91,6 +91,13 @@ gb_sort_by_key (guint64 *keys, guint32 *items, gsize count)
       memcpy (keys, spare_keys, count * sizeof *keys);
       memcpy (items, spare_items, count * sizeof *items);
     }
+  return differing == 0;
+}
+
+void
+gb_sort_by_key (guint64 *keys, guint32 *items, gsize count)
+{
+  gb_sort_by_key_until (keys, items, count, NULL);
 }
 
 gsize

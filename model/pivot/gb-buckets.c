@@ -27,8 +27,12 @@ gb_buckets_init (GbBuckets *buckets, GbPivot *pivot, const GbField *field, guint
   *buckets = (GbBuckets){ pivot, .count = count,
                           .is_spread = field->column->is_spread && aggregate == GB_AGGREGATE_SUM,
                           .is_whole = field->column->is_whole, .is_level = gb_field_charts_level (field) };
+  const GbSpan span = gb_table_get_span (pivot->slice->table, field->column);
+
   /* The peak is the one aggregate that loads the rows' times. */
-  if (!gb_measure_init (&buckets->measure, pivot->slice, field->column, GB_AGGREGATE_PEAK, cancellable,
+  if (!gb_slice_load_all (pivot->slice, (const GbColumn *[]){ span.start, span.end }, 2, cancellable,
+                          error) ||
+      !gb_measure_init (&buckets->measure, pivot->slice, field->column, GB_AGGREGATE_PEAK, cancellable,
                         error))
     return FALSE;
   buckets->measure.aggregate = aggregate;
@@ -38,33 +42,38 @@ gb_buckets_init (GbBuckets *buckets, GbPivot *pivot, const GbField *field, guint
 static gboolean
 is_charted (const GbPivot *pivot, const GbNode *node, guint32 row)
 {
-  return pivot->idle == NULL || node->is_idle || pivot->idle[row] != TRUE;
+  return node->is_idle || !gb_pivot_is_idle (pivot, row);
 }
 
 GArray *
 gb_buckets_list_rows (const GbPivot *pivot, const GPtrArray *nodes, const GPtrArray *without)
 {
-  g_autofree guint8 *left_out = without->len > 0 ? gb_platform_new_array (pivot->slice->n_rows, 1) : NULL;
-  GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint32));
+  /* Through a bit for each row they come out in the table's order, in which their cells lie in memory. */
+  const gsize n_words = pivot->slice->n_rows / 64 + 1;
+  g_autofree guint64 *marks = g_new0 (guint64, n_words);
+  guint count = 0;
 
-  for (guint i = 0; left_out != NULL && i < without->len; i++)
+  for (guint i = 0; i < nodes->len + without->len; i++)
     {
-      const GbNode *node = without->pdata[i];
+      const GbNode *node = i < nodes->len ? nodes->pdata[i] : without->pdata[i - nodes->len];
+      const guint32 *end = pivot->rows + node->first + node->n_rows;
 
-      memset (left_out + node->first, TRUE, node->n_rows);
+      for (const guint32 *row = pivot->rows + node->first; row < end; row++)
+        if (i < nodes->len)
+          marks[*row / 64] |= (guint64) is_charted (pivot, node, *row) << *row % 64;
+        else
+          marks[*row / 64] &= ~((guint64) 1 << *row % 64);
+      count += i < nodes->len ? node->n_rows : 0;
     }
-  for (guint i = 0; i < nodes->len; i++)
-    {
-      const GbNode *node = nodes->pdata[i];
-      guint count = rows->len;
 
-      g_array_set_size (rows, count + node->n_rows);
-      for (guint32 at = node->first; at < node->first + node->n_rows; at++)
-        if (is_charted (pivot, node, pivot->rows[at]) && (left_out == NULL || !left_out[at]))
-          g_array_index (rows, guint32, count++) = pivot->rows[at];
-      g_array_set_size (rows, count);
-    }
-  return rows;
+  GArray *rows = g_array_sized_new (FALSE, FALSE, sizeof (guint32), count + 1);
+  guint32 *listed = (gpointer) rows->data;
+
+  count = 0;
+  for (gsize word = 0; word < n_words; word++)
+    for (guint64 bits = marks[word]; bits != 0; bits &= bits - 1)
+      listed[count++] = word * 64 + __builtin_ctzll (bits);
+  return g_array_set_size (rows, count);
 }
 
 double
@@ -74,15 +83,15 @@ gb_buckets_weigh (const GbBuckets *buckets, const GbNode *node)
   /* A level that is not summed weighs its area, so that how often it was measured does not count. */
   gboolean by_area =
     buckets->is_level && measure->aggregate != GB_AGGREGATE_SUM && measure->aggregate != GB_AGGREGATE_COUNT;
-  gboolean by_amount =
-    by_area || (measure->aggregate == GB_AGGREGATE_SUM && measure->type != GB_TYPE_VARIANT);
+  gboolean by_amount = by_area || (measure->aggregate == GB_AGGREGATE_SUM &&
+                                   measure->type != GB_TYPE_VARIANT && !measure->is_all_ones);
   const guint32 *rows = buckets->pivot->rows + node->first;
   GbRange range = buckets->pivot->slice->range;
   double weight = 0;
 
   for (guint32 i = 0; i < node->n_rows; i++)
     {
-      gint64 cell = by_amount ? measure->cells[rows[i]] : 1;
+      gint64 cell = by_amount ? gb_measure_fetch (measure->cells, rows, i, node->n_rows) : 1;
       gint64 width = by_area ? gb_range_overlap (range, measure->starts[rows[i]], measure->ends[rows[i]]) : 1;
 
       if (cell != GB_NULL && is_charted (buckets->pivot, node, rows[i]))
@@ -92,10 +101,8 @@ gb_buckets_weigh (const GbBuckets *buckets, const GbNode *node)
 }
 
 static void
-spread (const GbBuckets *buckets, guint32 row, double *values)
+spread (const GbBuckets *buckets, guint32 row, GbRange range, double scale, double *values)
 {
-  GbRange range = buckets->pivot->slice->range;
-  double scale = buckets->count / (double) MAX (gb_range_length (range), 1);
   double from = (double) (MAX (buckets->measure.starts[row], range.start_ns) - range.start_ns) * scale;
   double to = (double) (MIN (buckets->measure.ends[row], range.end_ns) - range.start_ns) * scale;
   double amount = (double) buckets->measure.cells[row];
@@ -117,17 +124,22 @@ add_up (const GbBuckets *buckets, const guint32 *rows, guint32 n_rows, double *v
   const GbMeasure *measure = &buckets->measure;
   GbRange range = buckets->pivot->slice->range;
 
+  const double scale = buckets->count / (double) MAX (gb_range_length (range), 1);
+
   for (guint32 i = 0; i < n_rows; i++)
     {
-      gint64 cell = measure->aggregate == GB_AGGREGATE_COUNT ? 1 : measure->cells[rows[i]];
+      const gint64 cell =
+        gb_measure_counts_rows (measure) ? 1 : gb_measure_fetch (measure->cells, rows, i, n_rows);
+      const gint64 start_ns = gb_measure_fetch (measure->starts, rows, i, n_rows);
+      const gint64 end_ns = gb_measure_fetch (measure->ends, rows, i, n_rows);
 
       /* A row can be in view while the part of it that this column is about is not. */
-      if (cell == GB_NULL || !gb_range_touches (range, measure->starts[rows[i]], measure->ends[rows[i]]))
+      if (cell == GB_NULL || !gb_range_touches (range, start_ns, end_ns))
         continue;
       if (buckets->is_spread)
-        spread (buckets, rows[i], values);
+        spread (buckets, rows[i], range, scale, values);
       else
-        values[gb_range_find_bucket (range, buckets->count, measure->ends[rows[i]])] += (double) cell;
+        values[gb_range_find_bucket (range, buckets->count, end_ns)] += (double) cell;
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/base/gb-parallel.h"
 #include "model/pivot/gb-activity.h"
 #include "model/pivot/gb-buckets.h"
 #include "model/pivot/gb-series.h"
@@ -30,6 +31,8 @@ typedef struct
   Pixel *pixels;
   GbLaneCell *cells;
   guint8 lane_color;
+  const GbOutline *outline;
+  GCancellable *cancellable;
 } Painter;
 
 gboolean
@@ -83,7 +86,7 @@ add_row (const Painter *painter, guint32 row)
   gint64 end_ns = painter->ends != NULL ? painter->ends[row] : start_ns;
   guint64 stroke = painter->strokes != NULL ? painter->strokes[row] : GB_STROKE_SOLID;
 
-  if (painter->pivot->idle != NULL && painter->pivot->idle[row] == TRUE)
+  if (gb_pivot_is_idle (painter->pivot, row))
     stroke = GB_STROKE_THIN;
   if (start_ns == GB_NULL || end_ns < start_ns || stroke >= GB_N_STROKES ||
       !gb_range_touches (lanes->range, start_ns, end_ns))
@@ -116,10 +119,11 @@ note_threads (const Painter *painter, guint32 lane, const guint32 *rows, guint32
   gboolean is_own = TRUE;
 
   for (guint32 i = 1; i < n_rows && is_own; i++)
-    is_own = painter->threads[rows[i]] == painter->threads[rows[0]];
+    is_own = gb_measure_fetch (painter->threads, rows, i, n_rows) == painter->threads[rows[0]];
   for (guint32 i = 0; i < (is_own ? MIN (n_rows, 1) : n_rows); i++)
     {
-      guint32 *known = gb_id_map_slot (&painter->lanes->thread_lanes, painter->threads[rows[i]]);
+      guint32 *known =
+        gb_id_map_slot (&painter->lanes->thread_lanes, gb_measure_fetch (painter->threads, rows, i, n_rows));
 
       if (*known == 0 || (is_own && !(*known & 1)))
         *known = (lane + 1) << 1 | is_own;
@@ -127,7 +131,7 @@ note_threads (const Painter *painter, guint32 lane, const guint32 *rows, guint32
 }
 
 static void
-fill_lane (Painter *painter, guint32 lane, const GbNode *node)
+fill_lane (Painter *painter, const GbNode *node)
 {
   const GbPivot *pivot = painter->pivot;
   const guint32 *rows = pivot->rows + node->first;
@@ -140,13 +144,47 @@ fill_lane (Painter *painter, guint32 lane, const GbNode *node)
   for (guint at = 0; at <= n_buckets; at++)
     painter->pixels[at] = (Pixel){ .unfilled = { at, at, at } };
   for (guint32 i = 0; i < node->n_rows; i++)
-    if (pivot->idle == NULL || node->is_idle || pivot->idle[rows[i]] != TRUE)
-      add_row (painter, rows[i]);
+    {
+      const gint64 *const columns[] = { painter->starts, painter->ends, painter->strokes, painter->threads };
+      const guint32 later = rows[MIN ((gsize) i + GB_FETCH_DISTANCE, node->n_rows - 1)];
+
+      for (gsize column = 0; column < G_N_ELEMENTS (columns); column++)
+        if (columns[column] != NULL)
+          __builtin_prefetch (&columns[column][later]);
+      if (node->is_idle || !gb_pivot_is_idle (pivot, rows[i]))
+        add_row (painter, rows[i]);
+    }
   for (guint at = 0; at < n_buckets; at++)
     for (GbStroke stroke = 0; stroke < GB_N_STROKES; stroke++)
       painter->cells[at].cover[stroke] = (guint8) ceil (MIN (painter->pixels[at].cover[stroke], 1) * 255);
-  if (painter->threads != NULL)
-    note_threads (painter, lane, rows, node->n_rows);
+}
+
+static const GbNode *
+get_node (const Painter *painter, guint32 lane)
+{
+  return painter->outline->n_entries > 0 ? painter->outline->entries[lane].node : painter->pivot->root;
+}
+
+static gboolean
+repeats_lane_above (const Painter *painter, guint32 lane)
+{
+  const GbNode *node = get_node (painter, lane);
+
+  return lane > painter->lanes->first && painter->outline->entries[lane].parent == lane - 1 &&
+         node->n_rows == node->parent->n_rows;
+}
+
+static gboolean
+paint_lane (guint index, guint thread, gpointer shared)
+{
+  Painter painter = *(const Painter *) shared;
+  g_autofree Pixel *pixels = g_new (Pixel, painter.lanes->n_buckets + 1);
+
+  painter.pixels = pixels;
+  painter.cells = painter.lanes->cells + (gsize) index * painter.lanes->n_buckets;
+  if (!repeats_lane_above (&painter, painter.lanes->first + index))
+    fill_lane (&painter, get_node (&painter, painter.lanes->first + index));
+  return !g_cancellable_is_cancelled (painter.cancellable);
 }
 
 static guint8 *
@@ -204,8 +242,10 @@ gb_lanes_new (const GbOutline *outline, GbSpan span, guint n_buckets, guint32 pa
   guint32 first = MIN ((MAX (page, 1) - 1) * GB_LANES_PER_PAGE, n_lanes);
   g_autoptr (GbLanes) lanes = g_atomic_rc_box_new0 (GbLanes);
   g_autofree guint8 *thread_colors = color_threads (slice->trace);
-  g_autofree Pixel *pixels = g_new (Pixel, n_buckets + 1);
-  Painter painter = { outline->pivot, lanes, .thread_colors = thread_colors, .pixels = pixels };
+  const GbColumn *const columns[] = { span.start, span.end, slice->table->stroke,
+                                      slice->table->threads.thread };
+  Painter painter = { outline->pivot, lanes, .thread_colors = thread_colors, .outline = outline,
+                      .cancellable = cancellable };
 
   *lanes = (GbLanes){ slice->range,
                       n_buckets,
@@ -214,20 +254,22 @@ gb_lanes_new (const GbOutline *outline, GbSpan span, guint n_buckets, guint32 pa
                       MIN (n_lanes - first, 3 * GB_LANES_PER_PAGE),
                       .wakes = g_array_new (FALSE, FALSE, sizeof (GbWake)) };
   lanes->cells = g_new0 (GbLaneCell, (gsize) lanes->count * n_buckets + 1);
-  if ((painter.starts = gb_slice_load (slice, span.start, cancellable, error)) == NULL ||
+  if (!gb_slice_load_all (slice, columns, G_N_ELEMENTS (columns), cancellable, error) ||
+      (painter.starts = gb_slice_load (slice, span.start, cancellable, error)) == NULL ||
       !load (slice, span.end, &painter.ends, cancellable, error) ||
       !load (slice, slice->table->stroke, &painter.strokes, cancellable, error) ||
       !load (slice, slice->table->threads.thread, &painter.threads, cancellable, error))
     return NULL;
+  gb_parallel_for_items (lanes->count, slice->n_rows, paint_lane, &painter);
   for (guint32 lane = first; lane < first + lanes->count; lane++)
     {
-      const GbNode *node = outline->n_entries > 0 ? outline->entries[lane].node : outline->pivot->root;
+      const GbNode *node = get_node (&painter, lane);
+      GbLaneCell *cells = lanes->cells + (gsize) (lane - first) * n_buckets;
 
-      painter.cells = lanes->cells + (gsize) (lane - first) * n_buckets;
-      if (lane > first && outline->entries[lane].parent == lane - 1 && node->n_rows == node->parent->n_rows)
-        memcpy (painter.cells, painter.cells - n_buckets, n_buckets * sizeof (GbLaneCell));
-      else
-        fill_lane (&painter, lane, node);
+      if (repeats_lane_above (&painter, lane))
+        memcpy (cells, cells - n_buckets, n_buckets * sizeof (GbLaneCell));
+      else if (painter.threads != NULL)
+        note_threads (&painter, lane, outline->pivot->rows + node->first, node->n_rows);
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
     }

@@ -11,6 +11,7 @@ gb_measure_init (GbMeasure *measure, GbSlice *slice, const GbColumn *column, GbA
   *measure = (GbMeasure){ aggregate, column->type, gb_slice_load (slice, column, cancellable, error),
                           gb_trace_get_strings (slice->trace) };
   measure->tree = gb_forest_get_tree (slice->forest, column);
+  measure->is_all_ones = gb_slice_is_all_ones (column);
   if (measure->cells == NULL || aggregate != GB_AGGREGATE_PEAK)
     return measure->cells != NULL;
   GbSpan span = gb_table_get_span (slice->table, column);
@@ -76,7 +77,7 @@ gather_extreme (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
 
   for (guint32 i = 0; i < n_rows; i++)
     {
-      gint64 cell = measure->cells[rows[i]];
+      gint64 cell = gb_measure_fetch (measure->cells, rows, i, n_rows);
 
       best = cell != GB_NULL ? MAX (best, cell ^ flip) : best;
       n_cells += cell != GB_NULL;
@@ -93,7 +94,7 @@ gb_measure_gather (const GbMeasure *measure, const guint32 *rows, guint32 n_rows
 {
   GbPartial total = { 0 };
 
-  if (measure->aggregate == GB_AGGREGATE_COUNT)
+  if (gb_measure_counts_rows (measure))
     return (GbPartial){ n_rows, n_rows };
   if (measure->type == GB_TYPE_VARIANT)
     return gather_variants (measure, rows, n_rows);
@@ -101,13 +102,63 @@ gb_measure_gather (const GbMeasure *measure, const guint32 *rows, guint32 n_rows
     return gather_extreme (measure, rows, n_rows);
   for (guint32 i = 0; i < n_rows; i++)
     {
-      gint64 cell = measure->cells[rows[i]];
+      const gint64 cell = gb_measure_fetch (measure->cells, rows, i, n_rows);
+      const gboolean is_set = cell != GB_NULL;
 
-      total.amount += cell != GB_NULL ? cell : 0;
-      total.n_cells += cell != GB_NULL;
+      total.amount += cell & -(gint64) is_set;
+      total.n_cells += is_set;
     }
-
   return total;
+}
+
+void
+gb_measure_gather_runs (const GbMeasure *measure, const guint32 *rows, const guint32 *firsts, guint32 n_runs,
+                        GbPartial *partials)
+{
+  const guint32 end = gb_measure_counts_rows (measure) ? 0 : firsts[n_runs];
+
+  for (guint32 run = 0, fetched = firsts[0]; run < n_runs; run++)
+    {
+      /* Most runs are too short to look ahead in. */
+      for (fetched = MAX (fetched, firsts[run]); fetched < end && fetched - firsts[run] < GB_FETCH_DISTANCE;
+           fetched++)
+        __builtin_prefetch (&measure->cells[rows[fetched]]);
+      partials[run] = gb_measure_gather (measure, rows + firsts[run], firsts[run + 1] - firsts[run]);
+    }
+}
+
+void
+gb_measure_scatter (const GbMeasure *measure, const guint32 *rows, const guint32 *row_runs, guint32 n_rows,
+                    GbPartial *partials)
+{
+  const gboolean is_extreme =
+    measure->aggregate == GB_AGGREGATE_MIN || measure->aggregate == GB_AGGREGATE_MAX;
+  const gboolean is_plain = measure->type != GB_TYPE_VARIANT && measure->type != GB_TYPE_HEX;
+  const gboolean wants_least = measure->aggregate == GB_AGGREGATE_MIN;
+  const gint64 *cells = measure->cells;
+
+  for (guint32 i = 0; !is_plain && i < n_rows; i++)
+    {
+      const GbPartial part = gb_measure_gather (measure, &rows[i], 1);
+
+      gb_measure_merge (measure, &partials[row_runs[i]], &part);
+    }
+  for (guint32 i = 0; is_plain && !is_extreme && i < n_rows; i++)
+    {
+      const gint64 cell = gb_measure_fetch (cells, rows, i, n_rows);
+      const gboolean is_set = cell != GB_NULL;
+
+      partials[row_runs[i]].amount += cell & -(gint64) is_set;
+      partials[row_runs[i]].n_cells += is_set;
+    }
+  for (guint32 i = 0; is_plain && is_extreme && i < n_rows; i++)
+    {
+      const gint64 cell = gb_measure_fetch (cells, rows, i, n_rows);
+      GbPartial *total = &partials[row_runs[i]];
+
+      if (cell != GB_NULL && (total->n_cells++ == 0 || (cell < (gint64) total->amount) == wants_least))
+        total->amount = cell;
+    }
 }
 
 /* A sum too large for 64 bits stays right to 15 digits, and does not wrap. */

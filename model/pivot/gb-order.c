@@ -20,7 +20,7 @@ fill_number_keys (const GbMeasure *measure, const guint32 *rows, guint32 n_rows,
 
   for (guint32 i = 0; i < n_rows; i++)
     {
-      keys[i] = to_unsigned (measure->cells[rows[i]], measure->type);
+      keys[i] = to_unsigned (gb_measure_fetch (measure->cells, rows, i, n_rows), measure->type);
       lowest = keys[i] != empty ? MIN (lowest, keys[i]) : lowest;
     }
   for (guint32 i = 0; i < n_rows; i++)
@@ -28,13 +28,12 @@ fill_number_keys (const GbMeasure *measure, const guint32 *rows, guint32 n_rows,
 }
 
 guint64 *
-gb_order_group_rows (const GbMeasure *key, guint32 *rows, guint32 n_rows)
+gb_order_group_rows (const GbMeasure *key, guint32 *rows, guint32 n_rows, GCancellable *cancellable)
 {
-  guint64 *keys = gb_platform_new_array (n_rows, sizeof (guint64));
+  g_autofree guint64 *keys = gb_platform_new_array (n_rows, sizeof (guint64));
 
   fill_number_keys (key, rows, n_rows, keys);
-  gb_sort_by_key (keys, rows, n_rows);
-  return keys;
+  return gb_sort_by_key_until (keys, rows, n_rows, cancellable) ? g_steal_pointer (&keys) : NULL;
 }
 
 static int
@@ -124,9 +123,9 @@ gb_order_rows (const GbPivot *pivot, guint32 *rows, guint32 n_rows, GCancellable
         fill_number_keys (measure, rows, n_rows, keys);
       for (guint32 row = 0; pivot->layout.fields[field].sort == GB_SORT_DESCENDING && row < n_rows; row++)
         keys[row] = ~keys[row];
-      gb_sort_by_key (keys, rows, n_rows);
+      gb_sort_by_key_until (keys, rows, n_rows, cancellable);
     }
-  return TRUE;
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
 typedef struct

@@ -152,8 +152,13 @@ find_row (const GbOutline *outline, const GbEntry *entry, guint64 path)
 {
   guint32 count = entry != NULL ? entry->n_rows : outline->n_lines;
 
-  for (guint32 i = 0; path > 0 && path <= G_MAXUINT32 && i < count; i++)
-    if (describe_row (outline, entry, i).path == path)
+  const guint32 *rows = outline->pivot->rows + (entry != NULL ? entry->node->first : 0);
+  guint32 row;
+
+  if (count == 0 || !gb_pivot_find_row_by_path (outline->pivot, path, &row))
+    return GB_NO_LINE;
+  for (guint32 i = 0; i < count; i++)
+    if (rows[i] == row)
       return entry != NULL ? entry->line + 1 + i : i;
   return GB_NO_LINE;
 }

@@ -1,7 +1,9 @@
 #include "model/pivot/gb-pivot.h"
 
 #include "model/base/gb-hash.h"
+#include "model/base/gb-parallel.h"
 #include "model/base/gb-platform.h"
+#include "model/pivot/gb-grouping.h"
 #include "model/pivot/gb-order.h"
 #include "model/pivot/gb-runs.h"
 #include "model/tables/gb-variant.h"
@@ -13,13 +15,31 @@ count_data (const GbPivot *pivot)
   return pivot->layout.n_fields - pivot->layout.n_keys;
 }
 
-static gpointer
-allocate (GbPivot *pivot, gsize count, gsize size)
+gpointer
+gb_pivot_allocate (GbPivot *pivot, gsize count, gsize size)
 {
   gpointer memory = gb_platform_new_array (count, size);
 
+  g_mutex_lock (&pivot->memory_lock);
   g_ptr_array_add (pivot->memory, memory);
+  g_mutex_unlock (&pivot->memory_lock);
   return memory;
+}
+
+guint
+gb_pivot_find_twin (const GbPivot *pivot, guint data_index)
+{
+  const GbMeasure *measures = pivot->measures + pivot->layout.n_keys;
+  const GbMeasure *wanted = &measures[data_index];
+  guint twin = 0;
+
+  while (measures[twin].cells != wanted->cells || measures[twin].starts != wanted->starts ||
+         measures[twin].ends != wanted->ends || measures[twin].aggregate != wanted->aggregate ||
+         (measures[twin].type != wanted->type &&
+          (wanted->aggregate != GB_AGGREGATE_SUM || wanted->type == GB_TYPE_VARIANT ||
+           measures[twin].type == GB_TYPE_VARIANT)))
+    twin++;
+  return twin;
 }
 
 static gsize
@@ -29,22 +49,32 @@ get_node_size (const GbPivot *pivot)
 }
 
 static GbValue
-merge_runs (const GbMeasure *measure, const GbNode *node, guint data_index)
+merge_runs (const GbPivot *pivot, const GbRuns *runs, guint32 first, guint32 count, guint data_index)
 {
-  const GbPartial *partials = node->runs->partials + (gsize) data_index * node->runs->count + node->first_run;
+  const GbMeasure *measure = &pivot->measures[pivot->layout.n_keys + data_index];
+  const GbPartial *partials =
+    runs->partials + (gsize) gb_pivot_find_twin (pivot, data_index) * runs->count + first;
   GbPartial total = { 0 };
 
-  for (guint32 i = 0; i < node->n_runs; i++)
+  for (guint32 i = 0; i < count; i++)
     gb_measure_merge (measure, &total, &partials[i]);
   return gb_measure_finish (measure, &total);
 }
 
 static void
-measure_node (const GbPivot *pivot, GbNode *node)
+note_idleness (const GbPivot *pivot, GbNode *node)
 {
-  const guint32 *rows = pivot->rows + node->first;
+  guint32 n_idle = 0;
 
-  if (node->parent != NULL && node->parent->n_rows == node->n_rows)
+  while (n_idle < node->n_rows && gb_pivot_is_idle (pivot, pivot->rows[node->first + n_idle]))
+    n_idle++;
+  node->is_idle = n_idle == node->n_rows && n_idle > 0;
+}
+
+static void
+measure_child (const GbPivot *pivot, GbNode *node, const GbRuns *runs, const GbShare *share)
+{
+  if (node->parent->n_rows == node->n_rows)
     {
       memcpy (node->values, node->parent->values, count_data (pivot) * sizeof (GbValue));
       node->is_idle = node->parent->is_idle;
@@ -54,16 +84,78 @@ measure_node (const GbPivot *pivot, GbNode *node)
     {
       const GbMeasure *measure = &pivot->measures[pivot->layout.n_keys + i];
 
-      node->values[i] = node->runs != NULL && gb_measure_can_merge (measure)
-                          ? merge_runs (measure, node, i)
-                          : gb_measure_compute (measure, rows, node->n_rows);
+      node->values[i] = runs->partials != NULL && gb_measure_can_merge (measure)
+                          ? merge_runs (pivot, runs, share->first_run, share->n_runs, i)
+                          : gb_measure_compute (measure, pivot->rows + node->first, node->n_rows);
     }
+  note_idleness (pivot, node);
+}
 
-  guint32 n_idle = 0;
+static gboolean
+measure_root (guint data_index, guint thread, gpointer data)
+{
+  const GbPivot *pivot = data;
 
-  while (pivot->idle != NULL && n_idle < node->n_rows && pivot->idle[rows[n_idle]] == TRUE)
-    n_idle++;
-  node->is_idle = n_idle == node->n_rows && n_idle > 0;
+  if (gb_pivot_find_twin (pivot, data_index) == data_index)
+    pivot->root->values[data_index] = gb_measure_compute (&pivot->measures[pivot->layout.n_keys + data_index],
+                                                          pivot->rows, pivot->root->n_rows);
+  return TRUE;
+}
+
+static void
+build_stack_tree (gpointer trace)
+{
+  gb_trace_look_up (trace, GB_LOOKUP_STACK_NODE, NULL, 0, NULL);
+}
+
+static gboolean
+is_put_off (const GbPivot *pivot, guint field)
+{
+  return pivot->lacks_keys && field > 0 && field < pivot->layout.n_keys &&
+         pivot->layout.fields[field].walk.kind == GB_WALK_PLAIN;
+}
+
+static gboolean
+load_fields (GbPivot *pivot, GCancellable *cancellable, GError **error)
+{
+  GbSlice *slice = pivot->slice;
+  const GbLayout *layout = &pivot->layout;
+  g_autofree const GbColumn **columns = g_new0 (const GbColumn *, layout->n_fields + 1);
+  GbJob *building = NULL;
+
+  /* The first use of stacks builds their tree, mostly on one core. The other columns are read meanwhile. */
+  for (guint i = 0; i < layout->n_fields; i++)
+    if (layout->fields[i].column->lookups[0] != GB_LOOKUP_STACK_NODE ||
+        gb_trace_get_stack_tree (slice->trace) != NULL)
+      columns[i] = is_put_off (pivot, i) ? NULL : layout->fields[i].column;
+    else if (building == NULL && slice->n_rows > 0)
+      building = gb_job_start (build_stack_tree, slice->trace);
+
+  gboolean is_loaded = gb_slice_load_all (slice, columns, layout->n_fields, cancellable, error);
+
+  gb_job_finish (&building);
+  pivot->idle = slice->idle;
+  for (guint i = 0; is_loaded && i < layout->n_fields; i++)
+    {
+      const GbField *field = &layout->fields[i];
+      GbMeasure *measure = &pivot->measures[i];
+
+      if (is_put_off (pivot, i))
+        *measure = (GbMeasure){ field->aggregate, field->column->type };
+      else if (measure->cells == NULL)
+        is_loaded = gb_measure_init (measure, slice, field->column, field->aggregate, cancellable, error);
+    }
+  return is_loaded;
+}
+
+gboolean
+gb_pivot_load_keys (GbPivot *pivot, GCancellable *cancellable, GError **error)
+{
+  if (!pivot->lacks_keys)
+    return TRUE;
+  pivot->lacks_keys = FALSE;
+  pivot->lacks_keys = !load_fields (pivot, cancellable, error);
+  return !pivot->lacks_keys;
 }
 
 static gboolean
@@ -93,7 +185,7 @@ list_rows (GbPivot *pivot)
         pivot->walkers[i] = gb_walker_new (walk, pivot->measures[i].tree, pivot->measures[i].strings);
       keeps_all &= !gb_walk_has_subject (walk.kind);
     }
-  pivot->rows = allocate (pivot, pivot->slice->n_rows, sizeof (guint32));
+  pivot->rows = gb_pivot_allocate (pivot, pivot->slice->n_rows, sizeof (guint32));
   for (guint32 row = 0; row < pivot->slice->n_rows; row++)
     if (keeps_all || has_subjects (pivot, row))
       pivot->rows[count++] = row;
@@ -102,29 +194,43 @@ list_rows (GbPivot *pivot)
   return count;
 }
 
-GbPivot *
-gb_pivot_new (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable, GError **error)
+static GbPivot *
+new_pivot (GbSlice *slice, const GbLayout *layout, gboolean is_lazy, GCancellable *cancellable,
+           GError **error)
 {
   g_autoptr (GbPivot) pivot = g_atomic_rc_box_new0 (GbPivot);
 
   pivot->slice = gb_slice_ref (slice);
   pivot->memory = g_ptr_array_new_with_free_func (g_free);
-  pivot->measures = allocate (pivot, layout->n_fields, sizeof (GbMeasure));
-  pivot->walkers = allocate (pivot, layout->n_keys, sizeof (GbWalker *));
+  g_mutex_init (&pivot->memory_lock);
+  pivot->measures = gb_pivot_allocate (pivot, layout->n_fields, sizeof (GbMeasure));
+  pivot->walkers = gb_pivot_allocate (pivot, layout->n_keys, sizeof (GbWalker *));
   gb_layout_copy (&pivot->layout, layout);
-  for (guint i = 0; i < layout->n_fields; i++)
-    if (!gb_measure_init (&pivot->measures[i], slice, layout->fields[i].column, layout->fields[i].aggregate,
-                          cancellable, error))
-      return NULL;
-  if (slice->table->idle != NULL &&
-      (pivot->idle = gb_slice_load (slice, slice->table->idle, cancellable, error)) == NULL)
+  pivot->lacks_keys = is_lazy;
+  if (!load_fields (pivot, cancellable, error))
     return NULL;
 
-  pivot->root = allocate (pivot, 1, get_node_size (pivot));
+  pivot->root = gb_pivot_allocate (pivot, 1, get_node_size (pivot));
   pivot->root->n_rows = list_rows (pivot);
   pivot->root->holds_rows = layout->n_keys == 0;
-  measure_node (pivot, pivot->root);
+  gb_parallel_for_items (count_data (pivot), pivot->root->n_rows, measure_root, pivot);
+
+  for (guint i = 0; i < count_data (pivot); i++)
+    pivot->root->values[i] = pivot->root->values[gb_pivot_find_twin (pivot, i)];
+  note_idleness (pivot, pivot->root);
   return g_steal_pointer (&pivot);
+}
+
+GbPivot *
+gb_pivot_new (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable, GError **error)
+{
+  return new_pivot (slice, layout, FALSE, cancellable, error);
+}
+
+GbPivot *
+gb_pivot_new_lazily (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable, GError **error)
+{
+  return new_pivot (slice, layout, TRUE, cancellable, error);
 }
 
 GbPivot *
@@ -141,6 +247,7 @@ clear_pivot (gpointer data)
   for (guint i = 0; i < pivot->layout.n_keys; i++)
     g_clear_pointer (&pivot->walkers[i], gb_walker_free);
   g_ptr_array_unref (pivot->memory);
+  g_mutex_clear (&pivot->memory_lock);
   gb_layout_clear (&pivot->layout);
   gb_slice_unref (pivot->slice);
 }
@@ -196,42 +303,6 @@ compute_path (const GbPivot *pivot, const GbNode *node)
                     seed + (is_subject ? 0 : gb_strings_get_ordinal (strings, text)));
 }
 
-static GbRuns *
-cut_into_runs (GbPivot *pivot, const GbNode *node, guint level)
-{
-  const GbMeasure *key = &pivot->measures[level];
-  guint32 *rows = pivot->rows + node->first;
-  g_autofree guint64 *sorted = gb_order_group_rows (key, rows, node->n_rows);
-  GbRuns *runs = allocate (pivot, 1, sizeof (GbRuns));
-
-  for (guint32 i = 0; i < node->n_rows; i++)
-    runs->count += i == 0 || sorted[i] != sorted[i - 1];
-  runs->keys = allocate (pivot, runs->count, sizeof (gint64));
-  runs->firsts = allocate (pivot, (gsize) runs->count + 1, sizeof (guint32));
-  for (guint32 i = 0, run = 0; i < node->n_rows; i++)
-    if (i == 0 || sorted[i] != sorted[i - 1])
-      {
-        runs->keys[run] = key->cells[rows[i]];
-        runs->firsts[run++] = node->first + i;
-      }
-  runs->firsts[runs->count] = node->first + node->n_rows;
-
-  if (key->type != GB_TYPE_TREE)
-    return runs;
-  if (pivot->walkers[level] != NULL)
-    runs->cursors = allocate (pivot, runs->count, sizeof (guint32));
-  runs->partials = allocate (pivot, (gsize) runs->count * count_data (pivot), sizeof (GbPartial));
-  for (guint i = 0; i < count_data (pivot); i++)
-    {
-      const GbMeasure *measure = &pivot->measures[pivot->layout.n_keys + i];
-
-      for (guint32 run = 0; gb_measure_can_merge (measure) && run < runs->count; run++)
-        runs->partials[(gsize) i * runs->count + run] = gb_measure_gather (
-          measure, pivot->rows + runs->firsts[run], runs->firsts[run + 1] - runs->firsts[run]);
-    }
-  return runs;
-}
-
 static void
 fill_child (const GbPivot *pivot, GbNode *child, GbRuns *runs, const GbShare *share)
 {
@@ -243,13 +314,39 @@ fill_child (const GbPivot *pivot, GbNode *child, GbRuns *runs, const GbShare *sh
   child->n_rows = runs->firsts[share->first_run + share->n_runs] - child->first;
   child->has_callees = share->has_callees;
   child->holds_rows = !child->has_callees && child->level + 1 == pivot->layout.n_keys;
-  if (runs->partials != NULL)
+  if (runs->is_tree)
     {
       child->runs = runs;
       child->first_run = share->first_run;
       child->n_runs = share->n_runs;
     }
-  measure_node (pivot, child);
+  measure_child (pivot, child, runs, share);
+}
+
+typedef struct
+{
+  GbPivot *pivot;
+  GbNode **children;
+  GCancellable *cancellable;
+  GbRuns *runs;
+  const GArray *shares;
+} Family;
+
+#define CHILDREN_PER_TASK 16
+
+static gboolean
+fill_children (guint task, guint thread, gpointer data)
+{
+  const Family *family = data;
+
+  for (guint i = task * CHILDREN_PER_TASK; i < MIN ((task + 1) * CHILDREN_PER_TASK, family->shares->len); i++)
+    {
+      if (g_cancellable_is_cancelled (family->cancellable))
+        return FALSE;
+      fill_child (family->pivot, family->children[i], family->runs,
+                  &g_array_index (family->shares, GbShare, i));
+    }
+  return TRUE;
 }
 
 static gboolean
@@ -259,21 +356,27 @@ make_children (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError *
     return FALSE;
 
   guint level = node->kind == GB_NODE_ROOT ? 0 : node->level + !node->has_callees;
-  GbRuns *runs = node->has_callees ? node->runs : cut_into_runs (pivot, node, level);
+  GbRuns *runs = node->has_callees ? node->runs : gb_grouping_cut (pivot, node, level, cancellable);
+
+  if (runs == NULL)
+    return !g_cancellable_set_error_if_cancelled (cancellable, error);
   g_autoptr (GArray) shares = gb_runs_share_out (runs, pivot, node, level);
-  GbNode **children = allocate (pivot, shares->len, sizeof (GbNode *) + get_node_size (pivot));
+  GbNode **children = gb_pivot_allocate (pivot, shares->len, sizeof (GbNode *) + get_node_size (pivot));
   char *storage = (char *) (children + shares->len);
 
   for (guint i = 0; i < shares->len; i++)
     {
-      /* A step of a walk cannot be taken again. */
-      if (runs->cursors == NULL && g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
       children[i] = (GbNode *) (storage + i * get_node_size (pivot));
       children[i]->parent = node;
       children[i]->level = level;
-      fill_child (pivot, children[i], runs, &g_array_index (shares, GbShare, i));
     }
+
+  /* A step of a walk cannot be taken again. */
+  Family family = { pivot, children, runs->cursors == NULL ? cancellable : NULL, runs, shares };
+
+  if (!gb_parallel_for_items ((shares->len + CHILDREN_PER_TASK - 1) / CHILDREN_PER_TASK, node->n_rows,
+                              fill_children, &family))
+    return !g_cancellable_set_error_if_cancelled (cancellable, error);
 
   gb_order_nodes (pivot, children, shares->len);
   for (guint i = 0; i < shares->len; i++)
@@ -286,11 +389,31 @@ make_children (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError *
 gboolean
 gb_pivot_open (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError **error)
 {
-  if (!node->is_open)
+  if (!node->is_open && (node->parent == NULL || gb_pivot_load_keys (pivot, cancellable, error)))
     node->is_open = node->holds_rows
                       ? gb_order_rows (pivot, pivot->rows + node->first, node->n_rows, cancellable, error)
                       : make_children (pivot, node, cancellable, error);
   return node->is_open;
+}
+
+static gboolean
+open_child (guint index, guint thread, gpointer data)
+{
+  const Family *family = data;
+
+  return family->children[index]->holds_rows ||
+         gb_pivot_open (family->pivot, family->children[index], family->cancellable, NULL);
+}
+
+gboolean
+gb_pivot_open_children (GbPivot *pivot, const GbNode *node, guint32 count, GCancellable *cancellable,
+                        GError **error)
+{
+  if (!gb_pivot_load_keys (pivot, cancellable, error))
+    return FALSE;
+  return gb_parallel_for_items (MIN (count, node->n_children), node->n_rows, open_child,
+                                &(Family){ pivot, node->children, cancellable }) ||
+         !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
 static GbValue
@@ -330,6 +453,12 @@ gb_pivot_get_row_path (const GbPivot *pivot, guint32 row)
 {
   /* Far from any node's hash, and from the root's 0. */
   return (guint64) pivot->slice->table_rows[row] + 1;
+}
+
+gboolean
+gb_pivot_find_row_by_path (const GbPivot *pivot, guint64 path, guint32 *row)
+{
+  return path > 0 && path <= G_MAXUINT32 && gb_slice_find_row (pivot->slice, path - 1, row);
 }
 
 void

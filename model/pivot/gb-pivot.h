@@ -53,24 +53,41 @@ typedef struct
   GbLayout layout;
   GbMeasure *measures; /* for each field */
   GbWalker **walkers;  /* for each key; NULL where it is no tree, or is read plainly */
-  const gint64 *idle;  /* may be NULL */
-  guint32 *rows;       /* those that lack the subject of a walk come after the root's */
+  const guint8 *idle;  /* may be NULL */
+  gboolean lacks_keys;
+  guint32 *rows; /* those that lack the subject of a walk come after the root's */
   GbNode *root;
   GPtrArray *memory;
+  GMutex memory_lock;
 } GbPivot;
 
+static inline gboolean
+gb_pivot_is_idle (const GbPivot *pivot, guint32 row)
+{
+  return pivot->idle != NULL && pivot->idle[row];
+}
+
 GbPivot *gb_pivot_new (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable, GError **error);
+/* Reads the cells of the later keys only when a node needs them, so that opening one can fail. */
+GbPivot *gb_pivot_new_lazily (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable,
+                              GError **error);
+/* Gives every measure of such a pivot its cells. */
+gboolean gb_pivot_load_keys (GbPivot *pivot, GCancellable *cancellable, GError **error);
 GbPivot *gb_pivot_ref (GbPivot *pivot);
 void gb_pivot_unref (GbPivot *pivot);
 
-/* Makes and sorts @node's children, or sorts its rows. It fails only if it is cancelled, and may then be
- * repeated. */
+/* Makes and sorts @node's children, or sorts its rows. If it fails, it may be repeated. */
 gboolean gb_pivot_open (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError **error);
+
+/* Opens the first @count children of an open @node, but for those that hold rows, on all cores. */
+gboolean gb_pivot_open_children (GbPivot *pivot, const GbNode *node, guint32 count, GCancellable *cancellable,
+                                 GError **error);
 
 /* In base units; a share is a percentage. */
 GbValue gb_pivot_get_value (const GbPivot *pivot, const GbNode *node, guint field);
 GbValue gb_pivot_get_row_value (const GbPivot *pivot, const GbNode *holder, guint32 row, guint field);
 guint64 gb_pivot_get_row_path (const GbPivot *pivot, guint32 row);
+gboolean gb_pivot_find_row_by_path (const GbPivot *pivot, guint64 path, guint32 *row);
 /* The path that the subject of @walk has under @parent, in a pivot whose next key is @column. */
 guint64 gb_pivot_predict_subject_path (const GbNode *parent, const GbColumn *column, GbWalk walk);
 

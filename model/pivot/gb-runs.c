@@ -95,7 +95,8 @@ sort_by_name (GbRuns *runs, GbPivot *pivot, guint64 *names, guint32 first, guint
   permute (runs->keys + first, sizeof (gint64), order, count, scratch);
   permute (runs->cursors + first, sizeof (guint32), order, count, scratch);
   for (gsize i = 0; i < pivot->layout.n_fields - pivot->layout.n_keys; i++)
-    permute (runs->partials + i * runs->count + first, sizeof (GbPartial), order, count, scratch);
+    if (gb_pivot_find_twin (pivot, i) == i)
+      permute (runs->partials + i * runs->count + first, sizeof (GbPartial), order, count, scratch);
 }
 
 static void
@@ -137,7 +138,7 @@ gb_runs_share_out (GbRuns *runs, GbPivot *pivot, const GbNode *node, guint level
     {
       GbShare share = { GB_NODE_GROUP, runs->keys[run], run, 1 };
 
-      if (runs->partials != NULL && share.key != GB_NULL)
+      if (runs->is_tree && share.key != GB_NULL)
         share = find_callee (pivot->measures[level].tree, node->has_callees ? node->key : GB_TREE_NONE, runs,
                              run, end);
       g_array_append_val (shares, share);

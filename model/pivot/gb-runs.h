@@ -8,11 +8,17 @@ struct GbRuns
 {
   guint32 count;
   gint64 *keys;
-  guint32 *firsts;     /* count + 1 */
-  GbPartial *partials; /* count for each data field; only under a tree key */
+  guint32 *firsts; /* count + 1 */
+  gboolean is_tree;
+  GbPartial *partials; /* count for each data field that is its own twin; may be NULL unless it is a tree */
   /* Only under a walk that is not plain: the tree node that each run has reached, or GB_TREE_NONE. */
   guint32 *cursors;
 };
+
+/* Zeroed memory that lasts as long as @pivot. */
+gpointer gb_pivot_allocate (GbPivot *pivot, gsize count, gsize size);
+/* The first data field that aggregates the same cells in the same way, as a weight and its percentage do. */
+guint gb_pivot_find_twin (const GbPivot *pivot, guint data_index);
 
 /* What one child of a node covers. */
 typedef struct

@@ -213,6 +213,9 @@ gboolean
 gb_search (GbPivot *pivot, const char *text, const GbLine *from, GbSearchStep step, GbMatch *match,
            GCancellable *cancellable, GError **error)
 {
+  if (!gb_pivot_load_keys (pivot, cancellable, error))
+    return FALSE;
+
   g_autofree char *folded_text = g_utf8_casefold (text, -1);
   g_autofree GbIdMap *verdicts = g_new0 (GbIdMap, pivot->layout.n_fields + 1);
   g_autofree guint32 *reaches = gb_platform_new_array (pivot->slice->n_rows, sizeof (guint32));

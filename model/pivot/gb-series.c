@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "model/base/gb-parallel.h"
 #include "model/base/gb-sort.h"
 #include "model/pivot/gb-buckets.h"
 #include "model/pivot/gb-flame.h"
@@ -29,6 +30,8 @@ typedef struct
   GbChartData *data;
   GArray *candidates;
   GbBuckets buckets[MAX_PLOTS];
+  GbIdMap series_by_path; /* 1 + its index */
+  GCancellable *cancellable;
 } Charter;
 
 static void
@@ -169,6 +172,17 @@ limit_candidates (const Charter *charter)
   g_array_set_size (charter->candidates, n_kept);
 }
 
+static gboolean
+weigh_candidate (guint index, guint thread, gpointer data)
+{
+  const Charter *charter = data;
+  Candidate *candidate = &g_array_index (charter->candidates, Candidate, index);
+
+  candidate->size = charter->data->plots->len > 0 ? gb_buckets_weigh (&charter->buckets[0], candidate->node)
+                                                  : candidate->node->n_rows;
+  return !g_cancellable_is_cancelled (charter->cancellable);
+}
+
 /* The largest candidates get series of their own, and the rest share the last. */
 static void
 choose_series (Charter *charter)
@@ -176,13 +190,7 @@ choose_series (Charter *charter)
   GArray *candidates = charter->candidates;
   GbChartData *data = charter->data;
 
-  for (guint i = 0; i < candidates->len; i++)
-    {
-      Candidate *candidate = &g_array_index (candidates, Candidate, i);
-
-      candidate->size = data->plots->len > 0 ? gb_buckets_weigh (&charter->buckets[0], candidate->node)
-                                             : candidate->node->n_rows;
-    }
+  gb_parallel_for_items (candidates->len, charter->pivot->root->n_rows, weigh_candidate, charter);
   g_array_sort (candidates, compare_largest_first);
 
   double small = -1;
@@ -313,45 +321,50 @@ align_levels (Charter *charter, const GbIdMap *series_by_path)
 /* In a stack of series each row counts once, for the innermost group that is on. A line includes its
  * descendants. */
 static gboolean
-fill_series (Charter *charter, GCancellable *cancellable, GError **error)
+fill_one_series (guint task, guint thread, gpointer user_data)
 {
+  const Charter *charter = user_data;
   const GbChartData *data = charter->data;
-  g_auto (GbIdMap) series_by_path = { 0 };
+  /* The last, Other, tends to have the most rows, so it is begun first. */
+  const guint index = (task + data->series->len - 1) % data->series->len;
   g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
+  g_autoptr (GPtrArray) inner = g_ptr_array_new ();
 
   for (guint i = 0; i < charter->candidates->len; i++)
-    *gb_id_map_slot (&series_by_path, g_array_index (charter->candidates, Candidate, i).node->path) =
+    {
+      const Candidate *candidate = &g_array_index (charter->candidates, Candidate, i);
+      const GbNode *outer = find_outer (candidate->node, &charter->series_by_path);
+      gboolean is_inside =
+        outer != NULL && gb_id_map_get (&charter->series_by_path, outer->path) == index + 1;
+
+      if (candidate->series == index && !is_inside)
+        g_ptr_array_add (nodes, (gpointer) candidate->node);
+      else if (candidate->series != index && is_inside && data->type != GB_CHART_LINE)
+        g_ptr_array_add (inner, (gpointer) candidate->node);
+    }
+
+  g_autoptr (GArray) rows = gb_buckets_list_rows (charter->pivot, nodes, inner);
+
+  for (guint plot = 0; plot < data->plots->len && !g_cancellable_is_cancelled (charter->cancellable); plot++)
+    gb_buckets_fill (&charter->buckets[plot], rows,
+                     g_array_index (data->series, GbSeries, index).values + (gsize) plot * data->n_buckets);
+  return !g_cancellable_is_cancelled (charter->cancellable);
+}
+
+static gboolean
+fill_series (Charter *charter, GError **error)
+{
+  for (guint i = 0; i < charter->candidates->len; i++)
+    *gb_id_map_slot (&charter->series_by_path, g_array_index (charter->candidates, Candidate, i).node->path) =
       g_array_index (charter->candidates, Candidate, i).series + 1;
 
-  G_GNUC_UNUSED g_autoptr (GPtrArray) peak_times = align_levels (charter, &series_by_path);
+  G_GNUC_UNUSED g_autoptr (GPtrArray) peak_times = align_levels (charter, &charter->series_by_path);
 
-  for (guint index = 0; data->plots->len > 0 && index < data->series->len; index++)
-    {
-      g_autoptr (GPtrArray) inner = g_ptr_array_new ();
-
-      g_ptr_array_set_size (nodes, 0);
-      for (guint i = 0; i < charter->candidates->len; i++)
-        {
-          const Candidate *candidate = &g_array_index (charter->candidates, Candidate, i);
-          const GbNode *outer = find_outer (candidate->node, &series_by_path);
-          gboolean is_inside = outer != NULL && gb_id_map_get (&series_by_path, outer->path) == index + 1;
-
-          if (candidate->series == index && !is_inside)
-            g_ptr_array_add (nodes, (gpointer) candidate->node);
-          else if (candidate->series != index && is_inside && data->type != GB_CHART_LINE)
-            g_ptr_array_add (inner, (gpointer) candidate->node);
-        }
-
-      g_autoptr (GArray) rows = gb_buckets_list_rows (charter->pivot, nodes, inner);
-
-      for (guint plot = 0; plot < data->plots->len; plot++)
-        gb_buckets_fill (&charter->buckets[plot], rows,
-                         g_array_index (data->series, GbSeries, index).values +
-                           (gsize) plot * data->n_buckets);
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
-    }
-  return TRUE;
+  if (charter->data->plots->len > 0)
+    gb_parallel_for_items (charter->data->series->len, charter->pivot->root->n_rows, fill_one_series,
+                           charter);
+  gb_id_map_clear (&charter->series_by_path);
+  return !g_cancellable_set_error_if_cancelled (charter->cancellable, error);
 }
 
 GbChartData *
@@ -360,7 +373,7 @@ gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request, GCan
 {
   g_autoptr (GbChartData) data = g_atomic_rc_box_new0 (GbChartData);
   g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
-  Charter charter = { outline->pivot, request, data, candidates };
+  Charter charter = { outline->pivot, request, data, candidates, .cancellable = cancellable };
 
   data->range = outline->pivot->slice->range;
   data->type = request->type;
@@ -378,7 +391,7 @@ gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request, GCan
   limit_candidates (&charter);
   choose_series (&charter);
   choose_colors (&charter);
-  return fill_series (&charter, cancellable, error) ? g_steal_pointer (&data) : NULL;
+  return fill_series (&charter, error) ? g_steal_pointer (&data) : NULL;
 }
 
 GbChartData *

@@ -19,6 +19,8 @@ typedef struct
   guint32 *table_rows;    /* each row's number in the whole table */
   GbRows *source;
   GHashTable *columns;
+  GBytes *ones; /* the cells of a count, which all slices of the trace share */
+  guint8 *idle; /* whether each row is idle, once any columns are loaded; NULL if none can be */
   GbForest *forest;
 } GbSlice;
 
@@ -38,6 +40,10 @@ void gb_slice_unref (GbSlice *slice);
 const gint64 *gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellable *cancellable,
                              GError **error);
 
+/* Loads several, which may include NULLs, in one pass: faster if they are computed from the same ones. */
+gboolean gb_slice_load_all (GbSlice *slice, const GbColumn *const *columns, guint n_columns,
+                            GCancellable *cancellable, GError **error);
+gboolean gb_slice_is_all_ones (const GbColumn *column);
 /* The same cells, which the slice does not keep, for g_free(). */
 gint64 *gb_slice_read (const GbSlice *slice, const GbColumn *column, GCancellable *cancellable,
                        GError **error);

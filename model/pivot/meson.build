@@ -4,6 +4,7 @@ pivot_sources = files(
   'gb-flame.c',
   'gb-fold.c',
   'gb-group-query.c',
+  'gb-grouping.c',
   'gb-lanes.c',
   'gb-layout.c',
   'gb-measure.c',

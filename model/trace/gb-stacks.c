@@ -1,93 +1,178 @@
 #include "model/trace/gb-stacks.h"
 
+#include <glib/gi18n.h>
+
+#include "model/base/gb-error.h"
+#include "model/base/gb-parallel.h"
 #include "model/base/gb-platform.h"
+#include "model/trace/gb-graft.h"
+
+typedef enum
+{
+  PARENTS,
+  FRAMES,
+  USER,
+  KERNEL,
+  TRUNCATED,
+  N_COLUMNS
+} Column;
+
+/* Where the halves that pass through a stored node hang. */
+typedef enum
+{
+  FROM_ROOT,
+  FROM_TRUNCATED,
+  FROM_USER_HALF,
+  N_USES
+} Use;
 
 typedef struct
 {
-  GbTreeBuilder builder;
-  const gint64 *parents;
-  const gint64 *frames;
+  GbStore *store;
+  guint32 n_nodes;
+  guint32 n_stacks;
   const gint64 *frame_names;
-  guint32 *named; /* for each stored node, 1 + its node when it hangs from [Root] */
-  GArray *path;
-} Naming;
+  guint32 *ids[N_COLUMNS]; /* GB_TREE_NONE for an empty cell; the frames become their names */
+  guint8 *uses;            /* a bit for each Use */
+  guint32 *named[N_USES];  /* each stored node's node in its builder */
+  GbTreeBuilder user;
+  GbTreeBuilder kernel;
+} Loading;
 
-/* Hangs the half that ends in @leaf from @top. With @from_root, what is known of shared callers is used and
- * kept. */
-static guint32
-add_half (Naming *naming, guint32 top, gint64 leaf, gboolean from_root)
+static void
+clear_loading (Loading *loading)
 {
-  gint64 at = leaf;
-
-  g_array_set_size (naming->path, 0);
-  for (; at != GB_NULL && !(from_root && naming->named[at] != 0); at = naming->parents[at])
-    g_array_append_val (naming->path, at);
-
-  guint32 node = at != GB_NULL ? naming->named[at] - 1 : top;
-
-  for (guint i = naming->path->len; i-- > 0;)
-    {
-      at = g_array_index (naming->path, gint64, i);
-      node = gb_tree_builder_add (&naming->builder, node, naming->frame_names[naming->frames[at]]);
-      if (from_root)
-        naming->named[at] = node + 1;
-    }
-  return node;
+  for (Column column = 0; column < N_COLUMNS; column++)
+    g_free (loading->ids[column]);
+  for (Use use = 0; use < N_USES; use++)
+    g_free (loading->named[use]);
+  g_free (loading->uses);
+  gb_tree_builder_clear (&loading->user);
+  gb_tree_builder_clear (&loading->kernel);
 }
 
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Loading, clear_loading)
+
 static gboolean
-is_below (gint64 id, guint32 limit)
+read_ids (guint column, guint thread, gpointer data)
 {
-  return id == GB_NULL || (id >= 0 && id < limit);
+  static const char *const names[N_COLUMNS] = { "parent", "frame", "user", "kernel", "truncated" };
+  Loading *loading = data;
+  const char *table = column <= FRAMES ? "stack_node" : "stack";
+  const guint64 limit = column == FRAMES      ? gb_store_count_rows (loading->store, "frame")
+                        : column == TRUNCATED ? 2
+                                              : loading->n_nodes;
+  guint n_chunks;
+  const GbChunk *chunks = gb_store_get_chunks (loading->store, table, &n_chunks);
+  g_autofree gint64 *cells = g_new (gint64, GB_CHUNK_ROWS);
+  guint32 *ids = loading->ids[column] =
+    gb_platform_new_array (gb_store_count_rows (loading->store, table), sizeof (guint32));
+
+  for (const GbChunk *chunk = chunks; n_chunks-- > 0; chunk++)
+    {
+      gboolean is_valid = gb_store_read_chunk (loading->store, table, names[column], chunk, cells, NULL);
+
+      for (guint32 i = 0, row = chunk->first_row; is_valid && i < chunk->n_rows; i++, row++)
+        {
+          is_valid = (guint64) cells[i] < (column == PARENTS ? row : limit) ||
+                     (cells[i] == GB_NULL && column != FRAMES);
+          ids[row] = !is_valid || cells[i] == GB_NULL ? GB_TREE_NONE
+                     : column == FRAMES               ? loading->frame_names[cells[i]]
+                                                      : cells[i];
+        }
+      if (!is_valid)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static Use
+get_user_use (const Loading *loading, guint32 stack)
+{
+  return loading->ids[TRUNCATED][stack] ? FROM_TRUNCATED : FROM_ROOT;
+}
+
+static void
+mark_uses (Loading *loading)
+{
+  guint8 *uses = loading->uses = gb_platform_new_array (loading->n_nodes, 1);
+
+  for (guint32 i = 0; i < loading->n_stacks; i++)
+    {
+      if (loading->ids[USER][i] != GB_TREE_NONE)
+        uses[loading->ids[USER][i]] |= 1 << get_user_use (loading, i);
+      if (loading->ids[KERNEL][i] != GB_TREE_NONE)
+        uses[loading->ids[KERNEL][i]] |= 1 << FROM_USER_HALF;
+    }
+  for (guint32 i = loading->n_nodes; i-- > 0;)
+    if (loading->ids[PARENTS][i] != GB_TREE_NONE)
+      uses[loading->ids[PARENTS][i]] |= uses[i];
+}
+
+static void
+name_nodes (Loading *loading, Use use, GbTreeBuilder *builder, guint32 top)
+{
+  const guint32 *parents = loading->ids[PARENTS];
+  guint32 *named = loading->named[use] = gb_platform_new_array (loading->n_nodes, sizeof (guint32));
+
+  for (guint32 i = 0; i < loading->n_nodes; i++)
+    if (loading->uses[i] >> use & 1)
+      named[i] = gb_tree_builder_add (builder, parents[i] != GB_TREE_NONE ? named[parents[i]] : top,
+                                      loading->ids[FRAMES][i]);
+}
+
+static void
+name_kernel_halves (gpointer loading)
+{
+  name_nodes (loading, FROM_USER_HALF, &((Loading *) loading)->kernel, GB_TREE_NONE);
+}
+
+static GbGraft *
+name_halves (Loading *loading, GbStrings *strings)
+{
+  const guint32 root =
+    gb_tree_builder_add (&loading->user, GB_TREE_NONE, gb_strings_intern (strings, GB_STACK_ROOT));
+  const guint32 tops[] = { root, gb_tree_builder_add (&loading->user, root,
+                                                      gb_strings_intern (strings, GB_STACK_TRUNCATED)) };
+  GbGraft *grafts = gb_platform_new_array (loading->n_stacks, sizeof (GbGraft));
+  GbJob *kernel_job = gb_job_start (name_kernel_halves, loading);
+
+  for (Use use = FROM_ROOT; use <= FROM_TRUNCATED; use++)
+    name_nodes (loading, use, &loading->user, tops[use]);
+  gb_job_finish (&kernel_job);
+
+  for (guint32 i = 0; i < loading->n_stacks; i++)
+    {
+      const guint32 user = loading->ids[USER][i];
+      const guint32 kernel = loading->ids[KERNEL][i];
+      const Use use = get_user_use (loading, i);
+
+      grafts[i] = (GbGraft){ user != GB_TREE_NONE ? loading->named[use][user] : tops[use],
+                             kernel != GB_TREE_NONE ? loading->named[FROM_USER_HALF][kernel] : GB_TREE_NONE };
+    }
+  return grafts;
 }
 
 GbTree *
 gb_stacks_load (GbStore *store, GbStrings *strings, const gint64 *frame_names, gint64 **nodes, GError **error)
 {
-  guint32 n_frames = gb_store_count_rows (store, "frame");
-  guint32 n_nodes = gb_store_count_rows (store, "stack_node");
-  guint32 n_stacks = gb_store_count_rows (store, "stack");
-  g_autofree gint64 *parents = gb_store_read_column (store, "stack_node", "parent", error);
-  g_autofree gint64 *frames = parents ? gb_store_read_column (store, "stack_node", "frame", error) : NULL;
-  g_autofree gint64 *user = frames ? gb_store_read_column (store, "stack", "user", error) : NULL;
-  g_autofree gint64 *kernel = user ? gb_store_read_column (store, "stack", "kernel", error) : NULL;
-  g_autofree gint64 *truncated = kernel ? gb_store_read_column (store, "stack", "truncated", error) : NULL;
-  gboolean valid = TRUE;
+  g_auto (Loading) loading = { store, gb_store_count_rows (store, "stack_node"),
+                               gb_store_count_rows (store, "stack"), frame_names };
 
-  if (truncated == NULL)
-    return NULL;
-  for (guint32 i = 0; i < n_nodes; i++)
-    valid &= is_below (parents[i], i) && frames[i] != GB_NULL && is_below (frames[i], n_frames);
-  for (guint32 i = 0; i < n_stacks; i++)
-    valid &= is_below (user[i], n_nodes) && is_below (kernel[i], n_nodes);
-  if (!valid)
+  if (!gb_parallel_for_items (N_COLUMNS, loading.n_nodes, read_ids, &loading))
     {
       gb_store_fail (store, error);
       return NULL;
     }
+  mark_uses (&loading);
 
-  g_autofree guint32 *named = gb_platform_new_array (n_nodes, sizeof (guint32));
-  g_autofree guint32 *renumbered = NULL;
-  g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (gint64));
-  Naming naming = {
-    .parents = parents, .frames = frames, .frame_names = frame_names, .named = named, .path = path
-  };
-  guint32 root =
-    gb_tree_builder_add (&naming.builder, GB_TREE_NONE, gb_strings_intern (strings, GB_STACK_ROOT));
-  guint32 cut = gb_tree_builder_add (&naming.builder, root, gb_strings_intern (strings, GB_STACK_TRUNCATED));
+  g_autofree GbGraft *grafts = name_halves (&loading, strings);
+  g_autofree gint64 *leaves = gb_platform_new_array (loading.n_stacks, sizeof (gint64));
+  GbTree *tree = gb_graft_trees (&loading.user, &loading.kernel, grafts, loading.n_stacks, leaves);
 
-  *nodes = gb_platform_new_array (n_stacks, sizeof (gint64));
-  for (guint32 i = 0; i < n_stacks; i++)
-    {
-      guint32 caller = add_half (&naming, truncated[i] ? cut : root, user[i], !truncated[i]);
-
-      (*nodes)[i] = add_half (&naming, caller, kernel[i], caller == root);
-    }
-
-  GbTree *tree = gb_tree_builder_finish (&naming.builder, &renumbered);
-
-  for (guint32 i = 0; i < n_stacks; i++)
-    (*nodes)[i] = renumbered[(*nodes)[i]];
-  gb_tree_builder_clear (&naming.builder);
+  if (tree != NULL)
+    *nodes = g_steal_pointer (&leaves);
+  else
+    g_set_error_literal (error, GB_ERROR, GB_ERROR_STORE, _ ("a table has more than 4 billion rows"));
   return tree;
 }

@@ -410,6 +410,9 @@ gb_trace_remember (GbTrace *trace, const char *key, GBytes *result)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace->memo_lock);
   Memo memo = { g_strdup (key), g_bytes_ref (result) };
 
+  for (guint i = trace->memos->len; i-- > 0;)
+    if (g_str_equal (((const Memo *) trace->memos->pdata[i])->key, key))
+      g_ptr_array_remove_index (trace->memos, i);
   if (trace->memos->len == MAX_MEMOS)
     g_ptr_array_remove_index (trace->memos, 0);
   g_ptr_array_add (trace->memos, g_memdup2 (&memo, sizeof memo));

@@ -2,6 +2,17 @@
 
 #include "model/base/gb-platform.h"
 
+GbTree *
+gb_tree_new (guint32 n_nodes)
+{
+  GbTree *tree = g_new (GbTree, 1);
+
+  *tree = (GbTree){ n_nodes, gb_platform_new_array (n_nodes, sizeof (guint32)),
+                    gb_platform_new_array (n_nodes, sizeof (guint32)),
+                    gb_platform_new_array (n_nodes, sizeof (guint32)) };
+  return tree;
+}
+
 void
 gb_tree_free (GbTree *tree)
 {
@@ -22,10 +33,13 @@ gb_tree_child_toward (const GbTree *tree, guint32 parent, guint32 descendant)
 static guint32
 append (GbTreeBuilder *builder, GbTreeNode node)
 {
-  if (builder->nodes == NULL)
-    builder->nodes = g_array_new (FALSE, FALSE, sizeof node);
-  g_array_append_val (builder->nodes, node);
-  return builder->nodes->len - 1;
+  if (builder->count == builder->capacity)
+    {
+      builder->capacity = MAX (64, 2 * builder->capacity);
+      builder->nodes = g_renew (GbTreeNode, builder->nodes, builder->capacity);
+    }
+  builder->nodes[builder->count] = node;
+  return builder->count++;
 }
 
 /* Most nodes are the tail of a new stack, and directly follow their parent. Those are found there, and stay
@@ -51,6 +65,16 @@ gb_tree_builder_add (GbTreeBuilder *builder, guint32 parent, guint32 name)
   return *known - 1;
 }
 
+guint32
+gb_tree_builder_find (const GbTreeBuilder *builder, guint32 parent, guint32 name)
+{
+  const guint32 next = parent + 1;
+
+  if (next < builder->count && builder->nodes[next].parent == parent && builder->nodes[next].name == name)
+    return next;
+  return gb_id_map_get (&builder->ids, gb_id_pair (parent, name)) - 1;
+}
+
 GbTree *
 gb_tree_builder_finish (const GbTreeBuilder *builder, guint32 **renumbered)
 {
@@ -59,12 +83,7 @@ gb_tree_builder_finish (const GbTreeBuilder *builder, guint32 **renumbered)
   g_autofree guint32 *next_child = gb_platform_new_array (count, sizeof (guint32));
   guint32 *numbers = gb_platform_new_array (count, sizeof (guint32));
   guint32 next_top = 0;
-  GbTree *tree = g_new (GbTree, 1);
-
-  tree->n_nodes = count;
-  tree->parents = gb_platform_new_array (count, sizeof (guint32));
-  tree->names = gb_platform_new_array (count, sizeof (guint32));
-  tree->ends = gb_platform_new_array (count, sizeof (guint32));
+  GbTree *tree = gb_tree_new (count);
 
   for (guint32 i = count; i-- > 0;)
     {
@@ -94,5 +113,6 @@ void
 gb_tree_builder_clear (GbTreeBuilder *builder)
 {
   gb_id_map_clear (&builder->ids);
-  g_clear_pointer (&builder->nodes, g_array_unref);
+  g_free (builder->nodes);
+  *builder = (GbTreeBuilder){ 0 };
 }

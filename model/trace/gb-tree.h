@@ -16,6 +16,8 @@ typedef struct
   guint32 *ends;
 } GbTree;
 
+/* Its arrays are zeroed. */
+GbTree *gb_tree_new (guint32 n_nodes);
 void gb_tree_free (GbTree *tree);
 
 static inline gboolean
@@ -27,21 +29,25 @@ gb_tree_contains (const GbTree *tree, guint32 ancestor, gint64 node)
 /* The child of @parent (or of GB_TREE_NONE) that is or holds @descendant. */
 guint32 gb_tree_child_toward (const GbTree *tree, guint32 parent, guint32 descendant);
 
-/* A prefix tree while it grows: nodes are numbered as they come, parents before children. Zeroed, it is
- * empty. */
-typedef struct
-{
-  GbIdMap ids;
-  GArray *nodes; /* GbTreeNode */
-} GbTreeBuilder;
-
 typedef struct
 {
   guint32 parent;
   guint32 name;
 } GbTreeNode;
 
+/* A prefix tree while it grows: nodes are numbered as they come, parents before children. Zeroed, it is
+ * empty. */
+typedef struct
+{
+  GbIdMap ids;
+  GbTreeNode *nodes;
+  guint32 count;
+  gsize capacity;
+} GbTreeBuilder;
+
 guint32 gb_tree_builder_add (GbTreeBuilder *builder, guint32 parent, guint32 name);
+/* GB_TREE_NONE if it has no such node. */
+guint32 gb_tree_builder_find (const GbTreeBuilder *builder, guint32 parent, guint32 name);
 /* *@renumbered, for g_free(), maps the builder's nodes to the tree's. */
 GbTree *gb_tree_builder_finish (const GbTreeBuilder *builder, guint32 **renumbered);
 void gb_tree_builder_clear (GbTreeBuilder *builder);
@@ -49,13 +55,13 @@ void gb_tree_builder_clear (GbTreeBuilder *builder);
 static inline guint32
 gb_tree_builder_count (const GbTreeBuilder *builder)
 {
-  return builder->nodes != NULL ? builder->nodes->len : 0;
+  return builder->count;
 }
 
 static inline GbTreeNode
 gb_tree_builder_get (const GbTreeBuilder *builder, guint32 node)
 {
-  return g_array_index (builder->nodes, GbTreeNode, node);
+  return builder->nodes[node];
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GbTreeBuilder, gb_tree_builder_clear)

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/base/gb-parallel.h"
 #include "model/tables/gb-rows.h"
 #include "model/view/gb-timeline.h"
 
@@ -48,7 +49,7 @@ get_pivot (const GbViewRequest *request, const GbView *previous, GCancellable *c
                                         : gb_slice_new (request->trace, plan->table, request->range,
                                                         gb_plan_get_filter (plan), cancellable, error);
 
-  return slice != NULL ? gb_pivot_new (slice, &plan->layout, cancellable, error) : NULL;
+  return slice != NULL ? gb_pivot_new_lazily (slice, &plan->layout, cancellable, error) : NULL;
 }
 
 static gboolean
@@ -70,9 +71,12 @@ add_outline (GbView *view, const GbView *previous, GCancellable *cancellable, GE
   int weight = gb_layout_find_weight (layout);
   GbSpan span = gb_table_get_span (pivot->slice->table, weight >= 0 ? layout->fields[weight].column : NULL);
 
-  view->starts = view->outline != NULL ? gb_slice_load (pivot->slice, span.start, cancellable, error) : NULL;
-  view->ends = view->starts != NULL ? gb_slice_load (pivot->slice, span.end, cancellable, error) : NULL;
-  return view->ends != NULL;
+  if (view->outline == NULL ||
+      !gb_slice_load_all (pivot->slice, (const GbColumn *[]){ span.start, span.end }, 2, cancellable, error))
+    return FALSE;
+  view->starts = gb_slice_load (pivot->slice, span.start, NULL, NULL);
+  view->ends = gb_slice_load (pivot->slice, span.end, NULL, NULL);
+  return TRUE;
 }
 
 static gboolean
@@ -182,6 +186,7 @@ gb_view_compute (GbViewRequest *request, const GbView *previous, GCancellable *c
 {
   g_autoptr (GbView) view = g_atomic_rc_box_new0 (GbView);
 
+  gb_parallel_step_back ();
   view->request = request;
   if (!add_outline (view, previous, cancellable, error) ||
       (request->search_text != NULL && !add_match (view, cancellable, error)) ||

@@ -1,0 +1,216 @@
+/* Opens a trace in the real window and works in it. For each step it prints its name, the microseconds until
+ * the result was drawn, and the most for which the main loop did not look for input. */
+#include <time.h>
+
+#include "model/profile/gb-preset-edit.h"
+#include "model/tables/gb-table-precise.h"
+#include "model/tables/gb-table-sampled.h"
+#include "model/tables/gb-table-states.h"
+#include "tests/support/gb-driver.h"
+
+#define QUIET_MS 300
+
+static gint64 last_poll_us;
+static gint64 longest_stall_us;
+
+typedef struct
+{
+  GbWindow *window;
+  GbAnalysis *tab;
+  gint64 start_us;
+} Bench;
+
+static int
+poll_and_time (GPollFD *descriptors, guint count, int timeout)
+{
+  if (last_poll_us != 0)
+    longest_stall_us = MAX (longest_stall_us, g_get_monotonic_time () - last_poll_us);
+
+  const int result = g_poll (descriptors, count, timeout);
+
+  last_poll_us = g_get_monotonic_time ();
+  return result;
+}
+
+static void
+raise_flag (gpointer flag)
+{
+  *(gboolean *) flag = TRUE;
+}
+
+static void
+run_until (const gboolean *flag)
+{
+  while (!*flag)
+    g_main_context_iteration (NULL, TRUE);
+}
+
+/* Until the thumbnails and findings are done too: their stalls count for the step that caused them. */
+static void
+await_quiet (void)
+{
+  for (clock_t before = -CLOCKS_PER_SEC; clock () - before > CLOCKS_PER_SEC / 1000 * QUIET_MS / 10;)
+    {
+      gboolean has_rested = FALSE;
+
+      before = clock ();
+      g_timeout_add_once (QUIET_MS, raise_flag, &has_rested);
+      run_until (&has_rested);
+    }
+}
+
+static void
+await_frame (const Bench *bench)
+{
+  GdkFrameClock *frames = gtk_widget_get_frame_clock (GTK_WIDGET (bench->window));
+  gboolean is_painted = FALSE;
+  const gulong handler =
+    g_signal_connect_swapped (frames, "after-paint", G_CALLBACK (raise_flag), &is_painted);
+
+  gdk_frame_clock_request_phase (frames, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+  run_until (&is_painted);
+  g_signal_handler_disconnect (frames, handler);
+}
+
+static gboolean
+is_busy (const Bench *bench)
+{
+  const GPtrArray *graphs = gb_analysis_get_graphs (bench->tab);
+
+  for (guint i = 0; i < graphs->len; i++)
+    if (gb_graph_is_busy (graphs->pdata[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* Ends the step that began when the last one ended. */
+static void
+end_step (Bench *bench, const char *subject, const char *step)
+{
+  do
+    {
+      while (is_busy (bench))
+        g_main_context_iteration (NULL, TRUE);
+      await_frame (bench);
+    }
+  while (is_busy (bench));
+
+  const gint64 took_us = g_get_monotonic_time () - bench->start_us;
+
+  await_quiet ();
+  g_print ("%s: %s\t%" G_GINT64_FORMAT "\t%" G_GINT64_FORMAT "\n", subject, step, took_us, longest_stall_us);
+  longest_stall_us = 0;
+  bench->start_us = last_poll_us = g_get_monotonic_time ();
+}
+
+static void
+zoom (Bench *bench, const char *subject)
+{
+  GbTimeline *timeline = gb_analysis_get_timeline (bench->tab);
+  const GbRange whole = gb_timeline_get (timeline)->range;
+  const gint64 tenth_ns = gb_range_length (whole) / 10;
+
+  gb_timeline_zoom_to (timeline, (GbRange){ whole.start_ns + 4 * tenth_ns, whole.start_ns + 5 * tenth_ns });
+  end_step (bench, subject, "zoom to a tenth");
+  gb_timeline_zoom_to (timeline, whole);
+  end_step (bench, subject, "zoom out to all");
+}
+
+static void
+expand (Bench *bench, GbGraph *graph, const char *subject)
+{
+  const GbOutline *outline = gb_graph_get_view (graph)->outline;
+
+  for (guint32 i = 0; i < outline->n_entries; i++)
+    if (!outline->entries[i].is_open)
+      {
+        gb_graph_set_expansion (graph, &outline->entries[i], GB_EXPANSION_OPEN);
+        end_step (bench, subject, "expand");
+        return;
+      }
+}
+
+static void
+list_rows (Bench *bench, GbGraph *graph, const char *subject)
+{
+  GbPreset *preset = gb_graph_begin_edit (graph);
+
+  while (gb_preset_get_zone (preset, 0) == GB_ZONE_KEYS)
+    gb_preset_move_column (preset, gb_graph_get_table (graph), 0, preset->bars[GB_BAR_GOLD], GB_ZONE_DATA);
+  gb_graph_end_edit (graph, preset);
+  end_step (bench, subject, "list the rows");
+
+  preset = gb_graph_begin_edit (graph);
+  gb_preset_sort_by (preset, preset->columns->len - 1, GB_SORT_ASCENDING, FALSE);
+  gb_graph_end_edit (graph, preset);
+  end_step (bench, subject, "sort the rows");
+
+  gb_driver_click (gb_driver_locate_row ("", 40));
+  gb_driver_send ("key End Page_Up Page_Up Home");
+  end_step (bench, subject, "scroll the rows");
+}
+
+static void
+work_in (Bench *bench, const GbTable *table, const char *preset_name, const char *subject,
+         gboolean lists_rows)
+{
+  GbWorkspace *workspace = gb_window_get_workspace (bench->window);
+  GbAnalysis *old_tab = bench->tab;
+  g_autoptr (GbGraphState) state = gb_workspace_make_graph (workspace, table, preset_name);
+
+  state->display = GB_DISPLAY_BOTH;
+  bench->tab = gb_workspace_add_tab (workspace);
+  gb_workspace_set_current (workspace, bench->tab);
+  gb_workspace_remove_tab (workspace, old_tab);
+  end_step (bench, subject, "change the tab");
+
+  GbGraph *graph = gb_analysis_add_graph (bench->tab, state, NULL);
+
+  while (gb_graph_get_view (graph) == NULL && gb_graph_get_error (graph) == NULL)
+    g_main_context_iteration (NULL, TRUE);
+  if (gb_graph_get_view (graph) == NULL)
+    g_error ("%s", gb_graph_get_error (graph)->message);
+  end_step (bench, subject, "add the graph");
+  expand (bench, graph, subject);
+  zoom (bench, subject);
+
+  GbPreset *preset = gb_graph_begin_edit (graph);
+
+  gb_preset_add_filter (preset, table, "[CPU]:<>1", TRUE);
+  gb_graph_end_edit (graph, preset);
+  end_step (bench, subject, "filter");
+
+  preset = gb_graph_begin_edit (graph);
+  gb_preset_add_column (preset, gb_table_find_column (table, "CPU", NULL), 0, GB_ZONE_KEYS);
+  gb_graph_end_edit (graph, preset);
+  end_step (bench, subject, "regroup");
+  if (lists_rows && gb_graph_get_view (graph)->outline->n_lines > 0)
+    list_rows (bench, graph, subject);
+}
+
+int
+main (int argc, char **argv)
+{
+  if (argc != 2)
+    {
+      g_printerr ("Usage: time-window TRACE\n");
+      return 2;
+    }
+
+  Bench bench = { gb_driver_start (NULL, NULL) };
+
+  await_quiet ();
+  g_main_context_set_poll_func (NULL, poll_and_time);
+  bench.start_us = g_get_monotonic_time ();
+  gb_window_open (bench.window, argv[1]);
+  while (gb_window_get_workspace (bench.window) == NULL)
+    g_main_context_iteration (NULL, TRUE);
+  bench.tab = gb_workspace_get_current (gb_window_get_workspace (bench.window));
+  end_step (&bench, "First tab", "open");
+  zoom (&bench, "First tab");
+  work_in (&bench, &gb_table_sampled, NULL, "Sampled", FALSE);
+  work_in (&bench, &gb_table_precise, NULL, "Precise", TRUE);
+  work_in (&bench, &gb_table_precise, "Wait Analysis", "Wait Analysis", FALSE);
+  work_in (&bench, &gb_table_thread_states, NULL, "Thread States", FALSE);
+  return 0;
+}
