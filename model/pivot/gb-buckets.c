@@ -36,6 +36,12 @@ gb_buckets_init (GbBuckets *buckets, GbPivot *pivot, const GbField *field, guint
                         error))
     return FALSE;
   buckets->measure.aggregate = aggregate;
+  buckets->summed_field = -1;
+  for (guint i = pivot->layout.n_keys; buckets->is_spread && !buckets->is_level && i < pivot->layout.n_fields;
+       i++)
+    if (pivot->measures[i].cells == buckets->measure.cells &&
+        pivot->measures[i].aggregate == GB_AGGREGATE_SUM)
+      buckets->summed_field = (int) (i - pivot->layout.n_keys);
   return TRUE;
 }
 
@@ -88,6 +94,12 @@ gb_buckets_weigh (const GbBuckets *buckets, const GbNode *node)
   const guint32 *rows = buckets->pivot->rows + node->first;
   GbRange range = buckets->pivot->slice->range;
   double weight = 0;
+  guint32 n_charted = buckets->pivot->idle == NULL || node->is_idle ? node->n_rows : 0;
+
+  while (buckets->summed_field >= 0 && n_charted < node->n_rows && !buckets->pivot->idle[rows[n_charted]])
+    n_charted++;
+  if (buckets->summed_field >= 0 && n_charted == node->n_rows)
+    return fabs (gb_value_to_double (node->values[buckets->summed_field]));
 
   for (guint32 i = 0; i < node->n_rows; i++)
     {

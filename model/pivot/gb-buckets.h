@@ -11,6 +11,7 @@ typedef struct
   gboolean is_spread;
   gboolean is_whole;
   gboolean is_level;
+  int summed_field; /* a data field of the pivot that sums the same cells, none of them negative; or -1 */
   const gint64 *peak_times; /* if set, a level is read at these, one in each bucket */
 } GbBuckets;
 

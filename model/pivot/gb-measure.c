@@ -202,7 +202,7 @@ count_unique (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
   g_auto (GbIdMap) seen = { 0 };
 
   for (guint32 i = 0; i < n_rows; i++)
-    if (measure->cells[rows[i]] != GB_NULL)
+    if (gb_measure_fetch (measure->cells, rows, i, n_rows) != GB_NULL)
       gb_id_map_slot (&seen, measure->cells[rows[i]]);
   return gb_value_from_cell ((gint64) seen.size);
 }
@@ -222,10 +222,11 @@ find_peak (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
 static gint64
 find_common_cell (const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
 {
-  if (n_rows == 0 || (n_rows > 1 && measure->type != GB_TYPE_TEXT && measure->type != GB_TYPE_VARIANT))
+  if (n_rows == 0 || measure->cells[rows[0]] == GB_NULL ||
+      (n_rows > 1 && measure->type != GB_TYPE_TEXT && measure->type != GB_TYPE_VARIANT))
     return GB_NULL;
   for (guint32 i = 1; i < n_rows; i++)
-    if (measure->cells[rows[i]] != measure->cells[rows[0]])
+    if (gb_measure_fetch (measure->cells, rows, i, n_rows) != measure->cells[rows[0]])
       return GB_NULL;
   return measure->cells[rows[0]];
 }

@@ -96,9 +96,12 @@ measure_root (guint data_index, guint thread, gpointer data)
 {
   const GbPivot *pivot = data;
 
-  if (gb_pivot_find_twin (pivot, data_index) == data_index)
-    pivot->root->values[data_index] = gb_measure_compute (&pivot->measures[pivot->layout.n_keys + data_index],
-                                                          pivot->rows, pivot->root->n_rows);
+  const GbMeasure *measure = &pivot->measures[pivot->layout.n_keys + data_index];
+  const GbRuns *runs = pivot->root_runs;
+
+  pivot->root->values[data_index] = runs != NULL && runs->partials != NULL && gb_measure_can_merge (measure)
+                                      ? merge_runs (pivot, runs, 0, runs->count, data_index)
+                                      : gb_measure_compute (measure, pivot->rows, pivot->root->n_rows);
   return TRUE;
 }
 
@@ -213,10 +216,14 @@ new_pivot (GbSlice *slice, const GbLayout *layout, gboolean is_lazy, GCancellabl
   pivot->root = gb_pivot_allocate (pivot, 1, get_node_size (pivot));
   pivot->root->n_rows = list_rows (pivot);
   pivot->root->holds_rows = layout->n_keys == 0;
+  /* The totals then come from those of the first groups, with no pass of their own. */
+  if (layout->n_keys > 0 && (pivot->root_runs = gb_grouping_cut (pivot, pivot->root, 0, cancellable)) == NULL)
+    {
+      g_cancellable_set_error_if_cancelled (cancellable, error);
+      return NULL;
+    }
   gb_parallel_for_items (count_data (pivot), pivot->root->n_rows, measure_root, pivot);
 
-  for (guint i = 0; i < count_data (pivot); i++)
-    pivot->root->values[i] = pivot->root->values[gb_pivot_find_twin (pivot, i)];
   note_idleness (pivot, pivot->root);
   return g_steal_pointer (&pivot);
 }
@@ -356,7 +363,9 @@ make_children (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError *
     return FALSE;
 
   guint level = node->kind == GB_NODE_ROOT ? 0 : node->level + !node->has_callees;
-  GbRuns *runs = node->has_callees ? node->runs : gb_grouping_cut (pivot, node, level, cancellable);
+  GbRuns *runs = node->parent == NULL ? pivot->root_runs
+                 : node->has_callees  ? node->runs
+                                      : gb_grouping_cut (pivot, node, level, cancellable);
 
   if (runs == NULL)
     return !g_cancellable_set_error_if_cancelled (cancellable, error);

@@ -57,6 +57,7 @@ typedef struct
   gboolean lacks_keys;
   guint32 *rows; /* those that lack the subject of a walk come after the root's */
   GbNode *root;
+  GbRuns *root_runs; /* NULL if there is no key */
   GPtrArray *memory;
   GMutex memory_lock;
 } GbPivot;
