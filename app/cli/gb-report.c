@@ -254,6 +254,8 @@ enter (Report *report, GArray *visits, GbNode *node, guint32 place)
   open_line (report, &(GbLine){ .node = node }, place);
   if (descends)
     gb_pivot_open (report->pivot, node, NULL, NULL);
+  if (descends && node->parent == NULL && report->limits->depth > 1)
+    gb_pivot_open_children (report->pivot, node, report->limits->top, NULL, NULL);
   report->indent += get_indent_step (report, node);
   g_array_append_val (visits, visit);
 }

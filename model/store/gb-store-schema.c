@@ -1,6 +1,7 @@
 #include "model/store/gb-store-schema.h"
 
 #include "model/base/gb-hash.h"
+#include "model/store/gb-chunk.h"
 
 /* Ids count from 0 without gaps. A NULL start or end lies outside the recording.
  * Chunked tables: sample, those of gb-switch.h, gb-events.h, gb-stored-resources.h and gb-texts.h, and the
@@ -27,46 +28,62 @@ const char gb_store_schema[] =
   "CREATE TABLE chunk_data (table_name, column_name, first_row, checksum, data,"
   "  UNIQUE (table_name, column_name, first_row));";
 
+static const char *const sealed_tables[] = { "recording",  "source",     "defect", "defect_place",
+                                             "loss",       "process",    "thread", "module",
+                                             "module_pdb", "frame_name", "image",  "service",
+                                             "event_kind", "chunk",      NULL };
+
+guint64
+gb_store_seal_table (const char *table)
+{
+  return g_strv_contains (sealed_tables, table) ? XXH3_64bits (table, strlen (table)) | 1 : 0;
+}
+
+guint64
+gb_store_seal_cell (guint64 seal, gint64 number, const char *text)
+{
+  seal = (seal ^ (text != NULL ? XXH3_64bits (text, strlen (text)) : (guint64) number)) *
+         G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+  seal = (seal ^ seal >> 32) * G_GUINT64_CONSTANT (0xbf58476d1ce4e5b9);
+  return seal ^ seal >> 29;
+}
+
 static gboolean
 add_table (sqlite3 *db, const char *table, guint64 *hash)
 {
   g_autofree char *sql = g_strconcat ("SELECT * FROM ", table, NULL);
   g_autoptr (sqlite3_stmt) rows = NULL;
+  const guint64 start = gb_store_seal_table (table);
   int status;
 
   if (sqlite3_prepare_v2 (db, sql, -1, &rows, NULL) != SQLITE_OK)
     return FALSE;
-  while ((status = sqlite3_step (rows)) == SQLITE_ROW)
-    for (int i = 0; i < sqlite3_column_count (rows); i++)
-      {
-        int type = sqlite3_column_type (rows, i);
+  for (const int n_columns = sqlite3_column_count (rows); (status = sqlite3_step (rows)) == SQLITE_ROW;)
+    {
+      guint64 seal = start;
 
-        if (type == SQLITE_TEXT)
-          {
-            const void *text = sqlite3_column_text (rows, i);
+      for (int i = 0; i < n_columns; i++)
+        {
+          sqlite3_value *cell = sqlite3_column_value (rows, i);
+          const int type = sqlite3_value_type (cell);
 
-            *hash = gb_hash (text, sqlite3_column_bytes (rows, i), *hash);
-          }
-        else
-          {
-            gint64 number = sqlite3_column_int64 (rows, i);
-
-            *hash = gb_hash (&number, sizeof number, *hash + type);
-          }
-      }
+          if (type == SQLITE_BLOB || type == SQLITE_FLOAT)
+            return FALSE;
+          seal = gb_store_seal_cell (seal, type == SQLITE_INTEGER ? sqlite3_value_int64 (cell) : GB_NULL,
+                                     type == SQLITE_TEXT ? (const char *) sqlite3_value_text (cell) : NULL);
+        }
+      *hash += seal;
+    }
   return status == SQLITE_DONE;
 }
 
 gboolean
 gb_store_compute_seal (sqlite3 *db, gint64 *seal)
 {
-  static const char *const tables[] = { "recording", "source",  "defect",     "defect_place", "loss",
-                                        "process",   "thread",  "module",     "module_pdb",   "frame_name",
-                                        "image",     "service", "event_kind", "chunk" };
   guint64 hash = 0;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
-    if (!add_table (db, tables[i], &hash))
+  for (gsize i = 0; sealed_tables[i] != NULL; i++)
+    if (!add_table (db, sealed_tables[i], &hash))
       return FALSE;
   *seal = (gint64) hash;
   return TRUE;

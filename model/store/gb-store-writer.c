@@ -14,6 +14,12 @@
 /* A little over a chunk, or one row's cells would all compete for one set of the cache. */
 #define COLUMN_STRIDE (GB_CHUNK_ROWS + 24)
 
+typedef struct
+{
+  sqlite3_stmt *statement;
+  guint64 seal;
+} Insert;
+
 struct GbStoreWriter
 {
   char *path;
@@ -21,7 +27,8 @@ struct GbStoreWriter
   GbFile *claim; /* tells others that the file is not left from a killed import */
   GMutex lock;   /* for the rest: workers write the chunks */
   sqlite3 *db;
-  GHashTable *inserts; /* table name -> statement */
+  GHashTable *inserts; /* table name -> Insert */
+  guint64 seal;
   GError *error;
 };
 
@@ -68,9 +75,10 @@ report (const GbStoreWriter *writer, GError **error)
 }
 
 static void
-finalize_statement (gpointer statement)
+free_insert (gpointer insert)
 {
-  sqlite3_finalize (statement);
+  sqlite3_finalize (((Insert *) insert)->statement);
+  g_free (insert);
 }
 
 GbStoreWriter *
@@ -81,7 +89,7 @@ gb_store_writer_new (const char *path, GError **error)
   g_mutex_init (&writer->lock);
   writer->path = g_strdup (path);
   writer->temporary_path = g_strconcat (path, ".partial-XXXXXX", NULL);
-  writer->inserts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, finalize_statement);
+  writer->inserts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_insert);
 
   int fd = g_mkstemp_full (writer->temporary_path, O_RDWR, 0600);
 
@@ -92,7 +100,8 @@ gb_store_writer_new (const char *path, GError **error)
       g_close (fd, NULL);
       if ((writer->claim = gb_file_open (writer->temporary_path, NULL)) != NULL)
         gb_file_try_lock (writer->claim);
-      check (writer, sqlite3_open_v2 (writer->temporary_path, &writer->db, SQLITE_OPEN_READWRITE, NULL));
+      check (writer, sqlite3_open_v2 (writer->temporary_path, &writer->db,
+                                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
       /* No journal and no sync: the checksums catch a store that a power cut tore. */
       check (writer, sqlite3_exec (
                        writer->db,
@@ -125,10 +134,10 @@ gb_store_writer_free (GbStoreWriter *writer)
   g_free (writer);
 }
 
-static sqlite3_stmt *
+static const Insert *
 get_insert (GbStoreWriter *writer, const char *table, guint n_cells)
 {
-  sqlite3_stmt *insert = g_hash_table_lookup (writer->inserts, table);
+  Insert *insert = g_hash_table_lookup (writer->inserts, table);
 
   if (insert == NULL && writer->error == NULL)
     {
@@ -138,7 +147,8 @@ get_insert (GbStoreWriter *writer, const char *table, guint n_cells)
       for (guint i = 1; i < n_cells; i++)
         g_string_append (sql, ", ?");
       g_string_append_c (sql, ')');
-      check (writer, sqlite3_prepare_v2 (writer->db, sql->str, -1, &insert, NULL));
+      insert = g_memdup2 (&(Insert){ .seal = gb_store_seal_table (table) }, sizeof (Insert));
+      check (writer, sqlite3_prepare_v2 (writer->db, sql->str, -1, &insert->statement, NULL));
       g_hash_table_insert (writer->inserts, g_strdup (table), insert);
     }
   return writer->error == NULL ? insert : NULL;
@@ -149,10 +159,17 @@ insert_row (GbStoreWriter *writer, const char *table, const GbStoreCell *cells, 
             const GByteArray *blob)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&writer->lock);
-  sqlite3_stmt *insert = get_insert (writer, table, n_cells + (blob != NULL));
+  const Insert *known = get_insert (writer, table, n_cells + (blob != NULL));
 
-  if (insert == NULL)
+  if (known == NULL)
     return;
+
+  sqlite3_stmt *insert = known->statement;
+  guint64 seal = known->seal;
+
+  for (guint i = 0; known->seal != 0 && i < n_cells; i++)
+    seal = gb_store_seal_cell (seal, cells[i].number, cells[i].text);
+  writer->seal += seal;
   for (int i = 0; i < (int) n_cells; i++)
     if (cells[i].text != NULL)
       sqlite3_bind_text (insert, i + 1, cells[i].text, -1, SQLITE_STATIC);
@@ -186,10 +203,7 @@ gb_store_writer_add_page (GbStoreWriter *writer, guint32 page, const GByteArray 
 gboolean
 gb_store_writer_commit (GbStoreWriter *writer, const char *source, GError **error)
 {
-  GbStoreCell seal[] = { { GB_STORE_VERSION }, GB_STORE_TEXT (source), { 0 } };
-
-  if (!gb_store_compute_seal (writer->db, &seal[2].number))
-    fail (writer, sqlite3_errmsg (writer->db));
+  const GbStoreCell seal[] = { { GB_STORE_VERSION }, GB_STORE_TEXT (source), { (gint64) writer->seal } };
   gb_store_writer_insert (writer, "seal", seal);
   check (writer, sqlite3_exec (writer->db, "COMMIT", NULL, NULL, NULL));
   close_database (writer);
