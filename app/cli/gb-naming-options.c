@@ -17,6 +17,8 @@ const GOptionEntry gb_naming_option_entries[] = {
     N_ ("Load symbols: from the trace’s archive and folder, then along _NT_SYMBOL_PATH") },
   { "symbol-path", 0, 0, G_OPTION_ARG_FILENAME, &given.symbol_path,
     N_ ("Load symbols, with this path in place of _NT_SYMBOL_PATH"), N_ ("PATH") },
+  { "modules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.dump_files,
+    N_ ("Give a Process Monitor log the modules of this minidump; it may be repeated"), N_ ("FILE") },
   { "stack-tags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.tag_files,
     N_ ("Add the tags of this .stacktags file; it may be repeated"), N_ ("FILE") },
   { "regions", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.region_files,

@@ -1,5 +1,5 @@
 /* The options that name a trace's code and its stretches of time, which both programs share: --symbols,
- * --symbol-path, --stack-tags and --regions. */
+ * --symbol-path, --modules, --stack-tags and --regions. */
 #pragma once
 
 #include "import/symbols/gb-symbol-finder.h"
@@ -14,6 +14,7 @@ typedef struct
   char *symbol_path; /* NULL unless it was given */
   char **tag_files;  /* these two may be NULL */
   char **region_files;
+  char **dump_files; /* may be NULL; they go to the import */
 } GbNamingOptions;
 
 /* Parsing fills what gb_naming_options_get() gives, which lasts as long as the process. */

@@ -53,6 +53,7 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
   g_application_release (loader->application);
   g_object_unref (loader->options.cancellable);
   g_clear_pointer (&loader->packaged, g_bytes_unref);
+  g_strfreev ((char **) loader->options.dumps);
   g_free (loader->path);
   g_free (loader);
 }
@@ -60,10 +61,17 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
 GbLoader *
 gb_loader_start (const char *path, gboolean rebuild, GbLoadedFunc done, gpointer user_data)
 {
+  return gb_loader_start_with_dumps (path, rebuild, NULL, done, user_data);
+}
+
+GbLoader *
+gb_loader_start_with_dumps (const char *path, gboolean rebuild, const char *const *dumps, GbLoadedFunc done,
+                            gpointer user_data)
+{
   GbLoader *loader = g_new (GbLoader, 1);
 
   *loader = (GbLoader){ g_strdup (path),
-                        { rebuild, note_progress, loader, g_cancellable_new () },
+                        { rebuild, note_progress, loader, g_cancellable_new (), (const char *const *) g_strdupv ((char **) dumps) },
                         0,
                         done,
                         user_data,

@@ -13,6 +13,9 @@ typedef void (*GbLoadedFunc) (GbTrace *trace, GBytes *packaged, const GError *er
 
 /* A NULL @path stands for the demo. The loader is gone once @done has been called. */
 GbLoader *gb_loader_start (const char *path, gboolean rebuild, GbLoadedFunc done, gpointer user_data);
+/* The same with GbImportOptions' @dumps, which are copied. */
+GbLoader *gb_loader_start_with_dumps (const char *path, gboolean rebuild, const char *const *dumps,
+                                      GbLoadedFunc done, gpointer user_data);
 /* Also frees it. The application lives on until the worker has removed its half-written store. */
 void gb_loader_cancel (GbLoader *loader);
 double gb_loader_get_progress (const GbLoader *loader);

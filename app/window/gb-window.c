@@ -24,6 +24,8 @@ struct _GbWindow
   GbWorkspaceView *view;
   GbLoader *loader;
   gboolean has_rebuilt;
+  char **dumps; /* of the open trace; this and the next may be NULL */
+  char **loading_dumps;
   guint progress_source;
   guint remember_source;
   GMenu *recent_menu;
@@ -72,9 +74,17 @@ show_recent (GbWindow *self)
   gb_recent_fill_list (self->recent_list);
 }
 
+static gboolean
+takes_dumps (GbWindow *self)
+{
+  return self->view != NULL &&
+         gb_trace_info_is_procmon (gb_trace_get_info (gb_workspace_get_trace (gb_window_get_workspace (self))));
+}
+
 static void
 end_loading (GbWindow *self)
 {
+  gb_ui_enable (G_ACTION_MAP (self), "add-dump", takes_dumps (self));
   g_clear_pointer (&self->loader, gb_loader_cancel);
   g_clear_handle_id (&self->progress_source, g_source_remove);
   gtk_stack_set_visible_child_name (self->pages, self->view != NULL ? "trace" : "welcome");
@@ -145,6 +155,8 @@ on_loaded (GbTrace *trace, GBytes *packaged, const GError *error, gpointer user_
   self->loader = NULL;
   if (trace != NULL)
     {
+      g_strfreev (self->dumps);
+      self->dumps = g_steal_pointer (&self->loading_dumps);
       show_trace (self, trace, packaged);
       gb_settings_add_recent (gb_trace_get_path (trace));
       show_recent (self);
@@ -170,7 +182,7 @@ show_progress (gpointer self)
 }
 
 static void
-start_loading (GbWindow *self, const char *path, gboolean rebuild)
+start_loading (GbWindow *self, const char *path, gboolean rebuild, char **dumps)
 {
   g_autofree char *name =
     path != NULL ? g_filename_display_basename (path) : g_strdup (_ ("The demo, a simulated recording"));
@@ -178,7 +190,9 @@ start_loading (GbWindow *self, const char *path, gboolean rebuild)
 
   end_loading (self);
   self->has_rebuilt = rebuild;
-  self->loader = gb_loader_start (path, rebuild, on_loaded, self);
+  g_strfreev (self->loading_dumps);
+  self->loading_dumps = g_strdupv (dumps);
+  self->loader = gb_loader_start_with_dumps (path, rebuild, (const char *const *) dumps, on_loaded, self);
   self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
   adw_status_page_set_description (self->loading_page, markup);
   gtk_progress_bar_set_fraction (self->progress, 0);
@@ -189,7 +203,40 @@ start_loading (GbWindow *self, const char *path, gboolean rebuild)
 void
 gb_window_open (GbWindow *self, const char *path)
 {
-  start_loading (self, path, FALSE);
+  start_loading (self, path, FALSE, NULL);
+}
+
+void
+gb_window_open_with_dumps (GbWindow *self, const char *path, char **dumps)
+{
+  start_loading (self, path, FALSE, dumps);
+}
+
+/* Reads the log again, as its frames change. */
+static void
+add_dump (gpointer window, const char *path)
+{
+  GbWindow *self = window;
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  /* Several may be dropped at once. */
+  char **before = self->loader != NULL ? self->loading_dumps : self->dumps;
+
+  if (!takes_dumps (self))
+    return;
+  for (guint i = 0; before != NULL && before[i] != NULL; i++)
+    if (!g_str_equal (before[i], path))
+      g_strv_builder_add (builder, before[i]);
+  g_strv_builder_add (builder, path);
+
+  g_auto (GStrv) dumps = g_strv_builder_end (builder);
+
+  start_loading (self, gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self))), FALSE, dumps);
+}
+
+static void
+on_add_dump (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gb_ask_for_file (self, &(GbFileQuestion){ _ ("Add Modules from Dump"), _ ("Memory Dumps"), "dmp mdmp" }, add_dump);
 }
 
 static void
@@ -265,7 +312,7 @@ on_rebuild_store (GSimpleAction *action, GVariant *parameter, gpointer user_data
   GbWindow *self = user_data;
 
   if (self->view != NULL && self->loader == NULL && !self->has_rebuilt)
-    start_loading (self, gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self))), TRUE);
+    start_loading (self, gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self))), TRUE, self->dumps);
 }
 
 static void
@@ -300,6 +347,8 @@ on_files_dropped (GtkDropTarget *target, const GValue *value, double x, double y
 
       if (gb_window_takes_as_profile (path) || g_str_has_suffix (folded, ".xml"))
         drop_profile (self, path, g_str_has_suffix (folded, ".xml"));
+      else if (takes_dumps (self) && (g_str_has_suffix (folded, ".dmp") || g_str_has_suffix (folded, ".mdmp")))
+        add_dump (self, path);
       else if (self->view == NULL && self->loader == NULL)
         gb_window_open (self, path);
       else
@@ -344,6 +393,8 @@ gb_window_dispose (GObject *object)
   g_clear_handle_id (&self->remember_source, g_source_remove);
   g_clear_pointer (&self->profiles, g_ptr_array_unref);
   g_clear_object (&self->recent_menu);
+  g_clear_pointer (&self->dumps, g_strfreev);
+  g_clear_pointer (&self->loading_dumps, g_strfreev);
   self->view = NULL;
   G_OBJECT_CLASS (gb_window_parent_class)->dispose (object);
 }
@@ -396,6 +447,7 @@ gb_window_init (GbWindow *self)
     { "open-path", on_open_path, "ay" },
     { "open-demo", on_open_demo },
     { "open-folder", on_open_folder },
+    { "add-dump", on_add_dump },
     { "health", on_health },
     { "clear-recent", on_clear_recent },
     { "cancel-loading", on_cancel },

@@ -10,6 +10,8 @@ G_DECLARE_FINAL_TYPE (GbWindow, gb_window, GB, WINDOW, AdwApplicationWindow)
 GbWindow *gb_window_new (GtkApplication *application, GPtrArray *profiles);
 /* A NULL @path opens the demo. The trace that is open stays until this one is ready. */
 void gb_window_open (GbWindow *self, const char *path);
+/* The same for a Process Monitor log with the paths of minidumps, which may be NULL. */
+void gb_window_open_with_dumps (GbWindow *self, const char *path, char **dumps);
 /* NULL until a trace is open. */
 GbWorkspace *gb_window_get_workspace (GbWindow *self);
 /* By its name: whether a file that is dropped or handed over is a profile, and not a trace. */

@@ -1,0 +1,173 @@
+/* tshark only reads the files that these tests write. */
+#include "tests/formats/gb-packet-writer.h"
+#include "tests/support/gb-program.h"
+
+#define TSHARK "HOME=$PWD tshark -n -r out.pcapng -T fields -E separator='|' -E occurrence=f 2>/dev/null "
+
+static char *
+save (const char *name, GBytes *bytes)
+{
+  return gb_test_write_bytes (name, g_bytes_unref_to_array (bytes));
+}
+
+static gboolean
+has_tshark (void)
+{
+  g_autofree char *path = g_find_program_in_path ("tshark");
+
+  if (path == NULL)
+    g_test_skip ("tshark is not installed");
+  return path != NULL;
+}
+
+static void
+test_rows (void)
+{
+  g_autofree char *path = save ("story.etl", gb_packet_story_write ());
+  g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
+
+  assert_rows (trace, "Packets", "Time,Interface,Direction,Protocol,Conversation,TCP Flags,Size,Captured Size",
+               "1|Interface 7|Send|TCP|10.0.0.1:50000 <-> 10.0.0.2:443|SYN|54|54\n"
+               "2|Interface 7|Receive|TCP|10.0.0.1:50000 <-> 10.0.0.2:443|PSH, ACK|1054|54\n"
+               "3|Interface 7|Send|UDP|[fe80::1]:40000 <-> [fe80::2]:9||74|74\n"
+               "4|Interface 7|Send|UDP|10.0.0.1:40001 <-> 10.0.0.3:9||62|62\n"
+               "5|Interface 7|Receive|UDP|10.0.0.1:40002 <-> 10.0.0.4:9||28|28\n"
+               "6|Switch port 3|Send|TCP|10.0.0.1:50001 <-> 10.0.0.2:443|ACK|54|54\n"
+               "7|Remote access|Receive|TCP|10.0.0.1:50002 <-> 10.0.0.2:443|RST|54|54\n"
+               "8|Network Card (9)|Receive|TCP|10.0.0.1:50003 <-> 10.0.0.2:443|SYN|1000|54\n"
+               "9|Component 10|Receive|TCP|10.0.0.1:50003 <-> 10.0.0.2:443|SYN|1000|54\n"
+               "10|Component 11|Receive|TCP|:50003 <-> :443|SYN|1000|20\n"
+               "11|Network Card (9)|Receive|ARP|02:00:00:00:00:0a <-> 02:00:00:00:00:0b||1000|42\n");
+  assert_text (gb_fixture_list (trace, "Packets", NULL, "[Drop Reason]:<>\"\"", gb_trace_get_info (trace)->full,
+                                "Time,Drop Reason,Appearance"),
+               "10 Invalid Data 3\n11 Reason 4242 1\n");
+  g_assert_false (gb_trace_is_damaged (trace));
+}
+
+static void
+test_pcapng (void)
+{
+  if (!has_tshark ())
+    return;
+  g_free (save ("story.etl", gb_packet_story_write ()));
+  gb_program_expect (0, "cli pcapng story.etl -o out.pcapng", "Wrote 11 packets");
+  assert_text (gb_program_run (0, TSHARK "-e frame.time_epoch -e frame.interface_name -e frame.packet_flags_direction "
+                                         "-e frame.len -e ip.src -e ipv6.src -e tcp.srcport -e udp.srcport "
+                                         "-e frame.comment -e _ws.malformed"),
+               "1719835200.001000000|Interface 7|0x00000002|54|10.0.0.1||50000||PID=100|\n"
+               "1719835200.002000000|Interface 7|0x00000001|1054|10.0.0.2||443||PID=100|\n"
+               "1719835200.003000000|Interface 7|0x00000002|74||fe80::1||40000|PID=100|\n"
+               "1719835200.004000000|Interface 7|0x00000002|62|10.0.0.1|||40001|PID=100|\n"
+               "1719835200.005000000|Interface 7|0x00000001|28|10.0.0.4|||9|PID=100|\n"
+               "1719835200.006000000|Switch port 3|0x00000002|54|10.0.0.1||50001||PID=100|\n"
+               "1719835200.007000000|Remote access|0x00000001|54|10.0.0.1||50002||PID=100|\n"
+               "1719835200.008000000|Network Card (9)|0x00000001|1000|10.0.0.1||50003|||\n"
+               "1719835200.009000000|Component 10|0x00000001|1000|10.0.0.1||50003|||\n"
+               "1719835200.010000000|Component 11|0x00000001|1012|||50003||Dropped: Invalid Data, at 0xE0004136|\n"
+               "1719835200.011000000|Network Card (9)|0x00000001|1000|||||Dropped: Reason 4242, at 0xE0004136|\n");
+}
+
+static void
+test_command (void)
+{
+  g_free (save ("story.etl", gb_packet_story_write ()));
+  gb_program_expect (0, "cli pcapng story.etl -o out.pcapng --once", "Wrote 10 packets");
+  gb_program_expect (0, "cli pcapng story.etl -o out.pcapng --drops --interface 9", "Wrote 1 packet.");
+  gb_program_expect (0, "cli pcapng story.etl -o out.pcapng --range 1500us 4500us", "Wrote 3 packets");
+  gb_program_expect (2, "cli pcapng story.etl", "-o must name");
+  gb_program_expect (2, "ln -s story.etl link && cli pcapng story.etl -o link", "is the trace itself");
+  gb_program_expect (1, "cli pcapng story.etl -o absent/out.pcapng", "absent/out.pcapng");
+  g_free (gb_test_write_bytes ("log.pml", gb_pml_story_write (8, NULL)));
+  gb_program_expect (1, "cli pcapng log.pml -o none.pcapng", "log.pml has no packets");
+  gb_program_expect (0, "test ! -e none.pcapng && cli info story.etl", "Packets: 11 rows");
+}
+
+/* Two CPUs log their idle threads' packets at once, cut at random places. */
+static void
+test_interleaved_fragments (void)
+{
+  g_autoptr (GbEtlWriter) writer = gb_etl_writer_new (NULL);
+  g_autoptr (GbEtlSession) session = gb_etl_session_new (writer);
+  g_autoptr (GString) expected = g_string_new (NULL);
+  guint sent[2] = { 0 };
+  guint ports[2] = { 1000, 2000 };
+
+  for (gint64 ms = 1; ms < 200 || sent[0] + sent[1] > 0; ms++)
+    {
+      guint cpu = ms < 200 ? (guint) g_test_rand_int_range (0, 2) : sent[0] == 0;
+      g_autoptr (GByteArray) frame = gb_frame_make_tcp (ports[cpu], 0x10);
+      guint wanted = g_test_rand_int_range (1, 60);
+      guint size = MIN (wanted, frame->len - sent[cpu]);
+      gboolean is_last = sent[cpu] + size == frame->len;
+
+      gb_packet_emit_fragment (session, ON (cpu, ms), 0,
+                               NDIS_RECEIVE | (sent[cpu] == 0 ? NDIS_FIRST : 0) | (is_last ? NDIS_LAST : 0),
+                               frame->data + sent[cpu], size);
+      sent[cpu] = is_last ? 0 : sent[cpu] + size;
+      if (is_last)
+        g_string_append_printf (expected, "%u|ACK|54\n", ports[cpu]++);
+    }
+
+  g_autofree char *path = save ("split.etl", gb_etl_session_finish (session, MS (1000)));
+  g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
+
+  assert_rows (trace, "Packets", "Source Port,TCP Flags,Captured Size", expected->str);
+  g_assert_false (gb_trace_is_damaged (trace));
+}
+
+static void
+test_lost_fragments (void)
+{
+  /* One without its start, one without its end, a whole one, and one that the end of the trace cuts. */
+  static const guint64 keywords[] = { 0, NDIS_LAST, NDIS_FIRST, NDIS_WHOLE, NDIS_FIRST };
+  g_autoptr (GbEtlWriter) writer = gb_etl_writer_new (NULL);
+  g_autoptr (GbEtlSession) session = gb_etl_session_new (writer);
+  g_autoptr (GByteArray) frame = gb_frame_make_tcp (1000, 0x10);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keywords); i++)
+    gb_packet_emit_fragment (session, AT ((gint64) i + 1), 101, keywords[i], frame->data, frame->len);
+  gb_etl_session_put (session, 0, 8);
+  gb_etl_session_emit_manifested (session, &(GbProviderEvent){ "4d4f80d9-c8bd-4d73-bb5b-19c90402c5ac", MS (9), .id = 160 });
+
+  g_autofree char *path = save ("lossy.etl", gb_etl_session_finish (session, MS (10)));
+  g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
+
+  assert_rows (trace, "Packets", "Time,Captured Size", "4|54\n");
+  g_assert_cmpuint (gb_fixture_count_defects (trace, GB_DEFECT_BAD_PACKET), ==, 4);
+}
+
+/* Our headers against tshark's, row by row. */
+static void
+test_real_file (void)
+{
+  g_autofree char *path = gb_test_find_shared ("traces/demikernel/PktMon.etl");
+
+  if (path == NULL || !has_tshark ())
+    return;
+
+  g_autofree char *quoted = g_shell_quote (path);
+  g_autofree char *command = g_strconcat ("cli pcapng -o out.pcapng ", quoted, NULL);
+  g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
+
+  gb_program_expect (0, command, "Wrote 114 packets");
+
+  g_autofree char *read = gb_program_run (0, TSHARK "-e frame.interface_name -e frame.len -e frame.cap_len "
+                                                    "-e frame.packet_id -e ip.src -e ip.dst");
+
+  assert_rows (trace, "Packets", "Interface,Size,Captured Size,Packet Group,Source,Destination", read);
+  assert_text (gb_program_run (0, TSHARK "-Y _ws.malformed -e frame.number"), "");
+  g_assert_false (gb_trace_is_damaged (trace));
+}
+
+int
+main (int argc, char **argv)
+{
+  gb_test_init (&argc, &argv);
+  gb_test_add ("/packets/rows", test_rows);
+  gb_test_add ("/packets/pcapng", test_pcapng);
+  gb_test_add ("/packets/command", test_command);
+  gb_test_add ("/packets/interleaved-fragments", test_interleaved_fragments);
+  gb_test_add ("/packets/lost-fragments", test_lost_fragments);
+  gb_test_add ("/packets/real-file", test_real_file);
+  return gb_test_run ();
+}
