@@ -17,6 +17,8 @@ struct _GbDetailsPane
   gint64 row;
   GCancellable *job;
   gboolean was_wanted;
+  GArray *topic; /* may be NULL */
+  gboolean shows_topic;
 };
 
 G_DEFINE_FINAL_TYPE (GbDetailsPane, gb_details_pane, ADW_TYPE_BIN)
@@ -87,11 +89,31 @@ forget_row (GbDetailsPane *self)
   g_clear_pointer (&self->slice, gb_slice_unref);
 }
 
+/* NULL unless just one row is selected. */
+static GbSlice *
+find_row (GbDetailsPane *self, gint64 *row)
+{
+  const GbView *view = self->graph != NULL ? gb_graph_get_view (self->graph) : NULL;
+
+  *row = view != NULL ? view->focus.row : GB_NULL;
+  return *row != GB_NULL ? view->outline->pivot->slice : NULL;
+}
+
+static void
+show_topic (GbDetailsPane *self)
+{
+  if (self->topic == NULL)
+    show_note (self, _ ("Select one row, bar, mark or issue to read all of it here."));
+  else if (!self->shows_topic)
+    gb_details_view_show (adw_bin_get_child (ADW_BIN (self)), self->topic, NULL);
+  self->shows_topic = self->topic != NULL;
+}
+
 static void
 update (GbDetailsPane *self)
 {
-  const GbView *view = self->graph != NULL ? gb_graph_get_view (self->graph) : NULL;
-  GbSlice *slice = view != NULL && view->focus.row != GB_NULL ? view->outline->pivot->slice : NULL;
+  gint64 row;
+  GbSlice *slice = find_row (self, &row);
 
   if (slice != NULL && slice->table->fields != NULL && !self->was_wanted)
     {
@@ -99,16 +121,17 @@ update (GbDetailsPane *self)
       g_signal_emit (self, wanted_signal, 0);
     }
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)) ||
-      (slice != NULL && slice == self->slice && view->focus.row == self->row))
+      (slice != NULL && slice == self->slice && row == self->row))
     return;
   forget_row (self);
   if (slice == NULL)
     {
-      show_note (self, _ ("Select one row, bar or mark to read all of it here."));
+      show_topic (self);
       return;
     }
   self->slice = gb_slice_ref (slice);
-  self->row = view->focus.row;
+  self->row = row;
+  self->shows_topic = FALSE;
   self->job = g_cancellable_new ();
 
   g_autoptr (GTask) task = g_task_new (NULL, self->job, on_described, self);
@@ -131,6 +154,21 @@ gb_details_pane_follow (GbDetailsPane *self, GbGraph *graph)
   update (self);
 }
 
+void
+gb_details_pane_set_topic (GbDetailsPane *self, GArray *details)
+{
+  forget_row (self);
+  g_clear_pointer (&self->topic, g_array_unref);
+  self->topic = details != NULL ? g_array_ref (details) : NULL;
+  self->shows_topic = FALSE;
+  show_topic (self);
+
+  /* The row that is selected now has had its turn. */
+  GbSlice *slice = find_row (self, &self->row);
+
+  self->slice = slice != NULL ? gb_slice_ref (slice) : NULL;
+}
+
 static void
 gb_details_pane_dispose (GObject *object)
 {
@@ -138,6 +176,7 @@ gb_details_pane_dispose (GObject *object)
 
   forget_row (self);
   g_clear_object (&self->graph);
+  g_clear_pointer (&self->topic, g_array_unref);
   G_OBJECT_CLASS (gb_details_pane_parent_class)->dispose (object);
 }
 

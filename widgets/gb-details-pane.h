@@ -12,3 +12,6 @@ G_DECLARE_FINAL_TYPE (GbDetailsPane, gb_details_pane, GB, DETAILS_PANE, AdwBin)
 GtkWidget *gb_details_pane_new (void);
 /* @graph may be NULL. */
 void gb_details_pane_follow (GbDetailsPane *self, GbGraph *graph);
+
+/* Shows these GbDetails at once, and from then on whenever no row is selected. They may be NULL. */
+void gb_details_pane_set_topic (GbDetailsPane *self, GArray *details);

@@ -37,6 +37,7 @@ gb_details_view_new (int label_width)
   gtk_text_buffer_create_tag (buffer, "line", "indent", -MARGIN, "insert-hyphens", FALSE, NULL);
   gtk_text_buffer_create_tag (buffer, "code", "family", "monospace", "scale", 0.9, "pixels-above-lines", 0,
                               NULL);
+  gtk_text_buffer_create_tag (buffer, "paragraph", "insert-hyphens", FALSE, NULL);
   pango_tab_array_free (tabs);
   gtk_widget_add_css_class (text, "details");
   gb_ui_set_name (text, _ ("Details"));
@@ -95,7 +96,7 @@ void
 gb_details_view_show (GtkWidget *view, const GArray *details, GdkTexture *picture)
 {
   static const char *const tags[] = {
-    [GB_DETAIL_HEADING] = "heading", "value", "dim", "line", "code", "dim"
+    [GB_DETAIL_HEADING] = "heading", "value", "dim", "line", "code", "dim", "paragraph"
   };
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (get_text_view (view));
 

@@ -17,6 +17,7 @@ typedef struct
   GbEdge edge;
   gboolean shown;
   GSimpleAction *action;
+  double share;
 } Pane;
 
 struct _GbDock
@@ -50,15 +51,15 @@ get_length (GtkPaned *split)
 
 /* A size from the far end, or a share, can be set only once the split has a length. */
 static gboolean
-place_divider (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
+place_divider (GtkWidget *widget, GdkFrameClock *clock, gpointer first)
 {
   int size = GPOINTER_TO_INT (g_object_get_data (G_OBJECT (widget), SIZE_KEY));
   int length = get_length (GTK_PANED (widget));
 
   if (length == 0)
     return G_SOURCE_CONTINUE;
-  gtk_paned_set_position (GTK_PANED (widget),
-                          size > 0 ? length - size - HANDLE_SIZE : (int) (length * FIRST_SHARE));
+  gtk_paned_set_position (GTK_PANED (widget), first == NULL ? length - size - HANDLE_SIZE
+                                                            : (int) (length * ((const Pane *) first)->share));
   g_object_set_data (G_OBJECT (widget), SIZE_KEY, NULL);
   return G_SOURCE_REMOVE;
 }
@@ -104,7 +105,7 @@ fill_edge (GbDock *self, GbEdge edge)
                           edge == GB_EDGE_BOTTOM ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL,
                           "start-child", pane->frame, "end-child", content, "wide-handle", TRUE,
                           "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
-          gtk_widget_add_tick_callback (content, place_divider, NULL, NULL);
+          gtk_widget_add_tick_callback (content, place_divider, (gpointer) pane, NULL);
         }
     }
   set_edge (self, edge, content);
@@ -199,9 +200,10 @@ gb_dock_add (GbDock *self, const char *id, const char *title, GtkWidget *content
   GtkWidget *header = gb_ui_add (frame, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 0, "pane-header"));
   Pane *pane = g_new (Pane, 1);
 
-  *pane =
-    (Pane){ self, id,    frame,
-            edge, shown, g_simple_action_new_stateful (action_name, NULL, g_variant_new_boolean (shown)) };
+  *pane = (Pane){ self,       id,
+                  frame,      edge,
+                  shown,      g_simple_action_new_stateful (action_name, NULL, g_variant_new_boolean (shown)),
+                  FIRST_SHARE };
   g_ptr_array_add (self->panes, pane);
   g_object_set_data (G_OBJECT (frame), PANE_KEY, pane);
   g_signal_connect (pane->action, "change-state", G_CALLBACK (on_show), pane);
@@ -215,6 +217,14 @@ gb_dock_add (GbDock *self, const char *id, const char *title, GtkWidget *content
   g_object_set (frame, "width-request", 2 * LEAST_SIZE - 20, "height-request", LEAST_SIZE, "hexpand", FALSE,
                 "vexpand", FALSE, NULL);
   gb_ui_set_name (frame, title);
+}
+
+void
+gb_dock_set_share (GbDock *self, const char *id, double share)
+{
+  for (guint i = 0; i < self->panes->len; i++)
+    if (g_str_equal (((const Pane *) self->panes->pdata[i])->id, id))
+      ((Pane *) self->panes->pdata[i])->share = share;
 }
 
 void

@@ -19,6 +19,9 @@ GbDock *gb_dock_new (GtkWidget *centre);
 /* Adds the action "show-<id>" to @actions. @id must be static. Panes show after gb_dock_load(). */
 void gb_dock_add (GbDock *self, const char *id, const char *title, GtkWidget *content, GbEdge edge,
                   gboolean shown, GActionMap *actions);
+/* The share of its edge that the pane starts with, if others come after it there. */
+void gb_dock_set_share (GbDock *self, const char *id, double share);
+
 void gb_dock_show (GbDock *self, const char *id, gboolean shown);
 
 void gb_dock_load (GbDock *self, GKeyFile *settings);

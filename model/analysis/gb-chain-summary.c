@@ -24,8 +24,8 @@ compare_longest_first (gconstpointer a, gconstpointer b)
   return GB_COMPARE (((const Share *) b)->time_ns, ((const Share *) a)->time_ns);
 }
 
-static const char *
-describe_cause (GbCause cause)
+const char *
+gb_chain_describe_cause (GbCause cause)
 {
   static const char *const phrases[] = {
     [GB_CAUSE_UNKNOWN] = N_ ("waited for something unknown"),
@@ -86,7 +86,7 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
       g_string_append (text, i > 0 ? "; " : "");
       /* Translators: a program, what it did, and a duration */
       g_string_append_printf (text, _ ("%s %s for %s"), gb_strings_get (strings, share->process),
-                              describe_cause (share->cause), duration);
+                              gb_chain_describe_cause (share->cause), duration);
       if (share->object != GB_NULL && (share->cause == GB_CAUSE_DISK || share->cause == GB_CAUSE_NETWORK))
         g_string_append_printf (text, " (%s)", gb_strings_get (strings, share->object));
     }

@@ -11,6 +11,7 @@ typedef enum
   GB_DETAIL_LINE,
   GB_DETAIL_CODE,
   GB_DETAIL_PICTURE, /* the text is its path */
+  GB_DETAIL_PARAGRAPH,
 } GbDetailKind;
 
 typedef struct

@@ -40,6 +40,7 @@ enum
   EDITED,
   UPDATED,
   SEARCHED,
+  SCROLLED,
   N_SIGNALS
 };
 
@@ -285,6 +286,7 @@ gb_graph_class_init (GbGraphClass *klass)
   signals[EDITED] = gb_signal_new ("edited", klass);
   signals[UPDATED] = gb_signal_new ("updated", klass);
   signals[SEARCHED] = gb_signal_new ("searched", klass);
+  signals[SCROLLED] = gb_signal_new ("scrolled", klass);
 }
 
 static void
@@ -605,6 +607,14 @@ void
 gb_graph_set_cursor (GbGraph *self, guint64 path)
 {
   self->cursor = path;
+}
+
+void
+gb_graph_scroll_to (GbGraph *self, guint64 path)
+{
+  self->cursor = path;
+  g_signal_emit (self, signals[UPDATED], 0);
+  g_signal_emit (self, signals[SCROLLED], 0);
 }
 
 void

@@ -2,7 +2,8 @@
  * keeps a GbView of all that up to date on a worker, and holds the old one until the new is ready.
  *
  * Signals: "changed" when its preset, display or sizes did; "edited" after each change that can be undone;
- * "updated" when there is a new view, error or selection, or it starts or stops working; "searched". */
+ * "updated" when there is a new view, error or selection, or it starts or stops working; "searched";
+ * "scrolled". */
 #pragma once
 
 #include "model/profile/gb-profile.h"
@@ -61,6 +62,8 @@ void gb_graph_set_flame_options (GbGraph *self, const GbFlameOptions *options);
 /* The path of the row that the keyboard is on, shared by table and legend; 0 for none. */
 guint64 gb_graph_get_cursor (GbGraph *self);
 void gb_graph_set_cursor (GbGraph *self, guint64 path);
+/* Also has the table scroll there. The row must be among the view's lines. */
+void gb_graph_scroll_to (GbGraph *self, guint64 path);
 
 /* Searches from the cursor, then reveals and selects the match. The view has it when "searched" is emitted.
  */

@@ -183,9 +183,9 @@ collect (void *bytes, const unsigned char *data, unsigned int size)
   return CAIRO_STATUS_SUCCESS;
 }
 
-gboolean
-gb_picture_save (const GbView *view, const GbTimelineState *timeline, const GbPictureOptions *options,
-                 const char *path, GError **error)
+GBytes *
+gb_picture_draw (const GbView *view, const GbTimelineState *timeline, const GbPictureOptions *options,
+                 GError **error)
 {
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   gboolean is_svg = options->format == GB_PICTURE_SVG;
@@ -210,7 +210,19 @@ gb_picture_save (const GbView *view, const GbTimelineState *timeline, const GbPi
   cairo_surface_finish (surface);
   cairo_surface_destroy (surface);
   if (status == CAIRO_STATUS_SUCCESS)
-    return gb_files_replace (path, (const char *) bytes->data, bytes->len, error);
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, "%s: %s", path, cairo_status_to_string (status));
-  return FALSE;
+    return g_byte_array_free_to_bytes (g_steal_pointer (&bytes));
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, cairo_status_to_string (status));
+  return NULL;
+}
+
+gboolean
+gb_picture_save (const GbView *view, const GbTimelineState *timeline, const GbPictureOptions *options,
+                 const char *path, GError **error)
+{
+  g_autoptr (GBytes) bytes = gb_picture_draw (view, timeline, options, error);
+
+  if (bytes == NULL)
+    g_prefix_error (error, "%s: ", path);
+  return bytes != NULL &&
+         gb_files_replace (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);
 }

@@ -27,5 +27,8 @@ guint gb_picture_get_flame_width (int width);
 /* The height that has room for every level of @flame, within reason. */
 int gb_picture_get_flame_height (const GbFlame *flame);
 
+/* The contents of its file. */
+GBytes *gb_picture_draw (const GbView *view, const GbTimelineState *timeline, const GbPictureOptions *options,
+                         GError **error);
 gboolean gb_picture_save (const GbView *view, const GbTimelineState *timeline,
                           const GbPictureOptions *options, const char *path, GError **error);

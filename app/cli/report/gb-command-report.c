@@ -1,0 +1,173 @@
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#include "app/cli/gb-cli.h"
+#include "app/cli/gb-naming-options.h"
+#include "app/cli/report/gb-digest-output.h"
+#include "app/cli/report/gb-trace-list.h"
+#include "model/base/gb-error.h"
+#include "model/base/gb-files.h"
+#include "model/base/gb-text.h"
+
+#define USUAL_TOP 10
+#define TOP_FOR_READING 5
+/* Each import takes memory, and has threads of its own. */
+#define MOST_USUAL_JOBS 8
+
+typedef enum
+{
+  FORMAT_TEXT,
+  FORMAT_JSON,
+  FORMAT_HTML,
+  FORMAT_CSV,
+  FORMAT_JSONL,
+  N_FORMATS
+} Format;
+
+static const char *const format_names[N_FORMATS + 1] = { "text", "json", "html", "csv", "jsonl" };
+
+typedef struct
+{
+  char *format_name;
+  char *part_name;
+  char *top;
+  char *n_jobs;
+  char *output_path;
+  gboolean joins_folders;
+
+  guint format;
+  guint part;
+  GbDigestOptions digest;
+} Request;
+
+static void
+clear_request (Request *request)
+{
+  g_free (request->format_name);
+  g_free (request->part_name);
+  g_free (request->top);
+  g_free (request->n_jobs);
+  g_free (request->output_path);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Request, clear_request)
+
+/* A NULL @typed leaves @index alone. */
+static gboolean
+choose (const char *option, const char *typed, const char *const *names, guint *index, GError **error)
+{
+  for (guint i = 0; typed != NULL && names[i] != NULL; i++)
+    if (g_ascii_strcasecmp (typed, names[i]) == 0)
+      {
+        *index = i;
+        return TRUE;
+      }
+  if (typed != NULL)
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s cannot be “%s”; the nearest is “%s”"), option, typed,
+                 gb_text_nearest (typed, names));
+  return typed == NULL;
+}
+
+static gboolean
+settle (Request *request, char **operands, GError **error)
+{
+  const char *extension = request->output_path != NULL ? strrchr (request->output_path, '.') : NULL;
+
+  if (extension != NULL)
+    choose ("", extension + 1, format_names, &request->format, NULL);
+  if (!choose ("--format", request->format_name, format_names, &request->format, error) ||
+      !choose ("--rows", request->part_name, gb_digest_part_names, &request->part, error))
+    return FALSE;
+  request->digest =
+    (GbDigestOptions){ request->format == FORMAT_TEXT ? TOP_FOR_READING : USUAL_TOP,
+                       request->format == FORMAT_HTML, MIN (g_get_num_processors (), MOST_USUAL_JOBS) };
+  if (request->part_name != NULL && request->format < FORMAT_CSV)
+    g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, _ ("--rows needs --format csv or jsonl"));
+  else if (request->output_path != NULL && g_file_test (request->output_path, G_FILE_TEST_EXISTS) &&
+           (gb_path_looks_like_trace (request->output_path) || gb_path_is_packed (request->output_path) ||
+            g_strv_contains ((const char *const *) operands, request->output_path)))
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("-o would replace %s, which is a trace or an archive"),
+                 request->output_path);
+  else
+    return gb_cli_parse_number ("--top", request->top, 0, 100000, &request->digest.top, error) &&
+           gb_cli_parse_number ("--jobs", request->n_jobs, 1, 256, &request->digest.n_jobs, error) &&
+           gb_naming_options_load_files (NULL, error);
+  return FALSE;
+}
+
+static gboolean
+write_digests (const Request *request, const GPtrArray *digests, GError **error)
+{
+  g_autoptr (GString) out = g_string_new (NULL);
+
+  if (request->format == FORMAT_TEXT)
+    gb_digests_write_text (out, digests);
+  else if (request->format == FORMAT_JSON)
+    gb_digests_write_json (out, digests);
+  else if (request->format == FORMAT_HTML)
+    gb_digests_write_html (out, digests);
+  else
+    gb_digests_write_flat (out, digests, request->part, request->format == FORMAT_CSV);
+  if (request->output_path != NULL)
+    return gb_files_replace (request->output_path, out->str, out->len, error);
+  fwrite (out->str, 1, out->len, stdout);
+  return TRUE;
+}
+
+static gboolean
+run (char **arguments, GError **error)
+{
+  g_auto (Request) request = { 0 };
+  const GOptionEntry options[] = {
+    { "format", 0, 0, G_OPTION_ARG_FILENAME, &request.format_name,
+      N_ ("text (the default), json, html, csv or jsonl"), N_ ("FORMAT") },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &request.output_path,
+      N_ ("Write this file; its extension gives the format"), N_ ("FILE") },
+    { "rows", 0, 0, G_OPTION_ARG_FILENAME, &request.part_name,
+      N_ ("For csv and jsonl: findings (the default), traces, processes, stacks or waits"), N_ ("KIND") },
+    { "top", 0, 0, G_OPTION_ARG_FILENAME, &request.top,
+      N_ ("So many processes, stacks and waits; by default 10, and 5 in text"), "N" },
+    { "jobs", 'j', 0, G_OPTION_ARG_FILENAME, &request.n_jobs,
+      N_ ("Read so many traces at once; by default one for each CPU, up to 8"), "N" },
+    { "together", 0, 0, G_OPTION_ARG_NONE, &request.joins_folders,
+      N_ ("A folder holds the files of one recording") },
+    { NULL },
+  };
+  g_auto (GStrv) operands =
+    gb_cli_parse_many (&gb_command_report, arguments, (const GOptionEntry *const[]){ options, NULL }, error);
+
+  if (operands == NULL || !settle (&request, operands, error))
+    return FALSE;
+
+  g_autoptr (GPtrArray) digests = gb_digests_make (operands, request.joins_folders, &request.digest);
+  guint n_read = 0;
+
+  if (digests->len == 0)
+    {
+      g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE, _ ("%s: the folder holds no trace"), operands[0]);
+      return FALSE;
+    }
+  for (guint i = 0; i < digests->len; i++)
+    {
+      const GbDigest *digest = digests->pdata[i];
+
+      n_read += digest->error == NULL;
+      if (digest->error != NULL)
+        gb_cli_complain (digest->error->message);
+    }
+  gb_cli_set_status (n_read < digests->len ? GB_EXIT_FAILED : GB_EXIT_DONE);
+  return n_read == 0 || write_digests (&request, digests, error);
+}
+
+const GbCommand gb_command_report = {
+  "report",
+  "TRACE...",
+  N_ ("List what stands out, with the top processes, stacks and waits."),
+  N_ ("Each trace in a folder, or below it, is reported by itself. A file that cannot be read is named, the\n"
+      "others are reported, and the exit status is 1.\n\n"
+      "Examples:\n"
+      "  goldbar-cli report trace.etl\n"
+      "  goldbar-cli report trace.etl --symbols -o ticket.html\n"
+      "  goldbar-cli report traces/ -o findings.csv\n"),
+  run,
+};

@@ -1,0 +1,18 @@
+/* The files that `report` reads. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct
+{
+  char *path;
+  GError *error;     /* of a folder that cannot be listed */
+  gboolean is_guess; /* it only lay in a folder, and does not look like a trace: to be none is no failure */
+} GbListedTrace;
+
+/* A GbListedTrace for each of the @operands, or for the files in it and below, by name, if it is a folder. */
+GArray *gb_trace_list_new (char **operands, gboolean joins_folders);
+
+/* By its name or first bytes. "a.etl.zip" does. */
+gboolean gb_path_looks_like_trace (const char *path);
+gboolean gb_path_is_packed (const char *path);

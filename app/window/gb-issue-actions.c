@@ -1,0 +1,83 @@
+/* Connects the Issues pane to the Details pane, the tabs and the status bar. */
+#include "app/window/gb-workspace-view-private.h"
+#include "model/findings/gb-proof.h"
+#include "widgets/gb-details-pane.h"
+
+/* Of its edge, if it shares that with Details. */
+#define PANE_SHARE 0.32
+
+static void
+explain (GbWorkspaceView *self)
+{
+  const GbFinding *finding = gb_issues_pane_get_selected (self->issues);
+  g_autoptr (GArray) details = finding != NULL ? gb_finding_describe (finding) : NULL;
+
+  gb_details_pane_set_topic (GB_DETAILS_PANE (self->details), details);
+}
+
+static gboolean
+show_details (gpointer view)
+{
+  GbWorkspaceView *self = view;
+  GtkRoot *root = gtk_widget_get_root (view);
+
+  if (root == NULL || self->workspace == NULL)
+    return G_SOURCE_REMOVE;
+
+  gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self->issues)) != NULL;
+
+  gb_dock_show (self->dock, "details", TRUE);
+  if (had_focus)
+    gtk_widget_grab_focus (GTK_WIDGET (self->issues));
+  return G_SOURCE_REMOVE;
+}
+
+/* Later: showing a pane moves the list, which is still handling the click or key. */
+static void
+on_selected (GbWorkspaceView *self)
+{
+  explain (self);
+  g_idle_add_full (G_PRIORITY_HIGH_IDLE, show_details, g_object_ref (self), g_object_unref);
+}
+
+static void
+on_activated (GbWorkspaceView *self)
+{
+  const GbFinding *finding = gb_issues_pane_get_selected (self->issues);
+
+  on_selected (self);
+  if (finding->n_proofs == 0)
+    {
+      gtk_widget_activate_action (GTK_WIDGET (self), "win.health", NULL);
+      return;
+    }
+  gb_proof_open (self->workspace, finding);
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+static void
+on_focus_issues (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  GbWorkspaceView *self = view;
+
+  gb_dock_show (self->dock, "issues", TRUE);
+  gtk_widget_grab_focus (GTK_WIDGET (self->issues));
+  gb_issues_pane_select_any (self->issues);
+}
+
+GtkWidget *
+gb_workspace_view_add_issues (GbWorkspaceView *self)
+{
+  static const GActionEntry entries[] = { { "focus-issues", on_focus_issues } };
+  g_autoptr (GbIssues) issues = gb_issues_new (self->workspace);
+
+  self->issues = gb_issues_pane_new (issues);
+  gb_dock_add (self->dock, "issues", _ ("Issues"), GTK_WIDGET (self->issues), GB_EDGE_RIGHT, TRUE,
+               self->actions);
+  gb_dock_set_share (self->dock, "issues", PANE_SHARE);
+  gb_signal_follow (self->issues, "selected", on_selected, self);
+  gb_signal_follow (self->issues, "renewed", explain, self);
+  gb_signal_follow (self->issues, "activated", on_activated, self);
+  g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
+  return gb_issues_button_new (issues, "win.show-issues");
+}

@@ -1,0 +1,77 @@
+/* What a rule works with. The first failure is kept, and every later measurement is then empty, so that a
+ * rule needs no error handling. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "model/findings/gb-finding.h"
+
+#define GB_MOST_FINDINGS_PER_RULE 3
+/* A rule looks closely at so many suspects at most, as each costs a pass over a table. */
+#define GB_MOST_SUSPECTS 8
+
+typedef struct GbInquiry GbInquiry;
+
+typedef struct
+{
+  const char *name;  /* for scripts; it never changes */
+  const char *title; /* untranslated: what it looks for */
+  /* FALSE if the trace lacks what the rule needs. */
+  gboolean (*examine) (GbInquiry *inquiry);
+  const GbTable *needs; /* whose recording would give it that */
+  /* The earlier rule, if any, whose finding on the same program and time says the same better. */
+  const char *yields_to;
+} GbRule;
+
+struct GbInquiry
+{
+  GbTrace *trace;
+  GbRange span; /* the recorded one */
+  GCancellable *cancellable;
+  GError *error;
+  GStringChunk *texts;
+
+  const GbRule *rule;
+  GPtrArray *findings;
+};
+
+/* Whether the rule may still add a finding on @process, which may be NULL. */
+gboolean gb_inquiry_wants (const GbInquiry *inquiry, const char *process, GbRange range);
+
+/* FALSE for "Unknown", which is any number of processes, and for Idle. */
+static inline gboolean
+gb_inquiry_is_process (const GbInquiry *inquiry, gint64 cell)
+{
+  return cell != GB_NULL && gb_trace_get_process_rank (inquiry->trace, cell) >= 0;
+}
+
+/* The finding is the inquiry's. @excess is how many times the rule's threshold it is. */
+GbFinding *gb_inquiry_add (GbInquiry *inquiry, const char *process, GbRange range, GbUrgency urgency,
+                           double excess);
+
+/* @least_ns, or in a longer recording a tenth of it, up to ten times that. */
+gint64 gb_inquiry_scale_length (const GbInquiry *inquiry, gint64 least_ns);
+
+/* All the rows of @table in the recorded span. */
+GbScope gb_inquiry_get_scope (const GbInquiry *inquiry, const GbTable *table);
+/* The rows of @scope in which @column is @value. */
+GbScope gb_scope_narrow (GbInquiry *inquiry, GbScope scope, const char *column, const char *value);
+
+/* Texts that last as long as the findings. */
+const char *gb_say (GbInquiry *inquiry, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Of a text cell; "" for an empty one. */
+const char *gb_say_name (GbInquiry *inquiry, gint64 cell);
+/* "app.exe" for "app.exe (100)". */
+const char *gb_say_program (GbInquiry *inquiry, const char *process);
+const char *gb_say_id (GbInquiry *inquiry, gint64 id);
+const char *gb_say_count (GbInquiry *inquiry, gint64 count);
+const char *gb_say_duration (GbInquiry *inquiry, gint64 duration_ns);
+const char *gb_say_size (GbInquiry *inquiry, gint64 size_bytes);
+const char *gb_say_percent (GbInquiry *inquiry, double share);
+const char *gb_say_real (GbInquiry *inquiry, double real);
+
+static inline double
+gb_ratio (gint64 part, gint64 whole)
+{
+  return whole > 0 ? (double) part / (double) whole : 0;
+}

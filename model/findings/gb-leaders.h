@@ -1,0 +1,36 @@
+/* The top processes, stacks and waits of a trace's recorded span. They are no findings: every trace has them.
+ * It needs no trace once it is made. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "model/findings/gb-finding.h"
+
+typedef struct
+{
+  const char *process;
+  const char *program;
+  gint64 time_ns;
+  double share;      /* of all CPUs, from 0 to 1; not for a wait */
+  GPtrArray *frames; /* the outermost first; empty for a process */
+
+  /* Of a wait. */
+  gint64 thread_id;
+  const char *waker;
+  GbRange range;
+} GbLeader;
+
+typedef struct
+{
+  double busy_share; /* negative if neither samples nor switches tell */
+  GArray *processes; /* each of GbLeaders, the largest first */
+  GArray *stacks;
+  GArray *waits; /* each thread's longest that another thread ended, and that was not idle */
+  GStringChunk *texts;
+} GbLeaders;
+
+/* With at most @count of each. It belongs on a worker. */
+GbLeaders *gb_leaders_new (GbTrace *trace, guint count, GCancellable *cancellable, GError **error);
+void gb_leaders_free (GbLeaders *leaders);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbLeaders, gb_leaders_free)

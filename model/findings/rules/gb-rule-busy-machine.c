@@ -1,0 +1,73 @@
+/* All the CPUs were busy. */
+#include "model/findings/gb-cpu-source.h"
+#include "model/findings/gb-stretches.h"
+#include "model/findings/rules/gb-rules.h"
+#include "model/tables/gb-table-sampled.h"
+
+#define LEVEL 0.9
+#define LEAST_NS GB_NS_PER_S
+/* Of the busy time, for a program to be called the cause. */
+#define CULPRIT_SHARE 0.5
+
+static void
+report (GbInquiry *inquiry, const GbCpuSource *source, const GbStretch *stretch, gint64 least_ns)
+{
+  GbScope scope = gb_cpu_source_get_scope (source, stretch->range);
+  g_autoptr (GbRanking) programs = gb_ranking_new (inquiry, &scope, source->program, NULL, source->amount);
+  GbRank top = gb_ranking_get (programs, 0);
+  GbRank second = gb_ranking_get (programs, 1);
+  const char *program = gb_say_name (inquiry, top.key);
+  double share = gb_ratio (top.total, programs->all.total);
+  double busy = MIN (gb_stretch_get_level (stretch) / MAX (gb_trace_get_info (inquiry->trace)->n_cpus, 1), 1);
+  const char *length = gb_say_duration (inquiry, gb_range_length (stretch->range));
+  GbFinding *finding = gb_inquiry_add (inquiry, NULL, stretch->range, GB_URGENCY_HIGH,
+                                       gb_ratio (gb_range_length (stretch->range), least_ns));
+
+  finding->summary =
+    gb_say (inquiry, _ ("The CPUs were %s busy, so other work had to queue, and %s used %s of that time."),
+            gb_say_percent (inquiry, busy), program, gb_say_percent (inquiry, share));
+  gb_finding_add_duration (finding, "cpu_time", N_ ("CPU time"), stretch->amount_ns);
+  gb_finding_add_percent (finding, "machine_percent", N_ ("Of all CPUs"), busy);
+  gb_finding_add_text (finding, "top_program", N_ ("Top program"), program);
+  gb_finding_add_percent (finding, "top_program_percent", N_ ("Its share"), share);
+  gb_finding_add_text (finding, "second_program", N_ ("Next program"), gb_say_name (inquiry, second.key));
+  gb_finding_add_proof (finding, &scope, source->program_preset);
+  if (share < CULPRIT_SHARE)
+    {
+      finding->title = gb_say (inquiry, _ ("All CPUs were busy for %s"), length);
+      finding->next_step =
+        _ ("No one program is the cause. See which of the top ones could run at another time, or "
+           "whether the machine needs more CPUs.");
+      return;
+    }
+  scope = gb_scope_narrow (inquiry, scope, source->program, program);
+  finding->program = program;
+  finding->title = gb_say (inquiry, _ ("%s kept all CPUs busy for %s"), program, length);
+  finding->summary =
+    gb_say (inquiry, "%s%s", finding->summary, gb_cpu_source_add_code (source, inquiry, &scope, finding));
+  finding->next_step =
+    _ ("If that work is wanted, give it fewer threads or a lower priority. If not, follow its "
+       "hottest stack to what asked for it.");
+}
+
+static gboolean
+examine (GbInquiry *inquiry)
+{
+  const GbCpuSource *source = gb_cpu_source_choose (inquiry->trace);
+
+  if (source == NULL)
+    return FALSE;
+
+  GbScope scope = gb_cpu_source_get_scope (source, inquiry->span);
+  gint64 least_ns = gb_inquiry_scale_length (inquiry, LEAST_NS);
+  g_autoptr (GArray) stretches =
+    gb_stretches_find (inquiry, &scope, NULL, source->amount,
+                       LEVEL * MAX (gb_trace_get_info (inquiry->trace)->n_cpus, 1), least_ns);
+
+  if (stretches->len > 0)
+    report (inquiry, source, &g_array_index (stretches, GbStretch, 0), least_ns);
+  return TRUE;
+}
+
+const GbRule gb_rule_busy_machine = { "busy-machine", N_ ("a saturated machine"), examine,
+                                      &gb_table_sampled };

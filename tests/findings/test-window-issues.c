@@ -1,0 +1,90 @@
+#include "tests/support/gb-driver.h"
+#include "widgets/gb-details-pane.h"
+
+#define SLOW_START "explorer.exe waited 1.068 s for Scanner.exe"
+
+static guint
+count_tabs (GbWindow *window)
+{
+  return gb_workspace_get_tabs (gb_window_get_workspace (window))->len;
+}
+
+static void
+expect_details (const char *part)
+{
+  GtkWidget *scroller = adw_bin_get_child (gb_driver_find_type (GB_TYPE_DETAILS_PANE));
+  GtkTextView *view = GTK_TEXT_VIEW (gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (scroller)));
+  g_autofree char *text = NULL;
+
+  g_object_get (gtk_text_view_get_buffer (view), "text", &text, NULL);
+  assert_holds (text, part);
+}
+
+static void
+test_pointer (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+
+  gb_driver_find ("3 Issues");
+  gb_driver_click_on (SLOW_START);
+  gb_driver_expect_rows ("^Scanner.exe (2916): 3020 Scan Queue; ");
+  expect_details ("held in the file-system filter scanfilter.sys");
+  gb_driver_click_on (SLOW_START);
+  g_assert_cmpuint (count_tabs (window), ==, 2);
+  gb_driver_send ("key alt+Left");
+  g_assert_cmpuint (count_tabs (window), ==, 1);
+  gb_driver_close (window);
+}
+
+static void
+test_keyboard (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+
+  gb_driver_find (SLOW_START);
+  gb_driver_send ("key ctrl+shift+y");
+  expect_details (SLOW_START);
+  gb_driver_send ("key Down Down");
+  expect_details ("Likely heap leak in Browser.exe");
+  g_assert_cmpuint (count_tabs (window), ==, 1);
+  gb_driver_send ("key Return");
+  gb_driver_expect_rows ("\nBrowser.exe!Element::AddListener; Count 69");
+  expect_details ("Next Step");
+  gb_driver_close (window);
+}
+
+static void
+test_nothing_found (void)
+{
+  g_autofree char *path = gb_fixture_save_story ();
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_find ("Nothing Stands Out");
+  gb_driver_find ("No Issues");
+  gb_driver_send ("key ctrl+shift+y Return");
+  g_assert_cmpuint (count_tabs (window), ==, 1);
+  gb_driver_close (window);
+}
+
+static void
+test_lost_data (void)
+{
+  g_autoptr (GbEtlWriter) writer = gb_fixture_new (&(GbWriterOptions){ .lost_events = 1 });
+  g_autofree char *path = gb_fixture_save (writer, "lost.etl");
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_click_on ("The recording lost data");
+  gb_driver_focus (gb_driver_find ("Data was lost: analyse with care"));
+  gb_driver_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  gb_test_init (&argc, &argv);
+  gb_test_add ("/window-issues/pointer", test_pointer);
+  gb_test_add ("/window-issues/keyboard", test_keyboard);
+  gb_test_add ("/window-issues/nothing-found", test_nothing_found);
+  gb_test_add ("/window-issues/lost-data", test_lost_data);
+  return gb_test_run ();
+}
