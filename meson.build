@@ -56,4 +56,6 @@ subdir('po')
 subdir('packaging')
 if get_option('tests')
   subdir('tests')
+  subdir('tests/accessibility') # TEMP
+  subdir('tests/translation') # TEMP
 endif

@@ -22,6 +22,7 @@ cli_sources = files(
   'cli/gb-export-options.c',
   'cli/gb-export-table.c',
   'cli/gb-grid.c',
+  'cli/gb-locale.c',
   'cli/gb-naming-options.c',
   'cli/gb-question.c',
   'cli/gb-report.c',

@@ -163,16 +163,19 @@ paint_read_out (GbChart *self, const GbPen *pen, const GbView *view, const GbAxi
 {
   const GbTimelineState *timeline = gb_timeline_get (gb_graph_get_timeline (self->graph));
   g_autofree char *heading = gb_timeline_format_time (timeline, axis, timeline->hover_ns);
+  g_autoptr (GString) words = g_string_new (heading);
   GbLaneGrid grid = get_grid (self);
 
   if (view->lanes == NULL)
+    gb_paint_read_out (pen, view->chart, axis, grid.height, heading, timeline->hover_ns, y, words);
+  else
     {
-      gb_paint_read_out (pen, view->chart, axis, grid.height, heading, timeline->hover_ns, y);
-      return;
+      gb_pen_fill (pen, pen->theme.ink, 0.05, 0, gb_lane_grid_find (&grid, y) * grid.pitch - grid.scroll,
+                   axis->x + axis->width, grid.pitch);
+      gb_paint_lane_read_out (pen, view, axis, &grid, timeline->hover_ns, y, words);
     }
-  gb_pen_fill (pen, pen->theme.ink, 0.05, 0, gb_lane_grid_find (&grid, y) * grid.pitch - grid.scroll,
-               axis->x + axis->width, grid.pitch);
-  gb_paint_lane_read_out (pen, view, axis, &grid, timeline->hover_ns, y);
+  if (gtk_widget_has_focus (GTK_WIDGET (self)))
+    gb_ui_announce (GTK_WIDGET (self), words->str);
 }
 
 static void

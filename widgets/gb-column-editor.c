@@ -353,6 +353,7 @@ make_available_list (GbColumnEditor *self, const GbTable *table)
   GtkWidget *side = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 0, "available-columns");
   GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
 
+  gb_ui_set_name (list, _ ("Available Columns"));
   for (guint i = 0; i < table->n_columns; i++)
     {
       GtkWidget *box = gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 6, NULL);
@@ -409,6 +410,7 @@ gb_column_editor_new (GbGraph *graph)
   self->graph = g_object_ref (graph);
   self->list =
     g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "valign", GTK_ALIGN_START, NULL);
+  gb_ui_set_name (self->list, _ ("Columns"));
   gtk_widget_add_css_class (self->list, "boxed-list");
   gtk_widget_add_css_class (self->list, "column-list");
   gb_ui_add (self, make_available_list (self, gb_graph_get_table (graph)));

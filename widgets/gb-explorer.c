@@ -350,6 +350,7 @@ gb_explorer_init (GbExplorer *self)
   self->list = g_object_new (GTK_TYPE_LIST_BOX, "activate-on-single-click", FALSE, NULL);
   gb_ui_add (self, gb_ui_new_scroller (self->list));
   gb_ui_set_name (self->search, _ ("Search graphs"));
+  gb_ui_set_name (self->list, _ ("Graphs"));
   gtk_widget_add_css_class (GTK_WIDGET (self), "explorer");
   gtk_widget_add_css_class (self->list, "navigation-sidebar");
   gtk_list_box_set_placeholder (GTK_LIST_BOX (self->list),

@@ -1,6 +1,6 @@
 #include "widgets/gb-range-button.h"
 
-#include <locale.h>
+#include "model/base/gb-quantity.h"
 
 typedef struct
 {
@@ -14,11 +14,9 @@ typedef struct
 static gboolean
 read_time (GtkWidget *entry, gint64 *time_ns, GError **error)
 {
-  g_autoptr (GString) text = g_string_new (gtk_editable_get_text (GTK_EDITABLE (entry)));
+  g_autofree char *text = gb_quantity_delocalize (gtk_editable_get_text (GTK_EDITABLE (entry)));
 
-  /* The ruler writes the locale's decimal sign, so people will type it. */
-  g_string_replace (text, localeconv ()->decimal_point, ".", 1);
-  return gb_time_parse (text->str, GB_NS_PER_S, time_ns, error);
+  return gb_time_parse (text, GB_NS_PER_S, time_ns, error);
 }
 
 static gboolean

@@ -2,6 +2,7 @@
 
 #include "model/base/gb-text.h"
 #include "resources/gb-ui-resources.h"
+#include "widgets/gb-names.h"
 
 void
 gb_ui_init (void)
@@ -10,6 +11,7 @@ gb_ui_init (void)
 
   /* Naming the resource links it in, and it registers itself. */
   gb_ui_get_resource ();
+  gb_names_install ();
   gtk_css_provider_load_from_resource (style, GB_UI_RESOURCES "ui/goldbar.css");
   gtk_style_context_add_provider_for_display (gdk_display_get_default (), GTK_STYLE_PROVIDER (style),
                                               GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
@@ -20,13 +22,20 @@ gb_ui_init (void)
 GbTheme
 gb_ui_get_theme (void)
 {
-  return gb_theme_new (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  AdwStyleManager *style = adw_style_manager_get_default ();
+  gboolean is_dark = adw_style_manager_get_dark (style);
+
+  return adw_style_manager_get_high_contrast (style) ? gb_theme_new_high_contrast (is_dark)
+                                                     : gb_theme_new (is_dark);
 }
 
 GdkRGBA
 gb_ui_to_rgba (GbColor color, double alpha)
 {
-  return (GdkRGBA){ (float) color.red, (float) color.green, (float) color.blue, (float) alpha };
+  GbTheme theme = gb_ui_get_theme ();
+
+  return (GdkRGBA){ (float) color.red, (float) color.green, (float) color.blue,
+                    (float) gb_theme_adapt_alpha (&theme, color, alpha) };
 }
 
 void
@@ -41,16 +50,40 @@ gb_ui_fill (GtkSnapshot *snapshot, GbColor color, double alpha, double x, double
 }
 
 void
+gb_ui_draw_focus (GtkSnapshot *snapshot, double x, double width, double height)
+{
+  GbTheme theme = gb_ui_get_theme ();
+  GdkRGBA color = gb_ui_to_rgba (theme.accent, theme.is_high_contrast ? 1 : 0.7);
+  GskRoundedRect outline;
+
+  gsk_rounded_rect_init_from_rect (&outline,
+                                   &GRAPHENE_RECT_INIT ((float) x, 0, (float) width, (float) height), 0);
+  gtk_snapshot_append_border (snapshot, &outline, (float[]){ 2, 2, 2, 2 },
+                              (GdkRGBA[]){ color, color, color, color });
+}
+
+void
 gb_ui_follow_theme (GCallback func, gpointer object)
 {
   gb_signal_follow (adw_style_manager_get_default (), "notify::dark", func, object);
+  gb_signal_follow (adw_style_manager_get_default (), "notify::high-contrast", func, object);
 }
 
 void
 gb_ui_set_name (GtkWidget *widget, const char *accessible_name)
 {
+  gb_names_leave_alone (widget);
   gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, accessible_name,
                                   -1);
+}
+
+void
+gb_ui_announce (GtkWidget *widget, const char *text)
+{
+  if (g_strcmp0 (g_object_get_data (G_OBJECT (widget), "announced"), text) == 0)
+    return;
+  g_object_set_data_full (G_OBJECT (widget), "announced", g_strdup (text), g_free);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
 }
 
 static GtkWidget *
@@ -87,8 +120,10 @@ gb_ui_new_label (const char *text, const char *style)
   GtkWidget *label =
     g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
 
-  if (style != NULL)
-    gtk_widget_add_css_class (label, style);
+  g_auto (GStrv) classes = g_strsplit (style != NULL ? style : "", " ", -1);
+
+  for (guint i = 0; classes[i] != NULL; i++)
+    gtk_widget_add_css_class (label, classes[i]);
   return label;
 }
 

@@ -16,13 +16,15 @@ GbTheme gb_ui_get_theme (void);
 GdkRGBA gb_ui_to_rgba (GbColor color, double alpha);
 void gb_ui_fill (GtkSnapshot *snapshot, GbColor color, double alpha, double x, double y, double width,
                  double height);
-/* Calls @func (@object) when the style turns light or dark. */
+/* The keyboard's ring, for a part of a widget that draws itself. */
+void gb_ui_draw_focus (GtkSnapshot *snapshot, double x, double width, double height);
+/* Calls @func (@object) when the style turns light or dark, or its contrast changes. */
 void gb_ui_follow_theme (GCallback func, gpointer object);
 
 /* A flat button. @action may be NULL. */
 GtkWidget *gb_ui_new_button (const char *icon, const char *tooltip, const char *action);
 GtkWidget *gb_ui_new_menu_button (const char *icon, const char *tooltip, GMenuModel *menu);
-/* Left-aligned. @style is a style class; either may be NULL. */
+/* Left-aligned. @style has style classes, with spaces between them; either may be NULL. */
 GtkWidget *gb_ui_new_label (const char *text, const char *style);
 GtkWidget *gb_ui_new_paragraph (const char *text, const char *style);
 GtkWidget *gb_ui_new_box (GtkOrientation orientation, int spacing, const char *style);
@@ -32,6 +34,9 @@ GtkWidget *gb_ui_new_scroller (GtkWidget *child);
 GtkWidget *gb_ui_add (gpointer box, GtkWidget *child);
 void gb_ui_empty_box (GtkWidget *box);
 void gb_ui_set_name (GtkWidget *widget, const char *accessible_name);
+/* Tells screen readers where the keyboard is inside @widget. It becomes the widget's description, as GTK 4.8
+ * sends no event when an active descendant changes. */
+void gb_ui_announce (GtkWidget *widget, const char *text);
 
 /* Inserts a group of actions on @widget, and returns it, borrowed. */
 GActionMap *gb_ui_add_actions (GtkWidget *widget, const char *prefix, const GActionEntry *entries,

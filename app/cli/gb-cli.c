@@ -2,9 +2,9 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <stdio.h>
 
+#include "app/cli/gb-locale.h"
 #include "app/cli/gb-naming-options.h"
 #include "app/cli/gb-schema-options.h"
 #include "config.h"
@@ -25,10 +25,7 @@ void
 gb_cli_set_up_locale (void)
 {
   gb_platform_survive_size_limit ();
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, GB_LOCALE_DIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  gb_locale_set_up ();
   /* In the C locale of a script, GLib would print every other letter as a question mark. */
   g_set_print_handler (print_utf8);
 }

@@ -3,6 +3,7 @@
 
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-event-text.h"
+#include "app/cli/gb-locale.h"
 #include "import/events/gb-event-kind.h"
 #include "import/gb-event-stream.h"
 #include "model/base/gb-error.h"
@@ -136,6 +137,7 @@ run (char **arguments, GError **error)
     gb_cli_parse (&gb_command_dump, arguments, (const GOptionEntry *const[]){ options, NULL }, NULL, error);
   Dump dump = { .range = { -GB_TIME_LIMIT, GB_TIME_LIMIT }, .providers = providers };
 
+  gb_locale_use_plain ();
   return path != NULL && choose_format (format, &dump.format, error) &&
          (range == NULL || gb_cli_parse_range (range, &dump.range, error)) &&
          gb_cli_with_trace (path, print_events, &dump, error);

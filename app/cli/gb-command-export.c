@@ -1,6 +1,7 @@
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-export-options.h"
 #include "app/cli/gb-export-table.h"
+#include "app/cli/gb-locale.h"
 #include "app/cli/gb-report.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
@@ -11,7 +12,6 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <stdio.h>
 
 typedef struct
@@ -223,7 +223,7 @@ run (char **arguments, GError **error)
   if (options.wants_help)
     return printf ("%s\n\n%s", _ (gb_command_export.summary), _ (gb_command_export.details)) >= 0;
   /* Numbers are as on an English Windows, whatever the machine. */
-  setlocale (LC_NUMERIC, "C");
+  gb_locale_use_plain ();
   return run_jobs (&options, error);
 }
 

@@ -124,6 +124,6 @@ const GbCommand gb_command_system = {
   "system",
   "TRACE",
   N_ ("Describe the machine, its disks and services, and the providers."),
-  N_ ("Its texts are for people, and follow the language. Scripts should use “info” or “sql”.\n"),
+  N_ ("Its texts are for people, and may change. Scripts should use “info” or “sql”.\n"),
   run,
 };

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "app/cli/gb-cli.h"
+#include "app/cli/gb-locale.h"
 #include "config.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
@@ -60,6 +61,7 @@ main (int argc, char **argv)
       print_help (stderr);
       return GB_EXIT_USAGE;
     }
+  gb_locale_follow_format (argv + 1);
   dispatch (argv + 1, &error);
   return gb_cli_finish (error);
 }

@@ -35,11 +35,12 @@ gb_recent_fill_list (GtkWidget *list)
       GtkWidget *box = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 2, "recent");
 
       gb_ui_add (box, gb_ui_new_label (name, NULL));
-      gtk_label_set_ellipsize (GTK_LABEL (gb_ui_add (box, gb_ui_new_label (folder_name, "folder"))),
+      gtk_label_set_ellipsize (GTK_LABEL (gb_ui_add (box, gb_ui_new_label (folder_name, "folder dim-label"))),
                                PANGO_ELLIPSIZE_START);
       gtk_list_box_append (GTK_LIST_BOX (list),
                            g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "action-target",
                                          g_variant_new_bytestring (paths[i]), "action-name", "win.open-path",
                                          NULL));
+      gb_ui_set_name (gtk_widget_get_parent (box), name);
     }
 }

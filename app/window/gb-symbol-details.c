@@ -115,7 +115,7 @@ add_attempts (GtkWidget *details, const GPtrArray *attempts)
       GtkWidget *row = add_row (list, GTK_ORIENTATION_VERTICAL, 2);
 
       for (guint part = 0; place_and_outcome[part] != NULL; part++)
-        add_text (row, place_and_outcome[part], part > 0 ? "outcome" : NULL);
+        add_text (row, place_and_outcome[part], part > 0 ? "outcome dim-label" : NULL);
     }
 }
 

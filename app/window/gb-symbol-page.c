@@ -101,7 +101,7 @@ on_setup (GbSymbolPage *self, GtkListItem *item)
   row->icon = gb_ui_add (box, gtk_image_new ());
   g_object_set (gb_ui_add (box, texts), "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   row->name = gb_ui_add (texts, gb_ui_new_label (NULL, NULL));
-  row->state = gb_ui_add (texts, gb_ui_new_label (NULL, "outcome"));
+  row->state = gb_ui_add (texts, gb_ui_new_label (NULL, "outcome dim-label"));
   row->share = gb_ui_add (box, gb_ui_new_label (NULL, "numeric"));
   gtk_label_set_ellipsize (GTK_LABEL (row->share), PANGO_ELLIPSIZE_NONE);
   gtk_list_item_set_child (item, box);

@@ -1,5 +1,6 @@
 #include "model/base/gb-quantity.h"
 
+#include <locale.h>
 #include <string.h>
 
 /* With these, a product of digits, unit and divisor fits 128 bits. */
@@ -87,4 +88,37 @@ gb_quantity_parse (const char *text, GbQuantity *quantity)
         return TRUE;
       }
   return FALSE;
+}
+
+char *
+gb_quantity_delocalize (const char *text)
+{
+  const struct lconv *locale = localeconv ();
+  GString *plain = g_string_new (NULL);
+  gboolean in_whole_part = TRUE;
+  gboolean has_leading_digit = FALSE;
+
+  while (*text != '\0')
+    {
+      /* Some locales group with a space that no keyboard has. */
+      const char *separator =
+        *text == ' ' && strlen (locale->thousands_sep) > 1 ? " " : locale->thousands_sep;
+
+      if (in_whole_part && has_leading_digit && *separator != '\0' && g_str_has_prefix (text, separator) &&
+          strspn (text + strlen (separator), "0123456789") == 3)
+        text += strlen (separator);
+      else if (g_str_has_prefix (text, locale->decimal_point))
+        {
+          g_string_append_c (plain, '.');
+          text += strlen (locale->decimal_point);
+          in_whole_part = FALSE;
+        }
+      else
+        {
+          has_leading_digit |= *text >= '1' && *text <= '9';
+          in_whole_part &= *text != '.';
+          g_string_append_c (plain, *text++);
+        }
+    }
+  return g_string_free (plain, FALSE);
 }

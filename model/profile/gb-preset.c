@@ -231,7 +231,7 @@ gb_preset_from_element (GbElement *element, GError **error)
     return NULL;
   preset->wpa_help = gb_help_to_text (gb_element_get (element, "HelpText"));
   if (preset->name == NULL)
-    preset->name = g_strdup (_ ("Unnamed"));
+    preset->name = g_strdup ("Unnamed");
   for (guint i = 0; columns != NULL && i < columns->children->len; i++)
     {
       GbElement *child = columns->children->pdata[i];

@@ -1,7 +1,5 @@
 #include "model/sql/gb-sql-catalog.h"
 
-#include <glib/gi18n.h>
-
 #include "model/sql/gb-sql-names.h"
 
 static void
@@ -11,14 +9,13 @@ append_table (sqlite3_str *script, const GbTrace *trace, const GbTable *table)
   g_auto (GStrv) columns = gb_sql_name_columns (table);
 
   sqlite3_str_appendf (script, "INSERT INTO sql_tables VALUES (%Q, %Q, %d, %Q);", name, table->name,
-                       gb_table_is_recorded (table, trace), table->help != NULL ? _ (table->help) : NULL);
+                       gb_table_is_recorded (table, trace), table->help);
   for (guint i = 0; i < table->n_columns; i++)
     {
       const GbColumn *column = &table->columns[i];
 
       sqlite3_str_appendf (script, "INSERT INTO sql_columns VALUES (%Q, %Q, %Q, %Q, %Q);", name, columns[i],
-                           column->name, gb_type_get_name (column->type),
-                           column->help != NULL ? _ (column->help) : NULL);
+                           column->name, gb_type_get_name (column->type), column->help);
     }
 }
 

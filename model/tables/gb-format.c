@@ -67,11 +67,15 @@ find_unit (const Unit *units, const char *cell_format)
 const char *
 gb_format_describe_choice (const char *cell_format)
 {
-  static const char *const decimals[] = { "0", "0.0", "0.00", "0.000" };
+
   const Unit *unit = find_unit (time_units, cell_format);
 
   if (cell_format[0] == 'N' && cell_format[1] >= '0' && cell_format[1] <= '3')
-    return decimals[cell_format[1] - '0'];
+    {
+      g_autofree char *zero = gb_format_real (0, cell_format[1] - '0');
+
+      return g_intern_string (zero);
+    }
   return unit != NULL ? unit->name : cell_format;
 }
 
@@ -144,6 +148,12 @@ get_group_separator (void)
   return *locale->thousands_sep == '\0' && *locale->decimal_point == '.' ? "," : locale->thousands_sep;
 }
 
+static const char *
+get_decimal_point (GbNotation notation)
+{
+  return notation == GB_NOTATION_LOCAL ? localeconv ()->decimal_point : ".";
+}
+
 /* @scaled is the number times 10 to the @decimals. */
 static void
 append_scaled (GString *out, GbInt128 scaled, guint decimals, gboolean grouped, GbNotation notation)
@@ -163,7 +173,7 @@ append_scaled (GString *out, GbInt128 scaled, guint decimals, gboolean grouped, 
     {
       g_string_append_c (out, digits[n_digits]);
       if (n_digits == decimals && decimals > 0)
-        g_string_append (out, notation == GB_NOTATION_LOCAL ? localeconv ()->decimal_point : ".");
+        g_string_append (out, get_decimal_point (notation));
       else if (n_digits > decimals && (n_digits - decimals) % 3 == 0)
         g_string_append (out, separator);
     }
@@ -209,13 +219,28 @@ append_path (GString *out, const GbTrace *trace, const GbTree *tree, guint32 lea
     }
 }
 
+static char *
+format_wall_time (const GbTrace *trace, gint64 time_ns, guint decimals, GbNotation notation)
+{
+  guint32 nanoseconds;
+  g_autoptr (GDateTime) time = gb_trace_get_wall_time (trace, time_ns, &nanoseconds);
+  g_autofree char *seconds = time != NULL ? g_date_time_format (time, "%H:%M:%S") : NULL;
+
+  if (seconds == NULL || decimals == 0)
+    return g_steal_pointer (&seconds);
+  decimals = MIN (decimals, MAX_DECIMALS);
+  return g_strdup_printf ("%s%s%0*u", seconds, get_decimal_point (notation), (int) decimals,
+                          (guint) (nanoseconds / power_of_ten (MAX_DECIMALS - decimals)));
+}
+
 void
 gb_format_append (GString *out, const GbFormat *format, GbValue value, const GbTrace *trace,
                   GbNotation notation)
 {
   gboolean is_wall_time =
     format->wall_clock && format->type == GB_TYPE_TIMESTAMP && value.kind == GB_VALUE_INTEGER;
-  g_autofree char *wall_time = is_wall_time ? gb_format_wall_time (trace, value.integer, MAX_DECIMALS) : NULL;
+  g_autofree char *wall_time =
+    is_wall_time ? format_wall_time (trace, value.integer, MAX_DECIMALS, notation) : NULL;
 
   if (value.kind == GB_VALUE_EMPTY)
     g_string_append (out, format->type == GB_TYPE_TREE ? GB_STACK_NONE : "");
@@ -276,13 +301,5 @@ gb_format_duration (gint64 duration_ns)
 char *
 gb_format_wall_time (const GbTrace *trace, gint64 time_ns, guint decimals)
 {
-  guint32 nanoseconds;
-  g_autoptr (GDateTime) time = gb_trace_get_wall_time (trace, time_ns, &nanoseconds);
-  g_autofree char *seconds = time != NULL ? g_date_time_format (time, "%H:%M:%S") : NULL;
-
-  if (seconds == NULL || decimals == 0)
-    return g_steal_pointer (&seconds);
-  decimals = MIN (decimals, MAX_DECIMALS);
-  return g_strdup_printf ("%s.%0*u", seconds, (int) decimals,
-                          (guint) (nanoseconds / power_of_ten (MAX_DECIMALS - decimals)));
+  return format_wall_time (trace, time_ns, decimals, GB_NOTATION_LOCAL);
 }

@@ -345,7 +345,7 @@ take_readings (const GbChartData *data, guint plot_index, gint64 time_ns, guint 
 
 void
 gb_paint_read_out (const GbPen *pen, const GbChartData *data, const GbAxis *axis, double height,
-                   const char *heading, gint64 time_ns, double y)
+                   const char *heading, gint64 time_ns, double y, GString *words)
 {
   int width = gb_pen_set_text (pen, heading, -1);
   int pitch = gb_pen_get_line_height (pen) + 1;
@@ -383,6 +383,7 @@ gb_paint_read_out (const GbPen *pen, const GbChartData *data, const GbAxis *axis
       const Reading *reading = &g_array_index (readings, Reading, i);
 
       line += pitch;
+      g_string_append_printf (words, "; %s %s", reading->label, reading->text);
       if (reading->color != GB_COLOR_OFF)
         gb_pen_fill (pen, gb_theme_get_series_color (&pen->theme, reading->color), 1, left,
                      round (line - SWATCH / 2.0), SWATCH, SWATCH);

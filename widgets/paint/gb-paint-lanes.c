@@ -166,7 +166,7 @@ describe_bar (const GbView *view, guint32 row, guint most)
 
 void
 gb_paint_lane_read_out (const GbPen *pen, const GbView *view, const GbAxis *axis, const GbLaneGrid *grid,
-                        gint64 time_ns, double y)
+                        gint64 time_ns, double y, GString *words)
 {
   const GbLaneCell *cell = gb_lanes_find_cell (view->lanes, gb_lane_grid_find (grid, y), time_ns);
   int width = gb_pen_set_text (pen, "", -1);
@@ -192,6 +192,7 @@ gb_paint_lane_read_out (const GbPen *pen, const GbView *view, const GbAxis *axis
     gb_pen_draw_box (pen, left, top, box_width, box_height);
   for (guint i = 0; i < lines->len; i++)
     {
+      g_string_append_printf (words, "; %s", (const char *) lines->pdata[i]);
       gb_pen_set_text (pen, lines->pdata[i], READ_OUT_WIDTH);
       gb_pen_show_text (pen, pen->theme.ink, 1, left + READ_OUT_PADDING,
                         top + READ_OUT_PADDING / 2.0 + (i + 0.5) * pitch);

@@ -21,6 +21,6 @@ gb_lane_grid_find (const GbLaneGrid *grid, double y)
 void gb_paint_lanes (const GbPen *pen, const GbLanes *lanes, const GbAxis *axis, const GbLaneGrid *grid);
 /* An arrow to the focused wait's end, from the thread that ended it. */
 void gb_paint_focused_wake (const GbPen *pen, const GbView *view, const GbAxis *axis, const GbLaneGrid *grid);
-/* A box on the bar or mark at @time_ns and @y, if there is one. */
+/* A box on the bar or mark at @time_ns and @y, if there is one. Each line is appended to @words too. */
 void gb_paint_lane_read_out (const GbPen *pen, const GbView *view, const GbAxis *axis, const GbLaneGrid *grid,
-                             gint64 time_ns, double y);
+                             gint64 time_ns, double y, GString *words);

@@ -20,6 +20,22 @@ gb_theme_new (gboolean is_dark)
                     from_hex (is_dark ? 0x1e1e1e : 0xffffff), from_hex (is_dark ? 0x78aeed : 0x1c71d8) };
 }
 
+GbTheme
+gb_theme_new_high_contrast (gboolean is_dark)
+{
+  return (GbTheme){ is_dark, from_hex (is_dark ? 0xffffff : 0x000000), gb_theme_new (is_dark).paper,
+                    from_hex (is_dark ? 0x99c1f1 : 0x1a5fb4), TRUE };
+}
+
+double
+gb_theme_adapt_alpha (const GbTheme *theme, GbColor color, double alpha)
+{
+  gboolean is_ink =
+    color.red == theme->ink.red && color.green == theme->ink.green && color.blue == theme->ink.blue;
+
+  return theme->is_high_contrast && is_ink ? MIN (2 * alpha, 1) : alpha;
+}
+
 GbColor
 gb_theme_get_series_color (const GbTheme *theme, int color)
 {
@@ -83,7 +99,8 @@ gb_pen_clear (GbPen *pen)
 void
 gb_pen_set_color (const GbPen *pen, GbColor color, double alpha)
 {
-  cairo_set_source_rgba (pen->cr, color.red, color.green, color.blue, alpha);
+  cairo_set_source_rgba (pen->cr, color.red, color.green, color.blue,
+                         gb_theme_adapt_alpha (&pen->theme, color, alpha));
 }
 
 void

@@ -16,9 +16,13 @@ typedef struct
   GbColor ink;
   GbColor paper;
   GbColor accent;
+  gboolean is_high_contrast;
 } GbTheme;
 
 GbTheme gb_theme_new (gboolean is_dark);
+GbTheme gb_theme_new_high_contrast (gboolean is_dark);
+/* @alpha, but with high contrast dim text is solid and faint lines are twice as strong. */
+double gb_theme_adapt_alpha (const GbTheme *theme, GbColor color, double alpha);
 /* @color is a series' color number. */
 GbColor gb_theme_get_series_color (const GbTheme *theme, int color);
 GbColor gb_theme_get_gold (const GbTheme *theme);

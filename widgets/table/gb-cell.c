@@ -79,7 +79,8 @@ gb_cell_draw_arrow (const GbCellPen *pen, GbArrow arrow, double x)
   cairo_move_to (cr, -1.75, -3.5);
   cairo_line_to (cr, 1.75, 0);
   cairo_line_to (cr, -1.75, 3.5);
-  cairo_set_source_rgba (cr, pen->theme.ink.red, pen->theme.ink.green, pen->theme.ink.blue, 0.7);
+  cairo_set_source_rgba (cr, pen->theme.ink.red, pen->theme.ink.green, pen->theme.ink.blue,
+                         gb_theme_adapt_alpha (&pen->theme, pen->theme.ink, 0.7));
   cairo_set_line_width (cr, 1.6);
   cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
   cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);

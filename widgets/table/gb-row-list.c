@@ -105,14 +105,20 @@ snapshot_row (GbRow *row, GtkSnapshot *snapshot, gpointer user_data)
     gb_ui_fill (snapshot, theme.accent, theme.is_dark ? 0.3 : 0.22, 0, 0, place.width, place.height);
   self->style->snapshot (self->style_data, &place, snapshot);
   if (gb_row_get_index (row) == self->cursor && gtk_widget_has_focus (GTK_WIDGET (self)))
-    {
-      GdkRGBA color = gb_ui_to_rgba (theme.accent, 0.7);
-      GskRoundedRect outline;
+    gb_ui_draw_focus (snapshot, 0, place.width, place.height);
+}
 
-      gsk_rounded_rect_init_from_rect (&outline, &GRAPHENE_RECT_INIT (0, 0, place.width, place.height), 0);
-      gtk_snapshot_append_border (snapshot, &outline, (float[]){ 1, 1, 1, 1 },
-                                  (GdkRGBA[]){ color, color, color, color });
-    }
+static void
+gb_row_list_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  GbRowList *self = GB_ROW_LIST (widget);
+  double top = (double) self->cursor * self->row_height - get_scroll (self);
+
+  GTK_WIDGET_CLASS (gb_row_list_parent_class)->snapshot (widget, snapshot);
+  /* No row in sight has the ring. */
+  if (gtk_widget_has_visible_focus (widget) &&
+      (top <= -self->row_height || top >= gtk_widget_get_height (widget)))
+    gb_ui_draw_focus (snapshot, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget));
 }
 
 char *
@@ -135,18 +141,34 @@ gb_line_describe (const GbView *view, const GbLine *line, gboolean key_only)
 }
 
 static void
+announce_cursor (GbRowList *self, const GbLine *line, const GbRowContent *content)
+{
+  g_autoptr (GString) text = g_string_new (content->text);
+
+  if (content->has_expander)
+    g_string_append_printf (text, "; %s", content->is_open ? _ ("expanded") : _ ("collapsed"));
+  if (self->style->groups_only && self->view->lanes == NULL)
+    g_string_append_printf (text, "; %s",
+                            gb_chart_data_get_color (self->view->chart, line->path) != GB_COLOR_OFF
+                              ? _ ("charted")
+                              : _ ("not charted"));
+  gb_ui_announce (GTK_WIDGET (self), text->str);
+}
+
+static void
 bind_row (GbRowList *self, GbRow *row, guint32 index)
 {
   GbLine line = gb_row_list_get_line (self, index);
   g_autofree char *text = gb_line_describe (self->view, &line, self->style->groups_only);
   gboolean has_expander = !line.is_row && line.entry->has_expander;
+  GbRowContent content = { index, text, gb_selection_has (gb_graph_get_selection (self->graph), line.path),
+                           has_expander, has_expander && line.entry->is_open };
 
-  gb_row_bind (row, &(GbRowContent){ index, text,
-                                     gb_selection_has (gb_graph_get_selection (self->graph), line.path),
-                                     has_expander, has_expander && line.entry->is_open });
-  if (index == self->cursor)
-    gtk_accessible_update_relation (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_RELATION_ACTIVE_DESCENDANT, row,
-                                    -1);
+  gb_row_bind (row, &content);
+  if (index != self->cursor)
+    return;
+  gtk_accessible_update_relation (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_RELATION_ACTIVE_DESCENDANT, row, -1);
+  announce_cursor (self, &line, &content);
 }
 
 static GbIndents
@@ -223,7 +245,7 @@ gb_row_list_size_allocate (GtkWidget *widget, int width, int height, int baselin
     {
       GtkWidget *row = GTK_WIDGET (self->rows[i]);
 
-      gtk_widget_set_child_visible (row, first + i < end);
+      gb_row_set_in_use (self->rows[i], first + i < end);
       if (first + i >= end)
         continue;
       bind_row (self, self->rows[i], first + i);
@@ -427,6 +449,7 @@ gb_row_list_class_init (GbRowListClass *klass)
   object_class->set_property = gb_row_list_set_property;
   object_class->get_property = gb_row_list_get_property;
   widget_class->size_allocate = gb_row_list_size_allocate;
+  widget_class->snapshot = gb_row_list_snapshot;
   widget_class->query_tooltip = gb_row_list_query_tooltip;
   g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
   g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
@@ -445,10 +468,11 @@ gb_row_list_init (GbRowList *self)
     {
       self->rows[i] = gb_row_new (snapshot_row, self);
       gtk_widget_set_parent (GTK_WIDGET (self->rows[i]), GTK_WIDGET (self));
-      gtk_widget_set_child_visible (GTK_WIDGET (self->rows[i]), FALSE);
+      gb_row_set_in_use (self->rows[i], FALSE);
     }
   g_object_set (self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
   g_signal_connect (self, "notify::has-focus", G_CALLBACK (gb_row_list_refresh), NULL);
+  g_signal_connect (self, "state-flags-changed", G_CALLBACK (gtk_widget_queue_draw), NULL);
   gb_ui_follow_theme (G_CALLBACK (gb_row_list_refresh), self);
   gb_row_list_init_input (self);
 }

@@ -52,13 +52,22 @@ gb_row_new (GbRowSnapshotFunc func, gpointer user_data)
 }
 
 void
+gb_row_set_in_use (GbRow *self, gboolean is_in_use)
+{
+  if (is_in_use == gtk_widget_get_child_visible (GTK_WIDGET (self)))
+    return;
+  gtk_widget_set_child_visible (GTK_WIDGET (self), is_in_use);
+  gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_HIDDEN, !is_in_use, -1);
+}
+
+void
 gb_row_bind (GbRow *self, const GbRowContent *content)
 {
   self->index = content->index;
   if (g_strcmp0 (content->text, self->text) != 0)
     {
       gb_text_set (&self->text, content->text);
-      gb_ui_set_name (GTK_WIDGET (self), self->text);
+      gb_ui_set_name (GTK_WIDGET (self), gb_text_is_empty (self->text) ? _ ("(none)") : self->text);
     }
   gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_SELECTED, content->is_selected,
                                GTK_ACCESSIBLE_STATE_EXPANDED,

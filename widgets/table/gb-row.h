@@ -20,6 +20,8 @@ typedef struct
   gboolean is_open;
 } GbRowContent;
 
+/* A spare row is hidden from screen readers too. */
+void gb_row_set_in_use (GbRow *self, gboolean is_in_use);
 void gb_row_bind (GbRow *self, const GbRowContent *content);
 guint32 gb_row_get_index (GbRow *self);
 /* What a screen reader is given. */

@@ -164,6 +164,8 @@ gb_table_header_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
       gb_ui_fill (snapshot, pen.theme.accent, 0.25, focused->x - 2 * focused->slot.is_bar, 0,
                   focused->width + 4 * focused->slot.is_bar, height);
+      gb_ui_draw_focus (snapshot, focused->x - 2 * focused->slot.is_bar,
+                        focused->width + 4 * focused->slot.is_bar, height);
     }
   gb_columns_draw (self->columns, &pen, height, 1, draw_title, self);
   if (self->drag == DRAG_MOVING && self->drag_plan == self->columns->plan)

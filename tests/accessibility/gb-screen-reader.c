@@ -1,0 +1,147 @@
+#include "tests/accessibility/gb-screen-reader.h"
+
+#include "tests/support/gb-driver.h"
+
+#define ACCESSIBLE "org.a11y.atspi.Accessible"
+#define STATE_FOCUSABLE (1u << 11)
+#define MAX_ATTEMPTS 300
+
+static GString *heard;
+
+static GVariant *
+call (GDBusConnection *bus, const char *peer, const char *object, const char *interface, const char *method,
+      GVariant *parameters)
+{
+  g_autoptr (GVariant) reply = g_dbus_connection_call_sync (bus, peer, object, interface, method, parameters,
+                                                            NULL, 0, G_MAXINT, NULL, NULL);
+
+  /* A widget may be gone by the time that it is asked. */
+  return reply != NULL ? g_variant_get_child_value (reply, 0) : NULL;
+}
+
+static GDBusConnection *
+get_bus (void)
+{
+  static GDBusConnection *bus;
+
+  if (bus != NULL)
+    return bus;
+
+  g_autoptr (GDBusConnection) session = g_bus_get_sync (G_BUS_TYPE_SESSION, NULL, NULL);
+  g_autoptr (GVariant) address =
+    call (session, "org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus", "GetAddress", NULL);
+
+  g_assert_nonnull (address);
+  bus = g_dbus_connection_new_for_address_sync (g_variant_get_string (address, NULL),
+                                                G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
+                                                  G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION,
+                                                NULL, NULL, NULL);
+  g_assert_nonnull (bus);
+  return bus;
+}
+
+static void
+free_accessible (gpointer data)
+{
+  GbAccessible *accessible = data;
+
+  g_free (accessible->role);
+  g_free (accessible->name);
+  g_free (accessible->path);
+  g_free (accessible);
+}
+
+static GbAccessible *
+describe (const char *peer, const char *object, const char *path)
+{
+  g_autoptr (GVariant) role = call (get_bus (), peer, object, ACCESSIBLE, "GetRoleName", NULL);
+  g_autoptr (GVariant) states = call (get_bus (), peer, object, ACCESSIBLE, "GetState", NULL);
+  g_autoptr (GVariant) name = call (get_bus (), peer, object, "org.freedesktop.DBus.Properties", "Get",
+                                    g_variant_new ("(ss)", ACCESSIBLE, "Name"));
+  guint32 low_states;
+
+  if (role == NULL || states == NULL || name == NULL)
+    return NULL;
+
+  g_autoptr (GVariant) text = g_variant_get_variant (name);
+
+  g_variant_get_child (states, 0, "u", &low_states);
+  return g_memdup2 (&(GbAccessible){ g_variant_dup_string (role, NULL), g_variant_dup_string (text, NULL),
+                                     g_strdup (path), (low_states & STATE_FOCUSABLE) != 0 },
+                    sizeof (GbAccessible));
+}
+
+static void
+walk_below (const char *peer, const char *object, const char *path, GPtrArray *found)
+{
+  g_autoptr (GVariant) children = call (get_bus (), peer, object, ACCESSIBLE, "GetChildren", NULL);
+
+  for (gsize i = 0; children != NULL && i < g_variant_n_children (children); i++)
+    {
+      g_variant_get_child (children, i, "(&s&o)", &peer, &object);
+
+      GbAccessible *child = describe (peer, object, path);
+
+      if (child == NULL)
+        continue;
+
+      g_autofree char *child_path = g_strdup_printf ("%s > %s", path, child->name);
+
+      g_ptr_array_add (found, child);
+      walk_below (peer, object, child_path, found);
+    }
+}
+
+static void
+walk (GTask *task, gpointer source, gpointer found, GCancellable *cancellable)
+{
+  walk_below ("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root", "", found);
+  g_task_return_boolean (task, TRUE);
+}
+
+GPtrArray *
+gb_screen_reader_walk (void)
+{
+  GPtrArray *found = g_ptr_array_new_with_free_func (free_accessible);
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
+
+  /* On a worker, as it is this thread that answers. */
+  get_bus ();
+  g_task_set_task_data (task, found, NULL);
+  g_task_run_in_thread (task, walk);
+  while (!g_task_get_completed (task))
+    g_main_context_iteration (NULL, TRUE);
+  return found;
+}
+
+static void
+on_property_changed (GDBusConnection *bus, const char *peer, const char *object, const char *interface,
+                     const char *signal, GVariant *parameters, gpointer user_data)
+{
+  g_autoptr (GVariant) value = NULL;
+
+  g_variant_get_child (parameters, 3, "v", &value);
+  if (g_variant_is_of_type (value, G_VARIANT_TYPE_STRING))
+    g_string_append_printf (heard, "%s\n", g_variant_get_string (value, NULL));
+}
+
+void
+gb_screen_reader_listen (void)
+{
+  heard = g_string_new (NULL);
+  g_dbus_connection_signal_subscribe (get_bus (), NULL, "org.a11y.atspi.Event.Object", "PropertyChange", NULL,
+                                      NULL, 0, on_property_changed, NULL, NULL);
+  g_dbus_connection_flush_sync (get_bus (), NULL, NULL);
+}
+
+void
+gb_screen_reader_expect (const char *text)
+{
+  for (guint attempt = 0; strstr (heard->str, text) == NULL; attempt++)
+    {
+      if (attempt == MAX_ATTEMPTS)
+        g_error ("“%s” was never announced, only:\n%s", text, heard->str);
+      gb_driver_send ("sleep 0.05");
+    }
+  g_string_truncate (heard, 0);
+}

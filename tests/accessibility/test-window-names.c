@@ -1,0 +1,197 @@
+/* Opens each pane, menu and dialog, and asks over AT-SPI what it is called. */
+#include "tests/accessibility/gb-screen-reader.h"
+#include "tests/support/gb-driver.h"
+
+static gboolean
+needs_name (const GbAccessible *accessible)
+{
+  static const char *const roles[] = { "button", "checkbox",   "column header", "combo box",    "dialog",
+                                       "link",   "list item",  "menu item",     "progress bar", "radio",
+                                       "row",    "search box", "slider",        "spin button",  "switch",
+                                       "tab",    "text box",   "tree grid",     "window",       NULL };
+
+  /* A scrolled window claims the focus, but hands it on to what it holds. */
+  return (accessible->takes_focus && !g_str_equal (accessible->role, "group")) ||
+         g_strv_contains (roles, accessible->role);
+}
+
+/* With nothing better, GTK 4.8 gives the name of the widget's type. */
+static gboolean
+has_name (const GbAccessible *accessible)
+{
+  return *accessible->name != '\0' && g_type_from_name (accessible->name) == 0;
+}
+
+/* @landmark is part of a name, and shows that the walk met what was opened. */
+static void
+check_names (const char *landmark)
+{
+  for (guint attempt = 0;; attempt++)
+    {
+      gb_driver_send ("sleep 0.1");
+
+      g_autoptr (GPtrArray) all = gb_screen_reader_walk ();
+      g_autoptr (GString) nameless = g_string_new (NULL);
+      gboolean is_open = FALSE;
+
+      for (guint i = 0; i < all->len; i++)
+        {
+          const GbAccessible *accessible = all->pdata[i];
+
+          is_open |= strstr (accessible->name, landmark) != NULL;
+          if (needs_name (accessible) && !has_name (accessible))
+            g_string_append_printf (nameless, "%s: %s > %s\n", accessible->role, accessible->path,
+                                    accessible->name);
+          if (g_getenv ("DUMP"))
+            g_printerr ("DUMP %s [%s%s] %s\n", landmark, accessible->role, accessible->takes_focus ? "*" : "",
+                        accessible->name);
+        }
+      if (!is_open && attempt < 3)
+        continue;
+      if (!is_open || nameless->len > 0)
+        g_test_fail_printf ("“%s” is not there, or something has no name", landmark);
+      if (!is_open)
+        g_printerr ("MISSING %s\n", landmark);
+      g_printerr ("%s", nameless->str);
+      return;
+    }
+}
+
+static void
+close_dialogs (GbWindow *window)
+{
+  g_autoptr (GList) all = gtk_window_list_toplevels ();
+
+  for (const GList *other = all; other != NULL; other = other->next)
+    if (gtk_window_get_transient_for (other->data) == GTK_WINDOW (window))
+      gtk_window_close (other->data);
+  gb_driver_focus (window);
+}
+
+static void
+activate (GbWindow *window, const char *detailed_action)
+{
+  g_autofree char *name = NULL;
+  g_autoptr (GVariant) target = NULL;
+
+  g_assert_true (g_action_parse_detailed_name (detailed_action, &name, &target, NULL));
+  g_assert_true (
+    gtk_widget_activate_action_variant (gtk_window_get_focus (GTK_WINDOW (window)), name, target));
+}
+
+static void
+check_dialog (GbWindow *window, const char *action, const char *landmark)
+{
+  activate (window, action);
+  check_names (landmark);
+  close_dialogs (window);
+}
+
+static void
+check_popup (const char *keys, const char *landmark)
+{
+  gb_driver_send ("key %s", keys);
+  check_names (landmark);
+  gb_driver_send ("key Escape");
+}
+
+static void
+test_welcome (void)
+{
+  gb_driver_close (gb_driver_start_demo ());
+
+  GbWindow *window = gb_driver_start (NULL, NULL);
+
+  check_names ("Try the Demo");
+  check_popup ("F10", "Keyboard Shortcuts");
+  gb_driver_close (window);
+}
+
+static void
+test_graphs (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+
+  check_names ("Scanner.exe (2916); Count ");
+  check_popup ("ctrl+f", "Filter To Matches");
+  gb_driver_send ("key ctrl+shift+f");
+  gb_driver_type ("[CPU]:<3\n");
+  check_popup ("ctrl+shift+f bracketleft", "[CPU]:<3");
+  check_popup ("ctrl+r", "From");
+  check_popup ("ctrl+p", "By CPU");
+  check_popup ("ctrl+t Menu", "Filter To Selection");
+  check_popup ("ctrl+h Menu", "Hide");
+  check_popup ("alt+p", "Save Startup Profile");
+  check_popup ("alt+r", "SIMULATED-PC");
+  gb_driver_send ("key ctrl+t Down ctrl+shift+j");
+  check_names ("Flame");
+  gb_driver_send ("key alt+End ctrl+t ctrl+d");
+  check_names ("Waiting: ");
+  gb_driver_close (window);
+}
+
+static void
+test_panes (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+
+  gb_driver_send ("key Down ctrl+asterisk");
+  activate (window, "win.show-details");
+  activate (window, "win.show-console");
+  check_names ("Diagnostic Console");
+  gb_driver_send ("key ctrl+shift+k");
+  check_names ("SQL Console");
+  gb_driver_close (window);
+}
+
+static void
+test_dialogs (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+
+  check_dialog (window, "graph.edit-view", "Gold bar");
+  check_dialog (window, "win.rename-tab", "Name");
+  check_dialog (window, "win.reset-tabs", "Reset the Tabs?");
+  check_dialog (window, "win.health", "Trace Health");
+  check_dialog (window, "win.system", "SIMULATED-PC");
+  check_dialog (window, "win.schemas", "Manifest");
+  check_dialog (window, "win.configure-symbols::symbols", "Places");
+  check_dialog (window, "win.configure-symbols::tags", "Stack Tags");
+  check_dialog (window, "win.show-symbols", "scanengine.dll");
+  check_dialog (window, "win.shortcuts", "Close all rows");
+  check_dialog (window, "app.about", "Goldbar developers");
+  gb_driver_close (window);
+}
+
+static void
+test_cursor_is_announced (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+
+  /* GTK sends events only for what a screen reader has met. */
+  check_names ("Scanner.exe (2916); Count ");
+  gb_screen_reader_listen ();
+  gb_driver_send ("key Home Down");
+  gb_screen_reader_expect ("; % Weight 5.80; collapsed\n");
+  gb_driver_send ("key Right");
+  gb_screen_reader_expect ("; % Weight 5.80; expanded\n");
+  gb_driver_send ("key ctrl+l Home");
+  gb_screen_reader_expect ("Idle (0); collapsed; not charted\n");
+  gb_driver_send ("key ctrl+j ctrl+Right ctrl+Right ctrl+Right ctrl+Right");
+  gb_screen_reader_expect ("; Scanner.exe (2916) 2");
+  gb_driver_send ("key ctrl+h Right");
+  gb_screen_reader_expect ("Stack\n");
+  gb_driver_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  gb_test_init (&argc, &argv);
+  gb_test_add ("/names/welcome", test_welcome);
+  gb_test_add ("/names/graphs", test_graphs);
+  gb_test_add ("/names/panes", test_panes);
+  gb_test_add ("/names/dialogs", test_dialogs);
+  gb_test_add ("/names/cursor-is-announced", test_cursor_is_announced);
+  return gb_test_run ();
+}

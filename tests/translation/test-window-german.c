@@ -1,0 +1,65 @@
+#include <locale.h>
+
+#include "config.h"
+#include "model/view/gb-sheet.h"
+#include "tests/support/gb-driver.h"
+#include "tests/translation/gb-german.h"
+
+/* What the window writes for other programs: its first graph as CSV, and its profile. */
+static char *
+write_files (GbWindow *window)
+{
+  g_autoptr (GOutputStream) csv = g_memory_output_stream_new_resizable ();
+  g_autoptr (GbProfile) profile = gb_workspace_save (gb_window_get_workspace (window), GB_SAVE_FOR_ANY_TRACE);
+  g_autofree char *path = gb_test_path ("saved.wpaProfile");
+  g_autofree char *xml = NULL;
+
+  g_assert_true (gb_sheet_write_csv (gb_graph_get_view (gb_driver_get_graph (window)), csv, NULL, NULL));
+  g_assert_true (g_output_stream_write_all (csv, "", 1, NULL, NULL, NULL));
+  g_assert_true (gb_profile_save (profile, path, NULL));
+  g_assert_true (g_file_get_contents (path, &xml, NULL, NULL));
+  return g_strconcat (g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (csv)), xml, NULL);
+}
+
+static void
+test_german (void)
+{
+  g_autofree char *path = gb_fixture_save_story ();
+
+  gb_german_generate ();
+  g_setenv ("LC_ALL", GB_GERMAN, TRUE);
+  g_assert_nonnull (setlocale (LC_ALL, ""));
+  bindtextdomain (GETTEXT_PACKAGE, BUILD_ROOT "/po");
+  textdomain (GETTEXT_PACKAGE);
+
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_expect_rows ("Gesamt; Count 2.000; Weight (in view) 1.99");
+  gb_driver_find ("Graphen-Explorer");
+  gb_driver_find ("Hauptmenü");
+  gb_driver_find ("By Process and Stack");
+  gb_driver_send ("key ctrl+r");
+  gb_driver_type ("0,25");
+  gb_driver_send ("key Tab");
+  gb_driver_type ("750.000 us\n");
+  gb_driver_find ("Auswahl: 0,2500 s bis 0,7500 s (500 ms)");
+  gb_driver_send ("key ctrl+shift+f");
+  gb_driver_type ("[TimeStamp]:<0.1005s\n");
+  gb_driver_expect_rows ("Gesamt; Count 200; Weight (in view) 200,000000");
+
+  g_autofree char *german = write_files (window);
+
+  assert_holds (german, ",100.000000,");
+  assert_holds (german, "0.1005s");
+  setlocale (LC_ALL, "C.UTF-8");
+  assert_text (write_files (window), german);
+  gb_driver_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  gb_test_init (&argc, &argv);
+  gb_test_add ("/german/window", test_german);
+  return gb_test_run ();
+}
