@@ -56,6 +56,4 @@ subdir('po')
 subdir('packaging')
 if get_option('tests')
   subdir('tests')
-  subdir('tests/accessibility') # TEMP
-  subdir('tests/translation') # TEMP
 endif

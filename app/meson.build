@@ -1,3 +1,4 @@
+subdir('cli/report')
 subdir('demo')
 
 cli_sources = files(
@@ -9,6 +10,7 @@ cli_sources = files(
   'cli/gb-command-dump.c',
   'cli/gb-command-export.c',
   'cli/gb-command-info.c',
+  'cli/gb-command-pcapng.c',
   'cli/gb-command-pivot.c',
   'cli/gb-command-processes.c',
   'cli/gb-command-render.c',
@@ -36,7 +38,7 @@ demo_dep = declare_dependency(
 )
 
 cli_dep = declare_dependency(
-  link_with: static_library('gb-cli', cli_sources, dependencies: [demo_dep, paint_dep, json_glib]),
+  link_with: static_library('gb-cli', cli_sources, report_sources, dependencies: [demo_dep, paint_dep, json_glib]),
   dependencies: [demo_dep, paint_dep, json_glib],
 )
 
@@ -48,6 +50,7 @@ window_sources = files(
   'window/compare/gb-compare-side.c',
   'window/compare/gb-compare-source.c',
   'window/gb-application.c',
+  'window/gb-issue-actions.c',
   'window/gb-loader.c',
   'window/gb-profile-actions.c',
   'window/gb-recent.c',

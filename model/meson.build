@@ -2,6 +2,8 @@ subdir('analysis')
 subdir('pivot')
 subdir('tables')
 subdir('tags')
+subdir('compare')
+subdir('findings')
 
 model_sources = files(
   'base/gb-error.c',
@@ -104,7 +106,7 @@ model_needs = [gio, sqlite, libxml, xxhash, libm]
 
 model_dep = declare_dependency(
   link_with: static_library('gb-model',
-    model_sources, analysis_sources, pivot_sources, tables_sources, tags_sources, profile_resources,
+    model_sources, analysis_sources, compare_sources, findings_sources, pivot_sources, tables_sources, tags_sources, profile_resources,
     include_directories: root_include,
     dependencies: model_needs,
   ),

@@ -81,3 +81,8 @@ subdir('resources')
 subdir('fuzz')
 
 subdir('exchange')
+subdir('compare')
+subdir('findings')
+subdir('accessibility')
+subdir('translation')
+subdir('bench')

@@ -40,6 +40,7 @@ widget_sources = files(
   'gb-graph-panel.c',
   'gb-grip.c',
   'gb-health-window.c',
+  'gb-issues-pane.c',
   'gb-names.c',
   'gb-preset-button.c',
   'gb-query-entry.c',

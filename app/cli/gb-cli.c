@@ -14,6 +14,7 @@
 #include "model/base/gb-text.h"
 
 static GbExitStatus status_when_done = GB_EXIT_DONE;
+static gboolean hides_progress;
 
 static void
 print_utf8 (const char *text)
@@ -64,11 +65,11 @@ parse_output (const char *format, GbOutput *output, GError **error)
   return FALSE;
 }
 
-static char *
-take_operand (const GbCommand *command, char **rest, const GPtrArray *option_names, char **second,
-              GError **error)
+/* They are at least one. */
+static char **
+list_operands (const GbCommand *command, char **rest, const GPtrArray *option_names, GError **error)
 {
-  g_autoptr (GPtrArray) operands = g_ptr_array_new ();
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   gboolean options_ended = FALSE;
 
   for (guint i = 1; rest[i] != NULL; i++)
@@ -84,28 +85,14 @@ take_operand (const GbCommand *command, char **rest, const GPtrArray *option_nam
         return NULL;
       }
     else
-      g_ptr_array_add (operands, rest[i]);
+      g_strv_builder_add (builder, rest[i]);
 
-  if (second != NULL && operands->len != 2)
-    {
-      g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
-                   _ ("%s needs %s, each in quotes if it has spaces; see “goldbar-cli %s --help”"),
-                   command->name, command->operand, command->name);
-      return NULL;
-    }
-  if (second != NULL)
-    *second = g_strdup (g_ptr_array_steal_index (operands, 1));
-  if (operands->len == 1)
-    return g_strdup (operands->pdata[0]);
-  if (operands->len == 0)
-    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s needs %s; see “goldbar-cli %s --help”"),
-                 command->name, command->operand, command->name);
-  else
-    g_set_error (
-      error, GB_ERROR, GB_ERROR_USAGE,
-      _ ("%s takes one %s, but “%s” is a second; a name with spaces needs quotes, and the files of "
-         "one recording open together as a folder or a zip"),
-      command->name, command->operand, (const char *) operands->pdata[1]);
+  g_auto (GStrv) operands = g_strv_builder_end (builder);
+
+  if (operands[0] != NULL)
+    return g_steal_pointer (&operands);
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s needs %s; see “goldbar-cli %s --help”"), command->name,
+               command->operand, command->name);
   return NULL;
 }
 
@@ -117,16 +104,9 @@ add_options (GOptionContext *context, const GOptionEntry *options, GPtrArray *na
     g_ptr_array_add (names, (gpointer) options->long_name);
 }
 
-char *
-gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
-              GbOutput *output, GError **error)
-{
-  return gb_cli_parse_two (command, arguments, options, output, NULL, error);
-}
-
-char *
-gb_cli_parse_two (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
-                  GbOutput *output, char **second, GError **error)
+static char **
+parse (const GbCommand *command, char **arguments, const GOptionEntry *const *options, GbOutput *output,
+       GError **error)
 {
   g_autofree char *usage = g_strjoin (" ", "goldbar-cli", command->name, NULL);
   g_autoptr (GOptionContext) context = g_option_context_new (command->operand);
@@ -158,9 +138,50 @@ gb_cli_parse_two (const GbCommand *command, char **arguments, const GOptionEntry
       g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, refusal->message);
       return NULL;
     }
-  return output == NULL || parse_output (format, output, error)
-           ? take_operand (command, rest, names, second, error)
-           : NULL;
+  return output == NULL || parse_output (format, output, error) ? list_operands (command, rest, names, error)
+                                                                : NULL;
+}
+
+char *
+gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
+              GbOutput *output, GError **error)
+{
+  g_auto (GStrv) operands = parse (command, arguments, options, output, error);
+
+  if (operands != NULL && operands[1] == NULL)
+    return g_strdup (operands[0]);
+  if (operands != NULL)
+    g_set_error (
+      error, GB_ERROR, GB_ERROR_USAGE,
+      _ ("%s takes one %s, but “%s” is a second; a name with spaces needs quotes, and the files of "
+         "one recording open together as a folder or a zip"),
+      command->name, command->operand, operands[1]);
+  return NULL;
+}
+
+char *
+gb_cli_parse_two (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
+                  GbOutput *output, char **second, GError **error)
+{
+  g_auto (GStrv) operands = parse (command, arguments, options, output, error);
+
+  if (operands != NULL && g_strv_length (operands) == 2)
+    {
+      *second = g_strdup (operands[1]);
+      return g_strdup (operands[0]);
+    }
+  if (operands != NULL)
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
+                 _ ("%s needs %s, each in quotes if it has spaces; see “goldbar-cli %s --help”"),
+                 command->name, command->operand, command->name);
+  return NULL;
+}
+
+char **
+gb_cli_parse_many (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
+                   GError **error)
+{
+  return parse (command, arguments, options, NULL, error);
 }
 
 gboolean
@@ -233,7 +254,9 @@ static gboolean
 open_and_run (const char *path, gboolean rebuild, GbTraceFunc func, gpointer user_data, GError **error)
 {
   int shown = -1;
-  GbImportOptions options = { rebuild, gb_platform_stderr_is_terminal () ? show_progress : NULL, &shown };
+  GbImportOptions options = { rebuild,
+                              !hides_progress && gb_platform_stderr_is_terminal () ? show_progress : NULL,
+                              &shown };
   g_autoptr (GbTrace) trace = gb_import_open (path, &options, error);
 
   if (trace != NULL && !gb_schema_options_apply (trace, error))
@@ -268,6 +291,12 @@ gb_cli_complain (const char *message)
       g_string_append_c (out, '\n');
     }
   fputs (out->str, stderr);
+}
+
+void
+gb_cli_hide_progress (void)
+{
+  hides_progress = TRUE;
 }
 
 void

@@ -30,6 +30,7 @@ typedef struct
 
 extern const GbCommand gb_command_info;
 extern const GbCommand gb_command_check;
+extern const GbCommand gb_command_report;
 extern const GbCommand gb_command_tables;
 extern const GbCommand gb_command_pivot;
 extern const GbCommand gb_command_diff;
@@ -41,6 +42,7 @@ extern const GbCommand gb_command_processes;
 extern const GbCommand gb_command_system;
 extern const GbCommand gb_command_render;
 extern const GbCommand gb_command_export;
+extern const GbCommand gb_command_pcapng;
 extern const GbCommand gb_command_demo;
 
 /* Both programs call this first. */
@@ -51,9 +53,12 @@ void gb_cli_set_up_locale (void);
  * lines. */
 char *gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
                     GbOutput *output, GError **error);
-/* The same for a command with a second operand, unless @second is NULL. */
+/* The same for a command with two operands. */
 char *gb_cli_parse_two (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
                         GbOutput *output, char **second, GError **error);
+/* The same for a command with one operand or more. */
+char **gb_cli_parse_many (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
+                          GError **error);
 /* @text may be NULL, which leaves @number alone. */
 gboolean gb_cli_parse_number (const char *option, const char *text, guint32 least, guint32 most,
                               guint32 *number, GError **error);
@@ -66,6 +71,9 @@ gboolean gb_cli_parse_range (const char *text, GbRange *range, GError **error);
 typedef gboolean (*GbTraceFunc) (GbTrace *trace, gpointer user_data, GError **error);
 
 gboolean gb_cli_with_trace (const char *path, GbTraceFunc func, gpointer user_data, GError **error);
+
+/* For a command that opens several traces at once, and counts them itself. */
+void gb_cli_hide_progress (void);
 
 /* A line on standard error, safe for a terminal. */
 void gb_cli_complain (const char *message);

@@ -58,12 +58,12 @@ report_regression (const Job *job, const GbComparison *comparison, const GbCompa
   g_autoptr (GString) growth = g_string_new (NULL);
   g_autoptr (GString) total = g_string_new (NULL);
 
-  gb_compare_append_figure (growth, comparison, row, comparison->measure, GB_FIGURE_DIFFERENCE,
+  gb_compare_append_figure (growth, comparison, row, comparison->measure, GB_COMPARED_DIFFERENCE,
                             GB_NOTATION_LOCAL);
   if (growth->len == 0)
-    gb_compare_append_figure (growth, comparison, row, comparison->measure, GB_FIGURE_COMPARISON,
+    gb_compare_append_figure (growth, comparison, row, comparison->measure, GB_COMPARED_COMPARISON,
                               GB_NOTATION_LOCAL);
-  gb_compare_append_figure (total, comparison, comparison->total, comparison->measure, GB_FIGURE_BASELINE,
+  gb_compare_append_figure (total, comparison, comparison->total, comparison->measure, GB_COMPARED_BASELINE,
                             GB_NOTATION_LOCAL);
 
   g_autofree char *message = g_strdup_printf (

@@ -23,8 +23,8 @@ convert (GbTrace *trace, gpointer user_data, GError **error)
     {
       g_autofree char *absence = gb_table_explain_absence (&gb_table_packets, trace);
 
-      g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE, _ ("%s has no packets. %s"), gb_trace_get_path (trace),
-                   absence);
+      g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE, _ ("%s has no packets. %s"),
+                   gb_trace_get_path (trace), absence);
       return FALSE;
     }
   if (!gb_pcapng_save (trace, &job->choice, job->output_path, &n_written, NULL, error))
@@ -48,11 +48,12 @@ run (char **arguments, GError **error)
   Job job = { .choice = { { -GB_TIME_LIMIT, GB_TIME_LIMIT } } };
   const GOptionEntry options[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path, N_ ("The .pcapng file to write"), N_ ("FILE") },
-    { "range", 0, 0, G_OPTION_ARG_FILENAME, &range, N_ ("The time to look at, such as 1.5s 2s; by default all"),
-      N_ ("FROM TO") },
+    { "range", 0, 0, G_OPTION_ARG_FILENAME, &range,
+      N_ ("The time to look at, such as 1.5s 2s; by default all"), N_ ("FROM TO") },
     { "interface", 0, 0, G_OPTION_ARG_FILENAME, &interface,
       N_ ("Only this interface, by the number in its name in the Packets table"), "N" },
-    { "drops", 0, 0, G_OPTION_ARG_NONE, &job.choice.only_drops, N_ ("Only the packets that Windows dropped") },
+    { "drops", 0, 0, G_OPTION_ARG_NONE, &job.choice.only_drops,
+      N_ ("Only the packets that Windows dropped") },
     { "once", 0, 0, G_OPTION_ARG_NONE, &job.choice.only_first_appearances,
       N_ ("Each packet only where pktmon first saw it, and where it was dropped") },
     { NULL },
@@ -77,7 +78,8 @@ const GbCommand gb_command_pcapng = {
   "pcapng",
   "TRACE",
   N_ ("Write the packets of a pktmon or netsh capture for Wireshark."),
-  N_ ("pktmon logs a packet at every component that it passes, which Wireshark takes for retransmissions; --once "
+  N_ ("pktmon logs a packet at every component that it passes, which Wireshark takes for retransmissions; "
+      "--once "
       "avoids that.\n\n"
       "Example:\n"
       "  goldbar-cli pcapng PktMon.etl --once -o capture.pcapng\n"),

@@ -116,7 +116,7 @@ enter_json (const GbCompareRow *row, guint32 place, gpointer user_data)
       gb_text_append_json (out, row->name);
       g_string_append (out, ", ");
     }
-  for (GbFigure figure = 0; figure < GB_N_FIGURES; figure++)
+  for (GbCompared figure = 0; figure < GB_N_COMPARED; figure++)
     {
       g_string_append_printf (out, "\"%s\": [", gb_figure_get_name (figure));
       for (guint i = layout->n_keys; i < layout->n_fields; i++)
@@ -147,10 +147,10 @@ leave_json (const GbCompareRow *row, gpointer user_data)
 static double
 get_larger_side (const GbComparison *comparison, const GbCompareRow *row)
 {
-  return MAX (
-    fabs (gb_value_to_double (gb_comparison_get (comparison, row, comparison->measure, GB_FIGURE_BASELINE))),
-    fabs (
-      gb_value_to_double (gb_comparison_get (comparison, row, comparison->measure, GB_FIGURE_COMPARISON))));
+  return MAX (fabs (gb_value_to_double (
+                gb_comparison_get (comparison, row, comparison->measure, GB_COMPARED_BASELINE))),
+              fabs (gb_value_to_double (
+                gb_comparison_get (comparison, row, comparison->measure, GB_COMPARED_COMPARISON))));
 }
 
 static guint32
@@ -228,7 +228,7 @@ add_text_row (const Printer *printer, GbGrid *grid, const GbCompareRow *row, gui
 
   g_string_printf (cell, "%*s%s", 2 * (int) MIN (indent, MAX_INDENT), "", gb_compare_row_get_label (row));
   gb_grid_add (grid, cell->str);
-  for (GbFigure figure = 0; figure < GB_N_FIGURES; figure++)
+  for (GbCompared figure = 0; figure < GB_N_COMPARED; figure++)
     {
       gb_compare_append_figure (g_string_truncate (cell, 0), printer->comparison, row, field, figure,
                                 GB_NOTATION_LOCAL);
@@ -244,7 +244,7 @@ static void
 print_table (const Printer *printer, guint field)
 {
   const GbCompareRow *total = printer->comparison->total;
-  g_autoptr (GbGrid) grid = gb_grid_new (GB_N_FIGURES + 2);
+  g_autoptr (GbGrid) grid = gb_grid_new (GB_N_COMPARED + 2);
   g_autoptr (GArray) indents = find_indents (printer->rows);
   g_autofree char *keys = gb_layout_describe_keys (&printer->comparison->pair->layout);
   g_autofree char *title = gb_compare_get_field_title (printer->comparison, field);
@@ -252,7 +252,7 @@ print_table (const Printer *printer, guint field)
   gb_text_append_printable (g_string_truncate (printer->text, 0), title);
   puts (printer->text->str);
   gb_grid_add (grid, keys);
-  for (GbFigure figure = 0; figure < GB_N_FIGURES; figure++)
+  for (GbCompared figure = 0; figure < GB_N_COMPARED; figure++)
     {
       gb_grid_add (grid, gb_figure_get_label (figure));
       gb_grid_align_right (grid, figure + 1);

@@ -71,7 +71,8 @@ gb_loader_start_with_dumps (const char *path, gboolean rebuild, const char *cons
   GbLoader *loader = g_new (GbLoader, 1);
 
   *loader = (GbLoader){ g_strdup (path),
-                        { rebuild, note_progress, loader, g_cancellable_new (), (const char *const *) g_strdupv ((char **) dumps) },
+                        { rebuild, note_progress, loader, g_cancellable_new (),
+                          (const char *const *) g_strdupv ((char **) dumps) },
                         0,
                         done,
                         user_data,

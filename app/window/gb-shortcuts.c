@@ -96,6 +96,7 @@ static const Shortcut shortcuts[] = {
   { N_ ("Load symbols"), "<Control><Shift>l", "win.load-symbols" },
   { N_ ("Go to the Graph Explorer"), "<Control>g", "win.focus-explorer" },
   { N_ ("Expand the Graph Explorer"), "<Control>asterisk", "win.expand-explorer", "<Control>KP_Multiply" },
+  { N_ ("Go to the Issues"), "<Control><Shift>y", "win.focus-issues" },
   { N_ ("Go to the SQL Console"), "<Control><Shift>k", "win.focus-sql" },
   { N_ ("Run its query"), "<Control>Return" },
   { N_ ("Help on the graph"), "F1", "win.help" },

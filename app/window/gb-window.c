@@ -77,8 +77,8 @@ show_recent (GbWindow *self)
 static gboolean
 takes_dumps (GbWindow *self)
 {
-  return self->view != NULL &&
-         gb_trace_info_is_procmon (gb_trace_get_info (gb_workspace_get_trace (gb_window_get_workspace (self))));
+  return self->view != NULL && gb_trace_info_is_procmon (
+                                 gb_trace_get_info (gb_workspace_get_trace (gb_window_get_workspace (self))));
 }
 
 static void
@@ -230,13 +230,15 @@ add_dump (gpointer window, const char *path)
 
   g_auto (GStrv) dumps = g_strv_builder_end (builder);
 
-  start_loading (self, gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self))), FALSE, dumps);
+  start_loading (self, gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self))), FALSE,
+                 dumps);
 }
 
 static void
 on_add_dump (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  gb_ask_for_file (self, &(GbFileQuestion){ _ ("Add Modules from Dump"), _ ("Memory Dumps"), "dmp mdmp" }, add_dump);
+  gb_ask_for_file (self, &(GbFileQuestion){ _ ("Add Modules from Dump"), _ ("Memory Dumps"), "dmp mdmp" },
+                   add_dump);
 }
 
 static void
@@ -312,7 +314,8 @@ on_rebuild_store (GSimpleAction *action, GVariant *parameter, gpointer user_data
   GbWindow *self = user_data;
 
   if (self->view != NULL && self->loader == NULL && !self->has_rebuilt)
-    start_loading (self, gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self))), TRUE, self->dumps);
+    start_loading (self, gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self))), TRUE,
+                   self->dumps);
 }
 
 static void
@@ -347,7 +350,8 @@ on_files_dropped (GtkDropTarget *target, const GValue *value, double x, double y
 
       if (gb_window_takes_as_profile (path) || g_str_has_suffix (folded, ".xml"))
         drop_profile (self, path, g_str_has_suffix (folded, ".xml"));
-      else if (takes_dumps (self) && (g_str_has_suffix (folded, ".dmp") || g_str_has_suffix (folded, ".mdmp")))
+      else if (takes_dumps (self) &&
+               (g_str_has_suffix (folded, ".dmp") || g_str_has_suffix (folded, ".mdmp")))
         add_dump (self, path);
       else if (self->view == NULL && self->loader == NULL)
         gb_window_open (self, path);

@@ -4,6 +4,7 @@
 #include "app/window/gb-workspace-view.h"
 #include "widgets/gb-analysis-page.h"
 #include "widgets/gb-dock.h"
+#include "widgets/gb-issues-pane.h"
 #include "widgets/gb-status-bar.h"
 
 struct _GbWorkspaceView
@@ -18,6 +19,7 @@ struct _GbWorkspaceView
   GtkWidget *assistant;
   GtkWidget *sql_console;
   GtkWidget *details;
+  GbIssuesPane *issues;
   GbStatusBar *status_bar;
   GbSymbolSession *symbols;
   GtkWindow *symbol_page; /* weak */
@@ -35,6 +37,8 @@ void gb_workspace_load_schemas (GbWorkspace *workspace);
 /* The graph that has the focus, or that is being compared; may be NULL. */
 GbGraph *gb_workspace_view_get_graph (GbWorkspaceView *self);
 void gb_workspace_view_close_tabs (GbWorkspaceView *self, const GPtrArray *tabs);
+/* Adds the Issues pane to the dock, and returns its button for the status bar. */
+GtkWidget *gb_workspace_view_add_issues (GbWorkspaceView *self);
 void gb_workspace_view_add_schema_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_tab_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_profile_actions (GbWorkspaceView *self);

@@ -351,9 +351,12 @@ gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions)
   gb_workspace_view_add_profile_actions (self);
   gb_workspace_view_add_symbol_actions (self);
   self->dock = GB_DOCK (gb_ui_add (self, GTK_WIDGET (gb_dock_new (make_centre (self)))));
+  GtkWidget *issues_button = gb_workspace_view_add_issues (self);
+
   add_panes (self);
   self->status_bar =
     GB_STATUS_BAR (gb_ui_add (self, GTK_WIDGET (gb_status_bar_new (workspace, "win.show-console"))));
+  gtk_box_prepend (GTK_BOX (self->status_bar), issues_button);
   gb_signal_follow (workspace, "tabs-changed", sync_tabs, self);
   sync_tabs (self);
   return self;

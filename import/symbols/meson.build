@@ -26,28 +26,3 @@ symbols_needs = [
   dependency('libarchive', include_type: 'system'),
   dependency('libsoup-3.0', include_type: 'system'),
 ]
-
-symbols_sources += files(
-  '../gb-file-window.c',
-  '../gb-stack-writer.c',
-  '../minidump/gb-minidump.c',
-  '../packets/gb-packet-events.c',
-  '../packets/gb-packet-headers.c',
-  '../packets/gb-pcapng.c',
-  '../procmon/gb-pml-codes.c',
-  '../procmon/gb-pml-detail.c',
-  '../procmon/gb-pml-dumps.c',
-  '../procmon/gb-pml-file-info.c',
-  '../procmon/gb-pml-files.c',
-  '../procmon/gb-pml-images.c',
-  '../procmon/gb-pml-log.c',
-  '../procmon/gb-pml-meaning.c',
-  '../procmon/gb-pml-operations.c',
-  '../procmon/gb-pml-reader.c',
-  '../procmon/gb-pml-registry.c',
-  '../procmon/gb-pml-rows.c',
-  '../procmon/gb-pml-stacks.c',
-  '../procmon/gb-pml-tables.c',
-  '../procmon/gb-pml-tasks.c',
-  '../procmon/gb-procmon.c',
-)

@@ -13,7 +13,7 @@ choose_field (const GbComparison *comparison)
 static double
 get_side (const GbComparison *comparison, int field, const GbCompareRow *row, GbSide side)
 {
-  GbFigure figure = side == GB_SIDE_BASELINE ? GB_FIGURE_BASELINE : GB_FIGURE_COMPARISON;
+  GbCompared figure = side == GB_SIDE_BASELINE ? GB_COMPARED_BASELINE : GB_COMPARED_COMPARISON;
   gint64 length_ns = gb_range_length (comparison->pair->input.ranges[side]);
 
   if (field >= 0)

@@ -9,13 +9,13 @@
 #define LENGTH_TOLERANCE 0.1
 
 const char *
-gb_figure_get_name (GbFigure figure)
+gb_figure_get_name (GbCompared figure)
 {
   return (const char *const[]){ "baseline", "comparison", "difference", "percent" }[figure];
 }
 
 const char *
-gb_figure_get_label (GbFigure figure)
+gb_figure_get_label (GbCompared figure)
 {
   return _ (
     ((const char *const[]){ N_ ("Baseline"), N_ ("Comparison"), N_ ("Difference"), N_ ("Change") })[figure]);
@@ -23,7 +23,7 @@ gb_figure_get_label (GbFigure figure)
 
 void
 gb_compare_append_figure (GString *out, const GbComparison *comparison, const GbCompareRow *row, guint field,
-                          GbFigure figure, GbNotation notation)
+                          GbCompared figure, GbNotation notation)
 {
   GbValue value = gb_comparison_get (comparison, row, field, figure);
   GbFormat format = comparison->pair->layout.fields[field].group_format;
@@ -39,11 +39,11 @@ gb_compare_append_figure (GString *out, const GbComparison *comparison, const Gb
         g_string_append_printf (out, "%" G_GINT64_FORMAT, value.integer);
       return;
     }
-  if (figure == GB_FIGURE_PERCENT)
+  if (figure == GB_COMPARED_PERCENT)
     format = gb_format_new (GB_TYPE_CPU_SHARE, "N1");
-  g_string_append (out, figure >= GB_FIGURE_DIFFERENCE && gb_value_to_double (value) > 0 ? "+" : "");
+  g_string_append (out, figure >= GB_COMPARED_DIFFERENCE && gb_value_to_double (value) > 0 ? "+" : "");
   gb_format_append (out, &format, value, comparison->pair->input.traces[GB_SIDE_BASELINE], notation);
-  g_string_append (out, figure == GB_FIGURE_PERCENT ? " %" : "");
+  g_string_append (out, figure == GB_COMPARED_PERCENT ? " %" : "");
 }
 
 char *
@@ -81,7 +81,7 @@ gb_compare_describe_row (const GbComparison *comparison, const GbCompareRow *row
   GbSide only = gb_compare_row_get_only_side (row);
 
   gb_text_append_printable (text, gb_compare_row_get_label (row));
-  for (GbFigure figure = 0; figure < GB_N_FIGURES; figure++)
+  for (GbCompared figure = 0; figure < GB_N_COMPARED; figure++)
     {
       gb_compare_append_figure (g_string_truncate (cell, 0), comparison, row, comparison->measure, figure,
                                 GB_NOTATION_LOCAL);
@@ -180,7 +180,7 @@ gb_compare_append_csv_header (GString *out, const GbComparison *comparison)
     {
       g_autofree char *expression = gb_field_get_expression (&layout->fields[i]);
 
-      for (GbFigure figure = 0; figure < (i < layout->n_keys ? 1 : GB_N_FIGURES); figure++)
+      for (GbCompared figure = 0; figure < (i < layout->n_keys ? 1 : GB_N_COMPARED); figure++)
         {
           g_autofree char *name = i < layout->n_keys
                                     ? g_strdup (expression)
@@ -226,7 +226,7 @@ gb_compare_append_csv_line (GString *out, const GbComparison *comparison, const 
       g_string_append_c (out, ',');
     }
   for (guint i = layout->n_keys; i < layout->n_fields; i++)
-    for (GbFigure figure = 0; figure < GB_N_FIGURES; figure++)
+    for (GbCompared figure = 0; figure < GB_N_COMPARED; figure++)
       {
         gb_compare_append_figure (out, comparison, row, i, figure, GB_NOTATION_PLAIN);
         g_string_append_c (out, ',');

@@ -4,12 +4,12 @@
 #include "model/compare/gb-comparison.h"
 
 /* "baseline", for scripts; and "Baseline", translated. */
-const char *gb_figure_get_name (GbFigure figure);
-const char *gb_figure_get_label (GbFigure figure);
+const char *gb_figure_get_name (GbCompared figure);
+const char *gb_figure_get_label (GbCompared figure);
 
 /* For people, a difference and a percentage have their sign; for programs, all is in base units. */
 void gb_compare_append_figure (GString *out, const GbComparison *comparison, const GbCompareRow *row,
-                               guint field, GbFigure figure, GbNotation notation);
+                               guint field, GbCompared figure, GbNotation notation);
 /* "Weight (ms) per second", or "Size (B), Max". */
 char *gb_compare_get_field_title (const GbComparison *comparison, guint field);
 /* Its name, or what to call it if it has none. */

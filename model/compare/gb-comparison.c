@@ -224,9 +224,9 @@ get_rank (const GbComparison *comparison, const GbCompareRow *row)
     return order == GB_ORDER_CHANGE ? fabs (change) : change;
 
   GbValue value = gb_comparison_get (comparison, row, comparison->measure,
-                                     order == GB_ORDER_PERCENT    ? GB_FIGURE_PERCENT
-                                     : order == GB_ORDER_BASELINE ? GB_FIGURE_BASELINE
-                                                                  : GB_FIGURE_COMPARISON);
+                                     order == GB_ORDER_PERCENT    ? GB_COMPARED_PERCENT
+                                     : order == GB_ORDER_BASELINE ? GB_COMPARED_BASELINE
+                                                                  : GB_COMPARED_COMPARISON);
 
   /* What grew from nothing grew most. */
   return order == GB_ORDER_PERCENT && value.kind == GB_VALUE_EMPTY && change > 0 ? INFINITY
@@ -357,11 +357,11 @@ get_side (const GbComparison *comparison, const GbCompareRow *row, guint field, 
 }
 
 GbValue
-gb_comparison_get (const GbComparison *comparison, const GbCompareRow *row, guint field, GbFigure figure)
+gb_comparison_get (const GbComparison *comparison, const GbCompareRow *row, guint field, GbCompared figure)
 {
-  if (figure == GB_FIGURE_BASELINE || figure == GB_FIGURE_COMPARISON)
+  if (figure == GB_COMPARED_BASELINE || figure == GB_COMPARED_COMPARISON)
     return get_side (comparison, row, field,
-                     figure == GB_FIGURE_BASELINE ? GB_SIDE_BASELINE : GB_SIDE_COMPARISON);
+                     figure == GB_COMPARED_BASELINE ? GB_SIDE_BASELINE : GB_SIDE_COMPARISON);
 
   GbValue before = get_side (comparison, row, field, GB_SIDE_BASELINE);
   GbValue after = get_side (comparison, row, field, GB_SIDE_COMPARISON);
@@ -371,7 +371,7 @@ gb_comparison_get (const GbComparison *comparison, const GbCompareRow *row, guin
 
   GbValue difference = combine (after, -1, before);
 
-  if (figure == GB_FIGURE_DIFFERENCE)
+  if (figure == GB_COMPARED_DIFFERENCE)
     return difference;
   if (gb_value_to_double (difference) == 0)
     return gb_value_from_real (0);
@@ -412,7 +412,7 @@ gb_comparison_is_noise (const GbComparison *comparison, const GbCompareRow *row,
   /* If both sides did the same work, the variance is the pooled number of samples times the two worths. */
   double variance =
     ((double) row->n_rows[GB_SIDE_BASELINE] + row->n_rows[GB_SIDE_COMPARISON]) * before * after;
-  double difference = gb_value_to_double (gb_comparison_get (comparison, row, field, GB_FIGURE_DIFFERENCE));
+  double difference = gb_value_to_double (gb_comparison_get (comparison, row, field, GB_COMPARED_DIFFERENCE));
 
   return difference != 0 &&
          difference * difference <= NOISE_DEVIATIONS * NOISE_DEVIATIONS * variance * (1 + 1e-9);

@@ -8,12 +8,12 @@
 /* The numbers of one row in one column. */
 typedef enum
 {
-  GB_FIGURE_BASELINE,
-  GB_FIGURE_COMPARISON,
-  GB_FIGURE_DIFFERENCE,
-  GB_FIGURE_PERCENT, /* of the baseline; empty if that is empty, or is 0 and the comparison is not */
-  GB_N_FIGURES
-} GbFigure;
+  GB_COMPARED_BASELINE,
+  GB_COMPARED_COMPARISON,
+  GB_COMPARED_DIFFERENCE,
+  GB_COMPARED_PERCENT, /* of the baseline; empty if that is empty, or is 0 and the comparison is not */
+  GB_N_COMPARED
+} GbCompared;
 
 typedef enum
 {
@@ -85,7 +85,7 @@ gboolean gb_comparison_walk (GbComparison *comparison, const GbCompareVisitor *v
 
 /* In base units. On a side that lacks the row, a sum or count is 0, and any other aggregate is empty. */
 GbValue gb_comparison_get (const GbComparison *comparison, const GbCompareRow *row, guint field,
-                           GbFigure figure);
+                           GbCompared figure);
 /* The difference in the measure, with an empty side as 0. */
 double gb_comparison_get_change (const GbComparison *comparison, const GbCompareRow *row);
 /* Whether @field is shown per second. */

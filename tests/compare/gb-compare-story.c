@@ -158,7 +158,7 @@ list_row (const GbCompareRow *row, guint32 place, gpointer user_data)
   if (row->parent == NULL)
     return G_MAXUINT32;
   g_string_append_printf (listing->text, "%*s%s", (int) row->depth - 1, "", row->name);
-  for (GbFigure figure = 0; figure < GB_FIGURE_DIFFERENCE; figure++)
+  for (GbCompared figure = 0; figure < GB_COMPARED_DIFFERENCE; figure++)
     gb_compare_append_figure (g_string_append_c (listing->text, ' '), comparison, row, comparison->measure,
                               figure, GB_NOTATION_PLAIN);
   g_string_append (listing->text,

@@ -65,7 +65,7 @@ typedef struct
 } Check;
 
 static double
-get_figure (const GbComparison *comparison, const GbCompareRow *row, GbFigure figure)
+get_figure (const GbComparison *comparison, const GbCompareRow *row, GbCompared figure)
 {
   return gb_value_to_double (gb_comparison_get (comparison, row, comparison->measure, figure));
 }
@@ -83,9 +83,9 @@ check_counts (const GbCompareRow *row, guint32 place, gpointer user_data)
     g_string_prepend_c (g_string_prepend (path, at->kind == GB_NODE_ITSELF ? "." : at->name), '/');
   for (GbSide side = 0; side < GB_N_SIDES; side++)
     counts[side] = GPOINTER_TO_INT (g_hash_table_lookup (check->counts[side], path->str));
-  g_assert_cmpfloat (get_figure (check->comparison, row, GB_FIGURE_BASELINE), ==, counts[0]);
-  g_assert_cmpfloat (get_figure (check->comparison, row, GB_FIGURE_COMPARISON), ==, counts[1]);
-  g_assert_cmpfloat (get_figure (check->comparison, row, GB_FIGURE_DIFFERENCE), ==, counts[1] - counts[0]);
+  g_assert_cmpfloat (get_figure (check->comparison, row, GB_COMPARED_BASELINE), ==, counts[0]);
+  g_assert_cmpfloat (get_figure (check->comparison, row, GB_COMPARED_COMPARISON), ==, counts[1]);
+  g_assert_cmpfloat (get_figure (check->comparison, row, GB_COMPARED_DIFFERENCE), ==, counts[1] - counts[0]);
   g_assert_cmpint (gb_compare_row_get_only_side (row), ==,
                    counts[0] == 0   ? GB_SIDE_COMPARISON
                    : counts[1] == 0 ? GB_SIDE_BASELINE
@@ -105,13 +105,14 @@ check_children (const GbCompareRow *row, gpointer user_data)
     {
       const GbCompareRow *child = row->children->pdata[i];
 
-      sums[0] += get_figure (comparison, child, GB_FIGURE_BASELINE);
-      sums[1] += get_figure (comparison, child, GB_FIGURE_COMPARISON);
-      g_assert_cmpfloat (fabs (get_figure (comparison, child, GB_FIGURE_DIFFERENCE)), <=, last);
-      last = fabs (get_figure (comparison, child, GB_FIGURE_DIFFERENCE));
+      sums[0] += get_figure (comparison, child, GB_COMPARED_BASELINE);
+      sums[1] += get_figure (comparison, child, GB_COMPARED_COMPARISON);
+      g_assert_cmpfloat (fabs (get_figure (comparison, child, GB_COMPARED_DIFFERENCE)), <=, last);
+      last = fabs (get_figure (comparison, child, GB_COMPARED_DIFFERENCE));
     }
-  g_assert_cmpfloat (sums[0], ==, row->has_children ? get_figure (comparison, row, GB_FIGURE_BASELINE) : 0);
-  g_assert_cmpfloat (sums[1], ==, row->has_children ? get_figure (comparison, row, GB_FIGURE_COMPARISON) : 0);
+  g_assert_cmpfloat (sums[0], ==, row->has_children ? get_figure (comparison, row, GB_COMPARED_BASELINE) : 0);
+  g_assert_cmpfloat (sums[1], ==,
+                     row->has_children ? get_figure (comparison, row, GB_COMPARED_COMPARISON) : 0);
 }
 
 static guint32

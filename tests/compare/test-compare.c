@@ -162,12 +162,13 @@ assert_zeros (const GbCompareRow *row, guint32 place, gpointer user_data)
   g_assert_cmpint (gb_compare_row_get_only_side (row), ==, GB_N_SIDES);
   for (guint field = layout->n_keys; field < layout->n_fields; field++)
     {
-      GbValue difference = gb_comparison_get (comparison, row, field, GB_FIGURE_DIFFERENCE);
+      GbValue difference = gb_comparison_get (comparison, row, field, GB_COMPARED_DIFFERENCE);
 
       g_assert_cmpint (difference.kind == GB_VALUE_EMPTY, ==,
-                       gb_comparison_get (comparison, row, field, GB_FIGURE_BASELINE).kind == GB_VALUE_EMPTY);
+                       gb_comparison_get (comparison, row, field, GB_COMPARED_BASELINE).kind ==
+                         GB_VALUE_EMPTY);
       g_assert_cmpfloat (gb_value_to_double (difference), ==, 0);
-      g_assert_cmpfloat (gb_value_to_double (gb_comparison_get (comparison, row, field, GB_FIGURE_PERCENT)),
+      g_assert_cmpfloat (gb_value_to_double (gb_comparison_get (comparison, row, field, GB_COMPARED_PERCENT)),
                          ==, 0);
     }
   return G_MAXUINT32;

@@ -157,7 +157,8 @@ write_heap (Blocks blocks)
 
       gb_write_heap_alloc (story.writer, BY (100, ms, FRAMES (caller + 1, APP + 1)), HEAP, ms << 20,
                            blocks.size);
-      if (blocks.kept_ms > 0 && ms - blocks.kept_ms >= 10 && ms / blocks.pitch_ms % MAX (blocks.frees_one_in, 1) == 0)
+      if (blocks.kept_ms > 0 && ms - blocks.kept_ms >= 10 &&
+          ms / blocks.pitch_ms % MAX (blocks.frees_one_in, 1) == 0)
         gb_write_heap_free (story.writer, BY (100, ms + 1), HEAP, (ms - blocks.kept_ms) << 20);
     }
   return story;

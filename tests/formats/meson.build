@@ -7,3 +7,8 @@ foreach name : ['packets', 'procmon', 'procmon-damage', 'procmon-dumps', 'procmo
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: [formats_support_dep, symbol_support_dep]),
     protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 240)
 endforeach
+
+test('window-formats', find_program('env'),
+  args: ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1400x900x24',
+    executable('test-window-formats', 'test-window-formats.c', dependencies: [formats_support_dep, driver_dep])],
+  protocol: 'tap', env: test_env, is_parallel: false, timeout: 240)

@@ -26,7 +26,8 @@ test_rows (void)
   g_autofree char *path = save ("story.etl", gb_packet_story_write ());
   g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
 
-  assert_rows (trace, "Packets", "Time,Interface,Direction,Protocol,Conversation,TCP Flags,Size,Captured Size",
+  assert_rows (trace, "Packets",
+               "Time,Interface,Direction,Protocol,Conversation,TCP Flags,Size,Captured Size",
                "1|Interface 7|Send|TCP|10.0.0.1:50000 <-> 10.0.0.2:443|SYN|54|54\n"
                "2|Interface 7|Receive|TCP|10.0.0.1:50000 <-> 10.0.0.2:443|PSH, ACK|1054|54\n"
                "3|Interface 7|Send|UDP|[fe80::1]:40000 <-> [fe80::2]:9||74|74\n"
@@ -38,8 +39,8 @@ test_rows (void)
                "9|Component 10|Receive|TCP|10.0.0.1:50003 <-> 10.0.0.2:443|SYN|1000|54\n"
                "10|Component 11|Receive|TCP|:50003 <-> :443|SYN|1000|20\n"
                "11|Network Card (9)|Receive|ARP|02:00:00:00:00:0a <-> 02:00:00:00:00:0b||1000|42\n");
-  assert_text (gb_fixture_list (trace, "Packets", NULL, "[Drop Reason]:<>\"\"", gb_trace_get_info (trace)->full,
-                                "Time,Drop Reason,Appearance"),
+  assert_text (gb_fixture_list (trace, "Packets", NULL, "[Drop Reason]:<>\"\"",
+                                gb_trace_get_info (trace)->full, "Time,Drop Reason,Appearance"),
                "10 Invalid Data 3\n11 Reason 4242 1\n");
   g_assert_false (gb_trace_is_damaged (trace));
 }
@@ -51,20 +52,21 @@ test_pcapng (void)
     return;
   g_free (save ("story.etl", gb_packet_story_write ()));
   gb_program_expect (0, "cli pcapng story.etl -o out.pcapng", "Wrote 11 packets");
-  assert_text (gb_program_run (0, TSHARK "-e frame.time_epoch -e frame.interface_name -e frame.packet_flags_direction "
-                                         "-e frame.len -e ip.src -e ipv6.src -e tcp.srcport -e udp.srcport "
-                                         "-e frame.comment -e _ws.malformed"),
-               "1719835200.001000000|Interface 7|0x00000002|54|10.0.0.1||50000||PID=100|\n"
-               "1719835200.002000000|Interface 7|0x00000001|1054|10.0.0.2||443||PID=100|\n"
-               "1719835200.003000000|Interface 7|0x00000002|74||fe80::1||40000|PID=100|\n"
-               "1719835200.004000000|Interface 7|0x00000002|62|10.0.0.1|||40001|PID=100|\n"
-               "1719835200.005000000|Interface 7|0x00000001|28|10.0.0.4|||9|PID=100|\n"
-               "1719835200.006000000|Switch port 3|0x00000002|54|10.0.0.1||50001||PID=100|\n"
-               "1719835200.007000000|Remote access|0x00000001|54|10.0.0.1||50002||PID=100|\n"
-               "1719835200.008000000|Network Card (9)|0x00000001|1000|10.0.0.1||50003|||\n"
-               "1719835200.009000000|Component 10|0x00000001|1000|10.0.0.1||50003|||\n"
-               "1719835200.010000000|Component 11|0x00000001|1012|||50003||Dropped: Invalid Data, at 0xE0004136|\n"
-               "1719835200.011000000|Network Card (9)|0x00000001|1000|||||Dropped: Reason 4242, at 0xE0004136|\n");
+  assert_text (
+    gb_program_run (0, TSHARK "-e frame.time_epoch -e frame.interface_name -e frame.packet_flags_direction "
+                              "-e frame.len -e ip.src -e ipv6.src -e tcp.srcport -e udp.srcport "
+                              "-e frame.comment -e _ws.malformed"),
+    "1719835200.001000000|Interface 7|0x00000002|54|10.0.0.1||50000||PID=100|\n"
+    "1719835200.002000000|Interface 7|0x00000001|1054|10.0.0.2||443||PID=100|\n"
+    "1719835200.003000000|Interface 7|0x00000002|74||fe80::1||40000|PID=100|\n"
+    "1719835200.004000000|Interface 7|0x00000002|62|10.0.0.1|||40001|PID=100|\n"
+    "1719835200.005000000|Interface 7|0x00000001|28|10.0.0.4|||9|PID=100|\n"
+    "1719835200.006000000|Switch port 3|0x00000002|54|10.0.0.1||50001||PID=100|\n"
+    "1719835200.007000000|Remote access|0x00000001|54|10.0.0.1||50002||PID=100|\n"
+    "1719835200.008000000|Network Card (9)|0x00000001|1000|10.0.0.1||50003|||\n"
+    "1719835200.009000000|Component 10|0x00000001|1000|10.0.0.1||50003|||\n"
+    "1719835200.010000000|Component 11|0x00000001|1012|||50003||Dropped: Invalid Data, at 0xE0004136|\n"
+    "1719835200.011000000|Network Card (9)|0x00000001|1000|||||Dropped: Reason 4242, at 0xE0004136|\n");
 }
 
 static void
@@ -127,7 +129,8 @@ test_lost_fragments (void)
   for (gsize i = 0; i < G_N_ELEMENTS (keywords); i++)
     gb_packet_emit_fragment (session, AT ((gint64) i + 1), 101, keywords[i], frame->data, frame->len);
   gb_etl_session_put (session, 0, 8);
-  gb_etl_session_emit_manifested (session, &(GbProviderEvent){ "4d4f80d9-c8bd-4d73-bb5b-19c90402c5ac", MS (9), .id = 160 });
+  gb_etl_session_emit_manifested (
+    session, &(GbProviderEvent){ "4d4f80d9-c8bd-4d73-bb5b-19c90402c5ac", MS (9), .id = 160 });
 
   g_autofree char *path = save ("lossy.etl", gb_etl_session_finish (session, MS (10)));
   g_autoptr (GbTrace) trace = gb_fixture_open_path (path);

@@ -1,7 +1,8 @@
 #include "tests/formats/gb-pml-story.h"
 #include "tests/support/gb-program.h"
 
-#define GUARD_FUNCTIONS "cli pivot log.pml --table 'CPU Usage (Sampled)' -k Stack -d 'sum(Count)' --format csv"
+#define GUARD_FUNCTIONS                                                                                      \
+  "cli pivot log.pml --table 'CPU Usage (Sampled)' -k Stack -d 'sum(Count)' --format csv"
 
 /* Takes @dump. */
 static GbTrace *
@@ -10,7 +11,8 @@ open_with (GByteArray *dump)
   g_autofree char *log = gb_test_write_bytes ("log.pml", gb_pml_story_write (8, NULL));
   g_autofree char *path = gb_test_write_bytes ("guard.dmp", dump);
   g_autoptr (GError) error = NULL;
-  GbTrace *trace = gb_import_open (log, &(GbImportOptions){ .dumps = (const char *const[]){ path, NULL } }, &error);
+  GbTrace *trace =
+    gb_import_open (log, &(GbImportOptions){ .dumps = (const char *const[]){ path, NULL } }, &error);
 
   g_assert_no_error (error);
   return trace;
@@ -22,8 +24,10 @@ test_same_run (void)
   g_autoptr (GbTrace) trace = open_with (gb_dump_write (300, gb_pml_story_guard_modules));
   g_autofree char *samples = gb_perf_fixture_list (trace, SAMPLED, "Process,Module,Stack");
 
-  assert_holds (samples, "guard.exe (300)|engine.dll|[Root]/GUARD.EXE!?/lib.dll!?/engine.dll!?/ntoskrnl.exe!?\n");
-  assert_selected (trace, "SELECT name, module_pdb.path, guid, age FROM module_pdb JOIN module ON id = module",
+  assert_holds (samples,
+                "guard.exe (300)|engine.dll|[Root]/GUARD.EXE!?/lib.dll!?/engine.dll!?/ntoskrnl.exe!?\n");
+  assert_selected (trace,
+                   "SELECT name, module_pdb.path, guid, age FROM module_pdb JOIN module ON id = module",
                    "lib.dll|lib.pdb|22222222-2222-2222-2222-222222222222|1\n"
                    "GUARD.EXE|D:\\build\\guard.pdb|33333333-3333-3333-3333-333333333333|1\n");
   assert_defects (trace, "");
@@ -69,11 +73,13 @@ test_symbols (void)
   g_autofree char *folder = gb_test_path ("symbols/lib.pdb/222222222222222222222222222222221");
 
   g_assert_cmpint (g_mkdir_with_parents (folder, 0700), ==, 0);
-  g_free (gb_test_write ("symbols/lib.pdb/222222222222222222222222222222221/lib.sym",
-                         "MODULE windows x86_64 222222222222222222222222222222221 lib.pdb\nFUNC 10 40 0 Scan\n", -1));
+  g_free (gb_test_write (
+    "symbols/lib.pdb/222222222222222222222222222222221/lib.sym",
+    "MODULE windows x86_64 222222222222222222222222222222221 lib.pdb\nFUNC 10 40 0 Scan\n", -1));
   g_free (gb_test_write_bytes ("log.pml", gb_pml_story_write (8, NULL)));
   g_free (gb_test_write_bytes ("guard.dmp", gb_dump_write (300, gb_pml_story_guard_modules)));
-  gb_program_expect (0, GUARD_FUNCTIONS " --modules guard.dmp --symbol-path \"srv*$PWD/symbols\"", "lib.dll!Scan");
+  gb_program_expect (0, GUARD_FUNCTIONS " --modules guard.dmp --symbol-path \"srv*$PWD/symbols\"",
+                     "lib.dll!Scan");
 
   /* The store that was made with the dump does not answer for the log alone. */
   g_autofree char *without = gb_program_run (0, GUARD_FUNCTIONS);
@@ -86,13 +92,16 @@ static void
 test_refusals (void)
 {
   g_free (gb_test_write_bytes ("log.pml", gb_pml_story_write (8, NULL)));
-  g_free (gb_test_write_bytes ("stub.dmp", g_byte_array_set_size (gb_dump_write (300, gb_pml_story_guard_modules), 90)));
+  g_free (gb_test_write_bytes ("stub.dmp",
+                               g_byte_array_set_size (gb_dump_write (300, gb_pml_story_guard_modules), 90)));
   g_free (gb_test_write ("kernel.dmp", "PAGEDU64", -1));
   gb_program_expect (1, "cli info log.pml --modules absent.dmp", "absent.dmp");
   gb_program_expect (1, "cli info log.pml --modules log.pml", "not the memory dump of a process");
   gb_program_expect (1, "cli info log.pml --modules kernel.dmp", "kernel.dmp: it is a dump of the kernel");
-  gb_program_expect (1, "cli info log.pml --modules stub.dmp", "stub.dmp: the dump’s list of modules is missing");
-  gb_program_expect (2, "cli demo demo.etl >/dev/null && cli info demo.etl --modules stub.dmp", "only a Process Monitor log");
+  gb_program_expect (1, "cli info log.pml --modules stub.dmp",
+                     "stub.dmp: the dump’s list of modules is missing");
+  gb_program_expect (2, "cli demo demo.etl >/dev/null && cli info demo.etl --modules stub.dmp",
+                     "only a Process Monitor log");
 }
 
 int

@@ -32,7 +32,8 @@ test_dump (void)
 static void
 test_packets (void)
 {
-  g_autofree char *path = gb_test_write_bytes ("capture.etl", g_bytes_unref_to_array (gb_packet_story_write ()));
+  g_autofree char *path =
+    gb_test_write_bytes ("capture.etl", g_bytes_unref_to_array (gb_packet_story_write ()));
   GbWindow *window = gb_driver_start (path, NULL);
 
   gb_driver_expect_rows ("^10.0.0.1:50000 <-> 10.0.0.2:443;");

@@ -24,17 +24,3 @@ test('window-symbols', find_program('env'),
     'xvfb-run', '--auto-servernum', '--server-args=-screen 0 1400x900x24',
     executable('test-window-symbols', 'test-window-symbols.c', dependencies: [symbol_support_dep, driver_dep])],
   protocol: 'tap', env: test_env, is_parallel: false, timeout: 240)
-
-
-big_trace_dep = declare_dependency(
-  link_with: static_library('gb-big-trace', '../bench/gb-big-trace.c', '../bench/gb-busy-machine.c', dependencies: cli_dep),
-  dependencies: cli_dep,
-)
-
-executable('write-big-trace', '../bench/write-big-trace.c', dependencies: big_trace_dep)
-executable('time-cancel', '../bench/time-cancel.c', dependencies: cli_dep)
-executable('time-window', '../bench/time-window.c', dependencies: driver_dep)
-executable('resolve-pdb', '../bench/resolve-pdb.c', dependencies: import_dep)
-
-test('big-traces', executable('test-big-traces', '../bench/test-big-traces.c', dependencies: [support_dep, big_trace_dep]),
-  protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 240)

@@ -6,7 +6,7 @@
 #include "widgets/table/gb-row.h"
 
 /* The name, and then each figure. */
-#define N_HEADERS (1 + GB_N_FIGURES)
+#define N_HEADERS (1 + GB_N_COMPARED)
 
 struct _GbCompareTable
 {

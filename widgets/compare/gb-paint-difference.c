@@ -27,13 +27,13 @@ gb_compare_columns_fit (GbCompareColumns *columns, GtkWidget *widget, const GbCo
   g_auto (GbCellPen) pen = { 0 };
 
   gb_cell_pen_init (&pen, widget, NULL, 0);
-  for (GbFigure figure = 0; figure < GB_N_FIGURES; figure++)
+  for (GbCompared figure = 0; figure < GB_N_COMPARED; figure++)
     {
       int width = gb_cell_draw_text (&pen, gb_figure_get_label (figure), GB_INK_BOLD, 0, G_MAXINT16, NULL) +
                   TITLE_PADDING;
 
       /* Any row may have grown from next to nothing. */
-      if (figure == GB_FIGURE_PERCENT)
+      if (figure == GB_COMPARED_PERCENT)
         width = MAX (width, gb_cell_draw_text (&pen, "+000,000.0 %", GB_INK_RIGHT, 0, G_MAXINT16, NULL) +
                               2 * GB_CELL_PADDING);
       for (guint32 i = 0; i <= MIN (view->lines->len, MEASURED_LINES); i++)
@@ -52,7 +52,7 @@ gb_compare_columns_fit (GbCompareColumns *columns, GtkWidget *widget, const GbCo
 static int
 get_names_end (const GbCompareColumns *columns, int width)
 {
-  for (GbFigure figure = 0; figure < GB_N_FIGURES; figure++)
+  for (GbCompared figure = 0; figure < GB_N_COMPARED; figure++)
     width -= columns->widths[figure];
   return width - GB_COMPARE_RIGHT_MARGIN;
 }
@@ -137,14 +137,14 @@ gb_paint_difference (GtkWidget *widget, GtkSnapshot *snapshot, const GbCompareCo
   if (line->row->has_children && !is_total)
     gb_cell_draw_arrow (&pen, line->is_open ? GB_ARROW_DOWN : GB_ARROW_RIGHT, get_expander_x (line, outdent));
   draw_name (&pen, line, outdent, x, ink);
-  for (GbFigure figure = 0; figure < GB_N_FIGURES; x += columns->widths[figure++])
+  for (GbCompared figure = 0; figure < GB_N_COMPARED; x += columns->widths[figure++])
     {
       double width = columns->widths[figure];
       double bar =
         view->largest_change > 0 ? round (MIN (fabs (change) / view->largest_change, 1) * (width - 6)) : 0;
-      gboolean is_dim = figure >= GB_FIGURE_DIFFERENCE && (is_noise || change == 0);
+      gboolean is_dim = figure >= GB_COMPARED_DIFFERENCE && (is_noise || change == 0);
 
-      if (figure == GB_FIGURE_DIFFERENCE && !is_total && !is_noise && !line->row->is_idle && bar >= 1)
+      if (figure == GB_COMPARED_DIFFERENCE && !is_total && !is_noise && !line->row->is_idle && bar >= 1)
         fill_rounded (&pen, gb_change_get_color (&pen.theme, change), 0.25, x + width - 3 - bar, bar,
                       height - 5);
       gb_compare_append_figure (g_string_truncate (cell, 0), comparison, line->row, comparison->measure,

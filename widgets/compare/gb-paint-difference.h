@@ -9,7 +9,7 @@
 
 typedef struct
 {
-  int widths[GB_N_FIGURES];
+  int widths[GB_N_COMPARED];
 } GbCompareColumns;
 
 /* Wide enough for the titles, the total and the first lines, in the font of @widget. */

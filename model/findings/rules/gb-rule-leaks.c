@@ -2,9 +2,9 @@
  * each have a rule of this kind. */
 #include "model/findings/gb-hot-path.h"
 #include "model/findings/rules/gb-rules.h"
+#include "model/tables/resources/gb-block-columns.h"
 #include "model/tables/resources/gb-resource-tables.h"
 #include "model/trace/gb-stacks.h"
-#include "model/tables/resources/gb-block-columns.h"
 
 #define LEAST_BLOCKS 30
 /* That one stack made them all is evidence. Without it, chance needs ruling out. */
@@ -97,7 +97,8 @@ add_sites (Sites *sites, GbInquiry *inquiry, const Kind *kind, const GbScope *sc
 
       gboolean has_frames = site.rank.subkey != GB_NULL && tree->parents[site.rank.subkey] != GB_TREE_NONE;
       /* A block whose release was lost looks leaked. */
-      gint64 least_blocks = (has_frames ? LEAST_BLOCKS : LEAST_BLOCKS_WITHOUT_STACK) + (gint64) gb_trace_get_info (inquiry->trace)->lost_events;
+      gint64 least_blocks = (has_frames ? LEAST_BLOCKS : LEAST_BLOCKS_WITHOUT_STACK) +
+                            (gint64) gb_trace_get_info (inquiry->trace)->lost_events;
 
       if (site.rank.count >= least_blocks && get_excess (kind, &site.rank) >= 1 &&
           gb_range_length (site.rank.extent) >= MAX (LEAST_NS, gb_range_length (inquiry->span) / 2))
@@ -145,8 +146,8 @@ is_steady (const Site *site)
       if (gb_ratio (site->parts[i], site->rank.total) > HALF_SHARE)
         return FALSE;
     }
-  return gb_ratio (site->n_freed_late, site->rank.count) <= FREED_SHARE && n_empty <= 1 && site->parts[N_PARTS - 1] > 0 && first_half >= HALF_SHARE &&
-         first_half <= 1 - HALF_SHARE;
+  return gb_ratio (site->n_freed_late, site->rank.count) <= FREED_SHARE && n_empty <= 1 &&
+         site->parts[N_PARTS - 1] > 0 && first_half >= HALF_SHARE && first_half <= 1 - HALF_SHARE;
 }
 
 static const char *
@@ -241,7 +242,8 @@ examine (GbInquiry *inquiry, const Kind *kind)
     gb_scan (inquiry, &blocks,
              (const GbColumn *const[]){ gb_scope_get_column (&leaked, kind->owner),
                                         gb_scope_get_column (&leaked, kind->stack),
-                                        gb_scope_get_column (&leaked, kind->amount), kind->table->start, kind->table->end, &gb_block_is_leaked },
+                                        gb_scope_get_column (&leaked, kind->amount), kind->table->start,
+                                        kind->table->end, &gb_block_is_leaked },
              N_CELLS, add_block, &sites);
   gb_id_map_clear (&sites.places[FALSE]);
   gb_id_map_clear (&sites.places[TRUE]);
