@@ -18,6 +18,7 @@ typedef struct
   gboolean shown;
   GSimpleAction *action;
   double share;
+  gboolean is_chosen; /* the user has shown, hidden or moved it, now or before */
 } Pane;
 
 struct _GbDock
@@ -159,8 +160,9 @@ apply_rearrangement (gpointer self)
 
 /* Later: the menu or button that asked is inside the pane that moves. */
 static void
-rearrange (const Pane *pane)
+rearrange (Pane *pane)
 {
+  pane->is_chosen = TRUE;
   g_idle_add_full (G_PRIORITY_HIGH_IDLE, apply_rearrangement, g_object_ref (pane->dock), g_object_unref);
 }
 
@@ -219,27 +221,46 @@ gb_dock_add (GbDock *self, const char *id, const char *title, GtkWidget *content
   gb_ui_set_name (frame, title);
 }
 
-void
-gb_dock_set_share (GbDock *self, const char *id, double share)
+static Pane *
+find_pane (const GbDock *self, const char *id)
 {
   for (guint i = 0; i < self->panes->len; i++)
     if (g_str_equal (((const Pane *) self->panes->pdata[i])->id, id))
-      ((Pane *) self->panes->pdata[i])->share = share;
+      return self->panes->pdata[i];
+  g_assert_not_reached ();
+}
+
+void
+gb_dock_set_share (GbDock *self, const char *id, double share)
+{
+  find_pane (self, id)->share = share;
+}
+
+static void
+set_shown (Pane *pane, gboolean shown)
+{
+  if (pane->shown == shown)
+    return;
+  pane->shown = shown;
+  rebuild (pane->dock);
 }
 
 void
 gb_dock_show (GbDock *self, const char *id, gboolean shown)
 {
-  for (guint i = 0; i < self->panes->len; i++)
-    {
-      Pane *pane = self->panes->pdata[i];
+  Pane *pane = find_pane (self, id);
 
-      if (g_str_equal (pane->id, id) && pane->shown != shown)
-        {
-          pane->shown = shown;
-          rebuild (self);
-        }
-    }
+  pane->is_chosen = TRUE;
+  set_shown (pane, shown);
+}
+
+void
+gb_dock_offer (GbDock *self, const char *id)
+{
+  Pane *pane = find_pane (self, id);
+
+  if (!pane->is_chosen)
+    set_shown (pane, TRUE);
 }
 
 void
@@ -259,6 +280,7 @@ gb_dock_load (GbDock *self, GKeyFile *settings)
       for (GbEdge edge = 0; words != NULL && edge < GB_N_EDGES; edge++)
         if (g_strv_contains ((const char *const *) words, edge_names[edge]))
           {
+            pane->is_chosen = TRUE;
             pane->edge = edge;
             pane->shown = !g_strv_contains ((const char *const *) words, "hidden");
           }
@@ -278,9 +300,10 @@ gb_dock_save (GbDock *self, GKeyFile *settings)
     {
       const Pane *pane = self->panes->pdata[i];
 
-      g_key_file_set_string_list (
-        settings, SETTINGS_GROUP, pane->id,
-        (const char *[]){ edge_names[pane->edge], pane->shown ? "shown" : "hidden" }, 2);
+      if (pane->is_chosen)
+        g_key_file_set_string_list (
+          settings, SETTINGS_GROUP, pane->id,
+          (const char *[]){ edge_names[pane->edge], pane->shown ? "shown" : "hidden" }, 2);
     }
 }
 

@@ -23,6 +23,8 @@ void gb_dock_add (GbDock *self, const char *id, const char *title, GtkWidget *co
 void gb_dock_set_share (GbDock *self, const char *id, double share);
 
 void gb_dock_show (GbDock *self, const char *id, gboolean shown);
+/* Shows the pane for now, unless the user has ever shown, hidden or moved it. */
+void gb_dock_offer (GbDock *self, const char *id);
 
 void gb_dock_load (GbDock *self, GKeyFile *settings);
 void gb_dock_save (GbDock *self, GKeyFile *settings);

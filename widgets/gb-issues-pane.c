@@ -250,12 +250,23 @@ show_count (GtkWidget *content, GbIssues *issues)
 {
   const GbFindings *findings = gb_issues_get_findings (issues);
   guint count = findings != NULL ? findings->items->len : 0;
-  g_autofree char *text = g_strdup_printf (ngettext ("%u Issue", "%u Issues", count), count);
 
   gb_ui_empty_box (content);
-  if (count > 0)
-    gb_ui_add (content, make_icon (((const GbFinding *) findings->items->pdata[0])->urgency));
-  gb_ui_add (content, gtk_label_new (count > 0 ? text : findings != NULL ? _ ("No Issues") : _ ("Issues")));
+  if (count == 0)
+    {
+      gb_ui_add (content, gtk_label_new (findings != NULL ? _ ("No Issues") : _ ("Issues")));
+      return;
+    }
+
+  const GbFinding *first = findings->items->pdata[0];
+  g_autofree char *text = g_strdup_printf (ngettext ("%u Issue", "%u Issues", count), count);
+  g_autoptr (GString) title = g_string_new ("· ");
+
+  gb_text_append_printable (title, first->title);
+  gb_ui_add (content, make_icon (first->urgency));
+  gb_ui_add (content, gtk_label_new (text));
+  g_object_set (gb_ui_add (content, gtk_label_new (title->str)), "ellipsize", PANGO_ELLIPSIZE_END,
+                "max-width-chars", 56, NULL);
 }
 
 GtkWidget *

@@ -256,7 +256,7 @@ open_and_run (const char *path, gboolean rebuild, GbTraceFunc func, gpointer use
   int shown = -1;
   GbImportOptions options = { rebuild,
                               !hides_progress && gb_platform_stderr_is_terminal () ? show_progress : NULL,
-                              &shown };
+                              &shown, NULL, (const char *const *) gb_naming_options_get ()->dump_files };
   g_autoptr (GbTrace) trace = gb_import_open (path, &options, error);
 
   if (trace != NULL && !gb_schema_options_apply (trace, error))

@@ -5,6 +5,8 @@
 
 /* Of its edge, if it shares that with Details. */
 #define PANE_SHARE 0.32
+/* In a narrower window the graphs need the room, and the status bar names the first issue. */
+#define ROOMY_WINDOW_WIDTH 1400
 
 static void
 explain (GbWorkspaceView *self)
@@ -65,6 +67,21 @@ on_focus_issues (GSimpleAction *action, GVariant *parameter, gpointer view)
   gb_issues_pane_select_any (self->issues);
 }
 
+static void
+offer_pane (GbWorkspaceView *self, GbIssues *issues)
+{
+  const GbFindings *findings = gb_issues_get_findings (issues);
+  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
+  int width;
+
+  if (window == NULL || findings == NULL || findings->items->len == 0)
+    return;
+  /* A quick search ends before the window is laid out. */
+  gtk_window_get_default_size (GTK_WINDOW (window), &width, NULL);
+  if (MAX (width, gtk_widget_get_width (GTK_WIDGET (window))) >= ROOMY_WINDOW_WIDTH)
+    gb_dock_offer (self->dock, "issues");
+}
+
 GtkWidget *
 gb_workspace_view_add_issues (GbWorkspaceView *self)
 {
@@ -72,9 +89,10 @@ gb_workspace_view_add_issues (GbWorkspaceView *self)
   g_autoptr (GbIssues) issues = gb_issues_new (self->workspace);
 
   self->issues = gb_issues_pane_new (issues);
-  gb_dock_add (self->dock, "issues", _ ("Issues"), GTK_WIDGET (self->issues), GB_EDGE_RIGHT, TRUE,
+  gb_dock_add (self->dock, "issues", _ ("Issues"), GTK_WIDGET (self->issues), GB_EDGE_RIGHT, FALSE,
                self->actions);
   gb_dock_set_share (self->dock, "issues", PANE_SHARE);
+  gb_signal_follow (issues, "changed", offer_pane, self);
   gb_signal_follow (self->issues, "selected", on_selected, self);
   gb_signal_follow (self->issues, "renewed", explain, self);
   gb_signal_follow (self->issues, "activated", on_activated, self);

@@ -30,7 +30,8 @@ static void
 on_activate (GtkApplication *application, const Request *request)
 {
   for (guint i = 0; request->traces[i] != NULL; i++)
-    gb_window_open (open_window (application, request), request->traces[i]);
+    gb_window_open_with_dumps (open_window (application, request), request->traces[i],
+                               gb_naming_options_get ()->dump_files);
   if (request->demo)
     gb_window_open (open_window (application, request), NULL);
   else if (request->traces[0] == NULL)

@@ -5,7 +5,7 @@ compare_story_dep = declare_dependency(
 
 foreach name : ['compare', 'compare-properties', 'diff']
   test(name, executable('test-' + name, 'test-' + name + '.c',
-      dependencies: [compare_story_dep, resource_story_dep]),
+      dependencies: [compare_story_dep, formats_support_dep, resource_story_dep]),
     protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 120)
 endforeach
 

@@ -7,6 +7,7 @@
 #include "model/regions/gb-region-rules.h"
 #include "model/sql/gb-table-sql.h"
 #include "tests/compare/gb-compare-story.h"
+#include "tests/formats/gb-packet-writer.h"
 #include "tests/resources/gb-resource-story.h"
 #include "tests/symbols/gb-symbol-fixture.h"
 
@@ -268,12 +269,17 @@ test_itself_gives_zeros (void)
     gb_test_write ("resources.etl", g_bytes_get_data (story, NULL), (gssize) g_bytes_get_size (story));
   g_autofree char *demo = gb_test_path ("demo.etl");
   g_autofree char *steps = save_steps ();
+  g_autofree char *log = gb_test_write_bytes ("log.pml", gb_pml_story_write (8, NULL));
+  g_autofree char *packets =
+    gb_test_write_bytes ("packets.etl", g_bytes_unref_to_array (gb_packet_story_write ()));
   g_autoptr (GString) empty = g_string_new (NULL);
 
   g_assert_true (gb_demo_write (demo, NULL));
   compare_with_itself (demo, seen);
   compare_with_itself (resources, seen);
   compare_with_itself (steps, seen);
+  compare_with_itself (log, seen);
+  compare_with_itself (packets, seen);
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
     if (!g_hash_table_contains (seen, *table))
       g_string_append_printf (empty, "%s;", (*table)->name);

@@ -1,3 +1,4 @@
+#include "app/demo/gb-demo.h"
 #include "tests/support/gb-driver.h"
 #include "widgets/gb-details-pane.h"
 
@@ -7,6 +8,14 @@ static guint
 count_tabs (GbWindow *window)
 {
   return gb_workspace_get_tabs (gb_window_get_workspace (window))->len;
+}
+
+static gboolean
+is_pane_shown (GbWindow *window)
+{
+  g_autoptr (GVariant) state = g_action_group_get_action_state (G_ACTION_GROUP (window), "show-issues");
+
+  return g_variant_get_boolean (state);
 }
 
 static void
@@ -25,7 +34,9 @@ test_pointer (void)
 {
   GbWindow *window = gb_driver_start_demo ();
 
-  gb_driver_find ("3 Issues");
+  gb_driver_find ("· " SLOW_START);
+  g_assert_false (is_pane_shown (window));
+  gb_driver_click_on ("3 Issues");
   gb_driver_click_on (SLOW_START);
   gb_driver_expect_rows ("^Scanner.exe (2916): 3020 Scan Queue; ");
   expect_details ("held in the file-system filter scanfilter.sys");
@@ -41,7 +52,7 @@ test_keyboard (void)
 {
   GbWindow *window = gb_driver_start_demo ();
 
-  gb_driver_find (SLOW_START);
+  gb_driver_find ("3 Issues");
   gb_driver_send ("key ctrl+shift+y");
   expect_details (SLOW_START);
   gb_driver_send ("key Down Down");
@@ -59,9 +70,9 @@ test_nothing_found (void)
   g_autofree char *path = gb_fixture_save_story ();
   GbWindow *window = gb_driver_start (path, NULL);
 
-  gb_driver_find ("Nothing Stands Out");
   gb_driver_find ("No Issues");
   gb_driver_send ("key ctrl+shift+y Return");
+  gb_driver_find ("Nothing Stands Out");
   g_assert_cmpuint (count_tabs (window), ==, 1);
   gb_driver_close (window);
 }
@@ -73,8 +84,46 @@ test_lost_data (void)
   g_autofree char *path = gb_fixture_save (writer, "lost.etl");
   GbWindow *window = gb_driver_start (path, NULL);
 
+  gb_driver_click_on ("1 Issue");
   gb_driver_click_on ("The recording lost data");
   gb_driver_focus (gb_driver_find ("Data was lost: analyse with care"));
+  gb_driver_send ("key Escape");
+  gb_driver_close (window);
+}
+
+static GbWindow *
+start_wide (const char *path)
+{
+  GbWindow *window = gb_driver_start (NULL, NULL);
+
+  gtk_window_set_default_size (GTK_WINDOW (window), 1400, 800);
+  gb_window_open (window, path);
+  return window;
+}
+
+static void
+test_opens_with_room (void)
+{
+  g_autofree char *quiet = gb_fixture_save_story ();
+  g_autofree char *demo = gb_test_path ("demo.etl");
+
+  g_assert_true (gb_demo_write (demo, NULL));
+
+  GbWindow *window = start_wide (demo);
+
+  gb_driver_find (SLOW_START);
+  gb_window_open (window, quiet);
+  gb_driver_find ("No Issues");
+  g_assert_false (is_pane_shown (window));
+
+  /* Once hidden, it stays so. */
+  gb_window_open (window, demo);
+  gb_driver_find (SLOW_START);
+  gb_driver_click_on ("3 Issues");
+  gb_driver_close (window);
+  window = start_wide (demo);
+  gb_driver_find ("3 Issues");
+  g_assert_false (is_pane_shown (window));
   gb_driver_close (window);
 }
 
@@ -86,5 +135,6 @@ main (int argc, char **argv)
   gb_test_add ("/window-issues/keyboard", test_keyboard);
   gb_test_add ("/window-issues/nothing-found", test_nothing_found);
   gb_test_add ("/window-issues/lost-data", test_lost_data);
+  gb_test_add ("/window-issues/opens-with-room", test_opens_with_room);
   return gb_test_run ();
 }

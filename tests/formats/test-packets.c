@@ -88,7 +88,7 @@ test_command (void)
 static void
 test_interleaved_fragments (void)
 {
-  g_autoptr (GbEtlWriter) writer = gb_etl_writer_new (NULL);
+  g_autoptr (GbEtlWriter) writer = gb_etl_writer_new (&(GbWriterOptions){ 0 });
   g_autoptr (GbEtlSession) session = gb_etl_session_new (writer);
   g_autoptr (GString) expected = g_string_new (NULL);
   guint sent[2] = { 0 };
@@ -122,7 +122,7 @@ test_lost_fragments (void)
 {
   /* One without its start, one without its end, a whole one, and one that the end of the trace cuts. */
   static const guint64 keywords[] = { 0, NDIS_LAST, NDIS_FIRST, NDIS_WHOLE, NDIS_FIRST };
-  g_autoptr (GbEtlWriter) writer = gb_etl_writer_new (NULL);
+  g_autoptr (GbEtlWriter) writer = gb_etl_writer_new (&(GbWriterOptions){ 0 });
   g_autoptr (GbEtlSession) session = gb_etl_session_new (writer);
   g_autoptr (GByteArray) frame = gb_frame_make_tcp (1000, 0x10);
 

@@ -19,5 +19,5 @@ GBytes *gb_resource_story_write (const GbWriterOptions *options);
 GbTrace *gb_resource_story_open (const GbWriterOptions *options);
 
 /* As gb_fixture_list(), for the whole trace. */
-#define assert_rows(trace, table, columns, expected)                                                         \
+#define assert_listed(trace, table, columns, expected)                                                       \
   assert_text (gb_fixture_list (trace, table, NULL, NULL, gb_trace_get_info (trace)->full, columns), expected)

@@ -5,6 +5,6 @@ resource_story_dep = declare_dependency(
 )
 
 foreach name : ['leaks', 'resource-tables', 'resource-real-files', 'wait-objects']
-  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: resource_story_dep),
+  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: [formats_support_dep, resource_story_dep]),
     protocol: 'tap', env: test_env, timeout: 120)
 endforeach

@@ -12,16 +12,17 @@ test_commit (void)
 {
   g_autoptr (GbTrace) trace = gb_resource_story_open (NULL);
 
-  assert_rows (trace, COMMIT,
-               "Decommit Time,Commit Time,Address,Size,Release,Process Name,Committing ThreadId,Commit Stack",
-               "13 11 0x00011000 4096 Freed app.exe 101 [Root]/app.exe/lib.dll\n"
-               "14 12 0x00014000 4096 Freed app.exe 101 [Root]/app.exe/net.dll\n"
-               "14 11 0x00013000 4096 Freed app.exe 101 [Root]/app.exe/lib.dll\n"
-               "15 11 0x00010000 4096 Freed app.exe 101 [Root]/app.exe/lib.dll\n"
-               "15 11 0x00012000 4096 Freed app.exe 101 [Root]/app.exe/lib.dll\n"
-               "15 12 0x00015000 4096 Freed app.exe 101 [Root]/app.exe/net.dll\n"
-               "17 0 0x00080000 12288 Freed app.exe - -\n"
-               "900 16 0x00010000 8192 Process Exit tool.exe 101 -\n");
+  assert_listed (
+    trace, COMMIT,
+    "Decommit Time,Commit Time,Address,Size,Release,Process Name,Committing ThreadId,Commit Stack",
+    "13 11 0x00011000 4096 Freed app.exe 101 [Root]/app.exe/lib.dll\n"
+    "14 12 0x00014000 4096 Freed app.exe 101 [Root]/app.exe/net.dll\n"
+    "14 11 0x00013000 4096 Freed app.exe 101 [Root]/app.exe/lib.dll\n"
+    "15 11 0x00010000 4096 Freed app.exe 101 [Root]/app.exe/lib.dll\n"
+    "15 11 0x00012000 4096 Freed app.exe 101 [Root]/app.exe/lib.dll\n"
+    "15 12 0x00015000 4096 Freed app.exe 101 [Root]/app.exe/net.dll\n"
+    "17 0 0x00080000 12288 Freed app.exe - -\n"
+    "900 16 0x00010000 8192 Process Exit tool.exe 101 -\n");
   assert_text (gb_fixture_list (trace, COMMIT, NULL, "[Address]:=0x11000", RANGE (12, 20),
                                 "Type,Impacting Size,Impacting Stack"),
                "AOFI -4096 [Root]/app.exe\n");
@@ -34,14 +35,14 @@ test_heap (void)
     {
       g_autoptr (GbTrace) trace = gb_resource_story_open (&(GbWriterOptions){ .pointer_size = pointer_size });
 
-      assert_rows (trace, HEAP,
-                   "AllocTime,FreeTime,Process Name,Handle,Size,Is Realloc,Release,Type,Leaked Size,Stack",
-                   "20 22 app.exe 0x0000000A 10 False Reallocated AIFI 0 [Root]/app.exe/lib.dll\n"
-                   "21 900 tool.exe 0x0000000A 20 False Process Exit AIFI 20 [Root]/tool.exe/net.dll\n"
-                   "22 24 app.exe 0x0000000A 30 True Freed AIFI 0 [Root]/app.exe\n"
-                   "23 1000 app.exe 0x0000000A 40 True Not Freed AIFO 40 -\n"
-                   "26 27 app.exe 0x0000000B 50 False Free Not Recorded AIFI 0 -\n"
-                   "27 28 app.exe 0x0000000B 60 False Heap Destroyed AIFI 60 -\n");
+      assert_listed (trace, HEAP,
+                     "AllocTime,FreeTime,Process Name,Handle,Size,Is Realloc,Release,Type,Leaked Size,Stack",
+                     "20 22 app.exe 0x0000000A 10 False Reallocated AIFI 0 [Root]/app.exe/lib.dll\n"
+                     "21 900 tool.exe 0x0000000A 20 False Process Exit AIFI 20 [Root]/tool.exe/net.dll\n"
+                     "22 24 app.exe 0x0000000A 30 True Freed AIFI 0 [Root]/app.exe\n"
+                     "23 1000 app.exe 0x0000000A 40 True Not Freed AIFO 40 -\n"
+                     "26 27 app.exe 0x0000000B 50 False Free Not Recorded AIFI 0 -\n"
+                     "27 28 app.exe 0x0000000B 60 False Heap Destroyed AIFI 60 -\n");
     }
 }
 
@@ -63,12 +64,12 @@ test_pool (void)
 {
   g_autoptr (GbTrace) trace = gb_resource_story_open (NULL);
 
-  assert_rows (trace, "Pool",
-               "Alloc Time,Free Time,Type,Paged,Pool Tag,Impacting Size,Process Name,Free Thread ID,Stack",
-               "0 34 AOFI NonPaged Old_ -8 Unknown 101 -\n"
-               "30 1000 AIFO NonPaged Leak 64 app.exe - [Root]/app.exe/kernel.exe/driver.sys\n"
-               "31 33 AIFI Paged File 0 app.exe 201 -\n"
-               "32 1000 AIFO Paged Gdi? 16 tool.exe - -\n");
+  assert_listed (trace, "Pool",
+                 "Alloc Time,Free Time,Type,Paged,Pool Tag,Impacting Size,Process Name,Free Thread ID,Stack",
+                 "0 34 AOFI NonPaged Old_ -8 Unknown 101 -\n"
+                 "30 1000 AIFO NonPaged Leak 64 app.exe - [Root]/app.exe/kernel.exe/driver.sys\n"
+                 "31 33 AIFI Paged File 0 app.exe 201 -\n"
+                 "32 1000 AIFO Paged Gdi? 16 tool.exe - -\n");
 }
 
 static void
@@ -76,7 +77,7 @@ test_handles (void)
 {
   g_autoptr (GbTrace) trace = gb_resource_story_open (NULL);
 
-  assert_rows (
+  assert_listed (
     trace, "Handles",
     "Create Time,Close Time,Type,Creating Process Name,Owning Process Name,Handle "
     "Type,Handle,Object,Object Name,"

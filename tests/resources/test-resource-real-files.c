@@ -131,8 +131,8 @@ test_baseline (void)
   g_assert_cmpuint (count_rows (trace, "Garbage Collections"), ==, 264);
   g_assert_cmpuint (count_rows (trace, "JIT Compilations"), ==, 290);
   g_assert_cmpuint (count_rows (trace, "Allocation Ticks"), ==, 10382);
-  assert_rows (trace, "Managed Exceptions", "Process,Exception Type,HRESULT",
-               "PerfView.exe (3988) System.IO.FileNotFoundException 0x80070002\n");
+  assert_listed (trace, "Managed Exceptions", "Process,Exception Type,HRESULT",
+                 "PerfView.exe (3988) System.IO.FileNotFoundException 0x80070002\n");
   assert_text (gb_fixture_list (trace, "Garbage Collections", NULL, NULL, (GbRange){ 0, MS (3240) },
                                 "Number,Reason,Pause"),
                "1 AllocSmall 1.4177\n");

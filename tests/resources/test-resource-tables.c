@@ -1,7 +1,10 @@
 /* The exact rows of each table but those of blocks, and what the tables have in common. */
 #include "import/kernel/resources/gb-disk-queue.h"
 #include "model/base/gb-id-map.h"
+#include "model/tables/gb-table-packets.h"
+#include "model/tables/gb-table-procmon.h"
 #include "model/tables/resources/gb-resource-columns.h"
+#include "tests/formats/gb-packet-writer.h"
 #include "tests/resources/gb-resource-story.h"
 
 #define QUEUE_DEPTHS "QD/I - Queue Depth at Init Time,QD/C - Queue Depth at Complete Time"
@@ -13,13 +16,13 @@ test_disk (void)
     {
       g_autoptr (GbTrace) trace = gb_resource_story_open (&(GbWriterOptions){ .pointer_size = pointer_size });
 
-      assert_rows (trace, "Disk Usage",
-                   "Init Time,Complete Time,Disk,IO Type,IO Time,Disk Service Time," QUEUE_DEPTHS,
-                   "100 105 0 Read 5 2 0 1\n"
-                   "101 103 0 Write 2 2 1 2\n"
-                   "102 109 0 Flush 7 4 2 0\n"
-                   "112 114 1 Read 2 2 0 0\n");
-      assert_rows (
+      assert_listed (trace, "Disk Usage",
+                     "Init Time,Complete Time,Disk,IO Type,IO Time,Disk Service Time," QUEUE_DEPTHS,
+                     "100 105 0 Read 5 2 0 1\n"
+                     "101 103 0 Write 2 2 1 2\n"
+                     "102 109 0 Flush 7 4 2 0\n"
+                     "112 114 1 Read 2 2 0 0\n");
+      assert_listed (
         trace, "Disk Usage",
         "Init Time,Process Name,Thread ID,Priority,Size,Min Offset,Max Offset,Path Name,Path "
         "Tree,File Extension,IO Init Stack",
@@ -29,7 +32,7 @@ test_disk (void)
         "102 app.exe 101 Normal 0 - - - - - -\n"
         "112 tool.exe 201 Normal 1024 0x00000000 0x000003FF C:\\Data\\second.dat C:/Data/second.dat .dat "
         "[Root]/tool.exe/net.dll\n");
-      assert_rows (
+      assert_listed (
         trace, "Hard Faults",
         "Log Time,IO Time,Process Name,Thread ID,File Name,File Offset,Virtual Address,ByteCount,Stack",
         "124 4 app.exe 101 C:\\log.txt 0x00003000 0x00403000 8192 [Root]/app.exe/net.dll\n"
@@ -71,7 +74,7 @@ test_files (void)
 {
   g_autoptr (GbTrace) trace = gb_resource_story_open (NULL);
 
-  assert_rows (
+  assert_listed (
     trace, "File I/O",
     "Start,Duration,Thread,Event Type,Event SubType,File Name,Offset,Size,Transferred,Flags,Result,Stack",
     "200 5 101 Create Open C:\\a.txt - - - Synchronous, NonDirectory STATUS_SUCCESS [Root]/app.exe/lib.dll\n"
@@ -80,7 +83,7 @@ test_files (void)
     "216 1 101 QueryInfo FileStandardInformation C:\\a.txt - - - - 0xC0009999 -\n"
     "218 - 101 Close - C:\\a.txt - - - - - -\n"
     "219 - 101 DirEnum FileIdBothDirectoryInformation Unknown (0x52) - - - - - -\n");
-  assert_rows (
+  assert_listed (
     trace, "Mini-Filter Delays",
     "Start,Duration,ProcessID,Mini-Filter Driver,EventType,Major Function Name,File Name,NTStatus,Stack",
     "201 3 100 driver.sys Pre-Operation IRP_MJ_CREATE C:\\a.txt - [Root]/app.exe/driver.sys\n"
@@ -106,7 +109,7 @@ test_file_key_is_reused (void)
 
   g_autoptr (GbTrace) trace = gb_fixture_open (writer);
 
-  assert_rows (trace, "Hard Faults", "Log Time,File Name", "3 first\n5 second\n8 third\n");
+  assert_listed (trace, "Hard Faults", "Log Time,File Name", "3 first\n5 second\n8 third\n");
 }
 
 static void
@@ -114,13 +117,14 @@ test_registry (void)
 {
   g_autoptr (GbTrace) trace = gb_resource_story_open (NULL);
 
-  assert_rows (trace, "Registry",
-               "Operation Time,Elapsed Time,Process Name,Operation,Entire Key (Base+Remainder),Status,Handle "
-               "Count,Stack",
-               "301 1 app.exe OpenKey \\REGISTRY\\MACHINE\\Shop STATUS_SUCCESS 1 [Root]/app.exe/lib.dll\n"
-               "305 2 app.exe QueryValue \\REGISTRY\\MACHINE\\Shop\\Price STATUS_OBJECT_NAME_NOT_FOUND 0 -\n"
-               "307 1 app.exe CloseKey \\REGISTRY\\MACHINE\\Shop STATUS_SUCCESS -1 -\n"
-               "309 1 tool.exe OpenKey \\REGISTRY\\USER STATUS_OBJECT_NAME_NOT_FOUND 0 -\n");
+  assert_listed (
+    trace, "Registry",
+    "Operation Time,Elapsed Time,Process Name,Operation,Entire Key (Base+Remainder),Status,Handle "
+    "Count,Stack",
+    "301 1 app.exe OpenKey \\REGISTRY\\MACHINE\\Shop STATUS_SUCCESS 1 [Root]/app.exe/lib.dll\n"
+    "305 2 app.exe QueryValue \\REGISTRY\\MACHINE\\Shop\\Price STATUS_OBJECT_NAME_NOT_FOUND 0 -\n"
+    "307 1 app.exe CloseKey \\REGISTRY\\MACHINE\\Shop STATUS_SUCCESS -1 -\n"
+    "309 1 tool.exe OpenKey \\REGISTRY\\USER STATUS_OBJECT_NAME_NOT_FOUND 0 -\n");
 }
 
 static void
@@ -128,7 +132,7 @@ test_network (void)
 {
   g_autoptr (GbTrace) trace = gb_resource_story_open (NULL);
 
-  assert_rows (
+  assert_listed (
     trace, "TcpIp Events",
     "Time,Process Name,Protocol,Event,Local Address,Remote Address,Bytes,Bytes Sent,Bytes Received,Duration",
     "400 app.exe TCP Connect 192.0.2.1:50000 203.0.113.9:443 0 0 0 3\n"
@@ -145,23 +149,23 @@ test_kernel_time (void)
 {
   g_autoptr (GbTrace) trace = gb_resource_story_open (NULL);
 
-  assert_rows (trace, "DPC/ISR",
-               "Fragment Enter Time,Fragment Exit Time,CPU,Module,Type,DPC Type,Fragment,Exclusive "
-               "Duration,Inclusive Duration,"
-               "Count (DPCs/ISRs),Vector,MessageIndex,Interrupted Thread",
-               "510 511 0 driver.sys DPC Regular 1 - - 0 - - 201\n"
-               "511 512 0 driver.sys Interrupt - 1 - - 0 129 - 201\n"
-               "512 513 0 kernel.exe Interrupt - 1 1 1 1 129 2 201\n"
-               "513 514 0 driver.sys Interrupt - 2 2 3 1 129 - 201\n"
-               "514 516 0 driver.sys DPC Regular 2 - - 0 - - 201\n"
-               "515 516 1 kernel.exe DPC Timer 1 1 1 1 - - 101\n"
-               "516 517 0 driver.sys Interrupt - 1 1 1 1 129 - 201\n"
-               "517 520 0 driver.sys DPC Regular 3 6 10 1 - - 201\n"
-               "521 522 0 driver.sys DPC Threaded 1 1 1 1 - - 201\n");
-  assert_rows (trace, "System Calls", "Start Time,Duration,Process Name,Thread ID,Module,Status,Stack",
-               "499 - Unknown - kernel.exe - -\n"
-               "501 5 app.exe 101 kernel.exe STATUS_SUCCESS [Root]/app.exe/kernel.exe\n"
-               "503 1 tool.exe 201 kernel.exe STATUS_OBJECT_NAME_NOT_FOUND -\n");
+  assert_listed (trace, "DPC/ISR",
+                 "Fragment Enter Time,Fragment Exit Time,CPU,Module,Type,DPC Type,Fragment,Exclusive "
+                 "Duration,Inclusive Duration,"
+                 "Count (DPCs/ISRs),Vector,MessageIndex,Interrupted Thread",
+                 "510 511 0 driver.sys DPC Regular 1 - - 0 - - 201\n"
+                 "511 512 0 driver.sys Interrupt - 1 - - 0 129 - 201\n"
+                 "512 513 0 kernel.exe Interrupt - 1 1 1 1 129 2 201\n"
+                 "513 514 0 driver.sys Interrupt - 2 2 3 1 129 - 201\n"
+                 "514 516 0 driver.sys DPC Regular 2 - - 0 - - 201\n"
+                 "515 516 1 kernel.exe DPC Timer 1 1 1 1 - - 101\n"
+                 "516 517 0 driver.sys Interrupt - 1 1 1 1 129 - 201\n"
+                 "517 520 0 driver.sys DPC Regular 3 6 10 1 - - 201\n"
+                 "521 522 0 driver.sys DPC Threaded 1 1 1 1 - - 201\n");
+  assert_listed (trace, "System Calls", "Start Time,Duration,Process Name,Thread ID,Module,Status,Stack",
+                 "499 - Unknown - kernel.exe - -\n"
+                 "501 5 app.exe 101 kernel.exe STATUS_SUCCESS [Root]/app.exe/kernel.exe\n"
+                 "503 1 tool.exe 201 kernel.exe STATUS_OBJECT_NAME_NOT_FOUND -\n");
 }
 
 static void
@@ -181,12 +185,12 @@ test_memory (void)
                    "600 50 NonPaged Pool 81920\n"
                    "600 50 Locked Pages 0\n"
                    "600 50 Total Commit 122880\n");
-      assert_rows (trace, "Virtual Memory Snapshots",
-                   "Time,End Time,Process Name,Working Set,Private Working Set,Commit,Total Commit",
-                   "601 651 app.exe 40960 20480 81920 86016\n"
-                   "601 900 tool.exe 12288 8192 16384 16384\n"
-                   "651 990 app.exe 49152 24576 122880 126976\n"
-                   "990 1000 app.exe 53248 - 126976 126976\n");
+      assert_listed (trace, "Virtual Memory Snapshots",
+                     "Time,End Time,Process Name,Working Set,Private Working Set,Commit,Total Commit",
+                     "601 651 app.exe 40960 20480 81920 86016\n"
+                     "601 900 tool.exe 12288 8192 16384 16384\n"
+                     "651 990 app.exe 49152 24576 122880 126976\n"
+                     "990 1000 app.exe 53248 - 126976 126976\n");
     }
 }
 
@@ -195,11 +199,11 @@ test_windows (void)
 {
   g_autoptr (GbTrace) trace = gb_resource_story_open (NULL);
 
-  assert_rows (trace, "Window in Focus", "Start Time,End Time,Process Name,Process Id,Thread Id",
-               "0 700 app.exe 100 101\n700 760 tool.exe 200 201\n770 1000 app.exe 100 101\n");
-  assert_rows (trace, "UI Delays", "Start Time,End Time,Process,Thread Id,Delay Type,Class Name,Message Id",
-               "710 750 tool.exe (200) 201 MsgCheck Delay Edit 0x00000202\n"
-               "721 751 tool.exe (200) 201 Input Delay Edit 0x00000202\n");
+  assert_listed (trace, "Window in Focus", "Start Time,End Time,Process Name,Process Id,Thread Id",
+                 "0 700 app.exe 100 101\n700 760 tool.exe 200 201\n770 1000 app.exe 100 101\n");
+  assert_listed (trace, "UI Delays", "Start Time,End Time,Process,Thread Id,Delay Type,Class Name,Message Id",
+                 "710 750 tool.exe (200) 201 MsgCheck Delay Edit 0x00000202\n"
+                 "721 751 tool.exe (200) 201 Input Delay Edit 0x00000202\n");
 }
 
 static void
@@ -209,23 +213,23 @@ test_dotnet (void)
     {
       g_autoptr (GbTrace) trace = gb_resource_story_open (&(GbWriterOptions){ .pointer_size = pointer_size });
 
-      assert_rows (trace, "Garbage Collections",
-                   "Start Time,Duration,Pause,Process Name,Number,Generation,Reason,Type,Heap "
-                   "Size,Promoted,Pinned Object Heap Size",
-                   "801 2 4 app.exe 1 0 AllocSmall Blocking 150 75 50\n"
-                   "811 19 3 app.exe 2 2 AllocLarge Background 300 150 0\n"
-                   "814 2 5 app.exe 3 1 Induced Foreground 20 10 0\n"
-                   "815 0 - tool.exe 1 0 AllocSmall Blocking - - -\n");
-      assert_rows (trace, "JIT Compilations",
-                   "Start Time,Duration,Thread ID,Module,Method,IL Size,Native Size,Tier",
-                   "840 5 101 Shop.dll Shop.Cart::Add 30 90 Tier 0\n"
-                   "841 2 101 Shop.dll Shop.Cart::.cctor 10 20 Optimized\n"
-                   "846 - 201 - Shop.Cart::Add 30 - -\n");
-      assert_rows (trace, "Allocation Ticks", "Time,Type Name,Heap,Size,Object Size,Stack",
-                   "850 System.String Small 100000 24 [Root]/app.exe/lib.dll\n"
-                   "851 System.Byte[] Large 200000 200000 -\n");
-      assert_rows (trace, "Managed Exceptions", "Time,Exception Type,Message,HRESULT,Is Rethrown,Stack",
-                   "860 System.TimeoutException Too slow 0x80131505 False [Root]/app.exe/net.dll\n");
+      assert_listed (trace, "Garbage Collections",
+                     "Start Time,Duration,Pause,Process Name,Number,Generation,Reason,Type,Heap "
+                     "Size,Promoted,Pinned Object Heap Size",
+                     "801 2 4 app.exe 1 0 AllocSmall Blocking 150 75 50\n"
+                     "811 19 3 app.exe 2 2 AllocLarge Background 300 150 0\n"
+                     "814 2 5 app.exe 3 1 Induced Foreground 20 10 0\n"
+                     "815 0 - tool.exe 1 0 AllocSmall Blocking - - -\n");
+      assert_listed (trace, "JIT Compilations",
+                     "Start Time,Duration,Thread ID,Module,Method,IL Size,Native Size,Tier",
+                     "840 5 101 Shop.dll Shop.Cart::Add 30 90 Tier 0\n"
+                     "841 2 101 Shop.dll Shop.Cart::.cctor 10 20 Optimized\n"
+                     "846 - 201 - Shop.Cart::Add 30 - -\n");
+      assert_listed (trace, "Allocation Ticks", "Time,Type Name,Heap,Size,Object Size,Stack",
+                     "850 System.String Small 100000 24 [Root]/app.exe/lib.dll\n"
+                     "851 System.Byte[] Large 200000 200000 -\n");
+      assert_listed (trace, "Managed Exceptions", "Time,Exception Type,Message,HRESULT,Is Rethrown,Stack",
+                     "860 System.TimeoutException Too slow 0x80131505 False [Root]/app.exe/net.dll\n");
     }
 }
 
@@ -246,7 +250,7 @@ test_stacks_are_shared_with_kernel_events (void)
   const char *expected =
     "1 [Root]/app.exe/lib.dll/kernel.exe/driver.sys\n2 [Root]/app.exe/lib.dll/kernel.exe\n";
 
-  assert_rows (trace, "Pool", "Alloc Time,Stack", expected);
+  assert_listed (trace, "Pool", "Alloc Time,Stack", expected);
   assert_text (gb_fixture_list (trace, "Kernel Events", NULL, "[Task Name]:=Pool",
                                 gb_trace_get_info (trace)->full, "Time,Stack"),
                expected);
@@ -291,15 +295,19 @@ check_columns (GbTrace *trace, const GbTable *table)
 static void
 test_every_column_and_preset (void)
 {
-  g_autoptr (GbTrace) trace = gb_resource_story_open (NULL);
+  g_autoptr (GbTrace) story = gb_resource_story_open (NULL);
+  g_autoptr (GbTrace) log = gb_test_open_bytes (gb_pml_story_write (8, NULL));
+  g_autoptr (GbTrace) capture = gb_test_open_bytes (g_bytes_unref_to_array (gb_packet_story_write ()));
   g_autoptr (GbLibrary) library = gb_library_new ();
   guint n_tables = 0;
 
-  g_assert_cmpuint (gb_fixture_count_defects (trace, GB_DEFECT_SHORT_PAYLOAD), ==, 0);
+  g_assert_cmpuint (gb_fixture_count_defects (story, GB_DEFECT_SHORT_PAYLOAD), ==, 0);
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
     {
       if ((*table)->threads.thread != &gb_row_thread)
         continue;
+
+      GbTrace *trace = *table == &gb_table_procmon ? log : *table == &gb_table_packets ? capture : story;
 
       g_autoptr (GPtrArray) presets = gb_library_list (library, *table, GB_ORIGIN_BUILT_IN);
 
@@ -317,7 +325,7 @@ test_every_column_and_preset (void)
           g_assert_true (view->lanes != NULL || view->chart->flame != NULL || view->chart->plots->len == 1);
         }
     }
-  g_assert_cmpuint (n_tables, ==, 20);
+  g_assert_cmpuint (n_tables, ==, 22);
 }
 
 static void

@@ -111,7 +111,7 @@ test_demo (void)
   assert_text (list_objects (trace, GB_DEMO_EXPLORER_UI_TID, (GbRange){ MS (2300), GB_DEMO_RELEASED_NS },
                              "[State]:=Waiting", "Depth,Process Name,Waited For"),
                "1 Scanner.exe C:\\Program Files\\Gallery\\Gallery.exe\n2 Scanner.exe 203.0.113.80:443\n");
-  assert_rows (trace, "UI Delays", "Start Time,End Time,Thread Id", "1985 3076 4388\n");
+  assert_listed (trace, "UI Delays", "Start Time,End Time,Thread Id", "1985 3076 4388\n");
 
   g_autofree char *blocks =
     gb_fixture_list (trace, "Heap Allocations", NULL, "[Leaked]:=True", all, "Size,Process Name");
