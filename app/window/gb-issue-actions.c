@@ -73,11 +73,12 @@ offer_pane (GbWorkspaceView *self, GbIssues *issues)
   const GbFindings *findings = gb_issues_get_findings (issues);
   GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
   int width;
+  int height;
 
   if (window == NULL || findings == NULL || findings->items->len == 0)
     return;
   /* A quick search ends before the window is laid out. */
-  gtk_window_get_default_size (GTK_WINDOW (window), &width, NULL);
+  gtk_window_get_default_size (GTK_WINDOW (window), &width, &height);
   if (MAX (width, gtk_widget_get_width (GTK_WIDGET (window))) >= ROOMY_WINDOW_WIDTH)
     gb_dock_offer (self->dock, "issues");
 }

@@ -99,12 +99,12 @@ test_two_ranges (void)
   GtkWidget *picker = gb_driver_find_type (GB_TYPE_RANGE_PICKER);
 
   gb_driver_drag (gb_driver_locate (picker, 0.8, 0.2), gb_driver_locate (picker, 0.9, 0.2));
-  expect_rows ("^tool.exe; Baseline 0.00; Comparison 510.00");
+  expect_rows ("\ntool.exe; Baseline 0.00; Comparison 510.00");
 
   gtk_widget_activate_action (picker, "compare.table", "s", gb_tables_find ("Processes", NULL)->guid);
   g_assert_cmpstr (get_view ()->request.input.plan->table->name, ==, "Processes");
   gb_driver_send ("key ctrl+z");
-  expect_rows ("^tool.exe; Baseline 0.00");
+  expect_rows ("\ntool.exe; Baseline 0.00");
   gb_driver_close (window);
 }
 
