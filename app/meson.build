@@ -3,6 +3,8 @@ subdir('demo')
 
 cli_sources = files(
   'cli/gb-census.c',
+  'cli/gb-cli-arguments.c',
+  'cli/gb-cli-trace.c',
   'cli/gb-cli.c',
   'cli/gb-command-check.c',
   'cli/gb-command-demo.c',

@@ -92,6 +92,7 @@ model_sources = files(
   'view/gb-bake.c',
   'view/gb-focus.c',
   'view/gb-follow.c',
+  'view/gb-graph-job.c',
   'view/gb-graph-stacks.c',
   'view/gb-graph.c',
   'view/gb-row-details.c',
@@ -99,6 +100,7 @@ model_sources = files(
   'view/gb-succession.c',
   'view/gb-timeline.c',
   'view/gb-view.c',
+  'view/gb-workspace-start.c',
   'view/gb-workspace.c',
 )
 

@@ -118,6 +118,18 @@ show_spinner (gpointer user_data)
 }
 
 static void
+follow_work (GbGraphPanel *self)
+{
+  if (!gb_graph_is_busy (self->graph))
+    {
+      g_clear_handle_id (&self->spinner_source, g_source_remove);
+      gtk_spinner_stop (GTK_SPINNER (self->spinner));
+    }
+  else if (self->spinner_source == 0)
+    self->spinner_source = g_timeout_add_once (SPINNER_DELAY_MS, show_spinner, self);
+}
+
+static void
 show_caption (GbGraphPanel *self)
 {
   const GbView *view = gb_graph_get_view (self->graph);
@@ -134,13 +146,7 @@ on_updated (GbGraphPanel *self)
   const GError *error = gb_graph_get_error (self->graph);
   const char *warning = error != NULL ? error->message : gb_graph_get_plan (self->graph)->warning;
 
-  if (!gb_graph_is_busy (self->graph))
-    {
-      g_clear_handle_id (&self->spinner_source, g_source_remove);
-      gtk_spinner_stop (GTK_SPINNER (self->spinner));
-    }
-  else if (self->spinner_source == 0)
-    self->spinner_source = g_timeout_add_once (SPINNER_DELAY_MS, show_spinner, self);
+  follow_work (self);
   gtk_label_set_text (GTK_LABEL (self->warning_label), warning != NULL ? warning : "");
   gtk_widget_set_visible (self->warning, warning != NULL);
   show_caption (self);
@@ -332,6 +338,7 @@ gb_graph_panel_new (GbWorkspace *workspace, GbAnalysis *analysis, GbGraph *graph
   gb_graph_panel_add_actions (self);
   build (self);
   gb_signal_follow (graph, "changed", on_changed, self);
+  gb_signal_follow (graph, "started", follow_work, self);
   gb_signal_follow (graph, "updated", on_updated, self);
   on_changed (self);
   return self;

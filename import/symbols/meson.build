@@ -20,6 +20,7 @@ symbols_sources = files(
   'pdb/gb-pdb-publics.c',
   'pdb/gb-pdb-types.c',
   'pdb/gb-pdb.c',
+  'pdb/gb-undecorate-types.c',
   'pdb/gb-undecorate.c',
 )
 symbols_needs = [

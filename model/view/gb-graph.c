@@ -1,36 +1,7 @@
-#include "model/view/gb-graph.h"
-
 #include "model/base/gb-signal.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-adopt.h"
-#include "model/view/gb-succession.h"
-
-struct _GbGraph
-{
-  GObject parent_instance;
-  GbTimeline *timeline;
-  GbGraphState *state;
-  const GbTable *table;
-  GbPlan *plan;
-  GbSelection selection;
-  guint64 cursor;
-  guint64 picked;
-  guint32 lane_page;
-  GbFlameOptions flame;
-  guint chart_width;
-  char *search_text; /* until a view answers it */
-  GbSearchStep search_step;
-  guint search_serial;
-
-  GbView *view;
-  GbSuccession *succession; /* from the view before, if that was of another edition */
-  GError *error;
-  /* One job runs at a time, as the next reuses its pivot. */
-  GCancellable *job;
-  gboolean is_stale;
-  gboolean was_expanded;
-  guint start_source;
-};
+#include "model/view/gb-graph-private.h"
 
 G_DEFINE_FINAL_TYPE (GbGraph, gb_graph, G_TYPE_OBJECT)
 
@@ -38,6 +9,7 @@ enum
 {
   CHANGED,
   EDITED,
+  STARTED,
   UPDATED,
   SEARCHED,
   SCROLLED,
@@ -46,200 +18,10 @@ enum
 
 static guint signals[N_SIGNALS];
 
-typedef struct
-{
-  GWeakRef graph; /* so that closing a graph ends it at once */
-  GbViewRequest *request;
-  GbView *previous;
-  GbSuccession *succession;
-  guint search_serial;
-} Job;
-
-typedef enum
-{
-  AFTER_THIS_JOB, /* the job under way is still of use */
-  INSTEAD_OF_THIS_JOB,
-} Urgency;
-
-static void refresh (GbGraph *self, Urgency urgency);
-
-static void
-free_job (gpointer data)
-{
-  Job *job = data;
-
-  g_weak_ref_clear (&job->graph);
-  g_clear_pointer (&job->request, gb_view_request_free);
-  g_clear_pointer (&job->previous, gb_view_unref);
-  g_clear_pointer (&job->succession, gb_succession_free);
-  g_free (job);
-}
-
-/* The new rows must be known before the user's place can be moved to them, so the view is computed twice, on
- * one pivot. */
-static GbView *
-compute_new_edition (Job *job, GCancellable *cancellable, GError **error)
-{
-  GbViewRequest *request = job->request;
-  GbViewRequest *bare =
-    gb_view_request_new (request->trace, request->plan, request->range, request->chart_width);
-
-  gb_id_map_copy (&bare->series, &request->series);
-
-  g_autoptr (GbView) draft = gb_view_compute (bare, job->previous, cancellable, error);
-
-  if (draft != NULL)
-    job->succession =
-      gb_succession_new (job->previous->outline, draft->outline->pivot, request, cancellable, error);
-  if (job->succession == NULL)
-    return NULL;
-  gb_succession_apply (job->succession, &request->expansion, &request->series, &request->selection,
-                       &request->search_from);
-  gb_succession_carry_zoom (job->succession, &request->flame);
-  return gb_view_compute (g_steal_pointer (&job->request), draft, cancellable, error);
-}
-
-static void
-run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-  Job *job = data;
-  GError *error = NULL;
-  GbView *view = job->previous != NULL && job->previous->request->trace != job->request->trace
-                   ? compute_new_edition (job, cancellable, &error)
-                   : gb_view_compute (g_steal_pointer (&job->request), job->previous, cancellable, &error);
-
-  if (view != NULL)
-    g_task_return_pointer (task, view, (GDestroyNotify) gb_view_unref);
-  else
-    g_task_return_error (task, error);
-}
-
-/* A run of only callees opens by itself. At another zoom it may branch, and must stay open then. */
-static void
-remember_open_runs (GbGraph *self)
-{
-  const GbOutline *outline = self->view->outline;
-
-  for (guint32 i = 0; i < outline->n_entries; i++)
-    {
-      guint64 path = outline->entries[i].node->path;
-
-      if (!outline->entries[i].has_expander &&
-          gb_id_map_get (&self->state->expansion, path) != GB_EXPANSION_ALL_OPEN)
-        *gb_id_map_slot (&self->state->expansion, path) = GB_EXPANSION_OPEN;
-    }
-  self->was_expanded = FALSE;
-}
-
-static void
-accept_match (GbGraph *self)
-{
-  const GbMatch *match = &self->view->match;
-
-  g_clear_pointer (&self->search_text, g_free);
-  if (match->node == NULL)
-    return;
-  gb_match_reveal (match, &self->state->expansion);
-  self->cursor = match->path;
-  gb_selection_clear (&self->selection);
-  gb_selection_set (&self->selection, match->path, TRUE);
-  gb_timeline_claim_activity (self->timeline, self);
-  self->is_stale = TRUE;
-}
-
-static void
-on_job_done (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  Job *job = g_task_get_task_data (G_TASK (result));
-  g_autoptr (GbGraph) self = g_weak_ref_get (&job->graph);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GbView) view = g_task_propagate_pointer (G_TASK (result), &error);
-
-  if (self == NULL)
-    return;
-
-  gboolean has_searched =
-    view != NULL && view->request->search_text != NULL && job->search_serial == self->search_serial;
-
-  g_clear_object (&self->job);
-  if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    {
-      g_clear_error (&self->error);
-      self->error = g_steal_pointer (&error);
-    }
-  if (view != NULL)
-    {
-      g_clear_pointer (&self->view, gb_view_unref);
-      self->view = g_steal_pointer (&view);
-      g_clear_pointer (&self->succession, gb_succession_free);
-      self->succession = g_steal_pointer (&job->succession);
-      if (self->succession != NULL)
-        gb_succession_apply (self->succession, &self->state->expansion, &self->state->series,
-                             &self->selection, &self->cursor);
-      if (self->succession != NULL)
-        gb_succession_carry_zoom (self->succession, &self->flame);
-      if (self->was_expanded && !self->is_stale)
-        remember_open_runs (self);
-      if (has_searched)
-        accept_match (self);
-      gb_timeline_set_activity (self->timeline, self, self->view->activity);
-    }
-  if (self->is_stale)
-    refresh (self, AFTER_THIS_JOB);
-  g_signal_emit (self, signals[UPDATED], 0);
-  if (has_searched)
-    g_signal_emit (self, signals[SEARCHED], 0);
-}
-
-static void
-start_job (gpointer user_data)
-{
-  GbGraph *self = user_data;
-  const GbTimelineState *timeline = gb_timeline_get (self->timeline);
-  Job *job = g_new0 (Job, 1);
-
-  g_weak_ref_init (&job->graph, self);
-  job->previous = self->view != NULL ? gb_view_ref (self->view) : NULL;
-  job->search_serial = self->search_serial;
-  job->request = gb_view_request_new (timeline->trace, self->plan, timeline->range, self->chart_width);
-  job->request->selected_time = timeline->selection;
-  job->request->search_text = g_strdup (self->search_text);
-  job->request->search_step = self->search_step;
-  job->request->picked = self->picked;
-  job->request->lane_page = self->lane_page;
-  gb_flame_options_copy (&job->request->flame, &self->flame);
-  job->request->search_from = self->cursor;
-  gb_id_map_copy (&job->request->expansion, &self->state->expansion);
-  gb_id_map_copy (&job->request->series, &self->state->series);
-  gb_selection_copy (&job->request->selection, &self->selection);
-
-  self->start_source = 0;
-  self->is_stale = FALSE;
-  self->job = g_cancellable_new ();
-
-  g_autoptr (GTask) task = g_task_new (NULL, self->job, on_job_done, NULL);
-
-  g_task_set_task_data (task, job, free_job);
-  g_task_run_in_thread (task, run_job);
-}
-
-/* The job starts from the main loop, so that several changes in a row make one. */
-static void
-refresh (GbGraph *self, Urgency urgency)
-{
-  if (self->table == NULL)
-    return;
-  self->is_stale = TRUE;
-  if (self->job != NULL && urgency == INSTEAD_OF_THIS_JOB)
-    g_cancellable_cancel (self->job);
-  if (self->job == NULL && self->start_source == 0 && self->chart_width > 0)
-    self->start_source = g_timeout_add_once (0, start_job, self);
-}
-
 static void
 on_range_changed (GbGraph *self)
 {
-  refresh (self, INSTEAD_OF_THIS_JOB);
+  gb_graph_refresh (self, GB_INSTEAD_OF_THIS_JOB);
   g_signal_emit (self, signals[UPDATED], 0);
 }
 
@@ -247,7 +29,7 @@ on_range_changed (GbGraph *self)
 static void
 on_trace_changed (GbGraph *self)
 {
-  refresh (self, AFTER_THIS_JOB);
+  gb_graph_refresh (self, GB_AFTER_THIS_JOB);
 }
 
 static void
@@ -255,7 +37,7 @@ on_time_selected (GbGraph *self)
 {
   if (!gb_range_is_set (gb_timeline_get (self->timeline)->selection))
     self->picked = 0;
-  refresh (self, AFTER_THIS_JOB);
+  gb_graph_refresh (self, GB_AFTER_THIS_JOB);
 }
 
 static void
@@ -284,6 +66,7 @@ gb_graph_class_init (GbGraphClass *klass)
   G_OBJECT_CLASS (klass)->finalize = gb_graph_finalize;
   signals[CHANGED] = gb_signal_new ("changed", klass);
   signals[EDITED] = gb_signal_new ("edited", klass);
+  signals[STARTED] = gb_signal_new ("started", klass);
   signals[UPDATED] = gb_signal_new ("updated", klass);
   signals[SEARCHED] = gb_signal_new ("searched", klass);
   signals[SCROLLED] = gb_signal_new ("scrolled", klass);
@@ -377,7 +160,7 @@ gb_graph_set_chart_width (GbGraph *self, guint width)
   if (width == self->chart_width)
     return;
   self->chart_width = width;
-  refresh (self, AFTER_THIS_JOB);
+  gb_graph_refresh (self, GB_AFTER_THIS_JOB);
 }
 
 /* Takes @preset. */
@@ -389,7 +172,7 @@ replace_preset (GbGraph *self, GbPreset *preset)
   gb_plan_unref (self->plan);
   self->plan = gb_plan_new (preset, self->table);
   self->table = self->plan->table;
-  refresh (self, INSTEAD_OF_THIS_JOB);
+  gb_graph_refresh (self, GB_INSTEAD_OF_THIS_JOB);
 }
 
 static void
@@ -472,7 +255,7 @@ gb_graph_set_series (GbGraph *self, const GPtrArray *on, const GPtrArray *off)
       for (const GbNode *above = node->parent; i < on->len && above->parent != NULL; above = above->parent)
         *gb_id_map_slot (&self->state->series, above->path) |= GB_SERIES_ON_BELOW;
     }
-  refresh (self, AFTER_THIS_JOB);
+  gb_graph_refresh (self, GB_AFTER_THIS_JOB);
   if (on->len + off->len > 0)
     announce_edit (self);
 }
@@ -488,7 +271,7 @@ gb_graph_restore (GbGraph *self, const GbGraphState *state)
   gb_id_map_copy (&self->state->series, &state->series);
   if (!gb_preset_equal (state->preset, self->state->preset))
     replace_preset (self, gb_preset_copy (state->preset));
-  refresh (self, AFTER_THIS_JOB);
+  gb_graph_refresh (self, GB_AFTER_THIS_JOB);
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
@@ -527,7 +310,7 @@ gb_graph_set_expansion (GbGraph *self, const GbEntry *entry, GbExpansion expansi
   if (expansion == GB_EXPANSION_CLOSED)
     withdraw_below (self, entry);
   self->was_expanded = TRUE;
-  refresh (self, AFTER_THIS_JOB);
+  gb_graph_refresh (self, GB_AFTER_THIS_JOB);
 }
 
 void
@@ -560,7 +343,7 @@ gb_graph_end_select (GbGraph *self)
 {
   self->picked = 0;
   gb_timeline_claim_activity (self->timeline, self);
-  refresh (self, AFTER_THIS_JOB);
+  gb_graph_refresh (self, GB_AFTER_THIS_JOB);
   g_signal_emit (self, signals[UPDATED], 0);
 }
 
@@ -579,7 +362,7 @@ gb_graph_scroll_lanes (GbGraph *self, guint32 lane)
   if (lane / GB_LANES_PER_PAGE == self->lane_page)
     return;
   self->lane_page = lane / GB_LANES_PER_PAGE;
-  refresh (self, AFTER_THIS_JOB);
+  gb_graph_refresh (self, GB_AFTER_THIS_JOB);
 }
 
 const GbFlameOptions *
@@ -594,7 +377,7 @@ gb_graph_set_flame_options (GbGraph *self, const GbFlameOptions *options)
   if (gb_flame_options_equal (&self->flame, options))
     return;
   gb_flame_options_copy (&self->flame, options);
-  refresh (self, AFTER_THIS_JOB);
+  gb_graph_refresh (self, GB_AFTER_THIS_JOB);
 }
 
 guint64
@@ -625,5 +408,5 @@ gb_graph_search (GbGraph *self, const char *text, GbSearchStep step)
   gb_text_set (&self->search_text, gb_text_is_empty (text) ? NULL : text);
   self->search_step = step;
   self->search_serial++;
-  refresh (self, was_searching ? INSTEAD_OF_THIS_JOB : AFTER_THIS_JOB);
+  gb_graph_refresh (self, was_searching ? GB_INSTEAD_OF_THIS_JOB : GB_AFTER_THIS_JOB);
 }

@@ -1,0 +1,200 @@
+/* Parses a command's options and operands. */
+#include <glib/gi18n.h>
+
+#include "app/cli/gb-cli.h"
+#include "app/cli/gb-naming-options.h"
+#include "app/cli/gb-schema-options.h"
+#include "config.h"
+#include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
+
+/* GOption gives an option one value. */
+static char **
+join_range_values (char **arguments)
+{
+  g_autoptr (GStrvBuilder) joined = g_strv_builder_new ();
+
+  for (guint i = 0; arguments[i] != NULL; i++)
+    {
+      g_autofree char *option = g_strndup (arguments[i], strcspn (arguments[i], "="));
+      gboolean is_range = g_str_has_prefix (option, "--") && g_str_has_suffix (option, "-range");
+      gboolean is_apart = g_str_equal (arguments[i], option);
+      const char *from = !is_range ? NULL : is_apart ? arguments[i + 1] : strchr (arguments[i], '=') + 1;
+      const char *to = from != NULL ? arguments[i + 1 + is_apart] : NULL;
+      g_autofree char *range = to != NULL ? g_strconcat (option, "=", from, "\n", to, NULL) : NULL;
+
+      g_strv_builder_add (joined, range != NULL ? range : arguments[i]);
+      i += range != NULL ? 1 + is_apart : 0;
+    }
+  return g_strv_builder_end (joined);
+}
+
+static gboolean
+parse_output (const char *format, GbOutput *output, GError **error)
+{
+  static const char *const names[] = { "text", "csv", "json", NULL };
+
+  for (*output = 0; names[*output] != NULL; ++*output)
+    if (format == NULL || g_ascii_strcasecmp (format, names[*output]) == 0)
+      return TRUE;
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no format “%s”; the nearest is “%s”"), format,
+               gb_text_nearest (format, names));
+  return FALSE;
+}
+
+/* They are at least one. */
+static char **
+list_operands (const GbCommand *command, char **rest, const GPtrArray *option_names, GError **error)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  gboolean options_ended = FALSE;
+
+  for (guint i = 1; rest[i] != NULL; i++)
+    if (!options_ended && g_str_equal (rest[i], "--"))
+      options_ended = TRUE;
+    else if (!options_ended && rest[i][0] == '-')
+      {
+        g_autofree char *name = g_strndup (rest[i], strcspn (rest[i], "="));
+
+        g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s has no option %s; the nearest is --%s"),
+                     command->name, name,
+                     gb_text_nearest (name + strspn (name, "-"), (const char *const *) option_names->pdata));
+        return NULL;
+      }
+    else
+      g_strv_builder_add (builder, rest[i]);
+
+  g_auto (GStrv) operands = g_strv_builder_end (builder);
+
+  if (operands[0] != NULL)
+    return g_steal_pointer (&operands);
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s needs %s; see “goldbar-cli %s --help”"), command->name,
+               command->operand, command->name);
+  return NULL;
+}
+
+static void
+add_options (GOptionContext *context, const GOptionEntry *options, GPtrArray *names)
+{
+  g_option_context_add_main_entries (context, options, GETTEXT_PACKAGE);
+  for (; options->long_name != NULL; options++)
+    g_ptr_array_add (names, (gpointer) options->long_name);
+}
+
+static char **
+parse (const GbCommand *command, char **arguments, const GOptionEntry *const *options, GbOutput *output,
+       GError **error)
+{
+  g_autofree char *usage = g_strjoin (" ", "goldbar-cli", command->name, NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (command->operand);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (16, NULL, TRUE);
+  g_auto (GStrv) rest = join_range_values (arguments);
+  g_autofree char *format = NULL;
+  g_autoptr (GError) refusal = NULL;
+  const GOptionEntry common[] = { { "format", 0, 0, G_OPTION_ARG_FILENAME, &format,
+                                    N_ ("text (the default), csv or json"), N_ ("FORMAT") },
+                                  { NULL } };
+
+  g_set_prgname (usage);
+  g_ptr_array_add (names, (gpointer) "help");
+  g_option_context_set_summary (context, _ (command->summary));
+  g_option_context_set_description (context, _ (command->details));
+  g_option_context_set_ignore_unknown_options (context, TRUE);
+  for (; *options != NULL; options++)
+    add_options (context, *options, names);
+  if (strstr (command->operand, "TRACE") != NULL)
+    {
+      add_options (context, gb_naming_option_entries, names);
+      add_options (context, gb_schema_option_entries, names);
+    }
+  if (output != NULL)
+    add_options (context, common, names);
+
+  if (!g_option_context_parse_strv (context, &rest, &refusal))
+    {
+      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, refusal->message);
+      return NULL;
+    }
+  return output == NULL || parse_output (format, output, error) ? list_operands (command, rest, names, error)
+                                                                : NULL;
+}
+
+char *
+gb_cli_parse (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
+              GbOutput *output, GError **error)
+{
+  g_auto (GStrv) operands = parse (command, arguments, options, output, error);
+
+  if (operands != NULL && operands[1] == NULL)
+    return g_strdup (operands[0]);
+  if (operands != NULL)
+    g_set_error (
+      error, GB_ERROR, GB_ERROR_USAGE,
+      _ ("%s takes one %s, but “%s” is a second; a name with spaces needs quotes, and the files of "
+         "one recording open together as a folder or a zip"),
+      command->name, command->operand, operands[1]);
+  return NULL;
+}
+
+char *
+gb_cli_parse_two (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
+                  GbOutput *output, char **second, GError **error)
+{
+  g_auto (GStrv) operands = parse (command, arguments, options, output, error);
+
+  if (operands != NULL && g_strv_length (operands) == 2)
+    {
+      *second = g_strdup (operands[1]);
+      return g_strdup (operands[0]);
+    }
+  if (operands != NULL)
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
+                 _ ("%s needs %s, each in quotes if it has spaces; see “goldbar-cli %s --help”"),
+                 command->name, command->operand, command->name);
+  return NULL;
+}
+
+char **
+gb_cli_parse_many (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
+                   GError **error)
+{
+  return parse (command, arguments, options, NULL, error);
+}
+
+gboolean
+gb_cli_parse_number (const char *option, const char *text, guint32 least, guint32 most, guint32 *number,
+                     GError **error)
+{
+  guint64 parsed;
+
+  if (text == NULL)
+    return TRUE;
+  if (!g_ascii_string_to_unsigned (text, 10, least, most, &parsed, NULL))
+    {
+      g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s needs a whole number from %u to %u, not “%s”"),
+                   option, least, most, text);
+      return FALSE;
+    }
+  *number = parsed;
+  return TRUE;
+}
+
+gboolean
+gb_cli_parse_range (const char *text, GbRange *range, GError **error)
+{
+  g_auto (GStrv) times = g_strsplit (text, "\n", 2);
+
+  if (g_strv_length (times) < 2)
+    {
+      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
+                           _ ("--range needs two times, such as “--range 1.5s 2s”"));
+      return FALSE;
+    }
+  if (!gb_time_parse (times[0], 0, &range->start_ns, error) ||
+      !gb_time_parse (times[1], 0, &range->end_ns, error))
+    return FALSE;
+  if (gb_range_length (*range) <= 0)
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
+                 _ ("--range must end after it starts, but %s is not after %s"), times[1], times[0]);
+  return gb_range_length (*range) > 0;
+}

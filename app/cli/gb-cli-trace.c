@@ -1,0 +1,75 @@
+/* Opens a command's trace, with the schemas and symbols that its options ask for. */
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#include "app/cli/gb-cli.h"
+#include "app/cli/gb-naming-options.h"
+#include "app/cli/gb-schema-options.h"
+#include "import/gb-import.h"
+#include "model/base/gb-error.h"
+#include "model/base/gb-platform.h"
+
+static gboolean hides_progress;
+
+void
+gb_cli_hide_progress (void)
+{
+  hides_progress = TRUE;
+}
+
+static void
+show_progress (double fraction, gpointer user_data)
+{
+  int *shown = user_data;
+  int percent = (int) (fraction * 100);
+
+  if (percent != *shown)
+    fprintf (stderr, "\r%s %d%%", _ ("Importing…"), percent);
+  *shown = percent;
+}
+
+static gboolean
+name_code (GbTrace *trace, GError **error)
+{
+  if (!gb_naming_options_load_files (trace, error))
+    return FALSE;
+  if (!gb_naming_options_ask_for_symbols ())
+    return TRUE;
+  if (!gb_naming_options_load_symbols (trace, FALSE, error))
+    return FALSE;
+
+  const GPtrArray *modules = gb_trace_get_modules (trace);
+
+  if (modules->len > 0 && gb_code_modules_count_loaded (modules) == 0)
+    gb_cli_complain (_ ("no symbols were found; “goldbar-cli symbols” says where they were looked for"));
+  return TRUE;
+}
+
+static gboolean
+open_and_run (const char *path, gboolean rebuild, GbTraceFunc func, gpointer user_data, GError **error)
+{
+  int shown = -1;
+  GbImportOptions options = { rebuild,
+                              !hides_progress && gb_platform_stderr_is_terminal () ? show_progress : NULL,
+                              &shown, NULL, (const char *const *) gb_naming_options_get ()->dump_files };
+  g_autoptr (GbTrace) trace = gb_import_open (path, &options, error);
+
+  if (trace != NULL && !gb_schema_options_apply (trace, error))
+    g_clear_pointer (&trace, gb_trace_unref);
+  if (shown >= 0)
+    fputs ("\r\033[K", stderr);
+  return trace != NULL && name_code (trace, error) && func (trace, user_data, error);
+}
+
+gboolean
+gb_cli_with_trace (const char *path, GbTraceFunc func, gpointer user_data, GError **error)
+{
+  g_autoptr (GError) first = NULL;
+
+  if (open_and_run (path, FALSE, func, user_data, &first))
+    return TRUE;
+  if (g_error_matches (first, GB_ERROR, GB_ERROR_STORE_DAMAGED))
+    return open_and_run (path, TRUE, func, user_data, error);
+  g_propagate_error (error, g_steal_pointer (&first));
+  return FALSE;
+}

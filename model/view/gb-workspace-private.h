@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/view/gb-workspace.h"
+
+struct _GbWorkspace
+{
+  GObject parent_instance;
+  GbTrace *trace;
+  GbLibrary *library;
+  GPtrArray *tabs;
+  GbAnalysis *current;
+  GArray *notes;
+  char *remembered_xml; /* the tabs as they were opened or last kept */
+  GBytes *packaged_profile;
+  char *used_files[2]; /* by GbReferenceKind: their paths, a line each */
+};
