@@ -45,7 +45,8 @@ gb_locale_follow_format (char **arguments)
                            : g_str_has_prefix (*arguments, "--format=") ? strchr (*arguments, '=') + 1
                                                                         : NULL;
 
-      if (format != NULL && g_ascii_strcasecmp (format, "text") != 0)
+      if (format != NULL && g_ascii_strcasecmp (format, "text") != 0 &&
+          g_ascii_strcasecmp (format, "html") != 0)
         gb_locale_use_plain ();
     }
 }

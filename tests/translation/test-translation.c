@@ -60,6 +60,7 @@ test_people_get_german (void)
   gb_program_expect (0, IN_GERMAN "cli pivot story.etl " SAMPLED, "1.100,000000");
   gb_program_expect (0, IN_GERMAN "cli pivot story.etl " SAMPLED "--preset 'By CPU'", "Gesamt");
   gb_program_expect (2, IN_GERMAN "cli pivot story.etl --table Sampel", "am ähnlichsten ist");
+  gb_program_expect (0, IN_GERMAN "cli report story.etl --format html", "Größte Prozesse");
   /* Options and queries keep the point. */
   gb_program_expect (0,
                      IN_GERMAN "cli pivot story.etl " SAMPLED
@@ -80,6 +81,8 @@ test_scripts_get_the_same (void)
     "cli diff story.etl demo.etl " SAMPLED "-k Module --format csv",
     "cli sql demo.etl 'SELECT *, 0.5 FROM sql_columns' --format csv",
     "cli dump demo.etl --range 2s 2.1s",
+    "for format in csv json jsonl; do cli report demo.etl --format $format; "
+    "  cli report demo.etl -o report.$format && cat report.$format; done",
     "rm -rf out; cli export -i demo.etl -profile '" SOURCE_ROOT "/resources/catalog/disk.wpaProfile' "
     "-outputfolder out >/dev/null && grep -r . out | sort",
   };

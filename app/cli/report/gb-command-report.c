@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "app/cli/gb-cli.h"
+#include "app/cli/gb-locale.h"
 #include "app/cli/gb-naming-options.h"
 #include "app/cli/report/gb-digest-output.h"
 #include "app/cli/report/gb-trace-list.h"
@@ -78,6 +79,8 @@ settle (Request *request, char **operands, GError **error)
   if (!choose ("--format", request->format_name, format_names, &request->format, error) ||
       !choose ("--rows", request->part_name, gb_digest_part_names, &request->part, error))
     return FALSE;
+  if (request->format != FORMAT_TEXT && request->format != FORMAT_HTML)
+    gb_locale_use_plain ();
   request->digest =
     (GbDigestOptions){ request->format == FORMAT_TEXT ? TOP_FOR_READING : USUAL_TOP,
                        request->format == FORMAT_HTML, MIN (g_get_num_processors (), MOST_USUAL_JOBS) };

@@ -200,10 +200,10 @@ append_digest (GString *out, const GbDigest *digest)
                   g_strdup_printf ("%s %s.", _ ("Not looked for, for lack of events:"), impossible));
   append_charts (out, digest, NULL);
   append_leaders (out, _ ("Top processes"), NULL, digest->leaders->processes,
-                  (const char *const[]){ _ ("CPU time (ms)"), _ ("% of all CPUs"), _ ("Process"), NULL });
+                  (const char *const[]){ _ ("CPU time (ms)"), _ ("Of all CPUs (%)"), _ ("Process"), NULL });
   append_leaders (
     out, _ ("Top stacks"), NULL, digest->leaders->stacks,
-    (const char *const[]){ _ ("CPU time (ms)"), _ ("% of all CPUs"), _ ("Process"), _ ("Stack"), NULL });
+    (const char *const[]){ _ ("CPU time (ms)"), _ ("Of all CPUs (%)"), _ ("Process"), _ ("Stack"), NULL });
   append_leaders (out, _ ("Longest waits"),
                   _ ("Each thread’s longest wait that another thread ended. Many are only waits for work."),
                   digest->leaders->waits,
