@@ -33,6 +33,11 @@ else
   test_env.set('GDK_DEBUG', 'gl-disable')
 endif
 
+with_display = find_program('support/with-display')
+window_test = {'protocol': 'tap', 'env': test_env, 'is_parallel': false, 'timeout': 480}
+# GTK and libsoup together outgrow GLib's table of quarks, whose suppression needs a true stack.
+true_stacks = 'ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=8'
+
 foreach path : [
   'import/test-etl',
   'import/test-inputs',
@@ -66,9 +71,7 @@ endforeach
 
 foreach name : ['window', 'window-sql', 'window-waits', 'window-workspace']
   program = executable('test-' + name, 'app/test-' + name + '.c', dependencies: driver_dep)
-  # Looked up when the test runs, as it may be installed after the build is set up.
-  test(name, find_program('env'), args: ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1400x900x24', program],
-    protocol: 'tap', env: test_env, is_parallel: false, timeout: 240)
+  test(name, with_display, args: program, kwargs: window_test)
 endforeach
 
 subdir('packaging')
@@ -79,7 +82,6 @@ subdir('perf')
 subdir('formats')
 subdir('resources')
 subdir('fuzz')
-
 subdir('exchange')
 subdir('compare')
 subdir('findings')

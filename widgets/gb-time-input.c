@@ -17,11 +17,13 @@ typedef struct
   GtkWidget *widget;
   GbTimeline *timeline;
   double pointer_x;
+  double pointer_y;
   double hover_y;
   gint64 anchor_ns; /* the end of the selection that stays */
   GbRange range_at_press;
   GbRange selection_before_click;
   gboolean is_dragging;
+  gboolean has_key_cursor;
   gboolean has_zoomed; /* by the press that is under way */
   double pinch_scale;
   GbPickFunc pick;
@@ -71,7 +73,12 @@ on_motion (GtkEventController *controller, double x, double y, Input *input)
   GbAxis axis = get_axis (input);
   gint64 other_ns;
 
+  /* After each layout GTK repeats the last motion, which must not take the cursor from the keyboard. */
+  if (x == input->pointer_x && y == input->pointer_y && input->has_key_cursor)
+    return;
+  input->has_key_cursor = FALSE;
   input->pointer_x = x;
+  input->pointer_y = y;
   gtk_widget_set_cursor_from_name (
     input->widget, input->is_dragging || grabs_edge (input, x, &other_ns) ? "ew-resize" : NULL);
   if (x < axis.x || x > axis.x + axis.width)
@@ -223,6 +230,7 @@ move_cursor (Input *input, gint64 distance_ns, gboolean selects)
                                                                                       : from_ns,
                                                       to_ns });
     }
+  input->has_key_cursor = TRUE;
   if (input->hover_y < 0)
     input->hover_y = gtk_widget_get_height (input->widget) / 2.0;
   gb_timeline_hover (input->timeline, to_ns);

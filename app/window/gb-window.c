@@ -14,6 +14,9 @@
 
 #define SETTINGS_GROUP "Window"
 #define PROGRESS_INTERVAL_MS 80
+#define FIRST_SIZE_PERCENT 85
+#define WIDEST_FIRST_SIZE 1760
+#define TALLEST_FIRST_SIZE 1100
 /* So that a crash or a logout loses little. */
 #define REMEMBER_INTERVAL_S 20
 
@@ -429,6 +432,24 @@ gb_window_class_init (GbWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, GbWindow, recent_list);
 }
 
+/* Stacks are wide, and share the window with a pane on each side. */
+static void
+grow_with_monitor (GbWindow *self)
+{
+  g_autoptr (GdkMonitor) monitor =
+    g_list_model_get_item (gdk_display_get_monitors (gtk_widget_get_display (GTK_WIDGET (self))), 0);
+  GdkRectangle screen = { 0 };
+  int width;
+  int height;
+
+  if (monitor != NULL)
+    gdk_monitor_get_geometry (monitor, &screen);
+  gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
+  gtk_window_set_default_size (GTK_WINDOW (self),
+                               CLAMP (screen.width * FIRST_SIZE_PERCENT / 100, width, WIDEST_FIRST_SIZE),
+                               CLAMP (screen.height * FIRST_SIZE_PERCENT / 100, height, TALLEST_FIRST_SIZE));
+}
+
 static void
 restore_size (GbWindow *self)
 {
@@ -438,6 +459,8 @@ restore_size (GbWindow *self)
 
   if (size != NULL && count == 2)
     gtk_window_set_default_size (GTK_WINDOW (self), CLAMP (size[0], 1, 8000), CLAMP (size[1], 1, 8000));
+  else
+    grow_with_monitor (self);
   if (g_key_file_get_boolean (settings, SETTINGS_GROUP, "maximized", NULL))
     gtk_window_maximize (GTK_WINDOW (self));
 }

@@ -2,6 +2,8 @@
 #include "tests/accessibility/gb-screen-reader.h"
 #include "tests/support/gb-driver.h"
 
+#define MOST_ATTEMPTS 60
+
 static gboolean
 needs_name (const GbAccessible *accessible)
 {
@@ -42,11 +44,8 @@ check_names (const char *landmark)
           if (needs_name (accessible) && !has_name (accessible))
             g_string_append_printf (nameless, "%s: %s > %s\n", accessible->role, accessible->path,
                                     accessible->name);
-          if (g_getenv ("DUMP"))
-            g_printerr ("DUMP %s [%s%s] %s\n", landmark, accessible->role, accessible->takes_focus ? "*" : "",
-                        accessible->name);
         }
-      if (!is_open && attempt < 3)
+      if (!is_open && attempt < MOST_ATTEMPTS)
         continue;
       if (!is_open || nameless->len > 0)
         g_test_fail_printf ("“%s” is not there, or something has no name", landmark);

@@ -1,26 +1,19 @@
 /* goldbar-cli sql, run as a script would run it. */
-#include <json-glib/json-glib.h>
-
 #include "tests/support/gb-ask-sql.h"
+#include "tests/support/gb-program.h"
 
 /* Returns standard output, or standard error if the status is not 0. @rest is for the shell. */
 static char *
 run (int status, const char *sql, const char *rest)
 {
-  g_autofree char *line = g_strconcat ("\"$GOLDBAR_CLI\" sql story.etl \"$1\" ", rest, NULL);
-  g_autofree char *folder = gb_test_path ("");
-  const char *argv[] = { "/bin/sh", "-c", line, "sh", sql, NULL };
-  g_autofree char *output = NULL;
-  g_autofree char *errors = NULL;
-  int wait_status;
+  g_autofree char *quoted = g_shell_quote (sql);
+  /* A failure must print nothing but its message. */
+  g_autofree char *line =
+    g_strdup_printf (status == 0 ? "cli sql story.etl %s %s"
+                                 : "{ cli sql story.etl %s %s; } >out; s=$?; test ! -s out || s=99; exit $s",
+                     quoted, rest);
 
-  g_assert_true (
-    g_spawn_sync (folder, (char **) argv, NULL, 0, NULL, NULL, &output, &errors, &wait_status, NULL));
-  if (wait_status != status << 8)
-    g_error ("%s: wait status %d: %s", sql, wait_status, errors);
-  if (status != 0)
-    g_assert_cmpstr (output, ==, "");
-  return status == 0 ? g_steal_pointer (&output) : g_steal_pointer (&errors);
+  return gb_program_run (status, line);
 }
 
 static void

@@ -38,7 +38,8 @@ test_solve_the_demo (void)
 {
   GbWindow *window = gb_driver_start_demo ();
 
-  gb_driver_drag (locate_time (window, 2000, 0.5), locate_time (window, 3068, 0.5));
+  /* A pixel is over 10 ms, so this is the delay from 2.000 s to 3.068 s and a little more. */
+  gb_driver_drag (locate_time (window, 2000, 0.5), locate_time (window, 3085, 0.5));
   gb_driver_send ("key ctrl+d");
   gb_driver_expect_rows ("^Scanner.exe (2916): 3020 Scan Queue; ");
   gb_driver_expect_rows ("\nWaiting: Network; Duration (in view) 450.");

@@ -31,9 +31,8 @@ open_by_dialog (void)
   GbWindow *window = gb_driver_start (NULL, NULL);
 
   gb_driver_click_on ("Open Trace…");
-  gb_driver_focus (gb_driver_find ("Traces"));
-  gb_driver_type (path);
-  gb_driver_send ("sleep 0.5 key Return");
+  gb_driver_find ("Traces");
+  gb_driver_choose_file (path);
   gb_driver_expect_rows ("Total; Count 2,000");
   gb_driver_close (window);
 }
@@ -107,6 +106,8 @@ test_columns_and_series (void)
   GbWindow *window = start_story ();
   GbGraph *graph = gb_driver_get_graph (window);
   g_autofree char *copied = NULL;
+
+  gb_driver_hide_issues (window);
 
   gb_driver_click (gb_driver_locate_header ("Count", 0.5));
   gb_driver_expect_rows ("^tool.exe (200)");

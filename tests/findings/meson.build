@@ -8,7 +8,6 @@ foreach name : ['cpu-rules', 'wait-rules', 'resource-rules', 'findings', 'report
     protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 120)
 endforeach
 
-test('window-issues', find_program('env'),
-  args: ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1400x900x24',
-    executable('test-window-issues', 'test-window-issues.c', dependencies: driver_dep)],
-  protocol: 'tap', env: test_env, is_parallel: false, timeout: 240)
+test('window-issues', with_display,
+  args: executable('test-window-issues', 'test-window-issues.c', dependencies: driver_dep),
+  kwargs: window_test)

@@ -8,7 +8,6 @@ foreach name : ['packets', 'procmon', 'procmon-damage', 'procmon-dumps', 'procmo
     protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 240)
 endforeach
 
-test('window-formats', find_program('env'),
-  args: ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1400x900x24',
-    executable('test-window-formats', 'test-window-formats.c', dependencies: [formats_support_dep, driver_dep])],
-  protocol: 'tap', env: test_env, is_parallel: false, timeout: 240)
+test('window-formats', with_display,
+  args: executable('test-window-formats', 'test-window-formats.c', dependencies: [formats_support_dep, driver_dep]),
+  kwargs: window_test)

@@ -3,7 +3,6 @@ foreach name : ['flame', 'fold', 'walk']
     protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 120)
 endforeach
 
-test('window-stacks', find_program('env'),
-  args: ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1400x900x24',
-    executable('test-window-stacks', 'test-window-stacks.c', dependencies: driver_dep)],
-  protocol: 'tap', env: test_env, is_parallel: false, timeout: 240)
+test('window-stacks', with_display,
+  args: executable('test-window-stacks', 'test-window-stacks.c', dependencies: driver_dep),
+  kwargs: window_test)

@@ -185,6 +185,23 @@ gb_driver_find (const char *text)
   return await (has_text, text, text);
 }
 
+void
+gb_driver_choose_file (const char *path)
+{
+  g_autoptr (GtkWidget) chooser = g_object_ref (gb_driver_find_type (GTK_TYPE_FILE_CHOOSER_WIDGET));
+
+  gb_driver_focus (chooser);
+  gb_driver_send ("key ctrl+l ctrl+a");
+  gb_driver_type (path);
+  /* It ignores Enter until it has read the folder. */
+  for (gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US; gtk_widget_get_mapped (chooser);)
+    {
+      rest_before (deadline_us, "that it took the file", "");
+      if (gtk_widget_get_mapped (chooser))
+        gb_driver_send ("key Return sleep 0.5");
+    }
+}
+
 static GbPoint
 to_screen (gpointer widget, double x, double y)
 {
@@ -322,6 +339,14 @@ gb_driver_close (GbWindow *window)
   gb_driver_send ("key ctrl+q");
   for (gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US; g_atomic_pointer_get (&window) != NULL;)
     rest_before (deadline_us, "that it closed", "");
+}
+
+void
+gb_driver_hide_issues (GbWindow *window)
+{
+  g_action_group_change_action_state (G_ACTION_GROUP (window), "show-issues", g_variant_new_boolean (FALSE));
+  rest ();
+  gb_driver_locate (window, 0, 0);
 }
 
 GbWindow *

@@ -15,10 +15,14 @@ typedef struct
 GbWindow *gb_driver_start (const char *path, GPtrArray *profiles);
 GbWindow *gb_driver_start_demo (void);
 void gb_driver_close (GbWindow *window);
+/* For a test that needs all of a table's columns in sight. */
+void gb_driver_hide_issues (GbWindow *window);
 
 /* Runs xdotool, and lets the windows handle all that it sent. */
 void gb_driver_send (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void gb_driver_type (const char *text);
+/* Answers the file chooser that is about to open. */
+void gb_driver_choose_file (const char *path);
 void gb_driver_click (GbPoint point);
 void gb_driver_drag (GbPoint from, GbPoint to);
 /* Gives the keyboard to the window that holds @widget, as a window manager would. */

@@ -18,9 +18,6 @@ foreach name : ['editions', 'methods', 'symbol-cli']
     protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 120)
 endforeach
 
-# GTK and libsoup together outgrow GLib's table of quarks, whose suppression needs a true stack.
-test('window-symbols', find_program('env'),
-  args: ['ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=8',
-    'xvfb-run', '--auto-servernum', '--server-args=-screen 0 1400x900x24',
-    executable('test-window-symbols', 'test-window-symbols.c', dependencies: [symbol_support_dep, driver_dep])],
-  protocol: 'tap', env: test_env, is_parallel: false, timeout: 240)
+test('window-symbols', with_display,
+  args: [true_stacks, executable('test-window-symbols', 'test-window-symbols.c', dependencies: [symbol_support_dep, driver_dep])],
+  kwargs: window_test)

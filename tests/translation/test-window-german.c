@@ -34,7 +34,7 @@ test_german (void)
 
   GbWindow *window = gb_driver_start (path, NULL);
 
-  gb_driver_expect_rows ("Gesamt; Count 2.000; Weight (in view) 1.99");
+  gb_driver_expect_rows ("Gesamt; Count 2.000; Weight (in view) 2.000,000000;");
   gb_driver_find ("Graphen-Explorer");
   gb_driver_find ("Hauptmenü");
   gb_driver_find ("By Process and Stack");
@@ -42,7 +42,7 @@ test_german (void)
   gb_driver_type ("0,25");
   gb_driver_send ("key Tab");
   gb_driver_type ("750.000 us\n");
-  gb_driver_find ("Auswahl: 0,2500 s bis 0,7500 s (500 ms)");
+  gb_driver_find ("Auswahl: 0,250 s bis 0,750 s (500 ms)");
   gb_driver_send ("key ctrl+shift+f");
   gb_driver_type ("[TimeStamp]:<0.1005s\n");
   gb_driver_expect_rows ("Gesamt; Count 200; Weight (in view) 200,000000");

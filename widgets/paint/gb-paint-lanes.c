@@ -137,6 +137,18 @@ gb_paint_focused_wake (const GbPen *pen, const GbView *view, const GbAxis *axis,
   gb_pen_show_text (pen, pen->theme.ink, 1, left + 6, label_y);
 }
 
+/* The pivot has the cells of its later keys only once a group is open. */
+static GbValue
+read_value (const GbPivot *pivot, guint32 row, guint field)
+{
+  gint64 cell = GB_NULL;
+
+  if (field == 0 || field >= pivot->layout.n_keys)
+    return gb_pivot_get_row_value (pivot, pivot->root, row, field);
+  gb_slice_read_cell (pivot->slice, pivot->layout.fields[field].column, row, &cell, NULL);
+  return gb_value_from_cell (cell);
+}
+
 /* The bar's length, and then the row's own texts. */
 static GPtrArray *
 describe_bar (const GbView *view, guint32 row, guint most)
@@ -150,10 +162,12 @@ describe_bar (const GbView *view, guint32 row, guint most)
   for (guint i = 0; i < layout->first_graphed && lines->len < most; i++)
     {
       const GbField *field = &layout->fields[i];
-      GbValue value = gb_pivot_get_row_value (pivot, pivot->root, row, i);
+      if (field->column->type == GB_TYPE_TREE || field->aggregate != GB_AGGREGATE_NONE)
+        continue;
 
-      if (value.kind == GB_VALUE_EMPTY || field->column->type == GB_TYPE_TREE ||
-          field->aggregate != GB_AGGREGATE_NONE)
+      GbValue value = read_value (pivot, row, i);
+
+      if (value.kind == GB_VALUE_EMPTY)
         continue;
 
       GString *line = g_string_append (g_string_new (field->column->name), ": ");
