@@ -49,15 +49,16 @@ test_demo (void)
   g_assert_cmpint (json_object_get_int_member (get_item (trace, "waits", 0), "thread"), ==, 4388);
   gb_program_expect (0, "cli report demo.etl", "1. [High] explorer.exe waited 1.068 s for Scanner.exe\n");
 
-  /* Each view's command prints its rows. */
-  for (guint i = 0; i < 3; i++)
+  /* Each view's command prints its rows, also if its filter names functions. */
+  g_autoptr (JsonObject) named = gb_program_run_json (0, "cli report demo.etl --symbols --format json");
+  for (guint i = 0; i < 6; i++)
     {
       static const char *const parts[] = { "Scanner.exe ran for", "Sensors.exe (3312)",
                                            "Browser.exe (6120)" };
-      const char *command =
-        json_object_get_string_member (get_item (get_item (trace, "findings", i), "views", 0), "command");
+      JsonObject *finding = get_item (get_item (i < 3 ? report : named, "traces", 0), "findings", i % 3);
+      const char *command = json_object_get_string_member (get_item (finding, "views", 0), "command");
 
-      gb_program_expect (0, command + strlen ("goldbar-"), parts[i]);
+      gb_program_expect (0, command + strlen ("goldbar-"), parts[i % 3]);
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include "model/analysis/gb-system.h"
 #include "model/analysis/gb-table-chain.h"
+#include "model/findings/gb-findings.h"
+#include "model/findings/gb-leaders.h"
 #include "model/health/gb-health.h"
 #include "model/profile/gb-library.h"
 #include "model/tables/gb-batch.h"
@@ -121,6 +123,22 @@ assess (GbTrace *trace)
 }
 
 static void
+look_for_issues (GbTrace *trace)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbFindings) findings = gb_findings_new (trace, NULL, &error);
+
+  g_assert_no_error (error);
+  for (guint i = 0; i < findings->items->len; i++)
+    assert_utf8 (((const GbFinding *) findings->items->pdata[i])->summary);
+
+  GbLeaders *leaders = gb_leaders_new (trace, 3, NULL, &error);
+
+  g_assert_no_error (error);
+  gb_leaders_free (leaders);
+}
+
+static void
 describe_machine (GbTrace *trace)
 {
   g_autoptr (GError) error = NULL;
@@ -144,6 +162,7 @@ gb_fuzz_import_path (const char *path)
   if (trace == NULL)
     return FALSE;
   assess (trace);
+  look_for_issues (trace);
   describe_machine (trace);
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
     read_table (trace, *table);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "app/cli/gb-cli.h"
+#include "app/cli/gb-naming-options.h"
 #include "app/cli/report/gb-digest-charts.h"
 #include "app/cli/report/gb-trace-list.h"
 #include "model/base/gb-error.h"
@@ -180,6 +181,9 @@ gb_digest_make_command (const GbDigest *digest, const GbFinding *finding, const 
     }
   if (scope->filter != NULL)
     append_word (command, " --filter", scope->filter);
+  /* A filter may name functions. The symbol path stays out of a page that is sent on. */
+  if (gb_naming_options_ask_for_symbols ())
+    g_string_append (command, " --symbols");
   g_string_append_printf (command, " --range %" G_GINT64_FORMAT "ns %" G_GINT64_FORMAT "ns",
                           scope->range.start_ns, scope->range.end_ns);
   return g_string_free (command, FALSE);
