@@ -109,13 +109,6 @@ explain_emptiness (GbIssuesPane *self)
                  gb_findings_explain_silence (self->shown));
 }
 
-static gboolean
-are_alike (const GbFinding *a, const GbFinding *b)
-{
-  return g_str_equal (a->rule, b->rule) && g_strcmp0 (a->process, b->process) == 0 &&
-         gb_range_equal (a->range, b->range);
-}
-
 static void
 fill (GbIssuesPane *self)
 {
@@ -125,6 +118,8 @@ fill (GbIssuesPane *self)
   gboolean had_focus =
     gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL || gtk_widget_is_focus (GTK_WIDGET (self));
   guint count = findings != NULL ? findings->items->len : 0;
+  g_autofree char *identity = selected != NULL && count > 0 ? gb_finding_identify (selected) : NULL;
+  const GbFinding *heir = identity != NULL ? gb_findings_find (findings, identity) : NULL;
 
   self->is_filling = TRUE;
   self->shown = findings != NULL ? gb_findings_ref (findings) : NULL;
@@ -136,7 +131,7 @@ fill (GbIssuesPane *self)
       GtkWidget *row = make_row (findings->items->pdata[i]);
 
       gtk_list_box_append (self->list, row);
-      if (selected != NULL && are_alike (selected, findings->items->pdata[i]))
+      if (findings->items->pdata[i] == heir)
         gtk_list_box_select_row (self->list, GTK_LIST_BOX_ROW (row));
     }
   if (count == 0)

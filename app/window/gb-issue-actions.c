@@ -4,7 +4,7 @@
 #include "widgets/gb-details-pane.h"
 
 /* Of its edge, if it shares that with Details. */
-#define PANE_SHARE 0.32
+#define PANE_SHARE 0.36
 /* In a narrower window the graphs need the room, and the status bar names the first issue. */
 #define ROOMY_WINDOW_WIDTH 1400
 
@@ -67,19 +67,27 @@ on_focus_issues (GSimpleAction *action, GVariant *parameter, gpointer view)
   gb_issues_pane_select_any (self->issues);
 }
 
-static void
-offer_pane (GbWorkspaceView *self, GbIssues *issues)
+static gboolean
+has_room (GtkWindow *window)
 {
-  const GbFindings *findings = gb_issues_get_findings (issues);
-  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
   int width;
   int height;
 
+  /* A quick search ends before the window is laid out. */
+  gtk_window_get_default_size (window, &width, &height);
+  return MAX (width, gtk_widget_get_width (GTK_WIDGET (window))) >= ROOMY_WINDOW_WIDTH;
+}
+
+static void
+on_found (GbWorkspaceView *self, GbIssues *issues)
+{
+  const GbFindings *findings = gb_issues_get_findings (issues);
+  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
+
   if (window == NULL || findings == NULL || findings->items->len == 0)
     return;
-  /* A quick search ends before the window is laid out. */
-  gtk_window_get_default_size (GTK_WINDOW (window), &width, &height);
-  if (MAX (width, gtk_widget_get_width (GTK_WIDGET (window))) >= ROOMY_WINDOW_WIDTH)
+  gb_proof_renew_tabs (self->workspace, findings);
+  if (has_room (GTK_WINDOW (window)))
     gb_dock_offer (self->dock, "issues");
 }
 
@@ -93,7 +101,7 @@ gb_workspace_view_add_issues (GbWorkspaceView *self)
   gb_dock_add (self->dock, "issues", _ ("Issues"), GTK_WIDGET (self->issues), GB_EDGE_RIGHT, FALSE,
                self->actions);
   gb_dock_set_share (self->dock, "issues", PANE_SHARE);
-  gb_signal_follow (issues, "changed", offer_pane, self);
+  gb_signal_follow (issues, "changed", on_found, self);
   gb_signal_follow (self->issues, "selected", on_selected, self);
   gb_signal_follow (self->issues, "renewed", explain, self);
   gb_signal_follow (self->issues, "activated", on_activated, self);

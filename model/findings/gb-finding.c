@@ -146,3 +146,12 @@ gb_urgency_get_label (GbUrgency urgency)
 
   return _ (labels[urgency]);
 }
+
+char *
+gb_finding_identify (const GbFinding *finding)
+{
+  const char *owner = finding->process != NULL ? finding->process : finding->object;
+
+  return g_strdup_printf ("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s", finding->rule,
+                          finding->range.start_ns, finding->range.end_ns, owner != NULL ? owner : "");
+}

@@ -65,7 +65,8 @@ typedef struct
 
   const char *process; /* "app.exe (100)"; this and its program may be NULL */
   const char *program;
-  gint64 thread_id; /* may be GB_NULL */
+  const char *object; /* with no process: the disk or the pool tag, or NULL */
+  gint64 thread_id;   /* may be GB_NULL */
   GbRange range;
   GArray *figures;
   const char *stack_label;
@@ -89,6 +90,9 @@ void gb_finding_add_proof (GbFinding *finding, const GbScope *scope, const char 
 
 /* NULL if there is none of that name. */
 const GbFigure *gb_finding_get_figure (const GbFinding *finding, const char *name);
+
+/* The same for what a rule finds again in another edition of the trace. */
+char *gb_finding_identify (const GbFinding *finding);
 
 /* All of it for people, as GbDetails. */
 GArray *gb_finding_describe (const GbFinding *finding);

@@ -74,6 +74,19 @@ gb_findings_unref (GbFindings *findings)
   g_atomic_rc_box_release_full (findings, clear_findings);
 }
 
+const GbFinding *
+gb_findings_find (const GbFindings *findings, const char *identity)
+{
+  for (guint i = 0; i < findings->items->len; i++)
+    {
+      g_autofree char *own = gb_finding_identify (findings->items->pdata[i]);
+
+      if (g_str_equal (own, identity))
+        return findings->items->pdata[i];
+    }
+  return NULL;
+}
+
 char *
 gb_findings_list_checks (const GbFindings *findings, gboolean possible)
 {

@@ -28,6 +28,9 @@ GbFindings *gb_findings_new (GbTrace *trace, GCancellable *cancellable, GError *
 GbFindings *gb_findings_ref (GbFindings *findings);
 void gb_findings_unref (GbFindings *findings);
 
+/* By what gb_finding_identify() gave; NULL if there is none. */
+const GbFinding *gb_findings_find (const GbFindings *findings, const char *identity);
+
 /* The titles of the checks that were possible, or of the others, with commas; NULL if there are none. */
 char *gb_findings_list_checks (const GbFindings *findings, gboolean possible);
 

@@ -5,11 +5,18 @@
 #include "model/base/gb-text.h"
 #include "model/findings/gb-drill.h"
 
-#define FINDING_KEY "gb-finding"
+#define ORIGIN_KEY "gb-origin"
 #define MARGIN_SHARE 40
 #define ONE_CHART_HEIGHT 130
 #define LANES_HEIGHT 180
 #define SHARED_CHART_HEIGHT 80
+
+/* The finding that a tab was opened for. */
+typedef struct
+{
+  char *identity;
+  char *filter; /* of its first proof; may be NULL */
+} Origin;
 
 GbPreset *
 gb_proof_make_preset (const GbProof *proof, const GbLibrary *library)
@@ -33,28 +40,40 @@ gb_proof_get_view_range (const GbProof *proof)
   return (GbRange){ range.start_ns - margin_ns, range.end_ns + margin_ns };
 }
 
-/* The same for the same rows. */
-static char *
-identify (const GbFinding *finding)
+static void
+free_origin (gpointer data)
 {
-  const GbScope *scope = &finding->proofs[0].scope;
+  Origin *origin = data;
 
-  return g_strdup_printf ("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s %s", finding->rule,
-                          scope->range.start_ns, scope->range.end_ns,
-                          scope->filter != NULL ? scope->filter : "",
-                          scope->subject != NULL ? scope->subject : "");
+  g_free (origin->identity);
+  g_free (origin->filter);
+  g_free (origin);
+}
+
+static void
+set_origin (GbAnalysis *tab, const GbFinding *finding)
+{
+  Origin origin = { gb_finding_identify (finding), g_strdup (finding->proofs[0].scope.filter) };
+
+  g_object_set_data_full (G_OBJECT (tab), ORIGIN_KEY, g_memdup2 (&origin, sizeof origin), free_origin);
 }
 
 static GbAnalysis *
-find_unchanged_tab (GbWorkspace *workspace, const char *identity)
+find_unchanged_tab (GbWorkspace *workspace, const GbFinding *finding)
 {
   const GPtrArray *tabs = gb_workspace_get_tabs (workspace);
+  g_autofree char *identity = gb_finding_identify (finding);
 
   for (guint i = 0; i < tabs->len; i++)
-    if (g_strcmp0 (g_object_get_data (tabs->pdata[i], FINDING_KEY), identity) == 0 &&
-        !gb_analysis_can_revert (tabs->pdata[i], GB_HISTORY_BACK) &&
-        !gb_timeline_can_go (gb_analysis_get_timeline (tabs->pdata[i]), GB_HISTORY_BACK))
-      return tabs->pdata[i];
+    {
+      const Origin *origin = g_object_get_data (tabs->pdata[i], ORIGIN_KEY);
+
+      if (origin != NULL && g_str_equal (origin->identity, identity) &&
+          g_strcmp0 (origin->filter, finding->proofs[0].scope.filter) == 0 &&
+          !gb_analysis_can_revert (tabs->pdata[i], GB_HISTORY_BACK) &&
+          !gb_timeline_can_go (gb_analysis_get_timeline (tabs->pdata[i]), GB_HISTORY_BACK))
+        return tabs->pdata[i];
+    }
   return NULL;
 }
 
@@ -83,8 +102,7 @@ make_tab (GbWorkspace *workspace, const GbFinding *finding)
 GbAnalysis *
 gb_proof_open (GbWorkspace *workspace, const GbFinding *finding)
 {
-  g_autofree char *identity = identify (finding);
-  GbAnalysis *tab = find_unchanged_tab (workspace, identity);
+  GbAnalysis *tab = find_unchanged_tab (workspace, finding);
 
   if (tab != NULL)
     {
@@ -102,8 +120,43 @@ gb_proof_open (GbWorkspace *workspace, const GbFinding *finding)
       gb_workspace_insert_tab (workspace, tab, 0);
       g_object_unref (tab);
     }
-  g_object_set_data_full (G_OBJECT (tab), FINDING_KEY, g_steal_pointer (&identity), g_free);
+  set_origin (tab, finding);
   for (guint i = 0; i < finding->n_proofs; i++)
     gb_drill_start (gb_analysis_get_graphs (tab)->pdata[i]);
   return tab;
+}
+
+static void
+refilter (GbGraph *graph, const char *old_filter, const GbScope *scope)
+{
+  if (gb_graph_get_table (graph) != scope->table ||
+      g_strcmp0 (gb_graph_get_state (graph)->preset->filter, old_filter) != 0)
+    return;
+
+  GbPreset *preset = gb_graph_begin_edit (graph);
+
+  gb_text_set (&preset->filter, scope->filter);
+  gb_graph_end_edit (graph, preset);
+  gb_selection_clear (gb_graph_begin_select (graph));
+  gb_graph_end_select (graph);
+  gb_drill_start (graph);
+}
+
+void
+gb_proof_renew_tabs (GbWorkspace *workspace, const GbFindings *findings)
+{
+  const GPtrArray *tabs = gb_workspace_get_tabs (workspace);
+
+  for (guint i = 0; i < tabs->len; i++)
+    {
+      const Origin *origin = g_object_get_data (tabs->pdata[i], ORIGIN_KEY);
+      const GbFinding *finding = origin != NULL ? gb_findings_find (findings, origin->identity) : NULL;
+      const GPtrArray *graphs = gb_analysis_get_graphs (tabs->pdata[i]);
+
+      if (finding == NULL || g_strcmp0 (origin->filter, finding->proofs[0].scope.filter) == 0)
+        continue;
+      for (guint j = 0; j < graphs->len; j++)
+        refilter (graphs->pdata[j], origin->filter, &finding->proofs[0].scope);
+      set_origin (tabs->pdata[i], finding);
+    }
 }

@@ -1,5 +1,6 @@
 /* The findings as a whole: of the demo, of real traces and of random ones, and their way into a workspace. */
 #include "app/demo/gb-demo.h"
+#include "model/base/gb-text.h"
 #include "model/findings/gb-hot-path.h"
 #include "model/findings/gb-issues.h"
 #include "model/findings/gb-proof.h"
@@ -103,6 +104,32 @@ test_proofs_open (void)
   g_assert_true (gb_proof_open (workspace, gb_case_get_first (findings)) == first);
   gb_timeline_zoom_to (gb_analysis_get_timeline (first), (GbRange){ 0, MS (1) });
   g_assert_true (gb_proof_open (workspace, gb_case_get_first (findings)) != first);
+}
+
+static void
+test_proofs_get_symbols (void)
+{
+  g_autoptr (GbTrace) trace = open_demo ();
+  g_autoptr (GbTrace) unnamed = gb_trace_new_edition (trace);
+
+  gb_trace_set_modules (unnamed, NULL);
+
+  g_autoptr (GbWorkspace) workspace = gb_workspace_new (unnamed);
+  g_autoptr (GbFindings) before = gb_case_judge_trace (unnamed);
+  g_autoptr (GbFindings) after = gb_case_judge_trace (trace);
+  GbGraph *edited = gb_analysis_get_graphs (gb_proof_open (workspace, before->items->pdata[1]))->pdata[0];
+  GbGraph *graph = gb_analysis_get_graphs (gb_proof_open (workspace, before->items->pdata[2]))->pdata[0];
+  GbPreset *preset = gb_graph_begin_edit (edited);
+
+  gb_text_set (&preset->filter, "[Count]:>0");
+  gb_graph_end_edit (edited, preset);
+  gb_graph_set_chart_width (graph, 600);
+  assert_text (describe_cursor (graph), "ntdll.dll!?");
+  gb_workspace_set_trace (workspace, trace);
+  gb_fixture_settle (graph);
+  gb_proof_renew_tabs (workspace, after);
+  assert_text (describe_cursor (graph), "ntdll.dll!RtlAllocateHeap");
+  g_assert_cmpstr (gb_graph_get_state (edited)->preset->filter, ==, "[Count]:>0");
 }
 
 static void
@@ -222,5 +249,6 @@ main (int argc, char **argv)
   gb_test_add ("/findings/proofs-open", test_proofs_open);
   gb_test_add ("/findings/editions-and-cancelling", test_editions_and_cancelling);
   gb_test_add ("/findings/random-traces", test_random_traces);
+  gb_test_add ("/findings/proofs-get-symbols", test_proofs_get_symbols);
   return gb_test_run ();
 }

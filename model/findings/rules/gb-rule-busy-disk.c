@@ -32,6 +32,7 @@ consider (GbInquiry *inquiry, const GbStretch *stretch)
     gb_inquiry_add (inquiry, NULL, stretch->range, mean_ns >= URGENT_NS ? GB_URGENCY_HIGH : GB_URGENCY_MEDIUM,
                     gb_ratio (gb_range_length (stretch->range), LEAST_NS));
 
+  finding->object = disk;
   finding->title = gb_say (inquiry, _ ("Disk %s was saturated for %s"), disk,
                            gb_say_duration (inquiry, gb_range_length (stretch->range)));
   finding->summary =

@@ -175,6 +175,7 @@ report (GbInquiry *inquiry, const Kind *kind, const Site *site, GbScope scope, c
     scope = gb_scope_narrow (inquiry, scope, kind->stack, gb_say_stack (inquiry, site->rank.subkey));
   else if (site->has_stack)
     scope = gb_scope_narrow (inquiry, scope, kind->stack, GB_STACK_NONE);
+  finding->object = process == NULL ? owner : NULL;
   finding->stack_label = _ ("Allocating Stack");
   finding->title =
     gb_say (inquiry, "%s %s: %s", _ (kind->title), process != NULL ? finding->program : owner, amount);
@@ -205,7 +206,7 @@ report (GbInquiry *inquiry, const Kind *kind, const Site *site, GbScope scope, c
     {
       gb_finding_add_size (finding, "leaked_size", N_ ("Not freed"), site->rank.total);
       gb_finding_add_count (finding, "leaked_count", N_ ("Blocks"), site->rank.count);
-      gb_finding_add_text (finding, "pool_tag", N_ ("Pool tag"), process == NULL ? owner : NULL);
+      gb_finding_add_text (finding, "pool_tag", N_ ("Pool tag"), finding->object);
     }
   gb_finding_add_duration (finding, "growth_time", N_ ("Growing for"), gb_range_length (site->rank.extent));
   gb_finding_add_proof (finding, &scope, kind->preset);
