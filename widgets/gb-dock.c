@@ -254,13 +254,20 @@ gb_dock_show (GbDock *self, const char *id, gboolean shown)
   set_shown (pane, shown);
 }
 
-void
-gb_dock_offer (GbDock *self, const char *id)
+gboolean
+gb_dock_suggest (GbDock *self, const char *id, gboolean shown)
 {
   Pane *pane = find_pane (self, id);
 
   if (!pane->is_chosen)
-    set_shown (pane, TRUE);
+    set_shown (pane, shown);
+  return pane->shown == shown;
+}
+
+gboolean
+gb_dock_is_shown (GbDock *self, const char *id)
+{
+  return find_pane (self, id)->shown;
 }
 
 void

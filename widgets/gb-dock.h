@@ -23,8 +23,10 @@ void gb_dock_add (GbDock *self, const char *id, const char *title, GtkWidget *co
 void gb_dock_set_share (GbDock *self, const char *id, double share);
 
 void gb_dock_show (GbDock *self, const char *id, gboolean shown);
-/* Shows the pane for now, unless the user has ever shown, hidden or moved it. */
-void gb_dock_offer (GbDock *self, const char *id);
+/* The same for now only, and only if the user has never shown, hidden or moved the pane. Tells whether it is
+ * as suggested. */
+gboolean gb_dock_suggest (GbDock *self, const char *id, gboolean shown);
+gboolean gb_dock_is_shown (GbDock *self, const char *id);
 
 void gb_dock_load (GbDock *self, GKeyFile *settings);
 void gb_dock_save (GbDock *self, GKeyFile *settings);

@@ -28,7 +28,8 @@ show_details (gpointer view)
 
   gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self->issues)) != NULL;
 
-  gb_dock_show (self->dock, "details", TRUE);
+  if (!gb_dock_suggest (self->dock, "details", TRUE))
+    gb_dock_show (self->dock, "details", TRUE);
   if (had_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self->issues));
   return G_SOURCE_REMOVE;
@@ -67,6 +68,14 @@ on_focus_issues (GSimpleAction *action, GVariant *parameter, gpointer view)
   gb_issues_pane_select_any (self->issues);
 }
 
+/* Details that came with an issue go with the list. */
+static void
+on_rearranged (GbWorkspaceView *self)
+{
+  if (!gb_dock_is_shown (self->dock, "issues"))
+    gb_dock_suggest (self->dock, "details", FALSE);
+}
+
 static gboolean
 has_room (GtkWindow *window)
 {
@@ -88,7 +97,7 @@ on_found (GbWorkspaceView *self, GbIssues *issues)
     return;
   gb_proof_renew_tabs (self->workspace, findings);
   if (has_room (GTK_WINDOW (window)))
-    gb_dock_offer (self->dock, "issues");
+    gb_dock_suggest (self->dock, "issues", TRUE);
 }
 
 GtkWidget *
@@ -102,6 +111,7 @@ gb_workspace_view_add_issues (GbWorkspaceView *self)
                self->actions);
   gb_dock_set_share (self->dock, "issues", PANE_SHARE);
   gb_signal_follow (issues, "changed", on_found, self);
+  gb_signal_follow (self->dock, "rearranged", on_rearranged, self);
   gb_signal_follow (self->issues, "selected", on_selected, self);
   gb_signal_follow (self->issues, "renewed", explain, self);
   gb_signal_follow (self->issues, "activated", on_activated, self);

@@ -325,9 +325,9 @@ visit_events (Export *export, gboolean (*wants) (const GbEventKind *kind),
   return TRUE;
 }
 
-gboolean
-gb_pcapng_write (GbTrace *trace, const GbPacketChoice *choice, GOutputStream *out, guint64 *n_written,
-                 GCancellable *cancellable, GError **error)
+static gboolean
+write_capture (GbTrace *trace, const GbPacketChoice *choice, GOutputStream *out, guint64 *n_written,
+               GCancellable *cancellable, GError **error)
 {
   g_autoptr (GByteArray) blocks = g_byte_array_new ();
   g_autoptr (GbPacketReader) reader = gb_packet_reader_new ();
@@ -371,7 +371,7 @@ gb_pcapng_save (GbTrace *trace, const GbPacketChoice *choice, const char *path, 
 
   if (out == NULL)
     return FALSE;
-  if (gb_pcapng_write (trace, choice, out, n_written, cancellable, error) &&
+  if (write_capture (trace, choice, out, n_written, cancellable, error) &&
       g_output_stream_close (out, NULL, error))
     return TRUE;
 

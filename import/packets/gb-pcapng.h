@@ -13,9 +13,7 @@ typedef struct
   gboolean only_first_appearances; /* and drops */
 } GbPacketChoice;
 
-/* Leaves @out open. Memory does not grow with the number of packets, which goes to *@n_written. */
-gboolean gb_pcapng_write (GbTrace *trace, const GbPacketChoice *choice, GOutputStream *out,
-                          guint64 *n_written, GCancellable *cancellable, GError **error);
-/* The same to a file, which is replaced only once it is whole. It fails if @path is the trace's own. */
+/* Replaces the file only once the new one is whole, and fails if @path is the trace's own. Memory does not
+ * grow with the number of packets, which goes to *@n_written. */
 gboolean gb_pcapng_save (GbTrace *trace, const GbPacketChoice *choice, const char *path, guint64 *n_written,
                          GCancellable *cancellable, GError **error);

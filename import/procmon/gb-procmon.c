@@ -218,6 +218,8 @@ read_logs (Import *import, GError **error)
 
   GbRange full = { import->recorded.start_ns, import->last_completion_ns };
 
+  /* An event that starts at the very end of a range is not in it. */
+  import->recorded.end_ns = MIN (import->recorded.end_ns + GB_PML_TICK_NS, full.end_ns);
   gb_tally_add_unplaced (import->tally, GB_DEFECT_NO_MODULES,
                          gb_pml_stacks_count_bare_processes (import->stacks));
   gb_pml_tasks_write (&import->tasks, import->writer, full);

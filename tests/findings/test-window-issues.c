@@ -11,9 +11,9 @@ count_tabs (GbWindow *window)
 }
 
 static gboolean
-is_pane_shown (GbWindow *window)
+is_shown (GbWindow *window, const char *action)
 {
-  g_autoptr (GVariant) state = g_action_group_get_action_state (G_ACTION_GROUP (window), "show-issues");
+  g_autoptr (GVariant) state = g_action_group_get_action_state (G_ACTION_GROUP (window), action);
 
   return g_variant_get_boolean (state);
 }
@@ -35,7 +35,7 @@ test_pointer (void)
   GbWindow *window = gb_driver_start_demo ();
 
   gb_driver_find ("· " SLOW_START);
-  g_assert_false (is_pane_shown (window));
+  g_assert_false (is_shown (window, "show-issues"));
   gb_driver_click_on ("3 Issues");
   gb_driver_click_on (SLOW_START);
   gb_driver_expect_rows ("^Scanner.exe (2916): 3020 Scan Queue; ");
@@ -44,6 +44,8 @@ test_pointer (void)
   g_assert_cmpuint (count_tabs (window), ==, 2);
   gb_driver_send ("key alt+Left");
   g_assert_cmpuint (count_tabs (window), ==, 1);
+  gb_driver_click_on ("3 Issues");
+  g_assert_false (is_shown (window, "show-details"));
   gb_driver_close (window);
 }
 
@@ -61,6 +63,27 @@ test_keyboard (void)
   gb_driver_send ("key Return");
   gb_driver_expect_rows ("\nBrowser.exe!Element::AddListener; Count 69");
   expect_details ("Next Step");
+  gb_driver_close (window);
+}
+
+static void
+test_scrolls_to_hot_frame (void)
+{
+  g_autoptr (GbEtlWriter) writer = gb_fixture_new (NULL);
+  guint64 frames[81] = { LIB + 1 };
+
+  for (gsize i = 1; i + 1 < G_N_ELEMENTS (frames); i++)
+    frames[i] = APP + i;
+  gb_fixture_add_program (writer, AT (0), GB_OPCODE_OPENING_RUNDOWN, 100, 101, "app.exe");
+  for (gint64 ms = 1; ms <= 1500; ms++)
+    gb_fixture_add_sample (writer, AT (ms), 100, 101, frames);
+
+  g_autofree char *path = gb_fixture_save (writer, "deep.etl");
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_find ("1 Issue");
+  gb_driver_send ("key ctrl+shift+y Return");
+  gb_driver_expect_rows ("\nlib.dll!?; Count 1,");
   gb_driver_close (window);
 }
 
@@ -114,7 +137,7 @@ test_opens_with_room (void)
   gb_driver_find (SLOW_START);
   gb_window_open (window, quiet);
   gb_driver_find ("No Issues");
-  g_assert_false (is_pane_shown (window));
+  g_assert_false (is_shown (window, "show-issues"));
 
   /* Once hidden, it stays so. */
   gb_window_open (window, demo);
@@ -123,7 +146,7 @@ test_opens_with_room (void)
   gb_driver_close (window);
   window = start_wide (demo);
   gb_driver_find ("3 Issues");
-  g_assert_false (is_pane_shown (window));
+  g_assert_false (is_shown (window, "show-issues"));
   gb_driver_close (window);
 }
 
@@ -133,6 +156,7 @@ main (int argc, char **argv)
   gb_test_init (&argc, &argv);
   gb_test_add ("/window-issues/pointer", test_pointer);
   gb_test_add ("/window-issues/keyboard", test_keyboard);
+  gb_test_add ("/window-issues/scrolls-to-hot-frame", test_scrolls_to_hot_frame);
   gb_test_add ("/window-issues/nothing-found", test_nothing_found);
   gb_test_add ("/window-issues/lost-data", test_lost_data);
   gb_test_add ("/window-issues/opens-with-room", test_opens_with_room);

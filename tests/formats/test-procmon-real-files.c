@@ -132,6 +132,12 @@ compare (const char *name, guint32 n_rows, guint32 n_equal_details)
 
   g_assert_false (gb_trace_is_damaged (trace));
   g_assert_cmpuint (slice->n_rows, ==, n_rows);
+
+  /* The window opens on the recorded span. */
+  g_autoptr (GbSlice) in_view =
+    gb_slice_new (trace, slice->table, gb_trace_get_info (trace)->recorded, (GbFilter){ 0 }, NULL, NULL);
+
+  g_assert_cmpuint (in_view->n_rows, ==, n_rows);
   read_row (&at, cells);
   for (gsize i = 0; i < G_N_ELEMENTS (compared); i++)
     {

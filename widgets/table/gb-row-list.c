@@ -361,10 +361,17 @@ on_updated (GbRowList *self)
 }
 
 static void
+on_scrolled (GbRowList *self)
+{
+  if (!self->style->groups_only)
+    gb_row_list_scroll_to (self, self->cursor);
+}
+
+static void
 on_searched (GbRowList *self)
 {
-  if (self->view->match.node != NULL && !self->style->groups_only)
-    gb_row_list_scroll_to (self, self->cursor);
+  if (self->view->match.node != NULL)
+    on_scrolled (self);
 }
 
 static gboolean
@@ -487,6 +494,7 @@ gb_row_list_new (GbGraph *graph, const GbRowStyle *style, gpointer data)
   self->style_data = data;
   gb_signal_follow (graph, "updated", on_updated, self);
   gb_signal_follow (graph, "searched", on_searched, self);
+  gb_signal_follow (graph, "scrolled", on_scrolled, self);
   on_updated (self);
   return self;
 }
