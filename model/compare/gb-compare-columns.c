@@ -30,7 +30,8 @@ static gboolean
 differs_between_runs (const GbColumn *column)
 {
   static const char *const endings[] = { "threadid", "processid", "activityid", "connectionid" };
-  static const char *const number_endings[] = { "thread", "address", "handle", "irp", "object" };
+  static const char *const number_endings[] = { "thread", "address", "handle",     "irp",
+                                                "object", "pid",     "packetgroup" };
   g_autoptr (GString) name = g_string_ascii_down (g_string_new (column->name));
 
   g_string_replace (name, " ", "", 0);

@@ -1,5 +1,6 @@
 /* goldbar-cli diff, as a script uses it. */
 #include "tests/compare/gb-compare-story.h"
+#include "tests/formats/gb-pml-story.h"
 #include "tests/support/gb-program.h"
 
 #define SAMPLED " --table 'CPU Usage (Sampled)' "
@@ -71,6 +72,14 @@ test_ranges (void)
 }
 
 static void
+test_ids_of_a_log (void)
+{
+  g_free (gb_test_write_bytes ("log.pml", gb_pml_story_write (8, NULL)));
+  gb_program_expect (0, "cli diff log.pml log.pml --table '" PROCMON "' -k PID -k Operation 2>&1",
+                     "PID differs from run to run");
+}
+
+static void
 test_wrong_usage (void)
 {
   gb_compare_story_save ();
@@ -90,6 +99,7 @@ main (int argc, char **argv)
   gb_test_add ("/diff/formats", test_formats);
   gb_test_add ("/diff/gate", test_gate);
   gb_test_add ("/diff/ranges", test_ranges);
+  gb_test_add ("/diff/ids-of-a-log", test_ids_of_a_log);
   gb_test_add ("/diff/wrong-usage", test_wrong_usage);
   return gb_test_run ();
 }
