@@ -3,8 +3,8 @@
 #include "tests/formats/gb-pml-story.h"
 #include "tests/support/gb-program.h"
 
-#define SAMPLED " --table 'CPU Usage (Sampled)' "
-#define DIFF "cli diff old.etl new.etl" SAMPLED
+#define OF_SAMPLES " --table 'CPU Usage (Sampled)' "
+#define DIFF "cli diff old.etl new.etl" OF_SAMPLES
 
 static void
 test_formats (void)
@@ -49,11 +49,11 @@ test_gate (void)
   gb_program_expect (3, DIFF "--fail-above 5% --top 0 --format json", "\"regressions\": [\"app.exe\"]");
   gb_program_expect (0, DIFF "--fail-above 17.5", "app.exe");
   /* More idle time is no regression, but a new program is. */
-  gb_program_expect (0, "cli diff new.etl old.etl" SAMPLED "--fail-above 3", "Idle");
-  gb_program_expect (3, "cli diff new.etl old.etl" SAMPLED "--fail-above 2.9 2>&1", "gone.exe: +30");
+  gb_program_expect (0, "cli diff new.etl old.etl" OF_SAMPLES "--fail-above 3", "Idle");
+  gb_program_expect (3, "cli diff new.etl old.etl" OF_SAMPLES "--fail-above 2.9 2>&1", "gone.exe: +30");
   gb_program_expect (3, DIFF "-d 'sum(Count)' --filter '[Process Name]:=\"app.exe\"' --fail-above 43 2>&1",
                      "Total: +175");
-  gb_program_expect (0, "cli diff old.etl old.etl" SAMPLED "--fail-above 0", "app.exe");
+  gb_program_expect (0, "cli diff old.etl old.etl" OF_SAMPLES "--fail-above 0", "app.exe");
   gb_program_expect (1, "cli diff old.etl new.etl --table 'Disk Usage' --fail-above 5", "old.etl");
 }
 
@@ -62,7 +62,7 @@ test_ranges (void)
 {
   gb_compare_story_save ();
   gb_program_expect (0,
-                     "cli diff old.etl old.etl" SAMPLED
+                     "cli diff old.etl old.etl" OF_SAMPLES
                      "-k Process -d 'sum(Weight (in view))' --format csv --per-second "
                      "--baseline-range 0s 200ms --comparison-range=350ms 450ms",
                      "\napp.exe,1000000000,500000000,-500000000,-50,,false\n");
@@ -83,13 +83,13 @@ static void
 test_wrong_usage (void)
 {
   gb_compare_story_save ();
-  gb_program_expect (2, "cli diff old.etl" SAMPLED, "diff needs TRACE TRACE");
+  gb_program_expect (2, "cli diff old.etl" OF_SAMPLES, "diff needs TRACE TRACE");
   gb_program_expect (2, DIFF "--fail-above lots", "needs a percentage");
   gb_program_expect (2, DIFF "--fail-above=-1", "needs a percentage");
   gb_program_expect (2, DIFF "--fail-above nan", "needs a percentage");
   gb_program_expect (2, DIFF "--baseline-range 2s 1s", "must end after it starts");
   gb_program_expect (2, DIFF "--per-secnod", "--per-second");
-  gb_program_expect (1, "cli diff old.etl missing.etl" SAMPLED, "missing.etl");
+  gb_program_expect (1, "cli diff old.etl missing.etl" OF_SAMPLES, "missing.etl");
 }
 
 int

@@ -185,6 +185,7 @@ test_commands (void)
   gb_program_expect (0, "cli info any-name", "Process Monitor");
   gb_program_expect (0, "cli info any-name --format json", "2020-07-12T01:18:10.000000+00:00");
   gb_program_expect (0, "cli check any-name", "--modules");
+  gb_program_expect (0, "cli report any-name --format json", "\"busy-interrupts\", \"checked\": false");
   gb_program_expect (0, "cli pivot any-name --table 'Process Monitor Events' --preset Failures",
                      "NAME NOT FOUND");
   gb_program_expect (0,

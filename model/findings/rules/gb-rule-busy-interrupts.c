@@ -14,7 +14,9 @@ examine (GbInquiry *inquiry)
   GbScope scope = { &gb_table_sampled, inquiry->span, "([DPC/ISR]:=\"DPC\" OR [DPC/ISR]:=\"ISR\")" };
   gint64 least_ns = gb_inquiry_scale_length (inquiry, LEAST_NS);
 
-  if (!gb_table_is_recorded (scope.table, inquiry->trace))
+  /* A log's samples are taken in threads only. */
+  if (!gb_table_is_recorded (scope.table, inquiry->trace) ||
+      gb_trace_info_is_procmon (gb_trace_get_info (inquiry->trace)))
     return FALSE;
 
   g_autoptr (GArray) stretches = gb_stretches_find (inquiry, &scope, "CPU", AMOUNT, LEVEL, least_ns);
