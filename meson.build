@@ -14,6 +14,8 @@ add_project_arguments(
     '-Wno-unused-parameter', '-Wno-missing-field-initializers', '-Wshadow', '-Wformat=2', '-Wundef', '-Wvla',
     '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wold-style-definition', '-Wwrite-strings', '-Wpointer-arith',
     '-Wfloat-conversion', '-Wimplicit-fallthrough', '-Wduplicated-cond', '-Wlogical-op',
+    # Without it GCC's -O2 makes no vector code of a loop whose length is not known.
+    '-fvect-cost-model=dynamic',
   ]),
   '-D_GNU_SOURCE',
   '-D_FILE_OFFSET_BITS=64',

@@ -112,7 +112,7 @@ show_result (GbViewEditor *self)
     return;
 
   const GbPivot *pivot = view->outline->pivot;
-  g_autofree char *rows = gb_format_count (pivot->slice->n_rows);
+  g_autofree char *rows = gb_format_count (pivot->slice->n_kept);
   g_autofree char *all = gb_format_count (pivot->slice->n_rows_in_view);
   g_autofree char *groups = gb_format_count (pivot->root->n_children);
   g_autofree char *text =

@@ -398,7 +398,7 @@ gb_report_damage (const GbTrace *trace)
 static void
 report_missing_subject (const GbPivot *pivot)
 {
-  if (pivot->root->n_rows > 0 || pivot->slice->n_rows == 0)
+  if (pivot->root->n_rows > 0 || pivot->slice->n_kept == 0)
     return;
 
   g_autofree char *message =

@@ -1,6 +1,6 @@
 #include "model/base/gb-parallel.h"
 
-#include <sys/resource.h>
+#include "model/base/gb-platform.h"
 
 /* Fewer take less time than waking a worker. */
 #define FEWEST_SHARED_ITEMS 20000
@@ -65,7 +65,7 @@ static void
 lower_rank (Rank lower)
 {
   if (rank < lower)
-    setpriority (PRIO_PROCESS, 0, (int) (rank = lower));
+    gb_platform_lower_thread_priority ((int) (rank = lower));
 }
 
 void

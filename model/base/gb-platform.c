@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -193,6 +194,15 @@ gb_platform_new_array (gsize n_items, gsize item_size)
     madvise (memory + skip, (size - skip) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 #endif
   return memory;
+}
+
+void
+gb_platform_lower_thread_priority (int niceness)
+{
+  /* Only on Linux does a thread have a niceness of its own. */
+#ifdef __linux__
+  setpriority (PRIO_PROCESS, 0, MAX (niceness, getpriority (PRIO_PROCESS, 0)));
+#endif
 }
 
 gboolean

@@ -34,6 +34,9 @@ gboolean gb_file_append (GbFile *file, const void *data, gsize size, GError **er
  */
 void *gb_platform_new_array (gsize n_items, gsize item_size);
 
+/* From 0 to 19, for good. */
+void gb_platform_lower_thread_priority (int niceness);
+
 gboolean gb_platform_stderr_is_terminal (void);
 /* Makes a write past the user's limit on file sizes an error, and not the end of the process. */
 void gb_platform_survive_size_limit (void);

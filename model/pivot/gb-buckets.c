@@ -2,10 +2,13 @@
 
 #include <math.h>
 
+#include "model/base/gb-parallel.h"
 #include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
 #include "model/pivot/gb-activity.h"
 #include "model/pivot/gb-tide.h"
+
+#define MAX_STRIPES 16
 
 gboolean
 gb_buckets_can_chart (const GbField *field)
@@ -112,14 +115,14 @@ gb_buckets_weigh (const GbBuckets *buckets, const GbNode *node)
   return weight;
 }
 
-static void
+static inline void
 spread (const GbBuckets *buckets, guint32 row, GbRange range, double scale, double *values)
 {
   double from = (double) (MAX (buckets->measure.starts[row], range.start_ns) - range.start_ns) * scale;
   double to = (double) (MIN (buckets->measure.ends[row], range.end_ns) - range.start_ns) * scale;
   double amount = (double) buckets->measure.cells[row];
-  guint first = MIN ((guint) from, buckets->count - 1);
-  guint last = MIN ((guint) to, buckets->count - 1);
+  guint first = MIN ((guint) (int) from, buckets->count - 1);
+  guint last = MIN ((guint) (int) to, buckets->count - 1);
 
   if (buckets->is_whole && buckets->measure.ends[row] > buckets->measure.starts[row])
     amount *= (to - from) / scale / (double) (buckets->measure.ends[row] - buckets->measure.starts[row]);
@@ -130,29 +133,35 @@ spread (const GbBuckets *buckets, guint32 row, GbRange range, double scale, doub
       values[i] += amount * (MIN (to, i + 1) - MAX (from, i)) / (to - from);
 }
 
+static inline void
+add_row (const GbBuckets *buckets, guint32 row, GbRange range, double scale, double *values)
+{
+  const GbMeasure *measure = &buckets->measure;
+  const gint64 cell = gb_measure_counts_rows (measure) ? 1 : measure->cells[row];
+
+  /* A row can be in view while the part of it that this column is about is not. */
+  if (cell == GB_NULL || !gb_range_touches (range, measure->starts[row], measure->ends[row]))
+    return;
+  if (buckets->is_spread)
+    spread (buckets, row, range, scale, values);
+  else
+    values[gb_range_find_bucket (range, buckets->count, measure->ends[row])] += (double) cell;
+}
+
+static double
+find_scale (const GbBuckets *buckets)
+{
+  return buckets->count / (double) MAX (gb_range_length (buckets->pivot->slice->range), 1);
+}
+
 static void
 add_up (const GbBuckets *buckets, const guint32 *rows, guint32 n_rows, double *values)
 {
-  const GbMeasure *measure = &buckets->measure;
-  GbRange range = buckets->pivot->slice->range;
-
-  const double scale = buckets->count / (double) MAX (gb_range_length (range), 1);
+  const GbRange range = buckets->pivot->slice->range;
+  const double scale = find_scale (buckets);
 
   for (guint32 i = 0; i < n_rows; i++)
-    {
-      const gint64 cell =
-        gb_measure_counts_rows (measure) ? 1 : gb_measure_fetch (measure->cells, rows, i, n_rows);
-      const gint64 start_ns = gb_measure_fetch (measure->starts, rows, i, n_rows);
-      const gint64 end_ns = gb_measure_fetch (measure->ends, rows, i, n_rows);
-
-      /* A row can be in view while the part of it that this column is about is not. */
-      if (cell == GB_NULL || !gb_range_touches (range, start_ns, end_ns))
-        continue;
-      if (buckets->is_spread)
-        spread (buckets, rows[i], range, scale, values);
-      else
-        values[gb_range_find_bucket (range, buckets->count, end_ns)] += (double) cell;
-    }
+    add_row (buckets, rows[i], range, scale, values);
 }
 
 static void
@@ -246,22 +255,12 @@ read_levels (const GbBuckets *buckets, const GArray *rows, double *values)
     }
 }
 
-void
-gb_buckets_fill (const GbBuckets *buckets, GArray *rows, double *values)
+static void
+make_shares (const GbBuckets *buckets, double *const *series, guint n_series)
 {
-  const GbMeasure *measure = &buckets->measure;
   const GbPivot *pivot = buckets->pivot;
-  GbType type = gb_aggregate_get_result_type (measure->aggregate, measure->type);
+  const GbType type = gb_aggregate_get_result_type (buckets->measure.aggregate, buckets->measure.type);
 
-  if (buckets->peak_times != NULL)
-    read_levels (buckets, rows, values);
-  else if (buckets->is_level)
-    find_peaks (buckets, rows, values, NULL);
-  else if ((measure->aggregate == GB_AGGREGATE_SUM && measure->type != GB_TYPE_VARIANT) ||
-           measure->aggregate == GB_AGGREGATE_COUNT)
-    add_up (buckets, (gconstpointer) rows->data, rows->len, values);
-  else
-    aggregate_each (buckets, (gpointer) rows->data, rows->len, values);
   if (!gb_type_is_share (type))
     return;
 
@@ -276,6 +275,85 @@ gb_buckets_fill (const GbBuckets *buckets, GArray *rows, double *values)
                        ? wholes[i]
                        : gb_slice_get_cpu_time_ns (pivot->slice) / (buckets->is_spread ? buckets->count : 1);
 
-      values[i] = whole > 0 ? 100 * values[i] / whole : 0;
+      for (double *const *values = series; values < series + n_series; values++)
+        (*values)[i] = whole > 0 ? 100 * (*values)[i] / whole : 0;
     }
+}
+
+gboolean
+gb_buckets_add_up (const GbBuckets *buckets)
+{
+  const GbMeasure *measure = &buckets->measure;
+
+  return !buckets->is_level &&
+         ((measure->aggregate == GB_AGGREGATE_SUM && measure->type != GB_TYPE_VARIANT) ||
+          measure->aggregate == GB_AGGREGATE_COUNT);
+}
+
+void
+gb_buckets_fill (const GbBuckets *buckets, GArray *rows, double *values)
+{
+  if (buckets->peak_times != NULL)
+    read_levels (buckets, rows, values);
+  else if (buckets->is_level)
+    find_peaks (buckets, rows, values, NULL);
+  else if (gb_buckets_add_up (buckets))
+    add_up (buckets, (gconstpointer) rows->data, rows->len, values);
+  else
+    aggregate_each (buckets, (gpointer) rows->data, rows->len, values);
+  make_shares (buckets, &values, 1);
+}
+
+void
+gb_buckets_claim_rows (const GbPivot *pivot, const GbNode *node, guint8 owner, guint8 *owners)
+{
+  const guint8 *idle = node->is_idle ? NULL : pivot->idle;
+  const guint32 *end = pivot->rows + node->first + node->n_rows;
+
+  for (const guint32 *row = pivot->rows + node->first; row < end; row++)
+    owners[*row] = idle != NULL && idle[*row] ? 0 : owner;
+}
+
+typedef struct
+{
+  const GbBuckets *buckets;
+  const guint8 *owners;
+  guint n_stripes;
+  gsize stripe_size;
+  double *sums; /* for each stripe, series and bucket */
+} Sweep;
+
+static gboolean
+sweep_stripe (guint stripe, guint thread, gpointer data)
+{
+  const Sweep *sweep = data;
+  const GbBuckets buckets = *sweep->buckets;
+  const GbSlice slice = *buckets.pivot->slice;
+  const double scale = find_scale (&buckets);
+  const guint32 end = (guint64) slice.n_kept * (stripe + 1) / sweep->n_stripes;
+  double *sums = sweep->sums + stripe * sweep->stripe_size;
+
+  for (guint32 i = (guint64) slice.n_kept * stripe / sweep->n_stripes; i < end; i++)
+    {
+      const guint32 row = gb_slice_get_kept (&slice, i);
+
+      if (sweep->owners[row] != 0)
+        add_row (&buckets, row, slice.range, scale, sums + (gsize) (sweep->owners[row] - 1) * buckets.count);
+    }
+  return TRUE;
+}
+
+void
+gb_buckets_fill_all (const GbBuckets *buckets, const guint8 *owners, double *const *values, guint n_series)
+{
+  const guint32 n_rows = buckets->pivot->slice->n_kept;
+  /* The stripes do not depend on the number of cores, so neither do the sums. */
+  Sweep sweep = { buckets, owners, CLAMP (n_rows / GB_CHUNK_ROWS, 1, MAX_STRIPES),
+                  (gsize) n_series * buckets->count };
+  g_autofree double *sums = sweep.sums = g_new0 (double, sweep.n_stripes *sweep.stripe_size + 1);
+
+  gb_parallel_for_items (sweep.n_stripes, n_rows, sweep_stripe, &sweep);
+  for (gsize i = 0; i < sweep.n_stripes * sweep.stripe_size; i++)
+    values[i / buckets->count % n_series][i % buckets->count] += sums[i];
+  make_shares (buckets, values, n_series);
 }

@@ -29,3 +29,11 @@ double gb_buckets_weigh (const GbBuckets *buckets, const GbNode *node);
 gint64 *gb_buckets_find_peak_times (const GbBuckets *buckets, const GArray *rows);
 /* @values has one zeroed place for each bucket. */
 void gb_buckets_fill (const GbBuckets *buckets, GArray *rows, double *values);
+
+/* Whether each row simply adds to its series, so that one pass over the rows can fill all the series. */
+gboolean gb_buckets_add_up (const GbBuckets *buckets);
+/* Gives the rows that @node charts the @owner, and its others 0. */
+void gb_buckets_claim_rows (const GbPivot *pivot, const GbNode *node, guint8 owner, guint8 *owners);
+/* A row of the slice adds to @values[its owner - 1]. */
+void gb_buckets_fill_all (const GbBuckets *buckets, const guint8 *owners, double *const *values,
+                          guint n_series);

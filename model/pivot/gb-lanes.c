@@ -10,6 +10,8 @@
 #define REACH 3
 #define SHORTEST_SEPARATE_BAR 4
 #define PIXELS_PER_WAKE 10
+/* The lanes take turns at so many of the slice's rows, whose cells then stay in the processor's cache. */
+#define ROWS_PER_TURN 8192
 
 typedef struct
 {
@@ -19,19 +21,32 @@ typedef struct
   guint unfilled[GB_N_STROKES]; /* leads on past the pixels that a row of that stroke has filled */
 } Pixel;
 
+/* A lane that is being painted. */
+typedef struct
+{
+  const GbNode *node;
+  const guint32 *next_row;
+  const guint32 *end_row;
+  Pixel *pixels;
+  GbLaneCell *cells;
+  guint8 color;
+  guint64 *threads; /* a bit for each that has a row, at 1 + its id; may be NULL */
+} Lane;
+
 typedef struct
 {
   const GbPivot *pivot;
   GbLanes *lanes;
+  double scale; /* pixels for each nanosecond */
   const gint64 *starts;
   const gint64 *ends; /* these three may be NULL */
   const gint64 *strokes;
   const gint64 *threads;
+  guint32 n_threads;
   guint8 *thread_colors;
-  Pixel *pixels;
-  GbLaneCell *cells;
-  guint8 lane_color;
   const GbOutline *outline;
+  Lane *work;    /* for each lane; its node is NULL if it repeats the one above */
+  guint8 *teams; /* which thread's turns each lane is in */
   GCancellable *cancellable;
 } Painter;
 
@@ -51,22 +66,23 @@ gb_lanes_find_span (const GbLayout *layout, GbSpan *span)
   return span->start != NULL;
 }
 
-static void
-cover (const Painter *painter, guint at, guint32 row, GbStroke stroke, double share)
+static inline void
+cover (const Painter *painter, const Lane *lane, guint at, guint32 row, GbStroke stroke, double share)
 {
-  Pixel *pixel = &painter->pixels[at];
-  gint64 thread = painter->threads != NULL ? painter->threads[row] : GB_NULL;
+  Pixel *pixel = &lane->pixels[at];
 
   pixel->cover[stroke] += share;
   if (share > pixel->most)
     {
       pixel->most = share;
-      painter->cells[at].row = row;
+      lane->cells[at].row = row;
     }
   if (stroke == GB_STROKE_SOLID && share > pixel->most_solid)
     {
+      const gint64 thread = painter->threads != NULL ? painter->threads[row] : GB_NULL;
+
       pixel->most_solid = share;
-      painter->cells[at].color = thread != GB_NULL ? painter->thread_colors[thread] : painter->lane_color;
+      lane->cells[at].color = thread != GB_NULL ? painter->thread_colors[thread] : lane->color;
     }
 }
 
@@ -78,8 +94,8 @@ find_unfilled (Pixel *pixels, GbStroke stroke, guint at)
   return at;
 }
 
-static void
-add_row (const Painter *painter, guint32 row)
+static inline void
+add_row (const Painter *painter, const Lane *lane, guint32 row)
 {
   const GbLanes *lanes = painter->lanes;
   gint64 start_ns = painter->starts[row];
@@ -92,71 +108,105 @@ add_row (const Painter *painter, guint32 row)
       !gb_range_touches (lanes->range, start_ns, end_ns))
     return;
 
-  double scale = lanes->n_buckets / (double) MAX (gb_range_length (lanes->range), 1);
+  const double scale = painter->scale;
   double from = (double) (MAX (start_ns, lanes->range.start_ns) - lanes->range.start_ns) * scale;
   double to = (double) (MIN (end_ns, lanes->range.end_ns) - lanes->range.start_ns) * scale;
   guint first = MIN ((guint) from, lanes->n_buckets - 1);
   guint last = MIN ((guint) to, lanes->n_buckets - 1);
 
-  cover (painter, first, row, stroke, painter->ends != NULL ? MAX (MIN (to, first + 1) - from, 1e-9) : 1);
+  cover (painter, lane, first, row, stroke,
+         painter->ends != NULL ? MAX (MIN (to, first + 1) - from, 1e-9) : 1);
   if (last == first)
     return;
-  cover (painter, last, row, stroke, to - last);
-  painter->cells[first].starts_bar |=
-    to - from >= SHORTEST_SEPARATE_BAR && from > 0 && painter->strokes == NULL;
-  for (guint at = find_unfilled (painter->pixels, stroke, first + 1); at < last;
-       at = find_unfilled (painter->pixels, stroke, at))
+  cover (painter, lane, last, row, stroke, to - last);
+  lane->cells[first].starts_bar |= to - from >= SHORTEST_SEPARATE_BAR && from > 0 && painter->strokes == NULL;
+  for (guint at = find_unfilled (lane->pixels, stroke, first + 1); at < last;
+       at = find_unfilled (lane->pixels, stroke, at))
     {
-      cover (painter, at, row, stroke, 1);
-      painter->pixels[at].unfilled[stroke] = at + 1;
+      cover (painter, lane, at, row, stroke, 1);
+      lane->pixels[at].unfilled[stroke] = at + 1;
     }
+}
+
+static gsize
+count_thread_words (const Painter *painter)
+{
+  return ((gsize) painter->n_threads + 1) / 64 + 1;
 }
 
 /* A thread's lane is the first that is its own; else the first that it shares. */
 static void
-note_threads (const Painter *painter, guint32 lane, const guint32 *rows, guint32 n_rows)
+note_threads (const Painter *painter, guint32 lane, const guint64 *threads)
 {
-  gboolean is_own = TRUE;
+  gsize count = 0;
 
-  for (guint32 i = 1; i < n_rows && is_own; i++)
-    is_own = gb_measure_fetch (painter->threads, rows, i, n_rows) == painter->threads[rows[0]];
-  for (guint32 i = 0; i < (is_own ? MIN (n_rows, 1) : n_rows); i++)
-    {
-      guint32 *known =
-        gb_id_map_slot (&painter->lanes->thread_lanes, gb_measure_fetch (painter->threads, rows, i, n_rows));
+  for (gsize word = 0; word < count_thread_words (painter); word++)
+    count += threads[word] != 0 ? __builtin_popcountll (threads[word]) : 0;
+  for (gsize word = 0; word < count_thread_words (painter); word++)
+    for (guint64 bits = threads[word]; bits != 0; bits &= bits - 1)
+      {
+        const gint64 thread = (gint64) word * 64 + __builtin_ctzll (bits) - 1;
+        guint32 *known = gb_id_map_slot (&painter->lanes->thread_lanes, thread >= 0 ? thread : GB_NULL);
 
-      if (*known == 0 || (is_own && !(*known & 1)))
-        *known = (lane + 1) << 1 | is_own;
-    }
+        if (*known == 0 || (count == 1 && !(*known & 1)))
+          *known = (lane + 1) << 1 | (count == 1);
+      }
 }
 
 static void
-fill_lane (Painter *painter, const GbNode *node)
+begin_lane (const Painter *painter, Lane *lane)
 {
-  const GbPivot *pivot = painter->pivot;
-  const guint32 *rows = pivot->rows + node->first;
-  guint n_buckets = painter->lanes->n_buckets;
-  const GbNode *top = node;
+  const GbNode *top = lane->node;
 
   while (top->parent != NULL && top->parent->parent != NULL)
     top = top->parent;
-  painter->lane_color = top->place % GB_N_SERIES_COLORS;
-  for (guint at = 0; at <= n_buckets; at++)
-    painter->pixels[at] = (Pixel){ .unfilled = { at, at, at } };
-  for (guint32 i = 0; i < node->n_rows; i++)
-    {
-      const gint64 *const columns[] = { painter->starts, painter->ends, painter->strokes, painter->threads };
-      const guint32 later = rows[MIN ((gsize) i + GB_FETCH_DISTANCE, node->n_rows - 1)];
+  lane->color = top->place % GB_N_SERIES_COLORS;
+  lane->next_row = painter->pivot->rows + lane->node->first;
+  lane->end_row = lane->next_row + lane->node->n_rows;
+  lane->threads = painter->threads != NULL ? g_new0 (guint64, count_thread_words (painter)) : NULL;
+  lane->pixels = g_new (Pixel, painter->lanes->n_buckets + 1);
+  for (guint at = 0; at <= painter->lanes->n_buckets; at++)
+    lane->pixels[at] = (Pixel){ .unfilled = { at, at, at } };
+}
 
-      for (gsize column = 0; column < G_N_ELEMENTS (columns); column++)
-        if (columns[column] != NULL)
-          __builtin_prefetch (&columns[column][later]);
-      if (node->is_idle || !gb_pivot_is_idle (pivot, rows[i]))
-        add_row (painter, rows[i]);
+/* Stops at the first row from @limit on. Those of a closed group ascend. */
+static void
+paint_rows_below (const Painter *shared, Lane *shared_lane, guint64 limit)
+{
+  const Painter painter = *shared;
+  const Lane lane = *shared_lane;
+  const guint32 *row = lane.next_row;
+
+  for (; row < lane.end_row && *row < limit; row++)
+    {
+      const guint32 later = row[MIN (GB_FETCH_DISTANCE, lane.end_row - row - 1)];
+
+      __builtin_prefetch (&painter.starts[later]);
+      if (painter.ends != NULL)
+        __builtin_prefetch (&painter.ends[later]);
+      if (painter.strokes != NULL)
+        __builtin_prefetch (&painter.strokes[later]);
+      if (painter.threads != NULL)
+        {
+          const guint64 thread = painter.threads[*row];
+          const guint64 bit = thread < painter.n_threads ? thread + 1 : 0;
+
+          __builtin_prefetch (&painter.threads[later]);
+          lane.threads[bit / 64] |= (guint64) 1 << bit % 64;
+        }
+      if (lane.node->is_idle || !gb_pivot_is_idle (painter.pivot, *row))
+        add_row (&painter, &lane, *row);
     }
-  for (guint at = 0; at < n_buckets; at++)
+  shared_lane->next_row = row;
+}
+
+static void
+end_lane (const Painter *painter, Lane *lane)
+{
+  for (guint at = 0; at < painter->lanes->n_buckets; at++)
     for (GbStroke stroke = 0; stroke < GB_N_STROKES; stroke++)
-      painter->cells[at].cover[stroke] = (guint8) ceil (MIN (painter->pixels[at].cover[stroke], 1) * 255);
+      lane->cells[at].cover[stroke] = (guint8) ceil (MIN (lane->pixels[at].cover[stroke], 1) * 255);
+  g_clear_pointer (&lane->pixels, g_free);
 }
 
 static const GbNode *
@@ -175,16 +225,54 @@ repeats_lane_above (const Painter *painter, guint32 lane)
 }
 
 static gboolean
-paint_lane (guint index, guint thread, gpointer shared)
+paint_team (guint team, guint thread, gpointer data)
 {
-  Painter painter = *(const Painter *) shared;
-  g_autofree Pixel *pixels = g_new (Pixel, painter.lanes->n_buckets + 1);
+  const Painter *painter = data;
+  g_autoptr (GPtrArray) own = g_ptr_array_new ();
 
-  painter.pixels = pixels;
-  painter.cells = painter.lanes->cells + (gsize) index * painter.lanes->n_buckets;
-  if (!repeats_lane_above (&painter, painter.lanes->first + index))
-    fill_lane (&painter, get_node (&painter, painter.lanes->first + index));
-  return !g_cancellable_is_cancelled (painter.cancellable);
+  for (guint32 i = 0; i < painter->lanes->count; i++)
+    if (painter->work[i].node != NULL && painter->teams[i] == team)
+      g_ptr_array_add (own, &painter->work[i]);
+  for (guint i = 0; i < own->len; i++)
+    begin_lane (painter, own->pdata[i]);
+  for (guint64 done = 0;
+       done < painter->pivot->slice->n_rows && !g_cancellable_is_cancelled (painter->cancellable);
+       done += ROWS_PER_TURN)
+    for (guint i = 0; i < own->len; i++)
+      paint_rows_below (painter, own->pdata[i], done + ROWS_PER_TURN);
+  for (guint i = 0; i < own->len; i++)
+    end_lane (painter, own->pdata[i]);
+  return TRUE;
+}
+
+static void
+paint_lanes (Painter *painter)
+{
+  GbLanes *lanes = painter->lanes;
+  g_autofree Lane *work = painter->work = g_new0 (Lane, lanes->count + 1);
+  g_autofree guint8 *teams = painter->teams = g_malloc0 (lanes->count + 1);
+  const guint n_teams = gb_parallel_count_threads ();
+  guint64 loads[GB_MAX_THREADS] = { 0 };
+
+  for (guint32 i = 0; i < lanes->count; i++)
+    {
+      work[i].cells = lanes->cells + (gsize) i * lanes->n_buckets;
+      if (repeats_lane_above (painter, lanes->first + i))
+        continue;
+      work[i].node = get_node (painter, lanes->first + i);
+      for (guint team = 1; team < n_teams; team++)
+        teams[i] = loads[team] < loads[teams[i]] ? team : teams[i];
+      loads[teams[i]] += work[i].node->n_rows;
+    }
+  gb_parallel_for_items (n_teams, painter->pivot->root->n_rows, paint_team, painter);
+  for (guint32 i = 0; i < lanes->count; i++)
+    {
+      if (work[i].node == NULL)
+        memcpy (work[i].cells, work[i].cells - lanes->n_buckets, lanes->n_buckets * sizeof (GbLaneCell));
+      else if (work[i].threads != NULL)
+        note_threads (painter, lanes->first + i, work[i].threads);
+      g_free (work[i].threads);
+    }
 }
 
 static guint8 *
@@ -213,8 +301,9 @@ add_wakes (const Painter *painter, GCancellable *cancellable, GError **error)
     wakers != NULL ? gb_slice_load (slice, slice->table->threads.woken_at, cancellable, error) : NULL;
   g_auto (GbIdMap) drawn = { 0 };
 
-  for (guint32 row = 0; times != NULL && painter->threads != NULL && row < slice->n_rows; row++)
+  for (guint32 i = 0; times != NULL && painter->threads != NULL && i < slice->n_kept; i++)
     {
+      const guint32 row = gb_slice_get_kept (slice, i);
       GbWake wake = { times[row], gb_lanes_find_thread (lanes, wakers[row]),
                       gb_lanes_find_thread (lanes, painter->threads[row]) };
       guint place = gb_range_find_bucket (lanes->range, lanes->n_buckets, wake.time_ns) / PIXELS_PER_WAKE;
@@ -244,7 +333,12 @@ gb_lanes_new (const GbOutline *outline, GbSpan span, guint n_buckets, guint32 pa
   g_autofree guint8 *thread_colors = color_threads (slice->trace);
   const GbColumn *const columns[] = { span.start, span.end, slice->table->stroke,
                                       slice->table->threads.thread };
-  Painter painter = { outline->pivot, lanes, .thread_colors = thread_colors, .outline = outline,
+  Painter painter = { outline->pivot,
+                      lanes,
+                      n_buckets / (double) MAX (gb_range_length (slice->range), 1),
+                      .n_threads = gb_trace_get_info (slice->trace)->n_threads,
+                      .thread_colors = thread_colors,
+                      .outline = outline,
                       .cancellable = cancellable };
 
   *lanes = (GbLanes){ slice->range,
@@ -260,19 +354,9 @@ gb_lanes_new (const GbOutline *outline, GbSpan span, guint n_buckets, guint32 pa
       !load (slice, slice->table->stroke, &painter.strokes, cancellable, error) ||
       !load (slice, slice->table->threads.thread, &painter.threads, cancellable, error))
     return NULL;
-  gb_parallel_for_items (lanes->count, slice->n_rows, paint_lane, &painter);
-  for (guint32 lane = first; lane < first + lanes->count; lane++)
-    {
-      const GbNode *node = get_node (&painter, lane);
-      GbLaneCell *cells = lanes->cells + (gsize) (lane - first) * n_buckets;
-
-      if (repeats_lane_above (&painter, lane))
-        memcpy (cells, cells - n_buckets, n_buckets * sizeof (GbLaneCell));
-      else if (painter.threads != NULL)
-        note_threads (&painter, lane, outline->pivot->rows + node->first, node->n_rows);
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
-        return NULL;
-    }
+  paint_lanes (&painter);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
   return !slice->table->threads.is_path || add_wakes (&painter, cancellable, error) ? g_steal_pointer (&lanes)
                                                                                     : NULL;
 }

@@ -114,7 +114,7 @@ build_stack_tree (gpointer trace)
 static gboolean
 is_put_off (const GbPivot *pivot, guint field)
 {
-  return pivot->lacks_keys && field > 0 && field < pivot->layout.n_keys &&
+  return field >= pivot->n_loaded_keys && field < pivot->layout.n_keys &&
          pivot->layout.fields[field].walk.kind == GB_WALK_PLAIN;
 }
 
@@ -131,13 +131,13 @@ load_fields (GbPivot *pivot, GCancellable *cancellable, GError **error)
     if (layout->fields[i].column->lookups[0] != GB_LOOKUP_STACK_NODE ||
         gb_trace_get_stack_tree (slice->trace) != NULL)
       columns[i] = is_put_off (pivot, i) ? NULL : layout->fields[i].column;
-    else if (building == NULL && slice->n_rows > 0)
+    else if (building == NULL && slice->n_rows > 0 && !is_put_off (pivot, i))
       building = gb_job_start (build_stack_tree, slice->trace);
 
   gboolean is_loaded = gb_slice_load_all (slice, columns, layout->n_fields, cancellable, error);
 
   gb_job_finish (&building);
-  pivot->idle = slice->idle;
+  pivot->idle = gb_slice_get_idle (slice);
   for (guint i = 0; is_loaded && i < layout->n_fields; i++)
     {
       const GbField *field = &layout->fields[i];
@@ -151,14 +151,23 @@ load_fields (GbPivot *pivot, GCancellable *cancellable, GError **error)
   return is_loaded;
 }
 
+static gboolean
+load_keys (GbPivot *pivot, guint count, GCancellable *cancellable, GError **error)
+{
+  const guint n_before = pivot->n_loaded_keys;
+
+  if (MIN (count, pivot->layout.n_keys) <= n_before)
+    return TRUE;
+  pivot->n_loaded_keys = count;
+  if (!load_fields (pivot, cancellable, error))
+    pivot->n_loaded_keys = n_before;
+  return pivot->n_loaded_keys == count;
+}
+
 gboolean
 gb_pivot_load_keys (GbPivot *pivot, GCancellable *cancellable, GError **error)
 {
-  if (!pivot->lacks_keys)
-    return TRUE;
-  pivot->lacks_keys = FALSE;
-  pivot->lacks_keys = !load_fields (pivot, cancellable, error);
-  return !pivot->lacks_keys;
+  return load_keys (pivot, pivot->layout.n_keys, cancellable, error);
 }
 
 static gboolean
@@ -178,7 +187,7 @@ list_rows (GbPivot *pivot)
 {
   gboolean keeps_all = TRUE;
   guint32 count = 0;
-  guint32 first_hidden = pivot->slice->n_rows;
+  guint32 first_hidden = pivot->slice->n_kept;
 
   for (guint i = 0; i < pivot->layout.n_keys; i++)
     {
@@ -188,12 +197,15 @@ list_rows (GbPivot *pivot)
         pivot->walkers[i] = gb_walker_new (walk, pivot->measures[i].tree, pivot->measures[i].strings);
       keeps_all &= !gb_walk_has_subject (walk.kind);
     }
-  pivot->rows = gb_pivot_allocate (pivot, pivot->slice->n_rows, sizeof (guint32));
-  for (guint32 row = 0; row < pivot->slice->n_rows; row++)
-    if (keeps_all || has_subjects (pivot, row))
-      pivot->rows[count++] = row;
-    else
-      pivot->rows[--first_hidden] = row;
+  const GbSlice slice = *pivot->slice;
+
+  pivot->rows = gb_pivot_allocate (pivot, slice.n_kept, sizeof (guint32));
+  for (guint32 i = 0; i < slice.n_kept; i++)
+    {
+      const guint32 row = gb_slice_get_kept (&slice, i);
+
+      pivot->rows[keeps_all || has_subjects (pivot, row) ? count++ : --first_hidden] = row;
+    }
   return count;
 }
 
@@ -209,7 +221,7 @@ new_pivot (GbSlice *slice, const GbLayout *layout, gboolean is_lazy, GCancellabl
   pivot->measures = gb_pivot_allocate (pivot, layout->n_fields, sizeof (GbMeasure));
   pivot->walkers = gb_pivot_allocate (pivot, layout->n_keys, sizeof (GbWalker *));
   gb_layout_copy (&pivot->layout, layout);
-  pivot->lacks_keys = is_lazy;
+  pivot->n_loaded_keys = is_lazy ? 1 : layout->n_keys;
   if (!load_fields (pivot, cancellable, error))
     return NULL;
 
@@ -398,7 +410,8 @@ make_children (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError *
 gboolean
 gb_pivot_open (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError **error)
 {
-  if (!node->is_open && (node->parent == NULL || gb_pivot_load_keys (pivot, cancellable, error)))
+  if (!node->is_open &&
+      (node->parent == NULL || load_keys (pivot, node->level + 1 + !node->has_callees, cancellable, error)))
     node->is_open = node->holds_rows
                       ? gb_order_rows (pivot, pivot->rows + node->first, node->n_rows, cancellable, error)
                       : make_children (pivot, node, cancellable, error);

@@ -54,7 +54,7 @@ typedef struct
   GbMeasure *measures; /* for each field */
   GbWalker **walkers;  /* for each key; NULL where it is no tree, or is read plainly */
   const guint8 *idle;  /* may be NULL */
-  gboolean lacks_keys;
+  guint n_loaded_keys;
   guint32 *rows; /* those that lack the subject of a walk come after the root's */
   GbNode *root;
   GbRuns *root_runs; /* NULL if there is no key */

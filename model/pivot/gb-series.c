@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/base/gb-parallel.h"
+#include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
 #include "model/pivot/gb-buckets.h"
 #include "model/pivot/gb-flame.h"
@@ -352,6 +353,58 @@ fill_one_series (guint task, guint thread, gpointer user_data)
 }
 
 static gboolean
+can_fill_at_once (const Charter *charter)
+{
+  for (guint plot = 0; plot < charter->data->plots->len; plot++)
+    if (!gb_buckets_add_up (&charter->buckets[plot]))
+      return FALSE;
+  for (guint i = 0; charter->data->type == GB_CHART_LINE && i < charter->candidates->len; i++)
+    if (find_outer (g_array_index (charter->candidates, Candidate, i).node, &charter->series_by_path) != NULL)
+      return FALSE;
+  return TRUE;
+}
+
+static guint
+count_ancestors (const GbNode *node)
+{
+  guint count = 0;
+
+  while ((node = node->parent) != NULL)
+    count++;
+  return count;
+}
+
+static int
+compare_outermost_first (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE (count_ancestors (((const Candidate *) a)->node),
+                     count_ancestors (((const Candidate *) b)->node));
+}
+
+static void
+fill_at_once (const Charter *charter)
+{
+  const GbChartData *data = charter->data;
+  g_autofree guint8 *owners = gb_platform_new_array (charter->pivot->slice->n_rows, 1);
+  g_autofree double **values = g_new (double *, data->series->len + 1);
+
+  g_array_sort (charter->candidates, compare_outermost_first);
+
+  for (guint i = 0; i < charter->candidates->len; i++)
+    {
+      const Candidate *candidate = &g_array_index (charter->candidates, Candidate, i);
+
+      gb_buckets_claim_rows (charter->pivot, candidate->node, candidate->series + 1, owners);
+    }
+  for (guint plot = 0; plot < data->plots->len && !g_cancellable_is_cancelled (charter->cancellable); plot++)
+    {
+      for (guint i = 0; i < data->series->len; i++)
+        values[i] = g_array_index (data->series, GbSeries, i).values + (gsize) plot * data->n_buckets;
+      gb_buckets_fill_all (&charter->buckets[plot], owners, values, data->series->len);
+    }
+}
+
+static gboolean
 fill_series (Charter *charter, GError **error)
 {
   for (guint i = 0; i < charter->candidates->len; i++)
@@ -360,7 +413,9 @@ fill_series (Charter *charter, GError **error)
 
   G_GNUC_UNUSED g_autoptr (GPtrArray) peak_times = align_levels (charter, &charter->series_by_path);
 
-  if (charter->data->plots->len > 0)
+  if (charter->data->plots->len > 0 && can_fill_at_once (charter))
+    fill_at_once (charter);
+  else if (charter->data->plots->len > 0)
     gb_parallel_for_items (charter->data->series->len, charter->pivot->root->n_rows, fill_one_series,
                            charter);
   gb_id_map_clear (&charter->series_by_path);

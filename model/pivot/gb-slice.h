@@ -1,6 +1,8 @@
 /* The rows of a table that are in view and pass the filter, numbered from 0, with their columns as arrays.
  * Regrouping and sorting reuse it. One thread at a time may load columns; any may read those that are loaded.
- */
+ *
+ * A slice that is narrowed from a base may borrow the base's numbers and cells, and then lists the rows that
+ * it keeps. Loading a column of it counts as loading one of the base. */
 #pragma once
 
 #include <gio/gio.h>
@@ -9,20 +11,26 @@
 #include "model/tables/gb-forest.h"
 #include "model/tables/gb-format.h"
 
-typedef struct
+typedef struct GbSlice GbSlice;
+
+struct GbSlice
 {
   GbTrace *trace;
   const GbTable *table;
   GbRange range;
-  guint32 n_rows;
+  guint32 n_rows;         /* every row's number is below it */
+  guint32 n_kept;         /* the same, unless it borrows */
   guint32 n_rows_in_view; /* before the filter */
   guint32 *table_rows;    /* each row's number in the whole table */
+  GbSlice *base;          /* these two are NULL unless it borrows */
+  guint32 *kept;
   GbRows *source;
   GHashTable *columns;
-  GBytes *ones; /* the cells of a count, which all slices of the trace share */
-  guint8 *idle; /* whether each row is idle, once any columns are loaded; NULL if none can be */
+  GHashTable *view_columns; /* those whose cells depend on the range */
+  GBytes *ones;             /* the cells of a count, which all slices of the trace share */
+  guint8 *idle;
   GbForest *forest;
-} GbSlice;
+};
 
 typedef struct
 {
@@ -33,8 +41,18 @@ typedef struct
 
 GbSlice *gb_slice_new (GbTrace *trace, const GbTable *table, GbRange range, GbFilter filter,
                        GCancellable *cancellable, GError **error);
+/* @base has no filter, and its range holds @range. The filter's subject is not read. */
+GbSlice *gb_slice_narrow (GbSlice *base, GbRange range, GbFilter filter, GCancellable *cancellable,
+                          GError **error);
 GbSlice *gb_slice_ref (GbSlice *slice);
 void gb_slice_unref (GbSlice *slice);
+
+/* @index is below n_kept. */
+static inline guint32
+gb_slice_get_kept (const GbSlice *slice, guint32 index)
+{
+  return slice->kept != NULL ? slice->kept[index] : index;
+}
 
 /* Valid as long as @slice is. */
 const gint64 *gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellable *cancellable,
@@ -44,6 +62,9 @@ const gint64 *gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellabl
 gboolean gb_slice_load_all (GbSlice *slice, const GbColumn *const *columns, guint n_columns,
                             GCancellable *cancellable, GError **error);
 gboolean gb_slice_is_all_ones (const GbColumn *column);
+/* Whether each row is idle, once any columns are loaded; NULL if none can be. */
+const guint8 *gb_slice_get_idle (GbSlice *slice);
+
 /* The same cells, which the slice does not keep, for g_free(). */
 gint64 *gb_slice_read (const GbSlice *slice, const GbColumn *column, GCancellable *cancellable,
                        GError **error);

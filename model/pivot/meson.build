@@ -10,11 +10,13 @@ pivot_sources = files(
   'gb-measure.c',
   'gb-order.c',
   'gb-outline.c',
+  'gb-pass.c',
   'gb-pivot.c',
   'gb-runs.c',
   'gb-search.c',
   'gb-selection.c',
   'gb-series.c',
+  'gb-slice-cells.c',
   'gb-slice.c',
   'gb-tide.c',
 )

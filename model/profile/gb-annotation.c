@@ -43,7 +43,7 @@ compute_labels (GbBatch *batch, const GbColumn *column, gint64 *cells)
   for (guint i = 0; i < annotation->labels->len; i++)
     {
       g_autoptr (GbMatcher) matcher =
-        gb_matcher_new (annotation->queries->pdata[i], batch->trace, batch->range);
+        gb_matcher_new (annotation->queries->pdata[i], batch->trace, gb_batch_get_range (batch));
       g_auto (GbIdMap) extended = { 0 }; /* a cell -> the cell with this label too, + 1 */
 
       if (matcher != NULL)

@@ -1,25 +1,28 @@
 #include "model/store/gb-chunk.h"
 
 #include "model/base/gb-hash.h"
+#include "model/base/gb-simd.h"
 #include <string.h>
 
 #define HEADER_BYTES 9
 
-static guint8
+GB_SIMD static guint8
 choose_width (const gint64 *values, guint32 n_rows, gint64 *base)
 {
   gint64 low = G_MAXINT64;
   gint64 high = G_MININT64;
-  guint32 n_empty = 0;
+  gint64 n_empty = 0;
 
   for (guint32 i = 0; i < n_rows; i++)
-    if (values[i] == GB_NULL)
-      n_empty++;
-    else
-      {
-        low = MIN (low, values[i]);
-        high = MAX (high, values[i]);
-      }
+    {
+      const gint64 is_empty = values[i] == GB_NULL;
+      const gint64 for_low = gb_pick (is_empty, G_MAXINT64, values[i]);
+      const gint64 for_high = gb_pick (is_empty, G_MININT64, values[i]);
+
+      n_empty += is_empty;
+      low = MIN (low, for_low);
+      high = MAX (high, for_high);
+    }
 
   guint64 span = (guint64) high - (guint64) low;
 
@@ -32,7 +35,7 @@ choose_width (const gint64 *values, guint32 n_rows, gint64 *base)
 #define ENCODE(Code)                                                                                         \
   for (gsize i = 0; i < n_rows; i++)                                                                         \
     {                                                                                                        \
-      Code code = values[i] == GB_NULL ? 0 : (Code) (values[i] - base + 1);                                  \
+      Code code = (Code) gb_pick (values[i] == GB_NULL, 0, (gint64) ((guint64) values[i] - base + 1));       \
       memcpy (codes + i * sizeof code, &code, sizeof code);                                                  \
     }
 
@@ -41,14 +44,15 @@ choose_width (const gint64 *values, guint32 n_rows, gint64 *base)
     {                                                                                                        \
       Code code;                                                                                             \
       memcpy (&code, codes + i * sizeof code, sizeof code);                                                  \
-      values[i] = code == 0 ? GB_NULL : (gint64) ((guint64) base + code - 1);                                \
+      values[i] = gb_pick (code == 0, GB_NULL, (gint64) ((guint64) base + code - 1));                        \
     }
 
-void
+GB_SIMD void
 gb_chunk_encode (const gint64 *values, guint32 n_rows, GByteArray *out)
 {
-  gint64 base;
-  guint8 width = choose_width (values, n_rows, &base);
+  gint64 lowest;
+  const guint8 width = choose_width (values, n_rows, &lowest);
+  const gint64 base = lowest;
 
   g_byte_array_set_size (out, HEADER_BYTES + n_rows * width);
   memcpy (out->data, &base, sizeof base);
@@ -72,7 +76,7 @@ gb_chunk_encode (const gint64 *values, guint32 n_rows, GByteArray *out)
     }
 }
 
-gboolean
+GB_SIMD gboolean
 gb_chunk_decode (const guint8 *data, gsize size, guint32 n_rows, gint64 *values)
 {
   gint64 base;

@@ -10,12 +10,15 @@ struct GbBatch
   GbTrace *trace;
   const GbTable *table;
   const GbRows *rows;
-  GbRange range;
+  GbRange view_range;      /* for gb_batch_get_range() alone */
+  gboolean has_used_range; /* set by each cell that is got and depends on the range */
   const GbChunk *chunk;
+  guint64 n_moves;
   guint part;
   guint32 n_rows;
   GError *error; /* the first failure; cells are empty from then on */
   GPtrArray *columns;
+  const gint64 *alias;
   GbForest *forest;
 };
 
@@ -29,7 +32,13 @@ void gb_batch_move_to (GbBatch *batch, const GbChunk *chunk);
 const gint64 *gb_batch_get (GbBatch *batch, const GbColumn *column);
 gboolean gb_batch_check (const GbBatch *batch, GError **error);
 
+/* The column that @column takes its cells from unchanged, or itself. */
+const GbColumn *gb_column_find_original (const GbColumn *column);
+
 /* For computing columns. */
+GbRange gb_batch_get_range (GbBatch *batch);
+/* A column's compute function may end with this in place of filling its cells. */
+void gb_batch_alias (GbBatch *batch, const GbColumn *column);
 void gb_batch_fill (const GbBatch *batch, gint64 cell, gint64 *cells);
 /* The cells of @column, in the rows where @condition is not empty. */
 void gb_batch_copy_if_recorded (GbBatch *batch, const GbColumn *column, const GbColumn *condition,

@@ -39,6 +39,12 @@ gb_rows_add_column (GbRows *rows, const char *name)
   return cells;
 }
 
+GbRows *
+gb_rows_ref (GbRows *rows)
+{
+  return g_atomic_rc_box_acquire (rows);
+}
+
 static void
 clear_rows (gpointer data)
 {
@@ -91,7 +97,7 @@ recall_or_derive (const GbTable *table, GbTrace *trace, const char *subject, GCa
       memo = g_bytes_new_with_free_func (rows, sizeof *rows, (GDestroyNotify) gb_rows_unref, rows);
       gb_trace_remember (trace, key, memo);
     }
-  return g_atomic_rc_box_acquire ((gpointer) g_bytes_get_data (memo, NULL));
+  return gb_rows_ref ((gpointer) g_bytes_get_data (memo, NULL));
 }
 
 GbRows *
@@ -132,4 +138,10 @@ guint
 gb_rows_get_part (const GbRows *rows, const GbChunk *chunk)
 {
   return rows->store != NULL ? get_source (rows, chunk)->part : 0;
+}
+
+const GbChunk *
+gb_rows_get_stored_chunk (const GbRows *rows, const GbChunk *chunk)
+{
+  return rows->store != NULL ? get_source (rows, chunk)->chunk : chunk;
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/base/gb-simd.h"
 #include "model/tables/gb-batch.h"
 
 const GbColumn gb_switch_time = { .stored = "time" };
@@ -14,14 +15,18 @@ const GbColumn gb_switch_readying = { .stored = "readying" };
 const GbColumn gb_switch_edge = { .stored = "entry", .bits = GB_ENTRY_EDGE };
 const GbColumn gb_switch_is_idle = { .from = &gb_switch_thread, .lookups = { GB_LOOKUP_THREAD_IS_IDLE } };
 
-static void
+GB_SIMD static void
 shift (GbBatch *batch, const GbColumn *time, gint64 sign, const GbColumn *length, gint64 *cells)
 {
   const gint64 *times = gb_batch_get (batch, time);
   const gint64 *lengths = gb_batch_get (batch, length);
 
   for (guint32 i = 0; i < batch->n_rows; i++)
-    cells[i] = lengths[i] != GB_NULL && times[i] != GB_NULL ? times[i] + sign * lengths[i] : times[i];
+    {
+      const gint64 length_ns = gb_pick ((lengths[i] != GB_NULL) & (times[i] != GB_NULL), lengths[i], 0);
+
+      cells[i] = times[i] + (sign > 0 ? length_ns : -length_ns);
+    }
 }
 
 static void
@@ -56,8 +61,8 @@ compute_waker (GbBatch *batch, gint64 *cells)
   const gint64 *readyings = gb_batch_get (batch, &gb_switch_readying);
 
   for (guint32 i = 0; i < batch->n_rows; i++)
-    cells[i] = are_idle[i] == FALSE && gb_bits_unpack (GB_READYING_IN_DPC, readyings[i]) != TRUE ? readiers[i]
-                                                                                                 : GB_NULL;
+    cells[i] = gb_pick ((are_idle[i] == FALSE) & (gb_bits_unpack (GB_READYING_IN_DPC, readyings[i]) != TRUE),
+                        readiers[i], GB_NULL);
 }
 
 const GbColumn gb_switch_waker = { .compute = compute_waker };

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/base/gb-simd.h"
 #include "model/tables/gb-batch.h"
 #include "model/tables/gb-cause.h"
 #include "model/tables/gb-stack-columns.h"
@@ -34,7 +35,7 @@ compute_count_waits (GbBatch *batch, gint64 *cells)
   const gint64 *previous = gb_batch_get (batch, &gb_switch_previous);
 
   for (guint32 i = 0; i < batch->n_rows; i++)
-    cells[i] = waits[i] != GB_NULL && !gb_departure_is_preemption (previous[i]);
+    cells[i] = (waits[i] != GB_NULL) & !gb_departure_is_preemption (previous[i]);
 }
 
 static const GbColumn count_waits = { .compute = compute_count_waits };
@@ -61,16 +62,21 @@ compute_time_since_last (GbBatch *batch, gint64 *cells)
     cells[i] = waits[i] == GB_NULL || ready[i] == GB_NULL ? waits[i] : waits[i] + ready[i];
 }
 
-static void
+GB_SIMD static void
 clip (GbBatch *batch, const GbColumn *start, const GbColumn *length, gint64 *cells)
 {
   const gint64 *starts = gb_batch_get (batch, start);
   const gint64 *lengths = gb_batch_get (batch, length);
+  const GbRange range = gb_batch_get_range (batch);
 
   for (guint32 i = 0; i < batch->n_rows; i++)
-    cells[i] = lengths[i] != GB_NULL && batch->error == NULL
-                 ? gb_range_overlap (batch->range, starts[i], starts[i] + lengths[i])
-                 : GB_NULL;
+    {
+      const gint64 is_set = (lengths[i] != GB_NULL) & (starts[i] != GB_NULL);
+      const gint64 start_ns = gb_pick (is_set, starts[i], 0);
+
+      cells[i] = gb_pick (
+        is_set, gb_range_overlap (range, start_ns, start_ns + gb_pick (is_set, lengths[i], 0)), GB_NULL);
+    }
 }
 
 static void

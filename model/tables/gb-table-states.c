@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/base/gb-simd.h"
 #include "model/tables/gb-cause.h"
 #include "model/tables/gb-common-columns.h"
 #include "model/tables/gb-switch-columns.h"
@@ -18,7 +19,7 @@ choose (GbBatch *batch, gint64 *cells, const GbColumn *running, const GbColumn *
                                                               : waiting;
 
   if (column != NULL)
-    memcpy (cells, gb_batch_get (batch, column), batch->n_rows * sizeof (gint64));
+    gb_batch_alias (batch, column);
   else
     gb_batch_fill (batch, GB_NULL, cells);
 }
@@ -86,7 +87,7 @@ compute_is_history (GbBatch *batch, gint64 *cells)
   const gint64 *are_idle = gb_batch_get (batch, &gb_switch_is_idle);
 
   for (guint32 i = 0; i < batch->n_rows; i++)
-    cells[i] = durations[i] > 0 && are_idle[i] == FALSE;
+    cells[i] = (durations[i] > 0) & (are_idle[i] == FALSE);
 }
 
 static const GbColumn is_history = { .compute = compute_is_history };
@@ -98,7 +99,7 @@ compute_is_state (GbBatch *batch, gint64 *cells)
   const gint64 *edges = gb_batch_get (batch, &gb_switch_edge);
 
   for (guint32 i = 0; i < batch->n_rows; i++)
-    cells[i] = are_history[i] && edges[i] != GB_EDGE_NOT_STARTED;
+    cells[i] = are_history[i] & (edges[i] != GB_EDGE_NOT_STARTED);
 }
 
 static const GbColumn is_state = { .compute = compute_is_state };

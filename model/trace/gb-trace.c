@@ -1,5 +1,6 @@
 #include "model/trace/gb-trace.h"
 
+#include "model/base/gb-simd.h"
 #include "model/base/gb-text.h"
 #include "model/regions/gb-region-rules.h"
 #include "model/trace/gb-naming.h"
@@ -450,8 +451,15 @@ gb_trace_look_up (GbTrace *trace, GbLookup lookup, gint64 *values, gsize count, 
     }
   else if ((cells = gb_naming_load (trace->naming, lookup, &n_cells, error)) == NULL)
     return FALSE;
+  const guint64 limit = n_cells;
+  const gint64 *table = limit > 0 ? cells : &otherwise;
+
   for (gsize i = 0; i < count; i++)
-    values[i] = (guint64) values[i] < n_cells ? cells[values[i]] : otherwise;
+    {
+      const gint64 is_known = (guint64) values[i] < limit;
+
+      values[i] = gb_pick (is_known, table[values[i] & -is_known], otherwise);
+    }
   return TRUE;
 }
 

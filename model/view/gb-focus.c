@@ -69,12 +69,14 @@ add_line (const GbLine *line, gpointer user_data)
 }
 
 static gint64
-find_common_schema (const gint64 *schemas, guint32 n_rows)
+find_common_schema (const gint64 *schemas, const GbSlice *slice)
 {
-  for (guint32 i = 1; schemas != NULL && i < n_rows; i++)
-    if (schemas[i] != schemas[0])
-      return GB_NULL;
-  return schemas != NULL && n_rows > 0 ? schemas[0] : GB_NULL;
+  gint64 common = schemas != NULL && slice->n_kept > 0 ? schemas[gb_slice_get_kept (slice, 0)] : GB_NULL;
+
+  for (guint32 i = 1; common != GB_NULL && i < slice->n_kept; i++)
+    if (schemas[gb_slice_get_kept (slice, i)] != common)
+      common = GB_NULL;
+  return common;
 }
 
 gboolean
@@ -94,7 +96,7 @@ gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *sele
   if (slice->table->fields != NULL && slice->table->fields->schema != NULL &&
       (search.schemas = gb_slice_load (slice, slice->table->fields->schema, cancellable, error)) == NULL)
     return FALSE;
-  focus->schema = find_common_schema (search.schemas, slice->n_rows);
+  focus->schema = find_common_schema (search.schemas, slice);
   if (picked == 0 && selection->paths.size == 0 && !selection->inverted)
     return TRUE;
   for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)

@@ -31,23 +31,44 @@ gb_view_request_free (GbViewRequest *request)
   g_free (request);
 }
 
+/* The rows with no filter that @view's were taken from, if it still has them and they cover @range. */
+static GbSlice *
+find_base (const GbView *view, GbRange range)
+{
+  GbSlice *slice = view->outline->pivot->slice;
+  GbSlice *base = slice->base != NULL                                      ? slice->base
+                  : gb_plan_get_filter (view->request->plan).query == NULL ? slice
+                                                                           : NULL;
+
+  return base != NULL && base->range.start_ns <= range.start_ns && base->range.end_ns >= range.end_ns
+           ? gb_slice_ref (base)
+           : NULL;
+}
+
 static GbPivot *
 get_pivot (const GbViewRequest *request, const GbView *previous, GCancellable *cancellable, GError **error)
 {
   const GbPlan *plan = request->plan;
+  const GbFilter filter = gb_plan_get_filter (plan);
   const GbPreset *old = previous != NULL ? previous->request->plan->preset : NULL;
-  gboolean same_rows = old != NULL && previous->request->trace == request->trace &&
-                       gb_range_equal (previous->request->range, request->range) &&
-                       g_strcmp0 (old->filter, plan->preset->filter) == 0 &&
-                       old->filter_keeps == plan->preset->filter_keeps &&
-                       g_strcmp0 (old->subject, plan->preset->subject) == 0;
+  const gboolean same_table = old != NULL && previous->request->trace == request->trace &&
+                              previous->request->plan->table == plan->table &&
+                              g_strcmp0 (old->subject, plan->preset->subject) == 0;
 
-  if (same_rows && gb_layout_groups_alike (gb_view_get_layout (previous), &plan->layout))
-    return gb_pivot_ref (previous->outline->pivot);
+  if (same_table && gb_range_equal (previous->request->range, request->range) &&
+      g_strcmp0 (old->filter, plan->preset->filter) == 0 && old->filter_keeps == plan->preset->filter_keeps)
+    return gb_layout_groups_alike (gb_view_get_layout (previous), &plan->layout)
+             ? gb_pivot_ref (previous->outline->pivot)
+             : gb_pivot_new_lazily (previous->outline->pivot->slice, &plan->layout, cancellable, error);
 
-  g_autoptr (GbSlice) slice = same_rows ? gb_slice_ref (previous->outline->pivot->slice)
-                                        : gb_slice_new (request->trace, plan->table, request->range,
-                                                        gb_plan_get_filter (plan), cancellable, error);
+  g_autoptr (GbSlice) base = same_table ? find_base (previous, request->range) : NULL;
+
+  if (base == NULL)
+    base = gb_slice_new (request->trace, plan->table, request->range, (GbFilter){ .subject = filter.subject },
+                         cancellable, error);
+
+  g_autoptr (GbSlice) slice =
+    base != NULL ? gb_slice_narrow (base, request->range, filter, cancellable, error) : NULL;
 
   return slice != NULL ? gb_pivot_new_lazily (slice, &plan->layout, cancellable, error) : NULL;
 }
@@ -245,7 +266,7 @@ gb_view_explain_emptiness (const GbView *view)
     return g_strdup (_ (slice->table->subject_help));
   if (slice->table->subject_help != NULL && slice->source->count == 0)
     return g_strdup (_ ("The answer has no rows."));
-  if (slice->n_rows == 0)
+  if (slice->n_kept == 0)
     return g_strdup (slice->n_rows_in_view == 0 ? _ ("Nothing was recorded in the visible time.")
                                                 : _ ("The filter leaves no rows in the visible time."));
   if (view->outline->pivot->root->n_rows == 0)

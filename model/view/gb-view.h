@@ -37,6 +37,7 @@ void gb_view_request_free (GbViewRequest *request);
 typedef struct
 {
   GbViewRequest *request; /* its expansion includes what reveals the match */
+
   GbOutline *outline;
   GbChartData *chart;
   GbLanes *lanes; /* NULL unless times are graphed; the chart is then empty */

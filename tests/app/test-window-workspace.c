@@ -151,7 +151,7 @@ test_filter_find_and_presets (void)
   GbAnalysis *tab = gb_workspace_get_current (gb_window_get_workspace (window));
 
   g_assert_cmpuint (gb_analysis_get_graphs (tab)->len, ==, 2);
-  g_assert_cmpuint (gb_fixture_settle (gb_analysis_get_graphs (tab)->pdata[1])->outline->pivot->slice->n_rows,
+  g_assert_cmpuint (gb_fixture_settle (gb_analysis_get_graphs (tab)->pdata[1])->outline->pivot->slice->n_kept,
                     ==, 1400);
   gb_driver_close (window);
 }

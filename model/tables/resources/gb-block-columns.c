@@ -21,9 +21,9 @@ compute_type (GbBatch *batch, gint64 *cells)
 
   for (guint32 i = 0; i < batch->n_rows; i++)
     {
-      gboolean is_freed_inside = ends[i] != GB_NULL && ends[i] <= batch->range.end_ns;
+      gboolean is_freed_inside = ends[i] != GB_NULL && ends[i] <= gb_batch_get_range (batch).end_ns;
 
-      if (starts[i] != GB_NULL && starts[i] >= batch->range.start_ns)
+      if (starts[i] != GB_NULL && starts[i] >= gb_batch_get_range (batch).start_ns)
         cells[i] = is_freed_inside ? AIFI : AIFO;
       else
         cells[i] = is_freed_inside ? AOFI : AOFO;

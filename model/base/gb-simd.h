@@ -1,0 +1,20 @@
+/* For the loops over a column's cells, which the compiler turns into vector instructions. */
+#pragma once
+
+#include <glib.h>
+
+/* Plain x86-64 cannot compare vectors of 64-bit numbers, so such a function is built twice, and the loader
+ * picks one. Its address must not be used. The sanitizers start too late for that choice. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) &&    \
+  !defined(__SANITIZE_THREAD__)
+#define GB_SIMD __attribute__ ((target_clones ("avx2", "default")))
+#else
+#define GB_SIMD
+#endif
+
+/* A choice with no jump: the processor cannot foresee which cells are empty. @condition is 0 or 1. */
+static inline gint64
+gb_pick (gint64 condition, gint64 if_true, gint64 if_false)
+{
+  return if_false ^ ((if_true ^ if_false) & -condition);
+}
