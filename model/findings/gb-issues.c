@@ -1,5 +1,6 @@
 #include "model/findings/gb-issues.h"
 
+#include "model/base/gb-parallel.h"
 #include "model/base/gb-signal.h"
 
 struct _GbIssues
@@ -19,6 +20,10 @@ static void
 examine (GTask *task, gpointer source, gpointer trace, GCancellable *cancellable)
 {
   GError *error = NULL;
+
+  /* Even if no rule needs the stacks' tree, the user soon will. */
+  gb_trace_look_up (trace, GB_LOOKUP_STACK_NODE, NULL, 0, NULL);
+
   GbFindings *findings = gb_findings_new (trace, cancellable, &error);
 
   if (findings != NULL)
@@ -63,7 +68,7 @@ start (GbIssues *self, GbWorkspace *workspace)
   g_task_set_priority (task, G_PRIORITY_LOW);
   g_task_set_task_data (task, gb_trace_ref (gb_workspace_get_trace (workspace)),
                         (GDestroyNotify) gb_trace_unref);
-  g_task_run_in_thread (task, examine);
+  gb_parallel_run_in_background (task, examine);
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "model/pivot/gb-fold.h"
 
 #include "model/base/gb-hash.h"
+#include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
 #include "model/trace/gb-stacks.h"
 
@@ -118,6 +119,12 @@ list_frames (Fold *fold, guint32 row)
     }
 }
 
+static int
+compare_first_rows (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE (((const Stack *) a)->row, ((const Stack *) b)->row);
+}
+
 /* Rows with the same cells need listing only once; rows with other cells may still read the same. */
 static void
 add_up (Fold *fold)
@@ -148,10 +155,13 @@ add_up (Fold *fold)
           *stack = *alike;
         }
 
-      GbPartial part = gb_measure_gather (&fold->weight, &row, 1);
+      Stack *sum = &g_array_index (fold->stacks, Stack, *stack - 1);
+      const GbPartial part = gb_measure_gather (&fold->weight, &row, 1);
 
-      gb_measure_merge (&fold->weight, &g_array_index (fold->stacks, Stack, *stack - 1).total, &part);
+      sum->row = MIN (sum->row, row);
+      gb_measure_merge (&fold->weight, &sum->total, &part);
     }
+  g_array_sort (fold->stacks, compare_first_rows);
 }
 
 static void

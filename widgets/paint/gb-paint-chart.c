@@ -12,6 +12,7 @@
 #define READ_OUT_PADDING 8
 #define READ_OUT_LABEL_WIDTH 260
 #define SWATCH 9
+#define SPECK_HEIGHT 2
 
 /* One plot on the screen. */
 typedef struct
@@ -153,6 +154,39 @@ paint_stack (const GbPen *pen, const Frame *frame)
     }
 }
 
+/* A bucket that is not empty but too low to see gets a mark, in the color of its largest series. */
+static void
+paint_specks (const GbPen *pen, const Frame *frame)
+{
+  const GbChartData *data = frame->data;
+  const double zero = get_y (frame, 0);
+
+  for (guint bucket = 0; bucket < data->n_buckets; bucket++)
+    {
+      double total = 0;
+      double most = 0;
+      guint largest = 0;
+
+      for (guint series = 0; series < data->series->len; series++)
+        {
+          const double value = or_zero (get_values (data, series, frame->plot)[bucket]);
+
+          total += value;
+          largest = value > most ? series : largest;
+          most = MAX (most, value);
+        }
+      if (total <= 0 || zero - get_y (frame, total) >= SPECK_HEIGHT)
+        continue;
+
+      const double left = round (get_x (frame, bucket));
+
+      cairo_rectangle (pen->cr, left, round (zero) - SPECK_HEIGHT,
+                       MAX (round (get_x (frame, bucket + 1)) - left, 1), SPECK_HEIGHT);
+      gb_pen_set_color (pen, get_color (pen, data, largest), 1);
+      cairo_fill (pen->cr);
+    }
+}
+
 static void
 paint_series (const GbPen *pen, const Frame *frame)
 {
@@ -164,6 +198,7 @@ paint_series (const GbPen *pen, const Frame *frame)
     paint_lines (pen, frame);
   else
     paint_stack (pen, frame);
+  paint_specks (pen, frame);
   cairo_restore (pen->cr);
 }
 

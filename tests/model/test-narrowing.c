@@ -1,0 +1,132 @@
+/* A view that is computed from the last one borrows its cells. It must show what a fresh one does. */
+
+#include "app/demo/gb-demo.h"
+#include "model/view/gb-sheet.h"
+#include "tests/support/gb-fixture.h"
+
+#define CHART_WIDTH 90
+#define N_STEPS 6
+
+static GbView *
+compute (GbTrace *trace, GbPlan *plan, GbRange range, const GbIdMap *expansion, const GbView *previous)
+{
+  GbViewRequest *request = gb_view_request_new (trace, plan, range, CHART_WIDTH);
+  g_autoptr (GError) error = NULL;
+
+  gb_id_map_copy (&request->expansion, expansion);
+
+  GbView *view = gb_view_compute (request, previous, NULL, &error);
+
+  g_assert_no_error (error);
+  return view;
+}
+
+static char *
+write_sheet (const GbView *view)
+{
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+
+  g_assert_true (gb_sheet_write_csv (view, stream, NULL, NULL));
+  g_output_stream_write (stream, "", 1, NULL, NULL);
+  return g_strdup (g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (stream)));
+}
+
+static void
+assert_same_chart (const GbChartData *a, const GbChartData *b)
+{
+  g_assert_cmpuint (a->series->len, ==, b->series->len);
+  for (guint series = 0; series < a->series->len; series++)
+    g_assert_cmpmem (
+      g_array_index (a->series, GbSeries, series).values, sizeof (double) * a->n_buckets * a->plots->len,
+      g_array_index (b->series, GbSeries, series).values, sizeof (double) * b->n_buckets * b->plots->len);
+}
+
+static void
+assert_same_view (const GbView *view, const GbView *fresh)
+{
+  const GbSlice *slice = view->outline->pivot->slice;
+  const GbSlice *fresh_slice = fresh->outline->pivot->slice;
+  g_autofree char *expected = write_sheet (fresh);
+
+  assert_text (write_sheet (view), expected);
+  g_assert_cmpuint (slice->n_kept, ==, fresh_slice->n_kept);
+  g_assert_cmpuint (slice->n_rows_in_view, ==, fresh_slice->n_rows_in_view);
+  g_assert_cmpint (view->focus.schema, ==, fresh->focus.schema);
+  assert_same_chart (view->chart, fresh->chart);
+  for (gsize i = 0; view->lanes != NULL && i < (gsize) view->lanes->count * CHART_WIDTH; i++)
+    g_assert_cmpmem (view->lanes->cells[i].cover, GB_N_STROKES, fresh->lanes->cells[i].cover, GB_N_STROKES);
+
+  guint32 n_found = 0;
+
+  for (guint32 row = 0, found; row < slice->n_rows; row++)
+    n_found += gb_slice_find_row (slice, slice->table_rows[row], &found);
+  g_assert_cmpuint (n_found, ==, slice->n_kept);
+}
+
+/* Returns how many of its views borrowed. */
+static guint
+wander (GbTrace *trace, const GbTable *table, const GbPreset *preset, GRand *random)
+{
+  const GbRange whole = gb_trace_get_info (trace)->recorded;
+  g_autoptr (GbPlan) plan = gb_plan_new (preset, table);
+  g_auto (GbIdMap) expansion = { 0 };
+  g_autoptr (GbView) view = compute (trace, plan, whole, &expansion, NULL);
+  guint n_borrowed = 0;
+
+  for (guint step = 0; step < N_STEPS && view->outline->n_entries > 0; step++)
+    {
+      const GbEntry *entry =
+        &view->outline->entries[g_rand_int_range (random, 0, (gint32) view->outline->n_entries)];
+      const gint64 tenth_ns = gb_range_length (whole) / 10;
+      const GbRange range = { whole.start_ns + tenth_ns * g_rand_int_range (random, 0, 5),
+                              whole.end_ns - tenth_ns * g_rand_int_range (random, 0, 5) };
+      g_autoptr (GbPreset) edited = gb_preset_copy (preset);
+      const GbColumn *key = plan->layout.fields[0].column;
+      g_autofree char *query = g_strdup_printf ("[%s]:~\"%c\"", key->name, "abrs"[step % 4]);
+
+      if (entry->node->n_rows < 2000)
+        *gb_id_map_slot (&expansion, entry->node->path) = GB_EXPANSION_OPEN;
+      if (key->type == GB_TYPE_TEXT && g_rand_boolean (random))
+        gb_preset_add_filter (edited, table, query, g_rand_boolean (random));
+
+      g_autoptr (GbPlan) edited_plan = gb_plan_new (edited, table);
+      g_autoptr (GbView) previous = g_steal_pointer (&view);
+      g_autoptr (GbView) fresh = compute (trace, edited_plan, range, &expansion, NULL);
+
+      g_assert_cmpuint (edited_plan->notes->len, ==, 0);
+      view = compute (trace, edited_plan, range, &expansion, previous);
+      assert_same_view (view, fresh);
+      n_borrowed += view->outline->pivot->slice->base != NULL;
+    }
+  return n_borrowed;
+}
+
+static void
+test_every_preset (void)
+{
+  g_autofree char *path = gb_test_path ("demo.etl");
+  g_autoptr (GbLibrary) library = gb_library_new ();
+  g_autoptr (GRand) random = g_rand_new_with_seed (10);
+  guint n_borrowed = 0;
+
+  g_assert_true (gb_demo_write (path, NULL));
+
+  g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
+
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    {
+      g_autoptr (GPtrArray) presets = gb_library_list (library, *table, GB_ORIGIN_BUILT_IN);
+
+      for (guint i = 0; i < presets->len; i++)
+        n_borrowed += wander (trace, *table, presets->pdata[i], random);
+    }
+  g_assert_cmpuint (n_borrowed, >, 100);
+}
+
+int
+main (int argc, char **argv)
+{
+  gb_test_init (&argc, &argv);
+  gb_test_add ("/narrowing/every-preset", test_every_preset);
+  return gb_test_run ();
+}
