@@ -206,6 +206,8 @@ main (int argc, char **argv)
   while (gb_window_get_workspace (bench.window) == NULL)
     g_main_context_iteration (NULL, TRUE);
   bench.tab = gb_workspace_get_current (gb_window_get_workspace (bench.window));
+  while (gb_graph_get_view (gb_analysis_get_graphs (bench.tab)->pdata[0]) == NULL)
+    g_main_context_iteration (NULL, TRUE);
   end_step (&bench, "First tab", "open");
   zoom (&bench, "First tab");
   work_in (&bench, &gb_table_sampled, NULL, "Sampled", FALSE);
