@@ -246,8 +246,8 @@ add_tables (GbExplorer *self, const char *category)
     }
 }
 
-static void
-rebuild (GbExplorer *self)
+void
+gb_explorer_fill (GbExplorer *self)
 {
   g_autoptr (GHashTable) listed = g_hash_table_new (g_str_hash, g_str_equal);
 
@@ -371,9 +371,8 @@ gb_explorer_new (GbWorkspace *workspace)
   GbExplorer *self = g_object_new (GB_TYPE_EXPLORER, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
 
   self->workspace = g_object_ref (workspace);
-  gb_signal_follow (workspace, "presets-changed", rebuild, self);
+  gb_signal_follow (workspace, "presets-changed", gb_explorer_fill, self);
   gb_signal_follow (workspace, "tabs-changed", follow_current_tab, self);
-  rebuild (self);
   follow_current_tab (self);
   return GTK_WIDGET (self);
 }
@@ -384,5 +383,5 @@ gb_explorer_expand_all (GbExplorer *self)
   g_hash_table_remove_all (self->collapsed);
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
     g_hash_table_add (self->expanded, (gpointer) *table);
-  rebuild (self);
+  gb_explorer_fill (self);
 }

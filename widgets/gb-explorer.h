@@ -8,5 +8,7 @@
 #define GB_TYPE_EXPLORER (gb_explorer_get_type ())
 G_DECLARE_FINAL_TYPE (GbExplorer, gb_explorer, GB, EXPLORER, GtkBox)
 
+/* Empty until it is filled. */
 GtkWidget *gb_explorer_new (GbWorkspace *workspace);
+void gb_explorer_fill (GbExplorer *self);
 void gb_explorer_expand_all (GbExplorer *self);

@@ -26,6 +26,8 @@ struct _GbWindow
   GPtrArray *profiles;
   GbWorkspaceView *view;
   GbLoader *loader;
+  GbWorkspace *unbuilt; /* loaded, and waiting for its widgets */
+  guint build_source;
   gboolean has_rebuilt;
   char **dumps; /* of the open trace; this and the next may be NULL */
   char **loading_dumps;
@@ -84,9 +86,14 @@ takes_dumps (GbWindow *self)
                                  gb_trace_get_info (gb_workspace_get_trace (gb_window_get_workspace (self))));
 }
 
+static gboolean build_further (GbWindow *self);
+
 static void
 end_loading (GbWindow *self)
 {
+  g_clear_handle_id (&self->build_source, g_source_remove);
+  while (build_further (self))
+    continue;
   gb_ui_enable (G_ACTION_MAP (self), "add-dump", takes_dumps (self));
   g_clear_pointer (&self->loader, gb_loader_cancel);
   g_clear_handle_id (&self->progress_source, g_source_remove);
@@ -126,10 +133,10 @@ describe_trace (GbWindow *self, const GbTrace *trace)
     }
 }
 
-static void
-show_trace (GbWindow *self, GbTrace *trace, GBytes *packaged)
+static GbWorkspace *
+start_workspace (GbWindow *self, GbTrace *trace, GBytes *packaged)
 {
-  g_autoptr (GbWorkspace) workspace = gb_workspace_new (trace);
+  GbWorkspace *workspace = gb_workspace_new (trace);
   g_autoptr (GPtrArray) profiles = g_steal_pointer (&self->profiles);
   g_autoptr (GKeyFile) settings = gb_settings_load ();
 
@@ -141,13 +148,39 @@ show_trace (GbWindow *self, GbTrace *trace, GBytes *packaged)
     }
   gb_workspace_set_packaged_profile (workspace, packaged);
   gb_workspace_start (workspace, profiles);
+  return workspace;
+}
+
+/* Returns whether there is more to build. */
+static gboolean
+build_further (GbWindow *self)
+{
+  g_autoptr (GbWorkspace) workspace = g_steal_pointer (&self->unbuilt);
+
+  if (workspace == NULL)
+    return self->view != NULL && gb_workspace_view_build_further (self->view);
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
   self->view = gb_workspace_view_new (workspace, G_ACTION_MAP (self));
   adw_bin_set_child (self->trace_page, GTK_WIDGET (self->view));
   adw_bin_set_child (self->symbol_button, gb_workspace_view_make_symbol_button (self->view));
-  describe_trace (self, trace);
+  describe_trace (self, gb_workspace_get_trace (workspace));
   for (char **path = gb_naming_options_get ()->region_files; path != NULL && *path != NULL; path++)
     gb_workspace_view_add_regions (self->view, *path);
+  return TRUE;
+}
+
+/* In one go the widgets would take several frames' time, so they are made in steps behind the progress bar.
+ */
+static gboolean
+on_build_turn (gpointer window)
+{
+  GbWindow *self = window;
+
+  if (build_further (self))
+    return G_SOURCE_CONTINUE;
+  self->build_source = 0;
+  end_loading (self);
+  return G_SOURCE_REMOVE;
 }
 
 static void
@@ -156,17 +189,19 @@ on_loaded (GbTrace *trace, GBytes *packaged, const GError *error, gpointer user_
   GbWindow *self = user_data;
 
   self->loader = NULL;
-  if (trace != NULL)
+  if (trace == NULL)
     {
-      g_strfreev (self->dumps);
-      self->dumps = g_steal_pointer (&self->loading_dumps);
-      show_trace (self, trace, packaged);
-      gb_settings_add_recent (gb_trace_get_path (trace));
-      show_recent (self);
+      end_loading (self);
+      gb_tell_error (self, _ ("Could Not Open the Trace"), error->message);
+      return;
     }
-  end_loading (self);
-  if (error != NULL)
-    gb_tell_error (self, _ ("Could Not Open the Trace"), error->message);
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+  g_strfreev (self->dumps);
+  self->dumps = g_steal_pointer (&self->loading_dumps);
+  self->unbuilt = start_workspace (self, trace, packaged);
+  self->build_source = g_idle_add (on_build_turn, self);
+  gb_settings_add_recent (gb_trace_get_path (trace));
+  show_recent (self);
 }
 
 static gboolean
@@ -398,6 +433,8 @@ gb_window_dispose (GObject *object)
   g_clear_pointer (&self->loader, gb_loader_cancel);
   g_clear_handle_id (&self->progress_source, g_source_remove);
   g_clear_handle_id (&self->remember_source, g_source_remove);
+  g_clear_handle_id (&self->build_source, g_source_remove);
+  g_clear_object (&self->unbuilt);
   g_clear_pointer (&self->profiles, g_ptr_array_unref);
   g_clear_object (&self->recent_menu);
   g_clear_pointer (&self->dumps, g_strfreev);

@@ -24,6 +24,7 @@ struct _GbWorkspaceView
   GbSymbolSession *symbols;
   GtkWindow *symbol_page; /* weak */
 
+  guint n_build_steps;
   gboolean is_syncing;
   GbPlan *explained;      /* what the assistant shows; may be NULL */
   GbAnalysis *shown_tab;  /* weak */

@@ -342,7 +342,7 @@ GbWorkspaceView *
 gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions)
 {
   GbWorkspaceView *self =
-    g_object_new (GB_TYPE_WORKSPACE_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+    g_object_new (GB_TYPE_WORKSPACE_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, "visible", FALSE, NULL);
 
   self->workspace = g_object_ref (workspace);
   self->actions = actions;
@@ -358,8 +358,44 @@ gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions)
     GB_STATUS_BAR (gb_ui_add (self, GTK_WIDGET (gb_status_bar_new (workspace, "win.show-console"))));
   gtk_box_prepend (GTK_BOX (self->status_bar), issues_button);
   gb_signal_follow (workspace, "tabs-changed", sync_tabs, self);
-  sync_tabs (self);
   return self;
+}
+
+static void
+fill_explorer (GbWorkspaceView *self)
+{
+  gb_explorer_fill (GB_EXPLORER (self->explorer));
+}
+
+/* This and the next style the new widgets and shape their texts, which the first frame would do all at once.
+ */
+static void
+measure (GbWorkspaceView *self)
+{
+  gtk_widget_get_preferred_size (GTK_WIDGET (self->dock), NULL, &(GtkRequisition){ 0 });
+}
+
+static void
+lay_out (GbWorkspaceView *self)
+{
+  GtkWidget *pages = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_STACK);
+  GtkRequisition least;
+
+  gtk_widget_get_preferred_size (GTK_WIDGET (self->dock), &least, NULL);
+  gtk_widget_allocate (GTK_WIDGET (self->dock), MAX (gtk_widget_get_width (pages), least.width),
+                       MAX (gtk_widget_get_height (pages), least.height), -1, NULL);
+}
+
+gboolean
+gb_workspace_view_build_further (GbWorkspaceView *self)
+{
+  static void (*const steps[]) (GbWorkspaceView *) = { measure,   fill_explorer, measure,
+                                                       sync_tabs, measure,       lay_out };
+
+  if (self->n_build_steps < G_N_ELEMENTS (steps))
+    steps[self->n_build_steps++](self);
+  gtk_widget_set_visible (GTK_WIDGET (self), self->n_build_steps == G_N_ELEMENTS (steps));
+  return self->n_build_steps < G_N_ELEMENTS (steps);
 }
 
 GbWorkspace *
