@@ -174,7 +174,7 @@ open_random (GRand *random)
         guint64 frames[5] = { 0 };
 
         for (gint32 i = g_rand_int_range (random, 1, 5); i-- > 0;)
-          frames[i] = modules[g_rand_int_range (random, 0, 2) * g_rand_int_range (random, 1, 3)] + 1;
+          frames[i] = modules[(gsize) g_rand_int_range (random, 0, 2) * g_rand_int_range (random, 1, 3)] + 1;
         length_ms = g_rand_int_range (random, 1, 500);
         gb_case_run (&story, cpu, 101 + 100 * g_rand_int_range (random, 0, 2), ms, ms + length_ms, frames);
       }

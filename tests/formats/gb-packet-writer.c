@@ -49,8 +49,8 @@ emit (GbEtlSession *session, GbProviderEvent event, GByteArray *head, GByteArray
   g_autoptr (GByteArray) payload = head;
   g_autoptr (GByteArray) owned = frame;
 
-  if (frame != NULL)
-    g_byte_array_append (payload, frame->data, frame->len);
+  if (owned != NULL)
+    g_byte_array_append (payload, owned->data, owned->len);
   gb_etl_session_put_bytes (session, payload->data, payload->len);
   gb_etl_session_emit_manifested (session, &event);
 }
