@@ -68,6 +68,7 @@ window_sources = files(
   'window/gb-symbol-settings.c',
   'window/gb-tab-actions.c',
   'window/gb-trace-chooser.c',
+  'window/gb-window-opening.c',
   'window/gb-window.c',
   'window/gb-workspace-view.c',
 )

@@ -1,57 +1,16 @@
-#include "app/window/gb-window.h"
-
-#include "app/cli/gb-naming-options.h"
-#include "app/window/gb-loader.h"
-#include "app/window/gb-recent.h"
 #include "app/window/gb-settings.h"
 #include "app/window/gb-shortcuts.h"
-#include "app/window/gb-trace-chooser.h"
-#include "app/window/gb-workspace-view.h"
+#include "app/window/gb-window-private.h"
 #include "model/base/gb-text.h"
 #include "model/trace/gb-facts.h"
-#include "widgets/gb-dialogs.h"
 #include "widgets/gb-health-window.h"
 
 #define SETTINGS_GROUP "Window"
-#define PROGRESS_INTERVAL_MS 80
 #define FIRST_SIZE_PERCENT 85
 #define WIDEST_FIRST_SIZE 1760
 #define TALLEST_FIRST_SIZE 1100
 /* So that a crash or a logout loses little. */
 #define REMEMBER_INTERVAL_S 20
-
-struct _GbWindow
-{
-  AdwApplicationWindow parent_instance;
-  GPtrArray *profiles;
-  GbWorkspaceView *view;
-  GbLoader *loader;
-  GbWorkspace *unbuilt; /* loaded, and waiting for its widgets */
-  guint build_source;
-  gboolean has_rebuilt;
-  char **dumps; /* of the open trace; this and the next may be NULL */
-  char **loading_dumps;
-  guint progress_source;
-  guint remember_source;
-  GMenu *recent_menu;
-
-  AdwWindowTitle *title;
-  AdwSplitButton *open_button;
-  GtkWidget *history_buttons;
-  GtkWidget *trace_buttons;
-  GtkWidget *simulated_badge;
-  GtkWidget *damage_button;
-  AdwBin *symbol_button;
-  GtkMenuButton *profiles_button;
-  GtkMenuButton *window_button;
-  GtkMenuButton *menu_button;
-  GtkGrid *facts;
-  GtkStack *pages;
-  AdwBin *trace_page;
-  AdwStatusPage *loading_page;
-  GtkProgressBar *progress;
-  GtkWidget *recent_list;
-};
 
 G_DEFINE_FINAL_TYPE (GbWindow, gb_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -61,51 +20,25 @@ gb_window_get_workspace (GbWindow *self)
   return self->view != NULL ? gb_workspace_view_get_workspace (self->view) : NULL;
 }
 
-static gboolean
-remember_tabs (gpointer self)
+void
+gb_window_remember_tabs (GbWindow *self)
 {
   GbWorkspace *workspace = gb_window_get_workspace (self);
   g_autoptr (GError) error = NULL;
 
   if (workspace != NULL && !gb_workspace_remember (workspace, &error))
     gb_workspace_add_note (workspace, GB_SEVERITY_WARNING, _ ("Remembered tabs"), error->message);
-  return G_SOURCE_CONTINUE;
-}
-
-static void
-show_recent (GbWindow *self)
-{
-  gb_recent_fill_menu (self->recent_menu);
-  gb_recent_fill_list (self->recent_list);
 }
 
 static gboolean
-takes_dumps (GbWindow *self)
+on_time_to_remember (gpointer self)
 {
-  return self->view != NULL && gb_trace_info_is_procmon (
-                                 gb_trace_get_info (gb_workspace_get_trace (gb_window_get_workspace (self))));
+  gb_window_remember_tabs (self);
+  return G_SOURCE_CONTINUE;
 }
 
-static gboolean build_further (GbWindow *self);
-
-static void
-end_loading (GbWindow *self)
-{
-  g_clear_handle_id (&self->build_source, g_source_remove);
-  while (build_further (self))
-    continue;
-  gb_ui_enable (G_ACTION_MAP (self), "add-dump", takes_dumps (self));
-  g_clear_pointer (&self->loader, gb_loader_cancel);
-  g_clear_handle_id (&self->progress_source, g_source_remove);
-  gtk_stack_set_visible_child_name (self->pages, self->view != NULL ? "trace" : "welcome");
-  gtk_widget_set_visible (self->trace_buttons, self->view != NULL);
-  gtk_widget_set_visible (self->history_buttons, self->view != NULL);
-  if (self->view != NULL)
-    gtk_widget_grab_focus (GTK_WIDGET (self->view));
-}
-
-static void
-describe_trace (GbWindow *self, const GbTrace *trace)
+void
+gb_window_describe_trace (GbWindow *self, const GbTrace *trace)
 {
   const GbTraceInfo *info = gb_trace_get_info (trace);
   g_auto (GStrv) facts = gb_trace_list_facts (trace);
@@ -133,180 +66,6 @@ describe_trace (GbWindow *self, const GbTrace *trace)
     }
 }
 
-static GbWorkspace *
-start_workspace (GbWindow *self, GbTrace *trace, GBytes *packaged)
-{
-  GbWorkspace *workspace = gb_workspace_new (trace);
-  g_autoptr (GPtrArray) profiles = g_steal_pointer (&self->profiles);
-  g_autoptr (GKeyFile) settings = gb_settings_load ();
-
-  remember_tabs (self);
-  if (self->view != NULL)
-    {
-      gb_workspace_view_save_panes (self->view, settings);
-      gb_settings_save (settings);
-    }
-  gb_workspace_set_packaged_profile (workspace, packaged);
-  gb_workspace_start (workspace, profiles);
-  return workspace;
-}
-
-/* Returns whether there is more to build. */
-static gboolean
-build_further (GbWindow *self)
-{
-  g_autoptr (GbWorkspace) workspace = g_steal_pointer (&self->unbuilt);
-
-  if (workspace == NULL)
-    return self->view != NULL && gb_workspace_view_build_further (self->view);
-  gtk_window_set_focus (GTK_WINDOW (self), NULL);
-  self->view = gb_workspace_view_new (workspace, G_ACTION_MAP (self));
-  adw_bin_set_child (self->trace_page, GTK_WIDGET (self->view));
-  adw_bin_set_child (self->symbol_button, gb_workspace_view_make_symbol_button (self->view));
-  describe_trace (self, gb_workspace_get_trace (workspace));
-  for (char **path = gb_naming_options_get ()->region_files; path != NULL && *path != NULL; path++)
-    gb_workspace_view_add_regions (self->view, *path);
-  return TRUE;
-}
-
-/* In one go the widgets would take several frames' time, so they are made in steps behind the progress bar.
- */
-static gboolean
-on_build_turn (gpointer window)
-{
-  GbWindow *self = window;
-
-  if (build_further (self))
-    return G_SOURCE_CONTINUE;
-  self->build_source = 0;
-  end_loading (self);
-  return G_SOURCE_REMOVE;
-}
-
-static void
-on_loaded (GbTrace *trace, GBytes *packaged, const GError *error, gpointer user_data)
-{
-  GbWindow *self = user_data;
-
-  self->loader = NULL;
-  if (trace == NULL)
-    {
-      end_loading (self);
-      gb_tell_error (self, _ ("Could Not Open the Trace"), error->message);
-      return;
-    }
-  g_clear_handle_id (&self->progress_source, g_source_remove);
-  g_strfreev (self->dumps);
-  self->dumps = g_steal_pointer (&self->loading_dumps);
-  self->unbuilt = start_workspace (self, trace, packaged);
-  self->build_source = g_idle_add (on_build_turn, self);
-  gb_settings_add_recent (gb_trace_get_path (trace));
-  show_recent (self);
-}
-
-static gboolean
-show_progress (gpointer self)
-{
-  GtkProgressBar *bar = GB_WINDOW (self)->progress;
-  double fraction = gb_loader_get_progress (GB_WINDOW (self)->loader);
-
-  /* Finding the buffers comes first, and has no measure. */
-  gtk_progress_bar_set_text (bar, fraction > 0 ? NULL : _ ("Scanning the file…"));
-  if (fraction > 0)
-    gtk_progress_bar_set_fraction (bar, fraction);
-  else
-    gtk_progress_bar_pulse (bar);
-  return G_SOURCE_CONTINUE;
-}
-
-static void
-start_loading (GbWindow *self, const char *path, gboolean rebuild, char **dumps)
-{
-  g_autofree char *name =
-    path != NULL ? g_filename_display_basename (path) : g_strdup (_ ("The demo, a simulated recording"));
-  g_autofree char *markup = g_markup_escape_text (name, -1);
-
-  end_loading (self);
-  self->has_rebuilt = rebuild;
-  g_strfreev (self->loading_dumps);
-  self->loading_dumps = g_strdupv (dumps);
-  self->loader = gb_loader_start_with_dumps (path, rebuild, (const char *const *) dumps, on_loaded, self);
-  self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
-  adw_status_page_set_description (self->loading_page, markup);
-  gtk_progress_bar_set_fraction (self->progress, 0);
-  gtk_stack_set_visible_child_name (self->pages, "loading");
-  gtk_widget_child_focus (GTK_WIDGET (self->loading_page), GTK_DIR_TAB_FORWARD);
-}
-
-void
-gb_window_open (GbWindow *self, const char *path)
-{
-  start_loading (self, path, FALSE, NULL);
-}
-
-void
-gb_window_open_with_dumps (GbWindow *self, const char *path, char **dumps)
-{
-  start_loading (self, path, FALSE, dumps);
-}
-
-/* Reads the log again, as its frames change. */
-static void
-add_dump (gpointer window, const char *path)
-{
-  GbWindow *self = window;
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  /* Several may be dropped at once. */
-  char **before = self->loader != NULL ? self->loading_dumps : self->dumps;
-
-  if (!takes_dumps (self))
-    return;
-  for (guint i = 0; before != NULL && before[i] != NULL; i++)
-    if (!g_str_equal (before[i], path))
-      g_strv_builder_add (builder, before[i]);
-  g_strv_builder_add (builder, path);
-
-  g_auto (GStrv) dumps = g_strv_builder_end (builder);
-
-  start_loading (self, gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self))), FALSE,
-                 dumps);
-}
-
-static void
-on_add_dump (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  gb_ask_for_file (self, &(GbFileQuestion){ _ ("Add Modules from Dump"), _ ("Memory Dumps"), "dmp mdmp" },
-                   add_dump);
-}
-
-static void
-open_here (gpointer self, const char *path)
-{
-  gb_window_open (self, path);
-}
-
-static void
-open_in_new_window (gpointer self, const char *path)
-{
-  GbWindow *window = gb_window_new (gtk_window_get_application (self), NULL);
-
-  gb_window_open (window, path);
-  gtk_window_present (GTK_WINDOW (window));
-}
-
-static void
-on_open (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  gb_choose_trace (self, g_str_equal (g_action_get_name (G_ACTION (action)), "open") ? open_here
-                                                                                     : open_in_new_window);
-}
-
-static void
-on_open_folder (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  gb_ask_for_folder (self, _ ("Open the Files of One Recording"), open_here);
-}
-
 static void
 on_health (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
@@ -315,88 +74,9 @@ on_health (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
-on_open_path (GSimpleAction *action, GVariant *path, gpointer self)
-{
-  gb_window_open (self, g_variant_get_bytestring (path));
-}
-
-static void
-on_open_demo (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  gb_window_open (self, NULL);
-}
-
-static void
-on_clear_recent (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  gb_settings_clear_recent ();
-  show_recent (self);
-}
-
-static void
-on_cancel (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  end_loading (self);
-}
-
-static void
 on_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   gb_shortcuts_show (self);
-}
-
-/* Only once: if a new store is damaged too, the graph's error stays for the user to read. */
-static void
-on_rebuild_store (GSimpleAction *action, GVariant *parameter, gpointer user_data)
-{
-  GbWindow *self = user_data;
-
-  if (self->view != NULL && self->loader == NULL && !self->has_rebuilt)
-    start_loading (self, gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self))), TRUE,
-                   self->dumps);
-}
-
-static void
-drop_profile (GbWindow *self, const char *path, gboolean has_regions)
-{
-  if (self->view != NULL && has_regions)
-    gb_workspace_view_add_regions (self->view, path);
-  else if (self->view != NULL)
-    gb_workspace_view_apply_profile (self->view, path);
-  else
-    gb_tell (self->pages, _ ("Open a trace first, then apply the profile"), NULL);
-}
-
-gboolean
-gb_window_takes_as_profile (const char *path)
-{
-  g_autofree char *folded = g_ascii_strdown (path, -1);
-
-  return g_str_has_suffix (folded, ".wpaprofile") || g_str_has_suffix (folded, ".wpapresets");
-}
-
-static gboolean
-on_files_dropped (GtkDropTarget *target, const GValue *value, double x, double y, GbWindow *self)
-{
-  g_autoptr (GSList) files = gdk_file_list_get_files (g_value_get_boxed (value));
-
-  for (const GSList *file = files; file != NULL; file = file->next)
-    {
-      g_autofree char *path =
-        g_file_peek_path (file->data) != NULL ? g_file_get_path (file->data) : g_file_get_uri (file->data);
-      g_autofree char *folded = g_ascii_strdown (path, -1);
-
-      if (gb_window_takes_as_profile (path) || g_str_has_suffix (folded, ".xml"))
-        drop_profile (self, path, g_str_has_suffix (folded, ".xml"));
-      else if (takes_dumps (self) &&
-               (g_str_has_suffix (folded, ".dmp") || g_str_has_suffix (folded, ".mdmp")))
-        add_dump (self, path);
-      else if (self->view == NULL && self->loader == NULL)
-        gb_window_open (self, path);
-      else
-        open_in_new_window (self, path);
-    }
-  return files != NULL;
 }
 
 static GtkWidget *
@@ -414,7 +94,7 @@ gb_window_close_request (GtkWindow *window)
   g_autoptr (GKeyFile) settings = gb_settings_load ();
   int size[2];
 
-  remember_tabs (self);
+  gb_window_remember_tabs (self);
   gtk_window_get_default_size (window, &size[0], &size[1]);
   g_key_file_set_integer_list (settings, SETTINGS_GROUP, "size", size, G_N_ELEMENTS (size));
   g_key_file_set_boolean (settings, SETTINGS_GROUP, "maximized", gtk_window_is_maximized (window));
@@ -505,38 +185,18 @@ restore_size (GbWindow *self)
 static void
 gb_window_init (GbWindow *self)
 {
-  static const GActionEntry entries[] = {
-    { "open", on_open },
-    { "open-in-new-window", on_open },
-    { "open-path", on_open_path, "ay" },
-    { "open-demo", on_open_demo },
-    { "open-folder", on_open_folder },
-    { "add-dump", on_add_dump },
-    { "health", on_health },
-    { "clear-recent", on_clear_recent },
-    { "cancel-loading", on_cancel },
-    { "rebuild-store", on_rebuild_store },
-    { "shortcuts", on_shortcuts },
-  };
-  g_autoptr (GMenu) open_menu = g_menu_new ();
+  static const GActionEntry entries[] = { { "health", on_health }, { "shortcuts", on_shortcuts } };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
   gb_shortcuts_install (GTK_WIDGET (self), get_shortcut_target);
-  gb_ui_listen (self->pages, gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY), "drop",
-                G_CALLBACK (on_files_dropped), self);
 
-  self->recent_menu = g_menu_new ();
-  g_menu_append_section (open_menu, NULL, G_MENU_MODEL (self->recent_menu));
-  g_menu_append_section (open_menu, NULL, gb_ui_get_menu ("open"));
-  adw_split_button_set_menu_model (self->open_button, G_MENU_MODEL (open_menu));
   gtk_menu_button_set_menu_model (self->profiles_button, gb_ui_get_menu ("profiles"));
   gtk_menu_button_set_menu_model (self->window_button, gb_ui_get_menu ("window"));
   gtk_menu_button_set_menu_model (self->menu_button, gb_ui_get_menu ("primary"));
-  self->remember_source = g_timeout_add_seconds (REMEMBER_INTERVAL_S, remember_tabs, self);
+  self->remember_source = g_timeout_add_seconds (REMEMBER_INTERVAL_S, on_time_to_remember, self);
   restore_size (self);
-  show_recent (self);
-  end_loading (self);
+  gb_window_set_up_opening (self);
 }
 
 GbWindow *

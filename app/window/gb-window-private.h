@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/window/gb-loader.h"
+#include "app/window/gb-window.h"
+#include "app/window/gb-workspace-view.h"
+
+struct _GbWindow
+{
+  AdwApplicationWindow parent_instance;
+  GPtrArray *profiles;
+  GbWorkspaceView *view;
+  GbLoader *loader;
+  GbWorkspace *unbuilt; /* loaded, and waiting for its widgets */
+  guint build_source;
+  gboolean has_rebuilt;
+  char **dumps; /* of the open trace; this and the next may be NULL */
+  char **loading_dumps;
+  guint progress_source;
+  guint remember_source;
+  GMenu *recent_menu;
+
+  AdwWindowTitle *title;
+  AdwSplitButton *open_button;
+  GtkWidget *history_buttons;
+  GtkWidget *trace_buttons;
+  GtkWidget *simulated_badge;
+  GtkWidget *damage_button;
+  AdwBin *symbol_button;
+  GtkMenuButton *profiles_button;
+  GtkMenuButton *window_button;
+  GtkMenuButton *menu_button;
+  GtkGrid *facts;
+  GtkStack *pages;
+  AdwBin *trace_page;
+  AdwStatusPage *loading_page;
+  GtkProgressBar *progress;
+  GtkWidget *recent_list;
+};
+
+void gb_window_remember_tabs (GbWindow *self);
+void gb_window_describe_trace (GbWindow *self, const GbTrace *trace);
+/* The actions that open a trace, and the target for dropped files. */
+void gb_window_set_up_opening (GbWindow *self);
