@@ -1,6 +1,9 @@
 #include "widgets/gb-names.h"
 
+#include <adwaita.h>
 #include <glib/gi18n.h>
+
+#include "model/base/gb-text.h"
 
 #define BORROWS_NAME "gb-borrows-name"
 
@@ -43,6 +46,19 @@ find_tooltip (GtkWidget *widget)
   return widget != NULL ? gtk_widget_get_tooltip_text (widget) : NULL;
 }
 
+/* That of its group of rows, or else of its window. */
+static const char *
+find_title (GtkWidget *widget)
+{
+  gpointer group = gtk_widget_get_ancestor (widget, ADW_TYPE_PREFERENCES_GROUP);
+  gpointer window = gtk_widget_get_ancestor (widget, GTK_TYPE_WINDOW);
+  const char *title = group != NULL ? adw_preferences_group_get_title (group) : NULL;
+
+  if (gb_text_is_empty (title) && window != NULL)
+    title = gtk_window_get_title (window);
+  return title != NULL ? title : "";
+}
+
 static void
 borrow_name (GtkWidget *widget)
 {
@@ -52,8 +68,10 @@ borrow_name (GtkWidget *widget)
     return;
   if (GTK_IS_PANED (widget))
     g_string_assign (name, _ ("Divider between panes"));
-  else if (gtk_widget_has_css_class (widget, "tab-close-button"))
-    g_string_assign (name, _ ("Close Tab"));
+  else if (GTK_IS_SEARCH_ENTRY (widget))
+    g_string_assign (name, _ ("Search"));
+  else if (GTK_IS_LIST_BOX (widget) || GTK_IS_TEXT_VIEW (widget))
+    g_string_assign (name, find_title (widget));
   else
     gather_labels (widget, widget, name);
   if (name->len == 0 && find_tooltip (widget) != NULL)
@@ -65,19 +83,21 @@ borrow_name (GtkWidget *widget)
 static gboolean
 is_control (GtkWidget *widget)
 {
-  if (GTK_IS_SCROLLED_WINDOW (widget) || GTK_IS_LIST_BOX (widget) || GTK_IS_LABEL (widget))
+  if (GTK_IS_SCROLLED_WINDOW (widget) || GTK_IS_LABEL (widget))
     return FALSE;
   return gtk_widget_get_focusable (widget) || GTK_IS_BUTTON (widget) || GTK_IS_MENU_BUTTON (widget) ||
-         GTK_IS_LIST_BOX_ROW (widget);
+         GTK_IS_LIST_BOX_ROW (widget) || GTK_IS_SEARCH_ENTRY (widget);
 }
 
-static gboolean
-on_map (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer user_data)
+static void
+ensure_name (GtkWidget *widget)
 {
-  GtkWidget *widget = g_value_get_object (&values[0]);
-
   if (!is_control (widget))
-    return TRUE;
+    return;
+
+  /* GTK 4.8 labels such a button by its icon, which reads "GtkImage". */
+  if (GTK_IS_BUTTON (widget) && gtk_button_get_icon_name (GTK_BUTTON (widget)) != NULL)
+    gtk_accessible_reset_relation (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
 
   /* GTK has no other way to ask. */
   gboolean has_label =
@@ -96,6 +116,28 @@ on_map (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpoin
       follow (widget, "notify::tooltip-text", widget);
     }
   borrow_name (widget);
+}
+
+static void
+ensure_names_below (GtkWidget *widget)
+{
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    {
+      ensure_name (child);
+      ensure_names_below (child);
+    }
+}
+
+static gboolean
+on_map (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer user_data)
+{
+  GtkWidget *widget = g_value_get_object (&values[0]);
+
+  ensure_name (widget);
+  /* A screen reader also meets the pages of a dialog that have not been shown yet. */
+  if (GTK_IS_WINDOW (widget))
+    ensure_names_below (widget);
   return TRUE;
 }
 

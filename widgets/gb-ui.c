@@ -4,6 +4,17 @@
 #include "resources/gb-ui-resources.h"
 #include "widgets/gb-names.h"
 
+/* With no compositor, as over plain X11, the strip beside a popover's arrow comes out black. */
+static gboolean
+drop_arrow (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer user_data)
+{
+  gpointer widget = g_value_get_object (&values[0]);
+
+  if (GTK_IS_POPOVER (widget) && !gdk_display_is_composited (gtk_widget_get_display (widget)))
+    gtk_popover_set_has_arrow (widget, FALSE);
+  return TRUE;
+}
+
 void
 gb_ui_init (void)
 {
@@ -12,6 +23,7 @@ gb_ui_init (void)
   /* Naming the resource links it in, and it registers itself. */
   gb_ui_get_resource ();
   gb_names_install ();
+  g_signal_add_emission_hook (g_signal_lookup ("realize", GTK_TYPE_WIDGET), 0, drop_arrow, NULL, NULL);
   gtk_css_provider_load_from_resource (style, GB_UI_RESOURCES "ui/goldbar.css");
   gtk_style_context_add_provider_for_display (gdk_display_get_default (), GTK_STYLE_PROVIDER (style),
                                               GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
@@ -153,7 +165,7 @@ gb_ui_new_scroller (GtkWidget *child)
   GtkWidget *viewport = g_object_new (GTK_TYPE_VIEWPORT, "child", child, "scroll-to-focus", TRUE, NULL);
 
   return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "hscrollbar-policy", GTK_POLICY_NEVER,
-                       "hexpand", TRUE, "vexpand", TRUE, "focusable", FALSE, NULL);
+                       "hexpand", TRUE, "vexpand", TRUE, NULL);
 }
 
 GtkWidget *

@@ -28,7 +28,8 @@ GtkWidget *gb_ui_new_menu_button (const char *icon, const char *tooltip, GMenuMo
 GtkWidget *gb_ui_new_label (const char *text, const char *style);
 GtkWidget *gb_ui_new_paragraph (const char *text, const char *style);
 GtkWidget *gb_ui_new_box (GtkOrientation orientation, int spacing, const char *style);
-/* Scrolls @child up and down, following the focus, and takes all the room that it can get. */
+/* Scrolls @child up and down, following the focus, and takes all the room that it can get. If @child has no
+ * control it takes the focus itself: were it not focusable, GTK 4.8 would stop Tab there for good. */
 GtkWidget *gb_ui_new_scroller (GtkWidget *child);
 /* Appends @child to a GtkBox, and returns it. */
 GtkWidget *gb_ui_add (gpointer box, GtkWidget *child);

@@ -177,7 +177,7 @@ on_schemas (GSimpleAction *action, GVariant *parameter, gpointer view)
   gpointer window = g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "title", _ ("Event Schemas"), "transient-for",
                                   gtk_widget_get_root (view), "search-enabled", FALSE, "destroy-with-parent",
                                   TRUE, "default-width", 600, "default-height", 400, NULL);
-  gpointer page = adw_preferences_page_new ();
+  gpointer page = g_object_new (ADW_TYPE_PREFERENCES_PAGE, "title", _ ("Event Schemas"), NULL);
   gpointer group =
     g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Manifests and WPP Format Files"), "description",
                   _ ("These decode the events that a trace does not describe itself. They are used for every "

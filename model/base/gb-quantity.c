@@ -90,10 +90,20 @@ gb_quantity_parse (const char *text, GbQuantity *quantity)
   return FALSE;
 }
 
+const char *
+gb_quantity_get_group_separator (void)
+{
+  const struct lconv *locale = localeconv ();
+
+  /* The C locale groups nothing, but whoever runs in it still has to read 79528000. */
+  return *locale->thousands_sep == '\0' && *locale->decimal_point == '.' ? "," : locale->thousands_sep;
+}
+
 char *
 gb_quantity_delocalize (const char *text)
 {
   const struct lconv *locale = localeconv ();
+  const char *shown = gb_quantity_get_group_separator ();
   GString *plain = g_string_new (NULL);
   gboolean in_whole_part = TRUE;
   gboolean has_leading_digit = FALSE;
@@ -101,8 +111,7 @@ gb_quantity_delocalize (const char *text)
   while (*text != '\0')
     {
       /* Some locales group with a space that no keyboard has. */
-      const char *separator =
-        *text == ' ' && strlen (locale->thousands_sep) > 1 ? " " : locale->thousands_sep;
+      const char *separator = *text == ' ' && strlen (shown) > 1 ? " " : shown;
 
       if (in_whole_part && has_leading_digit && *separator != '\0' && g_str_has_prefix (text, separator) &&
           strspn (text + strlen (separator), "0123456789") == 3)

@@ -20,6 +20,8 @@ typedef struct
 
 /* The same in every locale: a point for decimals, commas only between groups of three digits, 0x for hex. */
 gboolean gb_quantity_parse (const char *text, GbQuantity *quantity);
+/* What stands between the thousands of a number that is shown. */
+const char *gb_quantity_get_group_separator (void);
 /* Rewrites a number that was typed as the locale writes it for gb_quantity_parse(). Where a point groups
  * digits, one that does not stand before exactly three of them is still a decimal point. */
 char *gb_quantity_delocalize (const char *text);

@@ -4,6 +4,7 @@
 #include <locale.h>
 #include <math.h>
 
+#include "model/base/gb-quantity.h"
 #include "model/base/gb-text.h"
 #include "model/tables/gb-variant.h"
 #include "model/trace/gb-stacks.h"
@@ -140,15 +141,6 @@ power_of_ten (guint exponent)
 }
 
 static const char *
-get_group_separator (void)
-{
-  const struct lconv *locale = localeconv ();
-
-  /* The C locale groups nothing, but whoever runs in it still has to read 79528000. */
-  return *locale->thousands_sep == '\0' && *locale->decimal_point == '.' ? "," : locale->thousands_sep;
-}
-
-static const char *
 get_decimal_point (GbNotation notation)
 {
   return notation == GB_NOTATION_LOCAL ? localeconv ()->decimal_point : ".";
@@ -158,7 +150,7 @@ get_decimal_point (GbNotation notation)
 static void
 append_scaled (GString *out, GbInt128 scaled, guint decimals, gboolean grouped, GbNotation notation)
 {
-  const char *separator = grouped && notation == GB_NOTATION_LOCAL ? get_group_separator () : "";
+  const char *separator = grouped && notation == GB_NOTATION_LOCAL ? gb_quantity_get_group_separator () : "";
   char digits[48];
   guint n_digits = 0;
 

@@ -7,23 +7,7 @@
 static GBytes *
 photograph (GtkWidget *widget)
 {
-  g_autoptr (GdkPaintable) paintable = gtk_widget_paintable_new (GTK_WIDGET (gtk_widget_get_native (widget)));
-  GtkSnapshot *snapshot = gtk_snapshot_new ();
-
-  /* Two frames go by. */
-  gb_driver_locate (widget, 0, 0);
-  gdk_paintable_snapshot (paintable, snapshot, gdk_paintable_get_intrinsic_width (paintable),
-                          gdk_paintable_get_intrinsic_height (paintable));
-
-  g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (snapshot);
-  GtkWidget *native = GTK_WIDGET (gtk_widget_get_native (widget));
-  graphene_rect_t bounds;
-
-  g_assert_true (gtk_widget_compute_bounds (widget, native, &bounds));
-  graphene_rect_inset (&bounds, -8, -8);
-
-  g_autoptr (GdkTexture) texture =
-    gsk_renderer_render_texture (gtk_native_get_renderer (GTK_NATIVE (native)), node, &bounds);
+  g_autoptr (GdkTexture) texture = gb_driver_photograph (widget, 8);
 
   return gdk_texture_save_to_png_bytes (texture);
 }

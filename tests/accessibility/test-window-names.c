@@ -21,7 +21,8 @@ needs_name (const GbAccessible *accessible)
 static gboolean
 has_name (const GbAccessible *accessible)
 {
-  return *accessible->name != '\0' && g_type_from_name (accessible->name) == 0;
+  return *accessible->name != '\0' && g_type_from_name (accessible->name) == 0 &&
+         strstr (accessible->name, "Gtk") == NULL;
 }
 
 /* @landmark is part of a name, and shows that the walk met what was opened. */
@@ -47,10 +48,10 @@ check_names (const char *landmark)
         }
       if (!is_open && attempt < MOST_ATTEMPTS)
         continue;
-      if (!is_open || nameless->len > 0)
-        g_test_fail_printf ("“%s” is not there, or something has no name", landmark);
       if (!is_open)
-        g_printerr ("MISSING %s\n", landmark);
+        g_error ("“%s” is not there", landmark);
+      if (nameless->len > 0)
+        g_test_fail_printf ("beside “%s”, something has no name", landmark);
       g_printerr ("%s", nameless->str);
       return;
     }

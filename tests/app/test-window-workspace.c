@@ -259,7 +259,6 @@ test_freeze_bars (void)
 {
   GbWindow *window = gb_driver_start_demo ();
 
-  gb_driver_hide_issues (window);
   gtk_widget_activate_action (gb_driver_find_type (GB_TYPE_CHART), "graph.freeze-bars", NULL);
   gb_driver_drag (gb_driver_locate_bar (GB_BAR_LEFT_FREEZE), gb_driver_locate_header ("Stack", 0.1));
   g_assert_cmpuint (gb_graph_get_state (gb_driver_get_graph (window))->preset->bars[GB_BAR_LEFT_FREEZE], >,

@@ -107,8 +107,6 @@ test_columns_and_series (void)
   GbGraph *graph = gb_driver_get_graph (window);
   g_autofree char *copied = NULL;
 
-  gb_driver_hide_issues (window);
-
   gb_driver_click (gb_driver_locate_header ("Count", 0.5));
   gb_driver_expect_rows ("^tool.exe (200)");
   gb_driver_drag (gb_driver_locate_header ("Process", 0.995), gb_driver_locate_header ("Process", 1.245));

@@ -236,6 +236,25 @@ gb_driver_locate (gpointer widget, double x, double y)
   return to_screen (widget, x * gtk_widget_get_width (widget), y * gtk_widget_get_height (widget));
 }
 
+GdkTexture *
+gb_driver_photograph (gpointer widget, float margin)
+{
+  GtkNative *native = gtk_widget_get_native (widget);
+  g_autoptr (GdkPaintable) paintable = gtk_widget_paintable_new (GTK_WIDGET (native));
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+  graphene_rect_t bounds;
+
+  gb_driver_locate (widget, 0, 0);
+  gdk_paintable_snapshot (paintable, snapshot, gdk_paintable_get_intrinsic_width (paintable),
+                          gdk_paintable_get_intrinsic_height (paintable));
+
+  g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (snapshot);
+
+  g_assert_true (gtk_widget_compute_bounds (widget, GTK_WIDGET (native), &bounds));
+  graphene_rect_inset (&bounds, -margin, -margin);
+  return gsk_renderer_render_texture (gtk_native_get_renderer (native), node, &bounds);
+}
+
 static GbPoint
 locate_place (const char *column, GbBar bar, double x)
 {
@@ -339,14 +358,6 @@ gb_driver_close (GbWindow *window)
   gb_driver_send ("key ctrl+q");
   for (gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US; g_atomic_pointer_get (&window) != NULL;)
     rest_before (deadline_us, "that it closed", "");
-}
-
-void
-gb_driver_hide_issues (GbWindow *window)
-{
-  g_action_group_change_action_state (G_ACTION_GROUP (window), "show-issues", g_variant_new_boolean (FALSE));
-  rest ();
-  gb_driver_locate (window, 0, 0);
 }
 
 GbWindow *

@@ -15,8 +15,6 @@ typedef struct
 GbWindow *gb_driver_start (const char *path, GPtrArray *profiles);
 GbWindow *gb_driver_start_demo (void);
 void gb_driver_close (GbWindow *window);
-/* For a test that needs all of a table's columns in sight. */
-void gb_driver_hide_issues (GbWindow *window);
 
 /* Runs xdotool, and lets the windows handle all that it sent. */
 void gb_driver_send (const char *format, ...) G_GNUC_PRINTF (1, 2);
@@ -38,6 +36,9 @@ GbPoint gb_driver_locate_header (const char *column, double x);
 GbPoint gb_driver_locate_bar (GbBar bar);
 GbPoint gb_driver_locate_row (const char *start, int x);
 #define gb_driver_click_on(text) gb_driver_click (gb_driver_locate (gb_driver_find (text), 0.5, 0.5))
+
+/* @widget as it looks once it is laid out, with @margin pixels of what is around it. */
+GdkTexture *gb_driver_photograph (gpointer widget, float margin);
 
 /* Waits until the table's rows, a line each as a screen reader gets them, hold @text.
  * A ^ comes before the first, and the totals are the last. */

@@ -66,7 +66,8 @@ test_people_get_german (void)
                      IN_GERMAN "cli pivot story.etl " SAMPLED
                                "-d 'sum(Count)' --range 0.1005s 1s --filter '[TimeStamp]:<0.2005s'",
                      " 200");
-  gb_program_expect (0, IN_GERMAN "cli sql story.etl 'SELECT 1.5 * 3, help FROM sql_columns LIMIT 1'", "4.5");
+  gb_program_expect (0, IN_GERMAN "cli sql story.etl 'SELECT 1.5 * 3, description FROM sql_columns LIMIT 1'",
+                     "4.5");
 }
 
 static void
