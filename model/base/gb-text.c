@@ -26,6 +26,22 @@ gb_text_append_printable (GString *out, const char *text)
 }
 
 void
+gb_text_append_as_line (GString *out, const char *text)
+{
+  static const char breaks[] = "\r\n\t";
+
+  for (gsize length; text[length = strcspn (text, breaks)] != '\0';
+       text += length + strspn (text + length, breaks))
+    {
+      g_autofree char *piece = g_strndup (text, length);
+
+      gb_text_append_printable (out, piece);
+      g_string_append_c (out, ' ');
+    }
+  gb_text_append_printable (out, text);
+}
+
+void
 gb_text_append_csv (GString *out, const char *text, char separator, gboolean is_text)
 {
   g_autoptr (GString) cell = g_string_new (NULL);

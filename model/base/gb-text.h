@@ -6,6 +6,8 @@
 /* Appends @text with control and direction-changing characters replaced, for a terminal or a one-line cell.
  */
 void gb_text_append_printable (GString *out, const char *text);
+/* The same for a cell or a label that is drawn, where each run of line breaks and tabs becomes a space. */
+void gb_text_append_as_line (GString *out, const char *text);
 /* Appends one CSV cell. With @is_text, a cell that a spreadsheet would run as a formula gets a leading
  * apostrophe. */
 void gb_text_append_csv (GString *out, const char *text, char separator, gboolean is_text);

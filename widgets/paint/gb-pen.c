@@ -139,7 +139,7 @@ gb_pen_set_text (const GbPen *pen, const char *text, int max_width)
   g_autoptr (GString) printable = g_string_new (NULL);
   int width;
 
-  gb_text_append_printable (printable, text);
+  gb_text_append_as_line (printable, text);
   pango_layout_set_width (pen->layout, max_width >= 0 ? max_width * PANGO_SCALE : -1);
   pango_layout_set_text (pen->layout, printable->str, -1);
   pango_layout_get_pixel_size (pen->layout, &width, NULL);

@@ -34,7 +34,7 @@ set_text (PangoLayout *layout, const char *text, GbInk ink, double width)
     pango_attr_list_insert (attributes, pango_attr_weight_new (PANGO_WEIGHT_BOLD));
   if (ink & GB_INK_SMALL)
     pango_attr_list_insert (attributes, pango_attr_scale_new (0.85));
-  gb_text_append_printable (printable, head);
+  gb_text_append_as_line (printable, head);
   pango_layout_set_attributes (layout, attributes);
   pango_attr_list_unref (attributes);
   pango_layout_set_ellipsize (layout, ink & GB_INK_CUT_MIDDLE ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);

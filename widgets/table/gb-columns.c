@@ -1,5 +1,7 @@
 #include "widgets/table/gb-columns.h"
 
+#include <math.h>
+
 #define BAR_WIDTH 7
 #define SCROLLBAR_ROOM 8
 #define NARROWEST_STRETCHED 220
@@ -17,6 +19,12 @@ gb_columns_clear (GbColumns *columns)
   g_clear_pointer (&columns->places, g_array_unref);
   g_clear_pointer (&columns->least_widths, g_array_unref);
   g_clear_pointer (&columns->dragged_widths, g_free);
+}
+
+static int
+scale (const GbColumns *columns, int width)
+{
+  return (int) lround (MIN (width, GB_MAX_COLUMN_WIDTH) * columns->text_scale);
 }
 
 static void
@@ -44,11 +52,11 @@ list_places (GbColumns *columns)
       if (!place.slot.is_bar)
         {
           place.width = CLAMP (columns->dragged_widths != NULL ? columns->dragged_widths[field]
-                                                               : layout->fields[field].width,
+                                                               : scale (columns, layout->fields[field].width),
                                GB_MIN_COLUMN_WIDTH, GB_MAX_COLUMN_WIDTH);
           place.width = MAX (place.width, g_array_index (columns->least_widths, int, field));
           if (field < layout->n_keys)
-            place.width = MAX (place.width, NARROWEST_KEY);
+            place.width = MAX (place.width, scale (columns, NARROWEST_KEY));
           field++;
         }
       g_array_append_val (columns->places, place);
@@ -77,7 +85,7 @@ stretch (GbColumns *columns, int slack)
       GbColumnPlace *place = &g_array_index (columns->places, GbColumnPlace, i);
 
       if (!place->slot.is_bar && place->field == chosen)
-        place->width = MAX (place->width + slack, MIN (place->width, NARROWEST_STRETCHED));
+        place->width = MAX (place->width + slack, MIN (place->width, scale (columns, NARROWEST_STRETCHED)));
     }
 }
 
@@ -102,8 +110,9 @@ get_spare (const GbColumns *columns, const GbColumnPlace *place, int least)
   if (place->slot.is_bar || place->field >= layout->n_keys || columns->dragged_widths != NULL ||
       !has_saved_width (columns, place))
     return 0;
-  return MAX (place->width -
-                (layout->fields[place->field].column->type == GB_TYPE_TREE ? NARROWEST_SQUEEZED : least),
+  return MAX (place->width - scale (columns, layout->fields[place->field].column->type == GB_TYPE_TREE
+                                               ? NARROWEST_SQUEEZED
+                                               : least),
               0);
 }
 

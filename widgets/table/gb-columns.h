@@ -25,6 +25,8 @@ typedef struct
   int content_width;
 
   gboolean shows_freeze_bars;
+  /* 1, or more for large text. A preset's widths are for text of the usual size. */
+  double text_scale;
   /* The width that each field's numbers need. A profile's widths were chosen for another font and another
    * trace. */
   GArray *least_widths;

@@ -56,26 +56,12 @@ prepare (gpointer data, const GbView *view, int width, GbIndents indents)
   return width;
 }
 
-/* The top of a row that is cut by Other would look like a fault. */
-static gboolean
-is_sliver (GbLegend *self, const GbRowPlace *place)
-{
-  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->list));
-  double top = (double) (place->line.entry - place->view->outline->entries) * place->height;
-
-  return place->view->lanes == NULL &&
-         gtk_adjustment_get_value (scroll) + gtk_adjustment_get_page_size (scroll) - top <
-           0.8 * place->height;
-}
-
 static void
 snapshot_row (gpointer data, const GbRowPlace *place, GtkSnapshot *snapshot)
 {
   GbCellPen pen = { snapshot, NULL, gb_ui_get_theme (), place->height / 2.0 };
   double x = get_expander_x (&place->line);
 
-  if (is_sliver (data, place))
-    return;
   if (shows_expander (&place->line))
     gb_cell_draw_arrow (&pen, place->line.entry->is_open ? GB_ARROW_DOWN : GB_ARROW_RIGHT, x);
   if (place->view->lanes == NULL)

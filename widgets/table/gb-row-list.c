@@ -85,13 +85,23 @@ gb_row_list_find_place (GbRowList *self, double y, guint32 *index, GbRowPlace *p
   return TRUE;
 }
 
+/* In a legend, the top of a row that is cut by Other would look like a fault. */
+static gboolean
+is_sliver (const GbRowList *self, guint32 index)
+{
+  double in_sight =
+    get_scroll (self) + gtk_widget_get_height (GTK_WIDGET (self)) - (double) index * self->row_height;
+
+  return self->style->groups_only && self->view->lanes == NULL && in_sight < 0.8 * self->row_height;
+}
+
 static void
 snapshot_row (GbRow *row, GtkSnapshot *snapshot, gpointer user_data)
 {
   GbRowList *self = user_data;
   GbTheme theme = gb_ui_get_theme ();
 
-  if (gb_row_get_index (row) >= gb_row_list_count (self))
+  if (gb_row_get_index (row) >= gb_row_list_count (self) || is_sliver (self, gb_row_get_index (row)))
     return;
 
   GbRowPlace place = get_place (self, gb_row_get_index (row));
@@ -325,6 +335,13 @@ change_outline (GbRowList *self, GbView *view)
   scroll_rows_to (self, scroll);
 }
 
+/* A table shows the frame that was chosen in its flame graph, and a legend the lane of the table's row. */
+static gboolean
+follows_cursor (const GbRowList *self, const GbView *view)
+{
+  return self->style->groups_only ? view->lanes != NULL : view->chart->flame != NULL;
+}
+
 static void
 on_updated (GbRowList *self)
 {
@@ -334,8 +351,8 @@ on_updated (GbRowList *self)
   if (view == NULL)
     return;
   /* A new edition renames the cursor's row, which is no reason to scroll. */
-  self->awaits_cursor |= cursor_moved && view->chart->flame != NULL && !self->style->groups_only &&
-                         self->view != NULL && self->view->request->trace == view->request->trace;
+  self->awaits_cursor |= cursor_moved && follows_cursor (self, view) && self->view != NULL &&
+                         self->view->request->trace == view->request->trace;
   self->cursor_path = gb_graph_get_cursor (self->graph);
   if (self->view == NULL || view->outline != self->view->outline)
     change_outline (self, view);

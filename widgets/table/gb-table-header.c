@@ -226,7 +226,8 @@ commit_widths (GbTableHeader *self)
   GbPreset *preset = gb_graph_begin_edit (self->graph);
 
   for (guint i = 0; self->columns->dragged_widths != NULL && i < layout->n_fields; i++)
-    gb_preset_get_column (preset, layout->fields[i].preset_index)->width = self->columns->dragged_widths[i];
+    gb_preset_get_column (preset, layout->fields[i].preset_index)->width =
+      (int) lround (self->columns->dragged_widths[i] / self->columns->text_scale);
   gb_graph_end_edit (self->graph, preset);
 }
 

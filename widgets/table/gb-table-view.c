@@ -4,6 +4,9 @@
 #include "widgets/table/gb-row.h"
 #include "widgets/table/gb-table-header.h"
 
+/* The style sheet's share of 11 points, rounded up. */
+#define USUAL_TEXT_PIXELS 13.5
+
 struct _GbTableView
 {
   GtkBox parent_instance;
@@ -50,11 +53,22 @@ measure_numbers (GbTableView *self, const GbView *view)
   return widths;
 }
 
+static double
+get_text_scale (GbTableView *self)
+{
+  const PangoFontDescription *font =
+    pango_context_get_font_description (gtk_widget_get_pango_context (GTK_WIDGET (self->list)));
+
+  /* GTK gives the size in pixels. */
+  return MAX (pango_units_to_double (pango_font_description_get_size (font)) / USUAL_TEXT_PIXELS, 1);
+}
+
 static int
 prepare (gpointer data, const GbView *view, int width, GbIndents indents)
 {
   GbTableView *self = data;
 
+  self->columns.text_scale = get_text_scale (self);
   gb_columns_set_plan (&self->columns, view->request->plan, measure_numbers (self, view));
   gb_columns_lay_out (&self->columns, width, gtk_adjustment_get_value (self->sideways));
   gb_line_painter_prepare (&self->painter, view, indents);
