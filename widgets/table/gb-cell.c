@@ -37,7 +37,9 @@ set_text (PangoLayout *layout, const char *text, GbInk ink, double width)
   gb_text_append_as_line (printable, head);
   pango_layout_set_attributes (layout, attributes);
   pango_attr_list_unref (attributes);
-  pango_layout_set_ellipsize (layout, ink & GB_INK_CUT_MIDDLE ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);
+  pango_layout_set_ellipsize (layout, ink & GB_INK_CUT_START    ? PANGO_ELLIPSIZE_START
+                                      : ink & GB_INK_CUT_MIDDLE ? PANGO_ELLIPSIZE_MIDDLE
+                                                                : PANGO_ELLIPSIZE_END);
   pango_layout_set_width (layout, (int) MAX (width, 1) * PANGO_SCALE);
   pango_layout_set_text (layout, printable->str, -1);
 }

@@ -14,7 +14,8 @@ typedef enum
   GB_INK_BOLD = 2,
   GB_INK_RIGHT = 4,
   GB_INK_SMALL = 8,
-  GB_INK_CUT_MIDDLE = 16
+  GB_INK_CUT_MIDDLE = 16,
+  GB_INK_CUT_START = 32,
 } GbInk;
 
 /* Paths, and long names of one word as providers have, differ only at the end. */
@@ -22,6 +23,16 @@ static inline GbInk
 gb_ink_for_name (const char *name)
 {
   return strchr (name, ' ') == NULL || strchr (name, '\\') != NULL ? GB_INK_CUT_MIDDLE : GB_INK_NORMAL;
+}
+
+/* A function's own name comes last, unless arguments follow it. */
+static inline GbInk
+gb_ink_for_frame (const char *frame)
+{
+  gboolean has_arguments =
+    g_str_has_suffix (frame, ")") || (g_str_has_suffix (frame, ">") && !g_str_has_suffix (frame, "<itself>"));
+
+  return strchr (frame, '!') != NULL && !has_arguments ? GB_INK_CUT_START : GB_INK_CUT_MIDDLE;
 }
 
 typedef struct

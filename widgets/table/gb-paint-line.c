@@ -199,7 +199,9 @@ draw_cell (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *co
           (color != GB_COLOR_OFF || (line->entry->parent == GB_NO_LINE && drawing->place->view->lanes == NULL)
              ? GB_SWATCH_WIDTH
              : 1);
-      ink |= field->column->type == GB_TYPE_TEXT ? gb_ink_for_name (text->str) : 0;
+      ink |= field->column->type == GB_TYPE_TEXT   ? gb_ink_for_name (text->str)
+             : field->column->type == GB_TYPE_TREE ? gb_ink_for_frame (text->str)
+                                                   : 0;
       ink |= line->node->kind == GB_NODE_ITSELF || line->node->key == GB_NULL ? GB_INK_DIM : 0;
       if (text->len == 0)
         g_string_assign (text, _ ("(none)"));
