@@ -11,11 +11,14 @@
 #define COMPUTED_WIDTH 300
 #define REST_MS 250
 #define THINNEST_LANE 4.0
+/* More would take gigabytes for a picture that nobody asked for. */
+#define MOST_ROWS 12000000
 
 typedef struct
 {
-  GbChartData *chart;
-  GbLanes *lanes; /* may be NULL */
+  GbRange range;
+  GbChartData *chart; /* NULL if there are too many rows */
+  GbLanes *lanes;     /* may be NULL */
 } Picture;
 
 typedef struct
@@ -62,7 +65,7 @@ free_picture (gpointer data)
 
   if (picture == NULL)
     return;
-  gb_chart_data_unref (picture->chart);
+  g_clear_pointer (&picture->chart, gb_chart_data_unref);
   g_clear_pointer (&picture->lanes, gb_lanes_unref);
   g_free (picture);
 }
@@ -84,17 +87,23 @@ compute (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
           g_ptr_array_add (charts, NULL);
           continue;
         }
-      GbView *view =
-        gb_view_compute (gb_view_request_new (job->trace, plan, job->range, COMPUTED_WIDTH),
-                         previous != NULL && previous->request->plan->table == plan->table ? previous : NULL,
-                         cancellable, &error);
+      if (gb_table_estimate_rows (plan->table, job->trace, job->range) > MOST_ROWS)
+        {
+          g_ptr_array_add (charts, g_memdup2 (&(Picture){ job->range }, sizeof (Picture)));
+          continue;
+        }
+      if (previous != NULL && previous->request->plan->table != plan->table)
+        g_clear_pointer (&previous, gb_view_unref);
+
+      GbView *view = gb_view_compute (gb_view_request_new (job->trace, plan, job->range, COMPUTED_WIDTH),
+                                      previous, cancellable, &error);
 
       if (view == NULL)
         {
           g_task_return_error (task, error);
           return;
         }
-      Picture picture = { gb_chart_data_ref (view->chart),
+      Picture picture = { job->range, gb_chart_data_ref (view->chart),
                           view->lanes != NULL ? gb_lanes_ref (view->lanes) : NULL };
 
       g_ptr_array_add (charts, g_memdup2 (&picture, sizeof picture));
@@ -144,7 +153,7 @@ start (gpointer user_data)
     {
       Thumbnail *thumbnail = &g_array_index (self->thumbnails, Thumbnail, i);
       gboolean is_current = thumbnail->picture != NULL && !thumbnail->is_outdated &&
-                            gb_range_equal (thumbnail->picture->chart->range, job.range);
+                            gb_range_equal (thumbnail->picture->range, job.range);
 
       thumbnail->is_asked_for = gtk_widget_get_mapped (thumbnail->area);
       g_ptr_array_add (job.plans,
@@ -200,6 +209,19 @@ on_timeline_changed (GbThumbnails *self)
 }
 
 static void
+draw_excuse (GtkWidget *area, cairo_t *cr, int width, int height)
+{
+  const GbTheme theme = gb_ui_get_theme ();
+  g_auto (GbPen) pen = { 0 };
+
+  gb_pen_init (&pen, cr, &theme, gtk_widget_get_pango_context (area));
+
+  const int text_width = gb_pen_set_text (&pen, _ ("Zoom in for a preview"), width);
+
+  gb_pen_show_text (&pen, theme.ink, 0.55, (width - text_width) / 2.0, height / 2.0);
+}
+
+static void
 draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_data)
 {
   GbThumbnails *self = user_data;
@@ -216,6 +238,11 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_da
     self->start_source = g_timeout_add_once (REST_MS, start, self);
   if (thumbnail == NULL || thumbnail->picture == NULL)
     return;
+  if (thumbnail->picture->chart == NULL)
+    {
+      draw_excuse (GTK_WIDGET (area), cr, width, height);
+      return;
+    }
 
   const GbChartData *data = thumbnail->picture->chart;
   const GbLanes *lanes = thumbnail->picture->lanes;

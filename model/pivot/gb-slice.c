@@ -244,6 +244,17 @@ gb_table_count_rows (const GbTable *table, GbTrace *trace, guint32 *count, GErro
 }
 
 double
+gb_table_estimate_rows (const GbTable *table, const GbTrace *trace, GbRange range)
+{
+  const GbRange whole = gb_trace_get_info (trace)->recorded;
+  const double count =
+    table->stored != NULL ? gb_store_count_rows (gb_trace_get_store (trace), table->stored) : 0;
+
+  return count * MAX (table->n_parts, 1) * (double) gb_range_overlap (whole, range.start_ns, range.end_ns) /
+         (double) MAX (gb_range_length (whole), 1);
+}
+
+double
 gb_slice_get_cpu_time_ns (const GbSlice *slice)
 {
   return (double) MAX (gb_range_length (slice->range), 1) * gb_trace_get_info (slice->trace)->n_cpus;

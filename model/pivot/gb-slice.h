@@ -80,6 +80,9 @@ gboolean gb_slice_find_row (const GbSlice *slice, guint32 table_row, guint32 *ro
 /* All the rows of @table that need no subject. */
 gboolean gb_table_count_rows (const GbTable *table, GbTrace *trace, guint32 *count, GError **error);
 
+/* Its stored rows in @range, if they were spread evenly. It reads none. */
+double gb_table_estimate_rows (const GbTable *table, const GbTrace *trace, GbRange range);
+
 /* The view's length times the number of CPUs: what a CPU share is a share of. */
 double gb_slice_get_cpu_time_ns (const GbSlice *slice);
 
