@@ -49,7 +49,7 @@ assert_spike_shows (GbTrace *trace, const GbPreset *preset)
     gb_view_compute (gb_view_request_new (trace, plan, WHOLE, (guint) axis.width), NULL, NULL, NULL);
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
   cairo_t *cr = cairo_create (surface);
-  g_autoptr (PangoContext) context = pango_cairo_create_context (cr);
+  PangoContext *context = pango_cairo_create_context (cr);
   g_auto (GbPen) pen = { 0 };
 
   gb_pen_init (&pen, cr, &theme, context);
@@ -61,6 +61,7 @@ assert_spike_shows (GbTrace *trace, const GbPreset *preset)
   cairo_surface_flush (surface);
   g_assert_cmpint (measure_color (surface, (int) gb_axis_get_x (&axis, SPIKE_NS)), >, 60);
   g_assert_cmpint (measure_color (surface, (int) gb_axis_get_x (&axis, MS (300000))), <, 20);
+  g_object_unref (context);
   cairo_destroy (cr);
   cairo_surface_destroy (surface);
 }
