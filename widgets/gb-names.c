@@ -95,8 +95,10 @@ ensure_name (GtkWidget *widget)
   if (!is_control (widget))
     return;
 
-  /* GTK 4.8 labels such a button by its icon, which reads "GtkImage". */
-  if (GTK_IS_BUTTON (widget) && gtk_button_get_icon_name (GTK_BUTTON (widget)) != NULL)
+  /* Such a button is labelled by its icon, which reads "GtkImage", and such a list by a title that it may
+   * lack. */
+  if ((GTK_IS_BUTTON (widget) && gtk_button_get_icon_name (GTK_BUTTON (widget)) != NULL) ||
+      (GTK_IS_LIST_BOX (widget) && gtk_widget_get_ancestor (widget, ADW_TYPE_PREFERENCES_GROUP) != NULL))
     gtk_accessible_reset_relation (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
 
   /* GTK has no other way to ask. */
