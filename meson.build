@@ -15,7 +15,7 @@ add_project_arguments(
     '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wold-style-definition', '-Wwrite-strings', '-Wpointer-arith',
     '-Wfloat-conversion', '-Wimplicit-fallthrough', '-Wduplicated-cond', '-Wlogical-op',
     # Without it GCC's -O2 makes no vector code of a loop whose length is not known.
-    '-fvect-cost-model=dynamic',
+    '-ftree-vectorize',
   ]),
   '-D_GNU_SOURCE',
   '-D_FILE_OFFSET_BITS=64',
