@@ -157,7 +157,7 @@ count_keys (Grouping *grouping)
       high = MAX (high, grouping->stripes[i].high);
     }
   grouping->span = high - grouping->low + 2;
-  if (grouping->span / 4 > grouping->n_rows / grouping->n_stripes)
+  if ((guint64) grouping->span * grouping->n_stripes / 4 > grouping->n_rows)
     return 0;
   visit_stripes (grouping, count_numbers);
   for (guint32 place = 0; place < grouping->span; place++)

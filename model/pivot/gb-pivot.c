@@ -1,13 +1,10 @@
 #include "model/pivot/gb-pivot.h"
 
-#include "model/base/gb-hash.h"
 #include "model/base/gb-parallel.h"
 #include "model/base/gb-platform.h"
 #include "model/pivot/gb-grouping.h"
 #include "model/pivot/gb-order.h"
 #include "model/pivot/gb-runs.h"
-#include "model/tables/gb-variant.h"
-#include "model/trace/gb-stacks.h"
 
 static guint
 count_data (const GbPivot *pivot)
@@ -181,6 +178,19 @@ has_subjects (const GbPivot *pivot, guint32 row)
   return TRUE;
 }
 
+static gboolean
+list_chunk_of_rows (guint index, guint thread, gpointer data)
+{
+  const GbPivot *pivot = data;
+  const GbSlice slice = *pivot->slice;
+  const guint32 end = MIN (((guint64) index + 1) * GB_CHUNK_ROWS, slice.n_kept);
+  guint32 *rows = pivot->rows;
+
+  for (guint32 i = index * GB_CHUNK_ROWS; i < end; i++)
+    rows[i] = gb_slice_get_kept (&slice, i);
+  return TRUE;
+}
+
 /* Returns how many the root has. The others go last, so that the rows stay a permutation of the slice. */
 static guint32
 list_rows (GbPivot *pivot)
@@ -200,11 +210,16 @@ list_rows (GbPivot *pivot)
   const GbSlice slice = *pivot->slice;
 
   pivot->rows = gb_pivot_allocate (pivot, slice.n_kept, sizeof (guint32));
+  if (keeps_all)
+    {
+      gb_parallel_for_items (slice.n_kept / GB_CHUNK_ROWS + 1, slice.n_kept, list_chunk_of_rows, pivot);
+      return slice.n_kept;
+    }
   for (guint32 i = 0; i < slice.n_kept; i++)
     {
       const guint32 row = gb_slice_get_kept (&slice, i);
 
-      pivot->rows[keeps_all || has_subjects (pivot, row) ? count++ : --first_hidden] = row;
+      pivot->rows[has_subjects (pivot, row) ? count++ : --first_hidden] = row;
     }
   return count;
 }
@@ -277,58 +292,13 @@ gb_pivot_unref (GbPivot *pivot)
   g_atomic_rc_box_release_full (pivot, clear_pivot);
 }
 
-static guint64
-hash_text (const char *text, guint64 seed)
-{
-  return gb_hash (text, strlen (text), seed);
-}
-
-static guint64
-make_seed (const GbNode *parent, GbNodeKind kind, const GbColumn *column, GbWalk walk)
-{
-  return hash_text (column->name, parent->path + kind + ((guint64) walk.kind << 8));
-}
-
-guint64
-gb_pivot_predict_subject_path (const GbNode *parent, const GbColumn *column, GbWalk walk)
-{
-  return hash_text (walk.subject, make_seed (parent, GB_NODE_FRAME, column, walk));
-}
-
-static guint64
-compute_path (const GbPivot *pivot, const GbNode *node)
-{
-  const GbColumn *column = pivot->layout.fields[node->level].column;
-  GbStrings *strings = gb_trace_get_strings (pivot->slice->trace);
-  guint64 seed = make_seed (node->parent, node->kind, column, pivot->layout.fields[node->level].walk);
-  gint64 number = GINT64_TO_LE (node->key);
-
-  if (node->key == GB_NULL || gb_type_is_numeric (column->type))
-    return gb_hash (&number, sizeof number, seed);
-
-  if (column->type == GB_TYPE_VARIANT)
-    {
-      g_autoptr (GString) shown = g_string_new (NULL);
-
-      gb_variant_append (shown, strings, node->key);
-      return hash_text (shown->str, seed + gb_variant_get (strings, node->key).kind);
-    }
-
-  gboolean is_subject =
-    gb_walk_has_subject (pivot->layout.fields[node->level].walk.kind) && !node->parent->has_callees;
-  guint32 text = column->type == GB_TYPE_TREE ? node->name : node->key;
-
-  return hash_text (gb_strings_get (strings, text),
-                    seed + (is_subject ? 0 : gb_strings_get_ordinal (strings, text)));
-}
-
 static void
 fill_child (const GbPivot *pivot, GbNode *child, GbRuns *runs, const GbShare *share)
 {
   child->kind = share->kind;
   child->key = share->key;
   child->name = share->name;
-  child->path = compute_path (pivot, child);
+  child->path = gb_pivot_compute_path (pivot, child);
   child->first = runs->firsts[share->first_run];
   child->n_rows = runs->firsts[share->first_run + share->n_runs] - child->first;
   child->has_callees = share->has_callees;
@@ -438,8 +408,8 @@ gb_pivot_open_children (GbPivot *pivot, const GbNode *node, guint32 count, GCanc
          !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
-static GbValue
-to_base_units (const GbPivot *pivot, GbValue value, GbType type, const GbNode *parent, guint field)
+GbValue
+gb_pivot_to_base_units (const GbPivot *pivot, GbValue value, GbType type, const GbNode *parent, guint field)
 {
   if (value.kind == GB_VALUE_EMPTY || !gb_type_is_share (type))
     return value;
@@ -458,62 +428,14 @@ gb_pivot_get_value (const GbPivot *pivot, const GbNode *node, guint field)
 {
   const GbMeasure *measure = &pivot->measures[field];
 
-  return to_base_units (pivot, node->values[field - pivot->layout.n_keys],
-                        gb_aggregate_get_result_type (measure->aggregate, measure->type),
-                        node->parent != NULL ? node->parent : node, field);
+  return gb_pivot_to_base_units (pivot, node->values[field - pivot->layout.n_keys],
+                                 gb_aggregate_get_result_type (measure->aggregate, measure->type),
+                                 node->parent != NULL ? node->parent : node, field);
 }
 
 GbValue
 gb_pivot_get_row_value (const GbPivot *pivot, const GbNode *holder, guint32 row, guint field)
 {
-  return to_base_units (pivot, gb_value_from_cell (pivot->measures[field].cells[row]),
-                        pivot->measures[field].type, holder, field);
-}
-
-guint64
-gb_pivot_get_row_path (const GbPivot *pivot, guint32 row)
-{
-  /* Far from any node's hash, and from the root's 0. */
-  return (guint64) pivot->slice->table_rows[row] + 1;
-}
-
-gboolean
-gb_pivot_find_row_by_path (const GbPivot *pivot, guint64 path, guint32 *row)
-{
-  return path > 0 && path <= G_MAXUINT32 && gb_slice_find_row (pivot->slice, path - 1, row);
-}
-
-void
-gb_pivot_append_key (const GbPivot *pivot, const GbNode *node, const GbFormat *format, GbNotation notation,
-                     GString *out)
-{
-  const GbTrace *trace = pivot->slice->trace;
-
-  if (node->kind == GB_NODE_GROUP)
-    {
-      gb_format_append (
-        out, format,
-        to_base_units (pivot, gb_value_from_cell (node->key), format->type, node->parent, node->level), trace,
-        notation);
-      return;
-    }
-  g_string_append (out, gb_strings_get (gb_trace_get_strings (trace), node->name));
-  if (node->kind == GB_NODE_ITSELF)
-    g_string_append (out, GB_STACK_ITSELF);
-}
-
-void
-gb_pivot_append_frames (const GbPivot *pivot, const GbNode *node, GString *out)
-{
-  g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (guint32));
-
-  for (const GbNode *at = node; at->parent != NULL && at->level == node->level; at = at->parent)
-    if (at->kind == GB_NODE_FRAME)
-      g_array_append_val (names, at->name);
-  for (guint i = names->len; i-- > 0;)
-    {
-      g_string_append (
-        out, gb_strings_get (gb_trace_get_strings (pivot->slice->trace), g_array_index (names, guint32, i)));
-      g_string_append (out, i > 0 ? GB_TREE_SEPARATOR : "");
-    }
+  return gb_pivot_to_base_units (pivot, gb_value_from_cell (pivot->measures[field].cells[row]),
+                                 pivot->measures[field].type, holder, field);
 }

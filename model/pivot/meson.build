@@ -8,6 +8,7 @@ pivot_sources = files(
   'gb-lanes.c',
   'gb-layout.c',
   'gb-measure.c',
+  'gb-node-names.c',
   'gb-order.c',
   'gb-outline.c',
   'gb-pass.c',
