@@ -213,7 +213,7 @@ draw_cell (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *co
       x = column->x + 3 + GB_EXPANDER_WIDTH;
       ink |= GB_INK_DIM;
     }
-  if (is_total && column->field == 0 && text->len == 0)
+  if (is_total && column->field == 0 && (text->len == 0 || field->aggregate == GB_AGGREGATE_NONE))
     {
       g_string_assign (text, _ ("Total"));
       ink = GB_INK_BOLD;
