@@ -1,5 +1,5 @@
 test('window-names', with_display,
-  args: [files('with-private-bus'),
+  args: [true_stacks, files('with-private-bus'),
     executable('test-window-names', 'test-window-names.c', 'gb-screen-reader.c', dependencies: driver_dep)],
   kwargs: window_test)
 
