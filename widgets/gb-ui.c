@@ -103,7 +103,10 @@ dress_button (GtkWidget *button, const char *tooltip)
 {
   gtk_widget_add_css_class (button, "flat");
   gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
+  /* For a visible widget GTK would ask the X server where the pointer is. */
+  gtk_widget_set_visible (button, FALSE);
   gtk_widget_set_tooltip_text (button, tooltip);
+  gtk_widget_set_visible (button, TRUE);
   gtk_widget_set_focus_on_click (button, FALSE);
   gb_ui_set_name (button, tooltip);
   return button;
@@ -119,11 +122,22 @@ gb_ui_new_button (const char *icon, const char *tooltip, const char *action)
   return dress_button (button, tooltip);
 }
 
+static void
+attach_menu (GtkMenuButton *button, gpointer menu)
+{
+  if (gtk_menu_button_get_popover (button) == NULL)
+    gtk_menu_button_set_menu_model (button, menu);
+}
+
 GtkWidget *
 gb_ui_new_menu_button (const char *icon, const char *tooltip, GMenuModel *menu)
 {
-  return dress_button (g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", icon, "menu-model", menu, NULL),
-                       tooltip);
+  GtkMenuButton *button = g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", icon, NULL);
+
+  /* Most menus are never opened, and their widgets are slow to build. */
+  if (menu != NULL)
+    gtk_menu_button_set_create_popup_func (button, attach_menu, g_object_ref (menu), g_object_unref);
+  return dress_button (GTK_WIDGET (button), tooltip);
 }
 
 GtkWidget *

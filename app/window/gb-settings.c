@@ -14,9 +14,12 @@ get_path (void)
   return g_build_filename (g_get_user_config_dir (), "goldbar", "settings.ini", NULL);
 }
 
+static GRecMutex file_lock;
+
 GKeyFile *
 gb_settings_load (void)
 {
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&file_lock);
   g_autofree char *path = get_path ();
   g_autoptr (GError) error = NULL;
   GKeyFile *settings = g_key_file_new ();
@@ -36,6 +39,7 @@ gb_settings_load (void)
 void
 gb_settings_save (GKeyFile *settings)
 {
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&file_lock);
   g_autofree char *path = get_path ();
   g_autofree char *text = g_key_file_to_data (settings, NULL, NULL);
   g_autofree char *present = NULL;
@@ -65,9 +69,10 @@ gb_settings_list_recent (void)
   return g_strv_builder_end (paths);
 }
 
-void
-gb_settings_add_recent (const char *path)
+static void
+add_recent (GTask *task, gpointer owner, gpointer path, GCancellable *cancellable)
 {
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&file_lock);
   g_autoptr (GKeyFile) settings = gb_settings_load ();
   g_auto (GStrv) earlier = g_key_file_get_string_list (settings, RECENT_GROUP, RECENT_KEY, NULL, NULL);
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);
@@ -80,6 +85,16 @@ gb_settings_add_recent (const char *path)
       uris[count++] = earlier[i];
   g_key_file_set_string_list (settings, RECENT_GROUP, RECENT_KEY, uris, count);
   gb_settings_save (settings);
+  g_task_return_boolean (task, TRUE);
+}
+
+void
+gb_settings_add_recent (const char *path, gpointer owner, GAsyncReadyCallback done)
+{
+  g_autoptr (GTask) task = g_task_new (owner, NULL, done, NULL);
+
+  g_task_set_task_data (task, g_strdup (path), g_free);
+  g_task_run_in_thread (task, add_recent);
 }
 
 void

@@ -7,12 +7,21 @@
 #include "widgets/gb-dialogs.h"
 
 #define PROGRESS_INTERVAL_MS 80
+/* Long enough for a frame, which styles what the last step made. */
+#define BUILD_PAUSE_MS 8
 
 static void
 show_recent (GbWindow *self)
 {
   gb_recent_fill_menu (self->recent_menu);
   gb_recent_fill_list (self->recent_list);
+}
+
+static void
+on_recent_added (GObject *window, GAsyncResult *result, gpointer user_data)
+{
+  if (GB_WINDOW (window)->recent_menu != NULL)
+    show_recent (GB_WINDOW (window));
 }
 
 static gboolean
@@ -53,6 +62,7 @@ build_further (GbWindow *self)
   adw_bin_set_child (self->trace_page, GTK_WIDGET (self->view));
   adw_bin_set_child (self->symbol_button, gb_workspace_view_make_symbol_button (self->view));
   gb_window_describe_trace (self, gb_workspace_get_trace (workspace));
+  self->is_new = TRUE;
   for (char **path = gb_naming_options_get ()->region_files; path != NULL && *path != NULL; path++)
     gb_workspace_view_add_regions (self->view, *path);
   return TRUE;
@@ -72,6 +82,10 @@ end_loading (GbWindow *self)
   gtk_widget_set_visible (self->history_buttons, self->view != NULL);
   if (self->view != NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self->view));
+  if (self->is_new)
+    gb_settings_add_recent (gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self))), self,
+                            on_recent_added);
+  self->is_new = FALSE;
 }
 
 /* In one go the widgets would take several frames' time, so they are made in steps behind the progress bar.
@@ -81,10 +95,12 @@ on_build_turn (gpointer window)
 {
   GbWindow *self = window;
 
-  if (build_further (self))
-    return G_SOURCE_CONTINUE;
   self->build_source = 0;
-  end_loading (self);
+  if (build_further (self))
+    self->build_source =
+      g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, BUILD_PAUSE_MS, on_build_turn, self, NULL);
+  else
+    end_loading (self);
   return G_SOURCE_REMOVE;
 }
 
@@ -105,8 +121,6 @@ on_loaded (GbTrace *trace, GBytes *packaged, const GError *error, gpointer user_
   self->dumps = g_steal_pointer (&self->loading_dumps);
   self->unbuilt = start_workspace (self, trace, packaged);
   self->build_source = g_idle_add (on_build_turn, self);
-  gb_settings_add_recent (gb_trace_get_path (trace));
-  show_recent (self);
 }
 
 static gboolean

@@ -12,6 +12,7 @@ struct _GbWindow
   GbLoader *loader;
   GbWorkspace *unbuilt; /* loaded, and waiting for its widgets */
   guint build_source;
+  gboolean is_new; /* the trace is not among the recent ones yet */
   gboolean has_rebuilt;
   char **dumps; /* of the open trace; this and the next may be NULL */
   char **loading_dumps;

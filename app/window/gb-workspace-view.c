@@ -342,7 +342,7 @@ GbWorkspaceView *
 gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions)
 {
   GbWorkspaceView *self =
-    g_object_new (GB_TYPE_WORKSPACE_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, "visible", FALSE, NULL);
+    g_object_new (GB_TYPE_WORKSPACE_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
 
   self->workspace = g_object_ref (workspace);
   self->actions = actions;
@@ -367,22 +367,21 @@ fill_explorer (GbWorkspaceView *self)
   gb_explorer_fill (GB_EXPLORER (self->explorer));
 }
 
-/* This and the next style the new widgets and shape their texts, which the first frame would do all at once.
- */
+/* This and the next shape the texts, which the frame that first shows them would otherwise do before it
+ * paints. */
 static void
 measure (GbWorkspaceView *self)
 {
-  gtk_widget_get_preferred_size (GTK_WIDGET (self->dock), NULL, &(GtkRequisition){ 0 });
+  gtk_widget_get_preferred_size (GTK_WIDGET (self), NULL, &(GtkRequisition){ 0 });
 }
-
 static void
 lay_out (GbWorkspaceView *self)
 {
   GtkWidget *pages = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_STACK);
   GtkRequisition least;
 
-  gtk_widget_get_preferred_size (GTK_WIDGET (self->dock), &least, NULL);
-  gtk_widget_allocate (GTK_WIDGET (self->dock), MAX (gtk_widget_get_width (pages), least.width),
+  gtk_widget_get_preferred_size (GTK_WIDGET (self), &least, NULL);
+  gtk_widget_allocate (GTK_WIDGET (self), MAX (gtk_widget_get_width (pages), least.width),
                        MAX (gtk_widget_get_height (pages), least.height), -1, NULL);
 }
 
@@ -392,10 +391,10 @@ gb_workspace_view_build_further (GbWorkspaceView *self)
   static void (*const steps[]) (GbWorkspaceView *) = { measure,   fill_explorer, measure,
                                                        sync_tabs, measure,       lay_out };
 
-  if (self->n_build_steps < G_N_ELEMENTS (steps))
-    steps[self->n_build_steps++](self);
-  gtk_widget_set_visible (GTK_WIDGET (self), self->n_build_steps == G_N_ELEMENTS (steps));
-  return self->n_build_steps < G_N_ELEMENTS (steps);
+  if (self->n_build_steps == G_N_ELEMENTS (steps))
+    return FALSE;
+  steps[self->n_build_steps++](self);
+  return TRUE;
 }
 
 GbWorkspace *

@@ -9,7 +9,7 @@ G_DECLARE_FINAL_TYPE (GbWorkspaceView, gb_workspace_view, GB, WORKSPACE_VIEW, Gt
 
 /* Adds its actions to @actions, the window's. They hold no reference to it, so another must replace it. */
 GbWorkspaceView *gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions);
-/* A new one is hidden, and lacks its tabs and thumbnails. Call this until it returns FALSE. */
+/* A new one lacks its tabs and thumbnails. Call this until it returns FALSE. */
 gboolean gb_workspace_view_build_further (GbWorkspaceView *self);
 GbWorkspace *gb_workspace_view_get_workspace (GbWorkspaceView *self);
 /* The focused graph, else the current tab, else itself. */

@@ -32,8 +32,8 @@ typedef struct
 typedef enum
 {
   RANK_USUAL = 0,
-  RANK_WORKER = 5,
-  RANK_BACKGROUND = 15,
+  RANK_WORKER = 10,
+  RANK_BACKGROUND = 16,
 } Rank;
 
 static GThread *favoured_thread;

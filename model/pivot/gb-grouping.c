@@ -252,15 +252,24 @@ merge_stripes (const Grouping *grouping)
 }
 
 static gboolean
-count_into_runs (Grouping *grouping, GbPivot *pivot, guint32 first_row)
+count_into_runs (Grouping *grouping, GbPivot *pivot, const GbNode *node)
 {
+  guint32 *rows = grouping->rows;
+  /* The slice may have the root's rows in the same order, which spares a copy. A cancelled root is not kept.
+   */
+  const gboolean has_twin =
+    node->parent == NULL && pivot->slice->kept != NULL && node->n_rows == pivot->slice->n_kept;
+  g_autofree guint32 *spare = has_twin ? NULL : gb_platform_new_array (node->n_rows, sizeof (guint32));
+
   allocate_runs (pivot, grouping->runs, TRUE);
-  lay_out_runs (grouping, first_row);
-  grouping->regrouped = gb_platform_new_array (grouping->n_rows, sizeof (guint32));
+  lay_out_runs (grouping, node->first);
+  grouping->rows = has_twin ? pivot->slice->kept : rows;
+  grouping->regrouped = has_twin ? rows : spare;
   if (!visit_stripes (grouping, share_out_rows))
     return FALSE;
   merge_stripes (grouping);
-  memcpy (grouping->rows, grouping->regrouped, grouping->n_rows * sizeof (guint32));
+  if (spare != NULL)
+    memcpy (rows, spare, node->n_rows * sizeof (guint32));
   return TRUE;
 }
 
@@ -274,7 +283,6 @@ forget_counts (Grouping *grouping)
     }
   g_free (grouping->numbers);
   g_free (grouping->place_runs);
-  g_free (grouping->regrouped);
 }
 
 static gboolean
@@ -325,7 +333,7 @@ gb_grouping_cut (GbPivot *pivot, const GbNode *node, guint level, GCancellable *
   runs->count = node->n_rows >= FEWEST_COUNTED_ROWS && !runs->is_tree ? count_keys (&grouping) : 0;
 
   const gboolean is_counted = runs->count > 0 && runs->count <= MAX_COUNTED_RUNS;
-  gboolean is_whole = is_counted && count_into_runs (&grouping, pivot, node->first);
+  gboolean is_whole = is_counted && count_into_runs (&grouping, pivot, node);
 
   forget_counts (&grouping);
   if (!is_counted)

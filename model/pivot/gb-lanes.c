@@ -11,7 +11,7 @@
 #define SHORTEST_SEPARATE_BAR 4
 #define PIXELS_PER_WAKE 10
 /* The lanes take turns at so many of the slice's rows, whose cells then stay in the processor's cache. */
-#define ROWS_PER_TURN 8192
+#define ROWS_PER_TURN 16384
 
 typedef struct
 {
@@ -94,30 +94,13 @@ find_unfilled (Pixel *pixels, GbStroke stroke, guint at)
   return at;
 }
 
-static inline void
-add_row (const Painter *painter, const Lane *lane, guint32 row)
+static void
+add_long_row (const Painter *painter, const Lane *lane, guint32 row, GbStroke stroke, double from, double to)
 {
-  const GbLanes *lanes = painter->lanes;
-  gint64 start_ns = painter->starts[row];
-  gint64 end_ns = painter->ends != NULL ? painter->ends[row] : start_ns;
-  guint64 stroke = painter->strokes != NULL ? painter->strokes[row] : GB_STROKE_SOLID;
+  const guint first = (guint) (int) from;
+  const guint last = MIN ((guint) (int) to, painter->lanes->n_buckets - 1);
 
-  if (gb_pivot_is_idle (painter->pivot, row))
-    stroke = GB_STROKE_THIN;
-  if (start_ns == GB_NULL || end_ns < start_ns || stroke >= GB_N_STROKES ||
-      !gb_range_touches (lanes->range, start_ns, end_ns))
-    return;
-
-  const double scale = painter->scale;
-  double from = (double) (MAX (start_ns, lanes->range.start_ns) - lanes->range.start_ns) * scale;
-  double to = (double) (MIN (end_ns, lanes->range.end_ns) - lanes->range.start_ns) * scale;
-  guint first = MIN ((guint) from, lanes->n_buckets - 1);
-  guint last = MIN ((guint) to, lanes->n_buckets - 1);
-
-  cover (painter, lane, first, row, stroke,
-         painter->ends != NULL ? MAX (MIN (to, first + 1) - from, 1e-9) : 1);
-  if (last == first)
-    return;
+  cover (painter, lane, first, row, stroke, first + 1 - from);
   cover (painter, lane, last, row, stroke, to - last);
   lane->cells[first].starts_bar |= to - from >= SHORTEST_SEPARATE_BAR && from > 0 && painter->strokes == NULL;
   for (guint at = find_unfilled (lane->pixels, stroke, first + 1); at < last;
@@ -126,6 +109,29 @@ add_row (const Painter *painter, const Lane *lane, guint32 row)
       cover (painter, lane, at, row, stroke, 1);
       lane->pixels[at].unfilled[stroke] = at + 1;
     }
+}
+
+static inline void
+add_row (const Painter *painter, const Lane *lane, guint32 row, GbRange range, int last_pixel)
+{
+  const gint64 start_ns = painter->starts[row];
+  const gint64 end_ns = painter->ends != NULL ? painter->ends[row] : start_ns;
+  guint64 stroke = painter->strokes != NULL ? painter->strokes[row] : GB_STROKE_SOLID;
+
+  if (gb_pivot_is_idle (painter->pivot, row))
+    stroke = GB_STROKE_THIN;
+  if (start_ns == GB_NULL || end_ns < start_ns || stroke >= GB_N_STROKES ||
+      !gb_range_touches (range, start_ns, end_ns))
+    return;
+
+  const double from = (double) (MAX (start_ns, range.start_ns) - range.start_ns) * painter->scale;
+  const double to = (double) (MIN (end_ns, range.end_ns) - range.start_ns) * painter->scale;
+  const int first = MIN ((int) from, last_pixel);
+
+  if (first == MIN ((int) to, last_pixel))
+    cover (painter, lane, first, row, stroke, painter->ends != NULL ? to - from + 1e-9 : 1);
+  else
+    add_long_row (painter, lane, row, stroke, from, to);
 }
 
 static gsize
@@ -175,6 +181,8 @@ paint_rows_below (const Painter *shared, Lane *shared_lane, guint64 limit)
 {
   const Painter painter = *shared;
   const Lane lane = *shared_lane;
+  const GbRange range = painter.lanes->range;
+  const int last_pixel = (int) painter.lanes->n_buckets - 1;
   const guint32 *row = lane.next_row;
 
   for (; row < lane.end_row && *row < limit; row++)
@@ -195,7 +203,7 @@ paint_rows_below (const Painter *shared, Lane *shared_lane, guint64 limit)
           lane.threads[bit / 64] |= (guint64) 1 << bit % 64;
         }
       if (lane.node->is_idle || !gb_pivot_is_idle (painter.pivot, *row))
-        add_row (&painter, &lane, *row);
+        add_row (&painter, &lane, *row, range, last_pixel);
     }
   shared_lane->next_row = row;
 }

@@ -127,6 +127,40 @@ find_cells (GbSlice *slice, const GbColumn *column)
                        : g_hash_table_lookup (get_holder (slice, TRUE)->view_columns, find_key (column));
 }
 
+typedef struct
+{
+  const GbSlice *slice;
+  const gint64 *starts;
+  const gint64 *ends;
+  gint64 *cells;
+} Clipping;
+
+static gboolean
+clip_rows (guint index, guint thread, gpointer data)
+{
+  const Clipping *clipping = data;
+  const gsize first = (gsize) index * GB_CHUNK_ROWS;
+
+  gb_batch_clip_times (clipping->slice->range, clipping->starts + first, clipping->ends + first,
+                       MIN (clipping->slice->n_rows - first, GB_CHUNK_ROWS), clipping->cells + first);
+  return TRUE;
+}
+
+/* The time in view changes with each zoom, and needs no chunk once the rows' times are loaded. */
+static void
+clip_loaded_times (GbSlice *slice)
+{
+  Clipping clipping = { slice, gb_slice_peek (slice->base, slice->table->start),
+                        gb_slice_peek (slice->base, slice->table->end) };
+
+  if (clipping.starts == NULL || clipping.ends == NULL)
+    return;
+  clipping.cells = gb_platform_new_array (slice->n_rows, sizeof (gint64));
+  gb_parallel_for_items (slice->n_rows / GB_CHUNK_ROWS + 1, slice->n_rows, clip_rows, &clipping);
+  g_hash_table_insert (get_holder (slice, TRUE)->view_columns, (gpointer) gb_batch_compute_time_in_view,
+                       clipping.cells);
+}
+
 gboolean
 gb_slice_load_all (GbSlice *slice, const GbColumn *const *columns, guint n_columns, GCancellable *cancellable,
                    GError **error)
@@ -137,6 +171,11 @@ gb_slice_load_all (GbSlice *slice, const GbColumn *const *columns, guint n_colum
   g_autofree guint8 *idle =
     holder->idle == NULL && slice->table->idle != NULL ? gb_platform_new_array (slice->n_rows, 1) : NULL;
   gboolean may_be_shared = idle != NULL;
+
+  for (guint i = 0; slice->base != NULL && i < n_columns; i++)
+    if (columns[i] != NULL && find_key (columns[i]) == (gpointer) gb_batch_compute_time_in_view &&
+        find_cells (slice, columns[i]) == NULL)
+      clip_loaded_times (slice);
 
   for (guint i = 0; i < n_columns; i++)
     if (columns[i] != NULL && !gb_slice_is_all_ones (columns[i]) && find_cells (slice, columns[i]) == NULL &&
@@ -169,6 +208,12 @@ gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellable *cancellable
   if (gb_slice_is_all_ones (column))
     return get_ones (get_holder (slice, FALSE));
   return gb_slice_load_all (slice, &column, 1, cancellable, error) ? find_cells (slice, column) : NULL;
+}
+
+const gint64 *
+gb_slice_peek (const GbSlice *slice, const GbColumn *column)
+{
+  return g_hash_table_lookup (slice->columns, find_key (column));
 }
 
 const guint8 *

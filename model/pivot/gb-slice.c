@@ -22,6 +22,8 @@ typedef struct
   const GbSlice *base; /* NULL to choose among all of the table */
   GbFilter filter;
   GArray *parts;
+  const gint64 *starts; /* of the base's rows; either may be NULL */
+  const gint64 *ends;
   Tally *tallies; /* for each part */
   guint32 *rows;  /* of the base, or else of the table */
   GbMatcher *matchers[GB_MAX_THREADS];
@@ -33,7 +35,13 @@ enum
   KEPT = 2
 };
 
-/* Gives each row of the batch its IN_VIEW and KEPT. */
+static gboolean
+has_times (const Choice *choice)
+{
+  return choice->starts != NULL && choice->ends != NULL;
+}
+
+/* Gives each row of the batch its IN_VIEW and KEPT, but for what the base's times will tell. */
 static void
 judge_rows (Choice *choice, GbBatch *batch, guint thread, guint8 *verdicts)
 {
@@ -53,7 +61,7 @@ judge_rows (Choice *choice, GbBatch *batch, guint thread, guint8 *verdicts)
     }
   else
     memset (verdicts, IN_VIEW | KEPT, n_rows);
-  if (extent.start_ns < range.start_ns || extent.end_ns > range.end_ns)
+  if (!has_times (choice) && (extent.start_ns < range.start_ns || extent.end_ns > range.end_ns))
     {
       const gint64 *starts = gb_batch_get (batch, table->start);
       const gint64 *ends = gb_batch_get (batch, table->end);
@@ -79,6 +87,12 @@ choose_rows (GbBatch *batch, const GbPart *part, guint thread, gpointer data)
   const guint32 *table_rows = choice->base != NULL ? choice->base->table_rows + part->first : NULL;
   const guint32 first_row = part->chunk->first_row;
   const guint32 first = part->first;
+  const GbRange range = choice->slice->range;
+  const gint64 *starts =
+    choice->base != NULL && has_times (choice) && !gb_range_equal (range, choice->base->range)
+      ? choice->starts
+      : NULL;
+  const gint64 *ends = choice->ends;
   guint32 *rows = choice->rows + tally->place;
   guint32 n_kept = 0;
   guint32 n_in_view = 0;
@@ -86,7 +100,8 @@ choose_rows (GbBatch *batch, const GbPart *part, guint thread, gpointer data)
   judge_rows (choice, batch, thread, verdicts);
   for (guint32 i = 0, n_rows = part->n_rows; i < n_rows; i++)
     {
-      const guint8 verdict = verdicts[table_rows != NULL ? table_rows[i] - first_row : i];
+      const guint8 verdict = verdicts[table_rows != NULL ? table_rows[i] - first_row : i] *
+                             (starts == NULL || gb_range_touches (range, starts[first + i], ends[first + i]));
 
       rows[n_kept] = first + i;
       n_kept += verdict / KEPT;
@@ -177,7 +192,9 @@ gb_slice_narrow (GbSlice *base, GbRange range, GbFilter filter, GCancellable *ca
   g_autoptr (GbSlice) slice =
     new_slice (base->trace, base->table, range, gb_rows_ref (base->source), gb_forest_ref (base->forest));
   g_autoptr (GArray) parts = gb_pass_list_parts (base, range);
-  guint32 *rows = choose (&(Choice){ slice, base, filter, parts }, cancellable, error);
+  guint32 *rows = choose (&(Choice){ slice, base, filter, parts, gb_slice_peek (base, base->table->start),
+                                     gb_slice_peek (base, base->table->end) },
+                          cancellable, error);
 
   if (rows == NULL)
     return NULL;

@@ -61,6 +61,8 @@ const gint64 *gb_slice_load (GbSlice *slice, const GbColumn *column, GCancellabl
 /* Loads several, which may include NULLs, in one pass: faster if they are computed from the same ones. */
 gboolean gb_slice_load_all (GbSlice *slice, const GbColumn *const *columns, guint n_columns,
                             GCancellable *cancellable, GError **error);
+/* NULL unless they are loaded, and the same in any range. */
+const gint64 *gb_slice_peek (const GbSlice *slice, const GbColumn *column);
 gboolean gb_slice_is_all_ones (const GbColumn *column);
 /* Whether each row is idle, once any columns are loaded; NULL if none can be. */
 const guint8 *gb_slice_get_idle (GbSlice *slice);

@@ -257,8 +257,8 @@ gb_batch_compute_duration (GbBatch *batch, gint64 *cells)
     gb_batch_fill (batch, GB_NULL, cells);
 }
 
-GB_SIMD static void
-clip (GbRange range, const gint64 *starts, const gint64 *ends, guint32 n_rows, gint64 *cells)
+GB_SIMD void
+gb_batch_clip_times (GbRange range, const gint64 *starts, const gint64 *ends, guint32 n_rows, gint64 *cells)
 {
   for (guint32 i = 0; i < n_rows; i++)
     cells[i] = gb_range_overlap (range, starts[i], ends[i]);
@@ -271,7 +271,7 @@ gb_batch_compute_time_in_view (GbBatch *batch, gint64 *cells)
   const gint64 *ends = gb_batch_get (batch, batch->table->end);
 
   if (batch->error == NULL)
-    clip (gb_batch_get_range (batch), starts, ends, batch->n_rows, cells);
+    gb_batch_clip_times (gb_batch_get_range (batch), starts, ends, batch->n_rows, cells);
   else
     gb_batch_fill (batch, GB_NULL, cells);
 }

@@ -48,5 +48,8 @@ void gb_batch_copy_if_recorded (GbBatch *batch, const GbColumn *column, const Gb
 void gb_batch_compute_duration (GbBatch *batch, gint64 *cells);
 void gb_batch_compute_one (GbBatch *batch, gint64 *cells);
 void gb_batch_compute_time_in_view (GbBatch *batch, gint64 *cells);
+/* The same, of times that are at hand. */
+void gb_batch_clip_times (GbRange range, const gint64 *starts, const gint64 *ends, guint32 n_rows,
+                          gint64 *cells);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GbBatch, gb_batch_clear)

@@ -70,6 +70,9 @@ get_pivot (const GbViewRequest *request, const GbView *previous, GCancellable *c
   g_autoptr (GbSlice) slice =
     base != NULL ? gb_slice_narrow (base, request->range, filter, cancellable, error) : NULL;
 
+  if (same_table && previous->widest != NULL && previous->widest->slice == slice &&
+      gb_layout_groups_alike (&previous->widest->layout, &plan->layout))
+    return gb_pivot_ref (previous->widest);
   return slice != NULL ? gb_pivot_new_lazily (slice, &plan->layout, cancellable, error) : NULL;
 }
 
@@ -81,6 +84,13 @@ add_outline (GbView *view, const GbView *previous, GCancellable *cancellable, GE
 
   if (pivot == NULL)
     return FALSE;
+
+  GbPivot *widest = previous == NULL           ? NULL
+                    : previous->widest != NULL ? previous->widest
+                                               : previous->outline->pivot;
+
+  if (widest != NULL && widest->slice == pivot->slice->base)
+    view->widest = gb_pivot_ref (widest);
   if (previous != NULL && previous->outline->pivot == pivot && previous->request->plan == request->plan &&
       gb_id_map_equal (&previous->request->expansion, &request->expansion))
     view->outline = gb_outline_ref (previous->outline);
@@ -232,6 +242,7 @@ clear_view (gpointer data)
   GbView *view = data;
 
   g_clear_pointer (&view->outline, gb_outline_unref);
+  g_clear_pointer (&view->widest, gb_pivot_unref);
   g_clear_pointer (&view->chart, gb_chart_data_unref);
   g_clear_pointer (&view->lanes, gb_lanes_unref);
   g_clear_pointer (&view->activity, gb_activity_unref);

@@ -39,6 +39,7 @@ typedef struct
   GbViewRequest *request; /* its expansion includes what reveals the match */
 
   GbOutline *outline;
+  GbPivot *widest; /* of the slice that this view's borrows from, kept for zooming out again; may be NULL */
   GbChartData *chart;
   GbLanes *lanes; /* NULL unless times are graphed; the chart is then empty */
   const gint64 *bar_starts;

@@ -110,6 +110,8 @@ zoom (Bench *bench, const char *subject)
   const GbRange whole = gb_timeline_get (timeline)->range;
   const gint64 tenth_ns = gb_range_length (whole) / 10;
 
+  gb_timeline_zoom_to (timeline, (GbRange){ whole.start_ns + tenth_ns, whole.end_ns - tenth_ns });
+  end_step (bench, subject, "zoom to four fifths");
   gb_timeline_zoom_to (timeline, (GbRange){ whole.start_ns + 4 * tenth_ns, whole.start_ns + 5 * tenth_ns });
   end_step (bench, subject, "zoom to a tenth");
   gb_timeline_zoom_to (timeline, whole);

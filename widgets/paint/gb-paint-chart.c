@@ -135,6 +135,9 @@ paint_stack (const GbPen *pen, const Frame *frame)
   g_autofree double *floors = g_new0 (double, data->n_buckets);
   g_autofree double *ceilings = g_new0 (double, data->n_buckets);
 
+  /* Filling jagged areas is most of a frame's time. */
+  cairo_set_antialias (pen->cr, CAIRO_ANTIALIAS_FAST);
+
   for (guint series = 0; series < data->series->len; series++)
     {
       for (guint i = 0; i < data->n_buckets; i++)
