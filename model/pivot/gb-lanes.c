@@ -11,7 +11,8 @@
 #define SHORTEST_SEPARATE_BAR 4
 #define PIXELS_PER_WAKE 10
 /* The lanes take turns at so many of the slice's rows, whose cells then stay in the processor's cache. */
-#define ROWS_PER_TURN 16384
+#define ROWS_PER_TURN 4096
+#define CELLS_PER_CACHE_LINE 8
 
 typedef struct
 {
@@ -175,6 +176,16 @@ begin_lane (const Painter *painter, Lane *lane)
     lane->pixels[at] = (Pixel){ .unfilled = { at, at, at } };
 }
 
+static inline void
+fetch_row (const Painter *painter, guint32 row)
+{
+  const gint64 *const columns[] = { painter->starts, painter->ends, painter->strokes, painter->threads };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
+    if (columns[i] != NULL)
+      __builtin_prefetch (&columns[i][row], 0, 2);
+}
+
 /* Stops at the first row from @limit on. Those of a closed group ascend. */
 static void
 paint_rows_below (const Painter *shared, Lane *shared_lane, guint64 limit)
@@ -183,23 +194,18 @@ paint_rows_below (const Painter *shared, Lane *shared_lane, guint64 limit)
   const Lane lane = *shared_lane;
   const GbRange range = painter.lanes->range;
   const int last_pixel = (int) painter.lanes->n_buckets - 1;
+  const gboolean is_scattered = lane.node->is_open;
   const guint32 *row = lane.next_row;
 
   for (; row < lane.end_row && *row < limit; row++)
     {
-      const guint32 later = row[MIN (GB_FETCH_DISTANCE, lane.end_row - row - 1)];
-
-      __builtin_prefetch (&painter.starts[later]);
-      if (painter.ends != NULL)
-        __builtin_prefetch (&painter.ends[later]);
-      if (painter.strokes != NULL)
-        __builtin_prefetch (&painter.strokes[later]);
+      if (is_scattered)
+        fetch_row (&painter, row[MIN (GB_FETCH_DISTANCE, lane.end_row - row - 1)]);
       if (painter.threads != NULL)
         {
           const guint64 thread = painter.threads[*row];
           const guint64 bit = thread < painter.n_threads ? thread + 1 : 0;
 
-          __builtin_prefetch (&painter.threads[later]);
           lane.threads[bit / 64] |= (guint64) 1 << bit % 64;
         }
       if (lane.node->is_idle || !gb_pivot_is_idle (painter.pivot, *row))
@@ -236,6 +242,8 @@ static gboolean
 paint_team (guint team, guint thread, gpointer data)
 {
   const Painter *painter = data;
+  const GbSlice *slice = painter->pivot->slice;
+  const gboolean is_dense = slice->n_kept > slice->n_rows / 2;
   g_autoptr (GPtrArray) own = g_ptr_array_new ();
 
   for (guint32 i = 0; i < painter->lanes->count; i++)
@@ -243,11 +251,16 @@ paint_team (guint team, guint thread, gpointer data)
       g_ptr_array_add (own, &painter->work[i]);
   for (guint i = 0; i < own->len; i++)
     begin_lane (painter, own->pdata[i]);
-  for (guint64 done = 0;
-       done < painter->pivot->slice->n_rows && !g_cancellable_is_cancelled (painter->cancellable);
+  for (guint64 done = 0; done < slice->n_rows && !g_cancellable_is_cancelled (painter->cancellable);
        done += ROWS_PER_TURN)
-    for (guint i = 0; i < own->len; i++)
-      paint_rows_below (painter, own->pdata[i], done + ROWS_PER_TURN);
+    {
+      const guint64 end = MIN (done + ROWS_PER_TURN, slice->n_rows);
+
+      for (guint64 row = done; is_dense && row < end; row += CELLS_PER_CACHE_LINE)
+        fetch_row (painter, row);
+      for (guint i = 0; i < own->len; i++)
+        paint_rows_below (painter, own->pdata[i], end);
+    }
   for (guint i = 0; i < own->len; i++)
     end_lane (painter, own->pdata[i]);
   return TRUE;
