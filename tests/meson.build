@@ -35,7 +35,7 @@ endif
 
 with_display = find_program('support/with-display')
 window_test = {'protocol': 'tap', 'env': test_env, 'is_parallel': false, 'timeout': 480}
-# GTK with libsoup or AT-SPI outgrows GLib's table of quarks, whose suppression needs a true stack.
+# GTK with libsoup outgrows GLib's table of quarks, whose suppression needs a true stack.
 true_stacks = 'ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=8'
 
 foreach path : [
