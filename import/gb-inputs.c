@@ -2,6 +2,7 @@
 
 #include "import/archive/gb-unpack.h"
 #include "import/gb-file-kind.h"
+#include "import/perf/gb-perf.h"
 #include "model/base/gb-error.h"
 #include "model/store/gb-cache.h"
 
@@ -36,6 +37,18 @@ gb_input_is_trace (const char *name, const guint8 *head, gsize size)
   return kind == GB_FILE_ETL || kind == GB_FILE_PROCMON ||
          (kind == GB_FILE_OTHER && dot != NULL && g_ascii_strcasecmp (dot, ".etl") == 0 &&
           !g_str_has_prefix (slash != NULL ? slash + 1 : name, "._"));
+}
+
+gboolean
+gb_path_holds_recording (const char *path)
+{
+  g_autoptr (GbFile) file = gb_file_open (path, NULL);
+  guint8 head[HEAD_BYTES] = { 0 };
+  const gsize size = file != NULL ? MIN (sizeof head, gb_file_get_size (file)) : 0;
+
+  return size > 0 && gb_file_read (file, 0, head, size, NULL) &&
+         (gb_input_is_trace (path, head, size) || gb_file_kind_of_head (head, size) != GB_FILE_OTHER ||
+          gb_perf_recognise (file));
 }
 
 static int

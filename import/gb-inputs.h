@@ -36,4 +36,7 @@ void gb_input_free (gpointer data);
  */
 gboolean gb_input_is_trace (const char *name, const guint8 *head, gsize size);
 
+/* Whether the file at @path is a trace of any format, or an archive. For gb_files_set_guard(). */
+gboolean gb_path_holds_recording (const char *path);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbInputs, gb_inputs_free)

@@ -52,7 +52,7 @@ list_operands (const GbCommand *command, char **rest, const GPtrArray *option_na
   for (guint i = 1; rest[i] != NULL; i++)
     if (!options_ended && g_str_equal (rest[i], "--"))
       options_ended = TRUE;
-    else if (!options_ended && rest[i][0] == '-')
+    else if (!options_ended && rest[i][0] == '-' && rest[i][1] != '\0')
       {
         g_autofree char *name = g_strndup (rest[i], strcspn (rest[i], "="));
 

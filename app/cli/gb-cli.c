@@ -5,7 +5,9 @@
 #include <stdio.h>
 
 #include "app/cli/gb-locale.h"
+#include "import/gb-inputs.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-files.h"
 #include "model/base/gb-platform.h"
 #include "model/base/gb-text.h"
 
@@ -21,6 +23,7 @@ void
 gb_cli_set_up_locale (void)
 {
   gb_platform_survive_size_limit ();
+  gb_files_set_guard (gb_path_holds_recording);
   gb_locale_set_up ();
   /* In the C locale of a script, GLib would print every other letter as a question mark. */
   g_set_print_handler (print_utf8);

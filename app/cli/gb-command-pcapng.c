@@ -4,6 +4,7 @@
 #include "app/cli/gb-cli.h"
 #include "import/packets/gb-pcapng.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-files.h"
 #include "model/tables/gb-format.h"
 #include "model/tables/gb-table-packets.h"
 
@@ -32,7 +33,8 @@ convert (GbTrace *trace, gpointer user_data, GError **error)
 
   g_autofree char *count = gb_format_count (n_written);
 
-  printf (ngettext ("Wrote %s packet.\n", "Wrote %s packets.\n", n_written), count);
+  fprintf (g_str_equal (job->output_path, GB_STANDARD_OUTPUT) ? stderr : stdout,
+           ngettext ("Wrote %s packet.\n", "Wrote %s packets.\n", n_written), count);
   if (gb_trace_is_damaged (trace))
     gb_cli_complain (_ ("the trace is damaged, so packets may be missing; “goldbar-cli check” says how"));
   return TRUE;

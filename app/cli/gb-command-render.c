@@ -3,6 +3,7 @@
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-question.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-files.h"
 #include "model/base/gb-text.h"
 #include "widgets/paint/gb-picture.h"
 
@@ -93,7 +94,9 @@ run (char **arguments, GError **error)
   if (path == NULL || !gb_cli_parse_number ("--width", width_text, 400, 16000, &width, error) ||
       !gb_cli_parse_number ("--height", height_text, 150, 8000, &height, error))
     return FALSE;
-  if (output_path == NULL || !gb_picture_guess_format (output_path, &job.picture.format))
+  if (output_path == NULL ||
+      !gb_picture_guess_format (g_str_equal (output_path, GB_STANDARD_OUTPUT) ? ".png" : output_path,
+                                &job.picture.format))
     {
       g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, _ ("-o must name a .png or .svg file"));
       return FALSE;

@@ -1,5 +1,6 @@
 #include "app/cli/gb-export-table.h"
 
+#include "model/base/gb-files.h"
 #include "model/base/gb-text.h"
 #include "model/pivot/gb-outline.h"
 
@@ -85,8 +86,7 @@ append_cell (const GbPivot *pivot, const GbLayout *layout, const GbLine *line, g
 }
 
 static gboolean
-write_lines (const GbOutline *outline, const GbPlan *plan, char delimiter, GOutputStream *file,
-             GError **error)
+write_lines (const GbOutline *outline, const GbPlan *plan, char delimiter, GbNewFile *file, GError **error)
 {
   g_autoptr (GString) out = g_string_new (NULL);
   g_autoptr (GString) cell = g_string_new (NULL);
@@ -112,12 +112,11 @@ write_lines (const GbOutline *outline, const GbPlan *plan, char delimiter, GOutp
         }
       if (out->len < FLUSH_BYTES)
         continue;
-      if (!g_output_stream_write_all (file, out->str, out->len, NULL, NULL, error))
+      if (!gb_new_file_write (file, out->str, out->len, error))
         return FALSE;
       g_string_truncate (out, 0);
     }
-  return g_output_stream_write_all (file, out->str, out->len, NULL, NULL, error) &&
-         g_output_stream_close (file, NULL, error);
+  return gb_new_file_write (file, out->str, out->len, error) && gb_new_file_commit (file, error);
 }
 
 gboolean
@@ -128,19 +127,7 @@ gb_export_table (GbTrace *trace, const GbPlan *plan, GbRange range, char delimit
   g_autoptr (GbOutline) outline =
     pivot != NULL ? gb_outline_new (pivot, &(GbIdMap){ 0 }, plan->initially_open, NULL, error) : NULL;
 
-  if (outline == NULL)
-    return FALSE;
+  g_autoptr (GbNewFile) file = outline != NULL ? gb_new_file_open (path, error) : NULL;
 
-  g_autofree char *partial_path = g_strconcat (path, ".partial", NULL);
-  g_autoptr (GFile) partial = g_file_new_for_path (partial_path);
-  g_autoptr (GFile) target = g_file_new_for_path (path);
-  g_autoptr (GFileOutputStream) file =
-    g_file_replace (partial, NULL, FALSE, G_FILE_CREATE_REPLACE_DESTINATION, NULL, error);
-
-  if (file != NULL && write_lines (outline, plan, delimiter, G_OUTPUT_STREAM (file), error) &&
-      g_file_move (partial, target, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, error))
-    return TRUE;
-  g_file_delete (partial, NULL, NULL);
-  g_prefix_error (error, "%s: ", path);
-  return FALSE;
+  return file != NULL && write_lines (outline, plan, delimiter, file, error);
 }

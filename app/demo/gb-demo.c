@@ -2,7 +2,21 @@
 
 #include "app/demo/gb-demo-scheduler.h"
 #include "app/demo/gb-demo-story.h"
+#include "import/etl/gb-etl-header.h"
 #include "model/base/gb-files.h"
+
+#include <glib/gstdio.h>
+
+static gboolean
+is_earlier_demo (const guint8 *bytes, gsize size)
+{
+  GbEtlHeader header = { 0 };
+  const gboolean is_demo = gb_etl_header_parse (&header, bytes, size) == GB_RECORD_WHOLE &&
+                           g_str_equal (header.session, GB_ETL_SIMULATED_SESSION);
+
+  gb_etl_header_clear (&header);
+  return is_demo;
+}
 
 /* Leaving a good trace alone keeps its store valid, and each file that is written waits for the disk. */
 static gboolean
@@ -10,13 +24,15 @@ save_if_changed (const char *path, GBytes *contents, GError **error)
 {
   gsize size;
   const char *data = g_bytes_get_data (contents, &size);
-  g_autofree char *present = NULL;
-  gsize present_size;
+  gsize present_size = 0;
+  g_autofree char *present =
+    g_file_test (path, G_FILE_TEST_IS_REGULAR) ? gb_files_read (path, &present_size, NULL) : NULL;
 
-  if (g_file_test (path, G_FILE_TEST_IS_REGULAR) &&
-      g_file_get_contents (path, &present, &present_size, NULL) && present_size == size &&
-      memcmp (present, data, size) == 0)
+  if (present != NULL && present_size == size && memcmp (present, data, size) == 0)
     return TRUE;
+  /* It is the one trace that may be replaced. */
+  if (present != NULL && is_earlier_demo ((const guint8 *) present, present_size))
+    g_unlink (path);
   return gb_files_replace (path, data, size, error);
 }
 
@@ -41,7 +57,8 @@ save_symbols (const char *trace_path, const GbDemoSymbols *symbols, GError **err
 static gboolean
 is_stream (const char *path)
 {
-  return !g_file_test (path, G_FILE_TEST_IS_REGULAR) || g_str_equal (path, "/dev/stdout");
+  return !g_file_test (path, G_FILE_TEST_IS_REGULAR) || g_str_equal (path, "/dev/stdout") ||
+         g_str_equal (path, GB_STANDARD_OUTPUT);
 }
 
 gboolean
@@ -62,5 +79,9 @@ gb_demo_ensure (GError **error)
 {
   g_autofree char *path = g_build_filename (g_get_user_cache_dir (), "goldbar", "demo.etl", NULL);
 
+  if (gb_demo_write (path, NULL))
+    return g_steal_pointer (&path);
+  /* The file is Goldbar's own, even if it is too damaged to say so. */
+  g_unlink (path);
   return gb_demo_write (path, error) ? g_steal_pointer (&path) : NULL;
 }

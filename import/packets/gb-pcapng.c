@@ -3,10 +3,9 @@
 #include "import/packets/gb-pcapng.h"
 
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
 #include "import/packets/gb-packet-headers.h"
-#include "model/base/gb-error.h"
+#include "model/base/gb-files.h"
 #include "model/base/gb-hash.h"
 #include "model/tables/gb-batch.h"
 #include "model/tables/gb-table-packets.h"
@@ -61,7 +60,7 @@ typedef struct
 {
   GbTrace *trace;
   const GbPacketChoice *choice;
-  GOutputStream *out;
+  GbNewFile *out;
   GCancellable *cancellable;
   GByteArray *blocks;
   guint block_start;
@@ -255,8 +254,8 @@ add_name (Export *export, const Stored *stored)
 static gboolean
 flush (Export *export, GError **error)
 {
-  gboolean is_written = g_output_stream_write_all (export->out, export->blocks->data, export->blocks->len,
-                                                   NULL, export->cancellable, error);
+  gboolean is_written = !g_cancellable_set_error_if_cancelled (export->cancellable, error) &&
+                        gb_new_file_write (export->out, export->blocks->data, export->blocks->len, error);
 
   g_byte_array_set_size (export->blocks, 0);
   return is_written;
@@ -326,7 +325,7 @@ visit_events (Export *export, gboolean (*wants) (const GbEventKind *kind),
 }
 
 static gboolean
-write_capture (GbTrace *trace, const GbPacketChoice *choice, GOutputStream *out, guint64 *n_written,
+write_capture (GbTrace *trace, const GbPacketChoice *choice, GbNewFile *out, guint64 *n_written,
                GCancellable *cancellable, GError **error)
 {
   g_autoptr (GByteArray) blocks = g_byte_array_new ();
@@ -345,44 +344,12 @@ write_capture (GbTrace *trace, const GbPacketChoice *choice, GOutputStream *out,
   return is_written;
 }
 
-static gboolean
-is_same_file (const char *a, const char *b)
-{
-  GStatBuf first, second;
-
-  return g_stat (a, &first) == 0 && g_stat (b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
-
 gboolean
 gb_pcapng_save (GbTrace *trace, const GbPacketChoice *choice, const char *path, guint64 *n_written,
                 GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  gboolean existed = g_file_query_exists (file, NULL);
+  g_autoptr (GbNewFile) out = gb_new_file_open (path, error);
 
-  if (is_same_file (path, gb_trace_get_path (trace)))
-    {
-      g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s is the trace itself; name another file"), path);
-      return FALSE;
-    }
-
-  g_autoptr (GOutputStream) out = (GOutputStream *) g_file_replace (file, NULL, FALSE, 0, cancellable, error);
-
-  if (out == NULL)
-    return FALSE;
-  if (write_capture (trace, choice, out, n_written, cancellable, error) &&
-      g_output_stream_close (out, NULL, error))
-    return TRUE;
-
-  /* Closing it cancelled leaves the old file. */
-  g_autoptr (GCancellable) abandon = g_cancellable_new ();
-
-  g_cancellable_cancel (abandon);
-  g_output_stream_close (out, abandon, NULL);
-  if (!existed)
-    g_file_delete (file, NULL, NULL);
-  if (error != NULL && (*error)->domain == G_IO_ERROR)
-    g_prefix_error (error, "%s: ", path);
-  return FALSE;
+  return out != NULL && write_capture (trace, choice, out, n_written, cancellable, error) &&
+         gb_new_file_commit (out, error);
 }

@@ -3,12 +3,45 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-platform.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 #define MAX_READ_BYTES (64u << 20)
 
 #define MAX_LINKS 8
+
+struct GbNewFile
+{
+  char *name;
+  char *target;
+  char *temporary; /* NULL if the target is written to directly */
+  FILE *stream;
+};
+
+static gboolean (*guard) (const char *path);
+
+void
+gb_files_set_guard (gboolean (*is_recording) (const char *path))
+{
+  guard = is_recording;
+}
+
+gboolean
+gb_files_check_target (const char *path, GError **error)
+{
+  if (guard == NULL || g_str_equal (path, GB_STANDARD_OUTPUT) ||
+      !g_file_test (path, G_FILE_TEST_IS_REGULAR) || !guard (path))
+    return TRUE;
+
+  g_autofree char *name = g_filename_display_name (path);
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
+               _ ("%s is a trace or an archive, and is never replaced; name another file"), name);
+  return FALSE;
+}
 
 /* People keep their settings in a repository and link to them; replacing the link would cut that tie. */
 static char *
@@ -29,26 +62,97 @@ follow_links (const char *path)
   return target;
 }
 
+static gboolean
+fail (const GbNewFile *file, GError **error)
+{
+  const int cause = errno;
+
+  g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (cause), g_strerror (cause));
+  g_prefix_error (error, _ ("cannot save %s: "), file->name);
+  return FALSE;
+}
+
+static FILE *
+open_beside_target (GbNewFile *file)
+{
+  g_autofree char *folder = g_path_get_dirname (file->target);
+  g_autofree char *temporary = g_build_filename (folder, ".goldbar-XXXXXX", NULL);
+  GStatBuf status;
+
+  g_mkdir_with_parents (folder, 0700);
+
+  const int mode = g_stat (file->target, &status) == 0 ? (int) (status.st_mode & 0777) : 0666;
+  const int descriptor = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, mode);
+
+  if (descriptor < 0)
+    return NULL;
+  file->temporary = g_steal_pointer (&temporary);
+  return fdopen (descriptor, "wb");
+}
+
+GbNewFile *
+gb_new_file_open (const char *path, GError **error)
+{
+  if (*path == '\0')
+    {
+      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, _ ("the name of the file to write is empty"));
+      return NULL;
+    }
+  if (!gb_files_check_target (path, error))
+    return NULL;
+
+  g_autoptr (GbNewFile) file = g_new (GbNewFile, 1);
+
+  *file = (GbNewFile){ g_filename_display_name (path), follow_links (path) };
+  if (g_str_equal (path, GB_STANDARD_OUTPUT))
+    file->stream = stdout;
+  /* Renaming over a device, such as /dev/stdout, would replace the device. */
+  else if (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    file->stream = g_fopen (path, "wb");
+  else
+    file->stream = open_beside_target (file);
+  return file->stream != NULL || fail (file, error) ? g_steal_pointer (&file) : NULL;
+}
+
+gboolean
+gb_new_file_write (GbNewFile *file, gconstpointer data, gsize size, GError **error)
+{
+  return size == 0 || fwrite (data, 1, size, file->stream) == size || fail (file, error);
+}
+
+gboolean
+gb_new_file_commit (GbNewFile *file, GError **error)
+{
+  if (fflush (file->stream) != 0)
+    return fail (file, error);
+  if (file->temporary == NULL)
+    return TRUE;
+  if (g_fsync (fileno (file->stream)) != 0 || fclose (g_steal_pointer (&file->stream)) != 0 ||
+      g_rename (file->temporary, file->target) != 0)
+    return fail (file, error);
+  g_clear_pointer (&file->temporary, g_free);
+  return TRUE;
+}
+
+void
+gb_new_file_free (GbNewFile *file)
+{
+  if (file->stream != NULL && file->stream != stdout)
+    fclose (file->stream);
+  if (file->temporary != NULL)
+    g_unlink (file->temporary);
+  g_free (file->temporary);
+  g_free (file->target);
+  g_free (file->name);
+  g_free (file);
+}
+
 gboolean
 gb_files_replace (const char *path, const char *contents, gsize size, GError **error)
 {
-  g_autofree char *target = follow_links (path);
-  g_autofree char *folder = g_path_get_dirname (target);
-  g_autofree char *name = g_filename_display_name (path);
-  GStatBuf status;
-  int mode = g_stat (target, &status) == 0 ? (int) (status.st_mode & 0777) : 0666;
+  g_autoptr (GbNewFile) file = gb_new_file_open (path, error);
 
-  g_mkdir_with_parents (folder, 0700);
-  /* Renaming over a device, such as /dev/stdout, would replace the device. */
-  GFileSetContentsFlags flags =
-    g_file_test (target, G_FILE_TEST_EXISTS) && !g_file_test (target, G_FILE_TEST_IS_REGULAR)
-      ? G_FILE_SET_CONTENTS_NONE
-      : G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE;
-
-  if (g_file_set_contents_full (target, contents, (gssize) size, flags, mode, error))
-    return TRUE;
-  g_prefix_error (error, _ ("cannot save %s: "), name);
-  return FALSE;
+  return file != NULL && gb_new_file_write (file, contents, size, error) && gb_new_file_commit (file, error);
 }
 
 char *

@@ -1,5 +1,7 @@
 #include "model/base/gb-platform.h"
 
+#include "model/base/gb-error.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
@@ -53,6 +55,13 @@ GbFile *
 gb_file_open (const char *path, GError **error)
 {
   /* O_NONBLOCK, or opening a named pipe would hang. */
+  if (*path == '\0')
+    {
+      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
+                           _ ("a file’s name is empty; is a variable not set?"));
+      return NULL;
+    }
+
   GbFile *file = adopt (g_open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0), path, error);
 
   if (file != NULL)

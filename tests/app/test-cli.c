@@ -130,6 +130,38 @@ test_demo_and_render (void)
 }
 
 static void
+test_no_writer_replaces_a_trace (void)
+{
+  static const char *const lines[] = { "demo kept.png", "render story.etl " SAMPLED "-o kept.png",
+                                       "report story.etl --format text -o kept.png" };
+  static const char *const recordings[] = { "PML_", "PK\\003\\004", "PERFILE2" };
+
+  g_free (gb_fixture_save_story ());
+  for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)
+    for (gsize j = 0; j < G_N_ELEMENTS (recordings); j++)
+      {
+        g_autofree char *line =
+          g_strdup_printf ("printf '%s' | tee kept.png >copy; cli %s", recordings[j], lines[i]);
+
+        gb_program_expect (1, line, "never replaced");
+        gb_program_expect (0, "cmp kept.png copy", "");
+      }
+  gb_program_expect (
+    0, "cli demo demo.etl && truncate -s 70000 demo.etl && cli demo demo.etl && cli check demo.etl", "Fit");
+}
+
+static void
+test_dash_is_standard_output (void)
+{
+  g_free (gb_fixture_save_story ());
+  gb_program_expect (0, "cli report story.etl -o - && test ! -e ./-", "app.exe");
+  gb_program_expect (0, "cli render story.etl " SAMPLED "-o - | head -c 4 && test ! -e ./-", "PNG");
+  gb_program_expect (0, "cli demo - >piped.etl && cli info piped.etl && test ! -e ./-", "imulated");
+  gb_program_expect (2, "cli info ''", "name is empty");
+  gb_program_expect (2, "cli report story.etl -o ''", "is empty");
+}
+
+static void
 test_no_display (void)
 {
   if (gb_text_is_empty (g_getenv ("GOLDBAR")))
@@ -234,6 +266,8 @@ main (int argc, char **argv)
   gb_test_add ("/cli/text-stays-text", test_text_stays_text);
   gb_test_add ("/cli/damaged-store-is-rebuilt", test_damaged_store_is_rebuilt);
   gb_test_add ("/cli/demo-and-render", test_demo_and_render);
+  gb_test_add ("/cli/no-writer-replaces-a-trace", test_no_writer_replaces_a_trace);
+  gb_test_add ("/cli/dash-is-standard-output", test_dash_is_standard_output);
   gb_test_add ("/cli/no-display", test_no_display);
   gb_test_add ("/cli/why", test_why);
   gb_test_add ("/cli/events", test_events);

@@ -131,7 +131,7 @@ test_mistakes (void)
   gb_program_expect (2, "cli report a.etl --format htm", "the nearest is “html”");
   gb_program_expect (2, "cli report a.etl --rows waits", "--rows needs");
   gb_program_expect (2, "cli report a.etl --jobs 0", "--jobs needs");
-  gb_program_expect (2, "cp a.etl b.etl; cli report a.etl -o b.etl", "would replace b.etl");
+  gb_program_expect (1, "cp a.etl b.etl; cli report a.etl -o b.etl", "b.etl is a trace");
   gb_program_expect (1, "mkdir empty; cli report empty", "holds no trace");
   gb_program_expect (1, "echo kept > old.html; cli report missing.etl -o old.html", "missing.etl");
   assert_text (read_output ("old.html"), "kept\n");

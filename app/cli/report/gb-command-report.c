@@ -70,7 +70,7 @@ choose (const char *option, const char *typed, const char *const *names, guint *
 }
 
 static gboolean
-settle (Request *request, char **operands, GError **error)
+settle (Request *request, GError **error)
 {
   const char *extension = request->output_path != NULL ? strrchr (request->output_path, '.') : NULL;
 
@@ -86,13 +86,9 @@ settle (Request *request, char **operands, GError **error)
                        request->format == FORMAT_HTML, MIN (g_get_num_processors (), MOST_USUAL_JOBS) };
   if (request->part_name != NULL && request->format < FORMAT_CSV)
     g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, _ ("--rows needs --format csv or jsonl"));
-  else if (request->output_path != NULL && g_file_test (request->output_path, G_FILE_TEST_EXISTS) &&
-           (gb_path_looks_like_trace (request->output_path) || gb_path_is_packed (request->output_path) ||
-            g_strv_contains ((const char *const *) operands, request->output_path)))
-    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("-o would replace %s, which is a trace or an archive"),
-                 request->output_path);
   else
-    return gb_cli_parse_number ("--top", request->top, 0, 100000, &request->digest.top, error) &&
+    return (request->output_path == NULL || gb_files_check_target (request->output_path, error)) &&
+           gb_cli_parse_number ("--top", request->top, 0, 100000, &request->digest.top, error) &&
            gb_cli_parse_number ("--jobs", request->n_jobs, 1, 256, &request->digest.n_jobs, error) &&
            gb_naming_options_load_files (NULL, error);
   return FALSE;
@@ -139,7 +135,7 @@ run (char **arguments, GError **error)
   g_auto (GStrv) operands =
     gb_cli_parse_many (&gb_command_report, arguments, (const GOptionEntry *const[]){ options, NULL }, error);
 
-  if (operands == NULL || !settle (&request, operands, error))
+  if (operands == NULL || !settle (&request, error))
     return FALSE;
 
   g_autoptr (GPtrArray) digests = gb_digests_make (operands, request.joins_folders, &request.digest);
