@@ -78,7 +78,7 @@ test_command (void)
   gb_program_expect (0, "cli pcapng story.etl -o out.pcapng --range 1500us 4500us", "Wrote 3 packets");
   gb_program_expect (2, "cli pcapng story.etl", "-o must name");
   gb_program_expect (1, "ln -s story.etl link && cli pcapng story.etl -o link", "never replaced");
-  gb_program_expect (1, "cli pcapng story.etl -o absent/out.pcapng", "absent/out.pcapng");
+  gb_program_expect (1, "cli pcapng story.etl -o story.etl/out.pcapng", "story.etl/out.pcapng");
   g_free (gb_test_write_bytes ("log.pml", gb_pml_story_write (8, NULL)));
   gb_program_expect (1, "cli pcapng log.pml -o none.pcapng", "log.pml has no packets");
   gb_program_expect (0, "test ! -e none.pcapng && cli info story.etl", "Packets: 11 rows");
