@@ -388,7 +388,7 @@ gb_graph_panel_update_actions (GbGraphPanel *self)
   static const char *const need_selection[] = { "filter-selection", "expand", "zoom-to-rows", "copy" };
   const GbGraphState *state = gb_graph_get_state (self->graph);
   const GbSelection *selection = gb_graph_get_selection (self->graph);
-  gboolean has_view = gb_graph_get_view (self->graph) != NULL;
+  gboolean has_view = gb_graph_get_view (self->graph) != NULL && gb_graph_get_error (self->graph) == NULL;
   gsize position = 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (need_selection); i++, position = 0)

@@ -141,14 +141,30 @@ show_caption (GbGraphPanel *self)
 }
 
 static void
+show_warning (GbGraphPanel *self)
+{
+  const GError *error = gb_graph_get_error (self->graph);
+  const char *const parts[] = { error != NULL ? error->message : gb_graph_get_plan (self->graph)->warning,
+                                error != NULL ? NULL : gb_graph_get_advice (self->graph) };
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    if (parts[i] != NULL)
+      gb_text_append_as_line (g_string_append (text, text->len > 0 ? " " : ""), parts[i]);
+  gtk_label_set_text (GTK_LABEL (self->warning_label), text->str);
+  gtk_widget_set_visible (self->warning, text->len > 0);
+  /* The rows of the last view that worked must not pass for the answer. They keep their place and focus. */
+  gtk_widget_set_opacity (self->chart_row, error != NULL ? 0 : 1);
+  gtk_widget_set_opacity (self->table, error != NULL ? 0 : 1);
+}
+
+static void
 on_updated (GbGraphPanel *self)
 {
   const GError *error = gb_graph_get_error (self->graph);
-  const char *warning = error != NULL ? error->message : gb_graph_get_plan (self->graph)->warning;
 
   follow_work (self);
-  gtk_label_set_text (GTK_LABEL (self->warning_label), warning != NULL ? warning : "");
-  gtk_widget_set_visible (self->warning, warning != NULL);
+  show_warning (self);
   show_caption (self);
   gb_graph_panel_update_actions (self);
   if (g_error_matches (error, GB_ERROR, GB_ERROR_STORE_DAMAGED))

@@ -14,9 +14,10 @@ typedef struct
 static gboolean
 read_time (GtkWidget *entry, gint64 *time_ns, GError **error)
 {
-  g_autofree char *text = gb_quantity_delocalize (gtk_editable_get_text (GTK_EDITABLE (entry)));
+  const char *typed = gtk_editable_get_text (GTK_EDITABLE (entry));
+  g_autofree char *text = gb_quantity_delocalize (typed);
 
-  return gb_time_parse (text, GB_NS_PER_S, time_ns, error);
+  return gb_quantity_check_local (typed, error) && gb_time_parse (text, GB_NS_PER_S, time_ns, error);
 }
 
 static gboolean

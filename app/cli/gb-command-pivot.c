@@ -4,6 +4,7 @@
 #include "app/cli/gb-report.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
+#include "model/profile/gb-filter-check.h"
 
 typedef struct
 {
@@ -18,12 +19,18 @@ static gboolean
 answer (GbTrace *trace, gpointer user_data, GError **error)
 {
   const Job *job = user_data;
+  const GbPlan *plan = job->question->plan;
+  const GbRange range = gb_question_get_range (job->question, trace);
 
-  if (job->folds)
-    return gb_report_stacks (trace, job->question->plan, gb_question_get_range (job->question, trace),
-                             job->fold_format, error);
-  return gb_report_answer (trace, job->question->plan, gb_question_get_range (job->question, trace),
-                           job->output, &job->limits, error);
+  if (job->folds ? !gb_report_stacks (trace, plan, range, job->fold_format, error)
+                 : !gb_report_answer (trace, plan, range, job->output, &job->limits, error))
+    return FALSE;
+
+  g_autofree char *advice = gb_filter_explain (plan, trace, range, NULL);
+
+  if (advice != NULL)
+    gb_cli_complain (advice);
+  return TRUE;
 }
 
 static gboolean

@@ -5,6 +5,7 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
 #include "model/base/gb-text.h"
+#include "model/profile/gb-filter-check.h"
 #include "widgets/paint/gb-picture.h"
 
 typedef struct
@@ -31,15 +32,22 @@ render (GbTrace *trace, gpointer user_data, GError **error)
 
   g_autoptr (GbView) view = gb_view_compute (request, NULL, NULL, error);
 
-  if (view != NULL && !gb_view_has_chart (view))
+  if (view == NULL || !gb_plan_check (job->question->plan, error))
+    return FALSE;
+
+  g_autofree char *advice = gb_filter_explain (job->question->plan, trace, timeline.range, NULL);
+
+  if (advice != NULL)
+    gb_cli_complain (advice);
+  if (!gb_view_has_chart (view))
     {
       g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
                            _ ("no column is graphed that can be charted; name one, as in -d 'sum(Count)'"));
       return FALSE;
     }
-  if (view != NULL && view->chart->flame != NULL && !job->has_height)
+  if (view->chart->flame != NULL && !job->has_height)
     picture.height = gb_picture_get_flame_height (view->chart->flame);
-  return view != NULL && gb_picture_save (view, &timeline, &picture, job->output_path, error);
+  return gb_picture_save (view, &timeline, &picture, job->output_path, error);
 }
 
 static gboolean

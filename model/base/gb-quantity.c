@@ -1,8 +1,12 @@
 #include "model/base/gb-quantity.h"
 
+#include <glib/gi18n.h>
 #include <locale.h>
 #include <string.h>
 
+#include "model/base/gb-error.h"
+
+#define DIGITS "0123456789"
 /* With these, a product of digits, unit and divisor fits 128 bits. */
 #define MAX_DIGITS 22
 #define MAX_DECIMALS 12
@@ -48,7 +52,7 @@ read_decimal (const char *at, GbQuantity *quantity)
     {
       if (*at == '.' && !in_fraction)
         in_fraction = TRUE;
-      else if (*at == ',' && !in_fraction && quantity->digits > 0 && strspn (at + 1, "0123456789") == 3)
+      else if (*at == ',' && !in_fraction && quantity->digits > 0 && strspn (at + 1, DIGITS) == 3)
         continue;
       else if (!g_ascii_isdigit (*at))
         return n_digits > 0 ? at : NULL;
@@ -90,6 +94,57 @@ gb_quantity_parse (const char *text, GbQuantity *quantity)
   return FALSE;
 }
 
+static gboolean
+check_separator (const char *text, char separator, const char *point, gboolean has_fractions, GError **error)
+{
+  const char *mark = strchr (text, separator);
+
+  if (mark == NULL || strpbrk (text, ",.") != mark || strpbrk (mark + 1, ",.") != NULL)
+    return TRUE;
+
+  const int before = (int) (mark - text);
+  g_autofree char *with_point = g_strdup_printf ("%.*s.%s", before, text, mark + 1);
+  GbQuantity quantity;
+
+  if (!g_ascii_isdigit (mark[1]) || !gb_quantity_parse (with_point, &quantity))
+    return TRUE;
+
+  const GbInt128 whole = ABS (quantity.digits) / quantity.divisor;
+  g_autofree char *decimal = g_strdup_printf ("%.*s%s%s", before, text, point, mark + 1);
+  g_autofree char *ungrouped = g_strdup_printf ("%.*s%s", before, text, mark + 1);
+
+  if (strspn (mark + 1, DIGITS) != 3 || whole == 0 || whole > 999)
+    {
+      /* Where the point groups digits, one that cannot do so is a decimal point all the same. */
+      if (separator == '.')
+        return TRUE;
+      g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("“%s” has a decimal comma: write %s"), text, decimal);
+      return FALSE;
+    }
+  if (quantity.dimension != GB_DIMENSION_NONE ? quantity.unit == 1 : !has_fractions)
+    return TRUE;
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
+               _ ("“%s” is ambiguous, as “%c” may start the decimals or group the thousands: write %s or %s"),
+               text, separator, decimal, ungrouped);
+  return FALSE;
+}
+
+gboolean
+gb_quantity_check (const char *text, gboolean has_fractions, GError **error)
+{
+  return check_separator (text, ',', ".", has_fractions, error);
+}
+
+gboolean
+gb_quantity_check_local (const char *text, GError **error)
+{
+  const char *point = localeconv ()->decimal_point;
+
+  if (*point != ',')
+    return gb_quantity_check (text, TRUE, error);
+  return *gb_quantity_get_group_separator () != '.' || check_separator (text, '.', point, TRUE, error);
+}
+
 const char *
 gb_quantity_get_group_separator (void)
 {
@@ -114,7 +169,7 @@ gb_quantity_delocalize (const char *text)
       const char *separator = *text == ' ' && strlen (shown) > 1 ? " " : shown;
 
       if (in_whole_part && has_leading_digit && *separator != '\0' && g_str_has_prefix (text, separator) &&
-          strspn (text + strlen (separator), "0123456789") == 3)
+          strspn (text + strlen (separator), DIGITS) == 3)
         text += strlen (separator);
       else if (g_str_has_prefix (text, locale->decimal_point))
         {

@@ -20,6 +20,11 @@ typedef struct
 
 /* The same in every locale: a point for decimals, commas only between groups of three digits, 0x for hex. */
 gboolean gb_quantity_parse (const char *text, GbQuantity *quantity);
+/* Fails, naming the cause, for a number whose comma stands for a point (1,5) or may do so (1,500s). Without a
+ * unit, the latter passes unless the quantity @has_fractions. Any other text passes. */
+gboolean gb_quantity_check (const char *text, gboolean has_fractions, GError **error);
+/* The same for a number that was typed as the locale writes it. */
+gboolean gb_quantity_check_local (const char *text, GError **error);
 /* What stands between the thousands of a number that is shown. */
 const char *gb_quantity_get_group_separator (void);
 /* Rewrites a number that was typed as the locale writes it for gb_quantity_parse(). Where a point groups

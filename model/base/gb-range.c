@@ -10,6 +10,8 @@ gb_time_parse (const char *text, gint64 default_unit_ns, gint64 *time_ns, GError
 {
   GbQuantity quantity;
 
+  if (!gb_quantity_check (text, default_unit_ns > 1, error))
+    return FALSE;
   if (gb_quantity_parse (text, &quantity) && quantity.dimension != GB_DIMENSION_SIZE)
     {
       gint64 unit_ns = quantity.dimension == GB_DIMENSION_TIME ? quantity.unit : default_unit_ns;

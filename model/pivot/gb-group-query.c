@@ -1,5 +1,6 @@
 #include "model/pivot/gb-group-query.h"
 
+#include "model/query/gb-row-terms.h"
 #include "model/trace/gb-stacks.h"
 
 typedef struct
@@ -64,10 +65,10 @@ gb_group_query_test (GbMatcher *matcher, GbPivot *pivot, const GbNode *node)
 }
 
 static void
-append_cell_term (GString *out, const GbPivot *pivot, const GbColumn *column, const char *operator,
-                  gint64 cell)
+add_cell_term (GArray *terms, const GbPivot *pivot, const GbColumn *column, const char *comparison,
+               gint64 cell)
 {
-  g_autoptr (GString) value = g_string_new (NULL);
+  GString *value = g_string_new (NULL);
   GbFormat format = gb_format_new (column->type, NULL);
   GbValue shown = gb_value_from_cell (cell);
 
@@ -80,14 +81,14 @@ append_cell_term (GString *out, const GbPivot *pivot, const GbColumn *column, co
   if (column->type == GB_TYPE_TREE && cell != GB_NULL && !g_str_has_prefix (value->str, GB_STACK_ROOT))
     g_string_prepend (value, GB_STACK_ROOT GB_TREE_SEPARATOR);
   g_string_append (value, cell != GB_NULL ? format.unit_name : "");
-  gb_query_append_term (out, column->name, operator, value->str);
+  g_array_append_vals (terms, &(GbRowTerm){ column, cell, comparison, g_string_free (value, FALSE) }, 1);
 }
 
-static void
-append_keys (GString *out, const GbPivot *pivot, const GbNode *node, gboolean with_callees)
+static GArray *
+list_keys (const GbPivot *pivot, const GbNode *node, gboolean with_callees)
 {
   g_autofree const GbNode **deepest = g_new0 (const GbNode *, node->level + 1);
-  const char *joiner = "";
+  GArray *terms = gb_row_terms_new ();
 
   for (const GbNode *at = node; at->parent != NULL; at = at->parent)
     if (deepest[at->level] == NULL)
@@ -95,50 +96,49 @@ append_keys (GString *out, const GbPivot *pivot, const GbNode *node, gboolean wi
   for (guint level = 0; level <= node->level; level++)
     {
       const GbColumn *column = pivot->layout.fields[level].column;
-      gboolean is_subtree = with_callees && level == node->level && node->kind == GB_NODE_FRAME;
+      const char *comparison =
+        with_callees && level == node->level && node->kind == GB_NODE_FRAME ? "~<" : "=";
 
       if (deepest[level] == NULL || column->type == GB_TYPE_PARENT_SHARE)
         continue;
 
-      g_autofree char *walk_path = make_walk_path (pivot, deepest[level]);
+      char *walk_path = make_walk_path (pivot, deepest[level]);
 
-      g_string_append (out, joiner);
       if (walk_path != NULL)
-        gb_query_append_term (out, column->name, is_subtree ? "~<" : "=", walk_path);
+        g_array_append_vals (terms, &(GbRowTerm){ column, deepest[level]->key, comparison, walk_path }, 1);
       else
-        append_cell_term (out, pivot, column, is_subtree ? "~<" : "=", deepest[level]->key);
-      joiner = " AND ";
+        add_cell_term (terms, pivot, column, comparison, deepest[level]->key);
     }
+  return terms;
 }
 
 void
 gb_group_query_append_rows (GString *out, const GbPivot *pivot, const GbNode *node)
 {
-  append_keys (out, pivot, node, TRUE);
+  g_autoptr (GArray) terms = list_keys (pivot, node, TRUE);
+
+  gb_row_terms_pin (terms, pivot->slice->trace, pivot->slice->table);
+  gb_row_terms_append (out, terms);
 }
 
 void
 gb_group_query_append_row (GString *out, const GbPivot *pivot, guint32 row)
 {
-  const char *joiner = "";
+  g_autoptr (GArray) terms = gb_row_terms_new ();
 
+  /* What depends on the view would stop matching at the next zoom. */
   for (guint i = 0; i < pivot->layout.n_fields; i++)
-    {
-      const GbColumn *column = pivot->layout.fields[i].column;
-
-      /* What depends on the view would stop matching at the next zoom. */
-      if (gb_column_follows_view (column))
-        continue;
-      g_string_append (out, joiner);
-      append_cell_term (out, pivot, column, "=", pivot->measures[i].cells[row]);
-      joiner = " AND ";
-    }
+    if (!gb_column_follows_view (pivot->layout.fields[i].column))
+      add_cell_term (terms, pivot, pivot->layout.fields[i].column, "=", pivot->measures[i].cells[row]);
+  gb_row_terms_pin (terms, pivot->slice->trace, pivot->slice->table);
+  gb_row_terms_append (out, terms);
 }
 
 void
 gb_group_query_append_node (GString *out, const GbPivot *pivot, const GbNode *node)
 {
+  g_autoptr (GArray) terms = list_keys (pivot, node, FALSE);
+
   gb_query_append_term (out, GB_QUERY_SERIES_NAME, "=", pivot->layout.fields[node->level].column->name);
-  g_string_append (out, " AND ");
-  append_keys (out, pivot, node, FALSE);
+  gb_row_terms_append (g_string_append (out, " AND "), terms);
 }

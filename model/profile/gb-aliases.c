@@ -11,6 +11,7 @@ find_renamed (const GbTable *table, const char *name)
     { "OldInSwitchTime", "Old Switch-In Time" },
     { "CPU Usage In Viewport", "CPU Usage (in view)" },
     { "Provider Type", "Event Type" },
+    { "Event Type", "Event" },
     { "Type", "Opcode" },
     { "Owning Process", "Process" },
     { "Avg Duration", "Duration" },

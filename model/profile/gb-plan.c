@@ -160,6 +160,8 @@ bind_query (GbPlan *plan, const char *text, GbQuerySubject subject)
                                  : _ ("An expansion or selection query names %s, which Goldbar lacks."),
                                names),
               is_filter);
+  if (query != NULL && !gb_query_has_terms (query))
+    g_clear_pointer (&query, gb_query_free);
   return query;
 }
 
@@ -251,6 +253,12 @@ void
 gb_plan_unref (GbPlan *plan)
 {
   g_atomic_rc_box_release_full (plan, clear_plan);
+}
+
+gboolean
+gb_plan_check (const GbPlan *plan, GError **error)
+{
+  return gb_query_check (plan->initially_open, error) && gb_query_check (plan->initially_on, error);
 }
 
 GbPivot *

@@ -23,6 +23,10 @@ GbPlan *gb_plan_new (const GbPreset *preset, const GbTable *table);
 GbPlan *gb_plan_ref (GbPlan *plan);
 void gb_plan_unref (GbPlan *plan);
 
+/* For after an outline or a chart is made: fails if a regular expression gave up in the expansion or
+ * selection query. One in the filter fails the slice. */
+gboolean gb_plan_check (const GbPlan *plan, GError **error);
+
 /* A pivot that shares nothing with any other. */
 GbPivot *gb_plan_make_pivot (const GbPlan *plan, GbTrace *trace, GbRange range, GError **error);
 /* "CPU Usage (Sampled), trace.etl", with the title of its walk if it has one. */

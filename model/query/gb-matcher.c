@@ -1,6 +1,9 @@
 #include "model/query/gb-matcher.h"
 
+#include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
+#include "model/query/gb-frame-names.h"
+#include "model/query/gb-row-terms.h"
 #include "model/tables/gb-format.h"
 #include "model/tables/gb-variant.h"
 #include "model/trace/gb-stacks.h"
@@ -13,11 +16,19 @@ enum
   VERDICT_YES
 };
 
+/* What all the terms of a query have in common. Reference-counted. */
+typedef struct
+{
+  GPtrArray *walkers; /* each is as large as the tree */
+  GbPatternBudget budget;
+} Shared;
+
 struct GbMatcher
 {
   const GbQuery *query;
   GbTrace *trace;
   GPtrArray *operands;
+  Shared *shared;
 
   GbInt128 low; /* a numeric term holds from low to high */
   GbInt128 high;
@@ -25,11 +36,10 @@ struct GbMatcher
   GbIdMap verdicts; /* by cell, or by frame name */
   const GbTree *tree;
   guint8 *tree_verdicts; /* by node */
-  GArray *path_nodes;    /* the nodes that a value starting with [Root] names */
+  GArray *path_nodes;    /* the nodes that a value starting with [Root] names, ascending */
 
   GbWalk walk;             /* that the value's head names */
   const char *walk_frames; /* the folded value after that head */
-  GPtrArray *walkers;      /* shared by all the terms, as each is as large as the tree */
   const GbWalker *walker;
   GArray *names; /* scratch */
   GbIdMap steps; /* by place in walk_frames and name: 1 + the bytes that the name matches there */
@@ -108,7 +118,7 @@ may_be_path (const GbQuery *term)
 }
 
 static GbMatcher *
-new_matcher (const GbQuery *query, GbTrace *trace, GbRange range, GPtrArray *walkers)
+new_matcher (const GbQuery *query, GbTrace *trace, GbRange range, Shared *shared)
 {
   if (query == NULL || (query->kind == GB_QUERY_TERM && query->column == NULL && !query->is_series_name))
     return NULL;
@@ -117,7 +127,7 @@ new_matcher (const GbQuery *query, GbTrace *trace, GbRange range, GPtrArray *wal
 
   matcher->query = query;
   matcher->trace = trace;
-  matcher->walkers = g_ptr_array_ref (walkers);
+  matcher->shared = g_rc_box_acquire (shared);
   if (query->kind == GB_QUERY_TERM)
     {
       matcher->folded_value = g_utf8_casefold (query->value, -1);
@@ -132,7 +142,7 @@ new_matcher (const GbQuery *query, GbTrace *trace, GbRange range, GPtrArray *wal
   matcher->operands = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_matcher_free);
   for (guint i = 0; i < query->operands->len; i++)
     {
-      GbMatcher *operand = new_matcher (query->operands->pdata[i], trace, range, walkers);
+      GbMatcher *operand = new_matcher (query->operands->pdata[i], trace, range, shared);
 
       if (operand != NULL)
         g_ptr_array_add (matcher->operands, operand);
@@ -140,18 +150,29 @@ new_matcher (const GbQuery *query, GbTrace *trace, GbRange range, GPtrArray *wal
   return matcher->operands->len > 0 ? g_steal_pointer (&matcher) : NULL;
 }
 
+static void
+clear_shared (gpointer shared)
+{
+  g_ptr_array_unref (((Shared *) shared)->walkers);
+}
+
 GbMatcher *
 gb_matcher_new (const GbQuery *query, GbTrace *trace, GbRange range)
 {
-  g_autoptr (GPtrArray) walkers = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_walker_free);
+  Shared *shared = g_rc_box_new0 (Shared);
 
-  return new_matcher (query, trace, range, walkers);
+  shared->walkers = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_walker_free);
+
+  GbMatcher *matcher = new_matcher (query, trace, range, shared);
+
+  g_rc_box_release_full (shared, clear_shared);
+  return matcher;
 }
 
 void
 gb_matcher_free (GbMatcher *matcher)
 {
-  g_ptr_array_unref (matcher->walkers);
+  g_rc_box_release_full (matcher->shared, clear_shared);
   g_clear_pointer (&matcher->names, g_array_unref);
   gb_id_map_clear (&matcher->steps);
   g_clear_pointer (&matcher->operands, g_ptr_array_unref);
@@ -162,8 +183,29 @@ gb_matcher_free (GbMatcher *matcher)
   g_free (matcher);
 }
 
+/* What follows the frame @name at the start of @path, if it is there; both are folded. */
+static const char *
+skip_frame (const char *path, const char *name)
+{
+  const gsize module = strcspn (name, "!");
+  const gboolean is_any = name[module] == '!' && strncmp (path, name, module) == 0 &&
+                          g_str_has_prefix (path + module, GB_ANY_FUNCTION);
+  const char *rest = is_any                          ? path + module + strlen (GB_ANY_FUNCTION)
+                     : g_str_has_prefix (path, name) ? path + strlen (name)
+                                                     : NULL;
+
+  return rest != NULL && (*rest == '\0' || *rest == GB_TREE_SEPARATOR[0]) ? rest : NULL;
+}
+
 static gboolean
-test_text (const GbMatcher *matcher, const char *text)
+is_frame (const GbMatcher *matcher, const char *folded)
+{
+  return matcher->query->column != NULL && matcher->query->column->type == GB_TYPE_TREE &&
+         g_strcmp0 (skip_frame (matcher->folded_value, folded), "") == 0;
+}
+
+gboolean
+gb_matcher_test_text (GbMatcher *matcher, const char *text)
 {
   g_autofree char *folded = g_utf8_casefold (text, -1);
   const char *value = matcher->folded_value;
@@ -179,16 +221,27 @@ test_text (const GbMatcher *matcher, const char *text)
     case GB_OPERATOR_GREATER_OR_EQUAL:
       return gb_text_compare (folded, value) >= 0;
     case GB_OPERATOR_STARTS_WITH:
-      return g_str_has_prefix (folded, value);
+      return g_str_has_prefix (folded, value) || is_frame (matcher, folded);
     case GB_OPERATOR_ENDS_WITH:
-      return g_str_has_suffix (folded, value);
+      return g_str_has_suffix (folded, value) || is_frame (matcher, folded);
     case GB_OPERATOR_CONTAINS:
-      return strstr (folded, value) != NULL;
+      return strstr (folded, value) != NULL || is_frame (matcher, folded);
     case GB_OPERATOR_PATTERN:
-      return g_regex_match (matcher->query->pattern, text, 0, NULL);
+      return gb_pattern_match (matcher->query->pattern, text, &matcher->shared->budget, NULL);
     default:
-      return g_str_equal (folded, value);
+      return g_str_equal (folded, value) || is_frame (matcher, folded);
     }
+}
+
+/* Whether the value is the @text of @cell with its number among the cells that have that text. */
+static gboolean
+is_numbered_twin (GbMatcher *matcher, gint64 cell, GString *text)
+{
+  if (matcher->query->operator!= GB_OPERATOR_EQUALS || strstr (matcher->folded_value, GB_TWIN_MARK) == NULL)
+    return FALSE;
+  g_string_append_printf (text, GB_TWIN_MARK "%u",
+                          gb_strings_get_ordinal (gb_trace_get_strings (matcher->trace), cell) + 1);
+  return gb_matcher_test_text (matcher, text->str);
 }
 
 static gboolean
@@ -202,9 +255,20 @@ test_as_text (GbMatcher *matcher, GbType type, gint64 cell)
       GbFormat format = gb_format_new (type, NULL);
 
       gb_format_append (text, &format, gb_value_from_cell (cell), matcher->trace, GB_NOTATION_PLAIN);
-      *verdict = test_text (matcher, text->str) ? VERDICT_YES : VERDICT_NO;
+
+      const gboolean holds =
+        gb_matcher_test_text (matcher, text->str) ||
+        (type == GB_TYPE_TEXT && cell != GB_NULL && is_numbered_twin (matcher, cell, text));
+
+      *verdict = holds ? VERDICT_YES : VERDICT_NO;
     }
   return *verdict == VERDICT_YES;
+}
+
+static int
+compare_nodes (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
 }
 
 /* A frame's name may hold the separator, so the path is matched against the tree and not split. */
@@ -239,12 +303,11 @@ find_path_nodes (const GbMatcher *matcher, const GbTree *tree)
         {
           g_autofree char *name =
             g_utf8_casefold (gb_strings_get (gb_trace_get_strings (matcher->trace), tree->names[node]), -1);
-          const char *rest =
-            strncmp (siblings.rest, name, strlen (name)) == 0 ? siblings.rest + strlen (name) : NULL;
+          const char *rest = skip_frame (siblings.rest, name);
 
           if (rest != NULL && *rest == '\0')
             g_array_append_val (nodes, node);
-          else if (rest != NULL && *rest == GB_TREE_SEPARATOR[0])
+          else if (rest != NULL)
             {
               Siblings callees = { node + 1, tree->ends[node], rest + 1 };
 
@@ -252,22 +315,23 @@ find_path_nodes (const GbMatcher *matcher, const GbTree *tree)
             }
         }
     }
+  g_array_sort (nodes, compare_nodes);
   return nodes;
 }
 
 static const GbWalker *
 find_walker (const GbMatcher *matcher)
 {
-  for (guint i = 0; i < matcher->walkers->len; i++)
+  for (guint i = 0; i < matcher->shared->walkers->len; i++)
     {
-      const GbWalker *walker = matcher->walkers->pdata[i];
+      const GbWalker *walker = matcher->shared->walkers->pdata[i];
 
       if (walker->tree == matcher->tree && gb_walk_equal (walker->walk, matcher->walk))
         return walker;
     }
-  g_ptr_array_add (matcher->walkers,
+  g_ptr_array_add (matcher->shared->walkers,
                    gb_walker_new (matcher->walk, matcher->tree, gb_trace_get_strings (matcher->trace)));
-  return matcher->walkers->pdata[matcher->walkers->len - 1];
+  return matcher->shared->walkers->pdata[matcher->shared->walkers->len - 1];
 }
 
 /* How many bytes the separator and @name take at @rest of the value; 0 if they are not there. */
@@ -280,12 +344,9 @@ match_step (GbMatcher *matcher, const char *rest, guint32 name)
     {
       g_autofree char *folded =
         g_utf8_casefold (gb_strings_get (gb_trace_get_strings (matcher->trace), name), -1);
-      gsize length = strlen (folded) + 1;
+      const char *after = skip_frame (rest + 1, folded);
 
-      *step = 1 + (g_str_has_prefix (rest + 1, folded) &&
-                       (rest[length] == '\0' || rest[length] == GB_TREE_SEPARATOR[0])
-                     ? length
-                     : 0);
+      *step = 1 + (after != NULL ? after - rest : 0);
     }
   return *step - 1;
 }
@@ -343,15 +404,22 @@ test_stack (GbMatcher *matcher, GbForest *forest, gint64 cell)
   if (matcher->path_nodes == NULL)
     return matcher->tree_verdicts != NULL && matcher->tree_verdicts[cell];
 
-  for (guint i = 0; i < matcher->path_nodes->len; i++)
-    {
-      guint32 node = g_array_index (matcher->path_nodes, guint32, i);
+  /* Only the last node at or before the cell can hold it. */
+  const guint32 *nodes = (gconstpointer) matcher->path_nodes->data;
+  guint n_before = 0;
 
-      if (matcher->query->operator== GB_OPERATOR_EQUALS ? cell == node
-                                                        : gb_tree_contains (matcher->tree, node, cell))
-        return TRUE;
+  for (guint high = matcher->path_nodes->len; n_before < high;)
+    {
+      const guint middle = n_before + (high - n_before) / 2;
+
+      if (nodes[middle] <= cell)
+        n_before = middle + 1;
+      else
+        high = middle;
     }
-  return FALSE;
+  return n_before > 0 && (matcher->query->operator== GB_OPERATOR_EQUALS
+                            ? cell == nodes[n_before - 1]
+                            : gb_tree_contains (matcher->tree, nodes[n_before - 1], cell));
 }
 
 static gboolean
@@ -416,6 +484,8 @@ gb_matcher_test_batch (GbMatcher *matcher, GbBatch *batch, guint8 *matches)
 
       for (guint32 i = 0; i < batch->n_rows; i++)
         matches[i] = test_cell (matcher, batch->forest, cells[i]);
+      if (batch->error == NULL)
+        gb_query_check (matcher->query, &batch->error);
       return;
     }
 
@@ -459,7 +529,7 @@ gb_matcher_test_group (GbMatcher *matcher, GbForest *forest, const char *series_
   const GbQuery *query = matcher->query;
 
   if (query->is_series_name)
-    return (test_text (matcher, series_name) != FALSE) != query->negated;
+    return (gb_matcher_test_text (matcher, series_name) != FALSE) != query->negated;
   if (query->kind == GB_QUERY_TERM)
     {
       GbGroupCell cell = { GB_NULL };

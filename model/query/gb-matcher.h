@@ -3,7 +3,8 @@
  * Text is compared without regard to case. A term on a stack holds if it holds for any frame, unless its
  * value starts with [Root]: then := names one whole stack, and :~< a frame with everything that it calls.
  * In a tree that has no [Root], that word stands above the top nodes, and alone it names all of them.
- * A value that starts with the head of a walk (gb-walk.h) is a path too, of the frames in that order. */
+ * A value that starts with the head of a walk (gb-walk.h) is a path too, of the frames in that order.
+ * A frame that is written "module!*" is any of that module. */
 #pragma once
 
 #include "model/query/gb-query.h"
@@ -16,8 +17,10 @@ typedef struct GbMatcher GbMatcher;
 GbMatcher *gb_matcher_new (const GbQuery *query, GbTrace *trace, GbRange range);
 void gb_matcher_free (GbMatcher *matcher);
 
-/* Sets one byte for each row of @batch to 1 or 0. */
+/* Sets one byte for each row of @batch to 1 or 0. A regular expression that gives up fails the batch. */
 void gb_matcher_test_batch (GbMatcher *matcher, GbBatch *batch, guint8 *matches);
+/* For a single term, without its negation. */
+gboolean gb_matcher_test_text (GbMatcher *matcher, const char *text);
 
 typedef struct
 {
@@ -30,6 +33,7 @@ typedef struct
 /* Gives the cell that all of a group's rows have in @column; FALSE if they differ. */
 typedef gboolean (*GbGroupCellFunc) (const GbColumn *column, GbGroupCell *cell, gpointer user_data);
 
+/* The answers hold only if gb_query_check() passes afterwards. */
 gboolean gb_matcher_test_group (GbMatcher *matcher, GbForest *forest, const char *series_name,
                                 GbGroupCellFunc get_cell, gpointer user_data);
 

@@ -9,7 +9,6 @@
 #define MAX_TERMS 100000
 /* They are listed in one sentence. */
 #define MAX_MISSING_COLUMNS 1000
-#define SPACES " \t\r\n"
 
 typedef enum
 {
@@ -60,7 +59,7 @@ void
 gb_query_free (GbQuery *query)
 {
   g_clear_pointer (&query->operands, g_ptr_array_unref);
-  g_clear_pointer (&query->pattern, g_regex_unref);
+  g_clear_pointer (&query->pattern, gb_pattern_free);
   g_free (query->value);
   g_free (query);
 }
@@ -97,10 +96,18 @@ fail_at_limit (Parser *parser, char *message)
   return fail (parser, parser->at, owned);
 }
 
+/* Text that is pasted from a page or a chat may have spaces that do not break. */
+static gboolean
+is_space (const char *at)
+{
+  return g_unichar_isspace (g_utf8_get_char (at));
+}
+
 static char
 peek (Parser *parser)
 {
-  parser->at += strspn (parser->text + parser->at, SPACES);
+  while (is_space (parser->text + parser->at))
+    parser->at = g_utf8_next_char (parser->text + parser->at) - parser->text;
   return parser->text[parser->at];
 }
 
@@ -110,7 +117,8 @@ is_at_keyword (Parser *parser, const char *keyword)
   gsize length = strlen (keyword);
 
   return peek (parser) != '\0' && g_ascii_strncasecmp (parser->text + parser->at, keyword, length) == 0 &&
-         strchr (SPACES "([", parser->text[parser->at + length]) != NULL;
+         (strchr ("([", parser->text[parser->at + length]) != NULL ||
+          is_space (parser->text + parser->at + length));
 }
 
 static gboolean
@@ -122,14 +130,17 @@ take_keyword (Parser *parser, const char *keyword)
   return found;
 }
 
+/* A space among the @stops stands for any. */
 static char *
 take_until (Parser *parser, const char *stops)
 {
   const char *start = parser->text + parser->at;
-  gsize length = strcspn (start, stops);
+  const char *end = start;
 
-  parser->at += length;
-  return g_strndup (start, length);
+  while (strchr (stops, is_space (end) ? ' ' : *end) == NULL)
+    end = g_utf8_next_char (end);
+  parser->at += end - start;
+  return g_strndup (start, end - start);
 }
 
 static char *
@@ -140,7 +151,7 @@ parse_column_name (Parser *parser)
 
   parser->at += bracketed;
 
-  g_autofree char *name = take_until (parser, bracketed ? "]" : SPACES ":()\"'=<>~");
+  g_autofree char *name = take_until (parser, bracketed ? "]" : " :()\"'=<>~");
 
   if (bracketed && peek (parser) != ']')
     return fail (parser, start, _ ("the column’s name needs a closing ]"));
@@ -177,45 +188,55 @@ bind_column (Parser *parser, GbQuery *term, const char *name)
 }
 
 static char *
+parse_quoted (Parser *parser, const char *closers)
+{
+  const gsize start = parser->at;
+  g_autoptr (GString) value = g_string_new (NULL);
+
+  for (const char *at = g_utf8_next_char (parser->text + start); *at != '\0'; at = g_utf8_next_char (at))
+    {
+      const gunichar c = g_utf8_get_char (at);
+
+      if (g_utf8_strchr (closers, -1, c) != NULL)
+        {
+          at = g_utf8_next_char (at);
+          parser->at = at - parser->text;
+          /* Two quotes stand for one. */
+          if (g_utf8_get_char (at) != c)
+            return g_string_free (g_steal_pointer (&value), FALSE);
+        }
+      g_string_append_unichar (value, c);
+    }
+  parser->at = strlen (parser->text);
+  return fail (parser, start, _ ("the text needs a closing quote"));
+}
+
+static char *
 parse_value (Parser *parser)
 {
-  /* Word processors and chat programs turn quotes into curly ones. */
-  static const char *const quotes[][2] = { { "\"", "\"" }, { "'", "'" }, { "“", "”" } };
+  /* Word processors and chat programs turn quotes into those of their language. Each opening quote has the
+   * ones that close it. */
+  static const char *const quotes[][2] = {
+    { "\"", "\"" }, { "'", "'" },  { "“", "”“" }, { "”", "”" },  { "„", "“”" }, { "‘", "’‘" },
+    { "’", "’" },   { "‚", "‘’" }, { "«", "»" },  { "»", "«»" }, { "‹", "›" },  { "›", "‹›" },
+  };
   gsize start = parser->at;
 
   for (gsize i = 0; i < G_N_ELEMENTS (quotes); i++)
-    {
-      const char *closing = quotes[i][1];
+    if (g_str_has_prefix (parser->text + start, quotes[i][0]))
+      return parse_quoted (parser, quotes[i][1]);
 
-      if (!g_str_has_prefix (parser->text + start, quotes[i][0]))
-        continue;
-
-      g_autoptr (GString) value = g_string_new (NULL);
-
-      for (parser->at += strlen (quotes[i][0]); parser->text[parser->at] != '\0'; parser->at++)
-        {
-          if (strncmp (parser->text + parser->at, closing, strlen (closing)) == 0)
-            {
-              parser->at += strlen (closing);
-              /* Two quotes stand for one. */
-              if (strncmp (parser->text + parser->at, closing, strlen (closing)) != 0)
-                return g_string_free (g_steal_pointer (&value), FALSE);
-            }
-          g_string_append_c (value, parser->text[parser->at]);
-        }
-      return fail (parser, start, _ ("the text needs a closing quote"));
-    }
-
-  g_autofree char *word = take_until (parser, SPACES "()");
+  g_autofree char *word = take_until (parser, " ()");
 
   return *word != '\0' ? g_steal_pointer (&word) : fail (parser, start, _ ("expected a value"));
 }
 
 /* A stretch between two stars need only be found once, at its first place. Trying every later one too takes
  * the text's length to the power of the number of stars. */
-static void
-append_wildcards (GString *source, const char *value)
+GbPattern *
+gb_query_compile_wildcards (const char *value)
 {
+  g_autoptr (GString) source = g_string_new (NULL);
   g_auto (GStrv) stretches = g_strsplit (value, "*", -1);
 
   for (guint i = 0; stretches[i] != NULL; i++)
@@ -229,22 +250,18 @@ append_wildcards (GString *source, const char *value)
       else
         g_string_append_printf (source, "%s%s", i > 0 ? ".*" : "", stretch->str);
     }
+  return gb_pattern_new (source->str, value, GB_PATTERN_WHOLE_TEXT);
 }
 
 static gboolean
 compile_pattern (Parser *parser, GbQuery *term, PatternKind kind, gsize value_start)
 {
   g_autofree char *escaped = g_regex_escape_string (term->value, -1);
-  g_autoptr (GString) source = g_string_new (NULL);
-  gboolean is_word = kind == PATTERN_WORD || kind == PATTERN_WORD_START;
+  g_autofree char *word = g_strconcat ("(?i)(?<!\\w)", escaped, kind == PATTERN_WORD ? "(?!\\w)" : "", NULL);
 
-  if (kind == PATTERN_WILDCARDS)
-    append_wildcards (source, term->value);
-  else
-    g_string_append (source, kind == PATTERN_REGEX ? term->value : escaped);
-  g_string_prepend (source, is_word ? "(?<!\\w)(?:" : "\\A(?:");
-  g_string_append (source, kind == PATTERN_WORD ? ")(?!\\w)" : is_word ? ")" : ")\\z");
-  term->pattern = g_regex_new (source->str, G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
+  term->pattern = kind == PATTERN_WILDCARDS ? gb_query_compile_wildcards (term->value)
+                  : kind == PATTERN_REGEX   ? gb_pattern_new (term->value, term->value, GB_PATTERN_WHOLE_TEXT)
+                                            : gb_pattern_new (word, term->value, GB_PATTERN_ANY_PART);
   return term->pattern != NULL ||
          fail (parser, value_start, _ ("this is not a valid regular expression")) != NULL;
 }
@@ -258,6 +275,21 @@ parse_bound (const char *text, GbType type, GbQuantity *bound)
 
   return gb_quantity_parse (text, bound) &&
          (bound->dimension == GB_DIMENSION_NONE || bound->dimension == wanted);
+}
+
+static gboolean
+check_commas (Parser *parser, const GbQuery *term, gsize value_start)
+{
+  const GbType type = term->column->type;
+  const gboolean has_fractions =
+    type == GB_TYPE_TIMESTAMP || type == GB_TYPE_DURATION || gb_type_is_share (type);
+  g_auto (GStrv) parts = g_strsplit (term->value, "..", 2);
+  g_autoptr (GError) error = NULL;
+
+  for (guint i = 0; parts[i] != NULL; i++)
+    if (!gb_quantity_check (parts[i], has_fractions, &error))
+      return fail (parser, value_start, error->message) != NULL;
+  return TRUE;
 }
 
 static gboolean
@@ -320,6 +352,12 @@ parse_term (Parser *parser)
 
   if ((term->value = parse_value (parser)) == NULL ||
       (pattern != PATTERN_NONE && !compile_pattern (parser, term, pattern, value_start)))
+    return NULL;
+  /* A field may hold the text "1,5", so only its comparisons are sure to be about numbers. */
+  if (term->operator<
+      GB_OPERATOR_BETWEEN && (has_numbers || (term->column != NULL && term->column->type == GB_TYPE_VARIANT &&
+                                              term->operator!= GB_OPERATOR_EQUALS)) &&
+      !check_commas (parser, term, value_start))
     return NULL;
   if (term->column != NULL && term->column->type == GB_TYPE_VARIANT && term->operator<GB_OPERATOR_BETWEEN)
     {
@@ -438,6 +476,24 @@ gb_query_parse (const char *text, GbQueryContext *context, GError **error)
   if (query != NULL && peek (&parser) != '\0')
     return fail (&parser, parser.at, _ ("this parenthesis was never opened"));
   return g_steal_pointer (&query);
+}
+
+gboolean
+gb_query_has_terms (const GbQuery *query)
+{
+  for (guint i = 0; query->operands != NULL && i < query->operands->len; i++)
+    if (gb_query_has_terms (query->operands->pdata[i]))
+      return TRUE;
+  return query->column != NULL || query->is_series_name;
+}
+
+gboolean
+gb_query_check (const GbQuery *query, GError **error)
+{
+  for (guint i = 0; query != NULL && query->operands != NULL && i < query->operands->len; i++)
+    if (!gb_query_check (query->operands->pdata[i], error))
+      return FALSE;
+  return query == NULL || query->pattern == NULL || gb_pattern_check (query->pattern, error);
 }
 
 void

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "model/base/gb-quantity.h"
+#include "model/query/gb-pattern.h"
 #include "model/tables/gb-table.h"
 
 /* In a query about group rows: the name of the key column at whose level the row sits. */
@@ -55,7 +56,7 @@ typedef struct
   GbOperator operator;
   gboolean negated;
   char *value;
-  GRegex *pattern;
+  GbPattern *pattern;
   gboolean is_numeric;
   GbQuantity bounds[2];
 } GbQuery;
@@ -81,6 +82,14 @@ typedef struct
 
 GbQuery *gb_query_parse (const char *text, GbQueryContext *context, GError **error);
 void gb_query_free (GbQuery *query);
+
+/* FALSE if all of its terms name columns that the table lacks. */
+gboolean gb_query_has_terms (const GbQuery *query);
+/* Fails if one of its regular expressions has given up. @query may be NULL. */
+gboolean gb_query_check (const GbQuery *query, GError **error);
+
+/* What the operator :~ makes of @value; NULL if that is too long. */
+GbPattern *gb_query_compile_wildcards (const char *value);
 
 /* Appends `[column]:<operator>"value"`. */
 void gb_query_append_term (GString *out, const char *column, const char *operator, const char * value);

@@ -41,7 +41,7 @@ gb_region_rules_new (void)
   *rules = (GbRegionRules){ g_array_new (FALSE, FALSE, sizeof (GbRegionRule)),
                             g_array_new (FALSE, FALSE, sizeof (GbRegionTrigger)),
                             g_ptr_array_new_with_free_func (g_free), g_string_chunk_new (1 << 12),
-                            g_ptr_array_new_with_free_func ((GDestroyNotify) g_regex_unref) };
+                            g_ptr_array_new_with_free_func ((GDestroyNotify) gb_pattern_free) };
   g_array_set_clear_func (rules->rules, clear_rule);
   g_array_set_clear_func (rules->triggers, clear_trigger);
   return rules;
@@ -121,12 +121,9 @@ read_number (const Reader *reader, const GbElement *element, const char *attribu
 }
 
 static gboolean
-read_pattern (const Reader *reader, const GbElement *element, const char *text, GRegex **pattern)
+read_pattern (const Reader *reader, const GbElement *element, const char *text, GbPattern **pattern)
 {
-  /* A pattern that backtracks without end then only fails to match. */
-  g_autofree char *bounded = g_strconcat ("(*LIMIT_MATCH=100000)", text, NULL);
-
-  *pattern = text != NULL ? g_regex_new (bounded, 0, 0, NULL) : NULL;
+  *pattern = text != NULL ? gb_pattern_new (text, text, GB_PATTERN_ANY_PART) : NULL;
   if (*pattern != NULL)
     g_ptr_array_add (reader->rules->patterns, *pattern);
   return text == NULL || *pattern != NULL ||
@@ -354,4 +351,16 @@ gb_region_rules_add_files (GbRegionRules *rules, char *const *paths)
       if (!gb_region_rules_add_file (rules, *paths, &error))
         g_ptr_array_add (rules->notes, g_strdup (error->message));
     }
+}
+
+gboolean
+gb_region_rules_check (const GbRegionRules *rules, GError **error)
+{
+  for (guint i = 0; i < rules->patterns->len; i++)
+    if (!gb_pattern_check (rules->patterns->pdata[i], error))
+      {
+        g_prefix_error_literal (error, _ ("in a regions file, "));
+        return FALSE;
+      }
+  return TRUE;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/base/gb-guid.h"
+#include "model/query/gb-pattern.h"
 #include "model/trace/gb-trace.h"
 
 #define GB_NO_RULE G_MAXUINT32
@@ -19,7 +20,7 @@ typedef struct
   const char *field;
   const char *value;
   GbRelation relation;
-  GRegex *pattern;
+  GbPattern *pattern;
 } GbFieldTest;
 
 typedef enum
@@ -60,7 +61,7 @@ typedef struct
 typedef struct
 {
   const char *fields[2];
-  GRegex *patterns[2]; /* each may be NULL; else its first group is compared */
+  GbPattern *patterns[2]; /* each may be NULL; else its first group is compared */
 } GbFieldPair;
 
 /* What two events must agree on. */
@@ -120,6 +121,9 @@ gboolean gb_region_rules_add_file (GbRegionRules *rules, const char *path, GErro
 void gb_region_rules_add_files (GbRegionRules *rules, char *const *paths);
 gboolean gb_region_rules_add_data (GbRegionRules *rules, const char *name, const char *data, gsize size,
                                    GError **error);
+
+/* Fails if one of their regular expressions has given up. */
+gboolean gb_region_rules_check (const GbRegionRules *rules, GError **error);
 
 static inline const GbRegionRule *
 gb_region_rules_get (const GbRegionRules *rules, guint32 index)

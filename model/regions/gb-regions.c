@@ -42,19 +42,18 @@ gb_agreement_make_key (const GbAgreement *agreement, const GbSightings *sighting
       const GbFieldPair *pair = &g_array_index (agreement->fields, GbFieldPair, i);
       const GbSightedField *field = gb_sightings_get_field (sightings, event, pair->fields[side]);
       /* One pattern for one field serves both sides. */
-      const GRegex *pattern = pair->patterns[side] == NULL && pair->fields[0] == pair->fields[1]
-                                ? pair->patterns[!side]
-                                : pair->patterns[side];
-      g_autoptr (GMatchInfo) match = NULL;
+      GbPattern *pattern = pair->patterns[side] == NULL && pair->fields[0] == pair->fields[1]
+                             ? pair->patterns[!side]
+                             : pair->patterns[side];
+      g_autofree char *part = NULL;
 
-      if (field == NULL || (pattern != NULL && !g_regex_match (pattern, field->text, 0, &match)))
+      if (field == NULL ||
+          (pattern != NULL && !gb_pattern_match (pattern, field->text, sightings->budget, &part)))
         return FALSE;
-
       /* One side may show a number in hexadecimal. */
-      g_autofree char *part =
-        match != NULL ? g_match_info_fetch (match, g_match_info_get_match_count (match) > 1)
-        : field->kind == GB_EVENT_FIELD_HEX ? g_strdup_printf ("%" G_GUINT64_FORMAT, (guint64) field->number)
-                                            : NULL;
+      if (pattern == NULL && field->kind == GB_EVENT_FIELD_HEX)
+        part = g_strdup_printf ("%" G_GUINT64_FORMAT, (guint64) field->number);
+
       const char *text = part != NULL ? part : field->text;
 
       *key = gb_hash (text, strlen (text), *key);
@@ -367,5 +366,5 @@ gb_regions_match (const GbRegionRules *rules, const GbSightings *sightings, GCan
     return NULL;
   g_array_sort (regions, compare_outer_first);
   gb_regions_nest (rules, sightings, regions);
-  return g_steal_pointer (&regions);
+  return gb_region_rules_check (rules, error) ? g_steal_pointer (&regions) : NULL;
 }

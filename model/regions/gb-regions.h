@@ -14,7 +14,7 @@ typedef struct
   guint32 parent;    /* an earlier instance, or GB_NO_REGION */
 } GbRegion;
 
-/* The GbRegions, each after those that enclose it; NULL if it is cancelled. */
+/* The GbRegions, each after those that enclose it; NULL if it is cancelled, or a pattern gives up. */
 GArray *gb_regions_match (const GbRegionRules *rules, const GbSightings *sightings, GCancellable *cancellable,
                           GError **error);
 

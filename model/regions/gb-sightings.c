@@ -172,7 +172,7 @@ passes (const Scanner *scanner, const GbFieldTest *test)
     return g_str_equal (text, test->value) ||
            (has_number (field) && parse_number (test->value, &number) && number == field->number);
   if (test->relation == GB_RELATION_MATCHES)
-    return g_regex_match (test->pattern, text, 0, NULL);
+    return gb_pattern_match (test->pattern, text, scanner->sightings->budget, NULL);
   return (strstr (text, test->value) != NULL) == (test->relation == GB_RELATION_CONTAINS);
 }
 
@@ -296,7 +296,8 @@ gb_sightings_find (GbTrace *trace, const GbRegionRules *rules, GCancellable *can
 
   *sightings = (GbSightings){ g_array_new (FALSE, FALSE, sizeof (GbSighting)),
                               g_array_new (FALSE, FALSE, sizeof (GbSightedField)),
-                              g_ptr_array_new_with_free_func (free_indices), g_string_chunk_new (1 << 16) };
+                              g_ptr_array_new_with_free_func (free_indices), g_string_chunk_new (1 << 16),
+                              g_new0 (GbPatternBudget, 1) };
   g_ptr_array_set_size (sightings->by_trigger, (gint) rules->triggers->len);
   file_triggers (&scanner);
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
@@ -306,7 +307,8 @@ gb_sightings_find (GbTrace *trace, const GbRegionRules *rules, GCancellable *can
 
       for (guint j = 0; j < n_chunks; j++)
         if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
-            !scan_chunk (&scanner, tables[i], &chunks[j], cells, error))
+            !scan_chunk (&scanner, tables[i], &chunks[j], cells, error) ||
+            !gb_region_rules_check (rules, error))
           return NULL;
     }
   return g_steal_pointer (&sightings);
@@ -319,6 +321,7 @@ gb_sightings_free (GbSightings *sightings)
   g_array_unref (sightings->fields);
   g_ptr_array_unref (sightings->by_trigger);
   g_string_chunk_free (sightings->texts);
+  g_free (sightings->budget);
   g_free (sightings);
 }
 

@@ -31,6 +31,7 @@ typedef struct
   GArray *fields;
   GPtrArray *by_trigger; /* for each, the guint32 indices of its events; NULL if it has none */
   GStringChunk *texts;
+  GbPatternBudget *budget; /* for all the patterns that are run on them */
 } GbSightings;
 
 GbSightings *gb_sightings_find (GbTrace *trace, const GbRegionRules *rules, GCancellable *cancellable,

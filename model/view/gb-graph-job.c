@@ -1,4 +1,6 @@
 /* Computes a graph's views on a worker, and takes each in when it is done. */
+#include "model/base/gb-text.h"
+#include "model/profile/gb-filter-check.h"
 #include "model/view/gb-graph-private.h"
 
 typedef struct
@@ -8,6 +10,7 @@ typedef struct
   GbView *previous;
   GbSuccession *succession;
   guint search_serial;
+  char *advice; /* on the previous view, and then on the new one */
 } Job;
 
 static void
@@ -19,6 +22,7 @@ free_job (gpointer data)
   g_clear_pointer (&job->request, gb_view_request_free);
   g_clear_pointer (&job->previous, gb_view_unref);
   g_clear_pointer (&job->succession, gb_succession_free);
+  g_free (job->advice);
   g_free (job);
 }
 
@@ -46,6 +50,23 @@ compute_new_edition (Job *job, GCancellable *cancellable, GError **error)
   return gb_view_compute (g_steal_pointer (&job->request), draft, cancellable, error);
 }
 
+/* Advice on a filter that keeps rows holds at any zoom. */
+static gboolean
+needs_new_advice (const GbView *view, const GbView *previous)
+{
+  if (previous == NULL || previous->request->trace != view->request->trace)
+    return TRUE;
+
+  const GbPreset *presets[] = { view->request->plan->preset, previous->request->plan->preset };
+  const GbSlice *slices[] = { view->outline->pivot->slice, previous->outline->pivot->slice };
+
+  return g_strcmp0 (presets[0]->filter, presets[1]->filter) != 0 ||
+         g_strcmp0 (presets[0]->subject, presets[1]->subject) != 0 ||
+         !gb_walk_equal (gb_layout_get_walk (gb_view_get_layout (view)),
+                         gb_layout_get_walk (gb_view_get_layout (previous))) ||
+         (slices[0] != slices[1] && (slices[0]->n_kept == 0 || slices[1]->n_kept == 0));
+}
+
 static void
 run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
@@ -55,6 +76,12 @@ run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
                    ? compute_new_edition (job, cancellable, &error)
                    : gb_view_compute (g_steal_pointer (&job->request), job->previous, cancellable, &error);
 
+  if (view != NULL && needs_new_advice (view, job->previous))
+    {
+      g_free (job->advice);
+      job->advice =
+        gb_filter_explain (view->request->plan, view->request->trace, view->request->range, cancellable);
+    }
   if (view != NULL)
     g_task_return_pointer (task, view, (GDestroyNotify) gb_view_unref);
   else
@@ -118,6 +145,8 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer user_data)
     {
       g_clear_pointer (&self->view, gb_view_unref);
       self->view = g_steal_pointer (&view);
+      gb_text_set (&self->advice, job->advice);
+      gb_plan_check (self->view->request->plan, &self->error);
       g_clear_pointer (&self->succession, gb_succession_free);
       self->succession = g_steal_pointer (&job->succession);
       if (self->succession != NULL)
@@ -148,6 +177,7 @@ start_job (gpointer user_data)
   g_weak_ref_init (&job->graph, self);
   job->previous = self->view != NULL ? gb_view_ref (self->view) : NULL;
   job->search_serial = self->search_serial;
+  job->advice = g_strdup (self->advice);
   job->request = gb_view_request_new (timeline->trace, self->plan, timeline->range, self->chart_width);
   job->request->selected_time = timeline->selection;
   job->request->search_text = g_strdup (self->search_text);

@@ -23,6 +23,7 @@ struct _GbGraph
   GbView *view;
   GbSuccession *succession; /* from the view before, if that was of another edition */
   GError *error;
+  char *advice;
   /* One job runs at a time, as the next reuses its pivot. */
   GCancellable *job;
   gboolean is_stale;

@@ -2,6 +2,7 @@
 
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/query/gb-frame-names.h"
 #include "model/trace/gb-stacks.h"
 
 void
@@ -137,6 +138,15 @@ gb_graph_set_walk (GbGraph *graph, GbWalk walk)
   gb_graph_end_edit (graph, preset);
 }
 
+static gboolean
+awaits_symbols (GbTrace *trace, const char *frame)
+{
+  g_autoptr (GbFrameNames) names =
+    g_str_has_suffix (frame, GB_UNNAMED_FUNCTION) ? gb_frame_names_get (trace, NULL) : NULL;
+
+  return names != NULL && gb_frame_names_find (names->unnamed, frame, strcspn (frame, "!")) != NULL;
+}
+
 char *
 gb_graph_get_cursor_subject (GbGraph *graph, gboolean of_module)
 {
@@ -145,10 +155,10 @@ gb_graph_get_cursor_subject (GbGraph *graph, gboolean of_module)
   if (node == NULL || (node->kind != GB_NODE_FRAME && node->kind != GB_NODE_ITSELF))
     return NULL;
 
-  const char *name =
-    gb_strings_get (gb_trace_get_strings (gb_graph_get_view (graph)->request->trace), node->name);
+  GbTrace *trace = gb_graph_get_view (graph)->request->trace;
+  const char *name = gb_strings_get (gb_trace_get_strings (trace), node->name);
 
-  if (of_module)
+  if (of_module || awaits_symbols (trace, name))
     return gb_frame_get_module (name);
   return !g_str_equal (name, GB_STACK_ROOT) ? g_strdup (name) : NULL;
 }

@@ -15,7 +15,9 @@ void gb_graph_set_flame_width (GbGraph *graph, guint width);
 
 /* An edit: reads the stack that the cursor is in, or else the first, as @walk says. */
 void gb_graph_set_walk (GbGraph *graph, GbWalk walk);
-/* The name of the frame that the cursor is on, or of its module; NULL if it is on none that has one. */
+/* The name of the frame that the cursor is on, or of its module; NULL if it is on none that has one.
+ * A frame of a module without symbols gives the module: it has the same rows, and keeps them when they load.
+ */
 char *gb_graph_get_cursor_subject (GbGraph *graph, gboolean of_module);
 
 /* The flame graph of the present view, or NULL. */

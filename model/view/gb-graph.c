@@ -56,6 +56,7 @@ gb_graph_finalize (GObject *object)
   gb_flame_options_clear (&self->flame);
   gb_graph_state_free (self->state);
   g_free (self->search_text);
+  g_free (self->advice);
   g_object_unref (self->timeline);
   G_OBJECT_CLASS (gb_graph_parent_class)->finalize (object);
 }
@@ -146,6 +147,12 @@ const GError *
 gb_graph_get_error (GbGraph *self)
 {
   return self->error;
+}
+
+const char *
+gb_graph_get_advice (GbGraph *self)
+{
+  return self->advice;
 }
 
 gboolean

@@ -26,7 +26,10 @@ GbPlan *gb_graph_get_plan (GbGraph *self);
 GbView *gb_graph_get_view (GbGraph *self);
 /* As gb_outline_follow(), from the view before to this one, even if its rows have got new names. */
 guint32 gb_graph_follow_line (GbGraph *self, const GbOutline *old, guint32 line);
+/* While there is one, the view may be of an earlier state. */
 const GError *gb_graph_get_error (GbGraph *self);
+/* What gb_filter_explain() says of the view, or NULL. */
+const char *gb_graph_get_advice (GbGraph *self);
 /* Whether the view is behind the state. */
 gboolean gb_graph_is_busy (GbGraph *self);
 /* Nothing is computed until the graph is shown, at some width. */

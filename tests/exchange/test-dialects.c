@@ -246,7 +246,8 @@ test_references (void)
 static void
 add_skipped (GString *skipped, const char *graph, const char *column)
 {
-  g_autofree char *line = g_strconcat (graph, column != NULL ? ": " : "", column, "\n", NULL);
+  g_autofree char *line =
+    g_strconcat (graph, column != NULL ? ": " : "", column != NULL ? column : "", "\n", NULL);
 
   if (strstr (skipped->str, line) == NULL)
     g_string_append (skipped, line);
@@ -313,7 +314,9 @@ test_shared_files (void)
         apply_preset (trace, ((GbListedPreset *) profile->presets->pdata[i])->graph_guid,
                       ((GbListedPreset *) profile->presets->pdata[i])->preset, skipped);
     }
-  g_assert_cmpstr (skipped->str, ==, "");
+  g_assert_cmpstr (skipped->str, ==,
+                   "CPU Usage (Attributed)\n"
+                   "TcpIp Events: Goldbar cannot chart Rate over time, and draws the values themselves.\n");
 }
 
 int

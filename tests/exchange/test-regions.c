@@ -131,6 +131,34 @@ test_relations (void)
 }
 
 static void
+test_pattern_that_gives_up (void)
+{
+#define ENDLESS "(.*.*)*(.*.*)*[#@]"
+  static const Step steps[] = { { 10, 101, "begin", "a name of some length" },
+                                { 20, 101, "end", "a" },
+                                { 0 } };
+  static const char *const regions[] = {
+    REGION (1, "A",
+            "<Stop>" DURATION "<PayloadIdentifier FieldName='Name' FieldValue='" ENDLESS
+            "' FieldValueRelationship='RegEx'/></Stop>"),
+    REGION (1, "A",
+            ENDS ("begin", "end") "<Match><Event><Payload FieldName='Name' FieldValueRegEx='" ENDLESS
+                                  "'/></Event></Match>"),
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (regions); i++)
+    {
+      g_autoptr (GbTrace) trace = open_steps (steps);
+      g_autoptr (GbRegionRules) rules = parse (regions[i]);
+      g_autoptr (GError) error = NULL;
+
+      gb_trace_set_regions (trace, rules);
+      g_assert_false (gb_table_count_rows (&gb_table_regions, trace, &(guint32){ 0 }, &error));
+      assert_holds (error->message, "in a regions file, the regular expression “" ENDLESS "” gave up");
+    }
+}
+
+static void
 test_durations (void)
 {
   static const Step steps[] = { { 10, 101, "begin" }, { 30, 101, "took", NULL, 4 }, { 0 } };
@@ -334,6 +362,7 @@ main (int argc, char **argv)
   gb_test_init (&argc, &argv);
   gb_test_add ("/regions/matching", test_matching);
   gb_test_add ("/regions/relations", test_relations);
+  gb_test_add ("/regions/pattern-that-gives-up", test_pattern_that_gives_up);
   gb_test_add ("/regions/durations", test_durations);
   gb_test_add ("/regions/regions-as-ends", test_regions_as_ends);
   gb_test_add ("/regions/filters", test_filters);

@@ -23,6 +23,20 @@ static const char older_profile[] =
   "</HdvViewModelPreset></CpuSamplingGraphTreeItem.HdvViewModelPreset></CpuSamplingGraphTreeItem>"
   "</AnalysisView></WpaProfile.Views></WpaProfile>";
 
+/* On another table too, which lacks most of the columns that the preset and its queries name. */
+static void
+show_preset (const char *guid, const GbPreset *preset, GbRange range)
+{
+  const GbTable *table = gb_tables_find_by_guid (guid);
+
+  if (preset == NULL)
+    return;
+  if (table != NULL)
+    gb_fuzz_compute_view (gb_fuzz_trace_get (), table, preset, range);
+  if (table != &gb_table_sampled)
+    gb_fuzz_compute_view (gb_fuzz_trace_get (), &gb_table_sampled, preset, range);
+}
+
 static void
 show_tab (const GbTabState *tab)
 {
@@ -32,10 +46,8 @@ show_tab (const GbTabState *tab)
   for (guint i = 0; i < MIN (tab->graphs->len, MAX_GRAPHS); i++)
     {
       const GbGraphState *graph = tab->graphs->pdata[i];
-      const GbTable *table = gb_tables_find_by_guid (graph->guid);
 
-      if (table != NULL && graph->preset != NULL)
-        gb_fuzz_compute_view (trace, table, graph->preset, range);
+      show_preset (graph->guid, graph->preset, range);
     }
 }
 
@@ -119,6 +131,27 @@ add_profile (GPtrArray *seeds, const GbTable *table, const GbPreset *preset, gbo
   gb_fuzz_add_text (seeds, xml);
 }
 
+/* Few built-in presets have queries. */
+static void
+add_queries (GPtrArray *seeds)
+{
+  static const char *const queries[] = {
+    "[Process]:~=app",    "[Nope]:=1",          "NOT ([Nope]:=1 OR [Neither]:*a+)",
+    "[Nope]:=1 OR CPU:0", "[Stack]:=lib.dll!*",
+  };
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (queries); i++)
+    {
+      g_autoptr (GbPreset) preset = gb_fixture_make_preset ("Process,Stack", "Count");
+
+      preset->filter = g_strdup (queries[i / 2]);
+      preset->filter_keeps = i % 2 == 0;
+      preset->expansion_query = g_strdup (queries[i / 2]);
+      preset->selection_query = g_strdup (queries[i / 2]);
+      add_profile (seeds, &gb_table_sampled, preset, TRUE);
+    }
+}
+
 static void
 add_seeds (GPtrArray *seeds)
 {
@@ -131,6 +164,7 @@ add_seeds (GPtrArray *seeds)
       for (guint i = 0; i < presets->len; i++)
         add_profile (seeds, *table, presets->pdata[i], seeds->len % 8 != 0);
     }
+  add_queries (seeds);
   gb_fuzz_add_text (seeds, older_profile);
   gb_fuzz_add_text (seeds, stack_tags);
   gb_fuzz_add_utf16 (seeds, stack_tags);

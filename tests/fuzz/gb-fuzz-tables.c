@@ -5,6 +5,7 @@
 #include "model/findings/gb-findings.h"
 #include "model/findings/gb-leaders.h"
 #include "model/health/gb-health.h"
+#include "model/profile/gb-filter-check.h"
 #include "model/profile/gb-library.h"
 #include "model/tables/gb-batch.h"
 #include "model/trace/gb-facts.h"
@@ -23,6 +24,11 @@ gb_fuzz_compute_view (GbTrace *trace, const GbTable *table, const GbPreset *pres
     gb_view_compute (gb_view_request_new (trace, plan, range, CHART_WIDTH), NULL, NULL, &error);
 
   g_assert_true ((view == NULL) == (error != NULL));
+
+  g_autofree char *advice = gb_filter_explain (plan, trace, range, NULL);
+
+  g_assert_true (advice == NULL || g_utf8_validate (advice, -1, NULL));
+  g_strfreev (gb_filter_list_unnamed_modules (plan, trace, trace, NULL));
 }
 
 /* All columns of one chunk together, as many are computed from the same stored ones. */

@@ -158,11 +158,9 @@ match_wildcards (const char *wildcards, const char *text)
 {
   g_autofree char *term = g_strdup_printf ("Module:~'%s'", wildcards);
   g_autoptr (GbQuery) query = gb_query_parse (term, &(GbQueryContext){ &gb_table_sampled }, NULL);
-  g_autoptr (GError) error = NULL;
-  const gboolean matches = g_regex_match_full (query->pattern, text, -1, 0, 0, NULL, &error);
+  const gboolean matches = gb_pattern_match (query->pattern, text, &(GbPatternBudget){ 0 }, NULL);
 
-  /* PCRE gives up after ten million steps. */
-  g_assert_no_error (error);
+  g_assert_true (gb_query_check (query, NULL));
   return matches;
 }
 

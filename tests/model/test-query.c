@@ -16,6 +16,12 @@ test_faults_have_a_place (void)
     { "CPU:1)", ")", "never opened" },
     { "CPU:1 AND", "", "expected a column" },
     { "Module:*\"(é\"", "\"(é\"", "regular expression" },
+    { "Module:*\"a)|(b\"", "\"a)|(b\"", "regular expression" },
+    { "Module:=‘clr", "‘clr", "closing quote" },
+    { "[Weight]:>1,5ms", "1,5ms", "decimal comma: write 1.5ms" },
+    { "[Weight]:>0,500", "0,500", "decimal comma: write 0.500" },
+    { "[Weight]:>1,500", "1,500", "write 1.500 or 1500" },
+    { "[TimeStamp]:1s..1,500s", "1s..1,500s", "write 1.500s or 1500s" },
     { "[% of Parent]:>1", "[% of Parent]", "grouping" },
     { "[Series Name]:=Process", "[Series Name]", "no column" },
   };
@@ -61,6 +67,10 @@ test_sampled_columns (void)
     { "[Stack]:~=net", 400 },
     { "[Stack]:~!lib", 1100 },
     { "[Process]:“tool”", 300 },
+    { "[Process Name]:=‘tool.exe’", 300 },
+    { "[Process]:=„tool.exe (200)“ OR [Process]:=«x»", 300 },
+    { "[Process Name]:=tool.exe\u00a0AND\u00a0CPU:1", 300 },
+    { "[Thread ID]:<1,000 [Weight]:>1,500ns [Weight]:<1,500.0us", 2000 },
     { "[% Weight]:=0.05", 2000 },
   };
   g_autoptr (GbTrace) trace = gb_fixture_open_story ();
@@ -139,6 +149,11 @@ test_times (void)
   g_assert_cmpint (time_ns, ==, -500000);
   g_assert_false (gb_time_parse ("15", 0, &time_ns, NULL));
   g_assert_false (gb_time_parse ("1,5s", 0, &time_ns, NULL));
+  g_assert_false (gb_time_parse ("1,500s", 0, &time_ns, NULL));
+  g_assert_false (gb_time_parse ("1,500", GB_NS_PER_S, &time_ns, NULL));
+  g_assert_false (gb_time_parse ("1234,567ms", 0, &time_ns, NULL));
+  g_assert_true (gb_time_parse ("1,500,000us", 0, &time_ns, NULL));
+  g_assert_cmpint (time_ns, ==, MS (1500));
   g_assert_false (gb_time_parse ("99999999999999999999s", 0, &time_ns, NULL));
 }
 

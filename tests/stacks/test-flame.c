@@ -115,7 +115,7 @@ test_reveal_and_walk (void)
 
   gb_graph_reveal (graph, get_node (graph, 6, 0));
   g_assert_cmpuint (gb_fixture_settle (graph)->activity->n_rows, ==, 400);
-  assert_text (gb_graph_get_cursor_subject (graph, FALSE), "net.dll!?");
+  assert_text (gb_graph_get_cursor_subject (graph, FALSE), "net.dll");
   assert_text (gb_graph_get_cursor_subject (graph, TRUE), "net.dll");
 
   gb_graph_set_walk (graph, gb_walk_new (GB_WALK_CALLERS, "lib.dll"));

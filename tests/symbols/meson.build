@@ -13,7 +13,7 @@ foreach name : ['archive', 'breakpad', 'pdb', 'pdb-llvm', 'stack-tags', 'symbol-
     protocol: 'tap', env: test_env, timeout: 120)
 endforeach
 
-foreach name : ['editions', 'methods', 'symbol-cli']
+foreach name : ['editions', 'filters', 'methods', 'symbol-cli']
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: symbol_support_dep),
     protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 120)
 endforeach

@@ -36,6 +36,9 @@ test_numbers (void)
   expect_delocalized ("1.500 ms", "1500 ms");
   expect_delocalized ("1.5s", "1.5s");
   expect_delocalized ("0.250", "0.250");
+  g_assert_false (gb_quantity_check_local ("1.500 s", NULL));
+  g_assert_true (gb_quantity_check_local ("1,500 s", NULL));
+  g_assert_true (gb_quantity_check_local ("1.5 s", NULL));
 
   /* Whatever is shown can be typed. */
   for (guint i = 0; i < 1000; i++)
