@@ -32,6 +32,7 @@ import_sources = files(
   'gb-stack-writer.c',
   'gb-tally.c',
   'minidump/gb-minidump.c',
+  'packets/gb-packet-appearances.c',
   'packets/gb-packet-events.c',
   'packets/gb-packet-headers.c',
   'packets/gb-pcapng.c',

@@ -2,6 +2,8 @@
  * documents. Before Windows 8.1, NDIS logs a packet as one event for each of its buffers. */
 #include "import/packets/gb-packet-events.h"
 
+#include "import/packets/gb-packet-appearances.h"
+#include "import/packets/gb-packet-headers.h"
 #include "model/base/gb-hash.h"
 #include "model/base/gb-id-map.h"
 #include "model/store/gb-chunk.h"
@@ -41,6 +43,7 @@ enum
 struct GbPacketReader
 {
   GHashTable *unfinished; /* hash of where and by whom it is logged -> GByteArray */
+  GbAppearances *appearances;
   GByteArray *joined;
   guint64 n_lost;
 };
@@ -48,7 +51,8 @@ struct GbPacketReader
 GbPacketReader *
 gb_packet_reader_new (void)
 {
-  GbPacketReader reader = { g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_byte_array_unref) };
+  GbPacketReader reader = { g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_byte_array_unref),
+                            gb_appearances_new () };
 
   return g_memdup2 (&reader, sizeof reader);
 }
@@ -57,6 +61,7 @@ void
 gb_packet_reader_free (GbPacketReader *reader)
 {
   g_hash_table_unref (reader->unfinished);
+  gb_appearances_free (reader->appearances);
   g_clear_pointer (&reader->joined, g_byte_array_unref);
   g_free (reader);
 }
@@ -126,7 +131,8 @@ read_pktmon (GbCursor *payload, gboolean is_drop, GbPacket *packet)
     packet->direction = direction % 2 == 1 ? GB_PACKET_RECEIVED : GB_PACKET_SENT;
   packet->link = link < GB_N_LINKS ? link : GB_LINK_UNKNOWN;
   packet->interface = gb_id_pair (SOURCE_PKTMON, gb_cursor_u16 (payload));
-  gb_cursor_take (payload, 4); /* edge and filter */
+  packet->edge = gb_cursor_u16 (payload);
+  gb_cursor_take (payload, 2); /* the filter that it matched */
 
   guint32 reason = gb_cursor_u32 (payload);
   guint32 location = gb_cursor_u32 (payload);
@@ -218,13 +224,14 @@ join (GbPacketReader *reader, const GbPacketEvent *event, GbPacket *packet)
   return TRUE;
 }
 
-gboolean
-gb_packet_reader_add (GbPacketReader *reader, const GbPacketEvent *event, GbPacket *packet)
+static gboolean
+read_packet (GbPacketReader *reader, const GbPacketEvent *event, GbPacket *packet)
 {
   Source source = find_source (event->kind);
   GbCursor payload = event->payload;
 
-  *packet = (GbPacket){ .original_bytes = GB_NULL, GB_NULL, 1, GB_NULL, GB_NULL };
+  *packet =
+    (GbPacket){ .original_bytes = GB_NULL, .id = GB_NULL, .drop_reason = GB_NULL, .drop_location = GB_NULL };
   if (source == SOURCE_PKTMON)
     read_pktmon (&payload, event->kind->id == PKTMON_DROP, packet);
   else if (source == SOURCE_REMOTE_ACCESS)
@@ -244,6 +251,17 @@ gb_packet_reader_add (GbPacketReader *reader, const GbPacketEvent *event, GbPack
     }
   reader->n_lost += payload.overrun;
   return !payload.overrun;
+}
+
+gboolean
+gb_packet_reader_add (GbPacketReader *reader, const GbPacketEvent *event, GbPacket *packet)
+{
+  if (!read_packet (reader, event, packet))
+    return FALSE;
+  packet->link = gb_packet_check_link (packet->link, packet->bytes);
+  if (packet->appearance == 0)
+    gb_appearances_number (reader->appearances, packet, event->time_ns);
+  return TRUE;
 }
 
 guint64

@@ -1,40 +1,9 @@
-/* Finds network packets in the events of pktmon and of `netsh trace`, and joins their fragments. */
+/* Finds network packets in the events of pktmon and of `netsh trace`, joins their fragments, and numbers
+ * their appearances. */
 #pragma once
 
-#include "import/etl/gb-cursor.h"
-#include "model/tables/gb-stored-packets.h"
+#include "import/packets/gb-packet.h"
 #include "model/trace/gb-event.h"
-
-/* What a packet's bytes begin with. The numbers are pktmon's. */
-typedef enum
-{
-  GB_LINK_UNKNOWN,
-  GB_LINK_ETHERNET,
-  GB_LINK_WIFI,
-  GB_LINK_IP,
-  GB_LINK_HTTP,
-  GB_LINK_TCP,
-  GB_LINK_UDP,
-  GB_LINK_ARP,
-  GB_LINK_ICMP,
-  GB_LINK_ESP,
-  GB_LINK_AH,
-  GB_N_LINKS
-} GbLink;
-
-/* A cell that the source does not have is GB_NULL. */
-typedef struct
-{
-  guint64 interface; /* for gb_packet_name_interface() */
-  GbLink link;
-  GbPacketDirection direction;
-  GbCursor bytes;
-  gint64 original_bytes;
-  gint64 id; /* the same at each appearance */
-  gint64 appearance;
-  gint64 drop_reason;
-  gint64 drop_location;
-} GbPacket;
 
 typedef struct
 {
@@ -42,6 +11,7 @@ typedef struct
   GbCursor payload;
   guint32 tid; /* these two keep the fragments of different packets apart */
   guint32 cpu;
+  gint64 time_ns;
 } GbPacketEvent;
 
 typedef struct GbPacketReader GbPacketReader;

@@ -1,9 +1,14 @@
 #include "import/packets/gb-packet-headers.h"
 
 #include "import/events/gb-value-text.h"
+#include "model/base/gb-hash.h"
+#include "model/base/gb-id-map.h"
 #include "model/store/gb-chunk.h"
 
 #define MAC_BYTES 6
+/* Every form of a packet keeps so many, at pktmon's usual limit of 128 bytes, and has no padding in them. */
+#define IDENTIFYING_TRANSPORT_BYTES 16
+#define IDENTIFYING_OTHER_BYTES 28
 
 enum
 {
@@ -11,7 +16,9 @@ enum
   ETHER_ARP = 0x806,
   ETHER_VLAN = 0x8100,
   ETHER_IPV6 = 0x86dd,
+  ETHER_EAPOL = 0x888e,
   ETHER_OUTER_VLAN = 0x88a8,
+  ETHER_LLDP = 0x88cc,
   ETHER_FIRST_TYPE = 0x600, /* a smaller number is a length */
 };
 
@@ -33,6 +40,9 @@ typedef struct
   GbCursor rest;
   const guint8 *start;
   GbPacketHeaders headers;
+  GbCursor content; /* after the innermost header that gave addresses */
+  gboolean is_ip;
+  gsize ip_payload_bytes;
 } Walk;
 
 static guint
@@ -58,6 +68,7 @@ read_transport (Walk *walk, guint protocol)
   };
 
   walk->headers.protocol = protocol;
+  walk->content = walk->rest;
   if ((protocol != IP_TCP && protocol != IP_UDP) || walk->rest.size < 4)
     return;
   walk->headers.source.port = (gint32) read_big_u16 (walk->rest.data);
@@ -76,6 +87,9 @@ read_ipv4 (Walk *walk)
   set_addresses (walk, header + 12, header + 16, 4);
   walk->headers.size_bytes = header - walk->start + read_big_u16 (header + 2);
   gb_cursor_take (&walk->rest, (gsize) 4 * (header[0] & 15) - 20);
+  walk->is_ip = TRUE;
+  /* A packet that the adapter is to cut up may have the length 0. */
+  walk->ip_payload_bytes = (gsize) read_big_u16 (header + 2) - (gsize) 4 * (header[0] & 15);
   /* Only the first fragment of a datagram has its ports. */
   if ((read_big_u16 (header + 6) & 0x1fff) != 0)
     walk->rest.size = 0;
@@ -91,6 +105,8 @@ read_ipv6 (Walk *walk)
     return;
   set_addresses (walk, header + 8, header + 24, 16);
   walk->headers.size_bytes = walk->rest.data - walk->start + read_big_u16 (header + 4);
+  walk->is_ip = TRUE;
+  walk->ip_payload_bytes = read_big_u16 (header + 4);
 
   guint next = header[6];
 
@@ -116,6 +132,7 @@ read_network (Walk *walk, guint type)
        (type == ETHER_VLAN || type == ETHER_OUTER_VLAN) && (tag = gb_cursor_take (&walk->rest, 4)) != NULL;)
     type = read_big_u16 (tag + 2);
   walk->headers.protocol = type >= ETHER_FIRST_TYPE ? GB_PROTOCOL_OF_ETHER_TYPE (type) : GB_PROTOCOL_LLC;
+  walk->content = walk->rest;
   if (type == ETHER_IPV4)
     read_ipv4 (walk);
   else if (type == ETHER_IPV6)
@@ -156,6 +173,54 @@ read_wifi (Walk *walk)
     read_network (walk, read_big_u16 (snap + 6));
 }
 
+GbLink
+gb_packet_check_link (GbLink label, GbCursor bytes)
+{
+  if (label != GB_LINK_WIFI || bytes.size < 15)
+    return label;
+
+  Walk walk = { bytes, bytes.data };
+  const guint type = read_big_u16 (bytes.data + 12);
+  const guint ip_version = bytes.data[14] >> 4;
+  const gboolean has_wifi_version = (bytes.data[0] & 3) == 0;
+
+  read_wifi (&walk);
+  if (has_wifi_version && walk.headers.protocol != GB_PROTOCOL_WIFI)
+    return label;
+  return !has_wifi_version || (type == ETHER_IPV4 && ip_version == 4) ||
+             (type == ETHER_IPV6 && ip_version == 6) || type == ETHER_ARP || type == ETHER_VLAN ||
+             type == ETHER_EAPOL || type == ETHER_LLDP
+           ? GB_LINK_ETHERNET
+           : label;
+}
+
+/* Leaves out what changes on the way: the link's header and padding, the time to live, and checksums, which
+ * the adapter may fill in. The TCP/IP driver logs some drops with an IP id of 0. */
+static guint64
+identify (const Walk *walk)
+{
+  enum
+  {
+    AT_UDP_CHECKSUM = 6
+  };
+  const GbPacketHeaders *headers = &walk->headers;
+  guint8 content[IDENTIFYING_OTHER_BYTES] = { 0 };
+  const gsize size = walk->is_ip ? MIN (walk->ip_payload_bytes, IDENTIFYING_TRANSPORT_BYTES) : sizeof content;
+
+  if (walk->content.size > 0)
+    memcpy (content, walk->content.data, MIN (size, walk->content.size));
+  if (headers->protocol == IP_UDP)
+    memset (content + AT_UDP_CHECKSUM, 0, 2);
+
+  guint64 identity =
+    gb_hash (content, sizeof content, gb_id_pair (walk->ip_payload_bytes, headers->protocol));
+
+  if (walk->is_ip)
+    identity = gb_hash (&headers->source, sizeof headers->source,
+                        gb_hash (&headers->destination, sizeof headers->destination, identity));
+  return identity;
+}
+
 GbPacketHeaders
 gb_packet_read_headers (const GbPacket *packet)
 {
@@ -163,7 +228,9 @@ gb_packet_read_headers (const GbPacket *packet)
     [GB_LINK_TCP] = IP_TCP, [GB_LINK_UDP] = IP_UDP, [GB_LINK_ICMP] = IP_ICMP,
     [GB_LINK_ESP] = IP_ESP, [GB_LINK_AH] = IP_AH,
   };
-  Walk walk = { packet->bytes, packet->bytes.data, { { .port = -1 }, { .port = -1 }, GB_NULL, GB_NULL, 0 } };
+  Walk walk = {
+    packet->bytes, packet->bytes.data, { { .port = -1 }, { .port = -1 }, GB_NULL, GB_NULL, 0 }, packet->bytes
+  };
 
   if (packet->link == GB_LINK_ETHERNET)
     read_ethernet (&walk);
@@ -181,6 +248,7 @@ gb_packet_read_headers (const GbPacket *packet)
   walk.headers.size_bytes =
     MAX (packet->original_bytes != GB_NULL ? packet->original_bytes : walk.headers.size_bytes,
          (gint64) packet->bytes.size);
+  walk.headers.identity = identify (&walk);
   return walk.headers;
 }
 

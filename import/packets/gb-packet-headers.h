@@ -1,7 +1,7 @@
 /* Reads a packet's headers as far as its ports. The rest is for Wireshark. */
 #pragma once
 
-#include "import/packets/gb-packet-events.h"
+#include "import/packets/gb-packet.h"
 
 typedef struct
 {
@@ -17,8 +17,11 @@ typedef struct
   gint64 protocol;   /* gb-stored-packets.h */
   gint64 tcp_flags;  /* these two may be GB_NULL */
   gint64 size_bytes; /* on the wire, even if the capture cut it short */
+  guint64 identity;  /* the same wherever in the stack the packet is seen; similar packets may share it */
 } GbPacketHeaders;
 
+/* A filter on a Wi-Fi adapter labels its frames so even where they have the form of Ethernet. */
+GbLink gb_packet_check_link (GbLink label, GbCursor bytes);
 GbPacketHeaders gb_packet_read_headers (const GbPacket *packet);
 
 /* With @with_port, "10.0.0.1:443" or "[fe80::1]:443" if it has one. */

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/packets/gb-packet-events.h"
 #include "import/packets/gb-packet-headers.h"
 #include "model/base/gb-files.h"
 #include "model/base/gb-hash.h"
@@ -73,7 +74,6 @@ typedef struct
 typedef struct
 {
   GbPacketEvent event;
-  gint64 time_ns;
   gint64 pid;
 } Stored;
 
@@ -188,20 +188,24 @@ put_bytes (Export *export, const GbPacket *packet)
   pad (export);
 }
 
-/* pktmon has no process worth telling; netsh's is told as etl2pcapng does, for the filters that people have.
- */
+/* The process is told as etl2pcapng does, for the filters that people have. */
 static void
-put_comment (Export *export, const GbPacket *packet, gint64 pid)
+put_comments (Export *export, const GbPacket *packet, gint64 pid)
 {
-  g_autofree char *reason =
-    packet->drop_reason != GB_NULL ? gb_packets_name_drop_reason (export->trace, packet->drop_reason) : NULL;
-  g_autofree char *comment =
-    reason != NULL ? g_strdup_printf ("Dropped: %s, at 0x%08X", reason, (guint) packet->drop_location)
-    : packet->id == GB_NULL && pid != GB_NULL ? g_strdup_printf ("PID=%u", (guint) pid)
-                                              : NULL;
+  if (packet->drop_reason != GB_NULL)
+    {
+      g_autofree char *reason = gb_packets_name_drop_reason (export->trace, packet->drop_reason);
+      g_autofree char *comment =
+        g_strdup_printf ("Dropped: %s, at 0x%08X", reason, (guint) packet->drop_location);
 
-  if (comment != NULL)
-    put_text_option (export, OPTION_COMMENT, comment);
+      put_text_option (export, OPTION_COMMENT, comment);
+    }
+  if (pid != GB_NULL)
+    {
+      g_autofree char *comment = g_strdup_printf ("PID=%u", (guint) pid);
+
+      put_text_option (export, OPTION_COMMENT, comment);
+    }
 }
 
 static gboolean
@@ -219,11 +223,11 @@ static void
 add_packet (Export *export, const Stored *stored)
 {
   gint64 zero_ns = gb_trace_get_info (export->trace)->start_unix_ns;
-  guint64 unix_ns = MAX ((GbInt128) (zero_ns != GB_NULL ? zero_ns : 0) + stored->time_ns, 0);
+  guint64 unix_ns = MAX ((GbInt128) (zero_ns != GB_NULL ? zero_ns : 0) + stored->event.time_ns, 0);
   GbPacket packet;
 
   if (!gb_packet_reader_add (export->reader, &stored->event, &packet) ||
-      !is_chosen (export->choice, &packet, stored->time_ns))
+      !is_chosen (export->choice, &packet, stored->event.time_ns))
     return;
 
   guint32 interface = intern_interface (export, &packet);
@@ -236,7 +240,7 @@ add_packet (Export *export, const Stored *stored)
   put_option (export, OPTION_PACKET_FLAGS, &(guint32){ packet.direction }, 4);
   if (packet.id != GB_NULL)
     put_option (export, OPTION_PACKET_ID, &packet.id, sizeof packet.id);
-  put_comment (export, &packet, stored->pid);
+  put_comments (export, &packet, stored->pid);
   end_block (export);
   export->n_written++;
 }
@@ -314,8 +318,8 @@ visit_events (Export *export, gboolean (*wants) (const GbEventKind *kind),
           visit (export, &(Stored){ { gb_events_get_kind (events, cells[KIND][row])->kind,
                                       { body.payload, body.payload_size },
                                       cells[TID][row] != GB_NULL ? cells[TID][row] : G_MAXUINT32,
-                                      cells[CPU][row] },
-                                    cells[TIME][row],
+                                      cells[CPU][row],
+                                      cells[TIME][row] },
                                     cells[PID][row] });
           if (export->blocks->len >= FLUSH_BYTES && !flush (export, error))
             return FALSE;

@@ -102,15 +102,22 @@ emit_netsh_packets (GbEtlSession *session)
         gb_pack (NULL, "uwuwd", "domain", 0, "user", 0, 54), gb_frame_make_tcp (50002, 0x04));
 }
 
-/* Takes @frame, of 1,000 bytes on the wire. */
+void
+gb_packet_emit_pktmon (GbEtlSession *session, gint64 time_ns, GbWrittenHop hop, GByteArray *frame)
+{
+  emit (session,
+        (GbProviderEvent){ GB_PKTMON_PROVIDER, time_ns, 0, 100, 101, hop.drop_reason != 0 ? 170 : 160 },
+        gb_pack (NULL, "qwwwwwwwddww", hop.group, 1, hop.appearance, 3, hop.link, hop.component, hop.edge, 1,
+                 hop.drop_reason, hop.drop_reason != 0 ? 0xe0004136 : 0, 1000, frame->len),
+        frame);
+}
+
 static void
 emit_pktmon (GbEtlSession *session, gint64 time_ms, guint appearance, guint link, guint drop_reason,
              GByteArray *frame)
 {
-  emit (session, (GbProviderEvent){ GB_PKTMON_PROVIDER, MS (time_ms), .id = drop_reason != 0 ? 170 : 160 },
-        gb_pack (NULL, "qwwwwwwwddww", (guint64) 77, 1, appearance, 3, link, 8 + appearance, 1, 1,
-                 drop_reason, drop_reason != 0 ? 0xe0004136 : 0, 1000, frame->len),
-        frame);
+  gb_packet_emit_pktmon (session, MS (time_ms),
+                         (GbWrittenHop){ 77, appearance, link, 8 + appearance, 1, drop_reason }, frame);
 }
 
 static void

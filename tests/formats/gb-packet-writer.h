@@ -27,5 +27,18 @@ GByteArray *gb_frame_make_tcp (guint16 from_port, guint8 flags);
 void gb_packet_emit_fragment (GbEtlSession *session, GbMoment at, guint32 tid, guint64 keyword,
                               const guint8 *bytes, gsize size);
 
+typedef struct
+{
+  guint64 group;
+  guint appearance;
+  guint link; /* 1 Ethernet, 2 Wi-Fi, 3 IP */
+  guint component;
+  guint edge;
+  guint drop_reason;
+} GbWrittenHop;
+
+/* From process 100. Takes @frame, of 1,000 bytes on the wire. */
+void gb_packet_emit_pktmon (GbEtlSession *session, gint64 time_ns, GbWrittenHop hop, GByteArray *frame);
+
 /* A capture with a packet of each kind, one each millisecond from 1. */
 GBytes *gb_packet_story_write (void);

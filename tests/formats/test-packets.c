@@ -63,8 +63,8 @@ test_pcapng (void)
     "1719835200.005000000|Interface 7|0x00000001|28|10.0.0.4|||9|PID=100|\n"
     "1719835200.006000000|Switch port 3|0x00000002|54|10.0.0.1||50001||PID=100|\n"
     "1719835200.007000000|Remote access|0x00000001|54|10.0.0.1||50002||PID=100|\n"
-    "1719835200.008000000|Network Card (9)|0x00000001|1000|10.0.0.1||50003|||\n"
-    "1719835200.009000000|Component 10|0x00000001|1000|10.0.0.1||50003|||\n"
+    "1719835200.008000000|Network Card (9)|0x00000001|1000|10.0.0.1||50003||PID=100|\n"
+    "1719835200.009000000|Component 10|0x00000001|1000|10.0.0.1||50003||PID=100|\n"
     "1719835200.010000000|Component 11|0x00000001|1012|||50003||Dropped: Invalid Data, at 0xE0004136|\n"
     "1719835200.011000000|Network Card (9)|0x00000001|1000|||||Dropped: Reason 4242, at 0xE0004136|\n");
 }
@@ -139,6 +139,85 @@ test_lost_fragments (void)
   g_assert_cmpuint (gb_fixture_count_defects (trace, GB_DEFECT_BAD_PACKET), ==, 4);
 }
 
+/* One TCP segment, in the form that hop number @hop gives it on a Wi-Fi adapter. */
+static void
+emit_hop (GbEtlSession *session, gint64 time_ns, guint hop, guint16 port)
+{
+  static const GbWrittenHop hops[] = { { .link = 1, 80, 1 },
+                                       { .link = 1, 39, 1 },
+                                       { .link = 2, 39, 2 },
+                                       { .link = 2, 13, 1 },
+                                       { .link = 3, 98, 0, 902 } };
+  GByteArray *frame = hop < 3 ? gb_frame_add_ethernet (NULL, 0x800)
+                      : hop == 3
+                        ? gb_pack (NULL, "bbzbbbzw", 0x08, 0x01, 22, 0xaa, 0xaa, 3, 3, GUINT16_TO_BE (0x800))
+                        : NULL;
+  GbWrittenHop written = hops[hop];
+
+  written.group = time_ns / 1000;
+  gb_packet_emit_pktmon (session, time_ns, written,
+                         gb_frame_add_tcp (gb_frame_add_ipv4 (frame, 1, 2, 6, 20), port, 443, 0x10));
+}
+
+/* As on Windows 11: no appearance, and a new group at each hop. */
+static void
+test_unnumbered_appearances (void)
+{
+  g_autoptr (GbEtlWriter) writer = gb_etl_writer_new (&(GbWriterOptions){ 0 });
+  g_autoptr (GbEtlSession) session = gb_etl_session_new (writer);
+
+  for (guint hop = 0; hop < 5; hop++)
+    emit_hop (session, MS (1 + (gint64) hop), hop, 1000);
+  /* A second socket drops it too. */
+  emit_hop (session, MS (6), 4, 1000);
+  /* Its retransmission; and much later the same bytes, first seen elsewhere. */
+  emit_hop (session, MS (10), 0, 1000);
+  emit_hop (session, MS (11), 1, 1000);
+  emit_hop (session, MS (900), 3, 1000);
+
+  g_autofree char *path = save ("hops.etl", gb_etl_session_finish (session, MS (1000)));
+  g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
+
+  assert_rows (trace, "Packets", "Time,Appearance,Packet Group,Protocol",
+               "1|1|1000|TCP\n2|2|1000|TCP\n3|3|1000|TCP\n4|4|1000|TCP\n5|5|1000|TCP\n6|6|1000|TCP\n10|1|"
+               "10000|TCP\n11|2|"
+               "10000|TCP\n900|1|900000|TCP\n");
+  gb_program_expect (0, "cli pcapng hops.etl -o out.pcapng --once", "Wrote 5 packets");
+}
+
+/* Bursts of packets, many of them alike, pass the hops in any interleaving that keeps their order. */
+static void
+test_each_packet_appears_first_once (void)
+{
+  enum
+  {
+    N_PACKETS = 60,
+    N_HOPS = 4
+  };
+  g_autoptr (GbEtlWriter) writer = gb_etl_writer_new (&(GbWriterOptions){ 0 });
+  g_autoptr (GbEtlSession) session = gb_etl_session_new (writer);
+  g_autoptr (GString) expected = g_string_new (NULL);
+  guint16 ports[N_PACKETS];
+  guint passed[N_HOPS] = { 0 };
+
+  for (guint i = 0; i < N_PACKETS; i++)
+    ports[i] = g_test_rand_int_range (1000, 1003);
+  for (gint64 time_ns = MS (200); passed[N_HOPS - 1] < N_PACKETS; time_ns += 200000)
+    {
+      const guint hop = g_test_rand_int_range (0, N_HOPS);
+
+      if (passed[hop] == (hop > 0 ? passed[hop - 1] : N_PACKETS))
+        continue;
+      emit_hop (session, time_ns, hop, ports[passed[hop]++]);
+      g_string_append_printf (expected, "%u\n", hop + 1);
+    }
+
+  g_autofree char *path = save ("bursts.etl", gb_etl_session_finish (session, MS (1000)));
+  g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
+
+  assert_rows (trace, "Packets", "Appearance", expected->str);
+}
+
 /* Our headers against tshark's, row by row. */
 static void
 test_real_file (void)
@@ -171,6 +250,8 @@ main (int argc, char **argv)
   gb_test_add ("/packets/command", test_command);
   gb_test_add ("/packets/interleaved-fragments", test_interleaved_fragments);
   gb_test_add ("/packets/lost-fragments", test_lost_fragments);
+  gb_test_add ("/packets/unnumbered-appearances", test_unnumbered_appearances);
+  gb_test_add ("/packets/each-packet-appears-first-once", test_each_packet_appears_first_once);
   gb_test_add ("/packets/real-file", test_real_file);
   return gb_test_run ();
 }

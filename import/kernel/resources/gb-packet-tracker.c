@@ -1,5 +1,6 @@
 /* The packets of pktmon and of `netsh trace`. A row has a packet's headers; its bytes stay in its events. */
 #include "import/kernel/resources/gb-tracker.h"
+#include "import/packets/gb-packet-events.h"
 #include "import/packets/gb-packet-headers.h"
 #include "model/base/gb-hash.h"
 #include "model/base/gb-id-map.h"
@@ -158,7 +159,8 @@ static void
 add (gpointer data, GbLogged *event)
 {
   Tracker *tracker = data;
-  GbPacketEvent source = { event->kind, event->payload, event->record->thread_id, event->record->cpu };
+  GbPacketEvent source = { event->kind, event->payload, event->record->thread_id, event->record->cpu,
+                           event->time_ns };
   GbPacket packet;
 
   if (gb_event_kind_names_interface (event->kind))
