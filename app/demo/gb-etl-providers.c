@@ -17,6 +17,8 @@ typedef enum
   ITEM_STACK_64 = 6,
   ITEM_SCHEMA = 11,
   ITEM_TRAITS = 12,
+  ITEM_STACK_KEY_32 = 17,
+  ITEM_STACK_KEY_64,
 } ItemKind;
 
 struct GbEtlSession
@@ -249,6 +251,12 @@ emit_event (GbEtlSession *session, const GbProviderEvent *event, guint16 flags, 
       for (const guint64 *frame = event->stack; *frame != 0; frame++)
         put (item, *frame, is_wide ? 8 : 4);
       add_item (record, &last_item, is_wide ? ITEM_STACK_64 : ITEM_STACK_32, item);
+    }
+  if (event->stack_key != 0)
+    {
+      put (item, event->stack_match_id, 8);
+      put (item, event->stack_key, is_wide ? 8 : 4);
+      add_item (record, &last_item, is_wide ? ITEM_STACK_KEY_64 : ITEM_STACK_KEY_32, item);
     }
   if (event->provider_name != NULL)
     {

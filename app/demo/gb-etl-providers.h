@@ -67,6 +67,7 @@ typedef struct
   const char *related_activity_id;
   const guint64 *stack; /* leaf first, ending with 0 */
   guint64 stack_match_id;
+  guint64 stack_key; /* in place of the stack */
 } GbProviderEvent;
 
 typedef struct

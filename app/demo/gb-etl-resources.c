@@ -50,7 +50,8 @@ emit (GbEtlWriter *writer, GbAuthor by, GbGroup group, guint8 opcode, guint16 ve
   if (by.is_classic)
     emit_as (writer, by, GB_HEADER_CLASSIC, opcode, version, "222962ab-6180-4b88-a825-346b75f2a24a");
   else
-    emit_as (writer, by, GB_HEADER_SYSTEM, group << 8 | opcode, version, NULL);
+    emit_as (writer, by, by.is_threadless ? GB_HEADER_PERFINFO : GB_HEADER_SYSTEM, group << 8 | opcode,
+             version, NULL);
 }
 
 /* Under the header that names no thread. */
@@ -152,7 +153,7 @@ void
 gb_write_disk_completion (GbEtlWriter *writer, GbMoment at, const GbWrittenRequest *request)
 {
   guint64 ticks =
-    gb_etl_writer_to_ticks (writer, at.time_ns) - gb_etl_writer_to_ticks (writer, request->start_ns);
+    gb_etl_writer_read_counter (writer, at.time_ns) - gb_etl_writer_read_counter (writer, request->start_ns);
 
   PUT (writer, { request->disk, 4 }, { (guint32) request->priority << 17 | 0x43, 4 });
   if (request->opcode == GB_WRITE_DISK_FLUSH)

@@ -14,8 +14,9 @@ typedef struct
   GbMoment at;
   guint32 pid;
   guint32 tid;
-  const guint64 *stack; /* leaf first, ending with 0; may be NULL */
-  gboolean is_classic;  /* of a heap event: under its class's GUID, as a heap session has it */
+  const guint64 *stack;   /* leaf first, ending with 0; may be NULL */
+  gboolean is_classic;    /* of a heap event: under its class's GUID, as a heap session has it */
+  gboolean is_threadless; /* under the header that names no thread */
 } GbAuthor;
 
 /* It frees if @flags say so. */

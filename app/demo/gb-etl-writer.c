@@ -84,17 +84,27 @@ gb_etl_writer_get_pointer_size (const GbEtlWriter *writer)
   return writer->pointer_size;
 }
 
+static gint64
+count_since_boot (const GbEtlWriter *writer, gint64 time_ns, gint64 hz)
+{
+  return (UPTIME_S - writer->options.reboot_s) * hz +
+         (gint64) ((GbInt128) (time_ns + writer->options.delay_ns) * hz / GB_NS_PER_S);
+}
+
+gint64
+gb_etl_writer_read_counter (const GbEtlWriter *writer, gint64 time_ns)
+{
+  return count_since_boot (writer, time_ns, writer->options.counter_hz);
+}
+
 gint64
 gb_etl_writer_to_ticks (const GbEtlWriter *writer, gint64 time_ns)
 {
-  time_ns += writer->options.delay_ns;
   if (writer->options.clock == GB_WRITER_CLOCK_SYSTEM_TIME)
-    return START_FILETIME + time_ns / 100;
-
-  gint64 hz = writer->options.clock == GB_WRITER_CLOCK_CYCLES ? CPU_MHZ * G_GINT64_CONSTANT (1000000)
-                                                              : writer->options.counter_hz;
-
-  return (UPTIME_S - writer->options.reboot_s) * hz + (gint64) ((GbInt128) time_ns * hz / GB_NS_PER_S);
+    return START_FILETIME + (time_ns + writer->options.delay_ns) / 100;
+  if (writer->options.clock == GB_WRITER_CLOCK_CYCLES)
+    return count_since_boot (writer, time_ns, CPU_MHZ * G_GINT64_CONSTANT (1000000));
+  return gb_etl_writer_read_counter (writer, time_ns);
 }
 
 void

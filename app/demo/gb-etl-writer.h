@@ -61,6 +61,8 @@ void gb_etl_writer_free (GbEtlWriter *writer);
 void gb_etl_writer_set_pointer_size (GbEtlWriter *writer, guint32 pointer_size);
 guint32 gb_etl_writer_get_pointer_size (const GbEtlWriter *writer);
 gint64 gb_etl_writer_to_ticks (const GbEtlWriter *writer, gint64 time_ns);
+/* The performance counter, whatever the clock. */
+gint64 gb_etl_writer_read_counter (const GbEtlWriter *writer, gint64 time_ns);
 
 void gb_etl_writer_put (GbEtlWriter *writer, guint64 value, guint size);
 void gb_etl_writer_put_pointer (GbEtlWriter *writer, guint64 value);

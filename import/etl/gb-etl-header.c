@@ -103,6 +103,7 @@ set_clock (GbEtlHeader *header, gint64 zero_ticks, guint32 kind, gint64 counter_
                        : kind == CLOCK_CYCLES    ? "cycles"
                                                  : "counter";
   header->clock.ticks_per_second = header->is_rate_assumed ? FILETIME_PER_S : rate;
+  header->clock.counter_hz = counter_hz >= MIN_RATE && counter_hz <= MAX_RATE ? counter_hz : FILETIME_PER_S;
   gb_clock_set_zero (&header->clock, zero_ticks);
 }
 

@@ -18,6 +18,7 @@ typedef struct
   /* A timestamp outside these is damage. */
   gint64 min_ticks;
   gint64 max_ticks;
+  gint64 counter_hz; /* the rate of the performance counter, whatever this clock is */
 } GbClock;
 
 typedef struct

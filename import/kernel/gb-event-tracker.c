@@ -2,6 +2,7 @@
 
 #include "import/events/gb-event-kind.h"
 #include "import/events/gb-schemas.h"
+#include "import/kernel/gb-machine-tracker.h"
 #include "import/kernel/gb-process-tracker.h"
 #include "import/kernel/gb-resources.h"
 #include "import/kernel/gb-stack-table.h"
@@ -174,7 +175,8 @@ append (GbEventTracker *tracker, Table table, Event *event, const GbEventBody *b
     }
   event->body = gb_body_place (stream->page_number, stream->page->len);
   gb_event_body_append (body, stream->page);
-  return (GbStackSlot){ stream->events, gb_spool_append (stream->events, event), offsetof (Event, halves) };
+  return (GbStackSlot){ stream->events, gb_spool_append (stream->events, event), offsetof (Event, halves),
+                        event->thread == GB_NO_ID ? offsetof (Event, thread) : 0 };
 }
 
 static gint64
@@ -237,7 +239,8 @@ gb_event_tracker_add (GbEventTracker *tracker, const GbRecord *record)
                   record->cpu };
   GbStackSlot slot = append (tracker, kind->table, &event, &body);
 
-  kind->count++;
+  if (kind->count++ == 0)
+    gb_machine_tracker_note_kind (kernel->machine, record);
   if (kind->copy_table != N_TABLES)
     {
       GbStackSlot copy = append (tracker, kind->copy_table, &event, &body);
@@ -275,7 +278,9 @@ write_table (const GbEventTracker *tracker, Table table, GError **error)
         event->time_ns,
         event->cpu,
         gb_id_to_cell (gb_process_tracker_stored_thread (kernel->processes, event->thread)),
-        gb_id_to_cell (gb_process_tracker_stored_process (kernel->processes, event->process)),
+        gb_id_to_cell (event->pid != GB_NO_ID
+                         ? gb_process_tracker_stored_process (kernel->processes, event->process)
+                         : gb_process_tracker_get_owner (kernel->processes, event->thread).process),
         gb_id_to_cell (event->pid),
         event->kind,
         gb_id_to_cell (gb_stack_table_get_stack (kernel->stack_table, event->halves)),

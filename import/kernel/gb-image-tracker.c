@@ -1,5 +1,6 @@
 #include "import/kernel/gb-image-tracker.h"
 
+#include "import/kernel/gb-machine-tracker.h"
 #include "import/kernel/gb-process-tracker.h"
 #include "model/base/gb-guid.h"
 #include "model/base/gb-hash.h"
@@ -30,6 +31,7 @@ struct GbImageTracker
   GHashTable *spellings;
   GArray *identities;
   GbCodeMap *map;
+  gboolean kernel_logs_images;
 };
 
 static void
@@ -72,7 +74,7 @@ gb_image_tracker_is_kernel (const GbImageTracker *tracker, guint64 address, guin
   if (pointer_size == 8)
     return address >> 63 != 0;
   /* On a 64-bit machine, a 32-bit program has all 4 GB to itself. */
-  return tracker->kernel->header->pointer_size == 4 && address >= tracker->kernel_start_32;
+  return !gb_machine_tracker_is_64_bit (tracker->kernel->machine) && address >= tracker->kernel_start_32;
 }
 
 guint32
@@ -158,7 +160,9 @@ read_image (GbImageTracker *tracker, GbRecord *record, GbCodeRange *image)
   guint32 checksum = record->version >= 2 ? gb_cursor_u32 (payload) : 0;
   guint32 stamp = record->version >= 2 ? gb_cursor_u32 (payload) : 0;
 
-  gb_cursor_take (payload, record->version >= 2 ? 4 + record->pointer_size + 16 : 0);
+  /* The preferred base, around which the kernel has reserved fields. */
+  gb_cursor_take (
+    payload, record->version < 2 ? 0 : record->pointer_size + (gb_record_is_secondhand (record) ? 0 : 20));
   if (payload->overrun)
     return FALSE;
 
@@ -193,7 +197,7 @@ gb_image_tracker_add (GbImageTracker *tracker, GbRecord *record)
 
   if (!(is_load || is_unload || record->opcode == GB_OPCODE_OPENING_RUNDOWN ||
         record->opcode == GB_OPCODE_CLOSING_RUNDOWN) ||
-      !read_image (tracker, record, &image))
+      gb_record_is_repeat (record, &tracker->kernel_logs_images) || !read_image (tracker, record, &image))
     return;
 
   guint32 *latest =

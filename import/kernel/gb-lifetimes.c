@@ -72,7 +72,10 @@ begins_another (const GbLifetime *current, const GbRecord *event, guint64 identi
   if (!current->described)
     return is_stray (current) && current->first_seen_ns < event->time_ns;
   /* The opening rundown can list a thread just before its start event. */
-  return current->identity != identity || current->start_ns != GB_NULL || current->end_ns != GB_NULL;
+  if (current->identity != identity || current->end_ns != GB_NULL)
+    return TRUE;
+  /* The kernel's first start event may follow a provider's for the same start. */
+  return current->start_ns != GB_NULL && (!current->has_secondhand_start || gb_record_is_secondhand (event));
 }
 
 guint32
@@ -100,7 +103,10 @@ gb_lifetimes_describe (GbLifetimes *lifetimes, guint32 os_id, const GbRecord *ev
   lifetime->described = TRUE;
   lifetime->identity = identity;
   if (event->opcode == GB_OPCODE_START)
-    lifetime->start_ns = event->time_ns;
+    {
+      lifetime->start_ns = event->time_ns;
+      lifetime->has_secondhand_start = gb_record_is_secondhand (event);
+    }
   else if (event->opcode == GB_OPCODE_END)
     lifetime->end_ns = event->time_ns;
   return index;

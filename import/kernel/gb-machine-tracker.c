@@ -24,6 +24,7 @@ struct GbMachineTracker
   GbKernel *kernel;
   char *computer;
   const char *architecture;
+  gboolean has_64_bit_records;
   gint64 memory_bytes;
   GArray *services;
   GbIdMap by_tag;     /* (process, tag) -> stored id + 1 */
@@ -107,6 +108,21 @@ gb_machine_tracker_add (GbMachineTracker *tracker, GbRecord *record)
     add_service (tracker, record);
 }
 
+/* The header has the pointer size of the program that started the recording. Classic records prove nothing
+ * either, as merging adds them, maybe on another machine. */
+void
+gb_machine_tracker_note_kind (GbMachineTracker *tracker, const GbRecord *record)
+{
+  tracker->has_64_bit_records |= record->pointer_size == 8 && record->shape != GB_SHAPE_CLASSIC &&
+                                 (record->group != GB_GROUP_HEADER || record->opcode != 0);
+}
+
+gboolean
+gb_machine_tracker_is_64_bit (const GbMachineTracker *tracker)
+{
+  return tracker->has_64_bit_records || tracker->kernel->header->pointer_size != 4;
+}
+
 void
 gb_machine_tracker_finish (GbMachineTracker *tracker)
 {
@@ -142,6 +158,9 @@ gb_machine_tracker_get_computer (const GbMachineTracker *tracker)
 const char *
 gb_machine_tracker_get_architecture (const GbMachineTracker *tracker)
 {
+  if (tracker->architecture == NULL && tracker->has_64_bit_records &&
+      tracker->kernel->header->pointer_size == 4)
+    return "64-bit";
   return tracker->architecture;
 }
 

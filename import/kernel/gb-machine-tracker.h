@@ -7,9 +7,13 @@ GbMachineTracker *gb_machine_tracker_new (GbKernel *kernel);
 void gb_machine_tracker_free (GbMachineTracker *tracker);
 
 void gb_machine_tracker_add (GbMachineTracker *tracker, GbRecord *record);
+/* Takes the first record of each kind. */
+void gb_machine_tracker_note_kind (GbMachineTracker *tracker, const GbRecord *record);
 void gb_machine_tracker_finish (GbMachineTracker *tracker);
 
 const char *gb_machine_tracker_get_computer (const GbMachineTracker *tracker);
+gboolean gb_machine_tracker_is_64_bit (const GbMachineTracker *tracker);
+/* NULL if the header tells all that is known. */
 const char *gb_machine_tracker_get_architecture (const GbMachineTracker *tracker);
 /* 0 if it is not known. */
 gint64 gb_machine_tracker_get_memory_bytes (const GbMachineTracker *tracker);

@@ -14,6 +14,7 @@ enum
 typedef struct
 {
   GbLifetime lifetime;
+  gboolean has_parent;
   guint32 parent_pid;
   guint32 session_id;
   const char *name;
@@ -41,6 +42,8 @@ struct GbProcessTracker
   GbLifetimes processes;
   GbLifetimes threads;
   GStringChunk *texts;
+  gboolean kernel_logs_processes;
+  gboolean kernel_logs_threads;
 };
 
 static Process *
@@ -103,6 +106,31 @@ keep_text (GbProcessTracker *tracker, const char **field, const char *text)
 }
 
 void
+gb_process_tracker_describe_process (GbProcessTracker *tracker, const GbRecord *record,
+                                     const GbProcessFacts *facts)
+{
+  if (gb_record_is_repeat (record, &tracker->kernel_logs_processes))
+    return;
+
+  /* Windows may cut the name to its first 14 characters in some events and not in others. */
+  g_autofree char *short_name = g_ascii_strdown (facts->name, (gssize) MIN (strlen (facts->name), 14));
+  guint32 index = describe (tracker, &tracker->processes, facts->pid, record, g_str_hash (short_name));
+  Process *process = get_process (tracker, index);
+
+  if (record->opcode == GB_OPCODE_END)
+    gb_resources_end_process (tracker->kernel->resources, index, record->time_ns);
+  if (facts->parent_pid != GB_NO_ID)
+    {
+      process->has_parent = TRUE;
+      process->parent_pid = facts->parent_pid;
+      process->session_id = facts->session_id;
+    }
+  if (process->name == NULL || strlen (facts->name) > strlen (process->name))
+    keep_text (tracker, &process->name, facts->name);
+  keep_text (tracker, &process->command_line, facts->command_line);
+}
+
+void
 gb_process_tracker_add_process (GbProcessTracker *tracker, GbRecord *record)
 {
   GbCursor *payload = &record->payload;
@@ -126,18 +154,9 @@ gb_process_tracker_add_process (GbProcessTracker *tracker, GbRecord *record)
 
   g_autofree char *name = gb_cursor_ansi (payload);
   g_autofree char *command_line = record->version >= 2 ? gb_cursor_utf16 (payload) : NULL;
-  /* Windows may cut the name to its first 14 characters in some events and not in others. */
-  g_autofree char *short_name = g_ascii_strdown (name, (gssize) MIN (strlen (name), 14));
-  guint32 index = describe (tracker, &tracker->processes, pid, record, g_str_hash (short_name));
-  Process *process = get_process (tracker, index);
 
-  if (record->opcode == GB_OPCODE_END)
-    gb_resources_end_process (tracker->kernel->resources, index, record->time_ns);
-  process->parent_pid = parent_pid;
-  process->session_id = session_id;
-  if (process->name == NULL || strlen (name) > strlen (process->name))
-    keep_text (tracker, &process->name, name);
-  keep_text (tracker, &process->command_line, command_line);
+  gb_process_tracker_describe_process (tracker, record,
+                                       &(GbProcessFacts){ pid, parent_pid, session_id, name, command_line });
 }
 
 static void
@@ -150,7 +169,7 @@ add_thread_lifetime (GbProcessTracker *tracker, GbRecord *record)
   guint32 pid = record->version == 0 ? second_id : first_id;
   guint32 tid = record->version == 0 ? first_id : second_id;
 
-  if (payload->overrun)
+  if (payload->overrun || gb_record_is_repeat (record, &tracker->kernel_logs_threads))
     return;
 
   guint32 process = gb_process_tracker_process_at (tracker->kernel->processes, pid, record->time_ns);
@@ -349,8 +368,8 @@ write_process (const GbProcessTracker *tracker, const Process *process)
   const GbStoreCell cells[] = {
     { lifetime->stored_id },
     { lifetime->os_id },
-    { lifetime->described ? process->parent_pid : GB_NULL },
-    { lifetime->described ? gb_id_to_cell (process->session_id) : GB_NULL },
+    { process->has_parent ? process->parent_pid : GB_NULL },
+    { process->has_parent ? gb_id_to_cell (process->session_id) : GB_NULL },
     GB_STORE_TEXT (lifetime->os_id == GB_IDLE_ID ? "Idle" : process->name),
     GB_STORE_TEXT (process->command_line),
     { lifetime->start_ns },

@@ -15,10 +15,22 @@ typedef struct
   guint32 service_tag;
 } GbOwner;
 
+typedef struct
+{
+  guint32 pid;
+  guint32 parent_pid; /* these two may be GB_NO_ID */
+  guint32 session_id;
+  const char *name;
+  const char *command_line; /* may be NULL */
+} GbProcessFacts;
+
 GbProcessTracker *gb_process_tracker_new (GbKernel *kernel);
 void gb_process_tracker_free (GbProcessTracker *tracker);
 
 void gb_process_tracker_add_process (GbProcessTracker *tracker, GbRecord *record);
+/* @record gives only the opcode and the time. Secondhand ones are ignored once the kernel's have begun. */
+void gb_process_tracker_describe_process (GbProcessTracker *tracker, const GbRecord *record,
+                                          const GbProcessFacts *facts);
 void gb_process_tracker_add_thread (GbProcessTracker *tracker, GbRecord *record);
 
 /* GB_NO_ID for a @pid of GB_NO_ID. */

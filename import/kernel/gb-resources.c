@@ -2,6 +2,7 @@
 
 #include "import/kernel/gb-switch-tracker.h"
 #include "import/kernel/resources/gb-tracker.h"
+#include "model/tables/gb-lifetime-rows.h"
 #include "model/tables/gb-stored-packets.h"
 #include "model/trace/gb-texts.h"
 
@@ -10,8 +11,9 @@
 #define KERNEL_MEMORY "d1d93ef7-e1f2-4f45-9943-03d245fe6c00"
 #define KERNEL_NETWORK "7dd42a49-5329-4832-8dfd-43d979153a88"
 #define WIN32K "8c416c79-d49b-4f01-a467-e56d3aa8234c"
+#define WIN32K_OF_WINDOWS_7 "e7ef96be-969f-414f-97d7-3ddb7b558ccc"
 
-#define MAX_SOURCES 3
+#define MAX_SOURCES 5
 
 /* The events from @first to @last of a provider, or with none, of a group of the kernel's. */
 typedef struct
@@ -32,6 +34,8 @@ static const struct
   const GbTrackerClass *class;
   Source sources[MAX_SOURCES];
 } routes[] = {
+  { &gb_kernel_process_tracker,
+    { PROVIDER (GB_KERNEL_PROCESS_PROVIDER, 1, 6), PROVIDER (GB_KERNEL_PROCESS_PROVIDER, 15, 15) } },
   { &gb_commit_tracker, { KERNEL (MEMORY, 98, 99), KERNEL (MEMORY, 128, 128) } },
   { &gb_heap_tracker, { KERNEL (HEAP, 33, 36) } },
   { &gb_pool_tracker, { KERNEL (POOL, 32, 35) } },
@@ -46,12 +50,14 @@ static const struct
     { PROVIDER (GB_PKTMON_PROVIDER, 20, 170), PROVIDER (GB_NDIS_CAPTURE_PROVIDER, 1001, 1003),
       PROVIDER (GB_RAS_CAPTURE_PROVIDER, 5001, 5002) } },
   { &gb_interrupt_tracker,
-    { KERNEL (PERFINFO, 50, 50), KERNEL (PERFINFO, 66, 70), KERNEL (PERFINFO, 95, 95) } },
+    { KERNEL (PERFINFO, 50, 50), KERNEL (PERFINFO, 66, 70), KERNEL (PERFINFO, 95, 98) } },
   { &gb_system_call_tracker, { KERNEL (PERFINFO, 51, 52) } },
   { &gb_memory_tracker, { KERNEL (MEMORY, 112, 112), PROVIDER (KERNEL_MEMORY, 1, 1) } },
   { &gb_snapshot_tracker,
     { KERNEL (MEMORY, 125, 125), KERNEL (PROCESS, 33, 33), PROVIDER (KERNEL_MEMORY, 2, 2) } },
-  { &gb_window_tracker, { PROVIDER (WIN32K, 2, 2), PROVIDER (WIN32K, 37, 38) } },
+  { &gb_window_tracker,
+    { PROVIDER (WIN32K, 2, 2), PROVIDER (WIN32K, 36, 38), PROVIDER (WIN32K, 172, 173),
+      PROVIDER (WIN32K_OF_WINDOWS_7, 2, 2), PROVIDER (WIN32K_OF_WINDOWS_7, 36, 38) } },
   { &gb_collection_tracker, { PROVIDER (CLR, 1, 4), PROVIDER (CLR, 9, 9) } },
   { &gb_jit_tracker,
     { PROVIDER (CLR, 141, 145), PROVIDER (CLR, 152, 153), PROVIDER (CLR_RUNDOWN, 153, 154) } },
@@ -131,8 +137,9 @@ find_actor (const GbKernel *kernel, const GbRecord *record)
                                               : gb_switch_tracker_get_running (kernel->switches, record->cpu);
 
   if (tid == GB_NO_ID)
-    return (GbActor){ GB_NO_ID, gb_process_tracker_process_at (kernel->processes, record->process_id,
-                                                               record->time_ns) };
+    return (GbActor){ GB_NO_ID,
+                      gb_process_tracker_process_at (kernel->processes, record->process_id, record->time_ns),
+                      .is_named_by_stack = TRUE };
   return (
     GbActor){ gb_process_tracker_thread_at (kernel->processes, tid, record->time_ns),
               gb_process_tracker_witness (kernel->processes, record->process_id, tid, record->time_ns) };

@@ -21,7 +21,7 @@ typedef struct
 struct GbStackKeys
 {
   GbStackTable *table;
-  GbIdMap indices[2]; /* user, kernel: key -> index + 1 */
+  GbIdMap indices[GB_N_KEY_KINDS]; /* key -> index + 1 */
   GArray *keys;
   GArray *uses;
   guint32 free_uses;
@@ -51,17 +51,17 @@ gb_stack_keys_new (GbStackTable *table)
 void
 gb_stack_keys_free (GbStackKeys *keys)
 {
-  gb_id_map_clear (&keys->indices[0]);
-  gb_id_map_clear (&keys->indices[1]);
+  for (GbKeyKind kind = 0; kind < GB_N_KEY_KINDS; kind++)
+    gb_id_map_clear (&keys->indices[kind]);
   g_array_unref (keys->keys);
   g_array_unref (keys->uses);
   g_free (keys);
 }
 
 static Key *
-get_key (GbStackKeys *keys, guint64 key, gboolean is_kernel)
+get_key (GbStackKeys *keys, guint64 key, GbKeyKind kind)
 {
-  guint32 *index = gb_id_map_slot (&keys->indices[is_kernel != FALSE], key);
+  guint32 *index = gb_id_map_slot (&keys->indices[kind], key);
 
   if (*index == 0)
     *index = g_array_set_size (keys->keys, keys->keys->len + 1)->len;
@@ -75,9 +75,9 @@ get_use (const GbStackKeys *keys, guint32 link)
 }
 
 GbHalf
-gb_stack_keys_refer (GbStackKeys *keys, guint64 key, gboolean is_kernel, const GbCodeContext *context)
+gb_stack_keys_refer (GbStackKeys *keys, guint64 key, GbKeyKind kind, const GbCodeContext *context)
 {
-  Key *known = get_key (keys, key, is_kernel);
+  Key *known = get_key (keys, key, kind);
   guint32 link = known->uses;
 
   for (guint i = 0; i < USES_SEARCHED && link != 0; i++)
@@ -116,11 +116,9 @@ fulfil_uses (GbStackKeys *keys, Key *key, const GbFrames *frames)
     }
 }
 
-void
-gb_stack_keys_define (GbStackKeys *keys, guint64 key, const GbFrames *frames, gboolean stays_cached)
+static void
+define (GbStackKeys *keys, Key *known, const GbFrames *frames, gboolean stays_cached)
 {
-  Key *known = get_key (keys, key, frames->starts_in_kernel);
-
   fulfil_uses (keys, known, frames);
   forget_definition (known);
   if (stays_cached)
@@ -129,6 +127,15 @@ gb_stack_keys_define (GbStackKeys *keys, guint64 key, const GbFrames *frames, gb
       known->cached.addresses =
         g_memdup2 (frames->addresses, (gsize) frames->n_frames * frames->pointer_size);
     }
+}
+
+void
+gb_stack_keys_define (GbStackKeys *keys, guint64 key, const GbFrames *frames, gboolean stays_cached)
+{
+  define (keys, get_key (keys, key, frames->starts_in_kernel ? GB_KEY_KERNEL : GB_KEY_USER), frames,
+          stays_cached);
+  if (keys->indices[GB_KEY_EITHER].size > 0)
+    define (keys, get_key (keys, key, GB_KEY_EITHER), frames, stays_cached);
 }
 
 guint64

@@ -21,6 +21,7 @@ typedef struct
   GArray *sharers;  /* further GbStackSlots; may be NULL */
   GbHalf halves[2];
   gboolean is_waiting;
+  guint32 serial; /* orders the events of one tick */
 } Event;
 
 /* What every event needs comes first, to share few lines of the processor's cache. */
@@ -47,6 +48,7 @@ typedef struct
     GbHalf half;
     gboolean expects_user_half;
   } early[2];
+  guint64 last_match_id;
 } Thread;
 
 /* One stack record. Its half is interned only if a row wants it. */
@@ -57,6 +59,7 @@ typedef struct
   guint32 tid;
   Side side;
   gboolean is_key;
+  GbKeyKind key_kind;
   guint64 key;
   GbFrames frames;
   GbHalf half;
@@ -84,6 +87,7 @@ struct GbStackTracker
   } witnessed;
   Thread *last_thread;
   Event *last_event;
+  guint32 n_events;
 };
 
 static void
@@ -214,7 +218,8 @@ gb_stack_tracker_expect (GbStackTracker *tracker, const GbRecord *event, guint32
 
   GArray *sharers = thread->has_sharers ? recent->sharers : NULL;
 
-  *recent = (Event){ slot, sharers != NULL ? g_array_set_size (sharers, 0) : NULL };
+  *recent =
+    (Event){ slot, sharers != NULL ? g_array_set_size (sharers, 0) : NULL, .serial = tracker->n_events++ };
   tracker->last_thread = thread;
   tracker->last_event = recent;
   if (in_user_mode)
@@ -281,6 +286,15 @@ read_frames (const GbStackTracker *tracker, const GbRecord *record, GbFrames *fr
     }
 }
 
+/* Of the stack's event. */
+static gint64
+find_time (const GbStackTracker *tracker, const Walk *walk, const GbRecord *record)
+{
+  const GbClock *clock = gb_kernel_get_clock (tracker->kernel, record);
+
+  return gb_clock_accepts (clock, walk->ticks) ? gb_clock_to_ns (clock, walk->ticks) : record->time_ns;
+}
+
 static GbHalf
 get_half (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
 {
@@ -289,9 +303,7 @@ get_half (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
   if (walk->half != GB_NO_HALF)
     return walk->half;
 
-  const GbClock *clock = gb_kernel_get_clock (kernel, record);
-  gint64 time_ns =
-    gb_clock_accepts (clock, walk->ticks) ? gb_clock_to_ns (clock, walk->ticks) : record->time_ns;
+  const gint64 time_ns = find_time (tracker, walk, record);
 
   if (tracker->witnessed.time_ns != time_ns || tracker->witnessed.ids != gb_id_pair (walk->pid, walk->tid))
     {
@@ -305,41 +317,71 @@ get_half (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
   GbCodeContext context = { process, gb_image_tracker_get_epoch (kernel->images, process),
                             gb_image_tracker_get_epoch (kernel->images, GB_NO_ID), time_ns };
 
-  walk->half = walk->is_key
-                 ? gb_stack_keys_refer (tracker->keys, walk->key, walk->side == SIDE_KERNEL, &context)
-                 : gb_stack_table_intern (kernel->stack_table, &walk->frames, &context);
+  walk->half = walk->is_key ? gb_stack_keys_refer (tracker->keys, walk->key, walk->key_kind, &context)
+                            : gb_stack_table_intern (kernel->stack_table, &walk->frames, &context);
   return walk->half;
 }
 
-/* Of several events with one timestamp, the oldest that lacks this half gets it. */
+static gboolean
+is_newer (const Event *event, const Event *other)
+{
+  return other == NULL || (gint32) (event->serial - other->serial) > 0;
+}
+
+static gboolean
+is_wanted_at (const Thread *thread, guint place, const Walk *walk)
+{
+  return (thread->lacking[walk->side] >> place & 1) != 0 && thread->recent_ticks[place] == walk->ticks;
+}
+
+/* A stack follows its event, and many events have none. So of several with one timestamp, the newest that
+ * lacks this half gets it. */
 static Event *
 find_event (Thread *thread, const Walk *walk)
 {
-  const guint lacking = thread->lacking[walk->side];
-  const guint oldest = thread->next_recent % N_RECENT;
-  const guint ring = lacking % (1 << N_RECENT);
+  Event *found = NULL;
 
-  for (guint by_age = (ring | ring << N_RECENT) >> oldest & ((1 << N_RECENT) - 1); by_age != 0;
-       by_age &= by_age - 1)
+  for (guint age = 1; age <= N_RECENT && found == NULL; age++)
     {
-      const guint place = (oldest + __builtin_ctz (by_age)) % N_RECENT;
+      const guint place = (thread->next_recent - age) % N_RECENT;
 
-      if (thread->recent_ticks[place] == walk->ticks)
-        return &thread->recent[place];
+      if (is_wanted_at (thread, place, walk))
+        found = &thread->recent[place];
     }
-  return lacking >> N_RECENT != 0 && thread->recent_ticks[N_RECENT] == walk->ticks ? &thread->recent[N_RECENT]
-                                                                                   : NULL;
+  if (is_wanted_at (thread, N_RECENT, walk) &&
+      (found == NULL || (walk->side == SIDE_USER && is_newer (&thread->recent[N_RECENT], found))))
+    return &thread->recent[N_RECENT];
+  return found;
 }
 
-/* Moves to @thread an event that did not know its own. */
-static Event *
-adopt_event (GbStackTracker *tracker, Thread *thread, const Walk *walk, guint32 cpu)
+static void
+name_thread (const GbStackTracker *tracker, const Event *event, const Walk *walk, gint64 time_ns)
 {
-  Thread *nobody = get_thread (tracker, GB_NO_ID, cpu);
+  const guint32 thread = gb_process_tracker_thread_at (tracker->kernel->processes, walk->tid, time_ns);
+
+  for (guint i = 0; i <= (event->sharers != NULL ? event->sharers->len : 0); i++)
+    {
+      GbStackSlot slot = i == 0 ? event->slot : g_array_index (event->sharers, GbStackSlot, i - 1);
+
+      if (slot.thread_offset != 0)
+        gb_spool_patch (slot.spool, slot.row, slot.thread_offset, thread);
+    }
+}
+
+/* Moves to @thread an event that did not know its own, if that is newer than the thread's @own. */
+static Event *
+adopt_event (GbStackTracker *tracker, Thread *thread, Event *own, const Walk *walk, const GbRecord *record)
+{
+  Thread *nobody = get_thread (tracker, GB_NO_ID, record->cpu);
+
+  if (own != NULL && nobody->recent_ticks[(nobody->next_recent - 1u) % N_RECENT] != walk->ticks)
+    return own;
+
   Event *orphan = find_event (nobody, walk);
 
-  if (orphan == NULL || walk->tid == GB_NO_ID)
-    return NULL;
+  if (orphan == NULL || walk->tid == GB_NO_ID || !is_newer (orphan, own))
+    return own;
+  name_thread (tracker, orphan, walk, find_time (tracker, walk, record));
 
   Event *event = make_room (thread, walk->ticks, FALSE);
 
@@ -370,8 +412,8 @@ join (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
                                walk->tid != GB_IDLE_ID && walk->pid != GB_IDLE_ID &&
                                walk->pid != GB_SYSTEM_PROCESS_ID;
 
-  if (event == NULL)
-    event = adopt_event (tracker, thread, walk, record->cpu);
+  if (event == NULL || walk->side == SIDE_KERNEL)
+    event = adopt_event (tracker, thread, event, walk, record);
   if (event != NULL)
     give_half (thread, event, walk->side, get_half (tracker, walk, record), expects_user_half);
   else if (walk->ticks == record->ticks)
@@ -410,6 +452,7 @@ add_walk (GbStackTracker *tracker, GbRecord *record)
     read_frames (tracker, record, &walk.frames);
   walk.side =
     record->opcode == GB_OPCODE_STACK_KERNEL_KEY || walk.frames.starts_in_kernel ? SIDE_KERNEL : SIDE_USER;
+  walk.key_kind = walk.side == SIDE_KERNEL ? GB_KEY_KERNEL : GB_KEY_USER;
   if (!record->payload.overrun && (walk.is_key || walk.frames.n_frames > 0))
     join (tracker, &walk, record);
 }
@@ -438,17 +481,23 @@ gb_stack_tracker_add_item (GbStackTracker *tracker, const GbRecord *record, gint
 {
   GbRecord addresses = { .pointer_size = item->pointer_size,
                          .payload = { item->addresses, (gsize) item->n_addresses * item->pointer_size } };
-  Walk walk = { ticks, record->process_id, record->thread_id, SIDE_USER, item->is_key, item->key };
+  Walk walk = { ticks,        record->process_id, record->thread_id, SIDE_USER,
+                item->is_key, GB_KEY_EITHER,      item->key };
+  Thread *thread = get_thread (tracker, walk.tid, record->cpu);
 
   if (!item->is_key && item->n_addresses == 0)
     return;
   if (!item->is_key)
     read_frames (tracker, &addresses, &walk.frames);
-  if (walk.frames.starts_in_kernel)
+  /* A key does not tell its side, but of two halves with one match id the kernel's comes first. */
+  if (walk.frames.starts_in_kernel ||
+      (item->is_key && item->match_id != 0 && item->match_id != thread->last_match_id))
     walk.side = SIDE_KERNEL;
   /* A user half with a match id comes on a later event, and completes the kernel halves before it. */
   else if (item->match_id != 0)
-    walk.ticks = get_thread (tracker, walk.tid, record->cpu)->last_kernel_ticks;
+    walk.ticks = thread->last_kernel_ticks;
+  if (item->match_id != 0)
+    thread->last_match_id = item->match_id;
   join (tracker, &walk, record);
 }
 

@@ -14,8 +14,11 @@
 typedef struct
 {
   GbSpool *spool;
-  guint64 row : 48;
-  guint64 field_offset : 16;
+  guint64 row : 40;
+  guint64 field_offset : 12;
+  /* If the event names no thread: where the row takes the lifetime of the one that its stack names. Else 0.
+   */
+  guint64 thread_offset : 12;
 } GbStackSlot;
 
 GbStackTracker *gb_stack_tracker_new (GbKernel *kernel);

@@ -27,6 +27,7 @@ kernel_sources = files(
   'resources/gb-interrupt-tracker.c',
   'resources/gb-jit-tracker.c',
   'resources/gb-journal.c',
+  'resources/gb-kernel-process-tracker.c',
   'resources/gb-ledger.c',
   'resources/gb-managed-tracker.c',
   'resources/gb-memory-tracker.c',

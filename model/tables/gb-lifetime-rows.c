@@ -53,6 +53,23 @@ gb_lifetime_rows_get (const GbRows *rows, const char *name)
   return g_hash_table_lookup (rows->arrays, name);
 }
 
+static gboolean
+tells_lifetimes (const GbEventKind *kind, guint16 group)
+{
+  enum
+  {
+    PROCESS_GROUP = 3,
+    PROCESS_RUNDOWN = 15
+  };
+  char provider[GB_GUID_TEXT_SIZE];
+
+  if (kind->style == GB_EVENT_KERNEL)
+    return kind->id == group && kind->opcode >= 1 && kind->opcode <= 4;
+  return g_str_equal (gb_guid_format (&kind->provider, provider), GB_KERNEL_PROCESS_PROVIDER) &&
+         (group == PROCESS_GROUP ? kind->id == 1 || kind->id == 2 || kind->id == PROCESS_RUNDOWN
+                                 : kind->id == 3 || kind->id == 4);
+}
+
 gboolean
 gb_lifetimes_are_recorded (const GbTrace *trace, guint16 group)
 {
@@ -60,8 +77,7 @@ gb_lifetimes_are_recorded (const GbTrace *trace, guint16 group)
   gint64 id = 0;
 
   for (; (known = gb_events_get_kind (gb_trace_get_events (trace), id)) != NULL; id++)
-    if (known->kind->style == GB_EVENT_KERNEL && known->kind->id == group && known->kind->opcode >= 1 &&
-        known->kind->opcode <= 4)
+    if (tells_lifetimes (known->kind, group))
       return TRUE;
   return id == 0;
 }

@@ -10,8 +10,10 @@
 GbRows *gb_lifetime_rows_select (GbTrace *trace, const char *sql, const char *const *names, GError **error);
 gint64 *gb_lifetime_rows_get (const GbRows *rows, const char *name);
 
-/* Whether the kernel logged starts, ends or rundowns in @group. Other formats have no events, and always list
- * theirs. */
+#define GB_KERNEL_PROCESS_PROVIDER "22fb2cd6-0e7b-422b-a0c7-2fad1fd0e716"
+
+/* Whether the kernel or its provider logged starts, ends or rundowns in @group. Other formats have no events,
+ * and always list theirs. */
 gboolean gb_lifetimes_are_recorded (const GbTrace *trace, guint16 group);
 
 /* Held within the trace, and so never empty. */

@@ -307,3 +307,13 @@ gb_resource_story_open (const GbWriterOptions *options)
 
   return gb_fixture_open_path (path);
 }
+
+GbTrace *
+gb_resource_fixture_open_session (GbEtlSession *session, gint64 end_ms)
+{
+  g_autoptr (GBytes) file = gb_etl_session_finish (session, MS (end_ms));
+  g_autofree char *path =
+    gb_test_write ("session.etl", g_bytes_get_data (file, NULL), (gssize) g_bytes_get_size (file));
+
+  return gb_fixture_open_path (path);
+}

@@ -18,6 +18,9 @@ GbEtlWriter *gb_resource_fixture_new (const GbWriterOptions *options);
 GBytes *gb_resource_story_write (const GbWriterOptions *options);
 GbTrace *gb_resource_story_open (const GbWriterOptions *options);
 
+/* Ends @session, and opens the file. */
+GbTrace *gb_resource_fixture_open_session (GbEtlSession *session, gint64 end_ms);
+
 /* As gb_fixture_list(), for the whole trace. */
 #define assert_listed(trace, table, columns, expected)                                                       \
   assert_text (gb_fixture_list (trace, table, NULL, NULL, gb_trace_get_info (trace)->full, columns), expected)

@@ -257,6 +257,45 @@ test_stacks_are_shared_with_kernel_events (void)
 }
 
 static void
+test_disk_time_is_in_counter_ticks (void)
+{
+  for (GbWriterClock clock = GB_WRITER_CLOCK_COUNTER; clock <= GB_WRITER_CLOCK_CYCLES; clock++)
+    {
+      g_autoptr (GbEtlWriter) writer =
+        gb_resource_fixture_new (&(GbWriterOptions){ .clock = clock, .counter_hz = 2500000 });
+
+      gb_write_disk_completion (writer, AT (10),
+                                &(GbWrittenRequest){ GB_WRITE_DISK_READ, 1, MS (2), 101, 512 });
+
+      g_autoptr (GbTrace) trace = gb_fixture_open (writer);
+
+      assert_listed (trace, "Disk Usage", "IO Time", "8\n");
+    }
+}
+
+static void
+test_memory_event_of_the_kernel (void)
+{
+  for (guint n_counts = 22; n_counts <= 26; n_counts += 4)
+    {
+      g_autoptr (GbEtlWriter) writer = gb_resource_fixture_new (NULL);
+
+      for (guint i = 1; i <= n_counts; i++)
+        gb_etl_writer_put_pointer (writer, i);
+      gb_etl_writer_emit (writer, &(GbWriterEvent){ GB_HEADER_PERFINFO, 0x0270, 2, 0, MS (1) });
+
+      g_autoptr (GbTrace) trace = gb_fixture_open (writer);
+
+      assert_text (gb_fixture_list (trace, "Memory Utilization", NULL, "[Kind]:=Use",
+                                    gb_trace_get_info (trace)->full, "Size,Category"),
+                   n_counts == 22
+                     ? ""
+                     : "94208 Paged Pool\n98304 NonPaged Pool\n102400 Locked Pages\n106496 Total Commit\n");
+      g_assert_false (gb_trace_is_damaged (trace));
+    }
+}
+
+static void
 test_short_events_are_counted (void)
 {
   static const guint16 hooks[] = { 0x0262, 0x1021, 0x1022, 0x0e20, 0x1120, 0x010a, 0x010e,
@@ -355,12 +394,14 @@ main (int argc, char **argv)
   gb_test_init (&argc, &argv);
   gb_test_add ("/resources/disk", test_disk);
   gb_test_add ("/resources/disk-queue-against-counting", test_disk_queue_against_counting);
+  gb_test_add ("/resources/disk-time-is-in-counter-ticks", test_disk_time_is_in_counter_ticks);
   gb_test_add ("/resources/files", test_files);
   gb_test_add ("/resources/file-key-is-reused", test_file_key_is_reused);
   gb_test_add ("/resources/registry", test_registry);
   gb_test_add ("/resources/network", test_network);
   gb_test_add ("/resources/kernel-time", test_kernel_time);
   gb_test_add ("/resources/memory", test_memory);
+  gb_test_add ("/resources/memory-event-of-the-kernel", test_memory_event_of_the_kernel);
   gb_test_add ("/resources/windows", test_windows);
   gb_test_add ("/resources/dotnet", test_dotnet);
   gb_test_add ("/resources/stacks-are-shared-with-kernel-events", test_stacks_are_shared_with_kernel_events);

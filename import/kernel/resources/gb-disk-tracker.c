@@ -15,7 +15,6 @@ enum
 
 #define PRIORITY_SHIFT 17
 #define PRIORITY_MASK 7
-#define USUAL_COUNTER_HZ 10000000
 
 enum
 {
@@ -45,7 +44,6 @@ typedef struct
 {
   GbJournal *journal;
   GHashTable *disks; /* by number */
-  gboolean ticks_with_counter;
 } Tracker;
 
 static gboolean
@@ -117,11 +115,9 @@ queue_request (Tracker *tracker, guint32 number, GbRange time)
 
 /* The response time is in ticks of the performance counter, whatever the trace's clock. */
 static GbRange
-find_time (const Tracker *tracker, const GbLogged *event, guint64 response_ticks)
+find_time (const GbLogged *event, guint64 response_ticks)
 {
-  gint64 rate = tracker->ticks_with_counter
-                  ? gb_kernel_get_clock (event->kernel, event->record)->ticks_per_second
-                  : USUAL_COUNTER_HZ;
+  gint64 rate = gb_kernel_get_clock (event->kernel, event->record)->counter_hz;
   GbInt128 response_ns = (GbInt128) response_ticks * GB_NS_PER_S / rate;
 
   return (GbRange){ event->time_ns -
@@ -151,7 +147,7 @@ add_completion (Tracker *tracker, GbLogged *event)
       irp = event->version >= 2 ? gb_logged_pointer (event) : 0;
     }
 
-  GbRange time = find_time (tracker, event, event->version >= 1 ? gb_cursor_u64 (payload) : 0);
+  GbRange time = find_time (event, event->version >= 1 ? gb_cursor_u64 (payload) : 0);
 
   irp = is_flush ? gb_logged_pointer (event) : irp;
 
@@ -201,9 +197,8 @@ free_disk (gpointer data)
 static void
 init (gpointer tracker, GbKernel *kernel)
 {
-  *(Tracker *) tracker =
-    (Tracker){ gb_journal_new (kernel, &schema, tracker), g_hash_table_new_full (NULL, NULL, NULL, free_disk),
-               g_str_equal (kernel->header->clock_name, "counter") };
+  *(Tracker *) tracker = (Tracker){ gb_journal_new (kernel, &schema, tracker),
+                                    g_hash_table_new_full (NULL, NULL, NULL, free_disk) };
 }
 
 static void

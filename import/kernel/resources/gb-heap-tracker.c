@@ -50,15 +50,18 @@ reallocate (GbLedger *ledger, GbLogged *event, GbPlace place)
   gb_logged_size (event);
   if (event->payload.overrun || place.address == 0)
     return;
-  gb_ledger_close (ledger, gb_ledger_find (ledger, old), event, GB_RELEASE_REALLOCATED);
 
-  /* To move a block the heap allocates and frees, and logs those too. */
-  const GbBlock *moved = gb_ledger_find (ledger, place);
+  /* To move a block the heap allocates and frees, and has logged both. By now another thread may have been
+   * given the old address. */
+  const GbBlock *moved = place.address != old.address ? gb_ledger_find (ledger, place) : NULL;
 
   if (moved != NULL && moved->size == size)
-    gb_journal_set (ledger->journal, moved->row, IS_REALLOC, TRUE);
-  else
-    open_block (ledger, event, place, size);
+    {
+      gb_journal_set (ledger->journal, moved->row, IS_REALLOC, TRUE);
+      return;
+    }
+  gb_ledger_close (ledger, gb_ledger_find (ledger, old), event, GB_RELEASE_REALLOCATED);
+  open_block (ledger, event, place, size);
 }
 
 static void

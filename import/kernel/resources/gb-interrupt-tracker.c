@@ -1,5 +1,8 @@
 /* DPCs and interrupt service routines. Each is logged as it returns, so those that interrupted it have been
- * logged by then. A row is one fragment: a stretch between those. */
+ * logged by then. A row is one fragment: a stretch between those.
+ *
+ * The driver framework, Wdf01000.sys, owns the routines of most drivers. From within each it logs the
+ * driver's callback, which is then the row's routine. */
 #include "import/kernel/resources/gb-tracker.h"
 
 enum
@@ -10,6 +13,8 @@ enum
   OPCODE_DPC = 68,
   OPCODE_TIMER_DPC = 69,
   OPCODE_IO_TIMER = 70,
+  OPCODE_FRAMEWORK_INTERRUPT = 96,
+  OPCODE_FRAMEWORK_DPC = 98,
 };
 
 /* A routine that was interrupted more often than this is charged for the earliest of those too. */
@@ -41,10 +46,21 @@ static const GbJournalColumn columns[N_CELLS] = {
 };
 static const GbJournalSchema schema = { GB_INTERRUPT_TABLE, columns, N_CELLS };
 
+/* Routines nest no deeper than there are interrupt levels. */
+#define MAX_CALLBACKS 32
+
+typedef struct
+{
+  gint64 time_ns;
+  guint64 address;
+  gboolean is_interrupt;
+} Callback;
+
 typedef struct
 {
   GbJournal *journal;
-  GArray *finished[GB_ETL_MAX_CPUS]; /* the GbRanges of the last routines that no other enclosed */
+  GArray *callbacks[GB_ETL_MAX_CPUS]; /* the Callbacks whose routines have not returned, oldest first */
+  GArray *finished[GB_ETL_MAX_CPUS];  /* the GbRanges of the last routines that no other enclosed */
 } Tracker;
 
 static void
@@ -94,7 +110,41 @@ get_kind (guint opcode)
 }
 
 static void
-add (gpointer tracker, GbLogged *event)
+add_callback (Tracker *tracker, GbLogged *event)
+{
+  GArray **callbacks = &tracker->callbacks[event->record->cpu];
+  Callback callback = { event->time_ns, gb_logged_pointer (event), event->id != OPCODE_FRAMEWORK_DPC };
+
+  if (callback.address == 0)
+    return;
+  if (*callbacks == NULL)
+    *callbacks = g_array_new (FALSE, FALSE, sizeof (Callback));
+  if ((*callbacks)->len == MAX_CALLBACKS)
+    g_array_remove_index (*callbacks, 0);
+  g_array_append_val (*callbacks, callback);
+}
+
+/* The first callback since the routine's start, or else its own @address. */
+static guint64
+take_callback (GArray *callbacks, gint64 start_ns, gboolean is_interrupt, guint64 address)
+{
+  for (guint i = callbacks != NULL ? callbacks->len : 0; i-- > 0;)
+    {
+      const Callback *callback = &g_array_index (callbacks, Callback, i);
+
+      if (callback->time_ns < start_ns)
+        break;
+      if (callback->is_interrupt == is_interrupt)
+        {
+          address = callback->address;
+          g_array_remove_index (callbacks, i);
+        }
+    }
+  return address;
+}
+
+static void
+add_routine (Tracker *tracker, GbLogged *event)
 {
   GbCursor *payload = &event->payload;
   GbRange time = gb_logged_read_span (event);
@@ -103,15 +153,24 @@ add (gpointer tracker, GbLogged *event)
     [MESSAGE] = GB_NULL,           [ENTERED] = time.start_ns,  [LEFT] = time.end_ns, [EXCLUSIVE] = GB_NULL
   };
 
-  cells[ROUTINE] = cells[ADDRESS] = (gint64) gb_logged_pointer (event);
+  cells[ROUTINE] = cells[ADDRESS] =
+    (gint64) take_callback (tracker->callbacks[event->record->cpu], time.start_ns,
+                            cells[KIND] == GB_ROUTINE_INTERRUPT, gb_logged_pointer (event));
   if (cells[KIND] == GB_ROUTINE_INTERRUPT)
     cells[RETURNED] = gb_cursor_u8 (payload);
   if (cells[KIND] == GB_ROUTINE_INTERRUPT && event->version >= 2)
     cells[VECTOR] = gb_cursor_u16 (payload);
   if (event->id == OPCODE_MESSAGE_INTERRUPT && gb_cursor_take (payload, 1) != NULL)
     cells[MESSAGE] = gb_cursor_u32 (payload);
-  if (!payload->overrun && event->record->cpu < GB_ETL_MAX_CPUS)
+  if (!payload->overrun)
     add_fragments (tracker, event, time, cells);
+}
+
+static void
+add (gpointer tracker, GbLogged *event)
+{
+  if (event->record->cpu < GB_ETL_MAX_CPUS)
+    (event->id >= OPCODE_FRAMEWORK_INTERRUPT ? add_callback : add_routine) (tracker, event);
 }
 
 static void
@@ -124,7 +183,10 @@ static void
 clear (gpointer tracker)
 {
   for (guint cpu = 0; cpu < GB_ETL_MAX_CPUS; cpu++)
-    g_clear_pointer (&((Tracker *) tracker)->finished[cpu], g_array_unref);
+    {
+      g_clear_pointer (&((Tracker *) tracker)->callbacks[cpu], g_array_unref);
+      g_clear_pointer (&((Tracker *) tracker)->finished[cpu], g_array_unref);
+    }
 }
 
 const GbTrackerClass gb_interrupt_tracker = { sizeof (Tracker), init, add, NULL, clear };

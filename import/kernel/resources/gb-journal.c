@@ -72,7 +72,7 @@ gb_journal_add_with_stack (GbJournal *journal, GbRange time, GbActor actor, cons
 {
   guint32 row = gb_journal_add (journal, time, actor, cells);
 
-  gb_journal_take_stack (journal, row, GB_ROW_STACK);
+  gb_journal_take_stack (journal, row, GB_ROW_STACK, actor, GB_ROW_THREAD);
   return row;
 }
 
@@ -102,10 +102,14 @@ gb_journal_set_all (GbJournal *journal, guint32 row, const gint64 *cells)
 }
 
 void
-gb_journal_take_stack (GbJournal *journal, guint32 row, guint cell)
+gb_journal_take_stack (GbJournal *journal, guint32 row, guint cell, GbActor actor, guint thread_cell)
 {
-  gb_stack_tracker_share (journal->kernel->stacks,
-                          (GbStackSlot){ journal->rows, row, cell * sizeof (gint64) });
+  const gsize low_word_offset = G_BYTE_ORDER == G_LITTLE_ENDIAN ? 0 : sizeof (guint32);
+
+  gb_stack_tracker_share (
+    journal->kernel->stacks,
+    (GbStackSlot){ journal->rows, row, cell * sizeof (gint64),
+                   actor.is_named_by_stack ? thread_cell * sizeof (gint64) + low_word_offset : 0 });
 }
 
 void

@@ -40,6 +40,7 @@ typedef struct
 {
   guint32 thread;
   guint32 process;
+  gboolean is_named_by_stack; /* nothing else tells the thread */
 } GbActor;
 
 #define GB_NOBODY ((GbActor){ GB_NO_ID, GB_NO_ID })
@@ -69,8 +70,9 @@ void gb_journal_set (GbJournal *journal, guint32 row, guint cell, gint64 value);
 void gb_journal_set_time (GbJournal *journal, guint32 row, GbRange time);
 /* Sets each cell but the first GB_N_ROW_CELLS. */
 void gb_journal_set_all (GbJournal *journal, guint32 row, const gint64 *cells);
-/* Puts the stack of the event that is being tracked in that cell, whenever it comes. */
-void gb_journal_take_stack (GbJournal *journal, guint32 row, guint cell);
+/* Puts the stack of the event that is being tracked in @cell, whenever it comes. If @actor is named by that
+ * stack, its thread goes in @thread_cell. */
+void gb_journal_take_stack (GbJournal *journal, guint32 row, guint cell, GbActor actor, guint thread_cell);
 
 /* For a row that a later event with the same @key completes. A key holds its newest row. */
 void gb_journal_hold (GbJournal *journal, guint64 key, guint32 row);

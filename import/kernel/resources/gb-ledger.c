@@ -68,7 +68,7 @@ gb_ledger_open (GbLedger *ledger, const GbLogged *event, gboolean is_older, GbPl
   block->row =
     gb_journal_add (ledger->journal, (GbRange){ is_older ? GB_NULL : event->time_ns, GB_NULL }, actor, cells);
   if (!is_older)
-    gb_journal_take_stack (ledger->journal, block->row, GB_ROW_STACK);
+    gb_journal_take_stack (ledger->journal, block->row, GB_ROW_STACK, actor, GB_ROW_THREAD);
   return block;
 }
 
@@ -80,7 +80,8 @@ gb_ledger_close (GbLedger *ledger, GbBlock *block, const GbLogged *event, GbRele
   if (block->row != GB_NO_ROW)
     {
       gb_journal_set (ledger->journal, block->row, GB_BLOCK_FREE_THREAD, event->actor.thread);
-      gb_journal_take_stack (ledger->journal, block->row, GB_BLOCK_FREE_STACK);
+      gb_journal_take_stack (ledger->journal, block->row, GB_BLOCK_FREE_STACK, event->actor,
+                             GB_BLOCK_FREE_THREAD);
     }
   end_block (ledger, block, event->time_ns, release);
 }

@@ -1,11 +1,11 @@
 /* The machine's memory, which Windows counts twice a second. A count gives a row for each category, which
  * lasts until the next. In pages, each number as wide as a pointer:
  *
- *   zero, free, modified, modified no-write, bad, standby[levels], repurposed[levels], modified for the page
- * file
+ *   zero, free, modified, modified no-write, bad, standby[levels], repurposed[levels],
+ *   modified for the page file, paged pool, nonpaged pool, locked, committed
  *
- * The Kernel-Memory provider puts a byte with the levels first, and paged pool, nonpaged pool, locked and
- * committed pages last. The kernel's own event has eight levels. */
+ * The Kernel-Memory provider puts a byte with the levels first. The kernel's own event has eight levels, and
+ * may end before the pools. */
 #include "import/kernel/gb-machine-tracker.h"
 #include "import/kernel/resources/gb-tracker.h"
 
@@ -55,7 +55,6 @@ add (gpointer tracker, GbLogged *event)
   GbJournal *journal = ((const Tracker *) tracker)->journal;
   gboolean is_from_provider = event->group == GB_GROUP_NONE;
   guint n_levels = is_from_provider ? gb_cursor_u8 (&event->payload) : KERNEL_LEVELS;
-  guint n_categories = is_from_provider ? GB_N_MEMORY_CATEGORIES : GB_MEMORY_PAGED_POOL;
   gint64 sizes[GB_N_MEMORY_CATEGORIES] = { 0 };
 
   sizes[GB_MEMORY_FREE] = add_up (event, 2);
@@ -63,6 +62,11 @@ add (gpointer tracker, GbLogged *event)
   sizes[GB_MEMORY_BAD] = add_up (event, 1);
   sizes[GB_MEMORY_STANDBY] = add_up (event, n_levels);
   add_up (event, n_levels + 1);
+
+  const gsize uses_bytes = (gsize) (GB_N_MEMORY_CATEGORIES - GB_MEMORY_PAGED_POOL) * event->pointer_size;
+  const guint n_categories =
+    is_from_provider || event->payload.size >= uses_bytes ? GB_N_MEMORY_CATEGORIES : GB_MEMORY_PAGED_POOL;
+
   for (guint category = GB_MEMORY_PAGED_POOL; category < n_categories; category++)
     sizes[category] = add_up (event, 1);
   if (event->payload.overrun)

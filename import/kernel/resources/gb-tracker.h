@@ -52,6 +52,7 @@ extern const GbTrackerClass gb_handle_tracker;
 extern const GbTrackerClass gb_heap_tracker;
 extern const GbTrackerClass gb_interrupt_tracker;
 extern const GbTrackerClass gb_jit_tracker;
+extern const GbTrackerClass gb_kernel_process_tracker;
 extern const GbTrackerClass gb_managed_tracker;
 extern const GbTrackerClass gb_memory_tracker;
 extern const GbTrackerClass gb_network_tracker;
@@ -105,7 +106,7 @@ gb_logged_instant (const GbLogged *event)
 static inline GbRange
 gb_logged_read_span (GbLogged *event)
 {
-  const GbClock *clock = &event->kernel->header->clock;
+  const GbClock *clock = gb_kernel_get_clock (event->kernel, event->record);
   gint64 ticks = (gint64) gb_cursor_u64 (&event->payload);
   gint64 start_ns =
     ticks != 0 && gb_clock_accepts (clock, ticks) ? gb_clock_to_ns (clock, ticks) : event->time_ns;

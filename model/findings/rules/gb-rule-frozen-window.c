@@ -8,6 +8,15 @@
 #define LEAST_NS (500 * GB_NS_PER_MS)
 #define URGENT_NS (2 * GB_NS_PER_S)
 
+static gboolean
+is_still_frozen (GbInquiry *inquiry, const GbScope *delays, const GbRank *rank)
+{
+  GbScope open = gb_scope_narrow (inquiry, *delays, "Extent", "Still Frozen");
+
+  open = gb_scope_narrow (inquiry, open, "Thread Id", gb_say_id (inquiry, rank->subkey));
+  return gb_rank_first (inquiry, &open, NULL, "Duration").most == rank->most;
+}
+
 static void
 report (GbInquiry *inquiry, const GbScope *delays, const GbRank *rank, const char *process)
 {
@@ -18,8 +27,11 @@ report (GbInquiry *inquiry, const GbScope *delays, const GbRank *rank, const cha
 
   scope.range = rank->most_at;
   finding->thread_id = rank->subkey;
-  finding->title = gb_say (inquiry, _ ("A window of %s froze for %s"), finding->program,
-                           gb_say_duration (inquiry, rank->most));
+  finding->title =
+    gb_say (inquiry,
+            is_still_frozen (inquiry, &scope, rank) ? _ ("A window of %s was still frozen after %s")
+                                                    : _ ("A window of %s froze for %s"),
+            finding->program, gb_say_duration (inquiry, rank->most));
   finding->summary = gb_say (inquiry, _ ("The user’s input waited that long for its thread %s."),
                              gb_say_id (inquiry, rank->subkey));
   gb_finding_add_duration (finding, "longest_delay", N_ ("Longest delay"), rank->most);

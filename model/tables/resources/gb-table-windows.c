@@ -33,6 +33,12 @@ label_delay (gint64 is_message_check, GString *out)
   g_string_append (out, is_message_check != 0 ? "MsgCheck Delay" : "Input Delay");
 }
 
+static void
+label_extent (gint64 is_open, GString *out)
+{
+  g_string_append (out, is_open != 0 ? "Still Frozen" : "Ended");
+}
+
 static const GbColumn delay_columns[] = {
   GB_PROCESS_COLUMNS ("Process", "6c8c776e-d434-5624-fcdb-9c753f48995c", GB_OWN_GUID (01),
                       N_ ("The process whose window did not answer."), "process"),
@@ -40,12 +46,16 @@ static const GbColumn delay_columns[] = {
   { "Delay Type", "df500143-42c5-5c44-c21a-6db72a05aa08", GB_TYPE_TEXT,
     N_ ("MsgCheck Delay: the thread did not look for messages. Input Delay: input waited for it."),
     .stored = "is_message_check", .label = label_delay, .usual_width = 150 },
+  { "Extent", GB_OWN_GUID (02), GB_TYPE_TEXT,
+    N_ ("Ended, or Still Frozen when the recording was saved. Such a delay lasted longer than its Duration."),
+    .stored = "is_open", .label = label_extent, .usual_width = 110 },
   GB_TEXT_COLUMN ("Class Name", "18a11f02-48ba-5ee3-0fb4-cec688a659e3", N_ ("The class of the window."),
                   "class", 200),
   GB_TEXT_COLUMN ("Top Level Class Name", "27ef60ec-b78e-56ea-4483-e7ef26c59d36",
                   N_ ("The class of the window that it is in."), "top_class", 200),
-  { "Image Path", "d2d6c2cb-ce39-5c0f-ef8c-ca226cbe77a3", GB_TYPE_TEXT, N_ ("The program’s file."),
-    .stored = "path", .lookups = { GB_LOOKUP_PATH }, .usual_width = 320 },
+  { "Image Path", "d2d6c2cb-ce39-5c0f-ef8c-ca226cbe77a3", GB_TYPE_TEXT,
+    N_ ("The program’s file, or its package."), .stored = "path", .lookups = { GB_LOOKUP_PATH },
+    .usual_width = 320 },
   { "Message Id", "6059d1b1-29db-5700-3f71-1b95294f142d", GB_TYPE_HEX,
     N_ ("The window message that Windows logged with it."), .stored = "message", .usual_width = 110 },
   { "WParam", "16ccf420-592c-5a89-fb9c-dca154a4edfd", GB_TYPE_HEX, N_ ("That message’s first parameter."),
@@ -60,7 +70,8 @@ static const GbColumn delay_columns[] = {
     .usual_aggregate = GB_AGGREGATE_MAX, .usual_width = 180 },
   GB_START_COLUMN ("Start Time", "0dfa0e06-53e6-5312-d642-d98b56f0dc60",
                    N_ ("When the stall began, to within a clock tick.")),
-  GB_END_COLUMN ("End Time", "c7d6a333-a213-5b3c-1cb3-0b7632e9c9ef", N_ ("When the thread answered again.")),
+  GB_END_COLUMN ("End Time", "c7d6a333-a213-5b3c-1cb3-0b7632e9c9ef",
+                 N_ ("When the thread answered again, or was last seen frozen.")),
   GB_DURATION_COLUMN ("Duration", "b6c76b2c-d05a-5596-d7ff-b97ce190ae8b", N_ ("How long it lasted.")),
   GB_COUNT_COLUMN ("06d32d4f-33f2-5982-0ff4-ebc63591a82d",
                    N_ ("The number of delays. One freeze often has one of each type.")),
@@ -70,8 +81,7 @@ const GbTable gb_table_ui_delays = {
   .name = "UI Delays",
   .guid = "920e6241-3dea-46c4-8e4f-04ce08f62c0a",
   .category = N_ ("System Activity"),
-  .help = N_ ("Each time that a window froze. Select its row and choose Why Was This Waiting? Windows logs a "
-              "freeze when it ends, so one that outlasts the recording is not here."),
+  .help = N_ ("Each time that a window froze. Select its row and choose Why Was This Waiting?"),
   .record_command = "wpr -start GeneralProfile",
   GB_RESOURCE_TABLE (GB_DELAY_TABLE, delay_columns),
 };
