@@ -15,6 +15,7 @@ typedef enum
   GB_FILE_7Z,
   GB_FILE_CAB,
   GB_FILE_TAR,
+  GB_FILE_COMPOUND, /* OLE */
   GB_FILE_GZIP,
   GB_FILE_COMPRESSED, /* xz, bzip2 or Zstandard */
 } GbFileKind;

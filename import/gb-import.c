@@ -78,7 +78,9 @@ import_etl (const Import *import, const char *folder, GbStoreWriter *writer, GEr
 
   if (kernel == NULL || !stream_records (import, recording, kernel, error))
     return FALSE;
-  gb_etl_recording_finish (recording, writer);
+  if (!import->options->joins_any_files && !gb_etl_recording_check_parts (recording, error))
+    return FALSE;
+  gb_etl_recording_finish (recording, writer, kernel->gaps);
   return gb_kernel_finish (kernel, error);
 }
 
@@ -113,6 +115,29 @@ fill_store (const Import *import, const char *folder, GbStoreWriter *writer, GEr
   return gb_perf_import (first->file, path, writer, import->options, error);
 }
 
+static void
+write_left_out (const GPtrArray *left_out, GbStoreWriter *writer)
+{
+  g_autofree GbTally *tally = g_new0 (GbTally, 1);
+
+  for (guint i = 0; i < left_out->len; i++)
+    {
+      const GbInput *input = left_out->pdata[i];
+      const GbStoreCell source[] = { GB_STORE_TEXT (input->name),
+                                     { GB_NULL },
+                                     { (gint64) (input->file != NULL ? gb_file_get_size (input->file)
+                                                                     : input->size_bytes) },
+                                     { 0 },
+                                     { FALSE },
+                                     { 0 },
+                                     { GB_NULL } };
+
+      gb_store_writer_insert (writer, "source", source);
+    }
+  gb_tally_add_unplaced (tally, GB_DEFECT_FILE_LEFT_OUT, left_out->len);
+  gb_tally_write (tally, writer);
+}
+
 static GbTrace *
 build_store (Import *import, const char *folder, const char *store_path, GError **error)
 {
@@ -121,7 +146,10 @@ build_store (Import *import, const char *folder, const char *store_path, GError 
   if (writer == NULL)
     return NULL;
   report (import, 0);
-  if (!fill_store (import, folder, writer, error) || !gb_inputs_check_unchanged (import->inputs, error) ||
+  if (!fill_store (import, folder, writer, error))
+    return NULL;
+  write_left_out (import->inputs->left_out, writer);
+  if (!gb_inputs_check_unchanged (import->inputs, error) ||
       !gb_store_writer_commit (writer, import->identity, error))
     return NULL;
   report (import, 1);
@@ -180,9 +208,12 @@ open_or_build (Import *import, GError **error)
 
 /* Dumps change what the addresses in the store mean, so they are part of its source. */
 static char *
-identify (const GbInputs *inputs, const char *const *dumps, GError **error)
+identify (const GbInputs *inputs, const GbImportOptions *options, GError **error)
 {
-  char *identity = gb_inputs_identify (inputs, error);
+  g_autofree char *files = gb_inputs_identify (inputs, error);
+  char *identity =
+    files != NULL ? g_strconcat (files, options->joins_any_files ? "together\n" : "", NULL) : NULL;
+  const char *const *dumps = options->dumps;
 
   for (; identity != NULL && dumps != NULL && *dumps != NULL; dumps++)
     {
@@ -201,7 +232,7 @@ gb_import_open (const char *path, const GbImportOptions *options, GError **error
   static const GbImportOptions defaults = { 0 };
   g_autoptr (GbInputs) inputs = gb_inputs_open (path, error);
   g_autofree char *identity =
-    inputs != NULL ? identify (inputs, options != NULL ? options->dumps : NULL, error) : NULL;
+    inputs != NULL ? identify (inputs, options != NULL ? options : &defaults, error) : NULL;
   g_autofree char *name = g_filename_display_name (path);
   Import import = { path, inputs, identity, options != NULL ? options : &defaults };
   GbTrace *trace = identity != NULL ? open_or_build (&import, error) : NULL;

@@ -15,6 +15,7 @@ typedef struct
   GCancellable *cancellable;
   /* The paths of minidumps whose modules a Process Monitor log lacks; NULL-terminated, or NULL. */
   const char *const *dumps;
+  gboolean joins_any_files; /* even those of separate recordings */
 } GbImportOptions;
 
 /* Opens the recording at @path from its store, which is made first if it is missing, stale or damaged.

@@ -21,7 +21,7 @@ gb_input_free (gpointer data)
 {
   GbInput *input = data;
 
-  gb_file_close (input->file);
+  g_clear_pointer (&input->file, gb_file_close);
   g_free (input->name);
   g_free (input);
 }
@@ -68,8 +68,14 @@ add_if_trace (GbInputs *inputs, const char *path, GError **error)
 
   if (file != NULL)
     gb_file_read (file, 0, head, size, &failure);
-  if (g_file_test (path, G_FILE_TEST_IS_DIR) || !gb_input_is_trace (name, head, size))
+  if (g_file_test (path, G_FILE_TEST_IS_DIR))
     return TRUE;
+  if (!gb_input_is_trace (name, head, size))
+    {
+      if (file != NULL && inputs->left_out->len < GB_MAX_INPUTS && gb_path_holds_recording (path))
+        g_ptr_array_add (inputs->left_out, gb_input_new (g_steal_pointer (&file), name));
+      return TRUE;
+    }
   if (failure != NULL)
     {
       g_propagate_error (error, g_steal_pointer (&failure));
@@ -95,6 +101,7 @@ open_folder (GbInputs *inputs, const char *path, GError **error)
         return FALSE;
     }
   g_ptr_array_sort (inputs->opened, compare_inputs);
+  g_ptr_array_sort (inputs->left_out, compare_inputs);
   if (inputs->opened->len == 0)
     g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE, _ ("%s: the folder holds no .etl file"), shown);
   else if (inputs->opened->len > GB_MAX_INPUTS)
@@ -111,6 +118,7 @@ gb_inputs_open (const char *path, GError **error)
   g_autoptr (GbInputs) inputs = g_new0 (GbInputs, 1);
 
   inputs->opened = g_ptr_array_new_with_free_func (gb_input_free);
+  inputs->left_out = g_ptr_array_new_with_free_func (gb_input_free);
   if (g_file_test (path, G_FILE_TEST_IS_DIR))
     return open_folder (inputs, path, error) ? g_steal_pointer (&inputs) : NULL;
 
@@ -128,6 +136,7 @@ gb_inputs_free (GbInputs *inputs)
 {
   g_clear_pointer (&inputs->items, g_ptr_array_unref);
   g_ptr_array_unref (inputs->opened);
+  g_ptr_array_unref (inputs->left_out);
   g_free (inputs);
 }
 
@@ -145,6 +154,8 @@ gb_inputs_identify (const GbInputs *inputs, GError **error)
         return NULL;
       g_string_append_printf (identity, "%s %s\n", part, input->name);
     }
+  for (guint i = 0; i < inputs->left_out->len; i++)
+    g_string_append_printf (identity, "%s\n", ((const GbInput *) inputs->left_out->pdata[i])->name);
   return g_strdup (identity->str);
 }
 
@@ -156,7 +167,7 @@ is_procmon_log (const GbInput *input)
 
 /* A recording is of one format. Of a bundle that has both, the .etl files are meant. */
 static void
-drop_logs_among_traces (GPtrArray *items)
+drop_logs_among_traces (GPtrArray *items, GPtrArray *left_out)
 {
   guint n_logs = 0;
 
@@ -166,7 +177,7 @@ drop_logs_among_traces (GPtrArray *items)
     return;
   for (guint i = items->len; n_logs > 0 && i-- > 0;)
     if (is_procmon_log (items->pdata[i]))
-      g_ptr_array_remove_index (items, i);
+      g_ptr_array_add (left_out, g_ptr_array_steal_index (items, i));
 }
 
 gboolean
@@ -175,11 +186,11 @@ gb_inputs_unpack (GbInputs *inputs, GCancellable *cancellable, GError **error)
   const GbInput *first = inputs->opened->pdata[0];
 
   if (gb_file_kind_is_packed (gb_file_get_kind (first->file)))
-    inputs->items = gb_unpack_traces (first, &inputs->n_damaged, cancellable, error);
+    inputs->items = gb_unpack_traces (first, inputs->left_out, &inputs->n_damaged, cancellable, error);
   else
     inputs->items = g_ptr_array_ref (inputs->opened);
   if (inputs->items != NULL)
-    drop_logs_among_traces (inputs->items);
+    drop_logs_among_traces (inputs->items, inputs->left_out);
   return inputs->items != NULL;
 }
 

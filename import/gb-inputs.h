@@ -8,14 +8,16 @@
 typedef struct
 {
   GbFile *file;
-  char *name; /* within its archive or folder */
+  char *name;         /* within its archive or folder */
+  guint64 size_bytes; /* of a member that was left in its archive, and so has no file */
 } GbInput;
 
 typedef struct
 {
-  GPtrArray *opened; /* the GbInputs on disk, packed or not */
-  GPtrArray *items;  /* those to read; NULL until unpacked */
-  guint n_damaged;   /* archives, or members of them, that could be read only in part */
+  GPtrArray *opened;   /* the GbInputs on disk, packed or not */
+  GPtrArray *items;    /* those to read; NULL until unpacked */
+  GPtrArray *left_out; /* archives and recordings of other formats that lie among them */
+  guint n_damaged;     /* archives, or members of them, that could be read only in part */
 } GbInputs;
 
 /* Quick: it unpacks nothing. */

@@ -2,6 +2,7 @@
 
 #include "import/etl/gb-etl-header.h"
 #include "import/kernel/gb-kernel.h"
+#include "model/base/gb-sort.h"
 
 /* A thread can be readied from another CPU while it is still on its way off its own. */
 #define EARLY_READYING_NS (100 * GB_NS_PER_US)
@@ -80,14 +81,23 @@ struct GbScheduler
   GbChunkWriter *edges;
   gint64 start_ns;
   gboolean has_switches;
+  GArray *gaps; /* by start */
+  guint n_gaps_reached;
+  GArray *doubtful; /* the GbRanges that they cover */
   GArray *threads;
   Cpu cpus[GB_ETL_MAX_CPUS];
   Tied tied[MAX_TIED_EVENTS];
   guint n_tied;
 };
 
+static int
+compare_gaps (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE (((const GbGap *) a)->range.start_ns, ((const GbGap *) b)->range.start_ns);
+}
+
 GbScheduler *
-gb_scheduler_new (GbStoreWriter *writer, GbTally *tally, gint64 start_ns)
+gb_scheduler_new (GbStoreWriter *writer, GbTally *tally, gint64 start_ns, const GArray *gaps)
 {
   GbScheduler *scheduler = g_new0 (GbScheduler, 1);
 
@@ -95,6 +105,11 @@ gb_scheduler_new (GbStoreWriter *writer, GbTally *tally, gint64 start_ns)
   scheduler->rows = gb_chunk_writer_new (writer, GB_SWITCH_TABLE, columns);
   scheduler->edges = gb_chunk_writer_new (writer, GB_SWITCH_EDGE_TABLE, columns);
   scheduler->start_ns = start_ns;
+  scheduler->gaps = g_array_copy ((GArray *) gaps);
+  scheduler->doubtful = g_array_new (FALSE, FALSE, sizeof (GbRange));
+  g_array_sort (scheduler->gaps, compare_gaps);
+  for (guint i = 0; i < gaps->len; i++)
+    gb_ranges_append (scheduler->doubtful, g_array_index (scheduler->gaps, GbGap, i).range);
   scheduler->threads = g_array_new (FALSE, TRUE, sizeof (Thread));
   for (guint i = 0; i < GB_ETL_MAX_CPUS; i++)
     scheduler->cpus[i].thread = GB_NO_ID;
@@ -107,6 +122,8 @@ gb_scheduler_free (GbScheduler *scheduler)
   gb_chunk_writer_close (scheduler->rows);
   gb_chunk_writer_close (scheduler->edges);
   g_array_unref (scheduler->threads);
+  g_array_unref (scheduler->gaps);
+  g_array_unref (scheduler->doubtful);
   g_free (scheduler);
 }
 
@@ -178,7 +195,8 @@ write_first_state (const GbScheduler *scheduler, const Thread *thread, const Row
   gint64 born_ns = MIN (thread->life.start_ns, end_ns);
 
   if (thread->life.start_ns == GB_NULL || born_ns < scheduler->start_ns)
-    write_edge (scheduler, row, part, (GbRange){ scheduler->start_ns, end_ns }, edge | GB_EDGE_OPEN_AT_START);
+    write_edge (scheduler, row, part, (GbRange){ scheduler->start_ns, end_ns },
+                edge == GB_EDGE_AT_GAP ? edge : edge | GB_EDGE_OPEN_AT_START);
   else
     {
       write_edge (scheduler, row, WAITS, (GbRange){ scheduler->start_ns, born_ns }, GB_EDGE_NOT_STARTED);
@@ -216,10 +234,65 @@ describe_absence (const Thread *thread, Row *row)
 }
 
 static void
+write_last_state (const GbScheduler *scheduler, guint32 id, const Thread *thread, gint64 end_ns,
+                  GbSwitchEdge edge)
+{
+  Row row = new_row (id, end_ns);
+
+  describe_absence (thread, &row);
+
+  GbRange ready_range = { row.cells[TIME] - MAX (or_zero (row.cells[READY]), 0), row.cells[TIME] };
+  GbSwitchEdge wait_edge = gb_range_length (ready_range) > 0 ? GB_EDGE_CLOSED : edge;
+
+  /* One that was sampled and never switched had a CPU to itself. */
+  if (thread->where == UNSEEN && thread->life.was_sampled)
+    {
+      write_first_state (scheduler, thread, &row, RUN, row.cells[TIME], edge);
+      return;
+    }
+  if (thread->where == UNSEEN)
+    write_first_state (scheduler, thread, &row, WAITS, ready_range.start_ns, wait_edge);
+  else
+    write_edge (scheduler, &row, WAITS, (GbRange){ thread->left_ns, ready_range.start_ns }, wait_edge);
+  write_edge (scheduler, &row, READY, ready_range, edge);
+}
+
+/* If a gap lies between what is known of @thread and @time_ns, writes its state up to the gap, and forgets
+ * it. */
+static void
+forget_across_gap (const GbScheduler *scheduler, guint32 id, Thread *thread, gint64 time_ns)
+{
+  if (G_LIKELY (scheduler->doubtful->len == 0) || thread->where == ON_CPU)
+    return;
+
+  /* A ring buffer's own gaps end where the recorded span starts. */
+  const gint64 since_ns =
+    thread->where == OFF_CPU ? thread->left_ns : MAX (thread->life.start_ns, scheduler->start_ns + 1);
+  const GbRange *gap =
+    thread->where != UNKNOWN ? gb_ranges_find (scheduler->doubtful, (GbRange){ since_ns, time_ns }) : NULL;
+
+  if (gap != NULL)
+    {
+      const gboolean was_readied = thread->readying.is_readying;
+
+      thread->readying.is_readying &= thread->readying.time_ns < gap->start_ns;
+      if (gap->start_ns > since_ns && (thread->where == OFF_CPU || !thread->life.was_sampled))
+        write_last_state (scheduler, id, thread, gap->start_ns, GB_EDGE_AT_GAP);
+      thread->readying.is_readying = was_readied;
+      thread->where = UNKNOWN;
+    }
+  if (thread->readying.is_readying &&
+      gb_ranges_find (scheduler->doubtful, (GbRange){ thread->readying.time_ns, time_ns }) != NULL)
+    thread->readying.is_readying = FALSE;
+}
+
+static void
 ready (GbScheduler *scheduler, const GbSchedulerEvent *event)
 {
   Thread *thread = find_thread (scheduler, event->thread);
 
+  if (thread != NULL)
+    forget_across_gap (scheduler, event->thread, thread, event->time_ns);
   /* A thread whose stack was paged out is readied twice, and the first is the cause. */
   if (thread == NULL ||
       (thread->readying.is_readying && thread->where != ON_CPU && thread->readying.time_ns > thread->left_ns))
@@ -230,9 +303,8 @@ ready (GbScheduler *scheduler, const GbSchedulerEvent *event)
 }
 
 static void
-break_run (GbScheduler *scheduler, guint32 cpu_number, gint64 time_ns)
+abandon_run (GbScheduler *scheduler, Cpu *cpu)
 {
-  Cpu *cpu = &scheduler->cpus[cpu_number];
   Thread *thread = find_thread (scheduler, cpu->thread);
 
   write_row (scheduler->rows, &cpu->row);
@@ -243,6 +315,12 @@ break_run (GbScheduler *scheduler, guint32 cpu_number, gint64 time_ns)
       thread->where = UNKNOWN;
       thread->readying.is_readying = FALSE;
     }
+}
+
+static void
+break_run (GbScheduler *scheduler, guint32 cpu_number, gint64 time_ns)
+{
+  abandon_run (scheduler, &scheduler->cpus[cpu_number]);
   gb_tally_add (scheduler->tally,
                 (GbDefect){ GB_DEFECT_BROKEN_SWITCH_CHAIN, 1, GB_NULL, cpu_number, time_ns });
 }
@@ -267,6 +345,8 @@ leave (GbScheduler *scheduler, const GbSchedulerEvent *event)
     return;
   if (thread->where == ON_CPU && thread->cpu != event->cpu)
     break_run (scheduler, thread->cpu, event->time_ns);
+  if (thread->where == OFF_CPU)
+    forget_across_gap (scheduler, event->other, thread, event->time_ns);
   if (thread->where == UNSEEN && !cpu->has_switched)
     {
       Row row = new_row (event->other, 0);
@@ -305,6 +385,7 @@ enter (GbScheduler *scheduler, const GbSchedulerEvent *event)
   cpu->thread = event->thread;
   if (thread == NULL)
     return;
+  forget_across_gap (scheduler, event->thread, thread, event->time_ns);
   describe_absence (thread, &cpu->row);
   if (thread->where == UNSEEN)
     write_first_state (scheduler, thread, &cpu->row, WAITS, cells[TIME] - or_zero (cells[READY]),
@@ -348,6 +429,28 @@ apply_tied (GbScheduler *scheduler)
   scheduler->n_tied = 0;
 }
 
+/* Ends the runs on the CPUs whose gaps start before @time_ns. */
+static void
+reach_gaps (GbScheduler *scheduler, gint64 time_ns)
+{
+  for (; scheduler->n_gaps_reached < scheduler->gaps->len; scheduler->n_gaps_reached++)
+    {
+      const GbGap *gap = &g_array_index (scheduler->gaps, GbGap, scheduler->n_gaps_reached);
+      Cpu *cpu = &scheduler->cpus[gap->cpu];
+
+      if (gap->range.start_ns >= time_ns)
+        return;
+      if (cpu->is_running)
+        {
+          cpu->row.cells[RUN] = MAX (gap->range.start_ns - cpu->row.cells[TIME], 0);
+          cpu->row.cells[ENTRY] |= gb_bits_pack (GB_ENTRY_EDGE, GB_EDGE_AT_GAP);
+          abandon_run (scheduler, cpu);
+        }
+      cpu->thread = GB_NO_ID;
+      cpu->has_switched |= gap->kind != GB_GAP_OVERWRITTEN;
+    }
+}
+
 void
 gb_scheduler_add (GbScheduler *scheduler, const GbSchedulerEvent *event)
 {
@@ -355,7 +458,10 @@ gb_scheduler_add (GbScheduler *scheduler, const GbSchedulerEvent *event)
     scheduler->n_tied > 0 ? MAX (event->time_ns, scheduler->tied[0].event.time_ns) : event->time_ns;
 
   if (scheduler->n_tied == MAX_TIED_EVENTS || time_ns != scheduler->tied[0].event.time_ns)
-    apply_tied (scheduler);
+    {
+      apply_tied (scheduler);
+      reach_gaps (scheduler, time_ns);
+    }
   if (!event->is_readying && !scheduler->has_switches)
     {
       scheduler->start_ns = MAX (scheduler->start_ns, time_ns);
@@ -365,35 +471,11 @@ gb_scheduler_add (GbScheduler *scheduler, const GbSchedulerEvent *event)
   scheduler->tied[scheduler->n_tied++].event.time_ns = time_ns;
 }
 
-static void
-write_last_state (const GbScheduler *scheduler, guint32 id, const Thread *thread, gint64 end_ns)
-{
-  gboolean has_ended = thread->life.end_ns != GB_NULL && thread->life.end_ns < end_ns;
-  GbSwitchEdge edge = has_ended ? GB_EDGE_CLOSED : GB_EDGE_OPEN_AT_END;
-  Row row = new_row (id, has_ended ? thread->life.end_ns : end_ns);
-
-  describe_absence (thread, &row);
-
-  GbRange ready_range = { row.cells[TIME] - MAX (or_zero (row.cells[READY]), 0), row.cells[TIME] };
-  GbSwitchEdge wait_edge = gb_range_length (ready_range) > 0 ? GB_EDGE_CLOSED : edge;
-
-  /* One that was sampled and never switched had a CPU to itself. */
-  if (thread->where == UNSEEN && thread->life.was_sampled)
-    {
-      write_first_state (scheduler, thread, &row, RUN, row.cells[TIME], edge);
-      return;
-    }
-  if (thread->where == UNSEEN)
-    write_first_state (scheduler, thread, &row, WAITS, ready_range.start_ns, wait_edge);
-  else
-    write_edge (scheduler, &row, WAITS, (GbRange){ thread->left_ns, ready_range.start_ns }, wait_edge);
-  write_edge (scheduler, &row, READY, ready_range, edge);
-}
-
 void
 gb_scheduler_finish (GbScheduler *scheduler, const gint64 *last_records_ns, gint64 end_ns)
 {
   apply_tied (scheduler);
+  reach_gaps (scheduler, end_ns);
   for (guint i = 0; i < GB_ETL_MAX_CPUS; i++)
     {
       Cpu *cpu = &scheduler->cpus[i];
@@ -406,13 +488,18 @@ gb_scheduler_finish (GbScheduler *scheduler, const gint64 *last_records_ns, gint
     }
   for (guint32 id = 0; scheduler->has_switches && id < scheduler->threads->len; id++)
     {
-      const Thread *thread = find_thread (scheduler, id);
+      Thread *thread = find_thread (scheduler, id);
 
-      if (thread != NULL &&
-          (thread->where == OFF_CPU ||
-           (thread->where == UNSEEN &&
-            (thread->life.is_listed || thread->life.was_sampled || thread->readying.is_readying))))
-        write_last_state (scheduler, id, thread, end_ns);
+      if (thread == NULL || (thread->where == UNSEEN && !thread->life.is_listed &&
+                             !thread->life.was_sampled && !thread->readying.is_readying))
+        continue;
+
+      const gboolean has_ended = thread->life.end_ns != GB_NULL && thread->life.end_ns < end_ns;
+      const gint64 last_ns = has_ended ? thread->life.end_ns : end_ns;
+
+      forget_across_gap (scheduler, id, thread, last_ns);
+      if (thread->where == OFF_CPU || thread->where == UNSEEN)
+        write_last_state (scheduler, id, thread, last_ns, has_ended ? GB_EDGE_CLOSED : GB_EDGE_OPEN_AT_END);
     }
   gb_chunk_writer_flush (scheduler->rows);
   gb_chunk_writer_flush (scheduler->edges);

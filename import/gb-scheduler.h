@@ -6,6 +6,7 @@
 #include "import/gb-tally.h"
 #include "model/store/gb-store-writer.h"
 #include "model/tables/gb-switch.h"
+#include "model/trace/gb-coverage.h"
 
 typedef struct
 {
@@ -31,8 +32,9 @@ typedef struct
 
 typedef struct GbScheduler GbScheduler;
 
-/* No state is said to begin before @start_ns, or before the first switch. */
-GbScheduler *gb_scheduler_new (GbStoreWriter *writer, GbTally *tally, gint64 start_ns);
+/* No state is said to begin before @start_ns, or before the first switch. A thread may have run unseen in any
+ * of the @gaps, so no wait or ready time lasts through one, and no run through one of its own CPU. */
+GbScheduler *gb_scheduler_new (GbStoreWriter *writer, GbTally *tally, gint64 start_ns, const GArray *gaps);
 void gb_scheduler_free (GbScheduler *scheduler);
 
 /* Before the thread's first event, and again whenever more is known. */

@@ -17,6 +17,7 @@ import_sources = files(
   'etl/gb-etl-reader.c',
   'etl/gb-etl-recording.c',
   'etl/gb-etl-spot.c',
+  'etl/gb-lz77-huffman.c',
   'etl/gb-lz77.c',
   'etl/gb-lznt1.c',
   'etl/gb-record.c',
@@ -27,6 +28,7 @@ import_sources = files(
   'gb-file-window.c',
   'gb-import.c',
   'gb-inputs.c',
+  'gb-recording-parts.c',
   'gb-scheduler.c',
   'gb-spool.c',
   'gb-stack-writer.c',
@@ -68,7 +70,16 @@ import_sources = files(
 
 import_needs = [model_dep, events_needs, symbols_needs]
 
+gsf = dependency('libgsf-1', required: get_option('gsf'), include_type: 'system')
+gsf_needs = gsf.found() ? [gsf, dependency('zlib', include_type: 'system')] : []
+if gsf.found()
+  import_sources += files('archive/gb-compound-file.c', 'archive/gb-diagsession-stream.c')
+endif
+# Compiled in every build, so that the checks see it.
+without_gsf = static_library('gb-without-gsf', 'archive/gb-compound-file-absent.c', dependencies: model_dep)
+
 import_dep = declare_dependency(
-  link_with: static_library('gb-import', import_sources, events_sources, kernel_sources, symbols_sources, dependencies: import_needs),
+  link_with: static_library('gb-import', import_sources, events_sources, kernel_sources, symbols_sources,
+    dependencies: [import_needs, gsf_needs], link_with: gsf.found() ? [] : without_gsf),
   dependencies: import_needs,
 )

@@ -34,12 +34,13 @@ else
 endif
 
 with_display = find_program('support/with-display')
-window_test = {'protocol': 'tap', 'env': test_env, 'is_parallel': false, 'timeout': 480}
-# GTK with libsoup outgrows GLib's table of quarks, whose suppression needs a true stack.
+window_test = {'protocol': 'tap', 'env': test_env, 'timeout': 480}
+# GTK outgrows GLib's table of quarks, whose suppression needs a true stack.
 true_stacks = 'ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=8'
 
 foreach path : [
   'import/test-etl',
+  'import/test-gaps',
   'import/test-inputs',
   'import/test-lifetimes',
   'import/test-mishaps',
@@ -54,6 +55,7 @@ foreach path : [
   'model/test-pivot-sql',
   'model/test-profile',
   'model/test-query',
+  'model/test-saved-work',
   'model/test-spikes',
   'model/test-sql',
   'model/test-sql-groups',
@@ -61,6 +63,7 @@ foreach path : [
   'model/test-store',
   'model/test-view',
   'model/test-workspace',
+  'app/test-answers',
   'app/test-cli',
   'app/test-cli-sql',
   'app/test-demo',

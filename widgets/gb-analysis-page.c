@@ -21,6 +21,7 @@ struct _GbAnalysisPage
   GbGraphPanel *focused; /* one of the panels, or NULL */
   guint chart_width;
   guint reveal_source;
+  gboolean is_built;
 };
 
 G_DEFINE_FINAL_TYPE (GbAnalysisPage, gb_analysis_page, GTK_TYPE_BOX)
@@ -107,7 +108,8 @@ find_or_make_panel (GbAnalysisPage *self, GbGraph *graph)
   /* A new graph must not come up hidden behind a maximized one. */
   FOR_EACH_PANEL (self, panel)
     {
-      gb_graph_panel_set_maximized (GB_GRAPH_PANEL (panel), FALSE);
+      if (self->is_built)
+        gb_graph_panel_set_maximized (GB_GRAPH_PANEL (panel), FALSE);
     }
 
   GtkWidget *panel =
@@ -137,7 +139,8 @@ sync_panels (GbAnalysisPage *self)
         GtkWidget *panel = find_or_make_panel (self, graphs->pdata[i]);
 
         gtk_box_reorder_child_after (GTK_BOX (self->panels), panel, previous);
-        if (panel == GTK_WIDGET (self->focused) || (focused == NULL && shows_table (panel)))
+        if (panel == GTK_WIDGET (self->focused) || gb_graph_panel_is_maximized (GB_GRAPH_PANEL (panel)) ||
+            (focused == NULL && shows_table (panel)))
           focused = panel;
         previous = panel;
       }
@@ -304,6 +307,7 @@ gb_analysis_page_new (GbWorkspace *workspace, GbAnalysis *analysis)
   gb_signal_follow (analysis, "changed", arrange, self);
   gb_signal_follow (workspace, "trace-changed", arrange, self);
   sync_panels (self);
+  self->is_built = TRUE;
   return self;
 }
 

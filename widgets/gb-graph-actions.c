@@ -264,7 +264,7 @@ on_series (GSimpleAction *action, GVariant *parameter, gpointer data)
       const GbEntry *entry = &view->outline->entries[i];
       gboolean is_on = gb_chart_data_get_color (view->chart, entry->node->path) != GB_COLOR_OFF;
 
-      if (takes_all ? entry->parent == GB_NO_LINE && !is_on && !entry->node->is_idle
+      if (takes_all ? entry->parent == GB_NO_LINE && !is_on && entry->node->has_work
                     : gb_selection_has (gb_graph_get_selection (graph), entry->node->path))
         {
           g_ptr_array_add (chosen, entry->node);
@@ -307,7 +307,7 @@ on_export (GSimpleAction *action, GVariant *suffix, gpointer data)
 static void
 on_maximize (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  gb_graph_panel_set_maximized (data, !PANEL (data)->is_maximized);
+  gb_graph_panel_set_maximized (data, !gb_graph_panel_is_maximized (data));
 }
 
 static GbGraph *

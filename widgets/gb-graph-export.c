@@ -1,4 +1,5 @@
 /* A GbGraphPanel's ways out: the clipboard, CSV, stacks and pictures. */
+#include "model/base/gb-files.h"
 #include "model/pivot/gb-fold.h"
 #include "model/view/gb-graph-stacks.h"
 #include "model/view/gb-sheet.h"
@@ -65,7 +66,10 @@ write_file (GTask *task, gpointer source, gpointer data, GCancellable *cancellab
   g_autoptr (GFile) file = g_file_new_for_path (export->path);
   g_autoptr (GCancellable) abandon = g_cancellable_new ();
   GError *error = NULL;
-  g_autoptr (GFileOutputStream) stream = g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, &error);
+  g_autoptr (GFileOutputStream) stream =
+    gb_files_check_target (export->path, &error)
+      ? g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, &error)
+      : NULL;
 
   /* A cancelled close leaves the old file in place. */
   if (stream != NULL && !export->write (export->view, G_OUTPUT_STREAM (stream), &error))

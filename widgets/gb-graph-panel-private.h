@@ -11,7 +11,6 @@ struct _GbGraphPanel
   GActionMap *actions;
   GtkWindow *editor; /* weak */
   gboolean fills;
-  gboolean is_maximized;
   GbChartType chart_before_flame;
   guint spinner_source;
 

@@ -56,7 +56,7 @@ gb_graph_panel_is_vacant (GbGraphPanel *self)
 {
   const GbTable *table = gb_graph_get_table (self->graph);
 
-  return !self->is_maximized && gb_analysis_get_graphs (self->analysis)->len > 1 &&
+  return !gb_graph_panel_is_maximized (self) && gb_analysis_get_graphs (self->analysis)->len > 1 &&
          !gb_table_is_recorded (table, gb_workspace_get_trace (self->workspace));
 }
 
@@ -169,6 +169,14 @@ on_updated (GbGraphPanel *self)
   gb_graph_panel_update_actions (self);
   if (g_error_matches (error, GB_ERROR, GB_ERROR_STORE_DAMAGED))
     gtk_widget_activate_action (GTK_WIDGET (self), "win.rebuild-store", NULL);
+}
+
+static void
+show_maximized (GbGraphPanel *self)
+{
+  gtk_button_set_icon_name (GTK_BUTTON (self->maximize_button), gb_graph_panel_is_maximized (self)
+                                                                  ? "view-restore-symbolic"
+                                                                  : "view-fullscreen-symbolic");
 }
 
 static void
@@ -356,6 +364,7 @@ gb_graph_panel_new (GbWorkspace *workspace, GbAnalysis *analysis, GbGraph *graph
   gb_signal_follow (graph, "changed", on_changed, self);
   gb_signal_follow (graph, "started", follow_work, self);
   gb_signal_follow (graph, "updated", on_updated, self);
+  show_maximized (self);
   on_changed (self);
   return self;
 }
@@ -376,16 +385,15 @@ gb_graph_panel_set_fills (GbGraphPanel *self, gboolean fills)
 gboolean
 gb_graph_panel_is_maximized (GbGraphPanel *self)
 {
-  return self->is_maximized;
+  return gb_graph_get_state (self->graph)->is_maximized;
 }
 
 void
 gb_graph_panel_set_maximized (GbGraphPanel *self, gboolean maximized)
 {
-  if (maximized == self->is_maximized)
+  if (maximized == gb_graph_panel_is_maximized (self))
     return;
-  self->is_maximized = maximized;
-  gtk_button_set_icon_name (GTK_BUTTON (self->maximize_button),
-                            maximized ? "view-restore-symbolic" : "view-fullscreen-symbolic");
+  gb_graph_set_maximized (self->graph, maximized);
+  show_maximized (self);
   g_signal_emit (self, maximized_signal, 0);
 }

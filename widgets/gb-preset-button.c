@@ -2,6 +2,7 @@
 
 #include "model/base/gb-text.h"
 #include "model/view/gb-bake.h"
+#include "model/view/gb-graph-presets.h"
 #include "widgets/gb-dialogs.h"
 
 struct _GbPresetButton
@@ -81,7 +82,7 @@ make_menu (GtkMenuButton *button, gpointer user_data)
 }
 
 static void
-switch_to (GbPresetButton *self, const char *name)
+show_as_saved (GbPresetButton *self, const char *name)
 {
   gb_graph_set_preset (
     self->graph, gb_library_complete (get_library (self), gb_graph_get_table (self->graph), NULL, name));
@@ -89,15 +90,18 @@ switch_to (GbPresetButton *self, const char *name)
 }
 
 static void
-on_choose (GSimpleAction *action, GVariant *name, gpointer self)
+on_choose (GSimpleAction *action, GVariant *name, gpointer user_data)
 {
-  switch_to (self, g_variant_get_string (name, NULL));
+  GbPresetButton *self = user_data;
+
+  gb_graph_switch_preset (self->graph, get_library (self), g_variant_get_string (name, NULL));
+  gb_workspace_note_plan (self->workspace, gb_graph_get_plan (self->graph));
 }
 
 static void
 on_revert (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  switch_to (self, get_name (self));
+  show_as_saved (self, get_name (self));
 }
 
 static gboolean
@@ -125,7 +129,7 @@ save_as (gpointer self, const char *name)
   gb_library_save (get_library (self), gb_graph_get_table (graph), preset, &error);
   if (!report (self, error))
     return;
-  switch_to (self, preset->name);
+  show_as_saved (self, preset->name);
   gb_tell (self, _ ("Preset saved"), NULL);
 }
 

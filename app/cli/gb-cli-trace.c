@@ -8,6 +8,7 @@
 #include "import/gb-import.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-platform.h"
+#include "model/health/gb-health.h"
 
 static gboolean hides_progress;
 
@@ -45,19 +46,39 @@ name_code (GbTrace *trace, GError **error)
   return TRUE;
 }
 
+static void
+name_left_out (const GbTrace *trace)
+{
+  const GArray *sources = gb_trace_get_salvage (trace)->sources;
+
+  for (guint i = 0; i < sources->len; i++)
+    if (g_array_index (sources, GbSource, i).session == NULL)
+      {
+        g_autofree char *message = g_strdup_printf (_ ("%s was left out; see “goldbar-cli check”"),
+                                                    g_array_index (sources, GbSource, i).name);
+
+        gb_cli_complain (message);
+      }
+}
+
 static gboolean
 open_and_run (const char *path, gboolean rebuild, GbTraceFunc func, gpointer user_data, GError **error)
 {
   int shown = -1;
   GbImportOptions options = { rebuild,
                               !hides_progress && gb_platform_stderr_is_terminal () ? show_progress : NULL,
-                              &shown, NULL, (const char *const *) gb_naming_options_get ()->dump_files };
+                              &shown,
+                              NULL,
+                              (const char *const *) gb_naming_options_get ()->dump_files,
+                              gb_naming_options_get ()->joins_any_files };
   g_autoptr (GbTrace) trace = gb_import_open (path, &options, error);
 
   if (trace != NULL && !gb_schema_options_apply (trace, error))
     g_clear_pointer (&trace, gb_trace_unref);
   if (shown >= 0)
     fputs ("\r\033[K", stderr);
+  if (trace != NULL)
+    name_left_out (trace);
   return trace != NULL && name_code (trace, error) && func (trace, user_data, error);
 }
 
@@ -71,5 +92,22 @@ gb_cli_with_trace (const char *path, GbTraceFunc func, gpointer user_data, GErro
   if (g_error_matches (first, GB_ERROR, GB_ERROR_STORE_DAMAGED))
     return open_and_run (path, TRUE, func, user_data, error);
   g_propagate_error (error, g_steal_pointer (&first));
+  return FALSE;
+}
+
+gboolean
+gb_cli_check_range (const GbTrace *trace, GbRange range, GError **error)
+{
+  const GbRange full = gb_trace_get_info (trace)->full;
+
+  if (range.start_ns <= full.end_ns && range.end_ns >= full.start_ns)
+    return TRUE;
+
+  g_autofree char *asked = gb_health_describe_range (range);
+  g_autofree char *whole = gb_health_describe_range (full);
+  g_autofree char *name = g_filename_display_name (gb_trace_get_path (trace));
+
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("the range %s lies outside %s, which runs from %s"), asked,
+               name, whole);
   return FALSE;
 }

@@ -72,6 +72,8 @@ typedef gboolean (*GbTraceFunc) (GbTrace *trace, gpointer user_data, GError **er
 
 gboolean gb_cli_with_trace (const char *path, GbTraceFunc func, gpointer user_data, GError **error);
 
+/* Fails if @range lies wholly outside @trace. */
+gboolean gb_cli_check_range (const GbTrace *trace, GbRange range, GError **error);
 /* For a command that opens several traces at once, and counts them itself. */
 void gb_cli_hide_progress (void);
 

@@ -5,6 +5,7 @@
 #include "app/cli/gb-question.h"
 #include "model/base/gb-error.h"
 #include "model/compare/gb-compare-text.h"
+#include "model/profile/gb-filter-check.h"
 
 /* Text shows a deeper row if it changed by this share of all that is not idle. */
 #define LEAST_SHARE 0.01
@@ -73,20 +74,61 @@ report_regression (const Job *job, const GbComparison *comparison, const GbCompa
   gb_cli_complain (message);
 }
 
-/* A gate that passes because nothing was recorded would hide every regression. */
 static gboolean
-check_recorded (const Job *job, GError **error)
+refuse_to_judge (const Job *job, GbSide side, const char *cause, GError **error)
 {
-  for (GbSide side = 0; job->limit_text != NULL && side < GB_N_SIDES; side++)
-    if (!gb_table_is_recorded (job->input.plan->table, job->input.traces[side]))
-      {
-        g_autofree char *absence = gb_table_explain_absence (job->input.plan->table, job->input.traces[side]);
-        g_autofree char *name = g_filename_display_name (job->paths[side]);
+  g_autofree char *name = g_filename_display_name (job->paths[side]);
 
-        g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, "%s: %s", name, absence);
-        return FALSE;
-      }
-  return TRUE;
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("--fail-above cannot judge %s: %s"), name, cause);
+  return FALSE;
+}
+
+/* A gate that passes for lack of data would hide every regression. */
+static gboolean
+check_side (const Job *job, GbSide side, GError **error)
+{
+  GbTrace *trace = job->input.traces[side];
+  const GbPlan *plan = job->input.plan;
+
+  if (!gb_cli_check_range (trace, job->input.ranges[side], error))
+    return FALSE;
+  if (job->limit_text == NULL)
+    return TRUE;
+
+  g_autofree char *absence =
+    !gb_table_is_recorded (plan->table, trace) ? gb_table_explain_absence (plan->table, trace) : NULL;
+
+  if (absence != NULL || plan->warning != NULL)
+    return refuse_to_judge (job, side, absence != NULL ? absence : plan->warning, error);
+  if (gb_trace_is_damaged (trace))
+    return refuse_to_judge (job, side, _ ("data was lost or damaged in it; see “goldbar-cli check”"), error);
+
+  g_auto (GStrv) unnamed =
+    gb_filter_list_unnamed_modules (plan, trace, job->input.traces[GB_N_SIDES - 1 - side], error);
+  g_autofree char *cause =
+    unnamed != NULL && unnamed[0] != NULL
+      ? g_strdup_printf (_ ("the filter tests function names, and it has no symbols for %s"), unnamed[0])
+      : NULL;
+
+  return unnamed != NULL && (cause == NULL || refuse_to_judge (job, side, cause, error));
+}
+
+/* Rows that only the comparison has are a regression. The other way round, the work may never have run. */
+static gboolean
+check_rows (const Job *job, const GbComparison *comparison, GError **error)
+{
+  for (GbSide side = 0; side < GB_N_SIDES; side++)
+    {
+      g_autofree char *advice =
+        gb_filter_explain (job->input.plan, job->input.traces[side], job->input.ranges[side], NULL);
+      g_autofree char *message =
+        advice != NULL ? g_strdup_printf ("%s: %s", gb_side_get_label (side), advice) : NULL;
+
+      if (message != NULL)
+        gb_cli_complain (message);
+    }
+  return job->limit_text == NULL || comparison->total->n_rows[GB_SIDE_COMPARISON] > 0 ||
+         refuse_to_judge (job, GB_SIDE_COMPARISON, _ ("no row of it matches"), error);
 }
 
 static gboolean
@@ -97,12 +139,17 @@ compare_with (GbTrace *trace, gpointer user_data, GError **error)
   set_side (job, GB_SIDE_COMPARISON, trace);
 
   g_autoptr (GbComparePair) pair =
-    check_recorded (job, error) ? gb_compare_pair_new (&job->input, NULL, error) : NULL;
+    check_side (job, GB_SIDE_BASELINE, error) && check_side (job, GB_SIDE_COMPARISON, error)
+      ? gb_compare_pair_new (&job->input, NULL, error)
+      : NULL;
 
   if (pair == NULL)
     return FALSE;
 
   g_autoptr (GbComparison) comparison = gb_comparison_new (pair, &job->options);
+  if (!check_rows (job, comparison, error))
+    return FALSE;
+
   g_autoptr (GPtrArray) notes = gb_compare_list_notes (comparison);
   g_autoptr (GPtrArray) regressions =
     job->limit_text != NULL ? gb_comparison_list_regressions (comparison, job->limit) : NULL;
@@ -186,7 +233,8 @@ run (char **arguments, GError **error)
     { "keep-ids", 0, 0, G_OPTION_ARG_NONE, &job.input.keeps_ids,
       N_ ("Match rows by their ids and addresses too, as suits two ranges of one trace") },
     { "fail-above", 0, 0, G_OPTION_ARG_FILENAME, &job.limit_text,
-      N_ ("Exit with 3 if a top row grew by more than this share of A’s total"), N_ ("PERCENT") },
+      N_ ("Exit with 3 if the total or a top row grew by more than this share of A’s total"),
+      N_ ("PERCENT") },
     { "depth", 0, 0, G_OPTION_ARG_FILENAME, &job.depth,
       N_ ("Show this many levels; each frame of a stack is one"), "N" },
     { "top", 0, 0, G_OPTION_ARG_FILENAME, &job.top, N_ ("Show the first N rows of each level"), "N" },

@@ -79,6 +79,18 @@ print_events (GbTrace *trace, gpointer user_data, GError **error)
   /* The head waits for the first event, so that a failure prints nothing. */
   g_autoptr (GString) line = g_string_new (dump->format.head);
 
+  if (!gb_trace_info_is_etw (gb_trace_get_info (trace)))
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                   gb_trace_info_is_perf (gb_trace_get_info (trace))
+                     ? _ ("%s is a perf recording, and dump prints ETW events; “perf script” prints its own")
+                     : _ ("%s is a Process Monitor log, and dump prints ETW events; list its own with "
+                          "“goldbar-cli sql” and “SELECT * FROM process_monitor_events”"),
+                   gb_trace_get_path (trace));
+      return FALSE;
+    }
+  if (!gb_cli_check_range (trace, dump->range, error))
+    return FALSE;
   dump->trace = trace;
   dump->schemas = schemas;
   dump->line = line;

@@ -5,6 +5,7 @@
 #include "app/cli/gb-report.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
+#include "model/profile/gb-filter-check.h"
 #include "model/profile/gb-library.h"
 #include "model/profile/gb-wpa-graphs.h"
 #include "model/regions/gb-table-regions.h"
@@ -72,7 +73,7 @@ find_range (const Export *export, GbTrace *trace, GbRange *range, GError **error
   range->start_ns = range->start_ns > -GB_TIME_LIMIT ? range->start_ns : MIN (full.start_ns, range->end_ns);
   range->end_ns = range->end_ns < GB_TIME_LIMIT ? range->end_ns : MAX (full.end_ns, range->start_ns);
   if (export->job->has_range)
-    return TRUE;
+    return gb_cli_check_range (trace, *range, error);
   if (export->options->marks[0] != NULL)
     return find_marks (trace, export->options->marks, range, error);
   return export->options->region == NULL ||
@@ -129,6 +130,10 @@ export_graph (const Export *export, GbTrace *trace, const GbLibrary *library, co
     warn (plan, plan->lacking_shown);
   if (absence != NULL)
     gb_cli_complain (absence);
+  g_autofree char *advice = absence == NULL ? gb_filter_explain (plan, trace, range, NULL) : NULL;
+
+  if (advice != NULL)
+    warn (plan, advice);
   g_ptr_array_add (export->written, path);
   return gb_export_table (trace, plan, range, export->options->delimiter, path, error);
 }
@@ -199,15 +204,13 @@ run_jobs (const GbExportOptions *options, GError **error)
       export.folder = choose_folder (&export);
       if (!gb_cli_with_trace (export.job->trace, export_profile, &export, &failure))
         {
-          gb_cli_complain (failure->message);
+          gb_cli_set_status (gb_cli_finish (failure));
           n_failed++;
         }
       for (guint j = 0; failure == NULL && j < written->len; j++, n_files++)
         puts (written->pdata[j]);
     }
-  if (n_failed > 0)
-    gb_cli_set_status (GB_EXIT_FAILED);
-  else if (n_files == 0)
+  if (n_failed == 0 && n_files == 0)
     g_set_error_literal (error, GB_ERROR, GB_ERROR_PROFILE,
                          _ ("the profile shows no graph that Goldbar has, so nothing was written"));
   return n_failed > 0 || n_files > 0;
@@ -236,7 +239,7 @@ const GbCommand gb_command_export = {
       "  -outputfolder DIR   Where the files go; with several traces, into a folder for each\n"
       "  -prefix TEXT        Start each file’s name with this\n"
       "  -delimiter C        In place of the comma\n"
-      "  -range FROM TO      Times such as 1.5s or 200ms; a bare number is in nanoseconds\n"
+      "  -range FROM TO      Times such as 1.5s or 200ms; a bare whole number is in nanoseconds\n"
       "  -marks M1 M2        The range between two marks\n"
       "  -regionsxml FILE…   Load these regions files\n"
       "  -region NAME        The range of this region\n"

@@ -28,7 +28,8 @@ convert (GbTrace *trace, gpointer user_data, GError **error)
                    gb_trace_get_path (trace), absence);
       return FALSE;
     }
-  if (!gb_pcapng_save (trace, &job->choice, job->output_path, &n_written, NULL, error))
+  if (!gb_cli_check_range (trace, job->choice.range, error) ||
+      !gb_pcapng_save (trace, &job->choice, job->output_path, &n_written, NULL, error))
     return FALSE;
 
   g_autofree char *count = gb_format_count (n_written);

@@ -22,6 +22,8 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
   const GbPlan *plan = job->question->plan;
   const GbRange range = gb_question_get_range (job->question, trace);
 
+  if (!gb_cli_check_range (trace, range, error))
+    return FALSE;
   if (job->folds ? !gb_report_stacks (trace, plan, range, job->fold_format, error)
                  : !gb_report_answer (trace, plan, range, job->output, &job->limits, error))
     return FALSE;

@@ -2,6 +2,7 @@
 
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-question.h"
+#include "app/cli/gb-report.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
 #include "model/base/gb-text.h"
@@ -24,6 +25,9 @@ render (GbTrace *trace, gpointer user_data, GError **error)
   GbTimelineState timeline = { trace,       gb_question_get_range (job->question, trace),
                                GB_NO_RANGE, GB_NO_RANGE,
                                GB_NULL,     .wall_clock = job->wall_clock };
+  if (!gb_cli_check_range (trace, timeline.range, error))
+    return FALSE;
+
   GbPictureOptions picture = job->picture;
   GbViewRequest *request = gb_view_request_new (trace, job->question->plan, timeline.range,
                                                 gb_picture_get_chart_width (picture.width));
@@ -37,6 +41,7 @@ render (GbTrace *trace, gpointer user_data, GError **error)
 
   g_autofree char *advice = gb_filter_explain (job->question->plan, trace, timeline.range, NULL);
 
+  gb_report_gaps (trace, job->question->plan->table);
   if (advice != NULL)
     gb_cli_complain (advice);
   if (!gb_view_has_chart (view))

@@ -3,8 +3,11 @@
 
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-grid.h"
+#include "app/cli/gb-report.h"
 #include "model/base/gb-text.h"
+#include "model/sql/gb-sql-names.h"
 #include "model/sql/gb-sql-query.h"
+#include "model/sql/gb-sql-token.h"
 #include "model/sql/gb-sql-value.h"
 
 /* Rows are printed a page at a time: text to align it, and all formats so that an early error prints nothing.
@@ -116,6 +119,22 @@ add_row (Printer *printer, const GbVariant *row)
     print_page (printer);
 }
 
+static void
+report_gaps (const GbTrace *trace, const char *sql)
+{
+  g_autoptr (GPtrArray) tables = gb_sql_list_tables ();
+
+  for (guint i = 0; i < tables->len; i++)
+    {
+      const GbTable *table = tables->pdata[i];
+      g_autofree char *name = gb_sql_name_for (table->name);
+
+      if (gb_sql_token_find (sql, name).kind != GB_SQL_TOKEN_END)
+        gb_report_absence (trace, table);
+    }
+  gb_report_damage (trace);
+}
+
 static gboolean
 answer (GbTrace *trace, gpointer user_data, GError **error)
 {
@@ -144,6 +163,7 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
     {
       g_string_append (page, job->output == GB_OUTPUT_JSON ? "]}\n" : "");
       print_page (&printer);
+      report_gaps (trace, job->sql);
       return TRUE;
     }
 

@@ -12,6 +12,7 @@
 #include "model/tables/gb-cause.h"
 #include "model/tables/gb-format.h"
 #include "model/tables/gb-rows.h"
+#include "model/tables/gb-switch-columns.h"
 
 #define SEGMENTS_FOR_READING 20
 
@@ -216,6 +217,8 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
   GbRange range = job->range_text != NULL ? job->range : gb_trace_get_info (trace)->full;
   g_autofree char *subject = gb_wait_chain_make_subject (job->tid, range, NULL);
 
+  if (!gb_cli_check_range (trace, range, error))
+    return FALSE;
   if (!gb_table_is_recorded (table, trace))
     {
       g_autofree char *absence =
@@ -243,6 +246,10 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
     }
   if (job->output == GB_OUTPUT_TEXT)
     return print_for_people (&segments, subject, error);
+  const char *lack = gb_switches_explain_readyings (trace);
+
+  if (lack != NULL)
+    gb_cli_complain (lack);
   gb_report_gaps (trace, table);
   print_for_programs (&segments, job->output);
   return TRUE;

@@ -7,6 +7,7 @@
 #include "app/cli/gb-grid.h"
 #include "model/base/gb-text.h"
 #include "model/compare/gb-compare-text.h"
+#include "model/health/gb-health.h"
 
 #define MAX_INDENT 24
 
@@ -84,7 +85,8 @@ append_json_head (const Printer *printer)
   for (GbSide side = 0; side < GB_N_SIDES; side++)
     g_ptr_array_add (files, g_filename_display_name (gb_trace_get_path (pair->input.traces[side])));
   for (guint i = 0; regressions != NULL && i < regressions->len; i++)
-    g_ptr_array_add (names, (gpointer) ((const GbCompareRow *) regressions->pdata[i])->name);
+    g_ptr_array_add (names,
+                     (gpointer) ((const GbCompareRow *) regressions->pdata[i])->name); /* "" is the total */
   g_string_append_c (out, '{');
   append_json_list (out, "files", files);
   g_string_append_printf (out,
@@ -285,6 +287,12 @@ print_text (Printer *printer)
         putchar ('\n');
         print_table (printer, i);
       }
+  for (GbSide side = 0; side < GB_N_SIDES; side++)
+    {
+      g_autofree char *range = gb_health_describe_range (comparison->pair->input.ranges[side]);
+
+      printf ("%s: %s\n", gb_side_get_label (side), range);
+    }
 }
 
 void

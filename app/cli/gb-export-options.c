@@ -6,6 +6,7 @@
 #include "app/cli/gb-schema-options.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
+#include "model/base/gb-quantity.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-references.h"
 
@@ -53,6 +54,7 @@ static const struct
   { "tle", IGNORED, 0 },
   { "tti", IGNORED, 0 },
   { "symbols", SHARED, 0 },
+  { "together", SHARED, 0 },
   { "symbol-path", SHARED, 1 },
   { "stack-tags", SHARED, 1 },
   { "regions", SHARED, 1 },
@@ -69,9 +71,13 @@ typedef struct
   GbExportJob usual; /* has the range */
 } Parser;
 
+/* On Windows a flag may start with a slash; here most such words are paths. */
 static gboolean
 is_flag (const char *word)
 {
+  for (gsize i = 0; word[0] == '/' && i < G_N_ELEMENTS (flags); i++)
+    if (g_ascii_strcasecmp (word + 1, flags[i].name) == 0)
+      return TRUE;
   return word[0] == '-' && word[1] != '\0' && !g_ascii_isdigit (word[1]);
 }
 
@@ -100,13 +106,30 @@ load_profile (const Parser *parser, const char *folder, const char *name, GError
   return profile;
 }
 
+/* wpaexporter counts a bare number in nanoseconds. One with a fraction, or an end within the first
+ * millisecond, was meant otherwise. */
+static gboolean
+parse_time (const char *text, gint64 least_bare_ns, gint64 *time_ns, GError **error)
+{
+  GbQuantity quantity;
+
+  if (!gb_time_parse (text, 1, time_ns, error))
+    return FALSE;
+  if (!gb_quantity_parse (text, &quantity) || quantity.dimension != GB_DIMENSION_NONE ||
+      (quantity.digits % quantity.divisor == 0 && *time_ns >= least_bare_ns))
+    return TRUE;
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
+               _ ("“%s” in the range would be nanoseconds; give its unit, as in “%ss”"), text, text);
+  return FALSE;
+}
+
 static gboolean
 parse_range (const char *start, const char *end, GbExportJob *job, GError **error)
 {
   job->has_range = TRUE;
   job->range = (GbRange){ -GB_TIME_LIMIT, GB_TIME_LIMIT };
-  if ((start != NULL && !gb_time_parse (start, 1, &job->range.start_ns, error)) ||
-      (end != NULL && !gb_time_parse (end, 1, &job->range.end_ns, error)))
+  if ((start != NULL && !parse_time (start, -GB_TIME_LIMIT, &job->range.start_ns, error)) ||
+      (end != NULL && !parse_time (end, GB_NS_PER_MS, &job->range.end_ns, error)))
     return FALSE;
   if (gb_range_length (job->range) <= 0)
     g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
@@ -181,7 +204,7 @@ static gboolean
 find_flag (const char *word, guint *flag, GError **error)
 {
   const char *names[G_N_ELEMENTS (flags) + 1] = { NULL };
-  const char *name = word + strspn (word, "-");
+  const char *name = word + strspn (word, "-/");
 
   for (*flag = 0; *flag < G_N_ELEMENTS (flags); ++*flag)
     if (g_ascii_strcasecmp (name, names[*flag] = flags[*flag].name) == 0)

@@ -19,6 +19,8 @@ const GOptionEntry gb_naming_option_entries[] = {
     N_ ("Load symbols, with this path in place of _NT_SYMBOL_PATH"), N_ ("PATH") },
   { "modules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.dump_files,
     N_ ("Give a Process Monitor log the modules of this minidump; it may be repeated"), N_ ("FILE") },
+  { "together", 0, 0, G_OPTION_ARG_NONE, &given.joins_any_files,
+    N_ ("Read the files of a folder or archive as one recording, even if they seem not to be") },
   { "stack-tags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.tag_files,
     N_ ("Add the tags of this .stacktags file; it may be repeated"), N_ ("FILE") },
   { "regions", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.region_files,

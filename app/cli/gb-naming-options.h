@@ -14,7 +14,8 @@ typedef struct
   char *symbol_path; /* NULL unless it was given */
   char **tag_files;  /* these two may be NULL */
   char **region_files;
-  char **dump_files; /* may be NULL; they go to the import */
+  char **dump_files;        /* may be NULL; they go to the import */
+  gboolean joins_any_files; /* so does this */
 } GbNamingOptions;
 
 /* Parsing fills what gb_naming_options_get() gives, which lasts as long as the process. */

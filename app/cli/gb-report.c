@@ -5,6 +5,7 @@
 
 #include "app/cli/gb-grid.h"
 #include "model/base/gb-text.h"
+#include "model/health/gb-health.h"
 #include "model/tables/gb-variant.h"
 #include "model/view/gb-sheet.h"
 
@@ -344,8 +345,7 @@ find_least_weight (Report *report)
                      ? field
                      : -1;
   for (guint32 i = 0; measure != NULL && report->weight >= 0 && i < pivot->root->n_rows; i++)
-    if (measure->cells[pivot->rows[i]] != GB_NULL &&
-        (pivot->idle == NULL || pivot->idle[pivot->rows[i]] != TRUE))
+    if (measure->cells[pivot->rows[i]] != GB_NULL && !gb_pivot_is_idle (pivot, pivot->rows[i]))
       report->least_weight += (double) measure->cells[pivot->rows[i]] * report->limits->least_share;
 }
 
@@ -358,7 +358,7 @@ print_pivot (GbPivot *pivot, GbOutput output, const GbLimits *limits)
   guint32 n_busy = pivot->root->n_rows;
 
   for (guint32 i = 0; limits->least_share > 0 && pivot->idle != NULL && i < pivot->root->n_rows; i++)
-    n_busy -= pivot->idle[pivot->rows[i]] == TRUE;
+    n_busy -= gb_pivot_is_idle (pivot, pivot->rows[i]);
   report.least_rows = limits->least_share > 0 ? MAX ((guint32) (n_busy * limits->least_share), 1) : 0;
   find_least_weight (&report);
   gb_layout_copy (&report.layout, &pivot->layout);
@@ -369,20 +369,31 @@ print_pivot (GbPivot *pivot, GbOutput output, const GbLimits *limits)
 
   walk (&report);
   if (output == GB_OUTPUT_TEXT)
-    gb_grid_print (grid, "");
+    {
+      g_autofree char *range = gb_health_describe_range (pivot->slice->range);
+
+      gb_grid_print (grid, "");
+      printf (_ ("Range: %s\n"), range);
+    }
   else if (output == GB_OUTPUT_JSON)
     puts (text->str);
   gb_layout_clear (&report.layout);
 }
 
 void
-gb_report_gaps (const GbTrace *trace, const GbTable *table)
+gb_report_absence (const GbTrace *trace, const GbTable *table)
 {
   g_autofree char *absence =
     !gb_table_is_recorded (table, trace) ? gb_table_explain_absence (table, trace) : NULL;
 
   if (absence != NULL)
     gb_cli_complain (absence);
+}
+
+void
+gb_report_gaps (const GbTrace *trace, const GbTable *table)
+{
+  gb_report_absence (trace, table);
   gb_report_damage (trace);
 }
 

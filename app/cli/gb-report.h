@@ -23,6 +23,7 @@ gboolean gb_limits_parse (GbLimits *limits, const char *depth, const char *top, 
 
 /* Says, on standard error, if the table was not recorded or the trace lost data. */
 void gb_report_gaps (const GbTrace *trace, const GbTable *table);
+void gb_report_absence (const GbTrace *trace, const GbTable *table);
 void gb_report_damage (const GbTrace *trace);
 
 /* Also reports the gaps. */

@@ -1,6 +1,7 @@
 #include "app/demo/gb-etl-writer.h"
 
 #include "app/demo/gb-lz77-encode.h"
+#include "app/demo/gb-lz77-huffman-encode.h"
 #include "app/demo/gb-lznt1-encode.h"
 #include "import/etl/gb-etl-header.h"
 
@@ -110,6 +111,8 @@ gb_etl_writer_to_ticks (const GbEtlWriter *writer, gint64 time_ns)
 void
 gb_etl_writer_flush (GbEtlWriter *writer, guint32 cpu)
 {
+  static void (*const encoders[]) (const guint8 *, gsize, GByteArray *) = { gb_lz77_encode, gb_lznt1_encode,
+                                                                            gb_lz77_huffman_encode };
   GByteArray *records = writer->buffers->pdata[cpu];
   gboolean compress = writer->options.compressed && writer->n_buffers > 0;
   guint start = writer->file->len;
@@ -118,7 +121,7 @@ gb_etl_writer_flush (GbEtlWriter *writer, guint32 cpu)
     return;
   extend (writer->file, BUFFER_HEADER_BYTES, 0);
   if (compress)
-    (writer->options.lznt1 ? gb_lznt1_encode : gb_lz77_encode) (records->data, records->len, writer->file);
+    encoders[writer->options.method](records->data, records->len, writer->file);
   else
     {
       g_byte_array_append (writer->file, records->data, records->len);

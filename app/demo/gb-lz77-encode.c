@@ -2,7 +2,6 @@
 
 #define MIN_MATCH 3
 #define MAX_DISTANCE 8192
-#define N_SLOTS 4096
 
 typedef struct
 {
@@ -61,23 +60,34 @@ put_match (Encoder *encoder, guint32 distance, guint32 length)
     put (encoder, excess, 4);
 }
 
+gsize
+gb_lz77_find_match (gsize *last_seen, const guint8 *in, gsize at, gsize end, gsize max_distance,
+                    gsize *distance)
+{
+  gsize *slot =
+    &last_seen[at + MIN_MATCH <= end ? (in[at] * 33 * 33 + in[at + 1] * 33 + in[at + 2]) % GB_LZ77_N_SLOTS
+                                     : 0];
+  gsize length = 0;
+
+  *distance = at - *slot;
+  while (*distance > 0 && *distance <= max_distance && at + length < end &&
+         in[at + length] == in[at + length - *distance])
+    length++;
+  *slot = at;
+  return length;
+}
+
 void
 gb_lz77_encode (const guint8 *in, gsize size, GByteArray *out)
 {
-  g_autofree gsize *last_seen = g_new0 (gsize, N_SLOTS);
+  g_autofree gsize *last_seen = g_new0 (gsize, GB_LZ77_N_SLOTS);
   Encoder encoder = { out, .n_flags = 32 };
 
   for (gsize at = 0; at < size;)
     {
-      gsize *slot =
-        &last_seen[at + MIN_MATCH <= size ? (in[at] * 33 * 33 + in[at + 1] * 33 + in[at + 2]) % N_SLOTS : 0];
-      gsize distance = at - *slot;
-      gsize length = 0;
+      gsize distance;
+      const gsize length = gb_lz77_find_match (last_seen, in, at, size, MAX_DISTANCE, &distance);
 
-      while (distance > 0 && distance <= MAX_DISTANCE && at + length < size &&
-             in[at + length] == in[at + length - distance])
-        length++;
-      *slot = at;
       put_flag (&encoder, length >= MIN_MATCH);
       if (length >= MIN_MATCH)
         put_match (&encoder, distance, length);

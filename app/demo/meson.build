@@ -11,4 +11,5 @@ demo_sources = files(
   'gb-etl-resources.c',
   'gb-etl-writer.c',
   'gb-lz77-encode.c',
+  'gb-lz77-huffman-encode.c',
 )

@@ -1,5 +1,6 @@
 #include "app/window/gb-loader.h"
 
+#include "app/cli/gb-naming-options.h"
 #include "app/demo/gb-demo.h"
 #include "import/archive/gb-unpack.h"
 #include "import/gb-import.h"
@@ -23,13 +24,57 @@ note_progress (double fraction, gpointer loader)
   g_atomic_int_set (&((GbLoader *) loader)->progress, (int) (fraction * PROGRESS_STEPS));
 }
 
+char **
+gb_loader_list_saved_dumps (const GbSavedWork *work)
+{
+  g_auto (GStrv) saved = gb_saved_work_get_paths (work, GB_SAVED_DUMPS);
+  g_autoptr (GStrvBuilder) present = g_strv_builder_new ();
+
+  for (guint i = 0; saved != NULL && saved[i] != NULL; i++)
+    if (g_file_test (saved[i], G_FILE_TEST_IS_REGULAR))
+      g_strv_builder_add (present, saved[i]);
+  return g_strv_builder_end (present);
+}
+
+static void
+save_dumps (const GbSavedWork *work, const char *const *dumps)
+{
+  g_auto (GStrv) paths = g_new0 (char *, g_strv_length ((char **) dumps) + 1);
+
+  for (guint i = 0; dumps[i] != NULL; i++)
+    paths[i] = g_canonicalize_filename (dumps[i], NULL);
+  gb_saved_work_set_paths (work, GB_SAVED_DUMPS, (const char *const *) paths, NULL);
+}
+
+/* With no dumps given, a log gets those that it last had; and none if they no longer suit it. */
+static GbTrace *
+open_with_dumps (const char *path, GbImportOptions options, GError **error)
+{
+  g_autoptr (GbSavedWork) work = gb_saved_work_new (path);
+  g_auto (GStrv) saved = gb_loader_list_saved_dumps (work);
+  const gboolean has_given = options.dumps != NULL && options.dumps[0] != NULL;
+  GbImportOptions with_saved = options;
+
+  with_saved.dumps = (const char *const *) saved;
+
+  GbTrace *trace = !has_given && saved[0] != NULL ? gb_import_open (path, &with_saved, NULL) : NULL;
+
+  if (trace == NULL)
+    trace = gb_import_open (path, &options, error);
+  if (trace != NULL && has_given)
+    save_dumps (work, options.dumps);
+  return trace;
+}
+
 static void
 load (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   GbLoader *loader = data;
   GError *error = NULL;
   g_autofree char *path = loader->path != NULL ? g_strdup (loader->path) : gb_demo_ensure (&error);
-  GbTrace *trace = path != NULL ? gb_import_open (path, &loader->options, &error) : NULL;
+  loader->options.joins_any_files = gb_naming_options_get ()->joins_any_files;
+
+  GbTrace *trace = path != NULL ? open_with_dumps (path, loader->options, &error) : NULL;
 
   g_autoptr (GbFile) file = trace != NULL ? gb_file_open (path, NULL) : NULL;
 

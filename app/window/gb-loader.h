@@ -3,7 +3,7 @@
 
 #include <gio/gio.h>
 
-#include "model/trace/gb-trace.h"
+#include "model/view/gb-saved-work.h"
 
 typedef struct GbLoader GbLoader;
 
@@ -19,3 +19,6 @@ GbLoader *gb_loader_start_with_dumps (const char *path, gboolean rebuild, const 
 /* Also frees it. The application lives on until the worker has removed its half-written store. */
 void gb_loader_cancel (GbLoader *loader);
 double gb_loader_get_progress (const GbLoader *loader);
+
+/* The dumps that were last given for a Process Monitor log, and are still there. Loading uses them. */
+char **gb_loader_list_saved_dumps (const GbSavedWork *work);

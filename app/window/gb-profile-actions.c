@@ -5,6 +5,7 @@
 #include "app/window/gb-workspace-view-private.h"
 #include "widgets/gb-dialogs.h"
 
+#include "model/base/gb-files.h"
 #include "model/base/gb-signal.h"
 #include "model/regions/gb-table-regions.h"
 
@@ -187,7 +188,7 @@ on_save_startup (GSimpleAction *action, GVariant *parameter, gpointer view)
 
   /* One click replaces it, so the one before is kept. */
   if (g_file_get_contents (path, &previous, &size, NULL))
-    g_file_set_contents (backup, previous, (gssize) size, NULL);
+    gb_files_replace (backup, previous, size, NULL);
   save (view, path, _ ("Startup profile saved; new traces will open with these tabs"));
 }
 

@@ -1,12 +1,13 @@
 #include "app/window/gb-settings.h"
 
-#include <glib/gstdio.h>
-
 #include "model/base/gb-files.h"
+#include "model/base/gb-text.h"
 
 #define RECENT_GROUP "Recent"
 #define RECENT_KEY "traces"
 #define MOST_RECENT 10
+#define MOST_LINES 1000
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static char *
 get_path (void)
@@ -16,22 +17,48 @@ get_path (void)
 
 static GRecMutex file_lock;
 
+/* One slip in a line must not cost all the other settings. */
+static void
+load_sound_lines (GKeyFile *settings, const char *text)
+{
+  g_auto (GStrv) lines = g_strsplit_set (
+    text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0), "\r\n", MOST_LINES);
+  g_autoptr (GString) sound = g_string_new (NULL);
+
+  for (guint i = 0; lines[i] != NULL; i++)
+    {
+      const gsize length = sound->len;
+
+      g_string_append_printf (sound, "%s\n", lines[i]);
+      if (*lines[i] == '\0' ||
+          !g_key_file_load_from_data (settings, sound->str, sound->len, G_KEY_FILE_NONE, NULL))
+        g_string_truncate (sound, length);
+    }
+  g_key_file_load_from_data (settings, sound->str, sound->len, G_KEY_FILE_KEEP_COMMENTS, NULL);
+}
+
 GKeyFile *
 gb_settings_load (void)
 {
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&file_lock);
   g_autofree char *path = get_path ();
+  g_autofree char *aside = g_strconcat (path, ".damaged", NULL);
   g_autoptr (GError) error = NULL;
   GKeyFile *settings = g_key_file_new ();
+  gsize size;
+  g_autofree char *data = gb_files_read (path, &size, NULL);
 
+  if (data == NULL || g_key_file_load_from_data (settings, data, size, G_KEY_FILE_KEEP_COMMENTS, &error))
+    return settings;
+
+  g_autofree char *text = gb_text_decode (data, size, &(gsize){ 0 });
+
+  load_sound_lines (settings, text);
   /* Saving would overwrite whatever the user was trying to write there. */
-  if (!g_key_file_load_from_file (settings, path, G_KEY_FILE_KEEP_COMMENTS, &error) &&
-      error->domain == G_KEY_FILE_ERROR)
+  if (gb_files_replace (aside, data, size, NULL))
     {
-      g_autofree char *aside = g_strconcat (path, ".damaged", NULL);
-
-      g_message ("%s: %s; it is now %s", path, error->message, aside);
-      g_rename (path, aside);
+      g_message ("%s: %s; the file as it was is now %s", path, error->message, aside);
+      gb_settings_save (settings);
     }
   return settings;
 }
@@ -45,7 +72,9 @@ gb_settings_save (GKeyFile *settings)
   g_autofree char *present = NULL;
   g_autoptr (GError) error = NULL;
 
-  if (g_file_get_contents (path, &present, NULL, NULL) && g_str_equal (present, text))
+  /* A file that could not be read has settings that these lack. */
+  if (g_file_get_contents (path, &present, NULL, NULL) ? g_str_equal (present, text)
+                                                       : g_file_test (path, G_FILE_TEST_EXISTS))
     return;
   if (!gb_files_replace (path, text, strlen (text), &error))
     g_message ("%s", error->message);
@@ -63,7 +92,7 @@ gb_settings_list_recent (void)
     {
       g_autofree char *path = g_filename_from_uri (uris[i], NULL, NULL);
 
-      if (path != NULL && g_file_test (path, G_FILE_TEST_IS_REGULAR))
+      if (path != NULL && g_file_test (path, G_FILE_TEST_EXISTS))
         g_strv_builder_add (paths, path);
     }
   return g_strv_builder_end (paths);

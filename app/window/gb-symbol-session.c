@@ -5,6 +5,7 @@
 #include "app/cli/gb-naming-options.h"
 #include "app/window/gb-symbol-settings.h"
 #include "model/base/gb-signal.h"
+#include "model/base/gb-text.h"
 
 #define POLL_INTERVAL_MS 100
 /* Each edition rearranges the tables, which must stay readable meanwhile. */
@@ -20,7 +21,8 @@ struct _GbSymbolSession
   guint poll_source;
   GbSymbolProgress progress;
   gboolean is_loading;
-  gboolean has_loaded;
+  gboolean has_loaded; /* the user asked for it, which allows the network */
+  gboolean has_reloaded;
   gint64 last_edition_us;
 };
 
@@ -92,20 +94,57 @@ start_job (GbSymbolSession *self, const GbSymbolOptions *options)
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
+/* The path of the command line or the environment; else the one that the trace's symbols were loaded with. */
+static char *
+get_inherited_path (GbSymbolSession *self)
+{
+  const GbSavedWork *work =
+    gb_workspace_get_saved_work ((self->leader != NULL ? self->leader : self)->workspace);
+  g_auto (GStrv) saved = work != NULL ? gb_saved_work_get_paths (work, GB_SAVED_SYMBOL_PATH) : NULL;
+  const char *given = gb_naming_options_get_symbol_path ();
+
+  return g_strdup (gb_text_is_empty (given) && saved != NULL ? saved[0] : given);
+}
+
 void
 gb_symbol_session_load (GbSymbolSession *self)
 {
   for (const GSList *follower = self->followers; follower != NULL; follower = follower->next)
     gb_symbol_session_load (follower->data);
-  if (self->is_loading)
+  if (self->is_loading && self->has_loaded)
     return;
 
   g_autoptr (GbSymbolSettings) settings = gb_symbol_settings_load ();
   g_autofree char *path = gb_symbol_settings_make_path (settings, gb_naming_options_get_symbol_path ());
+  g_autofree char *inherited = get_inherited_path (self);
+  const GbSavedWork *work = gb_workspace_get_saved_work (self->workspace);
 
+  if (work != NULL)
+    gb_saved_work_set_paths (work, GB_SAVED_SYMBOL_PATH, (const char *[]){ inherited, NULL }, NULL);
   /* To ask twice is to doubt the remembered misses. */
   start_job (self, &(GbSymbolOptions){ path, .use_network = TRUE, .retry_misses = self->has_loaded });
   self->has_loaded = TRUE;
+}
+
+/* Loads what is on this machine. */
+static void
+reload (GbSymbolSession *self)
+{
+  g_autoptr (GbSymbolSettings) settings = gb_symbol_settings_load ();
+  g_autofree char *inherited = get_inherited_path (self);
+  g_autofree char *path = gb_symbol_settings_make_path (settings, inherited);
+
+  start_job (self, &(GbSymbolOptions){ path, .use_network = FALSE });
+  self->has_reloaded = TRUE;
+}
+
+static gboolean
+had_symbols (GbSymbolSession *self)
+{
+  const GbSavedWork *work = gb_workspace_get_saved_work (self->workspace);
+  g_auto (GStrv) saved = work != NULL ? gb_saved_work_get_paths (work, GB_SAVED_SYMBOL_PATH) : NULL;
+
+  return saved != NULL;
 }
 
 void
@@ -116,6 +155,8 @@ gb_symbol_session_follow (GbSymbolSession *self, GbSymbolSession *leader)
   gb_symbol_session_apply_tags (self);
   if (leader->has_loaded)
     gb_symbol_session_load (self);
+  else if (leader->has_reloaded)
+    reload (self);
 }
 
 void
@@ -246,5 +287,7 @@ gb_symbol_session_new (GbWorkspace *workspace)
     gb_symbol_session_apply_tags (self);
   if (gb_naming_options_ask_for_symbols ())
     gb_symbol_session_load (self);
+  else if (had_symbols (self))
+    reload (self);
   return self;
 }

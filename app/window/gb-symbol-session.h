@@ -9,7 +9,8 @@
 #define GB_TYPE_SYMBOL_SESSION (gb_symbol_session_get_type ())
 G_DECLARE_FINAL_TYPE (GbSymbolSession, gb_symbol_session, GB, SYMBOL_SESSION, GObject)
 
-/* Applies the user's stack tags, and starts to load if the command line asks for symbols. */
+/* Applies the user's stack tags, and starts to load if the command line asks for symbols. If the trace
+ * had them when it was last open, it loads those that are on this machine. */
 GbSymbolSession *gb_symbol_session_new (GbWorkspace *workspace);
 
 /* From now on it loads, stops and tags when @leader does, and it loads now if that has. */

@@ -5,6 +5,9 @@
 #include "widgets/gb-dialogs.h"
 #include "widgets/gb-explorer.h"
 
+/* A closed tab keeps its views, and their memory. */
+#define MOST_REOPENED 10
+
 static GbWorkspace *
 get_workspace (gpointer view)
 {
@@ -72,18 +75,22 @@ on_previous (GSimpleAction *action, GVariant *parameter, gpointer view)
 void
 gb_workspace_view_close_tabs (GbWorkspaceView *self, const GPtrArray *tabs)
 {
-  g_ptr_array_set_size (self->closed_tabs, 0);
-  for (guint i = 0; i < tabs->len; i++)
-    g_ptr_array_add (self->closed_tabs, g_object_ref (tabs->pdata[i]));
-  for (guint i = 0; i < self->closed_tabs->len; i++)
-    {
-      const GPtrArray *graphs = gb_analysis_get_graphs (self->closed_tabs->pdata[i]);
+  GPtrArray *closed = g_ptr_array_new_with_free_func (g_object_unref);
 
-      gb_workspace_remove_tab (self->workspace, self->closed_tabs->pdata[i]);
+  g_ptr_array_extend (closed, (GPtrArray *) tabs, (GCopyFunc) (GCallback) g_object_ref, NULL);
+  if (self->closed_tabs->len == MOST_REOPENED)
+    g_ptr_array_remove_index (self->closed_tabs, 0);
+  g_ptr_array_add (self->closed_tabs, closed);
+  for (guint i = 0; i < closed->len; i++)
+    {
+      const GPtrArray *graphs = gb_analysis_get_graphs (closed->pdata[i]);
+
+      gb_workspace_remove_tab (self->workspace, closed->pdata[i]);
       for (guint j = 0; j < graphs->len; j++)
         gb_graph_set_chart_width (graphs->pdata[j], 0);
     }
-  gb_tell (self, ngettext ("Tab closed", "Tabs closed", self->closed_tabs->len), "win.reopen-tabs");
+  gb_ui_enable (self->actions, "reopen-tabs", TRUE);
+  gb_tell (self, ngettext ("Tab closed", "Tabs closed", closed->len), "win.reopen-tabs");
 }
 
 static void
@@ -102,11 +109,12 @@ on_close_all (GSimpleAction *action, GVariant *parameter, gpointer view)
 static void
 on_reopen (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
-  GPtrArray *closed = GB_WORKSPACE_VIEW (view)->closed_tabs;
+  GbWorkspaceView *self = view;
+  g_autoptr (GPtrArray) closed = g_ptr_array_steal_index (self->closed_tabs, self->closed_tabs->len - 1);
 
   for (guint i = 0; i < closed->len; i++)
-    gb_workspace_insert_tab (get_workspace (view), closed->pdata[i], G_MAXUINT);
-  g_ptr_array_set_size (closed, 0);
+    gb_workspace_insert_tab (self->workspace, closed->pdata[i], G_MAXUINT);
+  gb_ui_enable (self->actions, "reopen-tabs", self->closed_tabs->len > 0);
 }
 
 static void
@@ -170,4 +178,5 @@ gb_workspace_view_add_tab_actions (GbWorkspaceView *self)
   };
 
   g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
+  gb_ui_enable (self->actions, "reopen-tabs", FALSE);
 }

@@ -38,14 +38,15 @@ start_workspace (GbWindow *self, GbTrace *trace, GBytes *packaged)
   g_autoptr (GPtrArray) profiles = g_steal_pointer (&self->profiles);
   g_autoptr (GKeyFile) settings = gb_settings_load ();
 
-  gb_window_remember_tabs (self);
+  gb_window_remember_tabs (self, NULL);
+  self->has_unsaved_tabs = self->drops_tabs = FALSE;
   if (self->view != NULL)
     {
       gb_workspace_view_save_panes (self->view, settings);
       gb_settings_save (settings);
     }
   gb_workspace_set_packaged_profile (workspace, packaged);
-  gb_workspace_start (workspace, profiles);
+  self->start = gb_workspace_start (workspace, profiles);
   return workspace;
 }
 
@@ -69,6 +70,16 @@ build_further (GbWindow *self)
 }
 
 static void
+announce_start (GbWindow *self)
+{
+  if (self->start == GB_START_WITH_LAYOUT)
+    gb_tell (self->pages, _ ("A new recording: the tabs keep their layout, but no zoom or ids"), NULL);
+  else if (self->start == GB_START_DAMAGED)
+    gb_tell (self->pages, _ ("The saved tabs could not be read; the Diagnostic Console says why"), NULL);
+  self->start = GB_START_AS_USUAL;
+}
+
+static void
 end_loading (GbWindow *self)
 {
   g_clear_handle_id (&self->build_source, g_source_remove);
@@ -86,6 +97,7 @@ end_loading (GbWindow *self)
     gb_settings_add_recent (gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self))), self,
                             on_recent_added);
   self->is_new = FALSE;
+  announce_start (self);
 }
 
 /* In one go the widgets would take several frames' time, so they are made in steps behind the progress bar.
@@ -117,9 +129,9 @@ on_loaded (GbTrace *trace, GBytes *packaged, const GError *error, gpointer user_
       return;
     }
   g_clear_handle_id (&self->progress_source, g_source_remove);
-  g_strfreev (self->dumps);
-  self->dumps = g_steal_pointer (&self->loading_dumps);
   self->unbuilt = start_workspace (self, trace, packaged);
+  g_strfreev (self->dumps);
+  self->dumps = gb_loader_list_saved_dumps (gb_workspace_get_saved_work (self->unbuilt));
   self->build_source = g_idle_add (on_build_turn, self);
 }
 
@@ -159,10 +171,18 @@ start_loading (GbWindow *self, const char *path, gboolean rebuild, char **dumps)
   gtk_widget_child_focus (GTK_WIDGET (self->loading_page), GTK_DIR_TAB_FORWARD);
 }
 
+static void
+open_anyway (gpointer self, const char *path)
+{
+  GB_WINDOW (self)->drops_tabs = TRUE;
+  gb_window_open (self, path);
+}
+
 void
 gb_window_open (GbWindow *self, const char *path)
 {
-  start_loading (self, path, FALSE, NULL);
+  if (gb_window_may_leave_tabs (self, _ ("Open _Anyway"), path, open_anyway))
+    start_loading (self, path, FALSE, NULL);
 }
 
 void

@@ -3,6 +3,7 @@
 #include "app/window/gb-loader.h"
 #include "app/window/gb-window.h"
 #include "app/window/gb-workspace-view.h"
+#include "widgets/gb-dialogs.h"
 
 struct _GbWindow
 {
@@ -14,7 +15,10 @@ struct _GbWindow
   guint build_source;
   gboolean is_new; /* the trace is not among the recent ones yet */
   gboolean has_rebuilt;
-  char **dumps; /* of the open trace; this and the next may be NULL */
+  GbStart start;
+  gboolean has_unsaved_tabs; /* and the user was told */
+  gboolean drops_tabs;       /* they may be lost, if they cannot be saved */
+  char **dumps;              /* of the open trace; this and the next may be NULL */
   char **loading_dumps;
   guint progress_source;
   guint remember_source;
@@ -38,7 +42,9 @@ struct _GbWindow
   GtkWidget *recent_list;
 };
 
-void gb_window_remember_tabs (GbWindow *self);
+gboolean gb_window_remember_tabs (GbWindow *self, GError **error);
+/* Saves them. If that fails, it asks whether to @verb all the same, and then calls @leave with @subject. */
+gboolean gb_window_may_leave_tabs (GbWindow *self, const char *verb, const char *subject, GbTextFunc leave);
 void gb_window_describe_trace (GbWindow *self, const GbTrace *trace);
 /* The actions that open a trace, and the target for dropped files. */
 void gb_window_set_up_opening (GbWindow *self);

@@ -3,6 +3,7 @@
 #include "app/window/gb-window-private.h"
 #include "model/base/gb-text.h"
 #include "model/trace/gb-facts.h"
+#include "widgets/gb-dialogs.h"
 #include "widgets/gb-health-window.h"
 
 #define SETTINGS_GROUP "Window"
@@ -10,7 +11,7 @@
 #define WIDEST_FIRST_SIZE 1760
 #define TALLEST_FIRST_SIZE 1100
 /* So that a crash or a logout loses little. */
-#define REMEMBER_INTERVAL_S 20
+#define REMEMBER_INTERVAL_S 3
 
 G_DEFINE_FINAL_TYPE (GbWindow, gb_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -20,21 +21,64 @@ gb_window_get_workspace (GbWindow *self)
   return self->view != NULL ? gb_workspace_view_get_workspace (self->view) : NULL;
 }
 
-void
-gb_window_remember_tabs (GbWindow *self)
+gboolean
+gb_window_remember_tabs (GbWindow *self, GError **error)
 {
   GbWorkspace *workspace = gb_window_get_workspace (self);
+
+  return workspace == NULL || gb_workspace_remember (workspace, error);
+}
+
+static char *
+explain_unsaved_tabs (const GError *error)
+{
+  g_autofree char *cause = g_utf8_make_valid (error->message, -1);
+
+  return g_strdup_printf (_ ("%s\n\nTo keep the tabs elsewhere, choose Export in the Profiles menu."), cause);
+}
+
+gboolean
+gb_window_may_leave_tabs (GbWindow *self, const char *verb, const char *subject, GbTextFunc leave)
+{
   g_autoptr (GError) error = NULL;
 
-  if (workspace != NULL && !gb_workspace_remember (workspace, &error))
-    gb_workspace_add_note (workspace, GB_SEVERITY_WARNING, _ ("Remembered tabs"), error->message);
+  if (gb_window_remember_tabs (self, &error) || self->drops_tabs)
+    return TRUE;
+
+  g_autofree char *body = explain_unsaved_tabs (error);
+
+  gb_ask_to_confirm (self, _ ("The Tabs Could Not Be Saved"), body, verb, subject, leave);
+  return FALSE;
 }
 
 static gboolean
-on_time_to_remember (gpointer self)
+on_time_to_remember (gpointer window)
 {
-  gb_window_remember_tabs (self);
+  GbWindow *self = window;
+  g_autoptr (GError) error = NULL;
+  const gboolean is_saved = gb_window_remember_tabs (self, &error);
+
+  if (!is_saved && !self->has_unsaved_tabs)
+    {
+      gb_workspace_add_note (gb_window_get_workspace (self), GB_SEVERITY_WARNING, _ ("Remembered tabs"),
+                             error->message);
+      gb_tell (self->pages, _ ("The tabs cannot be saved; the Diagnostic Console says why"), NULL);
+    }
+  self->has_unsaved_tabs = !is_saved;
   return G_SOURCE_CONTINUE;
+}
+
+void
+gb_window_close_at_once (GbWindow *self)
+{
+  self->drops_tabs = TRUE;
+  gtk_window_close (GTK_WINDOW (self));
+}
+
+static void
+close_anyway (gpointer self, const char *subject)
+{
+  gb_window_close_at_once (self);
 }
 
 void
@@ -94,7 +138,8 @@ gb_window_close_request (GtkWindow *window)
   g_autoptr (GKeyFile) settings = gb_settings_load ();
   int size[2];
 
-  gb_window_remember_tabs (self);
+  if (!gb_window_may_leave_tabs (self, _ ("Close _Anyway"), NULL, close_anyway))
+    return GDK_EVENT_STOP;
   gtk_window_get_default_size (window, &size[0], &size[1]);
   g_key_file_set_integer_list (settings, SETTINGS_GROUP, "size", size, G_N_ELEMENTS (size));
   g_key_file_set_boolean (settings, SETTINGS_GROUP, "maximized", gtk_window_is_maximized (window));

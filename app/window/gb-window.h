@@ -12,6 +12,8 @@ GbWindow *gb_window_new (GtkApplication *application, GPtrArray *profiles);
 void gb_window_open (GbWindow *self, const char *path);
 /* The same for a Process Monitor log with the paths of minidumps, which may be NULL. */
 void gb_window_open_with_dumps (GbWindow *self, const char *path, char **dumps);
+/* It saves its tabs if it can, and asks nothing. */
+void gb_window_close_at_once (GbWindow *self);
 /* NULL until a trace is open. */
 GbWorkspace *gb_window_get_workspace (GbWindow *self);
 /* By its name: whether a file that is dropped or handed over is a profile, and not a trace. */

@@ -29,7 +29,7 @@ struct _GbWorkspaceView
   GbPlan *explained;      /* what the assistant shows; may be NULL */
   GbAnalysis *shown_tab;  /* weak */
   GbAnalysis *last_tab;   /* weak: the one that was shown before */
-  GPtrArray *closed_tabs; /* for Undo */
+  GPtrArray *closed_tabs; /* for each closing, the latest last, an array of its tabs */
 };
 
 /* Gives the trace of @workspace the user's schema files, on a worker. */

@@ -335,7 +335,7 @@ gb_workspace_view_class_init (GbWorkspaceViewClass *klass)
 static void
 gb_workspace_view_init (GbWorkspaceView *self)
 {
-  self->closed_tabs = g_ptr_array_new_with_free_func (g_object_unref);
+  self->closed_tabs = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
 }
 
 GbWorkspaceView *

@@ -41,7 +41,17 @@ on_activate (GtkApplication *application, const Request *request)
 static gboolean
 on_signal (gpointer application)
 {
-  g_action_group_activate_action (application, "quit", NULL);
+  g_autoptr (GList) windows =
+    g_list_copy_deep (gtk_application_get_windows (application), (GCopyFunc) (GCallback) g_object_ref, NULL);
+
+  for (const GList *window = windows; window != NULL; window = window->next)
+    {
+      if (GB_IS_WINDOW (window->data))
+        gb_window_close_at_once (window->data);
+      else
+        gtk_window_close (window->data);
+      g_object_unref (window->data);
+    }
   return G_SOURCE_REMOVE;
 }
 
@@ -53,6 +63,9 @@ run_windows (Request *request)
   g_signal_connect (application, "activate", G_CALLBACK (on_activate), request);
   g_unix_signal_add (SIGINT, on_signal, application);
   g_unix_signal_add (SIGTERM, on_signal, application);
+  /* Its terminal was closed; but under nohup it is meant to stay. */
+  if (signal (SIGHUP, SIG_IGN) != SIG_IGN)
+    g_unix_signal_add (SIGHUP, on_signal, application);
   return g_application_run (G_APPLICATION (application), 0, NULL);
 }
 

@@ -30,6 +30,9 @@ gboolean gb_archive_read_members (const GbFile *archive, GbMemberFunc func, gpoi
 /* With zlib, as libarchive does not verify the checksum. */
 gboolean gb_gzip_read_members (const GbFile *archive, GbMemberFunc func, gpointer user_data,
                                GCancellable *cancellable, GError **error);
+/* With libgsf, for a .diagsession that is no zip. */
+gboolean gb_compound_file_read_members (const GbFile *archive, GbMemberFunc func, gpointer user_data,
+                                        GCancellable *cancellable, GError **error);
 /* With the installed 7z, for Deflate64, which Windows uses for large files. */
 gboolean gb_seven_zip_read_members (const GbFile *archive, GbMemberFunc func, gpointer user_data,
                                     GCancellable *cancellable, GError **error);

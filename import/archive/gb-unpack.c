@@ -28,6 +28,7 @@ typedef struct
   guint n_damaged;
   GError *first_damage;
   GPtrArray *traces;
+  GPtrArray *left_out;
 } Unpacker;
 
 typedef struct
@@ -37,6 +38,7 @@ typedef struct
   gboolean is_outermost;
   Want want;
   GPtrArray *taken;
+  GPtrArray *inner; /* the archives in it that may hold traces */
   guint n_members;
   guint n_archives;
   guint8 *block;
@@ -138,6 +140,19 @@ add_input (const Pass *pass, const char *name, GError **error)
   return pass->taken->pdata[pass->taken->len - 1];
 }
 
+/* A name that ends with "_" is that of a compressed symbol file or program. */
+static void
+note_inner_archive (const Pass *pass, const GbMember *member, const char *name)
+{
+  if (pass->want != WANT_TRACES || g_str_has_suffix (name, "_") || pass->inner->len == GB_MAX_INPUTS)
+    return;
+
+  GbInput *input = gb_input_new (NULL, name);
+
+  input->size_bytes = member->size_bytes;
+  g_ptr_array_add (pass->inner, input);
+}
+
 static gboolean
 take_member (GbMember *member, gpointer user_data, GError **error)
 {
@@ -151,6 +166,8 @@ take_member (GbMember *member, gpointer user_data, GError **error)
 
   pass->n_members++;
   pass->n_archives += is_archive;
+  if (is_archive)
+    note_inner_archive (pass, member, name);
   if (!is_wanted || (size == 0 && failure != NULL))
     return tolerate (pass->unpacker, g_steal_pointer (&failure), error) &&
            spend (pass->unpacker, member->is_costly_to_skip ? MAX (member->size_bytes, size) : size, error);
@@ -171,8 +188,10 @@ run_pass (Pass *pass, Want want, GError **error)
 {
   Unpacker *unpacker = pass->unpacker;
   const GbFile *file = pass->archive->file;
-  GbMembersFunc read_members =
-    gb_file_get_kind (file) == GB_FILE_GZIP ? gb_gzip_read_members : gb_archive_read_members;
+  const GbFileKind kind = gb_file_get_kind (file);
+  GbMembersFunc read_members = kind == GB_FILE_GZIP       ? gb_gzip_read_members
+                               : kind == GB_FILE_COMPOUND ? gb_compound_file_read_members
+                                                          : gb_archive_read_members;
   guint64 budget_bytes = unpacker->budget_bytes;
   GError *failure = NULL;
 
@@ -183,6 +202,7 @@ run_pass (Pass *pass, Want want, GError **error)
     {
       g_clear_error (&failure);
       g_ptr_array_set_size (pass->taken, 0);
+      g_ptr_array_set_size (pass->inner, 0);
       pass->n_members = pass->n_archives = 0;
       unpacker->budget_bytes = budget_bytes;
       gb_seven_zip_read_members (file, take_member, pass, unpacker->cancellable, &failure);
@@ -194,8 +214,9 @@ static gboolean
 unpack (Unpacker *unpacker, const GbInput *archive, guint depth, GError **error)
 {
   g_autoptr (GPtrArray) taken = g_ptr_array_new_with_free_func (gb_input_free);
+  g_autoptr (GPtrArray) inner = g_ptr_array_new_with_free_func (gb_input_free);
   g_autofree guint8 *block = g_malloc (GB_FILE_HEAD_BYTES);
-  Pass pass = { unpacker, archive, depth == 0, .taken = taken, .block = block };
+  Pass pass = { unpacker, archive, depth == 0, .taken = taken, .inner = inner, .block = block };
 
   if (depth == MAX_NESTING)
     return refuse (unpacker, _ ("it has archives within archives, over 4 deep"), error);
@@ -207,17 +228,20 @@ unpack (Unpacker *unpacker, const GbInput *archive, guint depth, GError **error)
   for (guint i = 0; pass.want == WANT_ARCHIVES && i < taken->len; i++)
     if (!unpack (unpacker, taken->pdata[i], depth + 1, error))
       return FALSE;
+  if (pass.want == WANT_TRACES)
+    g_ptr_array_extend_and_steal (unpacker->left_out, g_steal_pointer (&inner));
   if (pass.want == WANT_TRACES || (pass.want == WANT_ONLY_FILE && unpacker->traces->len == 0 && depth <= 1))
     g_ptr_array_extend_and_steal (unpacker->traces, g_steal_pointer (&taken));
   return TRUE;
 }
 
 GPtrArray *
-gb_unpack_traces (const GbInput *archive, guint *n_damaged, GCancellable *cancellable, GError **error)
+gb_unpack_traces (const GbInput *archive, GPtrArray *left_out, guint *n_damaged, GCancellable *cancellable,
+                  GError **error)
 {
   g_autoptr (GPtrArray) traces = g_ptr_array_new_with_free_func (gb_input_free);
   Unpacker unpacker = { archive->file, cancellable, gb_file_get_expansion_limit (archive->file),
-                        .traces = traces };
+                        .traces = traces, .left_out = left_out };
   gboolean is_unpacked = unpack (&unpacker, archive, 0, error);
   g_autoptr (GError) damage = unpacker.first_damage;
 
@@ -226,6 +250,11 @@ gb_unpack_traces (const GbInput *archive, guint *n_damaged, GCancellable *cancel
     return is_unpacked ? g_steal_pointer (&traces) : NULL;
   if (damage != NULL)
     g_set_error_literal (error, GB_ERROR, GB_ERROR_NOT_A_TRACE, damage->message);
+  else if (gb_file_get_kind (archive->file) == GB_FILE_COMPOUND)
+    g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
+                 _ ("%s is a compound document that holds no .etl file: an e-mail, an installer, or a Visual "
+                    "Studio session without events"),
+                 gb_file_get_name (archive->file));
   else
     g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE, _ ("%s: the archive holds no .etl file"),
                  gb_file_get_name (archive->file));

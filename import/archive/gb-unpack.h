@@ -3,9 +3,10 @@
 
 #include "import/gb-inputs.h"
 
-/* Returns at least one GbInput. What a damaged archive still gives is kept, and counted in *@n_damaged. */
-GPtrArray *gb_unpack_traces (const GbInput *archive, guint *n_damaged, GCancellable *cancellable,
-                             GError **error);
+/* Returns at least one GbInput. What a damaged archive still gives is kept, and counted in *@n_damaged.
+ * Archives that lie beside its traces are added to @left_out. */
+GPtrArray *gb_unpack_traces (const GbInput *archive, GPtrArray *left_out, guint *n_damaged,
+                             GCancellable *cancellable, GError **error);
 
 /* The view profile that a WPA package holds beside its trace; NULL if @archive has none. */
 GBytes *gb_unpack_profile (const GbFile *archive);

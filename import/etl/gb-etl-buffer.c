@@ -101,6 +101,14 @@ recover (GbEtlBuffer *buffer, const GbClock *clock, guint32 offset, GbRecordStat
   return found;
 }
 
+/* Recorders add records on the machine and its images, and some give them no time. */
+static gboolean
+is_unstamped_metadata (const GbRecord *record)
+{
+  return record->ticks == 0 && (record->group == GB_GROUP_HEADER || record->group == GB_GROUP_CONFIG ||
+                                (record->group == GB_GROUP_NONE && record->shape == GB_SHAPE_CLASSIC));
+}
+
 /* With @is_suspect, the bytes are wrong from some point on, so the first odd time ends them. */
 static void
 find_records (GbEtlBuffer *buffer, const GbClock *clock, gboolean is_suspect)
@@ -114,7 +122,8 @@ find_records (GbEtlBuffer *buffer, const GbClock *clock, gboolean is_suspect)
       GbRecord record;
       GbRecordStatus status = gb_record_parse (buffer->data + offset, buffer->size - offset, &record);
 
-      if (is_suspect && !is_record_soon_after (buffer, clock, offset, ticks, &record))
+      if (is_suspect && !(status == GB_RECORD_WHOLE && is_unstamped_metadata (&record)) &&
+          !is_record_soon_after (buffer, clock, offset, ticks, &record))
         return;
       if (status != GB_RECORD_WHOLE)
         {
@@ -122,7 +131,7 @@ find_records (GbEtlBuffer *buffer, const GbClock *clock, gboolean is_suspect)
           continue;
         }
       if (record.has_time && !gb_clock_accepts (clock, record.ticks))
-        buffer->n_bad_times++;
+        buffer->n_bad_times += !is_unstamped_metadata (&record);
       else if (record.has_time)
         {
           buffer->n_inversions += record.ticks < ticks && buffer->n_records > 0;
@@ -202,9 +211,7 @@ gb_etl_buffer_load (GbEtlBuffer *buffer, const GbFile *file, const GbClock *cloc
     {
       /* The damage may start inside the last one. */
       buffer->n_records -= buffer->n_records > 0;
-      note_break (buffer,
-                  spot->packing == GB_PACKING_HUFFMAN ? GB_DEFECT_XPRESS_HUFFMAN : GB_DEFECT_BAD_COMPRESSION,
-                  GB_NULL);
+      note_break (buffer, GB_DEFECT_BAD_COMPRESSION, GB_NULL);
     }
   if (buffer->n_inversions > 0)
     {

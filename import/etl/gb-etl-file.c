@@ -187,6 +187,7 @@ count_defects (const GbEtlFile *etl, gboolean was_mended, GbTally *tally)
     { GB_DEFECT_LOST_EVENTS, header->lost_events },
     { GB_DEFECT_LOST_BUFFERS, header->lost_buffers },
     { GB_DEFECT_NOT_CLOSED, etl->has_own_clock && !header->was_closed },
+    { GB_DEFECT_REPEATED_BUFFERS, etl->index.n_repeated },
     { GB_DEFECT_BAD_CLOCK, header->is_rate_assumed },
     { GB_DEFECT_UNKNOWN_COMPRESSION, has_unknown_packing (etl) },
   };

@@ -2,6 +2,9 @@
  * buffer; else the bytes that it spans are searched, so that one wrong size costs no other buffer. */
 #include "import/etl/gb-etl-index.h"
 
+#include "model/base/gb-hash.h"
+#include "model/base/gb-id-map.h"
+#include "model/base/gb-sort.h"
 #include "model/store/gb-chunk.h"
 
 #define SCAN_BYTES ((gsize) 1 << 18)
@@ -16,7 +19,8 @@ typedef struct
   GbEtlIndex *index;
   guint32 usual_bytes;
   gboolean searches_compressed;
-  guint32 n_buffers;
+  GArray *sequences; /* of each buffer */
+  GbIdMap seen;      /* a hash of a buffer's start -> 1 + the index of its spot, or G_MAXUINT32 */
   guint8 *window;
   guint64 window_offset;
   GError *error;
@@ -26,6 +30,8 @@ static void
 clear_indexer (Indexer *indexer)
 {
   g_free (indexer->window);
+  g_clear_pointer (&indexer->sequences, g_array_unref);
+  gb_id_map_clear (&indexer->seen);
   g_clear_error (&indexer->error);
 }
 
@@ -98,15 +104,27 @@ add_hole (const Indexer *indexer, GbDefectKind cause, guint64 offset, gint64 cpu
   g_array_append_val (indexer->index->holes, hole);
 }
 
+/* @bytes have the buffer's number, its flush time and its first record, so two that agree in them are one. */
 static void
-add_spot (Indexer *indexer, GbEtlSpot spot)
+add_spot (Indexer *indexer, GbEtlSpot spot, const guint8 *bytes)
 {
-  indexer->n_buffers++;
+  GArray *spots = indexer->index->spots;
+  guint32 *seen = gb_id_map_slot (&indexer->seen, gb_hash (bytes, GB_ETL_PEEK_BYTES, 0));
+
+  if (*seen != 0)
+    {
+      indexer->index->n_repeated++;
+      if (*seen <= spots->len && spot.stored_bytes > g_array_index (spots, GbEtlSpot, *seen - 1).stored_bytes)
+        g_array_index (spots, GbEtlSpot, *seen - 1) = spot;
+      return;
+    }
+  *seen = G_MAXUINT32;
+  g_array_append_val (indexer->sequences, spot.sequence);
   indexer->index->n_cpus = MAX (indexer->index->n_cpus, (guint32) spot.cpu + 1);
   if (spot.cpu >= GB_ETL_MAX_CPUS)
     add_hole (indexer, GB_DEFECT_BAD_BUFFER, spot.offset, GB_NULL);
   else if (spot.reports_loss || (spot.record_bytes > 0 && spot.stored_bytes > 0))
-    g_array_append_val (indexer->index->spots, spot);
+    *seen = g_array_append_val (spots, spot)->len;
 }
 
 /* These two return the offset to go on from. */
@@ -130,7 +148,7 @@ take_buffer (Indexer *indexer, guint64 offset, const guint8 *bytes)
               spot.cpu);
   else if (spot.packing == GB_PACKING_PLAIN && offset > 0 && indexer->usual_bytes == 0)
     indexer->usual_bytes = size;
-  add_spot (indexer, spot);
+  add_spot (indexer, spot, bytes);
   return end;
 }
 
@@ -145,7 +163,7 @@ skip_damage (Indexer *indexer, guint64 offset, const guint8 *bytes)
     {
       GbEtlSpot spot = gb_etl_spot_read (bytes, offset, MIN (end - offset, indexer->usual_bytes));
 
-      add_spot (indexer, spot);
+      add_spot (indexer, spot, bytes);
       add_hole (indexer, GB_DEFECT_BAD_BUFFER, offset,
                 end - offset <= indexer->usual_bytes ? spot.cpu : GB_NULL);
     }
@@ -163,7 +181,9 @@ walk (Indexer *indexer)
 {
   guint64 last_end = 0;
 
-  indexer->n_buffers = 0;
+  indexer->index->n_repeated = 0;
+  gb_id_map_clear (&indexer->seen);
+  g_array_set_size (indexer->sequences, 0);
   g_array_set_size (indexer->index->spots, 0);
   for (guint64 offset = 0; offset < indexer->file_bytes && indexer->error == NULL;)
     {
@@ -178,6 +198,31 @@ walk (Indexer *indexer)
   return last_end;
 }
 
+static int
+compare_sequences (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
+}
+
+/* Windows numbers the buffers of a file from 0. Returns whether the last of the @n_buffers is there. */
+static gboolean
+list_skipped (const Indexer *indexer, guint32 n_buffers)
+{
+  guint32 next = 0;
+
+  g_array_sort (indexer->sequences, compare_sequences);
+  for (guint i = 0; i < indexer->sequences->len; i++)
+    {
+      const guint32 sequence = g_array_index (indexer->sequences, guint32, i);
+
+      /* The first buffer is no CPU's. */
+      if (sequence > MAX (next, 1))
+        g_array_append_vals (indexer->index->skipped, &(guint32){ sequence - 1 }, 1);
+      next = sequence + 1;
+    }
+  return next >= n_buffers && indexer->index->skipped->len > 0;
+}
+
 gboolean
 gb_etl_index_build (GbEtlIndex *index, const GbFile *file, GbEtlHints hints, GCancellable *cancellable,
                     GError **error)
@@ -186,18 +231,27 @@ gb_etl_index_build (GbEtlIndex *index, const GbFile *file, GbEtlHints hints, GCa
                                MIN (hints.buffer_bytes, GB_ETL_MAX_BUFFER_BYTES) };
 
   *index = (GbEtlIndex){ g_array_new (FALSE, FALSE, sizeof (GbEtlSpot)),
-                         g_array_new (FALSE, FALSE, sizeof (GbEtlHole)) };
-  walk (&indexer);
-  /* Buffers are missing with no sign of it: either a wrong size led to a later one, or the cut fell between
-   * two. */
-  if (indexer.n_buffers < hints.n_buffers && index->holes->len == 0)
+                         g_array_new (FALSE, FALSE, sizeof (GbEtlHole)),
+                         g_array_new (FALSE, FALSE, sizeof (guint32)) };
+  indexer.sequences = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  guint64 end = walk (&indexer);
+
+  /* Buffers are missing with no sign of it: a wrong size led to a later one, or whole ones were cut out. */
+  if (indexer.sequences->len < hints.n_buffers && index->holes->len == 0)
     {
       indexer.searches_compressed = TRUE;
-
-      guint64 end = walk (&indexer);
+      end = walk (&indexer);
+    }
+  if (indexer.sequences->len < hints.n_buffers)
+    {
+      const gboolean has_last = list_skipped (&indexer, hints.n_buffers);
 
       if (index->holes->len == 0)
-        add_hole (&indexer, GB_DEFECT_CUT_OFF, end, GB_NULL);
+        add_hole (&indexer, has_last ? GB_DEFECT_MISSING_BUFFERS : GB_DEFECT_CUT_OFF, end, GB_NULL);
+      /* The last ones were destroyed, or also cut off. */
+      else if (!has_last)
+        g_array_append_vals (index->skipped, &(guint32){ G_MAXUINT32 }, 1);
     }
   if (indexer.error == NULL)
     return TRUE;
@@ -210,6 +264,7 @@ gb_etl_index_clear (GbEtlIndex *index)
 {
   g_clear_pointer (&index->spots, g_array_unref);
   g_clear_pointer (&index->holes, g_array_unref);
+  g_clear_pointer (&index->skipped, g_array_unref);
 }
 
 gboolean

@@ -19,6 +19,8 @@ typedef struct
 {
   GArray *spots; /* in file order */
   GArray *holes;
+  GArray *skipped; /* if buffers are missing: a guint32 for each run of sequence numbers that none has */
+  guint32 n_repeated;
   guint32 n_cpus; /* by the highest number, even one past the limit */
 } GbEtlIndex;
 

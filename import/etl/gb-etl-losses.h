@@ -2,6 +2,9 @@
 #pragma once
 
 #include "import/etl/gb-etl-file.h"
+#include "model/trace/gb-coverage.h"
 
-/* After all of @file has been read: counts its holes in @tally, and appends GbLosses within @full. */
-void gb_etl_file_find_losses (const GbEtlFile *file, GbRange full, GbTally *tally, GArray *losses);
+/* After all of @file has been read: counts its holes in @tally, and appends GbLosses and GbGaps within @full.
+ */
+void gb_etl_file_find_losses (const GbEtlFile *file, GbRange full, GbTally *tally, GArray *losses,
+                              GArray *gaps);

@@ -2,6 +2,7 @@
 
 #include "import/etl/gb-etl-losses.h"
 #include "import/etl/gb-etl-reader.h"
+#include "import/gb-recording-parts.h"
 #include "model/base/gb-error.h"
 
 /* Windows moves its boot time when the clock is set. */
@@ -13,6 +14,10 @@ typedef struct
   GbEtlReader *reader;
   GbRecord next;
   gboolean has_next;
+  /* Only if there are several. */
+  GbRecordingPart part;
+  guint64 n_copies; /* of its records, in the file that is its twin */
+  guint twin;
 } Source;
 
 struct GbEtlRecording
@@ -192,6 +197,33 @@ gb_etl_recording_get_header (const GbEtlRecording *recording)
   return &recording->header;
 }
 
+static void
+note_record (Source *source)
+{
+  enum
+  {
+    OPCODE_SWITCH = 36,
+    OPCODE_COMPACT_SWITCHES = 37,
+    OPCODE_SAMPLE = 46
+  };
+  const GbRecord *record = &source->next;
+  GbRecordingPart *part = &source->part;
+  const gboolean is_switch = record->group == GB_GROUP_THREAD &&
+                             (record->opcode == OPCODE_SWITCH || record->opcode == OPCODE_COMPACT_SWITCHES);
+
+  part->range.end_ns = record->time_ns;
+  if (!is_switch && (record->group != GB_GROUP_PERFINFO || record->opcode != OPCODE_SAMPLE))
+    return;
+  part->busy = (GbRange){ part->holdings != 0 ? part->busy.start_ns : record->time_ns, record->time_ns };
+  part->holdings |= is_switch ? GB_HOLDS_SWITCHES : GB_HOLDS_SAMPLES;
+}
+
+static gboolean
+is_same_record (const GbRecord *a, const GbRecord *b)
+{
+  return a->time_ns == b->time_ns && a->size == b->size && memcmp (a->header, b->header, a->size) == 0;
+}
+
 static gboolean
 take_earliest (GbEtlRecording *recording, GbRecord *record, GError **error)
 {
@@ -203,6 +235,11 @@ take_earliest (GbEtlRecording *recording, GbRecord *record, GError **error)
     {
       if (source->reader != NULL && (source == recording->given || !recording->has_begun))
         source->has_next = gb_etl_reader_next (source->reader, &source->next, &failure);
+      if (source->has_next && earliest != NULL && is_same_record (&source->next, &earliest->next))
+        {
+          source->n_copies++;
+          source->twin = earliest - recording->sources;
+        }
       if (source->has_next && (earliest == NULL || source->next.time_ns < earliest->next.time_ns))
         earliest = source;
     }
@@ -211,7 +248,10 @@ take_earliest (GbEtlRecording *recording, GbRecord *record, GError **error)
   if (failure != NULL)
     g_propagate_error (error, failure);
   else if (earliest != NULL)
-    *record = earliest->next;
+    {
+      *record = earliest->next;
+      note_record (earliest);
+    }
   return failure == NULL && earliest != NULL;
 }
 
@@ -245,8 +285,42 @@ gb_etl_recording_get_progress (const GbEtlRecording *recording)
   return (double) n_joined / MAX (recording->n_buffers, 1);
 }
 
+gboolean
+gb_etl_recording_check_parts (const GbEtlRecording *recording, GError **error)
+{
+  enum
+  {
+    COPY_SHARE = 4
+  };
+  g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (GbRecordingPart));
+  const GbInput *const *inputs = (gconstpointer) recording->inputs->items->pdata;
+
+  for (guint i = 0; i < recording->n_sources; i++)
+    {
+      const Source *source = &recording->sources[i];
+      GbRecordingPart part = source->part;
+
+      if (source->etl == NULL)
+        continue;
+
+      const GbEtlHeader *header = &source->etl->header;
+
+      part.name = inputs[i]->name;
+      part.session = header->session;
+      part.range =
+        (GbRange){ header->clock.zero_ns,
+                   MAX (part.range.end_ns, header->clock.zero_ns + MAX (header->stated_end_ns, 0)) };
+      if (source->n_copies > 1 &&
+          source->n_copies * COPY_SHARE >
+            MIN (source->etl->n_records, recording->sources[source->twin].etl->n_records))
+        part.copy_of = inputs[source->twin]->name;
+      g_array_append_val (parts, part);
+    }
+  return gb_recording_parts_check (parts, error);
+}
+
 void
-gb_etl_recording_finish (const GbEtlRecording *recording, GbStoreWriter *writer)
+gb_etl_recording_finish (const GbEtlRecording *recording, GbStoreWriter *writer, GArray *gaps)
 {
   static const GbEtlFile left_out = { .header.clock.zero_ns = GB_NULL };
   g_autoptr (GArray) losses = g_array_new (FALSE, FALSE, sizeof (GbLoss));
@@ -266,8 +340,12 @@ gb_etl_recording_finish (const GbEtlRecording *recording, GbStoreWriter *writer)
                                     { etl->header.clock.zero_ns } };
 
       gb_store_writer_insert (writer, "source", cells);
+      const guint n_gaps = gaps->len;
+
       if (etl != &left_out)
-        gb_etl_file_find_losses (etl, recording->full, recording->tally, losses);
+        gb_etl_file_find_losses (etl, recording->full, recording->tally, losses, gaps);
+      if (!etl->has_kernel_events && recording->n_sources > 1)
+        g_array_set_size (gaps, n_gaps);
     }
   for (guint i = 0; i < losses->len; i++)
     gb_loss_write (&g_array_index (losses, GbLoss, i), writer);

@@ -19,7 +19,10 @@ gboolean gb_etl_recording_next (GbEtlRecording *recording, GbRecord *record, GEr
 void gb_etl_recording_hand_over (GbEtlRecording *recording, GPtrArray *spent);
 double gb_etl_recording_get_progress (const GbEtlRecording *recording);
 
-/* After the last record: counts the holes, and stores the files and the stretches of time that were lost. */
-void gb_etl_recording_finish (const GbEtlRecording *recording, GbStoreWriter *writer);
+/* After the last record: fails if the files are separate recordings. */
+gboolean gb_etl_recording_check_parts (const GbEtlRecording *recording, GError **error);
+/* Then counts the holes, stores the files and the stretches of time that were lost, and appends the GbGaps in
+ * the kernel's events. */
+void gb_etl_recording_finish (const GbEtlRecording *recording, GbStoreWriter *writer, GArray *gaps);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbEtlRecording, gb_etl_recording_free)

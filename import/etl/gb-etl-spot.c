@@ -1,5 +1,6 @@
 #include "import/etl/gb-etl-spot.h"
 
+#include "import/etl/gb-lz77-huffman.h"
 #include "import/etl/gb-lz77.h"
 #include "import/etl/gb-lznt1.h"
 
@@ -31,6 +32,8 @@ gb_packing_decode (GbPacking packing, const guint8 *in, gsize in_size, guint8 *o
 {
   if (packing == GB_PACKING_LZ77)
     return gb_lz77_decode (in, in_size, out, out_size);
+  if (packing == GB_PACKING_HUFFMAN)
+    return gb_lz77_huffman_decode (in, in_size, out, out_size);
   return packing == GB_PACKING_LZNT1 ? gb_lznt1_decode (in, in_size, out, out_size) : 0;
 }
 
@@ -76,21 +79,6 @@ starts_with_record (const guint8 *data, gsize size, GbRecord *record)
   return status == GB_RECORD_WHOLE || status == GB_RECORD_CUT;
 }
 
-/* XPRESS Huffman starts with 512 code lengths of 4 bits, which use up the code space exactly. */
-static gboolean
-starts_with_code_table (const guint8 *body)
-{
-  guint32 space = 0;
-
-  for (guint symbol = 0; symbol < 2 * BODY_PEEK_BYTES; symbol++)
-    {
-      guint length = body[symbol / 2] >> symbol % 2 * 4 & 15;
-
-      space += length > 0 ? 1u << (15 - length) : 0;
-    }
-  return space == 1u << 15;
-}
-
 /* @first has no shape if there is no record. */
 static GbPacking
 peek (const guint8 *bytes, GbRecord *first)
@@ -100,15 +88,13 @@ peek (const guint8 *bytes, GbRecord *first)
 
   if (!is_compressed (bytes) && starts_with_record (body, BODY_PEEK_BYTES, first))
     return GB_PACKING_PLAIN;
-  /* LZNT1 has a signature, and so is tried first. */
-  for (GbPacking packing = GB_PACKING_LZNT1; is_compressed (bytes) && packing > GB_PACKING_PLAIN; packing--)
+  /* A whole table of Huffman codes is the surest sign, and then LZNT1's signature. */
+  for (GbPacking packing = GB_PACKING_HUFFMAN; is_compressed (bytes) && packing > GB_PACKING_PLAIN; packing--)
     if (starts_with_record (
           decoded, gb_packing_decode (packing, body, BODY_PEEK_BYTES, decoded, sizeof decoded), first))
       return packing;
   *first = (GbRecord){ GB_SHAPE_NONE };
-  return !is_compressed (bytes)          ? GB_PACKING_PLAIN
-         : starts_with_code_table (body) ? GB_PACKING_HUFFMAN
-                                         : GB_PACKING_UNKNOWN;
+  return is_compressed (bytes) ? GB_PACKING_UNKNOWN : GB_PACKING_PLAIN;
 }
 
 static gboolean
@@ -120,7 +106,8 @@ has_likely_contents (const guint8 *bytes)
       gb_read_u16 (bytes + AT_TYPE) > MAX_BUFFER_TYPE || gb_read_u64 (bytes + AT_SEQUENCE) > G_MAXUINT32 ||
       read_cpu (bytes) >= GB_ETL_MAX_CPUS)
     return FALSE;
-  return peek (bytes, &first) == GB_PACKING_HUFFMAN || first.shape != GB_SHAPE_NONE;
+  peek (bytes, &first);
+  return first.shape != GB_SHAPE_NONE;
 }
 
 gboolean
@@ -151,6 +138,7 @@ gb_etl_spot_read (const guint8 *bytes, guint64 offset, guint32 size)
     .stored_bytes = MAX (size, GB_ETL_BUFFER_HEADER_BYTES) - GB_ETL_BUFFER_HEADER_BYTES,
     .record_bytes =
       MAX (is_size (used) ? used : size, GB_ETL_BUFFER_HEADER_BYTES) - GB_ETL_BUFFER_HEADER_BYTES,
+    .sequence = gb_read_u32 (bytes + AT_SEQUENCE),
     .cpu = read_cpu (bytes),
     .packing = packing,
     .pointer_size = first.pointer_size,

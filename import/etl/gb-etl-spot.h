@@ -9,8 +9,9 @@
 #define GB_ETL_MAX_BUFFER_BYTES (64u << 20)
 /* Twice what Windows supports. */
 #define GB_ETL_MAX_CPUS 4096
-/* Enough for a buffer's header and then its first record's, or a table of Huffman codes. */
-#define GB_ETL_PEEK_BYTES (GB_ETL_BUFFER_HEADER_BYTES + 256)
+/* Enough for a buffer's header, a table of Huffman codes, and its first record's header in the longest of
+ * them. */
+#define GB_ETL_PEEK_BYTES (GB_ETL_BUFFER_HEADER_BYTES + 256 + 160)
 
 /* The header only says that a buffer is compressed. The method is whichever gives a record. */
 typedef enum
@@ -18,7 +19,7 @@ typedef enum
   GB_PACKING_PLAIN,
   GB_PACKING_LZ77,
   GB_PACKING_LZNT1,
-  GB_PACKING_HUFFMAN, /* told by its table of codes, and not decoded */
+  GB_PACKING_HUFFMAN,
   GB_PACKING_UNKNOWN,
 } GbPacking;
 
@@ -27,6 +28,7 @@ typedef struct
   guint64 offset;
   guint32 stored_bytes; /* after the header, as far as the buffer goes */
   guint32 record_bytes; /* after the header, decompressed */
+  guint32 sequence;
   guint16 cpu;
   guint8 packing;
   guint8 pointer_size; /* of the first record; 0 if that is unreadable */

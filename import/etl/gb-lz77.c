@@ -3,7 +3,6 @@
 #include "import/etl/gb-cursor.h"
 
 #define MIN_MATCH 3
-#define WIDE_COPY 16
 
 /* A length continues in ever wider fields while each is all ones. Two matches share the byte of their
  * nibbles. */
@@ -28,19 +27,6 @@ read_long_length (GbCursor *in, int *spare_nibble)
     return length + 15 + 7;
   length = gb_cursor_u16 (in);
   return length != 0 ? length : gb_cursor_u32 (in);
-}
-
-static void
-copy_match (guint8 *to, gsize distance, gsize length, gsize room)
-{
-  const guint8 *from = to - distance;
-
-  if (distance >= WIDE_COPY && length + WIDE_COPY <= room)
-    for (gsize i = 0; i < length; i += WIDE_COPY)
-      memcpy (to + i, from + i, WIDE_COPY);
-  else
-    for (gsize i = 0; i < length; i++)
-      to[i] = from[i];
 }
 
 gsize
@@ -75,7 +61,7 @@ gb_lz77_decode (const guint8 *in, gsize in_size, guint8 *out, gsize out_size)
       if (input.overrun || distance > done)
         break;
       length = MIN (length, out_size - done);
-      copy_match (out + done, distance, length, out_size - done);
+      gb_lz77_copy_match (out + done, distance, length, out_size - done);
       done += length;
     }
   return done;

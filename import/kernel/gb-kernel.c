@@ -20,6 +20,7 @@ gb_kernel_new (const GbEtlHeader *header, GbTally *tally, GbStoreWriter *writer,
   GbKernel *kernel = g_new (GbKernel, 1);
 
   *kernel = (GbKernel){ header, tally, writer, scratch_folder, cancellable };
+  kernel->gaps = g_array_new (FALSE, FALSE, sizeof (GbGap));
   kernel->span = gb_span_tracker_new (header);
   kernel->events = gb_event_tracker_new (kernel);
   kernel->machine = gb_machine_tracker_new (kernel);
@@ -48,6 +49,7 @@ gb_kernel_free (GbKernel *kernel)
   gb_machine_tracker_free (kernel->machine);
   gb_event_tracker_free (kernel->events);
   gb_span_tracker_free (kernel->span);
+  g_array_unref (kernel->gaps);
   g_free (kernel);
 }
 
@@ -151,12 +153,14 @@ write_recording (const GbKernel *kernel)
   gb_tally_add (kernel->tally, (GbDefect){ GB_DEFECT_RAGGED_START, spans.is_ragged, GB_NULL, GB_NULL,
                                            spans.recorded.start_ns });
   gb_tally_write (kernel->tally, kernel->writer);
+  gb_gaps_write (kernel->gaps, kernel->writer);
 }
 
 gboolean
 gb_kernel_finish (GbKernel *kernel, GError **error)
 {
   /* Each step needs what the ones before it settled. */
+  gb_span_tracker_list_overwritten (kernel->span, kernel->gaps);
   gb_process_tracker_settle (kernel->processes);
   gb_machine_tracker_finish (kernel->machine);
   gb_image_tracker_finish (kernel->images);

@@ -5,6 +5,7 @@
 #include "import/etl/gb-etl-header.h"
 #include "import/etl/gb-record.h"
 #include "model/store/gb-store-writer.h"
+#include "model/trace/gb-coverage.h"
 
 typedef struct GbEventTracker GbEventTracker;
 typedef struct GbImageTracker GbImageTracker;
@@ -26,6 +27,7 @@ typedef struct
   const char *scratch_folder;
   GCancellable *cancellable;
 
+  GArray *gaps; /* GbGap; all are known before the last step */
   GbSpanTracker *span;
   GbEventTracker *events;
   GbMachineTracker *machine;

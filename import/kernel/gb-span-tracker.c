@@ -6,6 +6,7 @@ typedef struct
   gboolean filled_a_buffer;
   gint64 first_ns;
   guint64 first_buffer;
+  gint64 filled_ns; /* when its second buffer began */
 } Cpu;
 
 struct GbSpanTracker
@@ -14,7 +15,6 @@ struct GbSpanTracker
   guint64 n_records;
   GbRange full;
   gint64 first_event_ns;
-  gint64 first_activity_ns;
   gint64 last_activity_ns;
   gboolean has_opening_rundown;
   gboolean has_closing_rundown;
@@ -28,7 +28,7 @@ gb_span_tracker_new (const GbEtlHeader *header)
   GbSpanTracker *tracker = g_new0 (GbSpanTracker, 1);
 
   tracker->header = header;
-  tracker->first_event_ns = tracker->first_activity_ns = G_MAXINT64;
+  tracker->first_event_ns = G_MAXINT64;
   return tracker;
 }
 
@@ -58,7 +58,6 @@ gb_span_tracker_add (GbSpanTracker *tracker, const GbRecord *record)
 void
 gb_span_tracker_add_activity (GbSpanTracker *tracker, const GbRecord *record)
 {
-  tracker->first_activity_ns = MIN (tracker->first_activity_ns, record->time_ns);
   tracker->last_activity_ns = MAX (tracker->last_activity_ns, record->time_ns);
   if (record->cpu >= GB_ETL_MAX_CPUS)
     return;
@@ -67,31 +66,36 @@ gb_span_tracker_add_activity (GbSpanTracker *tracker, const GbRecord *record)
 
   if (!cpu->is_active)
     *cpu = (Cpu){ .is_active = TRUE, .first_ns = record->time_ns, .first_buffer = record->buffer_offset };
-  cpu->filled_a_buffer |= record->buffer_offset != cpu->first_buffer;
+  if (!cpu->filled_a_buffer && record->buffer_offset != cpu->first_buffer)
+    {
+      cpu->filled_a_buffer = TRUE;
+      cpu->filled_ns = record->time_ns;
+    }
 }
 
-/* A ring overwrites its oldest buffers, and a busy CPU's buffer holds less time than an idle one's. A CPU
- * that never filled a buffer lost nothing: if it starts late, it was asleep. */
-static gint64
-find_ragged_end (const GbSpanTracker *tracker)
+/* A ring recycles the buffer that was filled longest ago, and a busy CPU's buffer holds less time than an
+ * idle one's. So a CPU lost nothing if it never filled a buffer, if there was no time to fill one before its
+ * first record, or if that record is later than a full buffer that is still there: it was asleep. */
+void
+gb_span_tracker_list_overwritten (const GbSpanTracker *tracker, GArray *gaps)
 {
-  gint64 time_ns = tracker->full.start_ns;
+  gint64 oldest_ns = G_MAXINT64;
 
-  for (gsize i = 0; i < GB_ETL_MAX_CPUS; i++)
+  /* Merging can clear the mode, but a ring still has no opening rundown. */
+  if (tracker->has_opening_rundown || (!tracker->header->is_ring && !tracker->has_closing_rundown))
+    return;
+  for (guint32 i = 0; i < GB_ETL_MAX_CPUS; i++)
     if (tracker->cpus[i].filled_a_buffer)
-      time_ns = MAX (time_ns, tracker->cpus[i].first_ns);
-  return time_ns;
-}
+      oldest_ns = MIN (oldest_ns, tracker->cpus[i].filled_ns);
+  for (guint32 i = 0; i < GB_ETL_MAX_CPUS; i++)
+    {
+      const Cpu *cpu = &tracker->cpus[i];
+      const GbGap gap = { i, GB_GAP_OVERWRITTEN, { tracker->full.start_ns, cpu->first_ns } };
 
-gint64
-gb_span_tracker_find_common_end (const GbSpanTracker *tracker)
-{
-  gint64 time_ns = tracker->full.end_ns;
-
-  for (gsize i = 0; i < GB_ETL_MAX_CPUS; i++)
-    if (tracker->cpus[i].is_active)
-      time_ns = MIN (time_ns, tracker->last_records_ns[i]);
-  return time_ns;
+      if (cpu->filled_a_buffer && cpu->first_ns <= oldest_ns &&
+          gb_range_length (gap.range) > (cpu->filled_ns - cpu->first_ns) / 2)
+        g_array_append_val (gaps, gap);
+    }
 }
 
 const gint64 *
@@ -116,12 +120,12 @@ gb_span_tracker_get_spans (const GbSpanTracker *tracker)
   /* A session may run for hours before anything is logged to it. */
   if (tracker->first_event_ns < recorded->end_ns && tracker->first_event_ns > recorded->end_ns / 2)
     recorded->start_ns = tracker->first_event_ns;
-  /* Merging can clear the mode, but a ring still has no opening rundown. */
-  if (!tracker->has_opening_rundown && (header->is_ring || tracker->has_closing_rundown))
-    {
-      spans.is_ragged = find_ragged_end (tracker) > tracker->first_activity_ns;
-      recorded->start_ns = MAX (recorded->start_ns, find_ragged_end (tracker));
-    }
+  g_autoptr (GArray) overwritten = g_array_new (FALSE, FALSE, sizeof (GbGap));
+
+  gb_span_tracker_list_overwritten (tracker, overwritten);
+  spans.is_ragged = overwritten->len > 0;
+  for (guint i = 0; i < overwritten->len; i++)
+    recorded->start_ns = MAX (recorded->start_ns, g_array_index (overwritten, GbGap, i).range.end_ns);
   if (gb_range_length (*recorded) <= 0)
     *recorded = spans.full;
   return spans;

@@ -21,5 +21,5 @@ void gb_span_tracker_add_activity (GbSpanTracker *tracker, const GbRecord *recor
 GbSpans gb_span_tracker_get_spans (const GbSpanTracker *tracker);
 /* For each of GB_ETL_MAX_CPUS. */
 const gint64 *gb_span_tracker_get_last_records (const GbSpanTracker *tracker);
-/* Until when a file that is cut off still has the records of every CPU. */
-gint64 gb_span_tracker_find_common_end (const GbSpanTracker *tracker);
+/* Appends a GbGap for each CPU whose first buffers a ring has overwritten. */
+void gb_span_tracker_list_overwritten (const GbSpanTracker *tracker, GArray *gaps);

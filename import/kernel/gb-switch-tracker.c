@@ -6,6 +6,9 @@
 #include "import/kernel/gb-span-tracker.h"
 #include "import/kernel/gb-stack-table.h"
 #include "import/kernel/gb-stack-tracker.h"
+#include "model/base/gb-sort.h"
+
+#define IDLE_TID 0
 
 enum
 {
@@ -31,10 +34,13 @@ typedef struct
 {
   gboolean has_switched;
   guint32 first_thread;
+  gint64 switched_ns;
   guint32 tid; /* that is running, or GB_NO_ID */
 
   /* Compact switches are logged long after their time, so each CPU's are a stream of their own. */
   GbSpool *compact;
+  GArray *logged_ns; /* for each record of them, its time and that of its last switch */
+  GArray *last_ns;
   Event pending; /* waits to hear which thread entered */
 } Cpu;
 
@@ -68,7 +74,11 @@ void
 gb_switch_tracker_free (GbSwitchTracker *tracker)
 {
   for (guint i = 0; i < GB_ETL_MAX_CPUS; i++)
-    g_clear_pointer (&tracker->cpus[i].compact, gb_spool_free);
+    {
+      g_clear_pointer (&tracker->cpus[i].compact, gb_spool_free);
+      g_clear_pointer (&tracker->cpus[i].logged_ns, g_array_unref);
+      g_clear_pointer (&tracker->cpus[i].last_ns, g_array_unref);
+    }
   gb_spool_free (tracker->events);
   g_free (tracker);
 }
@@ -90,6 +100,18 @@ note_switch (Cpu *cpu, guint32 leaving)
   cpu->has_switched = TRUE;
 }
 
+/* Windows counts the events that it drops, and does not say when. A missing switch does. */
+static void
+note_dropped_switch (const GbKernel *kernel, const Cpu *cpu, const GbRecord *record, guint32 leaving_tid)
+{
+  if (G_UNLIKELY (cpu->tid != leaving_tid) && cpu->tid != GB_NO_ID &&
+      (kernel->header->lost_events > 0 || kernel->header->lost_buffers > 0))
+    g_array_append_vals (
+      kernel->gaps,
+      &(GbGap){ record->cpu, GB_GAP_POSSIBLE, { cpu->switched_ns, MAX (record->time_ns, cpu->switched_ns) } },
+      1);
+}
+
 static void
 add_switch (GbSwitchTracker *tracker, GbRecord *record)
 {
@@ -108,11 +130,15 @@ add_switch (GbSwitchTracker *tracker, GbRecord *record)
       gb_bits_pack (GB_DEPARTURE_MODE, fields[13] & 1) | gb_bits_pack (GB_DEPARTURE_STATE, fields[14]) |
       gb_bits_pack (GB_DEPARTURE_IDEAL_CPU, fields[15]),
     .details = gb_bits_pack (GB_ENTRY_PRIORITY, fields[8]) |
-               (record->version >= 2 ? gb_bits_pack (GB_ENTRY_C_STATE, fields[10]) : 0),
+               (record->version >= 2 && gb_read_u32 (fields + 4) == IDLE_TID
+                  ? gb_bits_pack (GB_ENTRY_C_STATE, fields[10])
+                  : 0),
     .cpu = record->cpu,
   };
 
   note_switch (&tracker->cpus[record->cpu], event.other);
+  note_dropped_switch (tracker->kernel, &tracker->cpus[record->cpu], record, gb_read_u32 (fields + 4));
+  tracker->cpus[record->cpu].switched_ns = record->time_ns;
   tracker->cpus[record->cpu].tid = gb_read_u32 (fields);
   add_with_stack (tracker, record, &event, gb_read_u32 (fields));
 }
@@ -174,6 +200,13 @@ add_compact_switches (GbSwitchTracker *tracker, GbRecord *record)
                  .halves.stack = GB_NO_ID, .cpu = record->cpu };
       gb_span_tracker_add_activity (kernel->span, &moment);
     }
+  if (cpu->logged_ns == NULL)
+    {
+      cpu->logged_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
+      cpu->last_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
+    }
+  g_array_append_val (cpu->logged_ns, record->time_ns);
+  g_array_append_val (cpu->last_ns, cpu->pending.time_ns);
 }
 
 void
@@ -228,12 +261,36 @@ schedule (const GbKernel *kernel, GbScheduler *scheduler, const Event *event)
                                          event->halves.stack, GB_NO_ID, event->departure, event->details });
 }
 
+/* Compact switches are logged late, so those that a gap took are from before it too. */
+static GArray *
+widen_gaps (const GbSwitchTracker *tracker)
+{
+  GArray *gaps = g_array_copy (tracker->kernel->gaps);
+
+  for (guint i = 0; i < gaps->len; i++)
+    {
+      GbGap *gap = &g_array_index (gaps, GbGap, i);
+      const Cpu *cpu = &tracker->cpus[gap->cpu];
+      const gsize n_before = cpu->logged_ns != NULL
+                               ? gb_sort_count_below ((gconstpointer) cpu->logged_ns->data,
+                                                      cpu->logged_ns->len, gap->range.start_ns + 1)
+                               : 0;
+
+      if (cpu->logged_ns != NULL)
+        gap->range.start_ns =
+          MIN (gap->range.start_ns, n_before > 0 ? g_array_index (cpu->last_ns, gint64, n_before - 1) : 0);
+    }
+  return gaps;
+}
+
 gboolean
 gb_switch_tracker_finish (GbSwitchTracker *tracker, GError **error)
 {
   const GbKernel *kernel = tracker->kernel;
-  GbRange recorded = gb_span_tracker_get_spans (kernel->span).recorded;
-  g_autoptr (GbScheduler) scheduler = gb_scheduler_new (kernel->writer, kernel->tally, recorded.start_ns);
+  const GbRange recorded = gb_span_tracker_get_spans (kernel->span).recorded;
+  g_autoptr (GArray) gaps = widen_gaps (tracker);
+  g_autoptr (GbScheduler) scheduler =
+    gb_scheduler_new (kernel->writer, kernel->tally, recorded.start_ns, gaps);
   g_autoptr (GArray) streams = g_array_new (FALSE, FALSE, sizeof (Stream));
   guint64 count = 0;
 
@@ -263,9 +320,6 @@ gb_switch_tracker_finish (GbSwitchTracker *tracker, GError **error)
   for (guint i = 0; i < streams->len; i++)
     if (!gb_spool_check (g_array_index (streams, Stream, i).spool, error))
       return FALSE;
-  /* A waiting thread may have woken on a CPU whose records are missing. */
-  if (kernel->tally->defects[GB_DEFECT_CUT_OFF].count > 0)
-    recorded.end_ns = MIN (recorded.end_ns, gb_span_tracker_find_common_end (kernel->span));
   gb_scheduler_finish (scheduler, gb_span_tracker_get_last_records (kernel->span), recorded.end_ns);
   return TRUE;
 }

@@ -121,6 +121,8 @@ gb_perf_recording_add (GbPerfRecording *recording, GbPerfEvent event)
   if (event.kind == GB_PERF_LOST)
     gb_tally_add (recording->tally, (GbDefect){ GB_DEFECT_LOST_PERF_EVENTS, event.count, GB_NULL,
                                                 gb_id_to_cell (event.cpu), event.time_ns });
+  if (event.kind == GB_PERF_LOST)
+    gb_perf_switches_add_loss (recording->switches, &event);
   if (!event.is_bookkeeping)
     {
       guint32 author = find_author (recording, &event);

@@ -20,6 +20,8 @@ struct GbPerfSwitches
   GArray *threads;
   gboolean has_waking;
   gboolean is_system_wide;
+  GArray *gaps;
+  gint64 last_event_ns[GB_ETL_MAX_CPUS];
   guint32 running[GB_ETL_MAX_CPUS];
   gint64 last_seen_ns[GB_ETL_MAX_CPUS]; /* of the running thread */
 };
@@ -32,6 +34,7 @@ gb_perf_switches_new (GbPerfTasks *tasks, GbTally *tally, const char *scratch_fo
   switches->tasks = tasks;
   switches->tally = tally;
   switches->spool = gb_spool_new (scratch_folder, sizeof (GbSchedulerEvent));
+  switches->gaps = g_array_new (FALSE, FALSE, sizeof (GbGap));
   switches->threads = g_array_new (FALSE, TRUE, sizeof (Thread));
   for (guint i = 0; i < GB_ETL_MAX_CPUS; i++)
     switches->running[i] = GB_NO_ID;
@@ -43,6 +46,7 @@ gb_perf_switches_free (GbPerfSwitches *switches)
 {
   gb_spool_free (switches->spool);
   g_array_unref (switches->threads);
+  g_array_unref (switches->gaps);
   g_free (switches);
 }
 
@@ -121,6 +125,7 @@ void
 gb_perf_switches_add (GbPerfSwitches *switches, const GbPerfEvent *event, guint32 author)
 {
   switches->is_system_wide |= is_kernels_own (event->author);
+  switches->last_event_ns[event->cpu != GB_NO_ID ? event->cpu : 0] = event->time_ns;
   gb_perf_switches_note_running (switches, author);
   if (gb_perf_switches_get_running (switches, event->cpu) == author)
     switches->last_seen_ns[event->cpu] = event->time_ns;
@@ -128,6 +133,16 @@ gb_perf_switches_add (GbPerfSwitches *switches, const GbPerfEvent *event, guint3
     add_switch (switches, event, author);
   else if (gb_perf_event_is_scheduling (event))
     add_wake (switches, event, author);
+}
+
+void
+gb_perf_switches_add_loss (GbPerfSwitches *switches, const GbPerfEvent *event)
+{
+  const guint32 cpu = event->cpu != GB_NO_ID ? event->cpu : 0;
+  const GbGap gap = { cpu, GB_GAP_POSSIBLE, { switches->last_event_ns[cpu], event->time_ns } };
+
+  if (event->time_ns != GB_NULL)
+    g_array_append_val (switches->gaps, gap);
 }
 
 guint32
@@ -174,9 +189,10 @@ gboolean
 gb_perf_switches_finish (GbPerfSwitches *switches, GbStoreWriter *writer, gint64 end_ns,
                          GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GbScheduler) scheduler = gb_scheduler_new (writer, switches->tally, 0);
+  g_autoptr (GbScheduler) scheduler = gb_scheduler_new (writer, switches->tally, 0, switches->gaps);
   guint64 count = 0;
 
+  gb_gaps_write (switches->gaps, writer);
   describe_threads (switches, scheduler);
   for (const GbSchedulerEvent *event; (event = gb_spool_next (switches->spool)) != NULL;)
     {

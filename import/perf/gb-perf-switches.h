@@ -22,3 +22,6 @@ gboolean gb_perf_switches_finish (GbPerfSwitches *switches, GbStoreWriter *write
                                   GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbPerfSwitches, gb_perf_switches_free)
+
+/* perf tells of lost events when it can write again, so they lie between then and the CPU's event before. */
+void gb_perf_switches_add_loss (GbPerfSwitches *switches, const GbPerfEvent *event);

@@ -5,6 +5,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/gb-recording-parts.h"
 #include "import/procmon/gb-pml-dumps.h"
 #include "import/procmon/gb-pml-rows.h"
 #include "import/procmon/gb-pml-tables.h"
@@ -212,9 +213,24 @@ read_logs (Import *import, GError **error)
       return FALSE;
   for (guint i = 0; i < import->dumps->len; i++)
     gb_pml_apply_dump (import->dumps->pdata[i], &import->tasks, import->images, import->tally);
+  g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (GbRecordingPart));
+
   for (guint i = 0; i < import->logs->len; i++)
-    if (!read_events (import, import->logs->pdata[i], error))
-      return FALSE;
+    {
+      GbPmlLog *log = import->logs->pdata[i];
+
+      if (!read_events (import, log, error))
+        return FALSE;
+
+      const GbRange range = { (log->first_ticks - import->tasks.zero_ticks) * GB_PML_TICK_NS,
+                              import->recorded.end_ns };
+
+      if (log->n_events_read > 0)
+        g_array_append_vals (
+          parts, &(GbRecordingPart){ log->input->name, NULL, range, GB_HOLDS_OPERATIONS, range }, 1);
+    }
+  if (!import->options->joins_any_files && !gb_recording_parts_check (parts, error))
+    return FALSE;
 
   GbRange full = { import->recorded.start_ns, import->last_completion_ns };
 

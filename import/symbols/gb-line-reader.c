@@ -54,6 +54,9 @@ read_block (GbLineReader *reader, GError **error)
     return FALSE;
   reader->file_offset += size;
   reader->is_utf16 |= is_first && gb_read_u16 (reader->block) == UTF16_MARK;
+
+  const gsize old_size = reader->text->len;
+
   if (reader->is_utf16)
     {
       g_autofree char *text = gb_cursor_utf16 (&(GbCursor){ reader->block, size });
@@ -62,6 +65,11 @@ read_block (GbLineReader *reader, GError **error)
     }
   else
     g_string_append_len (reader->text, (const char *) reader->block, (gssize) size);
+  /* A CR ends a line too. Before an LF that makes an empty one, which is skipped. */
+  const char *end = reader->text->str + reader->text->len;
+
+  for (char *at = reader->text->str + old_size; (at = memchr (at, '\r', end - at)) != NULL;)
+    *at = '\n';
   if (is_first && g_str_has_prefix (reader->text->str, UTF8_MARK))
     reader->n_consumed = strlen (UTF8_MARK);
   return TRUE;
@@ -76,6 +84,11 @@ gb_line_reader_next (GbLineReader *reader, GError **error)
       gsize n_left = reader->text->len - reader->n_consumed;
       char *end = memchr (line, '\n', n_left);
 
+      if (end == line)
+        {
+          reader->n_consumed++;
+          continue;
+        }
       if (end != NULL)
         {
           *end = '\0';

@@ -2,17 +2,28 @@
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <libsoup/soup.h>
 
-#include "config.h"
+#include "import/symbols/gb-download.h"
 #include "import/symbols/gb-symbol-store.h"
 #include "model/base/gb-text.h"
 
 #define DEFAULT_TIMEOUT_S 30
 #define MISS_KEPT_FOR_S (G_GINT64_CONSTANT (6) * 60 * 60)
-#define OUTAGE_KEPT_FOR_US (G_GINT64_CONSTANT (60) * G_USEC_PER_SEC)
-#define MAX_DOWNLOAD_BYTES (G_GUINT64_CONSTANT (32) << 30)
-#define BLOCK_BYTES ((gsize) 256 << 10)
+#define OUTAGE_KEPT_FOR_S G_GINT64_CONSTANT (60)
+#define MAX_OUTAGE_S (G_GINT64_CONSTANT (60) * 60)
+#define MAX_RETRIES 3
+#define FIRST_PAUSE_MS G_GINT64_CONSTANT (250)
+/* A server that asks for a longer pause is left alone for that long. */
+#define MAX_PAUSE_S 60
+
+enum
+{
+  HTTP_FORBIDDEN = 403,
+  HTTP_NOT_FOUND = 404,
+  HTTP_GONE = 410,
+  HTTP_TOO_MANY_REQUESTS = 429,
+  HTTP_INTERNAL_ERROR = 500,
+};
 
 typedef enum
 {
@@ -30,9 +41,26 @@ struct GbSymbolServers
   guint timeout_s;
   char *misses_folder; /* an empty file for each miss, with its date */
   GMutex lock;
-  GHashTable
-    *outages; /* from a server's address to the time of its failure, so each module need not wait for it */
+  /* From a server's address to when it may be asked again, so that not each module waits for it. */
+  GHashTable *outages;
 };
+
+/* The requests for one file to one server. */
+typedef struct
+{
+  GbSymbolSearch *search;
+  GbDownloader *downloader;
+  GUri *root;
+  GbHttpAnswer answer; /* the last */
+} Visit;
+
+typedef struct
+{
+  const char *folder;
+  const char *id;
+  const char *name;
+  gboolean is_pointer;
+} Spelling;
 
 GbSymbolServers *
 gb_symbol_servers_new (const GbSymbolOptions *options)
@@ -62,20 +90,21 @@ is_down (GbSymbolServers *servers, const char *url)
 {
   g_mutex_lock (&servers->lock);
 
-  const gint64 *since_us = g_hash_table_lookup (servers->outages, url);
-  gboolean is_recent = since_us != NULL && g_get_monotonic_time () - *since_us < OUTAGE_KEPT_FOR_US;
+  const gint64 *until_us = g_hash_table_lookup (servers->outages, url);
+  gboolean is_recent = until_us != NULL && g_get_monotonic_time () < *until_us;
 
   g_mutex_unlock (&servers->lock);
   return is_recent;
 }
 
 static void
-remember_outage (GbSymbolServers *servers, const char *url)
+remember_outage (GbSymbolServers *servers, const char *url, gint64 retry_after_s)
 {
-  gint64 now_us = g_get_monotonic_time ();
+  gint64 until_us =
+    g_get_monotonic_time () + CLAMP (retry_after_s, OUTAGE_KEPT_FOR_S, MAX_OUTAGE_S) * G_USEC_PER_SEC;
 
   g_mutex_lock (&servers->lock);
-  g_hash_table_insert (servers->outages, g_strdup (url), g_memdup2 (&now_us, sizeof now_us));
+  g_hash_table_insert (servers->outages, g_strdup (url), g_memdup2 (&until_us, sizeof until_us));
   g_mutex_unlock (&servers->lock);
 }
 
@@ -105,126 +134,52 @@ remember_miss (const GbSymbolServers *servers, const char *miss_path)
   g_file_set_contents_full (miss_path, "", 0, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
 }
 
-static const char *
-get_variable (const char *name)
-{
-  g_autofree char *upper = g_ascii_strup (name, -1);
-  const char *value = gb_text_is_empty (g_getenv (name)) ? g_getenv (upper) : g_getenv (name);
-
-  return gb_text_is_empty (value) ? NULL : value;
-}
-
-/* GIO's own resolver follows the desktop's settings, and may not heed the variables. */
-static void
-apply_proxy_variables (SoupSession *session)
-{
-  static const char *const schemes[][2] = { { "http", "http_proxy" }, { "https", "https_proxy" } };
-  const char *no_proxy = get_variable ("no_proxy");
-  g_auto (GStrv) direct_hosts =
-    g_regex_split_simple ("[, ]+", no_proxy != NULL ? no_proxy : "", G_REGEX_RAW, 0);
-  g_autoptr (GProxyResolver) resolver = g_simple_proxy_resolver_new (NULL, direct_hosts);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (schemes); i++)
-    {
-      const char *proxy = get_variable (get_variable (schemes[i][1]) != NULL ? schemes[i][1] : "all_proxy");
-
-      if (proxy == NULL)
-        continue;
-
-      g_autofree char *uri = g_strconcat (strstr (proxy, "://") != NULL ? "" : "http://", proxy, NULL);
-
-      if (g_strcmp0 (no_proxy, "*") != 0)
-        g_simple_proxy_resolver_set_uri_proxy (G_SIMPLE_PROXY_RESOLVER (resolver), schemes[i][0], uri);
-      soup_session_set_proxy_resolver (session, resolver);
-    }
-}
-
 static gboolean
-refuse_cut_off (GError **error)
+is_worth_retrying (guint status)
 {
-  return gb_symbol_refuse (error, _ ("cut off: the connection closed before the end of the file"));
+  return status == HTTP_TOO_MANY_REQUESTS || status / 100 == 5;
 }
 
-/* 0 if it is not known. */
-static guint64
-get_promised_bytes (SoupMessage *message)
-{
-  SoupMessageHeaders *headers = soup_message_get_response_headers (message);
-
-  return soup_message_headers_get_list (headers, "Content-Encoding") == NULL
-           ? (guint64) soup_message_headers_get_content_length (headers)
-           : 0;
-}
-
-static gboolean
-receive (GInputStream *in, guint64 promised_bytes, const char *path, GCancellable *cancellable,
-         GError **error)
-{
-  g_autoptr (GFile) target = g_file_new_for_path (path);
-  g_autoptr (GFileOutputStream) out = g_file_create (target, G_FILE_CREATE_NONE, cancellable, error);
-  g_autofree guint8 *block = g_malloc (BLOCK_BYTES);
-  guint64 done_bytes = 0;
-
-  if (out == NULL)
-    return FALSE;
-  for (gssize count; (count = g_input_stream_read (in, block, BLOCK_BYTES, cancellable, error)) != 0;)
-    {
-      if (count < 0 ||
-          !g_output_stream_write_all (G_OUTPUT_STREAM (out), block, (gsize) count, NULL, cancellable, error))
-        return FALSE;
-      done_bytes += (guint64) count;
-      if (done_bytes > MAX_DOWNLOAD_BYTES)
-        return gb_symbol_refuse (error, _ ("the download is larger than any symbol file"));
-    }
-  /* libsoup does not notice this when the server said that it would close the connection. */
-  if (done_bytes < promised_bytes)
-    return refuse_cut_off (error);
-  return g_output_stream_close (G_OUTPUT_STREAM (out), cancellable, error);
-}
-
-/* Only with REPLY_FILE is there a file at *@path, and no error. */
+/* An internal error may be about one file, while the other failures are the server's. */
 static Reply
-download (SoupSession *session, GUri *uri, const GbSymbolSearch *search, char **path, GError **error)
+judge_failure (guint status)
 {
-  GCancellable *cancellable = search->query.cancellable;
-  g_autoptr (SoupMessage) message = soup_message_new_from_uri (SOUP_METHOD_GET, uri);
-  g_autoptr (GInputStream) in = soup_session_send (session, message, cancellable, error);
-  guint status = soup_message_get_status (message);
+  if (status == HTTP_NOT_FOUND || status == HTTP_GONE)
+    return REPLY_ABSENT;
+  if (status == 0 || (is_worth_retrying (status) && status != HTTP_INTERNAL_ERROR))
+    return REPLY_UNREACHABLE;
+  return status == HTTP_FORBIDDEN ? REPLY_REFUSED : REPLY_BROKEN;
+}
 
-  if (in == NULL)
-    return status == SOUP_STATUS_NONE ? REPLY_UNREACHABLE : REPLY_BROKEN;
-  if (status == SOUP_STATUS_NOT_FOUND || status == SOUP_STATUS_GONE)
+/* Only with REPLY_FILE is there a file at @path, and no error. */
+static Reply
+download (Visit *visit, const char *url, const char *path, GError **error)
+{
+  const GbHttpAnswer *answer = &visit->answer;
+
+  for (guint n_retries = 0; !gb_downloader_fetch (visit->downloader, url, path, &visit->answer, error);
+       n_retries++)
     {
-      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("not found"));
-      return REPLY_ABSENT;
-    }
-  if (status != SOUP_STATUS_OK)
-    {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("the server answered %u (%s)"), status,
-                   soup_status_get_phrase (status));
-      return status == SOUP_STATUS_FORBIDDEN ? REPLY_REFUSED : REPLY_BROKEN;
-    }
-  *path = gb_symbol_search_reserve_path (search);
-  if (receive (in, get_promised_bytes (message), *path, cancellable, error))
-    return REPLY_FILE;
-  g_unlink (*path);
-  if (g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
-    {
+      if (!is_worth_retrying (answer->status) || n_retries == MAX_RETRIES ||
+          answer->retry_after_s > MAX_PAUSE_S ||
+          !gb_downloader_pause (visit->downloader,
+                                MAX (answer->retry_after_s * 1000, FIRST_PAUSE_MS << n_retries)))
+        return judge_failure (answer->status);
       g_clear_error (error);
-      refuse_cut_off (error);
     }
-  return REPLY_BROKEN;
+  return REPLY_FILE;
 }
 
 /* Keeps the query, which may hold an access token. */
 static GUri *
-locate (GUri *root, const GbSymbolQuery *query, const char *file_name)
+locate (GUri *root, const Spelling *spelling)
 {
-  g_autofree char *folder = g_uri_escape_string (query->name, NULL, FALSE);
-  g_autofree char *name = g_uri_escape_string (file_name, NULL, FALSE);
-  g_autofree char *path = g_build_path ("/", "/", g_uri_get_path (root), folder, query->id, name, NULL);
+  g_autofree char *folder = g_uri_escape_string (spelling->folder, NULL, FALSE);
+  g_autofree char *name = g_uri_escape_string (spelling->name, NULL, FALSE);
+  g_autofree char *path = g_build_path ("/", "/", g_uri_get_path (root), folder, spelling->id, name, NULL);
 
-  return soup_uri_copy (root, SOUP_URI_PATH, path, SOUP_URI_NONE);
+  return g_uri_build (G_URI_FLAGS_ENCODED, g_uri_get_scheme (root), g_uri_get_userinfo (root),
+                      g_uri_get_host (root), g_uri_get_port (root), path, g_uri_get_query (root), NULL);
 }
 
 /* People paste these lines into bug reports. */
@@ -235,15 +190,18 @@ show_without_secrets (GUri *uri)
 }
 
 static Reply
-ask (SoupSession *session, GUri *root, const char *file_name, gboolean is_pointer, GbSymbolSearch *search)
+ask (Visit *visit, GUri *uri, gboolean is_pointer)
 {
-  g_autoptr (GUri) uri = locate (root, &search->query, file_name);
+  GbSymbolSearch *search = visit->search;
+  g_autofree char *url = g_uri_to_string (uri);
   g_autofree char *place = show_without_secrets (uri);
-  g_autofree char *path = NULL;
+  g_autofree char *path = gb_symbol_search_reserve_path (search);
   g_autoptr (GError) error = NULL;
-  Reply reply = download (session, uri, search, &path, &error);
+  Reply reply = download (visit, url, path, &error);
 
-  if (reply != REPLY_FILE)
+  if (reply == REPLY_ABSENT)
+    gb_symbol_search_note (search, place, _ ("not found"));
+  else if (reply != REPLY_FILE)
     gb_symbol_search_note_error (search, place, error);
   else if (!is_pointer)
     gb_symbol_search_try_temporary (search, path, place);
@@ -255,46 +213,63 @@ ask (SoupSession *session, GUri *root, const char *file_name, gboolean is_pointe
   return reply;
 }
 
-/* Each search has a session of its own, as sessions before libsoup 3.2 belong to one thread. */
-static void
-ask_for_each_name (GbSymbolServers *servers, const char *url, GUri *root, const char *miss_path,
-                   GbSymbolSearch *search)
+/* Windows ignores case, but a store on a Unix host or in a bucket does not. Some have only their names in
+ * lower case, and others the id too. Returns the last reply. */
+static Reply
+ask_for_each_spelling (Visit *visit, gboolean *are_all_absent)
 {
-  const char *const names[] = { search->query.name, search->query.compressed_name, "file.ptr" };
-  g_autoptr (GMainContext) context = g_main_context_new ();
+  const GbSymbolQuery *query = &visit->search->query;
+  g_autofree char *name = g_utf8_strdown (query->name, -1);
+  g_autofree char *compressed_name = g_utf8_strdown (query->compressed_name, -1);
+  g_autofree char *id = g_ascii_strdown (query->id, -1);
+  const Spelling spellings[] = {
+    { query->name, query->id, query->name },
+    { query->name, query->id, query->compressed_name },
+    { query->name, query->id, "file.ptr", TRUE },
+    { name, id, name },
+    { name, query->id, name },
+    { name, id, compressed_name },
+    { name, query->id, compressed_name },
+  };
+  g_autoptr (GHashTable) asked = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Reply reply = REPLY_ABSENT;
-  gsize n_absent = 0;
 
-  g_main_context_push_thread_default (context);
-
-  SoupSession *session =
-    soup_session_new_with_options ("timeout", servers->timeout_s, "user-agent", "Goldbar/" GB_VERSION, NULL);
-
-  apply_proxy_variables (session);
-  for (gsize i = 0; i < G_N_ELEMENTS (names) && reply < REPLY_BROKEN && !gb_symbol_search_is_over (search);
-       i++)
+  *are_all_absent = TRUE;
+  for (gsize i = 0;
+       i < G_N_ELEMENTS (spellings) && reply < REPLY_BROKEN && !gb_symbol_search_is_over (visit->search); i++)
     {
-      reply = ask (session, root, names[i], i + 1 == G_N_ELEMENTS (names), search);
-      n_absent += reply == REPLY_ABSENT;
-    }
-  soup_session_abort (session);
-  g_object_unref (session);
-  while (g_main_context_iteration (context, FALSE))
-    continue;
-  g_main_context_pop_thread_default (context);
+      g_autoptr (GUri) uri = locate (visit->root, &spellings[i]);
 
-  if (n_absent == G_N_ELEMENTS (names))
-    remember_miss (servers, miss_path);
-  else if (search->result->state == GB_SYMBOLS_LOADED)
+      if (g_hash_table_add (asked, g_strdup (g_uri_get_path (uri))))
+        reply = ask (visit, uri, spellings[i].is_pointer);
+      *are_all_absent &= reply == REPLY_ABSENT;
+    }
+  return reply;
+}
+
+static void
+visit_server (GbSymbolServers *servers, const char *url, GUri *root, const char *miss_path,
+              GbSymbolSearch *search)
+{
+  g_autoptr (GbDownloader) downloader = gb_downloader_new (servers->timeout_s, search->query.cancellable);
+  Visit visit = { search, downloader, root };
+  gboolean are_all_absent;
+  const Reply reply = ask_for_each_spelling (&visit, &are_all_absent);
+
+  if (search->result->state == GB_SYMBOLS_LOADED)
     g_unlink (miss_path);
-  else if (reply == REPLY_UNREACHABLE && !gb_symbol_search_is_over (search))
-    remember_outage (servers, url);
+  else if (gb_symbol_search_is_over (search))
+    return;
+  else if (are_all_absent)
+    remember_miss (servers, miss_path);
+  else if (reply == REPLY_UNREACHABLE)
+    remember_outage (servers, url, visit.answer.retry_after_s);
 }
 
 void
 gb_symbol_servers_search (GbSymbolServers *servers, const char *url, GbSymbolSearch *search)
 {
-  g_autoptr (GUri) root = g_uri_parse (url, SOUP_HTTP_URI_FLAGS, NULL);
+  g_autoptr (GUri) root = g_uri_parse (url, G_URI_FLAGS_ENCODED | G_URI_FLAGS_SCHEME_NORMALIZE, NULL);
   g_autofree char *place = root != NULL ? show_without_secrets (root) : g_strdup (url);
   g_autofree char *miss_path = get_miss_path (servers, url, &search->query);
 
@@ -305,7 +280,8 @@ gb_symbol_servers_search (GbSymbolServers *servers, const char *url, GbSymbolSea
   else if (!servers->retry_misses && is_recent_miss (miss_path))
     gb_symbol_search_note (search, place, _ ("not asked, as it lacked this file a short while ago"));
   else if (is_down (servers, url))
-    gb_symbol_search_note (search, place, _ ("not asked, as it could not be reached a moment ago"));
+    gb_symbol_search_note (search, place,
+                           _ ("not asked, as it was busy or could not be reached a moment ago"));
   else
-    ask_for_each_name (servers, url, root, miss_path, search);
+    visit_server (servers, url, root, miss_path, search);
 }

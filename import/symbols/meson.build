@@ -1,5 +1,6 @@
 symbols_sources = files(
   'gb-breakpad.c',
+  'gb-download.c',
   'gb-line-reader.c',
   'gb-symbol-archive.c',
   'gb-symbol-digest.c',
@@ -25,5 +26,5 @@ symbols_sources = files(
 )
 symbols_needs = [
   dependency('libarchive', include_type: 'system'),
-  dependency('libsoup-3.0', include_type: 'system'),
+  dependency('libcurl', version: '>= 7.85', include_type: 'system'),
 ]

@@ -6,6 +6,7 @@
 #include "model/base/gb-sort.h"
 #include "model/tables/gb-cause.h"
 #include "model/tables/gb-format.h"
+#include "model/tables/gb-switch-columns.h"
 
 #define MAX_SHARES 3
 #define LEAST_PERCENT 5
@@ -93,7 +94,12 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
   g_string_append_c (text, '.');
   if (is_guess)
     g_string_append_printf (text, " %s", _ ("No thread was selected; this one’s wait fits the time best."));
+  const char *lack = gb_switches_explain_readyings (trace);
+
+  if (lack != NULL)
+    g_string_append_printf (text, " %s", lack);
   if (gb_trace_is_damaged (trace))
-    g_string_append_printf (text, " %s", _ ("The trace lost data, so hops may be missing."));
+    g_string_append_printf (text, " %s",
+                            _ ("The trace lost data, so a wait that reaches into a gap is not recorded."));
   return g_string_free (text, FALSE);
 }

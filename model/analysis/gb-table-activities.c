@@ -136,6 +136,7 @@ const GbTable gb_table_activities = {
   .n_columns = G_N_ELEMENTS (columns),
   .start = &start,
   .end = &end,
+  .is_paired = TRUE,
   .stroke = &stroke,
   .threads = { &thread },
   .fields = &gb_event_payload_roles,

@@ -27,3 +27,32 @@ gb_time_parse (const char *text, gint64 default_unit_ns, gint64 *time_ns, GError
                _ ("“%s” is not a time: write a number and a unit, such as 1.5s or 200ms"), text);
   return FALSE;
 }
+
+void
+gb_ranges_append (GArray *ranges, GbRange range)
+{
+  GbRange *last = ranges->len > 0 ? &g_array_index (ranges, GbRange, ranges->len - 1) : NULL;
+
+  if (last != NULL && range.start_ns <= last->end_ns)
+    last->end_ns = MAX (last->end_ns, range.end_ns);
+  else
+    g_array_append_val (ranges, range);
+}
+
+const GbRange *
+gb_ranges_find (const GArray *ranges, GbRange range)
+{
+  const GbRange *all = (gconstpointer) ranges->data;
+  guint first = 0;
+
+  for (guint end = ranges->len; first < end;)
+    {
+      const guint middle = first + (end - first) / 2;
+
+      if (all[middle].end_ns < range.start_ns)
+        first = middle + 1;
+      else
+        end = middle;
+    }
+  return first < ranges->len && all[first].start_ns <= range.end_ns ? &all[first] : NULL;
+}

@@ -45,5 +45,18 @@ gb_range_overlap (GbRange range, gint64 start_ns, gint64 end_ns)
   return MAX (0, MIN (end_ns, range.end_ns) - MAX (start_ns, range.start_ns));
 }
 
+/* Its length is negative if they lie apart. */
+static inline GbRange
+gb_range_intersect (GbRange a, GbRange b)
+{
+  return (GbRange){ MAX (a.start_ns, b.start_ns), MIN (a.end_ns, b.end_ns) };
+}
+
+/* These two are for an array of GbRanges that lie apart and in order. @range starts no earlier than the last.
+ */
+void gb_ranges_append (GArray *ranges, GbRange range);
+/* The first that has a moment in common with @range, ends included; or NULL. */
+const GbRange *gb_ranges_find (const GArray *ranges, GbRange range);
+
 /* Reads "1.5s", "200ms", "30 us" or "12ns". A bare number counts in @default_unit_ns; 0 refuses it. */
 gboolean gb_time_parse (const char *text, gint64 default_unit_ns, gint64 *time_ns, GError **error);

@@ -14,11 +14,11 @@ static double
 get_side (const GbComparison *comparison, int field, const GbCompareRow *row, GbSide side)
 {
   GbCompared figure = side == GB_SIDE_BASELINE ? GB_COMPARED_BASELINE : GB_COMPARED_COMPARISON;
-  gint64 length_ns = gb_range_length (comparison->pair->input.ranges[side]);
 
   if (field >= 0)
     return MAX (gb_value_to_double (gb_comparison_get (comparison, row, field, figure)), 0);
-  return row->n_rows[side] / (comparison->options.per_second ? (double) MAX (length_ns, 1) : 1);
+  return row->n_rows[side] /
+         (comparison->options.per_second ? gb_compare_pair_measure_length (comparison->pair, side) : 1);
 }
 
 static double
@@ -118,9 +118,7 @@ gb_compare_flame_get_heat (const GbCompareFlame *flame, const GbComparison *comp
   double before = get_side (comparison, field, row, GB_SIDE_BASELINE);
   double after = get_side (comparison, field, row, GB_SIDE_COMPARISON);
 
-  /* The total has the idle rows that the picture lacks. */
-  if (before == after || (box == 0 && flame->shape.n_left_out > 0) ||
-      (field >= 0 && gb_comparison_is_noise (comparison, row, field)))
+  if (before == after || (field >= 0 && gb_comparison_is_noise (comparison, row, field)))
     return 0;
   return (after - before) / MAX (before, after);
 }

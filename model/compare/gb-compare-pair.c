@@ -49,6 +49,60 @@ gb_compare_input_equal (const GbCompareInput *a, const GbCompareInput *b)
   return a->plan == b->plan && a->keeps_ids == b->keeps_ids;
 }
 
+typedef struct
+{
+  GHashTable *programs;
+  gboolean folds_case;
+} Listing;
+
+static void
+add_program (sqlite3_stmt *row, gpointer user_data)
+{
+  const Listing *listing = user_data;
+  const char *name = gb_store_cell_text (row, 0);
+
+  g_hash_table_add (listing->programs, listing->folds_case ? g_ascii_strdown (name, -1) : g_strdup (name));
+  g_hash_table_add (listing->programs,
+                    g_strdup_printf ("%s (%u)", name, (guint) sqlite3_column_int64 (row, 1)));
+}
+
+static gboolean
+list_programs (GbComparePair *pair, GbSide side, GError **error)
+{
+  const GbRange range = pair->input.ranges[side];
+  g_autofree char *sql = g_strdup_printf (
+    "SELECT name, pid FROM process WHERE name <> '' AND (start_ns IS NULL OR start_ns < %" G_GINT64_FORMAT
+    ") AND (end_ns IS NULL OR end_ns > %" G_GINT64_FORMAT ")",
+    range.end_ns, range.start_ns);
+
+  pair->programs[side] = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  return gb_store_select (gb_trace_get_store (pair->input.traces[side]), sql, add_program,
+                          &(Listing){ pair->programs[side], pair->names[side].folds_case }, error);
+}
+
+double
+gb_compare_pair_measure_length (const GbComparePair *pair, GbSide side)
+{
+  const GbCoverage *coverage = gb_trace_get_coverage (pair->input.traces[side]);
+  const double recorded_ns = gb_coverage_measure (coverage, pair->input.ranges[side]) / coverage->n_cpus;
+
+  return recorded_ns > 0 ? recorded_ns : (double) MAX (gb_range_length (pair->input.ranges[side]), 1);
+}
+
+gboolean
+gb_compare_pair_has_program (const GbComparePair *pair, guint level, const char *match)
+{
+  static const GbLookup lookups[] = { GB_LOOKUP_THREAD_PROCESS, GB_LOOKUP_THREAD_PROCESS_NAME,
+                                      GB_LOOKUP_PROCESS,        GB_LOOKUP_PROCESS_NAME,
+                                      GB_LOOKUP_OWNER,          GB_LOOKUP_OWNER_NAME };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lookups); i++)
+    if (gb_column_uses_lookup (pair->layout.fields[level].column, lookups[i]))
+      return g_hash_table_contains (pair->programs[GB_SIDE_BASELINE], match) &&
+             g_hash_table_contains (pair->programs[GB_SIDE_COMPARISON], match);
+  return FALSE;
+}
+
 static gboolean
 add_side (GbComparePair *pair, GbSide side, GbTrace *trace, GCancellable *cancellable, GError **error)
 {
@@ -67,7 +121,8 @@ add_side (GbComparePair *pair, GbSide side, GbTrace *trace, GCancellable *cancel
   pair->pivots[side] = slice != NULL ? gb_pivot_new (slice, &pair->layout, cancellable, error) : NULL;
   return pair->pivots[side] != NULL &&
          (input->keeps_ids ||
-          gb_compare_names_load (&pair->names[side], trace, pair->thread_columns->len > 0, error));
+          gb_compare_names_load (&pair->names[side], trace, pair->thread_columns->len > 0, error)) &&
+         list_programs (pair, side, error);
 }
 
 GbComparePair *
@@ -107,6 +162,7 @@ clear_pair (gpointer data)
     {
       g_clear_pointer (&pair->pivots[side], gb_pivot_unref);
       gb_compare_names_clear (&pair->names[side]);
+      g_clear_pointer (&pair->programs[side], g_hash_table_unref);
     }
   g_ptr_array_unref (pair->notes);
   g_ptr_array_unref (pair->thread_columns);

@@ -36,12 +36,19 @@ typedef struct
   GPtrArray *thread_columns;
   GbPivot *pivots[GB_N_SIDES];
   GbCompareNames names[GB_N_SIDES];
-  GPtrArray *notes; /* sentences on what was done to make the sides match */
+  GHashTable
+    *programs[GB_N_SIDES]; /* the processes in each range, by name and by title, as they are matched */
+  GPtrArray *notes;        /* sentences on what was done to make the sides match */
 } GbComparePair;
 
 GbComparePair *gb_compare_pair_new (const GbCompareInput *input, GCancellable *cancellable, GError **error);
 GbComparePair *gb_compare_pair_ref (GbComparePair *pair);
 void gb_compare_pair_unref (GbComparePair *pair);
+
+/* What a rate is divided by: the recorded part of the side's range, in nanoseconds. */
+double gb_compare_pair_measure_length (const GbComparePair *pair, GbSide side);
+/* Whether key @level names processes, and the one that matches as @match ran on both sides. */
+gboolean gb_compare_pair_has_program (const GbComparePair *pair, guint level, const char *match);
 
 /* As gb_compare_names_get(). */
 void gb_compare_pair_name_node (const GbComparePair *pair, GbSide side, const GbNode *node, GString *name,

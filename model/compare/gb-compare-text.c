@@ -62,7 +62,9 @@ gb_compare_get_field_title (const GbComparison *comparison, guint field)
 const char *
 gb_compare_row_get_label (const GbCompareRow *row)
 {
-  return row->parent == NULL ? _ ("Total") : *row->name == '\0' ? _ ("(none)") : row->name;
+  return row->parent == NULL  ? (row->has_idle_rows ? _ ("Total without idle time") : _ ("Total"))
+         : *row->name == '\0' ? _ ("(none)")
+                              : row->name;
 }
 
 const char *
@@ -154,7 +156,7 @@ gb_compare_explain_emptiness (const GbComparison *comparison)
 
   for (GbSide side = 0; side < GB_N_SIDES; side++)
     {
-      if (comparison->total->n_rows[side] > 0)
+      if (comparison->pair->pivots[side]->root->n_rows > 0)
         return NULL;
       n_in_view += comparison->pair->pivots[side]->slice->n_rows_in_view;
       n_kept += comparison->pair->pivots[side]->slice->n_kept;

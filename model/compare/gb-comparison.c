@@ -56,25 +56,46 @@ measure_members (const GbPivot *pivot, const GPtrArray *members, guint field)
 }
 
 static void
+measure_side (const GbComparison *comparison, GbCompareRow *row, GbSide side)
+{
+  const GbPivot *pivot = comparison->pair->pivots[side];
+  const GPtrArray *members = row->members[side];
+  g_autoptr (GArray) work = NULL;
+
+  for (guint i = 0; i < members->len; i++)
+    {
+      const GbNode *node = members->pdata[i];
+
+      row->n_rows[side] += node->n_rows;
+      if (node->has_idle_rows && !row->is_idle && work == NULL)
+        work = g_array_new (FALSE, FALSE, sizeof (guint32));
+    }
+  for (guint i = 0; work != NULL && i < members->len; i++)
+    gb_pivot_list_work (pivot, members->pdata[i], work);
+  row->n_rows[side] = work != NULL ? work->len : row->n_rows[side];
+  for (guint field = pivot->layout.n_keys; field < pivot->layout.n_fields; field++)
+    row->values[find_value (comparison, field, side)] =
+      work != NULL ? gb_measure_compute (&pivot->measures[field], (gconstpointer) work->data, work->len)
+                   : measure_members (pivot, members, field);
+}
+
+static void
 measure_row (const GbComparison *comparison, GbCompareRow *row)
 {
   const GbLayout *layout = &comparison->pair->layout;
 
   row->is_idle = row->parent != NULL;
   for (GbSide side = 0; side < GB_N_SIDES; side++)
-    {
-      for (guint i = 0; i < row->members[side]->len; i++)
-        {
-          const GbNode *node = row->members[side]->pdata[i];
+    for (guint i = 0; i < row->members[side]->len; i++)
+      {
+        const GbNode *node = row->members[side]->pdata[i];
 
-          row->n_rows[side] += node->n_rows;
-          row->is_idle &= node->is_idle;
-          row->has_callees |= node->has_callees;
-        }
-      for (guint field = layout->n_keys; field < layout->n_fields; field++)
-        row->values[find_value (comparison, field, side)] =
-          measure_members (comparison->pair->pivots[side], row->members[side], field);
-    }
+        row->is_idle = row->is_idle && (node->is_idle || row->parent->is_idle);
+        row->has_callees |= node->has_callees;
+        row->has_idle_rows |= node->has_idle_rows;
+      }
+  for (GbSide side = 0; side < GB_N_SIDES; side++)
+    measure_side (comparison, row, side);
   row->has_children = row->has_callees || row->level + (row->parent != NULL) < layout->n_keys;
 }
 
@@ -185,6 +206,9 @@ join_node (Join *join, GbSide side, GbNode *node, GbNodeKind kind)
       GbCompareRow *row = add_row (join->comparison, join->parent, kind, join->name->str);
 
       row->level = node->level;
+      row->is_on_both_sides =
+        kind == GB_NODE_GROUP &&
+        gb_compare_pair_has_program (join->comparison->pair, node->level, join->match->str);
       row->path = path;
       g_ptr_array_add (join->children, row);
       *place = join->children->len;
@@ -349,7 +373,7 @@ get_side (const GbComparison *comparison, const GbCompareRow *row, guint field, 
   if (!gb_comparison_is_rate (comparison, field))
     return row->values[index];
 
-  double rate = amount * GB_NS_PER_S / (double) MAX (gb_range_length (slice->range), 1);
+  double rate = amount * GB_NS_PER_S / gb_compare_pair_measure_length (comparison->pair, side);
 
   /* Times and sizes are whole nanoseconds and bytes. */
   return type != GB_TYPE_NUMBER && fabs (rate) < (double) GB_TIME_LIMIT ? gb_value_from_cell (llround (rate))
@@ -421,9 +445,10 @@ gb_comparison_is_noise (const GbComparison *comparison, const GbCompareRow *row,
 GbSide
 gb_compare_row_get_only_side (const GbCompareRow *row)
 {
-  return row->members[GB_SIDE_COMPARISON]->len == 0 ? GB_SIDE_BASELINE
-         : row->members[GB_SIDE_BASELINE]->len == 0 ? GB_SIDE_COMPARISON
-                                                    : GB_N_SIDES;
+  return row->is_on_both_sides                        ? GB_N_SIDES
+         : row->members[GB_SIDE_COMPARISON]->len == 0 ? GB_SIDE_BASELINE
+         : row->members[GB_SIDE_BASELINE]->len == 0   ? GB_SIDE_COMPARISON
+                                                      : GB_N_SIDES;
 }
 
 GPtrArray *
@@ -435,9 +460,9 @@ gb_comparison_list_regressions (GbComparison *comparison, double percent)
   GPtrArray *found = g_ptr_array_new ();
 
   gb_comparison_open (comparison, total, NULL, NULL);
-  for (guint i = 0; i < (total->has_children ? total->children->len : 1); i++)
+  for (guint i = 0; i <= total->children->len; i++)
     {
-      GbCompareRow *row = total->has_children ? total->children->pdata[i] : total;
+      GbCompareRow *row = i < total->children->len ? total->children->pdata[i] : total;
 
       if (!row->is_idle && gb_comparison_get_change (comparison, row) * 100 > percent * whole)
         g_ptr_array_add (found, row);

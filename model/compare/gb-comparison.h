@@ -46,7 +46,9 @@ struct GbCompareRow
   guint64 path; /* a hash of the names from the total to here: the same row in any comparison */
   GbCompareRow *parent;
   guint32 n_rows[GB_N_SIDES]; /* of the table */
-  gboolean is_idle;
+  gboolean is_idle;           /* any other row leaves out the idle time among its rows */
+  gboolean has_idle_rows;
+  gboolean is_on_both_sides; /* a process that ran on the side where it has no rows */
   gboolean has_callees;
   gboolean has_children;
   GPtrArray *members[GB_N_SIDES]; /* GbNodes */
@@ -93,11 +95,11 @@ gboolean gb_comparison_is_rate (const GbComparison *comparison, guint field);
 /* Whether the rows are samples, and two runs of the same work would often differ this much in @field: by at
  * most two standard deviations of the Poisson counts. */
 gboolean gb_comparison_is_noise (const GbComparison *comparison, const GbCompareRow *row, guint field);
-/* The one side that has @row, or GB_N_SIDES if both do. */
+/* The one side that has @row, or GB_N_SIDES if both do. A process is on a side if it ran there. */
 GbSide gb_compare_row_get_only_side (const GbCompareRow *row);
 
-/* The top rows, idle ones apart, that grew in the measure by more than @percent of the baseline's total. With
- * no keys, the total itself is tested. */
+/* The total and the top rows, idle ones apart, that grew in the measure by more than @percent of the
+ * baseline's total. */
 GPtrArray *gb_comparison_list_regressions (GbComparison *comparison, double percent);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbComparison, gb_comparison_unref)

@@ -70,6 +70,15 @@ const char *gb_say_size (GbInquiry *inquiry, gint64 size_bytes);
 const char *gb_say_percent (GbInquiry *inquiry, double share);
 const char *gb_say_real (GbInquiry *inquiry, double real);
 
+/* @cpu_ns as a share of the recorded time of all CPUs in @range. */
+static inline double
+gb_inquiry_find_share (const GbInquiry *inquiry, gint64 cpu_ns, GbRange range)
+{
+  const double whole_ns = gb_coverage_measure (gb_trace_get_coverage (inquiry->trace), range);
+
+  return whole_ns > 0 ? MIN ((double) cpu_ns / whole_ns, 1) : 0;
+}
+
 static inline double
 gb_ratio (gint64 part, gint64 whole)
 {

@@ -6,6 +6,8 @@
 #include "model/tables/gb-switch-columns.h"
 #include "model/tables/gb-table-precise.h"
 
+#include <glib/gi18n.h>
+
 enum
 {
   THREAD,
@@ -50,11 +52,11 @@ add_leader (GArray *list, GbInquiry *inquiry, gint64 process, gint64 node, gint6
   GbLeader leader = { title,
                       gb_say_program (inquiry, title),
                       time_ns,
-                      gb_ratio (time_ns, gb_range_length (inquiry->span)) /
-                        MAX (gb_trace_get_info (inquiry->trace)->n_cpus, 1),
+                      gb_inquiry_find_share (inquiry, time_ns, inquiry->span),
                       g_ptr_array_new (),
                       GB_NULL };
 
+  leader.is_interrupts = gb_trace_is_idle_process (inquiry->trace, process);
   gb_frames_append (inquiry, node, leader.frames);
   g_array_append_val (list, leader);
   return &g_array_index (list, GbLeader, list->len - 1);
@@ -146,9 +148,8 @@ gb_leaders_new (GbTrace *trace, guint count, GCancellable *cancellable, GError *
   GbInquiry inquiry = { trace, info->recorded, cancellable, .texts = leaders->texts };
 
   if (source != NULL)
-    leaders->busy_share = gb_ratio (add_cpu_leaders (leaders->processes, &inquiry, source, NULL, count),
-                                    gb_range_length (inquiry.span)) /
-                          MAX (info->n_cpus, 1);
+    leaders->busy_share = gb_inquiry_find_share (
+      &inquiry, add_cpu_leaders (leaders->processes, &inquiry, source, NULL, count), inquiry.span);
   if (source != NULL && source->stack != NULL)
     add_cpu_leaders (leaders->stacks, &inquiry, source, source->stack, count);
   add_waits (leaders->waits, &inquiry, count);
@@ -166,4 +167,11 @@ gb_leaders_free (GbLeaders *leaders)
   g_array_unref (leaders->waits);
   g_string_chunk_free (leaders->texts);
   g_free (leaders);
+}
+
+char *
+gb_leader_get_title (const GbLeader *leader)
+{
+  return leader->is_interrupts ? g_strdup_printf ("%s: %s", leader->process, _ ("DPCs and interrupts"))
+                               : g_strdup (leader->process);
 }

@@ -18,7 +18,11 @@ typedef struct
   gint64 thread_id;
   const char *waker;
   GbRange range;
+  gboolean is_interrupts; /* the process is Idle, and the time that of DPCs and interrupts */
 } GbLeader;
+
+/* For people. */
+char *gb_leader_get_title (const GbLeader *leader);
 
 typedef struct
 {

@@ -52,7 +52,7 @@ choose_rows (const Scan *scan, GbBatch *batch)
   for (guint32 i = 0; i < batch->n_rows; i++)
     {
       scan->matches[i] = (scan->matcher == NULL || scan->matches[i]) && (present == NULL || present[i]) &&
-                         (idle == NULL || idle[i] <= 0) &&
+                         (idle == NULL || idle[i] != GB_IDLE) &&
                          (starts == NULL || ends == NULL || gb_range_touches (range, starts[i], ends[i]));
       has_any |= scan->matches[i];
     }

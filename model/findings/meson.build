@@ -16,6 +16,7 @@ findings_sources = files(
   'rules/gb-rule-busy-interrupts.c',
   'rules/gb-rule-busy-machine.c',
   'rules/gb-rule-busy-process.c',
+  'rules/gb-rule-commit-growth.c',
   'rules/gb-rule-frozen-window.c',
   'rules/gb-rule-gc-pauses.c',
   'rules/gb-rule-hard-faults.c',

@@ -10,22 +10,20 @@
 
 static const struct
 {
-  GbDefectKind kinds[6];
+  GbDefectKind kinds[7];
   guint n_kinds;
   const char *text;
 } remedies[] = {
   { { GB_DEFECT_CUT_OFF, GB_DEFECT_BAD_ARCHIVE, GB_DEFECT_BAD_HEADER, GB_DEFECT_BAD_BUFFER,
-      GB_DEFECT_BAD_COMPRESSION, GB_DEFECT_BAD_RECORD },
-    6,
+      GB_DEFECT_BAD_COMPRESSION, GB_DEFECT_BAD_RECORD, GB_DEFECT_MISSING_BUFFERS },
+    7,
     N_ ("Damage of this kind mostly comes from copying or a full disk. Compare the file’s size and checksum "
         "with the original’s before asking for a new recording.") },
   { { GB_DEFECT_LOST_EVENTS, GB_DEFECT_LOST_BUFFERS, GB_DEFECT_BUFFER_REPORTS_LOSS },
     3,
     N_ ("Events came faster than the disk took them. Record fewer profiles, for a shorter time, and to a "
         "fast disk that the problem does not involve.") },
-  { { GB_DEFECT_XPRESS_HUFFMAN, GB_DEFECT_UNKNOWN_COMPRESSION },
-    2,
-    N_ ("Save the recording without -compress, and zip it instead.") },
+  { { GB_DEFECT_UNKNOWN_COMPRESSION }, 1, N_ ("Save the recording without -compress, and zip it instead.") },
   { { GB_DEFECT_NOT_CLOSED }, 1, N_ ("Stop the recording before you copy its file.") },
   { { GB_DEFECT_RAGGED_START },
     1,
@@ -92,9 +90,7 @@ void
 gb_health_advise (GbHealth *health)
 {
   const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
-  gboolean can_compress = gb_salvage_count (salvage, GB_DEFECT_XPRESS_HUFFMAN) +
-                            gb_salvage_count (salvage, GB_DEFECT_UNKNOWN_COMPRESSION) ==
-                          0;
+  gboolean can_compress = gb_salvage_count (salvage, GB_DEFECT_UNKNOWN_COMPRESSION) == 0;
 
   if (health->verdict == GB_VERDICT_FIT && salvage->defects->len == 0)
     return;

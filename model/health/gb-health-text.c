@@ -52,8 +52,7 @@ gb_health_describe_tables (const GbHealth *health)
                           gb_trace_is_damaged (health->trace) ? _ ("Their counts and sums may be too low.")
                                                               : _ ("Their CPU times may be off."));
   if (has_waits)
-    g_string_append_printf (
-      text, " %s", _ ("A wait whose end was lost looks longer than it was, and may name the wrong thread."));
+    g_string_append_printf (text, " %s", _ ("A wait that may reach into a gap is left empty."));
   if (has_leaks)
     g_string_append_printf (text, " %s", _ ("A block whose release was lost looks like a leak."));
   return g_strdup (text->str);

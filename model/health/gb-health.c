@@ -6,6 +6,7 @@
 #include "model/tables/gb-table.h"
 #include "model/trace/gb-events.h"
 
+#include "model/tables/gb-switch-columns.h"
 #include "model/tables/gb-table-events.h"
 #include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
@@ -43,8 +44,8 @@ observe_defects (GbHealth *health)
     {
       const GbDefect *defect = &g_array_index (defects, GbDefect, i);
       g_autofree char *count = gb_format_count (defect->count);
-      gboolean is_caution =
-        gb_defect_get_harm (defect->kind) != GB_HARM_NONE || defect->kind == GB_DEFECT_NOT_CLOSED;
+      gboolean is_caution = gb_defect_get_harm (defect->kind) != GB_HARM_NONE ||
+                            defect->kind == GB_DEFECT_NOT_CLOSED || defect->kind == GB_DEFECT_FILE_LEFT_OUT;
       GbObservation observation = { gb_defect_get_name (defect->kind),
                                     gb_defect_is_damage (defect->kind) ? GB_GRADE_DAMAGE
                                     : is_caution                       ? GB_GRADE_CAUTION
@@ -109,6 +110,14 @@ observe_load (GbHealth *health)
 
   if (vitals->busy_share < 0)
     return;
+  if (gb_trace_get_info (health->trace)->is_partial)
+    {
+      observe (health, "some-processes", GB_GRADE_NOTE, _ ("Only some processes"),
+               g_strdup_printf (_ ("Only some processes were sampled. They used %s of all CPUs; nothing "
+                                   "tells how busy the machine was."),
+                                percent));
+      return;
+    }
   health->is_idle = vitals->busy_share < IDLE_SHARE && vitals->peak_cpus < IDLE_PEAK_CPUS;
   if (health->is_idle)
     observe (health, "load", GB_GRADE_CAUTION, _ ("The machine was nearly idle throughout"),
@@ -118,6 +127,15 @@ observe_load (GbHealth *health)
                         NULL));
   else
     observe (health, "load", GB_GRADE_GOOD, _ ("The machine was at work"), g_steal_pointer (&figures));
+}
+
+static void
+observe_readyings (GbHealth *health)
+{
+  const char *lack = gb_switches_explain_readyings (health->trace);
+
+  if (lack != NULL)
+    observe (health, "readyings", GB_GRADE_CAUTION, _ ("No readying threads"), g_strdup (lack));
 }
 
 static gboolean
@@ -281,8 +299,7 @@ judge (GbHealth *health)
   const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
   const GbTraceInfo *info = gb_trace_get_info (health->trace);
   GbGrade worst = g_array_index (health->observations, GbObservation, 0).grade;
-  guint64 n_unread = gb_salvage_count (salvage, GB_DEFECT_UNKNOWN_COMPRESSION) +
-                     gb_salvage_count (salvage, GB_DEFECT_XPRESS_HUFFMAN);
+  guint64 n_unread = gb_salvage_count (salvage, GB_DEFECT_UNKNOWN_COMPRESSION);
 
   for (guint i = 0; i < salvage->lost_time->len; i++)
     health->lost_ns += gb_range_length (g_array_index (salvage->lost_time, GbRange, i));
@@ -324,6 +341,7 @@ gb_health_assess (GbTrace *trace, GCancellable *cancellable, GError **error)
       observe_stacks (health);
       observe_merging (health);
       observe_load (health);
+      observe_readyings (health);
     }
   g_array_sort (health->observations, compare_worst_first);
   list_unreliable_tables (health);

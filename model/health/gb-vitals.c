@@ -114,7 +114,7 @@ count_stacks (GbVitals *vitals, GbTrace *trace, GCancellable *cancellable, GErro
 
       for (guint32 row = 0; row < batch.n_rows; row++)
         {
-          if (idles[row] > 0)
+          if (idles[row] == GB_IDLE)
             continue;
           vitals->n_samples++;
           if ((guint64) stacks[row] >= n_stacks)
@@ -153,14 +153,16 @@ measure_load (GbVitals *vitals, GbTrace *trace, const GbTable *table, const char
       const gint64 *idles = gb_batch_get (&batch, table->idle);
 
       for (guint32 row = 0; row < batch.n_rows && batch.error == NULL; row++)
-        if (idles[row] <= 0 && amounts[row] > 0)
+        if (idles[row] != GB_IDLE && amounts[row] > 0)
           busy_ns[CLAMP ((starts[row] - info->recorded.start_ns) / window_ns, 0, n_windows - 1)] +=
             (double) amounts[row];
     }
+  const double whole_ns = MAX (gb_coverage_measure (gb_trace_get_coverage (trace), info->recorded), 1);
+
   vitals->busy_share = 0;
   for (gint64 i = 0; i < n_windows; i++)
     {
-      vitals->busy_share += busy_ns[i] / (double) length_ns / MAX (info->n_cpus, 1);
+      vitals->busy_share += busy_ns[i] / whole_ns;
       vitals->peak_cpus = MAX (vitals->peak_cpus, MIN (busy_ns[i] / (double) window_ns, info->n_cpus));
     }
   return gb_batch_check (&batch, error);
@@ -174,8 +176,8 @@ gb_vitals_measure (GbVitals *vitals, GbTrace *trace, GCancellable *cancellable, 
   *vitals = (GbVitals){ .busy_share = -1, .peak_cpus = -1 };
   if (gb_table_is_recorded (&gb_table_sampled, trace))
     is_measured = count_stacks (vitals, trace, cancellable, error) &&
-                  measure_load (vitals, trace, &gb_table_sampled, "Weight (in view)", cancellable, error);
+                  measure_load (vitals, trace, &gb_table_sampled, "% Weight", cancellable, error);
   else if (gb_table_is_recorded (&gb_table_precise, trace))
-    is_measured = measure_load (vitals, trace, &gb_table_precise, "CPU Usage (in view)", cancellable, error);
+    is_measured = measure_load (vitals, trace, &gb_table_precise, "% CPU Usage", cancellable, error);
   return is_measured && !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

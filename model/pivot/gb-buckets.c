@@ -51,7 +51,7 @@ gb_buckets_init (GbBuckets *buckets, GbPivot *pivot, const GbField *field, guint
 static gboolean
 is_charted (const GbPivot *pivot, const GbNode *node, guint32 row)
 {
-  return node->is_idle || !gb_pivot_is_idle (pivot, row);
+  return !node->has_work || !gb_pivot_is_idle (pivot, row);
 }
 
 GArray *
@@ -97,11 +97,7 @@ gb_buckets_weigh (const GbBuckets *buckets, const GbNode *node)
   const guint32 *rows = buckets->pivot->rows + node->first;
   GbRange range = buckets->pivot->slice->range;
   double weight = 0;
-  guint32 n_charted = buckets->pivot->idle == NULL || node->is_idle ? node->n_rows : 0;
-
-  while (buckets->summed_field >= 0 && n_charted < node->n_rows && !buckets->pivot->idle[rows[n_charted]])
-    n_charted++;
-  if (buckets->summed_field >= 0 && n_charted == node->n_rows)
+  if (buckets->summed_field >= 0 && !(node->has_idle_rows && node->has_work))
     return fabs (gb_value_to_double (node->values[buckets->summed_field]));
 
   for (guint32 i = 0; i < node->n_rows; i++)
@@ -255,6 +251,19 @@ read_levels (const GbBuckets *buckets, const GArray *rows, double *values)
     }
 }
 
+static double
+measure_bucket (const GbBuckets *buckets, guint index)
+{
+  const GbSlice *slice = buckets->pivot->slice;
+  const GbInt128 length_ns = gb_range_length (slice->range);
+  const GbRange bucket = { slice->range.start_ns + (gint64) (length_ns * index / buckets->count),
+                           slice->range.start_ns + (gint64) (length_ns * (index + 1) / buckets->count) };
+
+  /* Rows are spread over the bucket's exact length, which need not be whole nanoseconds. */
+  return gb_coverage_measure (gb_trace_get_coverage (slice->trace), bucket) /
+         (double) MAX (gb_range_length (bucket), 1) / find_scale (buckets);
+}
+
 static void
 make_shares (const GbBuckets *buckets, double *const *series, guint n_series)
 {
@@ -264,6 +273,9 @@ make_shares (const GbBuckets *buckets, double *const *series, guint n_series)
   if (!gb_type_is_share (type))
     return;
 
+  /* The edge of a gap can leave a bucket less recorded time than one sample stands for. */
+  const double most =
+    type == GB_TYPE_CPU_SHARE && gb_trace_get_coverage (pivot->slice->trace)->gaps->len > 0 ? 1 : G_MAXDOUBLE;
   /* A share of the parent is charted as one of all the rows in view at that time. */
   g_autofree double *wholes = g_new0 (double, buckets->count);
 
@@ -271,12 +283,12 @@ make_shares (const GbBuckets *buckets, double *const *series, guint n_series)
     add_up (buckets, pivot->rows, pivot->root->n_rows, wholes);
   for (guint i = 0; i < buckets->count; i++)
     {
-      double whole = type == GB_TYPE_PARENT_SHARE
-                       ? wholes[i]
-                       : gb_slice_get_cpu_time_ns (pivot->slice) / (buckets->is_spread ? buckets->count : 1);
+      const double whole = type == GB_TYPE_PARENT_SHARE ? wholes[i]
+                           : buckets->is_spread         ? measure_bucket (buckets, i)
+                                                        : gb_slice_get_cpu_time_ns (pivot->slice);
 
       for (double *const *values = series; values < series + n_series; values++)
-        (*values)[i] = whole > 0 ? 100 * (*values)[i] / whole : 0;
+        (*values)[i] = whole > 0 ? 100 * MIN ((*values)[i] / whole, most) : 0;
     }
 }
 
@@ -307,11 +319,11 @@ gb_buckets_fill (const GbBuckets *buckets, GArray *rows, double *values)
 void
 gb_buckets_claim_rows (const GbPivot *pivot, const GbNode *node, guint8 owner, guint8 *owners)
 {
-  const guint8 *idle = node->is_idle ? NULL : pivot->idle;
+  const guint8 *idle = node->has_work ? pivot->idle : NULL;
   const guint32 *end = pivot->rows + node->first + node->n_rows;
 
   for (const guint32 *row = pivot->rows + node->first; row < end; row++)
-    owners[*row] = idle != NULL && idle[*row] ? 0 : owner;
+    owners[*row] = idle != NULL && idle[*row] == GB_IDLE ? 0 : owner;
 }
 
 typedef struct

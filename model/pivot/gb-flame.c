@@ -63,16 +63,28 @@ typedef struct
   GArray *boxes;
   char *folded_highlight;
   gboolean follows_series;
-  gboolean shows_idle;
 } Builder;
 
+/* As in any chart, idle rows count only under a top row that has no others. */
 static double
 get_amount (const Builder *builder, const GbNode *node)
 {
-  int field = builder->flame->field;
+  const int field = builder->flame->field;
+  const GbNode *top = node;
 
-  return field >= 0 ? MAX (gb_value_to_double (node->values[field - builder->layout->n_keys]), 0)
-                    : node->n_rows;
+  while (node->has_idle_rows && top->parent != NULL && top->parent->parent != NULL)
+    top = top->parent;
+  if (!node->has_idle_rows || !top->has_work)
+    return field >= 0 ? MAX (gb_value_to_double (node->values[field - builder->layout->n_keys]), 0)
+                      : node->n_rows;
+
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  gb_pivot_list_work (builder->pivot, node, rows);
+  return field >= 0 ? MAX (gb_value_to_double (gb_measure_compute (&builder->pivot->measures[field],
+                                                                   (gconstpointer) rows->data, rows->len)),
+                           0)
+                    : rows->len;
 }
 
 static gboolean
@@ -81,7 +93,7 @@ is_on (const Builder *builder, const GbNode *node)
   if (node->parent->parent != NULL)
     return TRUE;
   return builder->follows_series ? gb_chart_data_get_color (builder->series, node->path) != GB_COLOR_OFF
-                                 : builder->shows_idle || !node->is_idle;
+                                 : node->has_work || !node->parent->has_work;
 }
 
 /* A frame has its module's color in every graph, and a top group that of its series. */
@@ -203,7 +215,6 @@ add_total (Builder *builder)
   const GbNode *root = builder->pivot->root;
   GbFlameBox total = { root, .parent = GB_NO_BOX, .width = 1, .color = GB_COLOR_OTHER };
 
-  builder->shows_idle = root->is_idle;
   for (guint32 i = 0; i < root->n_children; i++)
     builder->follows_series |=
       gb_chart_data_get_color (builder->series, root->children[i]->path) != GB_COLOR_OFF;

@@ -61,11 +61,22 @@ merge_runs (const GbPivot *pivot, const GbRuns *runs, guint32 first, guint32 cou
 static void
 note_idleness (const GbPivot *pivot, GbNode *node)
 {
-  guint32 n_idle = 0;
+  const gboolean may_be_idle = pivot->idle != NULL && (node->parent == NULL || node->parent->has_idle_rows);
+  guint seen = may_be_idle ? 0 : 1 << GB_BUSY;
 
-  while (n_idle < node->n_rows && gb_pivot_is_idle (pivot, pivot->rows[node->first + n_idle]))
-    n_idle++;
-  node->is_idle = n_idle == node->n_rows && n_idle > 0;
+  for (guint32 i = 0; may_be_idle && i < node->n_rows && (~seen & (1 << GB_BUSY | 1 << GB_IDLE)) != 0; i++)
+    seen |= 1 << pivot->idle[pivot->rows[node->first + i]];
+  node->has_idle_rows = (seen & 1 << GB_IDLE) != 0;
+  node->has_work = (seen & ~(1 << GB_IDLE)) != 0;
+  node->is_idle = node->has_idle_rows && (seen & 1 << GB_BUSY) == 0;
+}
+
+void
+gb_pivot_list_work (const GbPivot *pivot, const GbNode *node, GArray *rows)
+{
+  for (const guint32 *row = pivot->rows + node->first; row < pivot->rows + node->first + node->n_rows; row++)
+    if (!gb_pivot_is_idle (pivot, *row))
+      g_array_append_val (rows, *row);
 }
 
 static void
@@ -75,6 +86,8 @@ measure_child (const GbPivot *pivot, GbNode *node, const GbRuns *runs, const GbS
     {
       memcpy (node->values, node->parent->values, count_data (pivot) * sizeof (GbValue));
       node->is_idle = node->parent->is_idle;
+      node->has_idle_rows = node->parent->has_idle_rows;
+      node->has_work = node->parent->has_work;
       return;
     }
   for (guint i = 0; i < count_data (pivot); i++)

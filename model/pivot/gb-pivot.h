@@ -34,7 +34,9 @@ struct GbNode
   guint32 n_rows;
   guint has_callees : 1;
   guint holds_rows : 1; /* its children are the table's rows, not nodes */
-  guint is_idle : 1;
+  guint is_idle : 1;    /* all its rows are the idle thread's, and not all of them are work */
+  guint has_idle_rows : 1;
+  guint has_work : 1;
 
   gboolean is_open;
   GbNode **children;
@@ -65,7 +67,7 @@ typedef struct
 static inline gboolean
 gb_pivot_is_idle (const GbPivot *pivot, guint32 row)
 {
-  return pivot->idle != NULL && pivot->idle[row];
+  return pivot->idle != NULL && pivot->idle[row] == GB_IDLE;
 }
 
 GbPivot *gb_pivot_new (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable, GError **error);
@@ -86,6 +88,8 @@ gboolean gb_pivot_open_children (GbPivot *pivot, const GbNode *node, guint32 cou
 
 /* In base units; a share is a percentage. */
 GbValue gb_pivot_get_value (const GbPivot *pivot, const GbNode *node, guint field);
+/* Appends the rows of @node that are not idle. */
+void gb_pivot_list_work (const GbPivot *pivot, const GbNode *node, GArray *rows);
 GbValue gb_pivot_get_row_value (const GbPivot *pivot, const GbNode *holder, guint32 row, guint field);
 guint64 gb_pivot_get_row_path (const GbPivot *pivot, guint32 row);
 gboolean gb_pivot_find_row_by_path (const GbPivot *pivot, guint64 path, guint32 *row);

@@ -107,7 +107,7 @@ find_candidates (Charter *charter, const GbOutline *outline, GCancellable *cance
 
           if (candidate.is_chosen || (!(mark & GB_SERIES_OFF) &&
                                       (initially_on != NULL ? gb_group_query_test (initially_on, pivot, node)
-                                                            : parent == pivot->root && !node->is_idle)))
+                                                            : parent == pivot->root && node->has_work)))
             g_array_append_val (charter->candidates, candidate);
           if (!node->holds_rows && (mark & GB_SERIES_ON_BELOW || gb_id_map_get (&shown_open, node->path)))
             g_ptr_array_add (parents, node);
@@ -140,6 +140,8 @@ make_label (const Charter *charter, const GbNode *node)
   gb_pivot_append_key (charter->pivot, node, &field->cell_format, GB_NOTATION_LOCAL, label);
   if (node->key == GB_NULL && field->column->type != GB_TYPE_TREE)
     g_string_append (label, _ ("none"));
+  if (node->is_idle && node->has_work)
+    g_string_append_printf (label, ": %s", _ ("DPCs and interrupts"));
   return g_string_free (label, FALSE);
 }
 
@@ -201,7 +203,7 @@ choose_series (Charter *charter)
       Candidate *candidate = &g_array_index (candidates, Candidate, i);
       gboolean would_be_alone = i + 1 == candidates->len && data->n_in_other == 0;
 
-      if (small < 0 && !candidate->node->is_idle)
+      if (small < 0 && candidate->node->has_work)
         small = candidate->size * SMALL_SHARE;
       if (would_be_alone ||
           (candidate->is_chosen ? data->series->len < MAX_CHOSEN_SERIES

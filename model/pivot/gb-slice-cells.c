@@ -31,7 +31,7 @@ copy_cells (GbBatch *batch, const GbPart *part, guint thread, gpointer data)
       guint8 *to = reading->idle + part->first;
 
       for (guint32 i = 0; i < n_rows; i++)
-        to[i] = from[table_rows[i] - first_row] == TRUE;
+        to[i] = MAX (from[table_rows[i] - first_row], GB_BUSY);
     }
   for (Wanted *wanted = reading->wanted; wanted < reading->wanted + reading->n_wanted; wanted++)
     {

@@ -274,5 +274,5 @@ gb_table_estimate_rows (const GbTable *table, const GbTrace *trace, GbRange rang
 double
 gb_slice_get_cpu_time_ns (const GbSlice *slice)
 {
-  return (double) MAX (gb_range_length (slice->range), 1) * gb_trace_get_info (slice->trace)->n_cpus;
+  return gb_coverage_measure (gb_trace_get_coverage (slice->trace), slice->range);
 }

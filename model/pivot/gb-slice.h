@@ -64,7 +64,7 @@ gboolean gb_slice_load_all (GbSlice *slice, const GbColumn *const *columns, guin
 /* NULL unless they are loaded, and the same in any range. */
 const gint64 *gb_slice_peek (const GbSlice *slice, const GbColumn *column);
 gboolean gb_slice_is_all_ones (const GbColumn *column);
-/* Whether each row is idle, once any columns are loaded; NULL if none can be. */
+/* The GbIdleness of each row, once any columns are loaded; NULL if none can be. */
 const guint8 *gb_slice_get_idle (GbSlice *slice);
 
 /* The same cells, which the slice does not keep, for g_free(). */
@@ -85,7 +85,7 @@ gboolean gb_table_count_rows (const GbTable *table, GbTrace *trace, guint32 *cou
 /* Its stored rows in @range, if they were spread evenly. It reads none. */
 double gb_table_estimate_rows (const GbTable *table, const GbTrace *trace, GbRange range);
 
-/* The view's length times the number of CPUs: what a CPU share is a share of. */
+/* The recorded time of all CPUs in view: what a CPU share is a share of. */
 double gb_slice_get_cpu_time_ns (const GbSlice *slice);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbSlice, gb_slice_unref)

@@ -5,7 +5,6 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-references.h"
-#include "model/store/gb-cache.h"
 #include "resources/gb-profile-resources.h"
 
 #define RESOURCE_FOLDER "/org/goldbar/Goldbar/"
@@ -35,15 +34,6 @@ char *
 gb_library_get_startup_path (void)
 {
   return g_build_filename (g_get_user_config_dir (), "goldbar", "Startup.wpaProfile", NULL);
-}
-
-char *
-gb_library_get_session_path (const char *trace_path)
-{
-  g_autofree char *name = gb_cache_name_for (trace_path);
-  g_autofree char *file = g_strconcat (name, ".wpaProfile", NULL);
-
-  return g_build_filename (g_get_user_state_dir (), "goldbar", "tabs", file, NULL);
 }
 
 void

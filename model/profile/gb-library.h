@@ -59,7 +59,5 @@ const GbCatalogEntry *gb_catalog_list (void);
 GbProfile *gb_catalog_load (const char *id);
 
 char *gb_library_get_startup_path (void);
-/* Where the tabs of the trace at @trace_path are remembered. */
-char *gb_library_get_session_path (const char *trace_path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbLibrary, gb_library_free)

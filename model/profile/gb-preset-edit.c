@@ -285,7 +285,7 @@ needs_parentheses (const char *text, const GbTable *table)
 }
 
 void
-gb_preset_add_filter (GbPreset *preset, const GbTable *table, const char *query, gboolean keep)
+gb_preset_add_condition (GbPreset *preset, const GbTable *table, const char *condition)
 {
   GString *filter = g_string_new (NULL);
 
@@ -296,10 +296,18 @@ gb_preset_add_filter (GbPreset *preset, const GbTable *table, const char *query,
       g_string_printf (filter, "%s%s%s%s AND ", preset->filter_keeps ? "" : "NOT ", wrapped ? "(" : "",
                        preset->filter, wrapped ? ")" : "");
     }
-  g_string_append_printf (filter, "%s(%s)", keep ? "" : "NOT ", query);
+  g_string_append_printf (filter, needs_parentheses (condition, table) ? "(%s)" : "%s", condition);
   g_free (preset->filter);
   preset->filter = g_string_free (filter, FALSE);
   preset->filter_keeps = TRUE;
+}
+
+void
+gb_preset_add_filter (GbPreset *preset, const GbTable *table, const char *query, gboolean keep)
+{
+  g_autofree char *condition = g_strdup_printf ("%s(%s)", keep ? "" : "NOT ", query);
+
+  gb_preset_add_condition (preset, table, condition);
 }
 
 void

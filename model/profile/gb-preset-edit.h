@@ -42,4 +42,6 @@ void gb_preset_set_walk (GbPreset *preset, guint index, GbWalk walk);
 void gb_preset_add_filter (GbPreset *preset, const GbTable *table, const char *query, gboolean keep);
 /* The conditions that a row must all meet, as queries; NULL-terminated. */
 char **gb_preset_split_filter (const GbPreset *preset, const GbTable *table);
+/* Adds one of those. */
+void gb_preset_add_condition (GbPreset *preset, const GbTable *table, const char *condition);
 void gb_preset_remove_filter (GbPreset *preset, const GbTable *table, guint condition);

@@ -14,7 +14,11 @@
 #define WPA_NAMESPACE "http://tempuri.org/SerializableElement.xsd"
 #define EXPANSION_ATTRIBUTE GB_XML_PREFIX ":Expansion"
 #define SERIES_ATTRIBUTE GB_XML_PREFIX ":Series"
+#define FLAME_ZOOM_ATTRIBUTE GB_XML_PREFIX ":FlameZoom"
 #define RANGE_ATTRIBUTE GB_XML_PREFIX ":Range"
+#define SELECTION_ATTRIBUTE GB_XML_PREFIX ":Selection"
+#define HIGHLIGHT_ATTRIBUTE GB_XML_PREFIX ":Highlight"
+#define EDITS_ELEMENT GB_XML_PREFIX ":Edits"
 
 /* Their names are compared in pairs, and a tab or a graph is a widget. */
 #define MAX_ITEMS 4000
@@ -76,42 +80,63 @@ require_guid (const GbElement *element, GError **error)
 }
 
 static gboolean
-read_graph (GbElement *element, gpointer tab, GError **error)
+read_graph (GbElement *element, gpointer graphs, GError **error)
 {
   GbGraphState *graph = gb_graph_state_new (NULL);
   GbElement *preset = gb_element_find (element, "Preset");
 
-  g_ptr_array_add (((GbTabState *) tab)->graphs, graph);
+  g_ptr_array_add (graphs, graph);
   graph->source = gb_element_ref (element);
   read_marks (gb_element_get (element, EXPANSION_ATTRIBUTE), &graph->expansion);
   read_marks (gb_element_get (element, SERIES_ATTRIBUTE), &graph->series);
+  read_marks (gb_element_get (element, FLAME_ZOOM_ATTRIBUTE), &graph->flame_zoom);
   if (!require_guid (element, error) || !gb_attributes_read (gb_graph_attributes, element, graph, error) ||
       (preset != NULL && (graph->preset = gb_preset_from_element (preset, error)) == NULL))
     return FALSE;
   if (preset != NULL && graph->preset->wpa_help == NULL)
     graph->preset->wpa_help = gb_help_to_text (gb_element_get (element, "HelpText"));
+  if (!read_list (element, EDITS_ELEMENT, "Graph", read_graph, graph->edits, error))
+    return FALSE;
+  for (guint i = graph->edits->len; i-- > 0;)
+    if (((const GbGraphState *) graph->edits->pdata[i])->preset == NULL)
+      g_ptr_array_remove_index (graph->edits, i);
   return TRUE;
+}
+
+static GbRange
+read_range (const GbElement *element, const char *attribute)
+{
+  const char *text = gb_element_get (element, attribute);
+  char *end;
+  const gint64 start_ns = g_ascii_strtoll (text != NULL ? text : "", &end, 10);
+  const gint64 end_ns = g_ascii_strtoll (end, NULL, 10);
+
+  return start_ns > -GB_TIME_LIMIT && start_ns < end_ns && end_ns < GB_TIME_LIMIT
+           ? (GbRange){ start_ns, end_ns }
+           : (GbRange){ 0 };
+}
+
+static void
+write_range (GbElement *element, const char *attribute, GbRange range)
+{
+  g_autofree char *text =
+    g_strdup_printf ("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT, range.start_ns, range.end_ns);
+
+  gb_element_set (element, attribute, gb_range_length (range) > 0 ? text : NULL);
 }
 
 static gboolean
 read_tab (GbElement *element, gpointer profile, GError **error)
 {
   GbTabState *tab = gb_tab_state_new (NULL);
-  const char *range = gb_element_get (element, RANGE_ATTRIBUTE);
-  char *end;
 
   g_ptr_array_add (((GbProfile *) profile)->tabs, tab);
   tab->source = gb_element_ref (element);
-  if (range != NULL)
-    {
-      gint64 start_ns = g_ascii_strtoll (range, &end, 10);
-      gint64 end_ns = g_ascii_strtoll (end, NULL, 10);
-
-      if (start_ns > -GB_TIME_LIMIT && start_ns < end_ns && end_ns < GB_TIME_LIMIT)
-        tab->range = (GbRange){ start_ns, end_ns };
-    }
+  tab->range = read_range (element, RANGE_ATTRIBUTE);
+  tab->selection = read_range (element, SELECTION_ATTRIBUTE);
+  tab->highlight = read_range (element, HIGHLIGHT_ATTRIBUTE);
   return gb_attributes_read (gb_tab_attributes, element, tab, error) &&
-         read_list (element, "Graphs", "Graph", read_graph, tab, error);
+         read_list (element, "Graphs", "Graph", read_graph, tab->graphs, error);
 }
 
 typedef struct
@@ -247,8 +272,16 @@ write_graph (const GbGraphState *graph)
     }
   write_marks (element, EXPANSION_ATTRIBUTE, &graph->expansion);
   write_marks (element, SERIES_ATTRIBUTE, &graph->series);
+  write_marks (element, FLAME_ZOOM_ATTRIBUTE, &graph->flame_zoom);
   if (graph->preset != NULL)
     gb_element_put_child (element, gb_preset_to_element (graph->preset));
+
+  GbElement *edits = gb_element_edit_list (element, EDITS_ELEMENT, "Graph");
+
+  for (guint i = 0; i < graph->edits->len; i++)
+    g_ptr_array_add (edits->children, write_graph (graph->edits->pdata[i]));
+  if (graph->edits->len == 0)
+    g_ptr_array_remove (element->children, edits);
   return element;
 }
 
@@ -257,11 +290,11 @@ write_tab (const GbTabState *tab)
 {
   GbElement *element = gb_element_derive (tab->source, "View");
   GbElement *graphs = gb_element_edit_list (element, "Graphs", "Graph");
-  g_autofree char *range =
-    g_strdup_printf ("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT, tab->range.start_ns, tab->range.end_ns);
 
   gb_attributes_write (gb_tab_attributes, element, tab);
-  gb_element_set (element, RANGE_ATTRIBUTE, gb_range_length (tab->range) > 0 ? range : NULL);
+  write_range (element, RANGE_ATTRIBUTE, tab->range);
+  write_range (element, SELECTION_ATTRIBUTE, tab->selection);
+  write_range (element, HIGHLIGHT_ATTRIBUTE, tab->highlight);
   for (guint i = 0; i < tab->graphs->len; i++)
     g_ptr_array_add (graphs->children, write_graph (tab->graphs->pdata[i]));
   if (gb_element_find (element, "SessionIndices") == NULL)

@@ -11,6 +11,7 @@ const GbAttribute gb_graph_attributes[] = {
     .when_absent = GB_USUAL_GRAPH_HEIGHT },
   { GB_XML_PREFIX ":TableHeight", GB_ATTRIBUTE_INTEGER, offsetof (GbGraphState, table_height),
     .when_absent = 220 },
+  { GB_XML_PREFIX ":Maximized", GB_ATTRIBUTE_BOOLEAN, offsetof (GbGraphState, is_maximized) },
   { NULL },
 };
 
@@ -30,6 +31,7 @@ gb_graph_state_new (const char *guid)
 
   gb_attributes_read (gb_graph_attributes, NULL, state, NULL);
   state->guid = g_strdup (guid);
+  state->edits = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_graph_state_free);
   return state;
 }
 
@@ -41,10 +43,38 @@ gb_graph_state_copy (const GbGraphState *state)
   gb_attributes_duplicate (gb_graph_attributes, copy);
   gb_element_ref (copy->source);
   copy->preset = state->preset != NULL ? gb_preset_copy (state->preset) : NULL;
-  copy->expansion = copy->series = (GbIdMap){ 0 };
+  copy->expansion = copy->series = copy->flame_zoom = (GbIdMap){ 0 };
+  copy->edits = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_graph_state_free);
   gb_id_map_copy (&copy->expansion, &state->expansion);
   gb_id_map_copy (&copy->series, &state->series);
+  gb_id_map_copy (&copy->flame_zoom, &state->flame_zoom);
+  gb_graph_state_copy_edits (copy, state);
   return copy;
+}
+
+void
+gb_graph_state_copy_edits (GbGraphState *to, const GbGraphState *from)
+{
+  g_ptr_array_set_size (to->edits, 0);
+  for (guint i = 0; i < from->edits->len; i++)
+    g_ptr_array_add (to->edits, gb_graph_state_copy (from->edits->pdata[i]));
+}
+
+GbGraphState *
+gb_graph_state_take_edits (GbGraphState *state, const char *name)
+{
+  for (guint i = 0; i < state->edits->len; i++)
+    if (g_str_equal (((const GbGraphState *) state->edits->pdata[i])->preset->name, name))
+      return g_ptr_array_steal_index (state->edits, i);
+  return NULL;
+}
+
+void
+gb_graph_state_forget_rows (GbGraphState *state)
+{
+  gb_id_map_clear (&state->expansion);
+  gb_id_map_clear (&state->series);
+  gb_id_map_clear (&state->flame_zoom);
 }
 
 void
@@ -53,8 +83,8 @@ gb_graph_state_free (GbGraphState *state)
   gb_attributes_clear (gb_graph_attributes, state);
   g_clear_pointer (&state->preset, gb_preset_free);
   g_clear_pointer (&state->source, gb_element_unref);
-  gb_id_map_clear (&state->expansion);
-  gb_id_map_clear (&state->series);
+  gb_graph_state_forget_rows (state);
+  g_ptr_array_unref (state->edits);
   g_free (state);
 }
 

@@ -20,9 +20,12 @@ typedef struct
   GbDisplay display;
   gint32 graph_height;
   gint32 table_height;
-  /* These two belong to one trace, and are saved only to restore its tabs. */
+  /* These five are saved only to restore a trace's own tabs. */
+  gboolean is_maximized;
   GbIdMap expansion;
   GbIdMap series;
+  GbIdMap flame_zoom;
+  GPtrArray *edits;  /* a GbGraphState for each preset that was left with changes */
   GbElement *source; /* may be NULL */
 } GbGraphState;
 
@@ -32,7 +35,9 @@ typedef struct
   char *title;
   gboolean is_current;
   gboolean wall_clock;
-  GbRange range;    /* of no length if none is saved */
+  GbRange range; /* each of these three has no length if none is saved */
+  GbRange selection;
+  GbRange highlight;
   char *comparison; /* of a Compare tab, as gb-compare-setup.h writes it; else NULL */
   GPtrArray *graphs;
   GbElement *source; /* may be NULL */
@@ -56,6 +61,11 @@ typedef struct
 GbGraphState *gb_graph_state_new (const char *guid);
 GbGraphState *gb_graph_state_copy (const GbGraphState *state);
 void gb_graph_state_free (GbGraphState *state);
+/* Clears what names the rows of one trace. */
+void gb_graph_state_forget_rows (GbGraphState *state);
+/* Removes the edits of the preset @name, and returns them; NULL if it has none. */
+GbGraphState *gb_graph_state_take_edits (GbGraphState *state, const char *name);
+void gb_graph_state_copy_edits (GbGraphState *to, const GbGraphState *from);
 
 GbTabState *gb_tab_state_new (const char *title);
 void gb_tab_state_free (GbTabState *state);

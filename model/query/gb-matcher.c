@@ -64,7 +64,7 @@ get_unit (const GbMatcher *matcher, const GbQuantity *bound, GbRange range)
   GbType type = matcher->query->column->type;
 
   if (type == GB_TYPE_CPU_SHARE)
-    return (gint64) CLAMP ((GbInt128) gb_range_length (range) * gb_trace_get_info (matcher->trace)->n_cpus /
+    return (gint64) CLAMP ((GbInt128) gb_coverage_measure (gb_trace_get_coverage (matcher->trace), range) /
                              100,
                            1, G_GINT64_CONSTANT (1) << 50);
   return bound->dimension != GB_DIMENSION_NONE ? bound->unit : gb_format_new (type, NULL).unit;

@@ -221,6 +221,7 @@ const GbTable gb_table_regions = {
   .n_columns = G_N_ELEMENTS (columns),
   .start = &start,
   .end = &end,
+  .is_paired = TRUE,
   .stroke = &stroke,
   .threads = { &thread },
 };

@@ -18,7 +18,7 @@ struct GbSqlIndex
 static guint64
 add_to_hash (guint64 hash, const GbVariant *value)
 {
-  double number = value->kind == GB_VARIANT_INTEGER ? (double) (gint64) value->integer : value->real;
+  double number = value->kind == GB_VARIANT_INTEGER ? (double) value->integer : value->real;
 
   if (value->kind == GB_VARIANT_TEXT)
     {

@@ -126,6 +126,18 @@ gb_sql_query_new (GbTrace *trace, const char *sql, const GbSqlOptions *options, 
   if (query->db == NULL || !compile (query, place, error))
     return NULL;
   describe_columns (query, tables);
+
+  /* Mistakes and the columns' names are those of the query as it was typed. */
+  char *exact = gb_sql_quote_large_numbers (sql);
+
+  if (exact != NULL)
+    {
+      g_free (query->sql);
+      query->sql = exact;
+      sqlite3_finalize (g_steal_pointer (&query->statement));
+      if (!compile (query, NULL, error))
+        return NULL;
+    }
   return g_steal_pointer (&query);
 }
 

@@ -19,7 +19,7 @@ typedef enum
   HAS_NUMBER = 1 << 1,
   HAS_FRACTION = 1 << 2,
   HAS_HUGE = 1 << 3,    /* beyond any time or size */
-  HAS_NO_CELL = 1 << 4, /* the one integer that stands for an empty cell */
+  HAS_NO_CELL = 1 << 4, /* past 63 bits, or the one integer that stands for an empty cell */
 } Kinds;
 
 static Kinds
@@ -29,7 +29,9 @@ classify (const GbVariant *value)
     return value->kind == GB_VARIANT_TEXT ? HAS_TEXT : 0;
   return HAS_NUMBER | (value->kind == GB_VARIANT_REAL ? HAS_FRACTION : 0) |
          (fabs (value->real) >= (double) GB_TIME_LIMIT ? HAS_HUGE : 0) |
-         (value->kind == GB_VARIANT_INTEGER && value->integer == GB_NULL ? HAS_NO_CELL : 0);
+         (value->kind == GB_VARIANT_INTEGER && (value->integer == GB_NULL || value->integer > G_MAXINT64)
+            ? HAS_NO_CELL
+            : 0);
 }
 
 static gboolean

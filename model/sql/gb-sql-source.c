@@ -78,7 +78,7 @@ find_whole (GbSqlSource *source, guint column)
   double whole = 0;
 
   if (source->table->columns[column].type == GB_TYPE_CPU_SHARE)
-    whole = (double) gb_range_length (info->full) * info->n_cpus;
+    whole = gb_coverage_measure (gb_trace_get_coverage (source->trace), info->full);
   else
     {
       const gint64 *cells = gb_sql_source_load (source, column);
@@ -119,12 +119,8 @@ spell (GbSqlSource *source, guint column, gint64 cell)
 static GbVariant
 fit_variant (GbVariant variant)
 {
-  if (variant.kind != GB_VARIANT_INTEGER || variant.integer <= G_MAXINT64)
-    return variant;
-  if (variant.is_hex)
+  if (variant.kind == GB_VARIANT_INTEGER && variant.is_hex)
     variant.integer = (gint64) (guint64) variant.integer;
-  else
-    variant.kind = GB_VARIANT_REAL;
   return variant;
 }
 

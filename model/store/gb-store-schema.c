@@ -14,6 +14,7 @@ const char gb_store_schema[] =
   "CREATE TABLE source (name, session, size, events, has_kernel_events, alignment, start_ns);"
   "CREATE TABLE defect (name, count, file_offset, cpu, time_ns, source);"
   "CREATE TABLE defect_place (name, count, file_offset, cpu, time_ns, source);"
+  "CREATE TABLE gap (cpu, kind, start_ns, end_ns);"
   "CREATE TABLE loss (cause, source, cpu, start_ns, end_ns);"
   "CREATE TABLE process (id INTEGER PRIMARY KEY, pid, parent_pid, session_id, name, command_line, start_ns,"
   "  end_ns, samples);"
@@ -28,10 +29,10 @@ const char gb_store_schema[] =
   "CREATE TABLE chunk_data (table_name, column_name, first_row, checksum, data,"
   "  UNIQUE (table_name, column_name, first_row));";
 
-static const char *const sealed_tables[] = { "recording",  "source",     "defect", "defect_place",
-                                             "loss",       "process",    "thread", "module",
-                                             "module_pdb", "frame_name", "image",  "service",
-                                             "event_kind", "chunk",      NULL };
+static const char *const sealed_tables[] = { "recording", "source",     "defect",     "defect_place",
+                                             "loss",      "gap",        "process",    "thread",
+                                             "module",    "module_pdb", "frame_name", "image",
+                                             "service",   "event_kind", "chunk",      NULL };
 
 guint64
 gb_store_seal_table (const char *table)

@@ -245,6 +245,17 @@ subtract (const gint64 *starts, const gint64 *ends, guint32 n_rows, gint64 *cell
     cells[i] = ends[i] - starts[i];
 }
 
+static void
+hide_across_gaps (const GbBatch *batch, const gint64 *starts, const gint64 *ends, gint64 *cells)
+{
+  const GArray *gaps = gb_trace_get_coverage (batch->trace)->doubtful;
+
+  for (guint32 i = 0; batch->table->is_paired && gaps->len > 0 && batch->error == NULL && i < batch->n_rows;
+       i++)
+    if (ends[i] - 1 > starts[i] && gb_ranges_find (gaps, (GbRange){ starts[i] + 1, ends[i] - 1 }) != NULL)
+      cells[i] = GB_NULL;
+}
+
 void
 gb_batch_compute_duration (GbBatch *batch, gint64 *cells)
 {
@@ -255,6 +266,7 @@ gb_batch_compute_duration (GbBatch *batch, gint64 *cells)
     subtract (starts, ends, batch->n_rows, cells);
   else
     gb_batch_fill (batch, GB_NULL, cells);
+  hide_across_gaps (batch, starts, ends, cells);
 }
 
 GB_SIMD void
@@ -274,4 +286,31 @@ gb_batch_compute_time_in_view (GbBatch *batch, gint64 *cells)
     gb_batch_clip_times (gb_batch_get_range (batch), starts, ends, batch->n_rows, cells);
   else
     gb_batch_fill (batch, GB_NULL, cells);
+  hide_across_gaps (batch, starts, ends, cells);
+}
+
+void
+gb_batch_clip_to_coverage (GbBatch *batch, GbSpan span, gint64 *cells)
+{
+  static const GbColumn cpu = { .stored = "cpu" };
+  const GbCoverage *coverage = gb_trace_get_coverage (batch->trace);
+  const GbRange range = gb_range_intersect (gb_batch_get_range (batch), coverage->span);
+  const gint64 *starts = gb_batch_get (batch, span.start);
+  const gint64 *ends = gb_batch_get (batch, span.end);
+  const gint64 *cpus = coverage->gaps->len > 0 ? gb_batch_get (batch, &cpu) : NULL;
+
+  if (batch->error != NULL)
+    gb_batch_fill (batch, GB_NULL, cells);
+  else if (cpus == NULL)
+    gb_batch_clip_times (range, starts, ends, batch->n_rows, cells);
+  else
+    for (guint32 i = 0; i < batch->n_rows; i++)
+      cells[i] = gb_coverage_measure_cpu (coverage, cpus[i],
+                                          gb_range_intersect (range, (GbRange){ starts[i], ends[i] }));
+}
+
+void
+gb_batch_compute_cpu_time (GbBatch *batch, gint64 *cells)
+{
+  gb_batch_clip_to_coverage (batch, (GbSpan){ batch->table->start, batch->table->end }, cells);
 }

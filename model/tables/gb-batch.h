@@ -48,6 +48,9 @@ void gb_batch_copy_if_recorded (GbBatch *batch, const GbColumn *column, const Gb
 void gb_batch_compute_duration (GbBatch *batch, gint64 *cells);
 void gb_batch_compute_one (GbBatch *batch, gint64 *cells);
 void gb_batch_compute_time_in_view (GbBatch *batch, gint64 *cells);
+/* The part of that in which the row's stored "cpu" was recorded: what a CPU share is taken of. */
+void gb_batch_compute_cpu_time (GbBatch *batch, gint64 *cells);
+void gb_batch_clip_to_coverage (GbBatch *batch, GbSpan span, gint64 *cells);
 /* The same, of times that are at hand. */
 void gb_batch_clip_times (GbRange range, const gint64 *starts, const gint64 *ends, guint32 n_rows,
                           gint64 *cells);

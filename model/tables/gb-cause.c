@@ -113,7 +113,7 @@ read_stacks (GbTrace *trace)
 }
 
 static gint64
-judge_outside_cause (gint64 reason, gboolean was_readied, guint8 clue, gboolean is_open)
+judge_outside_cause (gint64 reason, gboolean was_readied, guint8 clue, gint64 edge)
 {
   if (reason == GB_REASON_DELAY_EXECUTION || reason == GB_REASON_WR_DELAY_EXECUTION)
     return gb_verdict_new (GB_CAUSE_TIMER, GB_EVIDENCE_WAIT_REASON) | reason << DETAIL_SHIFT;
@@ -123,9 +123,11 @@ judge_outside_cause (gint64 reason, gboolean was_readied, guint8 clue, gboolean 
     return gb_verdict_new (GB_CAUSE_DISK, GB_EVIDENCE_WAIT_REASON) | reason << DETAIL_SHIFT;
   if (clue == ONLY_KERNEL)
     return gb_verdict_new (GB_CAUSE_TIMER, GB_EVIDENCE_STACK) | clue << DETAIL_SHIFT;
-  return gb_verdict_new (GB_CAUSE_UNKNOWN, was_readied ? GB_EVIDENCE_NO_DRIVER_KNOWN
-                                           : is_open   ? GB_EVIDENCE_STILL_WAITING
-                                                       : GB_EVIDENCE_NO_READYING);
+  if (!was_readied && (edge == GB_EDGE_OPEN_AT_END || edge == GB_EDGE_OPEN_AT_BOTH || edge == GB_EDGE_AT_GAP))
+    return gb_verdict_new (GB_CAUSE_UNKNOWN, GB_EVIDENCE_STILL_WAITING) | (edge == GB_EDGE_AT_GAP)
+                                                                            << DETAIL_SHIFT;
+  return gb_verdict_new (GB_CAUSE_UNKNOWN,
+                         was_readied ? GB_EVIDENCE_NO_DRIVER_KNOWN : GB_EVIDENCE_NO_READYING);
 }
 
 static void
@@ -149,8 +151,7 @@ compute_cause (GbBatch *batch, gint64 *cells)
       cells[i] = gb_verdict_new (GB_CAUSE_THREAD, GB_EVIDENCE_NONE);
     else
       cells[i] = judge_outside_cause (gb_bits_unpack (GB_DEPARTURE_REASON, previous[i]), readyings[i] != 0,
-                                      stacks[i] != GB_NULL ? found[stacks[i]] : NO_CLUE,
-                                      edges[i] == GB_EDGE_OPEN_AT_END || edges[i] == GB_EDGE_OPEN_AT_BOTH) |
+                                      stacks[i] != GB_NULL ? found[stacks[i]] : NO_CLUE, edges[i]) |
                  (gb_bits_unpack (GB_READYING_IN_DPC, readyings[i]) == TRUE ? IN_DPC : 0);
 }
 
@@ -207,7 +208,8 @@ gb_cause_label_evidence (gint64 verdict, GString *out)
       g_string_append (out, "no readying was recorded");
       break;
     case GB_EVIDENCE_STILL_WAITING:
-      g_string_append (out, "still waiting when the recording ended");
+      g_string_append (out, detail != 0 ? "still waiting when a gap in the recording began"
+                                        : "still waiting when the recording ended");
       break;
     case GB_EVIDENCE_CYCLE:
       g_string_append (out, "its readying thread was waiting for it; events may be lost");

@@ -89,6 +89,31 @@ const GbQuickFilter gb_switch_idle_filter = {
   "[Idle Wait]:=\"True\""
 };
 
+const char *
+gb_switches_explain_readyings (const GbTrace *trace)
+{
+  GbStore *store = gb_trace_get_store (trace);
+  guint n_chunks;
+  const GbChunk *chunks = gb_store_get_chunks (store, GB_SWITCH_TABLE, &n_chunks);
+  g_autofree gint64 *readyings = g_new (gint64, GB_CHUNK_ROWS);
+
+  for (guint i = 0; i < n_chunks; i++)
+    {
+      if (!gb_store_read_chunk (store, GB_SWITCH_TABLE, "readying", &chunks[i], readyings, NULL))
+        return NULL;
+      for (guint32 row = 0; row < chunks[i].n_rows; row++)
+        if (readyings[row] != 0)
+          return NULL;
+    }
+  if (n_chunks == 0)
+    return NULL;
+  return gb_trace_info_is_perf (gb_trace_get_info (trace))
+           ? _ ("No readyings were recorded, so nothing tells which thread ended a wait. To record them, add "
+                "“-e sched:sched_waking” to “perf record”.")
+           : _ ("No readyings (ReadyThread events) were recorded, so nothing tells which thread ended a "
+                "wait. To record them, run “wpr -start CPU”, or give xperf the flag DISPATCHER.");
+}
+
 void
 gb_label_kernel_state (gint64 value, GString *out)
 {

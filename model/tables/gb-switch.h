@@ -88,6 +88,7 @@ typedef enum
   GB_EDGE_OPEN_AT_END,
   GB_EDGE_OPEN_AT_BOTH,
   GB_EDGE_NOT_STARTED, /* the time before a thread began, which leads to the one that started it */
+  GB_EDGE_AT_GAP,      /* what is known of a state that runs into a gap, or out of one */
 } GbSwitchEdge;
 
 static inline gboolean

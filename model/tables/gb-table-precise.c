@@ -98,6 +98,16 @@ compute_run_in_view (GbBatch *batch, gint64 *cells)
 }
 
 static void
+compute_run_share (GbBatch *batch, gint64 *cells)
+{
+  const gint64 *runs = gb_batch_get (batch, &gb_switch_run);
+
+  gb_batch_clip_to_coverage (batch, (GbSpan){ &gb_switch_time, &gb_switch_end }, cells);
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = gb_pick (runs[i] != GB_NULL, cells[i], GB_NULL);
+}
+
+static void
 label_mode (gint64 value, GString *out)
 {
   gb_label_from_list (value, (const char *const[]){ "KernelMode", "UserMode", NULL }, out);
@@ -245,7 +255,7 @@ static const GbColumn columns[] = {
     N_ ("The processor that the thread prefers."), .stored = "next", .bits = GB_DEPARTURE_IDEAL_CPU,
     .usual_width = 100 },
   { "Prev CState", "6143445c-c984-49f5-994b-9351a7520f3c", GB_TYPE_ID,
-    N_ ("The sleep state that the CPU woke from; 0 if it was awake."), .stored = "entry",
+    N_ ("The sleep state that the CPU woke from, if it was idle."), .stored = "entry",
     .bits = GB_ENTRY_C_STATE, .usual_width = 110 },
   { "Last Switch-Out Time", "71d9a1a9-f32c-4b0b-8f09-09b56cbbb843", GB_TYPE_TIMESTAMP,
     N_ ("When the thread last left a CPU."), .compute = compute_last_switch_out, .usual_width = 170 },
@@ -289,9 +299,9 @@ static const GbColumn columns[] = {
     .is_spread = TRUE, .span = { &gb_switch_time, &gb_switch_end }, .usual_aggregate = GB_AGGREGATE_SUM,
     .usual_width = 190 },
   { "% CPU Usage", "fc672588-da05-4f43-991f-6b644a3f5b3d", GB_TYPE_CPU_SHARE,
-    N_ ("The share of all CPU time in view. One busy CPU of eight is 12.5."), .compute = compute_run_in_view,
-    .is_spread = TRUE, .span = { &gb_switch_time, &gb_switch_end }, .usual_aggregate = GB_AGGREGATE_SUM,
-    .usual_width = 120 },
+    N_ ("The share of all CPU time that was recorded in view. One busy CPU of eight is 12.5."),
+    .compute = compute_run_share, .is_spread = TRUE, .span = { &gb_switch_time, &gb_switch_end },
+    .usual_aggregate = GB_AGGREGATE_SUM, .usual_width = 120 },
   { "Count", "d227f58f-ec9b-4a52-8fe5-e082771c55c6", GB_TYPE_NUMBER, N_ ("The number of switch-ins."),
     .compute = gb_batch_compute_one, .span = { &gb_switch_time, &gb_switch_time },
     .usual_aggregate = GB_AGGREGATE_SUM, .usual_width = 90 },

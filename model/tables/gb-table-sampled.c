@@ -8,7 +8,21 @@
 
 static const GbColumn sample_time = { .stored = "time" };
 static const GbColumn sample_weight = { .stored = "weight" };
-static const GbColumn sample_idle = { .stored = "thread", .lookups = { GB_LOOKUP_THREAD_IS_IDLE } };
+static void
+compute_idleness (GbBatch *batch, gint64 *cells)
+{
+  static const GbColumn on_idle_thread = { .stored = "thread", .lookups = { GB_LOOKUP_THREAD_IS_IDLE } };
+  static const GbColumn context = { .stored = "context" };
+  const gint64 *are_idle = gb_batch_get (batch, &on_idle_thread);
+  const gint64 *contexts = gb_batch_get (batch, &context);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = are_idle[i] != TRUE                ? GB_BUSY
+               : contexts[i] == GB_SAMPLE_REGULAR ? GB_IDLE
+                                                  : GB_BUSY_ON_IDLE_THREAD;
+}
+
+static const GbColumn sample_idle = { .compute = compute_idleness };
 
 static void
 compute_start (GbBatch *batch, gint64 *cells)
@@ -100,8 +114,8 @@ static const GbColumn columns[] = {
     N_ ("The part of Weight that lies in the visible time."), .compute = gb_batch_compute_time_in_view,
     .is_spread = TRUE, .usual_aggregate = GB_AGGREGATE_SUM, .usual_width = 160 },
   { "% Weight", "f5ebf01b-f7cb-4afb-877d-c36edb2a62b6", GB_TYPE_CPU_SHARE,
-    N_ ("The share of all CPU time in view. One busy CPU of eight is 12.5."),
-    .compute = gb_batch_compute_time_in_view, .is_spread = TRUE, .usual_aggregate = GB_AGGREGATE_SUM,
+    N_ ("The share of all CPU time that was recorded in view. One busy CPU of eight is 12.5."),
+    .compute = gb_batch_compute_cpu_time, .is_spread = TRUE, .usual_aggregate = GB_AGGREGATE_SUM,
     .usual_width = 100 },
   { "% of Parent", "6f1d7c52-3b0e-4a89-9c47-d25e8a10b7f3", GB_TYPE_PARENT_SHARE,
     N_ ("The row’s share of the Weight (in view) of the row above it in the tree."),

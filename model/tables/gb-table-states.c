@@ -129,7 +129,7 @@ static const GbColumn open_duration = { .compute = compute_open_duration };
 static void
 label_open_edge (gint64 value, GString *out)
 {
-  gb_label_from_list (value, (const char *const[]){ "", "Start", "End", "Both ends", NULL }, out);
+  gb_label_from_list (value, (const char *const[]){ "", "Start", "End", "Both ends", "", "Gap", NULL }, out);
 }
 
 static void
@@ -179,7 +179,7 @@ static const GbColumn columns[] = {
   { "Priority", "0d1f6f0e-52b7-4c0a-9a53-6c3e0b7f1a0a", GB_TYPE_ID, N_ ("The thread’s priority."),
     .from = &gb_state_priority, .usual_width = 90 },
   { "Open At", "0d1f6f0e-52b7-4c0a-9a53-6c3e0b7f1a0b", GB_TYPE_TEXT,
-    N_ ("The end of the recording that cuts this state short, if any."), .from = &open_edge,
+    N_ ("The end of the recording, or the gap in it, that cuts this state short."), .from = &open_edge,
     .label = label_open_edge, .usual_width = 110 },
   { "Open Duration", "0d1f6f0e-52b7-4c0a-9a53-6c3e0b7f1a0c", GB_TYPE_TEXT,
     N_ ("For a state that the recording cuts short, how long it lasted at least."), .from = &open_duration,

@@ -14,7 +14,7 @@ typedef enum
   GB_TYPE_TIMESTAMP,
   GB_TYPE_DURATION,
   GB_TYPE_SIZE,
-  GB_TYPE_CPU_SHARE,    /* nanoseconds, shown as a percentage of the view's length times the CPUs */
+  GB_TYPE_CPU_SHARE,    /* nanoseconds, shown as a percentage of the recorded CPU time in view */
   GB_TYPE_PARENT_SHARE, /* an amount, shown as a percentage of the parent row's */
   GB_TYPE_VARIANT,      /* gb-variant.h; its numbers can be aggregated */
 } GbType;
@@ -83,6 +83,13 @@ typedef enum
   GB_N_STROKES
 } GbStroke;
 
+typedef enum
+{
+  GB_BUSY,
+  GB_IDLE,                /* the CPU did nothing */
+  GB_BUSY_ON_IDLE_THREAD, /* a DPC or an interrupt */
+} GbIdleness;
+
 /* What lets the user follow a row to other threads. Threads are stored ids. Any but the first may be unset.
  */
 typedef struct
@@ -148,7 +155,9 @@ struct GbTable
   /* When each row lasts, which decides whether it is in view. */
   const GbColumn *start;
   const GbColumn *end;
-  /* Non-zero for the rows of an idle machine, which charts start without. May be NULL. */
+  /* Two events give them. Across a gap those may be of different rows, so the duration is then empty. */
+  gboolean is_paired;
+  /* A GbIdleness. Charts start without the idle rows. May be NULL. */
   const GbColumn *idle;
 
   const GbColumn *stroke; /* may be NULL */

@@ -26,6 +26,13 @@ static const struct
     N_ ("One of the files is no trace, or nothing relates its time to that of the others. It was left out.") },
   [GB_DEFECT_CUT_OFF] = { "cut-off", TRUE, GB_HARM_FILE, N_ ("File cut off"),
     N_ ("The file ends early. The records before the cut were read.") },
+  [GB_DEFECT_FILE_LEFT_OUT] = { "file-left-out", FALSE, GB_HARM_NONE, N_("Recordings left out"),
+    N_("The folder or archive also holds an archive, or a recording of another format. It was not read; open it "
+       "by itself.") },
+  [GB_DEFECT_MISSING_BUFFERS] = { "missing-buffers", TRUE, GB_HARM_FILE, N_("Missing buffers"),
+    N_("The file has fewer buffers than its header counts, and their numbers skip.") },
+  [GB_DEFECT_REPEATED_BUFFERS] = { "repeated-buffers", FALSE, GB_HARM_NONE, N_("Repeated buffers"),
+    N_("The file holds some buffers twice, as after a download that was resumed badly. Each was read once.") },
   [GB_DEFECT_BAD_HEADER] = { "bad-header", TRUE, GB_HARM_FILE, N_ ("Damaged header"),
     N_ ("The header of the file is missing or damaged. The start time and the number of CPUs were taken "
         "from the buffers.") },
@@ -33,11 +40,9 @@ static const struct
     N_ ("A stretch of the file is no buffer. Reading went on at the next one.") },
   [GB_DEFECT_BAD_COMPRESSION] = { "bad-compression", TRUE, GB_HARM_FILE, N_ ("Failed decompression"),
     N_ ("A compressed buffer does not decode. Its records before the fault were kept.") },
-  [GB_DEFECT_XPRESS_HUFFMAN] = { "xpress-huffman", TRUE, GB_HARM_FILE, N_ ("Unsupported compression"),
-    N_ ("A buffer is compressed with XPRESS Huffman, which Goldbar cannot read. It was skipped.") },
   [GB_DEFECT_UNKNOWN_COMPRESSION] = { "unknown-compression", TRUE, GB_HARM_FILE, N_ ("Unknown compression"),
-    N_ ("No compressed buffer is plain LZ77 or LZNT1, so the file uses a method of compression that Goldbar"
-        " does not know.") },
+    N_ ("No compressed buffer is plain LZ77, LZ77+Huffman or LZNT1, so the file uses a method of compression"
+        " that Goldbar does not know.") },
   [GB_DEFECT_BAD_RECORD] = { "bad-record", TRUE, GB_HARM_FILE, N_ ("Damaged records"),
     N_ ("A buffer has a record of unknown type or impossible size. Reading went on at the next whole "
         "record.") },

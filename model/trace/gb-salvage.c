@@ -75,17 +75,11 @@ load_loss (sqlite3_stmt *row, gpointer user_data)
                   sqlite3_column_int64 (row, 1),
                   gb_store_cell_number (row, 2),
                   { sqlite3_column_int64 (row, 3), sqlite3_column_int64 (row, 4) } };
-  GbRange *last = salvage->lost_time->len > 0
-                    ? &g_array_index (salvage->lost_time, GbRange, salvage->lost_time->len - 1)
-                    : NULL;
 
   if (loss.cause == GB_N_DEFECT_KINDS)
     return;
   g_array_append_val (salvage->losses, loss);
-  if (last != NULL && loss.range.start_ns <= last->end_ns)
-    last->end_ns = MAX (last->end_ns, loss.range.end_ns);
-  else
-    g_array_append_val (salvage->lost_time, loss.range);
+  gb_ranges_append (salvage->lost_time, loss.range);
 }
 
 gboolean

@@ -10,6 +10,7 @@
 #define UNKNOWN_PROCESS "Unknown"
 
 #define MAX_MEMOS 12
+#define FULL_SHARE 0.9
 
 typedef struct
 {
@@ -34,9 +35,11 @@ typedef struct
   GbStrings *strings;
   GbTraceInfo info;
   GbSalvage salvage;
+  GbCoverage coverage;
   GArray *processes;
   GbIdMap process_ranks; /* string id -> rank + 1 */
   guint32 n_ranked;
+  Process idle;                         /* if its is_idle is set */
   GArray *lookups[FIRST_NAMING_LOOKUP]; /* those of texts are NULL until they are used */
   GMutex text_lock;
 } Recording;
@@ -113,6 +116,8 @@ load_process (sqlite3_stmt *row, gpointer user_data)
   append (recording, GB_LOOKUP_PROCESS_NAME, process.name);
   append (recording, GB_LOOKUP_PROCESS_ID, sqlite3_column_int64 (row, 0));
   g_array_append_val (recording->processes, process);
+  if (process.is_idle)
+    recording->idle = process;
 }
 
 static const Process *
@@ -172,6 +177,22 @@ load_service (sqlite3_stmt *row, gpointer user_data)
   append (user_data, GB_LOOKUP_SERVICE_NAME, text_cell (user_data, gb_store_cell_text (row, 0)));
 }
 
+/* Idle and System have samples in any recording of a whole Windows machine, unless it is busy throughout.
+ * Linux need not sample its idle time. */
+static void
+load_sampled_processes (sqlite3_stmt *row, gpointer user_data)
+{
+  Recording *recording = user_data;
+  const gint64 n_processes = sqlite3_column_int64 (row, 0);
+  const gboolean has_kernel = sqlite3_column_int (row, 1);
+  const double least_weight_ns = gb_coverage_measure (&recording->coverage, recording->info.recorded) *
+                                 FULL_SHARE / MAX (sqlite3_column_double (row, 2), 1);
+
+  recording->info.is_partial =
+    n_processes > 0 && !has_kernel && !gb_trace_info_is_procmon (&recording->info) &&
+    (n_processes == 1 || (gb_trace_info_is_etw (&recording->info) && least_weight_ns > GB_NS_PER_MS));
+}
+
 static void
 free_memo (gpointer data)
 {
@@ -203,7 +224,13 @@ load_tables (Recording *recording, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
     if (!gb_store_select (recording->store, steps[i].sql, steps[i].load, recording, error))
       return FALSE;
-  return gb_salvage_load (&recording->salvage, recording->store, error);
+  return gb_salvage_load (&recording->salvage, recording->store, error) &&
+         gb_coverage_load (&recording->coverage, recording->store, recording->info.n_cpus,
+                           recording->info.recorded, error) &&
+         gb_store_select (
+           recording->store,
+           "SELECT count (*), max (pid IN (0, 4)), sum (samples) FROM process WHERE samples > 0",
+           load_sampled_processes, recording, error);
 }
 
 /* Takes both. */
@@ -259,6 +286,7 @@ clear_recording (gpointer data)
   gb_id_map_clear (&recording->process_ranks);
   g_array_unref (recording->processes);
   gb_salvage_clear (&recording->salvage);
+  gb_coverage_clear (&recording->coverage);
   gb_strings_free (recording->strings);
   gb_store_free (recording->store);
   g_free (recording->path);
@@ -305,6 +333,12 @@ const GbSalvage *
 gb_trace_get_salvage (const GbTrace *trace)
 {
   return &trace->recording->salvage;
+}
+
+const GbCoverage *
+gb_trace_get_coverage (const GbTrace *trace)
+{
+  return &trace->recording->coverage;
 }
 
 const GbDefect *
@@ -480,6 +514,14 @@ gint32
 gb_trace_get_process_rank (const GbTrace *trace, guint32 string_id)
 {
   return (gint32) gb_id_map_get (&trace->recording->process_ranks, string_id) - 1;
+}
+
+gboolean
+gb_trace_is_idle_process (const GbTrace *trace, gint64 cell)
+{
+  const Process *idle = &trace->recording->idle;
+
+  return idle->is_idle && (cell == idle->text || cell == idle->name);
 }
 
 GDateTime *

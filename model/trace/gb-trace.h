@@ -9,6 +9,7 @@
 #include "model/store/gb-store.h"
 #include "model/tags/gb-stack-tags.h"
 #include "model/trace/gb-code-module.h"
+#include "model/trace/gb-coverage.h"
 #include "model/trace/gb-defect.h"
 #include "model/trace/gb-salvage.h"
 #include "model/trace/gb-tree.h"
@@ -32,6 +33,7 @@ typedef struct
   GbRange full;
   GbRange recorded; /* when all CPUs were recording */
   gboolean simulated;
+  gboolean is_partial; /* only some processes were sampled, so nothing tells how busy the machine was */
   const char *clock;
   const char *session;
   const char *computer;     /* may be NULL */
@@ -126,6 +128,7 @@ void gb_trace_remember (GbTrace *trace, const char *key, GBytes *result);
 const char *gb_trace_get_path (const GbTrace *trace);
 const GbTraceInfo *gb_trace_get_info (const GbTrace *trace);
 const GbSalvage *gb_trace_get_salvage (const GbTrace *trace);
+const GbCoverage *gb_trace_get_coverage (const GbTrace *trace);
 const GbDefect *gb_trace_get_defects (const GbTrace *trace, guint *n_defects);
 /* Whether any defect means that data was lost. */
 gboolean gb_trace_is_damaged (const GbTrace *trace);
@@ -144,6 +147,9 @@ const GbTree *gb_trace_get_stack_tree (const GbTrace *trace);
 /* For the text of a process or a process name, its place among the busiest, from 0; else -1. It fixes the
  * colour. */
 gint32 gb_trace_get_process_rank (const GbTrace *trace, guint32 string_id);
+
+/* For the text of a process, or a process name. */
+gboolean gb_trace_is_idle_process (const GbTrace *trace, gint64 cell);
 
 /* The wall time of @time_ns on the recording machine, to the second; NULL if it is no date. */
 GDateTime *gb_trace_get_wall_time (const GbTrace *trace, gint64 time_ns, guint32 *nanoseconds);

@@ -147,6 +147,10 @@ gb_analysis_new (GbTrace *trace, const GbTabState *state)
   self->comparison = g_strdup (state->comparison);
   self->source = gb_element_ref (state->source);
   gb_timeline_set_wall_clock (self->timeline, state->wall_clock);
+  if (gb_range_length (state->selection) > 0)
+    gb_timeline_select (self->timeline, state->selection);
+  if (gb_range_length (state->highlight) > 0)
+    gb_timeline_highlight (self->timeline, state->highlight);
   for (guint i = 0; i < state->graphs->len; i++)
     create_graph (self, state->graphs->pdata[i], NULL);
   self->present = take_snapshot (self);
@@ -160,6 +164,7 @@ save_graph (GbGraph *graph, GbSaveScope scope)
   const GbView *view = gb_graph_get_view (graph);
   const GbTable *table = gb_graph_get_table (graph);
 
+  gb_id_map_copy (&state->flame_zoom, &gb_graph_get_flame_options (graph)->zoom);
   if (scope == GB_SAVE_FOR_THIS_TRACE)
     return state;
   if (view != NULL)
@@ -167,8 +172,9 @@ save_graph (GbGraph *graph, GbSaveScope scope)
       gb_bake_expansion (state->preset, view);
       gb_bake_series (state->preset, view);
     }
-  gb_id_map_clear (&state->expansion);
-  gb_id_map_clear (&state->series);
+  gb_graph_state_forget_rows (state);
+  g_ptr_array_set_size (state->edits, 0);
+  state->is_maximized = FALSE;
   if (state->preset != NULL && (table == NULL || !table->subject_suits_any_trace))
     gb_text_set (&state->preset->subject, NULL);
   return state;
@@ -184,7 +190,11 @@ gb_analysis_save (GbAnalysis *self, GbSaveScope scope)
   state->source = gb_element_ref (self->source);
   state->wall_clock = timeline->wall_clock;
   state->comparison = scope == GB_SAVE_FOR_THIS_TRACE ? g_strdup (self->comparison) : NULL;
-  /* An unzoomed tab stays unzoomed if the file is recorded anew. */
+  if (scope == GB_SAVE_FOR_THIS_TRACE && gb_range_is_set (timeline->selection))
+    state->selection = timeline->selection;
+  if (scope == GB_SAVE_FOR_THIS_TRACE && gb_range_is_set (timeline->highlight))
+    state->highlight = timeline->highlight;
+  /* An unzoomed tab stays unzoomed if a later version finds another recorded span. */
   if (scope == GB_SAVE_FOR_THIS_TRACE &&
       !gb_range_equal (timeline->range, gb_trace_get_info (timeline->trace)->recorded))
     state->range = timeline->range;
@@ -197,6 +207,12 @@ GbTimeline *
 gb_analysis_get_timeline (GbAnalysis *self)
 {
   return self->timeline;
+}
+
+const char *
+gb_analysis_get_guid (GbAnalysis *self)
+{
+  return self->guid;
 }
 
 const char *
@@ -259,6 +275,7 @@ gb_analysis_add_graph (GbAnalysis *self, const GbGraphState *state, GbGraph *bef
 
   GbGraph *graph = create_graph (self, state, before);
 
+  gb_graph_set_maximized (graph, FALSE);
   announce_graphs (self);
   return graph;
 }

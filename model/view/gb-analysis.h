@@ -19,6 +19,7 @@ GbAnalysis *gb_analysis_new (GbTrace *trace, const GbTabState *state);
 GbTabState *gb_analysis_save (GbAnalysis *self, GbSaveScope scope);
 
 GbTimeline *gb_analysis_get_timeline (GbAnalysis *self);
+const char *gb_analysis_get_guid (GbAnalysis *self);
 const char *gb_analysis_get_title (GbAnalysis *self);
 void gb_analysis_set_title (GbAnalysis *self, const char *title);
 

@@ -39,3 +39,5 @@ typedef enum
 
 /* Asks for a new view. */
 void gb_graph_refresh (GbGraph *self, GbUrgency urgency);
+/* An edit, which takes @preset. */
+void gb_graph_take_preset (GbGraph *self, GbPreset *preset);

@@ -85,6 +85,7 @@ gb_graph_new (GbTimeline *timeline, const GbGraphState *state)
 
   self->timeline = g_object_ref (timeline);
   self->state = gb_graph_state_copy (state);
+  gb_id_map_copy (&self->flame.zoom, &state->flame_zoom);
   self->table = gb_tables_find_by_guid (state->guid);
   self->plan = self->table != NULL ? gb_plan_new (state->preset, self->table) : NULL;
   if (self->plan != NULL)
@@ -222,13 +223,25 @@ gb_graph_end_edit (GbGraph *self, GbPreset *edited)
 }
 
 void
+gb_graph_take_preset (GbGraph *self, GbPreset *preset)
+{
+  replace_preset (self, preset);
+  announce_edit (self);
+}
+
+void
 gb_graph_set_preset (GbGraph *self, const GbPreset *preset)
 {
-  GbPreset *copy = gb_preset_adopt (preset, self->table, self->state->preset->subject);
+  G_GNUC_UNUSED g_autoptr (GbGraphState) dropped = gb_graph_state_take_edits (self->state, preset->name);
 
   gb_id_map_clear (&self->state->series);
-  replace_preset (self, copy);
-  announce_edit (self);
+  gb_graph_take_preset (self, gb_preset_adopt (preset, self->table, self->state->preset->subject));
+}
+
+void
+gb_graph_set_maximized (GbGraph *self, gboolean maximized)
+{
+  self->state->is_maximized = maximized;
 }
 
 void
@@ -276,6 +289,7 @@ gb_graph_restore (GbGraph *self, const GbGraphState *state)
   self->state->graph_height = state->graph_height;
   self->state->table_height = state->table_height;
   gb_id_map_copy (&self->state->series, &state->series);
+  gb_graph_state_copy_edits (self->state, state);
   if (!gb_preset_equal (state->preset, self->state->preset))
     replace_preset (self, gb_preset_copy (state->preset));
   gb_graph_refresh (self, GB_AFTER_THIS_JOB);

@@ -38,8 +38,10 @@ void gb_graph_set_chart_width (GbGraph *self, guint width);
 /* A copy of the preset to change, and then to give to gb_graph_end_edit(). */
 GbPreset *gb_graph_begin_edit (GbGraph *self);
 void gb_graph_end_edit (GbGraph *self, GbPreset *edited);
-/* Switches to another preset, whose own choice of series then holds. */
+/* Shows @preset as it is, with its own filter and choice of series. gb-graph-presets.h keeps the user's. */
 void gb_graph_set_preset (GbGraph *self, const GbPreset *preset);
+/* It is only kept to be saved, and is no edit. */
+void gb_graph_set_maximized (GbGraph *self, gboolean maximized);
 void gb_graph_set_display (GbGraph *self, GbDisplay display);
 void gb_graph_set_heights (GbGraph *self, gint32 graph_height, gint32 table_height);
 /* Switches the GbNodes of one list on in the chart, and those of the other off. */

@@ -271,6 +271,9 @@ carry_expansion (const GbSuccession *succession, const guint8 *is_open, GbIdMap 
       const Piece *piece = get_piece (succession, i);
       GbExpansion mark = gb_id_map_get (&before, piece->old_path);
 
+      /* Saved tabs know rows by both names, and the mark under the new one is the later. */
+      if (piece->path != piece->old_path && gb_id_map_get (&before, piece->path) != GB_EXPANSION_UNMARKED)
+        continue;
       /* A run of only callees was open with no mark, and may branch now. */
       if (mark == GB_EXPANSION_UNMARKED && is_open[i] && piece->is_frame_or_renamed)
         mark = GB_EXPANSION_OPEN;
@@ -290,7 +293,7 @@ carry_series (const GbSuccession *succession, GbIdMap *series)
       const Piece *piece = get_piece (succession, i);
       guint32 mark = gb_id_map_get (&before, piece->old_path);
 
-      if (mark != GB_SERIES_UNMARKED)
+      if (mark != GB_SERIES_UNMARKED && gb_id_map_get (&before, piece->path) == GB_SERIES_UNMARKED)
         *gb_id_map_slot (series, piece->path) = mark;
     }
 }

@@ -10,7 +10,7 @@ struct _GbWorkspace
   GPtrArray *tabs;
   GbAnalysis *current;
   GArray *notes;
-  char *remembered_xml; /* the tabs as they were opened or last kept */
+  GbSavedWork *saved_work; /* NULL until it is started */
   GBytes *packaged_profile;
   char *used_files[2]; /* by GbReferenceKind: their paths, a line each */
 };

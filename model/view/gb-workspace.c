@@ -33,7 +33,7 @@ gb_workspace_finalize (GObject *object)
   gb_trace_unref (self->trace);
   g_free (self->used_files[GB_REFERENCE_STACK_TAGS]);
   g_free (self->used_files[GB_REFERENCE_REGIONS]);
-  g_free (self->remembered_xml);
+  g_clear_pointer (&self->saved_work, gb_saved_work_free);
   g_clear_pointer (&self->packaged_profile, g_bytes_unref);
   G_OBJECT_CLASS (gb_workspace_parent_class)->finalize (object);
 }
@@ -189,6 +189,15 @@ has_title (GbWorkspace *self, const char *title)
 {
   for (guint i = 0; i < self->tabs->len; i++)
     if (g_str_equal (gb_analysis_get_title (self->tabs->pdata[i]), title))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+has_guid (GbWorkspace *self, const char *guid)
+{
+  for (guint i = 0; i < self->tabs->len; i++)
+    if (g_strcmp0 (gb_analysis_get_guid (self->tabs->pdata[i]), guid) == 0)
       return TRUE;
   return FALSE;
 }
@@ -402,9 +411,11 @@ gb_workspace_apply (GbWorkspace *self, const GbProfile *profile, const char *nam
       g_autoptr (GbTabState) state = gb_tab_state_new (saved->title);
 
       /* A profile that is applied twice must not give two tabs one GUID. */
-      if (self->tabs->len == i)
+      if (!has_guid (self, saved->guid))
         gb_text_set (&state->guid, saved->guid);
       state->range = saved->range;
+      state->selection = saved->selection;
+      state->highlight = saved->highlight;
       state->wall_clock = saved->wall_clock;
       state->comparison = g_strdup (saved->comparison);
       state->source = gb_element_ref (saved->source);

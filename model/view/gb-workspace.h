@@ -6,6 +6,7 @@
 
 #include "model/profile/gb-library.h"
 #include "model/view/gb-analysis.h"
+#include "model/view/gb-saved-work.h"
 
 #define GB_TYPE_WORKSPACE (gb_workspace_get_type ())
 G_DECLARE_FINAL_TYPE (GbWorkspace, gb_workspace, GB, WORKSPACE, GObject)
@@ -33,9 +34,19 @@ void gb_workspace_notify_presets_changed (GbWorkspace *self);
 
 /* The text of the profile that came in one archive with the trace; may be NULL. */
 void gb_workspace_set_packaged_profile (GbWorkspace *self, GBytes *text);
-/* Opens the first tabs: those of @profiles (GbProfiles; may be NULL), else the trace's remembered ones, else
- * the packaged profile's, else the startup profile's, else the built-in ones. */
-void gb_workspace_start (GbWorkspace *self, const GPtrArray *profiles);
+
+typedef enum
+{
+  GB_START_AS_USUAL,
+  GB_START_WITH_LAYOUT, /* of another recording that had this one's path */
+  GB_START_DAMAGED,     /* the remembered tabs could not be read */
+} GbStart;
+
+/* Opens the first tabs: the trace's remembered ones, and those of @profiles (GbProfiles; may be NULL). With
+ * neither, the packaged profile's, else the startup profile's, else the built-in ones. */
+GbStart gb_workspace_start (GbWorkspace *self, const GPtrArray *profiles);
+/* NULL unless it was started. */
+const GbSavedWork *gb_workspace_get_saved_work (GbWorkspace *self);
 /* Replaces all tabs with the startup profile's, or the built-in ones. */
 void gb_workspace_reset (GbWorkspace *self);
 /* Adds the tabs and presets of @profile. @name is what the console calls it. */

@@ -176,7 +176,7 @@ test_cursor_is_announced (void)
   gb_driver_send ("key Right");
   gb_screen_reader_expect ("; % Weight 5.80; expanded\n");
   gb_driver_send ("key ctrl+l Home");
-  gb_screen_reader_expect ("Idle (0); collapsed; not charted\n");
+  gb_screen_reader_expect ("; collapsed; charted\n");
   gb_driver_send ("key ctrl+j ctrl+Right ctrl+Right ctrl+Right ctrl+Right");
   gb_screen_reader_expect ("; Scanner.exe (2916) 2");
   gb_driver_send ("key ctrl+h Right");

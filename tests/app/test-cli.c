@@ -46,7 +46,8 @@ test_pivot (void)
                  "TimeStamp,Module\n1000000000,kernel.exe\n1000000000,kernel.exe\n");
   assert_output (
     "pivot story.etl " SAMPLED "-k 'process name' --top 2",
-    "Process Name  Count\nTotal         2,000\nIdle          1,100\napp.exe         600\n… 1 more\n");
+    "Process Name  Count\nTotal         2,000\nIdle          1,100\napp.exe         600\n… 1 more\n"
+    "Range: 0.000000 s to 1.000000 s\n");
   assert_says (0, "pivot story.etl " SAMPLED "--preset 'By CPU' --format csv",
                "\n1,tool.exe (200),300,300000000,30.000000,15.000000\n");
 }

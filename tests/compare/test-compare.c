@@ -59,7 +59,7 @@ test_planted_regression_comes_first (void)
                                                          " [Root] 60 60\n"
                                                          "  tool.exe!? 60 60\n"
                                                          "   lib.dll!Parse 60 60\n");
-  assert_text (describe_runs ("Function", "Count"), "? 540 365\nHash 100 250\nSend 0 20\nParse 360 365 ~\n");
+  assert_text (describe_runs ("Function", "Count"), "Hash 100 250\n? 30 0\nSend 0 20\nParse 360 365 ~\n");
 }
 
 static void

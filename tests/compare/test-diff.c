@@ -12,15 +12,17 @@ test_formats (void)
   gb_compare_story_save ();
   assert_text (gb_program_run (0, DIFF "-k Process -k Function --symbol-path store"),
                "Count\n"
-               "Process > Function  Baseline  Comparison  Difference    Change\n"
-               "Total                  1,000       1,000           0     0.0 %\n"
-               "app.exe                  400         575        +175   +43.8 %\n"
-               "  Hash                   100         250        +150  +150.0 %\n"
-               "  Send                     0          20         +20            new\n"
-               "Idle                     510         365        -145   -28.4 %\n"
-               "gone.exe                  30           0         -30  -100.0 %  gone\n"
-               "  ?                       30           0         -30  -100.0 %  gone\n"
-               "tool.exe                  60          60           0     0.0 %\n");
+               "Process > Function       Baseline  Comparison  Difference    Change\n"
+               "Total without idle time       490         635        +145   +29.6 %\n"
+               "app.exe                       400         575        +175   +43.8 %\n"
+               "  Hash                        100         250        +150  +150.0 %\n"
+               "  Send                          0          20         +20            new\n"
+               "Idle                          510         365        -145   -28.4 %\n"
+               "gone.exe                       30           0         -30  -100.0 %  gone\n"
+               "  ?                            30           0         -30  -100.0 %  gone\n"
+               "tool.exe                       60          60           0     0.0 %\n"
+               "Baseline: 0.000000 s to 1.000000 s\n"
+               "Comparison: 0.000000 s to 1.000000 s\n");
   assert_text (
     gb_program_run (0, DIFF "-k Process -k Stack --symbol-path store --format csv --top 1 --depth 4"),
     "Process,Stack,baseline sum(Count),comparison sum(Count),difference sum(Count),percent "
@@ -45,12 +47,12 @@ static void
 test_gate (void)
 {
   gb_compare_story_save ();
-  gb_program_expect (3, DIFF "--fail-above 17.4 2>&1", "app.exe: +175 in Count, which is more than 17.40 %");
-  gb_program_expect (3, DIFF "--fail-above 5% --top 0 --format json", "\"regressions\": [\"app.exe\"]");
-  gb_program_expect (0, DIFF "--fail-above 17.5", "app.exe");
+  gb_program_expect (3, DIFF "--fail-above 35.7 2>&1", "app.exe: +175 in Count, which is more than 35.70 %");
+  gb_program_expect (3, DIFF "--fail-above 5% --top 0 --format json", "\"regressions\": [\"app.exe\", \"\"]");
+  gb_program_expect (0, DIFF "--fail-above 35.8", "app.exe");
   /* More idle time is no regression, but a new program is. */
-  gb_program_expect (0, "cli diff new.etl old.etl" OF_SAMPLES "--fail-above 3", "Idle");
-  gb_program_expect (3, "cli diff new.etl old.etl" OF_SAMPLES "--fail-above 2.9 2>&1", "gone.exe: +30");
+  gb_program_expect (0, "cli diff new.etl old.etl" OF_SAMPLES "--fail-above 4.8", "Idle");
+  gb_program_expect (3, "cli diff new.etl old.etl" OF_SAMPLES "--fail-above 4.7 2>&1", "gone.exe: +30");
   gb_program_expect (3, DIFF "-d 'sum(Count)' --filter '[Process Name]:=\"app.exe\"' --fail-above 43 2>&1",
                      "Total: +175");
   gb_program_expect (0, "cli diff old.etl old.etl" OF_SAMPLES "--fail-above 0", "app.exe");
@@ -68,7 +70,7 @@ test_ranges (void)
                      "\napp.exe,1000000000,500000000,-500000000,-50,,false\n");
   gb_program_expect (0, DIFF "--range 0s 100ms --comparison-range 1ms 2ms --format json",
                      "\"ranges\": [[0, 100000000], [1000000, 2000000]]");
-  gb_program_expect (0, DIFF "--baseline-range 50s 60s 2>&1", "Baseline: the range lies outside the trace");
+  gb_program_expect (2, DIFF "--baseline-range 50s 60s", "lies outside old.etl");
 }
 
 static void

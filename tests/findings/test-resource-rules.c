@@ -210,6 +210,40 @@ test_commit_leak (void)
     }
 }
 
+/* Every other block is freed a second later, so that no leak rule speaks. */
+static void
+test_commit_growth (void)
+{
+  const struct
+  {
+    guint32 n_programs;
+    guint64 size;
+    gint64 until_ms;
+    const char *verdict;
+  } cases[] = {
+    { 1, 4096 * KIB, 5000, "commit-growth a.exe medium 0-5000\n" },
+    { 3, 1024 * KIB, 5000, "commit-growth - medium 0-5000\n" },
+    { 1, 1024 * KIB, 5000, "" },
+    { 1, 8192 * KIB, 3000, "" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      GbCase story = gb_case_new (2);
+
+      for (gint64 ms = 10; ms < cases[i].until_ms; ms += 25)
+        for (guint32 pid = 100; pid <= 100 * cases[i].n_programs; pid += 100)
+          {
+            gb_write_virtual_alloc (story.writer, BY (pid, ms), pid, ms << 24, cases[i].size,
+                                    GB_MEM_COMMIT | GB_MEM_RESERVE);
+            if (ms > 1000 && ms % 50 == 10)
+              gb_write_virtual_alloc (story.writer, BY (pid, ms), pid, (ms - 1000) << 24, cases[i].size,
+                                      GB_MEM_RELEASE);
+          }
+      assert_verdict (&story, 5000, cases[i].verdict);
+    }
+}
+
 static void
 test_pool_leak (void)
 {
@@ -314,6 +348,7 @@ main (int argc, char **argv)
   gb_test_add ("/resource-rules/commit-leak", test_commit_leak);
   gb_test_add ("/resource-rules/pool-leak", test_pool_leak);
   gb_test_add ("/resource-rules/handle-leak", test_handle_leak);
+  gb_test_add ("/resource-rules/commit-growth", test_commit_growth);
   gb_test_add ("/resource-rules/memory-growth", test_memory_growth);
   gb_test_add ("/resource-rules/lost-data", test_lost_data);
   return gb_test_run ();

@@ -11,3 +11,11 @@ endforeach
 test('window-formats', with_display,
   args: executable('test-window-formats', 'test-window-formats.c', dependencies: [formats_support_dep, driver_dep]),
   kwargs: window_test)
+
+if gsf.found()
+  diagsession_writer_dep = declare_dependency(
+    link_with: static_library('gb-diagsession-writer', 'gb-diagsession-writer.c', dependencies: [support_dep, gsf_needs]),
+  )
+  test('diagsession', executable('test-diagsession', 'test-diagsession.c', dependencies: [formats_support_dep, diagsession_writer_dep]),
+    protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 120)
+endif

@@ -56,15 +56,17 @@ add_seeds (GPtrArray *seeds)
     { .pointer_size = 4, .os_build = 7601, .clock = GB_WRITER_CLOCK_SYSTEM_TIME },
     { .is_ring = TRUE, .lost_events = 3, .clock = GB_WRITER_CLOCK_CYCLES },
     { .compressed = TRUE },
-    { .compressed = TRUE, .lznt1 = TRUE },
+    { .compressed = TRUE, .method = GB_WRITER_LZNT1 },
+    { .compressed = TRUE, .method = GB_WRITER_LZ77_HUFFMAN },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (variants); i++)
     g_ptr_array_add (seeds, gb_fuzz_trace_write (variants[i]));
   g_ptr_array_add (seeds, gb_fuzz_trace_write_resources (variants[0]));
   g_ptr_array_add (seeds, gb_fuzz_trace_write_resources (variants[1]));
-  g_ptr_array_add (seeds, write_pair ((GbWriterOptions){ .compressed = TRUE, .delay_ns = MS (1) }));
-  g_ptr_array_add (seeds, write_pair ((GbWriterOptions){ .compressed = TRUE, .reboot_s = 1 }));
+  g_ptr_array_add (seeds, write_pair ((GbWriterOptions){ .compressed = TRUE, .delay_ns = MS (100) }));
+  g_ptr_array_add (seeds,
+                   write_pair ((GbWriterOptions){ .compressed = TRUE, .delay_ns = MS (100), .reboot_s = 1 }));
   g_ptr_array_add (seeds, gzip (seeds->pdata[0]));
   g_free (gb_archive_write ("seed.zip", "trace.etl", seeds->pdata[0], NULL));
   g_ptr_array_add (seeds, gb_fixture_read ("seed.zip"));

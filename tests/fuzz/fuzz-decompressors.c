@@ -1,7 +1,9 @@
 /* The input is the size to decode, as a u16, and the compressed bytes. Each decoder gets it. */
 #include "app/demo/gb-lz77-encode.h"
+#include "app/demo/gb-lz77-huffman-encode.h"
 #include "app/demo/gb-lznt1-encode.h"
 #include "import/etl/gb-cursor.h"
+#include "import/etl/gb-lz77-huffman.h"
 #include "import/etl/gb-lz77.h"
 #include "import/etl/gb-lznt1.h"
 #include "tests/fuzz/gb-fuzz-trace.h"
@@ -15,7 +17,9 @@ typedef struct
   gsize (*decode) (const guint8 *in, gsize in_size, guint8 *out, gsize out_size);
 } Codec;
 
-static const Codec codecs[] = { { gb_lz77_encode, gb_lz77_decode }, { gb_lznt1_encode, gb_lznt1_decode } };
+static const Codec codecs[] = { { gb_lz77_encode, gb_lz77_decode },
+                                { gb_lznt1_encode, gb_lznt1_decode },
+                                { gb_lz77_huffman_encode, gb_lz77_huffman_decode } };
 
 /* What was in the buffer before must not show in the result. Returns whether the buffer was filled. */
 static gboolean

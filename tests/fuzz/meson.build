@@ -15,6 +15,11 @@ fuzz_names = [
   'decompressors',
   'container',
 ]
+fuzz_needs = [event_support_dep, formats_support_dep, resource_story_dep, symbol_support_dep]
+if gsf.found()
+  fuzz_names += 'diagsession'
+  fuzz_needs += diagsession_writer_dep
+endif
 
 fuzz_sources = files('gb-fuzz-events.c', 'gb-fuzz-tables.c', 'gb-fuzz-targets.c', 'gb-fuzz-trace.c', 'gb-mutate.c')
 fuzz_entries = []
@@ -24,7 +29,6 @@ foreach name : fuzz_names
 endforeach
 configure_file(output: 'gb-fuzz-names.h', configuration: {'GB_FUZZ_FOR_EACH_NAME(F)': ' '.join(fuzz_entries)})
 
-fuzz_needs = [event_support_dep, formats_support_dep, resource_story_dep, symbol_support_dep]
 fuzz_dep = declare_dependency(
   link_with: static_library('gb-fuzz', fuzz_sources, dependencies: fuzz_needs,
     c_args: '-DSAMPLE_PATH="@0@"'.format(meson.project_source_root() / 'tests' / 'symbols' / 'sample.cpp')),

@@ -351,8 +351,9 @@ test_recorded_span (void)
       g_autoptr (GbTrace) trace = gb_fixture_open (writer);
       const GbTraceInfo *info = gb_trace_get_info (trace);
 
+      /* In a ring too the late CPUs were only asleep, as older full buffers are still there. */
       g_assert_true (gb_range_equal (info->full, (GbRange){ 0, MS (3000) }));
-      g_assert_true (gb_range_equal (info->recorded, (GbRange){ is_ring ? MS (300) : 0, MS (1000) }));
+      g_assert_true (gb_range_equal (info->recorded, (GbRange){ 0, MS (1000) }));
     }
 }
 

@@ -1,6 +1,8 @@
 /* What is kept of a damaged file, and what is said to be lost. */
+#include "app/demo/gb-lz77-huffman-encode.h"
 #include "app/demo/gb-lznt1-encode.h"
 #include "import/etl/gb-etl-reader.h"
+#include "import/etl/gb-lz77-huffman.h"
 #include "import/etl/gb-lznt1.h"
 #include "model/base/gb-error.h"
 #include "tests/support/gb-fixture.h"
@@ -41,12 +43,12 @@ read_samples (const guint8 *data, gsize size, const Written *original, gsize *ho
   *n_defects = etl != NULL ? etl->index.holes->len : 1;
 }
 
-/* Form 0 is plain, 1 LZ77 and 2 LZNT1. */
+/* Form 0 is plain, 1 LZ77, 2 LZNT1 and 3 LZ77+Huffman. */
 static Written *
 write_samples (int form)
 {
   g_autoptr (GbEtlWriter) writer = gb_etl_writer_new (&(GbWriterOptions){
-    .n_cpus = 3, .buffer_bytes = BUFFER_BYTES, .compressed = form > 0, .lznt1 = form == 2 });
+    .n_cpus = 3, .buffer_bytes = BUFFER_BYTES, .compressed = form > 0, .method = MAX (form - 1, 0) });
   Written *written = g_new0 (Written, 1);
   guint64 n_defects;
 
@@ -237,24 +239,17 @@ test_lost_stretches (void)
 static void
 test_other_compression (void)
 {
-  for (int is_huffman = FALSE; is_huffman <= TRUE; is_huffman++)
+  g_autoptr (Written) written = write_samples (0);
+
+  for (guint buffer = 1; buffer + 1 < written->starts->len; buffer++)
     {
-      g_autoptr (Written) written = write_samples (0);
-
-      /* Codes of 9 bits for all 512 symbols are a whole table. */
-      for (guint buffer = 1; buffer + 1 < written->starts->len; buffer++)
-        {
-          written->data[get_start (written, buffer) + 0x34] |= 0x40;
-          memset (written->data + get_start (written, buffer) + 0x48, is_huffman ? 0x99 : 0xc7,
-                  BUFFER_BYTES - 0x48);
-        }
-
-      g_autoptr (GbTrace) trace = open_bytes (written->data, written->size, NULL);
-
-      g_assert_cmpuint (gb_fixture_count_defects (trace, GB_DEFECT_XPRESS_HUFFMAN), ==,
-                        is_huffman ? written->starts->len - 2 : 0);
-      g_assert_cmpuint (gb_fixture_count_defects (trace, GB_DEFECT_UNKNOWN_COMPRESSION), ==, !is_huffman);
+      written->data[get_start (written, buffer) + 0x34] |= 0x40;
+      memset (written->data + get_start (written, buffer) + 0x48, 0xc7, BUFFER_BYTES - 0x48);
     }
+
+  g_autoptr (GbTrace) trace = open_bytes (written->data, written->size, NULL);
+
+  g_assert_cmpuint (gb_fixture_count_defects (trace, GB_DEFECT_UNKNOWN_COMPRESSION), ==, 1);
 }
 
 static void
@@ -346,6 +341,41 @@ test_lznt1_against_libfwnt (void)
   g_module_close (library);
 }
 
+/* This version of libfwnt reads only one block. */
+static void
+test_huffman_against_libfwnt (void)
+{
+  GModule *library = g_module_open ("libfwnt.so.1", G_MODULE_BIND_LOCAL);
+  int (*decompress) (const guint8 *, size_t, guint8 *, size_t *, void **);
+  g_autoptr (GRand) random = g_rand_new_with_seed (4);
+
+  if (library == NULL ||
+      !g_module_symbol (library, "libfwnt_lzxpress_huffman_decompress", (gpointer *) &decompress))
+    {
+      g_test_skip ("libfwnt is not installed");
+      return;
+    }
+  for (int round = 0; round < 100; round++)
+    {
+      const gsize size = g_rand_int_range (random, 1, round % 2 ? 65536 : 200000);
+      g_autofree guint8 *plain = g_malloc (size);
+      g_autofree guint8 *decoded = g_malloc (size);
+      g_autoptr (GByteArray) packed = g_byte_array_new ();
+      size_t their_size = size;
+
+      fill_with_repeats (plain, size, random);
+      gb_lz77_huffman_encode (plain, size, packed);
+      g_assert_cmpuint (gb_lz77_huffman_decode (packed->data, packed->len, decoded, size), ==, size);
+      g_assert_cmpmem (decoded, size, plain, size);
+      if (size >= 65536)
+        continue;
+      memset (decoded, 0, size);
+      g_assert_cmpint (decompress (packed->data, packed->len, decoded, &their_size, NULL), ==, 1);
+      g_assert_cmpmem (decoded, their_size, plain, size);
+    }
+  g_module_close (library);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -356,6 +386,7 @@ main (int argc, char **argv)
   gb_test_add ("/salvage/lost-stretches", test_lost_stretches);
   gb_test_add ("/salvage/other-compression", test_other_compression);
   gb_test_add ("/salvage/limits", test_limits);
+  gb_test_add ("/salvage/huffman-against-libfwnt", test_huffman_against_libfwnt);
   gb_test_add ("/salvage/lznt1-against-libfwnt", test_lznt1_against_libfwnt);
   return gb_test_run ();
 }

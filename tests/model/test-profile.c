@@ -263,7 +263,7 @@ test_built_in_profiles_lack_nothing (void)
   g_assert_cmpuint (gb_workspace_get_notes (workspace)->len, ==, 0);
   g_assert_cmpstr (keys->str, ==,
                    "Process>Stack; Process>Thread ID>Stack; Process Name>Stack; Process>Module>Function; "
-                   "Process>Stack Tag>Stack; CPU>Process; Process>Stack; ");
+                   "Module>Function; Process>Stack Tag>Stack; CPU>Process; Process>Stack; ");
 }
 
 static void

@@ -141,7 +141,7 @@ test_present_and_variants (void)
 
   n_costly_reads = 0;
   assert_text (try_made (trace, "SELECT number, field_1, typeof(field_1) FROM made_up", NULL),
-               "0|-7|integer\n1|2.5|real\n2|2|text\n3|-1|integer\n4|1.84467440737096e+19|real\n5|-|null\n"
+               "0|-7|integer\n1|2.5|real\n2|2|text\n3|-1|integer\n4|18446744073709551615|text\n5|-|null\n"
                "131081|2|integer\n");
   assert_text (try_made (trace, "SELECT number FROM made_up WHERE field_1 = 0xFFFFFFFFFFFFFFFF", NULL),
                "3\n");

@@ -299,8 +299,6 @@ test_what_a_trace_opens_with (void)
 
   g_autoptr (GbWorkspace) third = start (trace, NULL, "Remembered");
 
-  gb_text_set (&((GbTabState *) ((GbProfile *) profiles->pdata[0])->tabs->pdata[0])->title, "Given");
-  g_object_unref (start (trace, profiles, "Given"));
   gb_workspace_reset (third);
   g_object_unref (start (trace, NULL, "Startup"));
 

@@ -68,6 +68,8 @@ test_speedscope (void)
 
   g_autofree char *empty = run (0, "pivot", path, "-k Stack --format speedscope --filter CPU:9");
 
+  assert_holds (empty, "\ngoldbar: ");
+  *strstr (empty, "goldbar: ") = '\0';
   assert_text (ask_json (empty, "SELECT json_extract(?1, '$.profiles[0].samples', '$.profiles[0].unit')"),
                "[[],\"none\"]");
 }

@@ -9,6 +9,8 @@ struct GbTestServer
   GMutex lock;
   GHashTable *replies; /* GBytes */
   GString *log;
+  guint n_failures;
+  const char *failure_head;
   GCancellable *client_cancellable;
 };
 
@@ -22,6 +24,13 @@ find_reply (GbTestServer *server, const char *request)
 
   g_string_append_printf (server->log, "%s\n", words[1]);
   g_cancellable_cancel (g_steal_pointer (&server->client_cancellable));
+  if (server->n_failures > 0)
+    {
+      char *failure = g_strdup_printf ("HTTP/1.1 %s\r\nConnection: close\r\n\r\nSorry", server->failure_head);
+
+      server->n_failures--;
+      return g_bytes_new_take (failure, strlen (failure));
+    }
   return reply != NULL ? g_bytes_ref (reply) : g_bytes_new_static (absent, strlen (absent));
 }
 
@@ -118,6 +127,15 @@ gb_test_server_route (GbTestServer *server, const char *target, const char *head
                      head, size);
   g_string_append_len (reply, data, (gssize) (size - n_withheld));
   g_hash_table_insert (server->replies, g_strdup (target), g_string_free_to_bytes (reply));
+}
+
+void
+gb_test_server_fail_next (GbTestServer *server, guint count, const char *head)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&server->lock);
+
+  server->n_failures = count;
+  server->failure_head = head;
 }
 
 void

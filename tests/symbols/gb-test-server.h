@@ -14,6 +14,8 @@ const char *gb_test_server_get_url (const GbTestServer *server);
  * and waits for the client to give up. The connection closes @n_withheld bytes before the end of @body. */
 void gb_test_server_route (GbTestServer *server, const char *target, const char *head, GBytes *body,
                            gsize n_withheld);
+/* The next @count requests get @head, which must outlive them, whatever they ask for. */
+void gb_test_server_fail_next (GbTestServer *server, guint count, const char *head);
 /* Cancels @cancellable when the next request arrives. */
 void gb_test_server_cancel_on_request (GbTestServer *server, GCancellable *cancellable);
 /* The targets that were requested since the last call, a line each. */

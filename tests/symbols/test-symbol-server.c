@@ -8,7 +8,11 @@
 #define GOOD ((GbPdbRecipe){ 0 })
 #define VERSION "/s/app.pdb/" APP_ID
 #define TARGET VERSION "/app.pdb"
-#define ALL_TARGETS TARGET "\n" VERSION "/app.pd_\n" VERSION "/file.ptr\n"
+#define LOWER_ID "0123456789abcdef00112233445566771a"
+#define LOWER_VERSION "/s/app.pdb/" LOWER_ID
+#define ALL_TARGETS                                                                                          \
+  TARGET "\n" VERSION "/app.pd_\n" VERSION "/file.ptr\n" LOWER_VERSION "/app.pdb\n" LOWER_VERSION "/app.pd_" \
+         "\n"
 #define ONLINE ((GbSymbolOptions){ .use_network = TRUE })
 #define N_THREADS 6
 
@@ -134,7 +138,62 @@ test_refusals (void)
   assert_refused ("200 OK", cut, 0, GB_SYMBOLS_DAMAGED, "app.pdb: cut off: it has");
   assert_refused ("200 OK", good, 100, GB_SYMBOLS_DAMAGED, "app.pdb: cut off: the connection closed");
   assert_refused ("200 OK", page, 0, GB_SYMBOLS_DAMAGED, "app.pdb: a web page");
-  assert_refused ("503 Busy", page, 0, GB_SYMBOLS_NOT_FOUND, "the server answered 503");
+  assert_refused ("401 Sign In", page, 0, GB_SYMBOLS_NOT_FOUND, "the server answered 401");
+  assert_refused ("302 Found\r\nLocation: file:///absent/app.pdb", NULL, 0, GB_SYMBOLS_NOT_FOUND, "Protocol");
+}
+
+static void
+test_retries (void)
+{
+  g_autoptr (GbTestServer) server = gb_test_server_new ();
+
+  serve_pdb (server, TARGET);
+  gb_test_server_fail_next (server, 4, "500 Oops");
+  assert_has (search (server, ONLINE, GB_SYMBOLS_NOT_FOUND), "the server answered 500");
+  assert_text (gb_test_server_take_log (server), TARGET "\n" TARGET "\n" TARGET "\n" TARGET "\n");
+
+  const gint64 start_us = g_get_monotonic_time ();
+
+  /* That was no miss, so it is asked again. */
+  gb_test_server_fail_next (server, 1, "429 Slow Down\r\nRetry-After: 1");
+  assert_has (search (server, ONLINE, GB_SYMBOLS_LOADED), TARGET ": loaded");
+  g_assert_cmpint (g_get_monotonic_time () - start_us, >=, G_USEC_PER_SEC);
+  assert_text (gb_test_server_take_log (server), TARGET "\n" TARGET "\n");
+}
+
+static void
+test_long_retry_after (void)
+{
+  g_autoptr (GbTestServer) server = gb_test_server_new ();
+  GbSymbolResolver *finder = new_finder (server, 0);
+  const GbSymbolIdentity identity = APP_PDB;
+
+  gb_test_server_fail_next (server, 9, "503 Busy\r\nRetry-After: Thu, 01 Jan 2099 00:00:00 GMT");
+  for (int round = 0; round < 2; round++)
+    {
+      g_autoptr (GbModuleSymbols) symbols = finder->resolve (finder, &identity, OFFSETS (1), NULL);
+
+      assert_has (gb_fixture_describe_attempts (symbols), round == 0 ? "answered 503" : "it was busy");
+    }
+  finder->free (finder);
+  assert_text (gb_test_server_take_log (server), TARGET "\n");
+}
+
+static void
+test_lower_case (void)
+{
+  static const char *const targets[][2] = { { "App.PDB", LOWER_VERSION "/app.pdb" },
+                                            { "Lib.pdb", "/s/lib.pdb/" APP_ID "/lib.pdb" } };
+  g_autoptr (GbTestServer) server = gb_test_server_new ();
+  g_autofree char *symbol_path = g_strconcat ("srv*", gb_test_server_get_url (server), "/s", NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (targets); i++)
+    {
+      serve_pdb (server, targets[i][1]);
+      assert_has (gb_fixture_search ((GbSymbolOptions){ symbol_path, .use_network = TRUE },
+                                     gb_fixture_identify (targets[i][0], APP_ID), GB_SYMBOLS_LOADED),
+                  targets[i][1]);
+    }
 }
 
 static void
@@ -216,7 +275,7 @@ test_cancel (void)
   gb_test_server_route (server, TARGET, NULL, NULL, 0);
   gb_test_server_cancel_on_request (server, cancellable);
   g_assert_null (finder->resolve (finder, &identity, OFFSETS (1), cancellable));
-  assert_text (gb_fixture_list_folder ("cache"), "");
+  assert_text (gb_fixture_list_folder ("cache"), "goldbar/symbols\n");
   serve_pdb (server, TARGET);
 
   g_autoptr (GbModuleSymbols) symbols = finder->resolve (finder, &identity, OFFSETS (1), NULL);
@@ -271,6 +330,9 @@ main (int argc, char **argv)
   gb_test_add ("/symbol-server/compressed", test_compressed);
   gb_test_add ("/symbol-server/pointer", test_pointer);
   gb_test_add ("/symbol-server/refusals", test_refusals);
+  gb_test_add ("/symbol-server/retries", test_retries);
+  gb_test_add ("/symbol-server/long-retry-after", test_long_retry_after);
+  gb_test_add ("/symbol-server/lower-case", test_lower_case);
   gb_test_add ("/symbol-server/misses-are-remembered", test_misses_are_remembered);
   gb_test_add ("/symbol-server/odd-name", test_odd_name);
   gb_test_add ("/symbol-server/proxy", test_proxy);

@@ -41,7 +41,7 @@ test_german (void)
   gb_driver_send ("key ctrl+r");
   gb_driver_type ("0,25");
   gb_driver_send ("key Tab");
-  gb_driver_type ("750.000 us\n");
+  gb_driver_type ("750000 us\n");
   gb_driver_find ("Auswahl: 0,250 s bis 0,750 s (500 ms)");
   gb_driver_send ("key ctrl+shift+f");
   gb_driver_type ("[TimeStamp]:<0.1005s\n");

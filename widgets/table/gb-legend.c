@@ -35,7 +35,11 @@ draw_label (GbLegend *self, const GbRowPlace *place, GtkSnapshot *snapshot, gboo
 {
   g_autofree char *key = gb_line_describe (place->view, &place->line, TRUE);
   const GbColumn *column = gb_view_get_layout (place->view)->fields[place->line.node->level].column;
+  /* Only its work is charted. */
+  const gboolean is_work_of_idle =
+    place->line.node->is_idle && place->line.node->has_work && place->view->lanes == NULL;
   char *label = *key == '\0'                        ? g_strdup (_ ("(none)"))
+                : is_work_of_idle                   ? g_strjoin (": ", key, _ ("DPCs and interrupts"), NULL)
                 : gb_type_is_numeric (column->type) ? g_strjoin (" ", column->name, key, NULL)
                                                     : g_strdup (key);
   double x =

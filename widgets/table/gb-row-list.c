@@ -318,6 +318,15 @@ change_outline (GbRowList *self, GbView *view)
   guint32 top = (guint32) (scroll / self->row_height);
 
   self->view = gb_view_ref (view);
+  /* Another preset is another table, which is read from its start. */
+  if (old != NULL && self->cursor_path == 0 &&
+      !g_str_equal (old->request->plan->preset->name, view->request->plan->preset->name))
+    {
+      self->cursor = self->anchor = GB_NO_LINE;
+      gtk_adjustment_set_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL], 0);
+      scroll_rows_to (self, 0);
+      return;
+    }
 
   /* The cursor's own row may be gone for now; it goes back there when the row returns. */
   guint32 exact = gb_row_list_index_of_line (self, gb_outline_find (view->outline, self->cursor_path));

@@ -34,7 +34,6 @@ typedef struct
   char *top;
   char *n_jobs;
   char *output_path;
-  gboolean joins_folders;
 
   guint format;
   guint part;
@@ -128,8 +127,6 @@ run (char **arguments, GError **error)
       N_ ("So many processes, stacks and waits; by default 10, and 5 in text"), "N" },
     { "jobs", 'j', 0, G_OPTION_ARG_FILENAME, &request.n_jobs,
       N_ ("Read so many traces at once; by default one for each CPU, up to 8"), "N" },
-    { "together", 0, 0, G_OPTION_ARG_NONE, &request.joins_folders,
-      N_ ("A folder holds the files of one recording") },
     { NULL },
   };
   g_auto (GStrv) operands =
@@ -138,7 +135,8 @@ run (char **arguments, GError **error)
   if (operands == NULL || !settle (&request, error))
     return FALSE;
 
-  g_autoptr (GPtrArray) digests = gb_digests_make (operands, request.joins_folders, &request.digest);
+  g_autoptr (GPtrArray) digests =
+    gb_digests_make (operands, gb_naming_options_get ()->joins_any_files, &request.digest);
   guint n_read = 0;
 
   if (digests->len == 0)

@@ -169,7 +169,7 @@ append_leaders (GString *out, const char *heading, const char *note, const GArra
       take_element (out, "td",
                     leader->waker != NULL
                       ? g_strdup_printf ("%s: %u", leader->process, (guint) leader->thread_id)
-                      : g_strdup (leader->process));
+                      : gb_leader_get_title (leader));
       if (leader->waker != NULL)
         append_element (out, "td", leader->waker);
       if (headers[3] != NULL)

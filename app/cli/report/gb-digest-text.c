@@ -92,10 +92,12 @@ append_leaders (GString *out, const char *heading, const GArray *leaders)
                                                    (guint) leader->thread_id, start, leader->waker)
                                 : NULL;
 
+      g_autofree char *title = gb_leader_get_title (leader);
+
       g_string_append_printf (out, "%12s ms  ", time);
       if (wait == NULL)
         g_string_append_printf (out, "%6s%%  ", percent);
-      append_line (out, "", wait != NULL ? wait : leader->process);
+      append_line (out, "", wait != NULL ? wait : title);
       if (wait == NULL)
         append_frames (out, "                            ", leader->frames, LEADER_FRAMES);
     }

@@ -9,6 +9,7 @@
 #include "app/cli/report/gb-trace-list.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-platform.h"
+#include "model/health/gb-health.h"
 #include "model/tables/gb-format.h"
 
 typedef struct
@@ -138,6 +139,7 @@ gb_digest_describe (const GbDigest *digest)
   const GbTraceInfo *info = &digest->info;
   GString *text = g_string_new (info->computer);
   g_autofree char *length = gb_format_duration (gb_range_length (info->recorded));
+  g_autofree char *range = gb_health_describe_range (info->recorded);
   g_autofree char *busy =
     gb_figure_format (&(GbFigure){ .kind = GB_FIGURE_PERCENT, .real = 100 * digest->leaders->busy_share });
 
@@ -147,11 +149,12 @@ gb_digest_describe (const GbDigest *digest)
     add_part (text, g_strdup_printf (_ ("Windows build %u"), info->os_build));
   if (digest->wall_time != NULL)
     add_part (text, g_strdelimit (g_strdup (digest->wall_time), "T", ' '));
-  add_part (text, g_strdup_printf (_ ("%s recorded"), length));
+  add_part (text, g_strdup_printf (_ ("%s recorded (%s)"), length, range));
   if (info->n_cpus > 0)
     add_part (text, g_strdup_printf (ngettext ("%u CPU", "%u CPUs", info->n_cpus), info->n_cpus));
   if (digest->leaders->busy_share >= 0)
-    add_part (text, g_strdup_printf (_ ("%s busy"), busy));
+    add_part (text, g_strdup_printf (
+                      info->is_partial ? _ ("only some processes, which used %s") : _ ("%s busy"), busy));
   if (info->simulated)
     add_part (text, g_strdup (_ ("simulated")));
   return g_string_free (text, FALSE);

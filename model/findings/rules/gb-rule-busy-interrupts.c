@@ -49,7 +49,7 @@ examine (GbInquiry *inquiry)
   gb_finding_add_text (finding, "busiest_code", N_ ("Busiest code"), gb_say_name (inquiry, top.key));
   gb_finding_add_percent (finding, "busiest_code_percent", N_ ("Its share"), share);
   gb_finding_add_count (finding, "cpus_affected", N_ ("CPUs affected"), stretches->len);
-  gb_finding_add_proof (finding, &scope, "By Process, Module and Function");
+  gb_finding_add_proof (finding, &scope, "By Module and Function");
   return TRUE;
 }
 

@@ -16,9 +16,10 @@ report (GbInquiry *inquiry, const GbCpuSource *source, const GbStretch *stretch,
   g_autoptr (GbRanking) programs = gb_ranking_new (inquiry, &scope, source->program, NULL, source->amount);
   GbRank top = gb_ranking_get (programs, 0);
   GbRank second = gb_ranking_get (programs, 1);
-  const char *program = gb_say_name (inquiry, top.key);
+  const gboolean is_interrupts = gb_trace_is_idle_process (inquiry->trace, top.key);
+  const char *program = is_interrupts ? _ ("DPCs and interrupts") : gb_say_name (inquiry, top.key);
   double share = gb_ratio (top.total, programs->all.total);
-  double busy = MIN (gb_stretch_get_level (stretch) / MAX (gb_trace_get_info (inquiry->trace)->n_cpus, 1), 1);
+  double busy = gb_inquiry_find_share (inquiry, stretch->amount_ns, stretch->range);
   const char *length = gb_say_duration (inquiry, gb_range_length (stretch->range));
   GbFinding *finding = gb_inquiry_add (inquiry, NULL, stretch->range, GB_URGENCY_HIGH,
                                        gb_ratio (gb_range_length (stretch->range), least_ns));
@@ -32,7 +33,7 @@ report (GbInquiry *inquiry, const GbCpuSource *source, const GbStretch *stretch,
   gb_finding_add_percent (finding, "top_program_percent", N_ ("Its share"), share);
   gb_finding_add_text (finding, "second_program", N_ ("Next program"), gb_say_name (inquiry, second.key));
   gb_finding_add_proof (finding, &scope, source->program_preset);
-  if (share < CULPRIT_SHARE)
+  if (share < CULPRIT_SHARE || is_interrupts)
     {
       finding->title = gb_say (inquiry, _ ("All CPUs were busy for %s"), length);
       finding->next_step =

@@ -23,7 +23,7 @@ consider (GbInquiry *inquiry, const GbStretch *stretch, const char *process)
   double busy_share =
     gb_ratio (stretch->amount_ns, gb_rank_first (inquiry, &machine, NULL, source->amount).total);
   double cpus = gb_stretch_get_level (stretch);
-  double machine_share = MIN (cpus / MAX (gb_trace_get_info (inquiry->trace)->n_cpus, 1), 1);
+  double machine_share = gb_inquiry_find_share (inquiry, stretch->amount_ns, stretch->range);
 
   if (busy_share < DOMINANT_SHARE && gb_ratio (thread.total, length_ns) < LEVEL)
     return;
@@ -47,10 +47,15 @@ consider (GbInquiry *inquiry, const GbStretch *stretch, const char *process)
                      ? gb_say (inquiry, _ ("%s kept a CPU busy for %s"), finding->program, length)
                      : gb_say (inquiry, _ ("%s kept %s CPUs busy for %s"), finding->program,
                                gb_say_real (inquiry, cpus), length);
+  const char *used = gb_say_duration (inquiry, stretch->amount_ns);
+  const char *code = gb_cpu_source_add_code (source, inquiry, &scope, finding);
+
   finding->summary =
-    gb_say (inquiry, _ ("It used %s of CPU time, which is %s of all that the machine did meanwhile.%s"),
-            gb_say_duration (inquiry, stretch->amount_ns), gb_say_percent (inquiry, busy_share),
-            gb_cpu_source_add_code (source, inquiry, &scope, finding));
+    gb_trace_get_info (inquiry->trace)->is_partial
+      ? gb_say (inquiry, _ ("It used %s of CPU time. What else the machine did was not recorded.%s"), used,
+                code)
+      : gb_say (inquiry, _ ("It used %s of CPU time, which is %s of all that the machine did meanwhile.%s"),
+                used, gb_say_percent (inquiry, busy_share), code);
   if (source->stack == NULL)
     finding->next_step = _ ("Record CPU samples too, to see which code it ran.");
   else if (finding->stack->len > 0 && g_str_has_suffix (finding->stack->pdata[finding->stack->len - 1], "!?"))

@@ -236,7 +236,7 @@ examine (GbInquiry *inquiry, const Kind *kind)
   if (!gb_table_is_recorded (kind->table, inquiry->trace))
     return FALSE;
   if (gb_trace_get_info (inquiry->trace)->lost_buffers > 0 || gb_inquiry_lost_time (inquiry, inquiry->span))
-    return TRUE;
+    return FALSE;
   add_sites (&sites, inquiry, kind, &leaked, TRUE);
   add_sites (&sites, inquiry, kind, &leaked, FALSE);
   if (all->len > 0)

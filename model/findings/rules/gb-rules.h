@@ -21,6 +21,7 @@ extern const GbRule gb_rule_commit_leak;
 extern const GbRule gb_rule_pool_leak;
 extern const GbRule gb_rule_handle_leak;
 extern const GbRule gb_rule_memory_growth;
+extern const GbRule gb_rule_commit_growth;
 
 #define GB_MIB (G_GINT64_CONSTANT (1) << 20)
 

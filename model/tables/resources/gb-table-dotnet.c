@@ -32,6 +32,15 @@ label_reason (gint64 value, GString *out)
 }
 
 static void
+compute_pause (GbBatch *batch, gint64 *cells)
+{
+  static const GbColumn pause = { .stored = "pause" };
+  static const GbColumn duration = { .compute = gb_batch_compute_duration };
+
+  gb_batch_copy_if_recorded (batch, &pause, &duration, cells);
+}
+
+static void
 label_collection_type (gint64 value, GString *out)
 {
   gb_label_from_list (value, (const char *const[]){ "Blocking", "Background", "Foreground", NULL }, out);
@@ -51,8 +60,8 @@ static const GbColumn collection_columns[] = {
     N_ ("Blocking; Background, beside the program; or Foreground: blocking, during a background one."),
     .stored = "type", .label = label_collection_type, .usual_width = 120 },
   { "Pause", GB_OWN_GUID (05), GB_TYPE_DURATION,
-    N_ ("How long it kept the program’s threads stopped, with the time to stop them."), .stored = "pause",
-    .usual_aggregate = GB_AGGREGATE_SUM, .usual_width = 130 },
+    N_ ("How long it kept the program’s threads stopped, with the time to stop them."),
+    .compute = compute_pause, .usual_aggregate = GB_AGGREGATE_SUM, .usual_width = 130 },
   HEAP_COLUMN ("Heap Size", 06, N_ ("The size of the whole heap afterwards."), "heap_size"),
   HEAP_COLUMN ("Gen 0 Size", 07, N_ ("The size of that generation afterwards."), "size_0"),
   HEAP_COLUMN ("Gen 1 Size", 08, N_ ("The size of that generation afterwards."), "size_1"),
@@ -75,6 +84,7 @@ const GbTable gb_table_collections = {
     N_ ("Each garbage collection of a .NET program: why it ran, how long the program stood still, and how "
         "large the heap was afterwards."),
   RUNTIME_TABLE (GB_COLLECTION_TABLE, collection_columns),
+  .is_paired = TRUE,
 };
 
 static void
@@ -120,6 +130,7 @@ const GbTable gb_table_jit = {
     N_ ("Each method that .NET compiled while the program ran. This slows a start, and precompiling the "
         "modules at the top avoids it."),
   RUNTIME_TABLE (GB_JIT_TABLE, jit_columns),
+  .is_paired = TRUE,
 };
 
 static void

@@ -191,6 +191,7 @@ const GbTable gb_table_file_io = {
               "answered it."),
   .record_command = "wpr -start FileIO",
   GB_RESOURCE_TABLE (GB_FILE_TABLE, file_columns),
+  .is_paired = TRUE,
 };
 
 static void

@@ -25,6 +25,7 @@ const GbTable gb_table_focus = {
         "report is about. It has rows only if the focus changed."),
   .record_command = "wpr -start GeneralProfile",
   GB_RESOURCE_TABLE (GB_FOCUS_TABLE, focus_columns),
+  .is_paired = TRUE,
 };
 
 static void
