@@ -19,5 +19,5 @@ if meson.can_run_host_binaries()
 endif
 
 doc_dir = get_option('datadir') / 'doc' / 'goldbar'
-install_data('../README.md', '../LICENSE', install_dir: doc_dir)
+install_data('../README.md', '../CHANGELOG.md', '../LICENSE', install_dir: doc_dir)
 install_subdir('../docs', install_dir: doc_dir)
