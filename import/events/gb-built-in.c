@@ -1,4 +1,4 @@
-/* docs/schemas.md describes the notation. The files are Goldbar's own, so a fault in one is a bug. */
+/* docs/extending.md describes the notation. The files are Goldbar's own, so a fault in one is a bug. */
 #include "import/events/gb-built-in.h"
 
 #include <string.h>

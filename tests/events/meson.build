@@ -8,5 +8,5 @@ foreach name : ['event-records', 'event-schemas', 'event-files', 'event-mutation
     protocol: 'tap', env: test_env, timeout: 120)
 endforeach
 
-# Measures the figures of docs/schemas.md.
+# Measures the figures of docs/real-data.md.
 executable('event-census', 'event-census.c', dependencies: event_support_dep)
