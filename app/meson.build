@@ -1,8 +1,21 @@
-subdir('cli/report')
-subdir('demo')
+demo_sources = files(
+  'demo/gb-demo-log.c',
+  'demo/gb-demo-resources.c',
+  'demo/gb-demo-scheduler.c',
+  'demo/gb-demo-story.c',
+  'demo/gb-demo-symbols.c',
+  'demo/gb-demo.c',
+  'demo/gb-etl-events.c',
+  'demo/gb-etl-providers.c',
+  'demo/gb-etl-resource-providers.c',
+  'demo/gb-etl-resources.c',
+  'demo/gb-etl-writer.c',
+  'demo/gb-lz77-encode.c',
+  'demo/gb-lz77-huffman-encode.c',
+  'demo/gb-lznt1-encode.c',
+)
 
 cli_sources = files(
-  'cli/gb-census.c',
   'cli/gb-cli-arguments.c',
   'cli/gb-cli-trace.c',
   'cli/gb-cli.c',
@@ -28,30 +41,38 @@ cli_sources = files(
   'cli/gb-grid.c',
   'cli/gb-locale.c',
   'cli/gb-naming-options.c',
+  'cli/gb-pivot-output.c',
   'cli/gb-question.c',
-  'cli/gb-report.c',
+  'cli/gb-row-counts.c',
   'cli/gb-schema-options.c',
   'cli/gb-summary.c',
+  'cli/report/gb-command-report.c',
+  'cli/report/gb-report-charts.c',
+  'cli/report/gb-report-data.c',
+  'cli/report/gb-report-html.c',
+  'cli/report/gb-report-text.c',
+  'cli/report/gb-trace-list.c',
+  'cli/report/gb-trace-report.c',
 )
 
 demo_dep = declare_dependency(
-  link_with: static_library('gb-demo', demo_sources, 'demo/gb-lznt1-encode.c', dependencies: import_dep),
+  link_with: static_library('gb-demo', demo_sources, dependencies: import_dep),
   dependencies: import_dep,
 )
 
 cli_dep = declare_dependency(
-  link_with: static_library('gb-cli', cli_sources, report_sources, dependencies: [demo_dep, paint_dep, json_glib]),
+  link_with: static_library('gb-cli', cli_sources, dependencies: [demo_dep, paint_dep, json_glib]),
   dependencies: [demo_dep, paint_dep, json_glib],
 )
 
 goldbar_cli = executable('goldbar-cli', 'cli/main.c', dependencies: cli_dep, install: true)
 
 window_sources = files(
-  'window/compare/gb-compare-actions.c',
-  'window/compare/gb-compare-page.c',
-  'window/compare/gb-compare-side.c',
-  'window/compare/gb-compare-source.c',
   'window/gb-application.c',
+  'window/gb-compare-actions.c',
+  'window/gb-compare-page.c',
+  'window/gb-compare-side.c',
+  'window/gb-compare-source.c',
   'window/gb-issue-actions.c',
   'window/gb-loader.c',
   'window/gb-profile-actions.c',

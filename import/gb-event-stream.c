@@ -1,14 +1,14 @@
 #include "import/gb-event-stream.h"
 
-#include "import/etl/gb-etl-recording.h"
+#include "import/formats/etl/file/gb-etl-recording.h"
 
 gboolean
 gb_event_stream_read (const GbTrace *trace, GbStreamFunc func, gpointer user_data, GError **error)
 {
   g_autoptr (GbInputs) inputs = gb_inputs_open (gb_trace_get_path (trace), error);
-  g_autofree GbTally *tally = g_new0 (GbTally, 1);
+  g_autofree GbDefectCounts *defect_counts = g_new0 (GbDefectCounts, 1);
   g_autoptr (GbEtlRecording) recording = inputs != NULL && gb_inputs_unpack (inputs, NULL, error)
-                                           ? gb_etl_recording_new (inputs, tally, NULL, error)
+                                           ? gb_etl_recording_new (inputs, defect_counts, NULL, error)
                                            : NULL;
   GError *failure = NULL;
   GbEventRecord event;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/events/gb-event-record.h"
+#include "import/formats/etl/trackers/gb-event-record.h"
 #include "model/trace/gb-trace.h"
 
 /* Returns FALSE to stop. */

@@ -1,6 +1,6 @@
 #include "import/gb-file-kind.h"
 
-#include "import/etl/gb-etl-spot.h"
+#include "import/formats/etl/file/gb-etl-place.h"
 
 #include <glib/gi18n.h>
 

@@ -3,12 +3,12 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#include "import/etl/gb-etl-feed.h"
+#include "import/formats/etl/file/gb-etl-feed.h"
+#include "import/formats/etl/trackers/gb-etw-import.h"
+#include "import/formats/perf/gb-perf.h"
+#include "import/formats/procmon/gb-procmon.h"
 #include "import/gb-event-loader.h"
 #include "import/gb-file-kind.h"
-#include "import/kernel/gb-kernel.h"
-#include "import/perf/gb-perf.h"
-#include "import/procmon/gb-procmon.h"
 #include "import/symbols/gb-symbol-load.h"
 #include "model/base/gb-error.h"
 #include "model/store/gb-cache.h"
@@ -32,14 +32,14 @@ report (const Import *import, double fraction)
 }
 
 static gboolean
-stream_records (const Import *import, GbEtlRecording *recording, GbKernel *kernel, GError **error)
+stream_records (const Import *import, GbEtlRecording *recording, GbEtwImport *etw, GError **error)
 {
   GError *failure = NULL;
   g_autoptr (GbEtlFeed) feed = gb_etl_feed_new (recording);
 
   for (const GbRecordBatch *batch; (batch = gb_etl_feed_next (feed, &failure)) != NULL;)
     {
-      gb_kernel_add_all (kernel, batch->records, batch->count);
+      gb_etw_import_add_all (etw, batch->records, batch->count);
       report (import, STREAMING_SHARE * batch->progress);
       if (g_cancellable_set_error_if_cancelled (import->options->cancellable, error))
         return FALSE;
@@ -70,18 +70,20 @@ static gboolean
 import_etl (const Import *import, const char *folder, GbStoreWriter *writer, GError **error)
 {
   GCancellable *cancellable = import->options->cancellable;
-  g_autofree GbTally *tally = g_new0 (GbTally, 1);
-  g_autoptr (GbEtlRecording) recording = gb_etl_recording_new (import->inputs, tally, cancellable, error);
-  g_autoptr (GbKernel) kernel = recording != NULL ? gb_kernel_new (gb_etl_recording_get_header (recording),
-                                                                   tally, writer, folder, cancellable)
-                                                  : NULL;
+  g_autofree GbDefectCounts *defect_counts = g_new0 (GbDefectCounts, 1);
+  g_autoptr (GbEtlRecording) recording =
+    gb_etl_recording_new (import->inputs, defect_counts, cancellable, error);
+  g_autoptr (GbEtwImport) etw = recording != NULL
+                                  ? gb_etw_import_new (gb_etl_recording_get_header (recording), defect_counts,
+                                                       writer, folder, cancellable)
+                                  : NULL;
 
-  if (kernel == NULL || !stream_records (import, recording, kernel, error))
+  if (etw == NULL || !stream_records (import, recording, etw, error))
     return FALSE;
   if (!import->options->joins_any_files && !gb_etl_recording_check_parts (recording, error))
     return FALSE;
-  gb_etl_recording_finish (recording, writer, kernel->gaps);
-  return gb_kernel_finish (kernel, error);
+  gb_etl_recording_finish (recording, writer, etw->gaps);
+  return gb_etw_import_finish (etw, error);
 }
 
 static gboolean
@@ -118,7 +120,7 @@ fill_store (const Import *import, const char *folder, GbStoreWriter *writer, GEr
 static void
 write_left_out (const GPtrArray *left_out, GbStoreWriter *writer)
 {
-  g_autofree GbTally *tally = g_new0 (GbTally, 1);
+  g_autofree GbDefectCounts *defect_counts = g_new0 (GbDefectCounts, 1);
 
   for (guint i = 0; i < left_out->len; i++)
     {
@@ -134,8 +136,8 @@ write_left_out (const GPtrArray *left_out, GbStoreWriter *writer)
 
       gb_store_writer_insert (writer, "source", source);
     }
-  gb_tally_add_unplaced (tally, GB_DEFECT_FILE_LEFT_OUT, left_out->len);
-  gb_tally_write (tally, writer);
+  gb_defect_counts_add_unplaced (defect_counts, GB_DEFECT_FILE_LEFT_OUT, left_out->len);
+  gb_defect_counts_write (defect_counts, writer);
 }
 
 static GbTrace *

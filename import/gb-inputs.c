@@ -1,8 +1,8 @@
 #include "import/gb-inputs.h"
 
 #include "import/archive/gb-unpack.h"
+#include "import/formats/perf/gb-perf.h"
 #include "import/gb-file-kind.h"
-#include "import/perf/gb-perf.h"
 #include "model/base/gb-error.h"
 #include "model/store/gb-cache.h"
 

@@ -8,3 +8,5 @@ if get_option('gui')
   install_data('icons/scalable/apps/org.goldbar.Goldbar.svg',
     install_dir: get_option('datadir') / 'icons' / 'hicolor' / 'scalable' / 'apps')
 endif
+
+tag_resources = gnome.compile_resources('gb-tag-resources', 'tags.gresource.xml', c_name: 'gb_tag')

@@ -6,9 +6,9 @@
 #include "app/cli/gb-naming-options.h"
 #include "app/cli/gb-schema-options.h"
 #include "import/gb-import.h"
+#include "model/analysis/health/gb-health.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-platform.h"
-#include "model/health/gb-health.h"
 
 static gboolean hides_progress;
 

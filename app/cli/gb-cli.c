@@ -10,6 +10,7 @@
 #include "model/base/gb-files.h"
 #include "model/base/gb-platform.h"
 #include "model/base/gb-text.h"
+#include "model/gb-built-in-tables.h"
 
 static GbExitStatus status_when_done = GB_EXIT_DONE;
 
@@ -20,10 +21,11 @@ print_utf8 (const char *text)
 }
 
 void
-gb_cli_set_up_locale (void)
+gb_cli_set_up (void)
 {
   gb_platform_survive_size_limit ();
   gb_files_set_guard (gb_path_holds_recording);
+  gb_built_in_tables_register ();
   gb_locale_set_up ();
   /* In the C locale of a script, GLib would print every other letter as a question mark. */
   g_set_print_handler (print_utf8);

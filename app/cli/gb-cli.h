@@ -46,7 +46,7 @@ extern const GbCommand gb_command_pcapng;
 extern const GbCommand gb_command_demo;
 
 /* Both programs call this first. */
-void gb_cli_set_up_locale (void);
+void gb_cli_set_up (void);
 
 /* Parses @arguments with each list of @options (NULL-terminated), and returns the one operand. --help exits.
  * With @output, the command has --format. Values are bytes, as typed; --range gives its two times on two

@@ -1,9 +1,9 @@
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-grid.h"
 #include "app/cli/gb-json.h"
+#include "model/analysis/health/gb-health.h"
 #include "model/base/gb-text.h"
-#include "model/health/gb-health.h"
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -215,20 +215,20 @@ static void
 print_json (const GbHealth *health)
 {
   const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
-  const GbVitals *vitals = &health->vitals;
+  const GbCpuFigures *figures = &health->figures;
   g_autoptr (JsonBuilder) json = json_builder_begin_object (json_builder_new ());
 
   gb_json_add_text (json, "file", gb_trace_get_path (health->trace));
   gb_json_add_text (json, "verdict", gb_verdict_get_name (health->verdict));
   gb_json_add_text (json, "summary", health->summary);
   gb_json_add_number (json, "events", (gint64) gb_trace_get_info (health->trace)->n_events);
-  gb_json_add_number (json, "samples", (gint64) vitals->n_samples);
-  gb_json_add_number (json, "whole_stacks", (gint64) vitals->n_whole_stacks);
+  gb_json_add_number (json, "samples", (gint64) figures->n_samples);
+  gb_json_add_number (json, "whole_stacks", (gint64) figures->n_whole_stacks);
   gb_json_add_boolean (json, "merged", health->is_merged);
   gb_json_add_boolean (json, "idle", health->is_idle);
   json_builder_set_member_name (json, "busy_percent");
-  if (vitals->busy_share >= 0)
-    json_builder_add_double_value (json, 100 * vitals->busy_share);
+  if (figures->busy_share >= 0)
+    json_builder_add_double_value (json, 100 * figures->busy_share);
   else
     json_builder_add_null_value (json);
   gb_json_begin_array (json, "findings");

@@ -3,8 +3,8 @@
 
 #include "app/cli/gb-diff-output.h"
 #include "app/cli/gb-question.h"
+#include "model/analysis/compare/gb-compare-text.h"
 #include "model/base/gb-error.h"
-#include "model/compare/gb-compare-text.h"
 #include "model/profile/gb-filter-check.h"
 
 /* Text shows a deeper row if it changed by this share of all that is not idle. */

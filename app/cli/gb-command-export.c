@@ -2,13 +2,14 @@
 #include "app/cli/gb-export-options.h"
 #include "app/cli/gb-export-table.h"
 #include "app/cli/gb-locale.h"
-#include "app/cli/gb-report.h"
+#include "app/cli/gb-pivot-output.h"
+#include "model/analysis/regions/gb-table-regions.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-filter-check.h"
 #include "model/profile/gb-library.h"
 #include "model/profile/gb-wpa-graphs.h"
-#include "model/regions/gb-table-regions.h"
+#include "model/table/gb-table-registry.h"
 #include "model/trace/gb-events.h"
 
 #include <errno.h>

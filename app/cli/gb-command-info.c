@@ -1,11 +1,12 @@
 #include <glib/gi18n.h>
 
-#include "app/cli/gb-census.h"
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-grid.h"
 #include "app/cli/gb-json.h"
-#include "model/tables/gb-format.h"
-#include "model/trace/gb-facts.h"
+#include "app/cli/gb-row-counts.h"
+#include "model/analysis/machine/gb-facts.h"
+#include "model/table/gb-format.h"
+#include "model/table/gb-table-registry.h"
 
 static void
 add_defects (JsonBuilder *json, const GbTrace *trace)
@@ -143,7 +144,7 @@ print_text (const GbTrace *trace, const guint32 *counts)
     gb_grid_add (grid, facts[i]);
   gb_grid_print (grid, "");
 
-  gb_census_print (trace, counts);
+  gb_row_counts_print (trace, counts);
   printf ("\n%s\n", n_defects > 0 ? _ ("Defects:") : _ ("No defects were found."));
   for (guint i = 0; i < n_defects; i++)
     {
@@ -159,7 +160,7 @@ static gboolean
 print_info (GbTrace *trace, gpointer user_data, GError **error)
 {
   GbOutput output = *(const GbOutput *) user_data;
-  g_autofree guint32 *counts = gb_census_take (trace, error);
+  g_autofree guint32 *counts = gb_row_counts_new (trace, error);
 
   if (counts == NULL)
     return FALSE;

@@ -2,10 +2,10 @@
 #include <stdio.h>
 
 #include "app/cli/gb-cli.h"
-#include "import/packets/gb-pcapng.h"
+#include "import/formats/etl/packets/gb-pcapng.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
-#include "model/tables/gb-format.h"
+#include "model/table/gb-format.h"
 #include "model/tables/gb-table-packets.h"
 
 typedef struct

@@ -1,7 +1,7 @@
 #include <glib/gi18n.h>
 
+#include "app/cli/gb-pivot-output.h"
 #include "app/cli/gb-question.h"
-#include "app/cli/gb-report.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-filter-check.h"
@@ -24,8 +24,8 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
 
   if (!gb_cli_check_range (trace, range, error))
     return FALSE;
-  if (job->folds ? !gb_report_stacks (trace, plan, range, job->fold_format, error)
-                 : !gb_report_answer (trace, plan, range, job->output, &job->limits, error))
+  if (job->folds ? !gb_pivot_output_stacks (trace, plan, range, job->fold_format, error)
+                 : !gb_pivot_output_answer (trace, plan, range, job->output, &job->limits, error))
     return FALSE;
 
   g_autofree char *advice = gb_filter_explain (plan, trace, range, NULL);

@@ -3,7 +3,7 @@
 
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-grid.h"
-#include "app/cli/gb-report.h"
+#include "app/cli/gb-pivot-output.h"
 #include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
 #include "model/tables/gb-table-system.h"

@@ -1,8 +1,8 @@
 #include <glib/gi18n.h>
 
 #include "app/cli/gb-cli.h"
+#include "app/cli/gb-pivot-output.h"
 #include "app/cli/gb-question.h"
-#include "app/cli/gb-report.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
 #include "model/base/gb-text.h"

@@ -9,7 +9,7 @@
 #include "app/cli/gb-naming-options.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
-#include "model/tables/gb-format.h"
+#include "model/table/gb-format.h"
 
 #define MODULES_IN_TEXT 25
 

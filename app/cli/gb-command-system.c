@@ -3,8 +3,8 @@
 
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-grid.h"
-#include "app/cli/gb-report.h"
-#include "model/analysis/gb-system.h"
+#include "app/cli/gb-pivot-output.h"
+#include "model/analysis/machine/gb-system.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 

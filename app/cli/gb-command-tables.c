@@ -1,11 +1,12 @@
 #include <glib/gi18n.h>
 
-#include "app/cli/gb-census.h"
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-grid.h"
 #include "app/cli/gb-json.h"
+#include "app/cli/gb-row-counts.h"
 #include "model/profile/gb-library.h"
 #include "model/profile/gb-plan.h"
+#include "model/table/gb-table-registry.h"
 
 typedef struct
 {
@@ -89,7 +90,7 @@ print_table (const GbTrace *trace, guint32 n_rows, const GbTable *table, const G
 {
   g_autoptr (GbGrid) columns = gb_grid_new (3);
   g_autoptr (GbGrid) presets = gb_grid_new (2);
-  g_autofree char *heading = gb_census_describe (trace, table, n_rows);
+  g_autofree char *heading = gb_row_counts_describe (trace, table, n_rows);
 
   for (guint i = 0; i < table->n_columns; i++)
     {
@@ -124,7 +125,7 @@ print_tables (GbTrace *trace, gpointer user_data, GError **error)
   g_autoptr (JsonBuilder) json = json_builder_begin_object (json_builder_new ());
   g_autoptr (GbGrid) csv = gb_grid_new (5);
 
-  g_autofree guint32 *counts = gb_census_take (trace, error);
+  g_autofree guint32 *counts = gb_row_counts_new (trace, error);
 
   if (counts == NULL)
     return FALSE;

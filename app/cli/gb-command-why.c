@@ -3,15 +3,16 @@
 
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-grid.h"
-#include "app/cli/gb-report.h"
-#include "model/analysis/gb-table-chain.h"
+#include "app/cli/gb-pivot-output.h"
+#include "model/analysis/waits/gb-table-chain.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/table/gb-format.h"
+#include "model/table/gb-rows.h"
+#include "model/table/gb-table-registry.h"
 #include "model/tables/gb-cause.h"
-#include "model/tables/gb-format.h"
-#include "model/tables/gb-rows.h"
 #include "model/tables/gb-switch-columns.h"
 
 #define SEGMENTS_FOR_READING 20
@@ -183,13 +184,13 @@ print_longest (const Segments *segments)
 }
 
 static gboolean
-print_for_people (const Segments *segments, const char *subject, GError **error)
+print_for_people (const Segments *segments, const char *parameters, GError **error)
 {
   const GbTable *table = &gb_table_wait_chain;
   g_autoptr (GbPreset) preset = gb_preset_new ("");
   g_autoptr (GString) caption = g_string_new (NULL);
 
-  preset->subject = g_strdup (subject);
+  preset->parameters = g_strdup (parameters);
   gb_preset_add_column (preset, gb_table_find_column (table, "Thread", NULL), G_MAXUINT, GB_ZONE_KEYS);
   gb_preset_add_column (preset, gb_table_find_column (table, "Cause", NULL), G_MAXUINT, GB_ZONE_KEYS);
   gb_preset_sort_by (
@@ -202,8 +203,8 @@ print_for_people (const Segments *segments, const char *subject, GError **error)
 
   gb_text_append_printable (caption, segments->slice->source->caption);
   printf ("%s\n\n", caption->str);
-  if (!gb_report_answer (segments->slice->trace, plan, segments->slice->range, GB_OUTPUT_TEXT,
-                         &(GbLimits){ GB_NO_LIMIT, 10, 10 }, error))
+  if (!gb_pivot_output_answer (segments->slice->trace, plan, segments->slice->range, GB_OUTPUT_TEXT,
+                               &(GbLimits){ GB_NO_LIMIT, 10, 10 }, error))
     return FALSE;
   print_longest (segments);
   return TRUE;
@@ -215,7 +216,7 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
   const Job *job = user_data;
   const GbTable *table = &gb_table_wait_chain;
   GbRange range = job->range_text != NULL ? job->range : gb_trace_get_info (trace)->full;
-  g_autofree char *subject = gb_wait_chain_make_subject (job->tid, range, NULL);
+  g_autofree char *parameters = gb_wait_chain_make_parameters (job->tid, range, NULL);
 
   if (!gb_cli_check_range (trace, range, error))
     return FALSE;
@@ -229,7 +230,7 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
     }
 
   g_autoptr (GbSlice) slice =
-    gb_slice_new (trace, table, range, (GbFilter){ .subject = subject }, NULL, error);
+    gb_slice_new (trace, table, range, (GbFilter){ .parameters = parameters }, NULL, error);
   Segments segments = { slice, .verdicts = slice != NULL
                                              ? gb_slice_load (slice, &gb_wait_chain_verdict, NULL, error)
                                              : NULL };
@@ -245,7 +246,7 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
         return FALSE;
     }
   if (job->output == GB_OUTPUT_TEXT)
-    return print_for_people (&segments, subject, error);
+    return print_for_people (&segments, parameters, error);
   const char *lack = gb_switches_explain_readyings (trace);
 
   if (lack != NULL)

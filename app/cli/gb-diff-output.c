@@ -5,9 +5,9 @@
 #include <stdio.h>
 
 #include "app/cli/gb-grid.h"
+#include "model/analysis/compare/gb-compare-text.h"
+#include "model/analysis/health/gb-health.h"
 #include "model/base/gb-text.h"
-#include "model/compare/gb-compare-text.h"
-#include "model/health/gb-health.h"
 
 #define MAX_INDENT 24
 

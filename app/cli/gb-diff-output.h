@@ -1,8 +1,8 @@
 /* Prints a comparison. */
 #pragma once
 
-#include "app/cli/gb-report.h"
-#include "model/compare/gb-comparison.h"
+#include "app/cli/gb-pivot-output.h"
+#include "model/analysis/compare/gb-comparison.h"
 
 typedef struct
 {

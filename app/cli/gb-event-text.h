@@ -1,7 +1,7 @@
 /* One event as a line of CSV or JSON, or as an element of event XML. */
 #pragma once
 
-#include "import/events/gb-event-record.h"
+#include "import/formats/etl/trackers/gb-event-record.h"
 #include "model/trace/gb-trace.h"
 
 typedef struct

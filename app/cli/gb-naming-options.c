@@ -5,9 +5,9 @@
 
 #include "app/cli/gb-cli.h"
 #include "import/symbols/gb-symbol-load.h"
+#include "model/analysis/regions/gb-region-rules.h"
 #include "model/base/gb-platform.h"
 #include "model/profile/gb-references.h"
-#include "model/regions/gb-region-rules.h"
 
 static GbNamingOptions given;
 static GbProfile *referenced;

@@ -9,6 +9,7 @@
 #include "model/profile/gb-aliases.h"
 #include "model/profile/gb-library.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/table/gb-table-registry.h"
 
 void
 gb_question_init (GbQuestion *question)
@@ -217,7 +218,7 @@ static gboolean
 set_walk (const GbQuestion *question, GbPreset *preset, const GbTable *table, GError **error)
 {
   int n_asked = (question->callers != NULL) + (question->callees != NULL) + question->inverts;
-  const char *subject = question->callers != NULL ? question->callers : question->callees;
+  const char *focus = question->callers != NULL ? question->callers : question->callees;
   GbWalkKind kind = question->inverts           ? GB_WALK_INVERTED
                     : question->callers != NULL ? GB_WALK_CALLERS
                                                 : GB_WALK_CALLEES;
@@ -231,12 +232,12 @@ set_walk (const GbQuestion *question, GbPreset *preset, const GbTable *table, GE
 
   if (n_asked > 1)
     fault = _ ("give only one of --callers, --callees and --invert");
-  else if (subject != NULL && (*subject == '\0' || !g_utf8_validate (subject, -1, NULL)))
+  else if (focus != NULL && (*focus == '\0' || !g_utf8_validate (focus, -1, NULL)))
     fault = _ ("--callers and --callees need a name in UTF-8, such as 'ntdll.dll!RtlAllocateHeap'");
   else if (field < 0)
     fault = _ ("--callers, --callees and --invert need a stack among the keys, as in -k Stack");
   else
-    gb_preset_set_walk (preset, plan->layout.fields[field].preset_index, gb_walk_new (kind, subject));
+    gb_preset_set_walk (preset, plan->layout.fields[field].preset_index, gb_walk_new (kind, focus));
   if (fault != NULL)
     g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, fault);
   return fault == NULL;

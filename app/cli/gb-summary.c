@@ -3,9 +3,10 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
-#include "app/cli/gb-report.h"
+#include "app/cli/gb-pivot-output.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-library.h"
+#include "model/table/gb-table-registry.h"
 
 static gboolean
 summarize (GbTrace *trace, gpointer user_data, GError **error)
@@ -21,7 +22,8 @@ summarize (GbTrace *trace, gpointer user_data, GError **error)
 
   g_autoptr (GbPlan) plan = gb_plan_new (gb_library_find (library, table, NULL, NULL, NULL), table);
 
-  if (!gb_report_answer (trace, plan, gb_trace_get_info (trace)->recorded, GB_OUTPUT_TEXT, &limits, error))
+  if (!gb_pivot_output_answer (trace, plan, gb_trace_get_info (trace)->recorded, GB_OUTPUT_TEXT, &limits,
+                               error))
     return FALSE;
   if (gb_trace_get_info (trace)->simulated)
     printf ("\n%s\n", _ ("This recording is simulated."));

@@ -56,7 +56,7 @@ main (int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
 
-  gb_cli_set_up_locale ();
+  gb_cli_set_up ();
   if (argc < 2)
     {
       print_help (stderr);

@@ -2,7 +2,7 @@
 
 #include "app/demo/gb-demo-scheduler.h"
 #include "app/demo/gb-demo-story.h"
-#include "import/etl/gb-etl-header.h"
+#include "import/formats/etl/file/gb-etl-header.h"
 #include "model/base/gb-files.h"
 
 #include <glib/gstdio.h>

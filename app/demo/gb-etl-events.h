@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/demo/gb-etl-writer.h"
-#include "import/etl/gb-record.h"
+#include "import/formats/etl/file/gb-record.h"
 #include "model/base/gb-guid.h"
 
 /* The RAM of a written machine. */

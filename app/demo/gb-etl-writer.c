@@ -3,7 +3,7 @@
 #include "app/demo/gb-lz77-encode.h"
 #include "app/demo/gb-lz77-huffman-encode.h"
 #include "app/demo/gb-lznt1-encode.h"
-#include "import/etl/gb-etl-header.h"
+#include "import/formats/etl/file/gb-etl-header.h"
 
 #define BUFFER_HEADER_BYTES 0x48
 #define END_TIME_OFFSET (BUFFER_HEADER_BYTES + 32 + 0x10)

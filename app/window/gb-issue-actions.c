@@ -1,7 +1,7 @@
 /* Connects the Issues pane to the Details pane, the tabs and the status bar. */
 #include "app/window/gb-workspace-view-private.h"
-#include "model/findings/gb-proof.h"
-#include "widgets/gb-details-pane.h"
+#include "model/session/gb-evidence.h"
+#include "widgets/panes/gb-details-pane.h"
 
 /* Of its edge, if it shares that with Details. */
 #define PANE_SHARE 0.36
@@ -54,7 +54,7 @@ on_activated (GbWorkspaceView *self)
       gtk_widget_activate_action (GTK_WIDGET (self), "win.health", NULL);
       return;
     }
-  gb_proof_open (self->workspace, finding);
+  gb_evidence_open (self->workspace, finding);
   gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
@@ -95,7 +95,7 @@ on_found (GbWorkspaceView *self, GbIssues *issues)
 
   if (window == NULL || findings == NULL || findings->items->len == 0)
     return;
-  gb_proof_renew_tabs (self->workspace, findings);
+  gb_evidence_renew_tabs (self->workspace, findings);
   if (has_room (GTK_WINDOW (window)))
     gb_dock_suggest (self->dock, "issues", TRUE);
 }

@@ -3,7 +3,7 @@
 
 #include <gio/gio.h>
 
-#include "model/view/gb-saved-work.h"
+#include "model/session/gb-saved-work.h"
 
 typedef struct GbLoader GbLoader;
 

@@ -3,11 +3,11 @@
 #include <glib/gstdio.h>
 
 #include "app/window/gb-workspace-view-private.h"
-#include "widgets/gb-dialogs.h"
+#include "widgets/controls/gb-dialogs.h"
 
+#include "model/analysis/regions/gb-table-regions.h"
 #include "model/base/gb-files.h"
 #include "model/base/gb-signal.h"
-#include "model/regions/gb-table-regions.h"
 
 #define SUFFIX "wpaProfile"
 
@@ -81,9 +81,9 @@ on_import_presets (GSimpleAction *action, GVariant *parameter, gpointer view)
 }
 
 static gboolean
-shows_regions (GbAnalysis *tab)
+shows_regions (GbTab *tab)
 {
-  const GPtrArray *graphs = gb_analysis_get_graphs (tab);
+  const GPtrArray *graphs = gb_tab_get_graphs (tab);
 
   for (guint i = 0; i < graphs->len; i++)
     if (gb_graph_get_table (graphs->pdata[i]) == &gb_table_regions)
@@ -104,13 +104,13 @@ gb_workspace_view_add_regions (gpointer view, const char *path)
       return;
     }
 
-  GbAnalysis *tab = gb_workspace_get_current (workspace) != NULL ? gb_workspace_get_current (workspace)
-                                                                 : gb_workspace_add_tab (workspace);
+  GbTab *tab = gb_workspace_get_current (workspace) != NULL ? gb_workspace_get_current (workspace)
+                                                            : gb_workspace_add_tab (workspace);
   g_autoptr (GbGraphState) graph = gb_workspace_make_graph (workspace, &gb_table_regions, NULL);
 
   if (!shows_regions (tab))
-    gb_analysis_add_graph (
-      tab, graph, gb_analysis_get_graphs (tab)->len > 0 ? gb_analysis_get_graphs (tab)->pdata[0] : NULL);
+    gb_tab_add_graph (tab, graph,
+                      gb_tab_get_graphs (tab)->len > 0 ? gb_tab_get_graphs (tab)->pdata[0] : NULL);
 }
 
 static void
@@ -193,7 +193,7 @@ on_save_startup (GSimpleAction *action, GVariant *parameter, gpointer view)
 }
 
 static void
-reset_tabs (gpointer view, const char *subject)
+reset_tabs (gpointer view, const char *argument)
 {
   gb_workspace_reset (get_workspace (view));
 }
@@ -208,7 +208,7 @@ on_reset (GSimpleAction *action, GVariant *parameter, gpointer view)
 }
 
 static void
-reset_startup (gpointer view, const char *subject)
+reset_startup (gpointer view, const char *argument)
 {
   g_autofree char *path = gb_library_get_startup_path ();
   g_autofree char *backup = get_backup_path ();

@@ -1,7 +1,7 @@
 /* The recent traces, as items that activate "win.open-path". */
 #pragma once
 
-#include "widgets/gb-ui.h"
+#include "widgets/controls/gb-ui.h"
 
 void gb_recent_fill_menu (GMenu *menu);
 /* Hides @list if there are none. */

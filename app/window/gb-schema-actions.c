@@ -5,9 +5,9 @@
 #include "app/window/gb-settings.h"
 #include "app/window/gb-workspace-view-private.h"
 #include "model/trace/gb-events.h"
-#include "widgets/gb-dialogs.h"
-#include "widgets/gb-system-window.h"
-#include "widgets/gb-ui.h"
+#include "widgets/controls/gb-dialogs.h"
+#include "widgets/controls/gb-ui.h"
+#include "widgets/panes/gb-system-window.h"
 
 #define SETTINGS_GROUP "Events"
 #define SETTINGS_KEY "schemas"

@@ -1,7 +1,7 @@
 /* One list of shortcuts, which both binds them and fills the Keyboard Shortcuts window. */
 #pragma once
 
-#include "widgets/gb-ui.h"
+#include "widgets/controls/gb-ui.h"
 
 /* Gives the widget that a shortcut's action is activated on; the action is found there or above. */
 typedef GtkWidget *(*GbTargetFunc) (GtkWidget *window);

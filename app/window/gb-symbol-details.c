@@ -1,7 +1,7 @@
 #include "app/window/gb-symbol-details.h"
 
 #include "model/base/gb-text.h"
-#include "model/tables/gb-format.h"
+#include "model/table/gb-format.h"
 
 static const char *const advice[] = {
   [GB_SYMBOLS_NOT_LOADED] = N_ ("Its functions read “?” until you load symbols."),

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/trace/gb-code-module.h"
-#include "widgets/gb-ui.h"
+#include "widgets/controls/gb-ui.h"
 
 /* @n_samples is the whole trace's. */
 GtkWidget *gb_symbol_details_new (const GbCodeModule *module, guint32 n_samples);

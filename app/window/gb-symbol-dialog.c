@@ -3,7 +3,7 @@
 #include "app/cli/gb-naming-options.h"
 #include "app/window/gb-symbol-settings.h"
 #include "model/base/gb-text.h"
-#include "widgets/gb-dialogs.h"
+#include "widgets/controls/gb-dialogs.h"
 
 /* A symbol path has no way to quote these. */
 #define PATH_SEPARATORS ";*"

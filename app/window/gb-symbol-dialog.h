@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/window/gb-symbol-session.h"
-#include "widgets/gb-ui.h"
+#include "widgets/controls/gb-ui.h"
 
 #define GB_TYPE_SYMBOL_DIALOG (gb_symbol_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (GbSymbolDialog, gb_symbol_dialog, GB, SYMBOL_DIALOG, AdwPreferencesWindow)

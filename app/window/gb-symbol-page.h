@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/window/gb-symbol-session.h"
-#include "widgets/gb-ui.h"
+#include "widgets/controls/gb-ui.h"
 
 #define GB_TYPE_SYMBOL_PAGE (gb_symbol_page_get_type ())
 G_DECLARE_FINAL_TYPE (GbSymbolPage, gb_symbol_page, GB, SYMBOL_PAGE, AdwWindow)

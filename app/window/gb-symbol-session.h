@@ -4,7 +4,7 @@
 #pragma once
 
 #include "app/window/gb-symbol-job.h"
-#include "model/view/gb-workspace.h"
+#include "model/session/gb-workspace.h"
 
 #define GB_TYPE_SYMBOL_SESSION (gb_symbol_session_get_type ())
 G_DECLARE_FINAL_TYPE (GbSymbolSession, gb_symbol_session, GB, SYMBOL_SESSION, GObject)

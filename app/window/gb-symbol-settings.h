@@ -1,7 +1,7 @@
 /* Where the window looks for symbols, and which stack tags it uses. They are remembered in the settings. */
 #pragma once
 
-#include "model/tags/gb-stack-tags.h"
+#include "model/trace/gb-stack-tags.h"
 
 #define GB_MICROSOFT_SYMBOL_SERVER "https://msdl.microsoft.com/download/symbols"
 

@@ -1,9 +1,9 @@
 /* The window's actions on tabs and panes. */
 #include "app/window/gb-trace-chooser.h"
 #include "app/window/gb-workspace-view-private.h"
-#include "model/compare/gb-compare-setup.h"
-#include "widgets/gb-dialogs.h"
-#include "widgets/gb-explorer.h"
+#include "model/session/gb-compare-setup.h"
+#include "widgets/controls/gb-dialogs.h"
+#include "widgets/panes/gb-explorer.h"
 
 /* A closed tab keeps its views, and their memory. */
 #define MOST_REOPENED 10
@@ -14,7 +14,7 @@ get_workspace (gpointer view)
   return GB_WORKSPACE_VIEW (view)->workspace;
 }
 
-static GbAnalysis *
+static GbTab *
 get_tab (gpointer view)
 {
   return gb_workspace_get_current (get_workspace (view));
@@ -30,7 +30,7 @@ static void
 on_duplicate (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
   gb_workspace_duplicate_tab (get_workspace (view), get_tab (view),
-                              gb_timeline_get (gb_analysis_get_timeline (get_tab (view)))->range);
+                              gb_timeline_get (gb_tab_get_timeline (get_tab (view)))->range);
 }
 
 static void
@@ -54,19 +54,19 @@ on_compare_ranges (GSimpleAction *action, GVariant *parameter, gpointer view)
 static void
 rename_tab (gpointer view, const char *title)
 {
-  gb_analysis_set_title (get_tab (view), title);
+  gb_tab_set_title (get_tab (view), title);
 }
 
 static void
 on_rename (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
-  gb_ask_name (view, _ ("Rename Tab"), gb_analysis_get_title (get_tab (view)), _ ("_Rename"), rename_tab);
+  gb_ask_name (view, _ ("Rename Tab"), gb_tab_get_title (get_tab (view)), _ ("_Rename"), rename_tab);
 }
 
 static void
 on_previous (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
-  GbAnalysis *last = GB_WORKSPACE_VIEW (view)->last_tab;
+  GbTab *last = GB_WORKSPACE_VIEW (view)->last_tab;
 
   if (g_ptr_array_find ((GPtrArray *) gb_workspace_get_tabs (get_workspace (view)), last, NULL))
     gb_workspace_set_current (get_workspace (view), last);
@@ -83,7 +83,7 @@ gb_workspace_view_close_tabs (GbWorkspaceView *self, const GPtrArray *tabs)
   g_ptr_array_add (self->closed_tabs, closed);
   for (guint i = 0; i < closed->len; i++)
     {
-      const GPtrArray *graphs = gb_analysis_get_graphs (closed->pdata[i]);
+      const GPtrArray *graphs = gb_tab_get_graphs (closed->pdata[i]);
 
       gb_workspace_remove_tab (self->workspace, closed->pdata[i]);
       for (guint j = 0; j < graphs->len; j++)
@@ -120,13 +120,13 @@ on_reopen (GSimpleAction *action, GVariant *parameter, gpointer view)
 static void
 on_undo (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
-  gb_analysis_revert (get_tab (view), GB_HISTORY_BACK);
+  gb_tab_revert (get_tab (view), GB_HISTORY_BACK);
 }
 
 static void
 on_redo (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
-  gb_analysis_revert (get_tab (view), GB_HISTORY_FORWARD);
+  gb_tab_revert (get_tab (view), GB_HISTORY_FORWARD);
 }
 
 static void

@@ -4,7 +4,7 @@
 #include "app/window/gb-settings.h"
 #include "app/window/gb-trace-chooser.h"
 #include "app/window/gb-window-private.h"
-#include "widgets/gb-dialogs.h"
+#include "widgets/controls/gb-dialogs.h"
 
 #define PROGRESS_INTERVAL_MS 80
 /* Long enough for a frame, which styles what the last step made. */

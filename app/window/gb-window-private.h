@@ -3,7 +3,7 @@
 #include "app/window/gb-loader.h"
 #include "app/window/gb-window.h"
 #include "app/window/gb-workspace-view.h"
-#include "widgets/gb-dialogs.h"
+#include "widgets/controls/gb-dialogs.h"
 
 struct _GbWindow
 {
@@ -43,8 +43,8 @@ struct _GbWindow
 };
 
 gboolean gb_window_remember_tabs (GbWindow *self, GError **error);
-/* Saves them. If that fails, it asks whether to @verb all the same, and then calls @leave with @subject. */
-gboolean gb_window_may_leave_tabs (GbWindow *self, const char *verb, const char *subject, GbTextFunc leave);
+/* Saves them. If that fails, it asks whether to @verb all the same, and then calls @leave with @argument. */
+gboolean gb_window_may_leave_tabs (GbWindow *self, const char *verb, const char *argument, GbTextFunc leave);
 void gb_window_describe_trace (GbWindow *self, const GbTrace *trace);
 /* The actions that open a trace, and the target for dropped files. */
 void gb_window_set_up_opening (GbWindow *self);

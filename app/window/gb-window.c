@@ -1,10 +1,10 @@
 #include "app/window/gb-settings.h"
 #include "app/window/gb-shortcuts.h"
 #include "app/window/gb-window-private.h"
+#include "model/analysis/machine/gb-facts.h"
 #include "model/base/gb-text.h"
-#include "model/trace/gb-facts.h"
-#include "widgets/gb-dialogs.h"
-#include "widgets/gb-health-window.h"
+#include "widgets/controls/gb-dialogs.h"
+#include "widgets/panes/gb-health-window.h"
 
 #define SETTINGS_GROUP "Window"
 #define FIRST_SIZE_PERCENT 85
@@ -38,7 +38,7 @@ explain_unsaved_tabs (const GError *error)
 }
 
 gboolean
-gb_window_may_leave_tabs (GbWindow *self, const char *verb, const char *subject, GbTextFunc leave)
+gb_window_may_leave_tabs (GbWindow *self, const char *verb, const char *argument, GbTextFunc leave)
 {
   g_autoptr (GError) error = NULL;
 
@@ -47,7 +47,7 @@ gb_window_may_leave_tabs (GbWindow *self, const char *verb, const char *subject,
 
   g_autofree char *body = explain_unsaved_tabs (error);
 
-  gb_ask_to_confirm (self, _ ("The Tabs Could Not Be Saved"), body, verb, subject, leave);
+  gb_ask_to_confirm (self, _ ("The Tabs Could Not Be Saved"), body, verb, argument, leave);
   return FALSE;
 }
 
@@ -76,7 +76,7 @@ gb_window_close_at_once (GbWindow *self)
 }
 
 static void
-close_anyway (gpointer self, const char *subject)
+close_anyway (gpointer self, const char *argument)
 {
   gb_window_close_at_once (self);
 }

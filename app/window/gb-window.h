@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/view/gb-workspace.h"
-#include "widgets/gb-ui.h"
+#include "model/session/gb-workspace.h"
+#include "widgets/controls/gb-ui.h"
 
 #define GB_TYPE_WINDOW (gb_window_get_type ())
 G_DECLARE_FINAL_TYPE (GbWindow, gb_window, GB, WINDOW, AdwApplicationWindow)

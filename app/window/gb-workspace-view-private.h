@@ -2,10 +2,10 @@
 
 #include "app/window/gb-symbol-session.h"
 #include "app/window/gb-workspace-view.h"
-#include "widgets/gb-analysis-page.h"
-#include "widgets/gb-dock.h"
-#include "widgets/gb-issues-pane.h"
-#include "widgets/gb-status-bar.h"
+#include "widgets/controls/gb-dock.h"
+#include "widgets/graph/gb-tab-page.h"
+#include "widgets/panes/gb-issues-pane.h"
+#include "widgets/panes/gb-status-bar.h"
 
 struct _GbWorkspaceView
 {
@@ -27,8 +27,8 @@ struct _GbWorkspaceView
   guint n_build_steps;
   gboolean is_syncing;
   GbPlan *explained;      /* what the assistant shows; may be NULL */
-  GbAnalysis *shown_tab;  /* weak */
-  GbAnalysis *last_tab;   /* weak: the one that was shown before */
+  GbTab *shown_tab;       /* weak */
+  GbTab *last_tab;        /* weak: the one that was shown before */
   GPtrArray *closed_tabs; /* for each closing, the latest last, an array of its tabs */
 };
 

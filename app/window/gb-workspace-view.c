@@ -1,16 +1,17 @@
-#include "app/window/compare/gb-compare-page.h"
+#include "app/window/gb-compare-page.h"
 #include "app/window/gb-settings.h"
 #include "app/window/gb-workspace-view-private.h"
 #include "model/base/gb-text.h"
-#include "widgets/gb-assistant.h"
-#include "widgets/gb-console.h"
-#include "widgets/gb-details-pane.h"
-#include "widgets/gb-explorer.h"
-#include "widgets/gb-sql-console.h"
+#include "model/table/gb-table-registry.h"
+#include "widgets/panes/gb-assistant.h"
+#include "widgets/panes/gb-console.h"
+#include "widgets/panes/gb-details-pane.h"
+#include "widgets/panes/gb-explorer.h"
+#include "widgets/panes/gb-sql-console.h"
 
 G_DEFINE_FINAL_TYPE (GbWorkspaceView, gb_workspace_view, GTK_TYPE_BOX)
 
-/* A GbAnalysisPage, a GbComparePage or NULL. */
+/* A GbTabPage, a GbComparePage or NULL. */
 static gpointer
 get_current_page (GbWorkspaceView *self)
 {
@@ -19,13 +20,12 @@ get_current_page (GbWorkspaceView *self)
   return tab != NULL ? adw_tab_page_get_child (tab) : NULL;
 }
 
-static GbAnalysis *
-get_analysis (AdwTabPage *tab)
+static GbTab *
+get_tab (AdwTabPage *tab)
 {
   gpointer page = adw_tab_page_get_child (tab);
 
-  return GB_IS_COMPARE_PAGE (page) ? gb_compare_page_get_analysis (page)
-                                   : gb_analysis_page_get_analysis (page);
+  return GB_IS_COMPARE_PAGE (page) ? gb_compare_page_get_tab (page) : gb_tab_page_get_tab (page);
 }
 
 GtkWidget *
@@ -36,7 +36,7 @@ gb_workspace_view_get_target (GbWorkspaceView *self)
   if (GB_IS_COMPARE_PAGE (page))
     return gb_compare_page_get_target (page);
 
-  GbGraphPanel *panel = page != NULL ? gb_analysis_page_get_focused (page) : NULL;
+  GbGraphPanel *panel = page != NULL ? gb_tab_page_get_focused (page) : NULL;
 
   return panel != NULL ? GTK_WIDGET (panel) : page != NULL ? GTK_WIDGET (page) : GTK_WIDGET (self);
 }
@@ -62,7 +62,7 @@ follow_focus (GbWorkspaceView *self)
   GbGraph *graph = gb_workspace_view_get_graph (self);
   GbGraph *shown = GB_IS_COMPARE_PAGE (get_current_page (self)) ? NULL : graph;
   GbPlan *plan = graph != NULL ? gb_graph_get_plan (graph) : NULL;
-  GbAnalysis *tab = gb_workspace_get_current (self->workspace);
+  GbTab *tab = gb_workspace_get_current (self->workspace);
 
   gb_status_bar_set_graph (self->status_bar, shown);
   gb_details_pane_follow (GB_DETAILS_PANE (self->details), shown);
@@ -72,8 +72,8 @@ follow_focus (GbWorkspaceView *self)
       g_clear_pointer (&self->explained, gb_plan_unref);
       self->explained = plan != NULL ? gb_plan_ref (plan) : NULL;
     }
-  gb_ui_enable (self->actions, "undo", tab != NULL && gb_analysis_can_revert (tab, GB_HISTORY_BACK));
-  gb_ui_enable (self->actions, "redo", tab != NULL && gb_analysis_can_revert (tab, GB_HISTORY_FORWARD));
+  gb_ui_enable (self->actions, "undo", tab != NULL && gb_tab_can_revert (tab, GB_HISTORY_BACK));
+  gb_ui_enable (self->actions, "redo", tab != NULL && gb_tab_can_revert (tab, GB_HISTORY_FORWARD));
   for (gsize i = 0; i < G_N_ELEMENTS (need_tab); i++)
     gb_ui_enable (self->actions, need_tab[i], tab != NULL);
 }
@@ -83,27 +83,27 @@ show_title (AdwTabPage *tab)
 {
   g_autoptr (GString) title = g_string_new (NULL);
 
-  gb_text_append_printable (title, gb_analysis_get_title (get_analysis (tab)));
+  gb_text_append_printable (title, gb_tab_get_title (get_tab (tab)));
   adw_tab_page_set_title (tab, title->str);
 }
 
 static AdwTabPage *
-find_or_make_tab (GbWorkspaceView *self, GbAnalysis *analysis)
+find_or_make_tab (GbWorkspaceView *self, GbTab *own_tab)
 {
   for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
-    if (get_analysis (adw_tab_view_get_nth_page (self->tabs, i)) == analysis)
+    if (get_tab (adw_tab_view_get_nth_page (self->tabs, i)) == own_tab)
       return adw_tab_view_get_nth_page (self->tabs, i);
 
-  GtkWidget *page = gb_analysis_get_comparison (analysis) != NULL
-                      ? gb_compare_page_new (self->workspace, analysis, self->symbols)
-                      : GTK_WIDGET (gb_analysis_page_new (self->workspace, analysis));
+  GtkWidget *page = gb_tab_get_comparison (own_tab) != NULL
+                      ? gb_compare_page_new (self->workspace, own_tab, self->symbols)
+                      : GTK_WIDGET (gb_tab_page_new (self->workspace, own_tab));
   AdwTabPage *tab = adw_tab_view_append (self->tabs, page);
 
   show_title (tab);
-  g_signal_handlers_disconnect_by_data (analysis, self);
-  gb_signal_follow (analysis, "changed", show_title, tab);
-  gb_signal_follow (analysis, "changed", follow_focus, self);
-  if (GB_IS_ANALYSIS_PAGE (page))
+  g_signal_handlers_disconnect_by_data (own_tab, self);
+  gb_signal_follow (own_tab, "changed", show_title, tab);
+  gb_signal_follow (own_tab, "changed", follow_focus, self);
+  if (GB_IS_TAB_PAGE (page))
     gb_signal_follow (page, "focus-moved", follow_focus, self);
   return tab;
 }
@@ -113,7 +113,7 @@ static void
 sync_tabs (GbWorkspaceView *self)
 {
   const GPtrArray *tabs = gb_workspace_get_tabs (self->workspace);
-  GbAnalysis *current = gb_workspace_get_current (self->workspace);
+  GbTab *current = gb_workspace_get_current (self->workspace);
 
   if (self->is_syncing || adw_tab_view_get_is_transferring_page (self->tabs))
     return;
@@ -142,7 +142,7 @@ on_tab_selected (GbWorkspaceView *self)
 {
   if (!self->is_syncing && !adw_tab_view_get_is_transferring_page (self->tabs) &&
       adw_tab_view_get_selected_page (self->tabs) != NULL)
-    gb_workspace_set_current (self->workspace, get_analysis (adw_tab_view_get_selected_page (self->tabs)));
+    gb_workspace_set_current (self->workspace, get_tab (adw_tab_view_get_selected_page (self->tabs)));
 }
 
 static gboolean
@@ -170,8 +170,8 @@ static void
 on_tab_reordered (GbWorkspaceView *self, AdwTabPage *tab, int position)
 {
   if (!self->is_syncing &&
-      g_ptr_array_find ((GPtrArray *) gb_workspace_get_tabs (self->workspace), get_analysis (tab), NULL))
-    gb_workspace_insert_tab (self->workspace, get_analysis (tab), position);
+      g_ptr_array_find ((GPtrArray *) gb_workspace_get_tabs (self->workspace), get_tab (tab), NULL))
+    gb_workspace_insert_tab (self->workspace, get_tab (tab), position);
 }
 
 static gboolean
@@ -180,7 +180,7 @@ on_tab_closing (GbWorkspaceView *self, AdwTabPage *tab)
   g_autoptr (GPtrArray) closed = g_ptr_array_new_with_free_func (g_object_unref);
   gboolean is_by_user = !self->is_syncing;
 
-  g_ptr_array_add (closed, g_object_ref (get_analysis (tab)));
+  g_ptr_array_add (closed, g_object_ref (get_tab (tab)));
   g_signal_handlers_disconnect_by_data (closed->pdata[0], tab);
   self->is_syncing = TRUE;
   adw_tab_view_close_page_finish (self->tabs, tab, TRUE);
@@ -203,9 +203,9 @@ on_graph_chosen (GbWorkspaceView *self, GtkStringList *choice)
 {
   if (gb_workspace_get_current (self->workspace) == NULL)
     gb_workspace_add_tab (self->workspace);
-  if (GB_IS_ANALYSIS_PAGE (get_current_page (self)))
+  if (GB_IS_TAB_PAGE (get_current_page (self)))
     {
-      gb_analysis_page_add_graph (get_current_page (self), choice, NULL);
+      gb_tab_page_add_graph (get_current_page (self), choice, NULL);
       return;
     }
 
@@ -213,7 +213,7 @@ on_graph_chosen (GbWorkspaceView *self, GtkStringList *choice)
     gb_workspace_make_graph (self->workspace, gb_tables_find_by_guid (gtk_string_list_get_string (choice, 0)),
                              gtk_string_list_get_string (choice, 1));
 
-  gb_analysis_add_graph (gb_workspace_get_current (self->workspace), state, NULL);
+  gb_tab_add_graph (gb_workspace_get_current (self->workspace), state, NULL);
 }
 
 void

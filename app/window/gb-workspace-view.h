@@ -1,8 +1,8 @@
 /* An open trace: its tabs, the panes around them, and the status bar. */
 #pragma once
 
-#include "model/view/gb-workspace.h"
-#include "widgets/gb-ui.h"
+#include "model/session/gb-workspace.h"
+#include "widgets/controls/gb-ui.h"
 
 #define GB_TYPE_WORKSPACE_VIEW (gb_workspace_view_get_type ())
 G_DECLARE_FINAL_TYPE (GbWorkspaceView, gb_workspace_view, GB, WORKSPACE_VIEW, GtkBox)

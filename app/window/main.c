@@ -123,7 +123,7 @@ main (int argc, char **argv)
     { NULL },
   };
 
-  gb_cli_set_up_locale ();
+  gb_cli_set_up ();
   g_set_application_name (_ ("Goldbar"));
 
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);

@@ -8,8 +8,8 @@
 #include <glib/gi18n.h>
 #include <zlib.h>
 
-#include "import/etl/gb-cursor.h"
-#include "import/etl/gb-lz77-huffman.h"
+#include "import/core/gb-cursor.h"
+#include "import/core/gb-lz77-huffman.h"
 
 #define BLOCK_HEAD_BYTES 8
 #define CHUNK_HEAD_BYTES 16

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "import/events/gb-schema-resources.h"
+#include "import/gb-schema-resources.h"
 
 #define RESOURCE_FOLDER "/org/goldbar/Goldbar/schemas/"
 

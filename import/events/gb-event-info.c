@@ -2,7 +2,7 @@
  * GUID. */
 #include "import/events/gb-event-info.h"
 
-#include "import/etl/gb-cursor.h"
+#include "import/core/gb-cursor.h"
 
 #define PROPERTY_BYTES 24
 #define MAP_HEADER_BYTES 16

@@ -1,7 +1,7 @@
 /* As bytes, a kind is the words of pack(), then its metadata, then its traits. */
 #include "import/events/gb-event-kind.h"
 
-#include "import/etl/gb-cursor.h"
+#include "import/core/gb-cursor.h"
 #include "model/base/gb-hash.h"
 
 typedef struct

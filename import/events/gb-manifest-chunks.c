@@ -3,7 +3,7 @@
  * joined apart. */
 #include "import/events/gb-manifest-chunks.h"
 
-#include "import/etl/gb-cursor.h"
+#include "import/core/gb-cursor.h"
 
 #define ENVELOPE_BYTES 8
 #define FORMAT_XML 1

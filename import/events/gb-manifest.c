@@ -4,7 +4,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "model/profile/gb-element.h"
+#include "model/base/gb-element.h"
 
 #define STRING_REFERENCE "$(string."
 /* Any number of events may refer to one task or opcode, so only so much of its texts is looked at. */

@@ -1,6 +1,6 @@
 #include "import/events/gb-payload.h"
 
-#include "import/etl/gb-cursor.h"
+#include "import/core/gb-cursor.h"
 #include "import/events/gb-value-text.h"
 
 /* The payload bounds neither: an empty item costs no bytes, and a mapped byte may have a long name. Small

@@ -3,7 +3,7 @@
  * one more of these bytes follows. The out-type of a struct is its number of members. */
 #include "import/events/gb-tracelogging.h"
 
-#include "import/etl/gb-cursor.h"
+#include "import/core/gb-cursor.h"
 
 #define CHAIN 0x80
 

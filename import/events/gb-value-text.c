@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "import/etl/gb-cursor.h"
+#include "import/core/gb-cursor.h"
 
 #define TICKS_PER_S 10000000
 #define SECONDS_PER_DAY 86400

@@ -5,7 +5,7 @@
 #include <glib/gstdio.h>
 
 #include "config.h"
-#include "import/symbols/gb-symbol-query.h"
+#include "import/symbols/files/gb-symbol-query.h"
 #include "model/base/gb-text.h"
 
 #define MAX_DOWNLOAD_BYTES (G_GUINT64_CONSTANT (32) << 30)

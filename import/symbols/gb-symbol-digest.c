@@ -6,7 +6,7 @@
 #include <glib/gstdio.h>
 #include <xxhash.h>
 
-#include "import/etl/gb-cursor.h"
+#include "import/core/gb-cursor.h"
 #include "import/symbols/gb-symbol-store.h"
 #include "model/base/gb-id-map.h"
 #include "model/store/gb-cache.h"

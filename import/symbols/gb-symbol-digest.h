@@ -1,7 +1,7 @@
 /* The answer to a query, kept in the cache folder so that a large or packed file need not be read again. */
 #pragma once
 
-#include "import/symbols/gb-symbol-query.h"
+#include "import/symbols/files/gb-symbol-query.h"
 #include "model/base/gb-platform.h"
 
 /* The path changes with the offsets, and with @source, so a fuller PDB replaces the answer of a stripped one.

@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#include "import/symbols/gb-line-reader.h"
+#include "import/symbols/files/gb-line-reader.h"
+#include "import/symbols/files/gb-symbol-file.h"
 #include "import/symbols/gb-symbol-digest.h"
-#include "import/symbols/gb-symbol-file.h"
 #include "import/symbols/gb-symbol-path.h"
 #include "import/symbols/gb-symbol-store.h"
 #include "model/base/gb-text.h"

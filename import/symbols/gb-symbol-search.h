@@ -2,7 +2,7 @@
 #pragma once
 
 #include "import/archive/gb-archive.h"
-#include "import/symbols/gb-symbol-query.h"
+#include "import/symbols/files/gb-symbol-query.h"
 
 typedef struct
 {

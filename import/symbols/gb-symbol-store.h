@@ -1,7 +1,7 @@
 /* The layout of a local store, <root>/<name>/<id>/<name>, and writing to one. Letter case is ignored. */
 #pragma once
 
-#include "import/symbols/gb-symbol-query.h"
+#include "import/symbols/files/gb-symbol-query.h"
 
 /* Goldbar's own store, in the user's cache folder. */
 char *gb_symbol_store_get_default (void);

@@ -7,7 +7,7 @@ typedef struct
 {
   GbPivot *pivot;
   const GbNode *node;
-} Subject;
+} Target;
 
 /* NULL unless @node is a frame, or its <itself>, under a walk that is not plain. */
 static char *
@@ -23,33 +23,33 @@ make_walk_path (const GbPivot *pivot, const GbNode *node)
 
   gb_pivot_append_frames (pivot, node, frames);
   gb_walk_append_head (path, walk);
-  if (walk.subject == NULL)
+  if (walk.focus == NULL)
     g_string_append (path, GB_TREE_SEPARATOR);
-  g_string_append (path, frames->str + (walk.subject != NULL ? strlen (walk.subject) : 0));
+  g_string_append (path, frames->str + (walk.focus != NULL ? strlen (walk.focus) : 0));
   return g_string_free (path, FALSE);
 }
 
 static gboolean
 get_shared_cell (const GbColumn *column, GbGroupCell *cell, gpointer user_data)
 {
-  const Subject *subject = user_data;
-  GbPivot *pivot = subject->pivot;
+  const Target *target = user_data;
+  GbPivot *pivot = target->pivot;
 
-  for (const GbNode *node = subject->node; node->parent != NULL; node = node->parent)
+  for (const GbNode *node = target->node; node->parent != NULL; node = node->parent)
     if (pivot->layout.fields[node->level].column == column)
       {
         *cell = (GbGroupCell){ node->key, make_walk_path (pivot, node), !node->parent->has_callees };
         /* Or a query that names a frame would name its <itself> too. */
-        return node != subject->node || node->kind != GB_NODE_ITSELF;
+        return node != target->node || node->kind != GB_NODE_ITSELF;
       }
 
   const gint64 *cells = gb_slice_load (pivot->slice, column, NULL, NULL);
-  const guint32 *rows = pivot->rows + subject->node->first;
+  const guint32 *rows = pivot->rows + target->node->first;
 
   if (cells == NULL)
     return FALSE;
   cell->cell = cells[rows[0]];
-  for (guint32 i = 1; i < subject->node->n_rows; i++)
+  for (guint32 i = 1; i < target->node->n_rows; i++)
     if (cells[rows[i]] != cell->cell)
       return FALSE;
   return TRUE;
@@ -58,10 +58,10 @@ get_shared_cell (const GbColumn *column, GbGroupCell *cell, gpointer user_data)
 gboolean
 gb_group_query_test (GbMatcher *matcher, GbPivot *pivot, const GbNode *node)
 {
-  Subject subject = { pivot, node };
+  Target target = { pivot, node };
 
   return gb_matcher_test_group (matcher, pivot->slice->forest, pivot->layout.fields[node->level].column->name,
-                                get_shared_cell, &subject);
+                                get_shared_cell, &target);
 }
 
 static void

@@ -1,7 +1,7 @@
 /* The columns that a view shows, in order: keys, then data, of which the last are graphed. */
 #pragma once
 
-#include "model/tables/gb-format.h"
+#include "model/table/gb-format.h"
 #include "model/trace/gb-walk.h"
 
 typedef enum

@@ -1,7 +1,7 @@
 /* A node's path, and the texts of its key. */
 #include "model/base/gb-hash.h"
 #include "model/pivot/gb-runs.h"
-#include "model/tables/gb-variant.h"
+#include "model/table/gb-variant.h"
 #include "model/trace/gb-stacks.h"
 
 static guint64
@@ -17,9 +17,9 @@ make_seed (const GbNode *parent, GbNodeKind kind, const GbColumn *column, GbWalk
 }
 
 guint64
-gb_pivot_predict_subject_path (const GbNode *parent, const GbColumn *column, GbWalk walk)
+gb_pivot_predict_focus_path (const GbNode *parent, const GbColumn *column, GbWalk walk)
 {
-  return hash_text (walk.subject, make_seed (parent, GB_NODE_FRAME, column, walk));
+  return hash_text (walk.focus, make_seed (parent, GB_NODE_FRAME, column, walk));
 }
 
 guint64
@@ -41,12 +41,12 @@ gb_pivot_compute_path (const GbPivot *pivot, const GbNode *node)
       return hash_text (shown->str, seed + gb_variant_get (strings, node->key).kind);
     }
 
-  gboolean is_subject =
-    gb_walk_has_subject (pivot->layout.fields[node->level].walk.kind) && !node->parent->has_callees;
+  gboolean is_focus =
+    gb_walk_has_focus (pivot->layout.fields[node->level].walk.kind) && !node->parent->has_callees;
   guint32 text = column->type == GB_TYPE_TREE ? node->name : node->key;
 
   return hash_text (gb_strings_get (strings, text),
-                    seed + (is_subject ? 0 : gb_strings_get_ordinal (strings, text)));
+                    seed + (is_focus ? 0 : gb_strings_get_ordinal (strings, text)));
 }
 
 guint64

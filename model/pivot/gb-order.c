@@ -3,7 +3,7 @@
 #include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
-#include "model/tables/gb-variant.h"
+#include "model/table/gb-variant.h"
 
 static guint64
 to_unsigned (gint64 cell, GbType type)

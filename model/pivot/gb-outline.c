@@ -37,9 +37,9 @@ should_open (GbPivot *pivot, const GbEntry *entry, GbExpansion mark, gboolean al
     return mark != GB_EXPANSION_CLOSED;
   if (all_open)
     return !entry->node->holds_rows;
-  /* The subject of a walk is there for what lies below it. */
+  /* The focus of a walk is there for what lies below it. */
   if (entry->node->has_callees && !entry->node->parent->has_callees &&
-      gb_walk_has_subject (pivot->layout.fields[entry->node->level].walk.kind))
+      gb_walk_has_focus (pivot->layout.fields[entry->node->level].walk.kind))
     return TRUE;
   return initially_open != NULL && gb_group_query_test (initially_open, pivot, entry->node);
 }

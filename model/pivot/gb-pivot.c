@@ -181,10 +181,10 @@ gb_pivot_load_keys (GbPivot *pivot, GCancellable *cancellable, GError **error)
 }
 
 static gboolean
-has_subjects (const GbPivot *pivot, guint32 row)
+has_focus (const GbPivot *pivot, guint32 row)
 {
   for (guint i = 0; i < pivot->layout.n_keys; i++)
-    if (gb_walk_has_subject (pivot->layout.fields[i].walk.kind) &&
+    if (gb_walk_has_focus (pivot->layout.fields[i].walk.kind) &&
         (pivot->measures[i].cells[row] == GB_NULL ||
          gb_walker_start (pivot->walkers[i], pivot->measures[i].cells[row]) == GB_TREE_NONE))
       return FALSE;
@@ -218,7 +218,7 @@ list_rows (GbPivot *pivot)
 
       if (walk.kind != GB_WALK_PLAIN)
         pivot->walkers[i] = gb_walker_new (walk, pivot->measures[i].tree, pivot->measures[i].strings);
-      keeps_all &= !gb_walk_has_subject (walk.kind);
+      keeps_all &= !gb_walk_has_focus (walk.kind);
     }
   const GbSlice slice = *pivot->slice;
 
@@ -232,7 +232,7 @@ list_rows (GbPivot *pivot)
     {
       const guint32 row = gb_slice_get_kept (&slice, i);
 
-      pivot->rows[has_subjects (pivot, row) ? count++ : --first_hidden] = row;
+      pivot->rows[has_focus (pivot, row) ? count++ : --first_hidden] = row;
     }
   return count;
 }

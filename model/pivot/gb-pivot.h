@@ -5,8 +5,8 @@
  * and the rows of an opened node that holds rows: those never change. */
 #pragma once
 
+#include "model/engine/gb-measure.h"
 #include "model/pivot/gb-layout.h"
-#include "model/pivot/gb-measure.h"
 
 typedef enum
 {
@@ -57,7 +57,7 @@ typedef struct
   GbWalker **walkers;  /* for each key; NULL where it is no tree, or is read plainly */
   const guint8 *idle;  /* may be NULL */
   guint n_loaded_keys;
-  guint32 *rows; /* those that lack the subject of a walk come after the root's */
+  guint32 *rows; /* those that lack the focus of a walk come after the root's */
   GbNode *root;
   GbRuns *root_runs; /* NULL if there is no key */
   GPtrArray *memory;
@@ -93,8 +93,8 @@ void gb_pivot_list_work (const GbPivot *pivot, const GbNode *node, GArray *rows)
 GbValue gb_pivot_get_row_value (const GbPivot *pivot, const GbNode *holder, guint32 row, guint field);
 guint64 gb_pivot_get_row_path (const GbPivot *pivot, guint32 row);
 gboolean gb_pivot_find_row_by_path (const GbPivot *pivot, guint64 path, guint32 *row);
-/* The path that the subject of @walk has under @parent, in a pivot whose next key is @column. */
-guint64 gb_pivot_predict_subject_path (const GbNode *parent, const GbColumn *column, GbWalk walk);
+/* The path that the focus of @walk has under @parent, in a pivot whose next key is @column. */
+guint64 gb_pivot_predict_focus_path (const GbNode *parent, const GbColumn *column, GbWalk walk);
 
 void gb_pivot_append_key (const GbPivot *pivot, const GbNode *node, const GbFormat *format,
                           GbNotation notation, GString *out);

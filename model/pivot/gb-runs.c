@@ -44,9 +44,9 @@ take_step (GbRuns *runs, const GbWalker *walker, gboolean is_first, guint32 firs
         {
           previous = *cursor =
             is_first ? gb_walker_start (walker, leaf) : gb_walker_step (walker, *cursor, leaf, previous);
-          names[i] = 1 + (guint64) (is_first && gb_walk_has_subject (walker->walk.kind)
-                                      ? walker->subject_name
-                                      : walker->tree->names[*cursor]);
+          names[i] =
+            1 + (guint64) (is_first && gb_walk_has_focus (walker->walk.kind) ? walker->focus_name
+                                                                             : walker->tree->names[*cursor]);
         }
     }
   return names;

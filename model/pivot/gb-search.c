@@ -104,8 +104,8 @@ find_last_match (Search *search, guint field, const Way *ways, guint32 leaf)
   if (walker->walk.kind != GB_WALK_CALLEES && way.outermost_match > 0 && way.outermost_match < way.depth)
     return way.depth - way.outermost_match + 1;
   return cell_matches (search, field, GB_TYPE_TEXT,
-                       gb_walk_has_subject (walker->walk.kind) ? walker->subject_name
-                                                               : walker->tree->names[start]);
+                       gb_walk_has_focus (walker->walk.kind) ? walker->focus_name
+                                                             : walker->tree->names[start]);
 }
 
 static void

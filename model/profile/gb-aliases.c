@@ -1,7 +1,7 @@
 #include "model/profile/gb-aliases.h"
 
 #include "model/base/gb-text.h"
-#include "model/tables/gb-stack-columns.h"
+#include "model/table/gb-stack-columns.h"
 
 static const GbColumn *
 find_renamed (const GbTable *table, const char *name)
@@ -79,7 +79,7 @@ find_column (const GbTable *table, const char *name, gconstpointer data)
 }
 
 GbQueryContext
-gb_preset_make_query_context (const GbPreset *preset, const GbTable *table, GbQuerySubject subject)
+gb_preset_make_query_context (const GbPreset *preset, const GbTable *table, GbQueryTarget target)
 {
-  return (GbQueryContext){ table, subject, .find_column = find_column, .finder_data = preset };
+  return (GbQueryContext){ table, target, .find_column = find_column, .finder_data = preset };
 }

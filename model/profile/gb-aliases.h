@@ -9,4 +9,4 @@ const GbColumn *gb_table_find_aliased_column (const GbTable *table, const char *
 
 /* For queries that also know the columns of @preset, which may be NULL, by the names that they have there. */
 GbQueryContext gb_preset_make_query_context (const GbPreset *preset, const GbTable *table,
-                                             GbQuerySubject subject);
+                                             GbQueryTarget target);

@@ -2,7 +2,7 @@
  * comparing. */
 #pragma once
 
-#include "model/profile/gb-element.h"
+#include "model/base/gb-element.h"
 
 typedef enum
 {

@@ -254,7 +254,7 @@ static void
 advise_on_filter (Check *check, GCancellable *cancellable)
 {
   g_autoptr (GbRows) rows =
-    gb_rows_open (check->plan->table, check->trace, check->plan->preset->subject, cancellable, NULL);
+    gb_rows_open (check->plan->table, check->trace, check->plan->preset->parameters, cancellable, NULL);
   g_autoptr (GbMatcher) matcher = check->matcher =
     gb_matcher_new (check->plan->filter, check->trace, check->range);
   g_autoptr (GArray) watches = check->watches = list_watches (check->plan);
@@ -282,29 +282,29 @@ advise_on_filter (Check *check, GCancellable *cancellable)
 }
 
 static const char *
-find_unnamed_subject (const char *subject, const GbFrameNames *names)
+find_unnamed_focus (const char *focus, const GbFrameNames *names)
 {
-  const char *bang = subject != NULL ? strchr (subject, '!') : NULL;
+  const char *bang = focus != NULL ? strchr (focus, '!') : NULL;
 
   return bang != NULL && !g_str_equal (bang, GB_UNNAMED_FUNCTION)
-           ? gb_frame_names_find (names->unnamed, subject, bang - subject)
+           ? gb_frame_names_find (names->unnamed, focus, bang - focus)
            : NULL;
 }
 
 static void
-advise_on_subject (const Check *check, const char *subject)
+advise_on_focus (const Check *check, const char *focus)
 {
   g_autoptr (GbFrameNames) names = gb_frame_names_get (check->trace, NULL);
   g_autoptr (GPtrArray) modules = g_ptr_array_new ();
-  const char *module = names != NULL && g_str_has_suffix (subject, GB_UNNAMED_FUNCTION)
-                         ? gb_frame_names_find (names->named, subject, strcspn (subject, "!"))
+  const char *module = names != NULL && g_str_has_suffix (focus, GB_UNNAMED_FUNCTION)
+                         ? gb_frame_names_find (names->named, focus, strcspn (focus, "!"))
                          : NULL;
 
   if (module != NULL)
     say (check, g_strdup_printf (_ ("%1$s has symbols, so “%1$s!?” is only its code that has no name. Ask "
                                     "for the callers or callees of “%1$s” for all of it."),
                                  module));
-  if (names != NULL && (module = find_unnamed_subject (subject, names)) != NULL)
+  if (names != NULL && (module = find_unnamed_focus (focus, names)) != NULL)
     {
       g_ptr_array_add (modules, (gpointer) module);
       say (check, gb_advise_on_symbols (modules, names));
@@ -315,13 +315,13 @@ char *
 gb_filter_explain (const GbPlan *plan, GbTrace *trace, GbRange range, GCancellable *cancellable)
 {
   g_autoptr (GPtrArray) sentences = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-  const char *subject = gb_layout_get_walk (&plan->layout).subject;
+  const char *focus = gb_layout_get_walk (&plan->layout).focus;
   Check check = { plan, trace, range, .sentences = sentences };
 
   if (plan->filter != NULL)
     advise_on_filter (&check, cancellable);
-  if (subject != NULL)
-    advise_on_subject (&check, subject);
+  if (focus != NULL)
+    advise_on_focus (&check, focus);
   return sentences->len > 0 ? g_strjoinv (" ", (char **) sentences->pdata) : NULL;
 }
 
@@ -336,10 +336,10 @@ gb_filter_list_unnamed_modules (const GbPlan *plan, GbTrace *trace, GbTrace *oth
   if (names == NULL || (other != NULL && others == NULL))
     return NULL;
 
-  const char *subject = find_unnamed_subject (gb_layout_get_walk (&plan->layout).subject, names);
+  const char *focus = find_unnamed_focus (gb_layout_get_walk (&plan->layout).focus, names);
 
-  if (subject != NULL)
-    g_ptr_array_add (modules, (gpointer) subject);
+  if (focus != NULL)
+    g_ptr_array_add (modules, (gpointer) focus);
   for (guint i = 0; i < watches->len; i++)
     gb_term_list_unnamed_modules (g_array_index (watches, Watch, i).term, trace, names, others, modules);
   return g_strdupv ((char **) modules->pdata);

@@ -9,7 +9,7 @@
  * It stops reading as soon as each term has matched. A failure to read gives NULL. */
 char *gb_filter_explain (const GbPlan *plan, GbTrace *trace, GbRange range, GCancellable *cancellable);
 
-/* The modules that have no symbols in @trace, and whose function names the filter, or the subject of callers
+/* The modules that have no symbols in @trace, and whose function names the filter, or the focus of callers
  * or callees, may test. A bare name such as [Stack]:~=Alloc may be in any module; with @other, only the
  * modules count in which it tests a function of that trace. NULL-terminated; NULL on failure. */
 char **gb_filter_list_unnamed_modules (const GbPlan *plan, GbTrace *trace, GbTrace *other, GError **error);

@@ -5,6 +5,7 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-references.h"
+#include "model/table/gb-table-registry.h"
 #include "resources/gb-profile-resources.h"
 
 #define RESOURCE_FOLDER "/org/goldbar/Goldbar/"
@@ -232,8 +233,8 @@ gb_library_save (GbLibrary *library, const GbTable *table, const GbPreset *prese
   if (saved == NULL || !check_name (library, table, preset->name, TRUE, error))
     return FALSE;
   gb_profile_put_preset (saved, table->guid, preset, FALSE);
-  if (!table->subject_suits_any_trace)
-    gb_text_set (&gb_profile_find_preset (saved, table->guid, preset->name)->preset->subject, NULL);
+  if (!table->parameters_suit_any_trace)
+    gb_text_set (&gb_profile_find_preset (saved, table->guid, preset->name)->preset->parameters, NULL);
   return end_change (library, error);
 }
 

@@ -64,7 +64,7 @@ add_field (GbPlan *plan, guint index, const GbColumn *column)
   field->sort = wanted->sort;
   field->sort_priority = wanted->sort_priority;
   if (zone == GB_ZONE_KEYS && column->type == GB_TYPE_TREE)
-    field->walk = gb_walk_new (wanted->walk, wanted->walk_subject);
+    field->walk = gb_walk_new (wanted->walk, wanted->walk_focus);
   field->preset_index = index;
   field->width = wanted->width > 0 ? wanted->width : field->width;
   field->cell_format =
@@ -132,12 +132,12 @@ bind_columns (GbPlan *plan)
 }
 
 static GbQuery *
-bind_query (GbPlan *plan, const char *text, GbQuerySubject subject)
+bind_query (GbPlan *plan, const char *text, GbQueryTarget target)
 {
   g_autoptr (GPtrArray) missing = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GError) error = NULL;
-  GbQueryContext context = gb_preset_make_query_context (plan->preset, plan->table, subject);
-  gboolean is_filter = subject == GB_QUERY_ABOUT_ROWS;
+  GbQueryContext context = gb_preset_make_query_context (plan->preset, plan->table, target);
+  gboolean is_filter = target == GB_QUERY_ABOUT_ROWS;
 
   if (text == NULL || text[strspn (text, " \t\r\n")] == '\0')
     return NULL;
@@ -210,7 +210,7 @@ gb_plan_new (const GbPreset *preset, const GbTable *table)
   const char *chart = gb_element_get (preset->source, "GraphChartType");
   const char *over_time = gb_element_get (preset->source, "AggregationOverTime");
 
-  plan->table = table->specialize != NULL ? table->specialize (preset->subject) : table;
+  plan->table = table->specialize != NULL ? table->specialize (preset->parameters) : table;
   plan->preset = gb_preset_copy (preset);
   plan->notes = g_ptr_array_new_with_free_func (g_free);
   bind_columns (plan);

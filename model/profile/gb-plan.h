@@ -35,7 +35,7 @@ char *gb_plan_describe (const GbPlan *plan, const GbTrace *trace);
 static inline GbFilter
 gb_plan_get_filter (const GbPlan *plan)
 {
-  return (GbFilter){ plan->filter, plan->preset->filter_keeps, plan->preset->subject };
+  return (GbFilter){ plan->filter, plan->preset->filter_keeps, plan->preset->parameters };
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbPlan, gb_plan_unref)

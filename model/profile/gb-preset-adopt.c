@@ -40,13 +40,13 @@ add_columns (GbPreset *preset, const GbTable *table)
 }
 
 GbPreset *
-gb_preset_adopt (const GbPreset *preset, const GbTable *table, const char *subject)
+gb_preset_adopt (const GbPreset *preset, const GbTable *table, const char *parameters)
 {
   GbPreset *copy = gb_preset_copy (preset);
 
-  if (!table->subject_suits_any_trace || preset->subject == NULL)
-    gb_text_set (&copy->subject, subject);
+  if (!table->parameters_suit_any_trace || preset->parameters == NULL)
+    gb_text_set (&copy->parameters, parameters);
   if (copy->columns->len == 0 && table->specialize != NULL)
-    add_columns (copy, table->specialize (copy->subject));
+    add_columns (copy, table->specialize (copy->parameters));
   return copy;
 }

@@ -242,7 +242,7 @@ gb_preset_set_walk (GbPreset *preset, guint index, GbWalk walk)
       GbPresetColumn *column = gb_preset_get_column (preset, i);
 
       column->walk = i == index ? walk.kind : GB_WALK_PLAIN;
-      gb_text_set (&column->walk_subject, i == index ? walk.subject : NULL);
+      gb_text_set (&column->walk_focus, i == index ? walk.focus : NULL);
     }
 }
 

@@ -7,7 +7,7 @@
 #include "model/profile/gb-annotation.h"
 #include "model/profile/gb-attributes.h"
 #include "model/profile/gb-rtf.h"
-#include "model/tables/gb-stack-columns.h"
+#include "model/table/gb-stack-columns.h"
 
 #define TIME_OPTIONS "DateTimeTimestampOptionsParameter"
 #define MAX_COLUMNS 2000
@@ -28,7 +28,7 @@ static const GbAttribute column_attributes[] = {
   { "CellFormat", GB_ATTRIBUTE_TEXT, offsetof (GbPresetColumn, cell_format) },
   { "IsVisible", GB_ATTRIBUTE_BOOLEAN, offsetof (GbPresetColumn, is_visible) },
   { GB_XML_PREFIX ":StackView", GB_ATTRIBUTE_CHOICE, offsetof (GbPresetColumn, walk), walk_names },
-  { GB_XML_PREFIX ":StackViewOf", GB_ATTRIBUTE_TEXT, offsetof (GbPresetColumn, walk_subject) },
+  { GB_XML_PREFIX ":StackViewOf", GB_ATTRIBUTE_TEXT, offsetof (GbPresetColumn, walk_focus) },
   { NULL },
 };
 
@@ -47,7 +47,7 @@ static const GbAttribute preset_attributes[] = {
   { "GraphFilterColumnGuid", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, limit_column) },
   { "GraphFilterTopValue", GB_ATTRIBUTE_INTEGER, offsetof (GbPreset, limit_count) },
   { "GraphFilterThresholdValue", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, limit_threshold) },
-  { GB_XML_PREFIX ":Subject", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, subject) },
+  { GB_XML_PREFIX ":Subject", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, parameters) },
   { GB_XML_PREFIX ":Help", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, help) },
   { NULL },
 };

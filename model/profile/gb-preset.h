@@ -2,8 +2,8 @@
  * what a profile holds, and knows no table: columns that Goldbar lacks keep their place in it. */
 #pragma once
 
-#include "model/pivot/gb-series.h"
-#include "model/profile/gb-element.h"
+#include "model/base/gb-element.h"
+#include "model/charts/gb-series.h"
 
 typedef struct
 {
@@ -17,7 +17,7 @@ typedef struct
   char *cell_format;
   gboolean wall_clock;
   GbWalkKind walk; /* used while it is a key, and a tree */
-  char *walk_subject;
+  char *walk_focus;
   GbElement *source; /* may be NULL */
 } GbPresetColumn;
 
@@ -56,7 +56,7 @@ typedef struct
   char *limit_column;
   gint32 limit_count;
   char *limit_threshold; /* in base units */
-  char *subject;         /* what a derived table is about, in one trace; may be NULL */
+  char *parameters;      /* what a derived table is about, in one trace; may be NULL */
   GbElement *source;     /* may be NULL */
 } GbPreset;
 

@@ -3,7 +3,8 @@
 #include "model/profile/gb-profile-dialects.h"
 
 #include "model/base/gb-text.h"
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table-registry.h"
+#include "model/table/gb-table.h"
 
 #define GRAPH_SUFFIX "GraphTreeItem"
 #define MIN_GRAPH_HEIGHT 100

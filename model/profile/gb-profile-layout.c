@@ -3,6 +3,7 @@
 #include "model/base/gb-text.h"
 #include "model/profile/gb-aliases.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/table/gb-table-registry.h"
 
 static gboolean
 is_about_one_recording (const GbQuery *query)
@@ -28,10 +29,10 @@ is_about_one_recording (const GbQuery *query)
 }
 
 static gboolean
-names_one_recording (const char *text, const GbPreset *preset, const GbTable *table, GbQuerySubject subject)
+names_one_recording (const char *text, const GbPreset *preset, const GbTable *table, GbQueryTarget target)
 {
   g_autoptr (GPtrArray) missing = g_ptr_array_new_with_free_func (g_free);
-  GbQueryContext context = gb_preset_make_query_context (preset, table, subject);
+  GbQueryContext context = gb_preset_make_query_context (preset, table, target);
 
   context.missing_columns = missing;
 
@@ -64,10 +65,10 @@ strip_graph (GbGraphState *graph)
   if (table == NULL || graph->preset == NULL)
     return TRUE;
   strip_preset (graph->preset,
-                table->specialize != NULL ? table->specialize (graph->preset->subject) : table);
+                table->specialize != NULL ? table->specialize (graph->preset->parameters) : table);
   for (guint i = 0; i < graph->edits->len; i++)
     strip_graph (graph->edits->pdata[i]);
-  return graph->preset->subject == NULL || table->subject_suits_any_trace;
+  return graph->preset->parameters == NULL || table->parameters_suit_any_trace;
 }
 
 void

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 /* The name of a graph of WPA's, for telling the user which one Goldbar lacks; @guid itself if it is unknown.
  */
 const char *gb_wpa_graph_get_name (const char *guid);

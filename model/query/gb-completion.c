@@ -71,7 +71,7 @@ gb_query_complete (const char *text, gsize cursor, const GbQueryContext *context
     return names;
 
   for (int is_prefix = TRUE; is_prefix >= FALSE; is_prefix--)
-    for (guint i = 0; i < context->table->n_columns + (context->subject == GB_QUERY_ABOUT_GROUPS); i++)
+    for (guint i = 0; i < context->table->n_columns + (context->target == GB_QUERY_ABOUT_GROUPS); i++)
       {
         const GbColumn *column = i < context->table->n_columns ? &context->table->columns[i] : NULL;
         const char *name = column != NULL ? column->name : GB_QUERY_SERIES_NAME;

@@ -1,6 +1,6 @@
 #include "model/query/gb-frame-names.h"
 
-#include "model/tables/gb-batch.h"
+#include "model/table/gb-batch.h"
 #include "model/trace/gb-frames.h"
 
 #define MEMO_KEY "frame names"

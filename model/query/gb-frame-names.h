@@ -2,7 +2,7 @@
  * In a query, "module!*" stands for any frame of the module, so it means the same before and after. */
 #pragma once
 
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 
 #define GB_UNNAMED_FUNCTION "!?"
 #define GB_ANY_FUNCTION "!*"

@@ -4,8 +4,8 @@
 #include "model/base/gb-text.h"
 #include "model/query/gb-frame-names.h"
 #include "model/query/gb-row-terms.h"
-#include "model/tables/gb-format.h"
-#include "model/tables/gb-variant.h"
+#include "model/table/gb-format.h"
+#include "model/table/gb-variant.h"
 #include "model/trace/gb-stacks.h"
 #include "model/trace/gb-walk.h"
 
@@ -133,7 +133,7 @@ new_matcher (const GbQuery *query, GbTrace *trace, GbRange range, Shared *shared
       matcher->folded_value = g_utf8_casefold (query->value, -1);
       if (query->is_numeric && query->column != NULL)
         find_interval (matcher, range);
-      /* Folding must not touch the subject, which is compared as the pivot compares it. */
+      /* Folding must not touch the focus, which is compared as the pivot compares it. */
       if (may_be_path (query) && gb_walk_parse_head (query->value, &matcher->walk) != NULL)
         matcher->walk_frames = gb_walk_parse_head (matcher->folded_value, &(GbWalk){ 0 });
       return g_steal_pointer (&matcher);
@@ -356,7 +356,7 @@ test_walk (GbMatcher *matcher, guint32 leaf)
 {
   const char *rest = matcher->walk_frames;
   const GArray *names = matcher->names;
-  guint place = gb_walk_has_subject (matcher->walk.kind);
+  guint place = gb_walk_has_focus (matcher->walk.kind);
 
   gb_walker_list (matcher->walker, leaf, matcher->names);
   for (guint32 length; *rest != '\0'; rest += length)

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "model/query/gb-query.h"
-#include "model/tables/gb-batch.h"
+#include "model/table/gb-batch.h"
 
 typedef struct GbMatcher GbMatcher;
 

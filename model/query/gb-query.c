@@ -168,7 +168,7 @@ bind_column (Parser *parser, GbQuery *term, const char *name)
   g_autoptr (GError) unknown = NULL;
 
   term->is_series_name =
-    context->subject == GB_QUERY_ABOUT_GROUPS && gb_text_names_match (name, GB_QUERY_SERIES_NAME);
+    context->target == GB_QUERY_ABOUT_GROUPS && gb_text_names_match (name, GB_QUERY_SERIES_NAME);
   if (term->is_series_name)
     return TRUE;
   term->column = gb_table_find_column (context->table, name, &unknown);

@@ -7,9 +7,9 @@
  * A parsed query is immutable, and any thread may use it. */
 #pragma once
 
+#include "model/base/gb-pattern.h"
 #include "model/base/gb-quantity.h"
-#include "model/query/gb-pattern.h"
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 
 /* In a query about group rows: the name of the key column at whose level the row sits. */
 #define GB_QUERY_SERIES_NAME "Series Name"
@@ -65,12 +65,12 @@ typedef enum
 {
   GB_QUERY_ABOUT_ROWS,
   GB_QUERY_ABOUT_GROUPS,
-} GbQuerySubject;
+} GbQueryTarget;
 
 typedef struct
 {
   const GbTable *table;
-  GbQuerySubject subject;
+  GbQueryTarget target;
   /* If set, the names of columns that the table lacks are added here, and their terms are left out. */
   GPtrArray *missing_columns;
   /* If set, it is asked for the names that the table does not have, and may give NULL. */

@@ -2,7 +2,7 @@
 
 #include "model/query/gb-frame-names.h"
 #include "model/query/gb-query.h"
-#include "model/tables/gb-stack-columns.h"
+#include "model/table/gb-stack-columns.h"
 #include "model/trace/gb-stacks.h"
 
 #define MEMO_KEY "twins"

@@ -1,7 +1,7 @@
 /* Writes the terms that name a row by its cells. */
 #pragma once
 
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 
 /* Between the text of a process or thread and its number among those with that text, from 1. */
 #define GB_TWIN_MARK " #"

@@ -3,7 +3,7 @@
 
 #include <sqlite3.h>
 
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 
 /* @tables holds GbTables. Returns SQLite's status. */
 int gb_sql_catalog_add (sqlite3 *db, const GbTrace *trace, const GPtrArray *tables);

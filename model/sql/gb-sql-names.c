@@ -1,4 +1,5 @@
 #include "model/sql/gb-sql-names.h"
+#include "model/table/gb-table-registry.h"
 
 /* So that "ThreadId" and "Thread ID" get one name. */
 static gboolean
@@ -54,7 +55,7 @@ gb_sql_list_tables (void)
   GPtrArray *tables = g_ptr_array_new ();
 
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
-    if ((*table)->subject_help == NULL)
+    if ((*table)->parameters_help == NULL)
       g_ptr_array_add (tables, (gpointer) *table);
   return tables;
 }

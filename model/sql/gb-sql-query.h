@@ -4,8 +4,8 @@
 
 #include "model/sql/gb-sql-budget.h"
 #include "model/sql/gb-sql-mistake.h"
-#include "model/tables/gb-table.h"
-#include "model/tables/gb-variant.h"
+#include "model/table/gb-table.h"
+#include "model/table/gb-variant.h"
 
 typedef struct GbSqlQuery GbSqlQuery;
 

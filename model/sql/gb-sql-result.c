@@ -4,10 +4,10 @@
 #include <math.h>
 
 #include "model/base/gb-error.h"
+#include "model/sql/gb-sql-parameters.h"
 #include "model/sql/gb-sql-stacks.h"
-#include "model/sql/gb-sql-subject.h"
 #include "model/sql/gb-sql-value.h"
-#include "model/tables/gb-format.h"
+#include "model/table/gb-format.h"
 
 /* What the table of strings spends on each, beside its letters. */
 #define STRING_OVERHEAD_BYTES 40

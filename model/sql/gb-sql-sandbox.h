@@ -4,7 +4,7 @@
 #include <sqlite3.h>
 
 #include "model/sql/gb-sql-budget.h"
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 
 #define GB_SQL_MOST_COLUMNS 500
 #define GB_SQL_MOST_QUERY_BYTES (64 << 10)

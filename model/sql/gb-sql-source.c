@@ -1,6 +1,6 @@
 #include "model/sql/gb-sql-source.h"
 
-#include "model/tables/gb-format.h"
+#include "model/table/gb-format.h"
 
 struct GbSqlColumnState
 {

@@ -2,10 +2,10 @@
  * Whatever fails leaves its error in the budget. */
 #pragma once
 
-#include "model/pivot/gb-slice.h"
+#include "model/engine/gb-slice.h"
 #include "model/sql/gb-sql-budget.h"
-#include "model/tables/gb-rows.h"
-#include "model/tables/gb-variant.h"
+#include "model/table/gb-rows.h"
+#include "model/table/gb-variant.h"
 
 typedef struct GbSqlColumnState GbSqlColumnState;
 

@@ -3,7 +3,7 @@
 
 #include <sqlite3.h>
 
-#include "model/tables/gb-variant.h"
+#include "model/table/gb-variant.h"
 
 /* A blob is read as text. Texts are valid as long as @value is. */
 GbVariant gb_sql_value_read (sqlite3_value *value);

@@ -3,7 +3,7 @@
 #include "model/sql/gb-sql-index.h"
 #include "model/sql/gb-sql-names.h"
 #include "model/sql/gb-sql-value.h"
-#include "model/tables/gb-batch.h"
+#include "model/table/gb-batch.h"
 
 #define MOST_KEYS 4
 /* For SQLite's planner, which only has to prefer a look-up to a scan, and more keys to fewer. */

@@ -5,7 +5,7 @@
 #include <sqlite3.h>
 
 #include "model/sql/gb-sql-budget.h"
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 
 /* All three must outlive @db. Returns SQLite's status. */
 int gb_sql_vtab_add (sqlite3 *db, GbTrace *trace, const GbTable *table, GbSqlBudget *budget);

@@ -4,10 +4,10 @@
 
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
+#include "model/sql/gb-sql-parameters.h"
 #include "model/sql/gb-sql-result.h"
-#include "model/sql/gb-sql-subject.h"
-#include "model/tables/gb-batch.h"
-#include "model/tables/gb-format.h"
+#include "model/table/gb-batch.h"
+#include "model/table/gb-format.h"
 
 /* A query that comes with a profile runs unasked, so it must end by itself. */
 #define SAVED_QUERY_LIMIT_S 30
@@ -90,7 +90,7 @@ get_table (const GArray *headings)
   static GMutex lock;
   static GHashTable *tables;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
-  g_autofree char *key = gb_sql_subject_make (headings, "");
+  g_autofree char *key = gb_sql_parameters_make (headings, "");
 
   if (tables == NULL)
     tables = g_hash_table_new (g_str_hash, g_str_equal);
@@ -100,13 +100,13 @@ get_table (const GArray *headings)
 }
 
 static const GbTable *
-specialize (const char *subject)
+specialize (const char *parameters)
 {
   g_autoptr (GArray) headings = gb_sql_headings_new ();
 
-  if (subject == NULL)
+  if (parameters == NULL)
     return &gb_table_sql_result;
-  gb_sql_subject_parse (subject, headings);
+  gb_sql_parameters_parse (parameters, headings);
   return get_table (headings);
 }
 
@@ -193,9 +193,9 @@ gb_sql_run (GbTrace *trace, const char *sql, guint32 *n_rows, GbSqlPlace *place,
   GbSqlOptions options = { { GB_SQL_MEMORY_BYTES, GB_SQL_NO_TIME_LIMIT }, cancellable };
   g_autoptr (GbSqlResult) result =
     check_characters (sql, place, error) ? gb_sql_result_collect (trace, sql, &options, place, error) : NULL;
-  g_autofree char *subject = result != NULL ? gb_sql_subject_make (result->headings, sql) : NULL;
+  g_autofree char *parameters = result != NULL ? gb_sql_parameters_make (result->headings, sql) : NULL;
   GbRows *rows =
-    result != NULL ? make_rows (trace, sql, result, specialize (subject), cancellable, error) : NULL;
+    result != NULL ? make_rows (trace, sql, result, specialize (parameters), cancellable, error) : NULL;
 
   if (rows == NULL)
     return NULL;
@@ -204,9 +204,9 @@ gb_sql_run (GbTrace *trace, const char *sql, guint32 *n_rows, GbSqlPlace *place,
     g_bytes_new_with_free_func (rows, sizeof *rows, (GDestroyNotify) gb_rows_unref, rows);
 
   /* For derive(), so that the graph need not run the query again. */
-  gb_trace_remember (trace, subject, memo);
+  gb_trace_remember (trace, parameters, memo);
   *n_rows = rows->count;
-  return g_steal_pointer (&subject);
+  return g_steal_pointer (&parameters);
 }
 
 static gboolean
@@ -219,15 +219,15 @@ have_same_names (const GArray *a, const GArray *b)
 }
 
 static GbRows *
-derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error)
+derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
 {
-  if (subject == NULL)
+  if (parameters == NULL)
     return gb_rows_new (0);
 
   g_autoptr (GArray) headings = gb_sql_headings_new ();
-  const char *sql = gb_sql_subject_parse (subject, headings);
-  /* Made anew, as a profile's subject could be the key of some other memo. */
-  g_autofree char *key = gb_sql_subject_make (headings, sql);
+  const char *sql = gb_sql_parameters_parse (parameters, headings);
+  /* Made anew, as a profile's parameters could be the key of some other memo. */
+  g_autofree char *key = gb_sql_parameters_make (headings, sql);
   g_autoptr (GBytes) memo = gb_trace_recall (trace, key);
 
   if (memo != NULL)
@@ -255,8 +255,8 @@ const GbTable gb_table_sql_result = {
         "To give a computed column a unit, end its name in _at (a time), _duration or _bytes."),
   .derive = derive,
   .specialize = specialize,
-  .subject_help = N_ ("Run a query in the SQL Console."),
-  .subject_suits_any_trace = TRUE,
+  .parameters_help = N_ ("Run a query in the SQL Console."),
+  .parameters_suit_any_trace = TRUE,
   .columns = &count,
   .n_columns = 1,
   .start = &start,

@@ -1,7 +1,7 @@
 #include "model/tables/gb-cause.h"
 
 #include "model/base/gb-id-map.h"
-#include "model/tables/gb-batch.h"
+#include "model/table/gb-batch.h"
 #include "model/tables/gb-switch-columns.h"
 
 #define IN_DPC (1 << 7)
@@ -192,7 +192,7 @@ gb_cause_label_evidence (gint64 verdict, GString *out)
   gint64 detail = verdict >> DETAIL_SHIFT;
 
   g_string_append (out, verdict & IN_DPC ? "DPC; " : "");
-  switch ((GbEvidence) (verdict >> 4 & 7))
+  switch ((GbCauseEvidence) (verdict >> 4 & 7))
     {
     case GB_EVIDENCE_WAIT_REASON:
       gb_label_wait_reason (detail, g_string_append (out, "the wait reason is "));

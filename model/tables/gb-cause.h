@@ -1,7 +1,7 @@
 /* What kept a thread from running, and how we know. It needs no symbols, and uses them if they are there. */
 #pragma once
 
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 
 typedef enum
 {
@@ -29,11 +29,11 @@ typedef enum
   GB_EVIDENCE_STILL_WAITING,
   GB_EVIDENCE_CYCLE,
   GB_EVIDENCE_TRANSFER,
-} GbEvidence;
+} GbCauseEvidence;
 
 /* A verdict is a cell that holds both, and the details of the evidence. */
 static inline gint64
-gb_verdict_new (GbCause cause, GbEvidence evidence)
+gb_verdict_new (GbCause cause, GbCauseEvidence evidence)
 {
   return cause | evidence << 4;
 }

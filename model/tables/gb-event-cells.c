@@ -2,7 +2,7 @@
 
 #include "model/base/gb-id-map.h"
 #include "model/base/gb-text.h"
-#include "model/tables/gb-variant.h"
+#include "model/table/gb-variant.h"
 
 const GbColumn gb_event_kind = { .stored = "kind" };
 const GbColumn gb_event_body = { .stored = "body" };

@@ -1,7 +1,7 @@
 /* The cells that come from events' kinds and bodies. */
 #pragma once
 
-#include "model/tables/gb-batch.h"
+#include "model/table/gb-batch.h"
 #include "model/trace/gb-events.h"
 
 extern const GbColumn gb_event_kind;

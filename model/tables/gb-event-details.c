@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/tables/gb-detail.h"
+#include "model/table/gb-detail.h"
 
 #define BYTES_PER_LINE 8
 #define MAX_FIELDS 2000

@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/tables/gb-batch.h"
+#include "model/table/gb-batch.h"
 
 /* The columns of @sql get @names (NULL-terminated); texts become cells. Among them are "start" and "end",
  * which are NULL outside the recording. */

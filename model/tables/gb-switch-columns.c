@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-simd.h"
-#include "model/tables/gb-batch.h"
+#include "model/table/gb-batch.h"
 
 const GbColumn gb_switch_time = { .stored = "time" };
 const GbColumn gb_switch_waits = { .stored = "waits" };

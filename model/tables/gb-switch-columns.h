@@ -1,8 +1,8 @@
 /* The columns and labels that the tables made of switches share. */
 #pragma once
 
+#include "model/table/gb-table.h"
 #include "model/tables/gb-switch.h"
-#include "model/tables/gb-table.h"
 
 /* As they are stored. */
 extern const GbColumn gb_switch_time;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 
 extern const GbTable gb_table_generic_events;
 extern const GbTable gb_table_kernel_events;

@@ -102,7 +102,7 @@ fill_listed_versions (GbRows *rows, GbTrace *trace, GError **error)
 }
 
 static GbRows *
-derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error)
+derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
 {
   static const char *const names[] = { "process",  "pid",   "name",  "path", "base",   "limit", "size",
                                        "checksum", "stamp", "start", "end",  "module", NULL };

@@ -2,8 +2,8 @@
 #include "model/tables/gb-table-packets.h"
 
 #include "model/tables/gb-event-cells.h"
+#include "model/tables/gb-resource-columns.h"
 #include "model/tables/gb-stored-packets.h"
-#include "model/tables/resources/gb-resource-columns.h"
 
 static const GbColumn drop_reason = { .stored = "drop_reason" };
 

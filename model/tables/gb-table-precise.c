@@ -5,9 +5,9 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-simd.h"
-#include "model/tables/gb-batch.h"
+#include "model/table/gb-batch.h"
+#include "model/table/gb-stack-columns.h"
 #include "model/tables/gb-cause.h"
-#include "model/tables/gb-stack-columns.h"
 #include "model/tables/gb-switch-columns.h"
 
 static void
@@ -320,6 +320,7 @@ const GbTable gb_table_precise = {
   .help = N_ ("Windows notes each time that a CPU changes thread. A row is one thread getting a CPU: how "
               "long it had waited, who ended that wait, how long it was ready, and how long it then ran. "
               "Select a row, and ask why it was waiting."),
+  .explain_lack = gb_switches_explain_readyings,
   .record_command = "wpr -start CPU",
   .perf_command = GB_SWITCH_PERF_COMMAND,
   .stored = GB_SWITCH_TABLE,

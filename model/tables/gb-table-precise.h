@@ -1,5 +1,5 @@
 #pragma once
 
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 
 extern const GbTable gb_table_precise;

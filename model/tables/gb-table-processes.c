@@ -3,7 +3,7 @@
 #include "model/trace/gb-process-tree.h"
 
 static GbRows *
-derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error)
+derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
 {
   static const char *const names[] = { "process",  "pid",   "parent_pid", "session", "command_line",
                                        "services", "start", "end",        NULL };

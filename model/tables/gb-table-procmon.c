@@ -2,8 +2,8 @@
  * Process Monitor's names, but for those that every table has. */
 #include "model/tables/gb-table-procmon.h"
 
+#include "model/tables/gb-resource-columns.h"
 #include "model/tables/gb-stored-procmon.h"
-#include "model/tables/resources/gb-resource-columns.h"
 #include "model/trace/gb-event-body.h"
 
 static const GbColumn start = { .stored = "start" };

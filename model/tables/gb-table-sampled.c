@@ -3,8 +3,8 @@
 
 #include <glib/gi18n.h>
 
-#include "model/tables/gb-batch.h"
-#include "model/tables/gb-stack-columns.h"
+#include "model/table/gb-batch.h"
+#include "model/table/gb-stack-columns.h"
 
 static const GbColumn sample_time = { .stored = "time" };
 static const GbColumn sample_weight = { .stored = "weight" };

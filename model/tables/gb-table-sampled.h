@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 
 /* What the CPU was doing when it was sampled, as the store has it. */
 typedef enum

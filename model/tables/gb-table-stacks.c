@@ -1,8 +1,8 @@
 /* Stacks: the generic and kernel events that have a stack. */
 #include "model/tables/gb-table-stacks.h"
 
+#include "model/table/gb-stack-columns.h"
 #include "model/tables/gb-event-cells.h"
-#include "model/tables/gb-stack-columns.h"
 #include "model/tables/gb-table-events.h"
 
 #include <glib/gi18n.h>

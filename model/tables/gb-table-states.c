@@ -5,8 +5,8 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-simd.h"
+#include "model/table/gb-common-columns.h"
 #include "model/tables/gb-cause.h"
-#include "model/tables/gb-common-columns.h"
 #include "model/tables/gb-switch-columns.h"
 
 /* By part. NULL gives empty cells. */
@@ -202,6 +202,7 @@ const GbTable gb_table_thread_states = {
   .help =
     N_ ("Every thread’s time, as running (a bar), ready without a CPU (red) or waiting (a thin line). It "
         "has the waits that were open at either end of the recording, and the threads that never ran."),
+  .explain_lack = gb_switches_explain_readyings,
   .record_command = "wpr -start CPU",
   .perf_command = GB_SWITCH_PERF_COMMAND,
   SWITCHES_IN_THREE_PARTS,

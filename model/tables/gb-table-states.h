@@ -1,7 +1,7 @@
 /* Thread States: each stretch in which a thread was running, ready or waiting. */
 #pragma once
 
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 
 extern const GbTable gb_table_thread_states;
 

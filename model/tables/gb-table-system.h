@@ -1,7 +1,7 @@
 /* The lifetimes of processes, threads and images. */
 #pragma once
 
-#include "model/tables/gb-table.h"
+#include "model/table/gb-table.h"
 
 extern const GbTable gb_table_processes;
 extern const GbTable gb_table_threads;

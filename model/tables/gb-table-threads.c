@@ -13,7 +13,7 @@ is_recorded (const GbTrace *trace)
 }
 
 static GbRows *
-derive (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error)
+derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
 {
   /* A thread that is known only from its events has no known lifetime. */
   if (!is_recorded (trace))

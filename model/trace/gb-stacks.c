@@ -5,7 +5,7 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-parallel.h"
 #include "model/base/gb-platform.h"
-#include "model/trace/gb-graft.h"
+#include "model/trace/gb-tree-join.h"
 
 typedef enum
 {
@@ -127,14 +127,14 @@ name_kernel_halves (gpointer loading)
   name_nodes (loading, FROM_USER_HALF, &((Loading *) loading)->kernel, GB_TREE_NONE);
 }
 
-static GbGraft *
+static GbStackHalves *
 name_halves (Loading *loading, GbStrings *strings)
 {
   const guint32 root =
     gb_tree_builder_add (&loading->user, GB_TREE_NONE, gb_strings_intern (strings, GB_STACK_ROOT));
   const guint32 tops[] = { root, gb_tree_builder_add (&loading->user, root,
                                                       gb_strings_intern (strings, GB_STACK_TRUNCATED)) };
-  GbGraft *grafts = gb_platform_new_array (loading->n_stacks, sizeof (GbGraft));
+  GbStackHalves *joins = gb_platform_new_array (loading->n_stacks, sizeof (GbStackHalves));
   GbJob *kernel_job = gb_job_start (name_kernel_halves, loading);
 
   for (Use use = FROM_ROOT; use <= FROM_TRUNCATED; use++)
@@ -147,10 +147,11 @@ name_halves (Loading *loading, GbStrings *strings)
       const guint32 kernel = loading->ids[KERNEL][i];
       const Use use = get_user_use (loading, i);
 
-      grafts[i] = (GbGraft){ user != GB_TREE_NONE ? loading->named[use][user] : tops[use],
-                             kernel != GB_TREE_NONE ? loading->named[FROM_USER_HALF][kernel] : GB_TREE_NONE };
+      joins[i] =
+        (GbStackHalves){ user != GB_TREE_NONE ? loading->named[use][user] : tops[use],
+                         kernel != GB_TREE_NONE ? loading->named[FROM_USER_HALF][kernel] : GB_TREE_NONE };
     }
-  return grafts;
+  return joins;
 }
 
 GbTree *
@@ -166,9 +167,9 @@ gb_stacks_load (GbStore *store, GbStrings *strings, const gint64 *frame_names, g
     }
   mark_uses (&loading);
 
-  g_autofree GbGraft *grafts = name_halves (&loading, strings);
+  g_autofree GbStackHalves *joins = name_halves (&loading, strings);
   g_autofree gint64 *leaves = gb_platform_new_array (loading.n_stacks, sizeof (gint64));
-  GbTree *tree = gb_graft_trees (&loading.user, &loading.kernel, grafts, loading.n_stacks, leaves);
+  GbTree *tree = gb_tree_join (&loading.user, &loading.kernel, joins, loading.n_stacks, leaves);
 
   if (tree != NULL)
     *nodes = g_steal_pointer (&leaves);

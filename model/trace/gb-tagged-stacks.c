@@ -1,7 +1,7 @@
 #include "model/trace/gb-tagged-stacks.h"
 
 #include "model/base/gb-platform.h"
-#include "model/tags/gb-tagger.h"
+#include "model/trace/gb-tagger.h"
 
 typedef struct
 {

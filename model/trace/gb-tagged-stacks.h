@@ -1,8 +1,8 @@
 /* A trace's stack tree as stack tags see it. */
 #pragma once
 
-#include "model/tags/gb-stack-tags.h"
 #include "model/trace/gb-frames.h"
+#include "model/trace/gb-stack-tags.h"
 #include "model/trace/gb-tree.h"
 
 /* Texts, one for each node of the tree, for g_free(). */

@@ -2,7 +2,6 @@
 
 #include "model/base/gb-simd.h"
 #include "model/base/gb-text.h"
-#include "model/regions/gb-region-rules.h"
 #include "model/trace/gb-naming.h"
 #include "model/trace/gb-texts.h"
 
@@ -50,7 +49,7 @@ struct GbTrace
   GbNaming *naming;
   GBytes *events; /* holds a GbEvents; may be NULL */
 
-  GbRegionRules *regions;
+  GBytes *regions;
   GMutex memo_lock;
   GPtrArray *memos;
 };
@@ -271,7 +270,7 @@ gb_trace_new_edition (const GbTrace *trace)
   GbTrace *edition = new_trace (g_atomic_rc_box_acquire (trace->recording), gb_naming_ref (trace->naming));
 
   edition->events = trace->events != NULL ? g_bytes_ref (trace->events) : NULL;
-  gb_trace_set_regions (edition, trace->regions);
+  edition->regions = trace->regions != NULL ? g_bytes_ref (trace->regions) : NULL;
   return edition;
 }
 
@@ -299,7 +298,7 @@ clear_trace (gpointer data)
 
   g_ptr_array_unref (trace->memos);
   g_mutex_clear (&trace->memo_lock);
-  g_clear_pointer (&trace->regions, gb_region_rules_unref);
+  g_clear_pointer (&trace->regions, g_bytes_unref);
   g_clear_pointer (&trace->events, g_bytes_unref);
   gb_naming_unref (trace->naming);
   g_atomic_rc_box_release_full (trace->recording, clear_recording);
@@ -410,16 +409,16 @@ gb_trace_get_events (const GbTrace *trace)
 }
 
 void
-gb_trace_set_regions (GbTrace *trace, GbRegionRules *rules)
+gb_trace_hold_regions (GbTrace *trace, GbRegionRules *rules, GDestroyNotify unref)
 {
-  g_clear_pointer (&trace->regions, gb_region_rules_unref);
-  trace->regions = rules != NULL ? gb_region_rules_ref (rules) : NULL;
+  g_clear_pointer (&trace->regions, g_bytes_unref);
+  trace->regions = rules != NULL ? g_bytes_new_with_free_func (rules, 1, unref, rules) : NULL;
 }
 
 GbRegionRules *
 gb_trace_get_regions (const GbTrace *trace)
 {
-  return trace->regions;
+  return trace->regions != NULL ? (GbRegionRules *) g_bytes_get_data (trace->regions, NULL) : NULL;
 }
 
 GBytes *

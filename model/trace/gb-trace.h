@@ -7,11 +7,11 @@
 
 #include "model/base/gb-strings.h"
 #include "model/store/gb-store.h"
-#include "model/tags/gb-stack-tags.h"
 #include "model/trace/gb-code-module.h"
 #include "model/trace/gb-coverage.h"
 #include "model/trace/gb-defect.h"
 #include "model/trace/gb-salvage.h"
+#include "model/trace/gb-stack-tags.h"
 #include "model/trace/gb-tree.h"
 
 typedef struct GbTrace GbTrace;
@@ -115,9 +115,10 @@ typedef struct GbEvents GbEvents;
 void gb_trace_set_events (GbTrace *trace, GbEvents *events, GDestroyNotify unref);
 GbEvents *gb_trace_get_events (const GbTrace *trace);
 
-/* The definitions of its Regions of Interest, which may be NULL. Set them before the trace is shared. */
+/* The definitions of its Regions of Interest, which may be NULL. Holding takes over @rules, before the trace
+ * is shared. */
 typedef struct GbRegionRules GbRegionRules;
-void gb_trace_set_regions (GbTrace *trace, GbRegionRules *rules);
+void gb_trace_hold_regions (GbTrace *trace, GbRegionRules *rules, GDestroyNotify unref);
 GbRegionRules *gb_trace_get_regions (const GbTrace *trace);
 
 /* The last few things that were computed from the trace. They must not hold a reference to it.

@@ -9,19 +9,19 @@
 static const char *const heads[GB_N_WALK_KINDS] = { "", "[Inverted", "[Callees of ", "[Callers of " };
 
 GbWalk
-gb_walk_new (GbWalkKind kind, const char *subject)
+gb_walk_new (GbWalkKind kind, const char *focus)
 {
-  if (!gb_walk_has_subject (kind))
+  if (!gb_walk_has_focus (kind))
     return (GbWalk){ kind };
-  return gb_text_is_empty (subject) ? (GbWalk){ GB_WALK_PLAIN } : (GbWalk){ kind, g_intern_string (subject) };
+  return gb_text_is_empty (focus) ? (GbWalk){ GB_WALK_PLAIN } : (GbWalk){ kind, g_intern_string (focus) };
 }
 
 char *
 gb_walk_get_title (GbWalk walk)
 {
-  if (gb_walk_has_subject (walk.kind))
+  if (gb_walk_has_focus (walk.kind))
     return g_strdup_printf (walk.kind == GB_WALK_CALLERS ? _ ("Callers of %s") : _ ("Callees of %s"),
-                            walk.subject);
+                            walk.focus);
   return walk.kind == GB_WALK_INVERTED ? g_strdup (_ ("Inverted stacks")) : NULL;
 }
 
@@ -36,7 +36,7 @@ gb_frame_get_module (const char *name)
 void
 gb_walk_append_head (GString *out, GbWalk walk)
 {
-  g_string_append_printf (out, "%s%s]", heads[walk.kind], walk.subject != NULL ? walk.subject : "");
+  g_string_append_printf (out, "%s%s]", heads[walk.kind], walk.focus != NULL ? walk.focus : "");
 }
 
 const char *
@@ -52,24 +52,24 @@ gb_walk_parse_head (const char *path, GbWalk *walk)
 
       if (end == NULL && g_str_has_suffix (start, "]"))
         end = start + strlen (start) - 1;
-      if (end == NULL || (end > start) != gb_walk_has_subject (kind))
+      if (end == NULL || (end > start) != gb_walk_has_focus (kind))
         return NULL;
 
-      g_autofree char *subject = g_strndup (start, end - start);
+      g_autofree char *focus = g_strndup (start, end - start);
 
-      *walk = gb_walk_new (kind, subject);
+      *walk = gb_walk_new (kind, focus);
       return end + 1;
     }
   return NULL;
 }
 
 static gboolean
-is_subject (const char *name, const char *subject)
+is_focus (const char *name, const char *focus)
 {
-  gsize length = strlen (subject);
+  gsize length = strlen (focus);
 
-  return g_ascii_strncasecmp (name, subject, length) == 0 &&
-         (name[length] == '\0' || (name[length] == '!' && strchr (subject, '!') == NULL));
+  return g_ascii_strncasecmp (name, focus, length) == 0 &&
+         (name[length] == '\0' || (name[length] == '!' && strchr (focus, '!') == NULL));
 }
 
 static guint32 *
@@ -79,7 +79,7 @@ find_starts (const GbWalker *walker, GbStrings *strings)
   {
     UNKNOWN,
     OTHER,
-    SUBJECT
+    FOCUS
   };
   const GbTree *tree = walker->tree;
   guint32 *starts = gb_platform_new_array (tree->n_nodes, sizeof (guint32));
@@ -92,15 +92,14 @@ find_starts (const GbWalker *walker, GbStrings *strings)
       guint32 *verdict = gb_id_map_slot (&verdicts, tree->names[node]);
 
       if (*verdict == UNKNOWN)
-        *verdict =
-          is_subject (gb_strings_get (strings, tree->names[node]), walker->walk.subject) ? SUBJECT : OTHER;
+        *verdict = is_focus (gb_strings_get (strings, tree->names[node]), walker->walk.focus) ? FOCUS : OTHER;
 
       /* Callees start at the last frame of the first run, and callers at the first frame of the last. */
       gboolean starts_here =
-        *verdict == SUBJECT &&
+        *verdict == FOCUS &&
         (inherited == GB_TREE_NONE ||
          (walker->walk.kind == GB_WALK_CALLEES ? inherited == parent
-                                               : gb_id_map_get (&verdicts, tree->names[parent]) != SUBJECT));
+                                               : gb_id_map_get (&verdicts, tree->names[parent]) != FOCUS));
 
       starts[node] = starts_here ? node : inherited;
     }
@@ -113,9 +112,9 @@ gb_walker_new (GbWalk walk, const GbTree *tree, GbStrings *strings)
   GbWalker *walker = g_new (GbWalker, 1);
 
   *walker = (GbWalker){ walk, tree };
-  if (gb_walk_has_subject (walk.kind) && tree != NULL)
+  if (gb_walk_has_focus (walk.kind) && tree != NULL)
     {
-      walker->subject_name = gb_strings_intern (strings, walk.subject);
+      walker->focus_name = gb_strings_intern (strings, walk.focus);
       walker->starts = find_starts (walker, strings);
     }
   return walker;
@@ -163,6 +162,6 @@ gb_walker_list (const GbWalker *walker, guint32 leaf, GArray *names)
 
   for (guint32 node = innermost, i = 0; node != end; node = tree->parents[node], i++)
     list[goes_down ? count - 1 - i : i] = tree->names[node];
-  if (gb_walk_has_subject (kind))
-    list[0] = walker->subject_name;
+  if (gb_walk_has_focus (kind))
+    list[0] = walker->focus_name;
 }

@@ -6,7 +6,7 @@
  *   callees of F   F, G, F, H                    from the outermost F
  *   callers of F   F, G, F, F, main, [Root]      from the innermost F
  *
- * The frames of the subject that stand together where the list starts are one frame, named as the subject is.
+ * The frames of the focus that stand together where the list starts are one frame, named as the focus is.
  * No tree is built: an inverted one would have a node for nearly every frame of every stack. */
 #pragma once
 
@@ -25,22 +25,22 @@ typedef enum
 typedef struct
 {
   GbWalkKind kind;
-  const char *subject; /* of callers and callees: "module!function" or "module", from g_intern_string() */
+  const char *focus; /* of callers and callees: "module!function" or "module", from g_intern_string() */
 } GbWalk;
 
 static inline gboolean
-gb_walk_has_subject (GbWalkKind kind)
+gb_walk_has_focus (GbWalkKind kind)
 {
   return kind == GB_WALK_CALLEES || kind == GB_WALK_CALLERS;
 }
 
-/* Callers or callees with no @subject give the plain walk. */
-GbWalk gb_walk_new (GbWalkKind kind, const char *subject);
+/* Callers or callees with no @focus give the plain walk. */
+GbWalk gb_walk_new (GbWalkKind kind, const char *focus);
 
 static inline gboolean
 gb_walk_equal (GbWalk a, GbWalk b)
 {
-  return a.kind == b.kind && a.subject == b.subject;
+  return a.kind == b.kind && a.focus == b.focus;
 }
 
 /* "Callers of app.exe!main", translated; NULL for the plain walk. */
@@ -58,8 +58,8 @@ typedef struct
 {
   GbWalk walk;
   const GbTree *tree;
-  guint32 subject_name;
-  guint32 *starts; /* by node, if it has a subject */
+  guint32 focus_name;
+  guint32 *starts; /* by node, if it has a focus */
 } GbWalker;
 
 /* @tree must outlive it, and may be NULL if no cell has a node. */
@@ -67,7 +67,7 @@ GbWalker *gb_walker_new (GbWalk walk, const GbTree *tree, GbStrings *strings);
 void gb_walker_free (GbWalker *walker);
 
 /* Of any walk but the plain: the first node for the stack that ends at @leaf; GB_TREE_NONE if it lacks the
- * subject. */
+ * focus. */
 static inline guint32
 gb_walker_start (const GbWalker *walker, guint32 leaf)
 {

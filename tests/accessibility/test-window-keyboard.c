@@ -1,6 +1,6 @@
 /* The three main jobs with no pointer. After each step, the focus must be where it can be seen. */
 #include "tests/support/gb-driver.h"
-#include "widgets/gb-chart.h"
+#include "widgets/chart/gb-chart.h"
 
 #define MOST_TAB_STOPS 400
 

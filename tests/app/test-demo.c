@@ -2,6 +2,7 @@
 #include "app/demo/gb-demo-story.h"
 #include "app/demo/gb-demo.h"
 #include "model/profile/gb-library.h"
+#include "model/table/gb-table-registry.h"
 #include "model/tables/gb-switch.h"
 #include "tests/support/gb-fixture.h"
 
@@ -301,7 +302,7 @@ test_every_preset (void)
           /* The demo has no failures or retransmissions for a filter to keep. */
           g_assert_cmpint (
             (plan->filter != NULL ? view->outline->pivot->slice->n_rows_in_view : view->outline->n_lines) > 0,
-            ==, gb_table_is_recorded (*table, trace) && (*table)->subject_help == NULL);
+            ==, gb_table_is_recorded (*table, trace) && (*table)->parameters_help == NULL);
         }
     }
 }

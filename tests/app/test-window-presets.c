@@ -1,5 +1,6 @@
 /* Shows each preset of each table, points at its chart, opens a row, and then takes its rows away. A GTK
  * warning is fatal. Usage: test-window-presets [TRACE [FOLDER]], where FOLDER gets a picture of each. */
+#include "model/table/gb-table-registry.h"
 #include "tests/support/gb-driver.h"
 
 static const char *trace_path;
@@ -29,10 +30,10 @@ static void
 visit (GbWindow *window, const GbTable *table, const GbPreset *preset)
 {
   GbWorkspace *workspace = gb_window_get_workspace (window);
-  GbAnalysis *tab = gb_workspace_add_tab (workspace);
+  GbTab *tab = gb_workspace_add_tab (workspace);
   g_autoptr (GbGraphState) state = gb_workspace_make_graph (workspace, table, preset->name);
-  GbGraph *graph = gb_analysis_add_graph (tab, state, NULL);
-  GbTimeline *timeline = gb_analysis_get_timeline (tab);
+  GbGraph *graph = gb_tab_add_graph (tab, state, NULL);
+  GbTimeline *timeline = gb_tab_get_timeline (tab);
   /* On the first lane, if it has lanes. */
   GbPoint point = gb_driver_locate (gb_driver_find ("Close the Graph"), -8, 1.6);
 
@@ -70,7 +71,8 @@ test_every_preset (void)
   GbWorkspace *workspace = gb_window_get_workspace (window);
 
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
-    if ((*table)->subject_help == NULL && gb_table_is_recorded (*table, gb_workspace_get_trace (workspace)))
+    if ((*table)->parameters_help == NULL &&
+        gb_table_is_recorded (*table, gb_workspace_get_trace (workspace)))
       {
         g_autoptr (GPtrArray) presets =
           gb_library_list (gb_workspace_get_library (workspace), *table, GB_ORIGIN_BUILT_IN);

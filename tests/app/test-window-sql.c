@@ -1,8 +1,8 @@
 /* The SQL Console, driven with the pointer and the keys. */
-#include "model/sql/gb-sql-tab.h"
+#include "model/session/gb-sql-tab.h"
 #include "tests/support/gb-ask-sql.h"
 #include "tests/support/gb-driver.h"
-#include "widgets/gb-sql-editor.h"
+#include "widgets/editors/gb-sql-editor.h"
 
 #define BY_PROCESS "SELECT process_name AS name, count(*) AS n FROM cpu_usage_sampled GROUP BY 1 ORDER BY 2"
 

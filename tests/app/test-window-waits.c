@@ -1,6 +1,6 @@
 #include "tests/support/gb-driver.h"
-#include "widgets/gb-chart.h"
-#include "widgets/gb-graph-panel.h"
+#include "widgets/chart/gb-chart.h"
+#include "widgets/graph/gb-graph-panel.h"
 #include "widgets/paint/gb-axis.h"
 #include <math.h>
 

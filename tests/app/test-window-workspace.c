@@ -3,8 +3,8 @@
 #include "model/base/gb-text.h"
 #include "tests/support/gb-driver.h"
 #include "tests/support/gb-program.h"
-#include "widgets/gb-chart.h"
-#include "widgets/gb-view-editor.h"
+#include "widgets/chart/gb-chart.h"
+#include "widgets/editors/gb-view-editor.h"
 
 #define CUSTOM_ROWS                                                                                          \
   "^app.exe (100); Count %s; Weight (in view) %s.000000; Weight (in view) 1.000000; %% Weight"
@@ -148,11 +148,11 @@ test_filter_find_and_presets (void)
   gb_driver_send ("key ctrl+g");
   gb_driver_type ("late\n");
 
-  GbAnalysis *tab = gb_workspace_get_current (gb_window_get_workspace (window));
+  GbTab *tab = gb_workspace_get_current (gb_window_get_workspace (window));
 
-  g_assert_cmpuint (gb_analysis_get_graphs (tab)->len, ==, 2);
-  g_assert_cmpuint (gb_fixture_settle (gb_analysis_get_graphs (tab)->pdata[1])->outline->pivot->slice->n_kept,
-                    ==, 1400);
+  g_assert_cmpuint (gb_tab_get_graphs (tab)->len, ==, 2);
+  g_assert_cmpuint (gb_fixture_settle (gb_tab_get_graphs (tab)->pdata[1])->outline->pivot->slice->n_kept, ==,
+                    1400);
   gb_driver_close (window);
 }
 
@@ -212,7 +212,7 @@ test_arranging_graphs (void)
   gb_driver_expect_rows ("Total; Count 2,000");
 
   GbWorkspace *workspace = gb_window_get_workspace (window);
-  const GPtrArray *graphs = gb_analysis_get_graphs (gb_workspace_get_current (workspace));
+  const GPtrArray *graphs = gb_tab_get_graphs (gb_workspace_get_current (workspace));
   GbGraph *first = graphs->pdata[0];
   const GbTimelineState *timeline = gb_timeline_get (gb_graph_get_timeline (first));
   GtkWidget *chart = gb_driver_find_type (GB_TYPE_CHART);
@@ -243,14 +243,14 @@ test_arranging_graphs (void)
 
   gb_driver_send ("key ctrl+k");
   g_assert_cmpuint (gb_workspace_get_tabs (workspace)->len, ==, 2);
-  g_assert_cmpuint (gb_analysis_get_graphs (gb_workspace_get_current (workspace))->len, ==, 2);
+  g_assert_cmpuint (gb_tab_get_graphs (gb_workspace_get_current (workspace))->len, ==, 2);
 
   gb_driver_click_on ("Profiles");
   gb_driver_click_on ("Reset Tabs…");
   gb_driver_click_on ("Reset");
   gb_driver_focus (window);
   g_assert_cmpuint (gb_workspace_get_tabs (workspace)->len, ==, 1);
-  g_assert_cmpuint (gb_analysis_get_graphs (gb_workspace_get_current (workspace))->len, ==, 1);
+  g_assert_cmpuint (gb_tab_get_graphs (gb_workspace_get_current (workspace))->len, ==, 1);
   gb_driver_close (window);
 }
 
@@ -373,7 +373,7 @@ test_health (void)
   gb_driver_send ("key Return");
   gb_driver_get_graph (window);
 
-  GbRange shown = gb_timeline_get (gb_analysis_get_timeline (gb_workspace_get_current (workspace)))->range;
+  GbRange shown = gb_timeline_get (gb_tab_get_timeline (gb_workspace_get_current (workspace)))->range;
 
   g_assert_cmpint (gb_range_overlap (shown, lost.start_ns, lost.end_ns), ==, gb_range_length (lost));
   g_assert_cmpint (gb_range_length (shown), <=, MS (5));

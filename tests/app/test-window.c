@@ -1,7 +1,7 @@
 /* The path from a file to a hot stack, with pointer and keys. The numbers are those of
  * gb_fixture_save_story(). */
 #include "tests/support/gb-driver.h"
-#include "widgets/gb-chart.h"
+#include "widgets/chart/gb-chart.h"
 #include "widgets/paint/gb-axis.h"
 #include "widgets/table/gb-legend.h"
 

@@ -1,5 +1,6 @@
 /* Cancels imports of a trace at several points, and prints the microseconds that each took to return. */
 #include "import/gb-import.h"
+#include "model/gb-built-in-tables.h"
 
 #define N_POINTS 10
 
@@ -24,6 +25,7 @@ cancel_later (gpointer data)
 int
 main (int argc, char **argv)
 {
+  gb_built_in_tables_register ();
   if (argc != 3)
     {
       g_printerr ("Usage: time-cancel TRACE SECONDS_OF_A_WHOLE_IMPORT\n");

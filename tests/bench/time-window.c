@@ -2,6 +2,7 @@
  * the result was drawn, and the most for which the main loop did not look for input. */
 #include <time.h>
 
+#include "model/gb-built-in-tables.h"
 #include "model/profile/gb-preset-edit.h"
 #include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
@@ -16,7 +17,7 @@ static gint64 longest_stall_us;
 typedef struct
 {
   GbWindow *window;
-  GbAnalysis *tab;
+  GbTab *tab;
   gint64 start_us;
 } Bench;
 
@@ -75,7 +76,7 @@ await_frame (const Bench *bench)
 static gboolean
 is_busy (const Bench *bench)
 {
-  const GPtrArray *graphs = gb_analysis_get_graphs (bench->tab);
+  const GPtrArray *graphs = gb_tab_get_graphs (bench->tab);
 
   for (guint i = 0; i < graphs->len; i++)
     if (gb_graph_is_busy (graphs->pdata[i]))
@@ -85,7 +86,7 @@ is_busy (const Bench *bench)
 
 /* Ends the step that began when the last one ended. */
 static void
-end_step (Bench *bench, const char *subject, const char *step)
+end_step (Bench *bench, const char *parameters, const char *step)
 {
   do
     {
@@ -98,28 +99,29 @@ end_step (Bench *bench, const char *subject, const char *step)
   const gint64 took_us = g_get_monotonic_time () - bench->start_us;
 
   await_quiet ();
-  g_print ("%s: %s\t%" G_GINT64_FORMAT "\t%" G_GINT64_FORMAT "\n", subject, step, took_us, longest_stall_us);
+  g_print ("%s: %s\t%" G_GINT64_FORMAT "\t%" G_GINT64_FORMAT "\n", parameters, step, took_us,
+           longest_stall_us);
   longest_stall_us = 0;
   bench->start_us = last_poll_us = g_get_monotonic_time ();
 }
 
 static void
-zoom (Bench *bench, const char *subject)
+zoom (Bench *bench, const char *parameters)
 {
-  GbTimeline *timeline = gb_analysis_get_timeline (bench->tab);
+  GbTimeline *timeline = gb_tab_get_timeline (bench->tab);
   const GbRange whole = gb_timeline_get (timeline)->range;
   const gint64 tenth_ns = gb_range_length (whole) / 10;
 
   gb_timeline_zoom_to (timeline, (GbRange){ whole.start_ns + tenth_ns, whole.end_ns - tenth_ns });
-  end_step (bench, subject, "zoom to four fifths");
+  end_step (bench, parameters, "zoom to four fifths");
   gb_timeline_zoom_to (timeline, (GbRange){ whole.start_ns + 4 * tenth_ns, whole.start_ns + 5 * tenth_ns });
-  end_step (bench, subject, "zoom to a tenth");
+  end_step (bench, parameters, "zoom to a tenth");
   gb_timeline_zoom_to (timeline, whole);
-  end_step (bench, subject, "zoom out to all");
+  end_step (bench, parameters, "zoom out to all");
 }
 
 static void
-expand (Bench *bench, GbGraph *graph, const char *subject)
+expand (Bench *bench, GbGraph *graph, const char *parameters)
 {
   const GbOutline *outline = gb_graph_get_view (graph)->outline;
 
@@ -127,72 +129,73 @@ expand (Bench *bench, GbGraph *graph, const char *subject)
     if (!outline->entries[i].is_open)
       {
         gb_graph_set_expansion (graph, &outline->entries[i], GB_EXPANSION_OPEN);
-        end_step (bench, subject, "expand");
+        end_step (bench, parameters, "expand");
         return;
       }
 }
 
 static void
-list_rows (Bench *bench, GbGraph *graph, const char *subject)
+list_rows (Bench *bench, GbGraph *graph, const char *parameters)
 {
   GbPreset *preset = gb_graph_begin_edit (graph);
 
   while (gb_preset_get_zone (preset, 0) == GB_ZONE_KEYS)
     gb_preset_move_column (preset, gb_graph_get_table (graph), 0, preset->bars[GB_BAR_GOLD], GB_ZONE_DATA);
   gb_graph_end_edit (graph, preset);
-  end_step (bench, subject, "list the rows");
+  end_step (bench, parameters, "list the rows");
 
   preset = gb_graph_begin_edit (graph);
   gb_preset_sort_by (preset, preset->columns->len - 1, GB_SORT_ASCENDING, FALSE);
   gb_graph_end_edit (graph, preset);
-  end_step (bench, subject, "sort the rows");
+  end_step (bench, parameters, "sort the rows");
 
   gb_driver_click (gb_driver_locate_row ("", 40));
   gb_driver_send ("key End Page_Up Page_Up Home");
-  end_step (bench, subject, "scroll the rows");
+  end_step (bench, parameters, "scroll the rows");
 }
 
 static void
-work_in (Bench *bench, const GbTable *table, const char *preset_name, const char *subject,
+work_in (Bench *bench, const GbTable *table, const char *preset_name, const char *parameters,
          gboolean lists_rows)
 {
   GbWorkspace *workspace = gb_window_get_workspace (bench->window);
-  GbAnalysis *old_tab = bench->tab;
+  GbTab *old_tab = bench->tab;
   g_autoptr (GbGraphState) state = gb_workspace_make_graph (workspace, table, preset_name);
 
   state->display = GB_DISPLAY_BOTH;
   bench->tab = gb_workspace_add_tab (workspace);
   gb_workspace_set_current (workspace, bench->tab);
   gb_workspace_remove_tab (workspace, old_tab);
-  end_step (bench, subject, "change the tab");
+  end_step (bench, parameters, "change the tab");
 
-  GbGraph *graph = gb_analysis_add_graph (bench->tab, state, NULL);
+  GbGraph *graph = gb_tab_add_graph (bench->tab, state, NULL);
 
   while (gb_graph_get_view (graph) == NULL && gb_graph_get_error (graph) == NULL)
     g_main_context_iteration (NULL, TRUE);
   if (gb_graph_get_view (graph) == NULL)
     g_error ("%s", gb_graph_get_error (graph)->message);
-  end_step (bench, subject, "add the graph");
-  expand (bench, graph, subject);
-  zoom (bench, subject);
+  end_step (bench, parameters, "add the graph");
+  expand (bench, graph, parameters);
+  zoom (bench, parameters);
 
   GbPreset *preset = gb_graph_begin_edit (graph);
 
   gb_preset_add_filter (preset, table, "[CPU]:<>1", TRUE);
   gb_graph_end_edit (graph, preset);
-  end_step (bench, subject, "filter");
+  end_step (bench, parameters, "filter");
 
   preset = gb_graph_begin_edit (graph);
   gb_preset_add_column (preset, gb_table_find_column (table, "CPU", NULL), 0, GB_ZONE_KEYS);
   gb_graph_end_edit (graph, preset);
-  end_step (bench, subject, "regroup");
+  end_step (bench, parameters, "regroup");
   if (lists_rows && gb_graph_get_view (graph)->outline->n_lines > 0)
-    list_rows (bench, graph, subject);
+    list_rows (bench, graph, parameters);
 }
 
 int
 main (int argc, char **argv)
 {
+  gb_built_in_tables_register ();
   if (argc != 2)
     {
       g_printerr ("Usage: time-window TRACE\n");
@@ -208,7 +211,7 @@ main (int argc, char **argv)
   while (gb_window_get_workspace (bench.window) == NULL)
     g_main_context_iteration (NULL, TRUE);
   bench.tab = gb_workspace_get_current (gb_window_get_workspace (bench.window));
-  while (gb_graph_get_view (gb_analysis_get_graphs (bench.tab)->pdata[0]) == NULL)
+  while (gb_graph_get_view (gb_tab_get_graphs (bench.tab)->pdata[0]) == NULL)
     g_main_context_iteration (NULL, TRUE);
   end_step (&bench, "First tab", "open");
   zoom (&bench, "First tab");

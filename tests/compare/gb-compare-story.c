@@ -1,7 +1,7 @@
 #include "tests/compare/gb-compare-story.h"
 
 #include "import/symbols/gb-symbol-load.h"
-#include "model/compare/gb-compare-text.h"
+#include "model/analysis/compare/gb-compare-text.h"
 #include "tests/symbols/gb-symbol-fixture.h"
 
 #define SHARED_ID "0123456789ABCDEF00112233445566771"

@@ -11,7 +11,7 @@
  * The thread of app.exe is named "Main". Each run has its own build of lib.dll. */
 #pragma once
 
-#include "model/compare/gb-comparison.h"
+#include "model/analysis/compare/gb-comparison.h"
 #include "tests/support/gb-fixture.h"
 
 void gb_compare_story_save (void);

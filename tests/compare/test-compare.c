@@ -1,11 +1,12 @@
 /* The comparison of two written traces, against exact answers. */
 #include "app/demo/gb-demo.h"
-#include "model/analysis/gb-table-chain.h"
-#include "model/compare/gb-compare-setup.h"
-#include "model/compare/gb-compare-text.h"
-#include "model/compare/gb-compare-view.h"
-#include "model/regions/gb-region-rules.h"
+#include "model/analysis/compare/gb-compare-text.h"
+#include "model/analysis/compare/gb-compare-view.h"
+#include "model/analysis/regions/gb-region-rules.h"
+#include "model/analysis/waits/gb-table-chain.h"
+#include "model/session/gb-compare-setup.h"
 #include "model/sql/gb-table-sql.h"
+#include "model/table/gb-table-registry.h"
 #include "tests/compare/gb-compare-story.h"
 #include "tests/formats/gb-packet-writer.h"
 #include "tests/resources/gb-resource-story.h"
@@ -215,16 +216,16 @@ open_with_regions (const char *path)
 }
 
 static GbPlan *
-plan_with_subject (const GbPreset *preset, const GbTable *table, GbTrace *trace)
+plan_with_parameters (const GbPreset *preset, const GbTable *table, GbTrace *trace)
 {
   g_autoptr (GbPreset) copy = gb_preset_copy (preset);
   guint32 n_rows;
 
   if (table == &gb_table_wait_chain)
-    copy->subject = gb_wait_chain_make_subject (-1, gb_trace_get_info (trace)->recorded, NULL);
+    copy->parameters = gb_wait_chain_make_parameters (-1, gb_trace_get_info (trace)->recorded, NULL);
   else if (table == &gb_table_sql_result)
-    copy->subject = gb_sql_run (trace, "SELECT process, count(*) FROM cpu_usage_sampled GROUP BY 1", &n_rows,
-                                NULL, NULL, NULL);
+    copy->parameters = gb_sql_run (trace, "SELECT process, count(*) FROM cpu_usage_sampled GROUP BY 1",
+                                   &n_rows, NULL, NULL, NULL);
   return gb_plan_new (copy, table);
 }
 
@@ -243,7 +244,7 @@ compare_with_itself (const char *path, GHashTable *seen)
 
       for (guint i = 0; i < presets->len; i++)
         {
-          g_autoptr (GbPlan) plan = plan_with_subject (presets->pdata[i], *table, first);
+          g_autoptr (GbPlan) plan = plan_with_parameters (presets->pdata[i], *table, first);
           /* A wait chain belongs to one recording. */
           GbCompareInput input =
             gb_compare_fixture_ask (first, *table == &gb_table_wait_chain ? first : second, plan);
@@ -316,7 +317,7 @@ test_tab_is_saved (void)
   g_auto (GbCompareSetup) files = { 0 };
   g_auto (GbCompareSetup) damaged = { 0 };
 
-  gb_timeline_select (gb_analysis_get_timeline (gb_workspace_add_tab (workspace)),
+  gb_timeline_select (gb_tab_get_timeline (gb_workspace_add_tab (workspace)),
                       (GbRange){ MS (600), MS (800) });
   gb_compare_open_tab (workspace, NULL, NULL);
   gb_compare_open_tab (workspace, NULL, "/traces/<a> \"b\" 'c' \xff.etl");

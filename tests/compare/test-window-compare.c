@@ -1,6 +1,7 @@
 /* The Compare tab in the real window. */
-#include "app/window/compare/gb-compare-page.h"
-#include "model/compare/gb-compare-setup.h"
+#include "app/window/gb-compare-page.h"
+#include "model/session/gb-compare-setup.h"
+#include "model/table/gb-table-registry.h"
 #include "tests/compare/gb-compare-story.h"
 #include "tests/support/gb-driver.h"
 #include "widgets/compare/gb-compare-flame-chart.h"

@@ -3,6 +3,7 @@
 #include <locale.h>
 
 #include "import/events/gb-value-text.h"
+#include "model/gb-built-in-tables.h"
 #include "tests/events/gb-event-fixture.h"
 
 static void
@@ -51,6 +52,7 @@ count_events (GbEventLog *log)
 int
 main (int argc, char **argv)
 {
+  gb_built_in_tables_register ();
   g_autoptr (GbEventLog) log = gb_event_log_new ();
   const GPtrArray *notes = gb_schemas_get_notes (log->schemas);
   g_autoptr (GError) error = NULL;

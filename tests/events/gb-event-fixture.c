@@ -1,6 +1,6 @@
 #include "tests/events/gb-event-fixture.h"
 
-#include "import/etl/gb-etl-reader.h"
+#include "import/formats/etl/file/gb-etl-reader.h"
 
 static void
 free_event (GbLoggedEvent *logged)
@@ -55,7 +55,7 @@ gb_event_log_read (GbEventLog *log, const char *path)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GbFile) file = gb_file_open (path, &error);
-  GbTally tally = { 0 };
+  GbDefectCounts tally = { 0 };
   GbRecord record;
 
   g_assert_no_error (error);

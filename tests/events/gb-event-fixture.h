@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/demo/gb-etl-providers.h"
-#include "import/events/gb-event-record.h"
 #include "import/events/gb-schemas.h"
+#include "import/formats/etl/trackers/gb-event-record.h"
 #include "tests/support/gb-fixture.h"
 
 #define PROVIDER "11111111-2222-3333-4444-555555555555"

@@ -1,12 +1,13 @@
 /* What WPA's own files hold: the older dialect, old names, annotations, help, limits and references. */
+#include "model/analysis/regions/gb-region-rules.h"
+#include "model/analysis/regions/gb-table-regions.h"
 #include "model/profile/gb-aliases.h"
 #include "model/profile/gb-library.h"
 #include "model/profile/gb-references.h"
 #include "model/profile/gb-rtf.h"
 #include "model/profile/gb-wpa-graphs.h"
-#include "model/regions/gb-region-rules.h"
-#include "model/regions/gb-table-regions.h"
-#include "model/view/gb-workspace.h"
+#include "model/session/gb-workspace.h"
+#include "model/table/gb-table-registry.h"
 #include "tests/support/gb-fixture.h"
 #include "tests/support/gb-program.h"
 

@@ -1,7 +1,7 @@
 /* Regions of Interest. Each event here is a TraceLogging event with the fields Phase, Name and Amount. */
 #include "app/demo/gb-etl-providers.h"
-#include "model/regions/gb-region-rules.h"
-#include "model/regions/gb-table-regions.h"
+#include "model/analysis/regions/gb-region-rules.h"
+#include "model/analysis/regions/gb-table-regions.h"
 #include "tests/support/gb-fixture.h"
 
 #define PROVIDER "11111111-2222-3333-4444-555555555555"

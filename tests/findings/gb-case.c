@@ -1,7 +1,7 @@
 #include "tests/findings/gb-case.h"
 
-#include "model/findings/gb-proof.h"
-#include "model/tables/resources/gb-resource-tables.h"
+#include "model/session/gb-evidence.h"
+#include "model/tables/gb-resource-tables.h"
 
 GbCase
 gb_case_new (guint32 n_cpus)
@@ -58,23 +58,24 @@ check_proofs (GbTrace *trace, const GbLibrary *library, const GbFinding *finding
 {
   for (guint i = 0; i < finding->n_proofs; i++)
     {
-      const GbProof *proof = &finding->proofs[i];
-      g_autoptr (GbPreset) preset = gb_proof_make_preset (proof, library);
+      const GbEvidence *evidence = &finding->evidence[i];
+      g_autoptr (GbPreset) preset = gb_evidence_make_preset (evidence, library);
 
       /* A graph has the Idle row beside those that were measured. */
-      if (proof->scope.skips_idle && proof->scope.filter == NULL)
-        gb_preset_add_filter (preset, proof->scope.table,
-                              proof->scope.table == &gb_table_sampled ? "[Process]:=\"Idle (0)\""
-                                                                      : "[New Process]:=\"Idle (0)\"",
+      if (evidence->scope.skips_idle && evidence->scope.filter == NULL)
+        gb_preset_add_filter (preset, evidence->scope.table,
+                              evidence->scope.table == &gb_table_sampled ? "[Process]:=\"Idle (0)\""
+                                                                         : "[New Process]:=\"Idle (0)\"",
                               FALSE);
 
-      g_autoptr (GbPlan) plan = gb_plan_new (preset, proof->scope.table);
-      g_autoptr (GbPivot) pivot = gb_plan_make_pivot (plan, trace, gb_proof_get_view_range (proof), NULL);
+      g_autoptr (GbPlan) plan = gb_plan_new (preset, evidence->scope.table);
+      g_autoptr (GbPivot) pivot =
+        gb_plan_make_pivot (plan, trace, gb_evidence_get_view_range (evidence), NULL);
 
       g_assert_null (plan->warning);
       g_assert_cmpuint (pivot->root->n_rows, >, 0);
       /* Growth is no total, but the difference of two. */
-      if (i == 0 && proof->scope.table != &gb_table_snapshots &&
+      if (i == 0 && evidence->scope.table != &gb_table_snapshots &&
           !shows_total (pivot, g_array_index (finding->figures, GbFigure, 0).integer))
         g_error ("no total of its table is the first figure of “%s”", finding->title);
     }

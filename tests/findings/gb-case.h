@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/demo/gb-etl-resource-providers.h"
-#include "model/findings/gb-findings.h"
+#include "model/analysis/rules/gb-findings.h"
 #include "tests/support/gb-schedule.h"
 
 #define BY(pid, ms, ...) ((GbAuthor){ AT (ms), pid, (pid) + 1, __VA_ARGS__ })

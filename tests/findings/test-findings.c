@@ -1,10 +1,10 @@
 /* The findings as a whole: of the demo, of real traces and of random ones, and their way into a workspace. */
 #include "app/demo/gb-demo.h"
+#include "model/analysis/findings/gb-hot-path.h"
+#include "model/analysis/findings/gb-stretches.h"
 #include "model/base/gb-text.h"
-#include "model/findings/gb-hot-path.h"
-#include "model/findings/gb-issues.h"
-#include "model/findings/gb-proof.h"
-#include "model/findings/gb-stretches.h"
+#include "model/session/gb-evidence.h"
+#include "model/session/gb-issues.h"
 #include "tests/findings/gb-case.h"
 
 #define DEMO_FINDINGS                                                                                        \
@@ -92,18 +92,18 @@ test_proofs_open (void)
   /* The first opens in a workspace with no tabs. */
   for (guint i = 0; i < G_N_ELEMENTS (ends); i++)
     {
-      GbAnalysis *tab = gb_proof_open (workspace, findings->items->pdata[i]);
-      GbGraph *graph = gb_analysis_get_graphs (tab)->pdata[0];
+      GbTab *tab = gb_evidence_open (workspace, findings->items->pdata[i]);
+      GbGraph *graph = gb_tab_get_graphs (tab)->pdata[0];
 
       gb_graph_set_chart_width (graph, 600);
       assert_text (describe_cursor (graph), ends[i]);
     }
 
-  GbAnalysis *first = gb_workspace_get_tabs (workspace)->pdata[0];
+  GbTab *first = gb_workspace_get_tabs (workspace)->pdata[0];
 
-  g_assert_true (gb_proof_open (workspace, gb_case_get_first (findings)) == first);
-  gb_timeline_zoom_to (gb_analysis_get_timeline (first), (GbRange){ 0, MS (1) });
-  g_assert_true (gb_proof_open (workspace, gb_case_get_first (findings)) != first);
+  g_assert_true (gb_evidence_open (workspace, gb_case_get_first (findings)) == first);
+  gb_timeline_zoom_to (gb_tab_get_timeline (first), (GbRange){ 0, MS (1) });
+  g_assert_true (gb_evidence_open (workspace, gb_case_get_first (findings)) != first);
 }
 
 static void
@@ -117,8 +117,8 @@ test_proofs_get_symbols (void)
   g_autoptr (GbWorkspace) workspace = gb_workspace_new (unnamed);
   g_autoptr (GbFindings) before = gb_case_judge_trace (unnamed);
   g_autoptr (GbFindings) after = gb_case_judge_trace (trace);
-  GbGraph *edited = gb_analysis_get_graphs (gb_proof_open (workspace, before->items->pdata[1]))->pdata[0];
-  GbGraph *graph = gb_analysis_get_graphs (gb_proof_open (workspace, before->items->pdata[2]))->pdata[0];
+  GbGraph *edited = gb_tab_get_graphs (gb_evidence_open (workspace, before->items->pdata[1]))->pdata[0];
+  GbGraph *graph = gb_tab_get_graphs (gb_evidence_open (workspace, before->items->pdata[2]))->pdata[0];
   GbPreset *preset = gb_graph_begin_edit (edited);
 
   gb_text_set (&preset->filter, "[Count]:>0");
@@ -127,7 +127,7 @@ test_proofs_get_symbols (void)
   assert_text (describe_cursor (graph), "ntdll.dll!?");
   gb_workspace_set_trace (workspace, trace);
   gb_fixture_settle (graph);
-  gb_proof_renew_tabs (workspace, after);
+  gb_evidence_renew_tabs (workspace, after);
   assert_text (describe_cursor (graph), "ntdll.dll!RtlAllocateHeap");
   g_assert_cmpstr (gb_graph_get_state (edited)->preset->filter, ==, "[Count]:>0");
 }
@@ -185,11 +185,11 @@ open_random (GRand *random)
 }
 
 static void
-check_hot_path (GbInquiry *inquiry, const GbScope *scope)
+check_hot_path (GbRuleRun *run, const GbScope *scope)
 {
-  g_autoptr (GbRanking) stacks = gb_ranking_new (inquiry, scope, "Stack", NULL, "Count");
-  const GbTree *tree = gb_trace_get_stack_tree (inquiry->trace);
-  GbRank hot = gb_hot_path_find (inquiry, scope, "Stack", "Count");
+  g_autoptr (GbRanking) stacks = gb_ranking_new (run, scope, "Stack", NULL, "Count");
+  const GbTree *tree = gb_trace_get_stack_tree (run->trace);
+  GbRank hot = gb_hot_path_find (run, scope, "Stack", "Count");
   GbRank deepest = { GB_NULL };
 
   for (guint32 node = 0; node < tree->n_nodes; node++)
@@ -218,23 +218,23 @@ test_random_traces (void)
       g_autoptr (GbTrace) trace = open_random (random);
       g_autoptr (GbFindings) findings = gb_case_judge_trace (trace);
       g_autoptr (GStringChunk) texts = g_string_chunk_new (64);
-      GbInquiry inquiry = { trace, findings->span, .texts = texts };
+      GbRuleRun run = { trace, findings->span, .texts = texts };
       GbScope scope = { &gb_table_sampled, { g_rand_int_range (random, 0, MS (1000)), MS (2400) + 7 } };
       g_autoptr (GArray) stretches =
-        gb_stretches_find (&inquiry, &scope, "Process", "Weight (in view)", 0.5, MS (100));
+        gb_stretches_find (&run, &scope, "Process", "Weight (in view)", 0.5, MS (100));
 
       for (guint i = 0; i < stretches->len; i++)
         {
           const GbStretch *stretch = &g_array_index (stretches, GbStretch, i);
-          GbScope own = gb_scope_narrow (&inquiry, (GbScope){ scope.table, stretch->range }, "Process",
-                                         gb_say_name (&inquiry, stretch->key));
+          GbScope own = gb_scope_narrow (&run, (GbScope){ scope.table, stretch->range }, "Process",
+                                         gb_say_name (&run, stretch->key));
 
           g_assert_cmpint (stretch->amount_ns, ==,
-                           gb_rank_first (&inquiry, &own, NULL, "Weight (in view)").total);
+                           gb_rank_first (&run, &own, NULL, "Weight (in view)").total);
           g_assert_cmpfloat (gb_stretch_get_level (stretch), >=, 0.4);
-          check_hot_path (&inquiry, &own);
+          check_hot_path (&run, &own);
         }
-      g_assert_no_error (inquiry.error);
+      g_assert_no_error (run.error);
       n_findings += findings->items->len;
     }
   g_assert_cmpuint (n_findings, >, 3);

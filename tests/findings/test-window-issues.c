@@ -1,6 +1,6 @@
 #include "app/demo/gb-demo.h"
 #include "tests/support/gb-driver.h"
-#include "widgets/gb-details-pane.h"
+#include "widgets/panes/gb-details-pane.h"
 
 #define SLOW_START "explorer.exe waited 1.068 s for Scanner.exe"
 

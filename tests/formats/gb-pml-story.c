@@ -1,6 +1,6 @@
 #include "tests/formats/gb-pml-story.h"
 
-#include "import/procmon/gb-pml-operations.h"
+#include "import/formats/procmon/gb-pml-operations.h"
 
 #define ASCII(text) (0x8000 | (guint) strlen (text))
 #define SLOTS(...) ((const guint64[6]){ __VA_ARGS__ })

@@ -1,7 +1,7 @@
 /* Writes simulated Process Monitor logs and minidumps. */
 #pragma once
 
-#include "import/procmon/gb-pml-reader.h"
+#include "import/formats/procmon/gb-pml-reader.h"
 
 /* 2020-07-12 01:18:10 UTC */
 #define GB_PML_TEST_ZERO_TICKS G_GINT64_CONSTANT (132389902900000000)

@@ -1,4 +1,4 @@
-#include "import/procmon/gb-pml-operations.h"
+#include "import/formats/procmon/gb-pml-operations.h"
 #include "model/profile/gb-library.h"
 #include "model/tables/gb-table-procmon.h"
 #include "tests/formats/gb-pml-story.h"

@@ -1,5 +1,5 @@
 /* The input is a minidump. */
-#include "import/minidump/gb-minidump.h"
+#include "import/formats/procmon/gb-minidump.h"
 #include "tests/formats/gb-pml-story.h"
 #include "tests/fuzz/gb-fuzz.h"
 

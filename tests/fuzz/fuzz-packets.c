@@ -1,7 +1,7 @@
 /* The input is a series of packet events, each a byte for its kind, one for its keywords, one for its size,
  * and its payload. */
-#include "import/packets/gb-packet-events.h"
-#include "import/packets/gb-packet-headers.h"
+#include "import/formats/etl/packets/gb-packet-events.h"
+#include "import/formats/etl/packets/gb-packet-headers.h"
 #include "tests/formats/gb-packet-writer.h"
 #include "tests/fuzz/gb-fuzz.h"
 

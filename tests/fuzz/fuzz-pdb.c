@@ -1,6 +1,6 @@
 /* The input is a symbol file: a PDB, or Breakpad's text. */
-#include "import/symbols/gb-symbol-file.h"
-#include "import/symbols/pdb/gb-msf.h"
+#include "import/symbols/files/gb-msf.h"
+#include "import/symbols/files/gb-symbol-file.h"
 #include "tests/fuzz/gb-fuzz.h"
 #include "tests/symbols/gb-llvm.h"
 #include "tests/symbols/gb-pdb-writer.h"

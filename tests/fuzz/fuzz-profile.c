@@ -1,6 +1,7 @@
 /* The input is XML, which is read as a profile and as stack tags, and then used on a small trace. */
 #include "model/profile/gb-library.h"
-#include "model/tags/gb-tagger.h"
+#include "model/table/gb-table-registry.h"
+#include "model/trace/gb-tagger.h"
 #include "tests/fuzz/gb-fuzz-tables.h"
 #include "tests/fuzz/gb-fuzz-trace.h"
 #include "tests/fuzz/gb-fuzz.h"

@@ -1,6 +1,7 @@
 /* The input is a byte that chooses a table, and a query. It is completed, parsed, and used on a small trace.
  */
 #include "model/query/gb-completion.h"
+#include "model/table/gb-table-registry.h"
 #include "tests/fuzz/gb-fuzz-tables.h"
 #include "tests/fuzz/gb-fuzz-trace.h"
 #include "tests/fuzz/gb-fuzz.h"

@@ -1,7 +1,7 @@
 /* The input is a Regions of Interest file, whose regions are then looked for in a small trace. */
+#include "model/analysis/regions/gb-region-rules.h"
+#include "model/analysis/regions/gb-table-regions.h"
 #include "model/profile/gb-library.h"
-#include "model/regions/gb-region-rules.h"
-#include "model/regions/gb-table-regions.h"
 #include "tests/events/gb-event-samples.h"
 #include "tests/fuzz/gb-fuzz-tables.h"
 #include "tests/fuzz/gb-fuzz-trace.h"

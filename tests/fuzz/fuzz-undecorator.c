@@ -1,5 +1,5 @@
 /* The input is a linker symbol. */
-#include "import/symbols/pdb/gb-undecorate.h"
+#include "import/symbols/files/gb-undecorate.h"
 #include "tests/fuzz/gb-fuzz.h"
 
 static gboolean

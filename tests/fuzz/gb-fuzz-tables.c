@@ -1,14 +1,15 @@
 #include "tests/fuzz/gb-fuzz-tables.h"
 
-#include "model/analysis/gb-system.h"
-#include "model/analysis/gb-table-chain.h"
-#include "model/findings/gb-findings.h"
-#include "model/findings/gb-leaders.h"
-#include "model/health/gb-health.h"
+#include "model/analysis/findings/gb-top-lists.h"
+#include "model/analysis/health/gb-health.h"
+#include "model/analysis/machine/gb-facts.h"
+#include "model/analysis/machine/gb-system.h"
+#include "model/analysis/rules/gb-findings.h"
+#include "model/analysis/waits/gb-table-chain.h"
 #include "model/profile/gb-filter-check.h"
 #include "model/profile/gb-library.h"
-#include "model/tables/gb-batch.h"
-#include "model/trace/gb-facts.h"
+#include "model/table/gb-batch.h"
+#include "model/table/gb-table-registry.h"
 #include "tests/fuzz/gb-fuzz.h"
 
 #define CHART_WIDTH 16
@@ -88,14 +89,14 @@ read_table (GbTrace *trace, const GbTable *table)
 {
   static GbLibrary *library;
   const GbRange range = gb_trace_get_info (trace)->full;
-  g_autofree char *subject =
-    table == &gb_table_wait_chain ? gb_wait_chain_make_subject (-1, range, NULL) : NULL;
+  g_autofree char *parameters =
+    table == &gb_table_wait_chain ? gb_wait_chain_make_parameters (-1, range, NULL) : NULL;
   g_autoptr (GError) error = NULL;
   g_autoptr (GbSlice) slice =
-    gb_slice_new (trace, table, range, (GbFilter){ NULL, TRUE, subject }, NULL, &error);
+    gb_slice_new (trace, table, range, (GbFilter){ NULL, TRUE, parameters }, NULL, &error);
 
-  /* A table that needs a subject may find none. */
-  if (table->subject_help == NULL)
+  /* A table that needs a parameters may find none. */
+  if (table->parameters_help == NULL)
     g_assert_no_error (error);
   if (slice == NULL || slice->n_rows == 0)
     return;
@@ -138,10 +139,10 @@ look_for_issues (GbTrace *trace)
   for (guint i = 0; i < findings->items->len; i++)
     assert_utf8 (((const GbFinding *) findings->items->pdata[i])->summary);
 
-  GbLeaders *leaders = gb_leaders_new (trace, 3, NULL, &error);
+  GbTopLists *leaders = gb_top_lists_new (trace, 3, NULL, &error);
 
   g_assert_no_error (error);
-  gb_leaders_free (leaders);
+  gb_top_lists_free (leaders);
 }
 
 static void

@@ -1,9 +1,9 @@
 /* Each limit from both sides, and inputs that would take quadratic time or memory. */
 #include "import/events/gb-manifest.h"
 #include "import/events/gb-tmf.h"
-#include "import/symbols/gb-symbol-file.h"
-#include "import/symbols/pdb/gb-pdb-private.h"
-#include "import/symbols/pdb/gb-undecorate.h"
+#include "import/symbols/files/gb-pdb-private.h"
+#include "import/symbols/files/gb-symbol-file.h"
+#include "import/symbols/files/gb-undecorate.h"
 #include "tests/fuzz/gb-fuzz-events.h"
 #include "tests/fuzz/gb-repeat.h"
 #include "tests/symbols/gb-pdb-writer.h"

@@ -1,6 +1,6 @@
 /* The limits of the XML reader, which profiles, manifests and stack tags share. */
 #include "import/events/gb-manifest.h"
-#include "model/tags/gb-stack-tags.h"
+#include "model/trace/gb-stack-tags.h"
 #include "tests/fuzz/gb-repeat.h"
 #include "tests/support/gb-fixture.h"
 

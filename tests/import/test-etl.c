@@ -1,7 +1,7 @@
 /* The container: buffers, compression, records, clocks, order and damage. */
 #include "app/demo/gb-lz77-encode.h"
-#include "import/etl/gb-etl-reader.h"
-#include "import/etl/gb-lz77.h"
+#include "import/core/gb-lz77.h"
+#include "import/formats/etl/file/gb-etl-reader.h"
 #include "tests/support/gb-fixture.h"
 
 #define SMALL_BUFFER 1024
@@ -13,7 +13,7 @@ test_every_record_type (void)
     {
       g_autoptr (GbEtlWriter) writer = gb_etl_writer_new (&(GbWriterOptions){ .pointer_size = pointer_size });
 
-      GbTally tally = { 0 };
+      GbDefectCounts defect_counts = { 0 };
       GbRecord record;
 
       for (GbHeaderKind kind = GB_HEADER_PERFINFO; kind <= GB_HEADER_MESSAGE; kind++)
@@ -25,8 +25,8 @@ test_every_record_type (void)
       g_autofree char *path = gb_fixture_save (writer, "types.etl");
       g_autoptr (GbFile) file = gb_file_open (path, NULL);
 
-      g_autoptr (GbEtlFile) etl = gb_etl_file_new (file, 0, &tally, NULL, NULL);
-      g_autoptr (GbEtlReader) reader = gb_etl_reader_new (etl, &tally, NULL);
+      g_autoptr (GbEtlFile) etl = gb_etl_file_new (file, 0, &defect_counts, NULL, NULL);
+      g_autoptr (GbEtlReader) reader = gb_etl_reader_new (etl, &defect_counts, NULL);
 
       g_assert_true (gb_etl_reader_next (reader, &record, NULL));
       for (GbHeaderKind kind = GB_HEADER_PERFINFO; kind <= GB_HEADER_MESSAGE; kind++)

@@ -3,8 +3,9 @@
 #include <math.h>
 
 #include "app/demo/gb-etl-resources.h"
-#include "model/pivot/gb-series.h"
-#include "model/view/gb-view.h"
+#include "model/charts/gb-series.h"
+#include "model/session/gb-view.h"
+#include "model/table/gb-table-registry.h"
 #include "tests/support/gb-ask-sql.h"
 #include "tests/support/gb-program.h"
 #include "tests/support/gb-schedule.h"

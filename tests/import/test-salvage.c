@@ -1,9 +1,9 @@
 /* What is kept of a damaged file, and what is said to be lost. */
 #include "app/demo/gb-lz77-huffman-encode.h"
 #include "app/demo/gb-lznt1-encode.h"
-#include "import/etl/gb-etl-reader.h"
-#include "import/etl/gb-lz77-huffman.h"
-#include "import/etl/gb-lznt1.h"
+#include "import/core/gb-lz77-huffman.h"
+#include "import/core/gb-lznt1.h"
+#include "import/formats/etl/file/gb-etl-reader.h"
 #include "model/base/gb-error.h"
 #include "tests/support/gb-fixture.h"
 
@@ -26,9 +26,9 @@ read_samples (const guint8 *data, gsize size, const Written *original, gsize *ho
 {
   g_autofree char *path = gb_test_write ("t.etl", data, (gssize) size);
   g_autoptr (GbFile) file = gb_file_open (path, NULL);
-  g_autofree GbTally *tally = g_new0 (GbTally, 1);
-  g_autoptr (GbEtlFile) etl = gb_etl_file_new (file, 0, tally, NULL, NULL);
-  g_autoptr (GbEtlReader) reader = etl != NULL ? gb_etl_reader_new (etl, tally, NULL) : NULL;
+  g_autofree GbDefectCounts *defect_counts = g_new0 (GbDefectCounts, 1);
+  g_autoptr (GbEtlFile) etl = gb_etl_file_new (file, 0, defect_counts, NULL, NULL);
+  g_autoptr (GbEtlReader) reader = etl != NULL ? gb_etl_reader_new (etl, defect_counts, NULL) : NULL;
   GbRecord record;
 
   memset (homes, 0, sizeof original->homes);

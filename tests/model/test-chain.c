@@ -1,4 +1,4 @@
-#include "model/analysis/gb-table-chain.h"
+#include "model/analysis/waits/gb-table-chain.h"
 #include "tests/support/gb-schedule.h"
 
 #define STORPORT (KERNEL + 0x200000)
@@ -10,9 +10,9 @@ static char *
 ask_why (GbTrace *trace, gint64 tid, gint64 from_ms, gint64 to_ms, const char *columns)
 {
   GbRange range = { MS (from_ms), MS (to_ms) };
-  g_autofree char *subject = gb_wait_chain_make_subject (tid, range, NULL);
+  g_autofree char *parameters = gb_wait_chain_make_parameters (tid, range, NULL);
 
-  return gb_fixture_list (trace, "Wait Chain", subject, NULL, range, columns);
+  return gb_fixture_list (trace, "Wait Chain", parameters, NULL, range, columns);
 }
 
 static void

@@ -1,9 +1,9 @@
 #include "app/demo/gb-etl-providers.h"
 #include "import/gb-event-loader.h"
-#include "model/analysis/gb-system.h"
+#include "model/analysis/machine/gb-system.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/session/gb-row-details.h"
 #include "model/tables/gb-table-events.h"
-#include "model/view/gb-row-details.h"
 #include "tests/support/gb-schedule.h"
 
 #define PROVIDER "11111111-2222-3333-4444-555555555555"

@@ -1,5 +1,5 @@
 /* The verdict on a recording. */
-#include "model/health/gb-health.h"
+#include "model/analysis/health/gb-health.h"
 #include "tests/support/gb-fixture.h"
 #include "tests/support/gb-program.h"
 
@@ -55,7 +55,7 @@ test_verdicts (void)
       g_assert_cmpint (health->verdict, ==, cases[i].verdict);
       g_assert_cmpint (health->is_idle, ==, cases[i].is_idle);
       g_assert_cmpint (health->is_merged, ==, cases[i].is_merged);
-      g_assert_cmpfloat_with_epsilon (health->vitals.busy_share, cases[i].busy_ms / 32000.0, 1e-9);
+      g_assert_cmpfloat_with_epsilon (health->figures.busy_share, cases[i].busy_ms / 32000.0, 1e-9);
       g_assert_cmpuint (health->commands->len, ==, cases[i].verdict == GB_VERDICT_FIT ? 0 : 2);
       g_assert_cmpint (health->unreliable_tables->len > 0, ==, cases[i].lost_events > 0);
     }
@@ -83,10 +83,10 @@ test_whole_stacks (void)
 
   g_autoptr (GbHealth) health = assess (writer);
 
-  g_assert_cmpuint (health->vitals.n_samples, ==, 6);
-  g_assert_cmpuint (health->vitals.n_whole_stacks, ==, 2);
-  g_assert_cmpuint (health->vitals.n_cut_stacks, ==, 1);
-  g_assert_cmpuint (health->vitals.n_without_stack, ==, 1);
+  g_assert_cmpuint (health->figures.n_samples, ==, 6);
+  g_assert_cmpuint (health->figures.n_whole_stacks, ==, 2);
+  g_assert_cmpuint (health->figures.n_cut_stacks, ==, 1);
+  g_assert_cmpuint (health->figures.n_without_stack, ==, 1);
 }
 
 static void

@@ -1,7 +1,8 @@
 /* A view that is computed from the last one borrows its cells. It must show what a fresh one does. */
 
 #include "app/demo/gb-demo.h"
-#include "model/view/gb-sheet.h"
+#include "model/session/gb-view-csv.h"
+#include "model/table/gb-table-registry.h"
 #include "tests/support/gb-fixture.h"
 
 #define CHART_WIDTH 90
@@ -26,7 +27,7 @@ write_sheet (const GbView *view)
 {
   g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
 
-  g_assert_true (gb_sheet_write_csv (view, stream, NULL, NULL));
+  g_assert_true (gb_view_csv_write (view, stream, NULL, NULL));
   g_output_stream_write (stream, "", 1, NULL, NULL);
   return g_strdup (g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (stream)));
 }

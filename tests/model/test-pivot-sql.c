@@ -1,7 +1,7 @@
 /* Seeded property tests: over random tables, the pivot and the query language must agree with plain SQL. */
 #include "model/store/gb-store-schema.h"
 #include "model/store/gb-store-writer.h"
-#include "model/tables/gb-batch.h"
+#include "model/table/gb-batch.h"
 #include "tests/support/gb-fixture.h"
 
 #define PICK(random, array) ((array)[g_rand_int_range (random, 0, G_N_ELEMENTS (array))])

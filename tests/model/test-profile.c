@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "model/table/gb-table-registry.h"
 #include "tests/support/gb-fixture.h"
 
 /* As WPA writes them, with a graph and columns that Goldbar lacks. */

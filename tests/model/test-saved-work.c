@@ -1,7 +1,7 @@
 /* No way of opening a trace or choosing a preset loses what the user did. */
 #include "model/base/gb-files.h"
+#include "model/session/gb-graph-presets.h"
 #include "model/store/gb-cache.h"
-#include "model/view/gb-graph-presets.h"
 #include "tests/support/gb-program.h"
 #include "tests/support/gb-schedule.h"
 
@@ -23,7 +23,7 @@ start (GbTrace *trace, GbProfile *given)
 static GbGraph *
 get_graph (GbWorkspace *workspace)
 {
-  return gb_analysis_get_graphs (gb_workspace_get_current (workspace))->pdata[0];
+  return gb_tab_get_graphs (gb_workspace_get_current (workspace))->pdata[0];
 }
 
 static void
@@ -42,7 +42,7 @@ list_titles (GbWorkspace *workspace)
   GString *titles = g_string_new (NULL);
 
   for (guint i = 0; i < tabs->len; i++)
-    g_string_append_printf (titles, "%s;", gb_analysis_get_title (tabs->pdata[i]));
+    g_string_append_printf (titles, "%s;", gb_tab_get_title (tabs->pdata[i]));
   return g_string_free (titles, FALSE);
 }
 
@@ -52,7 +52,7 @@ investigate (GbTrace *trace)
   g_autoptr (GbWorkspace) workspace = start (trace, NULL);
   GbTimeline *timeline = gb_graph_get_timeline (get_graph (workspace));
 
-  gb_analysis_set_title (gb_workspace_get_current (workspace), "Mine");
+  gb_tab_set_title (gb_workspace_get_current (workspace), "Mine");
   add_condition (get_graph (workspace), OF_APP);
   add_condition (get_graph (workspace), OF_LIB);
   gb_graph_set_maximized (get_graph (workspace), TRUE);
@@ -93,7 +93,7 @@ test_given_profile_adds_tabs (void)
       g_autoptr (GbWorkspace) workspace = start (trace, given);
 
       assert_text (list_titles (workspace), "Mine;Analysis;");
-      g_assert_cmpstr (gb_analysis_get_title (gb_workspace_get_current (workspace)), ==, "Analysis");
+      g_assert_cmpstr (gb_tab_get_title (gb_workspace_get_current (workspace)), ==, "Analysis");
       gb_timeline_zoom_to (gb_graph_get_timeline (get_graph (workspace)), (GbRange){ 0, MS (round) });
       g_assert_true (gb_workspace_remember (workspace, NULL));
     }
@@ -109,8 +109,8 @@ test_two_windows (void)
   g_autoptr (GbWorkspace) first = start (trace, NULL);
   g_autoptr (GbWorkspace) second = start (trace, NULL);
 
-  gb_analysis_set_title (gb_workspace_add_tab (first), "First");
-  gb_analysis_set_title (gb_workspace_add_tab (second), "Second");
+  gb_tab_set_title (gb_workspace_add_tab (first), "First");
+  gb_tab_set_title (gb_workspace_add_tab (second), "Second");
   g_assert_true (gb_workspace_remember (first, NULL) && gb_workspace_remember (second, NULL));
 
   g_autoptr (GbWorkspace) third = start (trace, NULL);
@@ -203,7 +203,7 @@ assert_opens_whole (GbWorkspace *workspace, const GbProfile *saved)
         {
           const GbGraphState *old = before->graphs->pdata[j];
           const GbGraphState *new = now->graphs->pdata[j];
-          GbGraph *graph = gb_analysis_get_graphs (gb_workspace_get_tabs (workspace)->pdata[i])->pdata[j];
+          GbGraph *graph = gb_tab_get_graphs (gb_workspace_get_tabs (workspace)->pdata[i])->pdata[j];
 
           g_assert_true (gb_preset_equal (new->preset, old->preset));
           g_assert_cmpint (new->graph_height, ==, old->graph_height);

@@ -1,11 +1,11 @@
 /* The result of a query as a table: its types, its place in time, and its life in tabs and profiles. */
 #include "model/base/gb-error.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/session/gb-sql-tab.h"
 #include "model/sql/gb-sql-history.h"
-#include "model/sql/gb-sql-subject.h"
-#include "model/sql/gb-sql-tab.h"
+#include "model/sql/gb-sql-parameters.h"
 #include "model/sql/gb-table-sql.h"
-#include "model/tables/gb-rows.h"
+#include "model/table/gb-rows.h"
 #include "tests/support/gb-ask-sql.h"
 
 #define BY_PROCESS "SELECT process_name, count(*) AS samples\nFROM cpu_usage_sampled GROUP BY 1 ORDER BY 2"
@@ -15,17 +15,17 @@ run (GbTrace *trace, const char *sql)
 {
   g_autoptr (GError) error = NULL;
   guint32 n_rows;
-  char *subject = gb_sql_run (trace, sql, &n_rows, NULL, NULL, &error);
+  char *parameters = gb_sql_run (trace, sql, &n_rows, NULL, NULL, &error);
 
   g_assert_no_error (error);
-  return subject;
+  return parameters;
 }
 
 static GbGraph *
 show (GbWorkspace *workspace, const char *sql)
 {
-  g_autofree char *subject = run (gb_workspace_get_trace (workspace), sql);
-  GbGraph *graph = gb_sql_tab_show (workspace, gb_workspace_get_current (workspace), subject);
+  g_autofree char *parameters = run (gb_workspace_get_trace (workspace), sql);
+  GbGraph *graph = gb_sql_tab_show (workspace, gb_workspace_get_current (workspace), parameters);
 
   gb_graph_set_chart_width (graph, 300);
   return graph;
@@ -54,13 +54,13 @@ static void
 test_types (void)
 {
   g_autoptr (GbTrace) trace = gb_fixture_open_story ();
-  g_autofree char *subject =
+  g_autofree char *parameters =
     run (trace, "SELECT cpu, stack, address, avg(weight), min(timestamp), count(*) AS waits, 0.5 AS half, "
                 "1 AS size_bytes, 2 AS seen_at, 'x' AS text_ns, 1 << 62 AS far_at, percent_weight, cpu, "
                 "NULL AS \"[a]\nb\" FROM cpu_usage_sampled");
 
   assert_text (
-    g_strndup (subject, gb_sql_subject_parse (subject, NULL) - subject),
+    g_strndup (parameters, gb_sql_parameters_parse (parameters, NULL) - parameters),
     "--column id cpu\n--column stack stack\n--column address address\n--column duration avg(weight)\n"
     "--column timestamp min(timestamp)\n--column number waits\n--column real half\n"
     "--column size size_bytes\n--column timestamp seen_at\n--column text text_ns\n--column field far_at\n"
@@ -120,7 +120,7 @@ test_editing (void)
   gb_graph_end_edit (graph, preset);
   assert_text (list_rows (show (workspace, BY_PROCESS " DESC")), "app.exe tool.exe ");
   assert_text (list_rows (show (workspace, "SELECT 7 AS other")), "7 ");
-  gb_analysis_revert (gb_workspace_get_current (workspace), GB_HISTORY_BACK);
+  gb_tab_revert (gb_workspace_get_current (workspace), GB_HISTORY_BACK);
   assert_text (list_rows (graph), "app.exe tool.exe ");
   gb_graph_set_preset (
     graph, gb_library_find (gb_workspace_get_library (workspace), &gb_table_sql_result, NULL, NULL, NULL));
@@ -157,7 +157,7 @@ test_saving (void)
 }
 
 static void
-test_foreign_subjects (void)
+test_foreign_parameters (void)
 {
   static const char *const cases[][2] = {
     { "--column number a\n--query\nATTACH 'x' AS y", "can only read" },
@@ -229,7 +229,7 @@ main (int argc, char **argv)
   gb_test_add ("/sql-result/stacks", test_stacks);
   gb_test_add ("/sql-result/editing", test_editing);
   gb_test_add ("/sql-result/saving", test_saving);
-  gb_test_add ("/sql-result/foreign-subjects", test_foreign_subjects);
+  gb_test_add ("/sql-result/foreign-subjects", test_foreign_parameters);
   gb_test_add ("/sql-result/refusals", test_refusals);
   gb_test_add ("/sql-result/history", test_history);
   return gb_test_run ();

@@ -3,7 +3,7 @@
 #include "model/base/gb-error.h"
 #include "model/sql/gb-sql-examples.h"
 #include "model/sql/gb-sql-names.h"
-#include "model/tables/gb-batch.h"
+#include "model/table/gb-batch.h"
 #include "tests/support/gb-ask-sql.h"
 
 #define N_MADE_ROWS (2 * GB_CHUNK_ROWS + 10)
@@ -13,7 +13,7 @@ static GCancellable *cancelled_by_reading;
 
 /* Rows 0 to 5 and the last are present, so the second chunk has none. */
 static GbRows *
-derive_made (GbTrace *trace, const char *subject, GCancellable *cancellable, GError **error)
+derive_made (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
 {
   GbStrings *strings = gb_trace_get_strings (trace);
   const gint64 fields[] = { gb_variant_from_integer (strings, -7),

@@ -1,5 +1,5 @@
 /* What a graph shows: lines, series, search, and the links between rows and time. */
-#include "model/view/gb-sheet.h"
+#include "model/session/gb-view-csv.h"
 #include "tests/support/gb-fixture.h"
 
 static GbGraph *
@@ -31,7 +31,7 @@ assert_lines (GbGraph *graph, const char *expected)
 {
   guint32 count;
   g_autofree char *copied =
-    gb_sheet_copy (gb_fixture_settle (graph), &(GbSelection){ .inverted = TRUE }, 100, &count);
+    gb_view_copy_selection (gb_fixture_settle (graph), &(GbSelection){ .inverted = TRUE }, 100, &count);
 
   g_assert_cmpstr (strchr (copied, '\n') + 1, ==, expected);
 }
@@ -207,7 +207,7 @@ search (GbGraph *graph, const char *text, GbSearchStep step)
     gb_outline_get_line (view->outline, gb_outline_find (view->outline, gb_graph_get_cursor (graph)));
   GString *csv = g_string_new (NULL);
 
-  gb_sheet_append_csv_line (csv, view->outline->pivot, gb_view_get_layout (view), &line);
+  gb_view_csv_append_line (csv, view->outline->pivot, gb_view_get_layout (view), &line);
   return g_string_free (csv, FALSE);
 }
 

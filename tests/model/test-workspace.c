@@ -1,5 +1,5 @@
 /* Tabs: saving and loading them, undo, and which of several sources opens a trace. */
-#include "model/view/gb-sheet.h"
+#include "model/session/gb-view-csv.h"
 #include "tests/support/gb-fixture.h"
 
 #define PICK(random, array) ((array)[g_rand_int_range (random, 0, G_N_ELEMENTS (array))])
@@ -94,12 +94,12 @@ change_rows (GRand *random, GbGraph *graph)
 static void
 add_random_tab (GRand *random, GbWorkspace *workspace)
 {
-  GbAnalysis *tab = gb_workspace_add_tab (workspace);
+  GbTab *tab = gb_workspace_add_tab (workspace);
   g_autofree char *title =
     g_strdup_printf ("%s%u", PICK (random, texts), gb_workspace_get_tabs (workspace)->len);
 
-  gb_analysis_set_title (tab, title);
-  gb_timeline_set_wall_clock (gb_analysis_get_timeline (tab), g_rand_boolean (random));
+  gb_tab_set_title (tab, title);
+  gb_timeline_set_wall_clock (gb_tab_get_timeline (tab), g_rand_boolean (random));
   for (guint i = pick_below (random, 3); i > 0; i--)
     {
       g_autoptr (GbGraphState) state =
@@ -114,7 +114,7 @@ add_random_tab (GRand *random, GbWorkspace *workspace)
       state->graph_height = g_rand_int_range (random, 50, 400);
       state->table_height = g_rand_int_range (random, 50, 400);
 
-      GbGraph *graph = gb_analysis_add_graph (tab, state, NULL);
+      GbGraph *graph = gb_tab_add_graph (tab, state, NULL);
 
       for (guint change = pick_below (random, 8); change > 0; change--)
         change_rows (random, graph);
@@ -131,7 +131,7 @@ assert_same_graph (GbGraph *a, GbGraph *b, GbSaveScope scope)
   const GbView *views[] = { show (a), show (b) };
   GbSelection all = { .inverted = TRUE };
   guint32 count;
-  g_autofree char *lines = gb_sheet_copy (views[0], &all, 3000, &count);
+  g_autofree char *lines = gb_view_copy_selection (views[0], &all, 3000, &count);
 
   /* What the user opened and switched on is in the queries now; the lines and series below check those. */
   if (scope == GB_SAVE_FOR_ANY_TRACE)
@@ -142,7 +142,7 @@ assert_same_graph (GbGraph *a, GbGraph *b, GbSaveScope scope)
   g_assert_true (gb_preset_equal (x->preset, preset));
   g_assert_true (x->display == y->display && x->graph_height == y->graph_height &&
                  x->table_height == y->table_height);
-  assert_text (gb_sheet_copy (views[1], &all, 3000, &count), lines);
+  assert_text (gb_view_copy_selection (views[1], &all, 3000, &count), lines);
   for (guint32 i = 0; i < views[0]->outline->n_entries; i++)
     {
       guint64 path = views[0]->outline->entries[i].node->path;
@@ -153,16 +153,16 @@ assert_same_graph (GbGraph *a, GbGraph *b, GbSaveScope scope)
 }
 
 static void
-assert_same_tab (GbAnalysis *a, GbAnalysis *b, GbSaveScope scope)
+assert_same_tab (GbTab *a, GbTab *b, GbSaveScope scope)
 {
-  const GbTimelineState *x = gb_timeline_get (gb_analysis_get_timeline (a));
-  const GbTimelineState *y = gb_timeline_get (gb_analysis_get_timeline (b));
+  const GbTimelineState *x = gb_timeline_get (gb_tab_get_timeline (a));
+  const GbTimelineState *y = gb_timeline_get (gb_tab_get_timeline (b));
 
-  g_assert_cmpstr (gb_analysis_get_title (a), ==, gb_analysis_get_title (b));
+  g_assert_cmpstr (gb_tab_get_title (a), ==, gb_tab_get_title (b));
   g_assert_true (gb_range_equal (x->range, y->range) && x->wall_clock == y->wall_clock);
-  g_assert_cmpuint (gb_analysis_get_graphs (a)->len, ==, gb_analysis_get_graphs (b)->len);
-  for (guint i = 0; i < gb_analysis_get_graphs (a)->len; i++)
-    assert_same_graph (gb_analysis_get_graphs (a)->pdata[i], gb_analysis_get_graphs (b)->pdata[i], scope);
+  g_assert_cmpuint (gb_tab_get_graphs (a)->len, ==, gb_tab_get_graphs (b)->len);
+  for (guint i = 0; i < gb_tab_get_graphs (a)->len; i++)
+    assert_same_graph (gb_tab_get_graphs (a)->pdata[i], gb_tab_get_graphs (b)->pdata[i], scope);
 }
 
 static void
@@ -182,7 +182,7 @@ test_save_then_load (void)
         add_random_tab (random, original);
       gb_workspace_set_current (original, tabs->pdata[pick_below (random, tabs->len)]);
       if (scope == GB_SAVE_FOR_THIS_TRACE)
-        gb_timeline_scale (gb_analysis_get_timeline (tabs->pdata[0]), g_rand_double (random), MS (600));
+        gb_timeline_scale (gb_tab_get_timeline (tabs->pdata[0]), g_rand_double (random), MS (600));
 
       g_autoptr (GbProfile) saved = gb_workspace_save (original, scope);
       g_autofree char *xml = gb_profile_to_xml (saved);
@@ -190,8 +190,8 @@ test_save_then_load (void)
 
       gb_workspace_apply (loaded, profile, "test");
       g_assert_cmpuint (gb_workspace_get_tabs (loaded)->len, ==, tabs->len);
-      g_assert_cmpstr (gb_analysis_get_title (gb_workspace_get_current (loaded)), ==,
-                       gb_analysis_get_title (gb_workspace_get_current (original)));
+      g_assert_cmpstr (gb_tab_get_title (gb_workspace_get_current (loaded)), ==,
+                       gb_tab_get_title (gb_workspace_get_current (original)));
       for (guint i = 0; i < tabs->len; i++)
         assert_same_tab (tabs->pdata[i], gb_workspace_get_tabs (loaded)->pdata[i], scope);
     }
@@ -206,9 +206,9 @@ describe (GbWorkspace *workspace)
 }
 
 static void
-change_tab (GRand *random, GbWorkspace *workspace, GbAnalysis *tab)
+change_tab (GRand *random, GbWorkspace *workspace, GbTab *tab)
 {
-  const GPtrArray *graphs = gb_analysis_get_graphs (tab);
+  const GPtrArray *graphs = gb_tab_get_graphs (tab);
   GbGraph *graph = graphs->len > 0 ? graphs->pdata[pick_below (random, graphs->len)] : NULL;
   g_autoptr (GbGraphState) state = gb_workspace_make_graph (workspace, &gb_table_sampled, NULL);
   GbPreset *preset;
@@ -216,13 +216,13 @@ change_tab (GRand *random, GbWorkspace *workspace, GbAnalysis *tab)
   switch (graph != NULL ? pick_below (random, 8) : 0)
     {
     case 0:
-      gb_analysis_add_graph (tab, state, graph);
+      gb_tab_add_graph (tab, state, graph);
       break;
     case 1:
-      gb_analysis_remove_graph (tab, graph);
+      gb_tab_remove_graph (tab, graph);
       break;
     case 4:
-      gb_analysis_set_title (tab, PICK (random, texts));
+      gb_tab_set_title (tab, PICK (random, texts));
       break;
     case 2:
       gb_graph_set_display (graph, pick_below (random, 3));
@@ -244,7 +244,7 @@ test_undo_and_redo (void)
   g_autoptr (GRand) random = g_rand_new_with_seed (3);
   g_autoptr (GbWorkspace) workspace = gb_workspace_new (trace);
   g_autoptr (GPtrArray) states = g_ptr_array_new_with_free_func (g_free);
-  GbAnalysis *tab = gb_workspace_add_tab (workspace);
+  GbTab *tab = gb_workspace_add_tab (workspace);
 
   g_ptr_array_add (states, describe (workspace));
   while (states->len < 60)
@@ -256,13 +256,13 @@ test_undo_and_redo (void)
     }
   for (guint i = states->len - 1; i-- > 0;)
     {
-      gb_analysis_revert (tab, GB_HISTORY_BACK);
+      gb_tab_revert (tab, GB_HISTORY_BACK);
       assert_text (describe (workspace), states->pdata[i]);
     }
-  g_assert_false (gb_analysis_can_revert (tab, GB_HISTORY_BACK));
+  g_assert_false (gb_tab_can_revert (tab, GB_HISTORY_BACK));
   for (guint i = 1; i < states->len; i++)
     {
-      gb_analysis_revert (tab, GB_HISTORY_FORWARD);
+      gb_tab_revert (tab, GB_HISTORY_FORWARD);
       assert_text (describe (workspace), states->pdata[i]);
     }
 }
@@ -274,7 +274,7 @@ start (GbTrace *trace, const GPtrArray *profiles, const char *expected_title)
 
   gb_workspace_start (workspace, profiles);
   g_assert_cmpuint (gb_workspace_get_tabs (workspace)->len, ==, 1);
-  g_assert_cmpstr (gb_analysis_get_title (gb_workspace_get_current (workspace)), ==, expected_title);
+  g_assert_cmpstr (gb_tab_get_title (gb_workspace_get_current (workspace)), ==, expected_title);
   return workspace;
 }
 
@@ -288,13 +288,13 @@ test_what_a_trace_opens_with (void)
 
   /* Unchanged tabs are not remembered, so the trace follows a later startup profile. */
   g_assert_true (gb_workspace_remember (first, NULL));
-  gb_analysis_set_title (gb_workspace_get_current (first), "Startup");
+  gb_tab_set_title (gb_workspace_get_current (first), "Startup");
   g_ptr_array_add (profiles, gb_workspace_save (first, GB_SAVE_FOR_ANY_TRACE));
   g_assert_true (gb_profile_save (profiles->pdata[0], startup_path, NULL));
 
   g_autoptr (GbWorkspace) second = start (trace, NULL, "Startup");
 
-  gb_analysis_set_title (gb_workspace_get_current (second), "Remembered");
+  gb_tab_set_title (gb_workspace_get_current (second), "Remembered");
   g_assert_true (gb_workspace_remember (second, NULL));
 
   g_autoptr (GbWorkspace) third = start (trace, NULL, "Remembered");
@@ -316,7 +316,7 @@ test_remembered_paths_never_change (void)
 {
   g_autoptr (GbTrace) trace = gb_fixture_open_story ();
   g_autoptr (GbWorkspace) workspace = start (trace, NULL, "Analysis");
-  GbGraph *graph = gb_analysis_get_graphs (gb_workspace_get_current (workspace))->pdata[0];
+  GbGraph *graph = gb_tab_get_graphs (gb_workspace_get_current (workspace))->pdata[0];
 
   show (graph);
   gb_graph_set_expansion (graph, gb_fixture_get_entry (graph, 1), GB_EXPANSION_OPEN);
@@ -332,7 +332,7 @@ test_never_opens_on_nothing (void)
 
   g_autoptr (GbTrace) trace = gb_fixture_open (writer);
   g_autoptr (GbWorkspace) workspace = start (trace, NULL, "Analysis");
-  const GPtrArray *graphs = gb_analysis_get_graphs (gb_workspace_get_current (workspace));
+  const GPtrArray *graphs = gb_tab_get_graphs (gb_workspace_get_current (workspace));
 
   g_assert_cmpuint (graphs->len, ==, 1);
   g_assert_cmpstr (gb_graph_get_table (graphs->pdata[0])->name, ==, "Processes");

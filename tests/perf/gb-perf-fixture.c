@@ -1,6 +1,7 @@
 #include "tests/perf/gb-perf-fixture.h"
 
-#include "model/tables/gb-format.h"
+#include "model/table/gb-format.h"
+#include "model/table/gb-table-registry.h"
 
 GbTrace *
 gb_perf_fixture_open (const char *text)

@@ -2,7 +2,7 @@
  * A time is three digits of milliseconds within one second. */
 #pragma once
 
-#include "model/pivot/gb-slice.h"
+#include "model/engine/gb-slice.h"
 #include "tests/support/gb-fixture.h"
 
 #define PRECISE "CPU Usage (Precise)"

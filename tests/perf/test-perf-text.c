@@ -1,5 +1,5 @@
 /* The text of `perf script`: its forms, samples, lifetimes and damage. */
-#include "model/trace/gb-facts.h"
+#include "model/analysis/machine/gb-facts.h"
 #include "tests/perf/gb-perf-fixture.h"
 
 #define PROCESSES "SELECT pid, name, parent_pid, start_ns / 1000000, end_ns / 1000000 FROM process"

@@ -1,5 +1,5 @@
-/* One second with every kind of event that the trackers in import/kernel/resources read. Each subject has a
- * stretch of its own. app.exe (100, thread 101) runs throughout, and tool.exe (200, thread 201) ends at 900
+/* One second with every kind of event that the trackers in import/kernel/resources read. Each parameters has
+ * a stretch of its own. app.exe (100, thread 101) runs throughout, and tool.exe (200, thread 201) ends at 900
  * ms. */
 #pragma once
 

@@ -1,5 +1,6 @@
 /* The tables of blocks. */
-#include "model/pivot/gb-buckets.h"
+#include "model/charts/gb-buckets.h"
+#include "model/table/gb-table-registry.h"
 #include "tests/resources/gb-resource-story.h"
 
 #define COMMIT "VirtualAlloc Commit LifeTimes"

@@ -1,7 +1,8 @@
 /* Real traces, against what Microsoft's TraceEvent library read from them; and real profiles. */
 #include <math.h>
 
-#include "model/tables/resources/gb-resource-columns.h"
+#include "model/table/gb-table-registry.h"
+#include "model/tables/gb-resource-columns.h"
 #include "tests/resources/gb-resource-story.h"
 
 #define MAIN_TRACE "traces/perfview/net.4.5.2.x64"
@@ -48,26 +49,25 @@ typedef struct
   const char *path;
   const char *size;
   const char *size_field;
-} Subject;
+} Case;
 
 static void
-check_line (GbSlice *slice, const Subject *subject, const char *line)
+check_line (GbSlice *slice, const Case *one, const char *line)
 {
   guint32 row = 0;
 
   while (row < slice->n_rows &&
-         fabs (get_ms (slice, subject->time, row) - read_number (line, "EVENT ")) > TOLERANCE_MS)
+         fabs (get_ms (slice, one->time, row) - read_number (line, "EVENT ")) > TOLERANCE_MS)
     row++;
   g_assert_cmpuint (row, <, slice->n_rows);
 
   g_autofree char *pid = g_strdup_printf (" (%.0f)", read_number (line, " PID="));
   /* The baseline cuts a text to 20 characters. */
-  g_autofree char *file = g_strdup_printf ("FileName=%.20s", get_text (slice, subject->path, row));
+  g_autofree char *file = g_strdup_printf ("FileName=%.20s", get_text (slice, one->path, row));
 
   g_assert_true (g_str_has_suffix (get_text (slice, "Process", row), pid));
   g_assert_cmpint (get_cell (slice, "Thread ID", row), ==, (gint64) read_number (line, " TID="));
-  g_assert_cmpint (get_cell (slice, subject->size, row), ==,
-                   (gint64) read_number (line, subject->size_field));
+  g_assert_cmpint (get_cell (slice, one->size, row), ==, (gint64) read_number (line, one->size_field));
   g_assert_cmpfloat_with_epsilon (get_ms (slice, "IO Time", row), read_number (line, "ElapsedTimeMSec="),
                                   TOLERANCE_MS);
   assert_holds (line, file);
@@ -96,7 +96,7 @@ count_rows (GbTrace *trace, const char *table)
 static void
 test_baseline (void)
 {
-  static const Subject subjects[] = {
+  static const Case cases[] = {
     { "/DiskIO/Read ", "Disk Usage", "Complete Time", "Path Name", "Size", "TransferSize=" },
     { "/DiskIO/Write ", "Disk Usage", "Complete Time", "Path Name", "Size", "TransferSize=" },
     { "/Memory/HardFault ", "Hard Faults", "Log Time", "File Name", "ByteCount", "ByteCount=" },
@@ -112,15 +112,15 @@ test_baseline (void)
 
   g_auto (GStrv) lines = g_strsplit (baseline, "\n", -1);
 
-  for (const Subject *subject = subjects; subject < subjects + G_N_ELEMENTS (subjects); subject++)
+  for (const Case *one = cases; one < cases + G_N_ELEMENTS (cases); one++)
     {
-      g_autoptr (GbSlice) slice = gb_slice_new (trace, gb_tables_find (subject->table, NULL),
+      g_autoptr (GbSlice) slice = gb_slice_new (trace, gb_tables_find (one->table, NULL),
                                                 gb_trace_get_info (trace)->full, (GbFilter){ 0 }, NULL, NULL);
 
       for (char **line = lines; *line != NULL; line++)
-        if (g_str_has_prefix (*line, "EVENT ") && strstr (*line, subject->event) != NULL)
+        if (g_str_has_prefix (*line, "EVENT ") && strstr (*line, one->event) != NULL)
           {
-            check_line (slice, subject, *line);
+            check_line (slice, one, *line);
             n_checked++;
           }
     }

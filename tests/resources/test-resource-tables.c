@@ -1,9 +1,10 @@
 /* The exact rows of each table but those of blocks, and what the tables have in common. */
-#include "import/kernel/resources/gb-disk-queue.h"
+#include "import/formats/etl/trackers/gb-disk-queue.h"
 #include "model/base/gb-id-map.h"
+#include "model/table/gb-table-registry.h"
+#include "model/tables/gb-resource-columns.h"
 #include "model/tables/gb-table-packets.h"
 #include "model/tables/gb-table-procmon.h"
-#include "model/tables/resources/gb-resource-columns.h"
 #include "tests/formats/gb-packet-writer.h"
 #include "tests/resources/gb-resource-story.h"
 
@@ -313,7 +314,7 @@ test_short_events_are_counted (void)
 
   g_assert_cmpuint (gb_fixture_count_defects (trace, GB_DEFECT_SHORT_PAYLOAD), ==, G_N_ELEMENTS (hooks));
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
-    if (!g_str_equal ((*table)->category, "System Activity") && (*table)->subject_help == NULL)
+    if (!g_str_equal ((*table)->category, "System Activity") && (*table)->parameters_help == NULL)
       g_assert_false (gb_table_is_recorded (*table, trace));
 }
 

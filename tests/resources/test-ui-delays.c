@@ -1,5 +1,5 @@
 /* Freezes as each Windows logs them, and those that outlast the recording. */
-#include "model/findings/gb-findings.h"
+#include "model/analysis/rules/gb-findings.h"
 #include "tests/resources/gb-resource-story.h"
 
 #define WIN32K "8c416c79-d49b-4f01-a467-e56d3aa8234c"

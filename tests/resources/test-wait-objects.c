@@ -1,7 +1,7 @@
 /* The wait chain names the file or endpoint of a wait. */
 #include "app/demo/gb-demo-story.h"
 #include "app/demo/gb-demo.h"
-#include "model/analysis/gb-table-chain.h"
+#include "model/analysis/waits/gb-table-chain.h"
 #include "model/tables/gb-stored-resources.h"
 #include "tests/resources/gb-resource-story.h"
 
@@ -43,9 +43,9 @@ receive (GbEtlWriter *writer, int ms, guint32 pid, const char *remote)
 static char *
 list_objects (GbTrace *trace, guint32 tid, GbRange range, const char *query, const char *columns)
 {
-  g_autofree char *subject = gb_wait_chain_make_subject (tid, range, NULL);
+  g_autofree char *parameters = gb_wait_chain_make_parameters (tid, range, NULL);
 
-  return gb_fixture_list (trace, "Wait Chain", subject, query, range, columns);
+  return gb_fixture_list (trace, "Wait Chain", parameters, query, range, columns);
 }
 
 static void

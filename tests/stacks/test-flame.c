@@ -1,5 +1,5 @@
 #include "model/profile/gb-library.h"
-#include "model/view/gb-graph-stacks.h"
+#include "model/session/gb-graph-stacks.h"
 #include "tests/support/gb-fixture.h"
 
 static GbGraph *
@@ -115,8 +115,8 @@ test_reveal_and_walk (void)
 
   gb_graph_reveal (graph, get_node (graph, 6, 0));
   g_assert_cmpuint (gb_fixture_settle (graph)->activity->n_rows, ==, 400);
-  assert_text (gb_graph_get_cursor_subject (graph, FALSE), "net.dll");
-  assert_text (gb_graph_get_cursor_subject (graph, TRUE), "net.dll");
+  assert_text (gb_graph_get_cursor_focus (graph, FALSE), "net.dll");
+  assert_text (gb_graph_get_cursor_focus (graph, TRUE), "net.dll");
 
   gb_graph_set_walk (graph, gb_walk_new (GB_WALK_CALLERS, "lib.dll"));
   assert_text (describe (graph), "app.exe (100) 0+600, tool.exe (200) 600+300\n"

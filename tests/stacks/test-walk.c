@@ -1,8 +1,8 @@
 /* Callers, callees and inverted stacks of random recursive stacks, against lists of strings. */
 #include "model/pivot/gb-fold.h"
 #include "model/pivot/gb-group-query.h"
-#include "model/view/gb-bake.h"
-#include "model/view/gb-succession.h"
+#include "model/session/gb-row-remap.h"
+#include "model/session/gb-state-to-query.h"
 #include "tests/support/gb-fixture.h"
 
 #define N_SEEDS 6
@@ -11,7 +11,7 @@
 
 /* With a separator in one name, and one module's name the start of another's. */
 static const char *const functions[] = { "a.dll!f", "a.dll!g", "b.dll!f", "b.dll!operator/", "a.dll2!f" };
-static const char *const subjects[] = { "a.dll!f", "b.dll!operator/", "a.dll", "B.DLL", "absent.dll" };
+static const char *const frames_in_focus[] = { "a.dll!f", "b.dll!operator/", "a.dll", "B.DLL", "absent.dll" };
 
 typedef struct
 {
@@ -93,14 +93,14 @@ make_trace (guint32 seed)
 }
 
 static gboolean
-is_subject (const char *name, const char *subject)
+is_focus (const char *name, const char *focus)
 {
   g_auto (GStrv) parts = g_strsplit (name, "!", 2);
 
-  return g_ascii_strcasecmp (name, subject) == 0 || g_ascii_strcasecmp (parts[0], subject) == 0;
+  return g_ascii_strcasecmp (name, focus) == 0 || g_ascii_strcasecmp (parts[0], focus) == 0;
 }
 
-/* ";frame;frame", or NULL if the sample lacks the subject. */
+/* ";frame;frame", or NULL if the sample lacks the focus. */
 static char *
 read_plainly (const Sample *sample, GbWalk walk)
 {
@@ -110,19 +110,19 @@ read_plainly (const Sample *sample, GbWalk walk)
   guint at = 0;
 
   if (sample->n_frames == 0)
-    return walk.subject == NULL ? g_strdup (";n/a") : NULL;
+    return walk.focus == NULL ? g_strdup (";n/a") : NULL;
   for (guint i = 0; i < count; i++)
     names[goes_up ? count - 1 - i : i] = i > 0 ? functions[sample->frames[i - 1]] : "[Root]";
-  while (walk.subject != NULL && at < count && !is_subject (names[at], walk.subject))
+  while (walk.focus != NULL && at < count && !is_focus (names[at], walk.focus))
     at++;
   if (at == count)
     return NULL;
 
   GString *text = g_string_new (NULL);
 
-  if (walk.subject != NULL)
-    g_string_printf (text, ";%s", walk.subject);
-  while (walk.subject != NULL && at < count && is_subject (names[at], walk.subject))
+  if (walk.focus != NULL)
+    g_string_printf (text, ";%s", walk.focus);
+  while (walk.focus != NULL && at < count && is_focus (names[at], walk.focus))
     at++;
   for (; at < count; at++)
     g_string_append_printf (text, ";%s", names[at]);
@@ -329,8 +329,8 @@ test_walks_match_lists (void)
 
       g_test_message ("seed %u", seed);
       for (GbWalkKind kind = 0; kind < GB_N_WALK_KINDS; kind++)
-        for (gsize i = 0; i < (gb_walk_has_subject (kind) ? G_N_ELEMENTS (subjects) : 1); i++)
-          check_walk (trace, gb_walk_new (kind, subjects[i]), seed);
+        for (gsize i = 0; i < (gb_walk_has_focus (kind) ? G_N_ELEMENTS (frames_in_focus) : 1); i++)
+          check_walk (trace, gb_walk_new (kind, frames_in_focus[i]), seed);
     }
 }
 
@@ -408,7 +408,7 @@ test_open_rows_go_into_queries (void)
 
       g_autoptr (GbView) opened = gb_view_compute (request, NULL, NULL, NULL);
 
-      gb_bake_expansion (preset, opened);
+      gb_expansion_to_query (preset, opened);
 
       g_autoptr (GbPlan) baked = gb_plan_new (preset, &table);
       g_autoptr (GbView) restored =
@@ -439,10 +439,10 @@ test_zoom_survives_new_names (void)
   name_suffix = "::Named";
 
   g_autoptr (GbPivot) pivot = gb_plan_make_pivot (plan, edition, range, NULL);
-  g_autoptr (GbSuccession) succession = gb_succession_new (old->outline, pivot, request, NULL, NULL);
+  g_autoptr (GbRowRemap) remap = gb_row_remap_new (old->outline, pivot, request, NULL, NULL);
 
   gb_flame_options_zoom_to (&request->flame, zoomed);
-  gb_succession_carry_zoom (succession, &request->flame);
+  gb_row_remap_carry_zoom (remap, &request->flame);
 
   g_autoptr (GbView) renamed = gb_view_compute (request, NULL, NULL, NULL);
   const GbNode *heir = renamed->chart->flame->boxes[renamed->chart->flame->zoomed].node;

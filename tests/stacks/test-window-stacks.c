@@ -1,9 +1,9 @@
 /* The flame graph, callers and callees in the real window, on the demo. */
 #include "app/demo/gb-demo.h"
-#include "model/view/gb-graph-stacks.h"
+#include "model/session/gb-graph-stacks.h"
 #include "tests/support/gb-driver.h"
 #include "tests/support/gb-fixture.h"
-#include "widgets/gb-flame-chart.h"
+#include "widgets/chart/gb-flame-chart.h"
 
 #define RESIZE "imaging.dll!Bitmap::Resize"
 

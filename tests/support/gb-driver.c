@@ -4,7 +4,7 @@
 
 #include "app/demo/gb-demo.h"
 #include "app/window/gb-application.h"
-#include "widgets/gb-graph-panel.h"
+#include "widgets/graph/gb-graph-panel.h"
 #include "widgets/table/gb-row.h"
 #include "widgets/table/gb-table-view.h"
 

@@ -1,5 +1,7 @@
 #include "tests/support/gb-fixture.h"
 #include "model/base/gb-sort.h"
+#include "model/gb-built-in-tables.h"
+#include "model/table/gb-table-registry.h"
 
 #include <locale.h>
 
@@ -49,6 +51,7 @@ gb_test_init (int *argc, char ***argv)
     }
   g_setenv ("LC_ALL", "C.UTF-8", TRUE);
   setlocale (LC_ALL, "");
+  gb_built_in_tables_register ();
   g_test_init (argc, argv, NULL);
 }
 
@@ -334,7 +337,7 @@ append_listed_cell (GString *out, GbSlice *slice, const char *name, guint32 row)
 }
 
 char *
-gb_fixture_list (GbTrace *trace, const char *table, const char *subject, const char *query, GbRange range,
+gb_fixture_list (GbTrace *trace, const char *table, const char *parameters, const char *query, GbRange range,
                  const char *columns)
 {
   g_auto (GStrv) names = g_strsplit (columns, ",", -1);
@@ -342,7 +345,7 @@ gb_fixture_list (GbTrace *trace, const char *table, const char *subject, const c
   GbQueryContext context = { gb_tables_find (table, &error) };
   g_autoptr (GbQuery) filter = query != NULL ? gb_query_parse (query, &context, &error) : NULL;
   g_autoptr (GbSlice) slice =
-    gb_slice_new (trace, context.table, range, (GbFilter){ filter, TRUE, subject }, NULL, &error);
+    gb_slice_new (trace, context.table, range, (GbFilter){ filter, TRUE, parameters }, NULL, &error);
 
   g_assert_no_error (error);
 

@@ -8,8 +8,8 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/session/gb-workspace.h"
 #include "model/tables/gb-table-sampled.h"
-#include "model/view/gb-workspace.h"
 
 #define MS(count) (GB_NS_PER_MS * (count))
 #define AT(ms) ((GbMoment){ 0, MS (ms) })
@@ -61,8 +61,8 @@ char *gb_fixture_describe (GbPivot *pivot);
 char *gb_fixture_ask (GbTrace *trace, const GbPreset *preset, GbRange range);
 char *gb_fixture_count (GbTrace *trace, const char *keys);
 /* A line for each row of any table, in the order of the first of @columns, a list with commas. Times are in
- * milliseconds, and an empty cell is "-". @query and @subject may be NULL. */
-char *gb_fixture_list (GbTrace *trace, const char *table, const char *subject, const char *query,
+ * milliseconds, and an empty cell is "-". @query and @parameters may be NULL. */
+char *gb_fixture_list (GbTrace *trace, const char *table, const char *parameters, const char *query,
                        GbRange range, const char *columns);
 /* These two wait until the view is up to date. */
 GbView *gb_fixture_settle (GbGraph *graph);

@@ -1,8 +1,8 @@
 /* Editions of a trace: the names that symbols and tags give, and the user's place when they arrive. */
 #include "import/symbols/gb-symbol-load.h"
+#include "model/session/gb-workspace.h"
 #include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
-#include "model/view/gb-workspace.h"
 #include "tests/support/gb-fixture.h"
 #include "tests/symbols/gb-symbol-fixture.h"
 #include "tests/symbols/gb-symbol-story.h"
@@ -179,10 +179,10 @@ add_graph (GbWorkspace *workspace, const char *keys)
 
   state->preset = gb_fixture_make_preset (keys, "Count");
 
-  GbAnalysis *tab = gb_workspace_add_tab (workspace);
-  GbGraph *graph = gb_analysis_add_graph (tab, state, NULL);
+  GbTab *tab = gb_workspace_add_tab (workspace);
+  GbGraph *graph = gb_tab_add_graph (tab, state, NULL);
 
-  gb_timeline_zoom_to (gb_analysis_get_timeline (tab),
+  gb_timeline_zoom_to (gb_tab_get_timeline (tab),
                        gb_trace_get_info (gb_workspace_get_trace (workspace))->full);
   gb_graph_set_chart_width (graph, 30);
   return graph;
@@ -274,7 +274,7 @@ test_place_in_groups (void)
   g_autoptr (GbTrace) named = add_symbols (trace);
   g_autoptr (GbWorkspace) workspace = gb_workspace_new (trace);
   GbGraph *graph = add_graph (workspace, "Function,Process Name");
-  g_autoptr (GbAnalysis) tab = g_object_ref (gb_workspace_get_current (workspace));
+  g_autoptr (GbTab) tab = g_object_ref (gb_workspace_get_current (workspace));
 
   open_line (graph, 0);
   select_line (graph, 2);

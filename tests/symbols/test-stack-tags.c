@@ -1,4 +1,4 @@
-#include "model/tags/gb-tagger.h"
+#include "model/trace/gb-tagger.h"
 #include "tests/symbols/gb-symbol-fixture.h"
 
 #define ONE_TAG(attributes) "<Tag>\n<Tag Name='T' " attributes "><Entrypoint Module='a'/></Tag></Tag>"

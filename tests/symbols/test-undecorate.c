@@ -1,4 +1,4 @@
-#include "import/symbols/pdb/gb-undecorate.h"
+#include "import/symbols/files/gb-undecorate.h"
 #include "tests/symbols/gb-symbol-fixture.h"
 
 static const char *const cpp_names[][2] = {

@@ -1,7 +1,7 @@
 #include <locale.h>
 
 #include "config.h"
-#include "model/view/gb-sheet.h"
+#include "model/session/gb-view-csv.h"
 #include "tests/support/gb-driver.h"
 #include "tests/translation/gb-german.h"
 
@@ -14,7 +14,7 @@ write_files (GbWindow *window)
   g_autofree char *path = gb_test_path ("saved.wpaProfile");
   g_autofree char *xml = NULL;
 
-  g_assert_true (gb_sheet_write_csv (gb_graph_get_view (gb_driver_get_graph (window)), csv, NULL, NULL));
+  g_assert_true (gb_view_csv_write (gb_graph_get_view (gb_driver_get_graph (window)), csv, NULL, NULL));
   g_assert_true (g_output_stream_write_all (csv, "", 1, NULL, NULL, NULL));
   g_assert_true (gb_profile_save (profile, path, NULL));
   g_assert_true (g_file_get_contents (path, &xml, NULL, NULL));

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/compare/gb-compare-text.h"
+#include "model/analysis/compare/gb-compare-text.h"
 #include "widgets/compare/gb-paint-difference.h"
 #include "widgets/paint/gb-paint-flame.h"
 #include "widgets/table/gb-row-list.h"

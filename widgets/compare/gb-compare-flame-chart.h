@@ -1,8 +1,8 @@
 /* A comparison's flame graph, with its hover and zoom. Its cursor is the table's. */
 #pragma once
 
-#include "model/compare/gb-comparer.h"
-#include "widgets/gb-ui.h"
+#include "model/analysis/compare/gb-comparer.h"
+#include "widgets/controls/gb-ui.h"
 
 #define GB_TYPE_COMPARE_FLAME_CHART (gb_compare_flame_chart_get_type ())
 G_DECLARE_FINAL_TYPE (GbCompareFlameChart, gb_compare_flame_chart, GB, COMPARE_FLAME_CHART, GtkWidget)

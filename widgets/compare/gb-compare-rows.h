@@ -1,7 +1,7 @@
 /* The scrolling lines of a comparison, with their cursor and expansion. It costs the same at any length. */
 #pragma once
 
-#include "model/compare/gb-comparer.h"
+#include "model/analysis/compare/gb-comparer.h"
 #include "widgets/compare/gb-paint-difference.h"
 
 #define GB_TYPE_COMPARE_ROWS (gb_compare_rows_get_type ())

@@ -1,7 +1,7 @@
 #include "widgets/compare/gb-compare-table.h"
 
+#include "model/analysis/compare/gb-compare-text.h"
 #include "model/base/gb-text.h"
-#include "model/compare/gb-compare-text.h"
 #include "widgets/compare/gb-compare-rows.h"
 #include "widgets/table/gb-row.h"
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "model/analysis/compare/gb-compare-text.h"
 #include "model/base/gb-text.h"
-#include "model/compare/gb-compare-text.h"
 #include "widgets/table/gb-cell.h"
 
 #define INDENT 12

@@ -1,8 +1,8 @@
 /* Draws one line of a comparison: its name and marks, then its four figures at the right edge. */
 #pragma once
 
-#include "model/compare/gb-compare-view.h"
-#include "widgets/gb-ui.h"
+#include "model/analysis/compare/gb-compare-view.h"
+#include "widgets/controls/gb-ui.h"
 
 /* Room for the scrollbar. */
 #define GB_COMPARE_RIGHT_MARGIN 12

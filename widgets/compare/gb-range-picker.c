@@ -2,11 +2,11 @@
 
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-edit.h"
-#include "model/view/gb-analysis.h"
-#include "widgets/gb-range-button.h"
-#include "widgets/gb-ruler.h"
-#include "widgets/gb-time-actions.h"
-#include "widgets/gb-time-input.h"
+#include "model/session/gb-tab.h"
+#include "widgets/chart/gb-ruler.h"
+#include "widgets/chart/gb-time-input.h"
+#include "widgets/controls/gb-range-button.h"
+#include "widgets/graph/gb-time-actions.h"
 #include "widgets/paint/gb-paint-chart.h"
 #include "widgets/paint/gb-paint-time.h"
 
@@ -15,7 +15,7 @@
 struct _GbRangePicker
 {
   GtkBox parent_instance;
-  GbAnalysis *analysis; /* for its timeline and the actions on that */
+  GbTab *tab; /* for its timeline and the actions on that */
   GbTimeline *timeline;
   GbPlan *plan;
   GbGraph *graph;
@@ -88,8 +88,8 @@ make_overview (const GbPlan *plan)
   gb_text_set (&preset->filter, plan->preset->filter);
   preset->filter_keeps = plan->preset->filter_keeps;
   preset->chart_type = GB_CHART_STACKED_LINE;
-  if (plan->table->subject_suits_any_trace)
-    gb_text_set (&preset->subject, plan->preset->subject);
+  if (plan->table->parameters_suit_any_trace)
+    gb_text_set (&preset->parameters, plan->preset->parameters);
   if (key != NULL || layout->n_keys > 0)
     gb_preset_add_column (preset, key != NULL ? key : layout->fields[0].column, G_MAXUINT, GB_ZONE_KEYS);
   if (amount != NULL)
@@ -165,7 +165,7 @@ gb_range_picker_dispose (GObject *object)
   G_OBJECT_CLASS (gb_range_picker_parent_class)->dispose (object);
   self->timeline = NULL;
   g_clear_object (&self->summary);
-  g_clear_object (&self->analysis);
+  g_clear_object (&self->tab);
 }
 
 static void
@@ -190,8 +190,8 @@ gb_range_picker_new (GbTrace *trace, GbRange range, const char *name, AdwBin *to
 
   if (range.start_ns < info->recorded.start_ns || range.end_ns > info->recorded.end_ns)
     state->range = gb_range_length (range) > 0 ? info->full : range;
-  self->analysis = gb_analysis_new (trace, state);
-  self->timeline = gb_analysis_get_timeline (self->analysis);
+  self->tab = gb_tab_new (trace, state);
+  self->timeline = gb_tab_get_timeline (self->tab);
   self->range = GB_NO_RANGE;
   if (gb_range_overlap (info->full, range.start_ns, range.end_ns) > 0)
     gb_timeline_select (self->timeline, range);
@@ -203,7 +203,7 @@ gb_range_picker_new (GbTrace *trace, GbRange range, const char *name, AdwBin *to
   gb_time_input_attach (self->chart, self->timeline);
   gtk_widget_set_focusable (gb_ui_add (self, gb_ruler_new (self->timeline)), FALSE);
   self->summary = g_object_ref (gb_ui_add (bar, gb_ui_new_label (NULL, "numeric")));
-  gb_time_actions_add (GTK_WIDGET (self), NULL, self->analysis,
+  gb_time_actions_add (GTK_WIDGET (self), NULL, self->tab,
                        GTK_MENU_BUTTON (gb_ui_add (bar, gb_range_button_new (self->timeline))));
   adw_bin_set_child (tools, bar);
   gb_signal_follow (self->chart, "resize", tell_width, self);

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "model/profile/gb-plan.h"
-#include "model/view/gb-timeline.h"
-#include "widgets/gb-ui.h"
+#include "model/session/gb-timeline.h"
+#include "widgets/controls/gb-ui.h"
 
 #define GB_TYPE_RANGE_PICKER (gb_range_picker_get_type ())
 G_DECLARE_FINAL_TYPE (GbRangePicker, gb_range_picker, GB, RANGE_PICKER, GtkBox)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/pivot/gb-series.h"
+#include "model/charts/gb-series.h"
 #include "widgets/paint/gb-axis.h"
 #include "widgets/paint/gb-pen.h"
 

@@ -1,7 +1,7 @@
 /* Flame graphs, which hang from the top as the table's rows do. */
 #pragma once
 
-#include "model/view/gb-view.h"
+#include "model/session/gb-view.h"
 #include "widgets/paint/gb-pen.h"
 
 /* Where the boxes go. */

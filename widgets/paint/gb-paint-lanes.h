@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/view/gb-view.h"
+#include "model/session/gb-view.h"
 #include "widgets/paint/gb-axis.h"
 #include "widgets/paint/gb-pen.h"
 

@@ -1,7 +1,7 @@
 /* What all the charts of a tab have in common, and their ruler. */
 #pragma once
 
-#include "model/view/gb-timeline.h"
+#include "model/session/gb-timeline.h"
 #include "widgets/paint/gb-axis.h"
 #include "widgets/paint/gb-pen.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "model/base/gb-text.h"
-#include "model/pivot/gb-series.h"
+#include "model/charts/gb-series.h"
 
 #define SMALL_TEXT_SCALE 0.85
 

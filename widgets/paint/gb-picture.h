@@ -1,8 +1,8 @@
 /* A graph as a picture that stands alone: title, legend, chart and ruler. */
 #pragma once
 
-#include "model/view/gb-timeline.h"
-#include "model/view/gb-view.h"
+#include "model/session/gb-timeline.h"
+#include "model/session/gb-view.h"
 
 typedef enum
 {

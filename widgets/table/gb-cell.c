@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "model/base/gb-text.h"
-#include "model/pivot/gb-series.h"
+#include "model/charts/gb-series.h"
 
 #define SWATCH_SIZE 11
 /* No cell shows more, and shaping a megabyte of text would stall the window. */

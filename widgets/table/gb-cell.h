@@ -1,7 +1,7 @@
 /* Draws the parts of a row or a header. */
 #pragma once
 
-#include "widgets/gb-ui.h"
+#include "widgets/controls/gb-ui.h"
 
 #define GB_CELL_PADDING 7
 #define GB_EXPANDER_WIDTH 18

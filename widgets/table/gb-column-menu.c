@@ -8,46 +8,46 @@ typedef struct
   GbGraph *graph;
   GbPlan *plan;
   guint index;
-} Subject;
+} Target;
 
 static void
-free_subject (gpointer data)
+free_target (gpointer data)
 {
-  Subject *subject = data;
-  g_object_unref (subject->graph);
-  gb_plan_unref (subject->plan);
-  g_free (subject);
+  Target *target = data;
+  g_object_unref (target->graph);
+  gb_plan_unref (target->plan);
+  g_free (target);
 }
 
 static void
 on_chosen (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
-  const Subject *subject = user_data;
-  const GbTable *table = subject->plan->table;
+  const Target *target = user_data;
+  const GbTable *table = target->plan->table;
   const char *name = g_action_get_name (G_ACTION (action));
 
-  if (gb_graph_get_plan (subject->graph) != subject->plan)
+  if (gb_graph_get_plan (target->graph) != target->plan)
     return;
 
-  GbPreset *preset = gb_graph_begin_edit (subject->graph);
+  GbPreset *preset = gb_graph_begin_edit (target->graph);
   const GbColumn *toggled = gb_table_find_column_by_guid (table, name);
 
   if (toggled != NULL)
     gb_preset_show_column (preset, table, toggled, !gb_preset_shows_column (preset, table, toggled));
   else if (g_str_equal (name, "sort"))
-    gb_preset_sort_by (preset, subject->index, g_variant_get_int32 (parameter), FALSE);
+    gb_preset_sort_by (preset, target->index, g_variant_get_int32 (parameter), FALSE);
   else if (g_str_equal (name, "zone"))
-    gb_preset_move_column (preset, table, subject->index,
+    gb_preset_move_column (preset, table, target->index,
                            g_variant_get_int32 (parameter) == GB_ZONE_KEYS ? G_MAXUINT : 0,
                            g_variant_get_int32 (parameter));
   else if (g_str_equal (name, "aggregate"))
-    gb_preset_get_column (preset, subject->index)->aggregate = g_variant_get_int32 (parameter);
+    gb_preset_get_column (preset, target->index)->aggregate = g_variant_get_int32 (parameter);
   else if (g_str_equal (name, "unit"))
-    gb_text_set (&gb_preset_get_column (preset, subject->index)->cell_format,
+    gb_text_set (&gb_preset_get_column (preset, target->index)->cell_format,
                  g_variant_get_string (parameter, NULL));
   else
-    gb_preset_get_column (preset, subject->index)->is_visible = FALSE;
-  gb_graph_end_edit (subject->graph, preset);
+    gb_preset_get_column (preset, target->index)->is_visible = FALSE;
+  gb_graph_end_edit (target->graph, preset);
 }
 
 /* A @state makes it a check or, with @has_target, a radio item. */
@@ -123,11 +123,11 @@ void
 gb_column_menu_pop_up (GtkWidget *header, GbGraph *graph, const GbField *field, double x, double y)
 {
   GbPlan *plan = gb_graph_get_plan (graph);
-  Subject subject = { g_object_ref (graph), gb_plan_ref (plan), field != NULL ? field->preset_index : 0 };
+  Target target = { g_object_ref (graph), gb_plan_ref (plan), field != NULL ? field->preset_index : 0 };
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
   g_autoptr (GMenu) menu = g_menu_new ();
 
-  g_object_set_data_full (G_OBJECT (actions), "subject", g_memdup2 (&subject, sizeof subject), free_subject);
+  g_object_set_data_full (G_OBJECT (actions), "subject", g_memdup2 (&target, sizeof target), free_target);
   if (field != NULL)
     add_field_items (menu, actions, plan->preset, field);
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/view/gb-graph.h"
-#include "widgets/gb-ui.h"
+#include "model/session/gb-graph.h"
+#include "widgets/controls/gb-ui.h"
 
 /* The menu of a column's header. With a NULL @field it only chooses columns. */
 void gb_column_menu_pop_up (GtkWidget *header, GbGraph *graph, const GbField *field, double x, double y);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/view/gb-graph.h"
-#include "widgets/gb-ui.h"
+#include "model/session/gb-graph.h"
+#include "widgets/controls/gb-ui.h"
 
 /* The same in every graph, so that all the charts of a tab start at one pixel. */
 #define GB_LEGEND_WIDTH 230

@@ -2,8 +2,8 @@
  * legend share. It costs the same at any length. A GbRowStyle gives the looks. */
 #pragma once
 
-#include "model/view/gb-graph.h"
-#include "widgets/gb-ui.h"
+#include "model/session/gb-graph.h"
+#include "widgets/controls/gb-ui.h"
 
 #define GB_TYPE_ROW_LIST (gb_row_list_get_type ())
 G_DECLARE_FINAL_TYPE (GbRowList, gb_row_list, GB, ROW_LIST, GtkWidget)

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "widgets/gb-ui.h"
+#include "widgets/controls/gb-ui.h"
 
 #define GB_TYPE_ROW (gb_row_get_type ())
 G_DECLARE_FINAL_TYPE (GbRow, gb_row, GB, ROW, GtkWidget)

@@ -1,8 +1,8 @@
 /* A table's column titles and bars: click to sort, drag to move or resize. Signal: "resizing". */
 #pragma once
 
-#include "model/view/gb-graph.h"
-#include "widgets/gb-ui.h"
+#include "model/session/gb-graph.h"
+#include "widgets/controls/gb-ui.h"
 #include "widgets/table/gb-columns.h"
 
 #define GB_TYPE_TABLE_HEADER (gb_table_header_get_type ())

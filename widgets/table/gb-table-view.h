@@ -1,8 +1,8 @@
 /* The pivot table: header, rows and totals. */
 #pragma once
 
-#include "model/view/gb-graph.h"
-#include "widgets/gb-ui.h"
+#include "model/session/gb-graph.h"
+#include "widgets/controls/gb-ui.h"
 #include "widgets/table/gb-columns.h"
 
 #define GB_TYPE_TABLE_VIEW (gb_table_view_get_type ())

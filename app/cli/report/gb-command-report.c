@@ -4,7 +4,7 @@
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-locale.h"
 #include "app/cli/gb-naming-options.h"
-#include "app/cli/report/gb-digest-output.h"
+#include "app/cli/report/gb-report-output.h"
 #include "app/cli/report/gb-trace-list.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
@@ -37,7 +37,7 @@ typedef struct
 
   guint format;
   guint part;
-  GbDigestOptions digest;
+  GbTraceReportOptions report;
 } Request;
 
 static void
@@ -76,36 +76,36 @@ settle (Request *request, GError **error)
   if (extension != NULL)
     choose ("", extension + 1, format_names, &request->format, NULL);
   if (!choose ("--format", request->format_name, format_names, &request->format, error) ||
-      !choose ("--rows", request->part_name, gb_digest_part_names, &request->part, error))
+      !choose ("--rows", request->part_name, gb_trace_report_part_names, &request->part, error))
     return FALSE;
   if (request->format != FORMAT_TEXT && request->format != FORMAT_HTML)
     gb_locale_use_plain ();
-  request->digest =
-    (GbDigestOptions){ request->format == FORMAT_TEXT ? TOP_FOR_READING : USUAL_TOP,
-                       request->format == FORMAT_HTML, MIN (g_get_num_processors (), MOST_USUAL_JOBS) };
+  request->report =
+    (GbTraceReportOptions){ request->format == FORMAT_TEXT ? TOP_FOR_READING : USUAL_TOP,
+                            request->format == FORMAT_HTML, MIN (g_get_num_processors (), MOST_USUAL_JOBS) };
   if (request->part_name != NULL && request->format < FORMAT_CSV)
     g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, _ ("--rows needs --format csv or jsonl"));
   else
     return (request->output_path == NULL || gb_files_check_target (request->output_path, error)) &&
-           gb_cli_parse_number ("--top", request->top, 0, 100000, &request->digest.top, error) &&
-           gb_cli_parse_number ("--jobs", request->n_jobs, 1, 256, &request->digest.n_jobs, error) &&
+           gb_cli_parse_number ("--top", request->top, 0, 100000, &request->report.top, error) &&
+           gb_cli_parse_number ("--jobs", request->n_jobs, 1, 256, &request->report.n_jobs, error) &&
            gb_naming_options_load_files (NULL, error);
   return FALSE;
 }
 
 static gboolean
-write_digests (const Request *request, const GPtrArray *digests, GError **error)
+write_digests (const Request *request, const GPtrArray *reports, GError **error)
 {
   g_autoptr (GString) out = g_string_new (NULL);
 
   if (request->format == FORMAT_TEXT)
-    gb_digests_write_text (out, digests);
+    gb_digests_write_text (out, reports);
   else if (request->format == FORMAT_JSON)
-    gb_digests_write_json (out, digests);
+    gb_digests_write_json (out, reports);
   else if (request->format == FORMAT_HTML)
-    gb_digests_write_html (out, digests);
+    gb_digests_write_html (out, reports);
   else
-    gb_digests_write_flat (out, digests, request->part, request->format == FORMAT_CSV);
+    gb_digests_write_flat (out, reports, request->part, request->format == FORMAT_CSV);
   if (request->output_path != NULL)
     return gb_files_replace (request->output_path, out->str, out->len, error);
   fwrite (out->str, 1, out->len, stdout);
@@ -135,25 +135,25 @@ run (char **arguments, GError **error)
   if (operands == NULL || !settle (&request, error))
     return FALSE;
 
-  g_autoptr (GPtrArray) digests =
-    gb_digests_make (operands, gb_naming_options_get ()->joins_any_files, &request.digest);
+  g_autoptr (GPtrArray) reports =
+    gb_digests_make (operands, gb_naming_options_get ()->joins_any_files, &request.report);
   guint n_read = 0;
 
-  if (digests->len == 0)
+  if (reports->len == 0)
     {
       g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE, _ ("%s: the folder holds no trace"), operands[0]);
       return FALSE;
     }
-  for (guint i = 0; i < digests->len; i++)
+  for (guint i = 0; i < reports->len; i++)
     {
-      const GbDigest *digest = digests->pdata[i];
+      const GbTraceReport *report = reports->pdata[i];
 
-      n_read += digest->error == NULL;
-      if (digest->error != NULL)
-        gb_cli_complain (digest->error->message);
+      n_read += report->error == NULL;
+      if (report->error != NULL)
+        gb_cli_complain (report->error->message);
     }
-  gb_cli_set_status (n_read < digests->len ? GB_EXIT_FAILED : GB_EXIT_DONE);
-  return n_read == 0 || write_digests (&request, digests, error);
+  gb_cli_set_status (n_read < reports->len ? GB_EXIT_FAILED : GB_EXIT_DONE);
+  return n_read == 0 || write_digests (&request, reports, error);
 }
 
 const GbCommand gb_command_report = {

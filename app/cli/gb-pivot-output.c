@@ -1,0 +1,466 @@
+#include "app/cli/gb-pivot-output.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#include "app/cli/gb-grid.h"
+#include "model/analysis/health/gb-health.h"
+#include "model/base/gb-text.h"
+#include "model/session/gb-view-csv.h"
+#include "model/table/gb-variant.h"
+
+#define MAX_INDENT 24
+
+const GbLimits gb_limits_for_reading = { GB_NO_LIMIT, 12, 8, 0.03 };
+
+gboolean
+gb_limits_parse (GbLimits *limits, const char *depth, const char *top, GbOutput output, GError **error)
+{
+  *limits = (GbLimits){ GB_NO_LIMIT, GB_NO_LIMIT };
+  if (!gb_cli_parse_number ("--depth", depth, 0, G_MAXINT32, &limits->depth, error) ||
+      !gb_cli_parse_number ("--top", top, 0, G_MAXINT32, &limits->top, error))
+    return FALSE;
+  limits->top_below = limits->top;
+  if (output == GB_OUTPUT_TEXT && top == NULL && depth == NULL)
+    *limits = gb_limits_for_reading;
+  else if (output == GB_OUTPUT_TEXT && top == NULL)
+    *limits = (GbLimits){ limits->depth, gb_limits_for_reading.top, gb_limits_for_reading.top_below };
+  return TRUE;
+}
+
+typedef struct
+{
+  GbPivot *pivot;
+  GbLayout layout;
+  GbOutput output;
+  const GbLimits *limits;
+  guint32 least_rows;
+  int weight; /* the field whose sum tells a small row, or -1 if the number of rows does */
+  double least_weight;
+  GString *text;
+  GbGrid *grid;
+  guint indent;
+} Report;
+
+/* With no sum to go by, only frames can be too small to show. */
+static gboolean
+is_large (const Report *report, const GbNode *node)
+{
+  const GbLayout *layout = &report->pivot->layout;
+  int weight = gb_layout_find_weight (layout);
+
+  if (report->weight >= 0)
+    return gb_value_to_double (gb_pivot_get_value (report->pivot, node, report->weight)) >=
+           report->least_weight;
+  return node->n_rows >= report->least_rows ||
+         (node->kind == GB_NODE_GROUP &&
+          (weight < 0 || layout->fields[weight].aggregate != GB_AGGREGATE_SUM));
+}
+
+static gboolean
+is_text_cell (const Report *report, GbType type, gint64 cell)
+{
+  if (type != GB_TYPE_VARIANT)
+    return !gb_type_is_numeric (type);
+
+  GbVariant variant = gb_variant_get (gb_trace_get_strings (report->pivot->slice->trace), cell);
+
+  return variant.kind == GB_VARIANT_TEXT || variant.is_hex;
+}
+
+static void
+append_json_value (const Report *report, const GbColumn *column, const GbFormat *format, GbValue value)
+{
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
+  g_autoptr (GString) cell = g_string_new (NULL);
+  gboolean is_text =
+    is_text_cell (report, format->type, value.kind == GB_VALUE_INTEGER ? value.integer : GB_NULL);
+
+  if (value.kind == GB_VALUE_REAL)
+    g_string_append (report->text, g_ascii_formatd (number, sizeof number, "%.15g", value.real));
+  else if (value.kind == GB_VALUE_EMPTY && !is_text)
+    g_string_append (report->text, "null");
+  else
+    {
+      gb_slice_append_value (report->pivot->slice, column, format, value, GB_NOTATION_PLAIN, cell);
+      if (is_text || format->hex)
+        gb_text_append_json (report->text, cell->str);
+      else
+        g_string_append (report->text, cell->str);
+    }
+}
+
+static void
+append_json_key (const Report *report, const GbLine *line)
+{
+  const GbNode *node = line->node;
+  const GbFormat *format = line->is_row ? NULL : &report->layout.fields[node->level].cell_format;
+  g_autoptr (GString) key = g_string_new (NULL);
+
+  if (format != NULL)
+    gb_pivot_append_key (report->pivot, node, format, GB_NOTATION_PLAIN, key);
+  if (format != NULL && (is_text_cell (report, format->type, node->key) || (format->hex && key->len > 0)))
+    gb_text_append_json (report->text, key->str);
+  else
+    g_string_append (report->text, key->len > 0 ? key->str : "null");
+}
+
+static void
+append_json_names (const Report *report, const char *member, guint first, guint end)
+{
+  g_string_append_printf (report->text, "\"%s\": [", member);
+  for (guint i = first; i < end; i++)
+    {
+      g_autofree char *expression = gb_field_get_expression (&report->layout.fields[i]);
+
+      g_string_append (report->text, i > first ? ", " : "");
+      gb_text_append_json (report->text, expression);
+    }
+  g_string_append (report->text, "], ");
+}
+
+static void
+open_json (const Report *report, const GbLine *line, guint32 place)
+{
+  const GbLayout *layout = &report->layout;
+  GbRange range = report->pivot->slice->range;
+
+  if (line->node->parent == NULL && !line->is_row)
+    {
+      g_string_append_printf (report->text, "{\"range\": [%" G_GINT64_FORMAT ", %" G_GINT64_FORMAT "], ",
+                              range.start_ns, range.end_ns);
+      append_json_names (report, "keys", 0, layout->n_keys);
+      append_json_names (report, "columns", layout->n_keys, layout->n_fields);
+    }
+  else
+    {
+      g_string_append (report->text, place > 0 ? ",\n{\"key\": " : "\n{\"key\": ");
+      append_json_key (report, line);
+      g_string_append (report->text, ", ");
+    }
+  g_string_append (report->text, "\"values\": [");
+  for (guint i = layout->n_keys; i < layout->n_fields; i++)
+    {
+      const GbField *field = &layout->fields[i];
+
+      g_string_append (report->text, i > layout->n_keys ? ", " : "");
+      if (!gb_line_has_value (report->pivot, line, i))
+        g_string_append (report->text, "null");
+      else
+        append_json_value (report, field->column, line->is_row ? &field->cell_format : &field->group_format,
+                           gb_line_get_value (report->pivot, line, i));
+    }
+  g_string_append (report->text, "], \"rows\": [");
+}
+
+static void
+add_text_row (const Report *report, const GbLine *line, const char *label)
+{
+  g_autoptr (GString) cell = g_string_new (NULL);
+
+  for (guint i = 0; i < MIN (report->indent, MAX_INDENT); i++)
+    g_string_append (cell, "  ");
+  if (label != NULL)
+    g_string_append (cell, label);
+  else if (line != NULL && !line->is_row)
+    gb_line_append_cell (report->pivot, &report->layout, line, line->node->level, GB_NOTATION_LOCAL, cell);
+  gb_grid_add (report->grid, cell->str);
+  for (guint i = report->layout.n_keys; i < report->layout.n_fields; i++)
+    {
+      g_string_truncate (cell, 0);
+      if (line != NULL)
+        gb_line_append_cell (report->pivot, &report->layout, line, i, GB_NOTATION_LOCAL, cell);
+      gb_grid_add (report->grid, cell->str);
+    }
+}
+
+/* As in the window, an only callee stands under its caller. Here that is the only one worth printing. */
+static guint
+get_indent_step (const Report *report, const GbNode *node)
+{
+  guint32 n_printed = 0;
+
+  /* Inverted stacks have many first frames, which must stand out from their callers. */
+  if (node->parent != NULL && node->has_callees && !node->parent->has_callees &&
+      report->layout.fields[node->level].walk.kind == GB_WALK_INVERTED)
+    return 1;
+  for (guint32 i = 0; i < node->n_children; i++)
+    n_printed += is_large (report, node->children[i]);
+  return node->parent != NULL && !(node->has_callees && MIN (n_printed, report->limits->top_below) == 1);
+}
+
+static void
+open_line (Report *report, const GbLine *line, guint32 place)
+{
+  gboolean is_total = line->node->parent == NULL && !line->is_row;
+
+  if (report->output == GB_OUTPUT_JSON)
+    open_json (report, line, place);
+  else if (report->output == GB_OUTPUT_TEXT)
+    add_text_row (report, line, is_total ? _ ("Total") : NULL);
+  else if (!is_total || report->limits->depth == 0)
+    gb_view_csv_append_line (report->text, report->pivot, &report->layout, line);
+  fputs (report->text->str, stdout);
+  g_string_truncate (report->text, 0);
+}
+
+static void
+close_line (const Report *report, guint32 n_left_out)
+{
+  if (report->output == GB_OUTPUT_JSON)
+    g_string_append (report->text, "]}");
+  else if (report->output == GB_OUTPUT_TEXT && n_left_out > 0)
+    {
+      g_autofree char *count = gb_format_count (n_left_out);
+      g_autofree char *label = g_strdup_printf (_ ("… %s more"), count);
+
+      add_text_row (report, NULL, label);
+    }
+}
+
+static guint32
+print_rows (Report *report, const GbNode *root)
+{
+  guint32 count = MIN (root->n_rows, report->limits->top);
+
+  for (guint32 i = 0; i < count; i++)
+    {
+      open_line (report, &(GbLine){ .node = root, .is_row = TRUE, .row = report->pivot->rows[i] }, i);
+      close_line (report, 0);
+    }
+  return root->n_rows - count;
+}
+
+static gboolean
+is_worth_printing (const Report *report, const GbNode *node)
+{
+  return is_large (report, node) && (report->least_rows == 0 || !node->is_idle);
+}
+
+/* A node that is being printed. */
+typedef struct
+{
+  GbNode *node;
+  guint32 next_child;
+  guint32 n_printed;
+} Visit;
+
+static void
+enter (Report *report, GArray *visits, GbNode *node, guint32 place)
+{
+  gboolean descends = visits->len < report->limits->depth &&
+                      (node->parent == NULL || (!node->holds_rows && is_worth_printing (report, node)));
+  Visit visit = { node, descends ? 0 : G_MAXUINT32 };
+
+  open_line (report, &(GbLine){ .node = node }, place);
+  if (descends)
+    gb_pivot_open (report->pivot, node, NULL, NULL);
+  if (descends && node->parent == NULL && report->limits->depth > 1)
+    gb_pivot_open_children (report->pivot, node, report->limits->top, NULL, NULL);
+  report->indent += get_indent_step (report, node);
+  g_array_append_val (visits, visit);
+}
+
+static void
+walk (Report *report)
+{
+  g_autoptr (GArray) visits = g_array_new (FALSE, FALSE, sizeof (Visit));
+
+  enter (report, visits, report->pivot->root, 0);
+  while (visits->len > 0)
+    {
+      Visit *visit = &g_array_index (visits, Visit, visits->len - 1);
+      GbNode *node = visit->node;
+      gboolean is_root = node->parent == NULL;
+
+      if (visit->next_child < node->n_children &&
+          visit->n_printed < (is_root ? report->limits->top : report->limits->top_below))
+        {
+          GbNode *child = node->children[visit->next_child++];
+
+          if (is_root || is_large (report, child))
+            enter (report, visits, child, visit->n_printed++);
+          continue;
+        }
+      /* A count of the small callees at every frame would bury the stack. */
+      if (visit->next_child == G_MAXUINT32 || (node->has_callees && report->least_rows > 0))
+        close_line (report, 0);
+      else
+        close_line (report,
+                    node->holds_rows ? print_rows (report, node) : node->n_children - visit->n_printed);
+      report->indent -= get_indent_step (report, node);
+      g_array_set_size (visits, visits->len - 1);
+    }
+}
+
+static void
+add_text_header (const Report *report)
+{
+  const GbLayout *layout = &report->layout;
+  g_autofree char *keys = gb_layout_describe_keys (layout);
+
+  gb_grid_add (report->grid, keys);
+  for (guint i = layout->n_keys; i < layout->n_fields; i++)
+    {
+      const GbField *field = &layout->fields[i];
+      g_autofree char *title = gb_field_get_title (field);
+      g_autofree char *label = field->aggregate > GB_AGGREGATE_SUM
+                                 ? g_strdup_printf ("%s %s", gb_aggregate_get_name (field->aggregate), title)
+                                 : g_strdup (title);
+
+      gb_grid_add (report->grid, label);
+      if (gb_type_is_numeric (field->group_format.type))
+        gb_grid_align_right (report->grid, i - layout->n_keys + 1);
+    }
+}
+
+static void
+prepare_for_programs (Report *report)
+{
+  for (guint i = 0; i < report->layout.n_fields; i++)
+    {
+      GbField *field = &report->layout.fields[i];
+      g_autofree char *expression = gb_field_get_expression (field);
+
+      field->cell_format = gb_format_new_exact (field->cell_format.type);
+      field->group_format = gb_format_new_exact (field->group_format.type);
+      if (report->output == GB_OUTPUT_CSV)
+        {
+          gb_text_append_csv (report->text, expression, ',', TRUE);
+          g_string_append_c (report->text, i + 1 < report->layout.n_fields ? ',' : '\n');
+        }
+    }
+}
+
+/* One long wait matters more than many short ones. */
+static void
+find_least_weight (Report *report)
+{
+  const GbPivot *pivot = report->pivot;
+  int field = gb_layout_find_weight (&pivot->layout);
+  const GbMeasure *measure = field >= 0 ? &pivot->measures[field] : NULL;
+
+  report->weight = measure != NULL && measure->aggregate == GB_AGGREGATE_SUM &&
+                       measure->type == GB_TYPE_DURATION && report->least_rows > 0
+                     ? field
+                     : -1;
+  for (guint32 i = 0; measure != NULL && report->weight >= 0 && i < pivot->root->n_rows; i++)
+    if (measure->cells[pivot->rows[i]] != GB_NULL && !gb_pivot_is_idle (pivot, pivot->rows[i]))
+      report->least_weight += (double) measure->cells[pivot->rows[i]] * report->limits->least_share;
+}
+
+static void
+print_pivot (GbPivot *pivot, GbOutput output, const GbLimits *limits)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GbGrid) grid = gb_grid_new (pivot->layout.n_fields - pivot->layout.n_keys + 1);
+  Report report = { pivot, .output = output, .limits = limits, .text = text, .grid = grid };
+  guint32 n_busy = pivot->root->n_rows;
+
+  for (guint32 i = 0; limits->least_share > 0 && pivot->idle != NULL && i < pivot->root->n_rows; i++)
+    n_busy -= gb_pivot_is_idle (pivot, pivot->rows[i]);
+  report.least_rows = limits->least_share > 0 ? MAX ((guint32) (n_busy * limits->least_share), 1) : 0;
+  find_least_weight (&report);
+  gb_layout_copy (&report.layout, &pivot->layout);
+  if (output == GB_OUTPUT_TEXT)
+    add_text_header (&report);
+  else
+    prepare_for_programs (&report);
+
+  walk (&report);
+  if (output == GB_OUTPUT_TEXT)
+    {
+      g_autofree char *range = gb_health_describe_range (pivot->slice->range);
+
+      gb_grid_print (grid, "");
+      printf (_ ("Range: %s\n"), range);
+    }
+  else if (output == GB_OUTPUT_JSON)
+    puts (text->str);
+  gb_layout_clear (&report.layout);
+}
+
+void
+gb_report_absence (const GbTrace *trace, const GbTable *table)
+{
+  g_autofree char *absence =
+    !gb_table_is_recorded (table, trace) ? gb_table_explain_absence (table, trace) : NULL;
+
+  if (absence != NULL)
+    gb_cli_complain (absence);
+}
+
+void
+gb_report_gaps (const GbTrace *trace, const GbTable *table)
+{
+  const char *lack = table->explain_lack != NULL ? table->explain_lack (trace) : NULL;
+
+  gb_report_absence (trace, table);
+  gb_report_damage (trace);
+  if (lack != NULL)
+    gb_cli_complain (lack);
+}
+
+void
+gb_report_damage (const GbTrace *trace)
+{
+  if (gb_trace_is_damaged (trace))
+    gb_cli_complain (
+      _ ("data was lost or damaged in this trace, so the numbers may be too low; see “goldbar-cli check”"));
+}
+
+static void
+explain_no_rows (const GbPivot *pivot)
+{
+  const GbSlice *slice = pivot->slice;
+
+  if (slice->source->count == 0 && slice->table->no_rows_help != NULL &&
+      gb_table_is_recorded (slice->table, slice->trace))
+    gb_cli_complain (_ (slice->table->no_rows_help));
+  if (pivot->root->n_rows > 0 || slice->n_kept == 0)
+    return;
+
+  g_autofree char *message =
+    g_strdup_printf (_ ("no stack in these rows has “%s”; name a frame as “module!function”, or a module"),
+                     gb_layout_get_walk (&pivot->layout).focus);
+
+  gb_cli_complain (message);
+}
+
+gboolean
+gb_pivot_output_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOutput output,
+                        const GbLimits *limits, GError **error)
+{
+  g_autoptr (GbPivot) pivot = gb_plan_make_pivot (plan, trace, range, error);
+
+  if (pivot == NULL)
+    return FALSE;
+  gb_report_gaps (trace, plan->table);
+  explain_no_rows (pivot);
+  /* A total of 0 would read as a measurement. */
+  if (output != GB_OUTPUT_TEXT || gb_table_is_recorded (plan->table, trace))
+    print_pivot (pivot, output, limits);
+  return TRUE;
+}
+
+/* gb_cli_finish() reports a failure to write. */
+static gboolean
+print_text (const GString *text, gpointer user_data, GError **error)
+{
+  fwrite (text->str, 1, text->len, stdout);
+  return TRUE;
+}
+
+gboolean
+gb_pivot_output_stacks (GbTrace *trace, const GbPlan *plan, GbRange range, GbFoldFormat format,
+                        GError **error)
+{
+  g_autoptr (GbPivot) pivot = gb_plan_make_pivot (plan, trace, range, error);
+  g_autofree char *title = gb_plan_describe (plan, trace);
+
+  if (pivot == NULL)
+    return FALSE;
+  gb_report_gaps (trace, plan->table);
+  explain_no_rows (pivot);
+  return gb_fold_write (pivot, &plan->layout, format, title, print_text, NULL, error);
+}

@@ -1,0 +1,33 @@
+/* Prints a pivot. */
+#pragma once
+
+#include "app/cli/gb-cli.h"
+#include "model/pivot/gb-fold.h"
+#include "model/profile/gb-plan.h"
+
+#define GB_NO_LIMIT G_MAXUINT32
+
+typedef struct
+{
+  guint32 depth;      /* levels; each frame of a stack is one */
+  guint32 top;        /* children of the total */
+  guint32 top_below;  /* children of any other row */
+  double least_share; /* below the first level: of the rows that are not idle */
+} GbLimits;
+
+/* What a person would read. */
+extern const GbLimits gb_limits_for_reading;
+/* From the values of --depth and --top, which may be NULL. */
+gboolean gb_limits_parse (GbLimits *limits, const char *depth, const char *top, GbOutput output,
+                          GError **error);
+
+/* Says, on standard error, if the table was not recorded or the trace lost data. */
+void gb_report_gaps (const GbTrace *trace, const GbTable *table);
+void gb_report_absence (const GbTrace *trace, const GbTable *table);
+void gb_report_damage (const GbTrace *trace);
+
+/* Also reports the gaps. */
+gboolean gb_pivot_output_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOutput output,
+                                 const GbLimits *limits, GError **error);
+gboolean gb_pivot_output_stacks (GbTrace *trace, const GbPlan *plan, GbRange range, GbFoldFormat format,
+                                 GError **error);

@@ -1,0 +1,219 @@
+#include "app/cli/report/gb-trace-report.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#include "app/cli/gb-cli.h"
+#include "app/cli/gb-naming-options.h"
+#include "app/cli/report/gb-report-charts.h"
+#include "app/cli/report/gb-trace-list.h"
+#include "model/analysis/health/gb-health.h"
+#include "model/base/gb-error.h"
+#include "model/base/gb-platform.h"
+#include "model/table/gb-format.h"
+
+typedef struct
+{
+  const GbTraceReportOptions *options;
+  guint n_traces;
+  gint n_done;
+} Work;
+
+typedef struct
+{
+  GbTraceReport *report;
+  const GbTraceReportOptions *options;
+} Job;
+
+static void
+empty_digest (GbTraceReport *report)
+{
+  g_clear_pointer (&report->charts, g_array_unref);
+  g_clear_pointer (&report->top_lists, gb_top_lists_free);
+  g_clear_pointer (&report->findings, gb_findings_unref);
+  g_clear_pointer (&report->wall_time, g_free);
+  report->info = (GbTraceInfo){ 0 };
+}
+
+static void
+free_digest (gpointer data)
+{
+  GbTraceReport *report = data;
+
+  empty_digest (report);
+  g_clear_error (&report->error);
+  g_free (report->name);
+  g_free (report->path);
+  g_free (report);
+}
+
+static gboolean
+fill_digest (GbTrace *trace, gpointer user_data, GError **error)
+{
+  const Job *job = user_data;
+  GbTraceReport *report = job->report;
+  guint32 nanoseconds;
+  g_autoptr (GDateTime) start = gb_trace_get_wall_time (trace, 0, &nanoseconds);
+
+  if ((report->findings = gb_findings_new (trace, NULL, error)) == NULL ||
+      (report->top_lists = gb_top_lists_new (trace, job->options->top, NULL, error)) == NULL ||
+      (job->options->wants_charts &&
+       (report->charts = gb_trace_report_charts_draw (trace, report->findings, error)) == NULL))
+    {
+      empty_digest (report);
+      return FALSE;
+    }
+  report->info = *gb_trace_get_info (trace);
+  report->info.clock = gb_trace_info_is_perf (&report->info) ? GB_PERF_CLOCK : NULL;
+  report->info.session = report->info.architecture = NULL;
+  if (report->info.computer != NULL)
+    report->info.computer = g_string_chunk_insert (report->top_lists->texts, report->info.computer);
+  report->is_damaged = gb_trace_is_damaged (trace);
+  report->wall_time = start != NULL ? g_date_time_format (start, "%Y-%m-%dT%H:%M:%S%:z") : NULL;
+  return TRUE;
+}
+
+static void
+digest_one (gpointer data, gpointer user_data)
+{
+  GbTraceReport *report = data;
+  Work *work = user_data;
+
+  if (report->error == NULL)
+    gb_cli_with_trace (report->path, fill_digest, &(Job){ report, work->options }, &report->error);
+
+  int n_done = g_atomic_int_add (&work->n_done, 1) + 1;
+
+  if (work->n_traces > 1 && gb_platform_stderr_is_terminal ())
+    fprintf (stderr, "\r\033[K%s %d/%u", _ ("Reading traces…"), n_done, work->n_traces);
+}
+
+GPtrArray *
+gb_digests_make (char **operands, gboolean joins_folders, const GbTraceReportOptions *options)
+{
+  g_autoptr (GArray) files = gb_trace_list_new (operands, joins_folders);
+  GPtrArray *reports = g_ptr_array_new_with_free_func (free_digest);
+  Work work = { options, files->len };
+  GThreadPool *pool = g_thread_pool_new (digest_one, &work, (int) options->n_jobs, FALSE, NULL);
+
+  if (files->len > 1)
+    gb_cli_hide_progress ();
+  for (guint i = 0; i < files->len; i++)
+    {
+      GbListedTrace *file = &g_array_index (files, GbListedTrace, i);
+      GbTraceReport report = { g_strdup (file->path), g_filename_display_name (file->path),
+                               g_steal_pointer (&file->error) };
+
+      g_ptr_array_add (reports, g_memdup2 (&report, sizeof report));
+      g_thread_pool_push (pool, reports->pdata[i], NULL);
+    }
+  g_thread_pool_free (pool, FALSE, TRUE);
+  if (files->len > 1 && gb_platform_stderr_is_terminal ())
+    fputs ("\r\033[K", stderr);
+  for (guint i = files->len; i-- > 0;)
+    {
+      const GbTraceReport *report = reports->pdata[i];
+
+      if (!g_array_index (files, GbListedTrace, i).is_guess ||
+          !g_error_matches (report->error, GB_ERROR, GB_ERROR_NOT_A_TRACE))
+        continue;
+      /* An archive may have been meant to hold one. */
+      if (gb_path_is_packed (report->path))
+        gb_cli_complain (report->error->message);
+      g_ptr_array_remove_index (reports, i);
+    }
+  return reports;
+}
+
+static void
+add_part (GString *text, char *owned)
+{
+  g_autofree char *part = owned;
+
+  g_string_append (g_string_append (text, text->len > 0 ? " · " : ""), part);
+}
+
+char *
+gb_trace_report_describe (const GbTraceReport *report)
+{
+  const GbTraceInfo *info = &report->info;
+  GString *text = g_string_new (info->computer);
+  g_autofree char *length = gb_format_duration (gb_range_length (info->recorded));
+  g_autofree char *range = gb_health_describe_range (info->recorded);
+  g_autofree char *busy =
+    gb_figure_format (&(GbFigure){ .kind = GB_FIGURE_PERCENT, .real = 100 * report->top_lists->busy_share });
+
+  if (gb_trace_info_is_perf (info))
+    add_part (text, g_strdup ("Linux"));
+  else if (info->os_build > 0)
+    add_part (text, g_strdup_printf (_ ("Windows build %u"), info->os_build));
+  if (report->wall_time != NULL)
+    add_part (text, g_strdelimit (g_strdup (report->wall_time), "T", ' '));
+  add_part (text, g_strdup_printf (_ ("%s recorded (%s)"), length, range));
+  if (info->n_cpus > 0)
+    add_part (text, g_strdup_printf (ngettext ("%u CPU", "%u CPUs", info->n_cpus), info->n_cpus));
+  if (report->top_lists->busy_share >= 0)
+    add_part (text, g_strdup_printf (
+                      info->is_partial ? _ ("only some processes, which used %s") : _ ("%s busy"), busy));
+  if (info->simulated)
+    add_part (text, g_strdup (_ ("simulated")));
+  return g_string_free (text, FALSE);
+}
+
+static void
+append_word (GString *command, const char *option, const char *word)
+{
+  g_autofree char *quoted = g_shell_quote (word);
+
+  g_string_append_printf (command, "%s %s", option, quoted);
+}
+
+char *
+gb_trace_report_make_command (const GbTraceReport *report, const GbFinding *finding,
+                              const GbEvidence *evidence)
+{
+  const GbScope *scope = &evidence->scope;
+  GString *command = g_string_new (NULL);
+
+  append_word (command, scope->parameters != NULL ? "goldbar-cli why" : "goldbar-cli pivot", report->name);
+  if (scope->parameters != NULL)
+    g_string_append_printf (command, " --thread %" G_GINT64_FORMAT, finding->thread_id);
+  else
+    {
+      append_word (command, " --table", scope->table->name);
+      append_word (command, " --preset", evidence->preset);
+    }
+  if (scope->filter != NULL)
+    append_word (command, " --filter", scope->filter);
+  /* A filter may name functions. The symbol path stays out of a page that is sent on. */
+  if (gb_naming_options_ask_for_symbols ())
+    g_string_append (command, " --symbols");
+  g_string_append_printf (command, " --range %" G_GINT64_FORMAT "ns %" G_GINT64_FORMAT "ns",
+                          scope->range.start_ns, scope->range.end_ns);
+  return g_string_free (command, FALSE);
+}
+
+/* Every stack of a wait ends in these. */
+static gboolean
+is_scheduler (const char *frame)
+{
+  static const char *const functions[] = {
+    "!SwapContext", "!KiSwapContext", "!KiSwapThread", "!KiCommitThreadWait", "!__schedule", "!schedule", NULL
+  };
+
+  return strchr (frame, '!') != NULL && g_strv_contains (functions, strchr (frame, '!'));
+}
+
+GPtrArray *
+gb_frames_shorten (const GPtrArray *frames, guint most)
+{
+  GPtrArray *names = g_ptr_array_new ();
+  guint end = frames->len;
+
+  while (end > 1 && is_scheduler (frames->pdata[end - 1]))
+    end--;
+  for (guint i = end; i-- > 0 && names->len <= most;)
+    if (i + 1 == end || !g_str_equal (frames->pdata[i], frames->pdata[i + 1]))
+      g_ptr_array_add (names, names->len < most ? frames->pdata[i] : (gpointer) "…");
+  return names;
+}

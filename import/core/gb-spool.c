@@ -1,0 +1,234 @@
+#include "import/core/gb-spool.h"
+
+#include <string.h>
+
+#include "model/base/gb-parallel.h"
+#include "model/base/gb-platform.h"
+#include "model/base/gb-sort.h"
+#include "model/store/gb-chunk.h"
+
+#define BLOCK_ROWS ((guint64) GB_CHUNK_ROWS)
+/* The block being filled, the one before it, as most patches come within milliseconds of their row, and one
+ * that a worker is writing. */
+#define WINDOW_ROWS (3 * BLOCK_ROWS)
+#define MAX_PATCHES (1u << 20)
+
+typedef struct
+{
+  guint64 row;
+  guint32 field_offset;
+  guint32 value;
+} Patch;
+
+struct GbSpool
+{
+  char *folder;
+  GbFile *scratch;
+  GError *error;
+  gsize row_bytes;
+  guint64 n_rows;
+  guint64 n_written; /* whole blocks */
+  guint64 n_read;
+  guint8 *window;
+  guint8 *place;  /* of the next row to add or give */
+  guint8 *blocks; /* two that were read back */
+  GbJob *job;     /* while it runs, the scratch file and the error are its own */
+  guint64 job_row;
+  GbSpoolFunc prepare;
+  gpointer prepare_data;
+  GArray *patches;
+};
+
+GbSpool *
+gb_spool_new (const char *folder, gsize row_bytes)
+{
+  GbSpool *spool = g_new0 (GbSpool, 1);
+
+  spool->folder = g_strdup (folder);
+  spool->row_bytes = row_bytes;
+  spool->window = g_malloc (WINDOW_ROWS * row_bytes);
+  spool->blocks = g_malloc0 (2 * BLOCK_ROWS * row_bytes);
+  spool->place = spool->window;
+  spool->patches = g_array_new (FALSE, FALSE, sizeof (Patch));
+  return spool;
+}
+
+void
+gb_spool_free (GbSpool *spool)
+{
+  gb_job_finish (&spool->job);
+  g_clear_pointer (&spool->scratch, gb_file_close);
+  g_clear_error (&spool->error);
+  g_array_unref (spool->patches);
+  g_free (spool->blocks);
+  g_free (spool->window);
+  g_free (spool->folder);
+  g_free (spool);
+}
+
+static guint8 *
+in_window (const GbSpool *spool, guint64 row)
+{
+  return spool->window + row % WINDOW_ROWS * spool->row_bytes;
+}
+
+static guint8 *
+in_block (const GbSpool *spool, guint64 row)
+{
+  return spool->blocks + row % (2 * BLOCK_ROWS) * spool->row_bytes;
+}
+
+static void
+write_block (GbSpool *spool, guint64 first_row, const guint8 *rows)
+{
+  if (spool->scratch == NULL && spool->error == NULL)
+    spool->scratch = gb_file_new_scratch (spool->folder, &spool->error);
+  if (spool->error == NULL)
+    gb_file_write (spool->scratch, first_row * spool->row_bytes, rows, BLOCK_ROWS * spool->row_bytes,
+                   &spool->error);
+}
+
+static void
+read_block (GbSpool *spool, guint64 first_row)
+{
+  if (spool->error == NULL)
+    gb_file_read (spool->scratch, first_row * spool->row_bytes, in_block (spool, first_row),
+                  BLOCK_ROWS * spool->row_bytes, &spool->error);
+}
+
+static void
+write_oldest_block (gpointer data)
+{
+  GbSpool *spool = data;
+
+  write_block (spool, spool->job_row, in_window (spool, spool->job_row));
+}
+
+static void
+begin_block (GbSpool *spool)
+{
+  gb_job_finish (&spool->job);
+  spool->place = in_window (spool, spool->n_rows);
+  if (spool->n_rows - spool->n_written < 2 * BLOCK_ROWS)
+    return;
+  spool->job_row = spool->n_written;
+  spool->n_written += BLOCK_ROWS;
+  spool->job = gb_job_start (write_oldest_block, spool);
+}
+
+guint64
+gb_spool_append (GbSpool *spool, const void *row)
+{
+  if (spool->n_rows % BLOCK_ROWS == 0)
+    begin_block (spool);
+  memcpy (spool->place, row, spool->row_bytes);
+  spool->place += spool->row_bytes;
+  return spool->n_rows++;
+}
+
+static int
+compare_patches (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE (((const Patch *) a)->row, ((const Patch *) b)->row);
+}
+
+static void
+apply_patches (GbSpool *spool)
+{
+  gb_job_finish (&spool->job);
+  g_array_sort (spool->patches, compare_patches);
+
+  const Patch *patches = (gconstpointer) spool->patches->data;
+
+  for (guint i = 0; i < spool->patches->len;)
+    {
+      guint64 first_row = patches[i].row / BLOCK_ROWS * BLOCK_ROWS;
+
+      read_block (spool, first_row);
+      for (; i < spool->patches->len && patches[i].row < first_row + BLOCK_ROWS; i++)
+        memcpy (in_block (spool, patches[i].row) + patches[i].field_offset, &patches[i].value,
+                sizeof (guint32));
+      write_block (spool, first_row, in_block (spool, first_row));
+    }
+  g_array_set_size (spool->patches, 0);
+}
+
+void
+gb_spool_patch (GbSpool *spool, guint64 row, guint32 field_offset, guint32 value)
+{
+  Patch patch = { row, field_offset, value };
+
+  if (row >= spool->n_written)
+    {
+      memcpy (in_window (spool, row) + field_offset, &value, sizeof value);
+      return;
+    }
+  g_array_append_val (spool->patches, patch);
+  if (spool->patches->len == MAX_PATCHES)
+    apply_patches (spool);
+}
+
+void
+gb_spool_set_preparer (GbSpool *spool, GbSpoolFunc prepare, gpointer data)
+{
+  spool->prepare = prepare;
+  spool->prepare_data = data;
+}
+
+static guint8 *
+find_row (const GbSpool *spool, guint64 row)
+{
+  return row < spool->n_written ? in_block (spool, row) : in_window (spool, row);
+}
+
+static void
+fetch_block (gpointer data)
+{
+  GbSpool *spool = data;
+  const guint64 first = spool->job_row;
+
+  if (first < spool->n_written)
+    read_block (spool, first);
+  if (spool->prepare != NULL && spool->error == NULL)
+    spool->prepare (find_row (spool, first), MIN (spool->n_rows - first, BLOCK_ROWS), spool->row_bytes,
+                    spool->prepare_data);
+}
+
+static gboolean
+enter_block (GbSpool *spool)
+{
+  if (spool->n_read == 0)
+    {
+      apply_patches (spool);
+      spool->job_row = 0;
+      fetch_block (spool);
+    }
+  gb_job_finish (&spool->job);
+  if (spool->error != NULL)
+    return FALSE;
+
+  spool->place = find_row (spool, spool->n_read);
+  spool->job_row = spool->n_read + BLOCK_ROWS;
+  if (spool->job_row < spool->n_rows)
+    spool->job = gb_job_start (fetch_block, spool);
+  return TRUE;
+}
+
+const void *
+gb_spool_next (GbSpool *spool)
+{
+  if (spool->n_read == spool->n_rows || (spool->n_read % BLOCK_ROWS == 0 && !enter_block (spool)))
+    return NULL;
+  spool->n_read++;
+  spool->place += spool->row_bytes;
+  return spool->place - spool->row_bytes;
+}
+
+gboolean
+gb_spool_check (GbSpool *spool, GError **error)
+{
+  gb_job_finish (&spool->job);
+  if (spool->error != NULL)
+    g_propagate_error (error, g_error_copy (spool->error));
+  return spool->error == NULL;
+}

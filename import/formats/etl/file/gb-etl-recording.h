@@ -1,0 +1,28 @@
+/* The .etl files of one recording, read as one timeline. Time zero is that of the file that starts first. */
+#pragma once
+
+#include "import/formats/etl/file/gb-etl-file.h"
+#include "import/gb-inputs.h"
+
+typedef struct GbEtlRecording GbEtlRecording;
+
+/* The arguments must outlive it. Among several files, one that is no trace is counted and left out. */
+GbEtlRecording *gb_etl_recording_new (const GbInputs *inputs, GbDefectCounts *defect_counts,
+                                      GCancellable *cancellable, GError **error);
+void gb_etl_recording_free (GbEtlRecording *recording);
+
+const GbEtlHeader *gb_etl_recording_get_header (const GbEtlRecording *recording);
+
+/* FALSE at the end, and with @error on failure. @record's payload is valid until the next call. */
+gboolean gb_etl_recording_next (GbEtlRecording *recording, GbRecord *record, GError **error);
+/* From now on, payloads stay valid until @spent is emptied. */
+void gb_etl_recording_hand_over (GbEtlRecording *recording, GPtrArray *spent);
+double gb_etl_recording_get_progress (const GbEtlRecording *recording);
+
+/* After the last record: fails if the files are separate recordings. */
+gboolean gb_etl_recording_check_parts (const GbEtlRecording *recording, GError **error);
+/* Then counts the holes, stores the files and the stretches of time that were lost, and appends the GbGaps in
+ * the kernel's events. */
+void gb_etl_recording_finish (const GbEtlRecording *recording, GbStoreWriter *writer, GArray *gaps);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbEtlRecording, gb_etl_recording_free)

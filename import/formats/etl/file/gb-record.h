@@ -1,0 +1,98 @@
+/* One record of an .etl file, with the differences between its header types taken out. */
+#pragma once
+
+#include "import/core/gb-cursor.h"
+
+#define GB_NO_ID G_MAXUINT32
+
+/* The kernel's event groups. A classic header gets its group too, if it is about processes, threads, images,
+ * samples or the machine; gb_event_record_parse() knows them all. */
+typedef enum
+{
+  GB_GROUP_HEADER = 0x00,
+  GB_GROUP_DISK = 0x01,
+  GB_GROUP_MEMORY = 0x02,
+  GB_GROUP_PROCESS = 0x03,
+  GB_GROUP_FILE = 0x04,
+  GB_GROUP_THREAD = 0x05,
+  GB_GROUP_TCP = 0x06,
+  GB_GROUP_UDP = 0x08,
+  GB_GROUP_REGISTRY = 0x09,
+  GB_GROUP_CONFIG = 0x0b,
+  GB_GROUP_POOL = 0x0e,
+  GB_GROUP_PERFINFO = 0x0f,
+  GB_GROUP_HEAP = 0x10,
+  GB_GROUP_OBJECT = 0x11,
+  GB_GROUP_IMAGE = 0x14,
+  GB_GROUP_STACK = 0x18,
+  GB_GROUP_NONE = 0x100,
+} GbGroup;
+
+/* The opcodes that processes, threads and images share. */
+typedef enum
+{
+  GB_OPCODE_START = 1,
+  GB_OPCODE_END = 2,
+  GB_OPCODE_OPENING_RUNDOWN = 3,
+  GB_OPCODE_CLOSING_RUNDOWN = 4,
+} GbLifetimeOpcode;
+
+typedef enum
+{
+  GB_SHAPE_NONE,
+  GB_SHAPE_SYSTEM,
+  GB_SHAPE_PERFINFO,
+  GB_SHAPE_CLASSIC,
+  GB_SHAPE_EVENT,
+  GB_SHAPE_MESSAGE,
+} GbRecordShape;
+
+typedef struct
+{
+  GbRecordShape shape;
+  const guint8 *header;
+  guint32 size; /* header included, padding not */
+  GbGroup group;
+  guint8 opcode;
+  guint8 pointer_size;
+  guint16 version;
+  guint32 thread_id; /* GB_NO_ID if the header has none */
+  guint32 process_id;
+  gboolean has_time;
+  gint64 ticks;
+  GbCursor payload; /* for a manifest or TraceLogging event, its extended items come first */
+
+  /* Set by the reader. */
+  gint64 time_ns;
+  guint32 cpu;
+  guint64 buffer_offset;
+  guint32 source; /* which file of the recording */
+  guint64 digest; /* see gb-stack-digest.h */
+
+} GbRecord;
+
+typedef enum
+{
+  GB_RECORD_WHOLE,
+  GB_RECORD_CUT, /* the header was read, but the record is longer than the bytes given */
+  GB_RECORD_END, /* padding */
+  GB_RECORD_BAD,
+} GbRecordStatus;
+
+/* Whether an event about a process, thread or image is that of a provider, and not the kernel's own. */
+static inline gboolean
+gb_record_is_secondhand (const GbRecord *record)
+{
+  return record->group == GB_GROUP_NONE;
+}
+
+/* Whether @record is secondhand, and the kernel logs such events too, as *@kernel_logs remembers. */
+static inline gboolean
+gb_record_is_repeat (const GbRecord *record, gboolean *kernel_logs)
+{
+  *kernel_logs |= !gb_record_is_secondhand (record);
+  return *kernel_logs && gb_record_is_secondhand (record);
+}
+
+/* Leaves the reader's fields as they are. */
+GbRecordStatus gb_record_parse (const guint8 *data, gsize size, GbRecord *record);

@@ -1,0 +1,29 @@
+/* Most bytes of a trace are stacks that were seen before. The worker that loads one hashes it, so that the
+ * thread that tracks never has to read it. */
+#pragma once
+
+#include "import/formats/etl/file/gb-record.h"
+
+#define GB_NO_DIGEST 0
+
+typedef enum
+{
+  GB_OPCODE_STACK = 32,
+  GB_OPCODE_STACK_KEY_EVICTED = 35,
+  GB_OPCODE_STACK_KEY_RUNDOWN = 36,
+  GB_OPCODE_STACK_KERNEL_KEY = 37,
+  GB_OPCODE_STACK_USER_KEY = 38,
+} GbStackOpcode;
+
+/* Among 30 million stacks, the chance that any two collide is 1 in 40,000. */
+guint64 gb_stack_digest_addresses (const guint8 *addresses, gsize size);
+
+/* Sets apart the stacks of processes that run the same code at the same addresses. */
+static inline guint64
+gb_stack_digest_add_owner (guint64 digest, guint32 owner)
+{
+  return digest + owner * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+}
+
+/* GB_NO_DIGEST unless @record holds a stack. That of a thread's user half includes the process id. */
+guint64 gb_stack_digest_record (const GbRecord *record);

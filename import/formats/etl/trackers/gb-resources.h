@@ -1,0 +1,34 @@
+/* Hands events to the trackers in resources/, and holds what they share. The events also stay in the tables
+ * of generic and kernel events. */
+#pragma once
+
+#include "import/formats/etl/trackers/gb-etw-import.h"
+#include "import/formats/etl/trackers/gb-event-record.h"
+#include "import/formats/etl/trackers/gb-names.h"
+
+/* The trackers that read one kind of event, as bits. */
+typedef guint32 GbListeners;
+
+struct GbResources
+{
+  GbEtwImport *etw;
+  GbTextPool *texts;
+  GbTextPool *paths;
+  GbNames *file_keys;
+  GbNames *file_objects;
+  GPtrArray *journals;
+  gpointer *trackers;
+};
+
+GbResources *gb_resources_new (GbEtwImport *etw);
+void gb_resources_free (GbResources *resources);
+
+GbListeners gb_resources_find_listeners (const GbEventKind *kind);
+/* The stack tracker must have been told last to expect the stack of @record. */
+void gb_resources_add (GbResources *resources, const GbRecord *record, const GbEventRecord *parsed,
+                       GbListeners listeners);
+void gb_resources_end_process (GbResources *resources, guint32 process, gint64 time_ns);
+gboolean gb_resources_finish (GbResources *resources, GError **error);
+
+/* A cell of the paths. Either may be 0. */
+gint64 gb_resources_name_file (GbResources *resources, guint64 key, guint64 object);

@@ -1,0 +1,372 @@
+#include "import/formats/etl/trackers/gb-stack-table.h"
+
+#include "import/formats/etl/file/gb-stack-digest.h"
+#include "import/formats/etl/trackers/gb-image-tracker.h"
+#include "import/formats/etl/trackers/gb-method-tracker.h"
+#include "import/formats/etl/trackers/gb-process-tracker.h"
+#include "model/base/gb-hash.h"
+#include "model/trace/gb-tree.h"
+
+#define PROMISE_BIT (1u << 31)
+/* Look-ups miss the cache, so this many are begun before the first is used. */
+#define LOOK_AHEAD 16
+/* A new half mostly differs from a known one near its leaf. So its callers are a half too, cut at a multiple
+ * of these, and only the rest is set aside and resolved. */
+#define CALLER_STEP 6
+#define DEEP_CALLER_STEP 36
+
+typedef struct
+{
+  gint64 time_ns;
+  guint32 process;
+  guint32 node; /* once resolved */
+  GbHalf callers;
+  guint32 n_frames : 31;
+  guint32 reaches_user_mode : 1;
+} Half;
+
+/* What lies at an address. */
+typedef struct
+{
+  GbCodePlace place;
+  const GbMethod *method; /* may be NULL */
+} Code;
+
+typedef struct
+{
+  const Half *etw;
+  const Half *user;
+  gboolean is_truncated;
+} Stack;
+
+struct GbStackTable
+{
+  GbEtwImport *etw;
+  GbIdMap half_ids; /* digest -> its newest GbHalf, and a hash of that one's context */
+  GArray *halves;
+  GArray *promises;
+  GbSpool *addresses; /* of each new half, outermost first */
+
+  GbIdMap module_frames; /* (module, offset) -> frame + 1 */
+  GbIdMap loose_frames;  /* address -> frame + 1 */
+  GbIdMap method_frames; /* hash of (module, name) -> frame + 1 */
+  GbIdMap named_frames;
+  guint32 n_frames;
+  GbTreeBuilder nodes;
+  GbIdMap stack_ids[2]; /* whole, truncated: (user node, kernel node) -> stack + 1 */
+  GbChunkWriter *frame_rows;
+  GbChunkWriter *stack_rows;
+  gsize joined_offset;
+};
+
+GbStackTable *
+gb_stack_table_new (GbEtwImport *etw)
+{
+  static const char *const frame_columns[] = { "module", "offset", NULL };
+  static const char *const stack_columns[] = { "user", "kernel", "truncated", NULL };
+  GbStackTable *table = g_new0 (GbStackTable, 1);
+
+  table->etw = etw;
+  table->halves = g_array_new (FALSE, FALSE, sizeof (Half));
+  table->promises = g_array_new (FALSE, TRUE, sizeof (GbHalf));
+  table->addresses = gb_spool_new (etw->scratch_folder, sizeof (guint64));
+  table->frame_rows = gb_chunk_writer_new (etw->writer, "frame", frame_columns);
+  table->stack_rows = gb_chunk_writer_new (etw->writer, "stack", stack_columns);
+  return table;
+}
+
+void
+gb_stack_table_free (GbStackTable *table)
+{
+  g_clear_pointer (&table->frame_rows, gb_chunk_writer_close);
+  g_clear_pointer (&table->stack_rows, gb_chunk_writer_close);
+  gb_id_map_clear (&table->half_ids);
+  gb_id_map_clear (&table->module_frames);
+  gb_id_map_clear (&table->loose_frames);
+  gb_id_map_clear (&table->method_frames);
+  gb_id_map_clear (&table->named_frames);
+  gb_id_map_clear (&table->stack_ids[0]);
+  gb_id_map_clear (&table->stack_ids[1]);
+  gb_tree_builder_clear (&table->nodes);
+  gb_spool_free (table->addresses);
+  g_array_unref (table->promises);
+  g_array_unref (table->halves);
+  g_free (table);
+}
+
+static guint32
+count_callers (guint32 n_frames)
+{
+  const guint32 step =
+    n_frames > DEEP_CALLER_STEP && n_frames <= GB_STACK_MAX_FRAMES ? DEEP_CALLER_STEP : CALLER_STEP;
+
+  return n_frames <= GB_STACK_MAX_FRAMES ? (n_frames - 1) / step * step : 0;
+}
+
+static GbHalf
+add_half (GbStackTable *table, const GbFrames *frames, const GbCodeContext *context)
+{
+  const guint32 n_callers = count_callers (frames->n_frames);
+  const gsize n_own = frames->n_frames - n_callers;
+  const GbFrames callers = { frames->addresses + n_own * frames->pointer_size, n_callers,
+                             frames->pointer_size, .reaches_user_mode = frames->reaches_user_mode };
+  const Half half = {
+    context->time_ns, frames->reaches_user_mode ? context->process : GB_NO_ID,
+    GB_TREE_NONE,     n_callers > 0 ? gb_stack_table_intern (table, &callers, context) : GB_NO_HALF,
+    frames->n_frames, frames->reaches_user_mode != FALSE
+  };
+
+  for (gsize i = n_own; i-- > 0;)
+    {
+      guint64 address = gb_read_pointer (frames->addresses + i * frames->pointer_size, frames->pointer_size);
+
+      gb_spool_append (table->addresses, &address);
+    }
+  g_array_append_val (table->halves, half);
+  return table->halves->len;
+}
+
+GbHalf
+gb_stack_table_intern (GbStackTable *table, const GbFrames *frames, const GbCodeContext *context)
+{
+  /* A kernel half means the same in every process. */
+  const guint32 process = frames->reaches_user_mode ? context->process : GB_NO_ID;
+  const guint32 epoch = context->kernel_epoch + (frames->reaches_user_mode ? context->process_epoch : 0);
+  const guint32 meaning = (process * 0x9e3779b1 + epoch) | 1u << 31;
+  const guint64 digest = gb_stack_digest_add_owner (
+    frames->digest != GB_NO_DIGEST
+      ? frames->digest
+      : gb_stack_digest_addresses (frames->addresses, (gsize) frames->n_frames * frames->pointer_size),
+    frames->has_owner ? 0 : process + 1);
+  const GbIdMapEntry *known = gb_id_map_add (&table->half_ids, digest);
+
+  if (known->used == meaning)
+    return known->value;
+
+  const GbHalf half = add_half (table, frames, context);
+
+  *gb_id_map_add (&table->half_ids, digest) = (GbIdMapEntry){ digest, half, meaning };
+  return half;
+}
+
+void
+gb_stack_table_anticipate (const GbStackTable *table, guint64 digest)
+{
+  gb_id_map_prefetch (&table->half_ids, digest);
+}
+
+GbHalf
+gb_stack_table_promise (GbStackTable *table)
+{
+  g_array_set_size (table->promises, table->promises->len + 1);
+  return PROMISE_BIT | (table->promises->len - 1);
+}
+
+void
+gb_stack_table_fulfil (GbStackTable *table, GbHalf promise, GbHalf half)
+{
+  g_array_index (table->promises, GbHalf, promise & ~PROMISE_BIT) = half;
+}
+
+static guint32
+intern_frame (GbStackTable *table, guint32 *known, guint32 module, gint64 offset)
+{
+  if (*known == 0)
+    {
+      *known = ++table->n_frames;
+      gb_chunk_writer_add (table->frame_rows, (const gint64[]){ gb_id_to_cell (module), offset },
+                           (GbRange){ 0 });
+    }
+  return *known - 1;
+}
+
+static guint32
+intern_place (GbStackTable *table, GbCodePlace place)
+{
+  return intern_frame (table,
+                       place.module != GB_NO_ID
+                         ? gb_id_map_slot (&table->module_frames, gb_id_pair (place.module, place.offset))
+                         : gb_id_map_slot (&table->loose_frames, place.offset),
+                       place.module, (gint64) place.offset);
+}
+
+static void
+name_frame (GbStackTable *table, guint32 frame, const char *name)
+{
+  guint32 *is_named = gb_id_map_slot (&table->named_frames, frame);
+  const GbStoreCell cells[] = { { frame }, GB_STORE_TEXT (name) };
+
+  if (!*is_named)
+    gb_store_writer_insert (table->etw->writer, "frame_name", cells);
+  *is_named = TRUE;
+}
+
+static Code
+find_code (const GbStackTable *table, guint32 process, guint64 address, gint64 time_ns, GbCodeMatch match)
+{
+  return (Code){ gb_image_tracker_find (table->etw->images, process, address, time_ns, match),
+                 gb_method_tracker_find (table->etw->methods, process, address, time_ns) };
+}
+
+/* A generated method is one frame, as its offsets mean nothing outside its process. A precompiled one lies in
+ * an image, and only gives that frame a name. */
+static guint32
+intern_code (GbStackTable *table, Code code)
+{
+  const GbCodePlace place = code.place;
+  const GbMethod *method = code.method;
+
+  if (method == NULL)
+    return intern_place (table, place);
+
+  guint64 key = gb_hash (&method->name, sizeof method->name, method->module);
+  guint32 frame = place.module != GB_NO_ID ? intern_place (table, place)
+                                           : intern_frame (table, gb_id_map_slot (&table->method_frames, key),
+                                                           method->module, GB_NULL);
+
+  name_frame (table, frame, method->name);
+  return frame;
+}
+
+guint32
+gb_stack_table_get_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns)
+{
+  return intern_code (table, find_code (table, process, address, time_ns, GB_CODE_THERE_THEN));
+}
+
+guint32
+gb_stack_table_get_start_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns)
+{
+  return intern_code (table, find_code (table, process, address, time_ns, GB_CODE_THERE_THEN_OR_NEXT));
+}
+
+/* Adds the next @count addresses to @half. FALSE if the spool failed. */
+static gboolean
+resolve_batch (GbStackTable *table, Half *half, guint32 count)
+{
+  const guint32 process = gb_process_tracker_stored_process (table->etw->processes, half->process);
+  Code codes[LOOK_AHEAD];
+
+  for (guint32 i = 0; i < count; i++)
+    {
+      const guint64 *address = gb_spool_next (table->addresses);
+
+      if (address == NULL)
+        return FALSE;
+      codes[i] = find_code (table, process, *address, half->time_ns, GB_CODE_THERE_THEN);
+      gb_id_map_prefetch (&table->module_frames, gb_id_pair (codes[i].place.module, codes[i].place.offset));
+    }
+  for (guint32 i = 0; i < count; i++)
+    half->node = gb_tree_builder_add (&table->nodes, half->node, intern_code (table, codes[i]));
+  return TRUE;
+}
+
+gboolean
+gb_stack_table_resolve (GbStackTable *table, GError **error)
+{
+  gb_id_map_clear (&table->half_ids);
+  for (guint i = 0; i < table->halves->len; i++)
+    {
+      Half *half = &g_array_index (table->halves, Half, i);
+
+      if (g_cancellable_set_error_if_cancelled (table->etw->cancellable, error))
+        return FALSE;
+      if (half->callers != GB_NO_HALF)
+        half->node = g_array_index (table->halves, Half, half->callers - 1).node;
+      for (guint32 depth = count_callers (half->n_frames); depth < half->n_frames; depth += LOOK_AHEAD)
+        if (!resolve_batch (table, half, MIN (LOOK_AHEAD, half->n_frames - depth)))
+          return gb_spool_check (table->addresses, error);
+    }
+  gb_id_map_clear (&table->nodes.ids);
+  return TRUE;
+}
+
+static const Half *
+find_half (const GbStackTable *table, GbHalf half)
+{
+  static const Half nothing = { .node = GB_TREE_NONE };
+
+  if (half & PROMISE_BIT)
+    half = g_array_index (table->promises, GbHalf, half & ~PROMISE_BIT);
+  return half != GB_NO_HALF ? &g_array_index (table->halves, Half, half - 1) : &nothing;
+}
+
+static Stack
+join_halves (const GbStackTable *table, GbHalves halves)
+{
+  const Half *etw = find_half (table, halves.etw);
+  /* A record that held the whole stack needs no second half. */
+  const Half *user = find_half (table, etw->reaches_user_mode ? GB_NO_HALF : halves.user);
+
+  return (Stack){ etw, user, etw->n_frames >= GB_STACK_MAX_FRAMES || user->n_frames >= GB_STACK_MAX_FRAMES };
+}
+
+guint32
+gb_stack_table_get_stack (GbStackTable *table, GbHalves halves)
+{
+  const Stack stack = join_halves (table, halves);
+
+  if (stack.etw->n_frames == 0 && stack.user->n_frames == 0)
+    return GB_NO_ID;
+
+  guint32 *known =
+    gb_id_map_slot (&table->stack_ids[stack.is_truncated], gb_id_pair (stack.user->node, stack.etw->node));
+
+  if (*known == 0)
+    {
+      *known = table->stack_ids[0].size + table->stack_ids[1].size;
+      gb_chunk_writer_add (table->stack_rows,
+                           (const gint64[]){ gb_id_to_cell (stack.user->node),
+                                             gb_id_to_cell (stack.etw->node), stack.is_truncated },
+                           (GbRange){ 0 });
+    }
+  return *known - 1;
+}
+
+static void
+join_block (guint8 *rows, guint n_rows, gsize row_bytes, gpointer data)
+{
+  GbStackTable *table = data;
+
+  for (gsize i = 0; i < n_rows; i++)
+    {
+      guint8 *field = rows + i * row_bytes + table->joined_offset;
+      GbHalves *halves = (gpointer) field;
+
+      if (i + 2 * (gsize) LOOK_AHEAD < n_rows)
+        {
+          const GbHalves *later = (gconstpointer) (field + row_bytes * 2 * LOOK_AHEAD);
+          const Stack sooner =
+            join_halves (table, *(const GbHalves *) (gconstpointer) (field + row_bytes * LOOK_AHEAD));
+
+          __builtin_prefetch (&find_half (table, later->etw)->callers);
+          __builtin_prefetch (&find_half (table, later->user)->callers);
+          gb_id_map_prefetch (&table->stack_ids[sooner.is_truncated],
+                              gb_id_pair (sooner.user->node, sooner.etw->node));
+        }
+      halves->stack = gb_stack_table_get_stack (table, *halves);
+    }
+}
+
+void
+gb_stack_table_join_rows (GbStackTable *table, GbSpool *rows, gsize field_offset)
+{
+  table->joined_offset = field_offset;
+  gb_spool_set_preparer (rows, join_block, table);
+}
+
+void
+gb_stack_table_finish (GbStackTable *table)
+{
+  static const char *const columns[] = { "parent", "frame", NULL };
+  g_autoptr (GbChunkWriter) rows = gb_chunk_writer_new (table->etw->writer, "stack_node", columns);
+
+  for (guint32 i = 0; i < gb_tree_builder_count (&table->nodes); i++)
+    {
+      GbTreeNode node = gb_tree_builder_get (&table->nodes, i);
+
+      gb_chunk_writer_add (rows, (const gint64[]){ gb_id_to_cell (node.parent), node.name }, (GbRange){ 0 });
+    }
+  g_clear_pointer (&table->frame_rows, gb_chunk_writer_close);
+  g_clear_pointer (&table->stack_rows, gb_chunk_writer_close);
+}

@@ -1,0 +1,67 @@
+/* Interns stacks, and writes the three tables that model/trace/gb-stacks.h describes.
+ *
+ * While streaming, a half is only hashed and, if new, set aside: the images that give its addresses a meaning
+ * may not be known before the closing rundown. */
+#pragma once
+
+#include "import/core/gb-spool.h"
+#include "import/formats/etl/trackers/gb-etw-import.h"
+
+/* Windows cuts a stack here. */
+#define GB_STACK_MAX_FRAMES 192
+
+typedef guint32 GbHalf;
+#define GB_NO_HALF 0
+
+/* What a row keeps of its stack until the end. */
+typedef union
+{
+  struct
+  {
+    GbHalf etw;
+    GbHalf user;
+  };
+  guint32 stack; /* after gb_stack_table_join_rows() */
+} GbHalves;
+
+typedef struct
+{
+  const guint8 *addresses; /* leaf first */
+  guint32 n_frames;
+  guint8 pointer_size;
+  gboolean starts_in_kernel;
+  gboolean reaches_user_mode;
+  guint64 digest;     /* see gb-stack-digest.h; may be GB_NO_DIGEST */
+  gboolean has_owner; /* in its digest */
+} GbFrames;
+
+/* Whose addresses a half holds, and when. */
+typedef struct
+{
+  guint32 process;
+  guint32 process_epoch;
+  guint32 kernel_epoch;
+  gint64 time_ns;
+} GbCodeContext;
+
+GbStackTable *gb_stack_table_new (GbEtwImport *etw);
+void gb_stack_table_free (GbStackTable *table);
+
+GbHalf gb_stack_table_intern (GbStackTable *table, const GbFrames *frames, const GbCodeContext *context);
+/* Fetches into the processor's cache what interning the half with @digest will need. */
+void gb_stack_table_anticipate (const GbStackTable *table, guint64 digest);
+/* A half whose frames will come later, or never. */
+GbHalf gb_stack_table_promise (GbStackTable *table);
+void gb_stack_table_fulfil (GbStackTable *table, GbHalf promise, GbHalf half);
+
+/* Once the images are final. The three getters work after it, take stored process ids and give stored ids. */
+gboolean gb_stack_table_resolve (GbStackTable *table, GError **error);
+guint32 gb_stack_table_get_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns);
+guint32 gb_stack_table_get_start_frame (GbStackTable *table, guint32 process, guint64 address,
+                                        gint64 time_ns);
+/* GB_NO_ID if neither half is known. */
+guint32 gb_stack_table_get_stack (GbStackTable *table, GbHalves halves);
+/* Has a worker do that to the GbHalves at @field_offset of all @rows, ahead of gb_spool_next(). Until the
+ * last row is given, nothing else may ask for a stack. */
+void gb_stack_table_join_rows (GbStackTable *table, GbSpool *rows, gsize field_offset);
+void gb_stack_table_finish (GbStackTable *table);

@@ -1,0 +1,86 @@
+/* The rows of one table, from their events to the store. A tracker says what kind each cell is; the journal
+ * spools the rows, lets later events change them, and at the end turns each cell into its stored form. */
+#pragma once
+
+#include "import/formats/etl/trackers/gb-etw-import.h"
+
+#define GB_NO_ROW G_MAXUINT32
+
+typedef enum
+{
+  GB_CELL_NUMBER,
+  GB_CELL_THREAD, /* these two are lifetimes, or GB_NO_ID */
+  GB_CELL_PROCESS,
+  GB_CELL_STACK,   /* 0, until gb_table_writer_take_stack() */
+  GB_CELL_ROUTINE, /* an address in the kernel, stored as a frame */
+  GB_CELL_SERVICE, /* the journal fills it, from the row's thread */
+  GB_CELL_TEXT,    /* these two are cells of the pool of that name */
+  GB_CELL_PATH,
+} GbCellKind;
+
+typedef struct
+{
+  const char *name; /* NULL for a cell that is not stored */
+  GbCellKind kind;
+} GbTableWriterColumn;
+
+/* Every row begins with these. A tracker numbers its own cells on from here. */
+enum
+{
+  GB_ROW_START,
+  GB_ROW_END,
+  GB_ROW_THREAD,
+  GB_ROW_PROCESS,
+  GB_ROW_STACK,
+  GB_N_ROW_CELLS
+};
+
+/* Lifetimes, or GB_NO_ID. With no process, it is the thread's. */
+typedef struct
+{
+  guint32 thread;
+  guint32 process;
+  gboolean is_named_by_stack; /* nothing else tells the thread */
+} GbActor;
+
+#define GB_NOBODY ((GbActor){ GB_NO_ID, GB_NO_ID })
+
+/* Gets each row in order, in its stored form, and may change it. FALSE drops it. */
+typedef gboolean (*GbCompleteFunc) (gpointer tracker, guint32 row, gint64 *cells);
+
+typedef struct
+{
+  const char *table;
+  const GbTableWriterColumn *columns; /* by cell; the first GB_N_ROW_CELLS are not read */
+  guint n_cells;
+  GbCompleteFunc complete; /* may be NULL */
+} GbTableWriterSchema;
+
+typedef struct GbTableWriter GbTableWriter;
+
+/* The kernel's resources own it, and finish it. */
+GbTableWriter *gb_table_writer_new (GbEtwImport *etw, const GbTableWriterSchema *schema, gpointer tracker);
+void gb_table_writer_free (GbTableWriter *table_writer);
+
+/* @cells has a place for each cell; the first GB_N_ROW_CELLS are not read. Either time may be GB_NULL. */
+guint32 gb_table_writer_add (GbTableWriter *table_writer, GbRange time, GbActor actor, const gint64 *cells);
+/* The same, and the row gets the stack of the event that is being tracked. */
+guint32 gb_table_writer_add_with_stack (GbTableWriter *table_writer, GbRange time, GbActor actor,
+                                        const gint64 *cells);
+void gb_table_writer_set (GbTableWriter *table_writer, guint32 row, guint cell, gint64 value);
+void gb_table_writer_set_time (GbTableWriter *table_writer, guint32 row, GbRange time);
+/* Sets each cell but the first GB_N_ROW_CELLS. */
+void gb_table_writer_set_all (GbTableWriter *table_writer, guint32 row, const gint64 *cells);
+/* Puts the stack of the event that is being tracked in @cell, whenever it comes. If @actor is named by that
+ * stack, its thread goes in @thread_cell. */
+void gb_table_writer_take_stack (GbTableWriter *table_writer, guint32 row, guint cell, GbActor actor,
+                                 guint thread_cell);
+
+/* For a row that a later event with the same @key completes. A key holds its newest row. */
+void gb_table_writer_hold (GbTableWriter *table_writer, guint64 key, guint32 row);
+/* The row that @key held, or GB_NO_ROW. */
+guint32 gb_table_writer_release (GbTableWriter *table_writer, guint64 key);
+/* The same, and that row ends at @time_ns. */
+guint32 gb_table_writer_end_held (GbTableWriter *table_writer, guint64 key, gint64 time_ns);
+
+gboolean gb_table_writer_finish (GbTableWriter *table_writer, GError **error);

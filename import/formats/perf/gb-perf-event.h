@@ -1,0 +1,75 @@
+/* One event line of `perf script`:
+ *
+ *   name [pid/]tid [[cpu]] seconds: [period] event: fields
+ *   name [pid/]tid [[cpu]] seconds: PERF_RECORD_KIND fields
+ */
+#pragma once
+
+#include "import/formats/etl/file/gb-record.h"
+#include "model/tables/gb-table-sampled.h"
+
+typedef enum
+{
+  /* The sampled events, best first. */
+  GB_PERF_CPU_CLOCK,
+  GB_PERF_TASK_CLOCK,
+  GB_PERF_CYCLES,
+
+  GB_PERF_SWITCH,
+  GB_PERF_WAKING,
+  GB_PERF_WAKEUP,
+  GB_PERF_WAKEUP_NEW,
+  GB_PERF_FORK,
+  GB_PERF_EXIT,
+  GB_PERF_RENAME,
+  GB_PERF_EXEC,
+  GB_PERF_LOST,
+  GB_PERF_OTHER,
+} GbPerfKind;
+
+/* An id that the line does not give is GB_NO_ID, and such a name is NULL. */
+typedef struct
+{
+  guint32 pid;
+  guint32 tid;
+  const char *name;
+} GbPerfTask;
+
+typedef struct
+{
+  guint32 id; /* stored, or GB_NO_ID */
+  guint32 innermost_frame;
+  guint64 address;
+  GbSampleContext context;
+} GbPerfStack;
+
+typedef struct
+{
+  GbPerfKind kind;
+  gboolean is_bookkeeping; /* a PERF_RECORD_ line */
+  gint64 time_ns;          /* 0 in perf's opening list of the tasks that exist */
+  guint32 cpu;             /* under GB_ETL_MAX_CPUS, or GB_NO_ID */
+  gint64 count;            /* the period, or the events lost; 0 if there is none */
+  GbPerfTask author;       /* that was on the CPU */
+  GbPerfTask target;       /* that enters, is woken, starts, ends or is named */
+  GbPerfTask other;        /* that leaves, or is the parent */
+  guint32 departure;       /* GB_DEPARTURE_ bits */
+  guint32 entry;           /* GB_ENTRY_ bits */
+  GbPerfStack stack;
+} GbPerfEvent;
+
+/* Keeps the tasks' names in @names. Returns the text after what it understood, or NULL if @line is no event.
+ */
+const char *gb_perf_event_parse (GbPerfEvent *event, const char *line, GStringChunk *names);
+
+static inline gboolean
+gb_perf_event_is_sample (const GbPerfEvent *event)
+{
+  return event->kind <= GB_PERF_CYCLES;
+}
+
+static inline gboolean
+gb_perf_event_is_scheduling (const GbPerfEvent *event)
+{
+  return event->kind >= GB_PERF_SWITCH && event->kind <= GB_PERF_WAKEUP_NEW;
+}

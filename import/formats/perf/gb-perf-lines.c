@@ -1,0 +1,131 @@
+#include "import/formats/perf/gb-perf-lines.h"
+
+#define BLOCK_BYTES ((gsize) 1 << 16)
+#define MAX_LINE_BYTES ((gsize) 1 << 16)
+#define UTF8_MARK "\xef\xbb\xbf"
+
+struct GbPerfLines
+{
+  GInputStream *stream;
+  GCancellable *cancellable;
+  gboolean has_begun;
+  gboolean follows_return;
+  GString *line;
+  guint64 line_offset;
+  guint64 offset;
+  gsize block_size;
+  gsize n_consumed;
+  char block[BLOCK_BYTES];
+};
+
+GbPerfLines *
+gb_perf_lines_new (GInputStream *stream, GCancellable *cancellable)
+{
+  GbPerfLines *lines = g_new0 (GbPerfLines, 1);
+
+  lines->stream = g_buffered_input_stream_new (stream);
+  lines->cancellable = cancellable;
+  lines->line = g_string_new (NULL);
+  return lines;
+}
+
+void
+gb_perf_lines_free (GbPerfLines *lines)
+{
+  g_object_unref (lines->stream);
+  g_string_free (lines->line, TRUE);
+  g_free (lines);
+}
+
+/* Windows PowerShell writes UTF-16 when it redirects the output of ssh. */
+static gboolean
+choose_encoding (GbPerfLines *lines, GError **error)
+{
+  g_autoptr (GBufferedInputStream) bytes = g_object_ref (G_BUFFERED_INPUT_STREAM (lines->stream));
+  guint16 mark = 0;
+
+  lines->has_begun = TRUE;
+  if (g_buffered_input_stream_fill (bytes, -1, lines->cancellable, error) < 0)
+    return FALSE;
+  g_buffered_input_stream_peek (bytes, &mark, 0, sizeof mark);
+  if (mark != 0xfeff && mark != 0xfffe)
+    return TRUE;
+
+  g_autoptr (GCharsetConverter) converter = g_charset_converter_new ("UTF-8", "UTF-16", error);
+
+  if (converter == NULL)
+    return FALSE;
+  g_object_unref (lines->stream);
+  lines->stream = g_converter_input_stream_new (G_INPUT_STREAM (bytes), G_CONVERTER (converter));
+  return TRUE;
+}
+
+static gboolean
+read_block (GbPerfLines *lines, GError **error)
+{
+  if (g_cancellable_set_error_if_cancelled (lines->cancellable, error) ||
+      (!lines->has_begun && !choose_encoding (lines, error)))
+    return FALSE;
+
+  gssize size = g_input_stream_read (lines->stream, lines->block, BLOCK_BYTES, lines->cancellable, error);
+
+  lines->block_size = MAX (size, 0);
+  lines->n_consumed = 0;
+  return size >= 0;
+}
+
+static const char *
+find_line_end (const char *text, gsize size)
+{
+  const char *feed = memchr (text, '\n', size);
+  const char *carriage_return = memchr (text, '\r', feed != NULL ? (gsize) (feed - text) : size);
+
+  return carriage_return != NULL ? carriage_return : feed;
+}
+
+const char *
+gb_perf_lines_next (GbPerfLines *lines, GError **error)
+{
+  GString *line = g_string_truncate (lines->line, 0);
+
+  lines->line_offset = lines->offset;
+  for (const char *end = NULL; end == NULL;)
+    {
+      if (lines->n_consumed == lines->block_size && !read_block (lines, error))
+        return NULL;
+      if (lines->block_size == 0)
+        break;
+
+      const char *start = lines->block + lines->n_consumed;
+      gsize n_left = lines->block_size - lines->n_consumed;
+
+      if (lines->follows_return && *start == '\n')
+        {
+          lines->follows_return = FALSE;
+          lines->n_consumed++;
+          lines->line_offset = ++lines->offset;
+          continue;
+        }
+      end = find_line_end (start, n_left);
+      lines->follows_return = end != NULL && *end == '\r';
+
+      gsize size = end != NULL ? (gsize) (end + 1 - start) : n_left;
+
+      g_string_append_len (line, start, (gssize) MIN (size, MAX_LINE_BYTES - line->len));
+      lines->n_consumed += size;
+      lines->offset += size;
+    }
+  if (line->len == 0)
+    return NULL;
+  /* A zero would hide the rest of the line, and with it the damage. */
+  for (char *zero = line->str; (zero = memchr (zero, '\0', line->str + line->len - zero)) != NULL;)
+    *zero = '?';
+  g_strchomp (line->str);
+  return line->str + (g_str_has_prefix (line->str, UTF8_MARK) ? strlen (UTF8_MARK) : 0);
+}
+
+guint64
+gb_perf_lines_get_offset (const GbPerfLines *lines)
+{
+  return lines->line_offset;
+}

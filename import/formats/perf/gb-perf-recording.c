@@ -1,0 +1,189 @@
+#include "import/formats/perf/gb-perf-recording.h"
+
+#include <glib/gi18n.h>
+
+#include "import/formats/etl/trackers/gb-etw-import.h"
+#include "import/formats/perf/gb-perf-samples.h"
+#include "import/formats/perf/gb-perf-switches.h"
+#include "model/base/gb-error.h"
+#include "model/trace/gb-trace.h"
+
+struct GbPerfRecording
+{
+  GbDefectCounts *defect_counts;
+  GbPerfTasks *tasks;
+  GbPerfSamples *samples;
+  GbPerfSwitches *switches;
+
+  gint64 zero_ns; /* on perf's clock; GB_NULL until the first sample or tracepoint */
+  gint64 last_ns;
+  guint64 n_events;
+  guint32 n_cpus;
+  gboolean has_narrow_address;
+  gboolean has_wide_address;
+  gboolean is_in_pid_namespace;
+};
+
+GbPerfRecording *
+gb_perf_recording_new (GbDefectCounts *defect_counts, const char *scratch_folder)
+{
+  GbPerfRecording *recording = g_new0 (GbPerfRecording, 1);
+
+  recording->defect_counts = defect_counts;
+  recording->tasks = gb_perf_tasks_new (defect_counts);
+  recording->samples = gb_perf_samples_new (recording->tasks, defect_counts, scratch_folder);
+  recording->switches = gb_perf_switches_new (recording->tasks, defect_counts, scratch_folder);
+  recording->zero_ns = GB_NULL;
+  return recording;
+}
+
+void
+gb_perf_recording_free (GbPerfRecording *recording)
+{
+  gb_perf_switches_free (recording->switches);
+  gb_perf_samples_free (recording->samples);
+  gb_perf_tasks_free (recording->tasks);
+  g_free (recording);
+}
+
+/* perf keeps its books for a while before it starts the events. */
+static gint64
+convert_time (GbPerfRecording *recording, const GbPerfEvent *event)
+{
+  if (recording->zero_ns == GB_NULL && !event->is_bookkeeping)
+    recording->zero_ns = event->time_ns;
+  if (recording->zero_ns == GB_NULL || (event->is_bookkeeping && event->time_ns == 0))
+    return GB_NULL;
+
+  gint64 time_ns = event->time_ns - recording->zero_ns;
+
+  if (time_ns < recording->last_ns || time_ns > GB_TIME_LIMIT)
+    gb_defect_counts_add (
+      recording->defect_counts,
+      (GbDefect){ GB_DEFECT_BAD_TIME, 1, GB_NULL, gb_id_to_cell (event->cpu), recording->last_ns });
+  else
+    recording->last_ns = time_ns;
+  return recording->last_ns;
+}
+
+/* The ids at the head of a line are -1 once a thread is nearly gone, and in a container they are not those
+ * that the scheduler's events use. The switches then tell who is on the CPU. */
+static guint32
+find_author (GbPerfRecording *recording, const GbPerfEvent *event)
+{
+  GbPerfTask author = event->author;
+
+  if (event->kind == GB_PERF_SWITCH)
+    {
+      recording->is_in_pid_namespace |= author.tid != GB_NO_ID && author.tid != event->other.tid;
+      author = (GbPerfTask){ author.tid == event->other.tid ? author.pid : GB_NO_ID, event->other.tid };
+      gb_perf_tasks_find (recording->tasks, (GbPerfTask){ author.pid, author.tid, event->other.name },
+                          event->time_ns);
+    }
+  else if (author.tid == GB_NO_ID || recording->is_in_pid_namespace)
+    {
+      guint32 running = gb_perf_switches_get_running (recording->switches, event->cpu);
+
+      if (running != GB_NO_ID)
+        return running;
+    }
+  return gb_perf_tasks_find_author (recording->tasks, author, event->time_ns);
+}
+
+static void
+add_task_event (GbPerfRecording *recording, const GbPerfEvent *event)
+{
+  GbPerfTasks *tasks = recording->tasks;
+
+  if (event->kind == GB_PERF_FORK)
+    gb_perf_tasks_start (tasks, event->target, event->other.pid, event->time_ns);
+  else if (event->kind == GB_PERF_EXEC)
+    gb_perf_tasks_exec (tasks, event->target, event->time_ns);
+  else if (event->kind == GB_PERF_RENAME)
+    gb_perf_tasks_find (tasks, event->target, event->time_ns);
+  else if (event->kind == GB_PERF_EXIT)
+    {
+      guint32 thread = gb_perf_tasks_find (tasks, event->target, event->time_ns);
+
+      gb_perf_tasks_end (tasks, thread, event->time_ns, FALSE);
+      gb_perf_switches_note_running (recording->switches, thread);
+    }
+}
+
+void
+gb_perf_recording_add (GbPerfRecording *recording, GbPerfEvent event)
+{
+  event.time_ns = convert_time (recording, &event);
+  recording->n_events++;
+  if (event.cpu != GB_NO_ID)
+    recording->n_cpus = MAX (recording->n_cpus, event.cpu + 1);
+  recording->has_narrow_address |= event.stack.address > 0;
+  recording->has_wide_address |= event.stack.address > G_MAXUINT32;
+  if (event.kind == GB_PERF_LOST)
+    gb_defect_counts_add (recording->defect_counts,
+                          (GbDefect){ GB_DEFECT_LOST_PERF_EVENTS, event.count, GB_NULL,
+                                      gb_id_to_cell (event.cpu), event.time_ns });
+  if (event.kind == GB_PERF_LOST)
+    gb_perf_switches_add_loss (recording->switches, &event);
+  if (!event.is_bookkeeping)
+    {
+      guint32 author = find_author (recording, &event);
+
+      gb_perf_switches_add (recording->switches, &event, author);
+      if (gb_perf_event_is_sample (&event))
+        gb_perf_samples_add (recording->samples, &event, author);
+    }
+  if (!event.is_bookkeeping || !recording->is_in_pid_namespace)
+    add_task_event (recording, &event);
+}
+
+static void
+write_recording (const GbPerfRecording *recording, const GbPerfHeader *header, GbStoreWriter *writer)
+{
+  g_autofree char *system = g_strjoin (" ", "Linux", header->kernel_release, NULL);
+  gboolean is_32_bit = header->architecture != NULL && strstr (header->architecture, "64") != NULL
+                         ? FALSE
+                         : recording->has_narrow_address && !recording->has_wide_address;
+  const GbStoreCell cells[] = {
+    { (gint64) recording->n_events },
+    { 0 },
+    { MAX (1, MAX (header->n_cpus, recording->n_cpus)) },
+    { is_32_bit ? 4 : 8 },
+    { (gint64) MIN (recording->defect_counts->defects[GB_DEFECT_LOST_PERF_EVENTS].count, G_MAXUINT32) },
+    { 0 },
+    { gb_perf_samples_estimate_mhz (recording->samples) },
+    GB_STORE_TEXT (GB_PERF_CLOCK),
+    { GB_NULL },
+    { 0 },
+    { 0 },
+    { recording->last_ns },
+    { 0 },
+    { recording->last_ns },
+    { FALSE },
+    GB_STORE_TEXT (system),
+    GB_STORE_TEXT (header->computer),
+    GB_STORE_TEXT (header->architecture),
+  };
+
+  gb_store_writer_insert (writer, "recording", cells);
+}
+
+gboolean
+gb_perf_recording_finish (GbPerfRecording *recording, const GbPerfHeader *header, GbStoreWriter *writer,
+                          GCancellable *cancellable, GError **error)
+{
+  if (recording->zero_ns == GB_NULL)
+    {
+      g_set_error_literal (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
+                           _ ("this perf recording has no event that can be read. A line needs at least the "
+                              "fields comm, tid, time and event"));
+      return FALSE;
+    }
+  if (!gb_perf_samples_finish (recording->samples, writer, cancellable, error) ||
+      !gb_perf_switches_finish (recording->switches, writer, recording->last_ns, cancellable, error))
+    return FALSE;
+  gb_perf_tasks_finish (recording->tasks, writer);
+  write_recording (recording, header, writer);
+  gb_defect_counts_write (recording->defect_counts, writer);
+  return TRUE;
+}

@@ -1,0 +1,265 @@
+#include "import/formats/perf/gb-perf-stacks.h"
+
+#include "import/core/gb-stack-writer.h"
+#include "import/formats/etl/trackers/gb-etw-import.h"
+#include "import/formats/perf/gb-perf-pattern.h"
+#include "model/base/gb-hash.h"
+
+#define UNKNOWN "[unknown]"
+/* The default of kernel.perf_event_max_stack. */
+#define KERNEL_FRAME_LIMIT 127
+#define MAX_FRAMES 2048
+
+/* What one distinct text of a frame says. */
+typedef struct
+{
+  guint64 address;
+  const char *function;
+  guint32 module;
+  gboolean is_inlined; /* perf then names no file */
+  gboolean tells_context;
+  GbSampleContext context;
+} Place;
+
+struct GbPerfStacks
+{
+  GbStoreWriter *writer;
+  GStringChunk *functions;
+  GArray *places;
+  GbIdMap place_ids;  /* hash of the text -> place + 1 */
+  GbIdMap module_ids; /* hash of the path -> module + 1 */
+  GbIdMap frame_ids;  /* (place, module) -> frame + 1 */
+  GbStackWriter *stored;
+
+  guint32 chain[MAX_FRAMES];
+  guint depth;
+};
+
+GbPerfStacks *
+gb_perf_stacks_new (GbStoreWriter *writer)
+{
+  GbPerfStacks *stacks = g_new0 (GbPerfStacks, 1);
+
+  stacks->writer = writer;
+  stacks->functions = g_string_chunk_new (1 << 16);
+  stacks->places = g_array_new (FALSE, FALSE, sizeof (Place));
+  stacks->stored = gb_stack_writer_new (writer);
+  return stacks;
+}
+
+void
+gb_perf_stacks_free (GbPerfStacks *stacks)
+{
+  gb_stack_writer_free (stacks->stored);
+  gb_id_map_clear (&stacks->place_ids);
+  gb_id_map_clear (&stacks->module_ids);
+  gb_id_map_clear (&stacks->frame_ids);
+  g_array_unref (stacks->places);
+  g_string_chunk_free (stacks->functions);
+  g_free (stacks);
+}
+
+static guint32
+intern_module (GbPerfStacks *stacks, const char *path)
+{
+  guint32 *known = gb_id_map_slot (&stacks->module_ids, gb_hash (path, strlen (path), 0));
+
+  if (*known == 0)
+    {
+      const char *slash = strrchr (path, '/');
+      const GbStoreCell cells[] = { { (gint64) stacks->module_ids.size - 1 },
+                                    GB_STORE_TEXT (slash != NULL ? slash + 1 : path),
+                                    GB_STORE_TEXT (path),
+                                    { GB_NULL },
+                                    { GB_NULL },
+                                    { GB_NULL } };
+
+      gb_store_writer_insert (stacks->writer, "module", cells);
+      *known = stacks->module_ids.size;
+    }
+  return *known - 1;
+}
+
+/* Cuts " (file)" off @text, and returns the file. Both a function and a file may hold brackets. */
+static const char *
+cut_file (char *text)
+{
+  gsize length = strlen (text);
+  gsize depth = 0;
+
+  if (!g_str_has_suffix (text, ")"))
+    return NULL;
+  for (gsize at = length - 1; at > 0; at--)
+    if (text[at] == ')')
+      depth++;
+    else if (text[at] == '(' && --depth == 0)
+      {
+        if (!g_ascii_isspace (text[at - 1]))
+          return NULL;
+        text[at - 1] = text[length - 1] = '\0';
+        return text + at + 1;
+      }
+  return NULL;
+}
+
+static void
+find_context (Place *place)
+{
+  static const struct
+  {
+    const char *prefix;
+    GbSampleContext context;
+  } signs[] = {
+    /* On its way back from an interrupt, the kernel works for the thread again. */
+    { "irqentry_exit", GB_SAMPLE_REGULAR },
+    { "exit_to_user_mode", GB_SAMPLE_REGULAR },
+    { "prepare_exit_to_usermode", GB_SAMPLE_REGULAR },
+    { "do_notify_resume", GB_SAMPLE_REGULAR },
+    { "preempt_schedule_irq", GB_SAMPLE_REGULAR },
+    { "__do_softirq", GB_SAMPLE_DPC },
+    { "__softirqentry_text_start", GB_SAMPLE_DPC },
+    { "handle_softirqs", GB_SAMPLE_DPC },
+    { "do_softirq", GB_SAMPLE_DPC },
+    { "handle_irq_event", GB_SAMPLE_ISR },
+    { "hrtimer_interrupt", GB_SAMPLE_ISR },
+    { "asm_sysvec_", GB_SAMPLE_ISR },
+    { "sysvec_", GB_SAMPLE_ISR },
+    { "asm_common_interrupt", GB_SAMPLE_ISR },
+    { "common_interrupt", GB_SAMPLE_ISR },
+    { "do_IRQ", GB_SAMPLE_ISR },
+    { "apic_timer_interrupt", GB_SAMPLE_ISR },
+    { "reschedule_interrupt", GB_SAMPLE_ISR },
+    { "call_function_single_interrupt", GB_SAMPLE_ISR },
+    { "gic_handle_irq", GB_SAMPLE_ISR },
+    { "do_interrupt_handler", GB_SAMPLE_ISR },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (signs) && !place->tells_context; i++)
+    if (g_str_has_prefix (place->function, signs[i].prefix))
+      {
+        place->tells_context = TRUE;
+        place->context = signs[i].context;
+      }
+}
+
+static gboolean
+parse_place (GbPerfStacks *stacks, const char *text, Place *place)
+{
+  gsize n_digits = strspn (text, "0123456789abcdef");
+
+  if (n_digits == 0 || n_digits > 16 || (text[n_digits] != '\0' && !g_ascii_isspace (text[n_digits])))
+    return FALSE;
+
+  g_autofree char *function = g_utf8_make_valid (text + n_digits, -1);
+  const char *file = cut_file (function);
+  char *offset = g_strrstr (function, "+0x");
+
+  *place = (Place){ g_ascii_strtoull (text, NULL, 16), NULL, GB_NO_ID, g_strcmp0 (file, "inlined") == 0 };
+  if (file != NULL && !place->is_inlined && !g_str_equal (file, UNKNOWN))
+    place->module = intern_module (stacks, file);
+  if (offset != NULL)
+    *offset = '\0';
+  g_strstrip (function);
+  if (*function == '\0' || g_str_equal (function, UNKNOWN))
+    return TRUE;
+  place->function = g_string_chunk_insert_const (stacks->functions, function);
+  if (place->address > G_MAXINT64 || (file != NULL && g_str_has_prefix (file, "[kernel")))
+    find_context (place);
+  return TRUE;
+}
+
+gboolean
+gb_perf_stacks_push (GbPerfStacks *stacks, const char *text)
+{
+  const char *start = gb_perf_skip_blanks (text);
+  guint64 hash = gb_hash (start, strlen (start), 0);
+  guint32 known = gb_id_map_get (&stacks->place_ids, hash);
+
+  if (known == 0)
+    {
+      Place place;
+
+      if (!parse_place (stacks, start, &place))
+        return FALSE;
+      g_array_append_val (stacks->places, place);
+      known = *gb_id_map_slot (&stacks->place_ids, hash) = stacks->places->len;
+    }
+  if (stacks->depth < MAX_FRAMES)
+    stacks->chain[stacks->depth++] = known - 1;
+  return TRUE;
+}
+
+static const Place *
+get_place (const GbPerfStacks *stacks, guint depth)
+{
+  return &g_array_index (stacks->places, Place, stacks->chain[depth]);
+}
+
+static guint32
+intern_frame (GbPerfStacks *stacks, guint depth, guint32 module)
+{
+  guint32 *known = gb_id_map_slot (&stacks->frame_ids, gb_id_pair (stacks->chain[depth], module));
+
+  if (*known == 0)
+    {
+      const Place *place = get_place (stacks, depth);
+      guint32 frame = gb_stack_writer_add_frame (stacks->stored, module, place->address);
+      const GbStoreCell name[] = { { frame }, GB_STORE_TEXT (place->function) };
+      if (place->function != NULL)
+        gb_store_writer_insert (stacks->writer, "frame_name", name);
+      *known = frame + 1;
+    }
+  return *known - 1;
+}
+
+GbPerfStack
+gb_perf_stacks_take (GbPerfStacks *stacks)
+{
+  GbPerfStack stack = { GB_NO_ID, GB_NO_ID };
+  guint32 node = GB_TREE_NONE;
+  guint32 module = GB_NO_ID;
+  guint n_recorded = 0;
+
+  for (guint depth = stacks->depth; depth-- > 0;)
+    {
+      const Place *place = get_place (stacks, depth);
+
+      if (!place->is_inlined)
+        {
+          module = place->module;
+          n_recorded++;
+        }
+      if (place->tells_context)
+        stack.context = place->context;
+      stack.address = place->address;
+      stack.innermost_frame = intern_frame (stacks, depth, module);
+      node = gb_stack_writer_intern_call (stacks->stored, node, stack.innermost_frame);
+    }
+  if (stacks->depth > 0)
+    stack.id = gb_stack_writer_intern_stack (stacks->stored, node,
+                                             n_recorded == KERNEL_FRAME_LIMIT || stacks->depth == MAX_FRAMES);
+  gb_perf_stacks_drop (stacks);
+  return stack;
+}
+
+GbPerfStack
+gb_perf_stacks_take_frame (GbPerfStacks *stacks)
+{
+  const Place *place = get_place (stacks, 0);
+  GbPerfStack stack = { GB_NO_ID, intern_frame (stacks, 0, place->module), place->address, place->context };
+
+  gb_perf_stacks_drop (stacks);
+  return stack;
+}
+
+void
+gb_perf_stacks_drop (GbPerfStacks *stacks)
+{
+  stacks->depth = 0;
+}
+
+void
+gb_perf_stacks_finish (GbPerfStacks *stacks)
+{
+  gb_stack_writer_finish (stacks->stored);
+}

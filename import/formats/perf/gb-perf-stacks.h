@@ -1,0 +1,22 @@
+/* Turns perf's frames, "address function+0xoffset (file)" with the innermost first, into the store's modules,
+ * frames and stacks. */
+#pragma once
+
+#include "import/formats/perf/gb-perf-event.h"
+#include "model/store/gb-store-writer.h"
+
+typedef struct GbPerfStacks GbPerfStacks;
+
+GbPerfStacks *gb_perf_stacks_new (GbStoreWriter *writer);
+void gb_perf_stacks_free (GbPerfStacks *stacks);
+
+/* Adds a caller to the stack that is being read. FALSE if @text is no frame. */
+gboolean gb_perf_stacks_push (GbPerfStacks *stacks, const char *text);
+/* These three end that stack. The second is for the lone frame of a sample that has no call chain. */
+GbPerfStack gb_perf_stacks_take (GbPerfStacks *stacks);
+GbPerfStack gb_perf_stacks_take_frame (GbPerfStacks *stacks);
+void gb_perf_stacks_drop (GbPerfStacks *stacks);
+
+void gb_perf_stacks_finish (GbPerfStacks *stacks);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbPerfStacks, gb_perf_stacks_free)

@@ -1,0 +1,205 @@
+#include "import/formats/perf/gb-perf-switches.h"
+
+#include "import/core/gb-spool.h"
+#include "import/formats/etl/file/gb-etl-header.h"
+
+typedef struct
+{
+  gboolean has_events; /* of its own */
+  gboolean had_broken_run;
+  gboolean has_left;   /* and not entered since */
+  gboolean ran_unseen; /* since it last left */
+  gint64 left_ns;
+} Thread;
+
+struct GbPerfSwitches
+{
+  GbPerfTasks *tasks;
+  GbDefectCounts *defect_counts;
+  GbSpool *spool;
+  GArray *threads;
+  gboolean has_waking;
+  gboolean is_system_wide;
+  GArray *gaps;
+  gint64 last_event_ns[GB_ETL_MAX_CPUS];
+  guint32 running[GB_ETL_MAX_CPUS];
+  gint64 last_seen_ns[GB_ETL_MAX_CPUS]; /* of the running thread */
+};
+
+GbPerfSwitches *
+gb_perf_switches_new (GbPerfTasks *tasks, GbDefectCounts *defect_counts, const char *scratch_folder)
+{
+  GbPerfSwitches *switches = g_new0 (GbPerfSwitches, 1);
+
+  switches->tasks = tasks;
+  switches->defect_counts = defect_counts;
+  switches->spool = gb_spool_new (scratch_folder, sizeof (GbSchedulerEvent));
+  switches->gaps = g_array_new (FALSE, FALSE, sizeof (GbGap));
+  switches->threads = g_array_new (FALSE, TRUE, sizeof (Thread));
+  for (guint i = 0; i < GB_ETL_MAX_CPUS; i++)
+    switches->running[i] = GB_NO_ID;
+  return switches;
+}
+
+void
+gb_perf_switches_free (GbPerfSwitches *switches)
+{
+  gb_spool_free (switches->spool);
+  g_array_unref (switches->threads);
+  g_array_unref (switches->gaps);
+  g_free (switches);
+}
+
+/* Valid until the next call. */
+static Thread *
+get_thread (const GbPerfSwitches *switches, guint32 id)
+{
+  if (id >= switches->threads->len)
+    g_array_set_size (switches->threads, id + 1);
+  return &g_array_index (switches->threads, Thread, id);
+}
+
+static void
+add_switch (GbPerfSwitches *switches, const GbPerfEvent *event, guint32 leaving)
+{
+  guint32 expected = switches->running[event->cpu];
+  guint32 entering = gb_perf_tasks_find (switches->tasks, event->target, event->time_ns);
+  Thread *left = get_thread (switches, leaving);
+
+  left->has_left = TRUE;
+  left->ran_unseen = FALSE;
+  left->left_ns = event->time_ns;
+  get_thread (switches, entering)->has_left = FALSE;
+  get_thread (switches, entering)->ran_unseen = FALSE;
+  if (expected != GB_NO_ID && expected != leaving)
+    get_thread (switches, expected)->had_broken_run = TRUE;
+  if (gb_bits_unpack (GB_DEPARTURE_STATE, event->departure) == GB_THREAD_TERMINATED)
+    gb_perf_tasks_end (switches->tasks, leaving, event->time_ns, TRUE);
+  switches->running[event->cpu] = entering;
+  switches->last_seen_ns[event->cpu] = event->time_ns;
+  gb_spool_append (switches->spool,
+                   &(GbSchedulerEvent){ event->time_ns, event->cpu, FALSE, entering, leaving, GB_NO_ID,
+                                        event->stack.id, event->departure, event->entry });
+}
+
+static void
+add_wake (GbPerfSwitches *switches, const GbPerfEvent *event, guint32 waker)
+{
+  /* sched_wakeup follows each sched_waking, and often on the woken thread's CPU, where it names a bystander.
+   */
+  switches->has_waking |= event->kind == GB_PERF_WAKING;
+  if (event->kind == GB_PERF_WAKEUP && switches->has_waking)
+    return;
+
+  guint32 woken = event->kind == GB_PERF_WAKEUP_NEW
+                    ? gb_perf_tasks_start (switches->tasks, event->target, GB_NO_ID, event->time_ns)
+                    : gb_perf_tasks_find (switches->tasks, event->target, event->time_ns);
+  gboolean is_interrupt = event->stack.context != GB_SAMPLE_REGULAR ||
+                          gb_perf_tasks_get_tid (switches->tasks, waker) == GB_PERF_IDLE_TID;
+
+  gb_spool_append (switches->spool,
+                   &(GbSchedulerEvent){ event->time_ns, event->cpu != GB_NO_ID ? event->cpu : 0, TRUE, woken,
+                                        waker, event->stack.id, GB_NO_ID,
+                                        .details = gb_bits_pack (GB_READYING_IN_DPC, is_interrupt) });
+}
+
+void
+gb_perf_switches_note_running (GbPerfSwitches *switches, guint32 thread)
+{
+  Thread *running = get_thread (switches, thread);
+
+  running->has_events = TRUE;
+  running->ran_unseen = running->has_left;
+}
+
+/* A recording of one program has no event of these. */
+static gboolean
+is_kernels_own (GbPerfTask task)
+{
+  return task.name != NULL &&
+         (g_str_has_prefix (task.name, "swapper") || g_str_has_prefix (task.name, "kworker/") ||
+          g_str_has_prefix (task.name, "migration/"));
+}
+
+void
+gb_perf_switches_add (GbPerfSwitches *switches, const GbPerfEvent *event, guint32 author)
+{
+  switches->is_system_wide |= is_kernels_own (event->author);
+  switches->last_event_ns[event->cpu != GB_NO_ID ? event->cpu : 0] = event->time_ns;
+  gb_perf_switches_note_running (switches, author);
+  if (gb_perf_switches_get_running (switches, event->cpu) == author)
+    switches->last_seen_ns[event->cpu] = event->time_ns;
+  if (event->kind == GB_PERF_SWITCH)
+    add_switch (switches, event, author);
+  else if (gb_perf_event_is_scheduling (event))
+    add_wake (switches, event, author);
+}
+
+void
+gb_perf_switches_add_loss (GbPerfSwitches *switches, const GbPerfEvent *event)
+{
+  const guint32 cpu = event->cpu != GB_NO_ID ? event->cpu : 0;
+  const GbGap gap = { cpu, GB_GAP_POSSIBLE, { switches->last_event_ns[cpu], event->time_ns } };
+
+  if (event->time_ns != GB_NULL)
+    g_array_append_val (switches->gaps, gap);
+}
+
+guint32
+gb_perf_switches_get_running (const GbPerfSwitches *switches, guint32 cpu)
+{
+  return cpu != GB_NO_ID ? switches->running[cpu] : GB_NO_ID;
+}
+
+/* A thread that entered a CPU and then vanished, with no event of its own anywhere, was not being recorded.
+ */
+static gboolean
+follows_only_some_threads (const GbPerfSwitches *switches)
+{
+  for (guint32 id = 0; !switches->is_system_wide && id < switches->threads->len; id++)
+    if (get_thread (switches, id)->had_broken_run && !get_thread (switches, id)->has_events)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+describe_threads (const GbPerfSwitches *switches, GbScheduler *scheduler)
+{
+  gboolean is_partial = follows_only_some_threads (switches);
+
+  gb_defect_counts_add_unplaced (switches->defect_counts, GB_DEFECT_NOT_SYSTEM_WIDE, is_partial);
+  for (guint32 id = 0; id < gb_perf_tasks_count (switches->tasks); id++)
+    {
+      const Thread *thread = get_thread (switches, id);
+      GbThreadLife life = gb_perf_tasks_get_life (switches->tasks, id);
+
+      /* Any event of its own shows as well as a sample that it ran. */
+      life.was_sampled = thread->has_events;
+      life.is_listed = TRUE;
+      /* Its last wait ended, but nothing says when. */
+      if (thread->ran_unseen)
+        life.end_ns = thread->left_ns;
+      /* The scheduler gives no states to a thread that is not described. */
+      if (thread->has_events || !is_partial)
+        gb_scheduler_describe_thread (scheduler, id, life);
+    }
+}
+
+gboolean
+gb_perf_switches_finish (GbPerfSwitches *switches, GbStoreWriter *writer, gint64 end_ns,
+                         GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GbScheduler) scheduler = gb_scheduler_new (writer, switches->defect_counts, 0, switches->gaps);
+  guint64 count = 0;
+
+  gb_gaps_write (switches->gaps, writer);
+  describe_threads (switches, scheduler);
+  for (const GbSchedulerEvent *event; (event = gb_spool_next (switches->spool)) != NULL;)
+    {
+      if (count++ % GB_CHUNK_ROWS == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      gb_scheduler_add (scheduler, event);
+    }
+  gb_scheduler_finish (scheduler, switches->last_seen_ns, end_ns);
+  return gb_spool_check (switches->spool, error);
+}

@@ -1,0 +1,180 @@
+#include "import/formats/procmon/gb-pml-rows.h"
+
+#include "import/formats/etl/trackers/gb-etw-import.h"
+#include "import/formats/procmon/gb-pml-codes.h"
+#include "model/base/gb-hash.h"
+#include "model/tables/gb-table-sampled.h"
+#include "model/trace/gb-event-body.h"
+#include "model/trace/gb-texts.h"
+
+struct GbPmlRows
+{
+  GbTextPool *texts;
+  const GbPmlImages *images;
+  GbPmlStacks *stacks;
+  GbStoreWriter *writer;
+  GbChunkWriter *events;
+  GbChunkWriter *samples;
+  GbTextPool *paths;
+  GbIdMap results; /* status -> text + 1 */
+
+  /* Details are nearly as many as events, so they go out page by page, and only a page shares them. */
+  GByteArray *page;
+  guint32 page_number;
+  GbIdMap details; /* hash -> offset in the page + 1 */
+};
+
+GbPmlRows *
+gb_pml_rows_new (GbTextPool *texts, const GbPmlImages *images, GbPmlStacks *stacks, GbStoreWriter *writer)
+{
+  static const char *const event_columns[] = { "start",     "duration", "process", "thread", "class",
+                                               "operation", "path",     "result",  "status", "category",
+                                               "size",      "stack",    "detail",  NULL };
+  static const char *const sample_columns[] = { GB_SAMPLE_COLUMNS, NULL };
+  GbPmlRows rows = { texts,
+                     images,
+                     stacks,
+                     writer,
+                     gb_chunk_writer_new (writer, GB_PROCMON_TABLE, event_columns),
+                     gb_chunk_writer_new (writer, "sample", sample_columns),
+                     gb_text_pool_new (),
+                     .page = g_byte_array_new () };
+
+  return g_memdup2 (&rows, sizeof rows);
+}
+
+void
+gb_pml_rows_free (GbPmlRows *rows)
+{
+  gb_chunk_writer_close (rows->events);
+  gb_chunk_writer_close (rows->samples);
+  gb_text_pool_free (rows->paths);
+  gb_id_map_clear (&rows->results);
+  gb_id_map_clear (&rows->details);
+  g_byte_array_unref (rows->page);
+  g_free (rows);
+}
+
+static void
+flush_page (GbPmlRows *rows)
+{
+  if (rows->page->len > 0)
+    gb_store_writer_add_page (rows->writer, rows->page_number++, rows->page);
+  g_byte_array_set_size (rows->page, 0);
+  gb_id_map_clear (&rows->details);
+}
+
+static gint64
+store_detail (GbPmlRows *rows, const GString *detail)
+{
+  gsize size = MIN (detail->len, G_MAXUINT16);
+
+  if (size == 0)
+    return GB_NULL;
+  while ((detail->str[size] & 0xc0) == 0x80)
+    size--;
+  if (rows->page->len >= GB_PAGE_BYTES)
+    flush_page (rows);
+
+  guint32 *known = gb_id_map_slot (&rows->details, gb_hash (detail->str, size, 0));
+
+  if (*known == 0)
+    {
+      *known = rows->page->len + 1;
+      gb_event_body_append (&(GbEventBody){ .payload = (const guint8 *) detail->str, size }, rows->page);
+    }
+  return gb_body_place (rows->page_number, *known - 1);
+}
+
+static gint64
+intern_result (GbPmlRows *rows, guint32 status)
+{
+  guint32 *known = gb_id_map_slot (&rows->results, status);
+
+  if (*known == 0)
+    {
+      g_autofree char *name = gb_pml_name_result (status);
+
+      *known = gb_text_pool_add (rows->texts, name) + 1;
+    }
+  return *known - 1;
+}
+
+/* The stack is taken by a call that the kernel makes in the thread, so it always ends in the kernel. A thread
+ * that ran mostly in user mode is charged where it left that. */
+static guint64
+find_charged_address (const GbPmlRows *rows, const GbPmlEvent *event, const GbPmlMeaning *meaning)
+{
+  guint pointer_size = event->log->pointer_size;
+
+  for (GbCursor rest = event->stack; rest.size > 0 && meaning->user_ns >= meaning->kernel_ns;)
+    {
+      guint64 address = gb_cursor_pointer (&rest, pointer_size);
+
+      if (!gb_pml_images_is_kernel (rows->images, address))
+        return address;
+    }
+  return gb_read_pointer (event->stack.data, pointer_size);
+}
+
+static void
+add_sample (GbPmlRows *rows, const GbPmlEvent *event, const GbPmlMeaning *meaning, guint32 process,
+            guint32 thread, guint32 stack)
+{
+  gint64 weight_ns = meaning->user_ns + meaning->kernel_ns;
+  guint64 address = stack != GB_NO_ID ? find_charged_address (rows, event, meaning) : 0;
+  const gint64 values[] = {
+    event->time_ns,
+    weight_ns,
+    thread,
+    GB_NULL,
+    stack != GB_NO_ID ? (gint64) address : GB_NULL,
+    stack != GB_NO_ID ? gb_pml_stacks_intern_frame (rows->stacks, process, address) : GB_NULL,
+    gb_id_to_cell (stack),
+    GB_SAMPLE_REGULAR,
+    GB_NULL,
+    GB_NULL,
+  };
+
+  gb_chunk_writer_add (rows->samples, values, (GbRange){ event->time_ns - weight_ns, event->time_ns });
+}
+
+void
+gb_pml_rows_add (GbPmlRows *rows, const GbPmlEvent *event, const GbPmlMeaning *meaning, guint32 process,
+                 guint32 thread)
+{
+  guint32 stack = gb_pml_stacks_intern (rows->stacks, process, event);
+  gboolean is_pending = event->status == GB_PML_STATUS_PENDING;
+  const gint64 values[] = {
+    event->time_ns,
+    event->duration_ns,
+    process,
+    gb_id_to_cell (thread),
+    event->event_class - GB_PML_PROCESS,
+    gb_text_pool_add (rows->texts, meaning->operation),
+    gb_text_pool_add (rows->paths, meaning->path->str),
+    is_pending ? GB_NULL : intern_result (rows, event->status),
+    is_pending ? GB_NULL : event->status,
+    meaning->category,
+    meaning->size_bytes,
+    gb_id_to_cell (stack),
+    store_detail (rows, meaning->detail),
+  };
+
+  gb_chunk_writer_add (rows->events, values,
+                       (GbRange){ event->time_ns, event->time_ns + MAX (event->duration_ns, 0) });
+  if (meaning->effect == GB_PML_SAMPLES_THREAD)
+    add_sample (rows, event, meaning, process, thread, stack);
+}
+
+void
+gb_pml_rows_finish (GbPmlRows *rows)
+{
+  guint32 text_page = G_MAXINT32;
+
+  flush_page (rows);
+  gb_chunk_writer_flush (rows->events);
+  gb_chunk_writer_flush (rows->samples);
+  gb_text_pool_write (rows->texts, rows->writer, GB_TEXT_TABLE, &text_page);
+  gb_text_pool_write (rows->paths, rows->writer, GB_PATH_TABLE, &text_page);
+}

@@ -1,0 +1,15 @@
+/* Writes the rows of gb-stored-procmon.h and the CPU samples, as they come. */
+#pragma once
+
+#include "import/formats/procmon/gb-pml-stacks.h"
+
+typedef struct GbPmlRows GbPmlRows;
+
+GbPmlRows *gb_pml_rows_new (GbTextPool *texts, const GbPmlImages *images, GbPmlStacks *stacks,
+                            GbStoreWriter *writer);
+void gb_pml_rows_free (GbPmlRows *rows);
+
+void gb_pml_rows_add (GbPmlRows *rows, const GbPmlEvent *event, const GbPmlMeaning *meaning, guint32 process,
+                      guint32 thread);
+/* Writes the pool of texts too, so it comes after all that adds to it. */
+void gb_pml_rows_finish (GbPmlRows *rows);

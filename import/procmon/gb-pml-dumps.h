@@ -1,7 +1,0 @@
-/* Gives the processes of a log the modules that a minidump lists. */
-#pragma once
-
-#include "import/procmon/gb-pml-images.h"
-
-/* @dump must outlive @images. */
-void gb_pml_apply_dump (const GbMinidump *dump, const GbPmlTasks *tasks, GbPmlImages *images, GbTally *tally);

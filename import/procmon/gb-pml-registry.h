@@ -1,5 +1,0 @@
-#pragma once
-
-#include "import/procmon/gb-pml-meaning.h"
-
-void gb_pml_interpret_registry (const GbPmlEvent *event, GbCursor *request, GbPmlMeaning *meaning);

@@ -1,0 +1,226 @@
+#include "model/analysis/findings/gb-requests.h"
+
+#include "model/analysis/findings/gb-hot-path.h"
+#include "model/base/gb-sort.h"
+#include "model/tables/gb-switch-columns.h"
+#include "model/tables/gb-table-precise.h"
+
+/* From waking the other process to blocking. */
+#define HAND_OVER_NS (10 * GB_NS_PER_MS)
+
+enum
+{
+  THREAD,
+  WAKER,
+  WAITS,
+  WAIT_END,
+  DEPARTURE,
+  IS_IDLE_WAIT,
+  STACK,
+  N_CELLS
+};
+
+/* A thread's part in a conversation. Processes are the ids of their titles, plus 1; 0 is none. */
+typedef struct
+{
+  gint64 serves; /* the last process that woke it unasked */
+  gint64 asked;  /* the one that it woke last, until that answers */
+  gint64 asked_ns;
+  gint64 last_row;
+  gboolean is_new; /* it started during the recording, and has not run yet */
+} Party;
+
+typedef struct
+{
+  GbRuleRun *run;
+  gint64 least_ns;
+  Party *parties;
+  guint32 n_threads;
+  gint64 n_rows;
+  gboolean has_wakers;
+  GArray *requests;
+  GbIdMap places; /* of the pairs of processes, from 1 */
+} Search;
+
+static GbSign
+read_reason (gint64 reason)
+{
+  switch (reason)
+    {
+    case GB_REASON_WR_LPC_REPLY:
+      return GB_SIGN_CALL;
+    case GB_REASON_WR_RESOURCE:
+    case GB_REASON_WR_PUSH_LOCK:
+    case GB_REASON_WR_MUTEX:
+    case GB_REASON_WR_FAST_MUTEX:
+    case GB_REASON_WR_GUARDED_MUTEX:
+      return GB_SIGN_LOCK;
+    default:
+      return GB_SIGN_NONE;
+    }
+}
+
+static gboolean
+is_pause (gint64 reason)
+{
+  return reason == GB_REASON_DELAY_EXECUTION || reason == GB_REASON_WR_DELAY_EXECUTION ||
+         reason == GB_REASON_SUSPENDED || reason == GB_REASON_WR_SUSPENDED || reason == GB_REASON_STOPPED;
+}
+
+/* The driver that the filter manager called, if the thread blocked in it and not in a file system below. */
+static const char *
+find_filter_driver (GbRuleRun *run, gint64 node)
+{
+  static const char *const file_systems[] = { "ntfs.sys",   "refs.sys", "refsv1.sys", "fastfat.sys",
+                                              "exfat.sys",  "udfs.sys", "cdfs.sys",   "npfs.sys",
+                                              "msfs.sys",   "mup.sys",  "rdbss.sys",  "csc.sys",
+                                              "condrv.sys", NULL };
+  const GbTree *tree = gb_trace_get_stack_tree (run->trace);
+  g_autofree char *callee = NULL;
+
+  for (; tree != NULL && node != GB_NULL && node != GB_TREE_NONE; node = tree->parents[node])
+    {
+      const char *frame = gb_strings_get (gb_trace_get_strings (run->trace), tree->names[node]);
+      g_autofree char *module = g_strndup (frame, strcspn (frame, "!"));
+      g_autofree char *folded = g_ascii_strdown (module, -1);
+
+      if (g_strv_contains (file_systems, folded))
+        return NULL;
+      if (!g_str_equal (folded, "fltmgr.sys"))
+        {
+          g_free (callee);
+          callee = g_str_has_suffix (folded, ".sys") ? g_steal_pointer (&module) : NULL;
+        }
+      else if (callee != NULL)
+        return gb_say (run, "%s", callee);
+    }
+  return NULL;
+}
+
+static void
+add_request (Search *search, GbRequest request, guint64 pair)
+{
+  guint32 *place = gb_id_map_slot (&search->places, pair);
+
+  if (*place == 0)
+    *place = g_array_append_val (search->requests, request)->len;
+
+  GbRequest *known = &g_array_index (search->requests, GbRequest, *place - 1);
+
+  request.count = known->count + 1;
+  request.total_ns = gb_add_saturating (known->total_ns, gb_range_length (request.range));
+  if (gb_range_length (request.range) > gb_range_length (known->range))
+    *known = request;
+  known->count = request.count;
+  known->total_ns = request.total_ns;
+}
+
+static void
+consider (Search *search, const gint64 *cells, gboolean was_handed_over, guint64 pair)
+{
+  GbRequest request = { cells[THREAD],
+                        cells[WAKER],
+                        { cells[WAIT_END] - cells[WAITS], cells[WAIT_END] },
+                        gb_bits_unpack (GB_DEPARTURE_REASON, cells[DEPARTURE]),
+                        cells[STACK],
+                        .n_switches = search->n_rows - search->parties[cells[THREAD]].last_row };
+
+  if (is_pause (request.reason) || request.range.start_ns < search->run->span.start_ns)
+    return;
+  request.filter_driver = find_filter_driver (search->run, request.stack);
+  request.sign = request.filter_driver != NULL ? GB_SIGN_FILTER : read_reason (request.reason);
+  if (request.sign == GB_SIGN_NONE && was_handed_over)
+    request.sign = GB_SIGN_HAND_OVER;
+  if (request.sign != GB_SIGN_NONE)
+    add_request (search, request, pair);
+}
+
+/* One process woke another. That is an answer if the woken thread had asked, or the waker serves it. */
+static void
+follow_wake (Search *search, const gint64 *cells, gint64 process, gint64 waker_process)
+{
+  Party *woken = &search->parties[cells[THREAD]];
+  Party *waker = &search->parties[cells[WAKER]];
+  gboolean was_idle = cells[IS_IDLE_WAIT] == TRUE;
+  gboolean had_asked = !was_idle && woken->asked == waker_process;
+
+  if (!was_idle && cells[WAITS] >= search->least_ns)
+    consider (search, cells,
+              had_asked && woken->asked_ns >= cells[WAIT_END] - cells[WAITS] - HAND_OVER_NS &&
+                (waker->serves == 0 || waker->serves == process),
+              gb_id_pair (process, waker_process));
+  woken->asked = 0;
+  if (had_asked)
+    return;
+  woken->serves = waker_process;
+  /* To wait for a program that one has started is no delay. */
+  if (!woken->is_new && (was_idle || waker->serves != process))
+    {
+      waker->asked = process;
+      waker->asked_ns = cells[WAIT_END];
+    }
+}
+
+static void
+follow_switch (const gint64 *cells, gpointer user_data)
+{
+  Search *search = user_data;
+  GbTrace *trace = search->run->trace;
+
+  search->n_rows++;
+  if ((guint64) cells[THREAD] >= search->n_threads)
+    return;
+  if ((guint64) cells[WAKER] < search->n_threads)
+    {
+      gint64 process = gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, cells[THREAD]) + 1;
+      gint64 waker_process = gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, cells[WAKER]) + 1;
+
+      search->has_wakers = TRUE;
+      if (process != waker_process)
+        follow_wake (search, cells, process, waker_process);
+    }
+  search->parties[cells[THREAD]].last_row = search->n_rows;
+  search->parties[cells[THREAD]].is_new = FALSE;
+}
+
+static void
+mark_new_thread (sqlite3_stmt *row, gpointer user_data)
+{
+  const Search *search = user_data;
+  guint64 thread = sqlite3_column_int64 (row, 0);
+
+  if (thread < search->n_threads)
+    search->parties[thread].is_new = TRUE;
+}
+
+static int
+compare_longest_first (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE (gb_range_length (((const GbRequest *) b)->range),
+                     gb_range_length (((const GbRequest *) a)->range));
+}
+
+GArray *
+gb_requests_find (GbRuleRun *run, gint64 least_ns)
+{
+  GbScope scope = gb_rule_run_get_scope (run, &gb_table_precise);
+  const GbColumn *const columns[N_CELLS] = { &gb_switch_thread,
+                                             &gb_switch_waker,
+                                             &gb_switch_waits,
+                                             &gb_switch_ready_start,
+                                             &gb_switch_previous,
+                                             &gb_switch_idle_wait,
+                                             gb_scope_get_column (&scope, "New Thread Stack") };
+  guint32 n_threads = gb_trace_get_info (run->trace)->n_threads;
+  g_autofree Party *parties = g_new0 (Party, n_threads + 1);
+  g_autoptr (GArray) requests = g_array_new (FALSE, FALSE, sizeof (GbRequest));
+  Search search = { run, least_ns, parties, n_threads, .requests = requests };
+
+  if (run->error == NULL && gb_table_is_recorded (scope.table, run->trace) &&
+      gb_store_select (gb_trace_get_store (run->trace), "SELECT id FROM thread WHERE start_ns IS NOT NULL",
+                       mark_new_thread, &search, &run->error))
+    gb_scan (run, &scope, columns, N_CELLS, follow_switch, &search);
+  gb_id_map_clear (&search.places);
+  g_array_sort (requests, compare_longest_first);
+  return search.has_wakers ? g_steal_pointer (&requests) : NULL;
+}

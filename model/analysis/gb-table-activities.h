@@ -1,5 +1,0 @@
-#pragma once
-
-#include "model/tables/gb-table.h"
-
-extern const GbTable gb_table_activities;

@@ -1,0 +1,124 @@
+#include "model/analysis/health/gb-advice.h"
+
+#include "model/table/gb-table.h"
+
+#include "model/table/gb-table-registry.h"
+#include "model/tables/gb-table-precise.h"
+#include <glib/gi18n.h>
+
+#define RECORD_AGAIN                                                                                         \
+  N_ ("To record again, run the first command as administrator, reproduce the problem, and run the second.")
+
+static const struct
+{
+  GbDefectKind kinds[7];
+  guint n_kinds;
+  const char *text;
+} remedies[] = {
+  { { GB_DEFECT_CUT_OFF, GB_DEFECT_BAD_ARCHIVE, GB_DEFECT_BAD_HEADER, GB_DEFECT_BAD_BUFFER,
+      GB_DEFECT_BAD_COMPRESSION, GB_DEFECT_BAD_RECORD, GB_DEFECT_MISSING_BUFFERS },
+    7,
+    N_ ("Damage of this kind mostly comes from copying or a full disk. Compare the file’s size and checksum "
+        "with the original’s before asking for a new recording.") },
+  { { GB_DEFECT_LOST_EVENTS, GB_DEFECT_LOST_BUFFERS, GB_DEFECT_BUFFER_REPORTS_LOSS },
+    3,
+    N_ ("Events came faster than the disk took them. Record fewer profiles, for a shorter time, and to a "
+        "fast disk that the problem does not involve.") },
+  { { GB_DEFECT_UNKNOWN_COMPRESSION }, 1, N_ ("Save the recording without -compress, and zip it instead.") },
+  { { GB_DEFECT_NOT_CLOSED }, 1, N_ ("Stop the recording before you copy its file.") },
+  { { GB_DEFECT_RAGGED_START },
+    1,
+    N_ ("Memory mode keeps only the last part of a recording; -filemode keeps all of it.") },
+};
+
+static gboolean
+has_any (const GbHealth *health, guint remedy)
+{
+  for (guint i = 0; i < remedies[remedy].n_kinds; i++)
+    if (gb_salvage_count (gb_trace_get_salvage (health->trace), remedies[remedy].kinds[i]) > 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* The profiles that give the tables which this trace has, and CPU for samples, waits and their stacks. */
+static char *
+make_start_command (const GbHealth *health)
+{
+  static const char prefix[] = "wpr -start ";
+  const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
+  GString *command = g_string_new ("wpr -start CPU ");
+
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    {
+      const char *own = (*table)->record_command;
+      const char *profile = own != NULL && g_str_has_prefix (own, prefix) ? own + strlen (prefix) : "";
+      g_autofree char *option = g_strconcat ("-start ", profile, " ", NULL);
+
+      /* Others need a file or a step of their own, and CPU has the kernel's general events. */
+      if (*profile != '\0' && strpbrk (profile, " .") == NULL && !g_str_equal (profile, "GeneralProfile") &&
+          strstr (command->str, option) == NULL && gb_table_is_recorded (*table, health->trace))
+        g_string_append (command, option);
+    }
+  g_string_append (command, "-filemode");
+  if (gb_salvage_count (salvage, GB_DEFECT_LOST_EVENTS) + gb_salvage_count (salvage, GB_DEFECT_LOST_BUFFERS) >
+      0)
+    g_string_append (command, " -recordtempto D:\\Temp");
+  return g_string_free (command, FALSE);
+}
+
+static void
+advise_on_log (GbHealth *health)
+{
+  const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
+  gboolean is_open = gb_salvage_count (salvage, GB_DEFECT_NOT_CLOSED) > 0;
+
+  if (gb_salvage_count (salvage, GB_DEFECT_NO_MODULES) > 0 &&
+      gb_salvage_count (salvage, GB_DEFECT_BAD_LOG_LIST) == 0)
+    g_ptr_array_add (health->advice,
+                     _ ("To name the frames of a process without modules, give a dump of it with "
+                        "--modules, or with Add Modules from Dump in the Symbols menu."));
+  if (health->verdict == GB_VERDICT_FIT)
+    return;
+  if (is_open || gb_trace_is_damaged (health->trace))
+    g_ptr_array_add (health->advice,
+                     is_open ? _ ("Close Process Monitor before you copy its file.") : _ (remedies[0].text));
+  g_ptr_array_add (health->advice, _ (RECORD_AGAIN));
+  g_ptr_array_add (health->commands, g_strdup ("procmon /AcceptEula /Quiet /Minimized /BackingFile log.pml"));
+  g_ptr_array_add (health->commands, g_strdup ("procmon /Terminate"));
+}
+
+void
+gb_health_advise (GbHealth *health)
+{
+  const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
+  gboolean can_compress = gb_salvage_count (salvage, GB_DEFECT_UNKNOWN_COMPRESSION) == 0;
+
+  if (health->verdict == GB_VERDICT_FIT && salvage->defects->len == 0)
+    return;
+  if (gb_trace_info_is_perf (gb_trace_get_info (health->trace)))
+    {
+      g_ptr_array_add (health->commands,
+                       g_strconcat (gb_table_precise.perf_command,
+                                    gb_trace_is_damaged (health->trace) ? " -m 16M" : "", NULL));
+      return;
+    }
+  if (gb_trace_info_is_procmon (gb_trace_get_info (health->trace)))
+    {
+      advise_on_log (health);
+      return;
+    }
+  for (guint i = 0; i < G_N_ELEMENTS (remedies); i++)
+    if (has_any (health, i))
+      g_ptr_array_add (health->advice, _ (remedies[i].text));
+  if (!health->is_merged)
+    g_ptr_array_add (health->advice, _ ("“wpr -stop” merges the trace. To merge this one, run “wpr -merge "
+                                        "trace.etl merged.etl” on the machine that recorded it."));
+  if (health->is_idle)
+    g_ptr_array_add (health->advice, _ ("Start recording just before the problem, and stop just after it."));
+  if (health->advice->len == 0 && health->verdict == GB_VERDICT_FIT)
+    return;
+  g_ptr_array_add (health->advice, _ (RECORD_AGAIN));
+  g_ptr_array_add (health->commands, make_start_command (health));
+  g_ptr_array_add (health->commands,
+                   g_strconcat ("wpr -stop trace.etl", can_compress ? " -compress" : "", NULL));
+}

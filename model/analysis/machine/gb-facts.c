@@ -1,0 +1,67 @@
+#include "model/analysis/machine/gb-facts.h"
+
+#include <glib/gi18n.h>
+
+#include "model/base/gb-text.h"
+#include "model/table/gb-format.h"
+
+/* Takes @text, and skips the fact if there is none. */
+static void
+add (GStrvBuilder *facts, const char *label, char *text)
+{
+  if (!gb_text_is_empty (text))
+    g_strv_builder_add_many (facts, label, text, NULL);
+  g_free (text);
+}
+
+static char *
+describe_range (GbRange range)
+{
+  g_autofree char *start = gb_format_real ((double) range.start_ns / GB_NS_PER_S, 3);
+  g_autofree char *end = gb_format_real ((double) range.end_ns / GB_NS_PER_S, 3);
+
+  return g_strdup_printf (_ ("%s s to %s s"), start, end);
+}
+
+char **
+gb_trace_list_facts (const GbTrace *trace)
+{
+  const GbTraceInfo *info = gb_trace_get_info (trace);
+  g_autoptr (GStrvBuilder) facts = g_strv_builder_new ();
+  const GArray *sources = gb_trace_get_salvage (trace)->sources;
+  guint32 nanoseconds;
+  g_autoptr (GDateTime) start = gb_trace_get_wall_time (trace, 0, &nanoseconds);
+
+  add (facts, _ ("File"), g_filename_display_name (gb_trace_get_path (trace)));
+  add (facts, _ ("Files"),
+       sources->len > 1 ? g_strdup_printf (_ ("%u, as one timeline"), sources->len) : NULL);
+  add (facts, _ ("Origin"),
+       g_strdup (info->simulated ? _ ("Simulated by Goldbar; not recorded on Windows") : NULL));
+  add (facts, _ ("Recorded by"), g_strdup (gb_trace_info_is_procmon (info) ? info->session : NULL));
+  add (facts, _ ("Computer"), g_strdup (info->computer));
+  /* A recording of Linux perf has the system's name and version as its session. */
+  if (gb_trace_info_is_perf (info))
+    add (facts, _ ("System"), g_strdup (info->session));
+  else
+    add (facts, _ ("Windows build"), info->os_build > 0 ? g_strdup_printf ("%u", info->os_build) : NULL);
+  add (facts, _ ("Architecture"),
+       info->architecture != NULL ? g_strdup (info->architecture)
+                                  : g_strdup_printf (_ ("%u-bit"), info->pointer_size * 8));
+  add (facts, _ ("CPUs"),
+       info->cpu_mhz > 0 ? g_strdup_printf (_ ("%u at %u MHz"), info->n_cpus, info->cpu_mhz)
+                         : gb_format_count (info->n_cpus));
+  add (facts, _ ("Started"), start != NULL ? g_date_time_format (start, "%Y-%m-%d %H:%M:%S %:z") : NULL);
+  add (facts, _ ("Recorded span"), describe_range (info->recorded));
+  add (facts, _ ("Full range"), describe_range (info->full));
+  add (facts, _ ("Events"), gb_format_count (info->n_events));
+  /* Process Monitor does not count what it drops. */
+  if (!gb_trace_info_is_procmon (info))
+    {
+      add (facts, _ ("Lost events"), gb_format_count (info->lost_events));
+      add (facts, _ ("Lost buffers"), gb_format_count (info->lost_buffers));
+    }
+  add (facts, _ ("Processes"), gb_format_count (info->n_processes));
+  add (facts, _ ("Threads"), gb_format_count (info->n_threads));
+  add (facts, _ ("Images"), gb_format_count (info->n_images));
+  return g_strv_builder_end (facts);
+}

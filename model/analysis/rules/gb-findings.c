@@ -1,0 +1,117 @@
+#include "model/analysis/rules/gb-findings.h"
+
+#include <glib/gi18n.h>
+
+#include "model/analysis/rules/gb-rules.h"
+#include "model/base/gb-sort.h"
+
+/* A rule comes after the one that it yields to. */
+static const GbRule *const rules[] = {
+  &gb_rule_lost_data,     &gb_rule_long_wait,      &gb_rule_frozen_window,   &gb_rule_busy_machine,
+  &gb_rule_busy_process,  &gb_rule_starved_thread, &gb_rule_busy_interrupts, &gb_rule_busy_disk,
+  &gb_rule_hard_faults,   &gb_rule_slow_filter,    &gb_rule_gc_pauses,       &gb_rule_heap_leak,
+  &gb_rule_commit_leak,   &gb_rule_pool_leak,      &gb_rule_handle_leak,     &gb_rule_commit_growth,
+  &gb_rule_memory_growth,
+};
+
+static int
+compare_most_urgent_first (gconstpointer a, gconstpointer b)
+{
+  const GbFinding *first = *(GbFinding *const *) a;
+  const GbFinding *second = *(GbFinding *const *) b;
+
+  return first->urgency != second->urgency ? GB_COMPARE (second->urgency, first->urgency)
+                                           : GB_COMPARE (second->excess, first->excess);
+}
+
+GbFindings *
+gb_findings_new (GbTrace *trace, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GbFindings) findings = g_atomic_rc_box_new (GbFindings);
+
+  *findings = (GbFindings){ gb_trace_get_info (trace)->recorded,
+                            g_ptr_array_new_with_free_func ((GDestroyNotify) gb_finding_free),
+                            g_array_new (FALSE, FALSE, sizeof (GbCheck)), g_string_chunk_new (1024) };
+
+  GbRuleRun run = { trace, findings->span, cancellable, .texts = findings->texts,
+                    .findings = findings->items };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (rules) && run.error == NULL; i++)
+    {
+      const GbRule *rule = run.rule = rules[i];
+      GbCheck check = { rule->name, _ (rule->title), rule->examine (&run),
+                        rule->needs != NULL ? gb_table_get_record_command (rule->needs, trace) : NULL };
+
+      g_array_append_val (findings->checks, check);
+    }
+  if (run.error != NULL)
+    {
+      g_propagate_error (error, run.error);
+      return NULL;
+    }
+  g_ptr_array_sort (findings->items, compare_most_urgent_first);
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&findings);
+}
+
+GbFindings *
+gb_findings_ref (GbFindings *findings)
+{
+  return g_atomic_rc_box_acquire (findings);
+}
+
+static void
+clear_findings (gpointer data)
+{
+  GbFindings *findings = data;
+
+  g_ptr_array_unref (findings->items);
+  g_array_unref (findings->checks);
+  g_string_chunk_free (findings->texts);
+}
+
+void
+gb_findings_unref (GbFindings *findings)
+{
+  g_atomic_rc_box_release_full (findings, clear_findings);
+}
+
+const GbFinding *
+gb_findings_find (const GbFindings *findings, const char *identity)
+{
+  for (guint i = 0; i < findings->items->len; i++)
+    {
+      g_autofree char *own = gb_finding_identify (findings->items->pdata[i]);
+
+      if (g_str_equal (own, identity))
+        return findings->items->pdata[i];
+    }
+  return NULL;
+}
+
+char *
+gb_findings_list_checks (const GbFindings *findings, gboolean possible)
+{
+  GString *list = g_string_new (NULL);
+
+  for (guint i = 0; i < findings->checks->len; i++)
+    {
+      const GbCheck *check = &g_array_index (findings->checks, GbCheck, i);
+
+      if (check->was_possible == possible)
+        g_string_append (g_string_append (list, list->len > 0 ? ", " : ""), check->title);
+    }
+  return g_string_free (list, list->len == 0);
+}
+
+const char *
+gb_findings_explain_silence (const GbFindings *findings)
+{
+  guint n_possible = 0;
+
+  for (guint i = 0; i < findings->checks->len; i++)
+    n_possible += g_array_index (findings->checks, GbCheck, i).was_possible;
+  /* Any trace can be checked for lost data. */
+  return n_possible > 1
+           ? _ ("No rule’s threshold was reached. A short or unusual problem may still be in the graphs.")
+           : _ ("This trace has none of the CPU, disk or memory events that the rules read.");
+}

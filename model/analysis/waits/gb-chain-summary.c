@@ -1,0 +1,105 @@
+#include "model/analysis/waits/gb-chain-summary.h"
+
+#include <glib/gi18n.h>
+
+#include "model/base/gb-id-map.h"
+#include "model/base/gb-sort.h"
+#include "model/table/gb-format.h"
+#include "model/tables/gb-cause.h"
+#include "model/tables/gb-switch-columns.h"
+
+#define MAX_SHARES 3
+#define LEAST_PERCENT 5
+
+typedef struct
+{
+  gint64 process;
+  GbCause cause;
+  gint64 object; /* that all of it waited for, or GB_NULL */
+  gint64 time_ns;
+} Share;
+
+static int
+compare_longest_first (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE (((const Share *) b)->time_ns, ((const Share *) a)->time_ns);
+}
+
+const char *
+gb_chain_describe_cause (GbCause cause)
+{
+  static const char *const phrases[] = {
+    [GB_CAUSE_UNKNOWN] = N_ ("waited for something unknown"),
+    [GB_CAUSE_THREAD] = N_ ("waited for a thread"),
+    [GB_CAUSE_TIMER] = N_ ("waited for a timer"),
+    [GB_CAUSE_DISK] = N_ ("waited for a disk"),
+    [GB_CAUSE_NETWORK] = N_ ("waited for the network"),
+    [GB_CAUSE_INPUT] = N_ ("waited for input"),
+    [GB_CAUSE_GRAPHICS] = N_ ("waited for the graphics card"),
+    [GB_CAUSE_RUNNING] = N_ ("ran"),
+    [GB_CAUSE_READY] = N_ ("was ready without a CPU"),
+    [GB_CAUSE_NOT_STARTED] = N_ ("had not started the thread"),
+    [GB_CAUSE_NOT_RECORDED] = N_ ("was not recorded"),
+  };
+
+  return _ (phrases[cause]);
+}
+
+char *
+gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GArray *segments,
+                    const gint64 *verdicts, const gint64 *objects)
+{
+  GbStrings *strings = gb_trace_get_strings (trace);
+  g_autoptr (GArray) shares = g_array_new (FALSE, FALSE, sizeof (Share));
+  g_auto (GbIdMap) places = { 0 };
+  gint64 total_ns = 0;
+
+  for (guint i = 0; i < segments->len; i++)
+    {
+      const GbSegment *segment = &g_array_index (segments, GbSegment, i);
+      Share share = { gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS_NAME, segment->thread),
+                      gb_verdict_get_cause (verdicts[i]), objects[i] };
+      guint32 *place = gb_id_map_slot (&places, gb_id_pair (share.process, share.cause));
+
+      if (*place == 0)
+        *place = g_array_append_val (shares, share)->len;
+      if (g_array_index (shares, Share, *place - 1).object != share.object)
+        g_array_index (shares, Share, *place - 1).object = GB_NULL;
+      g_array_index (shares, Share, *place - 1).time_ns += gb_range_length (segment->range);
+      total_ns += gb_range_length (segment->range);
+    }
+  g_array_sort (shares, compare_longest_first);
+
+  g_autofree char *total = gb_format_duration (total_ns);
+  GString *text = g_string_new (NULL);
+
+  /* Translators: a thread, and a duration */
+  g_string_printf (text, _ ("%s, over %s: "),
+                   gb_strings_get (strings, gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_TITLE, thread)),
+                   total);
+  for (guint i = 0; i < MIN (shares->len, MAX_SHARES); i++)
+    {
+      const Share *share = &g_array_index (shares, Share, i);
+      g_autofree char *duration = gb_format_duration (share->time_ns);
+
+      if (i > 0 && share->time_ns < total_ns / 100 * LEAST_PERCENT)
+        break;
+      g_string_append (text, i > 0 ? "; " : "");
+      /* Translators: a program, what it did, and a duration */
+      g_string_append_printf (text, _ ("%s %s for %s"), gb_strings_get (strings, share->process),
+                              gb_chain_describe_cause (share->cause), duration);
+      if (share->object != GB_NULL && (share->cause == GB_CAUSE_DISK || share->cause == GB_CAUSE_NETWORK))
+        g_string_append_printf (text, " (%s)", gb_strings_get (strings, share->object));
+    }
+  g_string_append_c (text, '.');
+  if (is_guess)
+    g_string_append_printf (text, " %s", _ ("No thread was selected; this one’s wait fits the time best."));
+  const char *lack = gb_switches_explain_readyings (trace);
+
+  if (lack != NULL)
+    g_string_append_printf (text, " %s", lack);
+  if (gb_trace_is_damaged (trace))
+    g_string_append_printf (text, " %s",
+                            _ ("The trace lost data, so a wait that reaches into a gap is not recorded."));
+  return g_string_free (text, FALSE);
+}

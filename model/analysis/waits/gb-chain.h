@@ -1,0 +1,26 @@
+/* The critical path of a thread: at each moment, the thread that it was waiting for, however many hops away.
+ */
+#pragma once
+
+#include "model/analysis/waits/gb-history.h"
+
+/* States are those of the history, or GB_NO_STATE. */
+typedef struct
+{
+  GbRange range;
+  guint32 thread;
+  guint32 state;
+  guint32 nearest_wait; /* that this thread holds up */
+  guint32 first_wait;   /* of the thread that was asked about */
+
+  guint32 depth : 31;
+  guint32 is_cycle : 1;
+} GbSegment;
+
+/* GbSegments that cover the history's range, in order. NULL only if it is cancelled. */
+GArray *gb_chain_follow (const GbHistory *history, guint32 thread, GCancellable *cancellable, GError **error);
+
+/* The lifetime of @tid that fills most of the range. With a negative @tid, the thread whose wait fits the
+ * range best, of the process with the title @process unless that is NULL. */
+gboolean gb_chain_choose_thread (const GbHistory *history, gint64 tid, const char *process, guint32 *thread,
+                                 GCancellable *cancellable, GError **error);

@@ -1,0 +1,241 @@
+#include "model/analysis/waits/gb-table-chain.h"
+
+#include "model/analysis/waits/gb-chain-summary.h"
+#include "model/analysis/waits/gb-holders.h"
+#include "model/analysis/waits/gb-wait-objects.h"
+#include "model/base/gb-error.h"
+#include "model/table/gb-common-columns.h"
+#include "model/tables/gb-cause.h"
+#include "model/tables/gb-switch-columns.h"
+#include "model/tables/gb-table-states.h"
+
+#define UNKNOWN_STATE GB_N_STROKES
+
+char *
+gb_wait_chain_make_parameters (gint64 tid, GbRange range, const char *process)
+{
+  return g_strdup_printf ("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT "%s%s", MAX (tid, -1),
+                          range.start_ns, range.end_ns, process != NULL ? " " : "",
+                          process != NULL ? process : "");
+}
+
+static gboolean
+parse_parameters (const char *parameters, gint64 *tid, GbRange *range, char **process, GError **error)
+{
+  g_auto (GStrv) words = g_strsplit (parameters, " ", 4);
+
+  if (g_strv_length (words) >= 3 && g_ascii_string_to_signed (words[0], 10, -1, G_MAXUINT32, tid, NULL) &&
+      g_ascii_string_to_signed (words[1], 10, -GB_TIME_LIMIT, GB_TIME_LIMIT - 1, &range->start_ns, NULL) &&
+      g_ascii_string_to_signed (words[2], 10, range->start_ns + 1, GB_TIME_LIMIT, &range->end_ns, NULL))
+    {
+      *process = g_strdup (words[3]);
+      return TRUE;
+    }
+  g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
+                       _ ("a wait chain needs a thread and a stretch of time"));
+  return FALSE;
+}
+
+/* Whose state a column of a segment is taken from. */
+typedef enum
+{
+  OWN,
+  OWN_OR_NEAREST_WAIT,
+  FIRST_WAIT_OR_OWN
+} Whose;
+
+static guint32
+pick_state (const GbSegment *segment, Whose whose, gint64 own_stroke)
+{
+  if (whose == FIRST_WAIT_OR_OWN && segment->depth > 0)
+    return segment->first_wait;
+  return whose == OWN_OR_NEAREST_WAIT && (own_stroke == GB_STROKE_SOLID || own_stroke == GB_NULL)
+           ? segment->nearest_wait
+           : segment->state;
+}
+
+/* Returns the verdicts. */
+static gint64 *
+copy_states (GbRows *rows, const GbHistory *history, const GArray *segments, gint64 **strokes,
+             GCancellable *cancellable, GError **error)
+{
+  static const struct
+  {
+    const char *name;
+    const GbColumn *column;
+    Whose whose;
+  } copies[] = {
+    { "state", &gb_state_stroke },
+    { "reason", &gb_state_reason },
+    { "priority", &gb_state_priority },
+    { "cpu", &gb_state_cpu },
+    { "wait_stack", &gb_state_wait_stack, OWN_OR_NEAREST_WAIT },
+    { "ready_stack", &gb_state_ready_stack, OWN_OR_NEAREST_WAIT },
+    { "blocked_stack", &gb_state_wait_stack, FIRST_WAIT_OR_OWN },
+    { "verdict", &gb_state_verdict },
+  };
+  gint64 *cells = NULL;
+
+  for (gsize copy = 0; copy < G_N_ELEMENTS (copies); copy++)
+    {
+      g_autofree gint64 *by_state = gb_slice_read (history->slice, copies[copy].column, cancellable, error);
+
+      if (by_state == NULL)
+        return NULL;
+      cells = gb_rows_add_column (rows, copies[copy].name);
+      if (copy == 0)
+        *strokes = cells;
+      for (guint i = 0; i < segments->len; i++)
+        {
+          guint32 state =
+            pick_state (&g_array_index (segments, GbSegment, i), copies[copy].whose, (*strokes)[i]);
+
+          cells[i] = state != GB_NO_STATE ? by_state[state] : GB_NULL;
+        }
+    }
+  return cells;
+}
+
+static void
+copy_segments (GbRows *rows, const GArray *segments, gint64 *states, gint64 *verdicts)
+{
+  gint64 *starts = gb_rows_add_column (rows, "start");
+  gint64 *ends = gb_rows_add_column (rows, "end");
+  gint64 *threads = gb_rows_add_column (rows, "thread");
+  gint64 *depths = gb_rows_add_column (rows, "depth");
+  gint64 *previous = gb_rows_add_column (rows, "previous");
+  gint64 *wait_ends = gb_rows_add_column (rows, "wait_end");
+
+  for (guint i = 0; i < segments->len; i++)
+    {
+      const GbSegment *segment = &g_array_index (segments, GbSegment, i);
+
+      starts[i] = segment->range.start_ns;
+      ends[i] = segment->range.end_ns;
+      threads[i] = segment->thread;
+      depths[i] = segment->depth;
+      previous[i] = i > 0 && threads[i - 1] != threads[i] ? threads[i - 1] : GB_NULL;
+      if (verdicts[i] == GB_NULL)
+        verdicts[i] = gb_verdict_new (GB_CAUSE_NOT_RECORDED, GB_EVIDENCE_NONE);
+      else if (segment->is_cycle)
+        verdicts[i] = gb_verdict_new (GB_CAUSE_UNKNOWN, GB_EVIDENCE_CYCLE);
+      if (gb_verdict_get_cause (verdicts[i]) >= GB_CAUSE_NOT_STARTED)
+        states[i] = UNKNOWN_STATE;
+      wait_ends[i] = states[i] == GB_STROKE_THIN ? ends[i] : GB_NULL;
+    }
+}
+
+static GbRows *
+derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
+{
+  g_auto (GbHistory) history = { 0 };
+  g_autofree char *process = NULL;
+  gint64 *states = NULL;
+  guint32 thread = 0;
+  GbRange range;
+  gint64 tid;
+
+  if (parameters == NULL)
+    return gb_rows_new (0);
+  if (!parse_parameters (parameters, &tid, &range, &process, error) ||
+      !gb_history_load (&history, trace, range, cancellable, error) ||
+      !gb_chain_choose_thread (&history, tid, process, &thread, cancellable, error))
+    return NULL;
+
+  g_autoptr (GArray) segments = gb_chain_follow (&history, thread, cancellable, error);
+  g_autoptr (GbRows) rows = segments != NULL ? gb_rows_new (segments->len) : NULL;
+  gint64 *verdicts =
+    rows != NULL ? copy_states (rows, &history, segments, &states, cancellable, error) : NULL;
+
+  if (verdicts == NULL ||
+      !gb_holders_name (&history, segments, gb_rows_add_column (rows, "holders"), cancellable, error))
+    return NULL;
+  copy_segments (rows, segments, states, verdicts);
+
+  gint64 *objects = gb_rows_add_column (rows, "object");
+
+  if (!gb_wait_objects_name (&history, segments, verdicts, objects, cancellable, error))
+    return NULL;
+  rows->caption = gb_chain_summarize (trace, thread, tid < 0, segments, verdicts, objects);
+  return g_steal_pointer (&rows);
+}
+
+const GbColumn gb_wait_chain_verdict = { .stored = "verdict" };
+static const GbColumn start = { .stored = "start" };
+static const GbColumn end = { .stored = "end" };
+static const GbColumn wait_end = { .stored = "wait_end" };
+static const GbColumn thread = { .stored = "thread" };
+static const GbColumn previous = { .stored = "previous" };
+static const GbColumn state = { .stored = "state" };
+static const GbColumn evidence = { .stored = "verdict", .label = gb_cause_label_evidence };
+static const GbColumn object = { .stored = "object" };
+
+static void
+compute_best_evidence (GbBatch *batch, gint64 *cells)
+{
+  const gint64 *objects = gb_batch_get (batch, &object);
+  const gint64 *clues = gb_batch_get (batch, &evidence);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = objects[i] != GB_NULL ? objects[i] : clues[i];
+}
+
+static const GbColumn best_evidence = { .compute = compute_best_evidence };
+
+static const GbColumn columns[] = {
+  GB_THREAD_COLUMNS ("thread"),
+  { "State", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b301", GB_TYPE_TEXT,
+    N_ ("Running, Ready without a CPU, Waiting on something outside, or Unknown."), .stored = "state",
+    .label = gb_label_thread_state, .usual_width = 100 },
+  { "Cause", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b302", GB_TYPE_TEXT,
+    N_ ("The state, and for a wait what ended it."), .stored = "verdict", .label = gb_cause_label,
+    .usual_width = 160 },
+  { "Evidence", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b303", GB_TYPE_TEXT,
+    N_ ("What in the trace tells the cause of a wait."), .from = &evidence, .usual_width = 300 },
+  { "Wait Reason", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b304", GB_TYPE_TEXT,
+    N_ ("What the thread told the kernel that it waits for."), .stored = "reason",
+    .label = gb_label_wait_reason, .usual_width = 140 },
+  { "Wait Stack", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b305", GB_TYPE_TREE,
+    N_ ("Where the thread blocked; for a run, where the thread that waited for it did."),
+    .stored = "wait_stack", .lookups = { GB_LOOKUP_STACK_NODE }, .usual_width = 380 },
+  { "Readying Stack", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b306", GB_TYPE_TREE,
+    N_ ("What the thread or DPC that ended that wait was doing."), .stored = "ready_stack",
+    .lookups = { GB_LOOKUP_STACK_NODE }, .usual_width = 380 },
+  { "Blocked Stack", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b307", GB_TYPE_TREE,
+    N_ ("Where the thread that you asked about was blocked meanwhile."), .stored = "blocked_stack",
+    .lookups = { GB_LOOKUP_STACK_NODE }, .usual_width = 380 },
+  { "CPU Holders", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b308", GB_TYPE_TEXT,
+    N_ ("Who had the CPUs while the thread was ready, the longest first."), .stored = "holders",
+    .usual_width = 340 },
+  { "CPU", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b309", GB_TYPE_ID, N_ ("The logical processor of a run."),
+    .stored = "cpu", .usual_width = 80 },
+  { "Priority", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b30a", GB_TYPE_ID, N_ ("The thread’s priority."),
+    .stored = "priority", .usual_width = 90 },
+  { "Depth", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b30b", GB_TYPE_ID,
+    N_ ("How many hops away from the thread that you asked about."), .stored = "depth", .usual_width = 80 },
+  { "Waited For", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b30c", GB_TYPE_TEXT,
+    N_ ("The file or remote address whose transfer ended the wait, if disk, hard-fault or network events "
+        "were recorded."),
+    .from = &object, .usual_width = 280 },
+  GB_SPAN_COLUMNS (&start, &end),
+};
+
+const GbTable gb_table_wait_chain = {
+  .name = "Wait Chain",
+  .guid = "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b300",
+  .category = N_ ("Computation"),
+  .help = N_ ("Wherever the thread waited for another, the chain follows that one, and so on. Its segments "
+              "add up to the time exactly. Each ends at a thread that was running, was ready without a CPU, "
+              "or waited on something outside."),
+  .record_command = "wpr -start CPU",
+  .perf_command = GB_SWITCH_PERF_COMMAND,
+  .stored = GB_SWITCH_TABLE,
+  .derive = derive,
+  .parameters_help = N_ ("Select a thread or a stretch of time, and choose Why Was This Waiting?"),
+  .columns = columns,
+  .n_columns = G_N_ELEMENTS (columns),
+  .start = &start,
+  .end = &end,
+  .stroke = &state,
+  .threads = { &thread, { &start, &wait_end }, &previous, &start, &best_evidence, .is_path = TRUE },
+};

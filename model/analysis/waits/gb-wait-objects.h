@@ -1,0 +1,10 @@
+/* The file or endpoint that a wait was for, from the disk requests, hard faults and network receives that the
+ * trace has. No event ties these to a wait, so they are matched by thread or process, and by time. */
+#pragma once
+
+#include "model/analysis/waits/gb-chain.h"
+
+/* Fills @objects with a text for each of the GbSegments, or an empty cell: that of its own wait, or else of
+ * the wait that it holds up. A verdict of unknown cause gets the cause that its object tells. */
+gboolean gb_wait_objects_name (const GbHistory *history, const GArray *segments, gint64 *verdicts,
+                               gint64 *objects, GCancellable *cancellable, GError **error);

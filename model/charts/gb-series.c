@@ -1,0 +1,475 @@
+#include "model/charts/gb-series.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "model/base/gb-parallel.h"
+#include "model/base/gb-platform.h"
+#include "model/base/gb-sort.h"
+#include "model/charts/gb-buckets.h"
+#include "model/charts/gb-flame.h"
+#include "model/charts/gb-lanes.h"
+#include "model/pivot/gb-group-query.h"
+
+#define MAX_PLOTS 4
+/* A series under this share of the largest adds to Other, unless the user switched it on. */
+#define SMALL_SHARE 0.015
+#define MAX_CHOSEN_SERIES 64
+
+typedef struct
+{
+  const GbNode *node;
+  gboolean is_chosen;
+  double size;
+  guint series;
+} Candidate;
+
+typedef struct
+{
+  GbPivot *pivot;
+  const GbChartRequest *request;
+  GbChartData *data;
+  GArray *candidates;
+  GbBuckets buckets[MAX_PLOTS];
+  GbIdMap series_by_path; /* 1 + its index */
+  GCancellable *cancellable;
+} Charter;
+
+static void
+clear_series (gpointer series)
+{
+  g_free (((GbSeries *) series)->label);
+  g_free (((GbSeries *) series)->values);
+}
+
+static void
+clear_plot (gpointer plot)
+{
+  g_free (((GbPlot *) plot)->title);
+}
+
+static gboolean
+add_plots (Charter *charter, GCancellable *cancellable, GError **error)
+{
+  const GbLayout *layout = charter->request->layout;
+  GArray *plots = charter->data->plots;
+
+  for (guint i = layout->first_graphed; i < layout->n_fields && plots->len < MAX_PLOTS; i++)
+    {
+      const GbField *field = &layout->fields[i];
+      GbBuckets *buckets = &charter->buckets[plots->len];
+
+      if (!gb_buckets_can_chart (field))
+        continue;
+      if (!gb_buckets_init (buckets, charter->pivot, field, charter->data->n_buckets, cancellable, error))
+        return FALSE;
+
+      g_autofree char *title = gb_field_get_title (field);
+      /* Translators: the name of a column, whose chart is not of its sum as the table is */
+      GbPlot plot = { buckets->is_level && field->column->usual_aggregate == GB_AGGREGATE_SUM
+                        ? g_strdup_printf (_ ("%s, outstanding"), title)
+                        : g_steal_pointer (&title),
+                      field->group_format };
+
+      g_array_append_val (plots, plot);
+    }
+  return TRUE;
+}
+
+static gboolean
+find_candidates (Charter *charter, const GbOutline *outline, GCancellable *cancellable, GError **error)
+{
+  GbPivot *pivot = charter->pivot;
+  g_autoptr (GbMatcher) initially_on =
+    gb_matcher_new (charter->request->initially_on, pivot->slice->trace, pivot->slice->range);
+  g_autoptr (GPtrArray) parents = g_ptr_array_new ();
+  g_auto (GbIdMap) shown_open = { 0 };
+  Candidate everything = { pivot->root, TRUE };
+
+  if (pivot->root->holds_rows && pivot->root->n_rows > 0)
+    g_array_append_val (charter->candidates, everything);
+  for (guint32 i = 0; initially_on != NULL && i < outline->n_entries; i++)
+    if (outline->entries[i].is_open)
+      *gb_id_map_slot (&shown_open, outline->entries[i].node->path) = TRUE;
+
+  g_ptr_array_add (parents, pivot->root);
+  for (guint i = 0; i < parents->len; i++)
+    {
+      GbNode *parent = parents->pdata[i];
+
+      if (!gb_pivot_open (pivot, parent, cancellable, error))
+        return FALSE;
+      for (guint32 child = 0; child < parent->n_children; child++)
+        {
+          GbNode *node = parent->children[child];
+          guint32 mark = gb_id_map_get (charter->request->marks, node->path);
+          Candidate candidate = { node, (mark & GB_SERIES_ON) != 0 };
+
+          if (candidate.is_chosen || (!(mark & GB_SERIES_OFF) &&
+                                      (initially_on != NULL ? gb_group_query_test (initially_on, pivot, node)
+                                                            : parent == pivot->root && node->has_work)))
+            g_array_append_val (charter->candidates, candidate);
+          if (!node->holds_rows && (mark & GB_SERIES_ON_BELOW || gb_id_map_get (&shown_open, node->path)))
+            g_ptr_array_add (parents, node);
+        }
+    }
+  return TRUE;
+}
+
+static int
+compare_largest_first (gconstpointer first, gconstpointer second)
+{
+  const Candidate *a = first;
+  const Candidate *b = second;
+
+  return a->size != b->size ? GB_COMPARE (b->size, a->size) : GB_COMPARE (a->node->path, b->node->path);
+}
+
+static char *
+make_label (const Charter *charter, const GbNode *node)
+{
+  if (node->kind == GB_NODE_ROOT)
+    return g_strdup (_ ("All rows"));
+
+  const GbField *field = &charter->request->layout->fields[node->level];
+  GString *label = g_string_new (NULL);
+
+  /* A bare number says little. */
+  if (gb_type_is_numeric (field->column->type) || node->key == GB_NULL)
+    g_string_printf (label, node->key == GB_NULL ? "%s: " : "%s ", field->column->name);
+  gb_pivot_append_key (charter->pivot, node, &field->cell_format, GB_NOTATION_LOCAL, label);
+  if (node->key == GB_NULL && field->column->type != GB_TYPE_TREE)
+    g_string_append (label, _ ("none"));
+  if (node->is_idle && node->has_work)
+    g_string_append_printf (label, ": %s", _ ("DPCs and interrupts"));
+  return g_string_free (label, FALSE);
+}
+
+static void
+add_series (const Charter *charter, char *label, guint64 path, int color)
+{
+  const GbChartData *data = charter->data;
+  GbSeries series = { label, path, color, g_new0 (double, (gsize) data->n_buckets * data->plots->len + 1) };
+
+  g_array_append_val (data->series, series);
+}
+
+static void
+limit_candidates (const Charter *charter)
+{
+  GbSeriesLimit limit = charter->request->limit;
+  Candidate *all = (gpointer) charter->candidates->data;
+  guint n_kept = 0;
+
+  if (limit.count == 0 && limit.threshold == 0)
+    return;
+  for (guint i = 0; i < charter->candidates->len; i++)
+    all[i].size = limit.field >= 0
+                    ? gb_value_to_double (gb_pivot_get_value (charter->pivot, all[i].node, limit.field))
+                    : all[i].node->n_rows;
+  g_array_sort (charter->candidates, compare_largest_first);
+  for (guint i = 0; i < charter->candidates->len; i++)
+    if (all[i].is_chosen ||
+        ((limit.count == 0 || i < limit.count) && (limit.threshold == 0 || all[i].size >= limit.threshold)))
+      all[n_kept++] = all[i];
+  g_array_set_size (charter->candidates, n_kept);
+}
+
+static gboolean
+weigh_candidate (guint index, guint thread, gpointer data)
+{
+  const Charter *charter = data;
+  Candidate *candidate = &g_array_index (charter->candidates, Candidate, index);
+
+  candidate->size = charter->data->plots->len > 0 ? gb_buckets_weigh (&charter->buckets[0], candidate->node)
+                                                  : candidate->node->n_rows;
+  return !g_cancellable_is_cancelled (charter->cancellable);
+}
+
+/* The largest candidates get series of their own, and the rest share the last. */
+static void
+choose_series (Charter *charter)
+{
+  GArray *candidates = charter->candidates;
+  GbChartData *data = charter->data;
+
+  gb_parallel_for_items (candidates->len, charter->pivot->root->n_rows, weigh_candidate, charter);
+  g_array_sort (candidates, compare_largest_first);
+
+  double small = -1;
+
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      Candidate *candidate = &g_array_index (candidates, Candidate, i);
+      gboolean would_be_alone = i + 1 == candidates->len && data->n_in_other == 0;
+
+      if (small < 0 && candidate->node->has_work)
+        small = candidate->size * SMALL_SHARE;
+      if (would_be_alone ||
+          (candidate->is_chosen ? data->series->len < MAX_CHOSEN_SERIES
+                                : data->series->len < GB_N_SERIES_COLORS && candidate->size >= small))
+        {
+          candidate->series = data->series->len;
+          add_series (charter, make_label (charter, candidate->node), candidate->node->path, GB_COLOR_OFF);
+        }
+      else
+        {
+          candidate->series = G_MAXUINT;
+          data->n_in_other++;
+        }
+    }
+  if (data->n_in_other > 0)
+    add_series (charter, g_strdup (_ ("Other")), 0, GB_COLOR_OTHER);
+  for (guint i = 0; i < candidates->len; i++)
+    g_array_index (candidates, Candidate, i).series =
+      MIN (g_array_index (candidates, Candidate, i).series, data->series->len - 1);
+}
+
+static GbSeries *
+get_series (const Charter *charter, const Candidate *candidate)
+{
+  return &g_array_index (charter->data->series, GbSeries, candidate->series);
+}
+
+typedef enum
+{
+  WISH_PROCESS,
+  WISH_PREVIOUS,
+  WISH_ANY,
+  N_WISHES
+} Wish;
+
+static int
+wish_color (const Charter *charter, const Candidate *candidate, Wish wish, guint32 taken)
+{
+  const GbNode *node = candidate->node;
+
+  if (wish == WISH_PROCESS)
+    {
+      gboolean is_text = node->kind == GB_NODE_GROUP && node->key != GB_NULL &&
+                         charter->pivot->measures[node->level].type == GB_TYPE_TEXT;
+
+      return is_text
+               ? gb_trace_get_process_rank (charter->pivot->slice->trace, node->key) % GB_N_SERIES_COLORS
+               : GB_COLOR_OFF;
+    }
+  if (wish == WISH_PREVIOUS)
+    return charter->request->previous != NULL
+             ? gb_chart_data_get_color (charter->request->previous, node->path)
+             : GB_COLOR_OFF;
+
+  int first_free = g_bit_nth_lsf (~taken, -1);
+
+  return first_free < GB_N_SERIES_COLORS ? first_free : (int) (candidate->series % GB_N_SERIES_COLORS);
+}
+
+/* A process has its own color, and any other series keeps the one it had, unless a larger series has taken
+ * it. */
+static void
+choose_colors (const Charter *charter)
+{
+  guint32 taken = 1u << GB_COLOR_OTHER;
+
+  for (Wish wish = 0; wish < N_WISHES; wish++)
+    for (guint i = 0; i < charter->candidates->len; i++)
+      {
+        const Candidate *candidate = &g_array_index (charter->candidates, Candidate, i);
+        GbSeries *series = get_series (charter, candidate);
+        int color =
+          series->color == GB_COLOR_OFF ? wish_color (charter, candidate, wish, taken) : GB_COLOR_OFF;
+
+        if (color != GB_COLOR_OFF && (wish == WISH_ANY || !(taken >> color & 1)))
+          {
+            series->color = color;
+            taken |= 1u << color;
+          }
+        if (wish == WISH_ANY)
+          *gb_id_map_slot (&charter->data->colors, candidate->node->path) = series->color + 1;
+      }
+}
+
+/* The nearest ancestor of @node that is charted too, or NULL. */
+static const GbNode *
+find_outer (const GbNode *node, const GbIdMap *series_by_path)
+{
+  const GbNode *outer = node->parent;
+
+  while (outer != NULL && gb_id_map_get (series_by_path, outer->path) == 0)
+    outer = outer->parent;
+  return outer;
+}
+
+/* Makes each plot of stacked levels read them when their sum peaks. Returns the arrays that it lends them. */
+static GPtrArray *
+align_levels (Charter *charter, const GbIdMap *series_by_path)
+{
+  GPtrArray *lent = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) outermost = g_ptr_array_new ();
+  g_autoptr (GPtrArray) none = g_ptr_array_new ();
+
+  for (guint i = 0; i < charter->candidates->len; i++)
+    if (find_outer (g_array_index (charter->candidates, Candidate, i).node, series_by_path) == NULL)
+      g_ptr_array_add (outermost, (gpointer) g_array_index (charter->candidates, Candidate, i).node);
+  for (guint plot = 0; charter->data->type != GB_CHART_LINE && plot < charter->data->plots->len; plot++)
+    if (charter->buckets[plot].is_level)
+      {
+        g_autoptr (GArray) rows = gb_buckets_list_rows (charter->pivot, outermost, none);
+
+        g_ptr_array_add (lent, gb_buckets_find_peak_times (&charter->buckets[plot], rows));
+        charter->buckets[plot].peak_times = lent->pdata[lent->len - 1];
+      }
+  return lent;
+}
+
+/* In a stack of series each row counts once, for the innermost group that is on. A line includes its
+ * descendants. */
+static gboolean
+fill_one_series (guint task, guint thread, gpointer user_data)
+{
+  const Charter *charter = user_data;
+  const GbChartData *data = charter->data;
+  /* The last, Other, tends to have the most rows, so it is begun first. */
+  const guint index = (task + data->series->len - 1) % data->series->len;
+  g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
+  g_autoptr (GPtrArray) inner = g_ptr_array_new ();
+
+  for (guint i = 0; i < charter->candidates->len; i++)
+    {
+      const Candidate *candidate = &g_array_index (charter->candidates, Candidate, i);
+      const GbNode *outer = find_outer (candidate->node, &charter->series_by_path);
+      gboolean is_inside =
+        outer != NULL && gb_id_map_get (&charter->series_by_path, outer->path) == index + 1;
+
+      if (candidate->series == index && !is_inside)
+        g_ptr_array_add (nodes, (gpointer) candidate->node);
+      else if (candidate->series != index && is_inside && data->type != GB_CHART_LINE)
+        g_ptr_array_add (inner, (gpointer) candidate->node);
+    }
+
+  g_autoptr (GArray) rows = gb_buckets_list_rows (charter->pivot, nodes, inner);
+
+  for (guint plot = 0; plot < data->plots->len && !g_cancellable_is_cancelled (charter->cancellable); plot++)
+    gb_buckets_fill (&charter->buckets[plot], rows,
+                     g_array_index (data->series, GbSeries, index).values + (gsize) plot * data->n_buckets);
+  return !g_cancellable_is_cancelled (charter->cancellable);
+}
+
+static gboolean
+can_fill_at_once (const Charter *charter)
+{
+  for (guint plot = 0; plot < charter->data->plots->len; plot++)
+    if (!gb_buckets_add_up (&charter->buckets[plot]))
+      return FALSE;
+  for (guint i = 0; charter->data->type == GB_CHART_LINE && i < charter->candidates->len; i++)
+    if (find_outer (g_array_index (charter->candidates, Candidate, i).node, &charter->series_by_path) != NULL)
+      return FALSE;
+  return TRUE;
+}
+
+static guint
+count_ancestors (const GbNode *node)
+{
+  guint count = 0;
+
+  while ((node = node->parent) != NULL)
+    count++;
+  return count;
+}
+
+static int
+compare_outermost_first (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE (count_ancestors (((const Candidate *) a)->node),
+                     count_ancestors (((const Candidate *) b)->node));
+}
+
+static void
+fill_at_once (const Charter *charter)
+{
+  const GbChartData *data = charter->data;
+  g_autofree guint8 *owners = gb_platform_new_array (charter->pivot->slice->n_rows, 1);
+  g_autofree double **values = g_new (double *, data->series->len + 1);
+
+  g_array_sort (charter->candidates, compare_outermost_first);
+
+  for (guint i = 0; i < charter->candidates->len; i++)
+    {
+      const Candidate *candidate = &g_array_index (charter->candidates, Candidate, i);
+
+      gb_buckets_claim_rows (charter->pivot, candidate->node, candidate->series + 1, owners);
+    }
+  for (guint plot = 0; plot < data->plots->len && !g_cancellable_is_cancelled (charter->cancellable); plot++)
+    {
+      for (guint i = 0; i < data->series->len; i++)
+        values[i] = g_array_index (data->series, GbSeries, i).values + (gsize) plot * data->n_buckets;
+      gb_buckets_fill_all (&charter->buckets[plot], owners, values, data->series->len);
+    }
+}
+
+static gboolean
+fill_series (Charter *charter, GError **error)
+{
+  for (guint i = 0; i < charter->candidates->len; i++)
+    *gb_id_map_slot (&charter->series_by_path, g_array_index (charter->candidates, Candidate, i).node->path) =
+      g_array_index (charter->candidates, Candidate, i).series + 1;
+
+  G_GNUC_UNUSED g_autoptr (GPtrArray) peak_times = align_levels (charter, &charter->series_by_path);
+
+  if (charter->data->plots->len > 0 && can_fill_at_once (charter))
+    fill_at_once (charter);
+  else if (charter->data->plots->len > 0)
+    gb_parallel_for_items (charter->data->series->len, charter->pivot->root->n_rows, fill_one_series,
+                           charter);
+  gb_id_map_clear (&charter->series_by_path);
+  return !g_cancellable_set_error_if_cancelled (charter->cancellable, error);
+}
+
+GbChartData *
+gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request, GCancellable *cancellable,
+                   GError **error)
+{
+  g_autoptr (GbChartData) data = g_atomic_rc_box_new0 (GbChartData);
+  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
+  Charter charter = { outline->pivot, request, data, candidates, .cancellable = cancellable };
+
+  data->range = outline->pivot->slice->range;
+  data->type = request->type;
+  data->n_buckets = CLAMP (gb_range_length (data->range), 1, MAX (request->n_buckets, 1));
+  data->plots = g_array_new (FALSE, FALSE, sizeof (GbPlot));
+  data->series = g_array_new (FALSE, FALSE, sizeof (GbSeries));
+  g_array_set_clear_func (data->plots, clear_plot);
+  g_array_set_clear_func (data->series, clear_series);
+
+  if (request->type != GB_CHART_FLAME && gb_lanes_find_span (request->layout, &(GbSpan){ 0 }))
+    return g_steal_pointer (&data);
+  if ((request->type != GB_CHART_FLAME && !add_plots (&charter, cancellable, error)) ||
+      !find_candidates (&charter, outline, cancellable, error))
+    return NULL;
+  limit_candidates (&charter);
+  choose_series (&charter);
+  choose_colors (&charter);
+  return fill_series (&charter, error) ? g_steal_pointer (&data) : NULL;
+}
+
+GbChartData *
+gb_chart_data_ref (GbChartData *data)
+{
+  return g_atomic_rc_box_acquire (data);
+}
+
+static void
+clear_chart_data (gpointer pointer)
+{
+  GbChartData *data = pointer;
+
+  g_array_unref (data->plots);
+  g_array_unref (data->series);
+  gb_id_map_clear (&data->colors);
+  g_clear_pointer (&data->flame, gb_flame_free);
+}
+
+void
+gb_chart_data_unref (GbChartData *data)
+{
+  g_atomic_rc_box_release_full (data, clear_chart_data);
+}

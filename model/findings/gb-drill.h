@@ -1,7 +1,0 @@
-#pragma once
-
-#include "model/view/gb-graph.h"
-
-/* Opens the heaviest row of @graph level by level as its views come, and in a stack each frame with more than
- * half of it. The last is selected. It gives way if the user selects or edits first. */
-void gb_drill_start (GbGraph *graph);

@@ -1,0 +1,46 @@
+#include "model/gb-built-in-tables.h"
+
+#include "model/analysis/regions/gb-table-regions.h"
+#include "model/analysis/waits/gb-table-chain.h"
+#include "model/sql/gb-table-sql.h"
+#include "model/table/gb-table-registry.h"
+#include "model/tables/gb-resource-tables.h"
+#include "model/tables/gb-table-activities.h"
+#include "model/tables/gb-table-events.h"
+#include "model/tables/gb-table-packets.h"
+#include "model/tables/gb-table-precise.h"
+#include "model/tables/gb-table-procmon.h"
+#include "model/tables/gb-table-sampled.h"
+#include "model/tables/gb-table-stacks.h"
+#include "model/tables/gb-table-states.h"
+#include "model/tables/gb-table-system.h"
+
+void
+gb_built_in_tables_register (void)
+{
+  /* The Graph Explorer lists the categories in this order. */
+  /* clang-format off */
+  static const GbTable *const tables[] = {
+    &gb_table_sampled, &gb_table_precise, &gb_table_thread_states, &gb_table_wait_chain,
+    &gb_table_interrupts, &gb_table_system_calls,
+
+    &gb_table_procmon,
+    &gb_table_generic_events, &gb_table_regions, &gb_table_ui_delays, &gb_table_focus, &gb_table_activities,
+    &gb_table_marks, &gb_table_processes, &gb_table_threads, &gb_table_images, &gb_table_kernel_events,
+    &gb_table_stacks,
+
+    &gb_table_disk, &gb_table_file_io, &gb_table_filters, &gb_table_registry,
+
+    &gb_table_memory, &gb_table_snapshots, &gb_table_hard_faults,
+    &gb_table_commit, &gb_table_heap, &gb_table_pool, &gb_table_handles,
+
+    &gb_table_network, &gb_table_packets,
+
+    &gb_table_collections, &gb_table_allocation_ticks, &gb_table_jit, &gb_table_exceptions,
+
+    &gb_table_sql_result, NULL,
+  };
+  /* clang-format on */
+
+  gb_tables_set (tables);
+}

@@ -1,9 +1,0 @@
-/* The instances of regions, as the cells of their table. */
-#pragma once
-
-#include "model/tables/gb-rows.h"
-
-#define GB_N_REGION_FIELDS 12
-
-GbRows *gb_region_rows_derive (GbTrace *trace, const char *subject, GCancellable *cancellable,
-                               GError **error);

@@ -1,0 +1,162 @@
+#include "model/session/gb-evidence.h"
+
+#include <glib/gi18n.h>
+
+#include "model/base/gb-text.h"
+#include "model/session/gb-open-heaviest.h"
+
+#define ORIGIN_KEY "gb-origin"
+#define MARGIN_SHARE 40
+#define ONE_CHART_HEIGHT 130
+#define LANES_HEIGHT 180
+#define SHARED_CHART_HEIGHT 80
+
+/* The finding that a tab was opened for. */
+typedef struct
+{
+  char *identity;
+  char *filter; /* of its first proof; may be NULL */
+} Origin;
+
+GbPreset *
+gb_evidence_make_preset (const GbEvidence *evidence, const GbLibrary *library)
+{
+  const GbListedPreset *listed = gb_profile_find_preset (library->presets[GB_ORIGIN_BUILT_IN],
+                                                         evidence->scope.table->guid, evidence->preset);
+  GbPreset *preset = gb_preset_copy (listed->preset);
+
+  gb_text_set (&preset->filter, evidence->scope.filter);
+  gb_text_set (&preset->parameters, evidence->scope.parameters);
+  preset->filter_keeps = evidence->scope.filter != NULL;
+  return preset;
+}
+
+GbRange
+gb_evidence_get_view_range (const GbEvidence *evidence)
+{
+  GbRange range = evidence->scope.range;
+  gint64 margin_ns = evidence->scope.parameters != NULL ? gb_range_length (range) / MARGIN_SHARE : 0;
+
+  return (GbRange){ range.start_ns - margin_ns, range.end_ns + margin_ns };
+}
+
+static void
+free_origin (gpointer data)
+{
+  Origin *origin = data;
+
+  g_free (origin->identity);
+  g_free (origin->filter);
+  g_free (origin);
+}
+
+static void
+set_origin (GbTab *tab, const GbFinding *finding)
+{
+  Origin origin = { gb_finding_identify (finding), g_strdup (finding->evidence[0].scope.filter) };
+
+  g_object_set_data_full (G_OBJECT (tab), ORIGIN_KEY, g_memdup2 (&origin, sizeof origin), free_origin);
+}
+
+static GbTab *
+find_unchanged_tab (GbWorkspace *workspace, const GbFinding *finding)
+{
+  const GPtrArray *tabs = gb_workspace_get_tabs (workspace);
+  g_autofree char *identity = gb_finding_identify (finding);
+
+  for (guint i = 0; i < tabs->len; i++)
+    {
+      const Origin *origin = g_object_get_data (tabs->pdata[i], ORIGIN_KEY);
+
+      if (origin != NULL && g_str_equal (origin->identity, identity) &&
+          g_strcmp0 (origin->filter, finding->evidence[0].scope.filter) == 0 &&
+          !gb_tab_can_revert (tabs->pdata[i], GB_HISTORY_BACK) &&
+          !gb_timeline_can_go (gb_tab_get_timeline (tabs->pdata[i]), GB_HISTORY_BACK))
+        return tabs->pdata[i];
+    }
+  return NULL;
+}
+
+static GbTabState *
+make_tab (GbWorkspace *workspace, const GbFinding *finding)
+{
+  g_autofree char *title = g_strdup_printf (
+    _ ("Issue: %s"), finding->program != NULL ? finding->program : finding->evidence[0].scope.table->name);
+  GbTabState *tab = gb_tab_state_new (title);
+
+  tab->range = gb_evidence_get_view_range (&finding->evidence[0]);
+  for (guint i = 0; i < finding->n_proofs; i++)
+    {
+      const GbEvidence *evidence = &finding->evidence[i];
+      GbGraphState *graph = gb_graph_state_new (evidence->scope.table->guid);
+
+      graph->preset = gb_evidence_make_preset (evidence, gb_workspace_get_library (workspace));
+      graph->graph_height = finding->n_proofs > 1                ? SHARED_CHART_HEIGHT
+                            : evidence->scope.parameters != NULL ? LANES_HEIGHT
+                                                                 : ONE_CHART_HEIGHT;
+      g_ptr_array_add (tab->graphs, graph);
+    }
+  return tab;
+}
+
+GbTab *
+gb_evidence_open (GbWorkspace *workspace, const GbFinding *finding)
+{
+  GbTab *tab = find_unchanged_tab (workspace, finding);
+
+  if (tab != NULL)
+    {
+      gb_workspace_set_current (workspace, tab);
+      return tab;
+    }
+
+  g_autoptr (GbTabState) state = make_tab (workspace, finding);
+
+  if (gb_workspace_get_current (workspace) != NULL)
+    tab = gb_workspace_open_from (workspace, state, gb_workspace_get_current (workspace));
+  else
+    {
+      tab = gb_tab_new (gb_workspace_get_trace (workspace), state);
+      gb_workspace_insert_tab (workspace, tab, 0);
+      g_object_unref (tab);
+    }
+  set_origin (tab, finding);
+  for (guint i = 0; i < finding->n_proofs; i++)
+    gb_graph_open_heaviest (gb_tab_get_graphs (tab)->pdata[i]);
+  return tab;
+}
+
+static void
+refilter (GbGraph *graph, const char *old_filter, const GbScope *scope)
+{
+  if (gb_graph_get_table (graph) != scope->table ||
+      g_strcmp0 (gb_graph_get_state (graph)->preset->filter, old_filter) != 0)
+    return;
+
+  GbPreset *preset = gb_graph_begin_edit (graph);
+
+  gb_text_set (&preset->filter, scope->filter);
+  gb_graph_end_edit (graph, preset);
+  gb_selection_clear (gb_graph_begin_select (graph));
+  gb_graph_end_select (graph);
+  gb_graph_open_heaviest (graph);
+}
+
+void
+gb_evidence_renew_tabs (GbWorkspace *workspace, const GbFindings *findings)
+{
+  const GPtrArray *tabs = gb_workspace_get_tabs (workspace);
+
+  for (guint i = 0; i < tabs->len; i++)
+    {
+      const Origin *origin = g_object_get_data (tabs->pdata[i], ORIGIN_KEY);
+      const GbFinding *finding = origin != NULL ? gb_findings_find (findings, origin->identity) : NULL;
+      const GPtrArray *graphs = gb_tab_get_graphs (tabs->pdata[i]);
+
+      if (finding == NULL || g_strcmp0 (origin->filter, finding->evidence[0].scope.filter) == 0)
+        continue;
+      for (guint j = 0; j < graphs->len; j++)
+        refilter (graphs->pdata[j], origin->filter, &finding->evidence[0].scope);
+      set_origin (tabs->pdata[i], finding);
+    }
+}

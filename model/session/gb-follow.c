@@ -1,0 +1,133 @@
+#include "model/session/gb-follow.h"
+
+#include <glib/gi18n.h>
+
+#include "model/analysis/waits/gb-table-chain.h"
+#include "model/base/gb-text.h"
+#include "model/profile/gb-preset-edit.h"
+#include "model/tables/gb-table-precise.h"
+#include "model/tables/gb-table-sampled.h"
+#include "model/tables/gb-table-states.h"
+
+#define MARGIN_SHARE 40
+#define TWO_LANES_HEIGHT 70
+#define CHART_HEIGHT 100
+#define CHAIN_HEIGHT 230
+
+static void
+append_thread_term (GString *query, const GbTable *table, GbTrace *trace, gint64 thread)
+{
+  g_autofree char *tid =
+    g_strdup_printf ("%" G_GINT64_FORMAT, gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_ID, thread));
+
+  g_string_append (query, query->len > 0 ? " OR " : "");
+  gb_query_append_term (query, gb_table_find_thread_column (table, GB_LOOKUP_THREAD_ID)->name, "=", tid);
+}
+
+/* @other may be GB_NULL. */
+static GbGraphState *
+add_graph_of_threads (GbTabState *tab, GbWorkspace *workspace, const GbTable *table, const char *preset,
+                      gint64 thread, gint64 other)
+{
+  GbGraphState *graph = gb_workspace_make_graph (workspace, table, preset);
+  g_autoptr (GString) query = g_string_new (NULL);
+  g_autoptr (GString) open = g_string_new (NULL);
+
+  append_thread_term (query, table, gb_workspace_get_trace (workspace), thread);
+  if (other != GB_NULL)
+    append_thread_term (query, table, gb_workspace_get_trace (workspace), other);
+  else
+    {
+      /* With one thread, the levels above its stacks would only be in the way. */
+      gb_query_append_term (open, GB_QUERY_SERIES_NAME, "=",
+                            gb_table_find_thread_column (table, GB_LOOKUP_THREAD_PROCESS)->name);
+      gb_query_append_term (g_string_append (open, " OR "), GB_QUERY_SERIES_NAME, "=",
+                            gb_table_find_thread_column (table, GB_LOOKUP_THREAD_ID)->name);
+      gb_text_set (&graph->preset->expansion_query, open->str);
+    }
+  gb_preset_add_filter (graph->preset, table, query->str, TRUE);
+  graph->graph_height = CHART_HEIGHT;
+  g_ptr_array_add (tab->graphs, graph);
+  return graph;
+}
+
+static GbTabState *
+make_tab (const char *verb, GbTrace *trace, gint64 thread, GbRange range)
+{
+  g_autofree char *length = gb_format_duration (gb_range_length (range));
+  g_autofree char *title = g_strdup_printf (
+    "%s: %s", verb,
+    thread != GB_NULL
+      ? gb_strings_get (gb_trace_get_strings (trace),
+                        gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS_NAME, thread))
+      : length);
+  GbTabState *tab = gb_tab_state_new (title);
+
+  tab->range = range;
+  return tab;
+}
+
+GbTab *
+gb_follow_why (GbWorkspace *workspace, GbTab *from, const GbFocus *focus)
+{
+  const GbTimelineState *timeline = gb_timeline_get (gb_tab_get_timeline (from));
+  GbRange range = gb_range_length (timeline->selection) > 0 ? timeline->selection
+                  : gb_range_length (focus->wait) > 0       ? focus->wait
+                                                            : timeline->range;
+  g_autoptr (GbTabState) tab = make_tab (_ ("Why"), timeline->trace, focus->thread, range);
+  GbGraphState *graph = gb_workspace_make_graph (workspace, &gb_table_wait_chain, NULL);
+  gint64 margin_ns = gb_range_length (range) / MARGIN_SHARE;
+  const char *process = focus->thread == GB_NULL && focus->process != GB_NULL
+                          ? gb_strings_get (gb_trace_get_strings (timeline->trace), focus->process)
+                          : NULL;
+
+  graph->preset->parameters = gb_wait_chain_make_parameters (
+    gb_trace_look_up_thread (timeline->trace, GB_LOOKUP_THREAD_ID, focus->thread), range, process);
+  graph->graph_height = CHAIN_HEIGHT;
+  g_ptr_array_add (tab->graphs, graph);
+  tab->range = (GbRange){ range.start_ns - margin_ns, range.end_ns + margin_ns };
+  return gb_workspace_open_from (workspace, tab, from);
+}
+
+GbTab *
+gb_follow_waker (GbWorkspace *workspace, GbTab *from, const GbFocus *focus)
+{
+  g_autoptr (GbTabState) tab =
+    make_tab (_ ("Readier"), gb_workspace_get_trace (workspace), focus->waker, focus->wait);
+  GbGraphState *lanes =
+    add_graph_of_threads (tab, workspace, &gb_table_thread_states, "By Thread", focus->waker, focus->thread);
+
+  lanes->display = GB_DISPLAY_GRAPH;
+  lanes->graph_height = TWO_LANES_HEIGHT;
+  add_graph_of_threads (tab, workspace, &gb_table_precise, "Wait Analysis", focus->waker, GB_NULL)->display =
+    GB_DISPLAY_TABLE;
+  return gb_workspace_open_from (workspace, tab, from);
+}
+
+GbTab *
+gb_follow_samples (GbWorkspace *workspace, GbTab *from, const GbFocus *focus)
+{
+  const GbTimelineState *timeline = gb_timeline_get (gb_tab_get_timeline (from));
+  GbRange range = { MAX (focus->extent.start_ns, timeline->range.start_ns),
+                    MIN (focus->extent.end_ns, timeline->range.end_ns) };
+  g_autoptr (GbTabState) tab = make_tab (_ ("Samples"), timeline->trace, focus->thread, range);
+
+  add_graph_of_threads (tab, workspace, &gb_table_sampled, NULL, focus->thread, GB_NULL);
+  return gb_workspace_open_from (workspace, tab, from);
+}
+
+gboolean
+gb_follow_can_go_back (GbWorkspace *workspace, GbTab *tab)
+{
+  return g_ptr_array_find ((GPtrArray *) gb_workspace_get_tabs (workspace), gb_tab_get_origin (tab), NULL);
+}
+
+void
+gb_follow_back (GbWorkspace *workspace, GbTab *tab)
+{
+  if (!gb_follow_can_go_back (workspace, tab))
+    return;
+  gb_workspace_set_current (workspace, gb_tab_get_origin (tab));
+  if (!gb_tab_can_revert (tab, GB_HISTORY_BACK))
+    gb_workspace_remove_tab (workspace, tab);
+}

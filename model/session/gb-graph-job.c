@@ -1,0 +1,215 @@
+/* Computes a graph's views on a worker, and takes each in when it is done. */
+#include "model/base/gb-text.h"
+#include "model/profile/gb-filter-check.h"
+#include "model/session/gb-graph-private.h"
+
+typedef struct
+{
+  GWeakRef graph; /* so that closing a graph ends it at once */
+  GbViewRequest *request;
+  GbView *previous;
+  GbRowRemap *remap;
+  guint search_serial;
+  char *advice; /* on the previous view, and then on the new one */
+} Job;
+
+static void
+free_job (gpointer data)
+{
+  Job *job = data;
+
+  g_weak_ref_clear (&job->graph);
+  g_clear_pointer (&job->request, gb_view_request_free);
+  g_clear_pointer (&job->previous, gb_view_unref);
+  g_clear_pointer (&job->remap, gb_row_remap_free);
+  g_free (job->advice);
+  g_free (job);
+}
+
+/* The new rows must be known before the user's place can be moved to them, so the view is computed twice, on
+ * one pivot. */
+static GbView *
+compute_new_edition (Job *job, GCancellable *cancellable, GError **error)
+{
+  GbViewRequest *request = job->request;
+  GbViewRequest *bare =
+    gb_view_request_new (request->trace, request->plan, request->range, request->chart_width);
+
+  gb_id_map_copy (&bare->series, &request->series);
+
+  g_autoptr (GbView) draft = gb_view_compute (bare, job->previous, cancellable, error);
+
+  if (draft != NULL)
+    job->remap =
+      gb_row_remap_new (job->previous->outline, draft->outline->pivot, request, cancellable, error);
+  if (job->remap == NULL)
+    return NULL;
+  gb_row_remap_apply (job->remap, &request->expansion, &request->series, &request->selection,
+                      &request->search_from);
+  gb_row_remap_carry_zoom (job->remap, &request->flame);
+  return gb_view_compute (g_steal_pointer (&job->request), draft, cancellable, error);
+}
+
+/* Advice on a filter that keeps rows holds at any zoom. */
+static gboolean
+needs_new_advice (const GbView *view, const GbView *previous)
+{
+  if (previous == NULL || previous->request->trace != view->request->trace)
+    return TRUE;
+
+  const GbPreset *presets[] = { view->request->plan->preset, previous->request->plan->preset };
+  const GbSlice *slices[] = { view->outline->pivot->slice, previous->outline->pivot->slice };
+
+  return g_strcmp0 (presets[0]->filter, presets[1]->filter) != 0 ||
+         g_strcmp0 (presets[0]->parameters, presets[1]->parameters) != 0 ||
+         !gb_walk_equal (gb_layout_get_walk (gb_view_get_layout (view)),
+                         gb_layout_get_walk (gb_view_get_layout (previous))) ||
+         (slices[0] != slices[1] && (slices[0]->n_kept == 0 || slices[1]->n_kept == 0));
+}
+
+static void
+run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+  GError *error = NULL;
+  GbView *view = job->previous != NULL && job->previous->request->trace != job->request->trace
+                   ? compute_new_edition (job, cancellable, &error)
+                   : gb_view_compute (g_steal_pointer (&job->request), job->previous, cancellable, &error);
+
+  if (view != NULL && needs_new_advice (view, job->previous))
+    {
+      g_free (job->advice);
+      job->advice =
+        gb_filter_explain (view->request->plan, view->request->trace, view->request->range, cancellable);
+    }
+  if (view != NULL)
+    g_task_return_pointer (task, view, (GDestroyNotify) gb_view_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+/* A run of only callees opens by itself. At another zoom it may branch, and must stay open then. */
+static void
+remember_open_runs (GbGraph *self)
+{
+  const GbOutline *outline = self->view->outline;
+
+  for (guint32 i = 0; i < outline->n_entries; i++)
+    {
+      guint64 path = outline->entries[i].node->path;
+
+      if (!outline->entries[i].has_expander &&
+          gb_id_map_get (&self->state->expansion, path) != GB_EXPANSION_ALL_OPEN)
+        *gb_id_map_slot (&self->state->expansion, path) = GB_EXPANSION_OPEN;
+    }
+  self->was_expanded = FALSE;
+}
+
+static void
+accept_match (GbGraph *self)
+{
+  const GbMatch *match = &self->view->match;
+
+  g_clear_pointer (&self->search_text, g_free);
+  if (match->node == NULL)
+    return;
+  gb_match_reveal (match, &self->state->expansion);
+  self->cursor = match->path;
+  gb_selection_clear (&self->selection);
+  gb_selection_set (&self->selection, match->path, TRUE);
+  gb_timeline_claim_activity (self->timeline, self);
+  self->is_stale = TRUE;
+}
+
+static void
+on_job_done (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  Job *job = g_task_get_task_data (G_TASK (result));
+  g_autoptr (GbGraph) self = g_weak_ref_get (&job->graph);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbView) view = g_task_propagate_pointer (G_TASK (result), &error);
+
+  if (self == NULL)
+    return;
+
+  gboolean has_searched =
+    view != NULL && view->request->search_text != NULL && job->search_serial == self->search_serial;
+
+  g_clear_object (&self->job);
+  if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    {
+      g_clear_error (&self->error);
+      self->error = g_steal_pointer (&error);
+    }
+  if (view != NULL)
+    {
+      g_clear_pointer (&self->view, gb_view_unref);
+      self->view = g_steal_pointer (&view);
+      gb_text_set (&self->advice, job->advice);
+      gb_plan_check (self->view->request->plan, &self->error);
+      g_clear_pointer (&self->remap, gb_row_remap_free);
+      self->remap = g_steal_pointer (&job->remap);
+      if (self->remap != NULL)
+        gb_row_remap_apply (self->remap, &self->state->expansion, &self->state->series, &self->selection,
+                            &self->cursor);
+      if (self->remap != NULL)
+        gb_row_remap_carry_zoom (self->remap, &self->flame);
+      if (self->was_expanded && !self->is_stale)
+        remember_open_runs (self);
+      if (has_searched)
+        accept_match (self);
+      gb_timeline_set_activity (self->timeline, self, self->view->activity);
+    }
+  if (self->is_stale)
+    gb_graph_refresh (self, GB_AFTER_THIS_JOB);
+  g_signal_emit_by_name (self, "updated");
+  if (has_searched)
+    g_signal_emit_by_name (self, "searched");
+}
+
+static void
+start_job (gpointer user_data)
+{
+  GbGraph *self = user_data;
+  const GbTimelineState *timeline = gb_timeline_get (self->timeline);
+  Job *job = g_new0 (Job, 1);
+
+  g_weak_ref_init (&job->graph, self);
+  job->previous = self->view != NULL ? gb_view_ref (self->view) : NULL;
+  job->search_serial = self->search_serial;
+  job->advice = g_strdup (self->advice);
+  job->request = gb_view_request_new (timeline->trace, self->plan, timeline->range, self->chart_width);
+  job->request->selected_time = timeline->selection;
+  job->request->search_text = g_strdup (self->search_text);
+  job->request->search_step = self->search_step;
+  job->request->picked = self->picked;
+  job->request->lane_page = self->lane_page;
+  gb_flame_options_copy (&job->request->flame, &self->flame);
+  job->request->search_from = self->cursor;
+  gb_id_map_copy (&job->request->expansion, &self->state->expansion);
+  gb_id_map_copy (&job->request->series, &self->state->series);
+  gb_selection_copy (&job->request->selection, &self->selection);
+
+  self->start_source = 0;
+  self->is_stale = FALSE;
+  self->job = g_cancellable_new ();
+
+  g_autoptr (GTask) task = g_task_new (NULL, self->job, on_job_done, NULL);
+
+  g_task_set_task_data (task, job, free_job);
+  g_task_run_in_thread (task, run_job);
+  g_signal_emit_by_name (self, "started");
+}
+
+/* The job starts from the main loop, so that several changes in a row make one. */
+void
+gb_graph_refresh (GbGraph *self, GbUrgency urgency)
+{
+  if (self->table == NULL)
+    return;
+  self->is_stale = TRUE;
+  if (self->job != NULL && urgency == GB_INSTEAD_OF_THIS_JOB)
+    g_cancellable_cancel (self->job);
+  if (self->job == NULL && self->start_source == 0 && self->chart_width > 0)
+    self->start_source = g_timeout_add_once (0, start_job, self);
+}

@@ -1,0 +1,164 @@
+#include "model/session/gb-graph-stacks.h"
+
+#include "model/base/gb-text.h"
+#include "model/profile/gb-preset-edit.h"
+#include "model/query/gb-frame-names.h"
+#include "model/trace/gb-stacks.h"
+
+void
+gb_graph_reveal (GbGraph *graph, const GbNode *node)
+{
+  const GbIdMap *expansion = &gb_graph_get_state (graph)->expansion;
+  GbSelection *selection = gb_graph_begin_select (graph);
+
+  for (GbNode *above = node->parent; above != NULL && above->parent != NULL; above = above->parent)
+    if (gb_id_map_get (expansion, above->path) != GB_EXPANSION_ALL_OPEN)
+      gb_graph_set_expansion (graph, &(GbEntry){ above }, GB_EXPANSION_OPEN);
+  gb_selection_clear (selection);
+  if (node->parent != NULL)
+    gb_selection_set (selection, node->path, TRUE);
+  gb_graph_set_cursor (graph, node->path);
+  gb_graph_end_select (graph);
+}
+
+static GbFlameOptions
+copy_options (GbGraph *graph)
+{
+  GbFlameOptions options = { 0 };
+
+  gb_flame_options_copy (&options, gb_graph_get_flame_options (graph));
+  return options;
+}
+
+void
+gb_graph_zoom_flame_to (GbGraph *graph, const GbNode *node)
+{
+  g_auto (GbFlameOptions) options = copy_options (graph);
+
+  gb_flame_options_zoom_to (&options, node);
+  gb_graph_set_flame_options (graph, &options);
+}
+
+void
+gb_graph_zoom_flame_back (GbGraph *graph)
+{
+  g_auto (GbFlameOptions) options = copy_options (graph);
+  const GbFlame *flame = gb_graph_get_flame (graph);
+
+  if (flame == NULL)
+    return;
+
+  /* The view may not have caught up with the last step back. */
+  const GbNode *zoomed = flame->boxes[flame->zoomed].node;
+
+  while (zoomed->parent != NULL && gb_id_map_get (&options.zoom, zoomed->path) == 0)
+    zoomed = zoomed->parent;
+  gb_flame_options_zoom_back (&options, zoomed);
+  gb_graph_set_flame_options (graph, &options);
+}
+
+void
+gb_graph_highlight_flame (GbGraph *graph, const char *text)
+{
+  g_auto (GbFlameOptions) options = copy_options (graph);
+
+  gb_text_set (&options.highlight, gb_text_is_empty (text) ? NULL : text);
+  gb_graph_set_flame_options (graph, &options);
+}
+
+void
+gb_graph_set_flame_width (GbGraph *graph, guint width)
+{
+  g_auto (GbFlameOptions) options = copy_options (graph);
+
+  options.width = width;
+  gb_graph_set_flame_options (graph, &options);
+}
+
+const GbFlame *
+gb_graph_get_flame (GbGraph *graph)
+{
+  const GbView *view = gb_graph_get_view (graph);
+
+  return view != NULL ? view->chart->flame : NULL;
+}
+
+const GbNode *
+gb_graph_find_cursor_node (GbGraph *graph)
+{
+  const GbView *view = gb_graph_get_view (graph);
+  const GbFlame *flame = gb_graph_get_flame (graph);
+  guint64 cursor = gb_graph_get_cursor (graph);
+
+  for (guint32 i = 0; view != NULL && i < view->outline->n_entries; i++)
+    if (view->outline->entries[i].node->path == cursor)
+      return view->outline->entries[i].node;
+
+  guint32 box = flame != NULL ? gb_flame_find_path (flame, cursor) : GB_NO_BOX;
+
+  return box != GB_NO_BOX ? flame->boxes[box].node : NULL;
+}
+
+/* The row of the cursor is about to go; the focus under the same keys takes its place. */
+static void
+follow_focus (GbGraph *graph, const GbNode *node, const GbColumn *column, GbWalk walk)
+{
+  GbSelection *selection = gb_graph_begin_select (graph);
+
+  while (node->parent->has_callees)
+    node = node->parent;
+
+  guint64 path = gb_pivot_predict_focus_path (node->parent, column, walk);
+
+  gb_selection_clear (selection);
+  gb_selection_set (selection, path, TRUE);
+  gb_graph_set_cursor (graph, path);
+  gb_graph_end_select (graph);
+}
+
+void
+gb_graph_set_walk (GbGraph *graph, GbWalk walk)
+{
+  const GbLayout *layout = &gb_graph_get_plan (graph)->layout;
+  const GbNode *node = gb_graph_find_cursor_node (graph);
+  int field = gb_layout_find_stack (layout);
+
+  /* The view may still be of an earlier layout. */
+  if (node != NULL && node->parent != NULL && node->level < layout->n_keys &&
+      layout->fields[node->level].column->type == GB_TYPE_TREE)
+    field = (int) node->level;
+  if (field < 0)
+    return;
+
+  GbPreset *preset = gb_graph_begin_edit (graph);
+
+  gb_preset_set_walk (preset, layout->fields[field].preset_index, walk);
+  if (node != NULL && node->parent != NULL && node->level == (guint) field && gb_walk_has_focus (walk.kind))
+    follow_focus (graph, node, layout->fields[field].column, walk);
+  gb_graph_end_edit (graph, preset);
+}
+
+static gboolean
+awaits_symbols (GbTrace *trace, const char *frame)
+{
+  g_autoptr (GbFrameNames) names =
+    g_str_has_suffix (frame, GB_UNNAMED_FUNCTION) ? gb_frame_names_get (trace, NULL) : NULL;
+
+  return names != NULL && gb_frame_names_find (names->unnamed, frame, strcspn (frame, "!")) != NULL;
+}
+
+char *
+gb_graph_get_cursor_focus (GbGraph *graph, gboolean of_module)
+{
+  const GbNode *node = gb_graph_find_cursor_node (graph);
+
+  if (node == NULL || (node->kind != GB_NODE_FRAME && node->kind != GB_NODE_ITSELF))
+    return NULL;
+
+  GbTrace *trace = gb_graph_get_view (graph)->request->trace;
+  const char *name = gb_strings_get (gb_trace_get_strings (trace), node->name);
+
+  if (of_module || awaits_symbols (trace, name))
+    return gb_frame_get_module (name);
+  return !g_str_equal (name, GB_STACK_ROOT) ? g_strdup (name) : NULL;
+}

@@ -1,0 +1,289 @@
+#include "model/session/gb-view.h"
+
+#include <glib/gi18n.h>
+
+#include "model/base/gb-parallel.h"
+#include "model/session/gb-timeline.h"
+#include "model/table/gb-rows.h"
+
+#define PIXELS_PER_POINT 3
+
+GbViewRequest *
+gb_view_request_new (GbTrace *trace, GbPlan *plan, GbRange range, guint chart_width)
+{
+  GbViewRequest *request = g_new (GbViewRequest, 1);
+
+  *request = (GbViewRequest){ gb_trace_ref (trace), gb_plan_ref (plan), range, .selected_time = GB_NO_RANGE,
+                              .chart_width = MAX (chart_width, 1) };
+  return request;
+}
+
+void
+gb_view_request_free (GbViewRequest *request)
+{
+  gb_trace_unref (request->trace);
+  gb_plan_unref (request->plan);
+  gb_id_map_clear (&request->expansion);
+  gb_id_map_clear (&request->series);
+  gb_selection_clear (&request->selection);
+  gb_flame_options_clear (&request->flame);
+  g_free (request->search_text);
+  g_free (request);
+}
+
+/* The rows with no filter that @view's were taken from, if it still has them and they cover @range. */
+static GbSlice *
+find_base (const GbView *view, GbRange range)
+{
+  GbSlice *slice = view->outline->pivot->slice;
+  GbSlice *base = slice->base != NULL                                      ? slice->base
+                  : gb_plan_get_filter (view->request->plan).query == NULL ? slice
+                                                                           : NULL;
+
+  return base != NULL && base->range.start_ns <= range.start_ns && base->range.end_ns >= range.end_ns
+           ? gb_slice_ref (base)
+           : NULL;
+}
+
+static GbPivot *
+get_pivot (const GbViewRequest *request, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  const GbPlan *plan = request->plan;
+  const GbFilter filter = gb_plan_get_filter (plan);
+  const GbPreset *old = previous != NULL ? previous->request->plan->preset : NULL;
+  const gboolean same_table = old != NULL && previous->request->trace == request->trace &&
+                              previous->request->plan->table == plan->table &&
+                              g_strcmp0 (old->parameters, plan->preset->parameters) == 0;
+
+  if (same_table && gb_range_equal (previous->request->range, request->range) &&
+      g_strcmp0 (old->filter, plan->preset->filter) == 0 && old->filter_keeps == plan->preset->filter_keeps)
+    return gb_layout_groups_alike (gb_view_get_layout (previous), &plan->layout)
+             ? gb_pivot_ref (previous->outline->pivot)
+             : gb_pivot_new_lazily (previous->outline->pivot->slice, &plan->layout, cancellable, error);
+
+  g_autoptr (GbSlice) base = same_table ? find_base (previous, request->range) : NULL;
+
+  if (base == NULL)
+    base = gb_slice_new (request->trace, plan->table, request->range,
+                         (GbFilter){ .parameters = filter.parameters }, cancellable, error);
+
+  g_autoptr (GbSlice) slice =
+    base != NULL ? gb_slice_narrow (base, request->range, filter, cancellable, error) : NULL;
+
+  if (same_table && previous->widest != NULL && previous->widest->slice == slice &&
+      gb_layout_groups_alike (&previous->widest->layout, &plan->layout))
+    return gb_pivot_ref (previous->widest);
+  return slice != NULL ? gb_pivot_new_lazily (slice, &plan->layout, cancellable, error) : NULL;
+}
+
+static gboolean
+add_outline (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  const GbViewRequest *request = view->request;
+  g_autoptr (GbPivot) pivot = get_pivot (request, previous, cancellable, error);
+
+  if (pivot == NULL)
+    return FALSE;
+
+  GbPivot *widest = previous == NULL           ? NULL
+                    : previous->widest != NULL ? previous->widest
+                                               : previous->outline->pivot;
+
+  if (widest != NULL && widest->slice == pivot->slice->base)
+    view->widest = gb_pivot_ref (widest);
+  if (previous != NULL && previous->outline->pivot == pivot && previous->request->plan == request->plan &&
+      gb_id_map_equal (&previous->request->expansion, &request->expansion))
+    view->outline = gb_outline_ref (previous->outline);
+  else
+    view->outline =
+      gb_outline_new (pivot, &request->expansion, request->plan->initially_open, cancellable, error);
+  /* A row counts as active while what the view weighs is going on. */
+  const GbLayout *layout = &request->plan->layout;
+  int weight = gb_layout_find_weight (layout);
+  GbSpan span = gb_table_get_span (pivot->slice->table, weight >= 0 ? layout->fields[weight].column : NULL);
+
+  if (view->outline == NULL ||
+      !gb_slice_load_all (pivot->slice, (const GbColumn *[]){ span.start, span.end }, 2, cancellable, error))
+    return FALSE;
+  view->starts = gb_slice_load (pivot->slice, span.start, NULL, NULL);
+  view->ends = gb_slice_load (pivot->slice, span.end, NULL, NULL);
+  return TRUE;
+}
+
+static gboolean
+add_match (GbView *view, GCancellable *cancellable, GError **error)
+{
+  GbViewRequest *request = view->request;
+  g_autoptr (GbOutline) before = g_steal_pointer (&view->outline);
+  guint32 from_line = gb_outline_find (before, request->search_from);
+  GbLine from = from_line != GB_NO_LINE ? gb_outline_get_line (before, from_line) : (GbLine){ 0 };
+
+  if (!gb_search (before->pivot, request->search_text, from_line != GB_NO_LINE ? &from : NULL,
+                  request->search_step, &view->match, cancellable, error))
+    return FALSE;
+  gb_match_reveal (&view->match, &request->expansion);
+  view->outline =
+    gb_outline_new (before->pivot, &request->expansion, request->plan->initially_open, cancellable, error);
+  return view->outline != NULL;
+}
+
+static gboolean
+add_flame (GbView *view, GCancellable *cancellable, GError **error)
+{
+  const GbViewRequest *request = view->request;
+  GbFlameOptions options = request->flame;
+
+  options.width = options.width > 0 ? options.width : request->chart_width;
+  view->chart->flame =
+    gb_flame_new (view->outline->pivot, &request->plan->layout, view->chart, &options, cancellable, error);
+  return view->chart->flame != NULL;
+}
+
+static gboolean
+add_chart (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  const GbViewRequest *request = view->request;
+  const GbPlan *plan = request->plan;
+  GbChartType type = plan->preset->chart_type;
+  GbChartRequest chart = { &plan->layout,
+                           type,
+                           type == GB_CHART_STACKED_BARS
+                             ? (guint) CLAMP (plan->preset->n_bars, GB_FEWEST_BARS, GB_MOST_BARS)
+                             : request->chart_width / PIXELS_PER_POINT,
+                           &request->series,
+                           plan->initially_on,
+                           previous != NULL ? previous->chart : NULL,
+                           plan->limit };
+
+  if (previous != NULL && previous->request->plan == plan &&
+      previous->outline->pivot == view->outline->pivot &&
+      previous->request->chart_width == request->chart_width &&
+      gb_id_map_equal (&previous->request->series, &request->series) &&
+      (type != GB_CHART_FLAME || gb_flame_options_equal (&previous->request->flame, &request->flame)) &&
+      (plan->initially_on == NULL || previous->outline == view->outline))
+    view->chart = gb_chart_data_ref (previous->chart);
+  else
+    view->chart = gb_chart_data_new (view->outline, &chart, cancellable, error);
+  return view->chart != NULL &&
+         (type != GB_CHART_FLAME || view->chart->flame != NULL || add_flame (view, cancellable, error));
+}
+
+static gboolean
+add_lanes (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  const GbViewRequest *request = view->request;
+  GbSlice *slice = view->outline->pivot->slice;
+  GbSpan span;
+
+  if (view->chart->flame != NULL || !gb_lanes_find_span (&request->plan->layout, &span))
+    return TRUE;
+  if (previous != NULL && previous->outline == view->outline &&
+      previous->request->chart_width == request->chart_width &&
+      previous->request->lane_page == request->lane_page)
+    view->lanes = gb_lanes_ref (previous->lanes);
+  else if ((view->lanes = gb_lanes_new (view->outline, span, request->chart_width, request->lane_page,
+                                        cancellable, error)) == NULL)
+    return FALSE;
+  view->bar_starts = gb_slice_load (slice, span.start, NULL, NULL);
+  view->bar_ends = gb_slice_load (slice, span.end != NULL ? span.end : span.start, NULL, NULL);
+  return TRUE;
+}
+
+static void
+add_links (GbView *view, const GbView *previous)
+{
+  const GbViewRequest *request = view->request;
+  gboolean same_lines = previous != NULL && previous->outline == view->outline;
+
+  if (same_lines && previous->request->chart_width == request->chart_width &&
+      gb_selection_equal (&previous->request->selection, &request->selection))
+    view->activity = previous->activity != NULL ? gb_activity_ref (previous->activity) : NULL;
+  else
+    view->activity =
+      gb_activity_new (view->outline, &request->selection, view->starts, view->ends, request->chart_width);
+  if (view->activity != NULL && view->activity->n_rows == 0)
+    g_clear_pointer (&view->activity, gb_activity_unref);
+
+  if (!gb_range_is_set (request->selected_time))
+    return;
+  if (same_lines && gb_range_equal (previous->request->selected_time, request->selected_time))
+    view->tinted = g_bytes_ref (previous->tinted);
+  else
+    view->tinted = gb_activity_find_entries (view->outline, view->starts, view->ends, request->selected_time);
+}
+
+GbView *
+gb_view_compute (GbViewRequest *request, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GbView) view = g_atomic_rc_box_new0 (GbView);
+
+  gb_parallel_step_back ();
+  view->request = request;
+  if (!add_outline (view, previous, cancellable, error) ||
+      (request->search_text != NULL && !add_match (view, cancellable, error)) ||
+      !add_chart (view, previous, cancellable, error) || !add_lanes (view, previous, cancellable, error) ||
+      !gb_focus_find (&view->focus, view->outline, &request->selection, request->picked,
+                      gb_range_length (request->selected_time) > 0 ? request->selected_time : request->range,
+                      cancellable, error))
+    return NULL;
+  add_links (view, previous);
+  return g_steal_pointer (&view);
+}
+
+GbView *
+gb_view_ref (GbView *view)
+{
+  return g_atomic_rc_box_acquire (view);
+}
+
+static void
+clear_view (gpointer data)
+{
+  GbView *view = data;
+
+  g_clear_pointer (&view->outline, gb_outline_unref);
+  g_clear_pointer (&view->widest, gb_pivot_unref);
+  g_clear_pointer (&view->chart, gb_chart_data_unref);
+  g_clear_pointer (&view->lanes, gb_lanes_unref);
+  g_clear_pointer (&view->activity, gb_activity_unref);
+  g_clear_pointer (&view->tinted, g_bytes_unref);
+  gb_view_request_free (view->request);
+}
+
+void
+gb_view_unref (GbView *view)
+{
+  g_atomic_rc_box_release_full (view, clear_view);
+}
+
+gboolean
+gb_view_is_tinted (const GbView *view, const GbLine *line)
+{
+  if (view->tinted == NULL)
+    return FALSE;
+  if (line->is_row)
+    return gb_range_touches (view->request->selected_time, view->starts[line->row], view->ends[line->row]);
+  return ((const guint8 *) g_bytes_get_data (view->tinted, NULL))[line->entry - view->outline->entries];
+}
+
+char *
+gb_view_explain_emptiness (const GbView *view)
+{
+  const GbSlice *slice = view->outline->pivot->slice;
+
+  if (!gb_table_is_recorded (slice->table, slice->trace))
+    return gb_table_explain_absence (slice->table, slice->trace);
+  if (slice->table->parameters_help != NULL && view->request->plan->preset->parameters == NULL)
+    return g_strdup (_ (slice->table->parameters_help));
+  if (slice->table->no_rows_help != NULL && slice->source->count == 0)
+    return g_strdup (_ (slice->table->no_rows_help));
+  if (slice->table->parameters_help != NULL && slice->source->count == 0)
+    return g_strdup (_ ("The answer has no rows."));
+  if (slice->n_kept == 0)
+    return g_strdup (slice->n_rows_in_view == 0 ? _ ("Nothing was recorded in the visible time.")
+                                                : _ ("The filter leaves no rows in the visible time."));
+  if (view->outline->pivot->root->n_rows == 0)
+    return g_strdup_printf (_ ("No stack in the visible time has %s."),
+                            gb_layout_get_walk (gb_view_get_layout (view)).focus);
+  return NULL;
+}

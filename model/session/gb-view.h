@@ -1,0 +1,85 @@
+/* Everything that one graph shows, computed in one go on a worker. A view is immutable, and keeps its
+ * request, so that the next can reuse each part whose inputs are the same. */
+#pragma once
+
+#include "model/charts/gb-flame.h"
+#include "model/charts/gb-lanes.h"
+#include "model/pivot/gb-activity.h"
+#include "model/pivot/gb-search.h"
+#include "model/profile/gb-plan.h"
+#include "model/session/gb-focus.h"
+
+#define GB_FEWEST_BARS 4
+#define GB_MOST_BARS 500
+
+typedef struct
+{
+  GbTrace *trace;
+  GbPlan *plan;
+  GbRange range;
+  GbIdMap expansion;
+  GbIdMap series;
+  GbSelection selection;
+  guint64 picked; /* the path of the row whose bar was clicked, or 0 */
+  guint32 lane_page;
+  GbRange selected_time; /* may be GB_NO_RANGE */
+  guint chart_width;     /* in pixels */
+  GbFlameOptions flame;
+
+  char *search_text; /* NULL for no search */
+  GbSearchStep search_step;
+  guint64 search_from; /* a path; 0 for the top */
+} GbViewRequest;
+
+GbViewRequest *gb_view_request_new (GbTrace *trace, GbPlan *plan, GbRange range, guint chart_width);
+void gb_view_request_free (GbViewRequest *request);
+
+typedef struct
+{
+  GbViewRequest *request; /* its expansion includes what reveals the match */
+
+  GbOutline *outline;
+  GbPivot *widest; /* of the slice that this view's borrows from, kept for zooming out again; may be NULL */
+  GbChartData *chart;
+  GbLanes *lanes; /* NULL unless times are graphed; the chart is then empty */
+  const gint64 *bar_starts;
+  const gint64 *bar_ends;
+  GbFocus focus;
+  GbActivity *activity; /* NULL if no row is selected */
+  GBytes *tinted;       /* NULL if no time is selected */
+  const gint64 *starts;
+  const gint64 *ends;
+  GbMatch match;
+} GbView;
+
+/* Takes @request. No other thread may be computing from @previous, which may be NULL. */
+GbView *gb_view_compute (GbViewRequest *request, const GbView *previous, GCancellable *cancellable,
+                         GError **error);
+GbView *gb_view_ref (GbView *view);
+void gb_view_unref (GbView *view);
+
+static inline const GbLayout *
+gb_view_get_layout (const GbView *view)
+{
+  return &view->request->plan->layout;
+}
+
+static inline gboolean
+gb_view_has_chart (const GbView *view)
+{
+  return view->lanes != NULL || view->chart->flame != NULL || view->chart->plots->len > 0;
+}
+
+/* The time that @row takes in its lane. */
+static inline GbRange
+gb_view_get_bar (const GbView *view, guint32 row)
+{
+  return (GbRange){ view->bar_starts[row], view->bar_ends[row] };
+}
+
+/* Whether @line has rows in the selected time. */
+gboolean gb_view_is_tinted (const GbView *view, const GbLine *line);
+/* Why there is nothing to show, or NULL if there is. */
+char *gb_view_explain_emptiness (const GbView *view);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbView, gb_view_unref)

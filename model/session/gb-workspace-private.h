@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/session/gb-workspace.h"
+
+struct _GbWorkspace
+{
+  GObject parent_instance;
+  GbTrace *trace;
+  GbLibrary *library;
+  GPtrArray *tabs;
+  GbTab *current;
+  GArray *notes;
+  GbSavedWork *saved_work; /* NULL until it is started */
+  GBytes *packaged_profile;
+  char *used_files[2]; /* by GbReferenceKind: their paths, a line each */
+};

@@ -1,0 +1,215 @@
+/* Chooses the tabs that a trace opens with, and keeps them for the next time. */
+#include <glib/gi18n.h>
+
+#include "model/profile/gb-profile-layout.h"
+#include "model/session/gb-workspace-private.h"
+#include "model/table/gb-table-registry.h"
+
+static void
+apply_file (GbWorkspace *self, const char *path, const char *name)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbProfile) profile =
+    g_file_test (path, G_FILE_TEST_EXISTS) ? gb_profile_load (path, &error) : NULL;
+
+  if (profile != NULL)
+    gb_workspace_apply (self, profile, name);
+  else if (error != NULL)
+    gb_workspace_add_note (self, GB_SEVERITY_WARNING, name, error->message);
+}
+
+/* If the trace has none of them, it opens on what it does have. */
+static void
+drop_unrecorded_graphs (GbWorkspace *self, GPtrArray *graphs)
+{
+  const GbTrace *trace = self->trace;
+
+  for (guint i = graphs->len; i-- > 0 && graphs->len > 1;)
+    if (!gb_table_is_recorded (gb_tables_find_by_guid (((GbGraphState *) graphs->pdata[i])->guid), trace))
+      g_ptr_array_remove_index (graphs, i);
+  if (!gb_table_is_recorded (gb_tables_find_by_guid (((GbGraphState *) graphs->pdata[0])->guid), trace))
+    {
+      g_ptr_array_set_size (graphs, 0);
+      g_ptr_array_add (graphs, gb_graph_state_new (gb_workspace_find_recorded_table (self)->guid));
+    }
+  ((GbGraphState *) graphs->pdata[0])->display = GB_DISPLAY_BOTH;
+  for (guint i = 0; i < graphs->len && graphs->len < 3; i++)
+    ((GbGraphState *) graphs->pdata[i])->graph_height =
+      GB_USUAL_GRAPH_HEIGHT - (gint32) (graphs->len - 1) * (i == 0 ? 40 : 80);
+}
+
+static const GbCatalogEntry *
+choose_first_profile (const GbTrace *trace)
+{
+  for (const GbCatalogEntry *entry = gb_catalog_list (); entry->id != NULL; entry++)
+    {
+      g_autoptr (GbProfile) profile = entry->outranks_overview ? gb_catalog_load (entry->id) : NULL;
+      const GbGraphState *first =
+        profile != NULL ? ((GbTabState *) profile->tabs->pdata[0])->graphs->pdata[0] : NULL;
+
+      if (first != NULL && gb_table_is_recorded (gb_tables_find_by_guid (first->guid), trace))
+        return entry;
+    }
+  return gb_catalog_list ();
+}
+
+static void
+open_startup_tabs (GbWorkspace *self)
+{
+  g_autofree char *path = gb_library_get_startup_path ();
+
+  apply_file (self, path, _ ("Startup profile"));
+  if (self->tabs->len == 0)
+    {
+      const GbCatalogEntry *entry = choose_first_profile (self->trace);
+      g_autoptr (GbProfile) profile = gb_catalog_load (entry->id);
+
+      drop_unrecorded_graphs (self, ((GbTabState *) profile->tabs->pdata[0])->graphs);
+      gb_workspace_apply (self, profile, _ (entry->title));
+    }
+}
+
+void
+gb_workspace_set_packaged_profile (GbWorkspace *self, GBytes *text)
+{
+  g_clear_pointer (&self->packaged_profile, g_bytes_unref);
+  self->packaged_profile = text != NULL ? g_bytes_ref (text) : NULL;
+}
+
+static void
+apply_packaged_profile (GbWorkspace *self)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbProfile) profile = gb_profile_parse (g_bytes_get_data (self->packaged_profile, NULL),
+                                                    g_bytes_get_size (self->packaged_profile), &error);
+
+  if (profile != NULL)
+    gb_workspace_apply (self, profile, _ ("Packaged profile"));
+  else
+    gb_workspace_add_note (self, GB_SEVERITY_WARNING, _ ("Packaged profile"), error->message);
+}
+
+static gboolean
+shows_same_graphs (GbWorkspace *self, GbTab *tab, const GbTabState *state)
+{
+  const GPtrArray *graphs = gb_tab_get_graphs (tab);
+
+  for (guint i = 0; graphs->len == state->graphs->len && i < graphs->len; i++)
+    {
+      const GbGraphState *shown = gb_graph_get_state (graphs->pdata[i]);
+      const GbGraphState *wanted = state->graphs->pdata[i];
+      const GbTable *table = gb_tables_find_by_guid (wanted->guid);
+
+      if (g_strcmp0 (shown->guid, wanted->guid) != 0 ||
+          (table != NULL && !gb_preset_equal (shown->preset, gb_library_complete (self->library, table,
+                                                                                  wanted->preset, NULL))))
+        return FALSE;
+    }
+  return graphs->len == state->graphs->len &&
+         g_strcmp0 (gb_tab_get_comparison (tab), state->comparison) == 0 &&
+         (state->title == NULL || g_str_has_prefix (gb_tab_get_title (tab), state->title));
+}
+
+/* A remembered tab that shows the same as one of @profile stands for it, or each start would add another. */
+static void
+apply_given_profile (GbWorkspace *self, const GbProfile *profile, guint n_remembered)
+{
+  GbProfile rest = *profile;
+  g_autoptr (GPtrArray) missing = rest.tabs = g_ptr_array_new ();
+  GbTab *current = NULL;
+
+  gb_library_add_profile (self->library, profile);
+  for (guint i = 0; i < profile->tabs->len; i++)
+    {
+      GbTabState *state = profile->tabs->pdata[i];
+      GbTab *same = NULL;
+
+      for (guint j = 0; j < n_remembered && same == NULL; j++)
+        same = shows_same_graphs (self, self->tabs->pdata[j], state) ? self->tabs->pdata[j] : NULL;
+      if (same == NULL)
+        g_ptr_array_add (missing, state);
+      if (i == 0 || state->is_current)
+        current = same;
+    }
+  gb_workspace_apply (self, &rest, _ ("Profile"));
+  if (current != NULL)
+    gb_workspace_set_current (self, current);
+}
+
+static gboolean
+has_tabs (const GPtrArray *profiles)
+{
+  for (guint i = 0; profiles != NULL && i < profiles->len; i++)
+    if (((const GbProfile *) profiles->pdata[i])->tabs->len > 0)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+note_start (GbWorkspace *self, const GbProfile *loaded)
+{
+  g_autoptr (GbProfile) open = gb_workspace_save (self, GB_SAVE_FOR_THIS_TRACE);
+
+  gb_saved_work_start (self->saved_work, open, loaded);
+}
+
+GbStart
+gb_workspace_start (GbWorkspace *self, const GPtrArray *profiles)
+{
+  g_autoptr (GError) error = NULL;
+  gboolean is_of_another;
+
+  self->saved_work = gb_saved_work_new (gb_trace_get_path (self->trace));
+
+  g_autoptr (GbProfile) remembered =
+    gb_saved_work_load_tabs (self->saved_work, gb_trace_get_info (self->trace), &is_of_another, &error);
+
+  if (error != NULL)
+    gb_workspace_add_note (self, GB_SEVERITY_WARNING, _ ("Remembered tabs"), error->message);
+  /* What was asked for, or came with this recording, suits it better than the layout of another. */
+  if (is_of_another && (has_tabs (profiles) || self->packaged_profile != NULL))
+    g_clear_pointer (&remembered, gb_profile_free);
+  if (remembered != NULL && is_of_another)
+    gb_profile_keep_layout (remembered);
+  if (remembered != NULL)
+    gb_workspace_apply (self, remembered, _ ("Remembered tabs"));
+
+  const guint n_remembered = self->tabs->len;
+
+  for (guint i = 0; profiles != NULL && i < profiles->len; i++)
+    apply_given_profile (self, profiles->pdata[i], n_remembered);
+  if (self->tabs->len == 0 && self->packaged_profile != NULL)
+    apply_packaged_profile (self);
+  if (self->tabs->len == 0)
+    open_startup_tabs (self);
+  note_start (self, is_of_another ? NULL : remembered);
+  return error != NULL                       ? GB_START_DAMAGED
+         : is_of_another && n_remembered > 0 ? GB_START_WITH_LAYOUT
+                                             : GB_START_AS_USUAL;
+}
+
+const GbSavedWork *
+gb_workspace_get_saved_work (GbWorkspace *self)
+{
+  return self->saved_work;
+}
+
+void
+gb_workspace_reset (GbWorkspace *self)
+{
+  g_ptr_array_set_size (self->tabs, 0);
+  self->current = NULL;
+  gb_profile_free (self->library->presets[GB_ORIGIN_PROFILE]);
+  self->library->presets[GB_ORIGIN_PROFILE] = gb_profile_new ();
+  open_startup_tabs (self);
+  gb_saved_work_forget_tabs (self->saved_work);
+  note_start (self, NULL);
+}
+
+gboolean
+gb_workspace_remember (GbWorkspace *self, GError **error)
+{
+  g_autoptr (GbProfile) open = gb_workspace_save (self, GB_SAVE_FOR_THIS_TRACE);
+
+  return gb_saved_work_save_tabs (self->saved_work, open, error);
+}

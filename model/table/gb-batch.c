@@ -1,0 +1,316 @@
+#include "model/table/gb-batch.h"
+#include "model/base/gb-bits.h"
+#include "model/base/gb-id-map.h"
+#include "model/base/gb-simd.h"
+
+typedef struct
+{
+  gconstpointer key;    /* a column, or the interned name of a stored one */
+  const GbChunk *chunk; /* that the stored cells are of */
+  guint64 move;         /* for which the column's were made */
+  gboolean follows_view;
+  const gint64 *result; /* its own cells, or those of another */
+  gint64 *cells;
+} Cells;
+
+/* The values of most labelled columns are below it. */
+#define FEW_VALUES 1024
+
+static void
+free_cells (gpointer cells)
+{
+  g_free (((Cells *) cells)->cells);
+  g_free (cells);
+}
+
+void
+gb_batch_init (GbBatch *batch, GbTrace *trace, const GbTable *table, const GbRows *rows, GbRange range)
+{
+  *batch = (GbBatch){ trace,
+                      table,
+                      rows,
+                      range,
+                      .columns = g_ptr_array_new_with_free_func (free_cells),
+                      .forest = gb_forest_new (trace) };
+}
+
+void
+gb_batch_use_forest (GbBatch *batch, GbForest *forest)
+{
+  gb_forest_unref (batch->forest);
+  batch->forest = gb_forest_ref (forest);
+}
+
+void
+gb_batch_clear (GbBatch *batch)
+{
+  g_clear_pointer (&batch->columns, g_ptr_array_unref);
+  g_clear_pointer (&batch->forest, gb_forest_unref);
+  g_clear_error (&batch->error);
+}
+
+void
+gb_batch_move_to (GbBatch *batch, const GbChunk *chunk)
+{
+  batch->n_moves += batch->chunk != chunk;
+  batch->chunk = chunk;
+  batch->n_rows = chunk->n_rows;
+  batch->part = gb_rows_get_part (batch->rows, chunk);
+}
+
+static void
+apply_label (const GbBatch *batch, const GbColumn *column, gint64 *cells)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  /* Value -> string id + 2, or 1 for no text. The last of the few is for empty cells. */
+  guint32 few[FEW_VALUES + 1] = { [FEW_VALUES] = 1 };
+  g_auto (GbIdMap) others = { 0 };
+
+  for (guint32 i = 0, n_rows = batch->n_rows; i < n_rows; i++)
+    {
+      const guint64 place = cells[i] == GB_NULL ? FEW_VALUES : (guint64) cells[i] + (cells[i] == FEW_VALUES);
+      guint32 *slot = place <= FEW_VALUES ? &few[place] : gb_id_map_slot (&others, cells[i]);
+
+      if (*slot == 0)
+        {
+          column->label (cells[i], g_string_truncate (text, 0));
+          *slot = text->len > 0 ? gb_strings_intern (gb_trace_get_strings (batch->trace), text->str) + 2 : 1;
+        }
+      cells[i] = gb_pick (*slot > 1, (gint64) *slot - 2, GB_NULL);
+    }
+}
+
+static Cells *
+find_cells (GbBatch *batch, gconstpointer key)
+{
+  for (guint i = 0; i < batch->columns->len; i++)
+    if (((Cells *) batch->columns->pdata[i])->key == key)
+      return batch->columns->pdata[i];
+
+  Cells *cells = g_memdup2 (&(Cells){ key, .cells = g_new (gint64, GB_CHUNK_ROWS) }, sizeof (Cells));
+
+  g_ptr_array_add (batch->columns, cells);
+  return cells;
+}
+
+/* Several columns, and several chunks, may be made of the same stored cells. */
+static const gint64 *
+get_stored (GbBatch *batch, const char *name)
+{
+  Cells *known = find_cells (batch, g_intern_string (name));
+  const GbChunk *chunk = gb_rows_get_stored_chunk (batch->rows, batch->chunk);
+
+  if (batch->error != NULL ||
+      (known->chunk != chunk && !gb_rows_read (batch->rows, name, batch->chunk, known->cells, &batch->error)))
+    gb_batch_fill (batch, GB_NULL, known->cells);
+  known->chunk = chunk;
+  return known->cells;
+}
+
+static gboolean
+is_mapped (const GbColumn *column)
+{
+  return column->bits != 0 || column->lookups[0] != GB_LOOKUP_NONE || column->label != NULL ||
+         column->build_tree != NULL;
+}
+
+const GbColumn *
+gb_column_find_original (const GbColumn *column)
+{
+  while (column->from != NULL && !is_mapped (column))
+    column = column->from;
+  return column;
+}
+
+GB_SIMD static void
+unpack (guint bits, const gint64 *packed, guint32 n_rows, gint64 *cells)
+{
+  for (guint32 i = 0; i < n_rows; i++)
+    {
+      const gint64 field = gb_bits_unpack (bits, packed[i]);
+
+      cells[i] = field >= 0 ? field : GB_NULL;
+    }
+}
+
+static gboolean
+read_and_map (GbBatch *batch, const GbColumn *column, gint64 *cells)
+{
+  const gint64 *read =
+    column->from != NULL ? gb_batch_get (batch, column->from) : get_stored (batch, column->stored);
+
+  if (batch->error != NULL)
+    return FALSE;
+  if (!is_mapped (column))
+    batch->alias = read;
+  else if (column->bits != 0)
+    unpack (column->bits, read, batch->n_rows, cells);
+  else
+    memcpy (cells, read, batch->n_rows * sizeof (gint64));
+  for (gsize i = 0; i < G_N_ELEMENTS (column->lookups) && column->lookups[i] != GB_LOOKUP_NONE; i++)
+    if (!gb_trace_look_up (batch->trace, column->lookups[i], cells, batch->n_rows, &batch->error))
+      return FALSE;
+  if (column->label != NULL)
+    apply_label (batch, column, cells);
+  return TRUE;
+}
+
+static const gint64 *
+make_cells (GbBatch *batch, const GbColumn *column, gint64 *cells)
+{
+  if (column->compute != NULL)
+    column->compute (batch, cells);
+  else if (column->compute_for != NULL)
+    column->compute_for (batch, column, cells);
+  else if (!read_and_map (batch, column, cells))
+    gb_batch_fill (batch, GB_NULL, cells);
+
+  const gint64 *alias = g_steal_pointer (&batch->alias);
+
+  if (column->build_tree == NULL)
+    return alias != NULL ? alias : cells;
+  if (alias != NULL)
+    memcpy (cells, alias, batch->n_rows * sizeof (gint64));
+  if (batch->error != NULL ||
+      !gb_forest_look_up (batch->forest, column->build_tree, cells, batch->n_rows, &batch->error))
+    gb_batch_fill (batch, GB_NULL, cells);
+  return cells;
+}
+
+const gint64 *
+gb_batch_get (GbBatch *batch, const GbColumn *column)
+{
+  Cells *known = find_cells (batch, column);
+  const gboolean had_used_range = batch->has_used_range;
+
+  if (known->move != batch->n_moves)
+    {
+      batch->has_used_range = FALSE;
+      known->move = batch->n_moves;
+      known->result = make_cells (batch, column, known->cells);
+      known->follows_view = batch->has_used_range;
+    }
+  batch->has_used_range = had_used_range || known->follows_view;
+  return known->result;
+}
+
+GbRange
+gb_batch_get_range (GbBatch *batch)
+{
+  batch->has_used_range = TRUE;
+  return batch->view_range;
+}
+
+void
+gb_batch_alias (GbBatch *batch, const GbColumn *column)
+{
+  batch->alias = gb_batch_get (batch, column);
+}
+
+gboolean
+gb_batch_check (const GbBatch *batch, GError **error)
+{
+  if (batch->error != NULL)
+    g_propagate_error (error, g_error_copy (batch->error));
+  return batch->error == NULL;
+}
+
+GB_SIMD void
+gb_batch_fill (const GbBatch *batch, gint64 cell, gint64 *cells)
+{
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = cell;
+}
+
+GB_SIMD void
+gb_batch_copy_if_recorded (GbBatch *batch, const GbColumn *column, const GbColumn *condition, gint64 *cells)
+{
+  const gint64 *values = gb_batch_get (batch, column);
+  const gint64 *conditions = gb_batch_get (batch, condition);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = gb_pick (conditions[i] != GB_NULL, values[i], GB_NULL);
+}
+
+void
+gb_batch_compute_one (GbBatch *batch, gint64 *cells)
+{
+  gb_batch_fill (batch, 1, cells);
+}
+
+GB_SIMD static void
+subtract (const gint64 *starts, const gint64 *ends, guint32 n_rows, gint64 *cells)
+{
+  for (guint32 i = 0; i < n_rows; i++)
+    cells[i] = ends[i] - starts[i];
+}
+
+static void
+hide_across_gaps (const GbBatch *batch, const gint64 *starts, const gint64 *ends, gint64 *cells)
+{
+  const GArray *gaps = gb_trace_get_coverage (batch->trace)->doubtful;
+
+  for (guint32 i = 0; batch->table->is_paired && gaps->len > 0 && batch->error == NULL && i < batch->n_rows;
+       i++)
+    if (ends[i] - 1 > starts[i] && gb_ranges_find (gaps, (GbRange){ starts[i] + 1, ends[i] - 1 }) != NULL)
+      cells[i] = GB_NULL;
+}
+
+void
+gb_batch_compute_duration (GbBatch *batch, gint64 *cells)
+{
+  const gint64 *starts = gb_batch_get (batch, batch->table->start);
+  const gint64 *ends = gb_batch_get (batch, batch->table->end);
+
+  if (batch->error == NULL)
+    subtract (starts, ends, batch->n_rows, cells);
+  else
+    gb_batch_fill (batch, GB_NULL, cells);
+  hide_across_gaps (batch, starts, ends, cells);
+}
+
+GB_SIMD void
+gb_batch_clip_times (GbRange range, const gint64 *starts, const gint64 *ends, guint32 n_rows, gint64 *cells)
+{
+  for (guint32 i = 0; i < n_rows; i++)
+    cells[i] = gb_range_overlap (range, starts[i], ends[i]);
+}
+
+void
+gb_batch_compute_time_in_view (GbBatch *batch, gint64 *cells)
+{
+  const gint64 *starts = gb_batch_get (batch, batch->table->start);
+  const gint64 *ends = gb_batch_get (batch, batch->table->end);
+
+  if (batch->error == NULL)
+    gb_batch_clip_times (gb_batch_get_range (batch), starts, ends, batch->n_rows, cells);
+  else
+    gb_batch_fill (batch, GB_NULL, cells);
+  hide_across_gaps (batch, starts, ends, cells);
+}
+
+void
+gb_batch_clip_to_coverage (GbBatch *batch, GbSpan span, gint64 *cells)
+{
+  static const GbColumn cpu = { .stored = "cpu" };
+  const GbCoverage *coverage = gb_trace_get_coverage (batch->trace);
+  const GbRange range = gb_range_intersect (gb_batch_get_range (batch), coverage->span);
+  const gint64 *starts = gb_batch_get (batch, span.start);
+  const gint64 *ends = gb_batch_get (batch, span.end);
+  const gint64 *cpus = coverage->gaps->len > 0 ? gb_batch_get (batch, &cpu) : NULL;
+
+  if (batch->error != NULL)
+    gb_batch_fill (batch, GB_NULL, cells);
+  else if (cpus == NULL)
+    gb_batch_clip_times (range, starts, ends, batch->n_rows, cells);
+  else
+    for (guint32 i = 0; i < batch->n_rows; i++)
+      cells[i] = gb_coverage_measure_cpu (coverage, cpus[i],
+                                          gb_range_intersect (range, (GbRange){ starts[i], ends[i] }));
+}
+
+void
+gb_batch_compute_cpu_time (GbBatch *batch, gint64 *cells)
+{
+  gb_batch_clip_to_coverage (batch, (GbSpan){ batch->table->start, batch->table->end }, cells);
+}

@@ -1,0 +1,147 @@
+#include "model/table/gb-rows.h"
+
+#include "model/base/gb-error.h"
+#include "model/base/gb-platform.h"
+#include "model/store/gb-chunk.h"
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  const char *table;
+  const GbChunk *chunk;
+  guint part;
+} Source;
+
+GbRows *
+gb_rows_new (guint32 count)
+{
+  GbRows *rows = g_atomic_rc_box_new0 (GbRows);
+
+  rows->count = count;
+  rows->chunks = g_array_new (FALSE, FALSE, sizeof (GbChunk));
+  rows->sources = g_array_new (FALSE, FALSE, sizeof (Source));
+  rows->arrays = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  for (guint64 first = 0; first < count; first += GB_CHUNK_ROWS)
+    {
+      GbChunk chunk = { first, MIN (count - first, GB_CHUNK_ROWS), { -GB_TIME_LIMIT, GB_TIME_LIMIT } };
+
+      g_array_append_val (rows->chunks, chunk);
+    }
+  return rows;
+}
+
+gint64 *
+gb_rows_add_column (GbRows *rows, const char *name)
+{
+  gint64 *cells = gb_platform_new_array (rows->count, sizeof (gint64));
+
+  g_hash_table_insert (rows->arrays, (gpointer) name, cells);
+  return cells;
+}
+
+GbRows *
+gb_rows_ref (GbRows *rows)
+{
+  return g_atomic_rc_box_acquire (rows);
+}
+
+static void
+clear_rows (gpointer data)
+{
+  GbRows *rows = data;
+
+  g_array_unref (rows->chunks);
+  g_array_unref (rows->sources);
+  g_hash_table_unref (rows->arrays);
+  g_free (rows->caption);
+}
+
+void
+gb_rows_unref (GbRows *rows)
+{
+  g_atomic_rc_box_release_full (rows, clear_rows);
+}
+
+static gboolean
+add_stored (GbRows *rows, const char *table, guint n_parts)
+{
+  guint n_chunks = 0;
+  const GbChunk *chunks = table != NULL ? gb_store_get_chunks (rows->store, table, &n_chunks) : NULL;
+
+  for (guint i = 0; i < n_chunks * n_parts; i++)
+    {
+      Source source = { table, &chunks[i / n_parts], i % n_parts };
+      GbChunk chunk = { rows->count, source.chunk->n_rows, source.chunk->extent };
+
+      if (!g_uint_checked_add (&rows->count, rows->count, chunk.n_rows))
+        return FALSE;
+      g_array_append_val (rows->sources, source);
+      g_array_append_val (rows->chunks, chunk);
+    }
+  return TRUE;
+}
+
+static GbRows *
+recall_or_derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
+                  GError **error)
+{
+  g_autofree char *key = g_strconcat (table->guid, parameters, NULL);
+  g_autoptr (GBytes) memo = gb_trace_recall (trace, key);
+
+  if (memo == NULL)
+    {
+      GbRows *rows = table->derive (trace, parameters, cancellable, error);
+
+      if (rows == NULL)
+        return NULL;
+      memo = g_bytes_new_with_free_func (rows, sizeof *rows, (GDestroyNotify) gb_rows_unref, rows);
+      gb_trace_remember (trace, key, memo);
+    }
+  return gb_rows_ref ((gpointer) g_bytes_get_data (memo, NULL));
+}
+
+GbRows *
+gb_rows_open (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
+              GError **error)
+{
+  if (table->derive != NULL)
+    return recall_or_derive (table, trace, parameters, cancellable, error);
+
+  g_autoptr (GbRows) rows = gb_rows_new (0);
+
+  rows->store = gb_trace_get_store (trace);
+  if (add_stored (rows, table->stored, MAX (table->n_parts, 1)) &&
+      add_stored (rows, table->more_stored, MAX (table->n_parts, 1)))
+    return g_steal_pointer (&rows);
+  g_set_error_literal (error, GB_ERROR, GB_ERROR_STORE, _ ("a table has more than 4 billion rows"));
+  return NULL;
+}
+
+static const Source *
+get_source (const GbRows *rows, const GbChunk *chunk)
+{
+  return &g_array_index (rows->sources, Source, chunk - &g_array_index (rows->chunks, GbChunk, 0));
+}
+
+gboolean
+gb_rows_read (const GbRows *rows, const char *column, const GbChunk *chunk, gint64 *cells, GError **error)
+{
+  if (rows->store != NULL)
+    return gb_store_read_chunk (rows->store, get_source (rows, chunk)->table, column,
+                                get_source (rows, chunk)->chunk, cells, error);
+  memcpy (cells, (const gint64 *) g_hash_table_lookup (rows->arrays, column) + chunk->first_row,
+          chunk->n_rows * sizeof (gint64));
+  return TRUE;
+}
+
+guint
+gb_rows_get_part (const GbRows *rows, const GbChunk *chunk)
+{
+  return rows->store != NULL ? get_source (rows, chunk)->part : 0;
+}
+
+const GbChunk *
+gb_rows_get_stored_chunk (const GbRows *rows, const GbChunk *chunk)
+{
+  return rows->store != NULL ? get_source (rows, chunk)->chunk : chunk;
+}

@@ -1,0 +1,35 @@
+/* Where a table's cells come from: chunks in the store, or arrays that were derived from the trace.
+ * Reference-counted, and immutable once it is shared. */
+#pragma once
+
+#include "model/table/gb-table.h"
+
+struct GbRows
+{
+  guint32 count; /* including those that the table says are not present */
+  GArray *chunks;
+  char *caption; /* what derived rows are about; may be NULL */
+
+  GbStore *store;
+  GArray *sources;
+  GHashTable *arrays;
+};
+
+/* @parameters is for a derived table, and may be NULL. The rows are valid as long as @trace is. */
+GbRows *gb_rows_open (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
+                      GError **error);
+
+GbRows *gb_rows_new (guint32 count);
+/* Returns the new column's cells, to be filled. @name must outlive @rows. */
+gint64 *gb_rows_add_column (GbRows *rows, const char *name);
+
+GbRows *gb_rows_ref (GbRows *rows);
+void gb_rows_unref (GbRows *rows);
+
+gboolean gb_rows_read (const GbRows *rows, const char *column, const GbChunk *chunk, gint64 *cells,
+                       GError **error);
+guint gb_rows_get_part (const GbRows *rows, const GbChunk *chunk);
+/* The same for the chunks that are parts of one stored chunk. */
+const GbChunk *gb_rows_get_stored_chunk (const GbRows *rows, const GbChunk *chunk);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbRows, gb_rows_unref)

@@ -1,0 +1,46 @@
+#include "model/table/gb-table-registry.h"
+
+#include <glib/gi18n.h>
+
+#include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
+
+static const GbTable *const *registered;
+
+void
+gb_tables_set (const GbTable *const *tables)
+{
+  g_atomic_pointer_set (&registered, tables);
+}
+
+const GbTable *const *
+gb_tables_list (void)
+{
+  return g_atomic_pointer_get (&registered);
+}
+
+const GbTable *
+gb_tables_find_by_guid (const char *guid)
+{
+  for (const GbTable *const *table = gb_tables_list (); guid != NULL && *table != NULL; table++)
+    if (g_ascii_strcasecmp ((*table)->guid, guid) == 0 ||
+        ((*table)->older_guid != NULL && g_ascii_strcasecmp ((*table)->older_guid, guid) == 0))
+      return *table;
+  return NULL;
+}
+
+const GbTable *
+gb_tables_find (const char *name, GError **error)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (8, NULL, TRUE);
+
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    {
+      if (gb_text_names_match ((*table)->name, name))
+        return *table;
+      g_ptr_array_add (names, (gpointer) (*table)->name);
+    }
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no table “%s”; the nearest is “%s”"), name,
+               gb_text_nearest (name, (const char *const *) names->pdata));
+  return NULL;
+}

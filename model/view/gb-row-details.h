@@ -1,8 +1,0 @@
-#pragma once
-
-#include "model/pivot/gb-slice.h"
-#include "model/tables/gb-detail.h"
-
-/* GbDetails on all of one row: its fields if it has any, every column, and its stacks. It only reads @slice,
- * so any thread may call it. */
-GArray *gb_row_describe (const GbSlice *slice, guint32 row, GCancellable *cancellable, GError **error);

@@ -1,0 +1,345 @@
+#include "widgets/chart/gb-thumbnails.h"
+
+#include "model/base/gb-parallel.h"
+#include "model/session/gb-view.h"
+#include "widgets/paint/gb-paint-chart.h"
+#include "widgets/paint/gb-paint-flame.h"
+#include "widgets/paint/gb-paint-lanes.h"
+#include "widgets/paint/gb-paint-time.h"
+
+#define HEIGHT 38
+#define COMPUTED_WIDTH 300
+#define REST_MS 250
+#define THINNEST_LANE 4.0
+/* More would take gigabytes for a picture that nobody asked for. */
+#define MOST_ROWS 12000000
+
+typedef struct
+{
+  GbRange range;
+  GbChartData *chart; /* NULL if there are too many rows */
+  GbLanes *lanes;     /* may be NULL */
+} Picture;
+
+typedef struct
+{
+  GtkWidget *area;
+  GbPlan *plan;
+  Picture *picture;
+  gboolean is_asked_for; /* in this range */
+  gboolean is_outdated;  /* its picture is of another edition */
+} Thumbnail;
+
+struct _GbThumbnails
+{
+  GObject parent_instance;
+  GbTimeline *timeline;
+  GbRange shown_marks[2]; /* the selection and the highlight, as last drawn */
+  GArray *thumbnails;
+  GCancellable *job;
+  guint start_source;
+};
+
+G_DEFINE_FINAL_TYPE (GbThumbnails, gb_thumbnails, G_TYPE_OBJECT)
+
+typedef struct
+{
+  GbTrace *trace;
+  GbRange range;
+  GPtrArray *plans;
+} Job;
+
+static void
+free_job (gpointer data)
+{
+  Job *job = data;
+  gb_trace_unref (job->trace);
+  g_ptr_array_unref (job->plans);
+  g_free (job);
+}
+
+static void
+free_picture (gpointer data)
+{
+  Picture *picture = data;
+
+  if (picture == NULL)
+    return;
+  g_clear_pointer (&picture->chart, gb_chart_data_unref);
+  g_clear_pointer (&picture->lanes, gb_lanes_unref);
+  g_free (picture);
+}
+
+static void
+compute (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Job *job = data;
+  g_autoptr (GPtrArray) charts = g_ptr_array_new_with_free_func (free_picture);
+  g_autoptr (GbView) previous = NULL;
+  GError *error = NULL;
+
+  for (guint i = 0; i < job->plans->len; i++)
+    {
+      GbPlan *plan = job->plans->pdata[i];
+
+      if (plan == NULL)
+        {
+          g_ptr_array_add (charts, NULL);
+          continue;
+        }
+      if (gb_table_estimate_rows (plan->table, job->trace, job->range) > MOST_ROWS)
+        {
+          g_ptr_array_add (charts, g_memdup2 (&(Picture){ job->range }, sizeof (Picture)));
+          continue;
+        }
+      if (previous != NULL && previous->request->plan->table != plan->table)
+        g_clear_pointer (&previous, gb_view_unref);
+
+      GbView *view = gb_view_compute (gb_view_request_new (job->trace, plan, job->range, COMPUTED_WIDTH),
+                                      previous, cancellable, &error);
+
+      if (view == NULL)
+        {
+          g_task_return_error (task, error);
+          return;
+        }
+      Picture picture = { job->range, gb_chart_data_ref (view->chart),
+                          view->lanes != NULL ? gb_lanes_ref (view->lanes) : NULL };
+
+      g_ptr_array_add (charts, g_memdup2 (&picture, sizeof picture));
+      g_clear_pointer (&previous, gb_view_unref);
+      previous = view;
+    }
+  g_task_return_pointer (task, g_steal_pointer (&charts), (GDestroyNotify) g_ptr_array_unref);
+}
+
+/* Any change to the list, and its end, cancels the job; so a result means that both are as they were. */
+static void
+on_computed (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GPtrArray) charts = g_task_propagate_pointer (G_TASK (result), NULL);
+  const GbThumbnails *self = user_data;
+
+  for (guint i = 0; charts != NULL && i < charts->len; i++)
+    {
+      Thumbnail *thumbnail = &g_array_index (self->thumbnails, Thumbnail, i);
+
+      if (charts->pdata[i] == NULL)
+        continue;
+      free_picture (thumbnail->picture);
+      thumbnail->picture = g_steal_pointer (&charts->pdata[i]);
+      thumbnail->is_outdated = FALSE;
+      gtk_widget_queue_draw (thumbnail->area);
+    }
+}
+
+static void
+drop_plan (gpointer plan)
+{
+  if (plan != NULL)
+    gb_plan_unref (plan);
+}
+
+static void
+start (gpointer user_data)
+{
+  GbThumbnails *self = user_data;
+  const GbTimelineState *timeline = gb_timeline_get (self->timeline);
+  Job job = { gb_trace_ref (timeline->trace), timeline->range, g_ptr_array_new_with_free_func (drop_plan) };
+
+  self->start_source = 0;
+  self->job = g_cancellable_new ();
+  for (guint i = 0; i < self->thumbnails->len; i++)
+    {
+      Thumbnail *thumbnail = &g_array_index (self->thumbnails, Thumbnail, i);
+      gboolean is_current = thumbnail->picture != NULL && !thumbnail->is_outdated &&
+                            gb_range_equal (thumbnail->picture->range, job.range);
+
+      thumbnail->is_asked_for = gtk_widget_get_mapped (thumbnail->area);
+      g_ptr_array_add (job.plans,
+                       thumbnail->is_asked_for && !is_current ? gb_plan_ref (thumbnail->plan) : NULL);
+    }
+
+  g_autoptr (GTask) task = g_task_new (NULL, self->job, on_computed, self);
+
+  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), free_job);
+  gb_parallel_run_in_background (task, compute);
+}
+
+static void
+stop (GbThumbnails *self)
+{
+  g_cancellable_cancel (self->job);
+  g_clear_object (&self->job);
+  g_clear_handle_id (&self->start_source, g_source_remove);
+}
+
+static void
+redraw (GbThumbnails *self)
+{
+  for (guint i = 0; i < self->thumbnails->len; i++)
+    gtk_widget_queue_draw (g_array_index (self->thumbnails, Thumbnail, i).area);
+}
+
+/* Drawing starts the job, so nothing is computed for thumbnails that no one sees. */
+static void
+invalidate (GbThumbnails *self)
+{
+  stop (self);
+  redraw (self);
+}
+
+static void
+on_trace_changed (GbThumbnails *self)
+{
+  for (guint i = 0; i < self->thumbnails->len; i++)
+    g_array_index (self->thumbnails, Thumbnail, i).is_outdated = TRUE;
+  invalidate (self);
+}
+
+static void
+on_timeline_changed (GbThumbnails *self)
+{
+  const GbTimelineState *timeline = gb_timeline_get (self->timeline);
+  const GbRange marks[] = { timeline->selection, timeline->highlight };
+
+  if (memcmp (marks, self->shown_marks, sizeof marks) != 0)
+    redraw (self);
+  memcpy (self->shown_marks, marks, sizeof marks);
+}
+
+static void
+draw_excuse (GtkWidget *area, cairo_t *cr, int width, int height)
+{
+  const GbTheme theme = gb_ui_get_theme ();
+  g_auto (GbPen) pen = { 0 };
+
+  gb_pen_init (&pen, cr, &theme, gtk_widget_get_pango_context (area));
+
+  const int text_width = gb_pen_set_text (&pen, _ ("Zoom in for a preview"), width);
+
+  gb_pen_show_text (&pen, theme.ink, 0.55, (width - text_width) / 2.0, height / 2.0);
+}
+
+static void
+draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_data)
+{
+  GbThumbnails *self = user_data;
+  const Thumbnail *thumbnail = NULL;
+
+  if (self->timeline == NULL)
+    return;
+  for (guint i = 0; i < self->thumbnails->len; i++)
+    if (g_array_index (self->thumbnails, Thumbnail, i).area == GTK_WIDGET (area))
+      thumbnail = &g_array_index (self->thumbnails, Thumbnail, i);
+  if (thumbnail != NULL && !thumbnail->is_asked_for && self->job != NULL)
+    stop (self);
+  if (self->job == NULL && self->start_source == 0)
+    self->start_source = g_timeout_add_once (REST_MS, start, self);
+  if (thumbnail == NULL || thumbnail->picture == NULL)
+    return;
+  if (thumbnail->picture->chart == NULL)
+    {
+      draw_excuse (GTK_WIDGET (area), cr, width, height);
+      return;
+    }
+
+  const GbChartData *data = thumbnail->picture->chart;
+  const GbLanes *lanes = thumbnail->picture->lanes;
+
+  GbTimelineState timeline = *gb_timeline_get (self->timeline);
+  GbAxis axis = { data->range, 0, width };
+  GbPen pen = { cr, gb_ui_get_theme () };
+
+  if (data->flame != NULL)
+    {
+      gb_paint_flame_thumbnail (&pen, data->flame, width, height);
+      return;
+    }
+  timeline.hover_ns = GB_NULL;
+  timeline.activity = NULL;
+  gb_paint_time_backdrop (&pen, &timeline, &axis, height);
+  if (lanes != NULL)
+    gb_paint_lanes (&pen, lanes, &axis,
+                    &(GbLaneGrid){ MAX ((double) height / MAX (lanes->count, 2), THINNEST_LANE), 0, height });
+  else
+    gb_paint_thumbnail (&pen, data, width, height);
+  gb_paint_time_marks (&pen, &timeline, &axis, height);
+}
+
+static void
+clear_thumbnail (gpointer data)
+{
+  Thumbnail *thumbnail = data;
+
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (thumbnail->area), NULL, NULL, NULL);
+  g_object_unref (thumbnail->area);
+  gb_plan_unref (thumbnail->plan);
+  free_picture (thumbnail->picture);
+}
+
+static void
+gb_thumbnails_finalize (GObject *object)
+{
+  GbThumbnails *self = GB_THUMBNAILS (object);
+
+  stop (self);
+  g_array_unref (self->thumbnails);
+  g_clear_object (&self->timeline);
+  G_OBJECT_CLASS (gb_thumbnails_parent_class)->finalize (object);
+}
+
+static void
+gb_thumbnails_class_init (GbThumbnailsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = gb_thumbnails_finalize;
+}
+
+static void
+gb_thumbnails_init (GbThumbnails *self)
+{
+  self->thumbnails = g_array_new (FALSE, FALSE, sizeof (Thumbnail));
+  g_array_set_clear_func (self->thumbnails, clear_thumbnail);
+  gb_ui_follow_theme (G_CALLBACK (redraw), self);
+}
+
+GbThumbnails *
+gb_thumbnails_new (void)
+{
+  return g_object_new (GB_TYPE_THUMBNAILS, NULL);
+}
+
+void
+gb_thumbnails_follow (GbThumbnails *self, GbTimeline *timeline)
+{
+  if (timeline == self->timeline)
+    return;
+  if (self->timeline != NULL)
+    g_signal_handlers_disconnect_by_data (self->timeline, self);
+  g_set_object (&self->timeline, timeline);
+  gb_signal_follow (timeline, "trace-changed", on_trace_changed, self);
+  gb_signal_follow (timeline, "range-changed", invalidate, self);
+  gb_signal_follow (timeline, "changed", on_timeline_changed, self);
+  invalidate (self);
+}
+
+GtkWidget *
+gb_thumbnails_add (GbThumbnails *self, const GbPreset *preset, const GbTable *table)
+{
+  Thumbnail thumbnail = { g_object_ref_sink (g_object_new (GTK_TYPE_DRAWING_AREA, "content-height", HEIGHT,
+                                                           "overflow", GTK_OVERFLOW_HIDDEN, NULL)),
+                          gb_plan_new (preset, table) };
+
+  stop (self);
+  gtk_widget_add_css_class (thumbnail.area, "thumbnail");
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (thumbnail.area), draw, self, NULL);
+  g_array_append_val (self->thumbnails, thumbnail);
+  return thumbnail.area;
+}
+
+void
+gb_thumbnails_clear (GbThumbnails *self)
+{
+  stop (self);
+  g_array_set_size (self->thumbnails, 0);
+}

@@ -1,0 +1,32 @@
+/* Panes around a centre. Each can be resized, moved to another edge and hidden. Signal: "rearranged", by the
+ * user. */
+#pragma once
+
+#include "widgets/controls/gb-ui.h"
+
+#define GB_TYPE_DOCK (gb_dock_get_type ())
+G_DECLARE_FINAL_TYPE (GbDock, gb_dock, GB, DOCK, AdwBin)
+
+typedef enum
+{
+  GB_EDGE_LEFT,
+  GB_EDGE_RIGHT,
+  GB_EDGE_BOTTOM,
+  GB_N_EDGES
+} GbEdge;
+
+GbDock *gb_dock_new (GtkWidget *centre);
+/* Adds the action "show-<id>" to @actions. @id must be static. Panes show after gb_dock_load(). */
+void gb_dock_add (GbDock *self, const char *id, const char *title, GtkWidget *content, GbEdge edge,
+                  gboolean shown, GActionMap *actions);
+/* The share of its edge that the pane starts with, if others come after it there. */
+void gb_dock_set_share (GbDock *self, const char *id, double share);
+
+void gb_dock_show (GbDock *self, const char *id, gboolean shown);
+/* The same for now only, and only if the user has never shown, hidden or moved the pane. Tells whether it is
+ * as suggested. */
+gboolean gb_dock_suggest (GbDock *self, const char *id, gboolean shown);
+gboolean gb_dock_is_shown (GbDock *self, const char *id);
+
+void gb_dock_load (GbDock *self, GKeyFile *settings);
+void gb_dock_save (GbDock *self, GKeyFile *settings);

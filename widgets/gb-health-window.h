@@ -1,8 +1,0 @@
-#pragma once
-
-#include "model/view/gb-workspace.h"
-
-#include <adwaita.h>
-
-/* Trace Health: the verdict on the workspace's trace. Choosing a lost stretch zooms the current tab to it. */
-void gb_health_window_present (GtkWindow *parent, GbWorkspace *workspace);

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "model/view/gb-timeline.h"
-#include "widgets/gb-ui.h"
-
-/* A GtkMenuButton that lets the user type a range, to select or to zoom to. */
-GtkWidget *gb_range_button_new (GbTimeline *timeline);

@@ -1,0 +1,220 @@
+/* A GbGraphPanel's ways out: the clipboard, CSV, stacks and pictures. */
+#include "model/base/gb-files.h"
+#include "model/pivot/gb-fold.h"
+#include "model/session/gb-graph-stacks.h"
+#include "model/session/gb-view-csv.h"
+#include "widgets/controls/gb-dialogs.h"
+#include "widgets/graph/gb-graph-panel-private.h"
+#include "widgets/paint/gb-picture.h"
+
+#define MOST_COPIED_LINES 50000
+#define LEAST_PICTURE_HEIGHT 320
+
+void
+gb_graph_panel_copy (GbGraphPanel *self)
+{
+  guint32 n_selected;
+  g_autofree char *text = gb_view_copy_selection (
+    gb_graph_get_view (self->graph), gb_graph_get_selection (self->graph), MOST_COPIED_LINES, &n_selected);
+  g_autofree char *count = gb_format_count (MIN (n_selected, MOST_COPIED_LINES));
+  g_autofree char *message =
+    n_selected > MOST_COPIED_LINES
+      ? g_strdup_printf (_ ("Copied the first %s rows; export the table to get them all"), count)
+      : g_strdup_printf (ngettext ("Copied %s row", "Copied %s rows", n_selected), count);
+
+  if (text == NULL)
+    return;
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text);
+  gb_tell (self, message, NULL);
+}
+
+static void
+report (gpointer panel, const char *path, const GError *error)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *message = g_strdup_printf (_ ("Exported %s"), name);
+
+  if (error != NULL)
+    gb_tell_error (panel, _ ("Could Not Export"), error->message);
+  else
+    gb_tell (panel, message, NULL);
+}
+
+typedef gboolean (*Writer) (const GbView *view, GOutputStream *stream, GError **error);
+
+typedef struct
+{
+  GbView *view;
+  char *path;
+  GApplication *application;
+  Writer write;
+} Export;
+
+static void
+free_export (gpointer data)
+{
+  Export *export = data;
+  gb_view_unref (export->view);
+  g_free (export->path);
+  g_free (export);
+}
+
+static void
+write_file (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Export *export = data;
+  g_autoptr (GFile) file = g_file_new_for_path (export->path);
+  g_autoptr (GCancellable) abandon = g_cancellable_new ();
+  GError *error = NULL;
+  g_autoptr (GFileOutputStream) stream =
+    gb_files_check_target (export->path, &error)
+      ? g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, &error)
+      : NULL;
+
+  /* A cancelled close leaves the old file in place. */
+  if (stream != NULL && !export->write (export->view, G_OUTPUT_STREAM (stream), &error))
+    g_cancellable_cancel (abandon);
+  if (stream != NULL)
+    g_output_stream_close (G_OUTPUT_STREAM (stream), abandon, error == NULL ? &error : NULL);
+  if (error != NULL)
+    g_task_return_error (task, error);
+  else
+    g_task_return_boolean (task, TRUE);
+}
+
+static void
+on_file_written (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GtkWidget) panel = user_data;
+  const Export *export = g_task_get_task_data (G_TASK (result));
+  g_autoptr (GError) error = NULL;
+
+  g_task_propagate_boolean (G_TASK (result), &error);
+  if (gtk_widget_get_root (panel) != NULL)
+    report (panel, export->path, error);
+  g_application_release (export->application);
+}
+
+static void
+start_export (gpointer panel, const char *path, Writer write)
+{
+  Export export = { gb_view_ref (gb_graph_get_view (GB_GRAPH_PANEL (panel)->graph)), g_strdup (path),
+                    g_application_get_default (), write };
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_file_written, g_object_ref (panel));
+
+  /* Closing the window must not cut the file short. */
+  g_application_hold (export.application);
+  g_task_set_task_data (task, g_memdup2 (&export, sizeof export), free_export);
+  g_task_run_in_thread (task, write_file);
+}
+
+static gboolean
+write_csv (const GbView *view, GOutputStream *stream, GError **error)
+{
+  return gb_view_csv_write (view, stream, NULL, error);
+}
+
+static gboolean
+write_text (const GString *text, gpointer stream, GError **error)
+{
+  return g_output_stream_write_all (stream, text->str, text->len, NULL, NULL, error);
+}
+
+/* The view's own pivot may be having its rows reordered by the graph's worker. */
+static gboolean
+write_stacks (const GbView *view, GbFoldFormat format, GOutputStream *stream, GError **error)
+{
+  const GbViewRequest *request = view->request;
+  g_autoptr (GbPivot) pivot = gb_plan_make_pivot (request->plan, request->trace, request->range, error);
+  g_autofree char *title = gb_plan_describe (request->plan, request->trace);
+
+  return pivot != NULL &&
+         gb_fold_write (pivot, &request->plan->layout, format, title, write_text, stream, error);
+}
+
+static gboolean
+write_folded (const GbView *view, GOutputStream *stream, GError **error)
+{
+  return write_stacks (view, GB_FOLD_FOLDED, stream, error);
+}
+
+static gboolean
+write_speedscope (const GbView *view, GOutputStream *stream, GError **error)
+{
+  return write_stacks (view, GB_FOLD_SPEEDSCOPE, stream, error);
+}
+
+static void
+export_csv (gpointer panel, const char *path)
+{
+  start_export (panel, path, write_csv);
+}
+
+static void
+export_folded (gpointer panel, const char *path)
+{
+  start_export (panel, path, write_folded);
+}
+
+static void
+export_speedscope (gpointer panel, const char *path)
+{
+  start_export (panel, path, write_speedscope);
+}
+
+static void
+export_picture (GbGraphPanel *self, const char *path, GbPictureFormat format)
+{
+  GbPictureOptions options = { format, MAX (gtk_widget_get_width (GTK_WIDGET (self)), 800),
+                               MAX (gtk_widget_get_height (self->chart_row) + 100, LEAST_PICTURE_HEIGHT), 2,
+                               gb_ui_get_theme ().is_dark };
+  g_autoptr (GError) error = NULL;
+
+  if (gb_graph_get_flame (self->graph) != NULL)
+    options.height = gb_picture_get_flame_height (gb_graph_get_flame (self->graph));
+  /* A typed extension says more than the menu item did. */
+  if (!gb_picture_guess_format (path, &options.format))
+    options.format = format;
+  gb_picture_save (gb_graph_get_view (self->graph), gb_timeline_get (gb_graph_get_timeline (self->graph)),
+                   &options, path, &error);
+  report (self, path, error);
+}
+
+static void
+export_png (gpointer panel, const char *path)
+{
+  export_picture (panel, path, GB_PICTURE_PNG);
+}
+
+static void
+export_svg (gpointer panel, const char *path)
+{
+  export_picture (panel, path, GB_PICTURE_SVG);
+}
+
+void
+gb_graph_panel_export (GbGraphPanel *self, const char *suffix)
+{
+  const struct
+  {
+    GbFileQuestion question;
+    GbTextFunc export;
+  } kinds[] = {
+    { { _ ("Export Table"), _ ("Tables"), "csv" }, export_csv },
+    { { _ ("Export Graph"), _ ("Pictures"), "png" }, export_png },
+    { { _ ("Export Graph"), _ ("Pictures"), "svg" }, export_svg },
+    { { _ ("Export Stacks"), _ ("Folded Stacks"), "folded" }, export_folded },
+    { { _ ("Export Stacks"), _ ("Speedscope Profiles"), "json" }, export_speedscope },
+  };
+  g_autofree char *name = g_strjoin (" ", gb_graph_get_table (self->graph)->name,
+                                     gb_graph_get_state (self->graph)->preset->name, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_equal (suffix, kinds[i].question.suffix))
+      {
+        GbFileQuestion question = kinds[i].question;
+
+        question.save_name = name;
+        gb_ask_for_file (self, &question, kinds[i].export);
+      }
+}

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "widgets/graph/gb-graph-panel.h"
+
+struct _GbGraphPanel
+{
+  GtkBox parent_instance;
+  GbWorkspace *workspace;
+  GbTab *tab;
+  GbGraph *graph;
+  GActionMap *actions;
+  GtkWindow *editor; /* weak */
+  gboolean fills;
+  GbChartType chart_before_flame;
+  guint spinner_source;
+
+  GtkWidget *presets;
+  GtkWidget *chart_button;
+  GtkWidget *maximize_button;
+  GtkWidget *spinner;
+  GtkWidget *warning;
+  GtkWidget *warning_label;
+  GtkWidget *caption;
+  GtkWidget *absence;
+  GtkWidget *filter_bar;
+  GtkWidget *stack_bar;
+  GtkWidget *find_bar;
+  GtkWidget *chart_row;
+  GtkWidget *legend;
+  GtkWidget *chart;
+  GtkWidget *flame_scroller;
+  GtkWidget *flame;
+  GtkWidget *chart_grip;
+  GtkWidget *table;
+  GtkWidget *table_grip;
+};
+
+void gb_graph_panel_add_actions (GbGraphPanel *self);
+void gb_graph_panel_update_actions (GbGraphPanel *self);
+gboolean gb_graph_panel_shows_flame (GbGraphPanel *self);
+
+/* gb-graph-actions-stacks.c */
+void gb_graph_panel_add_stack_actions (GbGraphPanel *self);
+void gb_graph_panel_update_stack_actions (GbGraphPanel *self);
+
+/* gb-graph-export.c */
+void gb_graph_panel_copy (GbGraphPanel *self);
+void gb_graph_panel_export (GbGraphPanel *self, const char *suffix);

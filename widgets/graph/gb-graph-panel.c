@@ -1,0 +1,399 @@
+#include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
+#include "model/table/gb-rows.h"
+#include "widgets/chart/gb-chart.h"
+#include "widgets/chart/gb-flame-chart.h"
+#include "widgets/controls/gb-grip.h"
+#include "widgets/editors/gb-filter-bar.h"
+#include "widgets/editors/gb-find-bar.h"
+#include "widgets/editors/gb-preset-button.h"
+#include "widgets/graph/gb-graph-panel-private.h"
+#include "widgets/graph/gb-stack-bar.h"
+#include "widgets/graph/gb-thread-bar.h"
+#include "widgets/table/gb-legend.h"
+#include "widgets/table/gb-table-view.h"
+
+#define LEAST_CHART_HEIGHT 70
+#define LEAST_TABLE_HEIGHT 130
+/* A flame graph needs more height than a chart over time. */
+#define FLAME_STRETCH 1.75
+#define MOST_HEIGHT 3000
+/* Most work is done before a spinner would be noticed, and one that flashes is noise. */
+#define SPINNER_DELAY_MS 200
+
+G_DEFINE_FINAL_TYPE (GbGraphPanel, gb_graph_panel, GTK_TYPE_BOX)
+
+static guint maximized_signal;
+
+gboolean
+gb_graph_panel_shows_flame (GbGraphPanel *self)
+{
+  return gb_graph_get_state (self->graph)->preset->chart_type == GB_CHART_FLAME;
+}
+
+static double
+get_chart_stretch (GbGraphPanel *self)
+{
+  return gb_graph_panel_shows_flame (self) ? FLAME_STRETCH : 1;
+}
+
+static void
+choose_chart (GbGraphPanel *self)
+{
+  gboolean is_flame = gb_graph_panel_shows_flame (self);
+  gboolean loses_focus = is_flame != gtk_widget_get_visible (self->flame_scroller) &&
+                         gtk_widget_get_focus_child (self->chart_row) != NULL;
+
+  gtk_widget_set_visible (self->flame_scroller, is_flame);
+  gtk_widget_set_visible (self->legend, !is_flame);
+  gtk_widget_set_visible (self->chart, !is_flame);
+  if (loses_focus)
+    gtk_widget_grab_focus (is_flame ? self->flame : self->chart);
+}
+
+gboolean
+gb_graph_panel_is_vacant (GbGraphPanel *self)
+{
+  const GbTable *table = gb_graph_get_table (self->graph);
+
+  return !gb_graph_panel_is_maximized (self) && gb_tab_get_graphs (self->tab)->len > 1 &&
+         !gb_table_is_recorded (table, gb_workspace_get_trace (self->workspace));
+}
+
+static void
+arrange (GbGraphPanel *self)
+{
+  const GbGraphState *state = gb_graph_get_state (self->graph);
+  double chart_height = state->graph_height * get_chart_stretch (self);
+  gboolean is_vacant = gb_graph_panel_is_vacant (self);
+  gboolean has_chart = !is_vacant && state->display != GB_DISPLAY_TABLE;
+  gboolean has_table = !is_vacant && state->display != GB_DISPLAY_GRAPH;
+  g_autofree char *absence = is_vacant ? gb_table_explain_absence (gb_graph_get_table (self->graph),
+                                                                   gb_workspace_get_trace (self->workspace))
+                                       : g_strdup ("");
+  gboolean loses_focus = (!has_chart && gtk_widget_get_focus_child (self->chart_row) != NULL) ||
+                         (!has_table && gtk_widget_get_focus_child (self->table) != NULL);
+
+  g_object_set (self->chart_row, "visible", has_chart, "vexpand", self->fills && !has_table, "height-request",
+                (int) CLAMP (chart_height, LEAST_CHART_HEIGHT, MOST_HEIGHT), NULL);
+  g_object_set (
+    self->table, "visible", has_table, "vexpand", self->fills, "height-request",
+    self->fills ? LEAST_TABLE_HEIGHT : CLAMP (state->table_height, LEAST_TABLE_HEIGHT, MOST_HEIGHT), NULL);
+  gtk_widget_set_visible (self->chart_grip, has_chart && (has_table || !self->fills));
+  gtk_widget_set_visible (self->table_grip, has_table && !self->fills);
+  gtk_widget_set_vexpand (GTK_WIDGET (self), self->fills);
+  g_object_set (self->absence, "label", absence, "visible", is_vacant, NULL);
+  if (loses_focus)
+    gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+static void
+on_chart_resized (gpointer user_data)
+{
+  GbGraphPanel *self = user_data;
+  int height;
+
+  gtk_widget_get_size_request (self->chart_row, NULL, &height);
+  gb_graph_set_heights (self->graph, (gint32) (height / get_chart_stretch (self)),
+                        gb_graph_get_state (self->graph)->table_height);
+}
+
+static void
+on_table_resized (gpointer user_data)
+{
+  GbGraphPanel *self = user_data;
+  int height;
+
+  gtk_widget_get_size_request (self->table, NULL, &height);
+  gb_graph_set_heights (self->graph, gb_graph_get_state (self->graph)->graph_height, height);
+}
+
+static void
+show_spinner (gpointer user_data)
+{
+  GbGraphPanel *self = user_data;
+
+  self->spinner_source = 0;
+  gtk_spinner_start (GTK_SPINNER (self->spinner));
+}
+
+static void
+follow_work (GbGraphPanel *self)
+{
+  if (!gb_graph_is_busy (self->graph))
+    {
+      g_clear_handle_id (&self->spinner_source, g_source_remove);
+      gtk_spinner_stop (GTK_SPINNER (self->spinner));
+    }
+  else if (self->spinner_source == 0)
+    self->spinner_source = g_timeout_add_once (SPINNER_DELAY_MS, show_spinner, self);
+}
+
+static void
+show_caption (GbGraphPanel *self)
+{
+  const GbView *view = gb_graph_get_view (self->graph);
+  const char *caption = view != NULL ? view->outline->pivot->slice->source->caption : NULL;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  gb_text_append_printable (text, caption != NULL ? caption : "");
+  g_object_set (self->caption, "label", text->str, "visible", caption != NULL, NULL);
+}
+
+static void
+show_warning (GbGraphPanel *self)
+{
+  const GError *error = gb_graph_get_error (self->graph);
+  const char *const parts[] = { error != NULL ? error->message : gb_graph_get_plan (self->graph)->warning,
+                                error != NULL ? NULL : gb_graph_get_advice (self->graph) };
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    if (parts[i] != NULL)
+      gb_text_append_as_line (g_string_append (text, text->len > 0 ? " " : ""), parts[i]);
+  gtk_label_set_text (GTK_LABEL (self->warning_label), text->str);
+  gtk_widget_set_visible (self->warning, text->len > 0);
+  /* The rows of the last view that worked must not pass for the answer. They keep their place and focus. */
+  gtk_widget_set_opacity (self->chart_row, error != NULL ? 0 : 1);
+  gtk_widget_set_opacity (self->table, error != NULL ? 0 : 1);
+}
+
+static void
+on_updated (GbGraphPanel *self)
+{
+  const GError *error = gb_graph_get_error (self->graph);
+
+  follow_work (self);
+  show_warning (self);
+  show_caption (self);
+  gb_graph_panel_update_actions (self);
+  if (g_error_matches (error, GB_ERROR, GB_ERROR_STORE_DAMAGED))
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.rebuild-store", NULL);
+}
+
+static void
+show_maximized (GbGraphPanel *self)
+{
+  gtk_button_set_icon_name (GTK_BUTTON (self->maximize_button), gb_graph_panel_is_maximized (self)
+                                                                  ? "view-restore-symbolic"
+                                                                  : "view-fullscreen-symbolic");
+}
+
+static void
+on_changed (GbGraphPanel *self)
+{
+  static const char *const icons[GB_N_CHART_TYPES] = { "gb-chart-line-symbolic", "gb-chart-stacked-symbolic",
+                                                       "gb-chart-bars-symbolic", "gb-chart-flame-symbolic" };
+
+  gtk_menu_button_set_icon_name (GTK_MENU_BUTTON (self->chart_button),
+                                 icons[gb_graph_get_state (self->graph)->preset->chart_type]);
+  choose_chart (self);
+  gtk_widget_set_visible (self->chart_button,
+                          gb_graph_panel_shows_flame (self) ||
+                            !gb_lanes_find_span (&gb_graph_get_plan (self->graph)->layout, &(GbSpan){ 0 }));
+  arrange (self);
+  on_updated (self);
+}
+
+static GdkContentProvider *
+on_drag_prepare (GtkDragSource *source, double x, double y, GbGraphPanel *self)
+{
+  g_autoptr (GdkPaintable) picture =
+    gtk_widget_paintable_new (gtk_event_controller_get_widget (GTK_EVENT_CONTROLLER (source)));
+
+  gtk_drag_source_set_icon (source, picture, (int) x, (int) y);
+  return gdk_content_provider_new_typed (GB_TYPE_GRAPH, self->graph);
+}
+
+static void
+add_display_buttons (GtkWidget *bar)
+{
+  const struct
+  {
+    const char *icon;
+    const char *tooltip;
+    GbDisplay display;
+  } buttons[] = {
+    { "gb-both-symbolic", _ ("Graph and Table (Ctrl+Shift+B)"), GB_DISPLAY_BOTH },
+    { "gb-graph-symbolic", _ ("Graph Only (Ctrl+Shift+G)"), GB_DISPLAY_GRAPH },
+    { "gb-table-symbolic", _ ("Table Only (Ctrl+Shift+T)"), GB_DISPLAY_TABLE },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (buttons); i++)
+    gb_ui_set_name (gb_ui_add (bar, g_object_new (GTK_TYPE_TOGGLE_BUTTON, "icon-name", buttons[i].icon,
+                                                  "tooltip-text", buttons[i].tooltip, "has-frame", FALSE,
+                                                  "focus-on-click", FALSE, "valign", GTK_ALIGN_CENTER,
+                                                  "action-target", g_variant_new_int32 (buttons[i].display),
+                                                  "action-name", "graph.display", NULL)),
+                    buttons[i].tooltip);
+}
+
+static GtkWidget *
+make_title_bar (GbGraphPanel *self)
+{
+  const GbQuickFilter *quick = gb_graph_get_table (self->graph)->quick_filter;
+  GtkWidget *bar = gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 2, "graph-title");
+  GtkWidget *handle = gb_ui_add (bar, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 4, "handle"));
+
+  gtk_widget_add_css_class (gb_ui_add (handle, gtk_image_new_from_icon_name ("list-drag-handle-symbolic")),
+                            "dim-label");
+  gb_ui_add (handle, gb_ui_new_label (gb_graph_get_table (self->graph)->name, "heading"));
+  gtk_widget_set_cursor_from_name (handle, "grab");
+  gb_ui_listen (handle, g_object_new (GTK_TYPE_DRAG_SOURCE, "actions", GDK_ACTION_MOVE, NULL), "prepare",
+                G_CALLBACK (on_drag_prepare), self);
+
+  self->presets = gb_ui_add (bar, gb_preset_button_new (self->workspace, self->graph));
+  self->chart_button = gb_ui_add (
+    bar, gb_ui_new_menu_button ("gb-chart-line-symbolic", _ ("Chart Type"), gb_ui_get_menu ("chart-type")));
+  gtk_menu_button_set_always_show_arrow (GTK_MENU_BUTTON (self->chart_button), TRUE);
+  self->spinner = gb_ui_add (bar, g_object_new (GTK_TYPE_SPINNER, "hexpand", TRUE, "halign", GTK_ALIGN_START,
+                                                "margin-start", 6, NULL));
+  if (quick != NULL)
+    gb_ui_set_name (
+      gb_ui_add (bar,
+                 g_object_new (GTK_TYPE_TOGGLE_BUTTON, "icon-name", "gb-hide-idle-symbolic", "tooltip-text",
+                               _ (quick->help), "has-frame", FALSE, "focus-on-click", FALSE, "valign",
+                               GTK_ALIGN_CENTER, "action-name", "graph.quick-filter", NULL)),
+      _ (quick->label));
+  gb_ui_add (bar, gb_ui_new_button ("edit-find-symbolic", _ ("Find (Ctrl+F)"), "graph.find"));
+  gb_ui_add (bar, gb_ui_new_button ("gb-filter-symbolic", _ ("Filter (Ctrl+Shift+F)"), "graph.filter"));
+  gb_ui_add (bar,
+             gb_ui_new_button ("gb-view-editor-symbolic", _ ("View Editor (Ctrl+E)"), "graph.edit-view"));
+  gb_ui_add (bar, gtk_separator_new (GTK_ORIENTATION_VERTICAL));
+  add_display_buttons (bar);
+  gb_ui_add (bar, gtk_separator_new (GTK_ORIENTATION_VERTICAL));
+  gb_ui_add (bar, gb_ui_new_menu_button ("view-more-symbolic", _ ("Graph Menu"), gb_ui_get_menu ("graph")));
+  self->maximize_button =
+    gb_ui_add (bar, gb_ui_new_button ("view-fullscreen-symbolic", _ ("Maximize or Restore the Graph"),
+                                      "graph.maximize"));
+  gb_ui_add (bar, gb_ui_new_button ("window-close-symbolic", _ ("Close the Graph"), "graph.close"));
+  return bar;
+}
+
+static void
+build (GbGraphPanel *self)
+{
+  gb_ui_add (self, make_title_bar (self));
+  self->warning = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 8, "graph-warning"));
+  gb_ui_add (self->warning, gtk_image_new_from_icon_name ("dialog-warning-symbolic"));
+  self->warning_label = gb_ui_add (self->warning, gb_ui_new_paragraph (NULL, NULL));
+  self->caption = gb_ui_add (self, gb_ui_new_paragraph (NULL, "graph-caption"));
+  self->absence = gb_ui_add (self, gb_ui_new_paragraph (NULL, "graph-caption"));
+  gtk_widget_add_css_class (self->absence, "dim-label");
+  self->filter_bar = gb_ui_add (self, gb_filter_bar_new (self->graph));
+  self->stack_bar = gb_ui_add (self, gb_stack_bar_new (self->graph));
+  self->find_bar = gb_ui_add (self, gb_find_bar_new (self->graph));
+
+  self->chart_row = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 0, NULL));
+  self->legend = gb_ui_add (self->chart_row, gb_legend_new (self->graph));
+  self->chart =
+    gb_ui_add (self->chart_row, gb_chart_new (self->graph, gb_legend_get_list (GB_LEGEND (self->legend))));
+  self->flame_scroller =
+    gb_ui_add (self->chart_row, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                                              "hexpand", TRUE, "focusable", FALSE, NULL));
+  self->flame = gb_flame_chart_new (self->graph, GTK_SCROLLED_WINDOW (self->flame_scroller));
+  self->chart_grip = gb_ui_add (
+    self, gb_grip_new (self->chart_row, LEAST_CHART_HEIGHT, _ ("Chart height"), on_chart_resized, self));
+  self->table = gb_ui_add (self, gb_table_view_new (self->graph));
+  gb_ui_add (self, gb_thread_bar_new (self->graph));
+  self->table_grip = gb_ui_add (
+    self, gb_grip_new (self->table, LEAST_TABLE_HEIGHT, _ ("Table height"), on_table_resized, self));
+}
+
+static gboolean
+gb_graph_panel_grab_focus (GtkWidget *widget)
+{
+  GbGraphPanel *self = GB_GRAPH_PANEL (widget);
+
+  if (gtk_widget_get_visible (self->absence))
+    return gtk_widget_grab_focus (self->maximize_button);
+  return gtk_widget_grab_focus (gtk_widget_get_visible (self->table) ? self->table
+                                : gb_graph_panel_shows_flame (self)  ? self->flame
+                                                                     : self->legend);
+}
+
+static void
+gb_graph_panel_dispose (GObject *object)
+{
+  GbGraphPanel *self = GB_GRAPH_PANEL (object);
+
+  g_clear_handle_id (&self->spinner_source, g_source_remove);
+  if (self->editor != NULL)
+    gtk_window_destroy (self->editor);
+  g_clear_weak_pointer (&self->editor);
+  G_OBJECT_CLASS (gb_graph_panel_parent_class)->dispose (object);
+}
+
+static void
+gb_graph_panel_finalize (GObject *object)
+{
+  GbGraphPanel *self = GB_GRAPH_PANEL (object);
+
+  g_object_unref (self->graph);
+  g_object_unref (self->tab);
+  g_object_unref (self->workspace);
+  G_OBJECT_CLASS (gb_graph_panel_parent_class)->finalize (object);
+}
+
+static void
+gb_graph_panel_class_init (GbGraphPanelClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = gb_graph_panel_dispose;
+  G_OBJECT_CLASS (klass)->finalize = gb_graph_panel_finalize;
+  GTK_WIDGET_CLASS (klass)->grab_focus = gb_graph_panel_grab_focus;
+  maximized_signal = gb_signal_new ("maximized", klass);
+}
+
+static void
+gb_graph_panel_init (GbGraphPanel *self)
+{
+  gtk_widget_add_css_class (GTK_WIDGET (self), "graph");
+}
+
+GbGraphPanel *
+gb_graph_panel_new (GbWorkspace *workspace, GbTab *tab, GbGraph *graph)
+{
+  GbGraphPanel *self = g_object_new (GB_TYPE_GRAPH_PANEL, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+
+  self->workspace = g_object_ref (workspace);
+  self->tab = g_object_ref (tab);
+  self->graph = g_object_ref (graph);
+  gb_ui_set_name (GTK_WIDGET (self), gb_graph_get_table (graph)->name);
+  gb_graph_panel_add_actions (self);
+  build (self);
+  gb_signal_follow (graph, "changed", on_changed, self);
+  gb_signal_follow (graph, "started", follow_work, self);
+  gb_signal_follow (graph, "updated", on_updated, self);
+  show_maximized (self);
+  on_changed (self);
+  return self;
+}
+
+GbGraph *
+gb_graph_panel_get_graph (GbGraphPanel *self)
+{
+  return self->graph;
+}
+
+void
+gb_graph_panel_set_fills (GbGraphPanel *self, gboolean fills)
+{
+  self->fills = fills;
+  arrange (self);
+}
+
+gboolean
+gb_graph_panel_is_maximized (GbGraphPanel *self)
+{
+  return gb_graph_get_state (self->graph)->is_maximized;
+}
+
+void
+gb_graph_panel_set_maximized (GbGraphPanel *self, gboolean maximized)
+{
+  if (maximized == gb_graph_panel_is_maximized (self))
+    return;
+  gb_graph_set_maximized (self->graph, maximized);
+  show_maximized (self);
+  g_signal_emit (self, maximized_signal, 0);
+}

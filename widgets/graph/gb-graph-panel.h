@@ -1,0 +1,18 @@
+/* One graph: its title bar, legend, chart and table. Its actions are "graph.*". */
+#pragma once
+
+#include "model/session/gb-workspace.h"
+#include "widgets/controls/gb-ui.h"
+
+#define GB_TYPE_GRAPH_PANEL (gb_graph_panel_get_type ())
+G_DECLARE_FINAL_TYPE (GbGraphPanel, gb_graph_panel, GB, GRAPH_PANEL, GtkBox)
+
+GbGraphPanel *gb_graph_panel_new (GbWorkspace *workspace, GbTab *tab, GbGraph *graph);
+GbGraph *gb_graph_panel_get_graph (GbGraphPanel *self);
+
+/* Whether its lowest part takes the room that the tab has left. */
+/* Beside others, a graph that the trace lacks is only a line that says so. */
+gboolean gb_graph_panel_is_vacant (GbGraphPanel *self);
+void gb_graph_panel_set_fills (GbGraphPanel *self, gboolean fills);
+gboolean gb_graph_panel_is_maximized (GbGraphPanel *self);
+void gb_graph_panel_set_maximized (GbGraphPanel *self, gboolean maximized); /* emits "maximized" */

@@ -1,0 +1,202 @@
+#include "widgets/panes/gb-details-pane.h"
+
+#include <glib/gi18n.h>
+
+#include "model/base/gb-signal.h"
+#include "model/session/gb-row-details.h"
+#include "widgets/controls/gb-details-view.h"
+
+#define LABEL_WIDTH 125
+#define LEAST_WIDTH 310
+
+struct _GbDetailsPane
+{
+  AdwBin parent_instance;
+  GbGraph *graph;
+  GbSlice *slice; /* of the row that is shown, or on its way; NULL for none */
+  gint64 row;
+  GCancellable *job;
+  gboolean was_wanted;
+  GArray *topic; /* may be NULL */
+  gboolean shows_topic;
+};
+
+G_DEFINE_FINAL_TYPE (GbDetailsPane, gb_details_pane, ADW_TYPE_BIN)
+
+static guint wanted_signal;
+
+typedef struct
+{
+  GbSlice *slice;
+  guint32 row;
+  GdkTexture *picture;
+} Job;
+
+static void
+free_job (gpointer data)
+{
+  Job *job = data;
+
+  gb_slice_unref (job->slice);
+  g_clear_object (&job->picture);
+  g_free (job);
+}
+
+static void
+describe (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+  GError *error = NULL;
+  GArray *details = gb_row_describe (job->slice, job->row, cancellable, &error);
+
+  for (guint i = 0; details != NULL && i < details->len && job->picture == NULL; i++)
+    if (g_array_index (details, GbDetail, i).kind == GB_DETAIL_PICTURE)
+      job->picture = gdk_texture_new_from_filename (g_array_index (details, GbDetail, i).text, NULL);
+  if (details != NULL)
+    g_task_return_pointer (task, details, (GDestroyNotify) g_array_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+show_note (GbDetailsPane *self, const char *note)
+{
+  g_autoptr (GArray) details = gb_details_new ();
+
+  gb_details_add (details, GB_DETAIL_NOTE, note);
+  gb_details_view_show (adw_bin_get_child (ADW_BIN (self)), details, NULL);
+}
+
+/* The pane's end cancels the job. */
+static void
+on_described (GObject *source, GAsyncResult *result, gpointer self)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GArray) details = g_task_propagate_pointer (G_TASK (result), &error);
+
+  if (details != NULL)
+    gb_details_view_show (adw_bin_get_child (self), details,
+                          ((const Job *) g_task_get_task_data (G_TASK (result)))->picture);
+  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    show_note (self, error->message);
+}
+
+static void
+forget_row (GbDetailsPane *self)
+{
+  g_cancellable_cancel (self->job);
+  g_clear_object (&self->job);
+  g_clear_pointer (&self->slice, gb_slice_unref);
+}
+
+/* NULL unless just one row is selected. */
+static GbSlice *
+find_row (GbDetailsPane *self, gint64 *row)
+{
+  const GbView *view = self->graph != NULL ? gb_graph_get_view (self->graph) : NULL;
+
+  *row = view != NULL ? view->focus.row : GB_NULL;
+  return *row != GB_NULL ? view->outline->pivot->slice : NULL;
+}
+
+static void
+show_topic (GbDetailsPane *self)
+{
+  if (self->topic == NULL)
+    show_note (self, _ ("Select one row, bar, mark or issue to read all of it here."));
+  else if (!self->shows_topic)
+    gb_details_view_show (adw_bin_get_child (ADW_BIN (self)), self->topic, NULL);
+  self->shows_topic = self->topic != NULL;
+}
+
+static void
+update (GbDetailsPane *self)
+{
+  gint64 row;
+  GbSlice *slice = find_row (self, &row);
+
+  if (slice != NULL && slice->table->fields != NULL && !self->was_wanted)
+    {
+      self->was_wanted = TRUE;
+      g_signal_emit (self, wanted_signal, 0);
+    }
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)) ||
+      (slice != NULL && slice == self->slice && row == self->row))
+    return;
+  forget_row (self);
+  if (slice == NULL)
+    {
+      show_topic (self);
+      return;
+    }
+  self->slice = gb_slice_ref (slice);
+  self->row = row;
+  self->shows_topic = FALSE;
+  self->job = g_cancellable_new ();
+
+  g_autoptr (GTask) task = g_task_new (NULL, self->job, on_described, self);
+  Job job = { gb_slice_ref (slice), self->row };
+
+  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), free_job);
+  g_task_run_in_thread (task, describe);
+}
+
+void
+gb_details_pane_follow (GbDetailsPane *self, GbGraph *graph)
+{
+  if (graph == self->graph)
+    return;
+  if (self->graph != NULL)
+    g_signal_handlers_disconnect_by_data (self->graph, self);
+  g_set_object (&self->graph, graph);
+  if (graph != NULL)
+    gb_signal_follow (graph, "updated", update, self);
+  update (self);
+}
+
+void
+gb_details_pane_set_topic (GbDetailsPane *self, GArray *details)
+{
+  forget_row (self);
+  g_clear_pointer (&self->topic, g_array_unref);
+  self->topic = details != NULL ? g_array_ref (details) : NULL;
+  self->shows_topic = FALSE;
+  show_topic (self);
+
+  /* The row that is selected now has had its turn. */
+  GbSlice *slice = find_row (self, &self->row);
+
+  self->slice = slice != NULL ? gb_slice_ref (slice) : NULL;
+}
+
+static void
+gb_details_pane_dispose (GObject *object)
+{
+  GbDetailsPane *self = GB_DETAILS_PANE (object);
+
+  forget_row (self);
+  g_clear_object (&self->graph);
+  g_clear_pointer (&self->topic, g_array_unref);
+  G_OBJECT_CLASS (gb_details_pane_parent_class)->dispose (object);
+}
+
+static void
+gb_details_pane_class_init (GbDetailsPaneClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = gb_details_pane_dispose;
+  wanted_signal = gb_signal_new ("wanted", klass);
+}
+
+static void
+gb_details_pane_init (GbDetailsPane *self)
+{
+  adw_bin_set_child (ADW_BIN (self), gb_details_view_new (LABEL_WIDTH));
+  gtk_widget_set_size_request (GTK_WIDGET (self), LEAST_WIDTH, -1);
+  g_signal_connect_after (self, "map", G_CALLBACK (update), NULL);
+}
+
+GtkWidget *
+gb_details_pane_new (void)
+{
+  return g_object_new (GB_TYPE_DETAILS_PANE, NULL);
+}
