@@ -4,11 +4,14 @@
 #include "app/cli/gb-diff-output.h"
 #include "app/cli/gb-question.h"
 #include "model/analysis/compare/gb-compare-text.h"
+#include "model/analysis/health/gb-health.h"
 #include "model/base/gb-error.h"
 #include "model/profile/gb-filter-check.h"
 
 /* Text shows a deeper row if it changed by this share of all that is not idle. */
 #define LEAST_SHARE 0.01
+/* The gate needs as much of each side's range to be recorded, to within this share of it. */
+#define MOST_RECORDED_DIFFERENCE 0.05
 
 typedef struct
 {
@@ -83,6 +86,19 @@ refuse_to_judge (const Job *job, GbSide side, const char *cause, GError **error)
   return FALSE;
 }
 
+/* 1 for a side that was given no range. */
+static double
+measure_recorded_share (const Job *job, GbSide side)
+{
+  const GbRange range = job->input.ranges[side];
+  const GbRange recorded = gb_trace_get_info (job->input.traces[side])->recorded;
+
+  if (job->range_texts[side] == NULL && job->question.range_text == NULL)
+    return 1;
+  return (double) gb_range_overlap (recorded, range.start_ns, range.end_ns) /
+         (double) gb_range_length (range);
+}
+
 /* A gate that passes for lack of data would hide every regression. */
 static gboolean
 check_side (const Job *job, GbSide side, GError **error)
@@ -102,6 +118,16 @@ check_side (const Job *job, GbSide side, GError **error)
     return refuse_to_judge (job, side, absence != NULL ? absence : plan->warning, error);
   if (gb_trace_is_damaged (trace))
     return refuse_to_judge (job, side, _ ("data was lost or damaged in it; see “goldbar-cli check”"), error);
+
+  if (measure_recorded_share (job, side) + MOST_RECORDED_DIFFERENCE <
+      measure_recorded_share (job, GB_N_SIDES - 1 - side))
+    {
+      g_autofree char *recorded = gb_health_describe_range (gb_trace_get_info (trace)->recorded);
+      g_autofree char *beyond =
+        g_strdup_printf (_ ("its range reaches beyond the recorded span, %s"), recorded);
+
+      return refuse_to_judge (job, side, beyond, error);
+    }
 
   g_auto (GStrv) unnamed =
     gb_filter_list_unnamed_modules (plan, trace, job->input.traces[GB_N_SIDES - 1 - side], error);

@@ -7,6 +7,7 @@
 #include "model/analysis/health/gb-health.h"
 #include "model/base/gb-text.h"
 #include "model/session/gb-view-csv.h"
+#include "model/table/gb-rows.h"
 #include "model/table/gb-variant.h"
 
 #define MAX_INDENT 24
@@ -417,6 +418,14 @@ explain_no_rows (const GbPivot *pivot)
   if (slice->source->count == 0 && slice->table->no_rows_help != NULL &&
       gb_table_is_recorded (slice->table, slice->trace))
     gb_cli_complain (_ (slice->table->no_rows_help));
+  if (slice->n_rows_in_view == 0 && slice->source->count > 0)
+    {
+      g_autofree char *recorded = gb_health_describe_range (gb_trace_get_info (slice->trace)->recorded);
+      g_autofree char *empty =
+        g_strdup_printf (_ ("the table has no rows in this range; the recorded span is %s"), recorded);
+
+      gb_cli_complain (empty);
+    }
   if (pivot->root->n_rows > 0 || slice->n_kept == 0)
     return;
 

@@ -61,6 +61,10 @@ test_gate_refuses_to_guess (void)
                      "cli diff old.etl new.etl" OF_SAMPLES "--filter '[Function]:=\"main\"' --fail-above 5",
                      "cannot judge");
   gb_program_expect (1,
+                     "cli diff old.etl new.etl" OF_SAMPLES
+                     "--baseline-range 0s 1s --comparison-range 0.9s 1.9s --fail-above 5",
+                     "beyond the recorded span");
+  gb_program_expect (1,
                      "head -c 80000 new.etl > cut.etl; cli diff old.etl cut.etl" OF_SAMPLES "--fail-above 50",
                      "lost or damaged");
 }
@@ -86,6 +90,7 @@ test_missing_readyings (void)
   g_free (gb_fixture_save (writer, "a.etl"));
   gb_program_expect (0, "cli check a.etl | tr -s ' \\n' ' '", "wpr -start CPU");
   gb_program_expect (0, "cli why a.etl --thread 101 --range 2ms 9ms 2>&1", "No readyings");
+  gb_program_expect (0, "cli pivot a.etl --table 'CPU Usage (Precise)' -d 'sum(Ready)' 2>&1", "No readyings");
 }
 
 static void
