@@ -90,7 +90,8 @@ gb_file_input_class_init (GbFileInputClass *class)
   class->Dup = duplicate_input;
   class->Read = read_input;
   class->Seek = seek_input;
-  /* It logs the damage that it also returns. */
+  /* It logs the damage that it also returns, and some of it in no domain. */
+  g_log_set_handler (NULL, levels, ignore_message, NULL);
   g_log_set_handler ("libgsf", levels, ignore_message, NULL);
   g_log_set_handler ("libgsf:msole", levels, ignore_message, NULL);
 }

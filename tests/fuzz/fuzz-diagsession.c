@@ -32,7 +32,7 @@ read_member (GbMember *member, gpointer user_data, GError **error)
 static gboolean
 is_fatal (const char *domain, GLogLevelFlags level, const char *message, gpointer user_data)
 {
-  return domain == NULL || !g_str_has_prefix (domain, "libgsf");
+  return domain != NULL && !g_str_has_prefix (domain, "libgsf");
 }
 
 static gboolean
