@@ -56,6 +56,7 @@ model_sources = files(
   'base/gb-files.c',
   'base/gb-guid.c',
   'base/gb-id-map.c',
+  'base/gb-job.c',
   'base/gb-parallel.c',
   'base/gb-pattern.c',
   'base/gb-platform.c',

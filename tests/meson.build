@@ -51,6 +51,7 @@ foreach path : [
   'model/test-event-tables',
   'model/test-forest',
   'model/test-health',
+  'model/test-job',
   'model/test-narrowing',
   'model/test-pivot-sql',
   'model/test-profile',

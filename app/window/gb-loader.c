@@ -4,6 +4,7 @@
 #include "app/demo/gb-demo.h"
 #include "import/archive/gb-unpack.h"
 #include "import/gb-import.h"
+#include "model/base/gb-job.h"
 
 #define PROGRESS_STEPS 1000
 
@@ -13,8 +14,7 @@ struct GbLoader
   GbImportOptions options;
   gint progress; /* atomic */
   GbLoadedFunc done;
-  gpointer user_data;
-  GApplication *application;
+  GbJob *job;
   GBytes *packaged;
 };
 
@@ -66,37 +66,37 @@ open_with_dumps (const char *path, GbImportOptions options, GError **error)
   return trace;
 }
 
-static void
-load (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+load (gpointer data, GCancellable *cancellable, GError **error)
 {
   GbLoader *loader = data;
-  GError *error = NULL;
-  g_autofree char *path = loader->path != NULL ? g_strdup (loader->path) : gb_demo_ensure (&error);
+  g_autofree char *path = loader->path != NULL ? g_strdup (loader->path) : gb_demo_ensure (error);
+
+  loader->options.cancellable = cancellable;
   loader->options.joins_any_files = gb_naming_options_get ()->joins_any_files;
 
-  GbTrace *trace = path != NULL ? open_with_dumps (path, loader->options, &error) : NULL;
+  GbTrace *trace = path != NULL ? open_with_dumps (path, loader->options, error) : NULL;
 
   g_autoptr (GbFile) file = trace != NULL ? gb_file_open (path, NULL) : NULL;
 
   if (file != NULL)
     loader->packaged = gb_unpack_profile (file);
-  if (trace != NULL)
-    g_task_return_pointer (task, trace, (GDestroyNotify) gb_trace_unref);
-  else
-    g_task_return_error (task, error);
+  return trace;
 }
 
 static void
-on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
+on_loaded (gpointer user_data, gpointer data, gpointer result, const GError *error)
 {
-  GbLoader *loader = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GbTrace) trace = g_task_propagate_pointer (G_TASK (result), &error);
+  const GbLoader *loader = data;
+  g_autoptr (GbTrace) trace = result;
 
-  if (!g_cancellable_is_cancelled (loader->options.cancellable))
-    loader->done (trace, loader->packaged, error, loader->user_data);
-  g_application_release (loader->application);
-  g_object_unref (loader->options.cancellable);
+  loader->done (trace, loader->packaged, error, user_data);
+}
+
+static void
+free_loader (gpointer data)
+{
+  GbLoader *loader = data;
   g_clear_pointer (&loader->packaged, g_bytes_unref);
   g_strfreev ((char **) loader->options.dumps);
   g_free (loader->path);
@@ -113,28 +113,22 @@ GbLoader *
 gb_loader_start_with_dumps (const char *path, gboolean rebuild, const char *const *dumps, GbLoadedFunc done,
                             gpointer user_data)
 {
+  static const GbJobKind kind = { load, on_loaded, free_loader, (GDestroyNotify) gb_trace_unref,
+                                  .delays_exit = TRUE };
   GbLoader *loader = g_new (GbLoader, 1);
 
   *loader = (GbLoader){ g_strdup (path),
-                        { rebuild, note_progress, loader, g_cancellable_new (),
-                          (const char *const *) g_strdupv ((char **) dumps) },
-                        0,
-                        done,
-                        user_data,
-                        g_application_get_default () };
-
-  g_autoptr (GTask) task = g_task_new (NULL, loader->options.cancellable, on_loaded, loader);
-
-  g_application_hold (loader->application);
-  g_task_set_task_data (task, loader, NULL);
-  g_task_run_in_thread (task, load);
+                        { rebuild, note_progress, loader,
+                          .dumps = (const char *const *) g_strdupv ((char **) dumps) },
+                        .done = done };
+  gb_job_start (&loader->job, &kind, user_data, loader);
   return loader;
 }
 
 void
 gb_loader_cancel (GbLoader *loader)
 {
-  g_cancellable_cancel (loader->options.cancellable);
+  gb_job_drop (&loader->job);
 }
 
 double

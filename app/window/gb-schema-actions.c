@@ -4,6 +4,7 @@
 #include "app/cli/gb-schema-options.h"
 #include "app/window/gb-settings.h"
 #include "app/window/gb-workspace-view-private.h"
+#include "model/base/gb-job.h"
 #include "model/trace/gb-events.h"
 #include "widgets/controls/gb-dialogs.h"
 #include "widgets/controls/gb-ui.h"
@@ -52,21 +53,14 @@ remember (const char *path, gboolean keep)
   gb_settings_save (settings);
 }
 
-static void
-load (GTask *task, gpointer source, gpointer trace, GCancellable *cancellable)
+static gpointer
+load (gpointer trace, GCancellable *cancellable, GError **error)
 {
   g_auto (GStrv) remembered = list_remembered ();
   GbSchemaFiles files = *gb_schema_options_get ();
-  GError *error = NULL;
 
   files.remembered = remembered;
-
-  GbEvents *events = gb_event_loader_load (trace, &files, &error);
-
-  if (events != NULL)
-    g_task_return_pointer (task, events, (GDestroyNotify) gb_events_free);
-  else
-    g_task_return_error (task, error);
+  return gb_event_loader_load (trace, &files, error);
 }
 
 static void
@@ -79,16 +73,11 @@ note_faults (GbWorkspace *workspace)
 }
 
 static void
-on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
+on_loaded (gpointer workspace, gpointer trace, gpointer events, const GError *error)
 {
-  GbWorkspace *workspace = GB_WORKSPACE (source);
-  g_autoptr (GError) error = NULL;
-  GbEvents *events = g_task_propagate_pointer (G_TASK (result), &error);
-
   if (events == NULL)
     {
-      if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        gb_workspace_add_note (workspace, GB_SEVERITY_WARNING, _ ("Event schemas"), error->message);
+      gb_workspace_add_note (workspace, GB_SEVERITY_WARNING, _ ("Event schemas"), error->message);
       return;
     }
 
@@ -100,16 +89,21 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 static void
+free_slot (gpointer slot)
+{
+  gb_job_drop (slot);
+  g_free (slot);
+}
+
+static void
 reload (GbWorkspace *workspace)
 {
-  GCancellable *job = g_cancellable_new ();
-  g_autoptr (GTask) task = g_task_new (workspace, job, on_loaded, NULL);
+  static const GbJobKind kind = { load, on_loaded, (GDestroyNotify) gb_trace_unref,
+                                  (GDestroyNotify) gb_events_free };
+  GbJob **slot = g_new0 (GbJob *, 1);
 
-  g_cancellable_cancel (g_object_get_data (G_OBJECT (workspace), JOB_KEY));
-  g_object_set_data_full (G_OBJECT (workspace), JOB_KEY, job, g_object_unref);
-  g_task_set_task_data (task, gb_trace_ref (gb_workspace_get_trace (workspace)),
-                        (GDestroyNotify) gb_trace_unref);
-  g_task_run_in_thread (task, load);
+  g_object_set_data_full (G_OBJECT (workspace), JOB_KEY, slot, free_slot);
+  gb_job_start (slot, &kind, workspace, gb_trace_ref (gb_workspace_get_trace (workspace)));
 }
 
 static void fill_list (gpointer window);

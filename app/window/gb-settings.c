@@ -98,8 +98,8 @@ gb_settings_list_recent (void)
   return g_strv_builder_end (paths);
 }
 
-static void
-add_recent (GTask *task, gpointer owner, gpointer path, GCancellable *cancellable)
+void
+gb_settings_add_recent (const char *path)
 {
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&file_lock);
   g_autoptr (GKeyFile) settings = gb_settings_load ();
@@ -114,16 +114,6 @@ add_recent (GTask *task, gpointer owner, gpointer path, GCancellable *cancellabl
       uris[count++] = earlier[i];
   g_key_file_set_string_list (settings, RECENT_GROUP, RECENT_KEY, uris, count);
   gb_settings_save (settings);
-  g_task_return_boolean (task, TRUE);
-}
-
-void
-gb_settings_add_recent (const char *path, gpointer owner, GAsyncReadyCallback done)
-{
-  g_autoptr (GTask) task = g_task_new (owner, NULL, done, NULL);
-
-  g_task_set_task_data (task, g_strdup (path), g_free);
-  g_task_run_in_thread (task, add_recent);
 }
 
 void

@@ -9,7 +9,6 @@ void gb_settings_save (GKeyFile *settings);
 
 /* The paths of the traces that were opened last, newest first; only those that still exist. */
 char **gb_settings_list_recent (void);
-/* On a worker: right after an import, the disk may be slow to take the file. @owner is the source of @done.
- */
-void gb_settings_add_recent (const char *path, gpointer owner, GAsyncReadyCallback done);
+/* May be called on any thread. */
+void gb_settings_add_recent (const char *path);
 void gb_settings_clear_recent (void);

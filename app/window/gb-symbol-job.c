@@ -1,6 +1,7 @@
 #include "app/window/gb-symbol-job.h"
 
 #include "import/symbols/gb-symbol-load.h"
+#include "model/base/gb-job.h"
 
 struct GbSymbolJob
 {
@@ -9,7 +10,7 @@ struct GbSymbolJob
   gboolean searches;
   char *symbol_path;
   GbSymbolOptions options;
-  GCancellable *cancellable;
+  GbJob *worker;
 
   GMutex lock; /* guards these two */
   GbSymbolProgress progress;
@@ -31,7 +32,6 @@ clear_job (gpointer data)
 
   gb_symbol_progress_clear (&job->progress);
   g_mutex_clear (&job->lock);
-  g_object_unref (job->cancellable);
   g_free (job->symbol_path);
   g_clear_pointer (&job->modules, g_ptr_array_unref);
   gb_trace_unref (job->trace);
@@ -83,8 +83,8 @@ report_module (guint index, GbCodeModule *module, gpointer user_data)
   job->has_news = TRUE;
 }
 
-static void
-work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+work (gpointer data, GCancellable *cancellable, GError **unused)
 {
   GbSymbolJob *job = data;
   GError *error = NULL;
@@ -95,30 +95,22 @@ work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
     report_list (job);
   if (job->modules != NULL && job->searches)
     gb_symbol_load (job->modules, &job->options, &(GbSymbolListener){ report_start, report_module, job },
-                    job->cancellable);
-
+                    cancellable);
   g_mutex_lock (&job->lock);
   job->progress.error = error;
   job->progress.is_over = job->has_news = TRUE;
   g_mutex_unlock (&job->lock);
-  g_task_return_boolean (task, TRUE);
-}
-
-static void
-on_worked (GObject *source, GAsyncResult *result, gpointer application)
-{
-  g_application_release (application);
+  return NULL;
 }
 
 GbSymbolJob *
 gb_symbol_job_start (GbTrace *trace, const GPtrArray *modules, const GbSymbolOptions *options)
 {
+  static const GbJobKind kind = { work, NULL, release_job, .delays_exit = TRUE };
   GbSymbolJob *job = g_atomic_rc_box_new0 (GbSymbolJob);
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_worked, g_application_get_default ());
 
   job->trace = gb_trace_ref (trace);
   job->modules = modules != NULL ? gb_code_modules_copy (modules) : NULL;
-  job->cancellable = g_cancellable_new ();
   g_mutex_init (&job->lock);
   if (options != NULL)
     {
@@ -127,9 +119,7 @@ gb_symbol_job_start (GbTrace *trace, const GPtrArray *modules, const GbSymbolOpt
       job->options.symbol_path = job->symbol_path = g_strdup (options->symbol_path);
       job->options.trace_path = gb_trace_get_path (trace);
     }
-  g_application_hold (g_application_get_default ());
-  g_task_set_task_data (task, g_atomic_rc_box_acquire (job), release_job);
-  g_task_run_in_thread (task, work);
+  gb_job_start (&job->worker, &kind, NULL, g_atomic_rc_box_acquire (job));
   return job;
 }
 
@@ -157,6 +147,6 @@ gb_symbol_job_collect (GbSymbolJob *job, GbSymbolProgress *progress)
 void
 gb_symbol_job_drop (GbSymbolJob *job)
 {
-  g_cancellable_cancel (job->cancellable);
+  gb_job_drop (&job->worker);
   release_job (job);
 }

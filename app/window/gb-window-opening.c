@@ -4,6 +4,7 @@
 #include "app/window/gb-settings.h"
 #include "app/window/gb-trace-chooser.h"
 #include "app/window/gb-window-private.h"
+#include "model/base/gb-job.h"
 #include "widgets/controls/gb-dialogs.h"
 
 #define PROGRESS_INTERVAL_MS 80
@@ -18,11 +19,21 @@ show_recent (GbWindow *self)
 }
 
 static void
-on_recent_added (GObject *window, GAsyncResult *result, gpointer user_data)
+on_recent_added (gpointer window, gpointer path, gpointer result, const GError *error)
 {
   if (GB_WINDOW (window)->recent_menu != NULL)
     show_recent (GB_WINDOW (window));
 }
+
+/* On a worker: right after an import, the disk may be slow to take the file. */
+static gpointer
+add_recent (gpointer path, GCancellable *cancellable, GError **error)
+{
+  gb_settings_add_recent (path);
+  return NULL;
+}
+
+static const GbJobKind adding_recent = { add_recent, on_recent_added, g_free };
 
 static gboolean
 takes_dumps (GbWindow *self)
@@ -94,8 +105,8 @@ end_loading (GbWindow *self)
   if (self->view != NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self->view));
   if (self->is_new)
-    gb_settings_add_recent (gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self))), self,
-                            on_recent_added);
+    gb_job_start (NULL, &adding_recent, self,
+                  g_strdup (gb_trace_get_path (gb_workspace_get_trace (gb_window_get_workspace (self)))));
   self->is_new = FALSE;
   announce_start (self);
 }

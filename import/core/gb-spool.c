@@ -32,7 +32,7 @@ struct GbSpool
   guint8 *window;
   guint8 *place;  /* of the next row to add or give */
   guint8 *blocks; /* two that were read back */
-  GbJob *job;     /* while it runs, the scratch file and the error are its own */
+  GbSubtask *job; /* while it runs, the scratch file and the error are its own */
   guint64 job_row;
   GbSpoolFunc prepare;
   gpointer prepare_data;
@@ -56,7 +56,7 @@ gb_spool_new (const char *folder, gsize row_bytes)
 void
 gb_spool_free (GbSpool *spool)
 {
-  gb_job_finish (&spool->job);
+  gb_subtask_finish (&spool->job);
   g_clear_pointer (&spool->scratch, gb_file_close);
   g_clear_error (&spool->error);
   g_array_unref (spool->patches);
@@ -107,13 +107,13 @@ write_oldest_block (gpointer data)
 static void
 begin_block (GbSpool *spool)
 {
-  gb_job_finish (&spool->job);
+  gb_subtask_finish (&spool->job);
   spool->place = in_window (spool, spool->n_rows);
   if (spool->n_rows - spool->n_written < 2 * BLOCK_ROWS)
     return;
   spool->job_row = spool->n_written;
   spool->n_written += BLOCK_ROWS;
-  spool->job = gb_job_start (write_oldest_block, spool);
+  spool->job = gb_subtask_start (write_oldest_block, spool);
 }
 
 guint64
@@ -135,7 +135,7 @@ compare_patches (gconstpointer a, gconstpointer b)
 static void
 apply_patches (GbSpool *spool)
 {
-  gb_job_finish (&spool->job);
+  gb_subtask_finish (&spool->job);
   g_array_sort (spool->patches, compare_patches);
 
   const Patch *patches = (gconstpointer) spool->patches->data;
@@ -203,14 +203,14 @@ enter_block (GbSpool *spool)
       spool->job_row = 0;
       fetch_block (spool);
     }
-  gb_job_finish (&spool->job);
+  gb_subtask_finish (&spool->job);
   if (spool->error != NULL)
     return FALSE;
 
   spool->place = find_row (spool, spool->n_read);
   spool->job_row = spool->n_read + BLOCK_ROWS;
   if (spool->job_row < spool->n_rows)
-    spool->job = gb_job_start (fetch_block, spool);
+    spool->job = gb_subtask_start (fetch_block, spool);
   return TRUE;
 }
 
@@ -227,7 +227,7 @@ gb_spool_next (GbSpool *spool)
 gboolean
 gb_spool_check (GbSpool *spool, GError **error)
 {
-  gb_job_finish (&spool->job);
+  gb_subtask_finish (&spool->job);
   if (spool->error != NULL)
     g_propagate_error (error, g_error_copy (spool->error));
   return spool->error == NULL;

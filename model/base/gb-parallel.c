@@ -5,9 +5,9 @@
 /* Fewer take less time than waking a worker. */
 #define FEWEST_SHARED_ITEMS 20000
 
-struct GbJob
+struct GbSubtask
 {
-  GbJobFunc func;
+  GbSubtaskFunc func;
   gpointer data;
   gint is_claimed;
   gboolean is_done;
@@ -23,12 +23,6 @@ typedef struct
   gint has_stopped;
 } Loop;
 
-typedef struct
-{
-  GTask *task;
-  GTaskThreadFunc func;
-} Chore;
-
 typedef enum
 {
   RANK_USUAL = 0,
@@ -39,7 +33,7 @@ typedef enum
 static GThread *favoured_thread;
 static _Thread_local Rank rank;
 static GMutex done_lock;
-static GCond job_done;
+static GCond subtask_done;
 
 guint
 gb_parallel_count_threads (void)
@@ -83,49 +77,35 @@ gb_parallel_step_back (void)
     lower_rank (RANK_WORKER);
 }
 
-static gpointer
-run_chore (gpointer data)
-{
-  g_autofree Chore *chore = data;
-  g_autoptr (GTask) task = chore->task;
-
-  lower_rank (RANK_BACKGROUND);
-  chore->func (task, g_task_get_source_object (task), g_task_get_task_data (task),
-               g_task_get_cancellable (task));
-  return NULL;
-}
-
-/* On a thread of its own, as a priority cannot be raised again. */
 void
-gb_parallel_run_in_background (GTask *task, GTaskThreadFunc func)
+gb_parallel_enter_background (void)
 {
-  g_thread_unref (g_thread_new ("background", run_chore,
-                                g_memdup2 (&(Chore){ g_object_ref (task), func }, sizeof (Chore))));
+  lower_rank (RANK_BACKGROUND);
 }
 
 static gboolean
-claim_and_run (GbJob *job)
+claim_and_run (GbSubtask *subtask)
 {
-  if (!g_atomic_int_compare_and_exchange (&job->is_claimed, FALSE, TRUE))
+  if (!g_atomic_int_compare_and_exchange (&subtask->is_claimed, FALSE, TRUE))
     return FALSE;
-  job->func (job->data);
+  subtask->func (subtask->data);
   return TRUE;
 }
 
 static void
 work (gpointer data, gpointer user_data)
 {
-  GbJob *job = data;
+  GbSubtask *subtask = data;
 
   gb_parallel_step_back ();
-  if (claim_and_run (job))
+  if (claim_and_run (subtask))
     {
       g_mutex_lock (&done_lock);
-      job->is_done = TRUE;
-      g_cond_broadcast (&job_done);
+      subtask->is_done = TRUE;
+      g_cond_broadcast (&subtask_done);
       g_mutex_unlock (&done_lock);
     }
-  g_atomic_rc_box_release (job);
+  g_atomic_rc_box_release (subtask);
 }
 
 static GThreadPool *
@@ -139,30 +119,30 @@ get_pool (void)
   return pool;
 }
 
-GbJob *
-gb_job_start (GbJobFunc func, gpointer data)
+GbSubtask *
+gb_subtask_start (GbSubtaskFunc func, gpointer data)
 {
-  GbJob *job = g_atomic_rc_box_new (GbJob);
+  GbSubtask *subtask = g_atomic_rc_box_new (GbSubtask);
 
-  *job = (GbJob){ func, data };
+  *subtask = (GbSubtask){ func, data };
   if (gb_parallel_count_threads () > 1 && rank != RANK_BACKGROUND)
-    g_thread_pool_push (get_pool (), g_atomic_rc_box_acquire (job), NULL);
-  return job;
+    g_thread_pool_push (get_pool (), g_atomic_rc_box_acquire (subtask), NULL);
+  return subtask;
 }
 
 void
-gb_job_finish (GbJob **job)
+gb_subtask_finish (GbSubtask **subtask)
 {
-  if (*job == NULL)
+  if (*subtask == NULL)
     return;
-  if (!claim_and_run (*job))
+  if (!claim_and_run (*subtask))
     {
       g_mutex_lock (&done_lock);
-      while (!(*job)->is_done)
-        g_cond_wait (&job_done, &done_lock);
+      while (!(*subtask)->is_done)
+        g_cond_wait (&subtask_done, &done_lock);
       g_mutex_unlock (&done_lock);
     }
-  g_atomic_rc_box_release (g_steal_pointer (job));
+  g_atomic_rc_box_release (g_steal_pointer (subtask));
 }
 
 static void
@@ -187,13 +167,13 @@ gb_parallel_for_items (guint count, gsize n_items, GbLoopFunc func, gpointer dat
 {
   const guint n_threads = n_items >= FEWEST_SHARED_ITEMS ? MIN (count, gb_parallel_count_threads ()) : 1;
   Loop loop = { count, func, data };
-  GbJob *jobs[GB_MAX_THREADS] = { 0 };
+  GbSubtask *subtasks[GB_MAX_THREADS] = { 0 };
 
   for (guint i = 1; i < n_threads; i++)
-    jobs[i] = gb_job_start (run_loop, &loop);
+    subtasks[i] = gb_subtask_start (run_loop, &loop);
   run_loop (&loop);
   for (guint i = 1; i < n_threads; i++)
-    gb_job_finish (&jobs[i]);
+    gb_subtask_finish (&subtasks[i]);
   return !loop.has_stopped;
 }
 

@@ -1,5 +1,5 @@
-/* Work for other cores. Whoever waits for a job that no worker has begun runs it, so jobs may start jobs, and
- * all of it works with one thread. */
+/* Work for other cores. Whoever waits for a subtask that no worker has begun runs it, so subtasks may start
+ * subtasks, and all of it works with one thread. */
 #pragma once
 
 #include <gio/gio.h>
@@ -10,18 +10,18 @@
 guint gb_parallel_count_threads (void);
 
 /* For a program with a window: from now on, a worker gives way to the main thread once it has called
- * gb_parallel_step_back(). Those of jobs do so themselves. */
+ * gb_parallel_step_back(). Those of subtasks do so themselves. */
 void gb_parallel_favour_this_thread (void);
 void gb_parallel_step_back (void);
-/* Like g_task_run_in_thread(), for what nobody waits for: it keeps to one core, and gives way to all else. */
-void gb_parallel_run_in_background (GTask *task, GTaskThreadFunc func);
+/* For the rest of its life, this thread gives way to all others and runs its subtasks itself. */
+void gb_parallel_enter_background (void);
 
-typedef struct GbJob GbJob;
-typedef void (*GbJobFunc) (gpointer data);
+typedef struct GbSubtask GbSubtask;
+typedef void (*GbSubtaskFunc) (gpointer data);
 
-GbJob *gb_job_start (GbJobFunc func, gpointer data);
-/* Returns when *@job is done, and sets it to NULL, which it may be already. */
-void gb_job_finish (GbJob **job);
+GbSubtask *gb_subtask_start (GbSubtaskFunc func, gpointer data);
+/* Returns when *@subtask is done, and sets it to NULL, which it may be already. */
+void gb_subtask_finish (GbSubtask **subtask);
 
 /* No two calls at one time have the same @thread, which is below GB_MAX_THREADS. FALSE stops the loop. */
 typedef gboolean (*GbLoopFunc) (guint index, guint thread, gpointer data);

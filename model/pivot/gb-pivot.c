@@ -134,7 +134,7 @@ load_fields (GbPivot *pivot, GCancellable *cancellable, GError **error)
   GbSlice *slice = pivot->slice;
   const GbLayout *layout = &pivot->layout;
   g_autofree const GbColumn **columns = g_new0 (const GbColumn *, layout->n_fields + 1);
-  GbJob *building = NULL;
+  GbSubtask *building = NULL;
 
   /* The first use of stacks builds their tree, mostly on one core. The other columns are read meanwhile. */
   for (guint i = 0; i < layout->n_fields; i++)
@@ -142,11 +142,11 @@ load_fields (GbPivot *pivot, GCancellable *cancellable, GError **error)
         gb_trace_get_stack_tree (slice->trace) != NULL)
       columns[i] = is_put_off (pivot, i) ? NULL : layout->fields[i].column;
     else if (building == NULL && slice->n_rows > 0 && !is_put_off (pivot, i))
-      building = gb_job_start (build_stack_tree, slice->trace);
+      building = gb_subtask_start (build_stack_tree, slice->trace);
 
   gboolean is_loaded = gb_slice_load_all (slice, columns, layout->n_fields, cancellable, error);
 
-  gb_job_finish (&building);
+  gb_subtask_finish (&building);
   pivot->idle = gb_slice_get_idle (slice);
   for (guint i = 0; is_loaded && i < layout->n_fields; i++)
     {

@@ -5,7 +5,6 @@
 
 typedef struct
 {
-  GWeakRef graph; /* so that closing a graph ends it at once */
   GbViewRequest *request;
   GbView *previous;
   GbRowRemap *remap;
@@ -18,7 +17,6 @@ free_job (gpointer data)
 {
   Job *job = data;
 
-  g_weak_ref_clear (&job->graph);
   g_clear_pointer (&job->request, gb_view_request_free);
   g_clear_pointer (&job->previous, gb_view_unref);
   g_clear_pointer (&job->remap, gb_row_remap_free);
@@ -67,14 +65,13 @@ needs_new_advice (const GbView *view, const GbView *previous)
          (slices[0] != slices[1] && (slices[0]->n_kept == 0 || slices[1]->n_kept == 0));
 }
 
-static void
-run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+run_job (gpointer data, GCancellable *cancellable, GError **error)
 {
   Job *job = data;
-  GError *error = NULL;
   GbView *view = job->previous != NULL && job->previous->request->trace != job->request->trace
-                   ? compute_new_edition (job, cancellable, &error)
-                   : gb_view_compute (g_steal_pointer (&job->request), job->previous, cancellable, &error);
+                   ? compute_new_edition (job, cancellable, error)
+                   : gb_view_compute (g_steal_pointer (&job->request), job->previous, cancellable, error);
 
   if (view != NULL && needs_new_advice (view, job->previous))
     {
@@ -82,13 +79,10 @@ run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
       job->advice =
         gb_filter_explain (view->request->plan, view->request->trace, view->request->range, cancellable);
     }
-  if (view != NULL)
-    g_task_return_pointer (task, view, (GDestroyNotify) gb_view_unref);
-  else
-    g_task_return_error (task, error);
+  return view;
 }
 
-/* A run of only callees opens by itself. At another zoom it may branch, and must stay open then. */
+/* A chain of single callees opens by itself. Record it as open, as it may branch at another zoom. */
 static void
 remember_open_runs (GbGraph *self)
 {
@@ -122,29 +116,24 @@ accept_match (GbGraph *self)
 }
 
 static void
-on_job_done (GObject *source, GAsyncResult *result, gpointer user_data)
+on_job_done (gpointer owner, gpointer data, gpointer result, const GError *error)
 {
-  Job *job = g_task_get_task_data (G_TASK (result));
-  g_autoptr (GbGraph) self = g_weak_ref_get (&job->graph);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GbView) view = g_task_propagate_pointer (G_TASK (result), &error);
-
-  if (self == NULL)
-    return;
+  g_autoptr (GbGraph) self = g_object_ref (owner); /* a listener may close the graph */
+  Job *job = data;
+  GbView *view = result;
 
   gboolean has_searched =
     view != NULL && view->request->search_text != NULL && job->search_serial == self->search_serial;
 
-  g_clear_object (&self->job);
   if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     {
       g_clear_error (&self->error);
-      self->error = g_steal_pointer (&error);
+      self->error = error != NULL ? g_error_copy (error) : NULL;
     }
   if (view != NULL)
     {
       g_clear_pointer (&self->view, gb_view_unref);
-      self->view = g_steal_pointer (&view);
+      self->view = view;
       gb_text_set (&self->advice, job->advice);
       gb_plan_check (self->view->request->plan, &self->error);
       g_clear_pointer (&self->remap, gb_row_remap_free);
@@ -170,11 +159,11 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer user_data)
 static void
 start_job (gpointer user_data)
 {
+  static const GbJobKind kind = { run_job, on_job_done, free_job, (GDestroyNotify) gb_view_unref };
   GbGraph *self = user_data;
   const GbTimelineState *timeline = gb_timeline_get (self->timeline);
   Job *job = g_new0 (Job, 1);
 
-  g_weak_ref_init (&job->graph, self);
   job->previous = self->view != NULL ? gb_view_ref (self->view) : NULL;
   job->search_serial = self->search_serial;
   job->advice = g_strdup (self->advice);
@@ -192,12 +181,7 @@ start_job (gpointer user_data)
 
   self->start_source = 0;
   self->is_stale = FALSE;
-  self->job = g_cancellable_new ();
-
-  g_autoptr (GTask) task = g_task_new (NULL, self->job, on_job_done, NULL);
-
-  g_task_set_task_data (task, job, free_job);
-  g_task_run_in_thread (task, run_job);
+  gb_job_start (&self->job, &kind, self, job);
   g_signal_emit_by_name (self, "started");
 }
 
@@ -208,8 +192,8 @@ gb_graph_refresh (GbGraph *self, GbUrgency urgency)
   if (self->table == NULL)
     return;
   self->is_stale = TRUE;
-  if (self->job != NULL && urgency == GB_INSTEAD_OF_THIS_JOB)
-    g_cancellable_cancel (self->job);
+  if (urgency == GB_INSTEAD_OF_THIS_JOB)
+    gb_job_cancel (self->job);
   if (self->job == NULL && self->start_source == 0 && self->chart_width > 0)
     self->start_source = g_timeout_add_once (0, start_job, self);
 }

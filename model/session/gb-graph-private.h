@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/base/gb-job.h"
 #include "model/session/gb-graph.h"
 #include "model/session/gb-row-remap.h"
 
@@ -25,7 +26,7 @@ struct _GbGraph
   GError *error;
   char *advice;
   /* One job runs at a time, as the next reuses its pivot. */
-  GCancellable *job;
+  GbJob *job;
   gboolean is_stale;
   gboolean was_expanded;
   guint start_source;

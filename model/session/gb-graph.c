@@ -46,8 +46,7 @@ gb_graph_finalize (GObject *object)
 {
   GbGraph *self = GB_GRAPH (object);
 
-  g_cancellable_cancel (self->job);
-  g_clear_object (&self->job);
+  gb_job_drop (&self->job);
   g_clear_handle_id (&self->start_source, g_source_remove);
   g_clear_pointer (&self->view, gb_view_unref);
   g_clear_pointer (&self->remap, gb_row_remap_free);

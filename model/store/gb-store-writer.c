@@ -48,7 +48,7 @@ struct GbChunkWriter
   guint n_columns;
   Rows filling;
   Rows leaving;
-  GbJob *job; /* writes those that are leaving */
+  GbSubtask *job; /* writes those that are leaving */
 };
 
 static void
@@ -266,7 +266,7 @@ write_chunk (gpointer data)
 static void
 swap_rows (GbChunkWriter *chunks)
 {
-  gb_job_finish (&chunks->job);
+  gb_subtask_finish (&chunks->job);
 
   const Rows full = chunks->filling;
 
@@ -294,7 +294,7 @@ gb_chunk_writer_add (GbChunkWriter *chunks, const gint64 *values, GbRange extent
   if (++rows->n_rows < GB_CHUNK_ROWS)
     return;
   swap_rows (chunks);
-  chunks->job = gb_job_start (write_chunk, chunks);
+  chunks->job = gb_subtask_start (write_chunk, chunks);
 }
 
 void

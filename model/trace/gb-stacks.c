@@ -135,11 +135,11 @@ name_halves (Loading *loading, GbStrings *strings)
   const guint32 tops[] = { root, gb_tree_builder_add (&loading->user, root,
                                                       gb_strings_intern (strings, GB_STACK_TRUNCATED)) };
   GbStackHalves *joins = gb_platform_new_array (loading->n_stacks, sizeof (GbStackHalves));
-  GbJob *kernel_job = gb_job_start (name_kernel_halves, loading);
+  GbSubtask *kernel_job = gb_subtask_start (name_kernel_halves, loading);
 
   for (Use use = FROM_ROOT; use <= FROM_TRUNCATED; use++)
     name_nodes (loading, use, &loading->user, tops[use]);
-  gb_job_finish (&kernel_job);
+  gb_subtask_finish (&kernel_job);
 
   for (guint32 i = 0; i < loading->n_stacks; i++)
     {

@@ -1,6 +1,6 @@
 #include "widgets/chart/gb-thumbnails.h"
 
-#include "model/base/gb-parallel.h"
+#include "model/base/gb-job.h"
 #include "model/session/gb-view.h"
 #include "widgets/paint/gb-paint-chart.h"
 #include "widgets/paint/gb-paint-flame.h"
@@ -36,7 +36,8 @@ struct _GbThumbnails
   GbTimeline *timeline;
   GbRange shown_marks[2]; /* the selection and the highlight, as last drawn */
   GArray *thumbnails;
-  GCancellable *job;
+  GbJob *job;
+  gboolean has_started; /* the job is running or done, and nothing has changed since */
   guint start_source;
 };
 
@@ -70,13 +71,12 @@ free_picture (gpointer data)
   g_free (picture);
 }
 
-static void
-compute (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+compute (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Job *job = data;
   g_autoptr (GPtrArray) charts = g_ptr_array_new_with_free_func (free_picture);
   g_autoptr (GbView) previous = NULL;
-  GError *error = NULL;
 
   for (guint i = 0; i < job->plans->len; i++)
     {
@@ -96,13 +96,10 @@ compute (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
         g_clear_pointer (&previous, gb_view_unref);
 
       GbView *view = gb_view_compute (gb_view_request_new (job->trace, plan, job->range, COMPUTED_WIDTH),
-                                      previous, cancellable, &error);
+                                      previous, cancellable, error);
 
       if (view == NULL)
-        {
-          g_task_return_error (task, error);
-          return;
-        }
+        return NULL;
       Picture picture = { job->range, gb_chart_data_ref (view->chart),
                           view->lanes != NULL ? gb_lanes_ref (view->lanes) : NULL };
 
@@ -110,15 +107,15 @@ compute (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
       g_clear_pointer (&previous, gb_view_unref);
       previous = view;
     }
-  g_task_return_pointer (task, g_steal_pointer (&charts), (GDestroyNotify) g_ptr_array_unref);
+  return g_steal_pointer (&charts);
 }
 
-/* Any change to the list, and its end, cancels the job; so a result means that both are as they were. */
+/* Any change to the list drops the job, so the indexes still match. */
 static void
-on_computed (GObject *source, GAsyncResult *result, gpointer user_data)
+on_computed (gpointer owner, gpointer job, gpointer result, const GError *error)
 {
-  g_autoptr (GPtrArray) charts = g_task_propagate_pointer (G_TASK (result), NULL);
-  const GbThumbnails *self = user_data;
+  g_autoptr (GPtrArray) charts = result;
+  const GbThumbnails *self = owner;
 
   for (guint i = 0; charts != NULL && i < charts->len; i++)
     {
@@ -143,12 +140,14 @@ drop_plan (gpointer plan)
 static void
 start (gpointer user_data)
 {
+  static const GbJobKind kind = { compute, on_computed, free_job, (GDestroyNotify) g_ptr_array_unref,
+                                  .is_low_priority = TRUE };
   GbThumbnails *self = user_data;
   const GbTimelineState *timeline = gb_timeline_get (self->timeline);
   Job job = { gb_trace_ref (timeline->trace), timeline->range, g_ptr_array_new_with_free_func (drop_plan) };
 
   self->start_source = 0;
-  self->job = g_cancellable_new ();
+  self->has_started = TRUE;
   for (guint i = 0; i < self->thumbnails->len; i++)
     {
       Thumbnail *thumbnail = &g_array_index (self->thumbnails, Thumbnail, i);
@@ -159,18 +158,14 @@ start (gpointer user_data)
       g_ptr_array_add (job.plans,
                        thumbnail->is_asked_for && !is_current ? gb_plan_ref (thumbnail->plan) : NULL);
     }
-
-  g_autoptr (GTask) task = g_task_new (NULL, self->job, on_computed, self);
-
-  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), free_job);
-  gb_parallel_run_in_background (task, compute);
+  gb_job_start (&self->job, &kind, self, g_memdup2 (&job, sizeof job));
 }
 
 static void
 stop (GbThumbnails *self)
 {
-  g_cancellable_cancel (self->job);
-  g_clear_object (&self->job);
+  gb_job_drop (&self->job);
+  self->has_started = FALSE;
   g_clear_handle_id (&self->start_source, g_source_remove);
 }
 
@@ -209,7 +204,7 @@ on_timeline_changed (GbThumbnails *self)
 }
 
 static void
-draw_excuse (GtkWidget *area, cairo_t *cr, int width, int height)
+draw_zoom_hint (GtkWidget *area, cairo_t *cr, int width, int height)
 {
   const GbTheme theme = gb_ui_get_theme ();
   g_auto (GbPen) pen = { 0 };
@@ -232,15 +227,15 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_da
   for (guint i = 0; i < self->thumbnails->len; i++)
     if (g_array_index (self->thumbnails, Thumbnail, i).area == GTK_WIDGET (area))
       thumbnail = &g_array_index (self->thumbnails, Thumbnail, i);
-  if (thumbnail != NULL && !thumbnail->is_asked_for && self->job != NULL)
+  if (thumbnail != NULL && !thumbnail->is_asked_for && self->has_started)
     stop (self);
-  if (self->job == NULL && self->start_source == 0)
+  if (!self->has_started && self->start_source == 0)
     self->start_source = g_timeout_add_once (REST_MS, start, self);
   if (thumbnail == NULL || thumbnail->picture == NULL)
     return;
   if (thumbnail->picture->chart == NULL)
     {
-      draw_excuse (GTK_WIDGET (area), cr, width, height);
+      draw_zoom_hint (GTK_WIDGET (area), cr, width, height);
       return;
     }
 

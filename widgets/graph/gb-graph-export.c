@@ -1,5 +1,6 @@
-/* A GbGraphPanel's ways out: the clipboard, CSV, stacks and pictures. */
+/* What a GbGraphPanel exports to: the clipboard, CSV, stacks and pictures. */
 #include "model/base/gb-files.h"
+#include "model/base/gb-job.h"
 #include "model/pivot/gb-fold.h"
 #include "model/session/gb-graph-stacks.h"
 #include "model/session/gb-view-csv.h"
@@ -46,7 +47,6 @@ typedef struct
 {
   GbView *view;
   char *path;
-  GApplication *application;
   Writer write;
 } Export;
 
@@ -59,53 +59,39 @@ free_export (gpointer data)
   g_free (export);
 }
 
-static void
-write_file (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+write_file (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Export *export = data;
   g_autoptr (GFile) file = g_file_new_for_path (export->path);
   g_autoptr (GCancellable) abandon = g_cancellable_new ();
-  GError *error = NULL;
   g_autoptr (GFileOutputStream) stream =
-    gb_files_check_target (export->path, &error)
-      ? g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, &error)
+    gb_files_check_target (export->path, error)
+      ? g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, error)
       : NULL;
 
   /* A cancelled close leaves the old file in place. */
-  if (stream != NULL && !export->write (export->view, G_OUTPUT_STREAM (stream), &error))
+  if (stream != NULL && !export->write (export->view, G_OUTPUT_STREAM (stream), error))
     g_cancellable_cancel (abandon);
   if (stream != NULL)
-    g_output_stream_close (G_OUTPUT_STREAM (stream), abandon, error == NULL ? &error : NULL);
-  if (error != NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_boolean (task, TRUE);
+    g_output_stream_close (G_OUTPUT_STREAM (stream), abandon, *error == NULL ? error : NULL);
+  return NULL;
 }
 
 static void
-on_file_written (GObject *source, GAsyncResult *result, gpointer user_data)
+on_file_written (gpointer panel, gpointer export, gpointer result, const GError *error)
 {
-  g_autoptr (GtkWidget) panel = user_data;
-  const Export *export = g_task_get_task_data (G_TASK (result));
-  g_autoptr (GError) error = NULL;
-
-  g_task_propagate_boolean (G_TASK (result), &error);
   if (gtk_widget_get_root (panel) != NULL)
-    report (panel, export->path, error);
-  g_application_release (export->application);
+    report (panel, ((const Export *) export)->path, error);
 }
 
 static void
 start_export (gpointer panel, const char *path, Writer write)
 {
-  Export export = { gb_view_ref (gb_graph_get_view (GB_GRAPH_PANEL (panel)->graph)), g_strdup (path),
-                    g_application_get_default (), write };
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_file_written, g_object_ref (panel));
+  static const GbJobKind kind = { write_file, on_file_written, free_export, .delays_exit = TRUE };
+  Export export = { gb_view_ref (gb_graph_get_view (GB_GRAPH_PANEL (panel)->graph)), g_strdup (path), write };
 
-  /* Closing the window must not cut the file short. */
-  g_application_hold (export.application);
-  g_task_set_task_data (task, g_memdup2 (&export, sizeof export), free_export);
-  g_task_run_in_thread (task, write_file);
+  gb_job_start (NULL, &kind, panel, g_memdup2 (&export, sizeof export));
 }
 
 static gboolean

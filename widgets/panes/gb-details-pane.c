@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/base/gb-job.h"
 #include "model/base/gb-signal.h"
 #include "model/session/gb-row-details.h"
 #include "widgets/controls/gb-details-view.h"
@@ -15,7 +16,7 @@ struct _GbDetailsPane
   GbGraph *graph;
   GbSlice *slice; /* of the row that is shown, or on its way; NULL for none */
   gint64 row;
-  GCancellable *job;
+  GbJob *job;
   gboolean was_wanted;
   GArray *topic; /* may be NULL */
   gboolean shows_topic;
@@ -42,20 +43,16 @@ free_job (gpointer data)
   g_free (job);
 }
 
-static void
-describe (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+describe (gpointer data, GCancellable *cancellable, GError **error)
 {
   Job *job = data;
-  GError *error = NULL;
-  GArray *details = gb_row_describe (job->slice, job->row, cancellable, &error);
+  GArray *details = gb_row_describe (job->slice, job->row, cancellable, error);
 
   for (guint i = 0; details != NULL && i < details->len && job->picture == NULL; i++)
     if (g_array_index (details, GbDetail, i).kind == GB_DETAIL_PICTURE)
       job->picture = gdk_texture_new_from_filename (g_array_index (details, GbDetail, i).text, NULL);
-  if (details != NULL)
-    g_task_return_pointer (task, details, (GDestroyNotify) g_array_unref);
-  else
-    g_task_return_error (task, error);
+  return details;
 }
 
 static void
@@ -67,25 +64,21 @@ show_note (GbDetailsPane *self, const char *note)
   gb_details_view_show (adw_bin_get_child (ADW_BIN (self)), details, NULL);
 }
 
-/* The pane's end cancels the job. */
 static void
-on_described (GObject *source, GAsyncResult *result, gpointer self)
+on_described (gpointer self, gpointer job, gpointer result, const GError *error)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GArray) details = g_task_propagate_pointer (G_TASK (result), &error);
+  g_autoptr (GArray) details = result;
 
   if (details != NULL)
-    gb_details_view_show (adw_bin_get_child (self), details,
-                          ((const Job *) g_task_get_task_data (G_TASK (result)))->picture);
-  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    gb_details_view_show (adw_bin_get_child (self), details, ((const Job *) job)->picture);
+  else
     show_note (self, error->message);
 }
 
 static void
 forget_row (GbDetailsPane *self)
 {
-  g_cancellable_cancel (self->job);
-  g_clear_object (&self->job);
+  gb_job_drop (&self->job);
   g_clear_pointer (&self->slice, gb_slice_unref);
 }
 
@@ -112,6 +105,7 @@ show_topic (GbDetailsPane *self)
 static void
 update (GbDetailsPane *self)
 {
+  static const GbJobKind kind = { describe, on_described, free_job, (GDestroyNotify) g_array_unref };
   gint64 row;
   GbSlice *slice = find_row (self, &row);
 
@@ -132,13 +126,7 @@ update (GbDetailsPane *self)
   self->slice = gb_slice_ref (slice);
   self->row = row;
   self->shows_topic = FALSE;
-  self->job = g_cancellable_new ();
-
-  g_autoptr (GTask) task = g_task_new (NULL, self->job, on_described, self);
-  Job job = { gb_slice_ref (slice), self->row };
-
-  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), free_job);
-  g_task_run_in_thread (task, describe);
+  gb_job_start (&self->job, &kind, self, g_memdup2 (&(Job){ gb_slice_ref (slice), row }, sizeof (Job)));
 }
 
 void
@@ -163,7 +151,7 @@ gb_details_pane_set_topic (GbDetailsPane *self, GArray *details)
   self->shows_topic = FALSE;
   show_topic (self);
 
-  /* The row that is selected now has had its turn. */
+  /* Count the selected row as shown, so that it does not replace the topic. */
   GbSlice *slice = find_row (self, &self->row);
 
   self->slice = slice != NULL ? gb_slice_ref (slice) : NULL;

@@ -1,6 +1,7 @@
 #include "widgets/panes/gb-health-window.h"
 
 #include "model/analysis/health/gb-health.h"
+#include "model/base/gb-job.h"
 #include "model/base/gb-text.h"
 #include "model/table/gb-format.h"
 #include "widgets/controls/gb-dialogs.h"
@@ -21,7 +22,7 @@ struct _GbHealthWindow
 {
   AdwWindow parent_instance;
   GbWorkspace *workspace;
-  GCancellable *cancellable;
+  GbJob *job;
   GbHealth *health;
   AdwToastOverlay *content;
   AdwPreferencesPage *page;
@@ -244,29 +245,19 @@ show_health (GbHealthWindow *self)
   adw_toast_overlay_set_child (self->content, GTK_WIDGET (self->page));
 }
 
-static void
-assess (GTask *task, gpointer source, gpointer trace, GCancellable *cancellable)
+static gpointer
+assess (gpointer trace, GCancellable *cancellable, GError **error)
 {
-  GError *error = NULL;
-  GbHealth *health = gb_health_assess (trace, cancellable, &error);
-
-  if (health != NULL)
-    g_task_return_pointer (task, health, (GDestroyNotify) gb_health_free);
-  else
-    g_task_return_error (task, error);
+  return gb_health_assess (trace, cancellable, error);
 }
 
 static void
-on_assessed (GObject *source, GAsyncResult *result, gpointer user_data)
+on_assessed (gpointer owner, gpointer trace, gpointer health, const GError *error)
 {
-  g_autoptr (GbHealthWindow) self = user_data;
-  g_autoptr (GError) error = NULL;
-
-  self->health = g_task_propagate_pointer (G_TASK (result), &error);
-  if (g_cancellable_is_cancelled (self->cancellable))
-    return;
-
+  GbHealthWindow *self = owner;
   g_autofree char *message = escape (error != NULL ? error->message : NULL);
+
+  self->health = health;
 
   if (self->health != NULL)
     show_health (self);
@@ -279,7 +270,7 @@ on_assessed (GObject *source, GAsyncResult *result, gpointer user_data)
 static void
 gb_health_window_unmap (GtkWidget *widget)
 {
-  g_cancellable_cancel (GB_HEALTH_WINDOW (widget)->cancellable);
+  gb_job_drop (&GB_HEALTH_WINDOW (widget)->job);
   GTK_WIDGET_CLASS (gb_health_window_parent_class)->unmap (widget);
 }
 
@@ -289,7 +280,7 @@ gb_health_window_finalize (GObject *object)
   GbHealthWindow *self = GB_HEALTH_WINDOW (object);
 
   g_clear_pointer (&self->health, gb_health_free);
-  g_object_unref (self->cancellable);
+  gb_job_drop (&self->job);
   g_object_unref (self->workspace);
   G_OBJECT_CLASS (gb_health_window_parent_class)->finalize (object);
 }
@@ -309,7 +300,6 @@ gb_health_window_init (GbHealthWindow *self)
   GtkWidget *spinner = g_object_new (GTK_TYPE_SPINNER, "spinning", TRUE, "halign", GTK_ALIGN_CENTER, "valign",
                                      GTK_ALIGN_CENTER, "width-request", 32, "height-request", 32, NULL);
 
-  self->cancellable = g_cancellable_new ();
   gb_ui_add (box, adw_header_bar_new ());
   self->content = ADW_TOAST_OVERLAY (
     gb_ui_add (box, g_object_new (ADW_TYPE_TOAST_OVERLAY, "child", spinner, "vexpand", TRUE, NULL)));
@@ -319,14 +309,13 @@ gb_health_window_init (GbHealthWindow *self)
 void
 gb_health_window_present (GtkWindow *parent, GbWorkspace *workspace)
 {
+  static const GbJobKind kind = { assess, on_assessed, (GDestroyNotify) gb_trace_unref,
+                                  (GDestroyNotify) gb_health_free };
   GbHealthWindow *self = g_object_new (GB_TYPE_HEALTH_WINDOW, "title", _ ("Trace Health"), "transient-for",
                                        parent, "destroy-with-parent", TRUE, "modal", TRUE, "default-width",
                                        700, "default-height", 660, NULL);
-  g_autoptr (GTask) task = g_task_new (NULL, self->cancellable, on_assessed, g_object_ref (self));
 
   self->workspace = g_object_ref (workspace);
-  g_task_set_task_data (task, gb_trace_ref (gb_workspace_get_trace (workspace)),
-                        (GDestroyNotify) gb_trace_unref);
-  g_task_run_in_thread (task, assess);
+  gb_job_start (&self->job, &kind, self, gb_trace_ref (gb_workspace_get_trace (workspace)));
   gtk_window_present (GTK_WINDOW (self));
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-error.h"
+#include "model/base/gb-job.h"
 #include "model/base/gb-signal.h"
 #include "model/base/gb-text.h"
 #include "model/session/gb-sql-tab.h"
@@ -26,17 +27,16 @@ struct _GbSqlConsole
   GtkWidget *cancel_button;
   GtkWidget *spinner;
   GtkWidget *status;
-  GCancellable *job; /* NULL unless a query is running */
-  char *kept_text;   /* the last text that can be had again, so is no draft */
-  GbTab *tab;        /* weak: the current one */
-  char *tab_query;   /* the query that it last had; may be NULL */
+  GbJob *job;      /* NULL unless a query is running */
+  char *kept_text; /* the last text that can be had again, so is no draft */
+  GbTab *tab;      /* weak: the current one */
+  char *tab_query; /* the query that it last had; may be NULL */
 };
 
 G_DEFINE_FINAL_TYPE (GbSqlConsole, gb_sql_console, GTK_TYPE_BOX)
 
 typedef struct
 {
-  GWeakRef console;
   GWeakRef tab; /* from which it was asked */
   GbTrace *trace;
   char *sql;
@@ -51,7 +51,6 @@ free_job (gpointer data)
 {
   Job *job = data;
 
-  g_weak_ref_clear (&job->console);
   g_weak_ref_clear (&job->tab);
   gb_trace_unref (job->trace);
   g_clear_error (&job->history_error);
@@ -78,37 +77,28 @@ show_hint (GbSqlConsole *self)
     show_status (self, _ ("Ctrl+Enter runs the query."), FALSE);
 }
 
-/* Takes @job, which may be NULL, and cancels the one before. */
 static void
-set_job (GbSqlConsole *self, GCancellable *job)
+show_whether_running (GbSqlConsole *self)
 {
-  gboolean had_focus = gtk_widget_has_focus (self->run_button) || gtk_widget_has_focus (self->cancel_button);
+  const gboolean is_running = self->job != NULL;
 
-  g_cancellable_cancel (self->job);
-  g_clear_object (&self->job);
-  self->job = job;
-  if (had_focus)
+  if (gtk_widget_has_focus (self->run_button) || gtk_widget_has_focus (self->cancel_button))
     gtk_widget_grab_focus (GTK_WIDGET (self->editor));
-  gb_ui_enable (self->actions, "cancel", job != NULL);
-  g_object_set (self->spinner, "spinning", job != NULL, "visible", job != NULL, NULL);
+  gb_ui_enable (self->actions, "cancel", is_running);
+  g_object_set (self->spinner, "spinning", is_running, "visible", is_running, NULL);
 }
 
-static void
-run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+run_job (gpointer data, GCancellable *cancellable, GError **error)
 {
   Job *job = data;
   gint64 started_us = g_get_monotonic_time ();
-  GError *error = NULL;
-  char *parameters = gb_sql_run (job->trace, job->sql, &job->n_rows, &job->place, cancellable, &error);
+  char *parameters = gb_sql_run (job->trace, job->sql, &job->n_rows, &job->place, cancellable, error);
 
   job->elapsed_us = g_get_monotonic_time () - started_us;
-  if (parameters == NULL)
-    {
-      g_task_return_error (task, error);
-      return;
-    }
-  gb_sql_history_add (job->sql, &job->history_error);
-  g_task_return_pointer (task, parameters, g_free);
+  if (parameters != NULL)
+    gb_sql_history_add (job->sql, &job->history_error);
+  return parameters;
 }
 
 static void
@@ -132,16 +122,13 @@ show_result (GbSqlConsole *self, Job *job, const char *parameters)
 }
 
 static void
-on_job_done (GObject *source, GAsyncResult *result, gpointer user_data)
+on_job_done (gpointer owner, gpointer data, gpointer result, const GError *error)
 {
-  Job *job = g_task_get_task_data (G_TASK (result));
-  g_autoptr (GbSqlConsole) self = g_weak_ref_get (&job->console);
-  g_autoptr (GError) error = NULL;
-  g_autofree char *parameters = g_task_propagate_pointer (G_TASK (result), &error);
+  g_autoptr (GbSqlConsole) self = g_object_ref (owner);
+  Job *job = data;
+  g_autofree char *parameters = result;
 
-  if (self == NULL || self->job != g_task_get_cancellable (G_TASK (result)))
-    return;
-  set_job (self, NULL);
+  show_whether_running (self);
   if (parameters != NULL)
     {
       show_result (self, job, parameters);
@@ -160,26 +147,23 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer user_data)
 static void
 on_run (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
+  static const GbJobKind kind = { run_job, on_job_done, free_job, g_free };
   GbSqlConsole *self = user_data;
   Job *job = g_new0 (Job, 1);
 
-  g_weak_ref_init (&job->console, self);
   g_weak_ref_init (&job->tab, gb_workspace_get_current (self->workspace));
   job->trace = gb_trace_ref (gb_workspace_get_trace (self->workspace));
   job->sql = gb_sql_editor_get_text (self->editor);
-  set_job (self, g_cancellable_new ());
+  gb_job_start (&self->job, &kind, self, job);
+  show_whether_running (self);
   show_status (self, _ ("Running…"), FALSE);
-
-  g_autoptr (GTask) task = g_task_new (NULL, self->job, on_job_done, NULL);
-
-  g_task_set_task_data (task, job, free_job);
-  g_task_run_in_thread (task, run_job);
 }
 
 static void
 on_cancel (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  set_job (self, NULL);
+  gb_job_drop (&GB_SQL_CONSOLE (self)->job);
+  show_whether_running (self);
   show_status (self, _ ("The query was cancelled."), FALSE);
 }
 
@@ -308,8 +292,7 @@ gb_sql_console_dispose (GObject *object)
 {
   GbSqlConsole *self = GB_SQL_CONSOLE (object);
 
-  g_cancellable_cancel (self->job);
-  g_clear_object (&self->job);
+  gb_job_drop (&self->job);
   g_clear_weak_pointer (&self->tab);
   G_OBJECT_CLASS (gb_sql_console_parent_class)->dispose (object);
 }
@@ -352,7 +335,7 @@ gb_sql_console_init (GbSqlConsole *self)
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   gb_ui_listen (self, keys, "key-pressed", G_CALLBACK (on_key), self);
   gb_signal_follow (gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->editor)), "changed", show_hint, self);
-  set_job (self, NULL);
+  show_whether_running (self);
   load (self, gb_sql_examples[0].sql);
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/analysis/machine/gb-system.h"
+#include "model/base/gb-job.h"
 #include "model/base/gb-text.h"
 #include "model/table/gb-format.h"
 #include "widgets/controls/gb-details-view.h"
@@ -104,24 +105,16 @@ add_providers (AdwPreferencesWindow *window, const GbTrace *trace)
     }
 }
 
-static void
-describe (GTask *task, gpointer source, gpointer trace, GCancellable *cancellable)
+static gpointer
+describe (gpointer trace, GCancellable *cancellable, GError **error)
 {
-  GError *error = NULL;
-  GArray *details = gb_system_describe (trace, &error);
-
-  if (details != NULL)
-    g_task_return_pointer (task, details, (GDestroyNotify) g_array_unref);
-  else
-    g_task_return_error (task, error);
+  return gb_system_describe (trace, error);
 }
 
 static void
-on_described (GObject *parent, GAsyncResult *result, gpointer user_data)
+on_described (gpointer parent, gpointer trace, gpointer result, const GError *error)
 {
-  GbTrace *trace = g_task_get_task_data (G_TASK (result));
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GArray) details = g_task_propagate_pointer (G_TASK (result), &error);
+  g_autoptr (GArray) details = result;
 
   if (!gtk_widget_get_visible (GTK_WIDGET (parent)))
     return;
@@ -156,8 +149,7 @@ on_described (GObject *parent, GAsyncResult *result, gpointer user_data)
 void
 gb_system_window_present (GtkWindow *parent, GbTrace *trace)
 {
-  g_autoptr (GTask) task = g_task_new (parent, NULL, on_described, NULL);
+  static const GbJobKind kind = { describe, on_described, (GDestroyNotify) gb_trace_unref };
 
-  g_task_set_task_data (task, gb_trace_ref (trace), (GDestroyNotify) gb_trace_unref);
-  g_task_run_in_thread (task, describe);
+  gb_job_start (NULL, &kind, parent, gb_trace_ref (trace));
 }
