@@ -34,7 +34,7 @@ else
 endif
 
 with_display = find_program('support/with-display')
-window_test = {'protocol': 'tap', 'env': test_env, 'timeout': 480}
+window_test = {'protocol': 'tap', 'env': test_env, 'priority': 1, 'timeout': 480}
 # GTK outgrows GLib's table of quarks, whose suppression needs a true stack.
 true_stacks = 'ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=8'
 

@@ -141,7 +141,7 @@ gb_screen_reader_expect (const char *text)
     {
       if (attempt == MAX_ATTEMPTS)
         g_error ("“%s” was never announced, only:\n%s", text, heard->str);
-      gb_driver_send ("sleep 0.05");
+      gb_driver_rest ();
     }
   g_string_truncate (heard, 0);
 }

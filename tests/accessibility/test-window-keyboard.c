@@ -81,7 +81,7 @@ test_follow_a_wait (void)
 static void
 choose_file (const char *mnemonic, const char *path)
 {
-  gb_driver_send ("key alt+p sleep 0.5");
+  gb_driver_send ("key alt+p");
   gb_driver_find ("Save Startup Profile");
   gb_driver_send ("key %s", mnemonic);
   gb_driver_choose_file (path);

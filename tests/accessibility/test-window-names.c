@@ -31,7 +31,7 @@ check_names (const char *landmark)
 {
   for (guint attempt = 0;; attempt++)
     {
-      gb_driver_send ("sleep 0.1");
+      gb_driver_rest ();
 
       g_autoptr (GPtrArray) all = gb_screen_reader_walk ();
       g_autoptr (GString) nameless = g_string_new (NULL);

@@ -191,7 +191,7 @@ expect_details (const char *part)
       if (strstr (text, part) != NULL)
         return;
       g_assert_cmpuint (attempt, <, 300);
-      gb_driver_send ("sleep 0.05");
+      gb_driver_rest ();
     }
 }
 

@@ -199,7 +199,7 @@ expect_mapped (GtkWidget *widget, gboolean is_mapped)
   for (guint attempt = 0; gtk_widget_get_mapped (widget) != is_mapped; attempt++)
     {
       g_assert_cmpuint (attempt, <, 300);
-      gb_driver_send ("sleep 0.05");
+      gb_driver_rest ();
     }
 }
 

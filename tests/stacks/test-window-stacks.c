@@ -94,7 +94,7 @@ test_explore_the_flame_graph (void)
 
   GbPoint point = locate_frame (window, "imaging.dll!Jpeg::InverseDct");
 
-  gb_driver_send ("mousemove %d %d click --repeat 2 --delay 10 1", point.x, point.y);
+  gb_driver_double_click (point);
   assert_zoom (window, "imaging.dll!Jpeg::InverseDct");
   gb_driver_send ("key Escape");
   assert_zoom (window, "Gallery.exe!Thumbnailer::Run");

@@ -10,6 +10,7 @@
 
 #define PATIENCE_US (30 * G_TIME_SPAN_SECOND)
 #define REST_MS 60
+#define LONG_DOUBLE_CLICK_MS 10000
 
 static void
 set_flag (gpointer flag)
@@ -17,9 +18,8 @@ set_flag (gpointer flag)
   *(gboolean *) flag = TRUE;
 }
 
-/* Until the X server's events are in, and a few frames have been drawn. */
-static void
-rest (void)
+void
+gb_driver_rest (void)
 {
   gboolean done = FALSE;
 
@@ -36,7 +36,7 @@ rest_before (gint64 deadline_us, const char *wanted, const char *seen)
 {
   if (g_get_monotonic_time () > deadline_us)
     g_error ("the window never showed “%s”\n%s", wanted, seen);
-  rest ();
+  gb_driver_rest ();
 }
 
 static void
@@ -46,17 +46,18 @@ on_exited (GObject *process, GAsyncResult *result, gpointer done)
   set_flag (done);
 }
 
+/* With its descriptors inherited, GLib need not fork this large process. */
 static void
 run_xdotool (const char *const *argv)
 {
-  g_autoptr (GSubprocess) process = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_NONE, NULL);
+  g_autoptr (GSubprocess) process = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_INHERIT_FDS, NULL);
   gboolean done = FALSE;
 
   g_assert_nonnull (process);
   g_subprocess_wait_check_async (process, NULL, on_exited, &done);
   while (!done)
     g_main_context_iteration (NULL, TRUE);
-  rest ();
+  gb_driver_rest ();
 }
 
 void
@@ -74,30 +75,33 @@ gb_driver_send (const char *format, ...)
   run_xdotool ((const char *const *) argv);
 }
 
-void
-gb_driver_type (const char *text)
+static void
+set_double_click_time (int time_ms)
 {
-  g_autofree char *line = g_strndup (text, strcspn (text, "\n"));
-
-  run_xdotool ((const char *[]){ "xdotool", "type", "--", line, NULL });
-  /* A button that Enter activates looks pressed for a moment before it acts. */
-  if (g_str_has_suffix (text, "\n"))
-    gb_driver_send ("key Return sleep 0.4");
+  g_object_set (gtk_settings_get_default (), "gtk-double-click-time", time_ms, NULL);
 }
 
+/* The pointer always moves just before a click, so that GTK looks for what is under it now. */
 void
 gb_driver_click (GbPoint point)
 {
-  /* The pause keeps two clicks from making a double click. The pointer always moves just before the click, so
-   * that GTK looks for what is under it now. */
-  gb_driver_send ("mousemove %d %d sleep 0.45", point.x + 1, point.y);
+  gb_driver_send ("mousemove %d %d", point.x + 1, point.y);
   gb_driver_send ("mousemove %d %d click 1", point.x, point.y);
+}
+
+void
+gb_driver_double_click (GbPoint point)
+{
+  set_double_click_time (LONG_DOUBLE_CLICK_MS);
+  gb_driver_send ("mousemove %d %d click --repeat 2 --delay 10 1", point.x, point.y);
+  set_double_click_time (1);
 }
 
 void
 gb_driver_drag (GbPoint from, GbPoint to)
 {
-  gb_driver_send ("mousemove %d %d sleep 0.45 mousedown 1", from.x, from.y);
+  gb_driver_send ("mousemove %d %d", from.x, from.y);
+  gb_driver_send ("mousedown 1");
   for (int step = 1; step <= 4; step++)
     gb_driver_send ("mousemove %d %d", from.x + (to.x - from.x) * step / 4,
                     from.y + (to.y - from.y) * step / 4);
@@ -139,17 +143,28 @@ search (GtkWidget *widget, Fits fits, gconstpointer wanted)
 
 /* The newest window first, as it is on top. */
 static GtkWidget *
+search_windows (Fits fits, gconstpointer wanted)
+{
+  GtkWidget *found = NULL;
+
+  for (guint i = g_list_model_get_n_items (gtk_window_get_toplevels ()); found == NULL && i-- > 0;)
+    {
+      g_autoptr (GtkWidget) window = g_list_model_get_item (gtk_window_get_toplevels (), i);
+
+      found = search (window, fits, wanted);
+    }
+  return found;
+}
+
+static GtkWidget *
 await (Fits fits, gconstpointer wanted, const char *name)
 {
-  for (gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US;; rest_before (deadline_us, name, ""))
-    for (guint i = g_list_model_get_n_items (gtk_window_get_toplevels ()); i-- > 0;)
-      {
-        g_autoptr (GtkWidget) window = g_list_model_get_item (gtk_window_get_toplevels (), i);
-        GtkWidget *found = search (window, fits, wanted);
+  const gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US;
+  GtkWidget *found;
 
-        if (found != NULL)
-          return found;
-      }
+  while ((found = search_windows (fits, wanted)) == NULL)
+    rest_before (deadline_us, name, "");
+  return found;
 }
 
 static gboolean
@@ -185,6 +200,33 @@ gb_driver_find (const char *text)
   return await (has_text, text, text);
 }
 
+static gboolean
+is_being_pressed (GtkWidget *widget, gconstpointer unused)
+{
+  return gtk_widget_has_css_class (widget, "keyboard-activating");
+}
+
+/* A button that Enter activates looks pressed for a moment before it acts. */
+static void
+press_enter (void)
+{
+  const gint64 deadline_us = g_get_monotonic_time () + PATIENCE_US;
+
+  gb_driver_send ("key Return");
+  while (search_windows (is_being_pressed, NULL) != NULL)
+    rest_before (deadline_us, "a released button", "");
+}
+
+void
+gb_driver_type (const char *text)
+{
+  g_autofree char *line = g_strndup (text, strcspn (text, "\n"));
+
+  run_xdotool ((const char *[]){ "xdotool", "type", "--delay", "0", "--", line, NULL });
+  if (g_str_has_suffix (text, "\n"))
+    press_enter ();
+}
+
 void
 gb_driver_choose_file (const char *path)
 {
@@ -198,7 +240,7 @@ gb_driver_choose_file (const char *path)
     {
       rest_before (deadline_us, "that it took the file", "");
       if (gtk_widget_get_mapped (chooser))
-        gb_driver_send ("key Return sleep 0.5");
+        press_enter ();
     }
 }
 
@@ -315,7 +357,7 @@ gb_driver_expect_rows_in (GType table, const char *text)
       rest_before (deadline_us, text, rows->str);
       search (gb_driver_find_type (table), list_row, g_string_assign (rows, "^"));
     }
-  rest ();
+  gb_driver_rest ();
 }
 
 GbGraph *
@@ -325,7 +367,7 @@ gb_driver_get_graph (GbWindow *window)
     gtk_widget_get_ancestor (gtk_window_get_focus (GTK_WINDOW (window)), GB_TYPE_GRAPH_PANEL)));
 
   gb_fixture_settle (graph);
-  rest ();
+  gb_driver_rest ();
   return graph;
 }
 
@@ -338,7 +380,10 @@ gb_driver_start (const char *path, GPtrArray *profiles)
     {
       application = gb_application_new ();
       g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
-      g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+      g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-cursor-blink", FALSE,
+                    NULL);
+      /* So that two clicks in a row never make a double click. */
+      set_double_click_time (1);
     }
 
   GbWindow *window = gb_window_new (GTK_APPLICATION (application), profiles);

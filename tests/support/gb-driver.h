@@ -16,12 +16,15 @@ GbWindow *gb_driver_start (const char *path, GPtrArray *profiles);
 GbWindow *gb_driver_start_demo (void);
 void gb_driver_close (GbWindow *window);
 
+/* Lets the X server's events come in, and a few frames be drawn. For loops that wait for a condition. */
+void gb_driver_rest (void);
 /* Runs xdotool, and lets the windows handle all that it sent. */
 void gb_driver_send (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void gb_driver_type (const char *text);
 /* Answers the file chooser that is about to open. */
 void gb_driver_choose_file (const char *path);
 void gb_driver_click (GbPoint point);
+void gb_driver_double_click (GbPoint point);
 void gb_driver_drag (GbPoint from, GbPoint to);
 /* Gives the keyboard to the window that holds @widget, as a window manager would. */
 void gb_driver_focus (gpointer widget);
