@@ -3,18 +3,12 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#include "import/formats/etl/file/gb-etl-feed.h"
-#include "import/formats/etl/trackers/gb-etw-import.h"
-#include "import/formats/perf/gb-perf.h"
-#include "import/formats/procmon/gb-procmon.h"
 #include "import/gb-event-loader.h"
-#include "import/gb-file-kind.h"
+#include "import/gb-formats.h"
+#include "import/gb-inputs.h"
 #include "import/symbols/gb-symbol-load.h"
 #include "model/base/gb-error.h"
 #include "model/store/gb-cache.h"
-
-/* The share of the progress bar that streaming fills; finishing takes the rest. */
-#define STREAMING_SHARE 0.75
 
 typedef struct
 {
@@ -25,35 +19,28 @@ typedef struct
 } Import;
 
 static void
-report (const Import *import, double fraction)
+load_format (sqlite3_stmt *row, gpointer format)
 {
-  if (import->options->progress != NULL)
-    import->options->progress (fraction, import->options->progress_data);
+  *(const GbTraceFormat **) format = gb_formats_find (gb_store_cell_text (row, 0));
 }
 
-static gboolean
-stream_records (const Import *import, GbEtlRecording *recording, GbEtwImport *etw, GError **error)
+static GbTrace *
+open_trace (const Import *import, const char *store_path, GError **error)
 {
-  GError *failure = NULL;
-  g_autoptr (GbEtlFeed) feed = gb_etl_feed_new (recording);
+  g_autoptr (GbStore) store = gb_store_open (store_path, import->identity, error);
+  const GbTraceFormat *format = NULL;
 
-  for (const GbRecordBatch *batch; (batch = gb_etl_feed_next (feed, &failure)) != NULL;)
-    {
-      gb_etw_import_add_all (etw, batch->records, batch->count);
-      report (import, STREAMING_SHARE * batch->progress);
-      if (g_cancellable_set_error_if_cancelled (import->options->cancellable, error))
-        return FALSE;
-    }
-  if (failure != NULL)
-    g_propagate_error (error, failure);
-  return failure == NULL;
+  /* Only a store from another build can have an unknown format, and it is then rebuilt. */
+  if (store == NULL ||
+      !gb_store_select (store, "SELECT format FROM recording", load_format, &format, error) || format == NULL)
+    return NULL;
+  return gb_trace_new (g_steal_pointer (&store), import->path, &format->recorder, error);
 }
 
 static GbTrace *
 open_store (const Import *import, const char *store_path, GError **error)
 {
-  GbStore *store = gb_store_open (store_path, import->identity, error);
-  g_autoptr (GbTrace) trace = store != NULL ? gb_trace_new (store, import->path, error) : NULL;
+  g_autoptr (GbTrace) trace = open_trace (import, store_path, error);
   g_autofree char *symbols = g_strconcat (import->path, ".Symbols", NULL);
 
   if (trace != NULL && !gb_event_loader_attach (trace, NULL, error))
@@ -66,92 +53,56 @@ open_store (const Import *import, const char *store_path, GError **error)
   return g_steal_pointer (&trace);
 }
 
-static gboolean
-import_etl (const Import *import, const char *folder, GbStoreWriter *writer, GError **error)
+static void
+report (const Import *import, double fraction)
 {
-  GCancellable *cancellable = import->options->cancellable;
-  g_autofree GbDefectCounts *defect_counts = g_new0 (GbDefectCounts, 1);
-  g_autoptr (GbEtlRecording) recording =
-    gb_etl_recording_new (import->inputs, defect_counts, cancellable, error);
-  g_autoptr (GbEtwImport) etw = recording != NULL
-                                  ? gb_etw_import_new (gb_etl_recording_get_header (recording), defect_counts,
-                                                       writer, folder, cancellable)
-                                  : NULL;
-
-  if (etw == NULL || !stream_records (import, recording, etw, error))
-    return FALSE;
-  if (!import->options->joins_any_files && !gb_etl_recording_check_parts (recording, error))
-    return FALSE;
-  gb_etl_recording_finish (recording, writer, etw->gaps);
-  return gb_etw_import_finish (etw, error);
+  if (import->options->progress != NULL)
+    import->options->progress (fraction, import->options->progress_data);
 }
 
 static gboolean
-fill_store (const Import *import, const char *folder, GbStoreWriter *writer, GError **error)
+fill_store (const Import *import, GbStoreWriter *writer, GError **error)
 {
-  if (!gb_inputs_unpack (import->inputs, import->options->cancellable, error))
+  const GbInputs *inputs = import->inputs;
+  const GbTraceFormat *format = gb_inputs_unpack (import->inputs, import->options->cancellable, error);
+
+  if (format == NULL)
     return FALSE;
-
-  const GbInput *first = import->inputs->items->pdata[0];
-  g_autofree char *path = gb_file_get_path (first->file);
-
-  if (gb_file_get_kind (first->file) == GB_FILE_PROCMON)
-    return gb_procmon_import (import->inputs, writer, import->options, error);
-  if (import->options->dumps != NULL && import->options->dumps[0] != NULL)
+  if (!format->recorder.takes_dumps && import->options->dumps != NULL && import->options->dumps[0] != NULL)
     {
       g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
                            _ ("only a Process Monitor log takes its modules from a dump"));
       return FALSE;
     }
-  if (import->inputs->items->len > 1 || !gb_perf_recognise (first->file))
-    return import_etl (import, folder, writer, error);
-  if (import->inputs->n_damaged > 0)
-    gb_store_writer_insert (
-      writer, "defect",
-      ((const GbStoreCell[]){ GB_STORE_TEXT (gb_defect_get_name (GB_DEFECT_BAD_ARCHIVE)),
-                              { 1 },
-                              { GB_NULL },
-                              { GB_NULL },
-                              { GB_NULL },
-                              { 0 } }));
-  return gb_perf_import (first->file, path, writer, import->options, error);
-}
 
-static void
-write_left_out (const GPtrArray *left_out, GbStoreWriter *writer)
-{
-  g_autofree GbDefectCounts *defect_counts = g_new0 (GbDefectCounts, 1);
+  g_autoptr (GbTraceBuilder) builder = gb_trace_builder_new (writer, format->name, import->options);
 
-  for (guint i = 0; i < left_out->len; i++)
+  gb_defect_counts_add_unplaced (builder->defect_counts, GB_DEFECT_BAD_ARCHIVE, inputs->n_damaged);
+  gb_defect_counts_add_unplaced (builder->defect_counts, GB_DEFECT_FILE_LEFT_OUT, inputs->left_out->len);
+  if (!format->read (inputs->items, builder, error))
+    return FALSE;
+  for (guint i = 0; i < inputs->left_out->len; i++)
     {
-      const GbInput *input = left_out->pdata[i];
-      const GbStoreCell source[] = { GB_STORE_TEXT (input->name),
-                                     { GB_NULL },
-                                     { (gint64) (input->file != NULL ? gb_file_get_size (input->file)
-                                                                     : input->size_bytes) },
-                                     { 0 },
-                                     { FALSE },
-                                     { 0 },
-                                     { GB_NULL } };
+      const GbInput *input = inputs->left_out->pdata[i];
 
-      gb_store_writer_insert (writer, "source", source);
+      gb_trace_builder_add_source (
+        builder,
+        &(GbSource){ .name = input->name,
+                     .size_bytes = input->file != NULL ? gb_file_get_size (input->file) : input->size_bytes,
+                     .start_ns = GB_NULL });
     }
-  gb_defect_counts_add_unplaced (defect_counts, GB_DEFECT_FILE_LEFT_OUT, left_out->len);
-  gb_defect_counts_write (defect_counts, writer);
+  return TRUE;
 }
 
 static GbTrace *
-build_store (Import *import, const char *folder, const char *store_path, GError **error)
+build_store (Import *import, const char *store_path, GError **error)
 {
   g_autoptr (GbStoreWriter) writer = gb_store_writer_new (store_path, error);
 
   if (writer == NULL)
     return NULL;
   report (import, 0);
-  if (!fill_store (import, folder, writer, error))
-    return NULL;
-  write_left_out (import->inputs->left_out, writer);
-  if (!gb_inputs_check_unchanged (import->inputs, error) ||
+  if (!fill_store (import, writer, error) || !gb_inputs_check_unchanged (import->inputs, error) ||
       !gb_store_writer_commit (writer, import->identity, error))
     return NULL;
   report (import, 1);
@@ -169,7 +120,7 @@ build_throwaway_store (Import *import, GError **error)
     return NULL;
 
   g_autofree char *store_path = gb_cache_get_store_path (folder, import->path);
-  GbTrace *trace = build_store (import, folder, store_path, error);
+  GbTrace *trace = build_store (import, store_path, error);
 
   g_unlink (store_path);
   g_rmdir (folder);
@@ -203,7 +154,7 @@ open_or_build (Import *import, GError **error)
 
   /* Before too, as what a killed import left may be what fills the disk. */
   gb_cache_trim (folder, store_path, GB_CACHE_LIMIT_BYTES);
-  trace = build_store (import, folder, store_path, error);
+  trace = build_store (import, store_path, error);
   gb_cache_trim (folder, store_path, GB_CACHE_LIMIT_BYTES);
   return trace;
 }

@@ -1,22 +1,7 @@
 #pragma once
 
-#include <gio/gio.h>
-
+#include "import/core/gb-import-options.h"
 #include "model/trace/gb-trace.h"
-
-/* Called on the importing thread, with the share that is done. Never called if the store is there already. */
-typedef void (*GbProgressFunc) (double fraction, gpointer user_data);
-
-typedef struct
-{
-  gboolean rebuild; /* ignore the store: a reader found it damaged */
-  GbProgressFunc progress;
-  gpointer progress_data;
-  GCancellable *cancellable;
-  /* The paths of minidumps whose modules a Process Monitor log lacks; NULL-terminated, or NULL. */
-  const char *const *dumps;
-  gboolean joins_any_files; /* even those of separate recordings */
-} GbImportOptions;
 
 /* Opens the recording at @path from its store, which is made first if it is missing, stale or damaged.
  * It blocks. @options may be NULL. */

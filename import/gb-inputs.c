@@ -1,8 +1,8 @@
 #include "import/gb-inputs.h"
 
+#include "import/archive/gb-file-kind.h"
 #include "import/archive/gb-unpack.h"
-#include "import/formats/perf/gb-perf.h"
-#include "import/gb-file-kind.h"
+#include "import/gb-formats.h"
 #include "model/base/gb-error.h"
 #include "model/store/gb-cache.h"
 
@@ -10,45 +10,16 @@
 
 #define HEAD_BYTES 512
 
-GbInput *
-gb_input_new (GbFile *file, const char *name)
-{
-  return g_memdup2 (&(GbInput){ file, g_strdup (name) }, sizeof (GbInput));
-}
-
-void
-gb_input_free (gpointer data)
-{
-  GbInput *input = data;
-
-  g_clear_pointer (&input->file, gb_file_close);
-  g_free (input->name);
-  g_free (input);
-}
-
-gboolean
-gb_input_is_trace (const char *name, const guint8 *head, gsize size)
-{
-  const char *dot = strrchr (name, '.');
-  const char *slash = strrchr (name, '/');
-  GbFileKind kind = gb_file_kind_of_head (head, size);
-
-  /* macOS adds a "._" twin of each file, with its attributes. */
-  return kind == GB_FILE_ETL || kind == GB_FILE_PROCMON ||
-         (kind == GB_FILE_OTHER && dot != NULL && g_ascii_strcasecmp (dot, ".etl") == 0 &&
-          !g_str_has_prefix (slash != NULL ? slash + 1 : name, "._"));
-}
-
 gboolean
 gb_path_holds_recording (const char *path)
 {
   g_autoptr (GbFile) file = gb_file_open (path, NULL);
   guint8 head[HEAD_BYTES] = { 0 };
-  const gsize size = file != NULL ? MIN (sizeof head, gb_file_get_size (file)) : 0;
+  const gsize size = file != NULL ? gb_file_read_head (file, head, sizeof head, NULL) : 0;
 
-  return size > 0 && gb_file_read (file, 0, head, size, NULL) &&
-         (gb_input_is_trace (path, head, size) || gb_file_kind_of_head (head, size) != GB_FILE_OTHER ||
-          gb_perf_recognise (file));
+  return size > 0 &&
+         (gb_formats_is_trace (path, head, size) ||
+          gb_file_kind_is_packed (gb_file_kind_of_head (head, size)) || gb_formats_recognise (file) != NULL);
 }
 
 static int
@@ -64,13 +35,10 @@ add_if_trace (GbInputs *inputs, const char *path, GError **error)
   g_autoptr (GError) failure = NULL;
   g_autoptr (GbFile) file = gb_file_open (path, &failure);
   guint8 head[HEAD_BYTES] = { 0 };
-  gsize size = file != NULL ? MIN (sizeof head, gb_file_get_size (file)) : 0;
-
-  if (file != NULL)
-    gb_file_read (file, 0, head, size, &failure);
+  const gsize size = file != NULL ? gb_file_read_head (file, head, sizeof head, &failure) : 0;
   if (g_file_test (path, G_FILE_TEST_IS_DIR))
     return TRUE;
-  if (!gb_input_is_trace (name, head, size))
+  if (!gb_formats_is_trace (name, head, size))
     {
       if (file != NULL && inputs->left_out->len < GB_MAX_INPUTS && gb_path_holds_recording (path))
         g_ptr_array_add (inputs->left_out, gb_input_new (g_steal_pointer (&file), name));
@@ -159,39 +127,41 @@ gb_inputs_identify (const GbInputs *inputs, GError **error)
   return g_strdup (identity->str);
 }
 
-static gboolean
-is_procmon_log (const GbInput *input)
+/* A recording is of one format: the first in the list that any of the files has. The others are left out. */
+static const GbTraceFormat *
+choose_format (GbInputs *inputs)
 {
-  return gb_file_get_kind (input->file) == GB_FILE_PROCMON;
-}
-
-/* A recording is of one format. Of a bundle that has both, the .etl files are meant. */
-static void
-drop_logs_among_traces (GPtrArray *items, GPtrArray *left_out)
-{
-  guint n_logs = 0;
+  GPtrArray *items = inputs->items;
+  g_autoptr (GPtrArray) formats = g_ptr_array_new ();
+  const GbTraceFormat *const *chosen = gb_formats;
 
   for (guint i = 0; i < items->len; i++)
-    n_logs += is_procmon_log (items->pdata[i]);
-  if (n_logs == items->len)
-    return;
-  for (guint i = items->len; n_logs > 0 && i-- > 0;)
-    if (is_procmon_log (items->pdata[i]))
-      g_ptr_array_add (left_out, g_ptr_array_steal_index (items, i));
+    {
+      const GbTraceFormat *format = gb_formats_recognise (((const GbInput *) items->pdata[i])->file);
+
+      g_ptr_array_add (
+        formats,
+        (gpointer) (format != NULL && (format->has_parts || items->len == 1) ? format : gb_formats[0]));
+    }
+  while (!g_ptr_array_find (formats, *chosen, NULL))
+    chosen++;
+  for (guint i = items->len; i-- > 0;)
+    if (formats->pdata[i] != *chosen)
+      g_ptr_array_add (inputs->left_out, g_ptr_array_steal_index (items, i));
+  return *chosen;
 }
 
-gboolean
+const GbTraceFormat *
 gb_inputs_unpack (GbInputs *inputs, GCancellable *cancellable, GError **error)
 {
   const GbInput *first = inputs->opened->pdata[0];
 
   if (gb_file_kind_is_packed (gb_file_get_kind (first->file)))
-    inputs->items = gb_unpack_traces (first, inputs->left_out, &inputs->n_damaged, cancellable, error);
+    inputs->items =
+      gb_unpack_traces (first, gb_formats_is_trace, inputs->left_out, &inputs->n_damaged, cancellable, error);
   else
     inputs->items = g_ptr_array_ref (inputs->opened);
-  if (inputs->items != NULL)
-    drop_logs_among_traces (inputs->items, inputs->left_out);
-  return inputs->items != NULL;
+  return inputs->items != NULL ? choose_format (inputs) : NULL;
 }
 
 gboolean

@@ -17,7 +17,6 @@ model_sources = files(
   'analysis/findings/gb-scan.c',
   'analysis/findings/gb-stretches.c',
   'analysis/findings/gb-top-lists.c',
-  'analysis/health/gb-advice.c',
   'analysis/health/gb-cpu-figures.c',
   'analysis/health/gb-health-text.c',
   'analysis/health/gb-health.c',

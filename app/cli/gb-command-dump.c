@@ -5,7 +5,8 @@
 #include "app/cli/gb-event-text.h"
 #include "app/cli/gb-locale.h"
 #include "import/events/gb-event-kind.h"
-#include "import/gb-event-stream.h"
+#include "import/formats/etl/gb-event-stream.h"
+#include "import/gb-inputs.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 #include "model/trace/gb-events.h"
@@ -79,14 +80,11 @@ print_events (GbTrace *trace, gpointer user_data, GError **error)
   /* The head waits for the first event, so that a failure prints nothing. */
   g_autoptr (GString) line = g_string_new (dump->format.head);
 
-  if (!gb_trace_info_is_etw (gb_trace_get_info (trace)))
+  if (!gb_trace_get_recorder (trace)->has_events)
     {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                   gb_trace_info_is_perf (gb_trace_get_info (trace))
-                     ? _ ("%s is a perf recording, and dump prints ETW events; “perf script” prints its own")
-                     : _ ("%s is a Process Monitor log, and dump prints ETW events; list its own with "
-                          "“goldbar-cli sql” and “SELECT * FROM process_monitor_events”"),
-                   gb_trace_get_path (trace));
+      g_autofree char *text = gb_trace_get_recorder (trace)->explain_no_events (gb_trace_get_path (trace));
+
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, text);
       return FALSE;
     }
   if (!gb_cli_check_range (trace, dump->range, error))
@@ -95,7 +93,10 @@ print_events (GbTrace *trace, gpointer user_data, GError **error)
   dump->schemas = schemas;
   dump->line = line;
 
-  gboolean is_read = gb_event_stream_read (trace, print_event, dump, error);
+  g_autoptr (GbInputs) inputs = gb_inputs_open (gb_trace_get_path (trace), error);
+  gboolean is_read = inputs != NULL && gb_inputs_unpack (inputs, NULL, error) != NULL &&
+                     gb_event_stream_read (inputs->items, print_event, dump, error) &&
+                     gb_inputs_check_unchanged (inputs, error);
 
   gb_decoded_event_clear (&dump->decoded);
   if (is_read)

@@ -79,7 +79,7 @@ describe (const GbTrace *trace, const guint32 *counts)
 
   gb_json_add_text (json, "file", gb_trace_get_path (trace));
   gb_json_add_boolean (json, "simulated", info->simulated);
-  gb_json_add_text (json, "system", gb_trace_info_is_perf (info) ? info->session : "Windows");
+  gb_json_add_text (json, "system", info->recorder->is_linux ? info->session : "Windows");
   gb_json_add_text (json, "computer", info->computer);
   gb_json_add_text (json, "architecture", info->architecture);
   gb_json_add_text (json, "clock", info->clock);

@@ -38,8 +38,8 @@ static const GbJobKind adding_recent = { add_recent, on_recent_added, g_free };
 static gboolean
 takes_dumps (GbWindow *self)
 {
-  return self->view != NULL && gb_trace_info_is_procmon (
-                                 gb_trace_get_info (gb_workspace_get_trace (gb_window_get_workspace (self))));
+  return self->view != NULL &&
+         gb_trace_get_recorder (gb_workspace_get_trace (gb_window_get_workspace (self)))->takes_dumps;
 }
 
 static GbWorkspace *

@@ -88,7 +88,7 @@ gb_window_describe_trace (GbWindow *self, const GbTrace *trace)
   g_auto (GStrv) facts = gb_trace_list_facts (trace);
   g_autofree char *name = g_filename_display_basename (gb_trace_get_path (trace));
   g_autofree char *length = gb_format_duration (gb_range_length (info->recorded));
-  g_autofree char *system = gb_trace_info_is_perf (info)
+  g_autofree char *system = info->recorder->is_linux
                               ? g_strdup (info->session)
                               : g_strdup_printf (_ ("Windows build %u"), info->os_build);
   g_autofree char *summary = g_strdup_printf (

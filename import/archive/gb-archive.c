@@ -1,7 +1,7 @@
 #include "import/archive/gb-archive.h"
 
+#include "import/archive/gb-file-kind.h"
 #include "import/archive/gb-members.h"
-#include "import/gb-file-kind.h"
 #include <archive.h>
 #include <archive_entry.h>
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 #include "import/archive/gb-unpack.h"
 
+#include "import/archive/gb-file-kind.h"
 #include "import/archive/gb-members.h"
-#include "import/gb-file-kind.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 #include "model/store/gb-cache.h"
@@ -29,6 +29,7 @@ typedef struct
   GError *first_damage;
   GPtrArray *traces;
   GPtrArray *left_out;
+  GbIsTraceFunc is_trace;
 } Unpacker;
 
 typedef struct
@@ -161,7 +162,7 @@ take_member (GbMember *member, gpointer user_data, GError **error)
   g_autoptr (GError) failure = NULL;
   gsize size = fill (member, pass->block, GB_FILE_HEAD_BYTES, &failure);
   gboolean is_archive = gb_file_kind_is_packed (gb_file_kind_of_head (pass->block, size));
-  gboolean is_wanted = pass->want == WANT_TRACES ? gb_input_is_trace (name, pass->block, size)
+  gboolean is_wanted = pass->want == WANT_TRACES ? pass->unpacker->is_trace (name, pass->block, size)
                                                  : pass->want == WANT_ONLY_FILE || is_archive;
 
   pass->n_members++;
@@ -236,12 +237,12 @@ unpack (Unpacker *unpacker, const GbInput *archive, guint depth, GError **error)
 }
 
 GPtrArray *
-gb_unpack_traces (const GbInput *archive, GPtrArray *left_out, guint *n_damaged, GCancellable *cancellable,
-                  GError **error)
+gb_unpack_traces (const GbInput *archive, GbIsTraceFunc is_trace, GPtrArray *left_out, guint *n_damaged,
+                  GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) traces = g_ptr_array_new_with_free_func (gb_input_free);
-  Unpacker unpacker = { archive->file, cancellable, gb_file_get_expansion_limit (archive->file),
-                        .traces = traces, .left_out = left_out };
+  Unpacker unpacker = { archive->file,    cancellable,          gb_file_get_expansion_limit (archive->file),
+                        .traces = traces, .left_out = left_out, .is_trace = is_trace };
   gboolean is_unpacked = unpack (&unpacker, archive, 0, error);
   g_autoptr (GError) damage = unpacker.first_damage;
 

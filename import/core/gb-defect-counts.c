@@ -53,31 +53,13 @@ write_defect (const GbDefect *defect, const char *table, GbStoreWriter *writer)
 }
 
 void
-gb_loss_write (const GbLoss *loss, GbStoreWriter *writer)
-{
-  const GbStoreCell cells[] = { GB_STORE_TEXT (gb_defect_get_name (loss->cause)),
-                                { loss->source },
-                                { loss->cpu },
-                                { loss->range.start_ns },
-                                { loss->range.end_ns } };
-
-  gb_store_writer_insert (writer, "loss", cells);
-}
-
-void
 gb_defect_counts_write (const GbDefectCounts *defect_counts, GbStoreWriter *writer)
 {
   for (GbDefectKind kind = 0; kind < GB_N_DEFECT_KINDS; kind++)
     {
       if (defect_counts->defects[kind].count > 0)
         write_defect (&defect_counts->defects[kind], "defect", writer);
-      for (const GbDefect *place = defect_counts->places[kind];
-           place < defect_counts->places[kind] + defect_counts->n_places[kind]; place++)
-        {
-          write_defect (place, "defect_place", writer);
-          /* perf only tells when it could write again. */
-          if (kind == GB_DEFECT_LOST_PERF_EVENTS && place->time_ns != GB_NULL)
-            gb_loss_write (&(GbLoss){ kind, 0, place->cpu, { place->time_ns, place->time_ns } }, writer);
-        }
+      for (guint i = 0; i < defect_counts->n_places[kind]; i++)
+        write_defect (&defect_counts->places[kind][i], "defect_place", writer);
     }
 }

@@ -17,4 +17,3 @@ void gb_defect_counts_add_unplaced (GbDefectCounts *defect_counts, GbDefectKind 
 
 void gb_defect_counts_add_all (GbDefectCounts *defect_counts, const GbDefectCounts *other);
 void gb_defect_counts_write (const GbDefectCounts *defect_counts, GbStoreWriter *writer);
-void gb_loss_write (const GbLoss *loss, GbStoreWriter *writer);

@@ -1,7 +1,5 @@
 #include "import/core/gb-scheduler.h"
 
-#include "import/formats/etl/file/gb-etl-header.h"
-#include "import/formats/etl/trackers/gb-etw-import.h"
 #include "model/base/gb-sort.h"
 
 /* A thread can be readied from another CPU while it is still on its way off its own. */
@@ -44,13 +42,13 @@ typedef enum
   ON_CPU,
   OFF_CPU,
   UNKNOWN, /* its run was broken, or it ended */
-} Whereabouts;
+} Location;
 
 typedef struct
 {
   GbThreadLife life;
   gboolean is_described;
-  Whereabouts where;
+  Location where;
   guint32 cpu;
   gint64 left_ns;
   guint32 departure;
@@ -85,7 +83,7 @@ struct GbScheduler
   guint n_gaps_reached;
   GArray *doubtful; /* the GbRanges that they cover */
   GArray *threads;
-  Cpu cpus[GB_ETL_MAX_CPUS];
+  Cpu cpus[GB_MAX_CPUS];
   Tied tied[MAX_TIED_EVENTS];
   guint n_tied;
 };
@@ -97,13 +95,13 @@ compare_gaps (gconstpointer a, gconstpointer b)
 }
 
 GbScheduler *
-gb_scheduler_new (GbStoreWriter *writer, GbDefectCounts *defect_counts, gint64 start_ns, const GArray *gaps)
+gb_scheduler_new (GbTraceBuilder *builder, gint64 start_ns, const GArray *gaps)
 {
   GbScheduler *scheduler = g_new0 (GbScheduler, 1);
 
-  scheduler->defect_counts = defect_counts;
-  scheduler->rows = gb_chunk_writer_new (writer, GB_SWITCH_TABLE, columns);
-  scheduler->edges = gb_chunk_writer_new (writer, GB_SWITCH_EDGE_TABLE, columns);
+  scheduler->defect_counts = builder->defect_counts;
+  scheduler->rows = gb_chunk_writer_new (builder->writer, GB_SWITCH_TABLE, columns);
+  scheduler->edges = gb_chunk_writer_new (builder->writer, GB_SWITCH_EDGE_TABLE, columns);
   scheduler->start_ns = start_ns;
   scheduler->gaps = g_array_copy ((GArray *) gaps);
   scheduler->doubtful = g_array_new (FALSE, FALSE, sizeof (GbRange));
@@ -111,7 +109,7 @@ gb_scheduler_new (GbStoreWriter *writer, GbDefectCounts *defect_counts, gint64 s
   for (guint i = 0; i < gaps->len; i++)
     gb_ranges_append (scheduler->doubtful, g_array_index (scheduler->gaps, GbGap, i).range);
   scheduler->threads = g_array_new (FALSE, TRUE, sizeof (Thread));
-  for (guint i = 0; i < GB_ETL_MAX_CPUS; i++)
+  for (guint i = 0; i < GB_MAX_CPUS; i++)
     scheduler->cpus[i].thread = GB_NO_ID;
   return scheduler;
 }
@@ -476,7 +474,7 @@ gb_scheduler_finish (GbScheduler *scheduler, const gint64 *last_records_ns, gint
 {
   apply_tied (scheduler);
   reach_gaps (scheduler, end_ns);
-  for (guint i = 0; i < GB_ETL_MAX_CPUS; i++)
+  for (guint i = 0; i < GB_MAX_CPUS; i++)
     {
       Cpu *cpu = &scheduler->cpus[i];
 

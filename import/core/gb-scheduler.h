@@ -2,16 +2,13 @@
  * stacks are stored ids, or GB_NO_ID. */
 #pragma once
 
-#include "import/core/gb-defect-counts.h"
-#include "import/formats/etl/file/gb-record.h"
-#include "model/store/gb-store-writer.h"
+#include "import/core/gb-trace-builder.h"
 #include "model/tables/gb-switch.h"
-#include "model/trace/gb-coverage.h"
 
 typedef struct
 {
   gint64 time_ns;
-  guint32 cpu; /* under GB_ETL_MAX_CPUS */
+  guint32 cpu; /* under GB_MAX_CPUS */
   gboolean is_readying;
   guint32 thread; /* that enters, or is readied */
   guint32 other;  /* that leaves, or readies; for a readying, GB_NO_ID means the one running on the CPU */
@@ -34,8 +31,7 @@ typedef struct GbScheduler GbScheduler;
 
 /* No state is said to begin before @start_ns, or before the first switch. A thread may have run unseen in any
  * of the @gaps, so no wait or ready time lasts through one, and no run through one of its own CPU. */
-GbScheduler *gb_scheduler_new (GbStoreWriter *writer, GbDefectCounts *defect_counts, gint64 start_ns,
-                               const GArray *gaps);
+GbScheduler *gb_scheduler_new (GbTraceBuilder *builder, gint64 start_ns, const GArray *gaps);
 void gb_scheduler_free (GbScheduler *scheduler);
 
 /* Before the thread's first event, and again whenever more is known. */
@@ -46,7 +42,7 @@ void gb_scheduler_describe_cpu (GbScheduler *scheduler, guint32 cpu, guint32 thr
 /* In time order. */
 void gb_scheduler_add (GbScheduler *scheduler, const GbSchedulerEvent *event);
 
-/* @last_records_ns has GB_ETL_MAX_CPUS times: an open run counts to its CPU's. Open waits count to @end_ns.
+/* @last_records_ns has GB_MAX_CPUS times: an open run counts to its CPU's. Open waits count to @end_ns.
  */
 void gb_scheduler_finish (GbScheduler *scheduler, const gint64 *last_records_ns, gint64 end_ns);
 

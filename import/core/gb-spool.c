@@ -5,6 +5,7 @@
 #include "model/base/gb-parallel.h"
 #include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
+#include "model/store/gb-cache.h"
 #include "model/store/gb-chunk.h"
 
 #define BLOCK_ROWS ((guint64) GB_CHUNK_ROWS)
@@ -22,7 +23,7 @@ typedef struct
 
 struct GbSpool
 {
-  char *folder;
+  GCancellable *cancellable;
   GbFile *scratch;
   GError *error;
   gsize row_bytes;
@@ -40,11 +41,11 @@ struct GbSpool
 };
 
 GbSpool *
-gb_spool_new (const char *folder, gsize row_bytes)
+gb_spool_new (GCancellable *cancellable, gsize row_bytes)
 {
   GbSpool *spool = g_new0 (GbSpool, 1);
 
-  spool->folder = g_strdup (folder);
+  spool->cancellable = cancellable;
   spool->row_bytes = row_bytes;
   spool->window = g_malloc (WINDOW_ROWS * row_bytes);
   spool->blocks = g_malloc0 (2 * BLOCK_ROWS * row_bytes);
@@ -62,7 +63,6 @@ gb_spool_free (GbSpool *spool)
   g_array_unref (spool->patches);
   g_free (spool->blocks);
   g_free (spool->window);
-  g_free (spool->folder);
   g_free (spool);
 }
 
@@ -82,7 +82,11 @@ static void
 write_block (GbSpool *spool, guint64 first_row, const guint8 *rows)
 {
   if (spool->scratch == NULL && spool->error == NULL)
-    spool->scratch = gb_file_new_scratch (spool->folder, &spool->error);
+    {
+      g_autofree char *folder = gb_cache_get_scratch_folder ();
+
+      spool->scratch = gb_file_new_scratch (folder, &spool->error);
+    }
   if (spool->error == NULL)
     gb_file_write (spool->scratch, first_row * spool->row_bytes, rows, BLOCK_ROWS * spool->row_bytes,
                    &spool->error);
@@ -204,7 +208,7 @@ enter_block (GbSpool *spool)
       fetch_block (spool);
     }
   gb_subtask_finish (&spool->job);
-  if (spool->error != NULL)
+  if (spool->error != NULL || g_cancellable_set_error_if_cancelled (spool->cancellable, &spool->error))
     return FALSE;
 
   spool->place = find_row (spool, spool->n_read);

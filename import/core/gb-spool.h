@@ -3,11 +3,12 @@
  * A failure is kept until gb_spool_check(). */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 
 typedef struct GbSpool GbSpool;
 
-GbSpool *gb_spool_new (const char *folder, gsize row_bytes);
+/* Cancelling makes gb_spool_next() fail. */
+GbSpool *gb_spool_new (GCancellable *cancellable, gsize row_bytes);
 void gb_spool_free (GbSpool *spool);
 
 /* Returns the new row's number. */

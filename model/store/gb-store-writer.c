@@ -158,6 +158,9 @@ static void
 insert_row (GbStoreWriter *writer, const char *table, const GbStoreCell *cells, guint n_cells,
             const GByteArray *blob)
 {
+  if (writer == NULL)
+    return;
+
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&writer->lock);
   const Insert *known = get_insert (writer, table, n_cells + (blob != NULL));
 
@@ -279,6 +282,9 @@ gb_chunk_writer_add (GbChunkWriter *chunks, const gint64 *values, GbRange extent
 {
   Rows *rows = &chunks->filling;
   const gsize n_columns = chunks->n_columns;
+
+  if (chunks->writer == NULL)
+    return;
 
   if (rows->values == NULL)
     rows->values = g_new (gint64, n_columns * COLUMN_STRIDE);

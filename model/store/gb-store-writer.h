@@ -1,5 +1,6 @@
 /* Writes a store under a temporary name, and renames it when it is whole.
- * The first failure is kept and makes later calls do nothing, so callers check once. */
+ * The first failure is kept and makes later calls do nothing, so callers check once.
+ * Rows, pages and chunks may be given to a NULL writer, which stores nothing. */
 #pragma once
 
 #include "model/base/gb-range.h"

@@ -87,9 +87,9 @@ gb_table_is_recorded (const GbTable *table, const GbTrace *trace)
 const char *
 gb_table_get_record_command (const GbTable *table, const GbTrace *trace)
 {
-  if (gb_trace_info_is_procmon (gb_trace_get_info (trace)))
-    return NULL;
-  return gb_trace_info_is_perf (gb_trace_get_info (trace)) ? table->perf_command : table->record_command;
+  const GbRecorder *recorder = gb_trace_get_recorder (trace);
+
+  return recorder->get_command != NULL ? recorder->get_command (table) : NULL;
 }
 
 char *
@@ -97,20 +97,9 @@ gb_table_explain_absence (const GbTable *table, const GbTrace *trace)
 {
   if (table->absence != NULL)
     return g_strdup_printf ("%s: %s", table->name, _ (table->absence));
-  if (g_strcmp0 (table->stored, "sample") == 0 && gb_trace_info_is_procmon (gb_trace_get_info (trace)))
-    return g_strdup_printf (
-      _ ("%s was not recorded in this log. To record it, choose Options, Profiling Events "
-         "in Process Monitor."),
-      table->name);
-  if (gb_table_get_record_command (table, trace) == NULL)
-    return g_strdup_printf (_ ("%s is not in recordings of this kind."), table->name);
-  if (gb_trace_info_is_perf (gb_trace_get_info (trace)))
-    return g_strdup_printf (_ ("%s was not recorded in this trace. To record it, run “%s”."), table->name,
-                            table->perf_command);
-  return g_strdup_printf (_ ("%s was not recorded in this trace. To record it, run “%s”, then “%s”."),
-                          table->name, table->record_command,
-                          g_str_has_prefix (table->record_command, "xperf") ? "xperf -d trace.etl"
-                                                                            : "wpr -stop trace.etl");
+  char *text = gb_trace_get_recorder (trace)->explain_absence (table);
+
+  return text != NULL ? text : g_strdup_printf (_ ("%s is not in recordings of this kind."), table->name);
 }
 
 const char *

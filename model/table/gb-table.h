@@ -36,7 +36,6 @@ typedef struct GbBatch GbBatch;
 
 typedef struct GbColumn GbColumn;
 typedef struct GbRows GbRows;
-typedef struct GbTable GbTable;
 
 typedef struct
 {
@@ -134,7 +133,6 @@ struct GbTable
   const char *help;
   const char *record_command; /* how to record a trace that has this table */
   const char *absence;        /* what it needs instead, if that is no recording */
-  const char *perf_command;   /* the same on Linux; NULL if there is no way */
   /* The rows are those of one or two stored tables, each of which may serve as several. If they are derived
    * instead, the stored table is only what they are made from. */
   const char *stored;

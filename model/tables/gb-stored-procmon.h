@@ -2,8 +2,8 @@
  * All three tables are chunked, and their texts are numbers of gb-texts.h. */
 #pragma once
 
-/* start, duration, process, thread, class, operation, path, result, status, category, size, stack, and
- * detail, which is the place of a body (gb-event-body.h) whose payload is the text. */
+/* start, end, thread, process, stack, class, operation, path, result, status, category, size, and detail,
+ * which is the place of a body (gb-event-body.h) whose payload is the text. */
 #define GB_PROCMON_TABLE "procmon_event"
 /* A row for each stored process: parent_pid, session, and the texts below. */
 #define GB_PROCMON_PROCESS_TABLE "procmon_process"

@@ -107,11 +107,7 @@ gb_switches_explain_readyings (const GbTrace *trace)
     }
   if (n_chunks == 0)
     return NULL;
-  return gb_trace_info_is_perf (gb_trace_get_info (trace))
-           ? _ ("No readyings were recorded, so nothing tells which thread ended a wait. To record them, add "
-                "“-e sched:sched_waking” to “perf record”.")
-           : _ ("No readyings (ReadyThread events) were recorded, so nothing tells which thread ended a "
-                "wait. To record them, run “wpr -start CPU”, or give xperf the flag DISPATCHER.");
+  return _ (gb_trace_get_recorder (trace)->no_readyings_text);
 }
 
 void

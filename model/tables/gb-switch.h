@@ -9,8 +9,6 @@
 
 #include "model/base/gb-bits.h"
 
-#define GB_SWITCH_PERF_COMMAND "perf record -a -g -e sched:sched_switch -e sched:sched_waking"
-
 #define GB_SWITCH_TABLE "switch"
 #define GB_SWITCH_EDGE_TABLE "switch_edge"
 

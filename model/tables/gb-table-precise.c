@@ -322,7 +322,6 @@ const GbTable gb_table_precise = {
               "Select a row, and ask why it was waiting."),
   .explain_lack = gb_switches_explain_readyings,
   .record_command = "wpr -start CPU",
-  .perf_command = GB_SWITCH_PERF_COMMAND,
   .stored = GB_SWITCH_TABLE,
   .columns = columns,
   .n_columns = G_N_ELEMENTS (columns),

@@ -7,7 +7,7 @@
 #include "model/trace/gb-event-body.h"
 
 static const GbColumn start = { .stored = "start" };
-static const GbColumn duration = { .stored = "duration" };
+static const GbColumn completion = { .stored = "end" }; /* empty if the operation never completed */
 static const GbColumn process = { .stored = "process" };
 static const GbColumn detail = { .stored = "detail" };
 
@@ -15,18 +15,22 @@ static void
 compute_end (GbBatch *batch, gint64 *cells)
 {
   const gint64 *starts = gb_batch_get (batch, &start);
-  const gint64 *durations = gb_batch_get (batch, &duration);
+  const gint64 *ends = gb_batch_get (batch, &completion);
 
   for (guint32 i = 0; i < batch->n_rows; i++)
-    cells[i] = batch->error == NULL ? starts[i] + MAX (durations[i], 0) : GB_NULL;
+    cells[i] = batch->error == NULL ? MAX (starts[i], ends[i]) : GB_NULL;
 }
 
 static const GbColumn end = { .compute = compute_end };
 
 static void
-compute_completion (GbBatch *batch, gint64 *cells)
+compute_duration (GbBatch *batch, gint64 *cells)
 {
-  gb_batch_copy_if_recorded (batch, &end, &duration, cells);
+  const gint64 *starts = gb_batch_get (batch, &start);
+  const gint64 *ends = gb_batch_get (batch, &completion);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = batch->error == NULL && ends[i] != GB_NULL ? ends[i] - starts[i] : GB_NULL;
 }
 
 static void
@@ -137,10 +141,10 @@ static const GbColumn columns[] = {
   { "Time", GB_OWN_GUID (25), GB_TYPE_TIMESTAMP, N_ ("When it began, counted from the log’s first event."),
     .from = &start, .span = { &start, &start }, .usual_width = 130 },
   { "Completion Time", GB_OWN_GUID (26), GB_TYPE_TIMESTAMP, N_ ("When it ended; empty if it never did."),
-    .compute = compute_completion, .usual_width = 140 },
+    .from = &completion, .usual_width = 140 },
   { "Duration", GB_OWN_GUID (27), GB_TYPE_DURATION,
     N_ ("How long it took. A wait for a change, such as NotifyChangeDirectory, is long by design."),
-    .from = &duration, .is_spread = TRUE, .is_whole = TRUE, .usual_aggregate = GB_AGGREGATE_SUM,
+    .compute = compute_duration, .is_spread = TRUE, .is_whole = TRUE, .usual_aggregate = GB_AGGREGATE_SUM,
     .usual_width = 130 },
   GB_SIZE_COLUMN ("Size", GB_OWN_GUID (28), N_ ("The bytes that were read, written, sent or received."),
                   "size"),

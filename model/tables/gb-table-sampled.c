@@ -131,7 +131,6 @@ const GbTable gb_table_sampled = {
               "running. Code with many samples used much CPU time. Only running code is seen: a thread that "
               "waits has no samples."),
   .record_command = "wpr -start CPU",
-  .perf_command = "perf record -a -g",
   .stored = "sample",
   .columns = columns,
   .n_columns = G_N_ELEMENTS (columns),

@@ -10,8 +10,4 @@ typedef enum
   GB_SAMPLE_ISR
 } GbSampleContext;
 
-/* Those of the stored table "sample". */
-#define GB_SAMPLE_COLUMNS                                                                                    \
-  "time", "weight", "thread", "cpu", "address", "frame", "stack", "context", "priority", "service"
-
 extern const GbTable gb_table_sampled;

@@ -68,7 +68,7 @@ static gboolean
 is_recorded (const GbTrace *trace)
 {
   return gb_store_count_rows (gb_trace_get_store (trace), "stack") > 0 &&
-         gb_trace_info_is_etw (gb_trace_get_info (trace));
+         gb_trace_get_recorder (trace)->has_events;
 }
 
 const GbTable gb_table_stacks = {

@@ -204,7 +204,6 @@ const GbTable gb_table_thread_states = {
         "has the waits that were open at either end of the recording, and the threads that never ran."),
   .explain_lack = gb_switches_explain_readyings,
   .record_command = "wpr -start CPU",
-  .perf_command = GB_SWITCH_PERF_COMMAND,
   SWITCHES_IN_THREE_PARTS,
   .present = &is_state,
   .columns = columns,

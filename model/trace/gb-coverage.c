@@ -1,19 +1,5 @@
 #include "model/trace/gb-coverage.h"
 
-void
-gb_gaps_write (const GArray *gaps, GbStoreWriter *writer)
-{
-  for (guint i = 0; i < gaps->len; i++)
-    {
-      const GbGap *gap = &g_array_index (gaps, GbGap, i);
-      const GbStoreCell cells[] = {
-        { gap->cpu }, { gap->kind }, { gap->range.start_ns }, { gap->range.end_ns }
-      };
-
-      gb_store_writer_insert (writer, "gap", cells);
-    }
-}
-
 static GbRange
 read_range (sqlite3_stmt *row)
 {

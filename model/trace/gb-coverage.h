@@ -1,7 +1,6 @@
 #pragma once
 
 #include "model/base/gb-range.h"
-#include "model/store/gb-store-writer.h"
 #include "model/store/gb-store.h"
 
 /* When each CPU was being recorded. A share of CPU time is a share of that time. */
@@ -20,8 +19,6 @@ typedef struct
   GbGapKind kind;
   GbRange range;
 } GbGap;
-
-void gb_gaps_write (const GArray *gaps, GbStoreWriter *writer);
 
 typedef struct
 {

@@ -35,7 +35,7 @@ typedef struct
 
 typedef struct
 {
-  GArray *sources;   /* GbSource; empty for a recording that is no .etl */
+  GArray *sources;   /* GbSource; a format need not list its only file */
   GArray *defects;   /* a GbDefect for each kind, with its total and first place */
   GArray *places;    /* a GbDefect for each place, in the order found; only the first of each kind */
   GArray *losses;    /* GbLoss, by start */

@@ -95,9 +95,10 @@ load_recording (sqlite3_stmt *row, gpointer user_data)
     .session = keep_text (recording, gb_store_cell_text (row, 15)),
     .computer = keep_text (recording, gb_store_cell_text (row, 16)),
     .architecture = keep_text (recording, gb_store_cell_text (row, 17)),
-    .n_processes = sqlite3_column_int64 (row, 18),
-    .n_threads = sqlite3_column_int64 (row, 19),
-    .n_images = sqlite3_column_int64 (row, 20),
+    .n_processes = sqlite3_column_int64 (row, 19),
+    .n_threads = sqlite3_column_int64 (row, 20),
+    .n_images = sqlite3_column_int64 (row, 21),
+    .recorder = recording->info.recorder,
   };
 }
 
@@ -188,8 +189,8 @@ load_sampled_processes (sqlite3_stmt *row, gpointer user_data)
                                  FULL_SHARE / MAX (sqlite3_column_double (row, 2), 1);
 
   recording->info.is_partial =
-    n_processes > 0 && !has_kernel && !gb_trace_info_is_procmon (&recording->info) &&
-    (n_processes == 1 || (gb_trace_info_is_etw (&recording->info) && least_weight_ns > GB_NS_PER_MS));
+    n_processes > 0 && !has_kernel && recording->info.recorder->watches_cpus &&
+    (n_processes == 1 || (recording->info.recorder->samples_idle && least_weight_ns > GB_NS_PER_MS));
 }
 
 static void
@@ -246,12 +247,13 @@ new_trace (Recording *recording, GbNaming *naming)
 }
 
 GbTrace *
-gb_trace_new (GbStore *store, const char *path, GError **error)
+gb_trace_new (GbStore *store, const char *path, const GbRecorder *recorder, GError **error)
 {
   Recording *recording = g_atomic_rc_box_new0 (Recording);
 
   recording->path = g_strdup (path);
   recording->store = store;
+  recording->info.recorder = recorder;
   recording->strings = gb_strings_new ();
   gb_salvage_init (&recording->salvage);
   recording->processes = g_array_new (FALSE, FALSE, sizeof (Process));
@@ -326,6 +328,12 @@ const GbTraceInfo *
 gb_trace_get_info (const GbTrace *trace)
 {
   return &trace->recording->info;
+}
+
+const GbRecorder *
+gb_trace_get_recorder (const GbTrace *trace)
+{
+  return trace->recording->info.recorder;
 }
 
 const GbSalvage *

@@ -10,6 +10,7 @@
 #include "model/trace/gb-code-module.h"
 #include "model/trace/gb-coverage.h"
 #include "model/trace/gb-defect.h"
+#include "model/trace/gb-recorder.h"
 #include "model/trace/gb-salvage.h"
 #include "model/trace/gb-stack-tags.h"
 #include "model/trace/gb-tree.h"
@@ -36,32 +37,10 @@ typedef struct
   gboolean is_partial; /* only some processes were sampled, so nothing tells how busy the machine was */
   const char *clock;
   const char *session;
-  const char *computer;     /* may be NULL */
-  const char *architecture; /* may be NULL */
+  const char *computer;       /* may be NULL */
+  const char *architecture;   /* may be NULL */
+  const GbRecorder *recorder; /* lives for ever */
 } GbTraceInfo;
-
-/* The clock of a Linux perf recording, whose session is the system's name. */
-#define GB_PERF_CLOCK "perf"
-
-static inline gboolean
-gb_trace_info_is_perf (const GbTraceInfo *info)
-{
-  return g_strcmp0 (info->clock, GB_PERF_CLOCK) == 0;
-}
-
-#define GB_PROCMON_CLOCK "procmon"
-
-static inline gboolean
-gb_trace_info_is_procmon (const GbTraceInfo *info)
-{
-  return g_strcmp0 (info->clock, GB_PROCMON_CLOCK) == 0;
-}
-
-static inline gboolean
-gb_trace_info_is_etw (const GbTraceInfo *info)
-{
-  return !gb_trace_info_is_perf (info) && !gb_trace_info_is_procmon (info);
-}
 
 /* Each maps an id of the first kind to a cell. */
 typedef enum
@@ -96,7 +75,7 @@ typedef enum
 } GbLookup;
 
 /* Takes @store. @path is the recording's. */
-GbTrace *gb_trace_new (GbStore *store, const char *path, GError **error);
+GbTrace *gb_trace_new (GbStore *store, const char *path, const GbRecorder *recorder, GError **error);
 GbTrace *gb_trace_ref (GbTrace *trace);
 void gb_trace_unref (GbTrace *trace);
 
@@ -128,6 +107,7 @@ void gb_trace_remember (GbTrace *trace, const char *key, GBytes *result);
 
 const char *gb_trace_get_path (const GbTrace *trace);
 const GbTraceInfo *gb_trace_get_info (const GbTrace *trace);
+const GbRecorder *gb_trace_get_recorder (const GbTrace *trace);
 const GbSalvage *gb_trace_get_salvage (const GbTrace *trace);
 const GbCoverage *gb_trace_get_coverage (const GbTrace *trace);
 const GbDefect *gb_trace_get_defects (const GbTrace *trace, guint *n_defects);

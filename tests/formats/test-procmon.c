@@ -174,7 +174,7 @@ test_archives (void)
   g_autoptr (GbTrace) from_etl = gb_fixture_open_path (mixed);
 
   g_assert_cmpuint (gb_trace_get_info (from_log)->n_events, ==, GB_PML_STORY_EVENTS);
-  g_assert_true (gb_trace_info_is_etw (gb_trace_get_info (from_etl)));
+  g_assert_true (gb_trace_get_recorder (from_etl)->has_events);
   g_assert_false (gb_trace_is_damaged (from_etl));
 }
 

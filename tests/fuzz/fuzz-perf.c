@@ -1,5 +1,5 @@
 /* The input is the text of `perf script`. */
-#include "tests/fuzz/gb-fuzz-tables.h"
+#include "tests/fuzz/gb-fuzz-reader.h"
 #include "tests/fuzz/gb-fuzz.h"
 #include "tests/perf/gb-perf-fixture.h"
 
@@ -43,6 +43,12 @@ static const char *const texts[] = {
 };
 /* clang-format on */
 
+static gboolean
+run (const guint8 *data, gsize size)
+{
+  return !gb_fuzz_is_perf_data (data, size) && gb_fuzz_read ("perf", data, size);
+}
+
 static void
 add_seeds (GPtrArray *seeds)
 {
@@ -51,4 +57,4 @@ add_seeds (GPtrArray *seeds)
   gb_fuzz_add_utf16 (seeds, texts[1]);
 }
 
-const GbFuzzTarget gb_fuzz_perf = { "perf", gb_fuzz_import, add_seeds, 60 };
+const GbFuzzTarget gb_fuzz_perf = { "perf", run, add_seeds, 600 };

@@ -1,7 +1,13 @@
 /* The input is a Process Monitor log. */
 #include "tests/formats/gb-pml-story.h"
-#include "tests/fuzz/gb-fuzz-tables.h"
+#include "tests/fuzz/gb-fuzz-reader.h"
 #include "tests/fuzz/gb-fuzz.h"
+
+static gboolean
+run (const guint8 *data, gsize size)
+{
+  return gb_fuzz_read ("procmon", data, size);
+}
 
 static void
 add_seeds (GPtrArray *seeds)
@@ -10,4 +16,4 @@ add_seeds (GPtrArray *seeds)
     g_ptr_array_add (seeds, g_byte_array_free_to_bytes (gb_pml_story_write (pointer_size, NULL)));
 }
 
-const GbFuzzTarget gb_fuzz_procmon = { "procmon", gb_fuzz_import, add_seeds, 60, TRUE };
+const GbFuzzTarget gb_fuzz_procmon = { "procmon", run, add_seeds, 600, TRUE };

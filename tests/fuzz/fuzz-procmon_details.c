@@ -1,5 +1,5 @@
 /* The input is one event of a Process Monitor log: its class, operation, pointer size and the size of its
- * request, a byte each; then the request and the reply. It writes no store, and so tries far more. */
+ * request, a byte each; then the request and the reply.  */
 #include "import/formats/procmon/gb-pml-meaning.h"
 #include "import/formats/procmon/gb-pml-operations.h"
 #include "tests/formats/gb-pml-writer.h"

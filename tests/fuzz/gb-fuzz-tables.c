@@ -179,8 +179,7 @@ gb_fuzz_import_path (const char *path)
 gboolean
 gb_fuzz_import (const guint8 *data, gsize size)
 {
-  /* perf.data is read by perf itself. */
-  if (size >= 8 && (memcmp (data, "PERFILE2", 8) == 0 || memcmp (data, "2ELIFREP", 8) == 0))
+  if (gb_fuzz_is_perf_data (data, size))
     return FALSE;
 
   g_autofree char *path = gb_test_write ("input", size > 0 ? data : (const guint8 *) "", (gssize) size);

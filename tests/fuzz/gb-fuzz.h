@@ -36,5 +36,12 @@ gb_fuzz_add_utf16 (GPtrArray *seeds, const char *text)
   g_ptr_array_add (seeds, g_bytes_new_take (wide, size));
 }
 
+/* Such a file is read by perf itself, which is not ours to fuzz. */
+static inline gboolean
+gb_fuzz_is_perf_data (const guint8 *data, gsize size)
+{
+  return size >= 8 && (memcmp (data, "PERFILE2", 8) == 0 || memcmp (data, "2ELIFREP", 8) == 0);
+}
+
 /* NULL passes. */
 #define assert_utf8(text) g_assert_true ((text) == NULL || g_utf8_validate (text, -1, NULL))

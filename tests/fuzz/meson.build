@@ -7,6 +7,7 @@ fuzz_names = [
   'manifests',
   'schemas',
   'pdb',
+  'etl',
   'perf',
   'procmon',
   'procmon_details',
@@ -21,7 +22,8 @@ if gsf.found()
   fuzz_needs += diagsession_writer_dep
 endif
 
-fuzz_sources = files('gb-fuzz-events.c', 'gb-fuzz-tables.c', 'gb-fuzz-targets.c', 'gb-fuzz-trace.c', 'gb-mutate.c')
+fuzz_sources = files('gb-fuzz-events.c', 'gb-fuzz-reader.c', 'gb-fuzz-tables.c', 'gb-fuzz-targets.c',
+  'gb-fuzz-trace.c', 'gb-mutate.c')
 fuzz_entries = []
 foreach name : fuzz_names
   fuzz_sources += files('fuzz-' + name + '.c')

@@ -155,7 +155,9 @@ new_world (guint32 seed)
   execute (world.db, "CREATE TABLE stored (start, finish, word, small, wide, span, stack)");
   write_rows (&world, writer, paths);
   g_assert_true (gb_store_writer_commit (writer, "random", NULL));
-  world.trace = gb_trace_new (gb_store_open (path, "random", NULL), path, NULL);
+  static const GbRecorder recorder = { 0 };
+
+  world.trace = gb_trace_new (gb_store_open (path, "random", NULL), path, &recorder, NULL);
   return world;
 }
 

@@ -1,7 +1,7 @@
 #include "app/cli/report/gb-trace-list.h"
 
-#include "import/gb-file-kind.h"
-#include "import/gb-inputs.h"
+#include "import/archive/gb-file-kind.h"
+#include "import/gb-formats.h"
 #include "model/base/gb-text.h"
 
 #define HEAD_BYTES 512
@@ -22,7 +22,7 @@ gb_path_looks_like_trace (const char *path)
   g_autofree char *folded = g_ascii_strdown (name, -1);
   guint8 head[HEAD_BYTES] = { 0 };
 
-  return gb_input_is_trace (path, head, read_head (path, head)) ||
+  return gb_formats_is_trace (path, head, read_head (path, head)) ||
          (strstr (folded, ".etl.") != NULL && gb_path_is_packed (path));
 }
 

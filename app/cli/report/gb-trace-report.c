@@ -64,8 +64,7 @@ fill_digest (GbTrace *trace, gpointer user_data, GError **error)
       return FALSE;
     }
   report->info = *gb_trace_get_info (trace);
-  report->info.clock = gb_trace_info_is_perf (&report->info) ? GB_PERF_CLOCK : NULL;
-  report->info.session = report->info.architecture = NULL;
+  report->info.clock = report->info.session = report->info.architecture = NULL;
   if (report->info.computer != NULL)
     report->info.computer = g_string_chunk_insert (report->top_lists->texts, report->info.computer);
   report->is_damaged = gb_trace_is_damaged (trace);
@@ -143,7 +142,7 @@ gb_trace_report_describe (const GbTraceReport *report)
   g_autofree char *busy =
     gb_figure_format (&(GbFigure){ .kind = GB_FIGURE_PERCENT, .real = 100 * report->top_lists->busy_share });
 
-  if (gb_trace_info_is_perf (info))
+  if (info->recorder->is_linux)
     add_part (text, g_strdup ("Linux"));
   else if (info->os_build > 0)
     add_part (text, g_strdup_printf (_ ("Windows build %u"), info->os_build));

@@ -1,6 +1,6 @@
 #include "import/formats/perf/gb-perf-event.h"
 
-#include "import/formats/etl/file/gb-etl-header.h"
+#include "import/core/gb-ids.h"
 #include "import/formats/perf/gb-perf-pattern.h"
 #include "model/tables/gb-switch.h"
 
@@ -75,7 +75,7 @@ parse_head (Parser *parser, const char *line)
       event->author.tid = get_id (parser, next++);
       event->cpu = forms[i].has_cpu ? get_id (parser, next++) : GB_NO_ID;
       event->time_ns = parser->captures[next].number;
-      parser->has_bad_number |= event->cpu != GB_NO_ID && event->cpu >= GB_ETL_MAX_CPUS;
+      parser->has_bad_number |= event->cpu != GB_NO_ID && event->cpu >= GB_MAX_CPUS;
       /* ":1234" is how perf says that it knows no name. */
       if (event->author.name != NULL && match (parser, event->author.name, ":%d$") != NULL)
         event->author.name = NULL;

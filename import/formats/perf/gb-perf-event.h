@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "import/formats/etl/file/gb-record.h"
+#include "import/core/gb-ids.h"
 #include "model/tables/gb-table-sampled.h"
 
 typedef enum
@@ -48,7 +48,7 @@ typedef struct
   GbPerfKind kind;
   gboolean is_bookkeeping; /* a PERF_RECORD_ line */
   gint64 time_ns;          /* 0 in perf's opening list of the tasks that exist */
-  guint32 cpu;             /* under GB_ETL_MAX_CPUS, or GB_NO_ID */
+  guint32 cpu;             /* under GB_MAX_CPUS, or GB_NO_ID */
   gint64 count;            /* the period, or the events lost; 0 if there is none */
   GbPerfTask author;       /* that was on the CPU */
   GbPerfTask target;       /* that enters, is woken, starts, ends or is named */

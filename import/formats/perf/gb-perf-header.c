@@ -1,6 +1,6 @@
 #include "import/formats/perf/gb-perf-header.h"
 
-#include "import/formats/etl/file/gb-etl-header.h"
+#include "import/core/gb-ids.h"
 #include "import/formats/perf/gb-perf-pattern.h"
 
 static void
@@ -25,7 +25,7 @@ gb_perf_header_read_line (GbPerfHeader *header, const char *line)
   read_word (line, "# arch : %w", &header->architecture);
   read_word (line, "# perf version : %w", &header->perf_version);
   if (gb_perf_match (line, "# nrcpus online : %d", &value) != NULL)
-    header->n_cpus = CLAMP (value.number, 0, GB_ETL_MAX_CPUS);
+    header->n_cpus = CLAMP (value.number, 0, GB_MAX_CPUS);
   if (gb_perf_match (line, "# time of first sample : %t", &value) != NULL)
     header->samples.start_ns = value.number;
   if (gb_perf_match (line, "# time of last sample : %t", &value) != NULL)

@@ -2,15 +2,13 @@
 
 #include <glib/gi18n.h>
 
-#include "import/formats/etl/trackers/gb-etw-import.h"
 #include "import/formats/perf/gb-perf-samples.h"
 #include "import/formats/perf/gb-perf-switches.h"
 #include "model/base/gb-error.h"
-#include "model/trace/gb-trace.h"
 
 struct GbPerfRecording
 {
-  GbDefectCounts *defect_counts;
+  GbTraceBuilder *builder;
   GbPerfTasks *tasks;
   GbPerfSamples *samples;
   GbPerfSwitches *switches;
@@ -25,14 +23,14 @@ struct GbPerfRecording
 };
 
 GbPerfRecording *
-gb_perf_recording_new (GbDefectCounts *defect_counts, const char *scratch_folder)
+gb_perf_recording_new (GbTraceBuilder *builder)
 {
   GbPerfRecording *recording = g_new0 (GbPerfRecording, 1);
 
-  recording->defect_counts = defect_counts;
-  recording->tasks = gb_perf_tasks_new (defect_counts);
-  recording->samples = gb_perf_samples_new (recording->tasks, defect_counts, scratch_folder);
-  recording->switches = gb_perf_switches_new (recording->tasks, defect_counts, scratch_folder);
+  recording->builder = builder;
+  recording->tasks = gb_perf_tasks_new (builder);
+  recording->samples = gb_perf_samples_new (recording->tasks, builder);
+  recording->switches = gb_perf_switches_new (recording->tasks, builder);
   recording->zero_ns = GB_NULL;
   return recording;
 }
@@ -46,7 +44,7 @@ gb_perf_recording_free (GbPerfRecording *recording)
   g_free (recording);
 }
 
-/* perf keeps its books for a while before it starts the events. */
+/* Time zero is the first sample or tracepoint. perf's records about tasks can come earlier. */
 static gint64
 convert_time (GbPerfRecording *recording, const GbPerfEvent *event)
 {
@@ -59,7 +57,7 @@ convert_time (GbPerfRecording *recording, const GbPerfEvent *event)
 
   if (time_ns < recording->last_ns || time_ns > GB_TIME_LIMIT)
     gb_defect_counts_add (
-      recording->defect_counts,
+      recording->builder->defect_counts,
       (GbDefect){ GB_DEFECT_BAD_TIME, 1, GB_NULL, gb_id_to_cell (event->cpu), recording->last_ns });
   else
     recording->last_ns = time_ns;
@@ -110,6 +108,22 @@ add_task_event (GbPerfRecording *recording, const GbPerfEvent *event)
     }
 }
 
+static void
+add_loss (GbPerfRecording *recording, const GbPerfEvent *event)
+{
+  GbDefectCounts *defect_counts = recording->builder->defect_counts;
+  const GbDefect defect = { GB_DEFECT_LOST_PERF_EVENTS, event->count, GB_NULL, gb_id_to_cell (event->cpu),
+                            event->time_ns };
+  const guint n_places = defect_counts->n_places[defect.kind];
+
+  gb_defect_counts_add (defect_counts, defect);
+  /* perf only tells when it could write again, so a loss has no length. */
+  if (defect_counts->n_places[defect.kind] > n_places && defect.time_ns != GB_NULL)
+    gb_trace_builder_add_loss (recording->builder,
+                               &(GbLoss){ defect.kind, 0, defect.cpu, { defect.time_ns, defect.time_ns } });
+  gb_perf_switches_add_loss (recording->switches, event);
+}
+
 void
 gb_perf_recording_add (GbPerfRecording *recording, GbPerfEvent event)
 {
@@ -120,11 +134,7 @@ gb_perf_recording_add (GbPerfRecording *recording, GbPerfEvent event)
   recording->has_narrow_address |= event.stack.address > 0;
   recording->has_wide_address |= event.stack.address > G_MAXUINT32;
   if (event.kind == GB_PERF_LOST)
-    gb_defect_counts_add (recording->defect_counts,
-                          (GbDefect){ GB_DEFECT_LOST_PERF_EVENTS, event.count, GB_NULL,
-                                      gb_id_to_cell (event.cpu), event.time_ns });
-  if (event.kind == GB_PERF_LOST)
-    gb_perf_switches_add_loss (recording->switches, &event);
+    add_loss (recording, &event);
   if (!event.is_bookkeeping)
     {
       guint32 author = find_author (recording, &event);
@@ -137,40 +147,34 @@ gb_perf_recording_add (GbPerfRecording *recording, GbPerfEvent event)
     add_task_event (recording, &event);
 }
 
-static void
-write_recording (const GbPerfRecording *recording, const GbPerfHeader *header, GbStoreWriter *writer)
+static gboolean
+finish_recording (const GbPerfRecording *recording, const GbPerfHeader *header, GError **error)
 {
   g_autofree char *system = g_strjoin (" ", "Linux", header->kernel_release, NULL);
   gboolean is_32_bit = header->architecture != NULL && strstr (header->architecture, "64") != NULL
                          ? FALSE
                          : recording->has_narrow_address && !recording->has_wide_address;
-  const GbStoreCell cells[] = {
-    { (gint64) recording->n_events },
-    { 0 },
-    { MAX (1, MAX (header->n_cpus, recording->n_cpus)) },
-    { is_32_bit ? 4 : 8 },
-    { (gint64) MIN (recording->defect_counts->defects[GB_DEFECT_LOST_PERF_EVENTS].count, G_MAXUINT32) },
-    { 0 },
-    { gb_perf_samples_estimate_mhz (recording->samples) },
-    GB_STORE_TEXT (GB_PERF_CLOCK),
-    { GB_NULL },
-    { 0 },
-    { 0 },
-    { recording->last_ns },
-    { 0 },
-    { recording->last_ns },
-    { FALSE },
-    GB_STORE_TEXT (system),
-    GB_STORE_TEXT (header->computer),
-    GB_STORE_TEXT (header->architecture),
+  const GbTraceInfo info = {
+    .n_events = recording->n_events,
+    .n_cpus = MAX (1, MAX (header->n_cpus, recording->n_cpus)),
+    .pointer_size = is_32_bit ? 4 : 8,
+    .lost_events =
+      MIN (recording->builder->defect_counts->defects[GB_DEFECT_LOST_PERF_EVENTS].count, G_MAXUINT32),
+    .cpu_mhz = gb_perf_samples_estimate_mhz (recording->samples),
+    .start_unix_ns = GB_NULL,
+    .full = { 0, recording->last_ns },
+    .recorded = { 0, recording->last_ns },
+    .clock = "perf",
+    .session = system,
+    .computer = header->computer,
+    .architecture = header->architecture,
   };
 
-  gb_store_writer_insert (writer, "recording", cells);
+  return gb_trace_builder_finish (recording->builder, &info, error);
 }
 
 gboolean
-gb_perf_recording_finish (GbPerfRecording *recording, const GbPerfHeader *header, GbStoreWriter *writer,
-                          GCancellable *cancellable, GError **error)
+gb_perf_recording_finish (GbPerfRecording *recording, const GbPerfHeader *header, GError **error)
 {
   if (recording->zero_ns == GB_NULL)
     {
@@ -179,11 +183,9 @@ gb_perf_recording_finish (GbPerfRecording *recording, const GbPerfHeader *header
                               "fields comm, tid, time and event"));
       return FALSE;
     }
-  if (!gb_perf_samples_finish (recording->samples, writer, cancellable, error) ||
-      !gb_perf_switches_finish (recording->switches, writer, recording->last_ns, cancellable, error))
+  if (!gb_perf_samples_finish (recording->samples, error) ||
+      !gb_perf_switches_finish (recording->switches, recording->last_ns, error))
     return FALSE;
-  gb_perf_tasks_finish (recording->tasks, writer);
-  write_recording (recording, header, writer);
-  gb_defect_counts_write (recording->defect_counts, writer);
-  return TRUE;
+  gb_perf_tasks_finish (recording->tasks);
+  return finish_recording (recording, header, error);
 }

@@ -1,7 +1,6 @@
 #include "import/formats/perf/gb-perf-samples.h"
 
 #include "import/core/gb-spool.h"
-#include "import/formats/etl/trackers/gb-etw-import.h"
 
 /* perf's default is 4,000 samples a second. */
 #define DEFAULT_WEIGHT_NS (250 * GB_NS_PER_US)
@@ -21,7 +20,7 @@ typedef struct
 struct GbPerfSamples
 {
   GbPerfTasks *tasks;
-  GbDefectCounts *defect_counts;
+  GbTraceBuilder *builder;
   GbSpool *spool;
   GbPerfKind best_kind; /* two kinds would count the same time twice */
 
@@ -31,13 +30,13 @@ struct GbPerfSamples
 };
 
 GbPerfSamples *
-gb_perf_samples_new (GbPerfTasks *tasks, GbDefectCounts *defect_counts, const char *scratch_folder)
+gb_perf_samples_new (GbPerfTasks *tasks, GbTraceBuilder *builder)
 {
   GbPerfSamples *samples = g_new0 (GbPerfSamples, 1);
 
   samples->tasks = tasks;
-  samples->defect_counts = defect_counts;
-  samples->spool = gb_spool_new (scratch_folder, sizeof (Sample));
+  samples->builder = builder;
+  samples->spool = gb_spool_new (builder->options->cancellable, sizeof (Sample));
   samples->best_kind = GB_PERF_OTHER;
   samples->last_cycles_ns = g_array_new (FALSE, TRUE, sizeof (gint64));
   return samples;
@@ -87,7 +86,7 @@ gb_perf_samples_estimate_mhz (const GbPerfSamples *samples)
 {
   guint64 n_faster = 0;
 
-  for (guint32 mhz = MAX_MHZ - 1; mhz >= MIN_MHZ; mhz--)
+  for (guint32 mhz = MAX_MHZ - 1; samples->n_rates > 0 && mhz >= MIN_MHZ; mhz--)
     {
       n_faster += samples->rate_counts[mhz];
       if (n_faster * 4 > samples->n_rates)
@@ -103,49 +102,33 @@ weigh (const GbPerfSamples *samples, const Sample *sample, guint32 mhz)
     return sample->period;
   if (sample->period > 0 && mhz > 0)
     return MAX (1, (sample->period * GB_NS_PER_US + mhz / 2) / mhz);
-  gb_defect_counts_add (samples->defect_counts,
+  gb_defect_counts_add (samples->builder->defect_counts,
                         (GbDefect){ GB_DEFECT_ASSUMED_WEIGHT, 1, GB_NULL, GB_NULL, sample->time_ns });
   return DEFAULT_WEIGHT_NS;
 }
 
 static void
-write_sample (const GbPerfSamples *samples, GbChunkWriter *rows, const Sample *sample, gint64 weight_ns)
+write_sample (const GbPerfSamples *samples, const Sample *sample, gint64 weight_ns)
 {
-  const gint64 values[] = {
-    sample->time_ns,
-    weight_ns,
-    sample->thread,
-    gb_id_to_cell (sample->cpu),
-    sample->stack.innermost_frame != GB_NO_ID ? (gint64) sample->stack.address : GB_NULL,
-    gb_id_to_cell (sample->stack.innermost_frame),
-    gb_id_to_cell (sample->stack.id),
-    sample->stack.context,
-    GB_NULL,
-    GB_NULL,
-  };
+  const GbPerfStack *stack = &sample->stack;
 
-  gb_perf_tasks_charge_sample (samples->tasks, sample->thread);
+  gb_trace_builder_add_sample (samples->builder,
+                               &(GbSampleRow){ sample->time_ns, weight_ns, sample->thread, sample->cpu,
+                                               stack->address, stack->innermost_frame, stack->id,
+                                               stack->context, .priority = GB_NULL, .service = GB_NO_ID });
   if (gb_perf_tasks_get_tid (samples->tasks, sample->thread) == GB_NO_ID)
-    gb_defect_counts_add (samples->defect_counts, (GbDefect){ GB_DEFECT_UNKNOWN_THREAD, 1, GB_NULL,
-                                                              gb_id_to_cell (sample->cpu), sample->time_ns });
-  gb_chunk_writer_add (rows, values, (GbRange){ sample->time_ns - weight_ns, sample->time_ns });
+    gb_defect_counts_add (
+      samples->builder->defect_counts,
+      (GbDefect){ GB_DEFECT_UNKNOWN_THREAD, 1, GB_NULL, gb_id_to_cell (sample->cpu), sample->time_ns });
 }
 
 gboolean
-gb_perf_samples_finish (GbPerfSamples *samples, GbStoreWriter *writer, GCancellable *cancellable,
-                        GError **error)
+gb_perf_samples_finish (GbPerfSamples *samples, GError **error)
 {
-  static const char *const columns[] = { GB_SAMPLE_COLUMNS, NULL };
-  g_autoptr (GbChunkWriter) rows = gb_chunk_writer_new (writer, "sample", columns);
-  guint32 mhz = gb_perf_samples_estimate_mhz (samples);
-  guint64 count = 0;
+  const guint32 mhz = gb_perf_samples_estimate_mhz (samples);
 
   for (const Sample *sample; (sample = gb_spool_next (samples->spool)) != NULL;)
-    {
-      if (count++ % GB_CHUNK_ROWS == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
-      if (sample->kind == samples->best_kind)
-        write_sample (samples, rows, sample, weigh (samples, sample, mhz));
-    }
+    if (sample->kind == samples->best_kind)
+      write_sample (samples, sample, weigh (samples, sample, mhz));
   return gb_spool_check (samples->spool, error);
 }

@@ -1,7 +1,5 @@
 #include "import/formats/perf/gb-perf-stacks.h"
 
-#include "import/core/gb-stack-writer.h"
-#include "import/formats/etl/trackers/gb-etw-import.h"
 #include "import/formats/perf/gb-perf-pattern.h"
 #include "model/base/gb-hash.h"
 
@@ -23,34 +21,31 @@ typedef struct
 
 struct GbPerfStacks
 {
-  GbStoreWriter *writer;
+  GbTraceBuilder *builder;
   GStringChunk *functions;
   GArray *places;
   GbIdMap place_ids;  /* hash of the text -> place + 1 */
   GbIdMap module_ids; /* hash of the path -> module + 1 */
   GbIdMap frame_ids;  /* (place, module) -> frame + 1 */
-  GbStackWriter *stored;
 
   guint32 chain[MAX_FRAMES];
   guint depth;
 };
 
 GbPerfStacks *
-gb_perf_stacks_new (GbStoreWriter *writer)
+gb_perf_stacks_new (GbTraceBuilder *builder)
 {
   GbPerfStacks *stacks = g_new0 (GbPerfStacks, 1);
 
-  stacks->writer = writer;
+  stacks->builder = builder;
   stacks->functions = g_string_chunk_new (1 << 16);
   stacks->places = g_array_new (FALSE, FALSE, sizeof (Place));
-  stacks->stored = gb_stack_writer_new (writer);
   return stacks;
 }
 
 void
 gb_perf_stacks_free (GbPerfStacks *stacks)
 {
-  gb_stack_writer_free (stacks->stored);
   gb_id_map_clear (&stacks->place_ids);
   gb_id_map_clear (&stacks->module_ids);
   gb_id_map_clear (&stacks->frame_ids);
@@ -67,15 +62,9 @@ intern_module (GbPerfStacks *stacks, const char *path)
   if (*known == 0)
     {
       const char *slash = strrchr (path, '/');
-      const GbStoreCell cells[] = { { (gint64) stacks->module_ids.size - 1 },
-                                    GB_STORE_TEXT (slash != NULL ? slash + 1 : path),
-                                    GB_STORE_TEXT (path),
-                                    { GB_NULL },
-                                    { GB_NULL },
-                                    { GB_NULL } };
+      const GbModuleRow row = { slash != NULL ? slash + 1 : path, path, GB_NULL, GB_NULL, GB_NULL };
 
-      gb_store_writer_insert (stacks->writer, "module", cells);
-      *known = stacks->module_ids.size;
+      *known = gb_trace_builder_add_module (stacks->builder, &row) + 1;
     }
   return *known - 1;
 }
@@ -203,11 +192,9 @@ intern_frame (GbPerfStacks *stacks, guint depth, guint32 module)
   if (*known == 0)
     {
       const Place *place = get_place (stacks, depth);
-      guint32 frame = gb_stack_writer_add_frame (stacks->stored, module, place->address);
-      const GbStoreCell name[] = { { frame }, GB_STORE_TEXT (place->function) };
+      *known = gb_stack_writer_add_frame (&stacks->builder->stacks, module, (gint64) place->address) + 1;
       if (place->function != NULL)
-        gb_store_writer_insert (stacks->writer, "frame_name", name);
-      *known = frame + 1;
+        gb_stack_writer_name_frame (&stacks->builder->stacks, *known - 1, place->function);
     }
   return *known - 1;
 }
@@ -233,10 +220,10 @@ gb_perf_stacks_take (GbPerfStacks *stacks)
         stack.context = place->context;
       stack.address = place->address;
       stack.innermost_frame = intern_frame (stacks, depth, module);
-      node = gb_stack_writer_intern_call (stacks->stored, node, stack.innermost_frame);
+      node = gb_tree_builder_add (&stacks->builder->stacks.nodes, node, stack.innermost_frame);
     }
   if (stacks->depth > 0)
-    stack.id = gb_stack_writer_intern_stack (stacks->stored, node,
+    stack.id = gb_stack_writer_intern_stack (&stacks->builder->stacks, node, GB_TREE_NONE,
                                              n_recorded == KERNEL_FRAME_LIMIT || stacks->depth == MAX_FRAMES);
   gb_perf_stacks_drop (stacks);
   return stack;
@@ -256,10 +243,4 @@ void
 gb_perf_stacks_drop (GbPerfStacks *stacks)
 {
   stacks->depth = 0;
-}
-
-void
-gb_perf_stacks_finish (GbPerfStacks *stacks)
-{
-  gb_stack_writer_finish (stacks->stored);
 }

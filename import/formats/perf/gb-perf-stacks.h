@@ -2,12 +2,12 @@
  * frames and stacks. */
 #pragma once
 
+#include "import/core/gb-trace-builder.h"
 #include "import/formats/perf/gb-perf-event.h"
-#include "model/store/gb-store-writer.h"
 
 typedef struct GbPerfStacks GbPerfStacks;
 
-GbPerfStacks *gb_perf_stacks_new (GbStoreWriter *writer);
+GbPerfStacks *gb_perf_stacks_new (GbTraceBuilder *builder);
 void gb_perf_stacks_free (GbPerfStacks *stacks);
 
 /* Adds a caller to the stack that is being read. FALSE if @text is no frame. */
@@ -16,7 +16,5 @@ gboolean gb_perf_stacks_push (GbPerfStacks *stacks, const char *text);
 GbPerfStack gb_perf_stacks_take (GbPerfStacks *stacks);
 GbPerfStack gb_perf_stacks_take_frame (GbPerfStacks *stacks);
 void gb_perf_stacks_drop (GbPerfStacks *stacks);
-
-void gb_perf_stacks_finish (GbPerfStacks *stacks);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbPerfStacks, gb_perf_stacks_free)

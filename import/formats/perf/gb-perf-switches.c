@@ -1,7 +1,6 @@
 #include "import/formats/perf/gb-perf-switches.h"
 
 #include "import/core/gb-spool.h"
-#include "import/formats/etl/file/gb-etl-header.h"
 
 typedef struct
 {
@@ -15,28 +14,26 @@ typedef struct
 struct GbPerfSwitches
 {
   GbPerfTasks *tasks;
-  GbDefectCounts *defect_counts;
+  GbTraceBuilder *builder;
   GbSpool *spool;
   GArray *threads;
   gboolean has_waking;
   gboolean is_system_wide;
-  GArray *gaps;
-  gint64 last_event_ns[GB_ETL_MAX_CPUS];
-  guint32 running[GB_ETL_MAX_CPUS];
-  gint64 last_seen_ns[GB_ETL_MAX_CPUS]; /* of the running thread */
+  gint64 last_event_ns[GB_MAX_CPUS];
+  guint32 running[GB_MAX_CPUS];
+  gint64 last_seen_ns[GB_MAX_CPUS]; /* of the running thread */
 };
 
 GbPerfSwitches *
-gb_perf_switches_new (GbPerfTasks *tasks, GbDefectCounts *defect_counts, const char *scratch_folder)
+gb_perf_switches_new (GbPerfTasks *tasks, GbTraceBuilder *builder)
 {
   GbPerfSwitches *switches = g_new0 (GbPerfSwitches, 1);
 
   switches->tasks = tasks;
-  switches->defect_counts = defect_counts;
-  switches->spool = gb_spool_new (scratch_folder, sizeof (GbSchedulerEvent));
-  switches->gaps = g_array_new (FALSE, FALSE, sizeof (GbGap));
+  switches->builder = builder;
+  switches->spool = gb_spool_new (builder->options->cancellable, sizeof (GbSchedulerEvent));
   switches->threads = g_array_new (FALSE, TRUE, sizeof (Thread));
-  for (guint i = 0; i < GB_ETL_MAX_CPUS; i++)
+  for (guint i = 0; i < GB_MAX_CPUS; i++)
     switches->running[i] = GB_NO_ID;
   return switches;
 }
@@ -46,7 +43,6 @@ gb_perf_switches_free (GbPerfSwitches *switches)
 {
   gb_spool_free (switches->spool);
   g_array_unref (switches->threads);
-  g_array_unref (switches->gaps);
   g_free (switches);
 }
 
@@ -142,7 +138,7 @@ gb_perf_switches_add_loss (GbPerfSwitches *switches, const GbPerfEvent *event)
   const GbGap gap = { cpu, GB_GAP_POSSIBLE, { switches->last_event_ns[cpu], event->time_ns } };
 
   if (event->time_ns != GB_NULL)
-    g_array_append_val (switches->gaps, gap);
+    g_array_append_val (switches->builder->gaps, gap);
 }
 
 guint32
@@ -167,7 +163,7 @@ describe_threads (const GbPerfSwitches *switches, GbScheduler *scheduler)
 {
   gboolean is_partial = follows_only_some_threads (switches);
 
-  gb_defect_counts_add_unplaced (switches->defect_counts, GB_DEFECT_NOT_SYSTEM_WIDE, is_partial);
+  gb_defect_counts_add_unplaced (switches->builder->defect_counts, GB_DEFECT_NOT_SYSTEM_WIDE, is_partial);
   for (guint32 id = 0; id < gb_perf_tasks_count (switches->tasks); id++)
     {
       const Thread *thread = get_thread (switches, id);
@@ -186,20 +182,13 @@ describe_threads (const GbPerfSwitches *switches, GbScheduler *scheduler)
 }
 
 gboolean
-gb_perf_switches_finish (GbPerfSwitches *switches, GbStoreWriter *writer, gint64 end_ns,
-                         GCancellable *cancellable, GError **error)
+gb_perf_switches_finish (GbPerfSwitches *switches, gint64 end_ns, GError **error)
 {
-  g_autoptr (GbScheduler) scheduler = gb_scheduler_new (writer, switches->defect_counts, 0, switches->gaps);
-  guint64 count = 0;
+  g_autoptr (GbScheduler) scheduler = gb_scheduler_new (switches->builder, 0, switches->builder->gaps);
 
-  gb_gaps_write (switches->gaps, writer);
   describe_threads (switches, scheduler);
   for (const GbSchedulerEvent *event; (event = gb_spool_next (switches->spool)) != NULL;)
-    {
-      if (count++ % GB_CHUNK_ROWS == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
-      gb_scheduler_add (scheduler, event);
-    }
+    gb_scheduler_add (scheduler, event);
   gb_scheduler_finish (scheduler, switches->last_seen_ns, end_ns);
   return gb_spool_check (switches->spool, error);
 }

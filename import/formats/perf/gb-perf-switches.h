@@ -2,14 +2,11 @@
  * followed. One made without -a sees its own threads leave a CPU, but seldom enter one. */
 #pragma once
 
-#include <gio/gio.h>
-
 #include "import/formats/perf/gb-perf-tasks.h"
 
 typedef struct GbPerfSwitches GbPerfSwitches;
 
-GbPerfSwitches *gb_perf_switches_new (GbPerfTasks *tasks, GbDefectCounts *defect_counts,
-                                      const char *scratch_folder);
+GbPerfSwitches *gb_perf_switches_new (GbPerfTasks *tasks, GbTraceBuilder *builder);
 void gb_perf_switches_free (GbPerfSwitches *switches);
 
 /* Takes every event but perf's bookkeeping, in time order, as each shows that @author was on a CPU. */
@@ -19,8 +16,7 @@ void gb_perf_switches_note_running (GbPerfSwitches *switches, guint32 thread);
 /* The thread that last entered @cpu, or GB_NO_ID. */
 guint32 gb_perf_switches_get_running (const GbPerfSwitches *switches, guint32 cpu);
 
-gboolean gb_perf_switches_finish (GbPerfSwitches *switches, GbStoreWriter *writer, gint64 end_ns,
-                                  GCancellable *cancellable, GError **error);
+gboolean gb_perf_switches_finish (GbPerfSwitches *switches, gint64 end_ns, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbPerfSwitches, gb_perf_switches_free)
 

@@ -1,7 +1,5 @@
 #include "import/formats/perf/gb-perf-tasks.h"
 
-#include "import/formats/etl/trackers/gb-etw-import.h"
-
 typedef struct
 {
   guint32 tid;
@@ -13,7 +11,6 @@ typedef struct
   gboolean is_gone;
   gint64 start_ns;
   gint64 end_ns;
-  gint64 n_samples;
 } Thread;
 
 typedef struct
@@ -26,12 +23,11 @@ typedef struct
   const char *thread_name;
   gboolean has_live_thread;
   gint64 end_ns;
-  gint64 n_samples;
 } Process;
 
 struct GbPerfTasks
 {
-  GbDefectCounts *defect_counts;
+  GbTraceBuilder *builder;
   GArray *threads;
   GArray *processes;
   GbIdMap latest_threads;   /* tid -> thread + 1 */
@@ -39,11 +35,11 @@ struct GbPerfTasks
 };
 
 GbPerfTasks *
-gb_perf_tasks_new (GbDefectCounts *defect_counts)
+gb_perf_tasks_new (GbTraceBuilder *builder)
 {
   GbPerfTasks *tasks = g_new0 (GbPerfTasks, 1);
 
-  tasks->defect_counts = defect_counts;
+  tasks->builder = builder;
   tasks->threads = g_array_new (FALSE, FALSE, sizeof (Thread));
   tasks->processes = g_array_new (FALSE, FALSE, sizeof (Process));
   return tasks;
@@ -118,7 +114,7 @@ identify (GbPerfTasks *tasks, GbPerfTask task, gint64 time_ns, gboolean is_start
       if (known != NULL && known->end_ns == GB_NULL && !known->is_gone)
         {
           known->end_ns = time_ns;
-          gb_defect_counts_add (tasks->defect_counts,
+          gb_defect_counts_add (tasks->builder->defect_counts,
                                 (GbDefect){ GB_DEFECT_MISSING_END, 1, GB_NULL, GB_NULL, time_ns });
         }
       g_array_append_val (tasks->threads, thread);
@@ -194,12 +190,6 @@ gb_perf_tasks_end (GbPerfTasks *tasks, guint32 thread, gint64 time_ns, gboolean 
   ended->is_gone |= is_gone;
 }
 
-void
-gb_perf_tasks_charge_sample (GbPerfTasks *tasks, guint32 thread)
-{
-  get_thread (tasks, thread)->n_samples++;
-}
-
 guint32
 gb_perf_tasks_count (const GbPerfTasks *tasks)
 {
@@ -221,7 +211,7 @@ gb_perf_tasks_get_life (const GbPerfTasks *tasks, guint32 thread)
 }
 
 static void
-write_thread (GbPerfTasks *tasks, GbStoreWriter *writer, guint32 id)
+write_thread (GbPerfTasks *tasks, guint32 id)
 {
   const Thread *thread = get_thread (tasks, id);
 
@@ -236,46 +226,37 @@ write_thread (GbPerfTasks *tasks, GbStoreWriter *writer, guint32 id)
         process->thread_name = thread->name;
       process->has_live_thread |= thread->end_ns == GB_NULL;
       process->end_ns = MAX (process->end_ns, thread->end_ns);
-      process->n_samples += thread->n_samples;
     }
 
-  const GbStoreCell cells[] = { { id },
-                                { gb_id_to_cell (thread->tid) },
-                                { gb_id_to_cell (thread->process) },
-                                GB_STORE_TEXT (thread->name),
-                                { GB_NULL },
-                                { thread->start_ns },
-                                { thread->end_ns } };
-
-  gb_store_writer_insert (writer, "thread", cells);
+  gb_trace_builder_add_thread (
+    tasks->builder,
+    &(GbThreadRow){
+      thread->tid, thread->process, GB_NO_ID, thread->name, { thread->start_ns, thread->end_ns } });
 }
 
 static void
-write_process (const GbPerfTasks *tasks, GbStoreWriter *writer, guint32 id)
+write_process (const GbPerfTasks *tasks, guint32 id)
 {
   const Process *process = get_process (tasks, id);
   const Thread *leader = process->leader != GB_NO_ID ? get_thread (tasks, process->leader) : NULL;
   const char *name = process->program != NULL ? process->program : process->thread_name;
-  const GbStoreCell cells[] = {
-    { id },
-    { process->pid },
-    { leader != NULL ? gb_id_to_cell (leader->parent_pid) : GB_NULL },
-    { GB_NULL },
-    GB_STORE_TEXT (process->pid == GB_PERF_IDLE_TID ? "Idle" : name),
-    { GB_NULL },
-    { leader != NULL ? leader->start_ns : GB_NULL },
-    { leader != NULL && !process->has_live_thread ? process->end_ns : GB_NULL },
-    { process->n_samples },
+  const GbProcessRow row = {
+    .pid = process->pid,
+    .parent_pid = leader != NULL ? gb_id_to_cell (leader->parent_pid) : GB_NULL,
+    .session_id = GB_NULL,
+    .name = process->pid == GB_PERF_IDLE_TID ? "Idle" : name,
+    .life = { leader != NULL ? leader->start_ns : GB_NULL,
+              leader != NULL && !process->has_live_thread ? process->end_ns : GB_NULL },
   };
 
-  gb_store_writer_insert (writer, "process", cells);
+  gb_trace_builder_add_process (tasks->builder, &row);
 }
 
 void
-gb_perf_tasks_finish (GbPerfTasks *tasks, GbStoreWriter *writer)
+gb_perf_tasks_finish (GbPerfTasks *tasks)
 {
   for (guint32 id = 0; id < tasks->threads->len; id++)
-    write_thread (tasks, writer, id);
+    write_thread (tasks, id);
   for (guint32 id = 0; id < tasks->processes->len; id++)
-    write_process (tasks, writer, id);
+    write_process (tasks, id);
 }

@@ -9,7 +9,7 @@
 
 typedef struct GbPerfTasks GbPerfTasks;
 
-GbPerfTasks *gb_perf_tasks_new (GbDefectCounts *defect_counts);
+GbPerfTasks *gb_perf_tasks_new (GbTraceBuilder *builder);
 void gb_perf_tasks_free (GbPerfTasks *tasks);
 
 /* The thread that @task means now, which takes its process and its name. */
@@ -23,12 +23,11 @@ guint32 gb_perf_tasks_start (GbPerfTasks *tasks, GbPerfTask task, guint32 parent
 void gb_perf_tasks_exec (GbPerfTasks *tasks, GbPerfTask task, gint64 time_ns);
 /* A thread runs on after its exit event. Its id is free once it @is_gone from the CPU. */
 void gb_perf_tasks_end (GbPerfTasks *tasks, guint32 thread, gint64 time_ns, gboolean is_gone);
-void gb_perf_tasks_charge_sample (GbPerfTasks *tasks, guint32 thread);
 
 guint32 gb_perf_tasks_count (const GbPerfTasks *tasks);
 guint32 gb_perf_tasks_get_tid (const GbPerfTasks *tasks, guint32 thread);
 GbThreadLife gb_perf_tasks_get_life (const GbPerfTasks *tasks, guint32 thread);
 
-void gb_perf_tasks_finish (GbPerfTasks *tasks, GbStoreWriter *writer);
+void gb_perf_tasks_finish (GbPerfTasks *tasks);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbPerfTasks, gb_perf_tasks_free)

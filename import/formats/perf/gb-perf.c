@@ -1,7 +1,11 @@
-/* text -> lines -> events with their stacks -> time order -> trackers */
-#include "import/formats/perf/gb-perf.h"
+/* Linux perf: the text of `perf script`, and perf.data through the installed perf.
+ *
+ * text -> lines -> events with their stacks -> time order -> trackers */
+#include <glib/gi18n.h>
 
-#include <glib/gstdio.h>
+#include "import/core/gb-trace-format.h"
+#include "model/analysis/health/gb-health.h"
+#include "model/tables/gb-switch.h"
 
 #include "import/formats/perf/gb-perf-lines.h"
 #include "import/formats/perf/gb-perf-queue.h"
@@ -9,20 +13,20 @@
 #include "import/formats/perf/gb-perf-script.h"
 #include "import/formats/perf/gb-perf-stacks.h"
 #include "model/base/gb-error.h"
-#include "model/store/gb-cache.h"
 
-#define HEAD_BYTES ((gsize) 1 << 16)
+#define MAGIC_BYTES 8
+#define SAMPLE_COMMAND "perf record -a -g"
+#define SWITCH_COMMAND SAMPLE_COMMAND " -e sched:sched_switch -e sched:sched_waking"
 #define LINES_PER_REPORT 16384
 /* The rest is for writing the tables. */
 #define READING_SHARE 0.9
 
 typedef struct
 {
-  const GbImportOptions *options;
+  GbTraceBuilder *builder;
   GSeekable *text_file; /* NULL if the text comes from perf */
   guint64 text_bytes;
 
-  GbDefectCounts defect_counts;
   GbPerfHeader *header;
   GStringChunk *names;
   GbPerfStacks *stacks;
@@ -36,25 +40,21 @@ typedef struct
 } Reader;
 
 static gboolean
-is_perf_data (const GbFile *file)
+is_perf_data (const guint8 *head, gsize size)
 {
-  char magic[8];
-
   /* The second is from a big-endian machine. */
-  return gb_file_get_size (file) >= sizeof magic && gb_file_read (file, 0, magic, sizeof magic, NULL) &&
-         (memcmp (magic, "PERFILE2", sizeof magic) == 0 || memcmp (magic, "2ELIFREP", sizeof magic) == 0);
+  return size >= MAGIC_BYTES &&
+         (memcmp (head, "PERFILE2", MAGIC_BYTES) == 0 || memcmp (head, "2ELIFREP", MAGIC_BYTES) == 0);
 }
 
 static gboolean
-is_perf_text (const GbFile *file)
+recognise (const guint8 *head, gsize size)
 {
-  gsize size = MIN (gb_file_get_size (file), HEAD_BYTES);
-  g_autofree guint8 *head = g_malloc0 (size + 4);
-
+  if (is_perf_data (head, size))
+    return TRUE;
   /* Text, even in UTF-16, has no two zeros in a row. An .etl file has them at once, whatever text it holds.
    */
-  if (size == 0 || !gb_file_read (file, 0, head, size, NULL) ||
-      memmem (head, MIN (size, 64), "\0\0", 2) != NULL)
+  if (size == 0 || memmem (head, MIN (size, 64), "\0\0", 2) != NULL)
     return FALSE;
 
   g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_data (head, (gssize) size, NULL);
@@ -68,12 +68,6 @@ is_perf_text (const GbFile *file)
         (gb_perf_header_read_line (&header, line) && header.perf_version != NULL))
       return TRUE;
   return FALSE;
-}
-
-gboolean
-gb_perf_recognise (const GbFile *file)
-{
-  return is_perf_data (file) || is_perf_text (file);
 }
 
 static void
@@ -108,7 +102,7 @@ begin_event (Reader *reader, const char *line, gint64 offset)
   if (!event.is_bookkeeping)
     {
       if (event.time_ns < reader->previous_ns)
-        gb_defect_counts_add (&reader->defect_counts,
+        gb_defect_counts_add (reader->builder->defect_counts,
                               (GbDefect){ GB_DEFECT_TIME_INVERSION, 1, offset, GB_NULL, GB_NULL });
       reader->previous_ns = event.time_ns;
       reader->latest_ns = MAX (reader->latest_ns, event.time_ns);
@@ -149,14 +143,13 @@ report_progress (const Reader *reader)
     share = (double) g_seekable_tell (reader->text_file) / (double) reader->text_bytes;
   else if (gb_range_length (samples) > 0)
     share = (double) (reader->latest_ns - samples.start_ns) / (double) gb_range_length (samples);
-  if (reader->options->progress != NULL)
-    reader->options->progress (READING_SHARE * CLAMP (share, 0, 1), reader->options->progress_data);
+  gb_trace_builder_report_progress (reader->builder, READING_SHARE * CLAMP (share, 0, 1));
 }
 
 static gboolean
 read_text (Reader *reader, GInputStream *stream, GError **error)
 {
-  g_autoptr (GbPerfLines) lines = gb_perf_lines_new (stream, reader->options->cancellable);
+  g_autoptr (GbPerfLines) lines = gb_perf_lines_new (stream, reader->builder->options->cancellable);
   g_autoptr (GError) failure = NULL;
   guint64 n_lines = 0;
 
@@ -166,17 +159,17 @@ read_text (Reader *reader, GInputStream *stream, GError **error)
       gint64 offset = reader->text_file != NULL ? (gint64) gb_perf_lines_get_offset (lines) : GB_NULL;
 
       if (!read_line (reader, line, offset))
-        gb_defect_counts_add (&reader->defect_counts,
+        gb_defect_counts_add (reader->builder->defect_counts,
                               (GbDefect){ GB_DEFECT_UNREADABLE_LINE, 1, offset, GB_NULL, GB_NULL });
       if (++n_lines % LINES_PER_REPORT == 0)
         report_progress (reader);
     }
   if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
-    gb_defect_counts_add_unplaced (&reader->defect_counts, GB_DEFECT_CUT_OFF, 1);
+    gb_defect_counts_add_unplaced (reader->builder->defect_counts, GB_DEFECT_CUT_OFF, 1);
   else if (failure != NULL)
     {
       /* The caller names the file in errors of our own domain. */
-      if (!g_cancellable_set_error_if_cancelled (reader->options->cancellable, error))
+      if (!g_cancellable_set_error_if_cancelled (reader->builder->options->cancellable, error))
         g_set_error_literal (error, GB_ERROR, GB_ERROR_NOT_A_TRACE, failure->message);
       return FALSE;
     }
@@ -190,7 +183,7 @@ static gboolean
 read_text_file (Reader *reader, const char *path, GError **error)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GFileInputStream) stream = g_file_read (file, reader->options->cancellable, error);
+  g_autoptr (GFileInputStream) stream = g_file_read (file, reader->builder->options->cancellable, error);
 
   reader->text_file = G_SEEKABLE (stream);
   return stream != NULL && read_text (reader, G_INPUT_STREAM (stream), error);
@@ -202,27 +195,70 @@ read_perf_data (Reader *reader, const char *path, GError **error)
   g_autoptr (GbPerfScript) script = gb_perf_script_start (path, error);
 
   return script != NULL && read_text (reader, gb_perf_script_get_output (script), error) &&
-         gb_perf_script_wait (script, reader->options->cancellable, error);
+         gb_perf_script_wait (script, reader->builder->options->cancellable, error);
 }
 
-gboolean
-gb_perf_import (const GbFile *file, const char *path, GbStoreWriter *writer, const GbImportOptions *options,
-                GError **error)
+static gboolean
+read_file (const GPtrArray *inputs, GbTraceBuilder *builder, GError **error)
 {
-  g_autofree char *cache_folder = gb_cache_get_folder ();
+  const GbFile *file = ((const GbInput *) inputs->pdata[0])->file;
+  g_autofree char *path = gb_file_get_path (file);
   g_auto (GbPerfHeader) header = { 0 };
   g_autoptr (GStringChunk) names = g_string_chunk_new (1 << 12);
-  g_autoptr (GbPerfStacks) stacks = gb_perf_stacks_new (writer);
+  g_autoptr (GbPerfStacks) stacks = gb_perf_stacks_new (builder);
   g_autoptr (GbPerfQueue) queue = gb_perf_queue_new ();
-  Reader reader = { options,           .text_bytes = gb_file_get_size (file),
-                    .header = &header, .names = names,
-                    .stacks = stacks,  .queue = queue };
-  g_autoptr (GbPerfRecording) recording = gb_perf_recording_new (
-    &reader.defect_counts, g_access (cache_folder, W_OK) == 0 ? cache_folder : g_get_tmp_dir ());
+  g_autoptr (GbPerfRecording) recording = gb_perf_recording_new (builder);
+  Reader reader = { builder, NULL, gb_file_get_size (file), &header, names, stacks, queue, recording };
+  guint8 magic[MAGIC_BYTES];
+  const gboolean is_data = is_perf_data (magic, gb_file_read_head (file, magic, sizeof magic, NULL));
 
-  reader.recording = recording;
-  if (!(is_perf_data (file) ? read_perf_data : read_text_file) (&reader, path, error))
-    return FALSE;
-  gb_perf_stacks_finish (stacks);
-  return gb_perf_recording_finish (recording, &header, writer, options->cancellable, error);
+  return (is_data ? read_perf_data : read_text_file) (&reader, path, error) &&
+         gb_perf_recording_finish (recording, &header, error);
 }
+
+static const char *
+get_command (const GbTable *table)
+{
+  if (g_strcmp0 (table->stored, GB_SWITCH_TABLE) == 0)
+    return SWITCH_COMMAND;
+  return table == &gb_table_sampled ? SAMPLE_COMMAND : NULL;
+}
+
+static char *
+explain_absence (const GbTable *table)
+{
+  if (get_command (table) == NULL)
+    return NULL;
+  return g_strdup_printf (_ ("%s was not recorded in this trace. To record it, run “%s”."), table->name,
+                          get_command (table));
+}
+
+static char *
+explain_no_events (const char *path)
+{
+  return g_strdup_printf (
+    _ ("%s is a perf recording, and dump prints ETW events; “perf script” prints its own"), path);
+}
+
+static void
+advise (GbHealth *health)
+{
+  g_ptr_array_add (health->commands,
+                   g_strconcat (SWITCH_COMMAND, gb_trace_is_damaged (health->trace) ? " -m 16M" : "", NULL));
+}
+
+const GbTraceFormat gb_perf_format = {
+  .name = "perf",
+  .recognise = recognise,
+  .read = read_file,
+  .recorder = {
+    .is_linux = TRUE,
+    .watches_cpus = TRUE,
+    .counts_losses = TRUE,
+    .no_readyings_text = N_ ("No readyings were recorded, so nothing tells which thread ended a wait. To record them, add " "“-e sched:sched_waking” to “perf record”."),
+    .get_command = get_command,
+    .explain_absence = explain_absence,
+    .explain_no_events = explain_no_events,
+    .advise = advise,
+  },
+};

@@ -5,8 +5,8 @@ runs_program (const GbPmlTasks *tasks, guint32 process, const GbMinidump *dump)
 {
   const char *program = gb_pml_get_file_name (g_array_index (dump->modules, GbDumpModule, 0).path);
 
-  return g_ascii_strcasecmp (gb_text_pool_get (tasks->texts, gb_pml_tasks_get (tasks, process)->name),
-                             program) == 0;
+  return g_ascii_strcasecmp (
+           gb_text_pool_get (tasks->builder->texts, gb_pml_tasks_get (tasks, process)->name), program) == 0;
 }
 
 /* With @is_same_run, to the process of the dump's id; else to each that has no modules. */

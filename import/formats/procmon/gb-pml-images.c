@@ -1,6 +1,5 @@
 #include "import/formats/procmon/gb-pml-images.h"
 
-#include "import/formats/etl/trackers/gb-etw-import.h"
 #include "model/base/gb-hash.h"
 #include "model/base/gb-sort.h"
 
@@ -30,7 +29,7 @@ typedef struct
 
 struct GbPmlImages
 {
-  GbTextPool *texts;
+  GbTraceBuilder *builder;
   guint64 kernel_start;
   GArray *modules;
   GbIdMap module_ids; /* hash of path, size and stamp -> module + 1; also with no stamp */
@@ -48,9 +47,9 @@ clear_space (gpointer space)
 }
 
 GbPmlImages *
-gb_pml_images_new (GbTextPool *texts, guint64 kernel_start)
+gb_pml_images_new (GbTraceBuilder *builder, guint64 kernel_start)
 {
-  GbPmlImages images = { texts,
+  GbPmlImages images = { builder,
                          kernel_start,
                          g_array_new (FALSE, FALSE, sizeof (Module)),
                          .images = g_ptr_array_new_with_free_func (g_free),
@@ -92,10 +91,10 @@ intern_module (GbPmlImages *images, const GbPmlMapping *mapping)
 
   if (known != 0)
     return known - 1;
-  module.path = gb_text_pool_add (images->texts, mapping->path);
+  module.path = gb_text_pool_add (images->builder->texts, mapping->path);
   for (guint i = 0; i < GB_PROCMON_N_MODULE_TEXTS; i++)
     module.texts[i] =
-      mapping->texts[i] != NULL ? gb_text_pool_add (images->texts, mapping->texts[i]) : GB_NULL;
+      mapping->texts[i] != NULL ? gb_text_pool_add (images->builder->texts, mapping->texts[i]) : GB_NULL;
   known = g_array_append_val (images->modules, module)->len;
   *gb_id_map_slot (&images->module_ids, key) = known;
   *gb_id_map_slot (&images->module_ids, hash_file (mapping->path, mapping->size_bytes, GB_NULL)) = known;
@@ -189,15 +188,15 @@ gb_pml_images_is_kernel (const GbPmlImages *images, guint64 address)
   return address >= images->kernel_start;
 }
 
-GbPmlPlace
+GbCodePlace
 gb_pml_images_find (const GbPmlImages *images, guint32 process, guint64 address)
 {
   const Space *space = get_space (images, gb_pml_images_is_kernel (images, address) ? GB_NO_ID : process);
   const Image *image =
     space->images != NULL ? g_tree_lookup (space->images, &(Image){ address, address }) : NULL;
 
-  return image != NULL ? (GbPmlPlace){ image->module, address - image->base }
-                       : (GbPmlPlace){ GB_NO_ID, address };
+  return image != NULL ? (GbCodePlace){ image->module, address - image->base }
+                       : (GbCodePlace){ GB_NO_ID, address };
 }
 
 guint32
@@ -207,43 +206,33 @@ gb_pml_images_get_epoch (const GbPmlImages *images, guint32 process)
 }
 
 static void
-write_module (const GbPmlImages *images, guint32 id, GbStoreWriter *writer)
+write_module (const GbPmlImages *images, guint32 id)
 {
   const Module *module = &g_array_index (images->modules, Module, id);
-  const char *path = gb_text_pool_get (images->texts, module->path);
+  const char *path = gb_text_pool_get (images->builder->texts, module->path);
   const char *name = gb_pml_get_file_name (path);
   guint32 number =
     gb_id_map_get (&images->identity_ids, hash_file (name, module->size_bytes, module->time_date_stamp));
   const GbDumpModule *identity = number != 0 ? images->identities->pdata[number - 1] : NULL;
-  const GbStoreCell cells[] = { { id },
-                                GB_STORE_TEXT (name),
-                                GB_STORE_TEXT (path),
-                                { module->size_bytes },
-                                { identity != NULL ? identity->checksum : GB_NULL },
-                                { module->time_date_stamp } };
-  char guid[GB_GUID_TEXT_SIZE];
-
-  gb_store_writer_insert (writer, "module", cells);
-  if (identity == NULL)
-    return;
-
-  const GbStoreCell pdb[] = { { id },
-                              GB_STORE_TEXT (identity->pdb_path),
-                              GB_STORE_TEXT (gb_guid_format (&identity->pdb_guid, guid)),
-                              { identity->pdb_age } };
-
-  gb_store_writer_insert (writer, "module_pdb", pdb);
+  gb_trace_builder_add_module (images->builder,
+                               &(GbModuleRow){ name, path, module->size_bytes,
+                                               identity != NULL ? identity->checksum : GB_NULL,
+                                               module->time_date_stamp });
+  if (identity != NULL)
+    gb_trace_builder_add_pdb (images->builder, id, identity->pdb_path, &identity->pdb_guid,
+                              identity->pdb_age);
 }
 
 void
-gb_pml_images_write (const GbPmlImages *images, const GbPmlTasks *tasks, GbStoreWriter *writer, GbRange full)
+gb_pml_images_write (const GbPmlImages *images, const GbPmlTasks *tasks, GbRange full)
 {
   static const char *const columns[] = { GB_MODULE_VERSION_COLUMNS, NULL };
-  g_autoptr (GbChunkWriter) versions = gb_chunk_writer_new (writer, GB_MODULE_VERSION_TABLE, columns);
+  g_autoptr (GbChunkWriter) versions =
+    gb_chunk_writer_new (images->builder->writer, GB_MODULE_VERSION_TABLE, columns);
 
   for (guint32 id = 0; id < images->modules->len; id++)
     {
-      write_module (images, id, writer);
+      write_module (images, id);
       gb_chunk_writer_add (versions, g_array_index (images->modules, Module, id).texts, (GbRange){ 0 });
     }
   for (guint i = 0; i < images->images->len; i++)
@@ -251,12 +240,8 @@ gb_pml_images_write (const GbPmlImages *images, const GbPmlTasks *tasks, GbStore
       const Image *image = images->images->pdata[i];
       GbRange life = gb_pml_tasks_get_lifetime (tasks, image->process, full);
       gint64 start_ns = image->load_ns != GB_NULL ? image->load_ns : life.start_ns;
-      const GbStoreCell cells[] = { { image->process },
-                                    { image->module },
-                                    { (gint64) image->base },
-                                    { start_ns },
-                                    { life.end_ns != GB_NULL ? MAX (start_ns, life.end_ns) : GB_NULL } };
-
-      gb_store_writer_insert (writer, "image", cells);
+      gb_trace_builder_add_image (
+        images->builder, image->process, image->module, image->base,
+        (GbRange){ start_ns, life.end_ns != GB_NULL ? MAX (start_ns, life.end_ns) : GB_NULL });
     }
 }

@@ -16,15 +16,9 @@ typedef struct
   const char *texts[GB_PROCMON_N_MODULE_TEXTS]; /* may be NULL */
 } GbPmlMapping;
 
-typedef struct
-{
-  guint32 module; /* GB_NO_ID if none is there; the offset is then the address */
-  guint64 offset;
-} GbPmlPlace;
-
 typedef struct GbPmlImages GbPmlImages;
 
-GbPmlImages *gb_pml_images_new (GbTextPool *texts, guint64 kernel_start);
+GbPmlImages *gb_pml_images_new (GbTraceBuilder *builder, guint64 kernel_start);
 void gb_pml_images_free (GbPmlImages *images);
 
 /* @load_ns is GB_NULL for a mapping from a list. */
@@ -34,9 +28,8 @@ void gb_pml_images_identify (GbPmlImages *images, const GbDumpModule *module);
 
 gboolean gb_pml_images_has_any (const GbPmlImages *images, guint32 process);
 gboolean gb_pml_images_is_kernel (const GbPmlImages *images, guint64 address);
-GbPmlPlace gb_pml_images_find (const GbPmlImages *images, guint32 process, guint64 address);
+GbCodePlace gb_pml_images_find (const GbPmlImages *images, guint32 process, guint64 address);
 /* It changes whenever an address of @process may get another meaning. */
 guint32 gb_pml_images_get_epoch (const GbPmlImages *images, guint32 process);
 
-void gb_pml_images_write (const GbPmlImages *images, const GbPmlTasks *tasks, GbStoreWriter *writer,
-                          GbRange full);
+void gb_pml_images_write (const GbPmlImages *images, const GbPmlTasks *tasks, GbRange full);

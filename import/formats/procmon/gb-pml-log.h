@@ -7,7 +7,8 @@
 #pragma once
 
 #include "import/core/gb-defect-counts.h"
-#include "import/gb-inputs.h"
+#include "import/core/gb-ids.h"
+#include "import/core/gb-input.h"
 #include "model/base/gb-id-map.h"
 
 #define GB_PML_MAGIC "PML_"
@@ -44,7 +45,7 @@ typedef struct
   GPtrArray *names;
 } GbPmlLog;
 
-/* Reads the header. @input and @tally must outlive it. */
+/* Reads the header. The arguments must outlive it. */
 GbPmlLog *gb_pml_log_open (const GbInput *input, GbDefectCounts *defect_counts, GError **error);
 void gb_pml_log_free (GbPmlLog *log);
 

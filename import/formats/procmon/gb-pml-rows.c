@@ -1,21 +1,16 @@
 #include "import/formats/procmon/gb-pml-rows.h"
 
-#include "import/formats/etl/trackers/gb-etw-import.h"
+#include "import/core/gb-table-writer.h"
 #include "import/formats/procmon/gb-pml-codes.h"
 #include "model/base/gb-hash.h"
-#include "model/tables/gb-table-sampled.h"
 #include "model/trace/gb-event-body.h"
-#include "model/trace/gb-texts.h"
 
 struct GbPmlRows
 {
-  GbTextPool *texts;
+  GbTraceBuilder *builder;
   const GbPmlImages *images;
   GbPmlStacks *stacks;
-  GbStoreWriter *writer;
-  GbChunkWriter *events;
-  GbChunkWriter *samples;
-  GbTextPool *paths;
+  GbTableWriter *events;
   GbIdMap results; /* status -> text + 1 */
 
   /* Details are nearly as many as events, so they go out page by page, and only a page shares them. */
@@ -25,19 +20,18 @@ struct GbPmlRows
 };
 
 GbPmlRows *
-gb_pml_rows_new (GbTextPool *texts, const GbPmlImages *images, GbPmlStacks *stacks, GbStoreWriter *writer)
+gb_pml_rows_new (GbTraceBuilder *builder, const GbPmlImages *images, GbPmlStacks *stacks)
 {
-  static const char *const event_columns[] = { "start",     "duration", "process", "thread", "class",
-                                               "operation", "path",     "result",  "status", "category",
-                                               "size",      "stack",    "detail",  NULL };
-  static const char *const sample_columns[] = { GB_SAMPLE_COLUMNS, NULL };
-  GbPmlRows rows = { texts,
-                     images,
-                     stacks,
-                     writer,
-                     gb_chunk_writer_new (writer, GB_PROCMON_TABLE, event_columns),
-                     gb_chunk_writer_new (writer, "sample", sample_columns),
-                     gb_text_pool_new (),
+  static const GbTableWriterColumn columns[] = { [GB_N_ROW_CELLS] = { "class" },
+                                                 { "operation", GB_CELL_TEXT },
+                                                 { "path", GB_CELL_PATH },
+                                                 { "result", GB_CELL_TEXT },
+                                                 { "status" },
+                                                 { "category" },
+                                                 { "size" },
+                                                 { "detail" } };
+  static const GbTableWriterSchema schema = { GB_PROCMON_TABLE, columns, G_N_ELEMENTS (columns) };
+  GbPmlRows rows = { builder, images, stacks, gb_table_writer_new (builder, &schema, NULL),
                      .page = g_byte_array_new () };
 
   return g_memdup2 (&rows, sizeof rows);
@@ -46,9 +40,6 @@ gb_pml_rows_new (GbTextPool *texts, const GbPmlImages *images, GbPmlStacks *stac
 void
 gb_pml_rows_free (GbPmlRows *rows)
 {
-  gb_chunk_writer_close (rows->events);
-  gb_chunk_writer_close (rows->samples);
-  gb_text_pool_free (rows->paths);
   gb_id_map_clear (&rows->results);
   gb_id_map_clear (&rows->details);
   g_byte_array_unref (rows->page);
@@ -59,7 +50,7 @@ static void
 flush_page (GbPmlRows *rows)
 {
   if (rows->page->len > 0)
-    gb_store_writer_add_page (rows->writer, rows->page_number++, rows->page);
+    gb_store_writer_add_page (rows->builder->writer, rows->page_number++, rows->page);
   g_byte_array_set_size (rows->page, 0);
   gb_id_map_clear (&rows->details);
 }
@@ -95,7 +86,7 @@ intern_result (GbPmlRows *rows, guint32 status)
     {
       g_autofree char *name = gb_pml_name_result (status);
 
-      *known = gb_text_pool_add (rows->texts, name) + 1;
+      *known = gb_text_pool_add (rows->builder->texts, name) + 1;
     }
   return *known - 1;
 }
@@ -121,22 +112,14 @@ static void
 add_sample (GbPmlRows *rows, const GbPmlEvent *event, const GbPmlMeaning *meaning, guint32 process,
             guint32 thread, guint32 stack)
 {
-  gint64 weight_ns = meaning->user_ns + meaning->kernel_ns;
-  guint64 address = stack != GB_NO_ID ? find_charged_address (rows, event, meaning) : 0;
-  const gint64 values[] = {
-    event->time_ns,
-    weight_ns,
-    thread,
-    GB_NULL,
-    stack != GB_NO_ID ? (gint64) address : GB_NULL,
-    stack != GB_NO_ID ? gb_pml_stacks_intern_frame (rows->stacks, process, address) : GB_NULL,
-    gb_id_to_cell (stack),
-    GB_SAMPLE_REGULAR,
-    GB_NULL,
-    GB_NULL,
-  };
+  const guint64 address = stack != GB_NO_ID ? find_charged_address (rows, event, meaning) : 0;
+  const guint32 frame =
+    stack != GB_NO_ID ? gb_pml_stacks_intern_frame (rows->stacks, process, address) : GB_NO_ID;
 
-  gb_chunk_writer_add (rows->samples, values, (GbRange){ event->time_ns - weight_ns, event->time_ns });
+  gb_trace_builder_add_sample (rows->builder,
+                               &(GbSampleRow){ event->time_ns, meaning->user_ns + meaning->kernel_ns, thread,
+                                               GB_NO_ID, address, frame, stack, GB_SAMPLE_REGULAR,
+                                               .priority = GB_NULL, .service = GB_NO_ID });
 }
 
 void
@@ -147,22 +130,21 @@ gb_pml_rows_add (GbPmlRows *rows, const GbPmlEvent *event, const GbPmlMeaning *m
   gboolean is_pending = event->status == GB_PML_STATUS_PENDING;
   const gint64 values[] = {
     event->time_ns,
-    event->duration_ns,
-    process,
+    event->duration_ns != GB_NULL ? event->time_ns + event->duration_ns : GB_NULL,
     gb_id_to_cell (thread),
+    process,
+    gb_id_to_cell (stack),
     event->event_class - GB_PML_PROCESS,
-    gb_text_pool_add (rows->texts, meaning->operation),
-    gb_text_pool_add (rows->paths, meaning->path->str),
+    gb_text_pool_add (rows->builder->texts, meaning->operation),
+    gb_text_pool_add (rows->builder->paths, meaning->path->str),
     is_pending ? GB_NULL : intern_result (rows, event->status),
     is_pending ? GB_NULL : event->status,
     meaning->category,
     meaning->size_bytes,
-    gb_id_to_cell (stack),
     store_detail (rows, meaning->detail),
   };
 
-  gb_chunk_writer_add (rows->events, values,
-                       (GbRange){ event->time_ns, event->time_ns + MAX (event->duration_ns, 0) });
+  gb_table_writer_write (rows->events, values);
   if (meaning->effect == GB_PML_SAMPLES_THREAD)
     add_sample (rows, event, meaning, process, thread, stack);
 }
@@ -170,11 +152,5 @@ gb_pml_rows_add (GbPmlRows *rows, const GbPmlEvent *event, const GbPmlMeaning *m
 void
 gb_pml_rows_finish (GbPmlRows *rows)
 {
-  guint32 text_page = G_MAXINT32;
-
   flush_page (rows);
-  gb_chunk_writer_flush (rows->events);
-  gb_chunk_writer_flush (rows->samples);
-  gb_text_pool_write (rows->texts, rows->writer, GB_TEXT_TABLE, &text_page);
-  gb_text_pool_write (rows->paths, rows->writer, GB_PATH_TABLE, &text_page);
 }

@@ -5,11 +5,9 @@
 
 typedef struct GbPmlRows GbPmlRows;
 
-GbPmlRows *gb_pml_rows_new (GbTextPool *texts, const GbPmlImages *images, GbPmlStacks *stacks,
-                            GbStoreWriter *writer);
+GbPmlRows *gb_pml_rows_new (GbTraceBuilder *builder, const GbPmlImages *images, GbPmlStacks *stacks);
 void gb_pml_rows_free (GbPmlRows *rows);
 
 void gb_pml_rows_add (GbPmlRows *rows, const GbPmlEvent *event, const GbPmlMeaning *meaning, guint32 process,
                       guint32 thread);
-/* Writes the pool of texts too, so it comes after all that adds to it. */
 void gb_pml_rows_finish (GbPmlRows *rows);

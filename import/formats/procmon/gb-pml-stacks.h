@@ -5,7 +5,7 @@
 
 typedef struct GbPmlStacks GbPmlStacks;
 
-GbPmlStacks *gb_pml_stacks_new (const GbPmlImages *images, GbStoreWriter *writer);
+GbPmlStacks *gb_pml_stacks_new (const GbPmlImages *images, GbStackWriter *writer);
 void gb_pml_stacks_free (GbPmlStacks *stacks);
 
 /* GB_NO_ID if @event has none. */
@@ -14,4 +14,3 @@ guint32 gb_pml_stacks_intern_frame (GbPmlStacks *stacks, guint32 process, guint6
 
 /* How many processes had frames of their own and no module to place them in. */
 guint32 gb_pml_stacks_count_bare_processes (const GbPmlStacks *stacks);
-void gb_pml_stacks_finish (GbPmlStacks *stacks);

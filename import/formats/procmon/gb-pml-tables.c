@@ -83,7 +83,7 @@ read_module (Tables *tables, guint32 process, guint64 offset)
 static gboolean
 read_process (Tables *tables, guint32 index, guint64 offset)
 {
-  GbTextPool *texts = tables->tasks->texts;
+  GbTextPool *texts = tables->tasks->builder->texts;
   guint pointer_size = tables->log->pointer_size;
   GbCursor entry = gb_file_window_get (&tables->entries, offset, PROCESS_BYTES (pointer_size));
   GbPmlProcess process = { 0 };

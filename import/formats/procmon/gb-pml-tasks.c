@@ -1,28 +1,17 @@
 #include "import/formats/procmon/gb-pml-tasks.h"
 
-#include "import/formats/etl/trackers/gb-etw-import.h"
 #include "model/base/gb-hash.h"
 
-typedef struct
-{
-  guint32 tid;
-  guint32 process;
-  gint64 start_ns;
-  gint64 end_ns;
-} Thread;
-
 void
-gb_pml_tasks_init (GbPmlTasks *tasks, GbTextPool *texts, gint64 zero_ticks)
+gb_pml_tasks_init (GbPmlTasks *tasks, GbTraceBuilder *builder, gint64 zero_ticks)
 {
-  *tasks = (GbPmlTasks){ texts, zero_ticks, g_array_new (FALSE, FALSE, sizeof (GbPmlProcess)),
-                         .threads = g_array_new (FALSE, FALSE, sizeof (Thread)) };
+  *tasks = (GbPmlTasks){ builder, zero_ticks, g_array_new (FALSE, FALSE, sizeof (GbPmlProcess)) };
 }
 
 void
 gb_pml_tasks_clear (GbPmlTasks *tasks)
 {
   g_array_unref (tasks->processes);
-  g_array_unref (tasks->threads);
   gb_id_map_clear (&tasks->process_ids);
   gb_id_map_clear (&tasks->thread_ids);
 }
@@ -49,7 +38,7 @@ gb_pml_tasks_find_process (GbPmlTasks *tasks, GbPmlLog *log, guint32 index)
     {
       g_autofree char *name = g_strdup_printf ("Unknown #%u", index);
       GbPmlProcess process = { GB_NULL, GB_NULL, GB_NULL,
-                               GB_NULL, GB_NULL, gb_text_pool_add (tasks->texts, name) };
+                               GB_NULL, GB_NULL, gb_text_pool_add (tasks->builder->texts, name) };
 
       for (guint i = 0; i < GB_PROCMON_N_PROCESS_TEXTS; i++)
         process.texts[i] = GB_NULL;
@@ -61,10 +50,12 @@ gb_pml_tasks_find_process (GbPmlTasks *tasks, GbPmlLog *log, guint32 index)
 static guint32
 start_thread (GbPmlTasks *tasks, guint32 process, guint32 tid, gint64 start_ns)
 {
-  g_array_append_vals (tasks->threads, &(Thread){ tid, process, start_ns, GB_NULL }, 1);
-  *gb_id_map_slot (&tasks->thread_ids, gb_id_pair (process, tid)) = tasks->threads->len;
-  *gb_id_map_slot (&tasks->thread_ids, gb_id_pair (GB_NO_ID, tid)) = tasks->threads->len;
-  return tasks->threads->len - 1;
+  const guint32 thread = gb_trace_builder_add_thread (
+    tasks->builder, &(GbThreadRow){ tid, process, GB_NO_ID, NULL, { start_ns, GB_NULL } });
+
+  *gb_id_map_slot (&tasks->thread_ids, gb_id_pair (process, tid)) = thread + 1;
+  *gb_id_map_slot (&tasks->thread_ids, gb_id_pair (GB_NO_ID, tid)) = thread + 1;
+  return thread;
 }
 
 /* A process's start and its first thread are logged by a thread of its parent. */
@@ -77,7 +68,8 @@ find_thread (GbPmlTasks *tasks, guint32 process, guint32 tid, gboolean may_be_fo
     return own - 1;
 
   guint32 latest = gb_id_map_get (&tasks->thread_ids, gb_id_pair (GB_NO_ID, tid));
-  Thread *thread = latest != 0 ? &g_array_index (tasks->threads, Thread, latest - 1) : NULL;
+  GbThreadRow *thread =
+    latest != 0 ? &g_array_index (tasks->builder->threads, GbThreadRow, latest - 1) : NULL;
 
   if (thread == NULL || (!may_be_foreign && thread->process != GB_NO_ID))
     return start_thread (tasks, may_be_foreign ? GB_NO_ID : process, tid, GB_NULL);
@@ -102,10 +94,10 @@ describe_child (GbPmlTasks *tasks, GbPmlLog *log, const GbPmlEvent *event, gint6
   child->pid = meaning->new_id;
   child->parent_pid = parent_pid;
   child->start_ticks = tasks->zero_ticks + event->time_ns / GB_PML_TICK_NS;
-  child->name = gb_text_pool_add (tasks->texts, gb_pml_get_file_name (meaning->path->str));
-  child->texts[GB_PROCMON_IMAGE_PATH] = gb_text_pool_add (tasks->texts, meaning->path->str);
+  child->name = gb_text_pool_add (tasks->builder->texts, gb_pml_get_file_name (meaning->path->str));
+  child->texts[GB_PROCMON_IMAGE_PATH] = gb_text_pool_add (tasks->builder->texts, meaning->path->str);
   child->texts[GB_PROCMON_COMMAND_LINE] =
-    gb_text_pool_add (tasks->texts, meaning->detail->str + meaning->command_line_start);
+    gb_text_pool_add (tasks->builder->texts, meaning->detail->str + meaning->command_line_start);
 }
 
 guint32
@@ -125,9 +117,9 @@ gb_pml_tasks_follow (GbPmlTasks *tasks, GbPmlLog *log, const GbPmlEvent *event, 
     start_thread (tasks, process, meaning->new_id, event->time_ns);
   else if (effect == GB_PML_ENDS_THREAD && thread != GB_NO_ID)
     {
-      Thread *ended = &g_array_index (tasks->threads, Thread, thread);
+      GbRange *life = &g_array_index (tasks->builder->threads, GbThreadRow, thread).life;
 
-      ended->end_ns = MAX (event->time_ns, ended->start_ns);
+      life->end_ns = MAX (event->time_ns, life->start_ns);
     }
   else if (effect == GB_PML_ENDS_PROCESS && !gb_pml_is_date (owner->end_ticks))
     owner->end_ticks = tasks->zero_ticks + event->time_ns / GB_PML_TICK_NS;
@@ -158,50 +150,30 @@ gb_pml_tasks_get_lifetime (const GbPmlTasks *tasks, guint32 process, GbRange ful
   return (GbRange){ life.start_ns, life.end_ns != GB_NULL ? MAX (life.start_ns, life.end_ns) : GB_NULL };
 }
 
-static void
-write_process (const GbPmlTasks *tasks, guint32 id, GbStoreWriter *writer, GbChunkWriter *facts, GbRange full)
-{
-  const GbPmlProcess *process = gb_pml_tasks_get (tasks, id);
-  GbRange life = gb_pml_tasks_get_lifetime (tasks, id, full);
-  const GbStoreCell cells[] = {
-    { id },
-    { process->pid },
-    { process->parent_pid },
-    { process->session },
-    GB_STORE_TEXT (gb_text_pool_get (tasks->texts, process->name)),
-    GB_STORE_TEXT (gb_text_pool_get (tasks->texts, process->texts[GB_PROCMON_COMMAND_LINE])),
-    { life.start_ns },
-    { life.end_ns },
-    { (gint64) process->n_events },
-  };
-  gint64 values[2 + GB_PROCMON_N_PROCESS_TEXTS] = { process->parent_pid, process->session };
-
-  memcpy (values + 2, process->texts, sizeof process->texts);
-  gb_store_writer_insert (writer, "process", cells);
-  gb_chunk_writer_add (facts, values, (GbRange){ 0 });
-}
-
 void
-gb_pml_tasks_write (const GbPmlTasks *tasks, GbStoreWriter *writer, GbRange full)
+gb_pml_tasks_write (const GbPmlTasks *tasks, GbRange full)
 {
   static const char *const columns[] = { "parent_pid",  "session",      "integrity", "user",
                                          "image_path",  "command_line", "company",   "version",
                                          "description", "architecture", NULL };
-  g_autoptr (GbChunkWriter) facts = gb_chunk_writer_new (writer, GB_PROCMON_PROCESS_TABLE, columns);
+  g_autoptr (GbChunkWriter) facts =
+    gb_chunk_writer_new (tasks->builder->writer, GB_PROCMON_PROCESS_TABLE, columns);
 
   for (guint32 id = 0; id < tasks->processes->len; id++)
-    write_process (tasks, id, writer, facts, full);
-  for (guint32 id = 0; id < tasks->threads->len; id++)
     {
-      const Thread *thread = &g_array_index (tasks->threads, Thread, id);
-      const GbStoreCell cells[] = { { id },
-                                    { thread->tid },
-                                    { gb_id_to_cell (thread->process) },
-                                    { GB_NULL },
-                                    { GB_NULL },
-                                    { thread->start_ns },
-                                    { thread->end_ns } };
+      const GbPmlProcess *process = gb_pml_tasks_get (tasks, id);
+      const GbProcessRow row = { process->pid,
+                                 process->parent_pid,
+                                 process->session,
+                                 gb_text_pool_get (tasks->builder->texts, process->name),
+                                 gb_text_pool_get (tasks->builder->texts,
+                                                   process->texts[GB_PROCMON_COMMAND_LINE]),
+                                 gb_pml_tasks_get_lifetime (tasks, id, full),
+                                 (gint64) process->n_events };
+      gint64 values[2 + GB_PROCMON_N_PROCESS_TEXTS] = { process->parent_pid, process->session };
 
-      gb_store_writer_insert (writer, "thread", cells);
+      memcpy (values + 2, process->texts, sizeof process->texts);
+      gb_trace_builder_add_process (tasks->builder, &row);
+      gb_chunk_writer_add (facts, values, (GbRange){ 0 });
     }
 }

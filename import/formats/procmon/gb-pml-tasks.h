@@ -1,7 +1,7 @@
 /* The processes and threads of a recording. Their indices are their stored ids. */
 #pragma once
 
-#include "import/core/gb-text-pool.h"
+#include "import/core/gb-trace-builder.h"
 #include "import/formats/procmon/gb-pml-meaning.h"
 #include "model/tables/gb-stored-procmon.h"
 
@@ -19,15 +19,14 @@ typedef struct
 
 typedef struct
 {
-  GbTextPool *texts;
+  GbTraceBuilder *builder;
   gint64 zero_ticks;
   GArray *processes;
   GbIdMap process_ids; /* hash of the id and start -> process + 1 */
-  GArray *threads;
-  GbIdMap thread_ids; /* (process, tid) -> its latest thread + 1; with GB_NO_ID, that of any process */
+  GbIdMap thread_ids;  /* (process, tid) -> its latest thread + 1; with GB_NO_ID, that of any process */
 } GbPmlTasks;
 
-void gb_pml_tasks_init (GbPmlTasks *tasks, GbTextPool *texts, gint64 zero_ticks);
+void gb_pml_tasks_init (GbPmlTasks *tasks, GbTraceBuilder *builder, gint64 zero_ticks);
 void gb_pml_tasks_clear (GbPmlTasks *tasks);
 
 static inline GbPmlProcess *
@@ -46,4 +45,4 @@ guint32 gb_pml_tasks_follow (GbPmlTasks *tasks, GbPmlLog *log, const GbPmlEvent 
 
 /* Each end is GB_NULL unless it lies in @full. */
 GbRange gb_pml_tasks_get_lifetime (const GbPmlTasks *tasks, guint32 process, GbRange full);
-void gb_pml_tasks_write (const GbPmlTasks *tasks, GbStoreWriter *writer, GbRange full);
+void gb_pml_tasks_write (const GbPmlTasks *tasks, GbRange full);

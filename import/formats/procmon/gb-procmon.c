@@ -1,32 +1,33 @@
-/* headers -> the lists of every file -> dumps -> events, file by file -> rows
+/* Process Monitor logs (.pml).
+ *
+ * headers -> the lists of every file -> dumps -> events, file by file -> rows
  *
  * The lists name every process and module beforehand, so each row is final when it is written. */
-#include "import/formats/procmon/gb-procmon.h"
 
 #include <glib/gi18n.h>
 
 #include "import/core/gb-recording-parts.h"
+#include "import/core/gb-trace-format.h"
 #include "import/formats/procmon/gb-pml-dumps.h"
 #include "import/formats/procmon/gb-pml-rows.h"
 #include "import/formats/procmon/gb-pml-tables.h"
+#include "model/analysis/health/gb-health.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-sort.h"
 
+#define RECORDER_NAME "Process Monitor"
 #define EVENTS_PER_REPORT 16384
 /* The rest is for writing the tables. */
 #define READING_SHARE 0.95
 
 typedef struct
 {
-  const GbImportOptions *options;
-  GbStoreWriter *writer;
-  GbDefectCounts *defect_counts;
+  GbTraceBuilder *builder;
   GPtrArray *logs;
   GPtrArray *dumps;
   guint64 all_bytes;
   guint64 done_bytes;
 
-  GbTextPool *texts;
   GbPmlTasks tasks;
   GbPmlImages *images;
   GbPmlStacks *stacks;
@@ -40,7 +41,7 @@ typedef struct
 static gboolean
 read_dumps (Import *import, GError **error)
 {
-  for (const char *const *path = import->options->dumps; path != NULL && *path != NULL; path++)
+  for (const char *const *path = import->builder->options->dumps; path != NULL && *path != NULL; path++)
     {
       g_autoptr (GbFile) file = gb_file_open (*path, error);
       GbMinidump *dump = file != NULL ? gb_minidump_read (file, error) : NULL;
@@ -69,18 +70,18 @@ belongs_with (const GbPmlLog *log, const GbPmlLog *first)
 
 /* Keeps those that can be read with the earliest, in order of time. */
 static gboolean
-open_logs (Import *import, const GbInputs *inputs, GError **error)
+open_logs (Import *import, const GPtrArray *inputs, GError **error)
 {
   g_autoptr (GError) first_failure = NULL;
 
-  for (guint i = 0; i < inputs->items->len; i++)
+  for (guint i = 0; i < inputs->len; i++)
     {
-      GbPmlLog *log = gb_pml_log_open (inputs->items->pdata[i], import->defect_counts,
+      GbPmlLog *log = gb_pml_log_open (inputs->pdata[i], import->builder->defect_counts,
                                        first_failure == NULL ? &first_failure : NULL);
 
       if (log == NULL)
         continue;
-      log->first_ticks = gb_pml_find_first_ticks (log, import->options->cancellable);
+      log->first_ticks = gb_pml_find_first_ticks (log, import->builder->options->cancellable);
       g_ptr_array_add (import->logs, log);
     }
   if (import->logs->len == 0)
@@ -99,9 +100,8 @@ open_logs (Import *import, const GbInputs *inputs, GError **error)
       log->source = i;
       import->all_bytes += gb_file_get_size (log->input->file);
     }
-  gb_defect_counts_add_unplaced (import->defect_counts, GB_DEFECT_LOG_LEFT_OUT,
-                                 inputs->items->len - import->logs->len);
-  gb_defect_counts_add_unplaced (import->defect_counts, GB_DEFECT_BAD_ARCHIVE, inputs->n_damaged);
+  gb_defect_counts_add_unplaced (import->builder->defect_counts, GB_DEFECT_LOG_LEFT_OUT,
+                                 inputs->len - import->logs->len);
   return TRUE;
 }
 
@@ -142,67 +142,56 @@ note_ending (const Import *import, const GbPmlLog *log)
 static gboolean
 read_events (Import *import, GbPmlLog *log, GError **error)
 {
-  const GbImportOptions *options = import->options;
-  g_autoptr (GbPmlReader) reader = gb_pml_reader_new (log, import->tasks.zero_ticks, options->cancellable);
+  g_autoptr (GbPmlReader) reader =
+    gb_pml_reader_new (log, import->tasks.zero_ticks, import->builder->options->cancellable);
   g_auto (GbPmlMeaning) meaning = { 0 };
   guint64 file_bytes = gb_file_get_size (log->input->file);
 
   for (GbPmlEvent event; gb_pml_reader_next (reader, &event);)
     {
       add_event (import, log, &event, &meaning);
-      if (import->n_events % EVENTS_PER_REPORT == 0 && options->progress != NULL)
-        options->progress (
+      if (import->n_events % EVENTS_PER_REPORT == 0)
+        gb_trace_builder_report_progress (
+          import->builder,
           READING_SHARE *
             ((double) import->done_bytes + gb_pml_reader_get_progress (reader) * (double) file_bytes) /
-            (double) import->all_bytes,
-          options->progress_data);
+            (double) import->all_bytes);
     }
   import->done_bytes += file_bytes;
   note_ending (import, log);
   return gb_pml_reader_check (reader, error);
 }
 
-static void
-write_recording (const Import *import, GbRange full)
+static gboolean
+finish_recording (const Import *import, GbRange full, GError **error)
 {
   const GbPmlLog *first = import->logs->pdata[0];
-  const GbStoreCell cells[] = {
-    { (gint64) import->n_events },
-    { first->os_build },
-    { first->n_cpus },
-    { first->pointer_size },
-    { 0 },
-    { 0 },
-    { 0 },
-    GB_STORE_TEXT (GB_PROCMON_CLOCK),
-    { first->first_ticks != 0 ? (first->first_ticks - GB_PML_UNIX_EPOCH_TICKS) * GB_PML_TICK_NS : GB_NULL },
-    { 0 }, /* a log does not tell its time zone */
-    { full.start_ns },
-    { full.end_ns },
-    { import->recorded.start_ns },
-    { import->recorded.end_ns },
-    { FALSE },
-    GB_STORE_TEXT ("Process Monitor"),
-    GB_STORE_TEXT (first->computer),
-    { GB_NULL },
+  /* A log does not tell its time zone. */
+  const GbTraceInfo info = {
+    .n_events = import->n_events,
+    .os_build = first->os_build,
+    .n_cpus = first->n_cpus,
+    .pointer_size = first->pointer_size,
+    .start_unix_ns =
+      first->first_ticks != 0 ? (first->first_ticks - GB_PML_UNIX_EPOCH_TICKS) * GB_PML_TICK_NS : GB_NULL,
+    .full = full,
+    .recorded = import->recorded,
+    .clock = "procmon",
+    .session = RECORDER_NAME,
+    .computer = first->computer,
   };
 
-  gb_store_writer_insert (import->writer, "recording", cells);
   for (guint i = 0; i < import->logs->len; i++)
     {
       const GbPmlLog *log = import->logs->pdata[i];
-      const GbStoreCell source[] = {
-        GB_STORE_TEXT (log->input->name),
-        GB_STORE_TEXT ("Process Monitor"),
-        { (gint64) gb_file_get_size (log->input->file) },
-        { (gint64) log->n_events_read },
-        { FALSE },
-        { i == 0 ? GB_ALIGNMENT_FIRST : GB_ALIGNMENT_COUNTER },
-        { MAX (log->first_ticks - first->first_ticks, 0) * GB_PML_TICK_NS },
-      };
 
-      gb_store_writer_insert (import->writer, "source", source);
+      gb_trace_builder_add_source (
+        import->builder,
+        &(GbSource){ log->input->name, (char *) RECORDER_NAME, gb_file_get_size (log->input->file),
+                     log->n_events_read, FALSE, i == 0 ? GB_ALIGNMENT_FIRST : GB_ALIGNMENT_COUNTER,
+                     MAX (log->first_ticks - first->first_ticks, 0) * GB_PML_TICK_NS });
     }
+  return gb_trace_builder_finish (import->builder, &info, error);
 }
 
 static gboolean
@@ -210,10 +199,11 @@ read_logs (Import *import, GError **error)
 {
   for (guint i = 0; i < import->logs->len; i++)
     if (!gb_pml_read_tables (import->logs->pdata[i], &import->tasks, import->images,
-                             import->options->cancellable, error))
+                             import->builder->options->cancellable, error))
       return FALSE;
   for (guint i = 0; i < import->dumps->len; i++)
-    gb_pml_apply_dump (import->dumps->pdata[i], &import->tasks, import->images, import->defect_counts);
+    gb_pml_apply_dump (import->dumps->pdata[i], &import->tasks, import->images,
+                       import->builder->defect_counts);
   g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (GbRecordingPart));
 
   for (guint i = 0; i < import->logs->len; i++)
@@ -230,43 +220,37 @@ read_logs (Import *import, GError **error)
         g_array_append_vals (
           parts, &(GbRecordingPart){ log->input->name, NULL, range, GB_HOLDS_OPERATIONS, range }, 1);
     }
-  if (!import->options->joins_any_files && !gb_recording_parts_check (parts, error))
+  if (!import->builder->options->joins_any_files && !gb_recording_parts_check (parts, error))
     return FALSE;
 
   GbRange full = { import->recorded.start_ns, import->last_completion_ns };
 
   /* An event that starts at the very end of a range is not in it. */
   import->recorded.end_ns = MIN (import->recorded.end_ns + GB_PML_TICK_NS, full.end_ns);
-  gb_defect_counts_add_unplaced (import->defect_counts, GB_DEFECT_NO_MODULES,
+  gb_defect_counts_add_unplaced (import->builder->defect_counts, GB_DEFECT_NO_MODULES,
                                  gb_pml_stacks_count_bare_processes (import->stacks));
-  gb_pml_tasks_write (&import->tasks, import->writer, full);
-  gb_pml_images_write (import->images, &import->tasks, import->writer, full);
-  gb_pml_stacks_finish (import->stacks);
+  gb_pml_tasks_write (&import->tasks, full);
+  gb_pml_images_write (import->images, &import->tasks, full);
   gb_pml_rows_finish (import->rows);
-  write_recording (import, full);
-  gb_defect_counts_write (import->defect_counts, import->writer);
-  return TRUE;
+  return finish_recording (import, full, error);
 }
 
-gboolean
-gb_procmon_import (const GbInputs *inputs, GbStoreWriter *writer, const GbImportOptions *options,
-                   GError **error)
+static gboolean
+read_files (const GPtrArray *inputs, GbTraceBuilder *builder, GError **error)
 {
-  g_autofree GbDefectCounts *defect_counts = g_new0 (GbDefectCounts, 1);
   g_autoptr (GPtrArray) logs = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_pml_log_free);
   g_autoptr (GPtrArray) dumps = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_minidump_free);
-  Import import = { options, writer, defect_counts, logs, dumps };
+  Import import = { builder, logs, dumps };
 
   if (!read_dumps (&import, error) || !open_logs (&import, inputs, error))
     return FALSE;
 
   const GbPmlLog *first = logs->pdata[0];
 
-  import.texts = gb_text_pool_new ();
-  gb_pml_tasks_init (&import.tasks, import.texts, first->first_ticks);
-  import.images = gb_pml_images_new (import.texts, first->kernel_start);
-  import.stacks = gb_pml_stacks_new (import.images, writer);
-  import.rows = gb_pml_rows_new (import.texts, import.images, import.stacks, writer);
+  gb_pml_tasks_init (&import.tasks, builder, first->first_ticks);
+  import.images = gb_pml_images_new (builder, first->kernel_start);
+  import.stacks = gb_pml_stacks_new (import.images, &builder->stacks);
+  import.rows = gb_pml_rows_new (builder, import.images, import.stacks);
 
   gboolean is_read = read_logs (&import, error);
 
@@ -274,6 +258,67 @@ gb_procmon_import (const GbInputs *inputs, GbStoreWriter *writer, const GbImport
   gb_pml_stacks_free (import.stacks);
   gb_pml_images_free (import.images);
   gb_pml_tasks_clear (&import.tasks);
-  gb_text_pool_free (import.texts);
   return is_read;
 }
+
+static gboolean
+recognise (const guint8 *head, gsize size)
+{
+  return size >= strlen (GB_PML_MAGIC) && memcmp (head, GB_PML_MAGIC, strlen (GB_PML_MAGIC)) == 0;
+}
+
+static char *
+explain_absence (const GbTable *table)
+{
+  if (table != &gb_table_sampled)
+    return NULL;
+  return g_strdup_printf (
+    _ ("%s was not recorded in this log. To record it, choose Options, Profiling Events "
+       "in Process Monitor."),
+    table->name);
+}
+
+static char *
+explain_no_events (const char *path)
+{
+  return g_strdup_printf (_ ("%s is a Process Monitor log, and dump prints ETW events; list its own with "
+                             "“goldbar-cli sql” and “SELECT * FROM process_monitor_events”"),
+                          path);
+}
+
+static void
+advise (GbHealth *health)
+{
+  const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
+  const gboolean is_open = gb_salvage_count (salvage, GB_DEFECT_NOT_CLOSED) > 0;
+
+  if (gb_salvage_count (salvage, GB_DEFECT_NO_MODULES) > 0 &&
+      gb_salvage_count (salvage, GB_DEFECT_BAD_LOG_LIST) == 0)
+    g_ptr_array_add (health->advice,
+                     _ ("To name the frames of a process without modules, give a dump of it with "
+                        "--modules, or with Add Modules from Dump in the Symbols menu."));
+  if (health->verdict == GB_VERDICT_FIT)
+    return;
+  if (is_open || gb_trace_is_damaged (health->trace))
+    g_ptr_array_add (health->advice, is_open ? _ ("Close Process Monitor before you copy its file.")
+                                             : _ (GB_ADVICE_CHECK_COPY));
+  g_ptr_array_add (health->advice, _ (GB_ADVICE_RECORD_AGAIN));
+  g_ptr_array_add (health->commands, g_strdup ("procmon /AcceptEula /Quiet /Minimized /BackingFile log.pml"));
+  g_ptr_array_add (health->commands, g_strdup ("procmon /Terminate"));
+}
+
+const GbTraceFormat gb_procmon_format = {
+  .name = "procmon",
+  .has_parts = TRUE,
+  .recognise = recognise,
+  .read = read_files,
+  .recorder = {
+    .name = RECORDER_NAME,
+    .takes_dumps = TRUE,
+    .intact_text = N_ ("Every event could be read. A log does not tell what a filter kept out of it."),
+    .cut_text = N_ ("All that came after the cut is gone. A log names its processes, modules and hosts at its end."),
+    .explain_absence = explain_absence,
+    .explain_no_events = explain_no_events,
+    .advise = advise,
+  },
+};

@@ -75,7 +75,7 @@ gb_compare_names_load (GbCompareNames *names, GbTrace *trace, gboolean with_thre
   guint32 n_processes = count_ids (trace, GB_LOOKUP_PROCESS);
   guint32 n_threads = count_ids (trace, GB_LOOKUP_THREAD_TITLE);
 
-  names->folds_case = !gb_trace_info_is_perf (gb_trace_get_info (trace));
+  names->folds_case = !gb_trace_get_recorder (trace)->is_linux;
   for (guint32 i = 0; i < n_processes; i++)
     *gb_id_map_slot (&names->plain, gb_trace_look_up_thread (trace, GB_LOOKUP_PROCESS, i)) =
       1 + gb_trace_look_up_thread (trace, GB_LOOKUP_PROCESS_NAME, i);

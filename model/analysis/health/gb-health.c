@@ -1,6 +1,5 @@
 #include "model/analysis/health/gb-health.h"
 
-#include "model/analysis/health/gb-advice.h"
 #include "model/base/gb-sort.h"
 #include "model/table/gb-format.h"
 #include "model/table/gb-table.h"
@@ -57,10 +56,12 @@ observe_defects (GbHealth *health)
 
       g_array_append_val (health->observations, observation);
     }
+  const char *intact_text = gb_trace_get_recorder (health->trace)->intact_text;
+
   if (!gb_trace_is_damaged (health->trace))
     observe (health, "intact", GB_GRADE_GOOD, _ ("No damage"),
-             g_strdup (gb_trace_info_is_procmon (gb_trace_get_info (health->trace))
-                         ? _ ("Every event could be read. A log does not tell what a filter kept out of it.")
+             g_strdup (intact_text != NULL
+                         ? _ (intact_text)
                          : _ ("No events were reported lost, and every record could be read.")));
 }
 
@@ -164,7 +165,7 @@ observe_merging (GbHealth *health)
     observe (health, "merging", GB_GRADE_GOOD, _ ("Merged"),
              g_strdup (_ ("It has what merging adds: the identities by which symbols are found, and the "
                           "schemas of its events.")));
-  else if (!gb_trace_info_is_perf (info))
+  else if (info->recorder->needs_merging)
     observe (health, "merging",
              health->figures.n_samples > 0 ||
                  gb_store_count_rows (gb_trace_get_store (health->trace), "stack") > 0
@@ -277,15 +278,14 @@ summarize_damage (const GbHealth *health)
     g_string_append_printf (g_string_append_c (text, ' '),
                             _ ("Some are missing during %s of its %s; timelines hatch those stretches."),
                             length, whole);
-  if (gb_salvage_count (salvage, GB_DEFECT_CUT_OFF) > 0 &&
-      gb_trace_info_is_procmon (gb_trace_get_info (health->trace)))
+  const char *cut_text = gb_trace_get_recorder (health->trace)->cut_text;
+
+  if (gb_salvage_count (salvage, GB_DEFECT_CUT_OFF) > 0)
     g_string_append_printf (
       text, " %s",
-      _ ("All that came after the cut is gone. A log names its processes, modules and hosts at its end."));
-  else if (gb_salvage_count (salvage, GB_DEFECT_CUT_OFF) > 0)
-    g_string_append_printf (text, " %s",
-                            _ ("All that came after the cut is gone, and with it the closing rundown, which "
-                               "names stacks, files and .NET methods."));
+      cut_text != NULL ? _ (cut_text)
+                       : _ ("All that came after the cut is gone, and with it the closing rundown, which "
+                            "names stacks, files and .NET methods."));
   if (gb_salvage_count (salvage, GB_DEFECT_LOST_EVENTS) + gb_salvage_count (salvage, GB_DEFECT_LOST_BUFFERS) >
         0 &&
       gb_salvage_count (salvage, GB_DEFECT_BUFFER_REPORTS_LOSS) == 0)
@@ -334,7 +334,7 @@ gb_health_assess (GbTrace *trace, GCancellable *cancellable, GError **error)
   if (!gb_cpu_figures_measure (&health->figures, trace, cancellable, error))
     return NULL;
   observe_defects (health);
-  if (gb_trace_info_is_procmon (gb_trace_get_info (trace)))
+  if (!gb_trace_get_recorder (trace)->watches_cpus)
     observe_log (health);
   else
     {
@@ -347,7 +347,8 @@ gb_health_assess (GbTrace *trace, GCancellable *cancellable, GError **error)
   g_array_sort (health->observations, compare_worst_first);
   list_unreliable_tables (health);
   judge (health);
-  gb_health_advise (health);
+  if (health->verdict != GB_VERDICT_FIT || gb_trace_get_salvage (trace)->defects->len > 0)
+    gb_trace_get_recorder (trace)->advise (health);
   return g_steal_pointer (&health);
 }
 

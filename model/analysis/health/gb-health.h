@@ -28,7 +28,7 @@ typedef struct
   const GbDefect *defect; /* may be NULL */
 } GbObservation;
 
-typedef struct
+struct GbHealth
 {
   GbTrace *trace;
   GbVerdict verdict;
@@ -41,7 +41,14 @@ typedef struct
   gboolean is_idle;
   GPtrArray *advice; /* sentences */
   GPtrArray *commands;
-} GbHealth;
+};
+
+/* Advice that several formats give. */
+#define GB_ADVICE_CHECK_COPY                                                                                  \
+  N_ ("Damage of this kind mostly comes from copying or a full disk. Compare the file’s size and checksum " \
+      "with the original’s before asking for a new recording.")
+#define GB_ADVICE_RECORD_AGAIN                                                                               \
+  N_ ("To record again, run the first command as administrator, reproduce the problem, and run the second.")
 
 /* It reads the samples, and so belongs on a worker. */
 GbHealth *gb_health_assess (GbTrace *trace, GCancellable *cancellable, GError **error);

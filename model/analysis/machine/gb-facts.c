@@ -37,10 +37,9 @@ gb_trace_list_facts (const GbTrace *trace)
        sources->len > 1 ? g_strdup_printf (_ ("%u, as one timeline"), sources->len) : NULL);
   add (facts, _ ("Origin"),
        g_strdup (info->simulated ? _ ("Simulated by Goldbar; not recorded on Windows") : NULL));
-  add (facts, _ ("Recorded by"), g_strdup (gb_trace_info_is_procmon (info) ? info->session : NULL));
+  add (facts, _ ("Recorded by"), g_strdup (info->recorder->name));
   add (facts, _ ("Computer"), g_strdup (info->computer));
-  /* A recording of Linux perf has the system's name and version as its session. */
-  if (gb_trace_info_is_perf (info))
+  if (info->recorder->is_linux)
     add (facts, _ ("System"), g_strdup (info->session));
   else
     add (facts, _ ("Windows build"), info->os_build > 0 ? g_strdup_printf ("%u", info->os_build) : NULL);
@@ -54,8 +53,7 @@ gb_trace_list_facts (const GbTrace *trace)
   add (facts, _ ("Recorded span"), describe_range (info->recorded));
   add (facts, _ ("Full range"), describe_range (info->full));
   add (facts, _ ("Events"), gb_format_count (info->n_events));
-  /* Process Monitor does not count what it drops. */
-  if (!gb_trace_info_is_procmon (info))
+  if (info->recorder->counts_losses)
     {
       add (facts, _ ("Lost events"), gb_format_count (info->lost_events));
       add (facts, _ ("Lost buffers"), gb_format_count (info->lost_buffers));

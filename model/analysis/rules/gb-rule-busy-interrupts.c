@@ -14,9 +14,7 @@ examine (GbRuleRun *run)
   GbScope scope = { &gb_table_sampled, run->span, "([DPC/ISR]:=\"DPC\" OR [DPC/ISR]:=\"ISR\")" };
   gint64 least_ns = gb_rule_run_scale_length (run, LEAST_NS);
 
-  /* A log's samples are taken in threads only. */
-  if (!gb_table_is_recorded (scope.table, run->trace) ||
-      gb_trace_info_is_procmon (gb_trace_get_info (run->trace)))
+  if (!gb_table_is_recorded (scope.table, run->trace) || !gb_trace_get_recorder (run->trace)->watches_cpus)
     return FALSE;
 
   g_autoptr (GArray) stretches = gb_stretches_find (run, &scope, "CPU", AMOUNT, LEVEL, least_ns);

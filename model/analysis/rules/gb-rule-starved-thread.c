@@ -20,7 +20,7 @@ static gboolean
 is_background (GbRuleRun *run, const GbScope *own, gint64 *priority)
 {
   GbRank priorities = gb_rank_first (run, own, NULL, "New In Pri");
-  gboolean is_linux = gb_trace_info_is_perf (gb_trace_get_info (run->trace));
+  gboolean is_linux = gb_trace_get_recorder (run->trace)->is_linux;
 
   *priority = priorities.count == 0 ? GB_NULL : is_linux ? priorities.most : priorities.least;
   return *priority != GB_NULL && (is_linux ? *priority > NORMAL_ON_LINUX : *priority < NORMAL_ON_WINDOWS);

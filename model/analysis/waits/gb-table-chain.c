@@ -228,7 +228,6 @@ const GbTable gb_table_wait_chain = {
               "add up to the time exactly. Each ends at a thread that was running, was ready without a CPU, "
               "or waited on something outside."),
   .record_command = "wpr -start CPU",
-  .perf_command = GB_SWITCH_PERF_COMMAND,
   .stored = GB_SWITCH_TABLE,
   .derive = derive,
   .parameters_help = N_ ("Select a thread or a stretch of time, and choose Why Was This Waiting?"),

@@ -1,6 +1,6 @@
 #include "import/formats/etl/file/gb-etl-file.h"
 
-#include "import/gb-file-kind.h"
+#include "import/archive/gb-file-kind.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-sort.h"
 
@@ -70,10 +70,9 @@ check_limits (const GbEtlFile *etl, GError **error)
 {
   guint64 expanded_bytes = 0;
 
-  if (etl->header.n_cpus > GB_ETL_MAX_CPUS && etl->index.n_cpus > GB_ETL_MAX_CPUS)
+  if (etl->header.n_cpus > GB_MAX_CPUS && etl->index.n_cpus > GB_MAX_CPUS)
     return refuse_size (
-      etl,
-      g_strdup_printf (_ ("it is from %u CPUs, and the most is %u"), etl->header.n_cpus, GB_ETL_MAX_CPUS),
+      etl, g_strdup_printf (_ ("it is from %u CPUs, and the most is %u"), etl->header.n_cpus, GB_MAX_CPUS),
       error);
   for (guint i = 0; i < etl->index.buffer_places->len; i++)
     expanded_bytes += get_spot (etl, i)->record_bytes;
@@ -109,7 +108,7 @@ mend_header (GbEtlFile *etl)
   gint64 median_ticks = find_median_ticks (etl);
   gboolean lacks_zero = !etl->has_own_clock || (etl->index.buffer_places->len > 2 && median_ticks > 0 &&
                                                 !gb_clock_accepts (&header->clock, median_ticks));
-  gboolean lacks_machine = !etl->has_own_clock || header->n_cpus > GB_ETL_MAX_CPUS ||
+  gboolean lacks_machine = !etl->has_own_clock || header->n_cpus > GB_MAX_CPUS ||
                            (header->pointer_size != 4 && header->pointer_size != 8);
   gint64 zero_ticks = median_ticks;
 

@@ -122,7 +122,7 @@ add_spot (Indexer *indexer, GbEtlPlace buffer_place, const guint8 *bytes)
   *seen = G_MAXUINT32;
   g_array_append_val (indexer->sequences, buffer_place.sequence);
   indexer->index->n_cpus = MAX (indexer->index->n_cpus, (guint32) buffer_place.cpu + 1);
-  if (buffer_place.cpu >= GB_ETL_MAX_CPUS)
+  if (buffer_place.cpu >= GB_MAX_CPUS)
     add_hole (indexer, GB_DEFECT_BAD_BUFFER, buffer_place.offset, GB_NULL);
   else if (buffer_place.reports_loss || (buffer_place.record_bytes > 0 && buffer_place.stored_bytes > 0))
     *seen = g_array_append_val (buffer_places, buffer_place)->len;

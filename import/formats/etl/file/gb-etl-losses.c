@@ -107,7 +107,7 @@ add_gap (const Finder *finder, guint32 cpu, GbGapKind kind, GbRange range)
 static void
 add_absent_cpus (const Finder *finder, GbGapKind kind)
 {
-  for (guint32 cpu = 0, next = 0; cpu < MIN (finder->file->header.n_cpus, GB_ETL_MAX_CPUS); cpu++)
+  for (guint32 cpu = 0, next = 0; cpu < MIN (finder->file->header.n_cpus, GB_MAX_CPUS); cpu++)
     if (next < finder->cpus->len &&
         g_array_index ((GArray *) finder->cpus->pdata[next], GbEtlPlace, 0).cpu == cpu)
       next++;
@@ -142,7 +142,7 @@ place_on_known_cpu (const Finder *finder, const GbEtlHole *hole)
     range.start_ns = to_ns (finder, hole->after_ticks);
   if (hole->before_ticks != GB_NULL)
     range.end_ns = to_ns (finder, hole->before_ticks);
-  if (hole->cpu < GB_ETL_MAX_CPUS)
+  if (hole->cpu < GB_MAX_CPUS)
     add_gap (finder, hole->cpu, GB_GAP_LOST, range);
   return add_loss (finder, hole->cause, hole->cpu, range);
 }

@@ -104,7 +104,7 @@ has_likely_contents (const guint8 *bytes)
 
   if ((gb_read_u16 (bytes + AT_FLAGS) & ~KNOWN_FLAGS) != 0 ||
       gb_read_u16 (bytes + AT_TYPE) > MAX_BUFFER_TYPE || gb_read_u64 (bytes + AT_SEQUENCE) > G_MAXUINT32 ||
-      read_cpu (bytes) >= GB_ETL_MAX_CPUS)
+      read_cpu (bytes) >= GB_MAX_CPUS)
     return FALSE;
   peek (bytes, &first);
   return first.shape != GB_SHAPE_NONE;

@@ -7,8 +7,6 @@
 #define GB_ETL_BUFFER_HEADER_BYTES 0x48
 /* Four times the largest buffer that Windows writes. */
 #define GB_ETL_MAX_BUFFER_BYTES (64u << 20)
-/* Twice what Windows supports. */
-#define GB_ETL_MAX_CPUS 4096
 /* Enough for a buffer's header, a table of Huffman codes, and its first record's header in the longest of
  * them. */
 #define GB_ETL_PEEK_BYTES (GB_ETL_BUFFER_HEADER_BYTES + 256 + 160)

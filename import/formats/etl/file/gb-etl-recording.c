@@ -22,7 +22,7 @@ typedef struct
 
 struct GbEtlRecording
 {
-  const GbInputs *inputs;
+  const GPtrArray *inputs;
   GbDefectCounts *defect_counts;
   guint n_sources;
   Source *sources;
@@ -43,7 +43,7 @@ open_sources (GbEtlRecording *recording, GCancellable *cancellable, GError **err
 
   for (guint32 i = 0; i < recording->n_sources; i++)
     {
-      const GbInput *input = recording->inputs->items->pdata[i];
+      const GbInput *input = recording->inputs->pdata[i];
       g_autoptr (GError) failure = NULL;
 
       recording->sources[i].etl =
@@ -59,8 +59,6 @@ open_sources (GbEtlRecording *recording, GCancellable *cancellable, GError **err
       if (first_refusal == NULL)
         first_refusal = g_steal_pointer (&failure);
     }
-  gb_defect_counts_add_unplaced (recording->defect_counts, GB_DEFECT_BAD_ARCHIVE,
-                                 recording->inputs->n_damaged);
   if (n_open == 0)
     g_propagate_error (error, g_steal_pointer (&first_refusal));
   return n_open > 0;
@@ -165,11 +163,11 @@ join_sources (GbEtlRecording *recording, GCancellable *cancellable)
 }
 
 GbEtlRecording *
-gb_etl_recording_new (const GbInputs *inputs, GbDefectCounts *defect_counts, GCancellable *cancellable,
+gb_etl_recording_new (const GPtrArray *inputs, GbDefectCounts *defect_counts, GCancellable *cancellable,
                       GError **error)
 {
   g_autoptr (GbEtlRecording) recording = g_new (GbEtlRecording, 1);
-  guint count = inputs->items->len;
+  guint count = inputs->len;
 
   *recording = (GbEtlRecording){ inputs,
                                  defect_counts,
@@ -299,7 +297,7 @@ gb_etl_recording_check_parts (const GbEtlRecording *recording, GError **error)
     COPY_SHARE = 4
   };
   g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (GbRecordingPart));
-  const GbInput *const *inputs = (gconstpointer) recording->inputs->items->pdata;
+  const GbInput *const *inputs = (gconstpointer) recording->inputs->pdata;
 
   for (guint i = 0; i < recording->n_sources; i++)
     {
@@ -326,7 +324,7 @@ gb_etl_recording_check_parts (const GbEtlRecording *recording, GError **error)
 }
 
 void
-gb_etl_recording_finish (const GbEtlRecording *recording, GbStoreWriter *writer, GArray *gaps)
+gb_etl_recording_finish (const GbEtlRecording *recording, GbTraceBuilder *builder)
 {
   static const GbEtlFile left_out = { .header.clock.zero_ns = GB_NULL };
   g_autoptr (GArray) losses = g_array_new (FALSE, FALSE, sizeof (GbLoss));
@@ -335,24 +333,20 @@ gb_etl_recording_finish (const GbEtlRecording *recording, GbStoreWriter *writer,
 
   for (guint i = 0; i < recording->n_sources; i++)
     {
-      const GbInput *input = recording->inputs->items->pdata[i];
+      const GbInput *input = recording->inputs->pdata[i];
       const GbEtlFile *etl = recording->sources[i].etl != NULL ? recording->sources[i].etl : &left_out;
-      const GbStoreCell cells[] = { GB_STORE_TEXT (input->name),
-                                    GB_STORE_TEXT (etl->header.session),
-                                    { (gint64) gb_file_get_size (input->file) },
-                                    { (gint64) etl->n_records },
-                                    { etl->has_kernel_events },
-                                    { etl->alignment },
-                                    { etl->header.clock.zero_ns } };
+      const guint n_gaps = builder->gaps->len;
 
-      gb_store_writer_insert (writer, "source", cells);
-      const guint n_gaps = gaps->len;
+      gb_trace_builder_add_source (builder, &(GbSource){ input->name, etl->header.session,
+                                                         gb_file_get_size (input->file), etl->n_records,
+                                                         etl->has_kernel_events, etl->alignment,
+                                                         etl->header.clock.zero_ns });
 
       if (etl != &left_out)
-        gb_etl_file_find_losses (etl, recording->full, recording->defect_counts, losses, gaps);
+        gb_etl_file_find_losses (etl, recording->full, recording->defect_counts, losses, builder->gaps);
       if (!etl->has_kernel_events && recording->n_sources > 1)
-        g_array_set_size (gaps, n_gaps);
+        g_array_set_size (builder->gaps, n_gaps);
     }
   for (guint i = 0; i < losses->len; i++)
-    gb_loss_write (&g_array_index (losses, GbLoss, i), writer);
+    gb_trace_builder_add_loss (builder, &g_array_index (losses, GbLoss, i));
 }

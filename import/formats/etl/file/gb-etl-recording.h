@@ -1,13 +1,14 @@
 /* The .etl files of one recording, read as one timeline. Time zero is that of the file that starts first. */
 #pragma once
 
+#include "import/core/gb-input.h"
+#include "import/core/gb-trace-builder.h"
 #include "import/formats/etl/file/gb-etl-file.h"
-#include "import/gb-inputs.h"
 
 typedef struct GbEtlRecording GbEtlRecording;
 
-/* The arguments must outlive it. Among several files, one that is no trace is counted and left out. */
-GbEtlRecording *gb_etl_recording_new (const GbInputs *inputs, GbDefectCounts *defect_counts,
+/* The arguments must outlive it. Among several GbInputs, one that is no trace is counted and left out. */
+GbEtlRecording *gb_etl_recording_new (const GPtrArray *inputs, GbDefectCounts *defect_counts,
                                       GCancellable *cancellable, GError **error);
 void gb_etl_recording_free (GbEtlRecording *recording);
 
@@ -21,8 +22,8 @@ double gb_etl_recording_get_progress (const GbEtlRecording *recording);
 
 /* After the last record: fails if the files are separate recordings. */
 gboolean gb_etl_recording_check_parts (const GbEtlRecording *recording, GError **error);
-/* Then counts the holes, stores the files and the stretches of time that were lost, and appends the GbGaps in
- * the kernel's events. */
-void gb_etl_recording_finish (const GbEtlRecording *recording, GbStoreWriter *writer, GArray *gaps);
+/* Then counts the holes, and adds the files, the lost stretches of time and the gaps in the kernel's events.
+ */
+void gb_etl_recording_finish (const GbEtlRecording *recording, GbTraceBuilder *builder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbEtlRecording, gb_etl_recording_free)

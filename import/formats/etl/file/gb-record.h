@@ -2,8 +2,7 @@
 #pragma once
 
 #include "import/core/gb-cursor.h"
-
-#define GB_NO_ID G_MAXUINT32
+#include "import/core/gb-ids.h"
 
 /* The kernel's event groups. A classic header gets its group too, if it is about processes, threads, images,
  * samples or the machine; gb_event_record_parse() knows them all. */

@@ -16,7 +16,7 @@ compare_places (gconstpointer first, gconstpointer second, gpointer user_data)
 void
 gb_allocations_init (GbAllocations *allocations, GbEtwImport *etw, const GbTableWriterSchema *schema)
 {
-  *allocations = (GbAllocations){ gb_table_writer_new (etw, schema, allocations),
+  *allocations = (GbAllocations){ gb_table_writer_new (etw->builder, schema, allocations),
                                   g_tree_new_full (compare_places, NULL, g_free, NULL) };
 }
 

@@ -205,7 +205,7 @@ add (gpointer data, GbLogged *event)
 static void
 init (gpointer tracker, GbEtwImport *etw)
 {
-  *(Tracker *) tracker = (Tracker){ gb_table_writer_new (etw, &schema, tracker),
+  *(Tracker *) tracker = (Tracker){ gb_table_writer_new (etw->builder, &schema, tracker),
                                     g_hash_table_new_full (NULL, NULL, NULL, g_free) };
 }
 

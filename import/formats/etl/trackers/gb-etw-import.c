@@ -13,14 +13,60 @@
 #include "import/formats/etl/trackers/gb-stack-tracker.h"
 #include "import/formats/etl/trackers/gb-switch-tracker.h"
 
+G_STATIC_ASSERT (sizeof (GbHalves) == sizeof (gint64));
+
+static gint64
+resolve_cell (gpointer data, GbCellKind kind, const gint64 *row, gint64 cell)
+{
+  const GbEtwImport *etw = data;
+  GbHalves halves;
+  GbOwner owner;
+
+  switch (kind)
+    {
+    case GB_CELL_THREAD:
+      return gb_id_to_cell (gb_process_tracker_stored_thread (etw->processes, cell));
+    case GB_CELL_PROCESS:
+      return gb_id_to_cell (cell != GB_NO_ID
+                              ? gb_process_tracker_stored_process (etw->processes, cell)
+                              : gb_process_tracker_get_owner (etw->processes, row[GB_ROW_THREAD]).process);
+    case GB_CELL_STACK:
+      memcpy (&halves, &cell, sizeof halves);
+      return gb_id_to_cell (gb_stack_table_get_stack (etw->stack_table, halves));
+    case GB_CELL_ROUTINE:
+      return gb_stack_table_get_frame (etw->stack_table, GB_NO_ID, cell, row[GB_ROW_START]);
+    case GB_CELL_SERVICE:
+      owner = gb_process_tracker_get_owner (etw->processes, row[GB_ROW_THREAD]);
+      return gb_id_to_cell (gb_machine_tracker_find_service (etw->machine, owner.process,
+                                                             cell != GB_NO_ID ? cell : owner.service_tag));
+    default:
+      return cell;
+    }
+}
+
+static gint64
+get_service_tag (gpointer data, guint32 thread)
+{
+  const GbEtwImport *etw = data;
+
+  return thread != GB_NO_ID ? gb_process_tracker_get_changed_tag (etw->processes, thread) : GB_NO_ID;
+}
+
+static void
+request_stack (gpointer data, GbSpool *rows, guint32 row, gsize stack_offset, gsize thread_offset)
+{
+  const GbEtwImport *etw = data;
+
+  gb_stack_tracker_share (etw->stacks, (GbStackSlot){ rows, row, stack_offset, thread_offset });
+}
+
 GbEtwImport *
-gb_etw_import_new (const GbEtlHeader *header, GbDefectCounts *defect_counts, GbStoreWriter *writer,
-                   const char *scratch_folder, GCancellable *cancellable)
+gb_etw_import_new (const GbEtlHeader *header, GbTraceBuilder *builder)
 {
   GbEtwImport *etw = g_new (GbEtwImport, 1);
 
-  *etw = (GbEtwImport){ header, defect_counts, writer, scratch_folder, cancellable };
-  etw->gaps = g_array_new (FALSE, FALSE, sizeof (GbGap));
+  *etw = (GbEtwImport){ header, builder, { etw, resolve_cell, get_service_tag, request_stack } };
+  builder->late_cells = &etw->late_cells;
   etw->span = gb_span_tracker_new (header);
   etw->events = gb_event_tracker_new (etw);
   etw->machine = gb_machine_tracker_new (etw);
@@ -49,7 +95,6 @@ gb_etw_import_free (GbEtwImport *etw)
   gb_machine_tracker_free (etw->machine);
   gb_event_tracker_free (etw->events);
   gb_span_tracker_free (etw->span);
-  g_array_unref (etw->gaps);
   g_free (etw);
 }
 
@@ -123,56 +168,48 @@ gb_etw_import_add_all (GbEtwImport *etw, const GbRecord *records, guint count)
     }
 }
 
-static void
-write_recording (const GbEtwImport *etw)
+static gboolean
+finish_recording (const GbEtwImport *etw, GError **error)
 {
   const GbEtlHeader *header = etw->header;
-  GbSpans spans = gb_span_tracker_get_spans (etw->span);
-  const GbStoreCell recording[] = {
-    { (gint64) spans.n_records },
-    { header->os_build },
-    { spans.n_cpus },
-    { header->pointer_size },
-    { header->lost_events },
-    { header->lost_buffers },
-    { header->cpu_mhz },
-    GB_STORE_TEXT (header->clock_name),
-    { header->start_unix_ns },
-    { header->utc_offset_s },
-    { spans.full.start_ns },
-    { spans.full.end_ns },
-    { spans.recorded.start_ns },
-    { spans.recorded.end_ns },
-    { g_str_equal (header->session, GB_ETL_SIMULATED_SESSION) },
-    GB_STORE_TEXT (header->session),
-    GB_STORE_TEXT (gb_machine_tracker_get_computer (etw->machine)),
-    GB_STORE_TEXT (gb_machine_tracker_get_architecture (etw->machine)),
+  const GbSpans spans = gb_span_tracker_get_spans (etw->span);
+  const GbTraceInfo info = {
+    .n_events = spans.n_records,
+    .os_build = header->os_build,
+    .n_cpus = spans.n_cpus,
+    .pointer_size = header->pointer_size,
+    .lost_events = header->lost_events,
+    .lost_buffers = header->lost_buffers,
+    .cpu_mhz = header->cpu_mhz,
+    .start_unix_ns = header->start_unix_ns,
+    .utc_offset_s = header->utc_offset_s,
+    .full = spans.full,
+    .recorded = spans.recorded,
+    .simulated = g_str_equal (header->session, GB_ETL_SIMULATED_SESSION),
+    .clock = header->clock_name,
+    .session = header->session,
+    .computer = gb_machine_tracker_get_computer (etw->machine),
+    .architecture = gb_machine_tracker_get_architecture (etw->machine),
   };
 
-  gb_store_writer_insert (etw->writer, "recording", recording);
-  gb_defect_counts_add (etw->defect_counts, (GbDefect){ GB_DEFECT_RAGGED_START, spans.is_ragged, GB_NULL,
-                                                        GB_NULL, spans.recorded.start_ns });
-  gb_defect_counts_write (etw->defect_counts, etw->writer);
-  gb_gaps_write (etw->gaps, etw->writer);
+  gb_defect_counts_add (etw->builder->defect_counts, (GbDefect){ GB_DEFECT_RAGGED_START, spans.is_ragged,
+                                                                 GB_NULL, GB_NULL, spans.recorded.start_ns });
+  return gb_trace_builder_finish (etw->builder, &info, error);
 }
 
 gboolean
 gb_etw_import_finish (GbEtwImport *etw, GError **error)
 {
   /* Each step needs what the ones before it settled. */
-  gb_span_tracker_list_overwritten (etw->span, etw->gaps);
+  gb_span_tracker_list_overwritten (etw->span, etw->builder->gaps);
   gb_process_tracker_settle (etw->processes);
   gb_machine_tracker_finish (etw->machine);
   gb_image_tracker_finish (etw->images);
   gb_method_tracker_finish (etw->methods);
   gb_stack_tracker_finish (etw->stacks);
   if (!gb_stack_table_resolve (etw->stack_table, error) || !gb_sample_tracker_finish (etw->samples, error) ||
-      !gb_switch_tracker_finish (etw->switches, error))
-    return FALSE;
-  if (!gb_event_tracker_finish (etw->events, error) || !gb_resources_finish (etw->resources, error))
+      !gb_switch_tracker_finish (etw->switches, error) || !gb_event_tracker_finish (etw->events, error))
     return FALSE;
   gb_process_tracker_finish (etw->processes);
-  gb_stack_table_finish (etw->stack_table);
-  write_recording (etw);
-  return TRUE;
+  return finish_recording (etw, error);
 }

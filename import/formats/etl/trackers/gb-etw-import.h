@@ -2,10 +2,9 @@
  * Each takes records in time order, and writes its tables in a last step, when everything is known. */
 #pragma once
 
+#include "import/core/gb-table-writer.h"
 #include "import/formats/etl/file/gb-etl-header.h"
 #include "import/formats/etl/file/gb-record.h"
-#include "model/store/gb-store-writer.h"
-#include "model/trace/gb-coverage.h"
 
 typedef struct GbEventTracker GbEventTracker;
 typedef struct GbImageTracker GbImageTracker;
@@ -22,12 +21,8 @@ typedef struct GbSwitchTracker GbSwitchTracker;
 typedef struct
 {
   const GbEtlHeader *header;
-  GbDefectCounts *defect_counts;
-  GbStoreWriter *writer;
-  const char *scratch_folder;
-  GCancellable *cancellable;
-
-  GArray *gaps; /* GbGap; all are known before the last step */
+  GbTraceBuilder *builder; /* all its gaps are known before the last step */
+  GbLateCells late_cells;
   GbSpanTracker *span;
   GbEventTracker *events;
   GbMachineTracker *machine;
@@ -42,8 +37,7 @@ typedef struct
 } GbEtwImport;
 
 /* The arguments must outlive it. */
-GbEtwImport *gb_etw_import_new (const GbEtlHeader *header, GbDefectCounts *defect_counts,
-                                GbStoreWriter *writer, const char *scratch_folder, GCancellable *cancellable);
+GbEtwImport *gb_etw_import_new (const GbEtlHeader *header, GbTraceBuilder *builder);
 void gb_etw_import_free (GbEtwImport *etw);
 
 void gb_etw_import_add_all (GbEtwImport *etw, const GbRecord *records, guint count);
@@ -52,8 +46,9 @@ gboolean gb_etw_import_finish (GbEtwImport *etw, GError **error);
 static inline void
 gb_etw_import_note (const GbEtwImport *etw, GbDefectKind kind, const GbRecord *record)
 {
-  gb_defect_counts_add (etw->defect_counts, (GbDefect){ kind, 1, (gint64) record->buffer_offset, record->cpu,
-                                                        record->time_ns, record->source });
+  gb_defect_counts_add (
+    etw->builder->defect_counts,
+    (GbDefect){ kind, 1, (gint64) record->buffer_offset, record->cpu, record->time_ns, record->source });
 }
 
 /* For ticks inside a payload: the files of one recording may each have their own clock. */
@@ -61,13 +56,6 @@ static inline const GbClock *
 gb_etw_import_get_clock (const GbEtwImport *etw, const GbRecord *record)
 {
   return &etw->header->clocks[record->source];
-}
-
-/* An index that may be GB_NO_ID, as a cell of the store. */
-static inline gint64
-gb_id_to_cell (guint32 id)
-{
-  return id != GB_NO_ID ? id : GB_NULL;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbEtwImport, gb_etw_import_free)

@@ -98,8 +98,8 @@ gb_event_tracker_new (GbEtwImport *etw)
   tracker->kinds = g_ptr_array_new_with_free_func (free_kind);
   tracker->clr_ticks = g_array_new (FALSE, TRUE, sizeof (gint64));
   for (Table table = 0; table < N_TABLES; table++)
-    tracker->streams[table] =
-      (Stream){ gb_spool_new (etw->scratch_folder, sizeof (Event)), g_byte_array_new (), tracker->n_pages++ };
+    tracker->streams[table] = (Stream){ gb_spool_new (etw->builder->options->cancellable, sizeof (Event)),
+                                        g_byte_array_new (), tracker->n_pages++ };
   return tracker;
 }
 
@@ -169,7 +169,7 @@ append (GbEventTracker *tracker, Table table, Event *event, const GbEventBody *b
 
   if (stream->page->len >= GB_PAGE_BYTES)
     {
-      gb_store_writer_add_page (tracker->etw->writer, stream->page_number, stream->page);
+      gb_store_writer_add_page (tracker->etw->builder->writer, stream->page_number, stream->page);
       g_byte_array_set_size (stream->page, 0);
       stream->page_number = tracker->n_pages++;
     }
@@ -229,7 +229,7 @@ gb_event_tracker_add (GbEventTracker *tracker, const GbRecord *record)
                   0,
                   hash_id (&body.activity_id),
                   hash_id (&body.related_activity_id),
-                  { .etw = GB_NO_HALF },
+                  { .kernel = GB_NO_HALF },
                   kind->id,
                   record->thread_id != GB_NO_ID
                     ? gb_process_tracker_thread_at (etw->processes, record->thread_id, record->time_ns)
@@ -267,12 +267,11 @@ write_table (const GbEventTracker *tracker, Table table, GError **error)
                                          "stack", "activity", "related", "body",    NULL };
   const GbEtwImport *etw = tracker->etw;
   const Stream *stream = &tracker->streams[table];
-  g_autoptr (GbChunkWriter) rows = gb_chunk_writer_new (etw->writer, table_names[table], columns);
-  guint64 count = 0;
+  g_autoptr (GbChunkWriter) rows = gb_chunk_writer_new (etw->builder->writer, table_names[table], columns);
 
   if (stream->page->len > 0)
-    gb_store_writer_add_page (etw->writer, stream->page_number, stream->page);
-  for (const Event *event; (event = gb_spool_next (stream->events)) != NULL; count++)
+    gb_store_writer_add_page (etw->builder->writer, stream->page_number, stream->page);
+  for (const Event *event; (event = gb_spool_next (stream->events)) != NULL;)
     {
       const gint64 cells[] = {
         event->time_ns,
@@ -289,8 +288,6 @@ write_table (const GbEventTracker *tracker, Table table, GError **error)
         event->body
       };
 
-      if (count % GB_CHUNK_ROWS == 0 && g_cancellable_set_error_if_cancelled (etw->cancellable, error))
-        return FALSE;
       gb_chunk_writer_add (rows, cells, (GbRange){ event->time_ns, event->time_ns });
     }
   return gb_spool_check (stream->events, error);
@@ -309,7 +306,7 @@ gb_event_tracker_finish (GbEventTracker *tracker, GError **error)
       g_autofree char *text = g_base64_encode (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
       const GbStoreCell cells[] = { { i }, GB_STORE_TEXT (text), { (gint64) kind->count } };
 
-      gb_store_writer_insert (tracker->etw->writer, "event_kind", cells);
+      gb_store_writer_insert (tracker->etw->builder->writer, "event_kind", cells);
     }
   return TRUE;
 }

@@ -41,7 +41,7 @@ add (gpointer tracker, GbLogged *event)
 static void
 init (gpointer tracker, GbEtwImport *etw)
 {
-  ((GbPlainTracker *) tracker)->table_writer = gb_table_writer_new (etw, &schema, tracker);
+  ((GbPlainTracker *) tracker)->table_writer = gb_table_writer_new (etw->builder, &schema, tracker);
 }
 
 const GbTrackerClass gb_fault_tracker = { sizeof (GbPlainTracker), init, add };

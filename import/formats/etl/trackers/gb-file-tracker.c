@@ -42,7 +42,7 @@ add_name (GbResources *resources, GbLogged *event)
                  event->id == OPCODE_NAME_BEGINS ? GB_NAME_BEGINS
                  : event->id == OPCODE_NAME_ENDS ? GB_NAME_ENDS
                                                  : GB_NAME_HOLDS,
-                 gb_text_pool_read (resources->paths, &event->payload));
+                 gb_text_pool_read (event->etw->builder->paths, &event->payload));
 }
 
 static gboolean
@@ -63,7 +63,7 @@ read_arguments (GbLogged *event, gint64 *cells)
     {
       cells[FLAGS] = gb_cursor_u32 (payload);
       gb_cursor_take (payload, 8);
-      cells[PATH] = gb_text_pool_read (resources->paths, payload);
+      cells[PATH] = gb_text_pool_read (event->etw->builder->paths, payload);
       gb_names_tell (resources->file_objects, cells[OBJECT], GB_NAME_BEGINS, cells[PATH]);
     }
   else if (event->id == GB_FILE_READ || event->id == GB_FILE_WRITE)
@@ -151,7 +151,7 @@ add (gpointer data, GbLogged *event)
 static void
 init (gpointer tracker, GbEtwImport *etw)
 {
-  ((GbPlainTracker *) tracker)->table_writer = gb_table_writer_new (etw, &schema, tracker);
+  ((GbPlainTracker *) tracker)->table_writer = gb_table_writer_new (etw->builder, &schema, tracker);
 }
 
 const GbTrackerClass gb_file_tracker = { sizeof (GbPlainTracker), init, add };

@@ -74,7 +74,7 @@ read_handle (GbLogged *event)
     handle.pid = gb_cursor_u32 (payload);
   handle.type = gb_cursor_u16 (payload);
   if (event->id != OPCODE_DUPLICATE)
-    handle.name = gb_text_pool_read (event->etw->resources->paths, payload);
+    handle.name = gb_text_pool_read (event->etw->builder->paths, payload);
   if (handle.value & KERNEL_HANDLE)
     handle.pid = GB_SYSTEM_PROCESS_ID;
   handle.value &= ~KERNEL_HANDLE;
@@ -134,7 +134,7 @@ add (gpointer data, GbLogged *event)
       guint16 type = gb_cursor_u32 (&event->payload);
 
       gb_names_tell (tracker->types, type, GB_NAME_HOLDS,
-                     gb_text_pool_read (event->etw->resources->texts, &event->payload));
+                     gb_text_pool_read (event->etw->builder->texts, &event->payload));
     }
   else if (event->id <= OPCODE_DUPLICATE || event->id >= OPCODE_OPENING_HANDLE)
     add_handle (tracker, event);
@@ -152,7 +152,7 @@ init (gpointer data, GbEtwImport *etw)
   Tracker *tracker = data;
 
   gb_allocations_init (&tracker->allocations, etw, &schema);
-  tracker->types = gb_names_new (etw->resources->texts, describe_type);
+  tracker->types = gb_names_new (etw->builder->texts, describe_type);
 }
 
 static void

@@ -110,19 +110,13 @@ get_module_name (GbImageTracker *tracker, const char *path)
   return g_hash_table_lookup (tracker->spellings, folded);
 }
 
-/* For the newest key of the map of modules. Returns its id + 1. */
+/* Returns its id + 1. */
 static guint32
 add_module (GbImageTracker *tracker, const char *path, guint32 size, guint32 checksum, guint32 stamp)
 {
-  const GbStoreCell cells[] = { { (gint64) tracker->modules.size - 1 },
-                                GB_STORE_TEXT (get_module_name (tracker, path)),
-                                GB_STORE_TEXT (path),
-                                { size },
-                                { checksum },
-                                { stamp } };
+  const GbModuleRow row = { get_module_name (tracker, path), path, size, checksum, stamp };
 
-  gb_store_writer_insert (tracker->etw->writer, "module", cells);
-  return tracker->modules.size;
+  return gb_trace_builder_add_module (tracker->etw->builder, &row) + 1;
 }
 
 static guint32
@@ -265,17 +259,9 @@ write_identities (const GbImageTracker *tracker)
       GbCodePlace place = gb_image_tracker_find (
         tracker, gb_process_tracker_stored_process (tracker->etw->processes, identity->process),
         identity->base, identity->time_ns, GB_CODE_THERE_THEN_OR_NEXT);
-      char guid[GB_GUID_TEXT_SIZE];
-
-      if (place.module == GB_NO_ID || place.offset != 0 || (*gb_id_map_slot (&written, place.module))++ > 0)
-        continue;
-
-      const GbStoreCell cells[] = { { place.module },
-                                    GB_STORE_TEXT (identity->path),
-                                    GB_STORE_TEXT (gb_guid_format (&identity->guid, guid)),
-                                    { identity->age } };
-
-      gb_store_writer_insert (tracker->etw->writer, "module_pdb", cells);
+      if (place.module != GB_NO_ID && place.offset == 0 && (*gb_id_map_slot (&written, place.module))++ == 0)
+        gb_trace_builder_add_pdb (tracker->etw->builder, place.module, identity->path, &identity->guid,
+                                  identity->age);
     }
 }
 
@@ -292,13 +278,10 @@ gb_image_tracker_finish (GbImageTracker *tracker)
   for (guint i = 0; i < tracker->images->len; i++)
     {
       const GbCodeRange *image = &g_array_index (tracker->images, GbCodeRange, i);
-      const GbStoreCell cells[] = { { gb_id_to_cell (image->process) },
-                                    { image->code },
-                                    { (gint64) image->base },
-                                    { image->start_ns != G_MININT64 ? image->start_ns : GB_NULL },
-                                    { image->end_ns != G_MAXINT64 ? image->end_ns : GB_NULL } };
+      const GbRange life = { image->start_ns != G_MININT64 ? image->start_ns : GB_NULL,
+                             image->end_ns != G_MAXINT64 ? image->end_ns : GB_NULL };
 
-      gb_store_writer_insert (tracker->etw->writer, "image", cells);
+      gb_trace_builder_add_image (tracker->etw->builder, image->process, image->code, image->base, life);
     }
   write_identities (tracker);
 }

@@ -6,13 +6,6 @@
 
 #define GB_OPCODE_IMAGE_LOAD 10
 
-/* Where an address lies. With a module of GB_NO_ID, the offset is the address. */
-typedef struct
-{
-  guint32 module;
-  guint64 offset;
-} GbCodePlace;
-
 GbImageTracker *gb_image_tracker_new (GbEtwImport *etw);
 void gb_image_tracker_free (GbImageTracker *tracker);
 

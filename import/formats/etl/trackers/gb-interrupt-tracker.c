@@ -59,8 +59,8 @@ typedef struct
 typedef struct
 {
   GbTableWriter *table_writer;
-  GArray *callbacks[GB_ETL_MAX_CPUS]; /* the Callbacks whose routines have not returned, oldest first */
-  GArray *finished[GB_ETL_MAX_CPUS];  /* the GbRanges of the last routines that no other enclosed */
+  GArray *callbacks[GB_MAX_CPUS]; /* the Callbacks whose routines have not returned, oldest first */
+  GArray *finished[GB_MAX_CPUS];  /* the GbRanges of the last routines that no other enclosed */
 } Tracker;
 
 static void
@@ -170,20 +170,20 @@ add_routine (Tracker *tracker, GbLogged *event)
 static void
 add (gpointer tracker, GbLogged *event)
 {
-  if (event->record->cpu < GB_ETL_MAX_CPUS)
+  if (event->record->cpu < GB_MAX_CPUS)
     (event->id >= OPCODE_FRAMEWORK_INTERRUPT ? add_callback : add_routine) (tracker, event);
 }
 
 static void
 init (gpointer tracker, GbEtwImport *etw)
 {
-  ((Tracker *) tracker)->table_writer = gb_table_writer_new (etw, &schema, tracker);
+  ((Tracker *) tracker)->table_writer = gb_table_writer_new (etw->builder, &schema, tracker);
 }
 
 static void
 clear (gpointer tracker)
 {
-  for (guint cpu = 0; cpu < GB_ETL_MAX_CPUS; cpu++)
+  for (guint cpu = 0; cpu < GB_MAX_CPUS; cpu++)
     {
       g_clear_pointer (&((Tracker *) tracker)->callbacks[cpu], g_array_unref);
       g_clear_pointer (&((Tracker *) tracker)->finished[cpu], g_array_unref);

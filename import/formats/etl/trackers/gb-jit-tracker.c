@@ -125,8 +125,8 @@ add (gpointer tracker, GbLogged *event)
 static void
 init (gpointer tracker, GbEtwImport *etw)
 {
-  *(Tracker *) tracker = (Tracker){ gb_table_writer_new (etw, &schema, tracker), etw->resources->texts,
-                                    gb_names_new (etw->resources->texts, NULL) };
+  *(Tracker *) tracker = (Tracker){ gb_table_writer_new (etw->builder, &schema, tracker), etw->builder->texts,
+                                    gb_names_new (etw->builder->texts, NULL) };
 }
 
 static void

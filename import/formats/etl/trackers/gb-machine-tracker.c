@@ -145,7 +145,7 @@ gb_machine_tracker_finish (GbMachineTracker *tracker)
         continue;
       *tagged = ++n_stored;
       *hosted = *hosted == 0 ? n_stored : SEVERAL_SERVICES;
-      gb_store_writer_insert (tracker->etw->writer, "service", cells);
+      gb_store_writer_insert (tracker->etw->builder->writer, "service", cells);
     }
 }
 

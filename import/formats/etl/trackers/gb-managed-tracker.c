@@ -46,7 +46,7 @@ typedef struct
 static void
 add_exception (const Tracker *tracker, GbLogged *event)
 {
-  GbTextPool *texts = event->etw->resources->texts;
+  GbTextPool *texts = event->etw->builder->texts;
   gint64 cells[N_EXCEPTION_CELLS] = { [THROWN_TYPE] = GB_NULL, GB_NULL, GB_NULL, GB_NULL };
 
   if (event->version >= 1)
@@ -84,7 +84,7 @@ add_tick (const Tracker *tracker, GbLogged *event)
       if ((guint32) wide_size == cells[SIZE])
         cells[SIZE] = wide_size;
       gb_logged_pointer (event);
-      cells[ALLOCATED_TYPE] = gb_text_pool_read (event->etw->resources->texts, payload);
+      cells[ALLOCATED_TYPE] = gb_text_pool_read (event->etw->builder->texts, payload);
     }
   if (event->version >= 4 && gb_cursor_take (payload, 4 + event->pointer_size) != NULL)
     cells[OBJECT_SIZE] = gb_logged_wide_size (event);
@@ -101,8 +101,8 @@ add (gpointer tracker, GbLogged *event)
 static void
 init (gpointer tracker, GbEtwImport *etw)
 {
-  ((Tracker *) tracker)->exceptions = gb_table_writer_new (etw, &exception_schema, tracker);
-  ((Tracker *) tracker)->ticks = gb_table_writer_new (etw, &tick_schema, tracker);
+  ((Tracker *) tracker)->exceptions = gb_table_writer_new (etw->builder, &exception_schema, tracker);
+  ((Tracker *) tracker)->ticks = gb_table_writer_new (etw->builder, &tick_schema, tracker);
 }
 
 const GbTrackerClass gb_managed_tracker = { sizeof (Tracker), init, add };

@@ -87,7 +87,7 @@ add (gpointer tracker, GbLogged *event)
 static void
 init (gpointer tracker, GbEtwImport *etw)
 {
-  *(Tracker *) tracker = (Tracker){ gb_table_writer_new (etw, &schema, tracker), etw };
+  *(Tracker *) tracker = (Tracker){ gb_table_writer_new (etw->builder, &schema, tracker), etw };
 }
 
 const GbTrackerClass gb_memory_tracker = { sizeof (Tracker), init, add };

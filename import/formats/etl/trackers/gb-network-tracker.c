@@ -170,7 +170,7 @@ add (gpointer data, GbLogged *event)
 static void
 init (gpointer tracker, GbEtwImport *etw)
 {
-  *(Tracker *) tracker = (Tracker){ gb_table_writer_new (etw, &schema, tracker), etw->resources->texts,
+  *(Tracker *) tracker = (Tracker){ gb_table_writer_new (etw->builder, &schema, tracker), etw->builder->texts,
                                     g_array_new (FALSE, FALSE, sizeof (Connection)) };
 }
 

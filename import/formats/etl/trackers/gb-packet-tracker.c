@@ -68,7 +68,7 @@ complete (gpointer data, guint32 row, gint64 *cells)
   const Tracker *tracker = data;
 
   if (row == 0)
-    gb_defect_counts_add_unplaced (tracker->etw->defect_counts, GB_DEFECT_BAD_PACKET,
+    gb_defect_counts_add_unplaced (tracker->etw->builder->defect_counts, GB_DEFECT_BAD_PACKET,
                                    gb_packet_reader_take_losses (tracker->reader, TRUE));
   return TRUE;
 }
@@ -81,7 +81,7 @@ find_interface (Tracker *tracker, guint64 interface)
   guint32 *known = gb_id_map_slot (&tracker->interfaces, interface);
 
   if (*known == 0)
-    *known = -gb_text_pool_promise (tracker->etw->resources->texts, gb_packet_name_interface, interface);
+    *known = -gb_text_pool_promise (tracker->etw->builder->texts, gb_packet_name_interface, interface);
   return -(gint64) *known;
 }
 
@@ -94,7 +94,7 @@ name_ends (const Tracker *tracker, const GbPacketEnd *end, const GbPacketEnd *ot
   gb_packet_append_end (text, end, other != NULL);
   if (other != NULL && text->len > 0)
     gb_packet_append_end (g_string_append (text, " <-> "), other, TRUE);
-  return gb_text_pool_add (tracker->etw->resources->texts, text->str);
+  return gb_text_pool_add (tracker->etw->builder->texts, text->str);
 }
 
 static Flow
@@ -147,7 +147,7 @@ add_row (Tracker *tracker, const GbLogged *event, const GbPacket *packet)
 static void
 name_interface (Tracker *tracker, GbCursor payload)
 {
-  GbTextPool *texts = tracker->etw->resources->texts;
+  GbTextPool *texts = tracker->etw->builder->texts;
   guint64 interface;
   g_autofree char *name = gb_packet_read_interface_name (payload, &interface);
 
@@ -175,8 +175,9 @@ add (gpointer data, GbLogged *event)
 static void
 init (gpointer tracker, GbEtwImport *etw)
 {
-  *(Tracker *) tracker = (Tracker){ etw, gb_table_writer_new (etw, &schema, tracker), gb_packet_reader_new (),
-                                    .flows = g_array_new (FALSE, FALSE, sizeof (Flow)) };
+  *(Tracker *) tracker =
+    (Tracker){ etw, gb_table_writer_new (etw->builder, &schema, tracker), gb_packet_reader_new (),
+               .flows = g_array_new (FALSE, FALSE, sizeof (Flow)) };
 }
 
 static void

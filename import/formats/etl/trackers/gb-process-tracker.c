@@ -19,14 +19,12 @@ typedef struct
   guint32 session_id;
   const char *name;
   const char *command_line;
-  gint64 n_samples;
 } Process;
 
 typedef struct
 {
   GbLifetime lifetime;
   gboolean has_process;
-  gboolean was_sampled;
   guint32 process;
   guint32 service_tag;
   gboolean tag_changed;
@@ -331,7 +329,8 @@ gb_process_tracker_describe_threads (const GbProcessTracker *tracker, GbSchedule
         gb_scheduler_describe_thread (
           scheduler, lifetime->stored_id,
           (GbThreadLife){ lifetime->start_ns, lifetime->end_ns,
-                          lifetime->os_id == GB_IDLE_ID || lifetime->os_id == GB_NO_ID, thread->was_sampled,
+                          lifetime->os_id == GB_IDLE_ID || lifetime->os_id == GB_NO_ID,
+                          gb_trace_builder_count_samples (tracker->etw->builder, lifetime->stored_id) > 0,
                           lifetime->described });
     }
 }
@@ -350,34 +349,18 @@ gb_process_tracker_get_owner (const GbProcessTracker *tracker, guint32 thread)
                     owner->service_tag };
 }
 
-GbOwner
-gb_process_tracker_charge_sample (GbProcessTracker *tracker, guint32 thread)
-{
-  Thread *owner = get_thread (tracker, gb_lifetimes_resolve (&tracker->threads, thread));
-
-  owner->was_sampled = TRUE;
-  if (owner->has_process)
-    get_process (tracker, gb_lifetimes_resolve (&tracker->processes, owner->process))->n_samples++;
-  return gb_process_tracker_get_owner (tracker, thread);
-}
-
 static void
 write_process (const GbProcessTracker *tracker, const Process *process)
 {
   const GbLifetime *lifetime = &process->lifetime;
-  const GbStoreCell cells[] = {
-    { lifetime->stored_id },
-    { lifetime->os_id },
-    { process->has_parent ? process->parent_pid : GB_NULL },
-    { process->has_parent ? gb_id_to_cell (process->session_id) : GB_NULL },
-    GB_STORE_TEXT (lifetime->os_id == GB_IDLE_ID ? "Idle" : process->name),
-    GB_STORE_TEXT (process->command_line),
-    { lifetime->start_ns },
-    { lifetime->end_ns },
-    { process->n_samples },
-  };
+  const GbProcessRow row = { lifetime->os_id,
+                             process->has_parent ? process->parent_pid : GB_NULL,
+                             process->has_parent ? gb_id_to_cell (process->session_id) : GB_NULL,
+                             lifetime->os_id == GB_IDLE_ID ? "Idle" : process->name,
+                             process->command_line,
+                             { lifetime->start_ns, lifetime->end_ns } };
 
-  gb_store_writer_insert (tracker->etw->writer, "process", cells);
+  gb_trace_builder_add_process (tracker->etw->builder, &row);
 }
 
 static void
@@ -390,13 +373,11 @@ write_thread (const GbProcessTracker *tracker, const Thread *thread)
                           ? gb_stack_table_get_start_frame (tracker->etw->stack_table, process,
                                                             thread->start_address, thread->described_ns)
                           : GB_NO_ID;
-  const GbStoreCell cells[] = {
-    { lifetime->stored_id },      { gb_id_to_cell (lifetime->os_id) }, { gb_id_to_cell (process) },
-    GB_STORE_TEXT (thread->name), { gb_id_to_cell (start_frame) },     { lifetime->start_ns },
-    { lifetime->end_ns },
+  const GbThreadRow row = {
+    lifetime->os_id, process, start_frame, thread->name, { lifetime->start_ns, lifetime->end_ns }
   };
 
-  gb_store_writer_insert (tracker->etw->writer, "thread", cells);
+  gb_trace_builder_add_thread (tracker->etw->builder, &row);
 }
 
 void

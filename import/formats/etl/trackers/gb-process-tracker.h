@@ -47,10 +47,8 @@ guint32 gb_process_tracker_get_changed_tag (const GbProcessTracker *tracker, gui
 void gb_process_tracker_settle (GbProcessTracker *tracker);
 guint32 gb_process_tracker_stored_process (const GbProcessTracker *tracker, guint32 process);
 guint32 gb_process_tracker_stored_thread (const GbProcessTracker *tracker, guint32 thread);
-/* After the samples are charged. */
+/* After the samples are written. */
 void gb_process_tracker_describe_threads (const GbProcessTracker *tracker, GbScheduler *scheduler);
 /* The stored ids of @thread, which may be GB_NO_ID. */
 GbOwner gb_process_tracker_get_owner (const GbProcessTracker *tracker, guint32 thread);
-/* The same, and counts one sample for its process. */
-GbOwner gb_process_tracker_charge_sample (GbProcessTracker *tracker, guint32 thread);
 void gb_process_tracker_finish (GbProcessTracker *tracker);

@@ -25,7 +25,7 @@ enum
 typedef struct
 {
   GbTableWriter *table_writer;
-  GbResources *resources;
+  GbTraceBuilder *builder;
   GbNames *blocks;
   GbIdMap joined; /* (base, remainder) -> path + 1 */
 } Tracker;
@@ -46,12 +46,12 @@ join_path (gpointer data, guint32 row, gint64 *cells)
 
   if (*known == 0)
     {
-      const char *base = gb_text_pool_get (tracker->resources->paths, cells[BASE]);
-      const char *remainder = gb_text_pool_get (tracker->resources->texts, cells[REMAINDER]);
+      const char *base = gb_text_pool_get (tracker->builder->paths, cells[BASE]);
+      const char *remainder = gb_text_pool_get (tracker->builder->texts, cells[REMAINDER]);
       g_autofree char *path =
         g_strconcat (base, *base != '\0' && *remainder != '\\' ? "\\" : "", remainder, NULL);
 
-      *known = gb_text_pool_add (tracker->resources->paths, path) + 1;
+      *known = gb_text_pool_add (tracker->builder->paths, path) + 1;
     }
   cells[PATH] = *known - 1;
   return TRUE;
@@ -92,19 +92,19 @@ add (gpointer data, GbLogged *event)
                      event->id == OPCODE_BLOCK_BEGINS ? GB_NAME_BEGINS
                      : event->id == OPCODE_BLOCK_ENDS ? GB_NAME_ENDS
                                                       : GB_NAME_HOLDS,
-                     gb_text_pool_read (tracker->resources->paths, &event->payload));
+                     gb_text_pool_read (tracker->builder->paths, &event->payload));
       return;
     }
   cells[BASE] = block != 0 ? gb_names_refer (tracker->blocks, block) : GB_NULL;
-  cells[REMAINDER] = gb_text_pool_read (tracker->resources->texts, &event->payload);
+  cells[REMAINDER] = gb_text_pool_read (tracker->builder->texts, &event->payload);
   gb_table_writer_add_with_stack (tracker->table_writer, time, event->actor, cells);
 }
 
 static void
 init (gpointer tracker, GbEtwImport *etw)
 {
-  *(Tracker *) tracker = (Tracker){ gb_table_writer_new (etw, &schema, tracker), etw->resources,
-                                    gb_names_new (etw->resources->paths, gb_describe_unknown_key) };
+  *(Tracker *) tracker = (Tracker){ gb_table_writer_new (etw->builder, &schema, tracker), etw->builder,
+                                    gb_names_new (etw->builder->paths, gb_describe_unknown_key) };
 }
 
 static void

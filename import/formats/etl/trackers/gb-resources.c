@@ -4,7 +4,6 @@
 #include "import/formats/etl/trackers/gb-tracker.h"
 #include "model/tables/gb-lifetime-rows.h"
 #include "model/tables/gb-stored-packets.h"
-#include "model/trace/gb-texts.h"
 
 #define CLR "e13c0d23-ccbc-4e12-931b-d9cc2eee27e4"
 #define CLR_RUNDOWN "a669021c-c450-4609-a035-5af59af4df18"
@@ -70,15 +69,11 @@ GbResources *
 gb_resources_new (GbEtwImport *etw)
 {
   GbResources *resources = g_new (GbResources, 1);
-  GbTextPool *paths = gb_text_pool_new ();
+  GbTextPool *paths = etw->builder->paths;
 
-  *resources = (GbResources){ etw,
-                              gb_text_pool_new (),
-                              paths,
-                              gb_names_new (paths, gb_describe_unknown_key),
-                              gb_names_new (paths, gb_describe_unknown_key),
-                              g_ptr_array_new_with_free_func ((GDestroyNotify) gb_table_writer_free),
-                              g_new0 (gpointer, G_N_ELEMENTS (routes)) };
+  *resources =
+    (GbResources){ etw, gb_names_new (paths, gb_describe_unknown_key),
+                   gb_names_new (paths, gb_describe_unknown_key), g_new0 (gpointer, G_N_ELEMENTS (routes)) };
   return resources;
 }
 
@@ -92,11 +87,8 @@ gb_resources_free (GbResources *resources)
       g_free (resources->trackers[i]);
     }
   g_free (resources->trackers);
-  g_ptr_array_unref (resources->journals);
   gb_names_free (resources->file_objects);
   gb_names_free (resources->file_keys);
-  gb_text_pool_free (resources->paths);
-  gb_text_pool_free (resources->texts);
   g_free (resources);
 }
 
@@ -181,20 +173,6 @@ gb_resources_end_process (GbResources *resources, guint32 process, gint64 time_n
   for (gsize i = 0; i < G_N_ELEMENTS (routes); i++)
     if (resources->trackers[i] != NULL && routes[i].class->end_process != NULL)
       routes[i].class->end_process (resources->trackers[i], process, time_ns);
-}
-
-gboolean
-gb_resources_finish (GbResources *resources, GError **error)
-{
-  /* The pages of events count up from 0. */
-  guint32 page = G_MAXINT32;
-
-  for (guint i = 0; i < resources->journals->len; i++)
-    if (!gb_table_writer_finish (resources->journals->pdata[i], error))
-      return FALSE;
-  gb_text_pool_write (resources->texts, resources->etw->writer, GB_TEXT_TABLE, &page);
-  gb_text_pool_write (resources->paths, resources->etw->writer, GB_PATH_TABLE, &page);
-  return TRUE;
 }
 
 gint64

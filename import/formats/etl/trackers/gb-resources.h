@@ -1,5 +1,5 @@
-/* Hands events to the trackers in resources/, and holds what they share. The events also stay in the tables
- * of generic and kernel events. */
+/* Hands events to the trackers of gb-tracker.h, and holds the names of files. The events also stay in the
+ * tables of generic and kernel events. */
 #pragma once
 
 #include "import/formats/etl/trackers/gb-etw-import.h"
@@ -12,11 +12,8 @@ typedef guint32 GbListeners;
 struct GbResources
 {
   GbEtwImport *etw;
-  GbTextPool *texts;
-  GbTextPool *paths;
   GbNames *file_keys;
   GbNames *file_objects;
-  GPtrArray *journals;
   gpointer *trackers;
 };
 
@@ -28,7 +25,6 @@ GbListeners gb_resources_find_listeners (const GbEventKind *kind);
 void gb_resources_add (GbResources *resources, const GbRecord *record, const GbEventRecord *parsed,
                        GbListeners listeners);
 void gb_resources_end_process (GbResources *resources, guint32 process, gint64 time_ns);
-gboolean gb_resources_finish (GbResources *resources, GError **error);
 
 /* A cell of the paths. Either may be 0. */
 gint64 gb_resources_name_file (GbResources *resources, guint64 key, guint64 object);

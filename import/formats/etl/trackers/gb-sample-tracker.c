@@ -6,7 +6,6 @@
 #include "import/formats/etl/trackers/gb-span-tracker.h"
 #include "import/formats/etl/trackers/gb-stack-table.h"
 #include "import/formats/etl/trackers/gb-stack-tracker.h"
-#include "model/tables/gb-table-sampled.h"
 
 enum
 {
@@ -57,7 +56,7 @@ gb_sample_tracker_new (GbEtwImport *etw)
   GbSampleTracker *tracker = g_new0 (GbSampleTracker, 1);
 
   tracker->etw = etw;
-  tracker->samples = gb_spool_new (etw->scratch_folder, sizeof (Sample));
+  tracker->samples = gb_spool_new (etw->builder->options->cancellable, sizeof (Sample));
   tracker->periods = g_array_new (FALSE, FALSE, sizeof (Period));
   return tracker;
 }
@@ -120,38 +119,35 @@ gb_sample_tracker_add (GbSampleTracker *tracker, GbRecord *record)
 }
 
 static void
-write_sample (const GbEtwImport *etw, GbChunkWriter *rows, const Sample *sample, gint64 weight_ns)
+write_sample (const GbEtwImport *etw, const Sample *sample, gint64 weight_ns)
 {
-  GbOwner owner = gb_process_tracker_charge_sample (etw->processes, sample->thread);
+  GbOwner owner = gb_process_tracker_get_owner (etw->processes, sample->thread);
   guint32 tag = sample->changed_tag != GB_NO_ID ? sample->changed_tag : owner.service_tag;
-  const gint64 values[] = {
+  const GbSampleRow row = {
     sample->time_ns,
     weight_ns,
     owner.thread,
     sample->cpu,
-    (gint64) sample->address,
+    sample->address,
     gb_stack_table_get_frame (etw->stack_table, owner.process, sample->address, sample->time_ns),
-    gb_id_to_cell (sample->halves.stack),
+    sample->halves.stack,
     sample->flags & FLAG_ISR   ? GB_SAMPLE_ISR
     : sample->flags & FLAG_DPC ? GB_SAMPLE_DPC
                                : GB_SAMPLE_REGULAR,
     etw->header->os_build >= FIRST_BUILD_WITH_PRIORITY ? sample->flags >> PRIORITY_SHIFT : GB_NULL,
-    gb_id_to_cell (gb_machine_tracker_find_service (etw->machine, owner.process, tag)),
+    gb_machine_tracker_find_service (etw->machine, owner.process, tag),
   };
 
   if (owner.process == GB_NO_ID)
-    gb_defect_counts_add (etw->defect_counts,
+    gb_defect_counts_add (etw->builder->defect_counts,
                           (GbDefect){ GB_DEFECT_UNKNOWN_THREAD, 1, GB_NULL, sample->cpu, sample->time_ns });
-  gb_chunk_writer_add (rows, values, (GbRange){ sample->time_ns - weight_ns, sample->time_ns });
+  gb_trace_builder_add_sample (etw->builder, &row);
 }
 
 gboolean
 gb_sample_tracker_finish (GbSampleTracker *tracker, GError **error)
 {
-  static const char *const columns[] = { "time",  "weight",  "thread",   "cpu",     "address", "frame",
-                                         "stack", "context", "priority", "service", NULL };
   const GbEtwImport *etw = tracker->etw;
-  g_autoptr (GbChunkWriter) rows = gb_chunk_writer_new (etw->writer, "sample", columns);
   const Period *periods = (gconstpointer) tracker->periods->data;
   guint n_periods = tracker->periods->len;
   guint current = 0;
@@ -160,14 +156,12 @@ gb_sample_tracker_finish (GbSampleTracker *tracker, GError **error)
   gb_stack_table_join_rows (etw->stack_table, tracker->samples, offsetof (Sample, halves));
   for (const Sample *sample; (sample = gb_spool_next (tracker->samples)) != NULL; n_written++)
     {
-      if (n_written % GB_CHUNK_ROWS == 0 && g_cancellable_set_error_if_cancelled (etw->cancellable, error))
-        return FALSE;
       while (current + 1 < n_periods && periods[current + 1].from_ns <= sample->time_ns)
         current++;
 
-      write_sample (etw, rows, sample, n_periods > 0 ? periods[current].period_ns : DEFAULT_PERIOD_NS);
+      write_sample (etw, sample, n_periods > 0 ? periods[current].period_ns : DEFAULT_PERIOD_NS);
     }
-  gb_defect_counts_add_unplaced (etw->defect_counts, GB_DEFECT_NO_SAMPLE_PERIOD,
+  gb_defect_counts_add_unplaced (etw->builder->defect_counts, GB_DEFECT_NO_SAMPLE_PERIOD,
                                  n_written > 0 && n_periods == 0);
   return gb_spool_check (tracker->samples, error);
 }

@@ -89,7 +89,7 @@ end_process (gpointer tracker, guint32 process, gint64 time_ns)
 static void
 init (gpointer tracker, GbEtwImport *etw)
 {
-  ((GbPlainTracker *) tracker)->table_writer = gb_table_writer_new (etw, &schema, tracker);
+  ((GbPlainTracker *) tracker)->table_writer = gb_table_writer_new (etw->builder, &schema, tracker);
 }
 
 const GbTrackerClass gb_snapshot_tracker = { sizeof (GbPlainTracker), init, add, end_process };

@@ -18,8 +18,8 @@ struct GbSpanTracker
   gint64 last_activity_ns;
   gboolean has_opening_rundown;
   gboolean has_closing_rundown;
-  Cpu cpus[GB_ETL_MAX_CPUS];
-  gint64 last_records_ns[GB_ETL_MAX_CPUS];
+  Cpu cpus[GB_MAX_CPUS];
+  gint64 last_records_ns[GB_MAX_CPUS];
 };
 
 GbSpanTracker *
@@ -42,7 +42,7 @@ void
 gb_span_tracker_add (GbSpanTracker *tracker, const GbRecord *record)
 {
   tracker->n_records++;
-  if (record->cpu < GB_ETL_MAX_CPUS)
+  if (record->cpu < GB_MAX_CPUS)
     tracker->last_records_ns[record->cpu] = record->time_ns;
   tracker->full.start_ns = MIN (tracker->full.start_ns, record->time_ns);
   tracker->full.end_ns = MAX (tracker->full.end_ns, record->time_ns);
@@ -59,7 +59,7 @@ void
 gb_span_tracker_add_activity (GbSpanTracker *tracker, const GbRecord *record)
 {
   tracker->last_activity_ns = MAX (tracker->last_activity_ns, record->time_ns);
-  if (record->cpu >= GB_ETL_MAX_CPUS)
+  if (record->cpu >= GB_MAX_CPUS)
     return;
 
   Cpu *cpu = &tracker->cpus[record->cpu];
@@ -84,10 +84,10 @@ gb_span_tracker_list_overwritten (const GbSpanTracker *tracker, GArray *gaps)
   /* Merging can clear the mode, but a ring still has no opening rundown. */
   if (tracker->has_opening_rundown || (!tracker->header->is_ring && !tracker->has_closing_rundown))
     return;
-  for (guint32 i = 0; i < GB_ETL_MAX_CPUS; i++)
+  for (guint32 i = 0; i < GB_MAX_CPUS; i++)
     if (tracker->cpus[i].filled_a_buffer)
       oldest_ns = MIN (oldest_ns, tracker->cpus[i].filled_ns);
-  for (guint32 i = 0; i < GB_ETL_MAX_CPUS; i++)
+  for (guint32 i = 0; i < GB_MAX_CPUS; i++)
     {
       const Cpu *cpu = &tracker->cpus[i];
       const GbGap gap = { i, GB_GAP_OVERWRITTEN, { tracker->full.start_ns, cpu->first_ns } };
@@ -111,7 +111,7 @@ gb_span_tracker_get_spans (const GbSpanTracker *tracker)
   GbSpans spans = { tracker->n_records, MAX (header->n_cpus, 1), tracker->full, tracker->full };
   GbRange *recorded = &spans.recorded;
 
-  for (guint32 i = 0; i < GB_ETL_MAX_CPUS; i++)
+  for (guint32 i = 0; i < GB_MAX_CPUS; i++)
     if (tracker->cpus[i].is_active)
       spans.n_cpus = MAX (spans.n_cpus, i + 1);
 

@@ -19,7 +19,7 @@ void gb_span_tracker_add (GbSpanTracker *tracker, const GbRecord *record);
 /* Tells it that the machine was still being recorded at @record, and was not just running down. */
 void gb_span_tracker_add_activity (GbSpanTracker *tracker, const GbRecord *record);
 GbSpans gb_span_tracker_get_spans (const GbSpanTracker *tracker);
-/* For each of GB_ETL_MAX_CPUS. */
+/* For each of GB_MAX_CPUS. */
 const gint64 *gb_span_tracker_get_last_records (const GbSpanTracker *tracker);
 /* Appends a GbGap for each CPU whose first buffers a ring has overwritten. */
 void gb_span_tracker_list_overwritten (const GbSpanTracker *tracker, GArray *gaps);

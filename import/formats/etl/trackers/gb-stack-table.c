@@ -5,7 +5,6 @@
 #include "import/formats/etl/trackers/gb-method-tracker.h"
 #include "import/formats/etl/trackers/gb-process-tracker.h"
 #include "model/base/gb-hash.h"
-#include "model/trace/gb-tree.h"
 
 #define PROMISE_BIT (1u << 31)
 /* Look-ups miss the cache, so this many are begun before the first is used. */
@@ -34,7 +33,7 @@ typedef struct
 
 typedef struct
 {
-  const Half *etw;
+  const Half *kernel;
   const Half *user;
   gboolean is_truncated;
 } Stack;
@@ -47,47 +46,29 @@ struct GbStackTable
   GArray *promises;
   GbSpool *addresses; /* of each new half, outermost first */
 
-  GbIdMap module_frames; /* (module, offset) -> frame + 1 */
-  GbIdMap loose_frames;  /* address -> frame + 1 */
+  GbStackWriter *stored;
   GbIdMap method_frames; /* hash of (module, name) -> frame + 1 */
-  GbIdMap named_frames;
-  guint32 n_frames;
-  GbTreeBuilder nodes;
-  GbIdMap stack_ids[2]; /* whole, truncated: (user node, kernel node) -> stack + 1 */
-  GbChunkWriter *frame_rows;
-  GbChunkWriter *stack_rows;
   gsize joined_offset;
 };
 
 GbStackTable *
 gb_stack_table_new (GbEtwImport *etw)
 {
-  static const char *const frame_columns[] = { "module", "offset", NULL };
-  static const char *const stack_columns[] = { "user", "kernel", "truncated", NULL };
   GbStackTable *table = g_new0 (GbStackTable, 1);
 
   table->etw = etw;
   table->halves = g_array_new (FALSE, FALSE, sizeof (Half));
   table->promises = g_array_new (FALSE, TRUE, sizeof (GbHalf));
-  table->addresses = gb_spool_new (etw->scratch_folder, sizeof (guint64));
-  table->frame_rows = gb_chunk_writer_new (etw->writer, "frame", frame_columns);
-  table->stack_rows = gb_chunk_writer_new (etw->writer, "stack", stack_columns);
+  table->addresses = gb_spool_new (etw->builder->options->cancellable, sizeof (guint64));
+  table->stored = &etw->builder->stacks;
   return table;
 }
 
 void
 gb_stack_table_free (GbStackTable *table)
 {
-  g_clear_pointer (&table->frame_rows, gb_chunk_writer_close);
-  g_clear_pointer (&table->stack_rows, gb_chunk_writer_close);
   gb_id_map_clear (&table->half_ids);
-  gb_id_map_clear (&table->module_frames);
-  gb_id_map_clear (&table->loose_frames);
   gb_id_map_clear (&table->method_frames);
-  gb_id_map_clear (&table->named_frames);
-  gb_id_map_clear (&table->stack_ids[0]);
-  gb_id_map_clear (&table->stack_ids[1]);
-  gb_tree_builder_clear (&table->nodes);
   gb_spool_free (table->addresses);
   g_array_unref (table->promises);
   g_array_unref (table->halves);
@@ -168,39 +149,6 @@ gb_stack_table_fulfil (GbStackTable *table, GbHalf promise, GbHalf half)
   g_array_index (table->promises, GbHalf, promise & ~PROMISE_BIT) = half;
 }
 
-static guint32
-intern_frame (GbStackTable *table, guint32 *known, guint32 module, gint64 offset)
-{
-  if (*known == 0)
-    {
-      *known = ++table->n_frames;
-      gb_chunk_writer_add (table->frame_rows, (const gint64[]){ gb_id_to_cell (module), offset },
-                           (GbRange){ 0 });
-    }
-  return *known - 1;
-}
-
-static guint32
-intern_place (GbStackTable *table, GbCodePlace place)
-{
-  return intern_frame (table,
-                       place.module != GB_NO_ID
-                         ? gb_id_map_slot (&table->module_frames, gb_id_pair (place.module, place.offset))
-                         : gb_id_map_slot (&table->loose_frames, place.offset),
-                       place.module, (gint64) place.offset);
-}
-
-static void
-name_frame (GbStackTable *table, guint32 frame, const char *name)
-{
-  guint32 *is_named = gb_id_map_slot (&table->named_frames, frame);
-  const GbStoreCell cells[] = { { frame }, GB_STORE_TEXT (name) };
-
-  if (!*is_named)
-    gb_store_writer_insert (table->etw->writer, "frame_name", cells);
-  *is_named = TRUE;
-}
-
 static Code
 find_code (const GbStackTable *table, guint32 process, guint64 address, gint64 time_ns, GbCodeMatch match)
 {
@@ -213,18 +161,22 @@ find_code (const GbStackTable *table, guint32 process, guint64 address, gint64 t
 static guint32
 intern_code (GbStackTable *table, Code code)
 {
-  const GbCodePlace place = code.place;
   const GbMethod *method = code.method;
+  guint32 frame;
 
-  if (method == NULL)
-    return intern_place (table, place);
+  if (method == NULL || code.place.module != GB_NO_ID)
+    frame = gb_stack_writer_intern_frame (table->stored, code.place);
+  else
+    {
+      guint32 *known =
+        gb_id_map_slot (&table->method_frames, gb_hash (&method->name, sizeof method->name, method->module));
 
-  guint64 key = gb_hash (&method->name, sizeof method->name, method->module);
-  guint32 frame = place.module != GB_NO_ID ? intern_place (table, place)
-                                           : intern_frame (table, gb_id_map_slot (&table->method_frames, key),
-                                                           method->module, GB_NULL);
-
-  name_frame (table, frame, method->name);
+      if (*known == 0)
+        *known = gb_stack_writer_add_frame (table->stored, method->module, GB_NULL) + 1;
+      frame = *known - 1;
+    }
+  if (method != NULL)
+    gb_stack_writer_name_frame (table->stored, frame, method->name);
   return frame;
 }
 
@@ -254,10 +206,11 @@ resolve_batch (GbStackTable *table, Half *half, guint32 count)
       if (address == NULL)
         return FALSE;
       codes[i] = find_code (table, process, *address, half->time_ns, GB_CODE_THERE_THEN);
-      gb_id_map_prefetch (&table->module_frames, gb_id_pair (codes[i].place.module, codes[i].place.offset));
+      gb_id_map_prefetch (&table->stored->module_frames,
+                          gb_id_pair (codes[i].place.module, codes[i].place.offset));
     }
   for (guint32 i = 0; i < count; i++)
-    half->node = gb_tree_builder_add (&table->nodes, half->node, intern_code (table, codes[i]));
+    half->node = gb_tree_builder_add (&table->stored->nodes, half->node, intern_code (table, codes[i]));
   return TRUE;
 }
 
@@ -269,7 +222,7 @@ gb_stack_table_resolve (GbStackTable *table, GError **error)
     {
       Half *half = &g_array_index (table->halves, Half, i);
 
-      if (g_cancellable_set_error_if_cancelled (table->etw->cancellable, error))
+      if (g_cancellable_set_error_if_cancelled (table->etw->builder->options->cancellable, error))
         return FALSE;
       if (half->callers != GB_NO_HALF)
         half->node = g_array_index (table->halves, Half, half->callers - 1).node;
@@ -277,7 +230,7 @@ gb_stack_table_resolve (GbStackTable *table, GError **error)
         if (!resolve_batch (table, half, MIN (LOOK_AHEAD, half->n_frames - depth)))
           return gb_spool_check (table->addresses, error);
     }
-  gb_id_map_clear (&table->nodes.ids);
+  gb_id_map_clear (&table->stored->nodes.ids);
   return TRUE;
 }
 
@@ -294,11 +247,12 @@ find_half (const GbStackTable *table, GbHalf half)
 static Stack
 join_halves (const GbStackTable *table, GbHalves halves)
 {
-  const Half *etw = find_half (table, halves.etw);
+  const Half *kernel = find_half (table, halves.kernel);
   /* A record that held the whole stack needs no second half. */
-  const Half *user = find_half (table, etw->reaches_user_mode ? GB_NO_HALF : halves.user);
+  const Half *user = find_half (table, kernel->reaches_user_mode ? GB_NO_HALF : halves.user);
 
-  return (Stack){ etw, user, etw->n_frames >= GB_STACK_MAX_FRAMES || user->n_frames >= GB_STACK_MAX_FRAMES };
+  return (Stack){ kernel, user,
+                  kernel->n_frames >= GB_STACK_MAX_FRAMES || user->n_frames >= GB_STACK_MAX_FRAMES };
 }
 
 guint32
@@ -306,21 +260,11 @@ gb_stack_table_get_stack (GbStackTable *table, GbHalves halves)
 {
   const Stack stack = join_halves (table, halves);
 
-  if (stack.etw->n_frames == 0 && stack.user->n_frames == 0)
+  if (stack.kernel->n_frames == 0 && stack.user->n_frames == 0)
     return GB_NO_ID;
 
-  guint32 *known =
-    gb_id_map_slot (&table->stack_ids[stack.is_truncated], gb_id_pair (stack.user->node, stack.etw->node));
-
-  if (*known == 0)
-    {
-      *known = table->stack_ids[0].size + table->stack_ids[1].size;
-      gb_chunk_writer_add (table->stack_rows,
-                           (const gint64[]){ gb_id_to_cell (stack.user->node),
-                                             gb_id_to_cell (stack.etw->node), stack.is_truncated },
-                           (GbRange){ 0 });
-    }
-  return *known - 1;
+  return gb_stack_writer_intern_stack (table->stored, stack.user->node, stack.kernel->node,
+                                       stack.is_truncated);
 }
 
 static void
@@ -339,10 +283,10 @@ join_block (guint8 *rows, guint n_rows, gsize row_bytes, gpointer data)
           const Stack sooner =
             join_halves (table, *(const GbHalves *) (gconstpointer) (field + row_bytes * LOOK_AHEAD));
 
-          __builtin_prefetch (&find_half (table, later->etw)->callers);
+          __builtin_prefetch (&find_half (table, later->kernel)->callers);
           __builtin_prefetch (&find_half (table, later->user)->callers);
-          gb_id_map_prefetch (&table->stack_ids[sooner.is_truncated],
-                              gb_id_pair (sooner.user->node, sooner.etw->node));
+          gb_id_map_prefetch (&table->stored->stack_ids[sooner.is_truncated],
+                              gb_id_pair (sooner.user->node, sooner.kernel->node));
         }
       halves->stack = gb_stack_table_get_stack (table, *halves);
     }
@@ -353,20 +297,4 @@ gb_stack_table_join_rows (GbStackTable *table, GbSpool *rows, gsize field_offset
 {
   table->joined_offset = field_offset;
   gb_spool_set_preparer (rows, join_block, table);
-}
-
-void
-gb_stack_table_finish (GbStackTable *table)
-{
-  static const char *const columns[] = { "parent", "frame", NULL };
-  g_autoptr (GbChunkWriter) rows = gb_chunk_writer_new (table->etw->writer, "stack_node", columns);
-
-  for (guint32 i = 0; i < gb_tree_builder_count (&table->nodes); i++)
-    {
-      GbTreeNode node = gb_tree_builder_get (&table->nodes, i);
-
-      gb_chunk_writer_add (rows, (const gint64[]){ gb_id_to_cell (node.parent), node.name }, (GbRange){ 0 });
-    }
-  g_clear_pointer (&table->frame_rows, gb_chunk_writer_close);
-  g_clear_pointer (&table->stack_rows, gb_chunk_writer_close);
 }

@@ -1,4 +1,4 @@
-/* Interns stacks, and writes the three tables that model/trace/gb-stacks.h describes.
+/* Turns the kernel and user halves of stacks into the builder's frames and stacks.
  *
  * While streaming, a half is only hashed and, if new, set aside: the images that give its addresses a meaning
  * may not be known before the closing rundown. */
@@ -18,7 +18,7 @@ typedef union
 {
   struct
   {
-    GbHalf etw;
+    GbHalf kernel;
     GbHalf user;
   };
   guint32 stack; /* after gb_stack_table_join_rows() */
@@ -64,4 +64,3 @@ guint32 gb_stack_table_get_stack (GbStackTable *table, GbHalves halves);
 /* Has a worker do that to the GbHalves at @field_offset of all @rows, ahead of gb_spool_next(). Until the
  * last row is given, nothing else may ask for a stack. */
 void gb_stack_table_join_rows (GbStackTable *table, GbSpool *rows, gsize field_offset);
-void gb_stack_table_finish (GbStackTable *table);

@@ -187,9 +187,10 @@ make_room (Thread *thread, gint64 ticks, gboolean in_user_mode)
 static void
 fill_slot (GbStackSlot slot, Side side, GbHalf half)
 {
-  gb_spool_patch (
-    slot.spool, slot.row,
-    slot.field_offset + (side == SIDE_KERNEL ? offsetof (GbHalves, etw) : offsetof (GbHalves, user)), half);
+  gb_spool_patch (slot.spool, slot.row,
+                  slot.field_offset +
+                    (side == SIDE_KERNEL ? offsetof (GbHalves, kernel) : offsetof (GbHalves, user)),
+                  half);
 }
 
 static void
@@ -502,6 +503,6 @@ gb_stack_tracker_add_item (GbStackTracker *tracker, const GbRecord *record, gint
 void
 gb_stack_tracker_finish (GbStackTracker *tracker)
 {
-  gb_defect_counts_add_unplaced (tracker->etw->defect_counts, GB_DEFECT_UNDEFINED_STACK_KEY,
+  gb_defect_counts_add_unplaced (tracker->etw->builder->defect_counts, GB_DEFECT_UNDEFINED_STACK_KEY,
                                  gb_stack_keys_finish (tracker->keys));
 }

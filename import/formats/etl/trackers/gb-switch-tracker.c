@@ -55,7 +55,7 @@ struct GbSwitchTracker
   GbEtwImport *etw;
   GbSpool *events;
 
-  Cpu cpus[GB_ETL_MAX_CPUS];
+  Cpu cpus[GB_MAX_CPUS];
 };
 
 GbSwitchTracker *
@@ -64,8 +64,8 @@ gb_switch_tracker_new (GbEtwImport *etw)
   GbSwitchTracker *tracker = g_new0 (GbSwitchTracker, 1);
 
   tracker->etw = etw;
-  tracker->events = gb_spool_new (etw->scratch_folder, sizeof (Event));
-  for (guint i = 0; i < GB_ETL_MAX_CPUS; i++)
+  tracker->events = gb_spool_new (etw->builder->options->cancellable, sizeof (Event));
+  for (guint i = 0; i < GB_MAX_CPUS; i++)
     tracker->cpus[i].tid = GB_NO_ID;
   return tracker;
 }
@@ -73,7 +73,7 @@ gb_switch_tracker_new (GbEtwImport *etw)
 void
 gb_switch_tracker_free (GbSwitchTracker *tracker)
 {
-  for (guint i = 0; i < GB_ETL_MAX_CPUS; i++)
+  for (guint i = 0; i < GB_MAX_CPUS; i++)
     {
       g_clear_pointer (&tracker->cpus[i].compact, gb_spool_free);
       g_clear_pointer (&tracker->cpus[i].logged_ns, g_array_unref);
@@ -107,7 +107,7 @@ note_dropped_switch (const GbEtwImport *etw, const Cpu *cpu, const GbRecord *rec
   if (G_UNLIKELY (cpu->tid != leaving_tid) && cpu->tid != GB_NO_ID &&
       (etw->header->lost_events > 0 || etw->header->lost_buffers > 0))
     g_array_append_vals (
-      etw->gaps,
+      etw->builder->gaps,
       &(GbGap){ record->cpu, GB_GAP_POSSIBLE, { cpu->switched_ns, MAX (record->time_ns, cpu->switched_ns) } },
       1);
 }
@@ -192,7 +192,7 @@ add_compact_switches (GbSwitchTracker *tracker, GbRecord *record)
       if (cpu->compact != NULL)
         gb_spool_append (cpu->compact, &cpu->pending);
       else
-        cpu->compact = gb_spool_new (etw->scratch_folder, sizeof (Event));
+        cpu->compact = gb_spool_new (etw->builder->options->cancellable, sizeof (Event));
       note_switch (cpu, cpu->pending.thread);
       cpu->pending =
         (Event){ moment.time_ns,           gb_process_tracker_thread_at (etw->processes, GB_NO_ID, 0),
@@ -212,7 +212,7 @@ add_compact_switches (GbSwitchTracker *tracker, GbRecord *record)
 void
 gb_switch_tracker_add (GbSwitchTracker *tracker, GbRecord *record)
 {
-  if (record->cpu >= GB_ETL_MAX_CPUS)
+  if (record->cpu >= GB_MAX_CPUS)
     return;
   if (record->opcode == OPCODE_SWITCH)
     add_switch (tracker, record);
@@ -225,7 +225,7 @@ gb_switch_tracker_add (GbSwitchTracker *tracker, GbRecord *record)
 guint32
 gb_switch_tracker_get_running (const GbSwitchTracker *tracker, guint32 cpu)
 {
-  return cpu < GB_ETL_MAX_CPUS ? tracker->cpus[cpu].tid : GB_NO_ID;
+  return cpu < GB_MAX_CPUS ? tracker->cpus[cpu].tid : GB_NO_ID;
 }
 
 static void
@@ -265,7 +265,7 @@ schedule (const GbEtwImport *etw, GbScheduler *scheduler, const Event *event)
 static GArray *
 widen_gaps (const GbSwitchTracker *tracker)
 {
-  GArray *gaps = g_array_copy (tracker->etw->gaps);
+  GArray *gaps = g_array_copy (tracker->etw->builder->gaps);
 
   for (guint i = 0; i < gaps->len; i++)
     {
@@ -289,13 +289,11 @@ gb_switch_tracker_finish (GbSwitchTracker *tracker, GError **error)
   const GbEtwImport *etw = tracker->etw;
   const GbRange recorded = gb_span_tracker_get_spans (etw->span).recorded;
   g_autoptr (GArray) gaps = widen_gaps (tracker);
-  g_autoptr (GbScheduler) scheduler =
-    gb_scheduler_new (etw->writer, etw->defect_counts, recorded.start_ns, gaps);
+  g_autoptr (GbScheduler) scheduler = gb_scheduler_new (etw->builder, recorded.start_ns, gaps);
   g_autoptr (GArray) streams = g_array_new (FALSE, FALSE, sizeof (Stream));
-  guint64 count = 0;
 
   gb_process_tracker_describe_threads (etw->processes, scheduler);
-  for (guint i = 0; i < GB_ETL_MAX_CPUS; i++)
+  for (guint i = 0; i < GB_MAX_CPUS; i++)
     {
       const Cpu *cpu = &tracker->cpus[i];
 
@@ -311,12 +309,7 @@ gb_switch_tracker_finish (GbSwitchTracker *tracker, GError **error)
   open_stream (streams, tracker->events);
   for (Stream *stream; (stream = find_earliest (streams)) != NULL;
        stream->next = gb_spool_next (stream->spool))
-    {
-      if (count++ % GB_CHUNK_ROWS == 0 && g_cancellable_set_error_if_cancelled (etw->cancellable, error))
-        return FALSE;
-
-      schedule (etw, scheduler, stream->next);
-    }
+    schedule (etw, scheduler, stream->next);
   for (guint i = 0; i < streams->len; i++)
     if (!gb_spool_check (g_array_index (streams, Stream, i).spool, error))
       return FALSE;

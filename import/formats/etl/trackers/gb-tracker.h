@@ -2,9 +2,9 @@
  * its events comes, so a trace without them pays nothing. */
 #pragma once
 
+#include "import/core/gb-table-writer.h"
 #include "import/formats/etl/trackers/gb-process-tracker.h"
 #include "import/formats/etl/trackers/gb-resources.h"
-#include "import/formats/etl/trackers/gb-table-writer.h"
 #include "model/tables/gb-stored-resources.h"
 
 /* No block is larger, so that sums of sizes stay far from the end of 64 bits. */

@@ -105,13 +105,12 @@ replace_open_delay (Tracker *tracker, guint32 thread, gint64 start_ns)
 static void
 read_window (GbLogged *event, gint64 *cells)
 {
-  GbResources *resources = event->etw->resources;
   GbCursor *payload = &event->payload;
 
-  cells[CLASS] = gb_text_pool_read (resources->texts, payload);
-  cells[TOP_CLASS] = gb_text_pool_read (resources->texts, payload);
+  cells[CLASS] = gb_text_pool_read (event->etw->builder->texts, payload);
+  cells[TOP_CLASS] = gb_text_pool_read (event->etw->builder->texts, payload);
   /* A packaged program has its package and its application id in place of a path. */
-  cells[PATH] = gb_text_pool_read (resources->paths, payload);
+  cells[PATH] = gb_text_pool_read (event->etw->builder->paths, payload);
   if (event->id >= EVENT_PACKAGED_INPUT_DELAY)
     g_free (gb_cursor_utf16 (payload));
   cells[MESSAGE] = gb_cursor_u32 (payload);
@@ -185,8 +184,8 @@ add (gpointer tracker, GbLogged *event)
 static void
 init (gpointer tracker, GbEtwImport *etw)
 {
-  ((Tracker *) tracker)->focus = gb_table_writer_new (etw, &focus_schema, tracker);
-  ((Tracker *) tracker)->delays = gb_table_writer_new (etw, &delay_schema, tracker);
+  ((Tracker *) tracker)->focus = gb_table_writer_new (etw->builder, &focus_schema, tracker);
+  ((Tracker *) tracker)->delays = gb_table_writer_new (etw->builder, &delay_schema, tracker);
   ((Tracker *) tracker)->open_delays = g_array_new (FALSE, FALSE, sizeof (OpenDelay));
 }
 

@@ -1,16 +1,11 @@
-/* Tells files apart by their content. */
+/* Tells archives, and files that are mistaken for traces, by their content. */
 #pragma once
 
-#include "model/base/gb-platform.h"
-
-/* So many bytes from a file's start are enough. */
-#define GB_FILE_HEAD_BYTES ((gsize) 1 << 16)
+#include "import/core/gb-input.h"
 
 typedef enum
 {
   GB_FILE_OTHER,
-  GB_FILE_ETL, /* it starts with a trace header */
-  GB_FILE_PROCMON,
   GB_FILE_ZIP,
   GB_FILE_7Z,
   GB_FILE_CAB,
@@ -26,7 +21,7 @@ GbFileKind gb_file_get_kind (const GbFile *file);
 static inline gboolean
 gb_file_kind_is_packed (GbFileKind kind)
 {
-  return kind >= GB_FILE_ZIP;
+  return kind != GB_FILE_OTHER;
 }
 
 /* For what people send in place of a trace: "it is a …", translated; else NULL. */

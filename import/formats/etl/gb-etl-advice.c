@@ -1,13 +1,10 @@
-#include "model/analysis/health/gb-advice.h"
+#include "import/formats/etl/gb-etl-advice.h"
 
 #include "model/table/gb-table.h"
 
+#include "model/analysis/health/gb-health.h"
 #include "model/table/gb-table-registry.h"
-#include "model/tables/gb-table-precise.h"
 #include <glib/gi18n.h>
-
-#define RECORD_AGAIN                                                                                         \
-  N_ ("To record again, run the first command as administrator, reproduce the problem, and run the second.")
 
 static const struct
 {
@@ -18,8 +15,7 @@ static const struct
   { { GB_DEFECT_CUT_OFF, GB_DEFECT_BAD_ARCHIVE, GB_DEFECT_BAD_HEADER, GB_DEFECT_BAD_BUFFER,
       GB_DEFECT_BAD_COMPRESSION, GB_DEFECT_BAD_RECORD, GB_DEFECT_MISSING_BUFFERS },
     7,
-    N_ ("Damage of this kind mostly comes from copying or a full disk. Compare the file’s size and checksum "
-        "with the original’s before asking for a new recording.") },
+    GB_ADVICE_CHECK_COPY },
   { { GB_DEFECT_LOST_EVENTS, GB_DEFECT_LOST_BUFFERS, GB_DEFECT_BUFFER_REPORTS_LOSS },
     3,
     N_ ("Events came faster than the disk took them. Record fewer profiles, for a shorter time, and to a "
@@ -66,47 +62,29 @@ make_start_command (const GbHealth *health)
   return g_string_free (command, FALSE);
 }
 
-static void
-advise_on_log (GbHealth *health)
+const char *
+gb_etl_get_command (const GbTable *table)
 {
-  const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
-  gboolean is_open = gb_salvage_count (salvage, GB_DEFECT_NOT_CLOSED) > 0;
+  return table->record_command;
+}
 
-  if (gb_salvage_count (salvage, GB_DEFECT_NO_MODULES) > 0 &&
-      gb_salvage_count (salvage, GB_DEFECT_BAD_LOG_LIST) == 0)
-    g_ptr_array_add (health->advice,
-                     _ ("To name the frames of a process without modules, give a dump of it with "
-                        "--modules, or with Add Modules from Dump in the Symbols menu."));
-  if (health->verdict == GB_VERDICT_FIT)
-    return;
-  if (is_open || gb_trace_is_damaged (health->trace))
-    g_ptr_array_add (health->advice,
-                     is_open ? _ ("Close Process Monitor before you copy its file.") : _ (remedies[0].text));
-  g_ptr_array_add (health->advice, _ (RECORD_AGAIN));
-  g_ptr_array_add (health->commands, g_strdup ("procmon /AcceptEula /Quiet /Minimized /BackingFile log.pml"));
-  g_ptr_array_add (health->commands, g_strdup ("procmon /Terminate"));
+char *
+gb_etl_explain_absence (const GbTable *table)
+{
+  if (table->record_command == NULL)
+    return NULL;
+  return g_strdup_printf (_ ("%s was not recorded in this trace. To record it, run “%s”, then “%s”."),
+                          table->name, table->record_command,
+                          g_str_has_prefix (table->record_command, "xperf") ? "xperf -d trace.etl"
+                                                                            : "wpr -stop trace.etl");
 }
 
 void
-gb_health_advise (GbHealth *health)
+gb_etl_advise (GbHealth *health)
 {
   const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
   gboolean can_compress = gb_salvage_count (salvage, GB_DEFECT_UNKNOWN_COMPRESSION) == 0;
 
-  if (health->verdict == GB_VERDICT_FIT && salvage->defects->len == 0)
-    return;
-  if (gb_trace_info_is_perf (gb_trace_get_info (health->trace)))
-    {
-      g_ptr_array_add (health->commands,
-                       g_strconcat (gb_table_precise.perf_command,
-                                    gb_trace_is_damaged (health->trace) ? " -m 16M" : "", NULL));
-      return;
-    }
-  if (gb_trace_info_is_procmon (gb_trace_get_info (health->trace)))
-    {
-      advise_on_log (health);
-      return;
-    }
   for (guint i = 0; i < G_N_ELEMENTS (remedies); i++)
     if (has_any (health, i))
       g_ptr_array_add (health->advice, _ (remedies[i].text));
@@ -117,7 +95,7 @@ gb_health_advise (GbHealth *health)
     g_ptr_array_add (health->advice, _ ("Start recording just before the problem, and stop just after it."));
   if (health->advice->len == 0 && health->verdict == GB_VERDICT_FIT)
     return;
-  g_ptr_array_add (health->advice, _ (RECORD_AGAIN));
+  g_ptr_array_add (health->advice, _ (GB_ADVICE_RECORD_AGAIN));
   g_ptr_array_add (health->commands, make_start_command (health));
   g_ptr_array_add (health->commands,
                    g_strconcat ("wpr -stop trace.etl", can_compress ? " -compress" : "", NULL));

@@ -1,11 +1,8 @@
-#include "import/gb-file-kind.h"
-
-#include "import/formats/etl/file/gb-etl-place.h"
+#include "import/archive/gb-file-kind.h"
 
 #include <glib/gi18n.h>
 
 #define SIGNATURE_BYTES 512
-#define MIN_HEADER_RECORD_BYTES 280
 /* Traces shrink 5 to 30 times, but a small one can be nearly all padding. */
 #define MAX_EXPANSION 200
 #define ALWAYS_ALLOWED_BYTES (G_GUINT64_CONSTANT (256) << 20)
@@ -28,22 +25,6 @@ matches (const Signature *signature, const guint8 *head, gsize size)
          memcmp (head + signature->offset, signature->bytes, signature->size) == 0;
 }
 
-static gboolean
-has_trace_header (const guint8 *head, gsize size)
-{
-  GbRecord record;
-
-  if (size <= GB_ETL_BUFFER_HEADER_BYTES)
-    return FALSE;
-
-  GbRecordStatus status =
-    gb_record_parse (head + GB_ETL_BUFFER_HEADER_BYTES, size - GB_ETL_BUFFER_HEADER_BYTES, &record);
-
-  return (status == GB_RECORD_WHOLE || status == GB_RECORD_CUT) && record.group == GB_GROUP_HEADER &&
-         record.opcode == 0 && record.size >= MIN_HEADER_RECORD_BYTES && record.size <= gb_read_u32 (head) &&
-         gb_read_u32 (head) % 8 == 0;
-}
-
 GbFileKind
 gb_file_kind_of_head (const guint8 *head, gsize size)
 {
@@ -52,7 +33,6 @@ gb_file_kind_of_head (const guint8 *head, gsize size)
     Signature signature;
     GbFileKind kind;
   } kinds[] = {
-    { AT (0, "PML_"), GB_FILE_PROCMON },
     { AT (0, "PK\3\4"), GB_FILE_ZIP },
     { AT (0, "PK\5\6"), GB_FILE_ZIP },
     { AT (0, "7z\xbc\xaf"), GB_FILE_7Z },
@@ -68,15 +48,7 @@ gb_file_kind_of_head (const guint8 *head, gsize size)
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     if (matches (&kinds[i].signature, head, size))
       return kinds[i].kind;
-  return has_trace_header (head, size) ? GB_FILE_ETL : GB_FILE_OTHER;
-}
-
-static gsize
-read_head (const GbFile *file, guint8 head[SIGNATURE_BYTES])
-{
-  gsize size = MIN (gb_file_get_size (file), SIGNATURE_BYTES);
-
-  return gb_file_read (file, 0, head, size, NULL) ? size : 0;
+  return GB_FILE_OTHER;
 }
 
 GbFileKind
@@ -84,7 +56,7 @@ gb_file_get_kind (const GbFile *file)
 {
   guint8 head[SIGNATURE_BYTES];
 
-  return gb_file_kind_of_head (head, read_head (file, head));
+  return gb_file_kind_of_head (head, gb_file_read_head (file, head, sizeof head, NULL));
 }
 
 const char *
@@ -119,7 +91,7 @@ gb_file_name_other_kind (const GbFile *file)
       N_ ("it is a Git LFS pointer; run “git lfs pull” to get the file") },
   };
   guint8 head[SIGNATURE_BYTES];
-  gsize size = read_head (file, head);
+  gsize size = gb_file_read_head (file, head, sizeof head, NULL);
 
   if (gb_file_get_size (file) == 0)
     return _ ("the file is empty");

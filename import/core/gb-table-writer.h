@@ -1,8 +1,10 @@
-/* The rows of one table, from their events to the store. A tracker says what kind each cell is; the journal
- * spools the rows, lets later events change them, and at the end turns each cell into its stored form. */
+/* Writes the rows of one table, each of which has a time, a thread, a process and a stack.
+ *
+ * If the builder has no GbLateCells, a row is final: its cells are in their stored form, and it is written at
+ * once. Otherwise rows wait in a spool, where later events may change them, and are resolved at the end. */
 #pragma once
-
-#include "import/formats/etl/trackers/gb-etw-import.h"
+#include "import/core/gb-spool.h"
+#include "import/core/gb-trace-builder.h"
 
 #define GB_NO_ROW G_MAXUINT32
 
@@ -13,7 +15,7 @@ typedef enum
   GB_CELL_PROCESS,
   GB_CELL_STACK,   /* 0, until gb_table_writer_take_stack() */
   GB_CELL_ROUTINE, /* an address in the kernel, stored as a frame */
-  GB_CELL_SERVICE, /* the journal fills it, from the row's thread */
+  GB_CELL_SERVICE, /* filled in, from the row's thread */
   GB_CELL_TEXT,    /* these two are cells of the pool of that name */
   GB_CELL_PATH,
 } GbCellKind;
@@ -45,6 +47,18 @@ typedef struct
 
 #define GB_NOBODY ((GbActor){ GB_NO_ID, GB_NO_ID })
 
+/* What a format supplies if it knows the threads and stacks of rows only at the end of the file. */
+struct GbLateCells
+{
+  gpointer data;
+  /* The stored form of @cell, in @row as it was added. It is not called for numbers and texts. */
+  gint64 (*resolve) (gpointer data, GbCellKind kind, const gint64 *row, gint64 cell);
+  /* What a GB_CELL_SERVICE holds until then, for a row that @thread adds now. */
+  gint64 (*get_service) (gpointer data, guint32 thread);
+  /* Patches in the stack of the current event when it comes, and its thread unless @thread_offset is 0. */
+  void (*request_stack) (gpointer data, GbSpool *rows, guint32 row, gsize stack_offset, gsize thread_offset);
+};
+
 /* Gets each row in order, in its stored form, and may change it. FALSE drops it. */
 typedef gboolean (*GbCompleteFunc) (gpointer tracker, guint32 row, gint64 *cells);
 
@@ -58,9 +72,13 @@ typedef struct
 
 typedef struct GbTableWriter GbTableWriter;
 
-/* The kernel's resources own it, and finish it. */
-GbTableWriter *gb_table_writer_new (GbEtwImport *etw, const GbTableWriterSchema *schema, gpointer tracker);
+/* @builder owns it, and finishes it. */
+GbTableWriter *gb_table_writer_new (GbTraceBuilder *builder, const GbTableWriterSchema *schema,
+                                    gpointer tracker);
 void gb_table_writer_free (GbTableWriter *table_writer);
+
+/* For a builder with no GbLateCells, which can use none of the other ways to add and change rows. */
+void gb_table_writer_write (GbTableWriter *table_writer, const gint64 *cells);
 
 /* @cells has a place for each cell; the first GB_N_ROW_CELLS are not read. Either time may be GB_NULL. */
 guint32 gb_table_writer_add (GbTableWriter *table_writer, GbRange time, GbActor actor, const gint64 *cells);

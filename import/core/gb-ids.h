@@ -1,0 +1,21 @@
+/* What the readers of all formats number things with. */
+#pragma once
+
+#include "model/store/gb-chunk.h"
+
+#define GB_NO_ID G_MAXUINT32
+
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+/* Clearing and scanning the arrays of CPUs would take most of a tiny input's time. */
+#define GB_MAX_CPUS 16
+#else
+/* Twice what Windows supports. */
+#define GB_MAX_CPUS 4096
+#endif
+
+/* An index that may be GB_NO_ID, as a cell of the store. */
+static inline gint64
+gb_id_to_cell (guint32 id)
+{
+  return id != GB_NO_ID ? id : GB_NULL;
+}

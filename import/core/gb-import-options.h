@@ -1,0 +1,17 @@
+#pragma once
+
+#include <gio/gio.h>
+
+/* Called on the importing thread, with the share that is done. Never called if the store is there already. */
+typedef void (*GbProgressFunc) (double fraction, gpointer user_data);
+
+typedef struct
+{
+  gboolean rebuild; /* ignore the store: a reader found it damaged */
+  GbProgressFunc progress;
+  gpointer progress_data;
+  GCancellable *cancellable;
+  /* The paths of minidumps whose modules the recording lacks; NULL-terminated, or NULL. */
+  const char *const *dumps;
+  gboolean joins_any_files; /* even those of separate recordings */
+} GbImportOptions;
