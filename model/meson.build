@@ -1,12 +1,10 @@
 model_sources = files(
   'analysis/compare/gb-compare-columns.c',
-  'analysis/compare/gb-compare-flame.c',
   'analysis/compare/gb-compare-names.c',
   'analysis/compare/gb-compare-pair.c',
+  'analysis/compare/gb-compare-pivot.c',
   'analysis/compare/gb-compare-symbols.c',
   'analysis/compare/gb-compare-text.c',
-  'analysis/compare/gb-compare-view.c',
-  'analysis/compare/gb-comparer.c',
   'analysis/compare/gb-comparison.c',
   'analysis/findings/gb-cpu-source.c',
   'analysis/findings/gb-finding.c',

@@ -55,7 +55,7 @@ set_side (Job *job, GbSide side, GbTrace *trace)
 }
 
 static void
-report_regression (const Job *job, const GbComparison *comparison, const GbCompareRow *row)
+report_regression (const Job *job, const GbComparison *comparison, const GbNode *row)
 {
   g_autofree char *title = gb_compare_get_field_title (comparison, comparison->measure);
   g_autofree char *limit = gb_format_real (job->limit, job->limit == floor (job->limit) ? 0 : 2);
@@ -153,7 +153,8 @@ check_rows (const Job *job, const GbComparison *comparison, GError **error)
       if (message != NULL)
         gb_cli_complain (message);
     }
-  return job->limit_text == NULL || comparison->total->n_rows[GB_SIDE_COMPARISON] > 0 ||
+  return job->limit_text == NULL ||
+         gb_compare_get_sides (comparison->total)->n_rows[GB_SIDE_COMPARISON] > 0 ||
          refuse_to_judge (job, GB_SIDE_COMPARISON, _ ("no row of it matches"), error);
 }
 

@@ -21,11 +21,13 @@ typedef struct
 } Printer;
 
 static guint32
-count_wanted (const Printer *printer, const GbCompareRow *row)
+count_wanted (const Printer *printer, const GbNode *row)
 {
   const GbLimits *limits = &printer->how->limits;
 
-  return row->depth >= limits->depth ? 0 : row->parent == NULL ? limits->top : limits->top_below;
+  return gb_compare_get_sides (row)->depth >= limits->depth ? 0
+         : row->parent == NULL                              ? limits->top
+                                                            : limits->top_below;
 }
 
 static void
@@ -36,13 +38,13 @@ flush (const Printer *printer)
 }
 
 static guint32
-enter_csv (const GbCompareRow *row, guint32 place, gpointer user_data)
+enter_csv (const GbNode *row, guint32 place, gpointer user_data)
 {
   const Printer *printer = user_data;
 
   if (row->parent == NULL)
     gb_compare_append_csv_header (printer->text, printer->comparison);
-  if (row->parent != NULL || !row->has_children || printer->how->limits.depth == 0)
+  if (row->parent != NULL || row->holds_rows || printer->how->limits.depth == 0)
     gb_compare_append_csv_line (printer->text, printer->comparison, row);
   flush (printer);
   return count_wanted (printer, row);
@@ -86,7 +88,7 @@ append_json_head (const Printer *printer)
     g_ptr_array_add (files, g_filename_display_name (gb_trace_get_path (pair->input.traces[side])));
   for (guint i = 0; regressions != NULL && i < regressions->len; i++)
     g_ptr_array_add (names,
-                     (gpointer) ((const GbCompareRow *) regressions->pdata[i])->name); /* "" is the total */
+                     (gpointer) ((const GbNode *) regressions->pdata[i])->custom->name); /* "" is the total */
   g_string_append_c (out, '{');
   append_json_list (out, "files", files);
   g_string_append_printf (out,
@@ -103,7 +105,7 @@ append_json_head (const Printer *printer)
 }
 
 static guint32
-enter_json (const GbCompareRow *row, guint32 place, gpointer user_data)
+enter_json (const GbNode *row, guint32 place, gpointer user_data)
 {
   const Printer *printer = user_data;
   const GbLayout *layout = &printer->comparison->pair->layout;
@@ -115,7 +117,7 @@ enter_json (const GbCompareRow *row, guint32 place, gpointer user_data)
   else
     {
       g_string_append (out, place > 0 ? ",\n{\"key\": " : "\n{\"key\": ");
-      gb_text_append_json (out, row->name);
+      gb_text_append_json (out, row->custom->name);
       g_string_append (out, ", ");
     }
   for (GbCompared figure = 0; figure < GB_N_COMPARED; figure++)
@@ -141,13 +143,13 @@ enter_json (const GbCompareRow *row, guint32 place, gpointer user_data)
 }
 
 static void
-leave_json (const GbCompareRow *row, gpointer user_data)
+leave_json (const GbNode *row, gpointer user_data)
 {
   fputs (row->parent == NULL ? "]}\n" : "]}", stdout);
 }
 
 static double
-get_larger_side (const GbComparison *comparison, const GbCompareRow *row)
+get_larger_side (const GbComparison *comparison, const GbNode *row)
 {
   return MAX (fabs (gb_value_to_double (
                 gb_comparison_get (comparison, row, comparison->measure, GB_COMPARED_BASELINE))),
@@ -156,7 +158,7 @@ get_larger_side (const GbComparison *comparison, const GbCompareRow *row)
 }
 
 static guint32
-enter_text (const GbCompareRow *row, guint32 place, gpointer user_data)
+enter_text (const GbNode *row, guint32 place, gpointer user_data)
 {
   const Printer *printer = user_data;
   gboolean is_dull = printer->how->limits.least_share > 0 && row->parent != NULL &&
@@ -169,12 +171,12 @@ enter_text (const GbCompareRow *row, guint32 place, gpointer user_data)
 /* A deeper row stays if it changed enough, or leads to one that did: time may move within an unchanged
  * caller. */
 static void
-leave_text (const GbCompareRow *row, gpointer user_data)
+leave_text (const GbNode *row, gpointer user_data)
 {
   const Printer *printer = user_data;
   double change = fabs (gb_comparison_get_change (printer->comparison, row));
 
-  if (printer->how->limits.least_share > 0 && row->depth > 1 &&
+  if (printer->how->limits.least_share > 0 && gb_compare_get_sides (row)->depth > 1 &&
       printer->rows->pdata[printer->rows->len - 1] == row &&
       (change == 0 || change < printer->least_change ||
        gb_comparison_is_noise (printer->comparison, row, printer->comparison->measure)))
@@ -188,9 +190,9 @@ find_least_change (GbComparison *comparison, double share)
   double busy = 0;
 
   gb_comparison_open (comparison, comparison->total, NULL, NULL);
-  for (guint i = 0; i < comparison->total->children->len; i++)
+  for (guint i = 0; i < comparison->total->n_children; i++)
     {
-      const GbCompareRow *row = comparison->total->children->pdata[i];
+      const GbNode *row = comparison->total->children[i];
       double amount = row->is_idle ? 0 : get_larger_side (comparison, row);
 
       busy = adds_up ? busy + amount : MAX (busy, amount);
@@ -207,11 +209,11 @@ find_indents (const GPtrArray *rows)
   g_auto (GbIdMap) by_path = { 0 };
 
   for (guint i = 1; i < rows->len; i++)
-    ++*gb_id_map_slot (&n_printed, ((const GbCompareRow *) rows->pdata[i])->parent->path);
+    ++*gb_id_map_slot (&n_printed, ((const GbNode *) rows->pdata[i])->parent->path);
   for (guint i = 0; i < rows->len; i++)
     {
-      const GbCompareRow *row = rows->pdata[i];
-      guint indent = row->depth <= 1
+      const GbNode *row = rows->pdata[i];
+      guint indent = gb_compare_get_sides (row)->depth <= 1
                        ? 0
                        : gb_id_map_get (&by_path, row->parent->path) +
                            !(row->parent->has_callees && gb_id_map_get (&n_printed, row->parent->path) == 1);
@@ -223,7 +225,7 @@ find_indents (const GPtrArray *rows)
 }
 
 static void
-add_text_row (const Printer *printer, GbGrid *grid, const GbCompareRow *row, guint indent, guint field)
+add_text_row (const Printer *printer, GbGrid *grid, const GbNode *row, guint indent, guint field)
 {
   const char *mark = gb_compare_row_get_mark (row);
   GString *cell = printer->text;
@@ -245,7 +247,7 @@ add_text_row (const Printer *printer, GbGrid *grid, const GbCompareRow *row, gui
 static void
 print_table (const Printer *printer, guint field)
 {
-  const GbCompareRow *total = printer->comparison->total;
+  const GbNode *total = printer->comparison->total;
   g_autoptr (GbGrid) grid = gb_grid_new (GB_N_COMPARED + 2);
   g_autoptr (GArray) indents = find_indents (printer->rows);
   g_autofree char *keys = gb_layout_describe_keys (&printer->comparison->pair->layout);
@@ -263,9 +265,9 @@ print_table (const Printer *printer, guint field)
   for (guint i = 0; i < printer->rows->len; i++)
     add_text_row (printer, grid, printer->rows->pdata[i], g_array_index (indents, guint, i), field);
   gb_grid_print (grid, "");
-  if (printer->how->limits.depth > 0 && total->children->len > printer->how->limits.top)
+  if (printer->how->limits.depth > 0 && total->n_children > printer->how->limits.top)
     {
-      g_autofree char *count = gb_format_count (total->children->len - printer->how->limits.top);
+      g_autofree char *count = gb_format_count (total->n_children - printer->how->limits.top);
 
       printf (_ ("… %s more"), count);
       putchar ('\n');

@@ -10,7 +10,7 @@ typedef struct
   GbLimits limits;             /* least_share is of the larger side's total, idle rows apart */
   gboolean shows_every_column; /* in text; else only the one that sorts */
   const GPtrArray *notes;
-  const GPtrArray *regressions; /* GbCompareRows; NULL if no limit was set */
+  const GPtrArray *regressions; /* GbNodes; NULL if no limit was set */
 } GbDiffOutput;
 
 void gb_diff_output_print (GbComparison *comparison, const GbDiffOutput *how);

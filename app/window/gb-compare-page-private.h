@@ -3,6 +3,7 @@
 #include "app/window/gb-compare-page.h"
 #include "app/window/gb-compare-side.h"
 #include "model/session/gb-compare-setup.h"
+#include "widgets/graph/gb-graph-panel.h"
 
 struct _GbComparePage
 {
@@ -10,31 +11,23 @@ struct _GbComparePage
   GbWorkspace *workspace;
   GbTab *tab;
   GbSymbolSession *symbols;
-  GbComparer *comparer;
   GbCompareSetup setup;
   GbGraph *graph; /* may be NULL */
   gboolean has_started;
 
-  GActionMap *actions;       /* "compare" */
-  GActionMap *graph_actions; /* "graph" */
+  GActionMap *actions; /* "compare" */
   GtkBuilder *menus;
-  GtkWindow *editor; /* weak */
+
   GbCompareSide *sides[GB_N_SIDES];
-  GtkWidget *table_name;
-  GtkWidget *measure_button;
+  GtkScrolledWindow *scroller;
+  GbGraphPanel *panel; /* these two are NULL with the graph */
   GtkWidget *measure_name;
-  GtkWidget *spinner;
-  AdwBin *preset_button;
-  AdwBin *filter_bar;
-  GtkWidget *notes;
-  GtkStack *stack;
   AdwStatusPage *status;
-  GtkWidget *flame_scroller;
-  GtkWidget *flame;
-  GtkWidget *table;
 };
 
 void gb_compare_page_add_actions (GbComparePage *self);
+/* Gives the panel "graph.sort", and the sides all its actions, for the shortcuts. */
+void gb_compare_page_share_panel_actions (GbComparePage *self);
 /* Shows the setup's traces and ranges, opening those that it does not have yet. */
 void gb_compare_page_show_sides (GbComparePage *self);
 /* After any change: has the comparison computed, and keeps the setup with the tab. */

@@ -1,44 +1,20 @@
 #include "app/window/gb-compare-page-private.h"
 #include "model/analysis/compare/gb-compare-text.h"
-#include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 #include "model/table/gb-table-registry.h"
-#include "widgets/compare/gb-compare-flame-chart.h"
-#include "widgets/compare/gb-compare-table.h"
-#include "widgets/editors/gb-filter-bar.h"
-#include "widgets/editors/gb-preset-button.h"
 
-#define FLAME_HEIGHT 170
+/* A graph is computed only while it has a width. The flame graph then sets its own. */
+#define CHART_WIDTH 1000
 
 G_DEFINE_FINAL_TYPE (GbComparePage, gb_compare_page, GTK_TYPE_BOX)
-
-static GMenuModel *
-get_menu (GbComparePage *self, const char *id)
-{
-  return G_MENU_MODEL (gtk_builder_get_object (self->menus, id));
-}
 
 static void
 show_status (GbComparePage *self, const char *icon, const char *title, const char *text)
 {
-  g_autofree char *valid = g_utf8_make_valid (text != NULL ? text : "", -1);
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
   g_autofree char *markup = g_markup_escape_text (valid, -1);
 
   g_object_set (self->status, "icon-name", icon, "title", title, "description", markup, NULL);
-  gtk_stack_set_visible_child_name (self->stack, "status");
-}
-
-static void
-show_notes (GbComparePage *self, const GbComparison *comparison)
-{
-  g_autoptr (GPtrArray) notes = comparison != NULL ? gb_compare_list_notes (comparison) : g_ptr_array_new ();
-  const char *warning = comparison != NULL ? comparison->pair->input.plan->warning : NULL;
-  g_autoptr (GString) text = g_string_new (warning);
-
-  for (guint i = 0; i < notes->len; i++)
-    gb_text_append_printable (g_string_append (text, text->len > 0 ? " " : ""), notes->pdata[i]);
-  gtk_label_set_text (GTK_LABEL (self->notes), text->str);
-  gtk_widget_set_visible (self->notes, text->len > 0);
 }
 
 static const GError *
@@ -50,9 +26,22 @@ find_source_error (GbComparePage *self)
   return NULL;
 }
 
-static void
-show_result (GbComparePage *self, const GbComparison *comparison)
+static const GbComparison *
+get_comparison (const GbComparePage *self)
 {
+  const GbView *view = gb_graph_get_view (self->graph);
+
+  return view != NULL ? view->comparison : NULL;
+}
+
+static void
+show_measure (GbComparePage *self)
+{
+  const GbComparison *comparison = get_comparison (self);
+
+  if (comparison == NULL)
+    return;
+
   g_autofree char *title = gb_compare_get_field_title (comparison, comparison->measure);
   g_autofree char *measure = gb_field_get_expression (&comparison->pair->layout.fields[comparison->measure]);
   g_autoptr (GString) label = g_string_new (NULL);
@@ -60,39 +49,22 @@ show_result (GbComparePage *self, const GbComparison *comparison)
   gb_text_append_printable (label, title);
   gtk_label_set_text (GTK_LABEL (self->measure_name), label->str);
   gb_ui_set_state (self->actions, "measure", g_variant_new_string (measure));
-  gtk_widget_set_visible (self->flame_scroller, !self->setup.hides_flame && comparison->total->has_children);
-  gtk_stack_set_visible_child_name (self->stack, "result");
 }
 
 static void
-on_updated (GbComparePage *self)
+show_panel_or_status (GbComparePage *self, gboolean is_ready)
 {
-  const GbCompareView *view = gb_comparer_get_view (self->comparer);
-  const GError *error = gb_comparer_get_error (self->comparer);
-  g_autofree char *emptiness = view != NULL ? gb_compare_explain_emptiness (view->comparison) : NULL;
-  gboolean has_result = view != NULL && emptiness == NULL;
+  const GError *error = find_source_error (self);
 
-  gtk_widget_set_opacity (self->spinner, gb_comparer_is_busy (self->comparer));
-  gtk_spinner_set_spinning (GTK_SPINNER (self->spinner), gb_comparer_is_busy (self->comparer));
-  gtk_widget_set_visible (self->measure_button, view != NULL);
-  gb_ui_enable (self->actions, "export", has_result);
-  show_notes (self, has_result ? view->comparison : NULL);
-  if (view != NULL)
-    show_result (self, view->comparison);
-  if (emptiness != NULL)
-    show_status (self, "gb-table-symbolic", _ ("Nothing to Compare"), emptiness);
-  else if (find_source_error (self) != NULL)
-    show_status (self, "dialog-error-symbolic", _ ("Could Not Open the Trace"),
-                 find_source_error (self)->message);
-  else if (error != NULL)
-    show_status (self, "dialog-error-symbolic", _ ("Could Not Compare"), error->message);
+  if (error != NULL)
+    show_status (self, "dialog-error-symbolic", _ ("Could Not Open the Trace"), error->message);
   else if (self->graph == NULL)
     show_status (self, "gb-table-symbolic", _ ("Nothing to Compare"),
                  _ ("Double-click a graph in the Graph Explorer."));
-  else if (view == NULL)
-    gtk_stack_set_visible_child_name (self->stack, "result");
-  if (g_error_matches (error, GB_ERROR, GB_ERROR_STORE_DAMAGED))
-    gtk_widget_activate_action (GTK_WIDGET (self), "win.rebuild-store", NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->status), error != NULL || self->graph == NULL);
+  /* While a trace opens, the panel keeps the focus, but must not show the rows of the one before. */
+  g_object_set (self->scroller, "visible", error == NULL && self->graph != NULL, "opacity",
+                is_ready ? 1.0 : 0.0, "can-target", is_ready, NULL);
 }
 
 void
@@ -123,10 +95,11 @@ gb_compare_page_apply (GbComparePage *self)
   gb_ui_set_state (self->actions, "per-second", g_variant_new_boolean (self->setup.options.per_second));
   gb_ui_set_state (self->actions, "keep-ids", g_variant_new_boolean (self->setup.keeps_ids));
   gb_ui_set_state (self->actions, "order", g_variant_new_int32 ((gint32) self->setup.options.order));
-  gb_ui_set_state (self->graph_actions, "toggle-flame", g_variant_new_boolean (!self->setup.hides_flame));
-  gb_comparer_set_options (self->comparer, &self->setup.options);
-  gb_comparer_set_input (self->comparer, is_ready ? &input : NULL);
-  on_updated (self);
+  if (is_ready)
+    gb_graph_set_comparison (self->graph, &input, &self->setup.options);
+  if (self->graph != NULL)
+    gb_graph_set_chart_width (self->graph, is_ready ? CHART_WIDTH : 0);
+  show_panel_or_status (self, is_ready);
 }
 
 static GbCompareSource *
@@ -155,41 +128,6 @@ gb_compare_page_show_sides (GbComparePage *self)
       g_object_unref (sources[GB_N_SIDES + side]);
     }
   self->has_started = TRUE;
-  gb_compare_page_apply (self);
-}
-
-static void
-drop_graph (GbComparePage *self)
-{
-  if (self->editor != NULL)
-    gtk_window_destroy (self->editor);
-  g_clear_weak_pointer (&self->editor);
-  if (self->graph == NULL)
-    return;
-  adw_bin_set_child (self->preset_button, NULL);
-  adw_bin_set_child (self->filter_bar, NULL);
-  g_signal_handlers_disconnect_by_data (self->graph, self);
-  g_clear_object (&self->graph);
-}
-
-static void
-sync_graph (GbComparePage *self)
-{
-  const GPtrArray *graphs = gb_tab_get_graphs (self->tab);
-  GbGraph *graph = graphs->len > 0 && gb_graph_get_table (graphs->pdata[0]) != NULL ? graphs->pdata[0] : NULL;
-
-  if (graph == self->graph)
-    return;
-  drop_graph (self);
-  gtk_label_set_text (GTK_LABEL (self->table_name), graph != NULL ? gb_graph_get_table (graph)->name : "");
-  if (graph != NULL)
-    {
-      self->graph = g_object_ref (graph);
-      adw_bin_set_child (self->preset_button, gb_preset_button_new (self->workspace, graph));
-      adw_bin_set_child (self->filter_bar, gb_filter_bar_new (graph));
-      gb_ui_set_state (self->actions, "table", g_variant_new_string (gb_graph_get_table (graph)->guid));
-      gb_signal_follow (graph, "changed", gb_compare_page_apply, self);
-    }
   gb_compare_page_apply (self);
 }
 
@@ -229,13 +167,13 @@ make_table_menu (GtkMenuButton *button, gpointer user_data)
 static void
 make_measure_menu (GtkMenuButton *button, gpointer user_data)
 {
-  const GbCompareView *view = gb_comparer_get_view (GB_COMPARE_PAGE (user_data)->comparer);
-  const GbLayout *layout = view != NULL ? &view->comparison->pair->layout : &(GbLayout){ 0 };
+  const GbComparison *comparison = get_comparison (user_data);
+  const GbLayout *layout = comparison != NULL ? &comparison->pair->layout : &(GbLayout){ 0 };
   g_autoptr (GMenu) menu = g_menu_new ();
 
   for (guint i = layout->n_keys; i < layout->n_fields; i++)
     {
-      g_autofree char *title = gb_compare_get_field_title (view->comparison, i);
+      g_autofree char *title = gb_compare_get_field_title (comparison, i);
 
       gb_ui_append_item (menu, title, "compare.measure",
                          g_variant_new_take_string (gb_field_get_expression (&layout->fields[i])));
@@ -244,12 +182,11 @@ make_measure_menu (GtkMenuButton *button, gpointer user_data)
 }
 
 static GtkWidget *
-add_chooser (GbComparePage *self, GtkWidget *bar, GtkWidget *label, const char *tooltip,
-             GtkMenuButtonCreatePopupFunc make_menu)
+make_chooser (GbComparePage *self, GtkWidget *label, const char *tooltip,
+              GtkMenuButtonCreatePopupFunc make_menu)
 {
-  GtkWidget *button =
-    gb_ui_add (bar, g_object_new (GTK_TYPE_MENU_BUTTON, "child", label, "has-frame", FALSE,
-                                  "always-show-arrow", TRUE, "tooltip-text", tooltip, NULL));
+  GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "child", label, "has-frame", FALSE,
+                                    "always-show-arrow", TRUE, "tooltip-text", tooltip, NULL);
 
   gb_ui_set_name (button, tooltip);
   gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (button), make_menu, self, NULL);
@@ -257,33 +194,63 @@ add_chooser (GbComparePage *self, GtkWidget *bar, GtkWidget *label, const char *
 }
 
 static void
-add_toolbar (GbComparePage *self)
+add_panel (GbComparePage *self, GbGraph *graph)
 {
-  GtkWidget *bar = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 2, "graph-title"));
+  const GbTable *table = gb_graph_get_table (graph);
 
-  self->table_name = gb_ui_new_label (NULL, "heading");
-  add_chooser (self, bar, self->table_name, _ ("Table"), make_table_menu);
-  self->preset_button = ADW_BIN (gb_ui_add (bar, adw_bin_new ()));
+  self->graph = g_object_ref (graph);
   self->measure_name = gb_ui_new_label (NULL, "body");
-  self->measure_button =
-    add_chooser (self, bar, self->measure_name, _ ("The Column to Compare"), make_measure_menu);
-  self->spinner = gb_ui_add (bar, g_object_new (GTK_TYPE_SPINNER, "hexpand", TRUE, "halign", GTK_ALIGN_START,
-                                                "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
-  gb_ui_add (bar, g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ ("Per _Second"), "use-underline", TRUE,
-                                "action-name", "compare.per-second", "focus-on-click", FALSE, "tooltip-text",
-                                _ ("Divide Each Side by the Length of Its Range"), NULL));
-  gb_ui_add (bar, gtk_separator_new (GTK_ORIENTATION_VERTICAL));
 
-  GtkWidget *flame =
-    gb_ui_add (bar, g_object_new (GTK_TYPE_TOGGLE_BUTTON, "icon-name", "gb-chart-flame-symbolic", "has-frame",
-                                  FALSE, "action-name", "graph.toggle-flame", "focus-on-click", FALSE,
-                                  "tooltip-text", _ ("Flame Graph (Ctrl+Shift+J)"), NULL));
+  const GbPanelParts parts = {
+    make_chooser (self, gb_ui_new_label (table->name, "heading"), _ ("Table"), make_table_menu),
+    make_chooser (self, self->measure_name, _ ("The Column to Compare"), make_measure_menu),
+    g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ ("Per _Second"), "use-underline", TRUE, "action-name",
+                  "compare.per-second", "focus-on-click", FALSE, "tooltip-text",
+                  _ ("Divide Each Side by the Length of Its Range"), NULL),
+    G_MENU_MODEL (gtk_builder_get_object (self->menus, "more")),
+  };
 
-  gb_ui_set_name (flame, _ ("Flame Graph"));
-  gb_ui_add (bar, gb_ui_new_button ("gb-filter-symbolic", _ ("Filter (Ctrl+Shift+F)"), "graph.filter"));
-  gb_ui_add (bar,
-             gb_ui_new_button ("gb-view-editor-symbolic", _ ("View Editor (Ctrl+E)"), "graph.edit-view"));
-  gb_ui_add (bar, gb_ui_new_menu_button ("view-more-symbolic", _ ("More"), get_menu (self, "more")));
+  if (self->setup.has_display)
+    gb_graph_set_display (graph, self->setup.hides_flame ? GB_DISPLAY_TABLE : GB_DISPLAY_BOTH);
+  self->setup.has_display = FALSE;
+  self->panel = gb_graph_panel_new_custom (self->workspace, self->tab, graph, &parts);
+  gtk_scrolled_window_set_child (
+    self->scroller, g_object_new (GTK_TYPE_VIEWPORT, "child", self->panel, "scroll-to-focus", FALSE, NULL));
+  gb_compare_page_share_panel_actions (self);
+  gb_ui_set_state (self->actions, "table", g_variant_new_string (table->guid));
+  gb_signal_follow (graph, "changed", gb_compare_page_apply, self);
+  gb_signal_follow (graph, "updated", show_measure, self);
+  show_measure (self);
+}
+
+static void
+drop_panel (GbComparePage *self)
+{
+  if (self->graph == NULL)
+    return;
+  g_signal_handlers_disconnect_by_data (self->graph, self);
+  gb_graph_set_chart_width (self->graph, 0);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "graph", NULL);
+  gtk_scrolled_window_set_child (self->scroller, NULL);
+  self->panel = NULL;
+  g_clear_object (&self->graph);
+}
+
+static void
+sync_graph (GbComparePage *self)
+{
+  const GPtrArray *graphs = gb_tab_get_graphs (self->tab);
+  GbGraph *graph = graphs->len > 0 && gb_graph_get_table (graphs->pdata[0]) != NULL ? graphs->pdata[0] : NULL;
+  gboolean had_focus = gtk_widget_get_state_flags (GTK_WIDGET (self->scroller)) & GTK_STATE_FLAG_FOCUS_WITHIN;
+
+  if (graph == self->graph)
+    return;
+  drop_panel (self);
+  if (graph != NULL)
+    add_panel (self, graph);
+  gb_compare_page_apply (self);
+  if (had_focus)
+    gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
 static void
@@ -301,25 +268,6 @@ add_sides (GbComparePage *self)
 }
 
 static void
-add_result (GbComparePage *self)
-{
-  self->flame_scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
-                                       "focusable", FALSE, "visible", FALSE, NULL);
-  self->flame = gb_compare_flame_chart_new (self->comparer, GTK_SCROLLED_WINDOW (self->flame_scroller),
-                                            get_menu (self, "row"));
-  self->table = gb_compare_table_new (self->comparer, get_menu (self, "row"));
-  self->status = ADW_STATUS_PAGE (adw_status_page_new ());
-  gtk_widget_add_css_class (GTK_WIDGET (self->status), "compact");
-  self->stack = GTK_STACK (gb_ui_add (self, g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL)));
-  gtk_stack_add_named (self->stack,
-                       g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
-                                     self->flame_scroller, "end-child", self->table, "position", FLAME_HEIGHT,
-                                     "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL),
-                       "result");
-  gtk_stack_add_named (self->stack, GTK_WIDGET (self->status), "status");
-}
-
-static void
 gb_compare_page_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (gb_compare_page_parent_class)->map (widget);
@@ -330,7 +278,9 @@ gb_compare_page_map (GtkWidget *widget)
 static gboolean
 gb_compare_page_grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_grab_focus (GB_COMPARE_PAGE (widget)->table);
+  GbGraphPanel *panel = GB_COMPARE_PAGE (widget)->panel;
+
+  return panel != NULL && gtk_widget_grab_focus (GTK_WIDGET (panel));
 }
 
 static void
@@ -339,17 +289,12 @@ gb_compare_page_dispose (GObject *object)
   GbComparePage *self = GB_COMPARE_PAGE (object);
 
   self->has_started = FALSE;
-  drop_graph (self);
-  if (self->comparer != NULL)
-    {
-      g_signal_handlers_disconnect_by_data (self->tab, self);
-      g_signal_handlers_disconnect_by_data (self->comparer, self);
-      gb_comparer_set_input (self->comparer, NULL);
-    }
+  drop_panel (self);
+  if (self->tab != NULL)
+    g_signal_handlers_disconnect_by_data (self->tab, self);
   G_OBJECT_CLASS (gb_compare_page_parent_class)->dispose (object);
   gb_compare_setup_clear (&self->setup);
   g_clear_object (&self->menus);
-  g_clear_object (&self->comparer);
   g_clear_object (&self->symbols);
   g_clear_object (&self->tab);
   g_clear_object (&self->workspace);
@@ -367,7 +312,6 @@ static void
 gb_compare_page_init (GbComparePage *self)
 {
   gtk_widget_add_css_class (GTK_WIDGET (self), "view");
-  self->comparer = gb_comparer_new ();
   self->menus = gtk_builder_new_from_resource (GB_UI_RESOURCES "ui/compare-menus.ui");
 }
 
@@ -382,12 +326,12 @@ gb_compare_page_new (GbWorkspace *workspace, GbTab *tab, GbSymbolSession *symbol
   gb_compare_setup_parse (&self->setup, gb_tab_get_comparison (tab));
   gb_compare_page_add_actions (self);
   add_sides (self);
-  add_toolbar (self);
-  self->filter_bar = ADW_BIN (gb_ui_add (self, adw_bin_new ()));
-  self->notes = gb_ui_add (self, gb_ui_new_paragraph (NULL, "graph-warning"));
-  gtk_widget_set_visible (self->notes, FALSE);
-  add_result (self);
-  gb_signal_follow (self->comparer, "updated", on_updated, self);
+  self->scroller = GTK_SCROLLED_WINDOW (
+    gb_ui_add (self, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand",
+                                   TRUE, "focusable", FALSE, NULL)));
+  self->status = ADW_STATUS_PAGE (
+    gb_ui_add (self, g_object_new (ADW_TYPE_STATUS_PAGE, "vexpand", TRUE, "visible", FALSE, NULL)));
+  gtk_widget_add_css_class (GTK_WIDGET (self->status), "compact");
   gb_signal_follow (tab, "graphs-changed", sync_graph, self);
   sync_graph (self);
   return GTK_WIDGET (self);
@@ -397,12 +341,6 @@ GbTab *
 gb_compare_page_get_tab (GbComparePage *self)
 {
   return self->tab;
-}
-
-GbComparer *
-gb_compare_page_get_comparer (GbComparePage *self)
-{
-  return self->comparer;
 }
 
 GbGraph *

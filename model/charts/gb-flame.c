@@ -72,6 +72,8 @@ get_amount (const Builder *builder, const GbNode *node)
   const int field = builder->flame->field;
   const GbNode *top = node;
 
+  if (node->custom != NULL)
+    return node->custom->width;
   while (node->has_idle_rows && top->parent != NULL && top->parent->parent != NULL)
     top = top->parent;
   if (!node->has_idle_rows || !top->has_work)
@@ -107,7 +109,7 @@ choose_color (const Builder *builder, const GbNode *node)
       return color != GB_COLOR_OFF && node->key != GB_NULL ? color : GB_COLOR_OTHER;
     }
 
-  const char *name = gb_strings_get (gb_trace_get_strings (builder->pivot->slice->trace), node->name);
+  const char *name = gb_pivot_get_frame_name (builder->pivot, node);
 
   if (g_str_equal (name, GB_STACK_ROOT) || g_str_equal (name, GB_STACK_TRUNCATED))
     return GB_COLOR_OTHER;

@@ -440,7 +440,8 @@ gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request, GCan
   g_array_set_clear_func (data->plots, clear_plot);
   g_array_set_clear_func (data->series, clear_series);
 
-  if (request->type != GB_CHART_FLAME && gb_lanes_find_span (request->layout, &(GbSpan){ 0 }))
+  if (outline->pivot->custom != NULL ||
+      (request->type != GB_CHART_FLAME && gb_lanes_find_span (request->layout, &(GbSpan){ 0 })))
     return g_steal_pointer (&data);
   if ((request->type != GB_CHART_FLAME && !add_plots (&charter, cancellable, error)) ||
       !find_candidates (&charter, outline, cancellable, error))

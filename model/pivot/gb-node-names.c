@@ -62,23 +62,30 @@ gb_pivot_find_row_by_path (const GbPivot *pivot, guint64 path, guint32 *row)
   return path > 0 && path <= G_MAXUINT32 && gb_slice_find_row (pivot->slice, path - 1, row);
 }
 
+const char *
+gb_pivot_get_frame_name (const GbPivot *pivot, const GbNode *node)
+{
+  if (node->custom != NULL)
+    return (node->kind == GB_NODE_ITSELF ? node->parent : node)->custom->name;
+  return gb_strings_get (gb_trace_get_strings (pivot->slice->trace), node->name);
+}
+
 void
 gb_pivot_append_key (const GbPivot *pivot, const GbNode *node, const GbFormat *format, GbNotation notation,
                      GString *out)
 {
   const GbTrace *trace = pivot->slice->trace;
 
-  if (node->kind == GB_NODE_GROUP)
-    {
-      gb_format_append (out, format,
-                        gb_pivot_to_base_units (pivot, gb_value_from_cell (node->key), format->type,
-                                                node->parent, node->level),
-                        trace, notation);
-      return;
-    }
-  g_string_append (out, gb_strings_get (gb_trace_get_strings (trace), node->name));
-  if (node->kind == GB_NODE_ITSELF)
-    g_string_append (out, GB_STACK_ITSELF);
+  if (node->kind != GB_NODE_GROUP)
+    g_string_append (g_string_append (out, gb_pivot_get_frame_name (pivot, node)),
+                     node->kind == GB_NODE_ITSELF ? GB_STACK_ITSELF : "");
+  else if (node->custom != NULL)
+    g_string_append (out, node->custom->name);
+  else
+    gb_format_append (
+      out, format,
+      gb_pivot_to_base_units (pivot, gb_value_from_cell (node->key), format->type, node->parent, node->level),
+      trace, notation);
 }
 
 void

@@ -1,5 +1,7 @@
 #include "model/pivot/gb-outline.h"
 
+#include <math.h>
+
 #include "model/pivot/gb-group-query.h"
 
 /* An open node whose children are being listed. */
@@ -23,7 +25,7 @@ describe (GbNode *node, const Visit *parent)
     .parent = parent->entry,
     .indent = is_callee ? parent->child_indent - is_only_callee : 0,
     .is_only_callee = is_only_callee,
-    .has_expander = !(is_only_callee && node->has_callees),
+    .has_expander = node->holds_rows ? node->custom == NULL : !(is_only_callee && node->has_callees),
   };
 }
 
@@ -32,12 +34,12 @@ should_open (GbPivot *pivot, const GbEntry *entry, GbExpansion mark, gboolean al
              GbMatcher *initially_open)
 {
   if (!entry->has_expander)
-    return TRUE;
+    return !entry->node->holds_rows;
   if (mark != GB_EXPANSION_UNMARKED)
     return mark != GB_EXPANSION_CLOSED;
   if (all_open)
     return !entry->node->holds_rows;
-  /* The focus of a walk is there for what lies below it. */
+  /* The user chose the focus of a walk to see its callers or callees. */
   if (entry->node->has_callees && !entry->node->parent->has_callees &&
       gb_walk_has_focus (pivot->layout.fields[entry->node->level].walk.kind))
     return TRUE;
@@ -224,7 +226,8 @@ gb_outline_find_heaviest_child (const GbOutline *outline, const GbEntry *entry)
   for (guint32 i = index + 1, end = gb_outline_find_end (outline, entry); i < end; i++)
     {
       const GbEntry *child = &outline->entries[i];
-      double weight = field >= 0
+      double weight = child->node->custom != NULL ? fabs (child->node->custom->weight)
+                      : field >= 0
                         ? gb_value_to_double (gb_pivot_get_value (outline->pivot, child->node, field))
                         : child->node->n_rows;
 
@@ -262,6 +265,8 @@ gb_line_append_cell (const GbPivot *pivot, const GbLayout *layout, const GbLine 
       if (!line->is_row && line->node->kind != GB_NODE_ROOT && line->node->level == field)
         gb_pivot_append_key (pivot, line->node, &shown->cell_format, notation, out);
     }
+  else if (pivot->custom != NULL)
+    pivot->custom->append_value (pivot->custom, line->node, field, notation, out);
   else if (gb_line_has_value (pivot, line, field))
     gb_slice_append_value (pivot->slice, shown->column,
                            line->is_row ? &shown->cell_format : &shown->group_format,

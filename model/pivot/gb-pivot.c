@@ -238,10 +238,9 @@ list_rows (GbPivot *pivot)
 }
 
 static GbPivot *
-new_pivot (GbSlice *slice, const GbLayout *layout, gboolean is_lazy, GCancellable *cancellable,
-           GError **error)
+allocate_pivot (GbSlice *slice, const GbLayout *layout)
 {
-  g_autoptr (GbPivot) pivot = g_atomic_rc_box_new0 (GbPivot);
+  GbPivot *pivot = g_atomic_rc_box_new0 (GbPivot);
 
   pivot->slice = gb_slice_ref (slice);
   pivot->memory = g_ptr_array_new_with_free_func (g_free);
@@ -249,7 +248,18 @@ new_pivot (GbSlice *slice, const GbLayout *layout, gboolean is_lazy, GCancellabl
   pivot->measures = gb_pivot_allocate (pivot, layout->n_fields, sizeof (GbMeasure));
   pivot->walkers = gb_pivot_allocate (pivot, layout->n_keys, sizeof (GbWalker *));
   gb_layout_copy (&pivot->layout, layout);
-  pivot->n_loaded_keys = is_lazy ? 1 : layout->n_keys;
+  pivot->n_loaded_keys = layout->n_keys;
+  return pivot;
+}
+
+static GbPivot *
+new_pivot (GbSlice *slice, const GbLayout *layout, gboolean is_lazy, GCancellable *cancellable,
+           GError **error)
+{
+  g_autoptr (GbPivot) pivot = allocate_pivot (slice, layout);
+
+  if (is_lazy)
+    pivot->n_loaded_keys = 1;
   if (!load_fields (pivot, cancellable, error))
     return NULL;
 
@@ -281,6 +291,16 @@ gb_pivot_new_lazily (GbSlice *slice, const GbLayout *layout, GCancellable *cance
 }
 
 GbPivot *
+gb_pivot_new_custom (GbCustomPivot *custom, GbNode *root, GbSlice *slice, const GbLayout *layout)
+{
+  GbPivot *pivot = allocate_pivot (slice, layout);
+
+  pivot->custom = custom;
+  pivot->root = root;
+  return pivot;
+}
+
+GbPivot *
 gb_pivot_ref (GbPivot *pivot)
 {
   return g_atomic_rc_box_acquire (pivot);
@@ -293,6 +313,8 @@ clear_pivot (gpointer data)
 
   for (guint i = 0; i < pivot->layout.n_keys; i++)
     g_clear_pointer (&pivot->walkers[i], gb_walker_free);
+  if (pivot->custom != NULL)
+    pivot->custom->free (pivot->custom);
   g_ptr_array_unref (pivot->memory);
   g_mutex_clear (&pivot->memory_lock);
   gb_layout_clear (&pivot->layout);
@@ -393,6 +415,8 @@ make_children (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError *
 gboolean
 gb_pivot_open (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError **error)
 {
+  if (pivot->custom != NULL)
+    return node->is_open || pivot->custom->open (pivot->custom, node, cancellable, error);
   if (!node->is_open &&
       (node->parent == NULL || load_keys (pivot, node->level + 1 + !node->has_callees, cancellable, error)))
     node->is_open = node->holds_rows

@@ -19,6 +19,19 @@ typedef enum
 typedef struct GbNode GbNode;
 typedef struct GbRuns GbRuns;
 
+/* How a node of a custom pivot is shown. */
+typedef struct
+{
+  const char *name;
+  double weight;     /* its size is the length of the table's bar, and its sign the bar's color */
+  double width;      /* in a flame graph */
+  double heat;       /* the color there: from -1 for blue, through 0 for gray, to 1 for red */
+  const char *badge; /* a word beside the name; may be NULL */
+  double badge_heat;
+  const char *remarks[3]; /* for tooltips and screen readers; NULL-terminated */
+  gboolean is_dim;
+} GbCustomNode;
+
 struct GbNode
 {
   GbNodeKind kind;
@@ -46,11 +59,30 @@ struct GbNode
   guint32 first_run;
   guint32 n_runs;
 
-  GbValue values[]; /* for each data field; read them with gb_pivot_get_value() */
+  GbCustomNode *custom; /* NULL unless its pivot is custom */
+  GbValue values[];     /* for each data field; read them with gb_pivot_get_value() */
+};
+
+/* A custom pivot takes its nodes and their cells from elsewhere. No node has rows, and those at the last
+ * level have holds_rows set. Read its cells with gb_line_append_cell(). */
+typedef struct GbCustomPivot GbCustomPivot;
+
+struct GbCustomPivot
+{
+  gboolean (*open) (GbCustomPivot *self, GbNode *node, GCancellable *cancellable, GError **error);
+  void (*append_value) (const GbCustomPivot *self, const GbNode *node, guint field, GbNotation notation,
+                        GString *out);
+  void (*free) (GbCustomPivot *self);
+  const char *total_label;
+  char *flame_title;
+  const char *heat_labels[3]; /* for blue, gray and red */
+  guint bar_field;
+  double full_bar; /* the weight that fills that column */
 };
 
 typedef struct
 {
+  GbCustomPivot *custom; /* may be NULL */
   GbSlice *slice;
   GbLayout layout;
   GbMeasure *measures; /* for each field */
@@ -74,7 +106,9 @@ GbPivot *gb_pivot_new (GbSlice *slice, const GbLayout *layout, GCancellable *can
 /* Reads the cells of the later keys only when a node needs them, so that opening one can fail. */
 GbPivot *gb_pivot_new_lazily (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable,
                               GError **error);
-/* Gives every measure of such a pivot its cells. */
+/* Takes @custom, which owns @root. Only the table and the trace of @slice matter. */
+GbPivot *gb_pivot_new_custom (GbCustomPivot *custom, GbNode *root, GbSlice *slice, const GbLayout *layout);
+/* Gives every measure of a lazy pivot its cells. */
 gboolean gb_pivot_load_keys (GbPivot *pivot, GCancellable *cancellable, GError **error);
 GbPivot *gb_pivot_ref (GbPivot *pivot);
 void gb_pivot_unref (GbPivot *pivot);
@@ -96,6 +130,8 @@ gboolean gb_pivot_find_row_by_path (const GbPivot *pivot, guint64 path, guint32 
 /* The path that the focus of @walk has under @parent, in a pivot whose next key is @column. */
 guint64 gb_pivot_predict_focus_path (const GbNode *parent, const GbColumn *column, GbWalk walk);
 
+/* Of a frame, or of the frame that @node is the <itself> of. */
+const char *gb_pivot_get_frame_name (const GbPivot *pivot, const GbNode *node);
 void gb_pivot_append_key (const GbPivot *pivot, const GbNode *node, const GbFormat *format,
                           GbNotation notation, GString *out);
 /* The names of the frames from the first of its key down to @node, with the separator between them. */

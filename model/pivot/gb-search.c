@@ -7,18 +7,17 @@
 
 enum
 {
-  VERDICT_UNKNOWN,
-  VERDICT_NO,
-  VERDICT_YES
+  MATCH_UNKNOWN,
+  MATCH_NO,
+  MATCH_YES
 };
 
 typedef struct
 {
   GbPivot *pivot;
   char *folded_text;
-  GbIdMap *verdicts; /* for each field, by cell */
-  guint32
-    *reaches; /* for each row, the depth of its deepest match: a search enters only nodes that hold one */
+  GbIdMap *known;        /* for each field, by cell */
+  guint32 *match_depths; /* for each row, that of its deepest match */
   GCancellable *cancellable;
   GError *error;
 } Search;
@@ -41,11 +40,19 @@ is_searched (const GbLayout *layout, guint field)
 }
 
 static gboolean
+text_matches (const Search *search, const char *text)
+{
+  g_autofree char *folded = g_utf8_casefold (text, -1);
+
+  return strstr (folded, search->folded_text) != NULL;
+}
+
+static gboolean
 cell_matches (Search *search, guint field, GbType type, gint64 cell)
 {
-  guint32 *verdict = gb_id_map_slot (&search->verdicts[field], cell);
+  guint32 *result = gb_id_map_slot (&search->known[field], cell);
 
-  if (*verdict == VERDICT_UNKNOWN)
+  if (*result == MATCH_UNKNOWN)
     {
       g_autoptr (GString) text = g_string_new (NULL);
       GbFormat format = gb_format_new (type, NULL);
@@ -53,12 +60,9 @@ cell_matches (Search *search, guint field, GbType type, gint64 cell)
       format.tree = search->pivot->measures[field].tree;
       gb_format_append (text, &format, gb_value_from_cell (cell), search->pivot->slice->trace,
                         GB_NOTATION_PLAIN);
-
-      g_autofree char *folded = g_utf8_casefold (text->str, -1);
-
-      *verdict = strstr (folded, search->folded_text) != NULL ? VERDICT_YES : VERDICT_NO;
+      *result = text_matches (search, text->str) ? MATCH_YES : MATCH_NO;
     }
-  return *verdict == VERDICT_YES;
+  return *result == MATCH_YES;
 }
 
 /* The frames from the top of the tree to one node. Depths count from 1, and are 0 if no frame matches. */
@@ -67,64 +71,67 @@ typedef struct
   guint16 depth;
   guint16 outermost_match;
   guint16 innermost_match;
-} Way;
+} StackMatches;
 
-static Way *
-find_ways (Search *search, guint field)
+static StackMatches *
+match_stacks (Search *search, guint field)
 {
   const GbTree *tree = search->pivot->measures[field].tree;
-  Way *ways = gb_platform_new_array (tree->n_nodes, sizeof (Way));
+  StackMatches *stacks = gb_platform_new_array (tree->n_nodes, sizeof (StackMatches));
 
   for (guint32 node = 0; node < tree->n_nodes; node++)
     {
-      Way way = tree->parents[node] != GB_TREE_NONE ? ways[tree->parents[node]] : (Way){ 0 };
+      StackMatches stack =
+        tree->parents[node] != GB_TREE_NONE ? stacks[tree->parents[node]] : (StackMatches){ 0 };
 
-      way.depth += way.depth < G_MAXUINT16;
+      stack.depth += stack.depth < G_MAXUINT16;
       if (cell_matches (search, field, GB_TYPE_TEXT, tree->names[node]))
-        way = (Way){ way.depth, way.outermost_match > 0 ? way.outermost_match : way.depth, way.depth };
-      ways[node] = way;
+        stack = (StackMatches){ stack.depth, stack.outermost_match > 0 ? stack.outermost_match : stack.depth,
+                                stack.depth };
+      stacks[node] = stack;
     }
-  return ways;
+  return stacks;
 }
 
 /* The place of the last match among the frames that the stack is shown as, from 1; 0 for none. */
 static guint16
-find_last_match (Search *search, guint field, const Way *ways, guint32 leaf)
+find_last_match (Search *search, guint field, const StackMatches *stacks, guint32 leaf)
 {
   const GbWalker *walker = field < search->pivot->layout.n_keys ? search->pivot->walkers[field] : NULL;
 
   if (walker == NULL)
-    return ways[leaf].innermost_match;
+    return stacks[leaf].innermost_match;
 
   guint32 start = gb_walker_start (walker, leaf);
-  Way way = ways[start];
+  StackMatches stack = stacks[start];
 
-  if (walker->walk.kind == GB_WALK_CALLEES && ways[leaf].innermost_match > way.depth)
-    return ways[leaf].innermost_match - way.depth + 1;
-  if (walker->walk.kind != GB_WALK_CALLEES && way.outermost_match > 0 && way.outermost_match < way.depth)
-    return way.depth - way.outermost_match + 1;
+  if (walker->walk.kind == GB_WALK_CALLEES && stacks[leaf].innermost_match > stack.depth)
+    return stacks[leaf].innermost_match - stack.depth + 1;
+  if (walker->walk.kind != GB_WALK_CALLEES && stack.outermost_match > 0 &&
+      stack.outermost_match < stack.depth)
+    return stack.depth - stack.outermost_match + 1;
   return cell_matches (search, field, GB_TYPE_TEXT,
                        gb_walk_has_focus (walker->walk.kind) ? walker->focus_name
                                                              : walker->tree->names[start]);
 }
 
 static void
-find_reaches (Search *search, guint field)
+find_match_depths (Search *search, guint field)
 {
   const GbPivot *pivot = search->pivot;
   const GbMeasure *column = &pivot->measures[field];
-  g_autofree Way *ways = column->tree != NULL ? find_ways (search, field) : NULL;
+  g_autofree StackMatches *stacks = column->tree != NULL ? match_stacks (search, field) : NULL;
   guint level = MIN (field, pivot->layout.n_keys);
 
   for (guint32 i = 0; i < pivot->root->n_rows; i++)
     {
       guint32 row = pivot->rows[i];
       gint64 cell = column->cells[row];
-      guint16 depth = ways != NULL && cell != GB_NULL ? find_last_match (search, field, ways, cell)
-                                                      : cell_matches (search, field, column->type, cell);
+      guint16 depth = stacks != NULL && cell != GB_NULL ? find_last_match (search, field, stacks, cell)
+                                                        : cell_matches (search, field, column->type, cell);
 
       if (depth > 0)
-        search->reaches[row] = DEPTH (level, depth);
+        search->match_depths[row] = DEPTH (level, depth);
     }
 }
 
@@ -140,7 +147,7 @@ holds_match (const Search *search, const GbNode *node)
   guint32 depth = node->parent != NULL ? DEPTH (node->level, frame_depth) : 0;
 
   for (guint32 i = 0; i < node->n_rows; i++)
-    if (search->reaches[rows[i]] > depth)
+    if (search->match_depths[rows[i]] > depth)
       return TRUE;
   return FALSE;
 }
@@ -151,22 +158,26 @@ is_match (Search *search, Position at)
   const GbPivot *pivot = search->pivot;
   const GbNode *node = at.node;
 
+  if (node->custom != NULL)
+    return node->kind != GB_NODE_ITSELF && text_matches (search, node->custom->name);
   if (at.place != AT_NODE)
-    return search->reaches[pivot->rows[node->first + at.place]] >= DEPTH (pivot->layout.n_keys, 0);
+    return search->match_depths[pivot->rows[node->first + at.place]] >= DEPTH (pivot->layout.n_keys, 0);
   if (node->kind == GB_NODE_FRAME)
     return cell_matches (search, node->level, GB_TYPE_TEXT, node->name);
   return node->kind == GB_NODE_GROUP && is_searched (&pivot->layout, node->level) &&
          cell_matches (search, node->level, pivot->measures[node->level].type, node->key);
 }
 
+/* A custom node has no rows that would tell whether it holds a match, so each is entered. */
 static gboolean
 enter (Search *search, GbNode *node)
 {
-  return search->error == NULL && holds_match (search, node) &&
-         gb_pivot_open (search->pivot, node, search->cancellable, &search->error);
+  return search->error == NULL && (node->custom != NULL || holds_match (search, node)) &&
+         gb_pivot_open (search->pivot, node, search->cancellable, &search->error) &&
+         node->n_children + node->n_rows > 0;
 }
 
-/* Both steps go round in a circle through the root. */
+/* Both steps wrap around at the root. */
 static Position
 step_forward (Search *search, Position at)
 {
@@ -217,24 +228,27 @@ gb_search (GbPivot *pivot, const char *text, const GbLine *from, GbSearchStep st
     return FALSE;
 
   g_autofree char *folded_text = g_utf8_casefold (text, -1);
-  g_autofree GbIdMap *verdicts = g_new0 (GbIdMap, pivot->layout.n_fields + 1);
-  g_autofree guint32 *reaches = gb_platform_new_array (pivot->slice->n_rows, sizeof (guint32));
-  Search search = { pivot, folded_text, verdicts, reaches, cancellable };
-  Position at = locate (pivot, from);
+  g_autofree GbIdMap *known = g_new0 (GbIdMap, pivot->layout.n_fields + 1);
+  g_autofree guint32 *match_depths = gb_platform_new_array (pivot->slice->n_rows, sizeof (guint32));
+  Search search = { pivot, folded_text, known, match_depths, cancellable };
+  const Position start = locate (pivot, from);
+  Position at = start;
 
-  for (guint field = 0; field < pivot->layout.n_fields; field++)
+  for (guint field = 0; pivot->custom == NULL && field < pivot->layout.n_fields; field++)
     if (is_searched (&pivot->layout, field))
-      find_reaches (&search, field);
+      find_match_depths (&search, field);
 
-  gboolean found = holds_match (&search, pivot->root);
+  gboolean found = pivot->custom != NULL || holds_match (&search, pivot->root);
 
   if (found && (step != GB_SEARCH_FROM_HERE || !is_match (&search, at)))
     do
       at = step == GB_SEARCH_PREVIOUS ? step_back (&search, at) : step_forward (&search, at);
-    while (search.error == NULL && !is_match (&search, at));
+    while (search.error == NULL && !is_match (&search, at) &&
+           (at.node != start.node || at.place != start.place));
+  found = found && is_match (&search, at);
 
   for (guint field = 0; field < pivot->layout.n_fields; field++)
-    gb_id_map_clear (&verdicts[field]);
+    gb_id_map_clear (&known[field]);
   if (search.error != NULL)
     {
       g_propagate_error (error, search.error);

@@ -230,6 +230,24 @@ gb_plan_new (const GbPreset *preset, const GbTable *table)
 }
 
 GbPlan *
+gb_plan_new_custom (GbPivot *pivot)
+{
+  GbPlan *plan = g_atomic_rc_box_new (GbPlan);
+
+  *plan = (GbPlan){ pivot->slice->table, gb_preset_new (""), .notes = g_ptr_array_new (),
+                    .custom = gb_pivot_ref (pivot) };
+  gb_layout_copy (&plan->layout, &pivot->layout);
+  for (guint i = 0; i < plan->layout.n_fields; i++)
+    {
+      plan->layout.fields[i].preset_index = i;
+      g_array_append_vals (plan->preset->columns, &(GbPresetColumn){ .is_visible = TRUE }, 1);
+    }
+  plan->preset->bars[GB_BAR_GOLD] = plan->preset->bars[GB_BAR_RIGHT_FREEZE] = plan->layout.n_keys;
+  plan->preset->bars[GB_BAR_BLUE] = plan->layout.n_fields;
+  return plan;
+}
+
+GbPlan *
 gb_plan_ref (GbPlan *plan)
 {
   return g_atomic_rc_box_acquire (plan);
@@ -247,6 +265,7 @@ clear_plan (gpointer data)
   g_clear_pointer (&plan->initially_on, gb_query_free);
   g_ptr_array_unref (plan->notes);
   g_free (plan->warning);
+  g_clear_pointer (&plan->custom, gb_pivot_unref);
 }
 
 void

@@ -17,9 +17,12 @@ typedef struct
   GPtrArray *notes;          /* sentences on all that was left out */
   const char *lacking_shown; /* the note on visible data columns, or NULL */
   char *warning;             /* the sentences on what changes the numbers, or NULL */
+  GbPivot *custom; /* NULL unless it only shows this custom pivot. Its preset is then not to be edited. */
 } GbPlan;
 
 GbPlan *gb_plan_new (const GbPreset *preset, const GbTable *table);
+/* The columns of a custom @pivot: the keys scroll, and the data stays in sight. */
+GbPlan *gb_plan_new_custom (GbPivot *pivot);
 GbPlan *gb_plan_ref (GbPlan *plan);
 void gb_plan_unref (GbPlan *plan);
 

@@ -29,7 +29,7 @@ gb_compare_setup_parse (GbCompareSetup *setup, const char *text)
     parse_side (setup, entries, side);
   g_variant_lookup (entries, "per-second", "b", &setup->options.per_second);
   g_variant_lookup (entries, "keeps-ids", "b", &setup->keeps_ids);
-  g_variant_lookup (entries, "hides-flame", "b", &setup->hides_flame);
+  setup->has_display = g_variant_lookup (entries, "hides-flame", "b", &setup->hides_flame);
   if (g_variant_lookup (entries, "order", "i", &order) && order >= 0 && order < GB_N_ORDERS)
     setup->options.order = order;
   if (g_variant_lookup (entries, "measure", "&s", &measure))
@@ -48,7 +48,6 @@ gb_compare_setup_to_text (const GbCompareSetup *setup)
                                           setup->ranges[side].start_ns, setup->ranges[side].end_ns));
   g_variant_builder_add (&builder, "{sv}", "per-second", g_variant_new_boolean (setup->options.per_second));
   g_variant_builder_add (&builder, "{sv}", "keeps-ids", g_variant_new_boolean (setup->keeps_ids));
-  g_variant_builder_add (&builder, "{sv}", "hides-flame", g_variant_new_boolean (setup->hides_flame));
   g_variant_builder_add (&builder, "{sv}", "order", g_variant_new_int32 ((gint32) setup->options.order));
   if (setup->options.measure != NULL)
     g_variant_builder_add (&builder, "{sv}", "measure", g_variant_new_string (setup->options.measure));
@@ -98,11 +97,15 @@ gb_compare_open_tab (GbWorkspace *workspace, GbGraph *graph, const char *path)
   if (path == NULL)
     suggest_ranges (setup.ranges, origin != NULL ? gb_timeline_get (gb_tab_get_timeline (origin)) : NULL,
                     gb_trace_get_info (trace)->recorded);
+
+  GbGraphState *graph_state =
+    graph != NULL && gb_graph_get_table (graph) != NULL
+      ? gb_graph_state_copy (gb_graph_get_state (graph))
+      : gb_workspace_make_graph (workspace, gb_workspace_find_recorded_table (workspace), NULL);
+
+  graph_state->display = GB_DISPLAY_BOTH;
+  g_ptr_array_add (state->graphs, graph_state);
   state->comparison = gb_compare_setup_to_text (&setup);
-  g_ptr_array_add (state->graphs, graph != NULL && gb_graph_get_table (graph) != NULL
-                                    ? gb_graph_state_copy (gb_graph_get_state (graph))
-                                    : gb_workspace_make_graph (
-                                        workspace, gb_workspace_find_recorded_table (workspace), NULL));
 
   g_autoptr (GbTab) tab = gb_tab_new (gb_workspace_get_trace (workspace), state);
 

@@ -10,6 +10,8 @@ typedef struct
   GbRange ranges[GB_N_SIDES]; /* of no length for the recorded span */
   GbCompareOptions options;
   gboolean keeps_ids;
+  /* 0.1.0 kept here whether the flame graph is hidden. Now the graph's display does. */
+  gboolean has_display;
   gboolean hides_flame;
 } GbCompareSetup;
 

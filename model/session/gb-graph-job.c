@@ -1,4 +1,5 @@
 /* Computes a graph's views on a worker, and takes each in when it is done. */
+#include "model/analysis/compare/gb-compare-text.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-filter-check.h"
 #include "model/session/gb-graph-private.h"
@@ -69,11 +70,20 @@ static gpointer
 run_job (gpointer data, GCancellable *cancellable, GError **error)
 {
   Job *job = data;
-  GbView *view = job->previous != NULL && job->previous->request->trace != job->request->trace
+  GbView *view = job->previous != NULL && job->previous->comparison == NULL &&
+                     job->previous->request->trace != job->request->trace
                    ? compute_new_edition (job, cancellable, error)
                    : gb_view_compute (g_steal_pointer (&job->request), job->previous, cancellable, error);
 
-  if (view != NULL && needs_new_advice (view, job->previous))
+  if (view != NULL && view->comparison != NULL)
+    {
+      g_autoptr (GPtrArray) notes = gb_compare_list_notes (view->comparison);
+
+      g_ptr_array_add (notes, NULL);
+      g_free (job->advice);
+      job->advice = notes->len > 1 && view->n_kept > 0 ? g_strjoinv (" ", (char **) notes->pdata) : NULL;
+    }
+  else if (view != NULL && needs_new_advice (view, job->previous))
     {
       g_free (job->advice);
       job->advice =
@@ -175,6 +185,8 @@ start_job (gpointer user_data)
   job->request->lane_page = self->lane_page;
   gb_flame_options_copy (&job->request->flame, &self->flame);
   job->request->search_from = self->cursor;
+  job->request->compare_options = self->compare_options;
+  gb_compare_input_copy (&job->request->compared, &self->compared);
   gb_id_map_copy (&job->request->expansion, &self->state->expansion);
   gb_id_map_copy (&job->request->series, &self->state->series);
   gb_selection_copy (&job->request->selection, &self->selection);

@@ -17,6 +17,8 @@ struct _GbGraph
   guint32 lane_page;
   GbFlameOptions flame;
   guint chart_width;
+  GbCompareInput compared;
+  GbCompareOptions compare_options;
   char *search_text; /* until a view answers it */
   GbSearchStep search_step;
   guint search_serial;

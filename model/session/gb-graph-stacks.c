@@ -122,18 +122,22 @@ gb_graph_set_walk (GbGraph *graph, GbWalk walk)
   const GbLayout *layout = &gb_graph_get_plan (graph)->layout;
   const GbNode *node = gb_graph_find_cursor_node (graph);
   int field = gb_layout_find_stack (layout);
+  const GbColumn *column = node != NULL && node->parent != NULL
+                             ? gb_view_get_layout (gb_graph_get_view (graph))->fields[node->level].column
+                             : NULL;
 
-  /* The view may still be of an earlier layout. */
-  if (node != NULL && node->parent != NULL && node->level < layout->n_keys &&
-      layout->fields[node->level].column->type == GB_TYPE_TREE)
-    field = (int) node->level;
+  /* The view may be of an earlier layout, or lack some of its keys. */
+  for (guint i = layout->n_keys; column != NULL && column->type == GB_TYPE_TREE && i-- > node->level;)
+    if (layout->fields[i].column == column)
+      field = (int) i;
   if (field < 0)
     return;
 
   GbPreset *preset = gb_graph_begin_edit (graph);
 
   gb_preset_set_walk (preset, layout->fields[field].preset_index, walk);
-  if (node != NULL && node->parent != NULL && node->level == (guint) field && gb_walk_has_focus (walk.kind))
+  if (column != NULL && column == layout->fields[field].column && node->custom == NULL &&
+      gb_walk_has_focus (walk.kind))
     follow_focus (graph, node, layout->fields[field].column, walk);
   gb_graph_end_edit (graph, preset);
 }
@@ -155,10 +159,10 @@ gb_graph_get_cursor_focus (GbGraph *graph, gboolean of_module)
   if (node == NULL || (node->kind != GB_NODE_FRAME && node->kind != GB_NODE_ITSELF))
     return NULL;
 
-  GbTrace *trace = gb_graph_get_view (graph)->request->trace;
-  const char *name = gb_strings_get (gb_trace_get_strings (trace), node->name);
+  const GbPivot *pivot = gb_graph_get_view (graph)->outline->pivot;
+  const char *name = gb_pivot_get_frame_name (pivot, node);
 
-  if (of_module || awaits_symbols (trace, name))
+  if (of_module || awaits_symbols (pivot->slice->trace, name))
     return gb_frame_get_module (name);
   return !g_str_equal (name, GB_STACK_ROOT) ? g_strdup (name) : NULL;
 }

@@ -54,6 +54,7 @@ gb_graph_finalize (GObject *object)
   g_clear_error (&self->error);
   gb_selection_clear (&self->selection);
   gb_flame_options_clear (&self->flame);
+  gb_compare_input_clear (&self->compared);
   gb_graph_state_free (self->state);
   g_free (self->search_text);
   g_free (self->advice);
@@ -169,6 +170,16 @@ gb_graph_set_chart_width (GbGraph *self, guint width)
     return;
   self->chart_width = width;
   gb_graph_refresh (self, GB_AFTER_THIS_JOB);
+}
+
+void
+gb_graph_set_comparison (GbGraph *self, const GbCompareInput *input, const GbCompareOptions *options)
+{
+  gboolean has_same_input = gb_compare_input_equal (&self->compared, input);
+
+  gb_compare_input_copy (&self->compared, input);
+  self->compare_options = *options;
+  gb_graph_refresh (self, has_same_input ? GB_AFTER_THIS_JOB : GB_INSTEAD_OF_THIS_JOB);
 }
 
 /* Takes @preset. */
@@ -296,10 +307,10 @@ gb_graph_restore (GbGraph *self, const GbGraphState *state)
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
-/* A selected row that is out of sight would still be copied and filtered; its place goes to the closed row.
+/* A selected row that is out of sight would still be copied and filtered; select the closed row instead.
  */
 static void
-withdraw_below (GbGraph *self, const GbEntry *entry)
+move_selection_up (GbGraph *self, const GbEntry *entry)
 {
   const GbOutline *outline = self->view->outline;
   guint32 next = gb_outline_find_end (outline, entry);
@@ -329,7 +340,7 @@ gb_graph_set_expansion (GbGraph *self, const GbEntry *entry, GbExpansion expansi
 {
   *gb_id_map_slot (&self->state->expansion, entry->node->path) = expansion;
   if (expansion == GB_EXPANSION_CLOSED)
-    withdraw_below (self, entry);
+    move_selection_up (self, entry);
   self->was_expanded = TRUE;
   gb_graph_refresh (self, GB_AFTER_THIS_JOB);
 }

@@ -28,12 +28,16 @@ GbView *gb_graph_get_view (GbGraph *self);
 guint32 gb_graph_follow_line (GbGraph *self, const GbOutline *old, guint32 line);
 /* While there is one, the view may be of an earlier state. */
 const GError *gb_graph_get_error (GbGraph *self);
-/* What gb_filter_explain() says of the view, or NULL. */
+/* What gb_filter_explain() says of the view, or the notes on a comparison; may be NULL. */
 const char *gb_graph_get_advice (GbGraph *self);
 /* Whether the view is behind the state. */
 gboolean gb_graph_is_busy (GbGraph *self);
 /* Nothing is computed until the graph is shown, at some width. */
 void gb_graph_set_chart_width (GbGraph *self, guint width);
+
+/* From now on it shows this comparison instead of the timeline's trace and range. Call it before the graph is
+ * first shown, and with the new plan whenever that changes. */
+void gb_graph_set_comparison (GbGraph *self, const GbCompareInput *input, const GbCompareOptions *options);
 
 /* A copy of the preset to change, and then to give to gb_graph_end_edit(). */
 GbPreset *gb_graph_begin_edit (GbGraph *self);

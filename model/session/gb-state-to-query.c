@@ -49,7 +49,8 @@ gb_expansion_to_query (GbPreset *preset, const GbView *view)
 {
   Changes changes = { g_string_new (NULL), g_string_new (NULL) };
 
-  for (guint32 i = 0; i < view->outline->n_entries; i++)
+  /* No query can name the rows of a custom pivot. */
+  for (guint32 i = 0; view->plan->custom == NULL && i < view->outline->n_entries; i++)
     {
       const GbEntry *entry = &view->outline->entries[i];
       gboolean is_marked =
@@ -78,7 +79,8 @@ gb_series_to_query (GbPreset *preset, const GbView *view)
   const GbLayout *layout = gb_view_get_layout (view);
   gsize position = 0;
 
-  if (gb_id_map_next (&view->request->series, &position) == NULL || layout->n_keys == 0)
+  if (gb_id_map_next (&view->request->series, &position) == NULL || layout->n_keys == 0 ||
+      view->plan->custom != NULL)
     return;
 
   Changes changes = { g_string_new (NULL), g_string_new (NULL) };

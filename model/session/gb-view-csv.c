@@ -1,5 +1,6 @@
 #include "model/session/gb-view-csv.h"
 
+#include "model/analysis/compare/gb-compare-text.h"
 #include "model/base/gb-text.h"
 #include "model/trace/gb-stacks.h"
 
@@ -74,12 +75,21 @@ gb_view_csv_write (const GbView *view, GOutputStream *stream, GCancellable *canc
   const GbOutline *outline = view->outline;
   g_autoptr (GString) out = g_string_new (NULL);
 
-  append_header (out, gb_view_get_layout (view), ',');
+  if (view->comparison != NULL)
+    {
+      gb_compare_append_csv_header (out, view->comparison);
+      gb_compare_append_csv_line (out, view->comparison, view->comparison->total);
+    }
+  else
+    append_header (out, gb_view_get_layout (view), ',');
   for (guint32 i = 0; i < outline->n_lines; i++)
     {
       GbLine line = gb_outline_get_line (outline, i);
 
-      gb_view_csv_append_line (out, outline->pivot, gb_view_get_layout (view), &line);
+      if (view->comparison != NULL)
+        gb_compare_append_csv_line (out, view->comparison, line.node);
+      else
+        gb_view_csv_append_line (out, outline->pivot, gb_view_get_layout (view), &line);
       if (out->len < FLUSH_BYTES)
         continue;
       if (!g_output_stream_write_all (stream, out->str, out->len, NULL, cancellable, error))

@@ -6,7 +6,8 @@
 /* One CSV line that stands alone: with the keys of the rows above it, and a stack as its whole path. */
 void gb_view_csv_append_line (GString *out, const GbPivot *pivot, const GbLayout *layout, const GbLine *line);
 
-/* The lines of @view as CSV, in the units that it shows. Any thread may call it. */
+/* The lines of @view as CSV, in the units that it shows; a comparison as `diff` writes it. Any thread may
+ * call it. */
 gboolean gb_view_csv_write (const GbView *view, GOutputStream *stream, GCancellable *cancellable,
                             GError **error);
 

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "model/analysis/compare/gb-compare-pivot.h"
+#include "model/analysis/compare/gb-compare-text.h"
 #include "model/base/gb-parallel.h"
 #include "model/session/gb-timeline.h"
 #include "model/table/gb-rows.h"
@@ -27,6 +29,7 @@ gb_view_request_free (GbViewRequest *request)
   gb_id_map_clear (&request->series);
   gb_selection_clear (&request->selection);
   gb_flame_options_clear (&request->flame);
+  gb_compare_input_clear (&request->compared);
   g_free (request->search_text);
   g_free (request);
 }
@@ -77,6 +80,48 @@ get_pivot (const GbViewRequest *request, const GbView *previous, GCancellable *c
 }
 
 static gboolean
+add_lines (GbView *view, GbPivot *pivot, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  if (previous != NULL && previous->outline->pivot == pivot && previous->plan == view->plan &&
+      gb_id_map_equal (&previous->request->expansion, &view->request->expansion))
+    view->outline = gb_outline_ref (previous->outline);
+  else
+    view->outline =
+      gb_outline_new (pivot, &view->request->expansion, view->plan->initially_open, cancellable, error);
+  return view->outline != NULL;
+}
+
+static gboolean
+add_comparison (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  const GbCompareOptions *options = &view->request->compare_options;
+  GbComparison *old = previous != NULL ? previous->comparison : NULL;
+  g_autoptr (GbComparePair) pair =
+    old != NULL && gb_compare_input_equal (&old->pair->input, &view->request->compared)
+      ? gb_compare_pair_ref (old->pair)
+      : gb_compare_pair_new (&view->request->compared, cancellable, error);
+
+  if (pair == NULL)
+    return FALSE;
+
+  gboolean is_same = old != NULL && old->pair == pair && old->options.per_second == options->per_second &&
+                     old->options.order == options->order && old->options.measure == options->measure;
+
+  view->comparison = is_same ? gb_comparison_ref (old) : gb_comparison_new (pair, options);
+
+  g_autoptr (GbPivot) pivot =
+    is_same ? gb_pivot_ref (previous->outline->pivot) : gb_compare_pivot_new (view->comparison);
+
+  view->plan = is_same ? gb_plan_ref (previous->plan) : gb_plan_new_custom (pivot);
+  for (GbSide side = 0; side < GB_N_SIDES; side++)
+    {
+      view->n_rows_in_view += pair->pivots[side]->slice->n_rows_in_view;
+      view->n_kept += pair->pivots[side]->slice->n_kept;
+    }
+  return add_lines (view, pivot, previous, cancellable, error);
+}
+
+static gboolean
 add_outline (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
 {
   const GbViewRequest *request = view->request;
@@ -91,18 +136,16 @@ add_outline (GbView *view, const GbView *previous, GCancellable *cancellable, GE
 
   if (widest != NULL && widest->slice == pivot->slice->base)
     view->widest = gb_pivot_ref (widest);
-  if (previous != NULL && previous->outline->pivot == pivot && previous->request->plan == request->plan &&
-      gb_id_map_equal (&previous->request->expansion, &request->expansion))
-    view->outline = gb_outline_ref (previous->outline);
-  else
-    view->outline =
-      gb_outline_new (pivot, &request->expansion, request->plan->initially_open, cancellable, error);
-  /* A row counts as active while what the view weighs is going on. */
+  view->plan = gb_plan_ref (request->plan);
+  view->n_rows_in_view = pivot->slice->n_rows_in_view;
+  view->n_kept = pivot->slice->n_kept;
+
+  /* A row counts as active during the time span of the column that weighs the rows. */
   const GbLayout *layout = &request->plan->layout;
   int weight = gb_layout_find_weight (layout);
   GbSpan span = gb_table_get_span (pivot->slice->table, weight >= 0 ? layout->fields[weight].column : NULL);
 
-  if (view->outline == NULL ||
+  if (!add_lines (view, pivot, previous, cancellable, error) ||
       !gb_slice_load_all (pivot->slice, (const GbColumn *[]){ span.start, span.end }, 2, cancellable, error))
     return FALSE;
   view->starts = gb_slice_load (pivot->slice, span.start, NULL, NULL);
@@ -123,7 +166,7 @@ add_match (GbView *view, GCancellable *cancellable, GError **error)
     return FALSE;
   gb_match_reveal (&view->match, &request->expansion);
   view->outline =
-    gb_outline_new (before->pivot, &request->expansion, request->plan->initially_open, cancellable, error);
+    gb_outline_new (before->pivot, &request->expansion, view->plan->initially_open, cancellable, error);
   return view->outline != NULL;
 }
 
@@ -135,7 +178,7 @@ add_flame (GbView *view, GCancellable *cancellable, GError **error)
 
   options.width = options.width > 0 ? options.width : request->chart_width;
   view->chart->flame =
-    gb_flame_new (view->outline->pivot, &request->plan->layout, view->chart, &options, cancellable, error);
+    gb_flame_new (view->outline->pivot, gb_view_get_layout (view), view->chart, &options, cancellable, error);
   return view->chart->flame != NULL;
 }
 
@@ -143,8 +186,8 @@ static gboolean
 add_chart (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
 {
   const GbViewRequest *request = view->request;
-  const GbPlan *plan = request->plan;
-  GbChartType type = plan->preset->chart_type;
+  const GbPlan *plan = view->plan;
+  GbChartType type = plan->custom != NULL ? GB_CHART_FLAME : plan->preset->chart_type;
   GbChartRequest chart = { &plan->layout,
                            type,
                            type == GB_CHART_STACKED_BARS
@@ -155,8 +198,7 @@ add_chart (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
                            previous != NULL ? previous->chart : NULL,
                            plan->limit };
 
-  if (previous != NULL && previous->request->plan == plan &&
-      previous->outline->pivot == view->outline->pivot &&
+  if (previous != NULL && previous->plan == plan && previous->outline->pivot == view->outline->pivot &&
       previous->request->chart_width == request->chart_width &&
       gb_id_map_equal (&previous->request->series, &request->series) &&
       (type != GB_CHART_FLAME || gb_flame_options_equal (&previous->request->flame, &request->flame)) &&
@@ -219,9 +261,15 @@ gb_view_compute (GbViewRequest *request, const GbView *previous, GCancellable *c
 
   gb_parallel_step_back ();
   view->request = request;
-  if (!add_outline (view, previous, cancellable, error) ||
+  view->focus = GB_NO_FOCUS;
+  if (!(request->compared.plan != NULL ? add_comparison : add_outline) (view, previous, cancellable, error) ||
       (request->search_text != NULL && !add_match (view, cancellable, error)) ||
-      !add_chart (view, previous, cancellable, error) || !add_lanes (view, previous, cancellable, error) ||
+      !add_chart (view, previous, cancellable, error))
+    return NULL;
+  /* The remaining parts need the table's rows. */
+  if (view->plan->custom != NULL)
+    return g_steal_pointer (&view);
+  if (!add_lanes (view, previous, cancellable, error) ||
       !gb_focus_find (&view->focus, view->outline, &request->selection, request->picked,
                       gb_range_length (request->selected_time) > 0 ? request->selected_time : request->range,
                       cancellable, error))
@@ -241,6 +289,8 @@ clear_view (gpointer data)
 {
   GbView *view = data;
 
+  g_clear_pointer (&view->plan, gb_plan_unref);
+  g_clear_pointer (&view->comparison, gb_comparison_unref);
   g_clear_pointer (&view->outline, gb_outline_unref);
   g_clear_pointer (&view->widest, gb_pivot_unref);
   g_clear_pointer (&view->chart, gb_chart_data_unref);
@@ -266,11 +316,19 @@ gb_view_is_tinted (const GbView *view, const GbLine *line)
   return ((const guint8 *) g_bytes_get_data (view->tinted, NULL))[line->entry - view->outline->entries];
 }
 
+const char *
+gb_view_get_total_label (const GbView *view)
+{
+  return view->outline->pivot->custom != NULL ? view->outline->pivot->custom->total_label : _ ("Total");
+}
+
 char *
 gb_view_explain_emptiness (const GbView *view)
 {
   const GbSlice *slice = view->outline->pivot->slice;
 
+  if (view->comparison != NULL)
+    return gb_compare_explain_emptiness (view->comparison);
   if (!gb_table_is_recorded (slice->table, slice->trace))
     return gb_table_explain_absence (slice->table, slice->trace);
   if (slice->table->parameters_help != NULL && view->request->plan->preset->parameters == NULL)

@@ -2,6 +2,7 @@
  * request, so that the next can reuse each part whose inputs are the same. */
 #pragma once
 
+#include "model/analysis/compare/gb-comparison.h"
 #include "model/charts/gb-flame.h"
 #include "model/charts/gb-lanes.h"
 #include "model/pivot/gb-activity.h"
@@ -25,6 +26,9 @@ typedef struct
   GbRange selected_time; /* may be GB_NO_RANGE */
   guint chart_width;     /* in pixels */
   GbFlameOptions flame;
+  /* Unless it is empty, the view is of these two sides instead of the trace and the range. */
+  GbCompareInput compared;
+  GbCompareOptions compare_options;
 
   char *search_text; /* NULL for no search */
   GbSearchStep search_step;
@@ -38,6 +42,10 @@ typedef struct
 {
   GbViewRequest *request; /* its expansion includes what reveals the match */
 
+  GbPlan *plan;             /* of the columns that are shown: the request's, unless the pivot is custom */
+  GbComparison *comparison; /* may be NULL */
+  guint64 n_rows_in_view;   /* before the filter */
+  guint64 n_kept;
   GbOutline *outline;
   GbPivot *widest; /* of the slice that this view's borrows from, kept for zooming out again; may be NULL */
   GbChartData *chart;
@@ -61,7 +69,7 @@ void gb_view_unref (GbView *view);
 static inline const GbLayout *
 gb_view_get_layout (const GbView *view)
 {
-  return &view->request->plan->layout;
+  return &view->plan->layout;
 }
 
 static inline gboolean
@@ -79,6 +87,7 @@ gb_view_get_bar (const GbView *view, guint32 row)
 
 /* Whether @line has rows in the selected time. */
 gboolean gb_view_is_tinted (const GbView *view, const GbLine *line);
+const char *gb_view_get_total_label (const GbView *view);
 /* Why there is nothing to show, or NULL if there is. */
 char *gb_view_explain_emptiness (const GbView *view);
 

@@ -150,14 +150,15 @@ typedef struct
 } Listing;
 
 static guint32
-list_row (const GbCompareRow *row, guint32 place, gpointer user_data)
+list_row (const GbNode *row, guint32 place, gpointer user_data)
 {
   const Listing *listing = user_data;
   const GbComparison *comparison = listing->comparison;
 
   if (row->parent == NULL)
     return G_MAXUINT32;
-  g_string_append_printf (listing->text, "%*s%s", (int) row->depth - 1, "", row->name);
+  g_string_append_printf (listing->text, "%*s%s", (int) gb_compare_get_sides (row)->depth - 1, "",
+                          row->custom->name);
   for (GbCompared figure = 0; figure < GB_COMPARED_DIFFERENCE; figure++)
     gb_compare_append_figure (g_string_append_c (listing->text, ' '), comparison, row, comparison->measure,
                               figure, GB_NOTATION_PLAIN);

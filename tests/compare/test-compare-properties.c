@@ -65,13 +65,13 @@ typedef struct
 } Check;
 
 static double
-get_figure (const GbComparison *comparison, const GbCompareRow *row, GbCompared figure)
+get_figure (const GbComparison *comparison, const GbNode *row, GbCompared figure)
 {
   return gb_value_to_double (gb_comparison_get (comparison, row, comparison->measure, figure));
 }
 
 static guint32
-check_counts (const GbCompareRow *row, guint32 place, gpointer user_data)
+check_counts (const GbNode *row, guint32 place, gpointer user_data)
 {
   const Check *check = user_data;
   g_autoptr (GString) path = g_string_new (NULL);
@@ -79,8 +79,8 @@ check_counts (const GbCompareRow *row, guint32 place, gpointer user_data)
 
   if (row->parent == NULL)
     return G_MAXUINT32;
-  for (const GbCompareRow *at = row; at->parent != NULL; at = at->parent)
-    g_string_prepend_c (g_string_prepend (path, at->kind == GB_NODE_ITSELF ? "." : at->name), '/');
+  for (const GbNode *at = row; at->parent != NULL; at = at->parent)
+    g_string_prepend_c (g_string_prepend (path, at->kind == GB_NODE_ITSELF ? "." : at->custom->name), '/');
   for (GbSide side = 0; side < GB_N_SIDES; side++)
     counts[side] = GPOINTER_TO_INT (g_hash_table_lookup (check->counts[side], path->str));
   g_assert_cmpfloat (get_figure (check->comparison, row, GB_COMPARED_BASELINE), ==, counts[0]);
@@ -95,28 +95,28 @@ check_counts (const GbCompareRow *row, guint32 place, gpointer user_data)
 
 /* Nothing is lost or counted twice, and the largest change leads. */
 static void
-check_children (const GbCompareRow *row, gpointer user_data)
+check_children (const GbNode *row, gpointer user_data)
 {
   const GbComparison *comparison = ((const Check *) user_data)->comparison;
   double sums[GB_N_SIDES] = { 0 };
   double last = INFINITY;
 
-  for (guint i = 0; i < row->children->len; i++)
+  for (guint i = 0; i < row->n_children; i++)
     {
-      const GbCompareRow *child = row->children->pdata[i];
+      const GbNode *child = row->children[i];
 
       sums[0] += get_figure (comparison, child, GB_COMPARED_BASELINE);
       sums[1] += get_figure (comparison, child, GB_COMPARED_COMPARISON);
       g_assert_cmpfloat (fabs (get_figure (comparison, child, GB_COMPARED_DIFFERENCE)), <=, last);
       last = fabs (get_figure (comparison, child, GB_COMPARED_DIFFERENCE));
     }
-  g_assert_cmpfloat (sums[0], ==, row->has_children ? get_figure (comparison, row, GB_COMPARED_BASELINE) : 0);
+  g_assert_cmpfloat (sums[0], ==, !row->holds_rows ? get_figure (comparison, row, GB_COMPARED_BASELINE) : 0);
   g_assert_cmpfloat (sums[1], ==,
-                     row->has_children ? get_figure (comparison, row, GB_COMPARED_COMPARISON) : 0);
+                     !row->holds_rows ? get_figure (comparison, row, GB_COMPARED_COMPARISON) : 0);
 }
 
 static guint32
-open_all (const GbCompareRow *row, guint32 place, gpointer user_data)
+open_all (const GbNode *row, guint32 place, gpointer user_data)
 {
   return G_MAXUINT32;
 }
@@ -199,9 +199,9 @@ test_noise_covers_chance (void)
   guint n_alarms = 0;
 
   g_assert_true (gb_comparison_open (comparison, comparison->total, NULL, NULL));
-  for (guint i = 0; i < comparison->total->children->len; i++)
+  for (guint i = 0; i < comparison->total->n_children; i++)
     {
-      const GbCompareRow *row = comparison->total->children->pdata[i];
+      const GbNode *row = comparison->total->children[i];
 
       n_alarms += gb_comparison_get_change (comparison, row) != 0 &&
                   !gb_comparison_is_noise (comparison, row, comparison->measure);

@@ -1,10 +1,11 @@
 /* The comparison of two written traces, against exact answers. */
 #include "app/demo/gb-demo.h"
+#include "model/analysis/compare/gb-compare-pivot.h"
 #include "model/analysis/compare/gb-compare-text.h"
-#include "model/analysis/compare/gb-compare-view.h"
 #include "model/analysis/regions/gb-region-rules.h"
 #include "model/analysis/waits/gb-table-chain.h"
 #include "model/session/gb-compare-setup.h"
+#include "model/session/gb-view-csv.h"
 #include "model/sql/gb-table-sql.h"
 #include "model/table/gb-table-registry.h"
 #include "tests/compare/gb-compare-story.h"
@@ -120,6 +121,15 @@ test_two_ranges_per_second (void)
   g_assert_cmpuint (rate_notes->len, ==, 0);
 }
 
+static GbViewRequest *
+ask_for_view (const GbCompareInput *input)
+{
+  GbViewRequest *request = gb_view_request_new (input->traces[0], input->plan, input->ranges[0], 1000);
+
+  gb_compare_input_copy (&request->compared, input);
+  return request;
+}
+
 static void
 test_flame_and_lines (void)
 {
@@ -128,35 +138,57 @@ test_flame_and_lines (void)
   g_autoptr (GbTrace) old = gb_compare_story_open ("old.etl");
   g_autoptr (GbTrace) new = gb_compare_story_open ("new.etl");
   g_autoptr (GbPlan) plan = make_plan ("Process,Stack", "Count");
-  GbCompareRequest request = { gb_compare_fixture_ask (old, new, plan), .flame_width = 1000 };
-  g_autoptr (GbCompareView) view = gb_compare_view_compute (&request, NULL, NULL, NULL);
-  const GbFlameBox *boxes = view->flame->shape.boxes;
-  const GbCompareRow *gone = view->flame->rows->pdata[2];
+  const GbCompareInput input = gb_compare_fixture_ask (old, new, plan);
+  g_autoptr (GbView) view = gb_view_compute (ask_for_view (&input), NULL, NULL, NULL);
+  const GbFlameBox *boxes = view->chart->flame->boxes;
+  const GbNode *gone = boxes[2].node;
+  GbViewRequest *request = ask_for_view (&input);
 
   /* Idle is left out; the widths are both sides together. */
-  g_assert_cmpuint (view->lines->len, ==, 4);
+  g_assert_cmpuint (view->outline->n_lines, ==, 4);
   g_assert_cmpfloat_with_epsilon (boxes[1].width, 975.0 / 1125, 1e-9);
-  g_assert_cmpfloat_with_epsilon (gb_compare_flame_get_heat (view->flame, view->comparison, 1), 175.0 / 575,
-                                  1e-9);
-  g_assert_cmpstr (gone->name, ==, "gone.exe");
-  g_assert_cmpfloat (gb_compare_flame_get_heat (view->flame, view->comparison, 2), ==, -1);
-  g_assert_cmpfloat (gb_compare_flame_get_heat (view->flame, view->comparison, 3), ==, 0);
+  g_assert_cmpfloat_with_epsilon (boxes[1].node->custom->heat, 175.0 / 575, 1e-9);
+  g_assert_cmpstr (gone->custom->name, ==, "gone.exe");
+  g_assert_cmpfloat (gone->custom->heat, ==, -1);
+  g_assert_cmpfloat (boxes[3].node->custom->heat, ==, 0);
 
-  *gb_id_map_slot (&request.zoom, gone->path) = TRUE;
-  *gb_id_map_slot (&request.expansion, gone->path) = GB_EXPANSION_ALL_OPEN;
+  gb_flame_options_zoom_to (&request->flame, gone);
+  *gb_id_map_slot (&request->expansion, gone->path) = GB_EXPANSION_ALL_OPEN;
 
-  g_autoptr (GbCompareView) next = gb_compare_view_compute (&request, view, NULL, NULL);
+  g_autoptr (GbView) next = gb_view_compute (request, view, NULL, NULL);
+  g_autoptr (GOutputStream) csv = g_memory_output_stream_new_resizable ();
 
   g_assert_true (next->comparison == view->comparison);
-  g_assert_cmpuint (next->flame->shape.n_boxes, ==, 4);
-  g_assert_cmpfloat (next->flame->shape.boxes[3].width, ==, 1);
-  assert_has (gb_compare_view_to_csv (next), "gone.exe,[Root]/gone.exe!?,30,0,-30,-100,baseline,false\n");
-  gb_id_map_clear (&request.zoom);
-  gb_id_map_clear (&request.expansion);
+  g_assert_cmpuint (next->chart->flame->n_boxes, ==, 4);
+  g_assert_cmpfloat (next->chart->flame->boxes[3].width, ==, 1);
+  g_assert_true (gb_view_csv_write (next, csv, NULL, NULL));
+  g_assert_true (g_output_stream_write_all (csv, "", 1, NULL, NULL, NULL));
+  assert_holds ((const char *) g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (csv)),
+                "gone.exe,[Root]/gone.exe!?,30,0,-30,-100,baseline,false\n");
+}
+
+static void
+test_search (void)
+{
+  gb_compare_story_save ();
+
+  g_autoptr (GbComparison) comparison = compare_runs ("Process,Stack", "Count", FALSE);
+  g_autoptr (GbPivot) pivot = gb_compare_pivot_new (comparison);
+  GbMatch match;
+
+  g_assert_true (gb_search (pivot, "PARSE", NULL, GB_SEARCH_NEXT, &match, NULL, NULL));
+  g_assert_cmpstr (match.node->parent->custom->name, ==, "app.exe!main");
+  g_assert_true (gb_search (pivot, "PARSE", NULL, GB_SEARCH_PREVIOUS, &match, NULL, NULL));
+  g_assert_cmpstr (match.node->parent->custom->name, ==, "tool.exe!?");
+  for (GbSearchStep step = GB_SEARCH_FROM_HERE; step <= GB_SEARCH_PREVIOUS; step++)
+    {
+      g_assert_true (gb_search (pivot, "nowhere", NULL, step, &match, NULL, NULL));
+      g_assert_null (match.node);
+    }
 }
 
 static guint32
-assert_zeros (const GbCompareRow *row, guint32 place, gpointer user_data)
+assert_zeros (const GbNode *row, guint32 place, gpointer user_data)
 {
   const GbComparison *comparison = user_data;
   const GbLayout *layout = &comparison->pair->layout;
@@ -255,7 +287,7 @@ compare_with_itself (const char *path, GHashTable *seen)
           g_assert_true (
             gb_comparison_walk (comparison, &(GbCompareVisitor){ assert_zeros }, comparison, NULL, NULL));
           g_assert_cmpuint (regressions->len, ==, 0);
-          if (comparison->total->n_rows[GB_SIDE_BASELINE] > 0)
+          if (gb_compare_get_sides (comparison->total)->n_rows[GB_SIDE_BASELINE] > 0)
             g_hash_table_add (seen, (gpointer) *table);
         }
     }
@@ -352,6 +384,7 @@ main (int argc, char **argv)
   gb_test_add ("/compare/symbols-on-one-side", test_symbols_on_one_side);
   gb_test_add ("/compare/two-ranges-per-second", test_two_ranges_per_second);
   gb_test_add ("/compare/flame-and-lines", test_flame_and_lines);
+  gb_test_add ("/compare/search", test_search);
   gb_test_add ("/compare/tab-is-saved", test_tab_is_saved);
   gb_test_add ("/compare/real-file-gives-zeros", test_real_file_gives_zeros);
   gb_test_add ("/compare/itself-gives-zeros", test_itself_gives_zeros);

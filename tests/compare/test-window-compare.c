@@ -4,11 +4,7 @@
 #include "model/table/gb-table-registry.h"
 #include "tests/compare/gb-compare-story.h"
 #include "tests/support/gb-driver.h"
-#include "widgets/compare/gb-compare-flame-chart.h"
-#include "widgets/compare/gb-compare-table.h"
 #include "widgets/compare/gb-range-picker.h"
-
-#define expect_rows(text) gb_driver_expect_rows_in (GB_TYPE_COMPARE_TABLE, text)
 
 static GbWindow *
 start_on_old (void)
@@ -21,14 +17,10 @@ start_on_old (void)
   return window;
 }
 
-static const GbCompareView *
+static const GbView *
 get_view (void)
 {
-  GbComparer *comparer = gb_compare_page_get_comparer (gb_driver_find_type (GB_TYPE_COMPARE_PAGE));
-
-  while (gb_comparer_is_busy (comparer))
-    g_main_context_iteration (NULL, TRUE);
-  return gb_comparer_get_view (comparer);
+  return gb_fixture_settle (gb_compare_page_get_graph (gb_driver_find_type (GB_TYPE_COMPARE_PAGE)));
 }
 
 static void
@@ -43,24 +35,34 @@ test_two_traces (void)
   GbWindow *window = start_on_old ();
 
   gb_compare_open_tab (gb_window_get_workspace (window), NULL, new);
-  expect_rows ("^app.exe; Baseline 400; Comparison 575; Difference +175; Change +43.8 %\n");
-  expect_rows (
+  gb_driver_expect_rows ("^app.exe; Baseline 400; Comparison 575; Difference +175; Change +43.8 %\n");
+  gb_driver_expect_rows (
     "\ngone.exe; Baseline 30; Comparison 0; Difference -30; Change -100.0 %; Only in the baseline\n");
 
   /* Both traces get their symbols, and the rows stay open. */
   gb_driver_send ("key Right Right Right Right");
-  expect_rows ("\napp.exe!?; Baseline 400");
+  gb_driver_expect_rows ("\napp.exe!?; Baseline 400");
   gb_driver_send ("key ctrl+shift+l");
-  expect_rows ("\napp.exe!main; Baseline 400; Comparison 575");
+  gb_driver_expect_rows ("\napp.exe!main; Baseline 400; Comparison 575");
   gb_driver_send ("key Right Right Right");
-  expect_rows ("+43.8 %\nlib.dll!Hash; Baseline 100; Comparison 270");
-  expect_rows (
+  gb_driver_expect_rows ("+43.8 %\nlib.dll!Hash; Baseline 100; Comparison 270");
+  gb_driver_expect_rows (
     "\nlib.dll!Parse; Baseline 300; Comparison 305; Difference +5; Change +1.7 %; Within sampling noise");
 
   gb_driver_send ("key ctrl+j Return");
-  g_assert_cmpuint (get_view ()->flame->shape.zoomed, ==, 4);
+  g_assert_cmpuint (get_view ()->chart->flame->zoomed, ==, 4);
   gb_driver_send ("key Escape");
-  g_assert_cmpuint (get_view ()->flame->shape.zoomed, ==, 0);
+  g_assert_cmpuint (get_view ()->chart->flame->zoomed, ==, 0);
+
+  /* The search finds a frame that only one side has, inside closed rows. */
+  gb_driver_send ("key ctrl+shift+c ctrl+f");
+  gb_driver_type ("send");
+  gb_driver_expect_rows (
+    "\nnet.dll!Send; Baseline 0; Comparison 20; Difference +20; Only in the comparison\n");
+  gb_driver_send ("key Escape alt+Up");
+  gb_driver_expect_rows ("\nnet.dll!Send; Baseline 0; Comparison 20; Difference +20; Only in the "
+                         "comparison\nlib.dll!Hash; Baseline 0");
+  gb_driver_send ("key alt+Home");
 
   gb_driver_send ("key ctrl+shift+c ctrl+shift+f");
   gb_driver_type ("[Process Name]:=\"nothing.exe\"");
@@ -68,15 +70,15 @@ test_two_traces (void)
   gb_driver_find ("The filter leaves no rows on either side.");
   gb_driver_send ("key ctrl+z");
   gtk_widget_activate_action (gb_driver_find_type (GB_TYPE_COMPARE_PAGE), "compare.swap", NULL);
-  expect_rows ("^app.exe; Baseline 575; Comparison 400");
+  gb_driver_expect_rows ("^app.exe; Baseline 575; Comparison 400");
 
   /* The tab comes back as it was left, both after Undo and in the next window. */
   gb_driver_send ("key ctrl+w");
   gb_driver_click_on ("Undo");
-  expect_rows ("^app.exe; Baseline 575; Comparison 400");
+  gb_driver_expect_rows ("^app.exe; Baseline 575; Comparison 400");
   gb_driver_close (window);
   window = start_on_old ();
-  expect_rows ("^app.exe; Baseline 575; Comparison 400");
+  gb_driver_expect_rows ("^app.exe; Baseline 575; Comparison 400");
   gb_driver_close (window);
   g_unsetenv ("_NT_SYMBOL_PATH");
 }
@@ -90,22 +92,22 @@ test_two_ranges (void)
 
   gb_driver_expect_rows ("app.exe (100)");
   gb_driver_send ("key ctrl+shift+r");
-  expect_rows ("\napp.exe; Baseline 400; Comparison 0");
+  gb_driver_expect_rows ("\napp.exe; Baseline 400; Comparison 0");
 
   gb_driver_send ("key ctrl+r");
   gb_driver_type ("350.5ms\t450.5ms\n");
   gb_driver_click_on ("Per Second");
-  expect_rows ("^tool.exe; Baseline 120.00; Comparison 510.00");
+  gb_driver_expect_rows ("^tool.exe; Baseline 120.00; Comparison 510.00");
 
   GtkWidget *picker = gb_driver_find_type (GB_TYPE_RANGE_PICKER);
 
   gb_driver_drag (gb_driver_locate (picker, 0.8, 0.2), gb_driver_locate (picker, 0.9, 0.2));
-  expect_rows ("\ntool.exe; Baseline 0.00; Comparison 510.00");
+  gb_driver_expect_rows ("\ntool.exe; Baseline 0.00; Comparison 510.00");
 
   gtk_widget_activate_action (picker, "compare.table", "s", gb_tables_find ("Processes", NULL)->guid);
-  g_assert_cmpstr (get_view ()->request.input.plan->table->name, ==, "Processes");
+  g_assert_cmpstr (get_view ()->comparison->pair->input.plan->table->name, ==, "Processes");
   gb_driver_send ("key ctrl+z");
-  expect_rows ("\ntool.exe; Baseline 0.00");
+  gb_driver_expect_rows ("\ntool.exe; Baseline 0.00");
   gb_driver_close (window);
 }
 
@@ -123,7 +125,7 @@ test_missing_trace (void)
   gb_driver_find ("Could Not Open the Trace");
   gtk_widget_activate_action (gb_driver_find_type (GB_TYPE_COMPARE_PAGE), "compare.use-trace", "(i^ay)",
                               GB_SIDE_COMPARISON, new);
-  expect_rows ("^app.exe; Baseline 400; Comparison 575");
+  gb_driver_expect_rows ("^app.exe; Baseline 400; Comparison 575");
   gb_driver_close (window);
 }
 

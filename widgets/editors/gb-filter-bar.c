@@ -183,8 +183,8 @@ on_updated (GbFilterBar *self)
   if (view == NULL)
     return;
 
-  g_autofree char *kept = gb_format_count (view->outline->pivot->slice->n_kept);
-  g_autofree char *all = gb_format_count (view->outline->pivot->slice->n_rows_in_view);
+  g_autofree char *kept = gb_format_count (view->n_kept);
+  g_autofree char *all = gb_format_count (view->n_rows_in_view);
   g_autofree char *text = g_strdup_printf (_ ("%s of %s rows"), kept, all);
 
   gtk_label_set_text (GTK_LABEL (self->count), text);

@@ -112,8 +112,8 @@ show_result (GbViewEditor *self)
     return;
 
   const GbPivot *pivot = view->outline->pivot;
-  g_autofree char *rows = gb_format_count (pivot->slice->n_kept);
-  g_autofree char *all = gb_format_count (pivot->slice->n_rows_in_view);
+  g_autofree char *rows = gb_format_count (view->n_kept);
+  g_autofree char *all = gb_format_count (view->n_rows_in_view);
   g_autofree char *groups = gb_format_count (pivot->root->n_children);
   g_autofree char *text =
     pivot->layout.n_keys == 0

@@ -13,6 +13,15 @@ static void
 on_toggle_flame (GSimpleAction *action, GVariant *parameter, gpointer panel)
 {
   GbGraphPanel *self = panel;
+
+  if (self->is_custom)
+    {
+      gboolean is_hidden = gb_graph_get_state (self->graph)->display == GB_DISPLAY_TABLE;
+
+      gb_graph_set_display (self->graph, is_hidden ? GB_DISPLAY_BOTH : GB_DISPLAY_TABLE);
+      return;
+    }
+
   GbPreset *preset = gb_graph_begin_edit (self->graph);
 
   if (preset->chart_type != GB_CHART_FLAME)

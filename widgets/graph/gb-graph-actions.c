@@ -386,6 +386,7 @@ void
 gb_graph_panel_update_actions (GbGraphPanel *self)
 {
   static const char *const need_selection[] = { "filter-selection", "expand", "zoom-to-rows", "copy" };
+  static const char *const need_rows[] = { "filter-selection", "zoom-to-rows" };
   const GbGraphState *state = gb_graph_get_state (self->graph);
   const GbSelection *selection = gb_graph_get_selection (self->graph);
   gboolean has_view = gb_graph_get_view (self->graph) != NULL && gb_graph_get_error (self->graph) == NULL;
@@ -394,6 +395,9 @@ gb_graph_panel_update_actions (GbGraphPanel *self)
   for (gsize i = 0; i < G_N_ELEMENTS (need_selection); i++, position = 0)
     gb_ui_enable (self->actions, need_selection[i],
                   has_view && (selection->inverted || gb_id_map_next (&selection->paths, &position) != NULL));
+  for (gsize i = 0; self->is_custom && i < G_N_ELEMENTS (need_rows); i++)
+    gb_ui_enable (self->actions, need_rows[i], FALSE);
+
   GbFocus focus = has_view ? gb_graph_get_view (self->graph)->focus : GB_NO_FOCUS;
 
   gb_ui_enable (self->actions, "waker", focus.n_waits > 0);
@@ -401,7 +405,8 @@ gb_graph_panel_update_actions (GbGraphPanel *self)
   gb_ui_enable (self->actions, "quick-filter", gb_graph_get_table (self->graph)->quick_filter != NULL);
   gb_ui_set_state (self->actions, "quick-filter",
                    g_variant_new_boolean (find_quick_filter (self->graph) >= 0));
-  gb_ui_enable (self->actions, "series", has_view && gb_graph_get_view (self->graph)->lanes == NULL);
+  gb_ui_enable (self->actions, "series",
+                has_view && !self->is_custom && gb_graph_get_view (self->graph)->lanes == NULL);
   gb_ui_enable (self->actions, "export", has_view);
   gb_ui_enable (self->actions, "clear-filter", state->preset->filter != NULL);
   gb_ui_set_state (self->actions, "display", g_variant_new_int32 (state->display));

@@ -10,6 +10,7 @@ struct _GbGraphPanel
   GbGraph *graph;
   GActionMap *actions;
   GtkWindow *editor; /* weak */
+  gboolean is_custom;
   gboolean fills;
   GbChartType chart_before_flame;
   guint spinner_source;

@@ -17,6 +17,8 @@
 #define LEAST_TABLE_HEIGHT 130
 /* A flame graph needs more height than a chart over time. */
 #define FLAME_STRETCH 1.75
+/* A custom graph shares its tab with the controls that define it. */
+#define CUSTOM_STRETCH 0.9
 #define MOST_HEIGHT 3000
 /* Most work is done before a spinner would be noticed, and one that flashes is noise. */
 #define SPINNER_DELAY_MS 200
@@ -28,13 +30,13 @@ static guint maximized_signal;
 gboolean
 gb_graph_panel_shows_flame (GbGraphPanel *self)
 {
-  return gb_graph_get_state (self->graph)->preset->chart_type == GB_CHART_FLAME;
+  return self->is_custom || gb_graph_get_state (self->graph)->preset->chart_type == GB_CHART_FLAME;
 }
 
 static double
 get_chart_stretch (GbGraphPanel *self)
 {
-  return gb_graph_panel_shows_flame (self) ? FLAME_STRETCH : 1;
+  return self->is_custom ? CUSTOM_STRETCH : gb_graph_panel_shows_flame (self) ? FLAME_STRETCH : 1;
 }
 
 static void
@@ -133,7 +135,8 @@ static void
 show_caption (GbGraphPanel *self)
 {
   const GbView *view = gb_graph_get_view (self->graph);
-  const char *caption = view != NULL ? view->outline->pivot->slice->source->caption : NULL;
+  const char *caption =
+    view != NULL && !self->is_custom ? view->outline->pivot->slice->source->caption : NULL;
   g_autoptr (GString) text = g_string_new (NULL);
 
   gb_text_append_printable (text, caption != NULL ? caption : "");
@@ -189,8 +192,9 @@ on_changed (GbGraphPanel *self)
                                  icons[gb_graph_get_state (self->graph)->preset->chart_type]);
   choose_chart (self);
   gtk_widget_set_visible (self->chart_button,
-                          gb_graph_panel_shows_flame (self) ||
-                            !gb_lanes_find_span (&gb_graph_get_plan (self->graph)->layout, &(GbSpan){ 0 }));
+                          !self->is_custom &&
+                            (gb_graph_panel_shows_flame (self) ||
+                             !gb_lanes_find_span (&gb_graph_get_plan (self->graph)->layout, &(GbSpan){ 0 })));
   arrange (self);
   on_updated (self);
 }
@@ -229,11 +233,9 @@ add_display_buttons (GtkWidget *bar)
 }
 
 static GtkWidget *
-make_title_bar (GbGraphPanel *self)
+make_handle (GbGraphPanel *self)
 {
-  const GbQuickFilter *quick = gb_graph_get_table (self->graph)->quick_filter;
-  GtkWidget *bar = gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 2, "graph-title");
-  GtkWidget *handle = gb_ui_add (bar, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 4, "handle"));
+  GtkWidget *handle = gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 4, "handle");
 
   gtk_widget_add_css_class (gb_ui_add (handle, gtk_image_new_from_icon_name ("list-drag-handle-symbolic")),
                             "dim-label");
@@ -241,13 +243,26 @@ make_title_bar (GbGraphPanel *self)
   gtk_widget_set_cursor_from_name (handle, "grab");
   gb_ui_listen (handle, g_object_new (GTK_TYPE_DRAG_SOURCE, "actions", GDK_ACTION_MOVE, NULL), "prepare",
                 G_CALLBACK (on_drag_prepare), self);
+  return handle;
+}
 
+static GtkWidget *
+make_title_bar (GbGraphPanel *self, const GbPanelParts *parts)
+{
+  const GbQuickFilter *quick = gb_graph_get_table (self->graph)->quick_filter;
+  GtkWidget *bar = gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 2, "graph-title");
+
+  gb_ui_add (bar, parts != NULL ? parts->title : make_handle (self));
   self->presets = gb_ui_add (bar, gb_preset_button_new (self->workspace, self->graph));
+  if (parts != NULL)
+    gb_ui_add (bar, parts->after_presets);
   self->chart_button = gb_ui_add (
     bar, gb_ui_new_menu_button ("gb-chart-line-symbolic", _ ("Chart Type"), gb_ui_get_menu ("chart-type")));
   gtk_menu_button_set_always_show_arrow (GTK_MENU_BUTTON (self->chart_button), TRUE);
   self->spinner = gb_ui_add (bar, g_object_new (GTK_TYPE_SPINNER, "hexpand", TRUE, "halign", GTK_ALIGN_START,
                                                 "margin-start", 6, NULL));
+  if (parts != NULL)
+    gb_ui_add (bar, parts->tools);
   if (quick != NULL)
     gb_ui_set_name (
       gb_ui_add (bar,
@@ -262,18 +277,22 @@ make_title_bar (GbGraphPanel *self)
   gb_ui_add (bar, gtk_separator_new (GTK_ORIENTATION_VERTICAL));
   add_display_buttons (bar);
   gb_ui_add (bar, gtk_separator_new (GTK_ORIENTATION_VERTICAL));
-  gb_ui_add (bar, gb_ui_new_menu_button ("view-more-symbolic", _ ("Graph Menu"), gb_ui_get_menu ("graph")));
+  gb_ui_add (bar, gb_ui_new_menu_button ("view-more-symbolic", _ ("Graph Menu"),
+                                         parts != NULL ? parts->menu : gb_ui_get_menu ("graph")));
+  if (parts != NULL)
+    return bar;
   self->maximize_button =
     gb_ui_add (bar, gb_ui_new_button ("view-fullscreen-symbolic", _ ("Maximize or Restore the Graph"),
                                       "graph.maximize"));
   gb_ui_add (bar, gb_ui_new_button ("window-close-symbolic", _ ("Close the Graph"), "graph.close"));
+  show_maximized (self);
   return bar;
 }
 
 static void
-build (GbGraphPanel *self)
+build (GbGraphPanel *self, const GbPanelParts *parts)
 {
-  gb_ui_add (self, make_title_bar (self));
+  gb_ui_add (self, make_title_bar (self, parts));
   self->warning = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 8, "graph-warning"));
   gb_ui_add (self->warning, gtk_image_new_from_icon_name ("dialog-warning-symbolic"));
   self->warning_label = gb_ui_add (self->warning, gb_ui_new_paragraph (NULL, NULL));
@@ -353,20 +372,32 @@ gb_graph_panel_init (GbGraphPanel *self)
 GbGraphPanel *
 gb_graph_panel_new (GbWorkspace *workspace, GbTab *tab, GbGraph *graph)
 {
+  return gb_graph_panel_new_custom (workspace, tab, graph, NULL);
+}
+
+GbGraphPanel *
+gb_graph_panel_new_custom (GbWorkspace *workspace, GbTab *tab, GbGraph *graph, const GbPanelParts *parts)
+{
   GbGraphPanel *self = g_object_new (GB_TYPE_GRAPH_PANEL, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
 
   self->workspace = g_object_ref (workspace);
   self->tab = g_object_ref (tab);
   self->graph = g_object_ref (graph);
+  self->is_custom = self->fills = parts != NULL;
   gb_ui_set_name (GTK_WIDGET (self), gb_graph_get_table (graph)->name);
   gb_graph_panel_add_actions (self);
-  build (self);
+  build (self, parts);
   gb_signal_follow (graph, "changed", on_changed, self);
   gb_signal_follow (graph, "started", follow_work, self);
   gb_signal_follow (graph, "updated", on_updated, self);
-  show_maximized (self);
   on_changed (self);
   return self;
+}
+
+GActionMap *
+gb_graph_panel_get_actions (GbGraphPanel *self)
+{
+  return self->actions;
 }
 
 GbGraph *

@@ -8,11 +8,24 @@
 G_DECLARE_FINAL_TYPE (GbGraphPanel, gb_graph_panel, GB, GRAPH_PANEL, GtkBox)
 
 GbGraphPanel *gb_graph_panel_new (GbWorkspace *workspace, GbTab *tab, GbGraph *graph);
+/* What stands in the title bar of a graph whose pivot is custom. */
+typedef struct
+{
+  GtkWidget *title;
+  GtkWidget *after_presets;
+  GtkWidget *tools;
+  GMenuModel *menu;
+} GbPanelParts;
+
+/* For such a graph, alone in its tab. Its chart is always a flame graph. */
+GbGraphPanel *gb_graph_panel_new_custom (GbWorkspace *workspace, GbTab *tab, GbGraph *graph,
+                                         const GbPanelParts *parts);
+GActionMap *gb_graph_panel_get_actions (GbGraphPanel *self);
 GbGraph *gb_graph_panel_get_graph (GbGraphPanel *self);
 
-/* Whether its lowest part takes the room that the tab has left. */
 /* Beside others, a graph that the trace lacks is only a line that says so. */
 gboolean gb_graph_panel_is_vacant (GbGraphPanel *self);
+/* Whether its lowest part takes the room that the tab has left. */
 void gb_graph_panel_set_fills (GbGraphPanel *self, gboolean fills);
 gboolean gb_graph_panel_is_maximized (GbGraphPanel *self);
 void gb_graph_panel_set_maximized (GbGraphPanel *self, gboolean maximized); /* emits "maximized" */

@@ -10,6 +10,7 @@
 #define READ_OUT_GAP 24
 #define MOST_READ_OUT_WIDTH 640
 #define MOST_READINGS 7
+#define LEGEND_SWATCH 10
 #define THUMBNAIL_LEVELS 19
 
 gboolean
@@ -49,6 +50,15 @@ gb_flame_grid_place (const GbFlameGrid *grid, const GbFlameBox *box)
                               grid->pitch > 4 ? grid->pitch - 1 : grid->pitch };
 }
 
+static void
+set_heat_color (const GbPen *pen, double heat, gboolean is_faded)
+{
+  double strength = heat != 0 ? 0.16 + (pen->theme.is_dark ? 0.42 : 0.5) * fabs (heat) : 0.1;
+
+  gb_pen_set_color (pen, heat != 0 ? gb_theme_get_heat_color (&pen->theme, heat) : pen->theme.ink,
+                    is_faded ? strength / 2 : strength);
+}
+
 /* The fills are faint enough for the theme's ink to be read on each. */
 static void
 set_fill (const GbPen *pen, const GbFlame *flame, guint32 index)
@@ -59,6 +69,9 @@ set_fill (const GbPen *pen, const GbFlame *flame, guint32 index)
 
   if (box->is_match)
     gb_pen_set_color (pen, gb_theme_get_gold (&pen->theme), pen->theme.is_dark ? 0.45 : 0.75);
+  else if (flame->boxes[0].node->custom != NULL)
+    set_heat_color (pen, index > 0 && box->node != NULL ? box->node->custom->heat : 0,
+                    is_faded || index == 0);
   else
     gb_pen_set_color (pen, gb_theme_get_series_color (&pen->theme, box->color), is_faded ? 0.2 : strength);
 }
@@ -79,6 +92,8 @@ make_label (const GbView *view, const GbFlameBox *box)
 
       return g_strdup_printf (ngettext ("%s narrow row", "%s narrow rows", box->n_narrow), count);
     }
+  if (box->node->parent == NULL && box->node->custom != NULL)
+    return g_strdup (view->outline->pivot->custom->flame_title);
   if (box->node->parent == NULL)
     return g_strdup_printf (view->chart->flame->n_left_out > 0 ? _ ("All charted rows, by %s")
                                                                : _ ("All rows, by %s"),
@@ -96,31 +111,23 @@ make_label (const GbView *view, const GbFlameBox *box)
   return g_string_free (label, FALSE);
 }
 
-void
-gb_paint_flame_box (const GbPen *pen, cairo_rectangle_t place)
+/* At the right of the total's box. Returns the width that is left. */
+static double
+paint_legend (const GbPen *pen, const GbCustomPivot *custom, cairo_rectangle_t place)
 {
-  if (place.width > 3 * CORNER_RADIUS)
-    gb_pen_trace_rounded (pen, place.x, place.y, place.width, place.height, CORNER_RADIUS);
-  else
-    cairo_rectangle (pen->cr, place.x, place.y, place.width, place.height);
-}
+  double middle = place.y + place.height / 2;
+  double x = place.x + place.width;
 
-void
-gb_paint_flame_label (const GbPen *pen, cairo_rectangle_t place, const char *label, gboolean is_frame,
-                      gboolean is_dim)
-{
-  const char *module_end = is_frame ? strchr (label, '!') : NULL;
-  int room = (int) place.width - 2 * LABEL_PADDING;
-
-  if (room < LEAST_LABEL_WIDTH)
-    return;
-  /* Where both do not fit, the function says more than its module. */
-  if (gb_pen_set_text (pen, label, -1) > room)
-    gb_pen_set_text (
-      pen, module_end != NULL && module_end[1] != '?' && module_end[1] != '\0' ? module_end + 1 : label,
-      room);
-  gb_pen_show_text (pen, pen->theme.ink, is_dim ? 0.7 : 1, place.x + LABEL_PADDING,
-                    place.y + place.height / 2);
+  for (int heat = 1; heat >= -1; heat--)
+    {
+      x -= gb_pen_set_text (pen, custom->heat_labels[heat + 1], -1) + 2 * LABEL_PADDING;
+      gb_pen_show_text (pen, pen->theme.ink, 0.8, x, middle);
+      x -= LEGEND_SWATCH + LABEL_PADDING;
+      set_heat_color (pen, heat, FALSE);
+      cairo_rectangle (pen->cr, x, round (middle - LEGEND_SWATCH / 2.0), LEGEND_SWATCH, LEGEND_SWATCH);
+      cairo_fill (pen->cr);
+    }
+  return x - place.x;
 }
 
 static void
@@ -129,10 +136,17 @@ paint_label (const GbPen *pen, const GbView *view, guint32 index, cairo_rectangl
   const GbFlame *flame = view->chart->flame;
   const GbFlameBox *box = &flame->boxes[index];
   g_autofree char *label = make_label (view, box);
+  const char *module_end = box->node != NULL && box->node->kind == GB_NODE_FRAME ? strchr (label, '!') : NULL;
+  gboolean is_dim = !box->is_match && (box->node == NULL || index < flame->zoomed || flame->has_highlight);
+  int room = (int) place.width - 2 * LABEL_PADDING;
 
-  gb_paint_flame_label (pen, place, label, box->node != NULL && box->node->kind == GB_NODE_FRAME,
-                        !box->is_match &&
-                          (box->node == NULL || index < flame->zoomed || flame->has_highlight));
+  /* Where both do not fit, the function says more than its module. */
+  if (gb_pen_set_text (pen, label, -1) > room)
+    gb_pen_set_text (
+      pen, module_end != NULL && module_end[1] != '?' && module_end[1] != '\0' ? module_end + 1 : label,
+      room);
+  gb_pen_show_text (pen, pen->theme.ink, is_dim ? 0.7 : 1, place.x + LABEL_PADDING,
+                    place.y + place.height / 2);
 }
 
 void
@@ -154,9 +168,14 @@ gb_paint_flame (const GbPen *pen, const GbView *view, const GbFlameGrid *grid)
 
       if (place.y + place.height <= 0 || place.y >= grid->height)
         continue;
-      gb_paint_flame_box (pen, place);
+      if (place.width > 3 * CORNER_RADIUS)
+        gb_pen_trace_rounded (pen, place.x, place.y, place.width, place.height, CORNER_RADIUS);
+      else
+        cairo_rectangle (pen->cr, place.x, place.y, place.width, place.height);
       set_fill (pen, flame, i);
       cairo_fill (pen->cr);
+      if (i == 0 && view->outline->pivot->custom != NULL)
+        place.width = paint_legend (pen, view->outline->pivot->custom, place);
       if (place.width >= LEAST_LABEL_WIDTH + 2 * LABEL_PADDING)
         paint_label (pen, view, i, place);
     }
@@ -218,12 +237,15 @@ take_readings (const GbView *view, const GbFlameBox *box, guint most)
   GPtrArray *readings = g_ptr_array_new_with_free_func (g_free);
   /* The table's total has the rows that are left out here. */
   gboolean has_row = box->node != NULL && (box->depth > 0 || flame->n_left_out == 0);
+  const GbCustomNode *custom = box->node != NULL ? box->node->custom : NULL;
 
-  add_share (readings, _ ("Of the whole graph"), box->amount, flame->boxes[0].amount);
-  if (flame->zoomed > 0 && box->depth > flame->zoomed)
+  if (custom == NULL)
+    add_share (readings, _ ("Of the whole graph"), box->amount, flame->boxes[0].amount);
+  if (custom == NULL && flame->zoomed > 0 && box->depth > flame->zoomed)
     add_share (readings, _ ("Of the zoomed frame"), box->amount, flame->boxes[flame->zoomed].amount);
-  for (guint i = layout->n_keys; has_row && i < layout->n_fields && readings->len / 2 < most; i++)
-    if (layout->fields[i].aggregate != GB_AGGREGATE_NONE)
+  for (guint i = layout->n_keys;
+       (has_row || custom != NULL) && i < layout->n_fields && readings->len / 2 < most; i++)
+    if (layout->fields[i].aggregate != GB_AGGREGATE_NONE || custom != NULL)
       {
         const GbField *field = &layout->fields[i];
         g_autofree char *title = gb_field_get_title (field);
@@ -232,11 +254,13 @@ take_readings (const GbView *view, const GbFlameBox *box, guint most)
         gb_line_append_cell (view->outline->pivot, layout, &(GbLine){ .node = box->node }, i,
                              GB_NOTATION_LOCAL, value);
         add_reading (readings,
-                     field->aggregate == GB_AGGREGATE_SUM
+                     field->aggregate == GB_AGGREGATE_SUM || custom != NULL
                        ? g_strdup (title)
                        : g_strjoin (" ", title, gb_aggregate_get_label (field->aggregate), NULL),
                      g_string_free (value, FALSE));
       }
+  for (guint i = 0; custom != NULL && custom->remarks[i] != NULL && readings->len / 2 < most; i++)
+    add_reading (readings, g_strdup (custom->remarks[i]), g_strdup (""));
   return readings;
 }
 

@@ -22,12 +22,6 @@ char *gb_flame_explain_blank (const GbView *view);
 guint32 gb_flame_grid_find (const GbFlameGrid *grid, const GbFlame *flame, double x, double y);
 cairo_rectangle_t gb_flame_grid_place (const GbFlameGrid *grid, const GbFlameBox *box);
 
-/* Makes the outline of a box the path to fill. */
-void gb_paint_flame_box (const GbPen *pen, cairo_rectangle_t place);
-/* Nothing, if the box is too narrow for it. */
-void gb_paint_flame_label (const GbPen *pen, cairo_rectangle_t place, const char *label, gboolean is_frame,
-                           gboolean is_dim);
-
 /* @view must have a flame graph. */
 void gb_paint_flame (const GbPen *pen, const GbView *view, const GbFlameGrid *grid);
 /* With no text, so it needs no pivot. */

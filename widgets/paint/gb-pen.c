@@ -76,6 +76,12 @@ gb_theme_get_red (const GbTheme *theme)
   return from_hex (theme->is_dark ? 0xf66151 : 0xe01b24);
 }
 
+GbColor
+gb_theme_get_heat_color (const GbTheme *theme, double heat)
+{
+  return heat > 0 ? gb_theme_get_red (theme) : gb_theme_new (theme->is_dark).accent;
+}
+
 void
 gb_pen_init (GbPen *pen, cairo_t *cr, const GbTheme *theme, PangoContext *context)
 {

@@ -27,6 +27,8 @@ double gb_theme_adapt_alpha (const GbTheme *theme, GbColor color, double alpha);
 GbColor gb_theme_get_series_color (const GbTheme *theme, int color);
 GbColor gb_theme_get_gold (const GbTheme *theme);
 GbColor gb_theme_get_red (const GbTheme *theme);
+/* Red above 0 and blue below, which color-blind people can tell apart. */
+GbColor gb_theme_get_heat_color (const GbTheme *theme, double heat);
 
 typedef struct
 {

@@ -46,7 +46,7 @@ list_places (GbColumns *columns)
         scrolls = place.slot.index == GB_BAR_LEFT_FREEZE;
       place.scrolls = scrolls && !is_freeze;
       if (place.slot.is_bar
-            ? is_freeze && !columns->shows_freeze_bars
+            ? columns->plan->custom != NULL || (is_freeze && !columns->shows_freeze_bars)
             : field == layout->n_fields || layout->fields[field].preset_index != place.slot.index)
         continue;
       if (!place.slot.is_bar)

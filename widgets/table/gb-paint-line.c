@@ -4,6 +4,7 @@
 
 #define INDENT 12
 #define ROOM_FOR_A_NAME 190
+#define BADGE_PADDING 6
 
 typedef struct
 {
@@ -19,7 +20,7 @@ gb_bar_get_color (const GbTheme *theme, GbBar bar)
                               : gb_theme_get_series_color (theme, GB_COLOR_OTHER);
 }
 
-/* Says that more lies behind an edge, so that a number which it cuts is not taken for a whole one. */
+/* Shades an edge that hides part of a column, so that a cut number is not taken for a whole one. */
 static void
 shade_edge (const GbCellPen *pen, int edge, int inwards, int height)
 {
@@ -88,6 +89,12 @@ gb_line_painter_prepare (GbLinePainter *painter, const GbView *view, GbIndents i
         painter->outdent = MIN (MAX (indents.deepest, n_fitting) - n_fitting, MAX (indents.cursor, 2) - 2);
       }
 
+  if (pivot->custom != NULL)
+    {
+      painter->bar_field = (int) pivot->custom->bar_field;
+      painter->bar_full = pivot->custom->full_bar;
+      return;
+    }
   painter->bar_field = gb_layout_find_weight (layout);
   if (painter->bar_field >= 0 && layout->fields[painter->bar_field].sort == GB_SORT_NONE)
     painter->bar_field = -1;
@@ -124,7 +131,7 @@ is_own_key (const GbLine *line, guint field)
 
 /* The first line in sight repeats the keys above it, so that a deep scroll never loses its process. */
 static const GbNode *
-find_reminder (const GbRowPlace *place, guint field)
+find_repeated_key (const GbRowPlace *place, guint field)
 {
   const GbNode *node = place->line.node;
 
@@ -152,14 +159,35 @@ static void
 draw_bar (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *column)
 {
   const GbLine *line = &drawing->place->line;
-  double share = fabs (gb_value_to_double (
-                   gb_line_get_value (drawing->place->view->outline->pivot, line, column->field))) /
-                 drawing->painter->bar_full;
-  double width = round (MIN (share, 1) * (column->width - 6));
+  const GbCustomNode *custom = line->node->custom;
+  double weight =
+    custom != NULL
+      ? custom->weight
+      : gb_value_to_double (gb_line_get_value (drawing->place->view->outline->pivot, line, column->field));
+  double width = round (MIN (fabs (weight) / drawing->painter->bar_full, 1) * (column->width - 6));
+  double alpha = custom != NULL ? 0.25 : pen->theme.is_dark ? 0.2 : 0.13;
 
-  if (!line->is_row && line->entry != NULL && !line->node->is_idle)
-    gb_ui_fill (pen->snapshot, pen->theme.accent, pen->theme.is_dark ? 0.2 : 0.13,
+  if (!line->is_row && line->entry != NULL && !line->node->is_idle && (custom == NULL || !custom->is_dim))
+    gb_ui_fill (pen->snapshot,
+                custom != NULL ? gb_theme_get_heat_color (&pen->theme, weight) : pen->theme.accent, alpha,
                 column->x + column->width - 3 - width, 3, width, drawing->place->height - 6);
+}
+
+/* At the right end of the cell. Returns the width that it takes. */
+static int
+draw_badge (const GbCellPen *pen, const GbCustomNode *custom, const GbColumnPlace *column)
+{
+  GbCellPen measuring = { NULL, pen->layout };
+  int width = gb_cell_draw_text (&measuring, custom->badge, GB_INK_SMALL, 0, GB_MAX_COLUMN_WIDTH, NULL) +
+              2 * BADGE_PADDING;
+  int x = column->x + column->width - width - 3;
+
+  if (pen->snapshot != NULL)
+    gb_ui_fill (pen->snapshot, gb_theme_get_heat_color (&pen->theme, custom->badge_heat),
+                custom->is_dim ? 0.12 : 0.25, x, 3, width, 2 * pen->middle - 6);
+  gb_cell_draw_text (pen, custom->badge, GB_INK_SMALL | (custom->is_dim ? GB_INK_DIM : 0), x + BADGE_PADDING,
+                     width, NULL);
+  return width;
 }
 
 /* Returns the cell's text. With no snapshot in @pen it only measures. */
@@ -174,8 +202,11 @@ draw_cell (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *co
   gboolean is_total = !line->is_row && line->entry == NULL;
   GString *text = g_string_new (NULL);
   GbInk ink = is_total ? GB_INK_BOLD : GB_INK_NORMAL;
+  const GbCustomNode *custom = line->node->custom;
   double x = column->x + GB_CELL_PADDING;
+  double end = column->x + column->width - GB_CELL_PADDING;
 
+  ink |= custom != NULL && custom->is_dim ? GB_INK_DIM : 0;
   gb_line_append_cell (pivot, layout, line, column->field, GB_NOTATION_LOCAL, text);
   if (column->field >= layout->n_keys)
     {
@@ -196,7 +227,8 @@ draw_cell (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *co
       if (pen->snapshot != NULL)
         draw_key_marks (drawing, pen, column, color);
       x = get_expander_x (drawing->painter, column, line->entry) + GB_EXPANDER_WIDTH +
-          (color != GB_COLOR_OFF || (line->entry->parent == GB_NO_LINE && drawing->place->view->lanes == NULL)
+          (color != GB_COLOR_OFF ||
+               (line->entry->parent == GB_NO_LINE && place->view->lanes == NULL && custom == NULL)
              ? GB_SWATCH_WIDTH
              : 1);
       ink |= field->column->type == GB_TYPE_TEXT   ? gb_ink_for_name (text->str)
@@ -205,20 +237,23 @@ draw_cell (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *co
       ink |= line->node->kind == GB_NODE_ITSELF || line->node->key == GB_NULL ? GB_INK_DIM : 0;
       if (text->len == 0)
         g_string_assign (text, _ ("(none)"));
+      if (custom != NULL && custom->badge != NULL)
+        end -= draw_badge (pen, custom, column);
     }
-  else if (find_reminder (place, column->field) != NULL)
+  else if (find_repeated_key (place, column->field) != NULL)
     {
-      gb_pivot_append_key (pivot, find_reminder (place, column->field), &field->cell_format,
+      gb_pivot_append_key (pivot, find_repeated_key (place, column->field), &field->cell_format,
                            GB_NOTATION_LOCAL, text);
       x = column->x + 3 + GB_EXPANDER_WIDTH;
       ink |= GB_INK_DIM;
     }
-  if (is_total && column->field == 0 && (text->len == 0 || field->aggregate == GB_AGGREGATE_NONE))
+  if (is_total && column->field == 0 &&
+      (text->len == 0 || (custom == NULL && field->aggregate == GB_AGGREGATE_NONE)))
     {
-      g_string_assign (text, _ ("Total"));
+      g_string_assign (text, gb_view_get_total_label (place->view));
       ink = GB_INK_BOLD;
     }
-  gb_cell_draw_text (pen, text->str, ink, x, column->x + column->width - GB_CELL_PADDING - x, is_cut);
+  gb_cell_draw_text (pen, text->str, ink, x, end - x, is_cut);
   return text;
 }
 
@@ -252,7 +287,7 @@ gb_line_painter_find_part (const GbLinePainter *painter, const GbRowPlace *place
 }
 
 char *
-gb_line_painter_get_cut_text (const GbLinePainter *painter, const GbRowPlace *place, double x)
+gb_line_painter_get_tooltip (const GbLinePainter *painter, const GbRowPlace *place, double x)
 {
   const GbColumnPlace *column = gb_columns_find (painter->columns, x);
   gboolean is_cut = FALSE;
@@ -263,6 +298,10 @@ gb_line_painter_get_cut_text (const GbLinePainter *painter, const GbRowPlace *pl
   gb_cell_pen_init (&pen, painter->widget, NULL, 0);
 
   GString *text = draw_cell (&(Drawing){ painter, place }, &pen, column, &is_cut);
+  const GbCustomNode *custom = place->line.node->custom;
 
-  return g_string_free (text, !is_cut);
+  g_string_truncate (text, is_cut ? text->len : 0);
+  for (guint i = 0; custom != NULL && custom->remarks[i] != NULL; i++)
+    g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", custom->remarks[i]);
+  return g_string_free (text, text->len == 0);
 }

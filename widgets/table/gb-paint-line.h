@@ -18,8 +18,8 @@ void gb_line_painter_prepare (GbLinePainter *painter, const GbView *view, GbInde
 /* A line of the root is the totals. */
 void gb_line_painter_snapshot (const GbLinePainter *painter, const GbRowPlace *place, GtkSnapshot *snapshot);
 GbRowPart gb_line_painter_find_part (const GbLinePainter *painter, const GbRowPlace *place, double x);
-/* The text of the cell at @x, if it is cut. */
-char *gb_line_painter_get_cut_text (const GbLinePainter *painter, const GbRowPlace *place, double x);
+/* The text of the cell at @x if it is cut, and the remarks on a custom node; may be NULL. */
+char *gb_line_painter_get_tooltip (const GbLinePainter *painter, const GbRowPlace *place, double x);
 
 /* Calls @draw for each place that can be seen, clipped to where it can. */
 typedef void (*GbPlaceFunc) (const GbCellPen *pen, const GbColumnPlace *column, gconstpointer user_data);

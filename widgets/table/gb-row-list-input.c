@@ -83,7 +83,8 @@ toggle_series (GbRowList *self, const GbLine *line)
 static void
 step_in (GbRowList *self, const GbLine *line, gboolean is_repeat)
 {
-  if (line->is_row || (line->node->holds_rows && (is_repeat || self->style->groups_only)))
+  if (line->is_row ||
+      (line->node->holds_rows && (is_repeat || self->style->groups_only || !line->entry->has_expander)))
     return;
   if (line->entry->is_open)
     move_to (
@@ -108,8 +109,8 @@ step_out (GbRowList *self, const GbLine *line)
     }
   if (!line->is_row && entry->parent != GB_NO_LINE)
     entry = &entries[entry->parent];
-  /* To the head of a run of only callees, which is what closes it. */
-  while (!entry->has_expander)
+  /* A chain of single callees is closed at its first row. */
+  while (!entry->has_expander && entry->parent != GB_NO_LINE)
     entry = &entries[entry->parent];
   move_to (self, gb_row_list_index_of_line (self, entry->line), 0);
 }

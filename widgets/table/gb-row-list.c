@@ -125,7 +125,7 @@ gb_row_list_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   double top = (double) self->cursor * self->row_height - get_scroll (self);
 
   GTK_WIDGET_CLASS (gb_row_list_parent_class)->snapshot (widget, snapshot);
-  /* No row in sight has the ring. */
+  /* The cursor's row is out of sight, so the list itself shows the focus. */
   if (gtk_widget_has_visible_focus (widget) &&
       (top <= -self->row_height || top >= gtk_widget_get_height (widget)))
     gb_ui_draw_focus (snapshot, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget));
@@ -147,6 +147,8 @@ gb_line_describe (const GbView *view, const GbLine *line, gboolean key_only)
                                 i >= layout->n_keys ? layout->fields[i].column->name : "",
                                 i >= layout->n_keys ? " " : "", cell->str);
     }
+  for (guint i = 0; line->node->custom != NULL && line->node->custom->remarks[i] != NULL; i++)
+    g_string_append_printf (text, "; %s", line->node->custom->remarks[i]);
   return g_string_free (text, FALSE);
 }
 

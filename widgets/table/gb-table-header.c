@@ -50,6 +50,12 @@ is_current (const GbTableHeader *self)
   return self->columns->plan == gb_graph_get_plan (self->graph);
 }
 
+static gboolean
+is_custom (const GbTableHeader *self)
+{
+  return self->columns->plan->custom != NULL;
+}
+
 static guint
 find_focused (const GbTableHeader *self)
 {
@@ -77,7 +83,7 @@ get_field_name (const GbTableHeader *self, const GbField *field)
   const GbView *view = gb_graph_get_view (self->graph);
   const GbFieldRoles *roles = self->columns->plan->table->fields;
 
-  return view != NULL && roles != NULL && roles->name_column != NULL
+  return view != NULL && !is_custom (self) && roles != NULL && roles->name_column != NULL
            ? roles->name_column (view->request->trace, view->focus.schema, field->column)
            : NULL;
 }
@@ -175,7 +181,7 @@ gb_table_header_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 static void
 move_place (GbTableHeader *self, guint moved, guint gap)
 {
-  if (gap == moved || gap == moved + 1 || gap > gb_columns_count (self->columns))
+  if (is_custom (self) || gap == moved || gap == moved + 1 || gap > gb_columns_count (self->columns))
     return;
 
   GbPreset *preset = gb_graph_begin_edit (self->graph);
@@ -191,7 +197,10 @@ move_place (GbTableHeader *self, guint moved, guint gap)
 static void
 sort_by (GbTableHeader *self, const GbColumnPlace *place, GdkModifierType state)
 {
-  if (place->slot.is_bar)
+  if (is_custom (self))
+    gtk_widget_activate_action (GTK_WIDGET (self), "graph.sort", "i",
+                                (int) place->field - (int) self->columns->plan->layout.n_keys);
+  if (is_custom (self) || place->slot.is_bar)
     return;
 
   const GbField *field = get_field (self, place);
@@ -222,6 +231,10 @@ preview_width (GbTableHeader *self, guint field, int width)
 static void
 commit_widths (GbTableHeader *self)
 {
+  /* No preset has these columns, so they keep the dragged widths. */
+  if (is_custom (self))
+    return;
+
   const GbLayout *layout = &self->columns->plan->layout;
   GbPreset *preset = gb_graph_begin_edit (self->graph);
 
@@ -261,7 +274,7 @@ on_drag_begin (GtkGestureDrag *gesture, double x, double y, GbTableHeader *self)
   const GbColumnPlace *edge = find_edge (self, x);
   const GbColumnPlace *place = edge != NULL ? edge : gb_columns_find (self->columns, x);
 
-  if (place == NULL || !is_current (self))
+  if (place == NULL || !(is_current (self) || is_custom (self)))
     return;
   self->drag = edge != NULL ? DRAG_RESIZING : DRAG_PRESSED;
   self->drag_plan = self->columns->plan;
@@ -276,7 +289,7 @@ on_drag_update (GtkGestureDrag *gesture, double dx, double dy, GbTableHeader *se
   if (self->drag_plan != self->columns->plan)
     self->drag = DRAG_NONE;
   self->pointer_x = self->press_x + dx;
-  if (self->drag == DRAG_PRESSED && fabs (dx) >= DRAG_THRESHOLD)
+  if (self->drag == DRAG_PRESSED && !is_custom (self) && fabs (dx) >= DRAG_THRESHOLD)
     {
       self->drag = DRAG_MOVING;
       gtk_widget_set_cursor_from_name (GTK_WIDGET (self), "grabbing");
@@ -294,7 +307,10 @@ on_drag_update (GtkGestureDrag *gesture, double dx, double dy, GbTableHeader *se
 static void
 on_drag_end (GtkGestureDrag *gesture, double dx, double dy, GbTableHeader *self)
 {
-  Drag drag = is_current (self) && self->drag_plan == self->columns->plan ? self->drag : DRAG_NONE;
+  Drag drag = self->drag != DRAG_NONE && self->drag_plan == self->columns->plan &&
+                  (is_current (self) || is_custom (self))
+                ? self->drag
+                : DRAG_NONE;
 
   self->drag = DRAG_NONE;
   self->pointer_x = self->press_x + dx;
@@ -367,7 +383,7 @@ on_key (GtkEventControllerKey *controller, guint keyval, guint keycode, GdkModif
 
   if (gb_columns_count (self->columns) == 0 || state & GDK_ALT_MASK)
     return FALSE;
-  if (!is_current (self))
+  if (!is_current (self) && !is_custom (self))
     return is_arrow;
 
   const GbColumnPlace *place = gb_columns_get (self->columns, find_focused (self));
@@ -389,7 +405,7 @@ gb_table_header_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyb
   GbTableHeader *self = GB_TABLE_HEADER (widget);
   const GbColumnPlace *place = gb_columns_find (self->columns, x);
 
-  if (place == NULL || by_keyboard || self->drag != DRAG_NONE)
+  if (place == NULL || by_keyboard || self->drag != DRAG_NONE || is_custom (self))
     return FALSE;
 
   g_autofree char *markup = g_markup_printf_escaped (

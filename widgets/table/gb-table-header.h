@@ -1,4 +1,7 @@
-/* A table's column titles and bars: click to sort, drag to move or resize. Signal: "resizing". */
+/* A table's column titles and bars: click to sort, drag to move or resize. Signal: "resizing".
+ *
+ * The columns of a custom pivot do not move, and a click on one activates "graph.sort" with its place among
+ * the data columns, which is negative for a key. */
 #pragma once
 
 #include "model/session/gb-graph.h"

@@ -36,7 +36,8 @@ measure_numbers (GbTableView *self, const GbView *view)
   for (guint i = layout->n_keys; i < layout->n_fields; i++)
     {
       const GbField *field = &layout->fields[i];
-      gboolean by_last_row = field->aggregate == GB_AGGREGATE_NONE && pivot->slice->n_kept > 0;
+      gboolean by_last_row =
+        pivot->custom == NULL && field->aggregate == GB_AGGREGATE_NONE && pivot->slice->n_kept > 0;
 
       if (!gb_type_is_numeric (field->group_format.type))
         continue;
@@ -50,6 +51,15 @@ measure_numbers (GbTableView *self, const GbView *view)
         gb_cell_draw_text (&pen, text->str, GB_INK_BOLD | GB_INK_RIGHT, 0, GB_MAX_COLUMN_WIDTH, NULL) +
         2 * GB_CELL_PADDING + 1;
     }
+  int widest = 0;
+
+  /* A custom column may hold differences, which cancel out in its total. So each gets the widest one's room.
+   */
+
+  for (guint i = layout->n_keys; pivot->custom != NULL && i < layout->n_fields; i++)
+    widest = MAX (widest, g_array_index (widths, int, i));
+  for (guint i = layout->n_keys; pivot->custom != NULL && i < layout->n_fields; i++)
+    g_array_index (widths, int, i) = widest + GB_CELL_PADDING;
   return widths;
 }
 
@@ -69,7 +79,7 @@ prepare (gpointer data, const GbView *view, int width, GbIndents indents)
   GbTableView *self = data;
 
   self->columns.text_scale = get_text_scale (self);
-  gb_columns_set_plan (&self->columns, view->request->plan, measure_numbers (self, view));
+  gb_columns_set_plan (&self->columns, view->plan, measure_numbers (self, view));
   gb_columns_lay_out (&self->columns, width, gtk_adjustment_get_value (self->sideways));
   gb_line_painter_prepare (&self->painter, view, indents);
   gtk_widget_queue_draw (self->header);
@@ -81,7 +91,7 @@ prepare (gpointer data, const GbView *view, int width, GbIndents indents)
 static gboolean
 is_laid_out (const GbTableView *self, const GbView *view)
 {
-  return view != NULL && self->columns.plan == view->request->plan;
+  return view != NULL && self->columns.plan == view->plan;
 }
 
 static void
@@ -103,7 +113,7 @@ static char *
 get_tooltip (gpointer data, const GbRowPlace *place, double x)
 {
   return is_laid_out (data, place->view)
-           ? gb_line_painter_get_cut_text (&GB_TABLE_VIEW (data)->painter, place, x)
+           ? gb_line_painter_get_tooltip (&GB_TABLE_VIEW (data)->painter, place, x)
            : NULL;
 }
 
@@ -156,7 +166,7 @@ on_updated (GbTableView *self)
 
   g_autofree char *emptiness = gb_view_explain_emptiness (view);
   g_autofree char *cells = gb_line_describe (view, &(GbLine){ .node = view->outline->pivot->root }, FALSE);
-  g_autofree char *totals = g_strjoin ("; ", _ ("Total"), cells, NULL);
+  g_autofree char *totals = g_strjoin ("; ", gb_view_get_total_label (view), cells, NULL);
 
   gtk_label_set_text (GTK_LABEL (self->message), emptiness != NULL ? emptiness : "");
   gtk_widget_set_visible (self->message, emptiness != NULL);

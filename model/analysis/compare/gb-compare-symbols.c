@@ -19,28 +19,28 @@ typedef struct
   gint64 *modules;     /* of each frame */
   GbIdMap states;      /* by the string id of a module */
   GHashTable *by_name; /* the same, by the name in lower case */
-} Census;
+} ModuleList;
 
 static void
-clear_census (Census *census)
+clear_module_list (ModuleList *listed)
 {
-  g_free (census->modules);
-  gb_id_map_clear (&census->states);
-  g_clear_pointer (&census->by_name, g_hash_table_unref);
+  g_free (listed->modules);
+  gb_id_map_clear (&listed->states);
+  g_clear_pointer (&listed->by_name, g_hash_table_unref);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Census, clear_census)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ModuleList, clear_module_list)
 
 static guint
-get_state (const Census *census, const char *module)
+get_state (const ModuleList *listed, const char *module)
 {
   g_autofree char *folded = g_ascii_strdown (module, -1);
 
-  return GPOINTER_TO_UINT (g_hash_table_lookup (census->by_name, folded));
+  return GPOINTER_TO_UINT (g_hash_table_lookup (listed->by_name, folded));
 }
 
 static gboolean
-take_census (Census *census, GbTrace *trace, GError **error)
+list_modules (ModuleList *listed, GbTrace *trace, GError **error)
 {
   GbStrings *strings = gb_trace_get_strings (trace);
   gint64 unknown = gb_strings_intern (strings, GB_UNKNOWN_CODE);
@@ -48,31 +48,31 @@ take_census (Census *census, GbTrace *trace, GError **error)
   g_autofree gint64 *functions = g_new (gint64, count + 1);
   gsize position = 0;
 
-  census->n_frames = count;
-  census->modules = g_new (gint64, count + 1);
-  census->by_name = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  listed->n_frames = count;
+  listed->modules = g_new (gint64, count + 1);
+  listed->by_name = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   for (guint32 i = 0; i < count; i++)
-    census->modules[i] = functions[i] = i;
-  if (!gb_trace_look_up (trace, GB_LOOKUP_FRAME_MODULE, census->modules, count, error) ||
+    listed->modules[i] = functions[i] = i;
+  if (!gb_trace_look_up (trace, GB_LOOKUP_FRAME_MODULE, listed->modules, count, error) ||
       !gb_trace_look_up (trace, GB_LOOKUP_FRAME_FUNCTION, functions, count, error))
     return FALSE;
   for (guint32 i = 0; i < count; i++)
-    *gb_id_map_slot (&census->states, census->modules[i]) |=
+    *gb_id_map_slot (&listed->states, listed->modules[i]) |=
       HAS_FRAMES | (functions[i] != unknown ? HAS_NAMES : 0);
-  for (const GbIdMapEntry *entry; (entry = gb_id_map_next (&census->states, &position)) != NULL;)
+  for (const GbIdMapEntry *entry; (entry = gb_id_map_next (&listed->states, &position)) != NULL;)
     {
       const char *name = gb_strings_get (strings, entry->key);
 
-      g_hash_table_insert (census->by_name, g_ascii_strdown (name, -1),
-                           GUINT_TO_POINTER (get_state (census, name) | entry->value));
+      g_hash_table_insert (listed->by_name, g_ascii_strdown (name, -1),
+                           GUINT_TO_POINTER (get_state (listed, name) | entry->value));
     }
   return TRUE;
 }
 
-/* The last module to name a frame wins, over the trace's own names too. So one more gives each the name "?".
- */
+/* An edition in which the frames of @modules are named "?". It adds one last module, which overrides the
+ * others. */
 static GbTrace *
-forget_names (GbTrace *trace, const Census *census, const GbIdMap *modules)
+forget_names (GbTrace *trace, const ModuleList *listed, const GbIdMap *modules)
 {
   const GPtrArray *known = gb_trace_get_modules (trace);
   g_autoptr (GPtrArray) all = known != NULL
@@ -86,8 +86,8 @@ forget_names (GbTrace *trace, const Census *census, const GbIdMap *modules)
   g_array_set_size (offsets, 1);
   symbols->state = GB_SYMBOLS_LOADED;
   symbols->symbols[0].function = GB_UNKNOWN_CODE;
-  for (guint32 i = 0; i < census->n_frames; i++)
-    if (gb_id_map_get (modules, census->modules[i]) != 0)
+  for (guint32 i = 0; i < listed->n_frames; i++)
+    if (gb_id_map_get (modules, listed->modules[i]) != 0)
       g_array_append_vals (frames, &(GbModuleFrame){ i, 0 }, 1);
   g_ptr_array_add (
     all, gb_code_module_with_symbols (&(GbCodeModule){ { GB_UNKNOWN_CODE }, offsets, frames }, symbols));
@@ -118,7 +118,7 @@ write_note (GPtrArray *names)
 }
 
 static void
-align_side (GbTrace **trace, const Census *own, const Census *other, GPtrArray *names)
+align_side (GbTrace **trace, const ModuleList *own, const ModuleList *other, GPtrArray *names)
 {
   g_auto (GbIdMap) modules = { 0 };
   gsize position = 0;
@@ -146,13 +146,13 @@ align_side (GbTrace **trace, const Census *own, const Census *other, GPtrArray *
 gboolean
 gb_compare_symbols_align (GbTrace *traces[2], GPtrArray *notes, GError **error)
 {
-  g_auto (Census) first = { 0 };
-  g_auto (Census) second = { 0 };
+  g_auto (ModuleList) first = { 0 };
+  g_auto (ModuleList) second = { 0 };
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
 
   if (traces[0] == traces[1])
     return TRUE;
-  if (!take_census (&first, traces[0], error) || !take_census (&second, traces[1], error))
+  if (!list_modules (&first, traces[0], error) || !list_modules (&second, traces[1], error))
     return FALSE;
   align_side (&traces[0], &first, &second, names);
   align_side (&traces[1], &second, &first, names);

@@ -22,7 +22,7 @@ gb_figure_get_label (GbCompared figure)
 }
 
 void
-gb_compare_append_figure (GString *out, const GbComparison *comparison, const GbCompareRow *row, guint field,
+gb_compare_append_figure (GString *out, const GbComparison *comparison, const GbNode *row, guint field,
                           GbCompared figure, GbNotation notation)
 {
   GbValue value = gb_comparison_get (comparison, row, field, figure);
@@ -60,43 +60,19 @@ gb_compare_get_field_title (const GbComparison *comparison, guint field)
 }
 
 const char *
-gb_compare_row_get_label (const GbCompareRow *row)
+gb_compare_row_get_label (const GbNode *row)
 {
-  return row->parent == NULL  ? (row->has_idle_rows ? _ ("Total without idle time") : _ ("Total"))
-         : *row->name == '\0' ? _ ("(none)")
-                              : row->name;
+  return row->parent == NULL          ? (row->has_idle_rows ? _ ("Total without idle time") : _ ("Total"))
+         : *row->custom->name == '\0' ? _ ("(none)")
+                                      : row->custom->name;
 }
 
 const char *
-gb_compare_row_get_mark (const GbCompareRow *row)
+gb_compare_row_get_mark (const GbNode *row)
 {
   GbSide side = gb_compare_row_get_only_side (row);
 
   return side == GB_SIDE_BASELINE ? _ ("gone") : side == GB_SIDE_COMPARISON ? _ ("new") : NULL;
-}
-
-char *
-gb_compare_describe_row (const GbComparison *comparison, const GbCompareRow *row, const char *separator)
-{
-  g_autoptr (GString) cell = g_string_new (NULL);
-  GString *text = g_string_new (NULL);
-  GbSide only = gb_compare_row_get_only_side (row);
-
-  gb_text_append_printable (text, gb_compare_row_get_label (row));
-  for (GbCompared figure = 0; figure < GB_N_COMPARED; figure++)
-    {
-      gb_compare_append_figure (g_string_truncate (cell, 0), comparison, row, comparison->measure, figure,
-                                GB_NOTATION_LOCAL);
-      if (cell->len > 0)
-        g_string_append_printf (text, "%s%s %s", separator, gb_figure_get_label (figure), cell->str);
-    }
-  if (only != GB_N_SIDES)
-    g_string_append_printf (text, "%s%s", separator,
-                            only == GB_SIDE_BASELINE ? _ ("Only in the baseline")
-                                                     : _ ("Only in the comparison"));
-  if (gb_comparison_is_noise (comparison, row, comparison->measure))
-    g_string_append_printf (text, "%s%s", separator, _ ("Within sampling noise"));
-  return g_string_free (text, FALSE);
 }
 
 static void
@@ -196,7 +172,7 @@ gb_compare_append_csv_header (GString *out, const GbComparison *comparison)
 }
 
 static void
-append_csv_key (GString *out, const GbCompareRow *row, guint field, gboolean is_text)
+append_csv_key (GString *out, const GbNode *row, guint field, gboolean is_text)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
   g_autoptr (GString) cell = g_string_new (NULL);
@@ -206,7 +182,7 @@ append_csv_key (GString *out, const GbCompareRow *row, guint field, gboolean is_
     if (row->level == field && row->kind == GB_NODE_ITSELF)
       is_itself = TRUE;
     else if (row->level == field)
-      g_ptr_array_add (names, (gpointer) row->name);
+      g_ptr_array_add (names, (gpointer) row->custom->name);
   for (guint i = names->len; i-- > 0;)
     g_string_append_printf (cell, "%s%s", (const char *) names->pdata[i], i > 0 ? GB_TREE_SEPARATOR : "");
   g_string_append (cell, is_itself ? GB_STACK_ITSELF : "");
@@ -214,7 +190,7 @@ append_csv_key (GString *out, const GbCompareRow *row, guint field, gboolean is_
 }
 
 void
-gb_compare_append_csv_line (GString *out, const GbComparison *comparison, const GbCompareRow *row)
+gb_compare_append_csv_line (GString *out, const GbComparison *comparison, const GbNode *row)
 {
   const GbLayout *layout = &comparison->pair->layout;
   GbSide only = gb_compare_row_get_only_side (row);

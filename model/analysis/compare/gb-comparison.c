@@ -56,23 +56,25 @@ measure_members (const GbPivot *pivot, const GPtrArray *members, guint field)
 }
 
 static void
-measure_side (const GbComparison *comparison, GbCompareRow *row, GbSide side)
+measure_side (const GbComparison *comparison, GbNode *row, GbSide side)
 {
   const GbPivot *pivot = comparison->pair->pivots[side];
-  const GPtrArray *members = row->members[side];
+  GbCompareSides *sides = gb_compare_get_sides (row);
+  const GPtrArray *members = sides->members[side];
   g_autoptr (GArray) work = NULL;
 
   for (guint i = 0; i < members->len; i++)
     {
       const GbNode *node = members->pdata[i];
 
-      row->n_rows[side] += node->n_rows;
+      sides->n_rows[side] += node->n_rows;
       if (node->has_idle_rows && !row->is_idle && work == NULL)
         work = g_array_new (FALSE, FALSE, sizeof (guint32));
     }
   for (guint i = 0; work != NULL && i < members->len; i++)
     gb_pivot_list_work (pivot, members->pdata[i], work);
-  row->n_rows[side] = work != NULL ? work->len : row->n_rows[side];
+  if (work != NULL)
+    sides->n_rows[side] = work->len;
   for (guint field = pivot->layout.n_keys; field < pivot->layout.n_fields; field++)
     row->values[find_value (comparison, field, side)] =
       work != NULL ? gb_measure_compute (&pivot->measures[field], (gconstpointer) work->data, work->len)
@@ -80,15 +82,15 @@ measure_side (const GbComparison *comparison, GbCompareRow *row, GbSide side)
 }
 
 static void
-measure_row (const GbComparison *comparison, GbCompareRow *row)
+measure_row (const GbComparison *comparison, GbNode *row)
 {
-  const GbLayout *layout = &comparison->pair->layout;
+  GPtrArray *const *members = gb_compare_get_sides (row)->members;
 
   row->is_idle = row->parent != NULL;
   for (GbSide side = 0; side < GB_N_SIDES; side++)
-    for (guint i = 0; i < row->members[side]->len; i++)
+    for (guint i = 0; i < members[side]->len; i++)
       {
-        const GbNode *node = row->members[side]->pdata[i];
+        const GbNode *node = members[side]->pdata[i];
 
         row->is_idle = row->is_idle && (node->is_idle || row->parent->is_idle);
         row->has_callees |= node->has_callees;
@@ -96,21 +98,25 @@ measure_row (const GbComparison *comparison, GbCompareRow *row)
       }
   for (GbSide side = 0; side < GB_N_SIDES; side++)
     measure_side (comparison, row, side);
-  row->has_children = row->has_callees || row->level + (row->parent != NULL) < layout->n_keys;
+  row->has_work = !row->is_idle;
+  row->holds_rows =
+    !row->has_callees && row->level + (row->parent != NULL) >= comparison->pair->layout.n_keys;
 }
 
-static GbCompareRow *
-add_row (GbComparison *comparison, GbCompareRow *parent, GbNodeKind kind, const char *name)
+static GbNode *
+add_row (GbComparison *comparison, GbNode *parent, GbNodeKind kind, const char *name)
 {
   gsize n_values = find_value (comparison, comparison->pair->layout.n_fields, GB_SIDE_BASELINE);
-  GbCompareRow *row = g_malloc0 (sizeof (GbCompareRow) + n_values * sizeof (GbValue));
+  GbNode *row = g_malloc0 (sizeof (GbNode) + n_values * sizeof (GbValue));
+  GbCompareSides *sides = g_new (GbCompareSides, 1);
 
+  *sides = (GbCompareSides){ { g_string_chunk_insert_const (comparison->names, name) },
+                             parent != NULL ? gb_compare_get_sides (parent)->depth + 1 : 0,
+                             .members = { g_ptr_array_new (), g_ptr_array_new () } };
+  row->custom = &sides->shown;
   row->kind = kind;
-  row->name = g_string_chunk_insert_const (comparison->names, name);
+  row->key = *name != '\0' ? 0 : GB_NULL;
   row->parent = parent;
-  row->depth = parent != NULL ? parent->depth + 1 : 0;
-  for (GbSide side = 0; side < GB_N_SIDES; side++)
-    row->members[side] = g_ptr_array_new ();
   g_ptr_array_add (comparison->rows, row);
   return row;
 }
@@ -118,11 +124,12 @@ add_row (GbComparison *comparison, GbCompareRow *parent, GbNodeKind kind, const 
 static void
 free_row (gpointer data)
 {
-  GbCompareRow *row = data;
+  GbNode *row = data;
 
   for (GbSide side = 0; side < GB_N_SIDES; side++)
-    g_ptr_array_unref (row->members[side]);
-  g_clear_pointer (&row->children, g_ptr_array_unref);
+    g_ptr_array_unref (gb_compare_get_sides (row)->members[side]);
+  g_free (row->custom);
+  g_free (row->children);
   g_free (row);
 }
 
@@ -149,7 +156,7 @@ gb_comparison_new (GbComparePair *pair, const GbCompareOptions *options)
                     .rows = g_ptr_array_new_with_free_func (free_row), .names = g_string_chunk_new (4096) };
   comparison->total = add_row (comparison, NULL, GB_NODE_ROOT, "");
   for (GbSide side = 0; side < GB_N_SIDES; side++)
-    g_ptr_array_add (comparison->total->members[side], pair->pivots[side]->root);
+    g_ptr_array_add (gb_compare_get_sides (comparison->total)->members[side], pair->pivots[side]->root);
   measure_row (comparison, comparison->total);
   return comparison;
 }
@@ -180,7 +187,7 @@ gb_comparison_unref (GbComparison *comparison)
 typedef struct
 {
   GbComparison *comparison;
-  GbCompareRow *parent;
+  GbNode *parent;
   GPtrArray *children;
   GbIdMap places; /* by path, from 1 */
   GString *name;
@@ -192,7 +199,7 @@ join_node (Join *join, GbSide side, GbNode *node, GbNodeKind kind)
 {
   if (kind == GB_NODE_ITSELF)
     {
-      g_string_printf (join->name, "%s" GB_STACK_ITSELF, join->parent->name);
+      g_string_printf (join->name, "%s" GB_STACK_ITSELF, join->parent->custom->name);
       g_string_truncate (join->match, 0);
     }
   else
@@ -203,27 +210,29 @@ join_node (Join *join, GbSide side, GbNode *node, GbNodeKind kind)
 
   if (*place == 0)
     {
-      GbCompareRow *row = add_row (join->comparison, join->parent, kind, join->name->str);
+      GbNode *row = add_row (join->comparison, join->parent, kind, join->name->str);
 
       row->level = node->level;
-      row->is_on_both_sides =
+      gb_compare_get_sides (row)->is_on_both_sides =
         kind == GB_NODE_GROUP &&
         gb_compare_pair_has_program (join->comparison->pair, node->level, join->match->str);
       row->path = path;
       g_ptr_array_add (join->children, row);
       *place = join->children->len;
     }
-  g_ptr_array_add (((GbCompareRow *) join->children->pdata[*place - 1])->members[side], node);
+  g_ptr_array_add (gb_compare_get_sides (join->children->pdata[*place - 1])->members[side], node);
 }
 
 static gboolean
 join_side (Join *join, GbSide side, GCancellable *cancellable, GError **error)
 {
-  for (guint i = 0; i < join->parent->members[side]->len; i++)
-    {
-      GbNode *node = join->parent->members[side]->pdata[i];
+  const GPtrArray *members = gb_compare_get_sides (join->parent)->members[side];
 
-      /* A frame that calls nothing here, but does elsewhere, is all <itself>. */
+  for (guint i = 0; i < members->len; i++)
+    {
+      GbNode *node = members->pdata[i];
+
+      /* If other members have callees and this one has none, all its rows belong to <itself>. */
       if (join->parent->has_callees && !node->has_callees)
         {
           join_node (join, side, node, GB_NODE_ITSELF);
@@ -239,7 +248,7 @@ join_side (Join *join, GbSide side, GCancellable *cancellable, GError **error)
 }
 
 static double
-get_rank (const GbComparison *comparison, const GbCompareRow *row)
+get_rank (const GbComparison *comparison, const GbNode *row)
 {
   GbCompareOrder order = comparison->options.order;
   double change = gb_comparison_get_change (comparison, row);
@@ -261,11 +270,11 @@ static int
 compare_rows (gconstpointer first, gconstpointer second, gpointer data)
 {
   const GbComparison *comparison = data;
-  const GbCompareRow *a = *(GbCompareRow *const *) first;
-  const GbCompareRow *b = *(GbCompareRow *const *) second;
+  const GbNode *a = *(GbNode *const *) first;
+  const GbNode *b = *(GbNode *const *) second;
 
   if (comparison->options.order == GB_ORDER_NAME)
-    return gb_text_compare (a->name, b->name);
+    return gb_text_compare (a->custom->name, b->custom->name);
 
   double ranks[] = { get_rank (comparison, a), get_rank (comparison, b) };
 
@@ -281,21 +290,22 @@ compare_rows (gconstpointer first, gconstpointer second, gpointer data)
       ranks[1] =
         gb_value_to_double (b->values[find_value (comparison, comparison->measure, GB_SIDE_BASELINE)]);
     }
-  return ranks[0] != ranks[1] ? GB_COMPARE (ranks[1], ranks[0]) : gb_text_compare (a->name, b->name);
+  return ranks[0] != ranks[1] ? GB_COMPARE (ranks[1], ranks[0])
+                              : gb_text_compare (a->custom->name, b->custom->name);
 }
 
 gboolean
-gb_comparison_open (GbComparison *comparison, GbCompareRow *row, GCancellable *cancellable, GError **error)
+gb_comparison_open (GbComparison *comparison, GbNode *row, GCancellable *cancellable, GError **error)
 {
-  if (row->children != NULL)
+  if (row->is_open)
     return TRUE;
 
   g_autoptr (GPtrArray) children = g_ptr_array_new ();
   g_autoptr (GString) name = g_string_new (NULL);
   g_autoptr (GString) match = g_string_new (NULL);
   Join join = { comparison, row, children, .name = name, .match = match };
-  gboolean is_done = !row->has_children || (join_side (&join, GB_SIDE_BASELINE, cancellable, error) &&
-                                            join_side (&join, GB_SIDE_COMPARISON, cancellable, error));
+  gboolean is_done = row->holds_rows || (join_side (&join, GB_SIDE_BASELINE, cancellable, error) &&
+                                         join_side (&join, GB_SIDE_COMPARISON, cancellable, error));
 
   gb_id_map_clear (&join.places);
   if (!is_done)
@@ -303,13 +313,17 @@ gb_comparison_open (GbComparison *comparison, GbCompareRow *row, GCancellable *c
   for (guint i = 0; i < children->len; i++)
     measure_row (comparison, children->pdata[i]);
   g_ptr_array_sort_with_data (children, compare_rows, comparison);
-  row->children = g_steal_pointer (&children);
+  for (guint i = 0; i < children->len; i++)
+    ((GbNode *) children->pdata[i])->place = i;
+  row->n_children = children->len;
+  row->children = (GbNode **) g_ptr_array_steal (children, NULL);
+  row->is_open = TRUE;
   return TRUE;
 }
 
 typedef struct
 {
-  GbCompareRow *row;
+  GbNode *row;
   guint32 n_wanted;
   guint32 next;
 } Visit;
@@ -328,10 +342,10 @@ gb_comparison_walk (GbComparison *comparison, const GbCompareVisitor *visitor, g
 
       if (visit->n_wanted > 0 && !gb_comparison_open (comparison, visit->row, cancellable, error))
         return FALSE;
-      if (visit->next < visit->n_wanted && visit->next < visit->row->children->len)
+      if (visit->next < visit->n_wanted && visit->next < visit->row->n_children)
         {
           guint32 place = visit->next++;
-          GbCompareRow *child = visit->row->children->pdata[place];
+          GbNode *child = visit->row->children[place];
 
           g_array_append_vals (visits, &(Visit){ child, visitor->enter (child, place, user_data) }, 1);
           continue;
@@ -353,7 +367,7 @@ gb_comparison_is_rate (const GbComparison *comparison, guint field)
 }
 
 static GbValue
-get_side (const GbComparison *comparison, const GbCompareRow *row, guint field, GbSide side)
+get_side (const GbComparison *comparison, const GbNode *row, guint field, GbSide side)
 {
   const GbSlice *slice = comparison->pair->pivots[side]->slice;
   GbType type = comparison->pair->layout.fields[field].group_format.type;
@@ -381,7 +395,7 @@ get_side (const GbComparison *comparison, const GbCompareRow *row, guint field, 
 }
 
 GbValue
-gb_comparison_get (const GbComparison *comparison, const GbCompareRow *row, guint field, GbCompared figure)
+gb_comparison_get (const GbComparison *comparison, const GbNode *row, guint field, GbCompared figure)
 {
   if (figure == GB_COMPARED_BASELINE || figure == GB_COMPARED_COMPARISON)
     return get_side (comparison, row, field,
@@ -405,14 +419,14 @@ gb_comparison_get (const GbComparison *comparison, const GbCompareRow *row, guin
 }
 
 double
-gb_comparison_get_change (const GbComparison *comparison, const GbCompareRow *row)
+gb_comparison_get_change (const GbComparison *comparison, const GbNode *row)
 {
   return gb_value_to_double (combine (get_side (comparison, row, comparison->measure, GB_SIDE_COMPARISON), -1,
                                       get_side (comparison, row, comparison->measure, GB_SIDE_BASELINE)));
 }
 
 gboolean
-gb_comparison_is_noise (const GbComparison *comparison, const GbCompareRow *row, guint field)
+gb_comparison_is_noise (const GbComparison *comparison, const GbNode *row, guint field)
 {
   const GbField *column = &comparison->pair->layout.fields[field];
   double worth[GB_N_SIDES]; /* of one sample: periods and lengths may differ */
@@ -420,22 +434,22 @@ gb_comparison_is_noise (const GbComparison *comparison, const GbCompareRow *row,
   if (comparison->pair->input.plan->table != &gb_table_sampled || !gb_field_adds_up (column))
     return FALSE;
 
-  const GbCompareRow *whole = column->group_format.type == GB_TYPE_PARENT_SHARE && row->parent != NULL
-                                ? row->parent
-                                : comparison->total;
+  const GbNode *whole = column->group_format.type == GB_TYPE_PARENT_SHARE && row->parent != NULL
+                          ? row->parent
+                          : comparison->total;
+  const guint32 *n_whole = gb_compare_get_sides (whole)->n_rows;
+  const guint32 *n_rows = gb_compare_get_sides (row)->n_rows;
 
   for (GbSide side = 0; side < GB_N_SIDES; side++)
-    worth[side] =
-      gb_value_to_double (get_side (comparison, whole, field, side)) / MAX (whole->n_rows[side], 1);
+    worth[side] = gb_value_to_double (get_side (comparison, whole, field, side)) / MAX (n_whole[side], 1);
   if (column->group_format.type == GB_TYPE_PARENT_SHARE)
     for (GbSide side = 0; side < GB_N_SIDES; side++)
-      worth[side] = whole->n_rows[side] > 0 ? 100.0 / whole->n_rows[side] : 0;
+      worth[side] = n_whole[side] > 0 ? 100.0 / n_whole[side] : 0;
 
   double before = worth[GB_SIDE_BASELINE] > 0 ? worth[GB_SIDE_BASELINE] : worth[GB_SIDE_COMPARISON];
   double after = worth[GB_SIDE_COMPARISON] > 0 ? worth[GB_SIDE_COMPARISON] : before;
   /* If both sides did the same work, the variance is the pooled number of samples times the two worths. */
-  double variance =
-    ((double) row->n_rows[GB_SIDE_BASELINE] + row->n_rows[GB_SIDE_COMPARISON]) * before * after;
+  double variance = ((double) n_rows[GB_SIDE_BASELINE] + n_rows[GB_SIDE_COMPARISON]) * before * after;
   double difference = gb_value_to_double (gb_comparison_get (comparison, row, field, GB_COMPARED_DIFFERENCE));
 
   return difference != 0 &&
@@ -443,26 +457,28 @@ gb_comparison_is_noise (const GbComparison *comparison, const GbCompareRow *row,
 }
 
 GbSide
-gb_compare_row_get_only_side (const GbCompareRow *row)
+gb_compare_row_get_only_side (const GbNode *row)
 {
-  return row->is_on_both_sides                        ? GB_N_SIDES
-         : row->members[GB_SIDE_COMPARISON]->len == 0 ? GB_SIDE_BASELINE
-         : row->members[GB_SIDE_BASELINE]->len == 0   ? GB_SIDE_COMPARISON
-                                                      : GB_N_SIDES;
+  const GbCompareSides *sides = gb_compare_get_sides (row);
+
+  return sides->is_on_both_sides                        ? GB_N_SIDES
+         : sides->members[GB_SIDE_COMPARISON]->len == 0 ? GB_SIDE_BASELINE
+         : sides->members[GB_SIDE_BASELINE]->len == 0   ? GB_SIDE_COMPARISON
+                                                        : GB_N_SIDES;
 }
 
 GPtrArray *
 gb_comparison_list_regressions (GbComparison *comparison, double percent)
 {
-  GbCompareRow *total = comparison->total;
+  GbNode *total = comparison->total;
   double whole =
     fabs (gb_value_to_double (get_side (comparison, total, comparison->measure, GB_SIDE_BASELINE)));
   GPtrArray *found = g_ptr_array_new ();
 
   gb_comparison_open (comparison, total, NULL, NULL);
-  for (guint i = 0; i <= total->children->len; i++)
+  for (guint i = 0; i <= total->n_children; i++)
     {
-      GbCompareRow *row = i < total->children->len ? total->children->pdata[i] : total;
+      GbNode *row = i < total->n_children ? total->children[i] : total;
 
       if (!row->is_idle && gb_comparison_get_change (comparison, row) * 100 > percent * whole)
         g_ptr_array_add (found, row);
