@@ -104,6 +104,7 @@ gb_compare_open_tab (GbWorkspace *workspace, GbGraph *graph, const char *path)
       : gb_workspace_make_graph (workspace, gb_workspace_find_recorded_table (workspace), NULL);
 
   graph_state->display = GB_DISPLAY_BOTH;
+  graph_state->graph_height = GB_USUAL_GRAPH_HEIGHT;
   g_ptr_array_add (state->graphs, graph_state);
   state->comparison = gb_compare_setup_to_text (&setup);
 

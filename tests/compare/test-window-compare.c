@@ -111,6 +111,34 @@ test_two_ranges (void)
   gb_driver_close (window);
 }
 
+/* As 0.1.0 saved it: sorted by name, with no flame graph. */
+static void
+test_released_tab (void)
+{
+  gb_compare_story_save ();
+
+  GbWindow *window = start_on_old ();
+  GbWorkspace *workspace = gb_window_get_workspace (window);
+  g_autoptr (GbTabState) state = gb_tab_state_new ("Compare");
+
+  state->comparison =
+    g_strdup ("{'baseline': <(b'', int64 0, int64 0)>, 'comparison': <(b'', int64 0, int64 0)>, "
+              "'per-second': <false>, 'keeps-ids': <true>, 'hides-flame': <true>, 'order': <5>}");
+  g_ptr_array_add (state->graphs, gb_workspace_make_graph (workspace, &gb_table_sampled, NULL));
+
+  g_autoptr (GbTab) tab = gb_tab_new (gb_workspace_get_trace (workspace), state);
+
+  gb_workspace_insert_tab (workspace, tab, G_MAXUINT);
+  gb_driver_expect_rows (
+    "^app.exe (100); Baseline 400; Comparison 400; Difference 0; Change 0.0 %\ngone.exe");
+  g_assert_cmpint (gb_graph_get_state (gb_tab_get_graphs (tab)->pdata[0])->display, ==, GB_DISPLAY_TABLE);
+
+  /* Enter on a header sorts by it. */
+  gb_driver_send ("key ctrl+h Right Right Return");
+  gb_driver_expect_rows ("^Idle; Baseline 510");
+  gb_driver_close (window);
+}
+
 static void
 test_missing_trace (void)
 {
@@ -135,6 +163,7 @@ main (int argc, char **argv)
   gb_test_init (&argc, &argv);
   gb_test_add ("/compare/two-traces", test_two_traces);
   gb_test_add ("/compare/two-ranges", test_two_ranges);
+  gb_test_add ("/compare/released-tab", test_released_tab);
   gb_test_add ("/compare/missing-trace", test_missing_trace);
   return gb_test_run ();
 }

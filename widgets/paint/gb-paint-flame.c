@@ -26,7 +26,7 @@ gb_flame_explain_blank (const GbView *view)
 
   if (emptiness != NULL)
     return emptiness;
-  return g_strdup (gb_view_get_layout (view)->n_keys == 0
+  return g_strdup (view->outline->pivot->root->holds_rows
                      ? _ ("A flame graph needs a column to the left of the gold bar.")
                      : _ ("The graphed column adds up to nothing in the visible time."));
 }

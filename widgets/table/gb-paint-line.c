@@ -247,8 +247,7 @@ draw_cell (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *co
       x = column->x + 3 + GB_EXPANDER_WIDTH;
       ink |= GB_INK_DIM;
     }
-  if (is_total && column->field == 0 &&
-      (text->len == 0 || (custom == NULL && field->aggregate == GB_AGGREGATE_NONE)))
+  if (is_total && column->field == 0 && (text->len == 0 || field->aggregate == GB_AGGREGATE_NONE))
     {
       g_string_assign (text, gb_view_get_total_label (place->view));
       ink = GB_INK_BOLD;

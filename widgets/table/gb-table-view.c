@@ -22,6 +22,22 @@ struct _GbTableView
 
 G_DEFINE_FINAL_TYPE (GbTableView, gb_table_view, GTK_TYPE_BOX)
 
+/* A custom column may hold differences, which cancel out in its total. So each gets the widest one's room. */
+static void
+widen_custom_columns (const GbCellPen *pen, const GbView *view, int *widths)
+{
+  const GbLayout *layout = gb_view_get_layout (view);
+  int widest = 0;
+
+  for (guint i = layout->n_keys; i < layout->n_fields; i++)
+    widest = MAX (widest, widths[i]);
+  for (guint i = layout->n_keys; i < layout->n_fields; i++)
+    widths[i] = widest + GB_CELL_PADDING;
+  widths[0] =
+    gb_cell_draw_text (pen, gb_view_get_total_label (view), GB_INK_BOLD, 0, GB_MAX_COLUMN_WIDTH, NULL) +
+    2 * GB_CELL_PADDING + 1;
+}
+
 /* By the totals, which are the longest numbers of most columns. */
 static GArray *
 measure_numbers (GbTableView *self, const GbView *view)
@@ -51,15 +67,8 @@ measure_numbers (GbTableView *self, const GbView *view)
         gb_cell_draw_text (&pen, text->str, GB_INK_BOLD | GB_INK_RIGHT, 0, GB_MAX_COLUMN_WIDTH, NULL) +
         2 * GB_CELL_PADDING + 1;
     }
-  int widest = 0;
-
-  /* A custom column may hold differences, which cancel out in its total. So each gets the widest one's room.
-   */
-
-  for (guint i = layout->n_keys; pivot->custom != NULL && i < layout->n_fields; i++)
-    widest = MAX (widest, g_array_index (widths, int, i));
-  for (guint i = layout->n_keys; pivot->custom != NULL && i < layout->n_fields; i++)
-    g_array_index (widths, int, i) = widest + GB_CELL_PADDING;
+  if (pivot->custom != NULL)
+    widen_custom_columns (&pen, view, &g_array_index (widths, int, 0));
   return widths;
 }
 

@@ -6,14 +6,16 @@
 #include "model/analysis/compare/gb-compare-text.h"
 
 #define FIGURE_WIDTH 104
-#define THREAD_WIDTH 220
+#define KEY_WIDTH 220
 
 typedef struct
 {
   GbCustomPivot custom;
   GbComparison *comparison;
-  int flame_field; /* of the pair's layout; -1 for the number of rows */
+  int flame_field;    /* of the pair's layout; -1 for the number of rows */
+  guint first_figure; /* a field of the pivot */
   GbColumn figures[GB_N_COMPARED];
+  GbColumn no_key; /* holds the label of the total if there is no key */
 } ComparePivot;
 
 /* The widths of a flame graph must add up. */
@@ -82,10 +84,10 @@ open_row (GbCustomPivot *custom, GbNode *row, GCancellable *cancellable, GError 
 static void
 append_value (const GbCustomPivot *custom, const GbNode *row, guint field, GbNotation notation, GString *out)
 {
-  const GbComparison *comparison = ((const ComparePivot *) custom)->comparison;
+  const ComparePivot *self = (const ComparePivot *) custom;
 
-  gb_compare_append_figure (out, comparison, row, comparison->measure,
-                            field - comparison->pair->layout.n_keys, notation);
+  gb_compare_append_figure (out, self->comparison, row, self->comparison->measure, field - self->first_figure,
+                            notation);
 }
 
 static void
@@ -99,7 +101,7 @@ free_custom (GbCustomPivot *custom)
 static void
 add_fields (ComparePivot *self, GbLayout *layout)
 {
-  static const GbColumn thread = { "Thread", .type = GB_TYPE_TEXT, .usual_width = THREAD_WIDTH };
+  static const GbColumn thread = { "Thread", .type = GB_TYPE_TEXT, .usual_width = KEY_WIDTH };
   const GbComparePair *pair = self->comparison->pair;
   const GbCompareOrder order = self->comparison->options.order;
 
@@ -113,7 +115,11 @@ add_fields (ComparePivot *self, GbLayout *layout)
       field->walk = key->walk;
       field->sort = order == GB_ORDER_NAME ? GB_SORT_ASCENDING : GB_SORT_NONE;
     }
-  layout->n_keys = layout->n_fields;
+  self->no_key = (GbColumn){ _ ("No Keys"), .type = GB_TYPE_TEXT, .usual_width = KEY_WIDTH };
+  if (layout->n_fields == 0)
+    gb_layout_add (layout, &self->no_key, GB_AGGREGATE_NONE);
+  self->first_figure = layout->n_keys = layout->n_fields;
+  self->custom.bar_field = self->first_figure + GB_COMPARED_DIFFERENCE;
   for (GbCompared figure = 0; figure < GB_N_COMPARED; figure++)
     {
       self->figures[figure] =
@@ -138,8 +144,7 @@ gb_compare_pivot_new (GbComparison *comparison)
   g_auto (GbLayout) layout = { 0 };
 
   *self = (ComparePivot){ { open_row, append_value, free_custom, gb_compare_row_get_label (comparison->total),
-                            .heat_labels = { _ ("Less"), _ ("Alike"), _ ("More") },
-                            .bar_field = pair->layout.n_keys + GB_COMPARED_DIFFERENCE },
+                            .heat_labels = { _ ("Less"), _ ("Alike"), _ ("More") } },
                           gb_comparison_ref (comparison),
                           field };
   self->custom.flame_title =
