@@ -111,6 +111,12 @@ test_two_ranges (void)
   gb_driver_close (window);
 }
 
+static void
+group_by (GbGraph *graph, const char *keys)
+{
+  gb_graph_end_edit (graph, gb_fixture_make_preset (keys, "Count"));
+}
+
 /* As 0.1.0 saved it: sorted by name, with no flame graph. */
 static void
 test_released_tab (void)
@@ -135,7 +141,15 @@ test_released_tab (void)
 
   /* Enter on a header sorts by it. */
   gb_driver_send ("key ctrl+h Right Right Return");
-  gb_driver_expect_rows ("^Idle; Baseline 510");
+  gb_driver_expect_rows ("^Idle (0); Baseline 510");
+
+  /* With one key the rows do not open, and with none there is only the total. */
+  group_by (gb_tab_get_graphs (tab)->pdata[0], "Module");
+  gb_driver_expect_rows ("lib.dll; Baseline 460");
+  gb_driver_send ("key ctrl+t Right Right Left Return ctrl+c");
+  gb_driver_find ("Copied 1 row");
+  group_by (gb_tab_get_graphs (tab)->pdata[0], "");
+  gb_driver_expect_rows ("^Total without idle time; Baseline 490; Comparison 490");
   gb_driver_close (window);
 }
 
