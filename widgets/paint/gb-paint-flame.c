@@ -61,15 +61,16 @@ set_heat_color (const GbPen *pen, double heat, gboolean is_faded)
 
 /* The fills are faint enough for the theme's ink to be read on each. */
 static void
-set_fill (const GbPen *pen, const GbFlame *flame, guint32 index)
+set_fill (const GbPen *pen, const GbView *view, guint32 index)
 {
+  const GbFlame *flame = view->chart->flame;
   const GbFlameBox *box = &flame->boxes[index];
   gboolean is_faded = box->node == NULL || index < flame->zoomed || flame->has_highlight;
   double strength = pen->theme.is_dark ? 0.5 : 0.45;
 
   if (box->is_match)
     gb_pen_set_color (pen, gb_theme_get_gold (&pen->theme), pen->theme.is_dark ? 0.45 : 0.75);
-  else if (flame->boxes[0].node->custom != NULL)
+  else if (view->outline->pivot->custom != NULL)
     set_heat_color (pen, index > 0 && box->node != NULL ? box->node->custom->heat : 0,
                     is_faded || index == 0);
   else
@@ -92,7 +93,7 @@ make_label (const GbView *view, const GbFlameBox *box)
 
       return g_strdup_printf (ngettext ("%s narrow row", "%s narrow rows", box->n_narrow), count);
     }
-  if (box->node->parent == NULL && box->node->custom != NULL)
+  if (box->node->parent == NULL && view->outline->pivot->custom != NULL)
     return g_strdup (view->outline->pivot->custom->flame_title);
   if (box->node->parent == NULL)
     return g_strdup_printf (view->chart->flame->n_left_out > 0 ? _ ("All charted rows, by %s")
@@ -172,7 +173,7 @@ gb_paint_flame (const GbPen *pen, const GbView *view, const GbFlameGrid *grid)
         gb_pen_trace_rounded (pen, place.x, place.y, place.width, place.height, CORNER_RADIUS);
       else
         cairo_rectangle (pen->cr, place.x, place.y, place.width, place.height);
-      set_fill (pen, flame, i);
+      set_fill (pen, view, i);
       cairo_fill (pen->cr);
       if (i == 0 && view->outline->pivot->custom != NULL)
         place.width = paint_legend (pen, view->outline->pivot->custom, place);
