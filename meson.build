@@ -42,7 +42,7 @@ gio = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 sqlite = dependency('sqlite3', version: '>= 3.40', include_type: 'system')
 libxml = dependency('libxml-2.0', include_type: 'system')
 xxhash = dependency('libxxhash', version: '>= 0.8', include_type: 'system')
-json_glib = dependency('json-glib-1.0', include_type: 'system')
+json_c = dependency('json-c', include_type: 'system')
 pangocairo = dependency('pangocairo', include_type: 'system')
 cairo_svg = dependency('cairo-svg', include_type: 'system')
 # Each target and test that uses a disabler drops out of the build.

@@ -61,8 +61,8 @@ demo_dep = declare_dependency(
 )
 
 cli_dep = declare_dependency(
-  link_with: static_library('gb-cli', cli_sources, dependencies: [demo_dep, paint_dep, json_glib]),
-  dependencies: [demo_dep, paint_dep, json_glib],
+  link_with: static_library('gb-cli', cli_sources, dependencies: [demo_dep, paint_dep, json_c]),
+  dependencies: [demo_dep, paint_dep, json_c],
 )
 
 goldbar_cli = executable('goldbar-cli', 'cli/main.c', dependencies: cli_dep, install: true)

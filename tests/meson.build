@@ -1,6 +1,9 @@
+# A second reader of JSON, which shares no code with the programs.
+json_glib = dependency('json-glib-1.0', include_type: 'system')
+
 support_dep = declare_dependency(
-  link_with: static_library('gb-test-support', 'support/gb-fixture.c', 'support/gb-program.c', dependencies: cli_dep),
-  dependencies: cli_dep,
+  link_with: static_library('gb-test-support', 'support/gb-fixture.c', 'support/gb-program.c', dependencies: [cli_dep, json_glib]),
+  dependencies: [cli_dep, json_glib],
 )
 
 x11 = get_option('gui') ? dependency('x11') : disabler()
@@ -48,6 +51,7 @@ foreach path : [
   'import/test-stacks',
   'import/test-switches',
   'model/test-chain',
+  'model/test-data-writer',
   'model/test-event-tables',
   'model/test-forest',
   'model/test-health',

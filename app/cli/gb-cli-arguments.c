@@ -29,17 +29,26 @@ join_range_values (char **arguments)
   return g_strv_builder_end (joined);
 }
 
+gboolean
+gb_cli_parse_format (const char *typed, const char *const *names, guint *index, GError **error)
+{
+  for (*index = 0; names[*index] != NULL; ++*index)
+    if (typed == NULL || g_ascii_strcasecmp (typed, names[*index]) == 0)
+      return TRUE;
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no format “%s”; the nearest is “%s”"), typed,
+               gb_text_nearest (typed, names));
+  return FALSE;
+}
+
 static gboolean
 parse_output (const char *format, GbOutput *output, GError **error)
 {
-  static const char *const names[] = { "text", "csv", "json", NULL };
+  guint index;
+  const gboolean is_known =
+    gb_cli_parse_format (format, (const char *const[]){ "text", "csv", "json", NULL }, &index, error);
 
-  for (*output = 0; names[*output] != NULL; ++*output)
-    if (format == NULL || g_ascii_strcasecmp (format, names[*output]) == 0)
-      return TRUE;
-  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no format “%s”; the nearest is “%s”"), format,
-               gb_text_nearest (format, names));
-  return FALSE;
+  *output = index;
+  return is_known;
 }
 
 /* They are at least one. */

@@ -31,6 +31,21 @@ gb_cli_set_up (void)
   g_set_print_handler (print_utf8);
 }
 
+GbDataWriter *
+gb_cli_new_writer (GbOutput output)
+{
+  return gb_data_writer_new_stdout (output == GB_OUTPUT_CSV ? GB_DATA_CSV : GB_DATA_JSON);
+}
+
+void
+gb_data_add_cell (GbDataWriter *writer, const char *name, gint64 cell)
+{
+  if (cell != GB_NULL)
+    gb_data_add_integer (writer, name, cell);
+  else
+    gb_data_add_text (writer, name, NULL);
+}
+
 void
 gb_cli_complain (const char *message)
 {

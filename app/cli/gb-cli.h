@@ -1,6 +1,7 @@
 /* What the commands of goldbar-cli share. docs/command-line.md is their contract. */
 #pragma once
 
+#include "model/base/gb-data-writer.h"
 #include "model/trace/gb-trace.h"
 
 typedef enum
@@ -59,6 +60,8 @@ char *gb_cli_parse_two (const GbCommand *command, char **arguments, const GOptio
 /* The same for a command with one operand or more. */
 char **gb_cli_parse_many (const GbCommand *command, char **arguments, const GOptionEntry *const *options,
                           GError **error);
+/* The place of the value of --format in @names (NULL-terminated), or 0 if @typed is NULL. */
+gboolean gb_cli_parse_format (const char *typed, const char *const *names, guint *index, GError **error);
 /* @text may be NULL, which leaves @number alone. */
 gboolean gb_cli_parse_number (const char *option, const char *text, guint32 least, guint32 most,
                               guint32 *number, GError **error);
@@ -76,6 +79,11 @@ gboolean gb_cli_with_trace (const char *path, GbTraceFunc func, gpointer user_da
 gboolean gb_cli_check_range (const GbTrace *trace, GbRange range, GError **error);
 /* For a command that opens several traces at once, and counts them itself. */
 void gb_cli_hide_progress (void);
+
+/* For standard output: CSV if @output says so, else JSON. */
+GbDataWriter *gb_cli_new_writer (GbOutput output);
+/* An integer that may be GB_NULL. */
+void gb_data_add_cell (GbDataWriter *writer, const char *name, gint64 cell);
 
 /* A line on standard error, safe for a terminal. */
 void gb_cli_complain (const char *message);

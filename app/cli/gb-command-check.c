@@ -1,11 +1,11 @@
 #include "app/cli/gb-cli.h"
-#include "app/cli/gb-grid.h"
-#include "app/cli/gb-json.h"
 #include "model/analysis/health/gb-health.h"
+#include "model/base/gb-grid.h"
 #include "model/base/gb-text.h"
 #include "model/table/gb-table.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 #include <stdio.h>
 
 #define LINE_WIDTH 100
@@ -116,11 +116,11 @@ print_text (const GbHealth *health)
 static void
 print_csv (const GbHealth *health)
 {
-  g_autoptr (GbGrid) grid = gb_grid_new (5);
+  g_autoptr (GbDataWriter) csv = gb_cli_new_writer (GB_OUTPUT_CSV);
 
-  gb_grid_add_all (grid, "name", "grade", "count", "title", "text", NULL);
-  gb_grid_add_all (grid, "verdict", gb_verdict_get_name (health->verdict), "",
-                   gb_verdict_get_title (health->verdict), health->summary, NULL);
+  gb_data_add_csv_row (csv, "name", "grade", "count", "title", "text", NULL);
+  gb_data_add_csv_row (csv, "verdict", gb_verdict_get_name (health->verdict), "",
+                       gb_verdict_get_title (health->verdict), health->summary, NULL);
   for (guint i = 0; i < health->observations->len; i++)
     {
       const GbObservation *observation = &g_array_index (health->observations, GbObservation, i);
@@ -128,10 +128,9 @@ print_csv (const GbHealth *health)
                                  ? g_strdup_printf ("%" G_GUINT64_FORMAT, observation->defect->count)
                                  : g_strdup ("");
 
-      gb_grid_add_all (grid, observation->name, gb_grade_get_name (observation->grade), count,
-                       observation->title, observation->text, NULL);
+      gb_data_add_csv_row (csv, observation->name, gb_grade_get_name (observation->grade), count,
+                           observation->title, observation->text, NULL);
     }
-  gb_grid_print_csv (grid);
 }
 
 static const char *
@@ -141,74 +140,67 @@ get_file_name (const GbSalvage *salvage, guint32 source)
 }
 
 static void
-add_observation (JsonBuilder *json, const GbSalvage *salvage, const GbObservation *observation)
+add_observation (GbDataWriter *json, const GbSalvage *salvage, const GbObservation *observation)
 {
-  json_builder_begin_object (json);
-  gb_json_add_text (json, "name", observation->name);
-  gb_json_add_text (json, "grade", gb_grade_get_name (observation->grade));
-  gb_json_add_text (json, "title", observation->title);
-  gb_json_add_text (json, "text", observation->text);
-  gb_json_add_number (json, "count",
-                      observation->defect != NULL ? (gint64) observation->defect->count : GB_NULL);
-  gb_json_begin_array (json, "places");
+  gb_data_begin_row (json);
+  gb_data_add_text (json, "name", observation->name);
+  gb_data_add_text (json, "grade", gb_grade_get_name (observation->grade));
+  gb_data_add_text (json, "title", observation->title);
+  gb_data_add_text (json, "text", observation->text);
+  gb_data_add_cell (json, "count",
+                    observation->defect != NULL ? (gint64) observation->defect->count : GB_NULL);
+  gb_data_begin_array (json, "places");
   for (guint i = 0; observation->defect != NULL && i < salvage->places->len; i++)
     {
       const GbDefect *place = &g_array_index (salvage->places, GbDefect, i);
 
       if (place->kind != observation->defect->kind)
         continue;
-      json_builder_begin_object (json);
-      gb_json_add_number (json, "count", (gint64) place->count);
-      gb_json_add_text (json, "file",
+      gb_data_begin_row (json);
+      gb_data_add_cell (json, "count", (gint64) place->count);
+      gb_data_add_text (json, "file",
                         gb_defect_knows_file (place) ? get_file_name (salvage, place->source) : NULL);
-      gb_json_add_number (json, "file_offset", place->file_offset);
-      gb_json_add_number (json, "cpu", place->cpu);
-      gb_json_add_number (json, "time", place->time_ns);
-      json_builder_end_object (json);
+      gb_data_add_cell (json, "file_offset", place->file_offset);
+      gb_data_add_cell (json, "cpu", place->cpu);
+      gb_data_add_cell (json, "time", place->time_ns);
+      gb_data_end (json);
     }
-  json_builder_end_object (json_builder_end_array (json));
+  gb_data_end (json);
+  gb_data_end (json);
 }
 
 static void
-add_losses_and_files (JsonBuilder *json, const GbSalvage *salvage)
+add_losses_and_files (GbDataWriter *json, const GbSalvage *salvage)
 {
-  gb_json_begin_array (json, "lost_stretches");
+  gb_data_begin_array (json, "lost_stretches");
   for (guint i = 0; i < salvage->losses->len; i++)
     {
       const GbLoss *loss = &g_array_index (salvage->losses, GbLoss, i);
 
-      json_builder_begin_object (json);
-      gb_json_add_number (json, "start", loss->range.start_ns);
-      gb_json_add_number (json, "end", loss->range.end_ns);
-      gb_json_add_number (json, "cpu", loss->cpu);
-      gb_json_add_text (json, "cause", gb_defect_get_name (loss->cause));
-      gb_json_add_text (json, "file", get_file_name (salvage, loss->source));
-      json_builder_end_object (json);
+      gb_data_begin_row (json);
+      gb_data_add_cell (json, "start", loss->range.start_ns);
+      gb_data_add_cell (json, "end", loss->range.end_ns);
+      gb_data_add_cell (json, "cpu", loss->cpu);
+      gb_data_add_text (json, "cause", gb_defect_get_name (loss->cause));
+      gb_data_add_text (json, "file", get_file_name (salvage, loss->source));
+      gb_data_end (json);
     }
-  gb_json_begin_array (json_builder_end_array (json), "files");
+  gb_data_end (json);
+  gb_data_begin_array (json, "files");
   for (guint i = 0; i < salvage->sources->len; i++)
     {
       const GbSource *source = &g_array_index (salvage->sources, GbSource, i);
 
-      json_builder_begin_object (json);
-      gb_json_add_text (json, "name", source->name);
-      gb_json_add_number (json, "size", (gint64) source->size_bytes);
-      gb_json_add_number (json, "events", (gint64) source->n_events);
-      gb_json_add_text (json, "alignment",
+      gb_data_begin_row (json);
+      gb_data_add_text (json, "name", source->name);
+      gb_data_add_cell (json, "size", (gint64) source->size_bytes);
+      gb_data_add_cell (json, "events", (gint64) source->n_events);
+      gb_data_add_text (json, "alignment",
                         source->session != NULL ? gb_alignment_get_name (source->alignment) : NULL);
-      gb_json_add_number (json, "start", source->start_ns);
-      json_builder_end_object (json);
+      gb_data_add_cell (json, "start", source->start_ns);
+      gb_data_end (json);
     }
-  json_builder_end_array (json);
-}
-
-static void
-add_texts (JsonBuilder *json, const char *name, const GPtrArray *texts)
-{
-  gb_json_begin_array (json, name);
-  for (guint i = 0; i < texts->len; i++)
-    json_builder_add_string_value (json, texts->pdata[i]);
-  json_builder_end_array (json);
+  gb_data_end (json);
 }
 
 static void
@@ -216,31 +208,32 @@ print_json (const GbHealth *health)
 {
   const GbSalvage *salvage = gb_trace_get_salvage (health->trace);
   const GbCpuFigures *figures = &health->figures;
-  g_autoptr (JsonBuilder) json = json_builder_begin_object (json_builder_new ());
+  g_autoptr (GbDataWriter) json = gb_cli_new_writer (GB_OUTPUT_JSON);
 
-  gb_json_add_text (json, "file", gb_trace_get_path (health->trace));
-  gb_json_add_text (json, "verdict", gb_verdict_get_name (health->verdict));
-  gb_json_add_text (json, "summary", health->summary);
-  gb_json_add_number (json, "events", (gint64) gb_trace_get_info (health->trace)->n_events);
-  gb_json_add_number (json, "samples", (gint64) figures->n_samples);
-  gb_json_add_number (json, "whole_stacks", (gint64) figures->n_whole_stacks);
-  gb_json_add_boolean (json, "merged", health->is_merged);
-  gb_json_add_boolean (json, "idle", health->is_idle);
-  json_builder_set_member_name (json, "busy_percent");
-  if (figures->busy_share >= 0)
-    json_builder_add_double_value (json, 100 * figures->busy_share);
-  else
-    json_builder_add_null_value (json);
-  gb_json_begin_array (json, "findings");
+  json->is_indented = TRUE;
+  gb_data_begin_row (json);
+  gb_data_add_text (json, "file", gb_trace_get_path (health->trace));
+  gb_data_add_text (json, "verdict", gb_verdict_get_name (health->verdict));
+  gb_data_add_text (json, "summary", health->summary);
+  gb_data_add_cell (json, "events", (gint64) gb_trace_get_info (health->trace)->n_events);
+  gb_data_add_cell (json, "samples", (gint64) figures->n_samples);
+  gb_data_add_cell (json, "whole_stacks", (gint64) figures->n_whole_stacks);
+  gb_data_add_boolean (json, "merged", health->is_merged);
+  gb_data_add_boolean (json, "idle", health->is_idle);
+  gb_data_add_real (json, "busy_percent", "%.17g",
+                    figures->busy_share >= 0 ? 100 * figures->busy_share : NAN);
+  gb_data_begin_array (json, "findings");
   for (guint i = 0; i < health->observations->len; i++)
     add_observation (json, salvage, &g_array_index (health->observations, GbObservation, i));
-  gb_json_begin_array (json_builder_end_array (json), "unreliable_tables");
+  gb_data_end (json);
+  gb_data_begin_array (json, "unreliable_tables");
   for (guint i = 0; i < health->unreliable_tables->len; i++)
-    json_builder_add_string_value (json, ((const GbTable *) health->unreliable_tables->pdata[i])->name);
-  add_losses_and_files (json_builder_end_array (json), salvage);
-  add_texts (json, "advice", health->advice);
-  add_texts (json, "commands", health->commands);
-  gb_json_print (json_builder_end_object (json));
+    gb_data_add_text (json, NULL, ((const GbTable *) health->unreliable_tables->pdata[i])->name);
+  gb_data_end (json);
+  add_losses_and_files (json, salvage);
+  gb_data_add_texts (json, "advice", health->advice);
+  gb_data_add_texts (json, "commands", health->commands);
+  gb_data_end (json);
 }
 
 static gboolean

@@ -11,23 +11,27 @@
 #include "model/base/gb-text.h"
 #include "model/trace/gb-events.h"
 
-typedef struct
+typedef enum
 {
-  const char *head;
-  void (*append) (GString *out, const GbEventText *text);
-  const char *tail;
+  FORMAT_CSV,
+  FORMAT_JSON,
+  FORMAT_JSONL,
+  FORMAT_XML
 } Format;
+
+static const char *const format_names[] = { "csv", "json", "jsonl", "xml", NULL };
 
 typedef struct
 {
-  Format format;
+  guint format;
   GbRange range;
   char **providers;
 
   GbTrace *trace;
   GHashTable *schemas; /* by kind; NULL for one that is not wanted */
   GbDecodedEvent decoded;
-  GString *line;
+  GbDataWriter *writer;
+  GString *scratch;
   gboolean has_match;
 } Dump;
 
@@ -44,6 +48,17 @@ is_wanted (const Dump *dump, const GbEventKind *kind, const GbEventSchema *schem
         return TRUE;
     }
   return dump->providers == NULL;
+}
+
+/* This waits for the first event or the end, so that a failure before them prints nothing. */
+static void
+write_head (const Dump *dump)
+{
+  if (dump->format == FORMAT_CSV)
+    gb_event_write_csv_header (dump->writer);
+  else if (dump->format == FORMAT_XML)
+    g_string_append (gb_data_writer_get_buffer (dump->writer),
+                     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Events>\n");
 }
 
 static gboolean
@@ -63,11 +78,16 @@ print_event (const GbRecord *record, const GbEventRecord *event, gpointer user_d
     }
   if (schema == NULL)
     return TRUE;
+  if (!dump->has_match)
+    write_head (dump);
   dump->has_match = TRUE;
   decoder->decode (schema, &event->kind, event->payload, event->payload_size, TRUE, &dump->decoded);
-  dump->format.append (dump->line, &(GbEventText){ dump->trace, record, event, schema, &dump->decoded });
-  fputs (dump->line->str, stdout);
-  g_string_truncate (dump->line, 0);
+  const GbEventText text = { dump->trace, record, event, schema, &dump->decoded };
+
+  if (dump->format == FORMAT_XML)
+    gb_event_append_xml (gb_data_writer_get_buffer (dump->writer), &text);
+  else
+    gb_event_write (dump->writer, &text, dump->scratch);
   return !ferror (stdout);
 }
 
@@ -77,8 +97,7 @@ print_events (GbTrace *trace, gpointer user_data, GError **error)
   g_autoptr (GHashTable) schemas =
     g_hash_table_new_full (gb_event_kind_hash, gb_event_kind_equal, g_free, NULL);
   Dump *dump = user_data;
-  /* The head waits for the first event, so that a failure prints nothing. */
-  g_autoptr (GString) line = g_string_new (dump->format.head);
+  g_autoptr (GString) scratch = g_string_new (NULL);
 
   if (!gb_trace_get_recorder (trace)->has_events)
     {
@@ -91,7 +110,8 @@ print_events (GbTrace *trace, gpointer user_data, GError **error)
     return FALSE;
   dump->trace = trace;
   dump->schemas = schemas;
-  dump->line = line;
+  dump->scratch = scratch;
+  dump->writer = gb_cli_new_writer (dump->format == FORMAT_CSV ? GB_OUTPUT_CSV : GB_OUTPUT_JSON);
 
   g_autoptr (GbInputs) inputs = gb_inputs_open (gb_trace_get_path (trace), error);
   gboolean is_read = inputs != NULL && gb_inputs_unpack (inputs, NULL, error) != NULL &&
@@ -99,36 +119,17 @@ print_events (GbTrace *trace, gpointer user_data, GError **error)
                      gb_inputs_check_unchanged (inputs, error);
 
   gb_decoded_event_clear (&dump->decoded);
-  if (is_read)
-    printf ("%s%s", line->str, dump->format.tail);
+  if (is_read && !dump->has_match)
+    write_head (dump);
+  if (is_read && dump->format == FORMAT_XML)
+    g_string_append (gb_data_writer_get_buffer (dump->writer), "</Events>\n");
+  gb_data_writer_free (dump->writer);
   if (is_read && !dump->has_match && dump->providers != NULL)
     gb_cli_complain (_ ("no event here is of those providers; “goldbar-cli system” lists the trace’s"));
   if (is_read && gb_trace_is_damaged (trace))
     gb_cli_complain (
       _ ("data was lost or damaged in this trace, so events are missing; see “goldbar-cli info”"));
   return is_read;
-}
-
-static gboolean
-choose_format (const char *name, Format *format, GError **error)
-{
-  static const char *const names[] = { "csv", "json", "jsonl", "xml", NULL };
-  static const Format formats[] = {
-    { gb_event_csv_header, gb_event_append_csv, "" },
-    { "", gb_event_append_json, "" },
-    { "", gb_event_append_json, "" },
-    { "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Events>\n", gb_event_append_xml, "</Events>\n" },
-  };
-
-  for (guint i = 0; names[i] != NULL; i++)
-    if (name == NULL || g_ascii_strcasecmp (name, names[i]) == 0)
-      {
-        *format = formats[i];
-        return TRUE;
-      }
-  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no format “%s”; the nearest is “%s”"), name,
-               gb_text_nearest (name, names));
-  return FALSE;
 }
 
 static gboolean
@@ -151,7 +152,7 @@ run (char **arguments, GError **error)
   Dump dump = { .range = { -GB_TIME_LIMIT, GB_TIME_LIMIT }, .providers = providers };
 
   gb_locale_use_plain ();
-  return path != NULL && choose_format (format, &dump.format, error) &&
+  return path != NULL && gb_cli_parse_format (format, format_names, &dump.format, error) &&
          (range == NULL || gb_cli_parse_range (range, &dump.range, error)) &&
          gb_cli_with_trace (path, print_events, &dump, error);
 }

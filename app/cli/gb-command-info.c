@@ -1,55 +1,83 @@
 #include <glib/gi18n.h>
+#include <stdio.h>
 
 #include "app/cli/gb-cli.h"
-#include "app/cli/gb-grid.h"
-#include "app/cli/gb-json.h"
 #include "app/cli/gb-row-counts.h"
 #include "model/analysis/machine/gb-facts.h"
+#include "model/base/gb-grid.h"
 #include "model/table/gb-format.h"
 #include "model/table/gb-table-registry.h"
 
+/* In CSV, each field of the JSON form is a row of its name and its value. */
 static void
-add_defects (JsonBuilder *json, const GbTrace *trace)
+add_field (GbDataWriter *writer, const char *name, const char *value, gboolean is_text)
+{
+  if (writer->format == GB_DATA_CSV)
+    {
+      gb_data_begin_row (writer);
+      gb_data_add_text (writer, NULL, name);
+    }
+  gb_data_add_value (writer, name, value, is_text);
+  if (writer->format == GB_DATA_CSV)
+    gb_data_end (writer);
+}
+
+static void
+add_number (GbDataWriter *writer, const char *prefix, const char *name, gint64 number)
+{
+  g_autofree char *field = g_strconcat (prefix, name, NULL);
+  g_autofree char *digits = number != GB_NULL ? g_strdup_printf ("%" G_GINT64_FORMAT, number) : NULL;
+
+  add_field (writer, field, digits, FALSE);
+}
+
+static void
+add_defect (GbDataWriter *json, const GbDefect *defect)
+{
+  gb_data_begin_row (json);
+  gb_data_add_text (json, "name", gb_defect_get_name (defect->kind));
+  gb_data_add_integer (json, "count", (gint64) defect->count);
+  gb_data_add_boolean (json, "damage", gb_defect_is_damage (defect->kind));
+  gb_data_add_text (json, "explanation", gb_defect_explain (defect->kind));
+  gb_data_add_cell (json, "file_offset", defect->file_offset);
+  gb_data_add_cell (json, "cpu", defect->cpu);
+  gb_data_add_cell (json, "time", defect->time_ns);
+  gb_data_end (json);
+}
+
+/* In CSV, a defect or a table is a field whose value is its count. */
+static void
+add_defects_and_tables (GbDataWriter *writer, const GbTrace *trace, const guint32 *counts)
 {
   guint n_defects;
   const GbDefect *defects = gb_trace_get_defects (trace, &n_defects);
 
-  gb_json_begin_array (json, "defects");
+  gb_data_begin_array (writer, "defects");
   for (guint i = 0; i < n_defects; i++)
-    {
-      json_builder_begin_object (json);
-      gb_json_add_text (json, "name", gb_defect_get_name (defects[i].kind));
-      gb_json_add_number (json, "count", (gint64) defects[i].count);
-      gb_json_add_boolean (json, "damage", gb_defect_is_damage (defects[i].kind));
-      gb_json_add_text (json, "explanation", gb_defect_explain (defects[i].kind));
-      gb_json_add_number (json, "file_offset", defects[i].file_offset);
-      gb_json_add_number (json, "cpu", defects[i].cpu);
-      gb_json_add_number (json, "time", defects[i].time_ns);
-      json_builder_end_object (json);
-    }
-  json_builder_end_array (json);
+    if (writer->format == GB_DATA_CSV)
+      add_number (writer, "defects.", gb_defect_get_name (defects[i].kind), (gint64) defects[i].count);
+    else
+      add_defect (writer, &defects[i]);
+  gb_data_end (writer);
+  gb_data_begin_array (writer, "tables");
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++, counts++)
+    if (*counts > 0 && writer->format == GB_DATA_CSV)
+      add_number (writer, "tables.", (*table)->name, *counts);
+    else if (*counts > 0)
+      {
+        gb_data_begin_row (writer);
+        gb_data_add_text (writer, "name", (*table)->name);
+        gb_data_add_integer (writer, "rows", *counts);
+        gb_data_end (writer);
+      }
+  gb_data_end (writer);
 }
 
 static void
-add_tables (JsonBuilder *json, const guint32 *counts)
-{
-  gb_json_begin_array (json, "tables");
-  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
-    if (counts[table - gb_tables_list ()] > 0)
-      {
-        json_builder_begin_object (json);
-        gb_json_add_text (json, "name", (*table)->name);
-        gb_json_add_number (json, "rows", counts[table - gb_tables_list ()]);
-        json_builder_end_object (json);
-      }
-  json_builder_end_array (json);
-}
-
-static JsonBuilder *
-describe (const GbTrace *trace, const guint32 *counts)
+print_for_programs (const GbTrace *trace, const guint32 *counts, GbOutput output)
 {
   const GbTraceInfo *info = gb_trace_get_info (trace);
-  JsonBuilder *json = json_builder_begin_object (json_builder_new ());
+  g_autoptr (GbDataWriter) writer = gb_cli_new_writer (output);
   guint32 nanoseconds;
   g_autoptr (GDateTime) start = gb_trace_get_wall_time (trace, 0, &nanoseconds);
   g_autoptr (GDateTime) exact_start = start != NULL ? g_date_time_add (start, nanoseconds / 1000) : NULL;
@@ -77,59 +105,20 @@ describe (const GbTrace *trace, const guint32 *counts)
     { "images", info->n_images },
   };
 
-  gb_json_add_text (json, "file", gb_trace_get_path (trace));
-  gb_json_add_boolean (json, "simulated", info->simulated);
-  gb_json_add_text (json, "system", info->recorder->is_linux ? info->session : "Windows");
-  gb_json_add_text (json, "computer", info->computer);
-  gb_json_add_text (json, "architecture", info->architecture);
-  gb_json_add_text (json, "clock", info->clock);
-  gb_json_add_text (json, "wall_time", start_text);
+  writer->is_indented = output == GB_OUTPUT_JSON;
+  gb_data_add_csv_row (writer, "field", "value", NULL);
+  gb_data_begin_object (writer, NULL);
+  add_field (writer, "file", gb_trace_get_path (trace), TRUE);
+  add_field (writer, "simulated", info->simulated ? "true" : "false", FALSE);
+  add_field (writer, "system", info->recorder->is_linux ? info->session : "Windows", TRUE);
+  add_field (writer, "computer", info->computer, TRUE);
+  add_field (writer, "architecture", info->architecture, TRUE);
+  add_field (writer, "clock", info->clock, TRUE);
+  add_field (writer, "wall_time", start_text, TRUE);
   for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
-    gb_json_add_number (json, numbers[i].name, numbers[i].value);
-  add_defects (json, trace);
-  add_tables (json, counts);
-  return json_builder_end_object (json);
-}
-
-static void
-add_csv_field (GbGrid *grid, const char *name, JsonNode *node)
-{
-  g_autofree char *literal = json_node_get_value_type (node) == G_TYPE_STRING || JSON_NODE_HOLDS_NULL (node)
-                               ? NULL
-                               : json_to_string (node, FALSE);
-
-  gb_grid_add (grid, name);
-  gb_grid_add (grid, literal != NULL ? literal : json_node_get_string (node));
-}
-
-/* The fields of the JSON form. A defect or a table is a field too, whose value is its count. */
-static void
-print_csv (JsonBuilder *json)
-{
-  g_autoptr (JsonNode) root = json_builder_get_root (json);
-  g_autoptr (GList) names = json_object_get_members (json_node_get_object (root));
-  g_autoptr (GbGrid) grid = gb_grid_new (2);
-
-  gb_grid_add_all (grid, "field", "value", NULL);
-  for (const GList *name = names; name != NULL; name = name->next)
-    {
-      JsonNode *node = json_object_get_member (json_node_get_object (root), name->data);
-
-      if (!JSON_NODE_HOLDS_ARRAY (node))
-        add_csv_field (grid, name->data, node);
-      for (guint i = 0;
-           JSON_NODE_HOLDS_ARRAY (node) && i < json_array_get_length (json_node_get_array (node)); i++)
-        {
-          JsonObject *item = json_array_get_object_element (json_node_get_array (node), i);
-          g_autofree char *field =
-            g_strconcat (name->data, ".", json_object_get_string_member (item, "name"), NULL);
-
-          add_csv_field (
-            grid, field,
-            json_object_get_member (item, json_object_has_member (item, "rows") ? "rows" : "count"));
-        }
-    }
-  gb_grid_print_csv (grid);
+    add_number (writer, "", numbers[i].name, numbers[i].value);
+  add_defects_and_tables (writer, trace, counts);
+  gb_data_end (writer);
 }
 
 static void
@@ -164,15 +153,10 @@ print_info (GbTrace *trace, gpointer user_data, GError **error)
 
   if (counts == NULL)
     return FALSE;
-
-  g_autoptr (JsonBuilder) json = describe (trace, counts);
-
-  if (output == GB_OUTPUT_JSON)
-    gb_json_print (json);
-  else if (output == GB_OUTPUT_CSV)
-    print_csv (json);
-  else
+  if (output == GB_OUTPUT_TEXT)
     print_text (trace, counts);
+  else
+    print_for_programs (trace, counts, output);
   return TRUE;
 }
 

@@ -3,7 +3,6 @@
 #include "app/cli/gb-pivot-output.h"
 #include "app/cli/gb-question.h"
 #include "model/base/gb-error.h"
-#include "model/base/gb-text.h"
 #include "model/profile/gb-filter-check.h"
 
 typedef struct
@@ -41,17 +40,14 @@ parse_format (Job *job, const char *name, GError **error)
   /* The GbOutputs, and then the GbFoldFormats. */
   static const char *const names[] = { "text", "csv", "json", "folded", "speedscope", NULL };
 
-  for (guint i = 0; names[i] != NULL; i++)
-    if (name == NULL || g_ascii_strcasecmp (name, names[i]) == 0)
-      {
-        job->folds = i > GB_OUTPUT_JSON;
-        job->output = MIN (i, GB_OUTPUT_JSON);
-        job->fold_format = job->folds ? i - GB_OUTPUT_JSON - 1 : GB_FOLD_FOLDED;
-        return TRUE;
-      }
-  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no format “%s”; the nearest is “%s”"), name,
-               gb_text_nearest (name, names));
-  return FALSE;
+  guint index;
+
+  if (!gb_cli_parse_format (name, names, &index, error))
+    return FALSE;
+  job->folds = index > GB_OUTPUT_JSON;
+  job->output = MIN (index, GB_OUTPUT_JSON);
+  job->fold_format = job->folds ? index - GB_OUTPUT_JSON - 1 : GB_FOLD_FOLDED;
+  return TRUE;
 }
 
 static gboolean

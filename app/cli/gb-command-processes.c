@@ -2,10 +2,9 @@
 #include <stdio.h>
 
 #include "app/cli/gb-cli.h"
-#include "app/cli/gb-grid.h"
 #include "app/cli/gb-pivot-output.h"
+#include "model/base/gb-grid.h"
 #include "model/base/gb-sort.h"
-#include "model/base/gb-text.h"
 #include "model/tables/gb-table-system.h"
 
 #define MAX_INDENT 40
@@ -45,32 +44,70 @@ static const struct
   { "command_line", N_ ("Command Line"), { .type = GB_TYPE_TEXT, .stored = "command_line" } },
 };
 
-static void
-print_row (GbSlice *slice, guint32 row, guint depth, GbOutput output, GbGrid *grid, GString *json)
+static gint64
+append_cell (GString *text, GbSlice *slice, guint32 row, Field field, GbNotation notation)
 {
+  const GbType type = fields[field].column.type;
+  const GbFormat format =
+    notation == GB_NOTATION_LOCAL ? gb_format_new (type, NULL) : gb_format_new_exact (type);
+  const gint64 cell = gb_slice_load (slice, &fields[field].column, NULL, NULL)[row];
+
+  gb_format_append (text, &format, gb_value_from_cell (cell), slice->trace, notation);
+  return cell;
+}
+
+static void
+print_text (GbSlice *slice, const guint32 *rows, const guint *depths)
+{
+  g_autoptr (GbGrid) grid = gb_grid_new (N_FIELDS);
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (Field field = 0; field < N_FIELDS; field++)
-    {
-      GbType type = fields[field].column.type;
-      GbFormat format = output == GB_OUTPUT_TEXT ? gb_format_new (type, NULL) : gb_format_new_exact (type);
-      gint64 cell = gb_slice_load (slice, &fields[field].column, NULL, NULL)[row];
+    gb_grid_add (grid, _ (fields[field].heading));
+  for (Field field = PID; field < COMMAND_LINE; field++)
+    gb_grid_align_right (grid, field);
+  for (guint32 i = 0; i < slice->n_rows; i++)
+    for (Field field = 0; field < N_FIELDS; field++)
+      {
+        g_string_printf (text, "%*s", field == NAME ? (int) MIN (2 * depths[i], MAX_INDENT) : 0, "");
+        append_cell (text, slice, rows[i], field, GB_NOTATION_LOCAL);
+        gb_grid_add (grid, text->str);
+      }
+  gb_grid_print (grid, "");
+}
 
-      g_string_printf (text, "%*s",
-                       field == NAME && output == GB_OUTPUT_TEXT ? (int) MIN (2 * depth, MAX_INDENT) : 0, "");
-      gb_format_append (text, &format, gb_value_from_cell (cell), slice->trace,
-                        output == GB_OUTPUT_TEXT ? GB_NOTATION_LOCAL : GB_NOTATION_PLAIN);
-      gb_grid_add (grid, text->str);
-      g_string_append_printf (json, "%s\"%s\": ", field > 0 ? ", " : "\n{", fields[field].name);
-      if (cell == GB_NULL || type != GB_TYPE_TEXT)
-        g_string_append (json, cell != GB_NULL ? text->str : "null");
-      else
-        gb_text_append_json (json, text->str);
-    }
-  g_string_printf (text, "%u", depth);
+static void
+print_for_programs (GbSlice *slice, const guint32 *rows, const guint *depths, GbOutput output)
+{
+  g_autoptr (GbDataWriter) writer = gb_cli_new_writer (output);
+  g_autoptr (GString) text = g_string_new (NULL);
+
   if (output == GB_OUTPUT_CSV)
-    gb_grid_add (grid, text->str);
-  g_string_append_printf (json, ", \"depth\": %u}", depth);
+    {
+      gb_data_begin_row (writer);
+      for (Field field = 0; field < N_FIELDS; field++)
+        gb_data_add_text (writer, NULL, fields[field].name);
+      gb_data_add_text (writer, NULL, "depth");
+      gb_data_end (writer);
+    }
+  gb_data_begin_object (writer, NULL);
+  gb_data_begin_array (writer, "processes");
+  for (guint32 i = 0; i < slice->n_rows; i++)
+    {
+      gb_data_begin_row (writer);
+      for (Field field = 0; field < N_FIELDS; field++)
+        {
+          const gint64 cell =
+            append_cell (g_string_truncate (text, 0), slice, rows[i], field, GB_NOTATION_PLAIN);
+
+          gb_data_add_value (writer, fields[field].name, text->str,
+                             cell != GB_NULL && fields[field].column.type == GB_TYPE_TEXT);
+        }
+      gb_data_add_integer (writer, "depth", depths[i]);
+      gb_data_end (writer);
+    }
+  gb_data_end (writer);
+  gb_data_end (writer);
 }
 
 static gboolean
@@ -88,34 +125,19 @@ print_processes (GbTrace *trace, gpointer user_data, GError **error)
   const GbTree *tree = gb_forest_get_tree (slice->forest, tree_column);
   g_autofree guint64 *keys = g_new (guint64, slice->n_rows + 1);
   g_autofree guint32 *rows = g_new (guint32, slice->n_rows + 1);
-  g_autoptr (GbGrid) grid = gb_grid_new (N_FIELDS + (job->output == GB_OUTPUT_CSV));
-  g_autoptr (GString) json = g_string_new ("{\"processes\": [");
-
-  for (Field field = 0; field < N_FIELDS; field++)
-    gb_grid_add (grid, job->output == GB_OUTPUT_CSV ? fields[field].name : _ (fields[field].heading));
-  for (Field field = PID; field < COMMAND_LINE; field++)
-    gb_grid_align_right (grid, field);
-  if (job->output == GB_OUTPUT_CSV)
-    gb_grid_add (grid, "depth");
+  g_autofree guint *depths = g_new0 (guint, slice->n_rows + 1);
   /* Nodes are numbered in preorder. */
   for (guint32 row = 0; row < slice->n_rows; row++)
     keys[rows[row] = row] = job->as_tree ? nodes[row] : row;
   gb_sort_by_key (keys, rows, slice->n_rows);
   for (guint32 i = 0; i < slice->n_rows; i++)
-    {
-      guint depth = 0;
-
-      for (guint32 node = nodes[rows[i]]; job->as_tree && tree->parents[node] != GB_TREE_NONE;
-           node = tree->parents[node])
-        depth++;
-      print_row (slice, rows[i], depth, job->output, grid, g_string_append (json, i > 0 ? "," : ""));
-    }
-  if (job->output == GB_OUTPUT_JSON)
-    printf ("%s\n]}\n", json->str);
-  else if (job->output == GB_OUTPUT_CSV)
-    gb_grid_print_csv (grid);
+    for (guint32 node = nodes[rows[i]]; job->as_tree && tree->parents[node] != GB_TREE_NONE;
+         node = tree->parents[node])
+      depths[i]++;
+  if (job->output == GB_OUTPUT_TEXT)
+    print_text (slice, rows, depths);
   else
-    gb_grid_print (grid, "");
+    print_for_programs (slice, rows, depths, job->output);
   gb_report_gaps (trace, &gb_table_processes);
   return TRUE;
 }

@@ -2,9 +2,8 @@
 #include <stdio.h>
 
 #include "app/cli/gb-cli.h"
-#include "app/cli/gb-grid.h"
 #include "app/cli/gb-pivot-output.h"
-#include "model/base/gb-text.h"
+#include "model/base/gb-grid.h"
 #include "model/sql/gb-sql-names.h"
 #include "model/sql/gb-sql-query.h"
 #include "model/sql/gb-sql-token.h"
@@ -15,108 +14,90 @@
 #define PAGE_ROWS 1000
 #define PAGE_BYTES (1 << 20)
 
+/* It outlasts a query: after a damaged store was rebuilt, the output goes on where it stopped. */
 typedef struct
 {
   const char *sql;
   GbOutput output;
   GbSqlPlace place;
-  guint64 n_printed; /* rows */
+  gboolean has_header;
+  guint64 n_rows;
+  gboolean has_printed;
+  GString *cell;
+  GString *page;        /* of CSV or JSON */
+  GbDataWriter *writer; /* into the page */
+  GbGrid *grid;         /* of text; NULL between pages */
+  gsize grid_bytes;
 } Job;
 
-typedef struct
-{
-  GbOutput output;
-  const GbSqlQuery *query;
-  guint n_columns;
-  guint64 n_rows;
-  guint64 n_printed;
-  GString *cell;
-  GString *page; /* of CSV or JSON */
-  GbGrid *grid;  /* of text; NULL between pages */
-  gsize grid_bytes;
-} Printer;
-
 static void
-start_grid (Printer *printer)
+start_grid (Job *job, const GbSqlQuery *query)
 {
-  printer->grid = gb_grid_new (printer->n_columns);
-  printer->grid_bytes = 0;
-  for (guint i = 0; i < printer->n_columns; i++)
-    gb_grid_add (printer->grid, gb_sql_query_get_name (printer->query, i));
+  job->grid = gb_grid_new (gb_sql_query_count_columns (query));
+  for (guint i = 0; i < gb_sql_query_count_columns (query); i++)
+    gb_grid_add (job->grid, gb_sql_query_get_name (query, i));
 }
 
 static void
-add_cell (Printer *printer, guint column, const GbVariant *value)
+add_header (Job *job, const GbSqlQuery *query)
 {
-  gboolean is_text = value->kind == GB_VARIANT_TEXT;
-  GString *cell = g_string_truncate (printer->cell, 0);
-
-  gb_sql_value_append (cell, value);
-  if (printer->output == GB_OUTPUT_TEXT)
+  job->has_header = TRUE;
+  if (job->output == GB_OUTPUT_TEXT)
     {
-      gb_grid_add (printer->grid, cell->str);
-      printer->grid_bytes += cell->len;
-      if (gb_variant_is_number (value))
-        gb_grid_align_right (printer->grid, column);
-    }
-  else if (printer->output == GB_OUTPUT_CSV)
-    {
-      if (is_text)
-        gb_text_append_csv (printer->page, cell->str, ',', TRUE);
-      else
-        g_string_append (printer->page, cell->str);
-      g_string_append_c (printer->page, column + 1 < printer->n_columns ? ',' : '\n');
-    }
-  else
-    {
-      g_string_append (printer->page, column == 0 ? "[" : ", ");
-      if (is_text || value->is_hex)
-        gb_text_append_json (printer->page, cell->str);
-      else
-        g_string_append (printer->page, value->kind == GB_VARIANT_EMPTY ? "null" : cell->str);
-      g_string_append (printer->page, column + 1 < printer->n_columns ? "" : "]");
-    }
-}
-
-static void
-add_header (Printer *printer)
-{
-  if (printer->output == GB_OUTPUT_TEXT)
-    {
-      start_grid (printer);
+      start_grid (job, query);
       return;
     }
-  g_string_append (printer->page, printer->output == GB_OUTPUT_JSON ? "{\"columns\": " : "");
-  for (guint i = 0; i < printer->n_columns; i++)
-    add_cell (printer, i, &(GbVariant){ GB_VARIANT_TEXT, .text = gb_sql_query_get_name (printer->query, i) });
-  g_string_append (printer->page, printer->output == GB_OUTPUT_JSON ? ", \"rows\": [" : "");
+  gb_data_begin_object (job->writer, NULL);
+  if (job->output == GB_OUTPUT_CSV)
+    gb_data_begin_row (job->writer);
+  else
+    gb_data_begin_array (job->writer, "columns");
+  for (guint i = 0; i < gb_sql_query_count_columns (query); i++)
+    gb_data_add_text (job->writer, NULL, gb_sql_query_get_name (query, i));
+  gb_data_end (job->writer);
+  gb_data_begin_array (job->writer, "rows");
 }
 
 static void
-print_page (Printer *printer)
+print_page (Job *job)
 {
-  if (printer->grid != NULL)
+  if (job->grid != NULL)
     {
-      fputs (printer->n_printed > 0 ? "\n" : "", stdout);
-      gb_grid_print (printer->grid, "");
-      g_clear_pointer (&printer->grid, gb_grid_free);
+      fputs (job->has_printed ? "\n" : "", stdout);
+      gb_grid_print (job->grid, "");
+      g_clear_pointer (&job->grid, gb_grid_free);
     }
-  fputs (printer->page->str, stdout);
-  g_string_truncate (printer->page, 0);
-  printer->n_printed = printer->n_rows;
+  fputs (job->page->str, stdout);
+  g_string_truncate (job->page, 0);
+  job->grid_bytes = 0;
+  job->has_printed = TRUE;
 }
 
 static void
-add_row (Printer *printer, const GbVariant *row)
+add_text_row (Job *job, const GbSqlQuery *query, const GbVariant *row)
 {
-  if (printer->output == GB_OUTPUT_TEXT && printer->grid == NULL)
-    start_grid (printer);
-  if (printer->output == GB_OUTPUT_JSON)
-    g_string_append (printer->page, printer->n_rows > 0 ? ",\n" : "\n");
-  for (guint i = 0; i < printer->n_columns; i++)
-    add_cell (printer, i, &row[i]);
-  if (++printer->n_rows % PAGE_ROWS == 0 || printer->page->len + printer->grid_bytes > PAGE_BYTES)
-    print_page (printer);
+  if (job->grid == NULL)
+    start_grid (job, query);
+  for (guint i = 0; i < gb_sql_query_count_columns (query); i++)
+    {
+      gb_sql_value_append (g_string_truncate (job->cell, 0), &row[i]);
+      gb_grid_add (job->grid, job->cell->str);
+      job->grid_bytes += job->cell->len;
+      if (gb_variant_is_number (&row[i]))
+        gb_grid_align_right (job->grid, i);
+    }
+}
+
+static void
+add_data_row (const Job *job, const GbSqlQuery *query, const GbVariant *row)
+{
+  gb_data_begin_array_row (job->writer);
+  for (guint i = 0; i < gb_sql_query_count_columns (query); i++)
+    {
+      gb_sql_value_append (g_string_truncate (job->cell, 0), &row[i]);
+      gb_data_add_value (job->writer, NULL, job->cell->str, row[i].kind == GB_VARIANT_TEXT || row[i].is_hex);
+    }
+  gb_data_end (job->writer);
 }
 
 static void
@@ -145,32 +126,33 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
   if (query == NULL)
     return FALSE;
 
-  g_autoptr (GString) cell = g_string_new (NULL);
-  g_autoptr (GString) page = g_string_new (NULL);
-  g_autoptr (GError) failure = NULL;
-  Printer printer = { job->output, query, gb_sql_query_count_columns (query), 0, job->n_printed, cell, page };
   const GbVariant *row;
 
-  /* After a damaged store was rebuilt, the output goes on where it stopped. */
-  if (job->n_printed == 0)
-    add_header (&printer);
-  while (!ferror (stdout) && gb_sql_query_step (query, &row, &failure) && row != NULL)
-    if (printer.n_rows < job->n_printed)
-      printer.n_rows++;
-    else
-      add_row (&printer, row);
-  if (failure == NULL)
+  if (!job->has_header)
+    add_header (job, query);
+  for (guint64 place = 0; !ferror (stdout); place++)
     {
-      g_string_append (page, job->output == GB_OUTPUT_JSON ? "]}\n" : "");
-      print_page (&printer);
-      report_gaps (trace, job->sql);
-      return TRUE;
+      if (!gb_sql_query_step (query, &row, error))
+        return FALSE;
+      if (row == NULL)
+        break;
+      if (place < job->n_rows)
+        continue;
+      if (job->output == GB_OUTPUT_TEXT)
+        add_text_row (job, query, row);
+      else
+        add_data_row (job, query, row);
+      if (++job->n_rows % PAGE_ROWS == 0 || job->page->len + job->grid_bytes > PAGE_BYTES)
+        print_page (job);
     }
-
-  g_clear_pointer (&printer.grid, gb_grid_free);
-  job->n_printed = printer.n_printed;
-  g_propagate_error (error, g_steal_pointer (&failure));
-  return FALSE;
+  if (job->output != GB_OUTPUT_TEXT)
+    {
+      gb_data_end (job->writer);
+      gb_data_end (job->writer);
+    }
+  print_page (job);
+  report_gaps (trace, job->sql);
+  return TRUE;
 }
 
 /* Adds the line of the mistake to the message, with marks under it. */
@@ -201,12 +183,22 @@ run (char **arguments, GError **error)
 
   if (path == NULL)
     return FALSE;
+  g_autoptr (GString) cell = g_string_new (NULL);
+  g_autoptr (GString) page = g_string_new (NULL);
+  g_autoptr (GbDataWriter) writer =
+    gb_data_writer_new (job.output == GB_OUTPUT_CSV ? GB_DATA_CSV : GB_DATA_JSON, page);
+
   job.sql = sql;
-  if (gb_cli_with_trace (path, answer, &job, error))
-    return TRUE;
-  if (job.place.is_known && error != NULL)
+  job.cell = cell;
+  job.page = page;
+  job.writer = writer;
+
+  const gboolean is_done = gb_cli_with_trace (path, answer, &job, error);
+
+  g_clear_pointer (&job.grid, gb_grid_free);
+  if (!is_done && job.place.is_known && error != NULL)
     point_at (sql, job.place, *error);
-  return FALSE;
+  return is_done;
 }
 
 const GbCommand gb_command_sql = {

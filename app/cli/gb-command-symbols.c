@@ -4,10 +4,9 @@
 #include <stdio.h>
 
 #include "app/cli/gb-cli.h"
-#include "app/cli/gb-grid.h"
-#include "app/cli/gb-json.h"
 #include "app/cli/gb-naming-options.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-grid.h"
 #include "model/base/gb-text.h"
 #include "model/table/gb-format.h"
 
@@ -21,56 +20,43 @@ typedef struct
 } Job;
 
 static void
-print_json (const GPtrArray *modules, guint32 n_samples)
+add_module (GbDataWriter *writer, const GbCodeModule *module)
 {
-  g_autoptr (JsonBuilder) json = json_builder_begin_object (json_builder_new ());
+  const gboolean has_pdb = module->identity.pdb_path != NULL;
+  char guid[GB_GUID_TEXT_SIZE];
 
-  gb_json_add_number (json, "samples", n_samples);
-  gb_json_begin_array (json, "modules");
-  for (guint i = 0; i < modules->len; i++)
+  gb_data_begin_row (writer);
+  gb_data_add_text (writer, "name", module->identity.module_name);
+  gb_data_add_integer (writer, "samples", module->n_samples);
+  gb_data_add_text (writer, "state", gb_symbol_state_get_name (module->symbols->state));
+  if (writer->format == GB_DATA_JSON)
     {
-      const GbCodeModule *module = modules->pdata[i];
-      gboolean has_pdb = module->identity.pdb_path != NULL;
-      char guid[GB_GUID_TEXT_SIZE];
-
-      json_builder_begin_object (json);
-      gb_json_add_text (json, "name", module->identity.module_name);
-      gb_json_add_number (json, "samples", module->n_samples);
-      gb_json_add_text (json, "state", gb_symbol_state_get_name (module->symbols->state));
-      gb_json_add_number (json, "addresses", module->offsets->len);
-      gb_json_add_number (json, "named", gb_code_module_count_named (module));
-      gb_json_add_text (json, "pdb", module->identity.pdb_path);
-      gb_json_add_text (json, "guid", has_pdb ? gb_guid_format (&module->identity.guid, guid) : NULL);
-      gb_json_add_number (json, "age", has_pdb ? (gint64) module->identity.age : GB_NULL);
-      gb_json_begin_array (json, "attempts");
-      for (guint attempt = 0; attempt < module->symbols->attempts->len; attempt++)
-        json_builder_add_string_value (json, module->symbols->attempts->pdata[attempt]);
-      json_builder_end_object (json_builder_end_array (json));
+      gb_data_add_integer (writer, "addresses", module->offsets->len);
+      gb_data_add_integer (writer, "named", gb_code_module_count_named (module));
     }
-  gb_json_print (json_builder_end_object (json_builder_end_array (json)));
+  gb_data_add_text (writer, "pdb", module->identity.pdb_path);
+  gb_data_add_text (writer, "guid", has_pdb ? gb_guid_format (&module->identity.guid, guid) : NULL);
+  gb_data_add_cell (writer, "age", has_pdb ? (gint64) module->identity.age : GB_NULL);
+  if (writer->format == GB_DATA_JSON)
+    gb_data_add_texts (writer, "attempts", module->symbols->attempts);
+  gb_data_end (writer);
 }
 
 static void
-print_csv (const GPtrArray *modules)
+print_for_programs (const GPtrArray *modules, guint32 n_samples, GbOutput output)
 {
-  g_autoptr (GbGrid) grid = gb_grid_new (6);
+  g_autoptr (GbDataWriter) writer = gb_cli_new_writer (output);
 
-  gb_grid_add_all (grid, "name", "samples", "state", "pdb", "guid", "age", NULL);
+  writer->is_indented = output == GB_OUTPUT_JSON;
+  gb_data_add_csv_row (writer, "name", "samples", "state", "pdb", "guid", "age", NULL);
+  gb_data_begin_object (writer, NULL);
+  if (output == GB_OUTPUT_JSON)
+    gb_data_add_integer (writer, "samples", n_samples);
+  gb_data_begin_array (writer, "modules");
   for (guint i = 0; i < modules->len; i++)
-    {
-      const GbCodeModule *module = modules->pdata[i];
-      gboolean has_pdb = module->identity.pdb_path != NULL;
-      g_autofree char *samples = g_strdup_printf ("%u", module->n_samples);
-      g_autofree char *age = g_strdup_printf ("%u", module->identity.age);
-      char guid[GB_GUID_TEXT_SIZE];
-
-      gb_grid_add_all (grid, module->identity.module_name, samples,
-                       gb_symbol_state_get_name (module->symbols->state), NULL);
-      gb_grid_add (grid, module->identity.pdb_path);
-      gb_grid_add (grid, has_pdb ? gb_guid_format (&module->identity.guid, guid) : NULL);
-      gb_grid_add (grid, has_pdb ? age : NULL);
-    }
-  gb_grid_print_csv (grid);
+    add_module (writer, modules->pdata[i]);
+  gb_data_end (writer);
+  gb_data_end (writer);
 }
 
 static void
@@ -157,10 +143,8 @@ list_modules (GbTrace *trace, gpointer user_data, GError **error)
 
   if (modules == NULL)
     return FALSE;
-  if (job->output == GB_OUTPUT_JSON)
-    print_json (modules, n_samples);
-  else if (job->output == GB_OUTPUT_CSV)
-    print_csv (modules);
+  if (job->output != GB_OUTPUT_TEXT)
+    print_for_programs (modules, n_samples, job->output);
   else if (job->module_name != NULL && modules->len > 0)
     print_attempts (modules);
   else

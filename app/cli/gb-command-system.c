@@ -2,10 +2,11 @@
 #include <stdio.h>
 
 #include "app/cli/gb-cli.h"
-#include "app/cli/gb-grid.h"
 #include "app/cli/gb-pivot-output.h"
 #include "model/analysis/machine/gb-system.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-grid.h"
+#include "model/base/gb-quantity.h"
 #include "model/base/gb-text.h"
 
 typedef struct
@@ -35,32 +36,30 @@ print_text (const GArray *details)
 static void
 print_for_programs (const GArray *details, GbOutput output)
 {
-  g_autoptr (GbGrid) csv = gb_grid_new (3);
-  g_autoptr (GString) json = g_string_new (NULL);
+  g_autoptr (GbDataWriter) writer = gb_cli_new_writer (output);
   const char *section = "";
 
-  gb_grid_add_all (csv, "section", "name", "value", NULL);
+  gb_data_add_csv_row (writer, "section", "name", "value", NULL);
+  gb_data_begin_object (writer, NULL);
+  gb_data_begin_array (writer, "facts");
   for (guint i = 0; i < details->len; i++)
     {
       const GbDetail *detail = &g_array_index (details, GbDetail, i);
-      const char *name = detail->label != NULL ? detail->label : "";
 
       if (detail->kind == GB_DETAIL_HEADING)
         {
           section = detail->text;
           continue;
         }
-      gb_grid_add_all (csv, section, name, detail->text, NULL);
-      gb_text_append_json (g_string_append (json, json->len > 0 ? ",\n{\"section\": " : "\n{\"section\": "),
-                           section);
-      gb_text_append_json (g_string_append (json, ", \"name\": "), name);
-      gb_text_append_json (g_string_append (json, ", \"value\": "), detail->text);
-      g_string_append_c (json, '}');
+      gb_data_begin_row (writer);
+      gb_data_add_text (writer, "section", section);
+      gb_data_add_text (writer, "name", detail->label != NULL ? detail->label : "");
+      gb_data_add_value (writer, "value", detail->text,
+                         output == GB_OUTPUT_JSON || !gb_quantity_parse (detail->text, &(GbQuantity){ 0 }));
+      gb_data_end (writer);
     }
-  if (output == GB_OUTPUT_CSV)
-    gb_grid_print_csv (csv);
-  else
-    printf ("{\"facts\": [%s\n]}\n", json->str);
+  gb_data_end (writer);
+  gb_data_end (writer);
 }
 
 static GArray *

@@ -1,9 +1,10 @@
 #include <glib/gi18n.h>
+#include <stdio.h>
 
 #include "app/cli/gb-cli.h"
-#include "app/cli/gb-grid.h"
-#include "app/cli/gb-json.h"
+#include "app/cli/gb-pivot-output.h"
 #include "app/cli/gb-row-counts.h"
+#include "model/base/gb-grid.h"
 #include "model/profile/gb-library.h"
 #include "model/profile/gb-plan.h"
 #include "model/table/gb-table-registry.h"
@@ -30,49 +31,37 @@ list_plans (const GbLibrary *library, const GbTable *table)
 }
 
 static void
-add_fields (JsonBuilder *json, const char *name, const GbLayout *layout, guint first, guint end)
+add_table (GbDataWriter *json, guint32 n_rows, const GbTable *table, const GPtrArray *plans)
 {
-  gb_json_begin_array (json, name);
-  for (guint i = first; i < end; i++)
-    {
-      g_autofree char *expression = gb_field_get_expression (&layout->fields[i]);
-
-      json_builder_add_string_value (json, expression);
-    }
-  json_builder_end_array (json);
-}
-
-static void
-add_table (JsonBuilder *json, guint32 n_rows, const GbTable *table, const GPtrArray *plans)
-{
-  json_builder_begin_object (json);
-  gb_json_add_text (json, "name", table->name);
-  gb_json_add_text (json, "guid", table->guid);
-  gb_json_add_number (json, "rows", n_rows);
-  gb_json_add_text (json, "record_with", table->record_command);
-  gb_json_begin_array (json, "columns");
+  gb_data_begin_row (json);
+  gb_data_add_text (json, "name", table->name);
+  gb_data_add_text (json, "guid", table->guid);
+  gb_data_add_cell (json, "rows", n_rows);
+  gb_data_add_text (json, "record_with", table->record_command);
+  gb_data_begin_array (json, "columns");
   for (guint i = 0; i < table->n_columns; i++)
     {
-      json_builder_begin_object (json);
-      gb_json_add_text (json, "name", table->columns[i].name);
-      gb_json_add_text (json, "guid", table->columns[i].guid);
-      gb_json_add_text (json, "type", gb_type_get_name (table->columns[i].type));
-      gb_json_add_text (json, "help", _ (table->columns[i].help));
-      json_builder_end_object (json);
+      gb_data_begin_row (json);
+      gb_data_add_text (json, "name", table->columns[i].name);
+      gb_data_add_text (json, "guid", table->columns[i].guid);
+      gb_data_add_text (json, "type", gb_type_get_name (table->columns[i].type));
+      gb_data_add_text (json, "help", _ (table->columns[i].help));
+      gb_data_end (json);
     }
-  json_builder_end_array (json);
-  gb_json_begin_array (json, "presets");
+  gb_data_end (json);
+  gb_data_begin_array (json, "presets");
   for (guint i = 0; i < plans->len; i++)
     {
       const GbPlan *plan = plans->pdata[i];
 
-      json_builder_begin_object (json);
-      gb_json_add_text (json, "name", plan->preset->name);
-      add_fields (json, "keys", &plan->layout, 0, plan->layout.n_keys);
-      add_fields (json, "data", &plan->layout, plan->layout.n_keys, plan->layout.n_fields);
-      json_builder_end_object (json);
+      gb_data_begin_row (json);
+      gb_data_add_text (json, "name", plan->preset->name);
+      gb_pivot_output_add_fields (json, "keys", &plan->layout, 0, plan->layout.n_keys);
+      gb_pivot_output_add_fields (json, "data", &plan->layout, plan->layout.n_keys, plan->layout.n_fields);
+      gb_data_end (json);
     }
-  json_builder_end_object (json_builder_end_array (json));
+  gb_data_end (json);
+  gb_data_end (json);
 }
 
 static char *
@@ -86,7 +75,8 @@ describe_keys (const GbLayout *layout)
 }
 
 static void
-print_table (const GbTrace *trace, guint32 n_rows, const GbTable *table, const GPtrArray *plans, GbGrid *csv)
+print_table (const GbTrace *trace, guint32 n_rows, const GbTable *table, const GPtrArray *plans,
+             GbDataWriter *csv)
 {
   g_autoptr (GbGrid) columns = gb_grid_new (3);
   g_autoptr (GbGrid) presets = gb_grid_new (2);
@@ -97,9 +87,9 @@ print_table (const GbTrace *trace, guint32 n_rows, const GbTable *table, const G
       const GbColumn *column = &table->columns[i];
 
       if (csv != NULL)
-        gb_grid_add_all (csv, table->name, "column", NULL);
-      gb_grid_add_all (csv != NULL ? csv : columns, column->name, gb_type_get_name (column->type),
-                       _ (column->help), NULL);
+        gb_data_add_csv_row (csv, table->name, "column", column->name, gb_type_get_name (column->type),
+                             _ (column->help), NULL);
+      gb_grid_add_all (columns, column->name, gb_type_get_name (column->type), _ (column->help), NULL);
     }
   for (guint i = 0; i < plans->len; i++)
     {
@@ -107,7 +97,7 @@ print_table (const GbTrace *trace, guint32 n_rows, const GbTable *table, const G
       g_autofree char *keys = describe_keys (&plan->layout);
 
       if (csv != NULL)
-        gb_grid_add_all (csv, table->name, "preset", plan->preset->name, "", keys, NULL);
+        gb_data_add_csv_row (csv, table->name, "preset", plan->preset->name, "", keys, NULL);
       gb_grid_add_all (presets, plan->preset->name, keys, NULL);
     }
   if (csv != NULL)
@@ -122,29 +112,35 @@ static gboolean
 print_tables (GbTrace *trace, gpointer user_data, GError **error)
 {
   const Listing *listing = user_data;
-  g_autoptr (JsonBuilder) json = json_builder_begin_object (json_builder_new ());
-  g_autoptr (GbGrid) csv = gb_grid_new (5);
 
   g_autofree guint32 *counts = gb_row_counts_new (trace, error);
 
   if (counts == NULL)
     return FALSE;
-  gb_json_begin_array (json, "tables");
-  gb_grid_add_all (csv, "table", "kind", "name", "type", "description", NULL);
+  g_autoptr (GbDataWriter) writer =
+    listing->output != GB_OUTPUT_TEXT ? gb_cli_new_writer (listing->output) : NULL;
+
+  if (writer != NULL)
+    {
+      writer->is_indented = listing->output == GB_OUTPUT_JSON;
+      gb_data_add_csv_row (writer, "table", "kind", "name", "type", "description", NULL);
+      gb_data_begin_object (writer, NULL);
+      gb_data_begin_array (writer, "tables");
+    }
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
     {
       g_autoptr (GPtrArray) plans = list_plans (listing->library, *table);
 
       if (listing->output == GB_OUTPUT_JSON)
-        add_table (json, counts[table - gb_tables_list ()], *table, plans);
+        add_table (writer, counts[table - gb_tables_list ()], *table, plans);
       else
-        print_table (trace, counts[table - gb_tables_list ()], *table, plans,
-                     listing->output == GB_OUTPUT_CSV ? csv : NULL);
+        print_table (trace, counts[table - gb_tables_list ()], *table, plans, writer);
     }
-  if (listing->output == GB_OUTPUT_JSON)
-    gb_json_print (json_builder_end_object (json_builder_end_array (json)));
-  else if (listing->output == GB_OUTPUT_CSV)
-    gb_grid_print_csv (csv);
+  if (writer != NULL)
+    {
+      gb_data_end (writer);
+      gb_data_end (writer);
+    }
   return TRUE;
 }
 

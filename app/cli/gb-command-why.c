@@ -2,10 +2,10 @@
 #include <stdio.h>
 
 #include "app/cli/gb-cli.h"
-#include "app/cli/gb-grid.h"
 #include "app/cli/gb-pivot-output.h"
 #include "model/analysis/waits/gb-table-chain.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-grid.h"
 #include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-edit.h"
@@ -98,43 +98,33 @@ append_cell (GString *out, const Segments *segments, Field field, guint32 row, G
 }
 
 static void
-append_json_cell (GString *out, const Segments *segments, Field field, guint32 row, const char *text)
-{
-  g_string_append_printf (out, "%s\"%s\": ", field > 0 ? ", " : "{", fields[field].name);
-  if (*text == '\0' || gb_type_is_numeric (segments->types[field]))
-    g_string_append (out, *text != '\0' ? text : "null");
-  else
-    gb_text_append_json (out, text);
-}
-
-static void
 print_for_programs (const Segments *segments, GbOutput output)
 {
-  g_autoptr (GString) line = g_string_new (NULL);
+  g_autoptr (GbDataWriter) writer = gb_cli_new_writer (output);
   g_autoptr (GString) cell = g_string_new (NULL);
 
-  for (Field field = 0; output == GB_OUTPUT_CSV && field < N_FIELDS; field++)
-    g_string_append_printf (line, "%s%s", field > 0 ? "," : "", fields[field].name);
-  puts (output == GB_OUTPUT_CSV ? line->str : "{\"segments\": [");
+  if (output == GB_OUTPUT_CSV)
+    {
+      gb_data_begin_row (writer);
+      for (Field field = 0; field < N_FIELDS; field++)
+        gb_data_add_text (writer, NULL, fields[field].name);
+      gb_data_end (writer);
+    }
+  gb_data_begin_object (writer, NULL);
+  gb_data_begin_array (writer, "segments");
   for (guint32 row = 0; row < segments->slice->n_rows; row++)
     {
-      g_string_truncate (line, 0);
+      gb_data_begin_row (writer);
       for (Field field = 0; field < N_FIELDS; field++)
         {
           append_cell (g_string_truncate (cell, 0), segments, field, row, output);
-          if (output == GB_OUTPUT_JSON)
-            append_json_cell (line, segments, field, row, cell->str);
-          else
-            gb_text_append_csv (g_string_append (line, field > 0 ? "," : ""), cell->str, ',',
-                                !gb_type_is_numeric (segments->types[field]));
+          gb_data_add_value (writer, fields[field].name, cell->str,
+                             cell->len > 0 && !gb_type_is_numeric (segments->types[field]));
         }
-      printf ("%s%s\n", line->str,
-              output == GB_OUTPUT_CSV             ? ""
-              : row + 1 < segments->slice->n_rows ? "},"
-                                                  : "}");
+      gb_data_end (writer);
     }
-  if (output == GB_OUTPUT_JSON)
-    puts ("]}");
+  gb_data_end (writer);
+  gb_data_end (writer);
 }
 
 static gint64

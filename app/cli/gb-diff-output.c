@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "app/cli/gb-grid.h"
 #include "model/analysis/compare/gb-compare-text.h"
 #include "model/analysis/health/gb-health.h"
+#include "model/base/gb-grid.h"
 #include "model/base/gb-text.h"
 
 #define MAX_INDENT 24
@@ -15,7 +15,8 @@ typedef struct
 {
   GbComparison *comparison;
   const GbDiffOutput *how;
-  GString *text;
+  GbDataWriter *writer;
+  GString *text;   /* scratch */
   GPtrArray *rows; /* that text shows */
   double least_change;
 } Printer;
@@ -30,78 +31,47 @@ count_wanted (const Printer *printer, const GbNode *row)
                                                             : limits->top_below;
 }
 
-static void
-flush (const Printer *printer)
-{
-  fputs (printer->text->str, stdout);
-  g_string_truncate (printer->text, 0);
-}
-
 static guint32
 enter_csv (const GbNode *row, guint32 place, gpointer user_data)
 {
   const Printer *printer = user_data;
 
   if (row->parent == NULL)
-    gb_compare_append_csv_header (printer->text, printer->comparison);
+    gb_compare_write_csv_header (printer->writer, printer->comparison);
   if (row->parent != NULL || row->holds_rows || printer->how->limits.depth == 0)
-    gb_compare_append_csv_line (printer->text, printer->comparison, row);
-  flush (printer);
+    gb_compare_write_csv_line (printer->writer, printer->comparison, row);
   return count_wanted (printer, row);
 }
 
-/* Takes @texts. */
 static void
-append_json_list (GString *out, const char *member, GPtrArray *texts)
-{
-  g_string_append_printf (out, "\"%s\": [", member);
-  for (guint i = 0; i < texts->len; i++)
-    {
-      g_string_append (out, i > 0 ? ", " : "");
-      gb_text_append_json (out, texts->pdata[i]);
-    }
-  g_string_append (out, "], ");
-  g_ptr_array_unref (texts);
-}
-
-static GPtrArray *
-list_expressions (const GbLayout *layout, guint first, guint end)
-{
-  GPtrArray *expressions = g_ptr_array_new_with_free_func (g_free);
-
-  for (guint i = first; i < end; i++)
-    g_ptr_array_add (expressions, gb_field_get_expression (&layout->fields[i]));
-  return expressions;
-}
-
-static void
-append_json_head (const Printer *printer)
+add_json_head (const Printer *printer)
 {
   const GbComparePair *pair = printer->comparison->pair;
   const GPtrArray *regressions = printer->how->regressions;
-  const GbRange *ranges = pair->input.ranges;
-  GPtrArray *files = g_ptr_array_new_with_free_func (g_free);
-  GPtrArray *names = g_ptr_array_new ();
-  GString *out = printer->text;
+  GbDataWriter *json = printer->writer;
 
+  gb_data_begin_array (json, "files");
   for (GbSide side = 0; side < GB_N_SIDES; side++)
-    g_ptr_array_add (files, g_filename_display_name (gb_trace_get_path (pair->input.traces[side])));
+    {
+      g_autofree char *name = g_filename_display_name (gb_trace_get_path (pair->input.traces[side]));
+
+      gb_data_add_text (json, NULL, name);
+    }
+  gb_data_end (json);
+  gb_data_begin_array (json, "ranges");
+  for (GbSide side = 0; side < GB_N_SIDES; side++)
+    gb_pivot_output_add_range (json, NULL, pair->input.ranges[side]);
+  gb_data_end (json);
+  gb_data_add_boolean (json, "per_second", printer->comparison->options.per_second);
+  gb_data_add_integer (json, "measure", printer->comparison->measure - pair->layout.n_keys);
+  gb_pivot_output_add_fields (json, "keys", &pair->layout, 0, pair->layout.n_keys);
+  gb_pivot_output_add_fields (json, "columns", &pair->layout, pair->layout.n_keys, pair->layout.n_fields);
+  gb_data_add_texts (json, "notes", printer->how->notes);
+  gb_data_begin_array (json, "regressions");
+  /* "" is the total. */
   for (guint i = 0; regressions != NULL && i < regressions->len; i++)
-    g_ptr_array_add (names,
-                     (gpointer) ((const GbNode *) regressions->pdata[i])->custom->name); /* "" is the total */
-  g_string_append_c (out, '{');
-  append_json_list (out, "files", files);
-  g_string_append_printf (out,
-                          "\"ranges\": [[%" G_GINT64_FORMAT ", %" G_GINT64_FORMAT "], [%" G_GINT64_FORMAT
-                          ", %" G_GINT64_FORMAT "]], \"per_second\": %s, \"measure\": %u, ",
-                          ranges[0].start_ns, ranges[0].end_ns, ranges[1].start_ns, ranges[1].end_ns,
-                          printer->comparison->options.per_second ? "true" : "false",
-                          printer->comparison->measure - pair->layout.n_keys);
-  append_json_list (out, "keys", list_expressions (&pair->layout, 0, pair->layout.n_keys));
-  append_json_list (out, "columns",
-                    list_expressions (&pair->layout, pair->layout.n_keys, pair->layout.n_fields));
-  append_json_list (out, "notes", g_ptr_array_ref ((GPtrArray *) printer->how->notes));
-  append_json_list (out, "regressions", names);
+    gb_data_add_text (json, NULL, ((const GbNode *) regressions->pdata[i])->custom->name);
+  gb_data_end (json);
 }
 
 static guint32
@@ -110,42 +80,38 @@ enter_json (const GbNode *row, guint32 place, gpointer user_data)
   const Printer *printer = user_data;
   const GbLayout *layout = &printer->comparison->pair->layout;
   GbSide only = gb_compare_row_get_only_side (row);
-  GString *out = printer->text;
+  GbDataWriter *json = printer->writer;
 
+  gb_data_begin_row (json);
   if (row->parent == NULL)
-    append_json_head (printer);
+    add_json_head (printer);
   else
-    {
-      g_string_append (out, place > 0 ? ",\n{\"key\": " : "\n{\"key\": ");
-      gb_text_append_json (out, row->custom->name);
-      g_string_append (out, ", ");
-    }
+    gb_data_add_text (json, "key", row->custom->name);
   for (GbCompared figure = 0; figure < GB_N_COMPARED; figure++)
     {
-      g_string_append_printf (out, "\"%s\": [", gb_figure_get_name (figure));
+      gb_data_begin_array (json, gb_figure_get_name (figure));
       for (guint i = layout->n_keys; i < layout->n_fields; i++)
         {
-          gsize length = g_string_append (out, i > layout->n_keys ? ", " : "")->len;
-
-          gb_compare_append_figure (out, printer->comparison, row, i, figure, GB_NOTATION_PLAIN);
-          g_string_append (out, out->len == length ? "null" : "");
+          gb_compare_append_figure (g_string_truncate (printer->text, 0), printer->comparison, row, i, figure,
+                                    GB_NOTATION_PLAIN);
+          gb_data_add_value (json, NULL, printer->text->str, FALSE);
         }
-      g_string_append (out, "], ");
+      gb_data_end (json);
     }
-  g_string_append (out, "\"only\": ");
-  if (only != GB_N_SIDES)
-    gb_text_append_json (out, gb_side_get_name (only));
-  g_string_append_printf (
-    out, "%s, \"noise\": %s, \"rows\": [", only == GB_N_SIDES ? "null" : "",
-    gb_comparison_is_noise (printer->comparison, row, printer->comparison->measure) ? "true" : "false");
-  flush (printer);
+  gb_data_add_text (json, "only", only != GB_N_SIDES ? gb_side_get_name (only) : NULL);
+  gb_data_add_boolean (json, "noise",
+                       gb_comparison_is_noise (printer->comparison, row, printer->comparison->measure));
+  gb_data_begin_array (json, "rows");
   return count_wanted (printer, row);
 }
 
 static void
 leave_json (const GbNode *row, gpointer user_data)
 {
-  fputs (row->parent == NULL ? "]}\n" : "]}", stdout);
+  const Printer *printer = user_data;
+
+  gb_data_end (printer->writer);
+  gb_data_end (printer->writer);
 }
 
 static double
@@ -161,11 +127,11 @@ static guint32
 enter_text (const GbNode *row, guint32 place, gpointer user_data)
 {
   const Printer *printer = user_data;
-  gboolean is_dull = printer->how->limits.least_share > 0 && row->parent != NULL &&
-                     (row->is_idle || get_larger_side (printer->comparison, row) < printer->least_change);
+  gboolean is_small = printer->how->limits.least_share > 0 && row->parent != NULL &&
+                      (row->is_idle || get_larger_side (printer->comparison, row) < printer->least_change);
 
   g_ptr_array_add (printer->rows, (gpointer) row);
-  return is_dull ? 0 : count_wanted (printer, row);
+  return is_small ? 0 : count_wanted (printer, row);
 }
 
 /* A deeper row stays if it changed enough, or leads to one that did: time may move within an unchanged
@@ -302,7 +268,8 @@ gb_diff_output_print (GbComparison *comparison, const GbDiffOutput *how)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GPtrArray) rows = g_ptr_array_new ();
-  Printer printer = { comparison, how, text, rows };
+  g_autoptr (GbDataWriter) writer = gb_cli_new_writer (how->output);
+  Printer printer = { comparison, how, writer, text, rows };
 
   if (how->output == GB_OUTPUT_TEXT)
     print_text (&printer);

@@ -1,49 +1,14 @@
 #include "app/cli/gb-event-text.h"
+#include "app/cli/gb-cli.h"
 
 #include <math.h>
 
-#include "model/base/gb-text.h"
-
-const char gb_event_csv_header[] =
-  "time,cpu,process_id,thread_id,provider,provider_id,event,task,opcode,id,version,level,keyword,activity_id,"
-  "related_activity_id,message,payload,fields\n";
-
-typedef struct
-{
-  const char *name;
-  const char *text; /* NULL if it has none */
-  gboolean is_number;
-} Cell;
-
-#define N_CELLS 17
-
-typedef struct
-{
-  Cell cells[N_CELLS];
-  char digits[N_CELLS][GB_GUID_TEXT_SIZE];
-  guint count;
-  char *payload;
-} Header;
-
 static void
-add_text (Header *header, const char *name, const char *text)
+add_guid (GbDataWriter *writer, const char *name, const GbGuid *guid)
 {
-  header->cells[header->count++] = (Cell){ name, text };
-}
+  char text[GB_GUID_TEXT_SIZE];
 
-static void
-add_number (Header *header, const char *name, gint64 number, gboolean is_known)
-{
-  g_snprintf (header->digits[header->count], GB_GUID_TEXT_SIZE, "%" G_GINT64_FORMAT, number);
-  header->cells[header->count] = (Cell){ name, is_known ? header->digits[header->count] : NULL, TRUE };
-  header->count++;
-}
-
-static void
-add_guid (Header *header, const char *name, const GbGuid *guid)
-{
-  add_text (header, name,
-            gb_guid_is_zero (guid) ? NULL : gb_guid_format (guid, header->digits[header->count]));
+  gb_data_add_text (writer, name, gb_guid_is_zero (guid) ? NULL : gb_guid_format (guid, text));
 }
 
 /* The bytes are given only if the fields do not hold them all. */
@@ -63,109 +28,93 @@ format_payload (const GbEventText *text)
 }
 
 static void
-read_header (Header *header, const GbEventText *text)
+add_header_cells (GbDataWriter *writer, const GbEventText *text)
 {
+  const GbRecord *record = text->record;
   const GbEventKind *kind = &text->event->kind;
+  g_autofree char *payload = format_payload (text);
+  char keyword[sizeof "0xFFFFFFFFFFFFFFFF"];
 
-  header->count = 0;
-  header->payload = format_payload (text);
-  add_number (header, "time", text->record->time_ns, TRUE);
-  add_number (header, "cpu", text->record->cpu, TRUE);
-  add_number (header, "process_id", text->record->process_id, text->record->process_id != GB_NO_ID);
-  add_number (header, "thread_id", text->record->thread_id, text->record->thread_id != GB_NO_ID);
-  add_text (header, "provider", text->schema->provider_name);
-  add_guid (header, "provider_id", &kind->provider);
-  add_text (header, "event", text->schema->event_name);
-  add_text (header, "task", text->schema->task_name);
-  add_number (header, "opcode", kind->opcode, TRUE);
-  add_number (header, "id", kind->id, TRUE);
-  add_number (header, "version", kind->version, TRUE);
-  add_number (header, "level", kind->level, TRUE);
-  g_snprintf (header->digits[header->count], GB_GUID_TEXT_SIZE, "0x%" G_GINT64_MODIFIER "X", kind->keyword);
-  add_text (header, "keyword", header->digits[header->count]);
-  add_guid (header, "activity_id", &text->event->activity_id);
-  add_guid (header, "related_activity_id", &text->event->related_activity_id);
-  add_text (header, "message", text->decoded->message);
-  add_text (header, "payload", header->payload);
+  g_snprintf (keyword, sizeof keyword, "0x%" G_GINT64_MODIFIER "X", kind->keyword);
+  gb_data_add_integer (writer, "time", record->time_ns);
+  gb_data_add_integer (writer, "cpu", record->cpu);
+  gb_data_add_cell (writer, "process_id",
+                    record->process_id != GB_NO_ID ? (gint64) record->process_id : GB_NULL);
+  gb_data_add_cell (writer, "thread_id",
+                    record->thread_id != GB_NO_ID ? (gint64) record->thread_id : GB_NULL);
+  gb_data_add_text (writer, "provider", text->schema->provider_name);
+  add_guid (writer, "provider_id", &kind->provider);
+  gb_data_add_text (writer, "event", text->schema->event_name);
+  gb_data_add_text (writer, "task", text->schema->task_name);
+  gb_data_add_integer (writer, "opcode", kind->opcode);
+  gb_data_add_integer (writer, "id", kind->id);
+  gb_data_add_integer (writer, "version", kind->version);
+  gb_data_add_integer (writer, "level", kind->level);
+  gb_data_add_text (writer, "keyword", keyword);
+  add_guid (writer, "activity_id", &text->event->activity_id);
+  add_guid (writer, "related_activity_id", &text->event->related_activity_id);
+  gb_data_add_text (writer, "message", text->decoded->message);
+  gb_data_add_text (writer, "payload", payload);
 }
 
-static gboolean
-has_parts (const GbEventField *field)
-{
-  return field->kind == GB_EVENT_FIELD_STRUCT || field->kind == GB_EVENT_FIELD_ARRAY;
-}
-
-/* Appends the fields at @depth from @index on, as an object or an array, and returns the index after them. */
+/* Adds the fields at @depth from @index on, and returns the index after them. */
 static guint
-append_json_fields (GString *out, const GArray *fields, guint index, guint depth, gboolean is_array)
+add_fields (GbDataWriter *json, const GArray *fields, guint index, guint depth, gboolean is_array,
+            GString *value)
 {
-  g_autoptr (GString) value = g_string_new (NULL);
-
-  g_string_append_c (out, is_array ? '[' : '{');
-  for (guint first = index;
-       index < fields->len && g_array_index (fields, GbEventField, index).depth == depth;)
+  while (index < fields->len && g_array_index (fields, GbEventField, index).depth == depth)
     {
-      const GbEventField *field = &g_array_index (fields, GbEventField, index);
+      const GbEventField *field = &g_array_index (fields, GbEventField, index++);
+      const char *name = is_array ? NULL : field->name != NULL ? field->name : "";
 
-      g_string_append (out, index++ > first ? ", " : "");
-      if (!is_array)
+      if (field->kind == GB_EVENT_FIELD_STRUCT || field->kind == GB_EVENT_FIELD_ARRAY)
         {
-          gb_text_append_json (out, field->name != NULL ? field->name : "");
-          g_string_append (out, ": ");
-        }
-      if (has_parts (field))
-        {
-          index = append_json_fields (out, fields, index, depth + 1, field->kind == GB_EVENT_FIELD_ARRAY);
+          (field->kind == GB_EVENT_FIELD_ARRAY ? gb_data_begin_array : gb_data_begin_object) (json, name);
+          index = add_fields (json, fields, index, depth + 1, field->kind == GB_EVENT_FIELD_ARRAY, value);
+          gb_data_end (json);
           continue;
         }
       gb_event_field_append (field, g_string_truncate (value, 0));
-      if (field->text != NULL || field->kind == GB_EVENT_FIELD_HEX || !isfinite (field->real))
-        gb_text_append_json (out, value->str);
-      else
-        g_string_append (out, value->str);
+      gb_data_add_value (json, name, value->str,
+                         field->text != NULL || field->kind == GB_EVENT_FIELD_HEX || !isfinite (field->real));
     }
-  g_string_append_c (out, is_array ? ']' : '}');
   return index;
 }
 
-void
-gb_event_append_csv (GString *out, const GbEventText *text)
+static void
+add_fields_object (GbDataWriter *json, const char *name, const GbEventText *text, GString *scratch)
 {
-  g_autoptr (GString) fields = g_string_new (NULL);
-  Header header;
-
-  read_header (&header, text);
-  for (guint i = 0; i < header.count; i++)
-    {
-      gb_text_append_csv (out, header.cells[i].text != NULL ? header.cells[i].text : "", ',',
-                          !header.cells[i].is_number);
-      g_string_append_c (out, ',');
-    }
-  append_json_fields (fields, text->decoded->fields, 0, 0, FALSE);
-  gb_text_append_csv (out, fields->str, ',', TRUE);
-  g_string_append_c (out, '\n');
-  g_free (header.payload);
+  gb_data_begin_object (json, name);
+  add_fields (json, text->decoded->fields, 0, 0, FALSE, scratch);
+  gb_data_end (json);
 }
 
 void
-gb_event_append_json (GString *out, const GbEventText *text)
+gb_event_write_csv_header (GbDataWriter *writer)
 {
-  Header header;
+  gb_data_begin_header (writer);
+  add_header_cells (writer, &(GbEventText){ NULL, &(GbRecord){ 0 }, &(GbEventRecord){ 0 },
+                                            &(GbEventSchema){ 0 }, &(GbDecodedEvent){ 0 } });
+  gb_data_add_text (writer, "fields", NULL);
+  gb_data_end (writer);
+}
 
-  read_header (&header, text);
-  g_string_append_c (out, '{');
-  for (const Cell *cell = header.cells; cell < header.cells + header.count; cell++)
+void
+gb_event_write (GbDataWriter *writer, const GbEventText *text, GString *scratch)
+{
+  gb_data_begin_row (writer);
+  add_header_cells (writer, text);
+  if (writer->format == GB_DATA_JSON)
+    add_fields_object (writer, "fields", text, scratch);
+  else
     {
-      g_string_append (g_string_append (g_string_append_c (out, '"'), cell->name), "\": ");
-      if (cell->text == NULL || cell->is_number)
-        g_string_append (out, cell->text != NULL ? cell->text : "null");
-      else
-        gb_text_append_json (out, cell->text);
-      g_string_append (out, ", ");
+      g_autoptr (GString) cell = g_string_new (NULL);
+      g_autoptr (GbDataWriter) json = gb_data_writer_new (GB_DATA_JSON, cell);
+
+      add_fields_object (json, NULL, text, scratch);
+      gb_data_add_text (writer, "fields", g_strchomp (cell->str));
     }
-  append_json_fields (g_string_append (out, "\"fields\": "), text->decoded->fields, 0, 0, FALSE);
-  g_string_append (out, "}\n");
-  g_free (header.payload);
+  gb_data_end (writer);
 }
 
 /* XML 1.0 has no way to write most control characters. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/formats/etl/trackers/gb-event-record.h"
+#include "model/base/gb-data-writer.h"
 #include "model/trace/gb-trace.h"
 
 typedef struct
@@ -13,8 +14,7 @@ typedef struct
   const GbDecodedEvent *decoded;
 } GbEventText;
 
-extern const char gb_event_csv_header[];
-
-void gb_event_append_csv (GString *out, const GbEventText *text);
-void gb_event_append_json (GString *out, const GbEventText *text);
+void gb_event_write_csv_header (GbDataWriter *writer);
+/* @scratch is for the cells. */
+void gb_event_write (GbDataWriter *writer, const GbEventText *text, GString *scratch);
 void gb_event_append_xml (GString *out, const GbEventText *text);

@@ -4,6 +4,7 @@
 
 #include "app/cli/gb-naming-options.h"
 #include "app/cli/gb-schema-options.h"
+#include "model/base/gb-encoding.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
 #include "model/base/gb-quantity.h"
@@ -11,9 +12,12 @@
 #include "model/profile/gb-references.h"
 
 #include <glib/gi18n.h>
-#include <json-glib/json-glib.h>
+#include <json-c/json.h>
 
 #define MANY G_MAXUINT
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (json_object, json_object_put)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (json_tokener, json_tokener_free)
 
 typedef enum
 {
@@ -254,44 +258,38 @@ add_job (const Parser *parser, GbExportJob job, const char *folder, const char *
   g_array_append_val (jobs, job);
 }
 
-/* These three give NULL, or nothing, for what is absent or of another type. */
-static JsonNode *
-get_member (JsonNode *node, const char *name)
+/* NULL for what is absent, an object or an array. A number counts as its text. */
+static const char *
+get_text (json_object *object, const char *name)
 {
-  return node != NULL && JSON_NODE_HOLDS_OBJECT (node)
-           ? json_object_get_member (json_node_get_object (node), name)
-           : NULL;
+  json_object *member = json_object_object_get (object, name);
+
+  return json_object_is_type (member, json_type_object) || json_object_is_type (member, json_type_array)
+           ? NULL
+           : json_object_get_string (member);
 }
 
-static char *
-get_text (JsonNode *node, const char *name)
-{
-  JsonNode *member = get_member (node, name);
-
-  if (member == NULL || !JSON_NODE_HOLDS_VALUE (member))
-    return NULL;
-  return json_node_get_value_type (member) == G_TYPE_STRING ? json_node_dup_string (member)
-                                                            : json_to_string (member, FALSE);
-}
-
+/* Empty for what is absent or no array. */
 static GList *
-list_items (JsonNode *node, const char *name)
+list_items (json_object *object, const char *name)
 {
-  JsonNode *member = get_member (node, name);
+  json_object *array = json_object_object_get (object, name);
+  GList *items = NULL;
 
-  return member != NULL && JSON_NODE_HOLDS_ARRAY (member)
-           ? json_array_get_elements (json_node_get_array (member))
-           : NULL;
+  for (gsize i = json_object_is_type (array, json_type_array) ? json_object_array_length (array) : 0;
+       i-- > 0;)
+    items = g_list_prepend (items, json_object_array_get_idx (array, i));
+  return items;
 }
 
 static gboolean
-add_configured_job (const Parser *parser, const char *folder, JsonNode *root, JsonNode *use,
+add_configured_job (const Parser *parser, const char *folder, json_object *root, json_object *use,
                     const GbProfile *profile, GError **error)
 {
   g_autoptr (GList) names = list_items (root, "TraceNames");
-  g_autofree char *key = get_text (use, "Name");
-  g_autofree char *start = get_text (get_member (use, "TimeRange"), "Start");
-  g_autofree char *end = get_text (get_member (use, "TimeRange"), "End");
+  const char *key = get_text (use, "Name");
+  const char *start = get_text (json_object_object_get (use, "TimeRange"), "Start");
+  const char *end = get_text (json_object_object_get (use, "TimeRange"), "End");
   GbExportJob job = parser->usual;
 
   job.profile = profile;
@@ -299,8 +297,8 @@ add_configured_job (const Parser *parser, const char *folder, JsonNode *root, Js
     return FALSE;
   for (const GList *item = names; item != NULL && key != NULL; item = item->next)
     {
-      g_autofree char *name = get_text (item->data, "Key");
-      g_autofree char *trace = get_text (item->data, "Value");
+      const char *name = get_text (item->data, "Key");
+      const char *trace = get_text (item->data, "Value");
 
       if (g_strcmp0 (name, key) == 0 && trace != NULL)
         {
@@ -312,30 +310,50 @@ add_configured_job (const Parser *parser, const char *folder, JsonNode *root, Js
   return FALSE;
 }
 
+/* json-c takes what people write too: comments, single quotes, and a comma after the last item. */
+static gboolean
+parse_json (const char *text, json_object **root, GError **error)
+{
+  g_autoptr (json_tokener) tokener = json_tokener_new ();
+  int line = 1;
+
+  *root = json_tokener_parse_ex (tokener, text, -1);
+
+  const enum json_tokener_error fault = json_tokener_get_error (tokener);
+  const gsize end = MIN (json_tokener_get_parse_end (tokener), strlen (text));
+
+  if (fault == json_tokener_success && text[end] == '\0')
+    return TRUE;
+  for (gsize i = 0; i < end; i++)
+    line += text[i] == '\n';
+  g_set_error (
+    error, GB_ERROR, GB_ERROR_PROFILE, _ ("line %d: %s"), line,
+    json_tokener_error_desc (fault != json_tokener_success ? fault : json_tokener_error_parse_unexpected));
+  return FALSE;
+}
+
 static gboolean
 read_config (const Parser *parser, const char *folder, const char *data, gsize size, GError **error)
 {
-  g_autoptr (JsonParser) json = json_parser_new ();
-  gsize length;
-  g_autofree char *text = gb_text_decode (data, size, &length);
+  g_autoptr (json_object) root = NULL;
+  g_autofree char *text = gb_encoding_decode (data, size, NULL, error);
   guint n_jobs = parser->options->jobs->len;
 
-  if (!json_parser_load_from_data (json, g_str_has_prefix (text, "\xef\xbb\xbf") ? text + 3 : text, -1,
-                                   error))
+  if (text == NULL || !parse_json (text, &root, error))
     return FALSE;
 
-  g_autoptr (GList) profiles = list_items (json_parser_get_root (json), "Profiles");
+  g_autoptr (GList) profiles = list_items (root, "Profiles");
 
   for (const GList *item = profiles; item != NULL; item = item->next)
     {
-      g_autofree char *name = get_text (item->data, "Name");
+      const char *name = get_text (item->data, "Name");
       g_autoptr (GList) uses = list_items (item->data, "Traces");
       const GbProfile *profile = load_profile (parser, folder, name != NULL ? name : "", error);
 
       if (profile == NULL)
         return FALSE;
       for (const GList *use = uses; use != NULL; use = use->next)
-        if (!add_configured_job (parser, folder, json_parser_get_root (json), use->data, profile, error))
+        if (!add_configured_job (parser, folder, root, use->data, profile, error))
           return FALSE;
     }
   if (parser->options->jobs->len == n_jobs)

@@ -1,10 +1,9 @@
 #include "app/cli/gb-export-table.h"
 
-#include "model/base/gb-files.h"
+#include "model/base/gb-data-writer.h"
 #include "model/base/gb-text.h"
 #include "model/pivot/gb-outline.h"
 
-#define FLUSH_BYTES ((gsize) 1 << 16)
 #define MAX_NAME_BYTES 200
 #define NO_FIELD G_MAXUINT
 
@@ -42,10 +41,11 @@ make_title (const GbPresetColumn *saved, const GbField *field)
 /* The field of each visible column. One that Goldbar lacks stays as an empty column, as scripts count them.
  */
 static GArray *
-write_header (const GbPlan *plan, char delimiter, GString *out)
+write_header (const GbPlan *plan, GbDataWriter *csv)
 {
   GArray *fields = g_array_new (FALSE, FALSE, sizeof (guint));
 
+  gb_data_begin_row (csv);
   for (guint i = 0; i < plan->preset->columns->len; i++)
     {
       guint field = NO_FIELD;
@@ -58,12 +58,10 @@ write_header (const GbPlan *plan, char delimiter, GString *out)
       g_autofree char *title = make_title (gb_preset_get_column (plan->preset, i),
                                            field != NO_FIELD ? &plan->layout.fields[field] : NULL);
 
-      if (fields->len > 0)
-        g_string_append_c (out, delimiter);
-      gb_text_append_csv (out, title, delimiter, TRUE);
+      gb_data_add_text (csv, NULL, title);
       g_array_append_val (fields, field);
     }
-  g_string_append_c (out, '\n');
+  gb_data_end (csv);
   return fields;
 }
 
@@ -85,12 +83,11 @@ append_cell (const GbPivot *pivot, const GbLayout *layout, const GbLine *line, g
          (field->column->type != GB_TYPE_VARIANT || cell->str[strspn (cell->str, "-+.e0123456789")] != '\0');
 }
 
-static gboolean
-write_lines (const GbOutline *outline, const GbPlan *plan, char delimiter, GbNewFile *file, GError **error)
+static void
+write_lines (const GbOutline *outline, const GbPlan *plan, GbDataWriter *csv)
 {
-  g_autoptr (GString) out = g_string_new (NULL);
   g_autoptr (GString) cell = g_string_new (NULL);
-  g_autoptr (GArray) fields = write_header (plan, delimiter, out);
+  g_autoptr (GArray) fields = write_header (plan, csv);
   g_auto (GbLayout) layout = { 0 };
 
   gb_layout_copy (&layout, &plan->layout);
@@ -101,22 +98,17 @@ write_lines (const GbOutline *outline, const GbPlan *plan, char delimiter, GbNew
     {
       GbLine line = gb_outline_get_line (outline, number);
 
+      gb_data_begin_row (csv);
       for (guint i = 0; i < fields->len; i++)
         {
           guint field = g_array_index (fields, guint, i);
           gboolean is_text = field != NO_FIELD && append_cell (outline->pivot, &layout, &line, field, cell);
 
-          gb_text_append_csv (out, cell->str, delimiter, is_text);
-          g_string_append_c (out, i + 1 < fields->len ? delimiter : '\n');
+          gb_data_add_value (csv, NULL, cell->str, is_text);
           g_string_truncate (cell, 0);
         }
-      if (out->len < FLUSH_BYTES)
-        continue;
-      if (!gb_new_file_write (file, out->str, out->len, error))
-        return FALSE;
-      g_string_truncate (out, 0);
+      gb_data_end (csv);
     }
-  return gb_new_file_write (file, out->str, out->len, error) && gb_new_file_commit (file, error);
 }
 
 gboolean
@@ -127,7 +119,11 @@ gb_export_table (GbTrace *trace, const GbPlan *plan, GbRange range, char delimit
   g_autoptr (GbOutline) outline =
     pivot != NULL ? gb_outline_new (pivot, &(GbIdMap){ 0 }, plan->initially_open, NULL, error) : NULL;
 
-  g_autoptr (GbNewFile) file = outline != NULL ? gb_new_file_open (path, error) : NULL;
+  g_autoptr (GbDataWriter) csv = outline != NULL ? gb_data_writer_open (GB_DATA_CSV, path, error) : NULL;
 
-  return file != NULL && write_lines (outline, plan, delimiter, file, error);
+  if (csv == NULL)
+    return FALSE;
+  csv->separator = delimiter;
+  write_lines (outline, plan, csv);
+  return gb_data_writer_commit (csv, error);
 }

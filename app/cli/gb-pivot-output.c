@@ -3,9 +3,8 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
-#include "app/cli/gb-grid.h"
 #include "model/analysis/health/gb-health.h"
-#include "model/base/gb-text.h"
+#include "model/base/gb-grid.h"
 #include "model/session/gb-view-csv.h"
 #include "model/table/gb-rows.h"
 #include "model/table/gb-variant.h"
@@ -38,7 +37,7 @@ typedef struct
   guint32 least_rows;
   int weight; /* the field whose sum tells a small row, or -1 if the number of rows does */
   double least_weight;
-  GString *text;
+  GbDataWriter *writer;
   GbGrid *grid;
   guint indent;
 } Report;
@@ -70,29 +69,25 @@ is_text_cell (const Report *report, GbType type, gint64 cell)
 }
 
 static void
-append_json_value (const Report *report, const GbColumn *column, const GbFormat *format, GbValue value)
+add_json_value (const Report *report, const GbColumn *column, const GbFormat *format, GbValue value)
 {
-  char number[G_ASCII_DTOSTR_BUF_SIZE];
   g_autoptr (GString) cell = g_string_new (NULL);
   gboolean is_text =
     is_text_cell (report, format->type, value.kind == GB_VALUE_INTEGER ? value.integer : GB_NULL);
 
   if (value.kind == GB_VALUE_REAL)
-    g_string_append (report->text, g_ascii_formatd (number, sizeof number, "%.15g", value.real));
+    gb_data_add_real (report->writer, NULL, "%.15g", value.real);
   else if (value.kind == GB_VALUE_EMPTY && !is_text)
-    g_string_append (report->text, "null");
+    gb_data_add_text (report->writer, NULL, NULL);
   else
     {
       gb_slice_append_value (report->pivot->slice, column, format, value, GB_NOTATION_PLAIN, cell);
-      if (is_text || format->hex)
-        gb_text_append_json (report->text, cell->str);
-      else
-        g_string_append (report->text, cell->str);
+      gb_data_add_value (report->writer, NULL, cell->str, is_text || format->hex);
     }
 }
 
 static void
-append_json_key (const Report *report, const GbLine *line)
+add_json_key (const Report *report, const GbLine *line)
 {
   const GbNode *node = line->node;
   const GbFormat *format = line->is_row ? NULL : &report->layout.fields[node->level].cell_format;
@@ -100,58 +95,62 @@ append_json_key (const Report *report, const GbLine *line)
 
   if (format != NULL)
     gb_pivot_append_key (report->pivot, node, format, GB_NOTATION_PLAIN, key);
-  if (format != NULL && (is_text_cell (report, format->type, node->key) || (format->hex && key->len > 0)))
-    gb_text_append_json (report->text, key->str);
-  else
-    g_string_append (report->text, key->len > 0 ? key->str : "null");
+  gb_data_add_value (report->writer, "key", key->str,
+                     format != NULL &&
+                       (is_text_cell (report, format->type, node->key) || (format->hex && key->len > 0)));
 }
 
-static void
-append_json_names (const Report *report, const char *member, guint first, guint end)
+void
+gb_pivot_output_add_fields (GbDataWriter *writer, const char *name, const GbLayout *layout, guint first,
+                            guint end)
 {
-  g_string_append_printf (report->text, "\"%s\": [", member);
+  gb_data_begin_array (writer, name);
   for (guint i = first; i < end; i++)
     {
-      g_autofree char *expression = gb_field_get_expression (&report->layout.fields[i]);
+      g_autofree char *expression = gb_field_get_expression (&layout->fields[i]);
 
-      g_string_append (report->text, i > first ? ", " : "");
-      gb_text_append_json (report->text, expression);
+      gb_data_add_text (writer, NULL, expression);
     }
-  g_string_append (report->text, "], ");
+  gb_data_end (writer);
+}
+
+void
+gb_pivot_output_add_range (GbDataWriter *json, const char *name, GbRange range)
+{
+  gb_data_begin_array (json, name);
+  gb_data_add_integer (json, NULL, range.start_ns);
+  gb_data_add_integer (json, NULL, range.end_ns);
+  gb_data_end (json);
 }
 
 static void
-open_json (const Report *report, const GbLine *line, guint32 place)
+open_json (const Report *report, const GbLine *line)
 {
   const GbLayout *layout = &report->layout;
-  GbRange range = report->pivot->slice->range;
+  GbDataWriter *json = report->writer;
 
+  gb_data_begin_row (json);
   if (line->node->parent == NULL && !line->is_row)
     {
-      g_string_append_printf (report->text, "{\"range\": [%" G_GINT64_FORMAT ", %" G_GINT64_FORMAT "], ",
-                              range.start_ns, range.end_ns);
-      append_json_names (report, "keys", 0, layout->n_keys);
-      append_json_names (report, "columns", layout->n_keys, layout->n_fields);
+      gb_pivot_output_add_range (json, "range", report->pivot->slice->range);
+      gb_pivot_output_add_fields (json, "keys", layout, 0, layout->n_keys);
+      gb_pivot_output_add_fields (json, "columns", layout, layout->n_keys, layout->n_fields);
     }
   else
-    {
-      g_string_append (report->text, place > 0 ? ",\n{\"key\": " : "\n{\"key\": ");
-      append_json_key (report, line);
-      g_string_append (report->text, ", ");
-    }
-  g_string_append (report->text, "\"values\": [");
+    add_json_key (report, line);
+  gb_data_begin_array (json, "values");
   for (guint i = layout->n_keys; i < layout->n_fields; i++)
     {
       const GbField *field = &layout->fields[i];
 
-      g_string_append (report->text, i > layout->n_keys ? ", " : "");
       if (!gb_line_has_value (report->pivot, line, i))
-        g_string_append (report->text, "null");
+        gb_data_add_text (json, NULL, NULL);
       else
-        append_json_value (report, field->column, line->is_row ? &field->cell_format : &field->group_format,
-                           gb_line_get_value (report->pivot, line, i));
+        add_json_value (report, field->column, line->is_row ? &field->cell_format : &field->group_format,
+                        gb_line_get_value (report->pivot, line, i));
     }
-  g_string_append (report->text, "], \"rows\": [");
+  gb_data_end (json);
+  gb_data_begin_array (json, "rows");
 }
 
 static void
@@ -191,25 +190,26 @@ get_indent_step (const Report *report, const GbNode *node)
 }
 
 static void
-open_line (Report *report, const GbLine *line, guint32 place)
+open_line (const Report *report, const GbLine *line)
 {
   gboolean is_total = line->node->parent == NULL && !line->is_row;
 
   if (report->output == GB_OUTPUT_JSON)
-    open_json (report, line, place);
+    open_json (report, line);
   else if (report->output == GB_OUTPUT_TEXT)
     add_text_row (report, line, is_total ? _ ("Total") : NULL);
   else if (!is_total || report->limits->depth == 0)
-    gb_view_csv_append_line (report->text, report->pivot, &report->layout, line);
-  fputs (report->text->str, stdout);
-  g_string_truncate (report->text, 0);
+    gb_view_csv_write_line (report->writer, report->pivot, &report->layout, line);
 }
 
 static void
 close_line (const Report *report, guint32 n_left_out)
 {
   if (report->output == GB_OUTPUT_JSON)
-    g_string_append (report->text, "]}");
+    {
+      gb_data_end (report->writer);
+      gb_data_end (report->writer);
+    }
   else if (report->output == GB_OUTPUT_TEXT && n_left_out > 0)
     {
       g_autofree char *count = gb_format_count (n_left_out);
@@ -226,7 +226,7 @@ print_rows (Report *report, const GbNode *root)
 
   for (guint32 i = 0; i < count; i++)
     {
-      open_line (report, &(GbLine){ .node = root, .is_row = TRUE, .row = report->pivot->rows[i] }, i);
+      open_line (report, &(GbLine){ .node = root, .is_row = TRUE, .row = report->pivot->rows[i] });
       close_line (report, 0);
     }
   return root->n_rows - count;
@@ -247,13 +247,13 @@ typedef struct
 } Visit;
 
 static void
-enter (Report *report, GArray *visits, GbNode *node, guint32 place)
+enter (Report *report, GArray *visits, GbNode *node)
 {
   gboolean descends = visits->len < report->limits->depth &&
                       (node->parent == NULL || (!node->holds_rows && is_worth_printing (report, node)));
   Visit visit = { node, descends ? 0 : G_MAXUINT32 };
 
-  open_line (report, &(GbLine){ .node = node }, place);
+  open_line (report, &(GbLine){ .node = node });
   if (descends)
     gb_pivot_open (report->pivot, node, NULL, NULL);
   if (descends && node->parent == NULL && report->limits->depth > 1)
@@ -267,7 +267,7 @@ walk (Report *report)
 {
   g_autoptr (GArray) visits = g_array_new (FALSE, FALSE, sizeof (Visit));
 
-  enter (report, visits, report->pivot->root, 0);
+  enter (report, visits, report->pivot->root);
   while (visits->len > 0)
     {
       Visit *visit = &g_array_index (visits, Visit, visits->len - 1);
@@ -280,7 +280,10 @@ walk (Report *report)
           GbNode *child = node->children[visit->next_child++];
 
           if (is_root || is_large (report, child))
-            enter (report, visits, child, visit->n_printed++);
+            {
+              visit->n_printed++;
+              enter (report, visits, child);
+            }
           continue;
         }
       /* A count of the small callees at every frame would bury the stack. */
@@ -316,21 +319,20 @@ add_text_header (const Report *report)
 }
 
 static void
-prepare_for_programs (Report *report)
+prepare_for_programs (const Report *report)
 {
   for (guint i = 0; i < report->layout.n_fields; i++)
     {
       GbField *field = &report->layout.fields[i];
-      g_autofree char *expression = gb_field_get_expression (field);
 
       field->cell_format = gb_format_new_exact (field->cell_format.type);
       field->group_format = gb_format_new_exact (field->group_format.type);
-      if (report->output == GB_OUTPUT_CSV)
-        {
-          gb_text_append_csv (report->text, expression, ',', TRUE);
-          g_string_append_c (report->text, i + 1 < report->layout.n_fields ? ',' : '\n');
-        }
     }
+  if (report->output != GB_OUTPUT_CSV)
+    return;
+  gb_data_begin_row (report->writer);
+  gb_pivot_output_add_fields (report->writer, NULL, &report->layout, 0, report->layout.n_fields);
+  gb_data_end (report->writer);
 }
 
 /* One long wait matters more than many short ones. */
@@ -353,9 +355,9 @@ find_least_weight (Report *report)
 static void
 print_pivot (GbPivot *pivot, GbOutput output, const GbLimits *limits)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GbDataWriter) writer = gb_cli_new_writer (output);
   g_autoptr (GbGrid) grid = gb_grid_new (pivot->layout.n_fields - pivot->layout.n_keys + 1);
-  Report report = { pivot, .output = output, .limits = limits, .text = text, .grid = grid };
+  Report report = { pivot, .output = output, .limits = limits, .writer = writer, .grid = grid };
   guint32 n_busy = pivot->root->n_rows;
 
   for (guint32 i = 0; limits->least_share > 0 && pivot->idle != NULL && i < pivot->root->n_rows; i++)
@@ -376,8 +378,6 @@ print_pivot (GbPivot *pivot, GbOutput output, const GbLimits *limits)
       gb_grid_print (grid, "");
       printf (_ ("Range: %s\n"), range);
     }
-  else if (output == GB_OUTPUT_JSON)
-    puts (text->str);
   gb_layout_clear (&report.layout);
 }
 
@@ -452,14 +452,6 @@ gb_pivot_output_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOut
   return TRUE;
 }
 
-/* gb_cli_finish() reports a failure to write. */
-static gboolean
-print_text (const GString *text, gpointer user_data, GError **error)
-{
-  fwrite (text->str, 1, text->len, stdout);
-  return TRUE;
-}
-
 gboolean
 gb_pivot_output_stacks (GbTrace *trace, const GbPlan *plan, GbRange range, GbFoldFormat format,
                         GError **error)
@@ -471,5 +463,8 @@ gb_pivot_output_stacks (GbTrace *trace, const GbPlan *plan, GbRange range, GbFol
     return FALSE;
   gb_report_gaps (trace, plan->table);
   explain_no_rows (pivot);
-  return gb_fold_write (pivot, &plan->layout, format, title, print_text, NULL, error);
+  g_autoptr (GbDataWriter) writer = gb_cli_new_writer (GB_OUTPUT_JSON);
+
+  gb_fold_write (pivot, &plan->layout, format, title, writer);
+  return TRUE;
 }

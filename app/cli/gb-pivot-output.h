@@ -26,6 +26,12 @@ void gb_report_gaps (const GbTrace *trace, const GbTable *table);
 void gb_report_absence (const GbTrace *trace, const GbTable *table);
 void gb_report_damage (const GbTrace *trace);
 
+/* An array of the expressions of the fields from @first up to @end. */
+void gb_pivot_output_add_fields (GbDataWriter *writer, const char *name, const GbLayout *layout, guint first,
+                                 guint end);
+/* An array of its start and its end. */
+void gb_pivot_output_add_range (GbDataWriter *json, const char *name, GbRange range);
+
 /* Also reports the gaps. */
 gboolean gb_pivot_output_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOutput output,
                                  const GbLimits *limits, GError **error);

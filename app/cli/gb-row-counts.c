@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
-#include "app/cli/gb-grid.h"
+#include "model/base/gb-grid.h"
 #include "model/engine/gb-slice.h"
 #include "model/table/gb-format.h"
 #include "model/table/gb-table-registry.h"

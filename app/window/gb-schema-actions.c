@@ -17,22 +17,10 @@
 #define LIST_KEY "gb-list"
 #define PATH_KEY "gb-path"
 
-/* Paths are kept as addresses, which are text whatever bytes the path has. */
 static char **
 list_remembered (void)
 {
-  g_autoptr (GKeyFile) settings = gb_settings_load ();
-  g_auto (GStrv) addresses = g_key_file_get_string_list (settings, SETTINGS_GROUP, SETTINGS_KEY, NULL, NULL);
-  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
-
-  for (guint i = 0; addresses != NULL && addresses[i] != NULL; i++)
-    {
-      g_autofree char *path = g_filename_from_uri (addresses[i], NULL, NULL);
-
-      if (path != NULL)
-        g_strv_builder_add (paths, path);
-    }
-  return g_strv_builder_end (paths);
+  return gb_settings_list_paths (SETTINGS_GROUP, SETTINGS_KEY, FALSE);
 }
 
 static void

@@ -1,13 +1,12 @@
 #include "app/window/gb-settings.h"
 
+#include "model/base/gb-encoding.h"
 #include "model/base/gb-files.h"
-#include "model/base/gb-text.h"
 
 #define RECENT_GROUP "Recent"
 #define RECENT_KEY "traces"
 #define MOST_RECENT 10
 #define MOST_LINES 1000
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static char *
 get_path (void)
@@ -17,24 +16,23 @@ get_path (void)
 
 static GRecMutex file_lock;
 
-/* One slip in a line must not cost all the other settings. */
+/* A mistake in one line must not cost all the other settings. */
 static void
-load_sound_lines (GKeyFile *settings, const char *text)
+load_valid_lines (GKeyFile *settings, const char *text)
 {
-  g_auto (GStrv) lines = g_strsplit_set (
-    text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0), "\r\n", MOST_LINES);
-  g_autoptr (GString) sound = g_string_new (NULL);
+  g_auto (GStrv) lines = g_strsplit_set (text, "\r\n", MOST_LINES);
+  g_autoptr (GString) valid = g_string_new (NULL);
 
   for (guint i = 0; lines[i] != NULL; i++)
     {
-      const gsize length = sound->len;
+      const gsize length = valid->len;
 
-      g_string_append_printf (sound, "%s\n", lines[i]);
+      g_string_append_printf (valid, "%s\n", lines[i]);
       if (*lines[i] == '\0' ||
-          !g_key_file_load_from_data (settings, sound->str, sound->len, G_KEY_FILE_NONE, NULL))
-        g_string_truncate (sound, length);
+          !g_key_file_load_from_data (settings, valid->str, valid->len, G_KEY_FILE_NONE, NULL))
+        g_string_truncate (valid, length);
     }
-  g_key_file_load_from_data (settings, sound->str, sound->len, G_KEY_FILE_KEEP_COMMENTS, NULL);
+  g_key_file_load_from_data (settings, valid->str, valid->len, G_KEY_FILE_KEEP_COMMENTS, NULL);
 }
 
 GKeyFile *
@@ -51,9 +49,9 @@ gb_settings_load (void)
   if (data == NULL || g_key_file_load_from_data (settings, data, size, G_KEY_FILE_KEEP_COMMENTS, &error))
     return settings;
 
-  g_autofree char *text = gb_text_decode (data, size, &(gsize){ 0 });
+  g_autofree char *text = gb_encoding_decode (data, size, NULL, NULL);
 
-  load_sound_lines (settings, text);
+  load_valid_lines (settings, text != NULL ? text : data);
   /* Saving would overwrite whatever the user was trying to write there. */
   if (gb_files_replace (aside, data, size, NULL))
     {
@@ -80,22 +78,27 @@ gb_settings_save (GKeyFile *settings)
     g_message ("%s", error->message);
 }
 
-/* They are kept as URIs, as a path need not be UTF-8. */
 char **
-gb_settings_list_recent (void)
+gb_settings_list_paths (const char *group, const char *key, gboolean must_exist)
 {
   g_autoptr (GKeyFile) settings = gb_settings_load ();
-  g_auto (GStrv) uris = g_key_file_get_string_list (settings, RECENT_GROUP, RECENT_KEY, NULL, NULL);
+  g_auto (GStrv) uris = g_key_file_get_string_list (settings, group, key, NULL, NULL);
   g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
 
   for (guint i = 0; uris != NULL && uris[i] != NULL; i++)
     {
       g_autofree char *path = g_filename_from_uri (uris[i], NULL, NULL);
 
-      if (path != NULL && g_file_test (path, G_FILE_TEST_EXISTS))
+      if (path != NULL && (!must_exist || g_file_test (path, G_FILE_TEST_EXISTS)))
         g_strv_builder_add (paths, path);
     }
   return g_strv_builder_end (paths);
+}
+
+char **
+gb_settings_list_recent (void)
+{
+  return gb_settings_list_paths (RECENT_GROUP, RECENT_KEY, TRUE);
 }
 
 void

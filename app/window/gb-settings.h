@@ -7,6 +7,9 @@
 GKeyFile *gb_settings_load (void);
 void gb_settings_save (GKeyFile *settings);
 
+/* A list of paths. They are saved as URIs, as a path need not be UTF-8. */
+char **gb_settings_list_paths (const char *group, const char *key, gboolean must_exist);
+
 /* The paths of the traces that were opened last, newest first; only those that still exist. */
 char **gb_settings_list_recent (void);
 /* May be called on any thread. */

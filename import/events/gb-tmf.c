@@ -16,10 +16,11 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "import/core/gb-cursor.h"
 #include "import/events/gb-message.h"
+#include "model/base/gb-encoding.h"
 
 #define BLANKS " \t"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define MAX_FORMAT_BYTES 8192
 #define MAX_LABELS 65536
 
@@ -331,25 +332,19 @@ read_line (Tmf *tmf, const char *rest)
     }
 }
 
-static char *
-decode (const char *data, gsize size)
-{
-  const gboolean is_utf16 =
-    size >= 2 && (memcmp (data, "\xff\xfe", 2) == 0 || memcmp (data, "\xfe\xff", 2) == 0);
-  const char *encoding = is_utf16                                 ? "UTF-16"
-                         : g_utf8_validate_len (data, size, NULL) ? "UTF-8"
-                                                                  : "WINDOWS-1252";
-  char *text = g_convert (data, (gssize) size, "UTF-8", encoding, NULL, NULL, NULL);
-
-  return text != NULL ? text : g_utf8_make_valid (data, (gssize) size);
-}
-
 gboolean
 gb_tmf_read (GbSchemaSet *set, const char *data, gsize size, GPtrArray *faults, GError **error)
 {
-  g_autofree char *text = decode (data, size);
-  char *start = text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
-  Tmf tmf = { set, faults, start, strchr (start, '\n') != NULL ? '\n' : '\r' };
+  /* As tracepdb writes it, a file has no byte order mark, and holds the same 8-bit strings as a trace. */
+  g_autofree char *encoding = gb_encoding_find (data, size);
+  g_autofree char *text = encoding != NULL
+                            ? gb_encoding_decode (data, size, NULL, error)
+                            : gb_cursor_ansi (&(GbCursor){ (const guint8 *) (size > 0 ? data : ""), size });
+
+  if (text == NULL)
+    return FALSE;
+
+  Tmf tmf = { set, faults, text, strchr (text, '\n') != NULL ? '\n' : '\r' };
 
   while (tmf.rest != NULL)
     read_line (&tmf, take_line (&tmf));

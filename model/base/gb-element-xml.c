@@ -5,8 +5,8 @@
 #include <libxml/xmlwriter.h>
 
 #include "model/base/gb-element.h"
+#include "model/base/gb-encoding.h"
 #include "model/base/gb-error.h"
-#include "model/base/gb-text.h"
 
 #define PARSE_OPTIONS                                                                                        \
   (XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_BIG_LINES | XML_PARSE_NOCDATA)
@@ -194,17 +194,16 @@ refuse_document_type (void *user_data, const xmlChar *name, const xmlChar *exter
 GbElement *
 gb_element_parse (const char *data, gsize size, GError **error)
 {
-  g_autofree char *terminated = memcpy (g_malloc0 (size + 1), size > 0 ? data : "", size);
-  gsize length;
-  g_autofree char *text = gb_text_decode (terminated, size, &length);
+  gsize length = 0;
+  g_autofree char *text = gb_encoding_decode (data, size, &length, error);
   const char *start = text;
   Fault fault = { 1 };
   int n_blank_lines = 0;
 
-  if (!check_for_zero (text, length, error) || !check_attribute_counts (text, error))
+  if (text == NULL || !check_for_zero (text, length, error) || !check_attribute_counts (text, error))
     return NULL;
   /* XML allows nothing before its declaration, but pasting leaves blank lines there. */
-  while (g_str_has_prefix (start, "\xef\xbb\xbf") || g_ascii_isspace (*start))
+  while (g_str_has_prefix (start, GB_UTF8_MARK) || g_ascii_isspace (*start))
     {
       n_blank_lines += *start == '\n';
       start = g_utf8_next_char (start);

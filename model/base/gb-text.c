@@ -6,8 +6,18 @@
 
 #define DIGITS "0123456789"
 
-static gboolean
-is_unprintable (gunichar c)
+gunichar
+gb_text_take_character (const char **text)
+{
+  const gunichar c = (guchar) * *text < 0x80 ? (gunichar) * *text : g_utf8_get_char_validated (*text, -1);
+  const gboolean is_valid = (gint32) c >= 0;
+
+  *text = is_valid ? g_utf8_next_char (*text) : *text + 1;
+  return is_valid ? c : GB_REPLACEMENT_CHARACTER;
+}
+
+gboolean
+gb_text_is_unprintable (gunichar c)
 {
   return g_unichar_iscntrl (c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
@@ -15,13 +25,11 @@ is_unprintable (gunichar c)
 void
 gb_text_append_printable (GString *out, const char *text)
 {
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
-
-  for (const char *at = valid; *at != '\0'; at = g_utf8_next_char (at))
+  while (*text != '\0')
     {
-      gunichar c = g_utf8_get_char (at);
+      const gunichar c = gb_text_take_character (&text);
 
-      g_string_append_unichar (out, is_unprintable (c) ? 0xfffd : c);
+      g_string_append_unichar (out, gb_text_is_unprintable (c) ? GB_REPLACEMENT_CHARACTER : c);
     }
 }
 
@@ -39,44 +47,6 @@ gb_text_append_as_line (GString *out, const char *text)
       g_string_append_c (out, ' ');
     }
   gb_text_append_printable (out, text);
-}
-
-void
-gb_text_append_csv (GString *out, const char *text, char separator, gboolean is_text)
-{
-  g_autoptr (GString) cell = g_string_new (NULL);
-  char first = text[strspn (text, " ")];
-
-  if (is_text && first != '\0' && strchr ("=+-@", first) != NULL)
-    g_string_append_c (cell, '\'');
-  gb_text_append_printable (cell, text);
-  if (strchr (cell->str, separator) != NULL || strchr (cell->str, '"') != NULL)
-    {
-      g_string_replace (cell, "\"", "\"\"", 0);
-      g_string_append_printf (out, "\"%s\"", cell->str);
-    }
-  else
-    g_string_append (out, cell->str);
-}
-
-void
-gb_text_append_json (GString *out, const char *text)
-{
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
-
-  g_string_append_c (out, '"');
-  for (const char *at = valid; *at != '\0'; at = g_utf8_next_char (at))
-    {
-      gunichar c = g_utf8_get_char (at);
-
-      if (c == '"' || c == '\\')
-        g_string_append_c (out, '\\');
-      if (is_unprintable (c))
-        g_string_append_printf (out, "\\u%04x", c);
-      else
-        g_string_append_unichar (out, c);
-    }
-  g_string_append_c (out, '"');
 }
 
 int
@@ -171,23 +141,4 @@ gb_text_set (char **field, const char *text)
 
   g_free (*field);
   *field = copy;
-}
-
-char *
-gb_text_decode (const char *data, gsize size, gsize *length)
-{
-  const char *encoding = "UTF-8";
-
-  if (size >= 2 && (memcmp (data, "\xff\xfe", 2) == 0 || (data[0] != '\0' && data[1] == '\0')))
-    encoding = "UTF-16LE";
-  else if (size >= 2 && (memcmp (data, "\xfe\xff", 2) == 0 || (data[0] == '\0' && data[1] != '\0')))
-    encoding = "UTF-16BE";
-  else if (!g_utf8_validate (data, -1, NULL) && !g_str_has_prefix (data, "\xef\xbb\xbf"))
-    encoding = "WINDOWS-1252";
-
-  char *text = g_convert (data, (gssize) size, "UTF-8", encoding, NULL, length, NULL);
-
-  if (text == NULL)
-    *length = strlen (text = g_utf8_make_valid (data, (gssize) size));
-  return text;
 }

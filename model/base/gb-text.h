@@ -3,15 +3,17 @@
 
 #include <glib.h>
 
+#define GB_REPLACEMENT_CHARACTER 0xfffd
+
+/* Moves *@text past one character. A byte that is no UTF-8 gives GB_REPLACEMENT_CHARACTER. */
+gunichar gb_text_take_character (const char **text);
+/* Whether @c is a control or changes the direction of text. */
+gboolean gb_text_is_unprintable (gunichar c);
 /* Appends @text with control and direction-changing characters replaced, for a terminal or a one-line cell.
  */
 void gb_text_append_printable (GString *out, const char *text);
 /* The same for a cell or a label that is drawn, where each run of line breaks and tabs becomes a space. */
 void gb_text_append_as_line (GString *out, const char *text);
-/* Appends one CSV cell. With @is_text, a cell that a spreadsheet would run as a formula gets a leading
- * apostrophe. */
-void gb_text_append_csv (GString *out, const char *text, char separator, gboolean is_text);
-void gb_text_append_json (GString *out, const char *text);
 
 /* Orders without regard to ASCII case, and runs of digits by their value. Only equal texts give 0. */
 int gb_text_compare (const char *a, const char *b);
@@ -29,7 +31,3 @@ gb_text_is_empty (const char *text)
 {
   return text == NULL || *text == '\0';
 }
-
-/* A text file as UTF-8, from that, UTF-16 or Windows-1252. Editors change a file's encoding and leave its
- * declaration, so only the bytes decide. @data has a zero after its @size bytes. */
-char *gb_text_decode (const char *data, gsize size, gsize *length);

@@ -5,7 +5,6 @@
 #include "model/base/gb-text.h"
 #include "model/trace/gb-stacks.h"
 
-#define FLUSH_BYTES 65536
 #define NO_TEXT "(none)"
 #define SPEEDSCOPE_SCHEMA "https://www.speedscope.app/file-format-schema.json"
 
@@ -24,7 +23,7 @@ typedef struct
   GbMeasure weight;
   GArray *stacks;
 
-  GPtrArray *frame_texts;     /* as they are written */
+  GPtrArray *frame_texts;
   GHashTable *frames_by_text; /* 1 + the frame */
   GbIdMap frames_by_name;     /* 1 + the frame, by string id */
   GbIdMap *frames_by_cell;    /* the same for each key */
@@ -33,9 +32,7 @@ typedef struct
   GArray *names;  /* scratch */
   GArray *frames; /* of the last row that was listed */
 
-  GString *out;
-  GbWriteFunc write;
-  gpointer user_data;
+  GbDataWriter *writer;
 } Fold;
 
 static guint32
@@ -44,7 +41,7 @@ add_frame (const Fold *fold, const char *name)
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (fold->format == GB_FOLD_SPEEDSCOPE)
-    gb_text_append_json (text, *name != '\0' ? name : NO_TEXT);
+    g_string_append (text, *name != '\0' ? name : NO_TEXT);
   else
     {
       gb_text_append_printable (text, *name != '\0' ? name : NO_TEXT);
@@ -176,50 +173,35 @@ drop_empty_stacks (const Fold *fold)
   g_array_set_size (fold->stacks, count);
 }
 
-static void
-append_amount (const Fold *fold, const GbPartial *total)
+static const char *
+format_amount (const Fold *fold, const GbPartial *total, char digits[G_ASCII_DTOSTR_BUF_SIZE])
 {
   GbValue amount = gb_measure_finish (&fold->weight, total);
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
   if (amount.kind == GB_VALUE_REAL)
-    g_string_append (fold->out,
-                     g_ascii_formatd (digits, sizeof digits, "%.15g", CLAMP (amount.real, 0, G_MAXDOUBLE)));
-  else
-    g_string_append_printf (fold->out, "%" G_GINT64_FORMAT, amount.integer);
+    return g_ascii_formatd (digits, G_ASCII_DTOSTR_BUF_SIZE, "%.15g", CLAMP (amount.real, 0, G_MAXDOUBLE));
+  g_snprintf (digits, G_ASCII_DTOSTR_BUF_SIZE, "%" G_GINT64_FORMAT, amount.integer);
+  return digits;
 }
 
-static gboolean
-flush (const Fold *fold, gsize least_bytes, GError **error)
-{
-  if (fold->out->len < least_bytes)
-    return TRUE;
-
-  gboolean written = fold->write (fold->out, fold->user_data, error);
-
-  g_string_truncate (fold->out, 0);
-  return written;
-}
-
-static gboolean
-write_folded (Fold *fold, GError **error)
+static void
+write_folded (Fold *fold)
 {
   for (guint i = 0; i < fold->stacks->len; i++)
     {
       const Stack *stack = &g_array_index (fold->stacks, Stack, i);
+      GString *out = gb_data_writer_get_buffer (fold->writer);
+      char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
       list_frames (fold, stack->row);
       for (guint frame = 0; frame < fold->frames->len; frame++)
         {
-          g_string_append (fold->out, fold->frame_texts->pdata[g_array_index (fold->frames, guint32, frame)]);
-          g_string_append_c (fold->out, frame + 1 < fold->frames->len ? ';' : ' ');
+          g_string_append (out, fold->frame_texts->pdata[g_array_index (fold->frames, guint32, frame)]);
+          g_string_append_c (out, frame + 1 < fold->frames->len ? ';' : ' ');
         }
-      append_amount (fold, &stack->total);
-      g_string_append_c (fold->out, '\n');
-      if (!flush (fold, FLUSH_BYTES, error))
-        return FALSE;
+      g_string_append (out, format_amount (fold, &stack->total, digits));
+      g_string_append_c (out, '\n');
     }
-  return TRUE;
 }
 
 static const char *
@@ -232,52 +214,68 @@ get_speedscope_unit (const Fold *fold)
   return type == GB_TYPE_SIZE ? "bytes" : "none";
 }
 
-static gboolean
-write_speedscope (Fold *fold, const char *title, const char *unit, GError **error)
+static void
+write_speedscope_profile (Fold *fold, const char *title)
 {
-  GString *out = fold->out;
+  GbDataWriter *json = fold->writer;
   GbPartial total = { 0 };
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-  g_string_append (out, "{\"$schema\": \"" SPEEDSCOPE_SCHEMA
-                        "\", \"exporter\": \"Goldbar\",\n\"shared\": {\"frames\": [");
-  for (guint i = 0; i < fold->frame_texts->len; i++)
-    g_string_append_printf (out, "%s\n{\"name\": %s}", i > 0 ? "," : "",
-                            (const char *) fold->frame_texts->pdata[i]);
-  gb_text_append_json (g_string_append (out, "]},\n\"profiles\": [{\"type\": \"sampled\", \"name\": "),
-                       title);
-  g_string_append_printf (out, ", \"unit\": \"%s\", \"samples\": [", unit);
+  gb_data_begin_row (json);
+  gb_data_add_text (json, "type", "sampled");
+  gb_data_add_text (json, "name", title);
+  gb_data_add_text (json, "unit", get_speedscope_unit (fold));
+  gb_data_begin_array (json, "samples");
   for (guint i = 0; i < fold->stacks->len; i++)
     {
       list_frames (fold, g_array_index (fold->stacks, Stack, i).row);
-      g_string_append (out, i > 0 ? ",\n[" : "\n[");
+      gb_data_begin_array_row (json);
       for (guint frame = 0; frame < fold->frames->len; frame++)
-        {
-          char digits[16];
-
-          g_snprintf (digits, sizeof digits, frame > 0 ? ",%u" : "%u",
-                      g_array_index (fold->frames, guint32, frame));
-          g_string_append (out, digits);
-        }
-      g_string_append_c (out, ']');
-      if (!flush (fold, FLUSH_BYTES, error))
-        return FALSE;
+        gb_data_add_integer (json, NULL, g_array_index (fold->frames, guint32, frame));
+      gb_data_end (json);
     }
-  g_string_append (out, "],\n\"weights\": [");
+  gb_data_end (json);
+  gb_data_begin_array (json, "weights");
   for (guint i = 0; i < fold->stacks->len; i++)
     {
-      g_string_append (out, i > 0 ? "," : "");
-      append_amount (fold, &g_array_index (fold->stacks, Stack, i).total);
-      gb_measure_merge (&fold->weight, &total, &g_array_index (fold->stacks, Stack, i).total);
+      const GbPartial *weight = &g_array_index (fold->stacks, Stack, i).total;
+
+      gb_data_add_value (json, NULL, format_amount (fold, weight, digits), FALSE);
+      gb_measure_merge (&fold->weight, &total, weight);
     }
-  g_string_append (out, "],\n\"startValue\": 0, \"endValue\": ");
-  append_amount (fold, &total);
-  g_string_append (out, "}]}\n");
-  return TRUE;
+  gb_data_end (json);
+  gb_data_add_integer (json, "startValue", 0);
+  gb_data_add_value (json, "endValue", format_amount (fold, &total, digits), FALSE);
+  gb_data_end (json);
 }
 
-gboolean
+static void
+write_speedscope (Fold *fold, const char *title)
+{
+  GbDataWriter *json = fold->writer;
+
+  gb_data_begin_row (json);
+  gb_data_add_text (json, "$schema", SPEEDSCOPE_SCHEMA);
+  gb_data_add_text (json, "exporter", "Goldbar");
+  gb_data_begin_object (json, "shared");
+  gb_data_begin_array (json, "frames");
+  for (guint i = 0; i < fold->frame_texts->len; i++)
+    {
+      gb_data_begin_row (json);
+      gb_data_add_text (json, "name", fold->frame_texts->pdata[i]);
+      gb_data_end (json);
+    }
+  gb_data_end (json);
+  gb_data_end (json);
+  gb_data_begin_array (json, "profiles");
+  write_speedscope_profile (fold, title);
+  gb_data_end (json);
+  gb_data_end (json);
+}
+
+void
 gb_fold_write (const GbPivot *pivot, const GbLayout *layout, GbFoldFormat format, const char *title,
-               GbWriteFunc write, gpointer user_data, GError **error)
+               GbDataWriter *json)
 {
   int field = gb_layout_find_additive (layout);
   g_autoptr (GArray) stacks = g_array_new (FALSE, FALSE, sizeof (Stack));
@@ -286,7 +284,6 @@ gb_fold_write (const GbPivot *pivot, const GbLayout *layout, GbFoldFormat format
   g_autoptr (GPtrArray) frame_texts = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) frames_by_text = g_hash_table_new (g_str_hash, g_str_equal);
   g_autofree GbIdMap *frames_by_cell = g_new0 (GbIdMap, layout->n_keys + 1);
-  g_autoptr (GString) out = g_string_new (NULL);
   Fold fold = {
     pivot,
     layout,
@@ -299,21 +296,16 @@ gb_fold_write (const GbPivot *pivot, const GbLayout *layout, GbFoldFormat format
     .root_name = gb_strings_intern (gb_trace_get_strings (pivot->slice->trace), GB_STACK_ROOT),
     .names = names,
     .frames = frames,
-    .out = out,
-    .write = write,
-    .user_data = user_data,
+    .writer = json,
   };
 
   add_up (&fold);
   drop_empty_stacks (&fold);
-
-  gboolean written =
-    (format == GB_FOLD_FOLDED ? write_folded (&fold, error)
-                              : write_speedscope (&fold, title, get_speedscope_unit (&fold), error)) &&
-    flush (&fold, 1, error);
-
+  if (format == GB_FOLD_FOLDED)
+    write_folded (&fold);
+  else
+    write_speedscope (&fold, title);
   gb_id_map_clear (&fold.frames_by_name);
   for (guint key = 0; key < layout->n_keys; key++)
     gb_id_map_clear (&frames_by_cell[key]);
-  return written;
 }

@@ -2,6 +2,7 @@
  * is a row's keys from the first on, a tree key giving a frame for each step of its walk. */
 #pragma once
 
+#include "model/base/gb-data-writer.h"
 #include "model/pivot/gb-pivot.h"
 
 typedef enum
@@ -10,9 +11,7 @@ typedef enum
   GB_FOLD_SPEEDSCOPE, /* speedscope's JSON, with one sampled profile */
 } GbFoldFormat;
 
-typedef gboolean (*GbWriteFunc) (const GString *text, gpointer user_data, GError **error);
-
 /* The amounts are those of gb_layout_find_additive() for @layout, which groups as the pivot's does, in the
  * cells' own units. Stacks with an amount of 0 or less are left out, and so is [Root]. It opens no node. */
-gboolean gb_fold_write (const GbPivot *pivot, const GbLayout *layout, GbFoldFormat format, const char *title,
-                        GbWriteFunc write, gpointer user_data, GError **error);
+void gb_fold_write (const GbPivot *pivot, const GbLayout *layout, GbFoldFormat format, const char *title,
+                    GbDataWriter *json);

@@ -1,10 +1,7 @@
 #include "model/session/gb-view-csv.h"
 
 #include "model/analysis/compare/gb-compare-text.h"
-#include "model/base/gb-text.h"
 #include "model/trace/gb-stacks.h"
-
-#define FLUSH_BYTES 65536
 
 static void
 append_key_of_ancestor (GString *cell, const GbPivot *pivot, const GbLayout *layout, const GbNode *node,
@@ -29,10 +26,11 @@ holds_text (const GbField *field, const GbLine *line)
 }
 
 void
-gb_view_csv_append_line (GString *out, const GbPivot *pivot, const GbLayout *layout, const GbLine *line)
+gb_view_csv_write_line (GbDataWriter *csv, const GbPivot *pivot, const GbLayout *layout, const GbLine *line)
 {
   g_autoptr (GString) cell = g_string_new (NULL);
 
+  gb_data_begin_row (csv);
   for (guint i = 0; i < layout->n_fields; i++)
     {
       g_string_truncate (cell, 0);
@@ -40,15 +38,15 @@ gb_view_csv_append_line (GString *out, const GbPivot *pivot, const GbLayout *lay
         append_key_of_ancestor (cell, pivot, layout, line->node, i);
       else
         gb_line_append_cell (pivot, layout, line, i, GB_NOTATION_PLAIN, cell);
-      g_string_append (out, i > 0 ? "," : "");
-      gb_text_append_csv (out, cell->str, ',', holds_text (&layout->fields[i], line));
+      gb_data_add_value (csv, NULL, cell->str, holds_text (&layout->fields[i], line));
     }
-  g_string_append_c (out, '\n');
+  gb_data_end (csv);
 }
 
 static void
-append_header (GString *out, const GbLayout *layout, char separator)
+write_header (GbDataWriter *csv, const GbLayout *layout)
 {
+  gb_data_begin_row (csv);
   for (guint i = 0; i < layout->n_fields; i++)
     {
       const GbField *field = &layout->fields[i];
@@ -62,49 +60,39 @@ append_header (GString *out, const GbLayout *layout, char separator)
                                  ? g_strdup_printf ("%s %s", title, gb_aggregate_get_name (field->aggregate))
                                  : g_strdup (title);
 
-      if (i > 0)
-        g_string_append_c (out, separator);
-      gb_text_append_csv (out, label, separator, TRUE);
+      gb_data_add_text (csv, NULL, label);
     }
-  g_string_append_c (out, '\n');
+  gb_data_end (csv);
 }
 
-gboolean
-gb_view_csv_write (const GbView *view, GOutputStream *stream, GCancellable *cancellable, GError **error)
+void
+gb_view_csv_write (const GbView *view, GbDataWriter *csv)
 {
-  const GbOutline *outline = view->outline;
-  g_autoptr (GString) out = g_string_new (NULL);
-
   if (view->comparison != NULL)
     {
-      gb_compare_append_csv_header (out, view->comparison);
-      gb_compare_append_csv_line (out, view->comparison, view->comparison->total);
+      gb_compare_write_csv_header (csv, view->comparison);
+      gb_compare_write_csv_line (csv, view->comparison, view->comparison->total);
     }
   else
-    append_header (out, gb_view_get_layout (view), ',');
-  for (guint32 i = 0; i < outline->n_lines; i++)
+    write_header (csv, gb_view_get_layout (view));
+  for (guint32 i = 0; i < view->outline->n_lines; i++)
     {
-      GbLine line = gb_outline_get_line (outline, i);
+      GbLine line = gb_outline_get_line (view->outline, i);
 
       if (view->comparison != NULL)
-        gb_compare_append_csv_line (out, view->comparison, line.node);
+        gb_compare_write_csv_line (csv, view->comparison, line.node);
       else
-        gb_view_csv_append_line (out, outline->pivot, gb_view_get_layout (view), &line);
-      if (out->len < FLUSH_BYTES)
-        continue;
-      if (!g_output_stream_write_all (stream, out->str, out->len, NULL, cancellable, error))
-        return FALSE;
-      g_string_truncate (out, 0);
+        gb_view_csv_write_line (csv, view->outline->pivot, gb_view_get_layout (view), &line);
     }
-  return g_output_stream_write_all (stream, out->str, out->len, NULL, cancellable, error);
 }
 
 static void
-append_copied_line (GString *out, const GbView *view, const GbLine *line)
+write_copied_line (GbDataWriter *csv, const GbView *view, const GbLine *line)
 {
   const GbLayout *layout = gb_view_get_layout (view);
   g_autoptr (GString) cell = g_string_new (NULL);
 
+  gb_data_begin_row (csv);
   for (guint i = 0; i < layout->n_fields; i++)
     {
       g_string_truncate (cell, 0);
@@ -112,10 +100,9 @@ append_copied_line (GString *out, const GbView *view, const GbLine *line)
         for (guint depth = line->entry->indent; depth > 0; depth--)
           g_string_append (cell, depth == 1 && !line->entry->is_only_callee ? "|- " : "|  ");
       gb_line_append_cell (view->outline->pivot, layout, line, i, GB_NOTATION_LOCAL, cell);
-      g_string_append (out, i > 0 ? "\t" : "");
-      gb_text_append_csv (out, cell->str, '\t', holds_text (&layout->fields[i], line));
+      gb_data_add_value (csv, NULL, cell->str, holds_text (&layout->fields[i], line));
     }
-  g_string_append_c (out, '\n');
+  gb_data_end (csv);
 }
 
 char *
@@ -123,15 +110,17 @@ gb_view_copy_selection (const GbView *view, const GbSelection *selection, guint3
                         guint32 *n_selected)
 {
   GString *out = g_string_new (NULL);
+  g_autoptr (GbDataWriter) csv = gb_data_writer_new (GB_DATA_CSV, out);
 
   *n_selected = 0;
-  append_header (out, gb_view_get_layout (view), '\t');
+  csv->separator = '\t';
+  write_header (csv, gb_view_get_layout (view));
   for (guint32 i = 0; i < view->outline->n_lines; i++)
     {
       GbLine line = gb_outline_get_line (view->outline, i);
 
       if (gb_selection_has (selection, line.path) && ++*n_selected <= most_lines)
-        append_copied_line (out, view, &line);
+        write_copied_line (csv, view, &line);
     }
   return g_string_free (out, *n_selected == 0);
 }

@@ -107,7 +107,8 @@ test_many_traces (void)
   assert_text (gb_program_run (0, "ls o; cat o/*/* | grep -c tool"), "story\nstory_2\n2\n");
   g_free (gb_test_write (
     "b/c.json",
-    "\xef\xbb\xbf{\"TraceNames\": [{\"Key\": \"One\", \"Value\": \"STORY.etl\"}, {\"Key\": \"..\", "
+    "\xef\xbb\xbf// As typed\r\n{'TraceNames': [{\"Key\": \"One\", \"Value\": \"STORY.etl\"}, {\"Key\": "
+    "\"..\", "
     "\"Value\": \"..\\\\story.etl\"}], \"Profiles\": [{\"Name\": \"..\\\\p.wpaProfile\", "
     "\"Traces\": [{\"Name\": \"One\", \"TimeRange\": {\"Start\": \"0.7505s\"}}, {\"Name\": \"..\"}]}]}",
     -1));
@@ -126,7 +127,10 @@ test_mistakes (void)
   gb_program_expect (2, "cli export -i story.etl -profile p.wpaProfile -range 1s", "-range needs two values");
   gb_program_expect (2, "cli export -i story.etl -profile p.wpaProfile -range 2s 1s", "must end after");
   gb_program_expect (1, "cli export -i story.etl -profile none.wpaProfile", "none.wpaProfile");
-  gb_program_expect (1, "echo '[1' > c.json; cli export -exporterconfig c.json", "c.json");
+  gb_program_expect (1, "echo '[1' > c.json; cli export -exporterconfig c.json", "c.json: line ");
+  gb_program_expect (1, "printf '{\\n\"a\": 1\\n\"b\": 2}' > c.json; cli export -exporterconfig c.json",
+                     "c.json: line 3: object value separator");
+  gb_program_expect (1, "echo '{} x' > c.json; cli export -exporterconfig c.json", "unexpected character");
   gb_program_expect (1, "cli export -i story.etl -profile p.wpaProfile -outputfolder story.etl/x",
                      "story.etl/x");
   gb_program_expect (0, "cli export -help", "-exporterconfig");

@@ -23,13 +23,13 @@ compute (GbTrace *trace, GbPlan *plan, GbRange range, const GbIdMap *expansion, 
 }
 
 static char *
-write_sheet (const GbView *view)
+write_csv (const GbView *view)
 {
-  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  GString *text = g_string_new (NULL);
+  g_autoptr (GbDataWriter) csv = gb_data_writer_new (GB_DATA_CSV, text);
 
-  g_assert_true (gb_view_csv_write (view, stream, NULL, NULL));
-  g_output_stream_write (stream, "", 1, NULL, NULL);
-  return g_strdup (g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (stream)));
+  gb_view_csv_write (view, csv);
+  return g_string_free (text, FALSE);
 }
 
 static void
@@ -47,9 +47,9 @@ assert_same_view (const GbView *view, const GbView *fresh)
 {
   const GbSlice *slice = view->outline->pivot->slice;
   const GbSlice *fresh_slice = fresh->outline->pivot->slice;
-  g_autofree char *expected = write_sheet (fresh);
+  g_autofree char *expected = write_csv (fresh);
 
-  assert_text (write_sheet (view), expected);
+  assert_text (write_csv (view), expected);
   g_assert_cmpuint (slice->n_kept, ==, fresh_slice->n_kept);
   g_assert_cmpuint (slice->n_rows_in_view, ==, fresh_slice->n_rows_in_view);
   g_assert_cmpint (view->focus.schema, ==, fresh->focus.schema);

@@ -101,10 +101,8 @@ test_encodings (void)
       gsize size;
 
       if (i & 1)
-        {
-          g_string_replace (text, "\n", "\r\n", 0);
-          g_string_replace (text, "utf-8", "utf-16", 1);
-        }
+        g_string_replace (text, "\n", "\r\n", 0);
+      g_string_replace (text, "utf-8", i / 4 == 3 ? "Windows-1252" : i & 1 ? "utf-16" : "utf-8", 1);
       g_string_prepend (text, !(i & 2) ? "" : i / 4 < 3 ? "\xef\xbb\xbf" : "\n\n");
 
       g_autofree char *bytes = g_convert (text->str, -1, encodings[i / 4], "UTF-8", NULL, &size, NULL);
@@ -123,6 +121,7 @@ test_broken_files (void)
     { "KeyColumnCount='4'", "KeyColumnCount='four'", "line 11: KeyColumnCount must be a number, not “four”" },
     { "IsVisible='True'", "IsVisible='ja'", "line 12: IsVisible must be true or false" },
     { "<Column Name='Module'/>", "<Column/>", "line 14: a Column needs" },
+    { "<Column Name='Module'/>", "<Column Name='M\xfc'/>", "line 14: the text cannot be read as UTF-8" },
     { "Version='2'", "Version='3'", "line 3: the profile has version 3" },
 
     { "WpaProfileContainer", "Tag", "line 3: this is no profile" },

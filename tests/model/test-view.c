@@ -207,7 +207,9 @@ search (GbGraph *graph, const char *text, GbSearchStep step)
     gb_outline_get_line (view->outline, gb_outline_find (view->outline, gb_graph_get_cursor (graph)));
   GString *csv = g_string_new (NULL);
 
-  gb_view_csv_append_line (csv, view->outline->pivot, gb_view_get_layout (view), &line);
+  g_autoptr (GbDataWriter) writer = gb_data_writer_new (GB_DATA_CSV, csv);
+
+  gb_view_csv_write_line (writer, view->outline->pivot, gb_view_get_layout (view), &line);
   return g_string_free (csv, FALSE);
 }
 

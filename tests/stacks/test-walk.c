@@ -238,21 +238,15 @@ check_search (const Case *test, const char *text)
   g_assert_cmpuint (found.size, ==, count_matching_nodes (test->pivot, test->pivot->root, text));
 }
 
-static gboolean
-collect (const GString *text, gpointer out, GError **error)
-{
-  g_string_append (out, text->str);
-  return TRUE;
-}
-
 static void
 check_folded (const Case *test)
 {
   g_autoptr (GString) text = g_string_new ("\n");
   g_autoptr (GHashTable) sums = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GbDataWriter) writer = gb_data_writer_new (GB_DATA_JSON, text);
   guint n_lines = 0;
 
-  g_assert_true (gb_fold_write (test->pivot, &test->plan->layout, GB_FOLD_FOLDED, "", collect, text, NULL));
+  gb_fold_write (test->pivot, &test->plan->layout, GB_FOLD_FOLDED, "", writer);
   for (guint i = 1; i < N_SAMPLES; i++)
     if (test->keys[i] != NULL)
       g_hash_table_insert (

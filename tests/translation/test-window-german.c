@@ -9,16 +9,16 @@
 static char *
 write_files (GbWindow *window)
 {
-  g_autoptr (GOutputStream) csv = g_memory_output_stream_new_resizable ();
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GbDataWriter) csv = gb_data_writer_new (GB_DATA_CSV, text);
   g_autoptr (GbProfile) profile = gb_workspace_save (gb_window_get_workspace (window), GB_SAVE_FOR_ANY_TRACE);
   g_autofree char *path = gb_test_path ("saved.wpaProfile");
   g_autofree char *xml = NULL;
 
-  g_assert_true (gb_view_csv_write (gb_graph_get_view (gb_driver_get_graph (window)), csv, NULL, NULL));
-  g_assert_true (g_output_stream_write_all (csv, "", 1, NULL, NULL, NULL));
+  gb_view_csv_write (gb_graph_get_view (gb_driver_get_graph (window)), csv);
   g_assert_true (gb_profile_save (profile, path, NULL));
   g_assert_true (g_file_get_contents (path, &xml, NULL, NULL));
-  return g_strconcat (g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (csv)), xml, NULL);
+  return g_strconcat (text->str, xml, NULL);
 }
 
 static void

@@ -1,5 +1,4 @@
 /* What a GbGraphPanel exports to: the clipboard, CSV, stacks and pictures. */
-#include "model/base/gb-files.h"
 #include "model/base/gb-job.h"
 #include "model/pivot/gb-fold.h"
 #include "model/session/gb-graph-stacks.h"
@@ -41,13 +40,18 @@ report (gpointer panel, const char *path, const GError *error)
     gb_tell (panel, message, NULL);
 }
 
-typedef gboolean (*Writer) (const GbView *view, GOutputStream *stream, GError **error);
+typedef enum
+{
+  EXPORT_CSV,
+  EXPORT_FOLDED,
+  EXPORT_SPEEDSCOPE
+} ExportKind;
 
 typedef struct
 {
   GbView *view;
   char *path;
-  Writer write;
+  ExportKind kind;
 } Export;
 
 static void
@@ -59,22 +63,33 @@ free_export (gpointer data)
   g_free (export);
 }
 
+/* Makes a pivot of its own, as the graph's worker may be reordering the rows of the view's. */
+static gboolean
+write_stacks (const GbViewRequest *request, GbFoldFormat format, GbDataWriter *writer, GError **error)
+{
+  g_autoptr (GbPivot) pivot = gb_plan_make_pivot (request->plan, request->trace, request->range, error);
+  g_autofree char *title = gb_plan_describe (request->plan, request->trace);
+
+  if (pivot != NULL)
+    gb_fold_write (pivot, &request->plan->layout, format, title, writer);
+  return pivot != NULL;
+}
+
 static gpointer
 write_file (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Export *export = data;
-  g_autoptr (GFile) file = g_file_new_for_path (export->path);
-  g_autoptr (GCancellable) abandon = g_cancellable_new ();
-  g_autoptr (GFileOutputStream) stream =
-    gb_files_check_target (export->path, error)
-      ? g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, error)
-      : NULL;
+  const GbFoldFormat fold_format = export->kind == EXPORT_FOLDED ? GB_FOLD_FOLDED : GB_FOLD_SPEEDSCOPE;
+  g_autoptr (GbDataWriter) writer =
+    gb_data_writer_open (export->kind == EXPORT_CSV ? GB_DATA_CSV : GB_DATA_JSON, export->path, error);
 
-  /* A cancelled close leaves the old file in place. */
-  if (stream != NULL && !export->write (export->view, G_OUTPUT_STREAM (stream), error))
-    g_cancellable_cancel (abandon);
-  if (stream != NULL)
-    g_output_stream_close (G_OUTPUT_STREAM (stream), abandon, *error == NULL ? error : NULL);
+  if (writer == NULL)
+    return NULL;
+  if (export->kind == EXPORT_CSV)
+    gb_view_csv_write (export->view, writer);
+  else if (!write_stacks (export->view->request, fold_format, writer, error))
+    return NULL;
+  gb_data_writer_commit (writer, error);
   return NULL;
 }
 
@@ -86,66 +101,31 @@ on_file_written (gpointer panel, gpointer export, gpointer result, const GError 
 }
 
 static void
-start_export (gpointer panel, const char *path, Writer write)
+start_export (gpointer panel, const char *path, ExportKind export_kind)
 {
   static const GbJobKind kind = { write_file, on_file_written, free_export, .delays_exit = TRUE };
-  Export export = { gb_view_ref (gb_graph_get_view (GB_GRAPH_PANEL (panel)->graph)), g_strdup (path), write };
+  Export export = { gb_view_ref (gb_graph_get_view (GB_GRAPH_PANEL (panel)->graph)), g_strdup (path),
+                    export_kind };
 
   gb_job_start (NULL, &kind, panel, g_memdup2 (&export, sizeof export));
-}
-
-static gboolean
-write_csv (const GbView *view, GOutputStream *stream, GError **error)
-{
-  return gb_view_csv_write (view, stream, NULL, error);
-}
-
-static gboolean
-write_text (const GString *text, gpointer stream, GError **error)
-{
-  return g_output_stream_write_all (stream, text->str, text->len, NULL, NULL, error);
-}
-
-/* The view's own pivot may be having its rows reordered by the graph's worker. */
-static gboolean
-write_stacks (const GbView *view, GbFoldFormat format, GOutputStream *stream, GError **error)
-{
-  const GbViewRequest *request = view->request;
-  g_autoptr (GbPivot) pivot = gb_plan_make_pivot (request->plan, request->trace, request->range, error);
-  g_autofree char *title = gb_plan_describe (request->plan, request->trace);
-
-  return pivot != NULL &&
-         gb_fold_write (pivot, &request->plan->layout, format, title, write_text, stream, error);
-}
-
-static gboolean
-write_folded (const GbView *view, GOutputStream *stream, GError **error)
-{
-  return write_stacks (view, GB_FOLD_FOLDED, stream, error);
-}
-
-static gboolean
-write_speedscope (const GbView *view, GOutputStream *stream, GError **error)
-{
-  return write_stacks (view, GB_FOLD_SPEEDSCOPE, stream, error);
 }
 
 static void
 export_csv (gpointer panel, const char *path)
 {
-  start_export (panel, path, write_csv);
+  start_export (panel, path, EXPORT_CSV);
 }
 
 static void
 export_folded (gpointer panel, const char *path)
 {
-  start_export (panel, path, write_folded);
+  start_export (panel, path, EXPORT_FOLDED);
 }
 
 static void
 export_speedscope (gpointer panel, const char *path)
 {
-  start_export (panel, path, write_speedscope);
+  start_export (panel, path, EXPORT_SPEEDSCOPE);
 }
 
 static void

@@ -94,18 +94,18 @@ settle (Request *request, GError **error)
 }
 
 static gboolean
-write_digests (const Request *request, const GPtrArray *reports, GError **error)
+write_reports (const Request *request, const GPtrArray *reports, GError **error)
 {
   g_autoptr (GString) out = g_string_new (NULL);
 
   if (request->format == FORMAT_TEXT)
-    gb_digests_write_text (out, reports);
+    gb_trace_reports_write_text (out, reports);
   else if (request->format == FORMAT_JSON)
-    gb_digests_write_json (out, reports);
+    gb_trace_reports_write_json (out, reports);
   else if (request->format == FORMAT_HTML)
-    gb_digests_write_html (out, reports);
+    gb_trace_reports_write_html (out, reports);
   else
-    gb_digests_write_flat (out, reports, request->part, request->format == FORMAT_CSV);
+    gb_trace_reports_write_flat (out, reports, request->part, request->format == FORMAT_CSV);
   if (request->output_path != NULL)
     return gb_files_replace (request->output_path, out->str, out->len, error);
   fwrite (out->str, 1, out->len, stdout);
@@ -136,7 +136,7 @@ run (char **arguments, GError **error)
     return FALSE;
 
   g_autoptr (GPtrArray) reports =
-    gb_digests_make (operands, gb_naming_options_get ()->joins_any_files, &request.report);
+    gb_trace_reports_make (operands, gb_naming_options_get ()->joins_any_files, &request.report);
   guint n_read = 0;
 
   if (reports->len == 0)
@@ -153,7 +153,7 @@ run (char **arguments, GError **error)
         gb_cli_complain (report->error->message);
     }
   gb_cli_set_status (n_read < reports->len ? GB_EXIT_FAILED : GB_EXIT_DONE);
-  return n_read == 0 || write_digests (&request, reports, error);
+  return n_read == 0 || write_reports (&request, reports, error);
 }
 
 const GbCommand gb_command_report = {

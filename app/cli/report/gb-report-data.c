@@ -1,114 +1,58 @@
 /* JSON, and the flat forms. Each part's fields are listed once, for all three. */
 #include "app/cli/report/gb-report-output.h"
 
-#include "model/base/gb-text.h"
+#include "app/cli/gb-cli.h"
+#include <math.h>
 
-const char *const gb_trace_report_part_names[GB_N_DIGEST_PARTS + 1] = { "findings", "traces", "processes",
-                                                                        "stacks", "waits" };
-
-typedef enum
-{
-  FORM_JSON,
-  FORM_CSV,
-  FORM_CSV_HEADER
-} Form;
-
-/* One object or line. */
-typedef struct
-{
-  GString *out;
-  Form form;
-  guint n_fields;
-  gboolean is_blank; /* every field is empty from here on */
-} Record;
-
-/* FALSE if no value is to follow. */
-static gboolean
-begin_field (Record *record, const char *name, gboolean has_value)
-{
-  if (record->n_fields++ > 0)
-    g_string_append (record->out, record->form == FORM_JSON ? ", " : ",");
-  if (record->form != FORM_CSV)
-    g_string_append_printf (record->out, record->form == FORM_JSON ? "\"%s\": " : "%s", name);
-  has_value = has_value && !record->is_blank;
-  if (record->form == FORM_JSON && !has_value)
-    g_string_append (record->out, "null");
-  return has_value && record->form != FORM_CSV_HEADER;
-}
-
-static void
-put_text (Record *record, const char *name, const char *text)
-{
-  if (!begin_field (record, name, text != NULL))
-    return;
-  if (record->form == FORM_JSON)
-    gb_text_append_json (record->out, text);
-  else
-    gb_text_append_csv (record->out, text, ',', TRUE);
-}
-
-static void
-put_integer (Record *record, const char *name, gint64 integer)
-{
-  if (begin_field (record, name, integer != GB_NULL))
-    g_string_append_printf (record->out, "%" G_GINT64_FORMAT, integer);
-}
+const char *const gb_trace_report_part_names[GB_N_TRACE_REPORT_PARTS + 1] = { "findings", "traces",
+                                                                              "processes", "stacks",
+                                                                              "waits" };
 
 /* Empty if it is negative. */
 static void
-put_real (Record *record, const char *name, double real)
+put_real (GbDataWriter *writer, const char *name, double real)
 {
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (begin_field (record, name, real >= 0))
-    g_string_append (record->out, g_ascii_formatd (digits, sizeof digits, "%.3f", real));
-}
-
-static void
-put_boolean (Record *record, const char *name, gboolean value)
-{
-  if (begin_field (record, name, TRUE))
-    g_string_append (record->out, value ? "true" : "false");
+  gb_data_add_real (writer, name, "%.3f", real >= 0 ? real : NAN);
 }
 
 /* A list if @is_nested, else a path. */
 static void
-put_stack (Record *record, const GPtrArray *frames, gboolean is_nested)
+put_stack (GbDataWriter *writer, const GPtrArray *frames, gboolean is_nested)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  if (is_nested)
+    {
+      gb_data_add_texts (writer, "stack", frames != NULL ? frames : &(GPtrArray){ 0 });
+      return;
+    }
+
+  g_autoptr (GString) path = g_string_new (NULL);
 
   for (guint i = 0; frames != NULL && i < frames->len; i++)
-    if (is_nested)
-      gb_text_append_json (g_string_append (text, i > 0 ? ", " : ""), frames->pdata[i]);
-    else
-      g_string_append (g_string_append (text, i > 0 ? GB_TREE_SEPARATOR : ""), frames->pdata[i]);
-  if (!is_nested)
-    put_text (record, "stack", text->len > 0 ? text->str : NULL);
-  else if (begin_field (record, "stack", TRUE))
-    g_string_append_printf (record->out, "[%s]", text->str);
+    g_string_append (g_string_append (path, i > 0 ? GB_TREE_SEPARATOR : ""), frames->pdata[i]);
+  gb_data_add_text (writer, "stack", path->len > 0 ? path->str : NULL);
 }
 
 static void
-put_trace (Record *record, const GbTraceReport *report)
+put_trace (GbDataWriter *writer, const GbTraceReport *report)
 {
   const GbTraceInfo *info = &report->info;
 
-  put_text (record, "file", report->name);
-  put_text (record, "error", report->error != NULL ? report->error->message : NULL);
-  record->is_blank = report->findings == NULL;
-  put_text (record, "computer", info->computer);
-  put_integer (record, "os_build", info->os_build);
-  put_text (record, "wall_time", report->wall_time);
-  put_boolean (record, "simulated", info->simulated);
-  put_boolean (record, "damaged", report->is_damaged);
-  put_integer (record, "cpus", info->n_cpus);
-  put_integer (record, "recorded_start", info->recorded.start_ns);
-  put_integer (record, "recorded_end", info->recorded.end_ns);
-  put_real (record, "busy_percent", report->top_lists != NULL ? 100 * report->top_lists->busy_share : -1);
+  gb_data_add_text (writer, "file", report->name);
+  gb_data_add_text (writer, "error", report->error != NULL ? report->error->message : NULL);
+  writer->is_blank = report->findings == NULL;
+  gb_data_add_text (writer, "computer", info->computer);
+  gb_data_add_cell (writer, "os_build", info->os_build);
+  gb_data_add_text (writer, "wall_time", report->wall_time);
+  gb_data_add_boolean (writer, "simulated", info->simulated);
+  gb_data_add_boolean (writer, "damaged", report->is_damaged);
+  gb_data_add_cell (writer, "cpus", info->n_cpus);
+  gb_data_add_cell (writer, "recorded_start", info->recorded.start_ns);
+  gb_data_add_cell (writer, "recorded_end", info->recorded.end_ns);
+  put_real (writer, "busy_percent", report->top_lists != NULL ? 100 * report->top_lists->busy_share : -1);
 }
 
 static void
-put_summary (Record *record, const GbTraceReport *report)
+put_summary (GbDataWriter *writer, const GbTraceReport *report)
 {
   guint count = report->findings != NULL ? report->findings->items->len : 0;
   const GbFinding *top = count > 0 ? report->findings->items->pdata[0] : NULL;
@@ -116,82 +60,82 @@ put_summary (Record *record, const GbTraceReport *report)
                                   ? (gconstpointer) report->top_lists->processes->data
                                   : NULL;
 
-  put_integer (record, "events", (gint64) report->info.n_events);
-  put_integer (record, "lost_events", report->info.lost_events);
-  put_integer (record, "finding_count", count);
-  put_text (record, "top_rule", top != NULL ? top->rule : NULL);
-  put_text (record, "top_urgency", top != NULL ? gb_urgency_get_name (top->urgency) : NULL);
-  put_text (record, "top_title", top != NULL ? top->title : NULL);
-  put_text (record, "top_program", top_entry != NULL ? top_entry->program : NULL);
-  put_integer (record, "top_cpu_time", top_entry != NULL ? top_entry->time_ns : GB_NULL);
+  gb_data_add_cell (writer, "events", (gint64) report->info.n_events);
+  gb_data_add_cell (writer, "lost_events", report->info.lost_events);
+  gb_data_add_cell (writer, "finding_count", count);
+  gb_data_add_text (writer, "top_rule", top != NULL ? top->rule : NULL);
+  gb_data_add_text (writer, "top_urgency", top != NULL ? gb_urgency_get_name (top->urgency) : NULL);
+  gb_data_add_text (writer, "top_title", top != NULL ? top->title : NULL);
+  gb_data_add_text (writer, "top_program", top_entry != NULL ? top_entry->program : NULL);
+  gb_data_add_cell (writer, "top_cpu_time", top_entry != NULL ? top_entry->time_ns : GB_NULL);
 }
 
 static void
-put_figure (Record *record, const char *name, const GbFigure *figure)
+put_figure (GbDataWriter *writer, const char *name, const GbFigure *figure)
 {
   if (figure->kind == GB_FIGURE_TEXT)
-    put_text (record, name, figure->text);
+    gb_data_add_text (writer, name, figure->text);
   else if (figure->kind == GB_FIGURE_PERCENT || figure->kind == GB_FIGURE_REAL)
-    put_real (record, name, figure->real);
+    put_real (writer, name, figure->real);
   else
-    put_integer (record, name, figure->integer);
+    gb_data_add_cell (writer, name, figure->integer);
 }
 
 /* @finding may be NULL. Its first figure is a whole number, and is what its rule is about. */
 static void
-put_finding (Record *record, const GbFinding *finding, guint place, gboolean is_nested)
+put_finding (GbDataWriter *writer, const GbFinding *finding, guint place, gboolean is_nested)
 {
   static const GbFinding none = { 0 };
   const GbFigure *main_figure = finding != NULL ? (gconstpointer) finding->figures->data : NULL;
 
-  record->is_blank = finding == NULL;
+  writer->is_blank = finding == NULL;
   finding = finding != NULL ? finding : &none;
-  put_integer (record, "rank", place);
-  put_text (record, "rule", finding->rule);
-  put_text (record, "urgency", gb_urgency_get_name (finding->urgency));
-  put_text (record, "title", finding->title);
-  put_text (record, "process", finding->process);
-  put_text (record, "program", finding->program);
-  put_integer (record, "thread", finding->thread_id);
-  put_integer (record, "start_time", finding->range.start_ns);
-  put_integer (record, "end_time", finding->range.end_ns);
-  put_text (record, "measure", main_figure != NULL ? main_figure->name : NULL);
-  put_integer (record, "amount", main_figure != NULL ? main_figure->integer : GB_NULL);
-  put_text (record, "summary", finding->summary);
-  put_text (record, "next_step", finding->next_step);
-  put_stack (record, finding->stack, is_nested);
+  gb_data_add_cell (writer, "rank", place);
+  gb_data_add_text (writer, "rule", finding->rule);
+  gb_data_add_text (writer, "urgency", gb_urgency_get_name (finding->urgency));
+  gb_data_add_text (writer, "title", finding->title);
+  gb_data_add_text (writer, "process", finding->process);
+  gb_data_add_text (writer, "program", finding->program);
+  gb_data_add_cell (writer, "thread", finding->thread_id);
+  gb_data_add_cell (writer, "start_time", finding->range.start_ns);
+  gb_data_add_cell (writer, "end_time", finding->range.end_ns);
+  gb_data_add_text (writer, "measure", main_figure != NULL ? main_figure->name : NULL);
+  gb_data_add_cell (writer, "amount", main_figure != NULL ? main_figure->integer : GB_NULL);
+  gb_data_add_text (writer, "summary", finding->summary);
+  gb_data_add_text (writer, "next_step", finding->next_step);
+  put_stack (writer, finding->stack, is_nested);
 }
 
-/* @leader may be NULL. */
+/* @top_entry may be NULL. */
 static void
-put_leader (Record *record, GbTraceReportPart part, const GbTopEntry *top_entry, guint place,
-            gboolean is_nested)
+put_top_entry (GbDataWriter *writer, GbTraceReportPart part, const GbTopEntry *top_entry, guint place,
+               gboolean is_nested)
 {
   static const GbTopEntry none = { 0 };
 
-  record->is_blank = top_entry == NULL;
+  writer->is_blank = top_entry == NULL;
   top_entry = top_entry != NULL ? top_entry : &none;
-  put_integer (record, "rank", place);
-  put_text (record, "process", top_entry->process);
-  put_text (record, "program", top_entry->program);
+  gb_data_add_cell (writer, "rank", place);
+  gb_data_add_text (writer, "process", top_entry->process);
+  gb_data_add_text (writer, "program", top_entry->program);
   if (part == GB_TRACE_REPORT_WAITS)
     {
-      put_integer (record, "thread", top_entry->thread_id);
-      put_integer (record, "start_time", top_entry->range.start_ns);
-      put_integer (record, "wait_time", top_entry->time_ns);
-      put_text (record, "readying_thread", top_entry->waker);
+      gb_data_add_cell (writer, "thread", top_entry->thread_id);
+      gb_data_add_cell (writer, "start_time", top_entry->range.start_ns);
+      gb_data_add_cell (writer, "wait_time", top_entry->time_ns);
+      gb_data_add_text (writer, "readying_thread", top_entry->waker);
     }
   else
     {
-      put_integer (record, "cpu_time", top_entry->time_ns);
-      put_real (record, "cpu_percent", 100 * top_entry->share);
+      gb_data_add_cell (writer, "cpu_time", top_entry->time_ns);
+      put_real (writer, "cpu_percent", 100 * top_entry->share);
     }
   if (part != GB_TRACE_REPORT_PROCESSES)
-    put_stack (record, top_entry->frames, is_nested);
+    put_stack (writer, top_entry->frames, is_nested);
 }
 
 static const GArray *
-get_leaders (const GbTraceReport *report, GbTraceReportPart part)
+get_top_entries (const GbTraceReport *report, GbTraceReportPart part)
 {
   return part == GB_TRACE_REPORT_PROCESSES ? report->top_lists->processes
          : part == GB_TRACE_REPORT_STACKS  ? report->top_lists->stacks
@@ -203,126 +147,132 @@ count_items (const GbTraceReport *report, GbTraceReportPart part)
 {
   if (report->findings == NULL || part == GB_TRACE_REPORT_TRACES)
     return 0;
-  return part == GB_TRACE_REPORT_FINDINGS ? report->findings->items->len : get_leaders (report, part)->len;
+  return part == GB_TRACE_REPORT_FINDINGS ? report->findings->items->len
+                                          : get_top_entries (report, part)->len;
 }
 
 /* Past the last item, its fields are empty. */
 static void
-put_item (Record *record, const GbTraceReport *report, GbTraceReportPart part, guint index,
+put_item (GbDataWriter *writer, const GbTraceReport *report, GbTraceReportPart part, guint index,
           gboolean is_nested)
 {
   gboolean exists = index < count_items (report, part);
 
   if (part == GB_TRACE_REPORT_TRACES)
-    put_summary (record, report);
+    put_summary (writer, report);
   else if (part == GB_TRACE_REPORT_FINDINGS)
-    put_finding (record, exists ? report->findings->items->pdata[index] : NULL, index + 1, is_nested);
+    put_finding (writer, exists ? report->findings->items->pdata[index] : NULL, index + 1, is_nested);
   else
-    put_leader (record, part, exists ? &g_array_index (get_leaders (report, part), GbTopEntry, index) : NULL,
-                index + 1, is_nested);
+    put_top_entry (writer, part,
+                   exists ? &g_array_index (get_top_entries (report, part), GbTopEntry, index) : NULL,
+                   index + 1, is_nested);
 }
 
+/* Ends the row, which has begun. */
 static void
-write_line (GString *out, Form form, const GbTraceReport *report, GbTraceReportPart part, guint index)
+fill_row (GbDataWriter *writer, const GbTraceReport *report, GbTraceReportPart part, guint index)
 {
-  Record record = { g_string_append (out, form == FORM_JSON ? "{" : ""), form };
-
-  put_trace (&record, report);
-  put_item (&record, report, part, index, FALSE);
-  g_string_append (out, form == FORM_JSON ? "}\n" : "\n");
+  put_trace (writer, report);
+  put_item (writer, report, part, index, FALSE);
+  gb_data_end (writer);
 }
 
 void
-gb_digests_write_flat (GString *out, const GPtrArray *reports, GbTraceReportPart part, gboolean is_csv)
+gb_trace_reports_write_flat (GString *out, const GPtrArray *reports, GbTraceReportPart part, gboolean is_csv)
 {
+  g_autoptr (GbDataWriter) writer = gb_data_writer_new (is_csv ? GB_DATA_CSV : GB_DATA_JSON, out);
+
   if (is_csv)
-    write_line (out, FORM_CSV_HEADER, &(GbTraceReport){ 0 }, part, 0);
+    {
+      gb_data_begin_header (writer);
+      fill_row (writer, &(GbTraceReport){ 0 }, part, 0);
+    }
   for (guint i = 0; i < reports->len; i++)
     for (guint index = 0; index < MAX (count_items (reports->pdata[i], part), 1); index++)
-      write_line (out, is_csv ? FORM_CSV : FORM_JSON, reports->pdata[i], part, index);
-}
-
-static Record
-begin_object (GString *out, guint index)
-{
-  return (Record){ g_string_append (out, index > 0 ? ",\n{" : "\n{"), FORM_JSON };
+      {
+        gb_data_begin_row (writer);
+        fill_row (writer, reports->pdata[i], part, index);
+      }
 }
 
 static void
-write_evidence (GString *out, const GbTraceReport *report, const GbFinding *finding)
+write_evidence (GbDataWriter *json, const GbTraceReport *report, const GbFinding *finding)
 {
-  Record figures = { g_string_append (out, ", \"figures\": {"), FORM_JSON };
-
+  gb_data_begin_object (json, "figures");
   for (guint i = 0; i < finding->figures->len; i++)
-    put_figure (&figures, g_array_index (finding->figures, GbFigure, i).name,
+    put_figure (json, g_array_index (finding->figures, GbFigure, i).name,
                 &g_array_index (finding->figures, GbFigure, i));
-  g_string_append (out, "}, \"views\": [");
+  gb_data_end (json);
+  gb_data_begin_array (json, "views");
   for (guint i = 0; i < finding->n_proofs; i++)
     {
       const GbEvidence *evidence = &finding->evidence[i];
       g_autofree char *command = gb_trace_report_make_command (report, finding, evidence);
-      Record view = begin_object (out, i);
 
-      put_text (&view, "table", evidence->scope.table->name);
-      put_text (&view, "preset", evidence->preset);
-      put_text (&view, "filter", evidence->scope.filter);
-      put_integer (&view, "start_time", evidence->scope.range.start_ns);
-      put_integer (&view, "end_time", evidence->scope.range.end_ns);
-      put_text (&view, "command", command);
-      g_string_append_c (out, '}');
+      gb_data_begin_row (json);
+      gb_data_add_text (json, "table", evidence->scope.table->name);
+      gb_data_add_text (json, "preset", evidence->preset);
+      gb_data_add_text (json, "filter", evidence->scope.filter);
+      gb_data_add_cell (json, "start_time", evidence->scope.range.start_ns);
+      gb_data_add_cell (json, "end_time", evidence->scope.range.end_ns);
+      gb_data_add_text (json, "command", command);
+      gb_data_end (json);
     }
-  g_string_append_c (out, ']');
+  gb_data_end (json);
 }
 
 static void
-write_part (GString *out, const GbTraceReport *report, GbTraceReportPart part)
+write_part (GbDataWriter *json, const GbTraceReport *report, GbTraceReportPart part)
 {
-  g_string_append_printf (out, ",\n\"%s\": [", gb_trace_report_part_names[part]);
+  gb_data_begin_array (json, gb_trace_report_part_names[part]);
   for (guint i = 0; i < count_items (report, part); i++)
     {
-      Record record = begin_object (out, i);
-
-      put_item (&record, report, part, i, TRUE);
+      gb_data_begin_row (json);
+      put_item (json, report, part, i, TRUE);
       if (part == GB_TRACE_REPORT_FINDINGS)
-        write_evidence (out, report, report->findings->items->pdata[i]);
-      g_string_append_c (out, '}');
+        write_evidence (json, report, report->findings->items->pdata[i]);
+      gb_data_end (json);
     }
-  g_string_append_c (out, ']');
+  gb_data_end (json);
 }
 
 static void
-write_checks (GString *out, const GbFindings *findings)
+write_checks (GbDataWriter *json, const GbFindings *findings)
 {
-  g_string_append (out, ",\n\"rules\": [");
+  gb_data_begin_array (json, "rules");
   for (guint i = 0; findings != NULL && i < findings->checks->len; i++)
     {
       const GbCheck *check = &g_array_index (findings->checks, GbCheck, i);
-      Record record = begin_object (out, i);
 
-      put_text (&record, "rule", check->rule);
-      put_boolean (&record, "checked", check->was_possible);
-      put_text (&record, "record_with", check->record_command);
-      g_string_append_c (out, '}');
+      gb_data_begin_row (json);
+      gb_data_add_text (json, "rule", check->rule);
+      gb_data_add_boolean (json, "checked", check->was_possible);
+      gb_data_add_text (json, "record_with", check->record_command);
+      gb_data_end (json);
     }
-  g_string_append_c (out, ']');
+  gb_data_end (json);
 }
 
 void
-gb_digests_write_json (GString *out, const GPtrArray *reports)
+gb_trace_reports_write_json (GString *out, const GPtrArray *reports)
 {
-  g_string_append (out, "{\"traces\": [");
+  g_autoptr (GbDataWriter) json = gb_data_writer_new (GB_DATA_JSON, out);
+
+  gb_data_begin_object (json, NULL);
+  gb_data_begin_array (json, "traces");
   for (guint i = 0; i < reports->len; i++)
     {
       const GbTraceReport *report = reports->pdata[i];
-      Record record = begin_object (out, i);
 
-      put_trace (&record, report);
-      put_summary (&record, report);
-      for (GbTraceReportPart part = 0; part < GB_N_DIGEST_PARTS; part++)
+      gb_data_begin_row (json);
+      put_trace (json, report);
+      put_summary (json, report);
+      for (GbTraceReportPart part = 0; part < GB_N_TRACE_REPORT_PARTS; part++)
         if (part != GB_TRACE_REPORT_TRACES)
-          write_part (out, report, part);
-      write_checks (out, report->findings);
-      g_string_append_c (out, '}');
+          write_part (json, report, part);
+      write_checks (json, report->findings);
+      gb_data_end (json);
     }
-  g_string_append (out, "]}\n");
+  gb_data_end (json);
+  gb_data_end (json);
 }

@@ -148,7 +148,7 @@ begin_table (GString *out, const char *const *headers, guint n_numbers)
 }
 
 static void
-append_leaders (GString *out, const char *heading, const char *note, const GArray *top_lists,
+append_top_entries (GString *out, const char *heading, const char *note, const GArray *top_lists,
                 const char *const *headers)
 {
   if (top_lists->len == 0)
@@ -181,7 +181,7 @@ append_leaders (GString *out, const char *heading, const char *note, const GArra
 }
 
 static void
-append_digest (GString *out, const GbTraceReport *report)
+append_report (GString *out, const GbTraceReport *report)
 {
   const GPtrArray *items = report->findings->items;
   g_autofree char *possible = gb_findings_list_checks (report->findings, TRUE);
@@ -200,12 +200,12 @@ append_digest (GString *out, const GbTraceReport *report)
     take_element (out, "p class=\"dim\"",
                   g_strdup_printf ("%s %s.", _ ("Not looked for, for lack of events:"), impossible));
   append_charts (out, report, NULL);
-  append_leaders (out, _ ("Top processes"), NULL, report->top_lists->processes,
+  append_top_entries (out, _ ("Top processes"), NULL, report->top_lists->processes,
                   (const char *const[]){ _ ("CPU time (ms)"), _ ("Of all CPUs (%)"), _ ("Process"), NULL });
-  append_leaders (
+  append_top_entries (
     out, _ ("Top stacks"), NULL, report->top_lists->stacks,
     (const char *const[]){ _ ("CPU time (ms)"), _ ("Of all CPUs (%)"), _ ("Process"), _ ("Stack"), NULL });
-  append_leaders (out, _ ("Longest waits"),
+  append_top_entries (out, _ ("Longest waits"),
                   _ ("Each thread’s longest wait that another thread ended. Many are only waits for work."),
                   report->top_lists->waits,
                   (const char *const[]){ _ ("Wait (ms)"), _ ("From (s)"), _ ("Thread"), _ ("Ended by"),
@@ -237,7 +237,7 @@ append_index (GString *out, const GPtrArray *reports)
 }
 
 void
-gb_digests_write_html (GString *out, const GPtrArray *reports)
+gb_trace_reports_write_html (GString *out, const GPtrArray *reports)
 {
   append_element (g_string_append (out, head), "title",
                   reports->len == 1 ? ((const GbTraceReport *) reports->pdata[0])->name
@@ -255,7 +255,7 @@ gb_digests_write_html (GString *out, const GPtrArray *reports)
         take_element (out, "p class=\"card\"",
                       g_strjoin (" ", _ ("Not read:"), report->error->message, NULL));
       else
-        append_digest (out, report);
+        append_report (out, report);
       g_string_append (out, "</section>\n");
     }
   take_element (

@@ -8,7 +8,7 @@
 #define LINE_WIDTH 100
 #define INDENT "     "
 #define FINDING_FRAMES 8
-#define LEADER_FRAMES 3
+#define TOP_ENTRY_FRAMES 3
 
 static void
 append_line (GString *out, const char *indent, const char *text)
@@ -77,7 +77,7 @@ append_finding (GString *out, const GbFinding *finding, guint place)
 }
 
 static void
-append_leaders (GString *out, const char *heading, const GArray *top_lists)
+append_top_entries (GString *out, const char *heading, const GArray *top_lists)
 {
   if (top_lists->len > 0)
     g_string_append_printf (out, "\n%s\n", heading);
@@ -99,12 +99,12 @@ append_leaders (GString *out, const char *heading, const GArray *top_lists)
         g_string_append_printf (out, "%6s%%  ", percent);
       append_line (out, "", wait != NULL ? wait : title);
       if (wait == NULL)
-        append_frames (out, "                            ", top_entry->frames, LEADER_FRAMES);
+        append_frames (out, "                            ", top_entry->frames, TOP_ENTRY_FRAMES);
     }
 }
 
 static void
-append_digest (GString *out, const GbTraceReport *report)
+append_report (GString *out, const GbTraceReport *report)
 {
   g_autofree char *facts = gb_trace_report_describe (report);
   g_autofree char *impossible = gb_findings_list_checks (report->findings, FALSE);
@@ -119,14 +119,14 @@ append_digest (GString *out, const GbTraceReport *report)
   if (impossible != NULL)
     append_paragraph (g_string_append_c (out, '\n'), "  ", _ ("Not looked for, for lack of events:"),
                       impossible);
-  append_leaders (out, _ ("Top processes, by CPU time and share of all CPUs"), report->top_lists->processes);
-  append_leaders (out, _ ("Top stacks, the innermost frame first"), report->top_lists->stacks);
-  append_leaders (out, _ ("Longest waits that another thread ended; many are only waits for work"),
+  append_top_entries (out, _ ("Top processes, by CPU time and share of all CPUs"), report->top_lists->processes);
+  append_top_entries (out, _ ("Top stacks, the innermost frame first"), report->top_lists->stacks);
+  append_top_entries (out, _ ("Longest waits that another thread ended; many are only waits for work"),
                   report->top_lists->waits);
 }
 
 void
-gb_digests_write_text (GString *out, const GPtrArray *reports)
+gb_trace_reports_write_text (GString *out, const GPtrArray *reports)
 {
   for (guint i = 0; i < reports->len; i++)
     {
@@ -136,6 +136,6 @@ gb_digests_write_text (GString *out, const GPtrArray *reports)
       if (report->error != NULL)
         append_paragraph (out, "  ", _ ("Not read:"), report->error->message);
       else
-        append_digest (out, report);
+        append_report (out, report);
     }
 }

@@ -26,7 +26,7 @@ typedef struct
 } Job;
 
 static void
-empty_digest (GbTraceReport *report)
+empty_report (GbTraceReport *report)
 {
   g_clear_pointer (&report->charts, g_array_unref);
   g_clear_pointer (&report->top_lists, gb_top_lists_free);
@@ -36,11 +36,11 @@ empty_digest (GbTraceReport *report)
 }
 
 static void
-free_digest (gpointer data)
+free_report (gpointer data)
 {
   GbTraceReport *report = data;
 
-  empty_digest (report);
+  empty_report (report);
   g_clear_error (&report->error);
   g_free (report->name);
   g_free (report->path);
@@ -48,7 +48,7 @@ free_digest (gpointer data)
 }
 
 static gboolean
-fill_digest (GbTrace *trace, gpointer user_data, GError **error)
+fill_report (GbTrace *trace, gpointer user_data, GError **error)
 {
   const Job *job = user_data;
   GbTraceReport *report = job->report;
@@ -60,7 +60,7 @@ fill_digest (GbTrace *trace, gpointer user_data, GError **error)
       (job->options->wants_charts &&
        (report->charts = gb_trace_report_charts_draw (trace, report->findings, error)) == NULL))
     {
-      empty_digest (report);
+      empty_report (report);
       return FALSE;
     }
   report->info = *gb_trace_get_info (trace);
@@ -73,13 +73,13 @@ fill_digest (GbTrace *trace, gpointer user_data, GError **error)
 }
 
 static void
-digest_one (gpointer data, gpointer user_data)
+report_one (gpointer data, gpointer user_data)
 {
   GbTraceReport *report = data;
   Work *work = user_data;
 
   if (report->error == NULL)
-    gb_cli_with_trace (report->path, fill_digest, &(Job){ report, work->options }, &report->error);
+    gb_cli_with_trace (report->path, fill_report, &(Job){ report, work->options }, &report->error);
 
   int n_done = g_atomic_int_add (&work->n_done, 1) + 1;
 
@@ -88,12 +88,12 @@ digest_one (gpointer data, gpointer user_data)
 }
 
 GPtrArray *
-gb_digests_make (char **operands, gboolean joins_folders, const GbTraceReportOptions *options)
+gb_trace_reports_make (char **operands, gboolean joins_folders, const GbTraceReportOptions *options)
 {
   g_autoptr (GArray) files = gb_trace_list_new (operands, joins_folders);
-  GPtrArray *reports = g_ptr_array_new_with_free_func (free_digest);
+  GPtrArray *reports = g_ptr_array_new_with_free_func (free_report);
   Work work = { options, files->len };
-  GThreadPool *pool = g_thread_pool_new (digest_one, &work, (int) options->n_jobs, FALSE, NULL);
+  GThreadPool *pool = g_thread_pool_new (report_one, &work, (int) options->n_jobs, FALSE, NULL);
 
   if (files->len > 1)
     gb_cli_hide_progress ();

@@ -1,8 +1,8 @@
 #include "import/formats/perf/gb-perf-lines.h"
+#include "model/base/gb-encoding.h"
 
 #define BLOCK_BYTES ((gsize) 1 << 16)
 #define MAX_LINE_BYTES ((gsize) 1 << 16)
-#define UTF8_MARK "\xef\xbb\xbf"
 
 struct GbPerfLines
 {
@@ -42,16 +42,18 @@ static gboolean
 choose_encoding (GbPerfLines *lines, GError **error)
 {
   g_autoptr (GBufferedInputStream) bytes = g_object_ref (G_BUFFERED_INPUT_STREAM (lines->stream));
-  guint16 mark = 0;
 
   lines->has_begun = TRUE;
   if (g_buffered_input_stream_fill (bytes, -1, lines->cancellable, error) < 0)
     return FALSE;
-  g_buffered_input_stream_peek (bytes, &mark, 0, sizeof mark);
-  if (mark != 0xfeff && mark != 0xfffe)
+  gsize size;
+  const char *start = g_buffered_input_stream_peek_buffer (bytes, &size);
+  g_autofree char *encoding = gb_encoding_find (start, size);
+
+  if (encoding == NULL || g_str_equal (encoding, "UTF-8"))
     return TRUE;
 
-  g_autoptr (GCharsetConverter) converter = g_charset_converter_new ("UTF-8", "UTF-16", error);
+  g_autoptr (GCharsetConverter) converter = g_charset_converter_new ("UTF-8", encoding, error);
 
   if (converter == NULL)
     return FALSE;
@@ -121,7 +123,7 @@ gb_perf_lines_next (GbPerfLines *lines, GError **error)
   for (char *zero = line->str; (zero = memchr (zero, '\0', line->str + line->len - zero)) != NULL;)
     *zero = '?';
   g_strchomp (line->str);
-  return line->str + (g_str_has_prefix (line->str, UTF8_MARK) ? strlen (UTF8_MARK) : 0);
+  return line->str + (g_str_has_prefix (line->str, GB_UTF8_MARK) ? strlen (GB_UTF8_MARK) : 0);
 }
 
 guint64

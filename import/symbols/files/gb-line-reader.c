@@ -4,11 +4,10 @@
 
 #include "import/core/gb-cursor.h"
 #include "import/symbols/files/gb-symbol-query.h"
+#include "model/base/gb-encoding.h"
 
 #define BLOCK_BYTES ((gsize) 1 << 16)
 #define MAX_LINE_BYTES ((gsize) 1 << 20)
-#define UTF8_MARK "\xef\xbb\xbf"
-#define UTF16_MARK 0xfeff
 
 struct GbLineReader
 {
@@ -53,7 +52,9 @@ read_block (GbLineReader *reader, GError **error)
       !gb_file_read (reader->file, reader->file_offset, reader->block, size, error))
     return FALSE;
   reader->file_offset += size;
-  reader->is_utf16 |= is_first && gb_read_u16 (reader->block) == UTF16_MARK;
+  g_autofree char *encoding = is_first ? gb_encoding_find ((const char *) reader->block, size) : NULL;
+
+  reader->is_utf16 |= g_strcmp0 (encoding, "UTF-16LE") == 0;
 
   const gsize old_size = reader->text->len;
 
@@ -70,8 +71,8 @@ read_block (GbLineReader *reader, GError **error)
 
   for (char *at = reader->text->str + old_size; (at = memchr (at, '\r', end - at)) != NULL;)
     *at = '\n';
-  if (is_first && g_str_has_prefix (reader->text->str, UTF8_MARK))
-    reader->n_consumed = strlen (UTF8_MARK);
+  if (is_first && g_str_has_prefix (reader->text->str, GB_UTF8_MARK))
+    reader->n_consumed = strlen (GB_UTF8_MARK);
   return TRUE;
 }
 

@@ -5,9 +5,9 @@
 #include "import/symbols/files/gb-breakpad.h"
 #include "import/symbols/files/gb-msf.h"
 #include "import/symbols/files/gb-pdb.h"
+#include "model/base/gb-encoding.h"
 
 #define SNIFFED_BYTES 256
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static const char *
 name_unsupported_format (const char *start)
@@ -39,7 +39,7 @@ read_any_format (const GbFile *file, const GbSymbolQuery *query, GbModuleSymbols
       return FALSE;
     }
   /* Proxies and sign-in pages answer like this, with the status of success. */
-  if (start[strspn (start, BYTE_ORDER_MARK " \t\r\n")] == '<')
+  if (start[strspn (start, GB_UTF8_MARK " \t\r\n")] == '<')
     return gb_symbol_refuse (error, _ ("a web page (HTML), not a symbol file"));
   return gb_breakpad_read (file, query, symbols, error);
 }

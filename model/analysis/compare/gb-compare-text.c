@@ -150,9 +150,11 @@ gb_compare_explain_emptiness (const GbComparison *comparison)
 }
 
 void
-gb_compare_append_csv_header (GString *out, const GbComparison *comparison)
+gb_compare_write_csv_header (GbDataWriter *csv, const GbComparison *comparison)
 {
   const GbLayout *layout = &comparison->pair->layout;
+
+  gb_data_begin_row (csv);
 
   for (guint i = 0; i < layout->n_fields; i++)
     {
@@ -164,15 +166,16 @@ gb_compare_append_csv_header (GString *out, const GbComparison *comparison)
                                     ? g_strdup (expression)
                                     : g_strjoin (" ", gb_figure_get_name (figure), expression, NULL);
 
-          gb_text_append_csv (out, name, ',', TRUE);
-          g_string_append_c (out, ',');
+          gb_data_add_text (csv, NULL, name);
         }
     }
-  g_string_append (out, "only,noise\n");
+  gb_data_add_text (csv, NULL, "only");
+  gb_data_add_text (csv, NULL, "noise");
+  gb_data_end (csv);
 }
 
 static void
-append_csv_key (GString *out, const GbNode *row, guint field, gboolean is_text)
+write_csv_key (GbDataWriter *csv, const GbNode *row, guint field, gboolean is_text)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
   g_autoptr (GString) cell = g_string_new (NULL);
@@ -186,29 +189,29 @@ append_csv_key (GString *out, const GbNode *row, guint field, gboolean is_text)
   for (guint i = names->len; i-- > 0;)
     g_string_append_printf (cell, "%s%s", (const char *) names->pdata[i], i > 0 ? GB_TREE_SEPARATOR : "");
   g_string_append (cell, is_itself ? GB_STACK_ITSELF : "");
-  gb_text_append_csv (out, cell->str, ',', is_text);
+  gb_data_add_value (csv, NULL, cell->str, is_text);
 }
 
 void
-gb_compare_append_csv_line (GString *out, const GbComparison *comparison, const GbNode *row)
+gb_compare_write_csv_line (GbDataWriter *csv, const GbComparison *comparison, const GbNode *row)
 {
   const GbLayout *layout = &comparison->pair->layout;
   GbSide only = gb_compare_row_get_only_side (row);
+  g_autoptr (GString) cell = g_string_new (NULL);
 
+  gb_data_begin_row (csv);
+  /* Threads are numbers in the pivot, and names here. */
   for (guint i = 0; i < layout->n_keys; i++)
-    {
-      /* Threads are numbers in the pivot, and names here. */
-      append_csv_key (out, row, i,
-                      layout->fields[i].column->type == GB_TYPE_ID ||
-                        !gb_type_is_numeric (layout->fields[i].column->type));
-      g_string_append_c (out, ',');
-    }
+    write_csv_key (csv, row, i,
+                   layout->fields[i].column->type == GB_TYPE_ID ||
+                     !gb_type_is_numeric (layout->fields[i].column->type));
   for (guint i = layout->n_keys; i < layout->n_fields; i++)
     for (GbCompared figure = 0; figure < GB_N_COMPARED; figure++)
       {
-        gb_compare_append_figure (out, comparison, row, i, figure, GB_NOTATION_PLAIN);
-        g_string_append_c (out, ',');
+        gb_compare_append_figure (g_string_truncate (cell, 0), comparison, row, i, figure, GB_NOTATION_PLAIN);
+        gb_data_add_value (csv, NULL, cell->str, FALSE);
       }
-  g_string_append_printf (out, "%s,%s\n", only != GB_N_SIDES ? gb_side_get_name (only) : "",
-                          gb_comparison_is_noise (comparison, row, comparison->measure) ? "true" : "false");
+  gb_data_add_text (csv, NULL, only != GB_N_SIDES ? gb_side_get_name (only) : NULL);
+  gb_data_add_boolean (csv, NULL, gb_comparison_is_noise (comparison, row, comparison->measure));
+  gb_data_end (csv);
 }

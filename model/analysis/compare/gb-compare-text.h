@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/analysis/compare/gb-comparison.h"
+#include "model/base/gb-data-writer.h"
 
 /* "baseline", for scripts; and "Baseline", translated. */
 const char *gb_figure_get_name (GbCompared figure);
@@ -23,5 +24,5 @@ GPtrArray *gb_compare_list_notes (const GbComparison *comparison);
 char *gb_compare_explain_emptiness (const GbComparison *comparison);
 
 /* A line stands alone: with the keys of the rows above it, and a stack as its whole path. */
-void gb_compare_append_csv_header (GString *out, const GbComparison *comparison);
-void gb_compare_append_csv_line (GString *out, const GbComparison *comparison, const GbNode *row);
+void gb_compare_write_csv_header (GbDataWriter *csv, const GbComparison *comparison);
+void gb_compare_write_csv_line (GbDataWriter *csv, const GbComparison *comparison, const GbNode *row);

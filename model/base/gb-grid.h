@@ -1,4 +1,4 @@
-/* Rows of cells for standard output: aligned for a terminal, or as CSV. */
+/* A table of text for standard output, with its columns aligned. */
 #pragma once
 
 #include <glib.h>
@@ -15,6 +15,5 @@ void gb_grid_add (GbGrid *grid, const char *text);
 void gb_grid_add_all (GbGrid *grid, ...) G_GNUC_NULL_TERMINATED;
 
 void gb_grid_print (const GbGrid *grid, const char *indent);
-void gb_grid_print_csv (const GbGrid *grid);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbGrid, gb_grid_free)

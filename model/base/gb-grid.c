@@ -1,8 +1,7 @@
-#include "app/cli/gb-grid.h"
+#include "model/base/gb-grid.h"
 
 #include <stdio.h>
 
-#include "model/base/gb-quantity.h"
 #include "model/base/gb-text.h"
 
 #define GAP 2
@@ -90,20 +89,4 @@ gb_grid_print (const GbGrid *grid, const char *indent)
           g_string_assign (line, indent);
         }
     }
-}
-
-void
-gb_grid_print_csv (const GbGrid *grid)
-{
-  g_autoptr (GString) out = g_string_new (NULL);
-
-  for (guint i = 0; i < grid->cells->len; i++)
-    {
-      GbQuantity number;
-
-      gb_text_append_csv (out, grid->cells->pdata[i], ',',
-                          !gb_quantity_parse (grid->cells->pdata[i], &number));
-      g_string_append_c (out, (i + 1) % grid->n_columns == 0 ? '\n' : ',');
-    }
-  fputs (out->str, stdout);
 }
