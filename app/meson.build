@@ -7,12 +7,10 @@ demo_sources = files(
   'demo/gb-demo.c',
   'demo/gb-etl-events.c',
   'demo/gb-etl-providers.c',
-  'demo/gb-etl-resource-providers.c',
   'demo/gb-etl-resources.c',
+  'demo/gb-etl-windows.c',
   'demo/gb-etl-writer.c',
   'demo/gb-lz77-encode.c',
-  'demo/gb-lz77-huffman-encode.c',
-  'demo/gb-lznt1-encode.c',
 )
 
 cli_sources = files(
@@ -38,7 +36,6 @@ cli_sources = files(
   'cli/gb-event-text.c',
   'cli/gb-export-options.c',
   'cli/gb-export-table.c',
-  'cli/gb-grid.c',
   'cli/gb-locale.c',
   'cli/gb-naming-options.c',
   'cli/gb-pivot-output.c',

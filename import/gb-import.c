@@ -149,7 +149,9 @@ open_or_build (Import *import, GError **error)
 
   if (trace != NULL)
     return trace;
-  if (g_mkdir_with_parents (folder, 0700) != 0 || g_access (folder, W_OK) != 0)
+  g_autofree char *writable = gb_cache_get_scratch_folder ();
+
+  if (!g_str_equal (writable, folder))
     return build_throwaway_store (import, error);
 
   /* Before too, as what a killed import left may be what fills the disk. */

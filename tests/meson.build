@@ -1,9 +1,12 @@
-# A second reader of JSON, which shares no code with the programs.
-json_glib = dependency('json-glib-1.0', include_type: 'system')
+# A second reader of JSON, which shares no code with the programs. Without it, the tests drop out of the build.
+json_glib = dependency('json-glib-1.0', include_type: 'system', required: false, disabler: true)
+
+etl_sources = files('etl/gb-kernel-events.c', 'etl/gb-lz77-huffman-encode.c', 'etl/gb-lznt1-encode.c', 'etl/gb-provider-events.c')
+etl_dep = declare_dependency(link_with: static_library('gb-test-etl', etl_sources, dependencies: cli_dep), dependencies: cli_dep)
 
 support_dep = declare_dependency(
-  link_with: static_library('gb-test-support', 'support/gb-fixture.c', 'support/gb-program.c', dependencies: [cli_dep, json_glib]),
-  dependencies: [cli_dep, json_glib],
+  link_with: static_library('gb-test-support', 'support/gb-fixture.c', 'support/gb-program.c', dependencies: [etl_dep, json_glib]),
+  dependencies: [etl_dep, json_glib],
 )
 
 x11 = get_option('gui') ? dependency('x11') : disabler()

@@ -2,7 +2,7 @@
 
 #include "app/demo/gb-demo-resources.h"
 #include "app/demo/gb-demo-story.h"
-#include "app/demo/gb-etl-resource-providers.h"
+#include "app/demo/gb-etl-windows.h"
 
 #define MAX_MODULES 64
 #define RETURN_OFFSET 0x40

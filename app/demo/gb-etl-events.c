@@ -1,7 +1,10 @@
 #include "app/demo/gb-etl-events.h"
 
-static void
-emit (GbEtlWriter *writer, GbMoment at, GbHeaderKind header, GbGroup group, guint8 opcode, guint16 version)
+#include "app/demo/gb-etl-private.h"
+
+void
+gb_etl_emit_kernel (GbEtlWriter *writer, GbMoment at, GbHeaderKind header, GbGroup group, guint8 opcode,
+                    guint16 version)
 {
   gb_etl_writer_emit (
     writer, &(GbWriterEvent){ header, group << 8 | opcode, version, at.cpu, at.time_ns, GB_NO_ID, GB_NO_ID });
@@ -32,14 +35,7 @@ gb_write_process_details (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opc
   gb_etl_writer_put_ansi (writer, process->name);
   gb_etl_writer_put_utf16 (writer, process->command_line);
   gb_etl_writer_put_zeros (writer, 4);
-  emit (writer, at, GB_HEADER_SYSTEM, GB_GROUP_PROCESS, opcode, 4);
-}
-
-void
-gb_write_process (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid, const char *name)
-{
-  gb_write_process_details (writer, at, opcode,
-                            &(GbWrittenProcess){ .pid = pid, .name = name, .command_line = name });
+  gb_etl_emit_kernel (writer, at, GB_HEADER_SYSTEM, GB_GROUP_PROCESS, opcode, 4);
 }
 
 void
@@ -53,7 +49,7 @@ gb_write_thread (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, cons
   gb_etl_writer_put (writer, thread->service_tag, 4);
   gb_etl_writer_put (writer, thread->priority != 0 ? thread->priority : 8, 4);
   gb_etl_writer_put_utf16 (writer, thread->name != NULL ? thread->name : "");
-  emit (writer, at, GB_HEADER_SYSTEM, GB_GROUP_THREAD, opcode, 3);
+  gb_etl_emit_kernel (writer, at, GB_HEADER_SYSTEM, GB_GROUP_THREAD, opcode, 3);
 }
 
 void
@@ -69,16 +65,8 @@ gb_write_image_at_path (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcod
   gb_etl_writer_put_pointer (writer, base);
   gb_etl_writer_put_zeros (writer, 16);
   gb_etl_writer_put_utf16 (writer, path);
-  emit (writer, at, GB_HEADER_SYSTEM, is_load ? GB_GROUP_PROCESS : GB_GROUP_IMAGE, is_load ? 10 : opcode, 3);
-}
-
-void
-gb_write_image (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid, guint64 base,
-                guint32 size, const char *name)
-{
-  g_autofree char *path = g_strconcat ("\\Device\\HarddiskVolume3\\Windows\\System32\\", name, NULL);
-
-  gb_write_image_at_path (writer, at, opcode, pid, base, size, path);
+  gb_etl_emit_kernel (writer, at, GB_HEADER_SYSTEM, is_load ? GB_GROUP_PROCESS : GB_GROUP_IMAGE,
+                      is_load ? 10 : opcode, 3);
 }
 
 void
@@ -108,7 +96,7 @@ gb_write_machine (GbEtlWriter *writer, GbMoment at, const char *computer, guint1
   put_pointers (writer, 2);
   gb_etl_writer_put (writer, architecture, 2);
   gb_etl_writer_put_zeros (writer, 10);
-  emit (writer, at, GB_HEADER_SYSTEM, GB_GROUP_CONFIG, 10, 3);
+  gb_etl_emit_kernel (writer, at, GB_HEADER_SYSTEM, GB_GROUP_CONFIG, 10, 3);
 }
 
 void
@@ -121,7 +109,7 @@ gb_write_service (GbEtlWriter *writer, GbMoment at, guint32 pid, guint32 tag, co
   gb_etl_writer_put_utf16 (writer, name);
   gb_etl_writer_put_utf16 (writer, display_name);
   gb_etl_writer_put_zeros (writer, 6);
-  emit (writer, at, GB_HEADER_SYSTEM, GB_GROUP_CONFIG, 15, 3);
+  gb_etl_emit_kernel (writer, at, GB_HEADER_SYSTEM, GB_GROUP_CONFIG, 15, 3);
 }
 
 void
@@ -130,7 +118,7 @@ gb_write_sample_period (GbEtlWriter *writer, GbMoment at, gint64 period_ns, gint
   gb_etl_writer_put (writer, 0, 4);
   gb_etl_writer_put (writer, period_ns / 100, 4);
   gb_etl_writer_put (writer, (old_ns != 0 ? old_ns : period_ns) / 100, 4);
-  emit (writer, at, GB_HEADER_PERFINFO, GB_GROUP_PERFINFO, old_ns != 0 ? 72 : 73, 2);
+  gb_etl_emit_kernel (writer, at, GB_HEADER_PERFINFO, GB_GROUP_PERFINFO, old_ns != 0 ? 72 : 73, 2);
 }
 
 void
@@ -140,46 +128,30 @@ gb_write_sample (GbEtlWriter *writer, GbMoment at, guint32 tid, guint64 address,
   gb_etl_writer_put (writer, tid, 4);
   gb_etl_writer_put (writer, 1, 2);
   gb_etl_writer_put (writer, flags, 2);
-  emit (writer, at, GB_HEADER_PERFINFO, GB_GROUP_PERFINFO, 46, 2);
+  gb_etl_emit_kernel (writer, at, GB_HEADER_PERFINFO, GB_GROUP_PERFINFO, 46, 2);
 }
 
-static void
-put_owner (GbEtlWriter *writer, GbStackOwner owner)
+void
+gb_etl_put_stack_owner (GbEtlWriter *writer, GbStackOwner owner)
 {
   gb_etl_writer_put (writer, gb_etl_writer_to_ticks (writer, owner.time_ns), 8);
   gb_etl_writer_put (writer, owner.pid, 4);
   gb_etl_writer_put (writer, owner.tid, 4);
 }
 
-static void
-emit_addresses (GbEtlWriter *writer, GbMoment at, guint8 opcode, const guint64 *addresses)
+void
+gb_etl_emit_addresses (GbEtlWriter *writer, GbMoment at, guint8 opcode, const guint64 *addresses)
 {
   for (; *addresses != 0; addresses++)
     gb_etl_writer_put_pointer (writer, *addresses);
-  emit (writer, at, GB_HEADER_PERFINFO, GB_GROUP_STACK, opcode, 2);
+  gb_etl_emit_kernel (writer, at, GB_HEADER_PERFINFO, GB_GROUP_STACK, opcode, 2);
 }
 
 void
 gb_write_stack (GbEtlWriter *writer, GbMoment at, GbStackOwner owner, const guint64 *addresses)
 {
-  put_owner (writer, owner);
-  emit_addresses (writer, at, 32, addresses);
-}
-
-void
-gb_write_stack_key (GbEtlWriter *writer, GbMoment at, GbStackOwner owner, gboolean is_kernel, guint64 key)
-{
-  put_owner (writer, owner);
-  gb_etl_writer_put_pointer (writer, key);
-  emit (writer, at, GB_HEADER_PERFINFO, GB_GROUP_STACK, is_kernel ? 37 : 38, 2);
-}
-
-void
-gb_write_stack_definition (GbEtlWriter *writer, GbMoment at, gboolean is_rundown, guint64 key,
-                           const guint64 *addresses)
-{
-  gb_etl_writer_put_pointer (writer, key);
-  emit_addresses (writer, at, is_rundown ? 36 : 35, addresses);
+  gb_etl_put_stack_owner (writer, owner);
+  gb_etl_emit_addresses (writer, at, 32, addresses);
 }
 
 void
@@ -197,7 +169,7 @@ gb_write_switch (GbEtlWriter *writer, GbMoment at, const GbWrittenSwitch *contex
   gb_etl_writer_put (writer, context_switch->old_state, 1);
   gb_etl_writer_put (writer, at.cpu, 1);
   gb_etl_writer_put_zeros (writer, version >= 5 ? 12 : 8);
-  emit (writer, at, GB_HEADER_PERFINFO, GB_GROUP_THREAD, 36, version);
+  gb_etl_emit_kernel (writer, at, GB_HEADER_PERFINFO, GB_GROUP_THREAD, 36, version);
 }
 
 void
@@ -207,5 +179,5 @@ gb_write_readying (GbEtlWriter *writer, GbMoment at, guint32 tid, gboolean in_dp
   gb_etl_writer_put (writer, 1, 1); /* adjust reason: unwait */
   gb_etl_writer_put (writer, 0, 1);
   gb_etl_writer_put (writer, in_dpc != FALSE, 2);
-  emit (writer, at, GB_HEADER_PERFINFO, GB_GROUP_THREAD, 50, 2);
+  gb_etl_emit_kernel (writer, at, GB_HEADER_PERFINFO, GB_GROUP_THREAD, 50, 2);
 }

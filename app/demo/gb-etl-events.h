@@ -49,14 +49,10 @@ typedef struct
   guint32 tid;
 } GbStackOwner;
 
-void gb_write_process (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid,
-                       const char *name);
 void gb_write_process_details (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode,
                                const GbWrittenProcess *process);
 void gb_write_thread (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode,
                       const GbWrittenThread *thread);
-void gb_write_image (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid, guint64 base,
-                     guint32 size, const char *name);
 void gb_write_image_at_path (GbEtlWriter *writer, GbMoment at, GbLifetimeOpcode opcode, guint32 pid,
                              guint64 base, guint32 size, const char *path);
 /* What merging adds for the image at @base, so that its symbols can be found. */
@@ -73,10 +69,6 @@ void gb_write_sample (GbEtlWriter *writer, GbMoment at, guint32 tid, guint64 add
 
 /* Addresses come leaf first, and end with 0. */
 void gb_write_stack (GbEtlWriter *writer, GbMoment at, GbStackOwner owner, const guint64 *addresses);
-void gb_write_stack_key (GbEtlWriter *writer, GbMoment at, GbStackOwner owner, gboolean is_kernel,
-                         guint64 key);
-void gb_write_stack_definition (GbEtlWriter *writer, GbMoment at, gboolean is_rundown, guint64 key,
-                                const guint64 *addresses);
 
 typedef struct
 {

@@ -425,23 +425,3 @@ gb_etl_session_emit_map_info (GbEtlSession *session, const GbProviderEvent *even
   put_guid (session->payload, event->provider);
   emit_metadata (session, event, 33, map);
 }
-
-void
-gb_etl_session_emit_manifest (GbEtlSession *session, const GbProviderEvent *event, const char *xml,
-                              gsize chunk_bytes)
-{
-  const gsize size = strlen (xml);
-  const gsize n_chunks = (size + chunk_bytes - 1) / chunk_bytes;
-  GbProviderEvent chunk = *event;
-
-  chunk.id = chunk.task = 0xfffe;
-  chunk.opcode = 0xfe;
-  for (gsize i = 0; i < n_chunks; i++)
-    {
-      put (session->payload, 0x5b000101, 4); /* XML, version 1.0, and the magic byte */
-      put (session->payload, n_chunks, 2);
-      put (session->payload, i, 2);
-      gb_etl_session_put_bytes (session, xml + i * chunk_bytes, MIN (chunk_bytes, size - i * chunk_bytes));
-      gb_etl_session_emit_manifested (session, &chunk);
-    }
-}

@@ -108,8 +108,5 @@ void gb_etl_session_emit_event_info (GbEtlSession *session, const GbProviderEven
                                      const GbWriterSchema *schema);
 void gb_etl_session_emit_map_info (GbEtlSession *session, const GbProviderEvent *event, const char *name,
                                    gboolean is_bits, const char *const *names);
-/* As a .NET EventSource logs it. */
-void gb_etl_session_emit_manifest (GbEtlSession *session, const GbProviderEvent *event, const char *xml,
-                                   gsize chunk_bytes);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbEtlSession, gb_etl_session_free)

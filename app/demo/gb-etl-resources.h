@@ -3,11 +3,6 @@
 
 #include "app/demo/gb-etl-events.h"
 
-#define GB_MEM_COMMIT 0x1000
-#define GB_MEM_RESERVE 0x2000
-#define GB_MEM_DECOMMIT 0x4000
-#define GB_MEM_RELEASE 0x8000
-
 /* Who logs an event. */
 typedef struct
 {
@@ -19,28 +14,8 @@ typedef struct
   gboolean is_threadless; /* under the header that names no thread */
 } GbAuthor;
 
-/* It frees if @flags say so. */
-void gb_write_virtual_alloc (GbEtlWriter *writer, GbAuthor by, guint32 pid, guint64 address, guint64 size,
-                             guint32 flags);
-void gb_write_virtual_rundown (GbEtlWriter *writer, GbAuthor by, guint32 pid, guint64 address, guint64 size,
-                               guint64 committed);
-
 void gb_write_heap_alloc (GbEtlWriter *writer, GbAuthor by, guint64 heap, guint64 address, guint64 size);
-void gb_write_heap_realloc (GbEtlWriter *writer, GbAuthor by, guint64 heap, guint64 old_address,
-                            guint64 address, guint64 size);
 void gb_write_heap_free (GbEtlWriter *writer, GbAuthor by, guint64 heap, guint64 address);
-void gb_write_heap_destroy (GbEtlWriter *writer, GbAuthor by, guint64 heap);
-
-typedef struct
-{
-  guint64 address;
-  guint64 size;
-  const char *tag; /* four characters */
-  gboolean is_paged;
-  guint32 session; /* 0 for the machine's pool */
-} GbWrittenPoolBlock;
-
-void gb_write_pool (GbEtlWriter *writer, GbAuthor by, gboolean is_free, const GbWrittenPoolBlock *block);
 
 typedef enum
 {
@@ -114,32 +89,8 @@ typedef struct
 void gb_write_file_operation (GbEtlWriter *writer, GbAuthor by, const GbWrittenFileOperation *operation);
 void gb_write_file_end (GbEtlWriter *writer, GbAuthor by, guint64 irp, guint32 status, guint64 returned);
 
-typedef enum
-{
-  GB_WRITE_FILTER_INIT = 96,
-  GB_WRITE_FILTER_COMPLETION = 98,
-  GB_WRITE_FILTER_FAILURE = 100,
-} GbFilterOpcode;
-
-typedef struct
-{
-  guint64 routine;
-  gint64 start_ns;
-  guint64 object;
-  guint64 key;
-  guint8 major_function;
-  gboolean is_post;
-  guint32 status;
-} GbWrittenCallback;
-
-void gb_write_filter (GbEtlWriter *writer, GbAuthor by, GbFilterOpcode opcode,
-                      const GbWrittenCallback *callback);
-
 void gb_write_hard_fault (GbEtlWriter *writer, GbAuthor by, gint64 start_ns, guint64 file_key,
                           guint64 address, guint32 size);
-/* The opcodes 22 to 25 name the control block @key, and have no start. */
-void gb_write_registry (GbEtlWriter *writer, GbAuthor by, guint8 opcode, gint64 start_ns, guint64 key,
-                        const char *name, guint32 status);
 
 typedef struct
 {
@@ -154,21 +105,3 @@ typedef struct
 /* The payload, which the Kernel-Network provider has too. *@opcode is the kernel's. */
 GBytes *gb_encode_transfer (const GbWrittenTransfer *transfer, guint8 *opcode);
 void gb_write_transfer (GbEtlWriter *writer, GbMoment at, const GbWrittenTransfer *transfer);
-
-typedef enum
-{
-  GB_WRITE_MESSAGE_INTERRUPT = 50,
-  GB_WRITE_THREADED_DPC = 66,
-  GB_WRITE_INTERRUPT,
-  GB_WRITE_DPC,
-  GB_WRITE_TIMER_DPC,
-} GbRoutineOpcode;
-
-/* It returns at @at. */
-void gb_write_routine (GbEtlWriter *writer, GbMoment at, GbRoutineOpcode opcode, gint64 start_ns,
-                       guint64 routine);
-void gb_write_system_call (GbEtlWriter *writer, GbAuthor by, guint64 routine);
-void gb_write_system_return (GbEtlWriter *writer, GbMoment at, guint32 status);
-/* The rundown of a process's counters, in bytes. */
-void gb_write_process_counters (GbEtlWriter *writer, GbMoment at, guint32 pid, guint64 working_set,
-                                guint64 commit);

@@ -1,8 +1,6 @@
 #include "app/demo/gb-etl-writer.h"
 
 #include "app/demo/gb-lz77-encode.h"
-#include "app/demo/gb-lz77-huffman-encode.h"
-#include "app/demo/gb-lznt1-encode.h"
 #include "import/formats/etl/file/gb-etl-header.h"
 
 #define BUFFER_HEADER_BYTES 0x48
@@ -111,8 +109,6 @@ gb_etl_writer_to_ticks (const GbEtlWriter *writer, gint64 time_ns)
 void
 gb_etl_writer_flush (GbEtlWriter *writer, guint32 cpu)
 {
-  static void (*const encoders[]) (const guint8 *, gsize, GByteArray *) = { gb_lz77_encode, gb_lznt1_encode,
-                                                                            gb_lz77_huffman_encode };
   GByteArray *records = writer->buffers->pdata[cpu];
   gboolean compress = writer->options.compressed && writer->n_buffers > 0;
   guint start = writer->file->len;
@@ -121,7 +117,7 @@ gb_etl_writer_flush (GbEtlWriter *writer, guint32 cpu)
     return;
   extend (writer->file, BUFFER_HEADER_BYTES, 0);
   if (compress)
-    encoders[writer->options.method](records->data, records->len, writer->file);
+    writer->options.encode (records->data, records->len, writer->file);
   else
     {
       g_byte_array_append (writer->file, records->data, records->len);
@@ -266,6 +262,7 @@ gb_etl_writer_new (const GbWriterOptions *options)
   writer->options.buffer_bytes = or_default (options->buffer_bytes, 65536);
   writer->options.clock = or_default (options->clock, GB_WRITER_CLOCK_COUNTER);
   writer->options.counter_hz = options->counter_hz != 0 ? options->counter_hz : 10000000;
+  writer->options.encode = options->encode != NULL ? options->encode : gb_lz77_encode;
   writer->file = g_byte_array_new ();
   writer->payload = g_byte_array_new ();
   writer->buffers = g_ptr_array_new_with_free_func ((GDestroyNotify) g_byte_array_unref);

@@ -11,12 +11,7 @@ typedef enum
   GB_WRITER_CLOCK_CYCLES
 } GbWriterClock;
 
-typedef enum
-{
-  GB_WRITER_LZ77,
-  GB_WRITER_LZNT1,
-  GB_WRITER_LZ77_HUFFMAN
-} GbWriterMethod;
+typedef void (*GbEncodeFunc) (const guint8 *in, gsize size, GByteArray *out);
 
 /* A member that is 0 gets the default in its comment. */
 typedef struct
@@ -30,9 +25,9 @@ typedef struct
   gboolean compressed;
   gboolean is_ring;
   guint32 lost_events;
-  GbWriterMethod method; /* if compressed: plain LZ77 */
-  gint64 delay_ns;       /* of its time zero, after the usual one */
-  gint64 reboot_s;       /* the machine started this much later than usual */
+  GbEncodeFunc encode; /* if compressed: plain LZ77 */
+  gint64 delay_ns;     /* of its time zero, after the usual one */
+  gint64 reboot_s;     /* the machine started this much later than usual */
 } GbWriterOptions;
 
 typedef enum

@@ -2,6 +2,7 @@
 
 #include "import/archive/gb-file-kind.h"
 #include "import/archive/gb-members.h"
+#include "model/store/gb-cache.h"
 #include <archive.h>
 #include <archive_entry.h>
 #include <glib/gi18n.h>
@@ -325,15 +326,13 @@ gb_archive_extract (const GbFile *file, const GbArchiveMember *member, const cha
   return FALSE;
 }
 
-/* The temporary folder comes second, as it is often in memory. */
 static char *
 choose_scratch_path (void)
 {
-  g_autofree char *cache = g_build_filename (g_get_user_cache_dir (), "goldbar", NULL);
+  g_autofree char *folder = gb_cache_get_scratch_folder ();
   g_autofree char *unique = g_uuid_string_random ();
-  gboolean has_cache = g_mkdir_with_parents (cache, 0700) == 0 && g_access (cache, W_OK) == 0;
 
-  return g_strconcat (has_cache ? cache : g_get_tmp_dir (), G_DIR_SEPARATOR_S "unpacked-", unique, NULL);
+  return g_strconcat (folder, G_DIR_SEPARATOR_S "unpacked-", unique, NULL);
 }
 
 GbFile *

@@ -186,6 +186,8 @@ start_json_item (GbDataWriter *writer, const char *name, gboolean is_row)
   if (name != NULL)
     {
       append_json_text (out, name);
+      if (writer->is_indented)
+        g_string_append_c (out, ' ');
       append (out, ": ", 2);
     }
   writer->has_items = TRUE;

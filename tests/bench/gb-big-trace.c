@@ -3,6 +3,7 @@
 #include "app/demo/gb-etl-providers.h"
 #include "app/demo/gb-etl-resources.h"
 #include "model/tables/gb-stored-resources.h"
+#include "tests/etl/gb-kernel-events.h"
 
 #define BUFFER_BYTES 65536
 #define STEPS_PER_DRAIN 4096

@@ -1,5 +1,6 @@
 /* With 3 million switches it lasts 48 s, and has 16 million events and about 750,000 distinct stacks. */
 #include "tests/bench/gb-big-trace.h"
+#include "tests/etl/gb-kernel-events.h"
 
 #define N_PROCESSES 100
 #define THREADS_PER_PROCESS 20

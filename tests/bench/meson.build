@@ -1,6 +1,6 @@
 big_trace_dep = declare_dependency(
-  link_with: static_library('gb-big-trace', 'gb-big-trace.c', 'gb-busy-machine.c', dependencies: cli_dep),
-  dependencies: cli_dep,
+  link_with: static_library('gb-big-trace', 'gb-big-trace.c', 'gb-busy-machine.c', dependencies: etl_dep),
+  dependencies: etl_dep,
 )
 
 executable('write-big-trace', 'write-big-trace.c', dependencies: big_trace_dep)

@@ -2,6 +2,7 @@
 
 #include "import/symbols/gb-symbol-load.h"
 #include "model/analysis/compare/gb-compare-text.h"
+#include "tests/etl/gb-kernel-events.h"
 #include "tests/symbols/gb-symbol-fixture.h"
 
 #define SHARED_ID "0123456789ABCDEF00112233445566771"

@@ -4,6 +4,7 @@
 #include "import/events/gb-message.h"
 #include "import/events/gb-payload.h"
 #include "import/events/gb-tmf.h"
+#include "tests/etl/gb-provider-events.h"
 #include "tests/events/gb-event-samples.h"
 
 #define SEED 5

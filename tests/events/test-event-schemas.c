@@ -1,4 +1,5 @@
 /* The schemas in a trace, and the built-in ones. */
+#include "tests/etl/gb-provider-events.h"
 #include "tests/events/gb-event-samples.h"
 
 #define BYTES(text) text, sizeof (text) - 1

@@ -1,7 +1,7 @@
 /* A written trace for a rule to judge, with the programs of gb-schedule.h. */
 #pragma once
 
-#include "app/demo/gb-etl-resource-providers.h"
+#include "app/demo/gb-etl-windows.h"
 #include "model/analysis/rules/gb-findings.h"
 #include "tests/support/gb-schedule.h"
 

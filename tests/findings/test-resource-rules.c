@@ -1,3 +1,5 @@
+#include "tests/etl/gb-kernel-events.h"
+#include "tests/etl/gb-provider-events.h"
 #include "tests/findings/gb-case.h"
 
 #define FILE_KEY 0x50

@@ -1,4 +1,5 @@
 #include "model/tables/gb-switch.h"
+#include "tests/etl/gb-kernel-events.h"
 #include "tests/findings/gb-case.h"
 
 #define FILTER_MANAGER (KERNEL + 0x200000)

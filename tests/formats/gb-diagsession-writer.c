@@ -4,7 +4,7 @@
 #include <zlib.h>
 
 #include "app/demo/gb-etl-writer.h"
-#include "app/demo/gb-lz77-huffman-encode.h"
+#include "tests/etl/gb-lz77-huffman-encode.h"
 
 #define CHUNKS_PER_BLOCK 3
 

@@ -1,11 +1,11 @@
 /* The input is the size to decode, as a u16, and the compressed bytes. Each decoder gets it. */
 #include "app/demo/gb-lz77-encode.h"
-#include "app/demo/gb-lz77-huffman-encode.h"
-#include "app/demo/gb-lznt1-encode.h"
 #include "import/core/gb-cursor.h"
 #include "import/core/gb-lz77-huffman.h"
 #include "import/core/gb-lz77.h"
 #include "import/core/gb-lznt1.h"
+#include "tests/etl/gb-lz77-huffman-encode.h"
+#include "tests/etl/gb-lznt1-encode.h"
 #include "tests/fuzz/gb-fuzz-trace.h"
 #include "tests/fuzz/gb-fuzz.h"
 

@@ -1,4 +1,6 @@
 /* The input is an .etl file, or two of one recording. */
+#include "tests/etl/gb-lz77-huffman-encode.h"
+#include "tests/etl/gb-lznt1-encode.h"
 #include "tests/fuzz/gb-fuzz-reader.h"
 #include "tests/fuzz/gb-fuzz-trace.h"
 #include "tests/fuzz/gb-fuzz.h"
@@ -28,8 +30,8 @@ add_seeds (GPtrArray *seeds)
     { .pointer_size = 4, .os_build = 7601, .clock = GB_WRITER_CLOCK_SYSTEM_TIME },
     { .is_ring = TRUE, .lost_events = 3, .clock = GB_WRITER_CLOCK_CYCLES },
     { .compressed = TRUE },
-    { .compressed = TRUE, .method = GB_WRITER_LZNT1 },
-    { .compressed = TRUE, .method = GB_WRITER_LZ77_HUFFMAN },
+    { .compressed = TRUE, .encode = gb_lznt1_encode },
+    { .compressed = TRUE, .encode = gb_lz77_huffman_encode },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (variants); i++)

@@ -1,5 +1,7 @@
 #include "tests/fuzz/gb-fuzz-trace.h"
 
+#include "tests/etl/gb-kernel-events.h"
+#include "tests/etl/gb-provider-events.h"
 #include "tests/events/gb-event-samples.h"
 #include "tests/resources/gb-resource-story.h"
 #include "tests/support/gb-schedule.h"

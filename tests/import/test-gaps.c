@@ -6,6 +6,7 @@
 #include "model/charts/gb-series.h"
 #include "model/session/gb-view.h"
 #include "model/table/gb-table-registry.h"
+#include "tests/etl/gb-kernel-events.h"
 #include "tests/support/gb-ask-sql.h"
 #include "tests/support/gb-program.h"
 #include "tests/support/gb-schedule.h"

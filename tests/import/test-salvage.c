@@ -1,10 +1,10 @@
 /* What is kept of a damaged file, and what is said to be lost. */
-#include "app/demo/gb-lz77-huffman-encode.h"
-#include "app/demo/gb-lznt1-encode.h"
 #include "import/core/gb-lz77-huffman.h"
 #include "import/core/gb-lznt1.h"
 #include "import/formats/etl/file/gb-etl-reader.h"
 #include "model/base/gb-error.h"
+#include "tests/etl/gb-lz77-huffman-encode.h"
+#include "tests/etl/gb-lznt1-encode.h"
 #include "tests/support/gb-fixture.h"
 
 #include <gmodule.h>
@@ -48,7 +48,10 @@ static Written *
 write_samples (int form)
 {
   g_autoptr (GbEtlWriter) writer = gb_etl_writer_new (&(GbWriterOptions){
-    .n_cpus = 3, .buffer_bytes = BUFFER_BYTES, .compressed = form > 0, .method = MAX (form - 1, 0) });
+    .n_cpus = 3,
+    .buffer_bytes = BUFFER_BYTES,
+    .compressed = form > 0,
+    .encode = (const GbEncodeFunc[]){ NULL, NULL, gb_lznt1_encode, gb_lz77_huffman_encode }[form] });
   Written *written = g_new0 (Written, 1);
   guint64 n_defects;
 

@@ -1,4 +1,5 @@
 #include "model/analysis/waits/gb-table-chain.h"
+#include "tests/etl/gb-kernel-events.h"
 #include "tests/support/gb-schedule.h"
 
 #define STORPORT (KERNEL + 0x200000)

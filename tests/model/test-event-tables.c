@@ -4,6 +4,7 @@
 #include "model/profile/gb-preset-edit.h"
 #include "model/session/gb-row-details.h"
 #include "model/tables/gb-table-events.h"
+#include "tests/etl/gb-kernel-events.h"
 #include "tests/support/gb-schedule.h"
 
 #define PROVIDER "11111111-2222-3333-4444-555555555555"

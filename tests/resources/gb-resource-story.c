@@ -1,6 +1,7 @@
 #include "tests/resources/gb-resource-story.h"
 
 #include "model/tables/gb-stored-resources.h"
+#include "tests/etl/gb-kernel-events.h"
 
 #define VOLUME "\\Device\\HarddiskVolume3\\"
 #define PAGE G_GUINT64_CONSTANT (4096)

@@ -3,7 +3,8 @@
  * ms. */
 #pragma once
 
-#include "app/demo/gb-etl-resource-providers.h"
+#include "app/demo/gb-etl-windows.h"
+#include "tests/etl/gb-provider-events.h"
 #include "tests/support/gb-fixture.h"
 
 /* clang-format off */

@@ -1,4 +1,5 @@
 /* Which stack, thread, driver and block an event belongs to, where it does not say so itself. */
+#include "tests/etl/gb-kernel-events.h"
 #include "tests/resources/gb-resource-story.h"
 
 #define PROVIDER "11111111-2222-3333-4444-555555555555"

@@ -1,5 +1,6 @@
 /* What a recording tells of its machine and its programs without the kernel's own session. */
 #include "model/tables/gb-lifetime-rows.h"
+#include "tests/etl/gb-kernel-events.h"
 #include "tests/resources/gb-resource-story.h"
 
 #define PATH "\\Device\\HarddiskVolume3\\a-long-program-name.exe"

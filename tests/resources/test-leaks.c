@@ -1,6 +1,7 @@
 /* The tables of blocks. */
 #include "model/charts/gb-buckets.h"
 #include "model/table/gb-table-registry.h"
+#include "tests/etl/gb-kernel-events.h"
 #include "tests/resources/gb-resource-story.h"
 
 #define COMMIT "VirtualAlloc Commit LifeTimes"

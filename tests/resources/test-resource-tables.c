@@ -5,6 +5,7 @@
 #include "model/tables/gb-resource-columns.h"
 #include "model/tables/gb-table-packets.h"
 #include "model/tables/gb-table-procmon.h"
+#include "tests/etl/gb-kernel-events.h"
 #include "tests/formats/gb-packet-writer.h"
 #include "tests/resources/gb-resource-story.h"
 

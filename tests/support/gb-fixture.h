@@ -3,13 +3,13 @@
 
 #include <glib/gstdio.h>
 
-#include "app/demo/gb-etl-events.h"
 #include "import/gb-import.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-edit.h"
 #include "model/session/gb-workspace.h"
 #include "model/tables/gb-table-sampled.h"
+#include "tests/etl/gb-kernel-events.h"
 
 #define MS(count) (GB_NS_PER_MS * (count))
 #define AT(ms) ((GbMoment){ 0, MS (ms) })

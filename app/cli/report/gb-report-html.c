@@ -149,7 +149,7 @@ begin_table (GString *out, const char *const *headers, guint n_numbers)
 
 static void
 append_top_entries (GString *out, const char *heading, const char *note, const GArray *top_lists,
-                const char *const *headers)
+                    const char *const *headers)
 {
   if (top_lists->len == 0)
     return;
@@ -200,16 +200,18 @@ append_report (GString *out, const GbTraceReport *report)
     take_element (out, "p class=\"dim\"",
                   g_strdup_printf ("%s %s.", _ ("Not looked for, for lack of events:"), impossible));
   append_charts (out, report, NULL);
-  append_top_entries (out, _ ("Top processes"), NULL, report->top_lists->processes,
-                  (const char *const[]){ _ ("CPU time (ms)"), _ ("Of all CPUs (%)"), _ ("Process"), NULL });
+  append_top_entries (
+    out, _ ("Top processes"), NULL, report->top_lists->processes,
+    (const char *const[]){ _ ("CPU time (ms)"), _ ("Of all CPUs (%)"), _ ("Process"), NULL });
   append_top_entries (
     out, _ ("Top stacks"), NULL, report->top_lists->stacks,
     (const char *const[]){ _ ("CPU time (ms)"), _ ("Of all CPUs (%)"), _ ("Process"), _ ("Stack"), NULL });
-  append_top_entries (out, _ ("Longest waits"),
-                  _ ("Each thread’s longest wait that another thread ended. Many are only waits for work."),
-                  report->top_lists->waits,
-                  (const char *const[]){ _ ("Wait (ms)"), _ ("From (s)"), _ ("Thread"), _ ("Ended by"),
-                                         _ ("Stack"), NULL });
+  append_top_entries (
+    out, _ ("Longest waits"),
+    _ ("Each thread’s longest wait that another thread ended. Many are only waits for work."),
+    report->top_lists->waits,
+    (const char *const[]){ _ ("Wait (ms)"), _ ("From (s)"), _ ("Thread"), _ ("Ended by"), _ ("Stack"),
+                           NULL });
 }
 
 static void

@@ -119,10 +119,11 @@ append_report (GString *out, const GbTraceReport *report)
   if (impossible != NULL)
     append_paragraph (g_string_append_c (out, '\n'), "  ", _ ("Not looked for, for lack of events:"),
                       impossible);
-  append_top_entries (out, _ ("Top processes, by CPU time and share of all CPUs"), report->top_lists->processes);
+  append_top_entries (out, _ ("Top processes, by CPU time and share of all CPUs"),
+                      report->top_lists->processes);
   append_top_entries (out, _ ("Top stacks, the innermost frame first"), report->top_lists->stacks);
   append_top_entries (out, _ ("Longest waits that another thread ended; many are only waits for work"),
-                  report->top_lists->waits);
+                      report->top_lists->waits);
 }
 
 void

@@ -35,7 +35,8 @@ typedef struct
 /* A GbTraceReport for each of the @operands, in their order, and for each trace in those that are folders.
  * With
  * @joins_folders a folder is one recording instead. */
-GPtrArray *gb_trace_reports_make (char **operands, gboolean joins_folders, const GbTraceReportOptions *options);
+GPtrArray *gb_trace_reports_make (char **operands, gboolean joins_folders,
+                                  const GbTraceReportOptions *options);
 
 /* "Windows build 9200, 8 CPUs, 10.7 s recorded on HOST at 2020-07-29 00:07:00, CPUs 7.2% busy" */
 char *gb_trace_report_describe (const GbTraceReport *report);

@@ -1,4 +1,4 @@
-#include "app/demo/gb-lz77-huffman-encode.h"
+#include "tests/etl/gb-lz77-huffman-encode.h"
 
 #include "app/demo/gb-lz77-encode.h"
 

@@ -1,4 +1,4 @@
-#include "app/demo/gb-lznt1-encode.h"
+#include "tests/etl/gb-lznt1-encode.h"
 
 #define CHUNK_BYTES 4096
 #define MIN_MATCH 3

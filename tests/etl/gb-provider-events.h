@@ -1,4 +1,4 @@
-/* The events about memory, the network, windows and .NET that providers with manifests log. */
+/* The events about memory, the network and .NET that the tests write and the demo does not. */
 #pragma once
 
 #include "app/demo/gb-etl-providers.h"
@@ -28,14 +28,6 @@ typedef struct
 void gb_write_memory (GbEtlSession *session, GbMoment at, const GbWrittenMemory *memory);
 void gb_write_working_sets (GbEtlSession *session, GbMoment at, const GbWrittenWorkingSet *sets, guint count);
 void gb_write_provider_transfer (GbEtlSession *session, GbAuthor by, const GbWrittenTransfer *transfer);
-
-void gb_write_focus_change (GbEtlSession *session, GbAuthor by, guint32 old_tid, guint32 new_tid);
-/* By the thread, as it answers again. */
-void gb_write_ui_delay (GbEtlSession *session, GbAuthor by, gboolean is_input, guint32 length_ms,
-                        const char *class_name);
-/* What merging adds to describe a focus change, and a delay that is not of input. */
-void gb_write_window_schemas (GbEtlSession *session, GbMoment at);
-
 /* @reason: 1 for a collection, 6 to finish a background one, 0 for something else. */
 void gb_write_gc_suspend (GbEtlSession *session, GbAuthor by, guint32 reason);
 void gb_write_gc_restart (GbEtlSession *session, GbAuthor by);
@@ -72,3 +64,6 @@ typedef struct
 void gb_write_jit_start (GbEtlSession *session, GbAuthor by, const GbWrittenMethod *method);
 void gb_write_jit_end (GbEtlSession *session, GbAuthor by, const GbWrittenMethod *method);
 void gb_write_managed_module_rundown (GbEtlSession *session, GbAuthor by, guint64 module, const char *path);
+/* As a .NET EventSource logs it. */
+void gb_etl_session_emit_manifest (GbEtlSession *session, const GbProviderEvent *event, const char *xml,
+                                   gsize chunk_bytes);
