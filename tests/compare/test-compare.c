@@ -156,15 +156,14 @@ test_flame_and_lines (void)
   *gb_id_map_slot (&request->expansion, gone->path) = GB_EXPANSION_ALL_OPEN;
 
   g_autoptr (GbView) next = gb_view_compute (request, view, NULL, NULL);
-  g_autoptr (GOutputStream) csv = g_memory_output_stream_new_resizable ();
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GbDataWriter) csv = gb_data_writer_new (GB_DATA_CSV, text);
 
   g_assert_true (next->comparison == view->comparison);
   g_assert_cmpuint (next->chart->flame->n_boxes, ==, 4);
   g_assert_cmpfloat (next->chart->flame->boxes[3].width, ==, 1);
-  g_assert_true (gb_view_csv_write (next, csv, NULL, NULL));
-  g_assert_true (g_output_stream_write_all (csv, "", 1, NULL, NULL, NULL));
-  assert_holds ((const char *) g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (csv)),
-                "gone.exe,[Root]/gone.exe!?,30,0,-30,-100,baseline,false\n");
+  gb_view_csv_write (next, csv);
+  assert_holds (text->str, "gone.exe,[Root]/gone.exe!?,30,0,-30,-100,baseline,false\n");
 }
 
 static void
