@@ -53,13 +53,6 @@ open_store (const Import *import, const char *store_path, GError **error)
   return g_steal_pointer (&trace);
 }
 
-static void
-report (const Import *import, double fraction)
-{
-  if (import->options->progress != NULL)
-    import->options->progress (fraction, import->options->progress_data);
-}
-
 static gboolean
 fill_store (const Import *import, GbStoreWriter *writer, GError **error)
 {
@@ -101,11 +94,11 @@ build_store (Import *import, const char *store_path, GError **error)
 
   if (writer == NULL)
     return NULL;
-  report (import, 0);
+  gb_import_report_progress (import->options, 0);
   if (!fill_store (import, writer, error) || !gb_inputs_check_unchanged (import->inputs, error) ||
       !gb_store_writer_commit (writer, import->identity, error))
     return NULL;
-  report (import, 1);
+  gb_import_report_progress (import->options, 1);
   return open_store (import, store_path, error);
 }
 

@@ -83,17 +83,6 @@ refuse (const Reader *reader, const char *reason, GError **error)
   return FALSE;
 }
 
-GbArchiveFormat
-gb_archive_recognize (const GbFile *file)
-{
-  GbFileKind kind = gb_file_get_kind (file);
-
-  return kind == GB_FILE_ZIP   ? GB_ARCHIVE_ZIP
-         : kind == GB_FILE_7Z  ? GB_ARCHIVE_7Z
-         : kind == GB_FILE_CAB ? GB_ARCHIVE_CAB
-                               : GB_ARCHIVE_NONE;
-}
-
 static void
 choose_format (struct archive *archive, GbFileKind kind, gboolean ignores_directory)
 {

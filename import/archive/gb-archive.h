@@ -2,15 +2,7 @@
  * Threads may share an archive. Errors start with its name. */
 #pragma once
 
-#include "model/base/gb-platform.h"
-
-typedef enum
-{
-  GB_ARCHIVE_NONE,
-  GB_ARCHIVE_ZIP,
-  GB_ARCHIVE_7Z,
-  GB_ARCHIVE_CAB,
-} GbArchiveFormat;
+#include "import/archive/gb-file-kind.h"
 
 typedef struct
 {
@@ -20,8 +12,6 @@ typedef struct
   guint index;
 } GbArchiveMember;
 
-/* By content, whatever the file's name. */
-GbArchiveFormat gb_archive_recognize (const GbFile *file);
 /* The regular files, as GbArchiveMember. */
 GPtrArray *gb_archive_list (const GbFile *file, GCancellable *cancellable, GError **error);
 

@@ -15,3 +15,10 @@ typedef struct
   const char *const *dumps;
   gboolean joins_any_files; /* even those of separate recordings */
 } GbImportOptions;
+
+static inline void
+gb_import_report_progress (const GbImportOptions *options, double share)
+{
+  if (options->progress != NULL)
+    options->progress (share, options->progress_data);
+}

@@ -24,7 +24,7 @@ typedef struct
   gint64 end_ns;
   gboolean is_on_every_cpu; /* the idle thread, and the one that stands for unknown threads */
   gboolean was_sampled;
-  gboolean is_listed; /* a start or rundown event vouches for its lifetime */
+  gboolean is_listed; /* a start or rundown event shows that it existed */
 } GbThreadLife;
 
 typedef struct GbScheduler GbScheduler;

@@ -46,13 +46,6 @@ gb_trace_builder_free (GbTraceBuilder *builder)
   g_free (builder);
 }
 
-void
-gb_trace_builder_report_progress (const GbTraceBuilder *builder, double share)
-{
-  if (builder->options->progress != NULL)
-    builder->options->progress (share, builder->options->progress_data);
-}
-
 guint32
 gb_trace_builder_add_process (GbTraceBuilder *builder, const GbProcessRow *process)
 {

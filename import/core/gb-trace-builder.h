@@ -81,7 +81,6 @@ typedef struct
 GbTraceBuilder *gb_trace_builder_new (GbStoreWriter *writer, const char *format,
                                       const GbImportOptions *options);
 void gb_trace_builder_free (GbTraceBuilder *builder);
-void gb_trace_builder_report_progress (const GbTraceBuilder *builder, double share);
 
 /* The texts of these two must last until the end. */
 guint32 gb_trace_builder_add_process (GbTraceBuilder *builder, const GbProcessRow *process);

@@ -18,8 +18,9 @@ GbSymbolArchive *
 gb_symbol_archive_open (const char *path)
 {
   g_autoptr (GbFile) file = gb_file_open (path, NULL);
+  const GbFileKind kind = file != NULL ? gb_file_get_kind (file) : GB_FILE_OTHER;
 
-  if (file == NULL || gb_archive_recognize (file) == GB_ARCHIVE_NONE)
+  if (kind != GB_FILE_ZIP && kind != GB_FILE_7Z && kind != GB_FILE_CAB)
     return NULL;
 
   GbSymbolArchive *archive = g_new0 (GbSymbolArchive, 1);

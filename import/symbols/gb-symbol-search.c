@@ -171,7 +171,7 @@ try_any (GbSymbolSearch *search, const char *path, const char *place, gboolean i
 
   if (file == NULL)
     note_file_error (search, place, path, error);
-  else if (gb_archive_recognize (file) == GB_ARCHIVE_CAB)
+  else if (gb_file_get_kind (file) == GB_FILE_CAB)
     try_cab (search, file, place);
   else
     try_unpacked (search, file, path, place, is_temporary);

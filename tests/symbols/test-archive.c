@@ -110,7 +110,7 @@ test_extract (void)
   g_autoptr (GError) error = NULL;
   const GbArchiveMember *member = members->pdata[0];
 
-  g_assert_cmpint (gb_archive_recognize (file), ==, GB_ARCHIVE_ZIP);
+  g_assert_cmpint (gb_file_get_kind (file), ==, GB_FILE_ZIP);
   g_assert_cmpstr (member->name, ==, "a/b.etl");
   g_assert_true (gb_archive_extract (file, member, target, cancellable, NULL));
 

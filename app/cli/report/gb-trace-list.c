@@ -10,9 +10,7 @@ static gsize
 read_head (const char *path, guint8 *head)
 {
   g_autoptr (GbFile) file = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? gb_file_open (path, NULL) : NULL;
-  gsize size = file != NULL ? MIN (HEAD_BYTES, gb_file_get_size (file)) : 0;
-
-  return file != NULL && gb_file_read (file, 0, head, size, NULL) ? size : 0;
+  return file != NULL ? gb_file_read_head (file, head, HEAD_BYTES, NULL) : 0;
 }
 
 gboolean

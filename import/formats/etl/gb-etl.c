@@ -35,7 +35,7 @@ stream_records (GbEtlRecording *recording, GbEtwImport *etw, GError **error)
   for (const GbRecordBatch *batch; (batch = gb_etl_feed_next (feed, &failure)) != NULL;)
     {
       gb_etw_import_add_all (etw, batch->records, batch->count);
-      gb_trace_builder_report_progress (etw->builder, READING_SHARE * batch->progress);
+      gb_import_report_progress (etw->builder->options, READING_SHARE * batch->progress);
       if (g_cancellable_set_error_if_cancelled (etw->builder->options->cancellable, error))
         return FALSE;
     }

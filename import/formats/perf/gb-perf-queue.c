@@ -1,32 +1,10 @@
 #include "import/formats/perf/gb-perf-queue.h"
 
-#define CAPACITY 16384
-
-typedef struct
+typedef struct GbPerfQueueEntry
 {
   GbPerfEvent event;
   guint64 arrival;
 } Entry;
-
-/* A binary heap. */
-struct GbPerfQueue
-{
-  guint64 n_arrivals;
-  guint size;
-  Entry entries[CAPACITY];
-};
-
-GbPerfQueue *
-gb_perf_queue_new (void)
-{
-  return g_new0 (GbPerfQueue, 1);
-}
-
-void
-gb_perf_queue_free (GbPerfQueue *queue)
-{
-  g_free (queue);
-}
 
 static gboolean
 precedes (const Entry *a, const Entry *b)
@@ -40,16 +18,14 @@ gb_perf_queue_push (GbPerfQueue *queue, const GbPerfEvent *event)
   Entry entry = { *event, queue->n_arrivals++ };
   guint at = queue->size++;
 
-  g_assert (at < CAPACITY);
+  if (at == queue->capacity)
+    {
+      queue->capacity = MAX (16, 2 * at);
+      queue->entries = g_renew (Entry, queue->entries, queue->capacity);
+    }
   for (; at > 0 && precedes (&entry, &queue->entries[(at - 1) / 2]); at = (at - 1) / 2)
     queue->entries[at] = queue->entries[(at - 1) / 2];
   queue->entries[at] = entry;
-}
-
-gboolean
-gb_perf_queue_is_full (const GbPerfQueue *queue)
-{
-  return queue->size == CAPACITY;
 }
 
 gboolean

@@ -14,7 +14,7 @@ void gb_perf_tasks_free (GbPerfTasks *tasks);
 
 /* The thread that @task means now, which takes its process and its name. */
 guint32 gb_perf_tasks_find (GbPerfTasks *tasks, GbPerfTask task, gint64 time_ns);
-/* The same for a task that is on a CPU. Its name is perf's, which may be stale, and yields to the kernel's.
+/* The same for a task that is on a CPU. Its name is perf's, which may be stale, so the kernel's is preferred.
  */
 guint32 gb_perf_tasks_find_author (GbPerfTasks *tasks, GbPerfTask task, gint64 time_ns);
 

@@ -17,6 +17,8 @@
 #define MAGIC_BYTES 8
 #define SAMPLE_COMMAND "perf record -a -g"
 #define SWITCH_COMMAND SAMPLE_COMMAND " -e sched:sched_switch -e sched:sched_waking"
+/* An event is still put in order if it comes after fewer later ones than this. */
+#define QUEUED_EVENTS 16384
 #define LINES_PER_REPORT 16384
 /* The rest is for writing the tables. */
 #define READING_SHARE 0.9
@@ -30,8 +32,8 @@ typedef struct
   GbPerfHeader *header;
   GStringChunk *names;
   GbPerfStacks *stacks;
-  GbPerfQueue *queue;
   GbPerfRecording *recording;
+  GbPerfQueue queue;
 
   GbPerfEvent event;
   gboolean is_in_event; /* frames may follow */
@@ -83,8 +85,8 @@ end_event (Reader *reader)
       (gb_perf_event_is_sample (event) || gb_perf_event_is_scheduling (event)))
     event->stack = gb_perf_stacks_take (reader->stacks);
   gb_perf_stacks_drop (reader->stacks);
-  gb_perf_queue_push (reader->queue, event);
-  if (gb_perf_queue_is_full (reader->queue) && gb_perf_queue_pop (reader->queue, &earliest))
+  gb_perf_queue_push (&reader->queue, event);
+  if (reader->queue.size == QUEUED_EVENTS && gb_perf_queue_pop (&reader->queue, &earliest))
     gb_perf_recording_add (reader->recording, earliest);
 }
 
@@ -143,7 +145,7 @@ report_progress (const Reader *reader)
     share = (double) g_seekable_tell (reader->text_file) / (double) reader->text_bytes;
   else if (gb_range_length (samples) > 0)
     share = (double) (reader->latest_ns - samples.start_ns) / (double) gb_range_length (samples);
-  gb_trace_builder_report_progress (reader->builder, READING_SHARE * CLAMP (share, 0, 1));
+  gb_import_report_progress (reader->builder->options, READING_SHARE * CLAMP (share, 0, 1));
 }
 
 static gboolean
@@ -174,7 +176,7 @@ read_text (Reader *reader, GInputStream *stream, GError **error)
       return FALSE;
     }
   end_event (reader);
-  for (GbPerfEvent event; gb_perf_queue_pop (reader->queue, &event);)
+  for (GbPerfEvent event; gb_perf_queue_pop (&reader->queue, &event);)
     gb_perf_recording_add (reader->recording, event);
   return TRUE;
 }
@@ -206,14 +208,14 @@ read_file (const GPtrArray *inputs, GbTraceBuilder *builder, GError **error)
   g_auto (GbPerfHeader) header = { 0 };
   g_autoptr (GStringChunk) names = g_string_chunk_new (1 << 12);
   g_autoptr (GbPerfStacks) stacks = gb_perf_stacks_new (builder);
-  g_autoptr (GbPerfQueue) queue = gb_perf_queue_new ();
   g_autoptr (GbPerfRecording) recording = gb_perf_recording_new (builder);
-  Reader reader = { builder, NULL, gb_file_get_size (file), &header, names, stacks, queue, recording };
+  Reader reader = { builder, NULL, gb_file_get_size (file), &header, names, stacks, recording };
   guint8 magic[MAGIC_BYTES];
   const gboolean is_data = is_perf_data (magic, gb_file_read_head (file, magic, sizeof magic, NULL));
+  const gboolean is_read = (is_data ? read_perf_data : read_text_file) (&reader, path, error);
 
-  return (is_data ? read_perf_data : read_text_file) (&reader, path, error) &&
-         gb_perf_recording_finish (recording, &header, error);
+  g_free (reader.queue.entries);
+  return is_read && gb_perf_recording_finish (recording, &header, error);
 }
 
 static const char *

@@ -151,8 +151,8 @@ read_events (Import *import, GbPmlLog *log, GError **error)
     {
       add_event (import, log, &event, &meaning);
       if (import->n_events % EVENTS_PER_REPORT == 0)
-        gb_trace_builder_report_progress (
-          import->builder,
+        gb_import_report_progress (
+          import->builder->options,
           READING_SHARE *
             ((double) import->done_bytes + gb_pml_reader_get_progress (reader) * (double) file_bytes) /
             (double) import->all_bytes);

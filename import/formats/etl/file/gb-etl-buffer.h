@@ -21,7 +21,7 @@ typedef struct
   GError *error;
 } GbEtlBuffer;
 
-/* Fills a zeroed @buffer whose spot is set. It runs on any thread, so what it finds is reported in @buffer.
+/* Fills a zeroed @buffer whose place is set. It runs on any thread, so what it finds is reported in @buffer.
  */
 void gb_etl_buffer_load (GbEtlBuffer *buffer, const GbFile *file, const GbClock *clock);
 void gb_etl_buffer_clear (GbEtlBuffer *buffer);

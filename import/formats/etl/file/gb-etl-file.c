@@ -25,7 +25,7 @@ refuse_size (const GbEtlFile *etl, char *reason, GError **error)
 }
 
 static GbEtlPlace *
-get_spot (const GbEtlFile *etl, guint index)
+get_place (const GbEtlFile *etl, guint index)
 {
   return &g_array_index (etl->index.buffer_places, GbEtlPlace, index);
 }
@@ -75,7 +75,7 @@ check_limits (const GbEtlFile *etl, GError **error)
       etl, g_strdup_printf (_ ("it is from %u CPUs, and the most is %u"), etl->header.n_cpus, GB_MAX_CPUS),
       error);
   for (guint i = 0; i < etl->index.buffer_places->len; i++)
-    expanded_bytes += get_spot (etl, i)->record_bytes;
+    expanded_bytes += get_place (etl, i)->record_bytes;
   if (expanded_bytes <= gb_file_get_expansion_limit (etl->file))
     return TRUE;
 
@@ -93,9 +93,9 @@ find_median_ticks (const GbEtlFile *etl)
   guint count = 0;
 
   for (guint i = 0; i < etl->index.buffer_places->len; i++)
-    if (get_spot (etl, i)->offset > 0 && get_spot (etl, i)->pointer_size > 0 &&
-        get_spot (etl, i)->first_ticks > 0)
-      ticks[count++] = get_spot (etl, i)->first_ticks;
+    if (get_place (etl, i)->offset > 0 && get_place (etl, i)->pointer_size > 0 &&
+        get_place (etl, i)->first_ticks > 0)
+      ticks[count++] = get_place (etl, i)->first_ticks;
   gb_sort_by_key (ticks, order, count);
   return count > 0 ? (gint64) ticks[count / 2] : 0;
 }
@@ -120,7 +120,7 @@ mend_header (GbEtlFile *etl)
     header->n_cpus = header->pointer_size = 0;
   for (guint i = 0; i < etl->index.buffer_places->len; i++)
     {
-      const GbEtlPlace *buffer_place = get_spot (etl, i);
+      const GbEtlPlace *buffer_place = get_place (etl, i);
 
       if (lacks_zero && buffer_place->pointer_size > 0 &&
           gb_clock_accepts (&header->clock, buffer_place->first_ticks))
@@ -137,19 +137,19 @@ mend_header (GbEtlFile *etl)
 }
 
 static int
-compare_spots (gconstpointer a, gconstpointer b)
+compare_places (gconstpointer a, gconstpointer b)
 {
   return GB_COMPARE (((const GbEtlPlace *) a)->first_ticks, ((const GbEtlPlace *) b)->first_ticks);
 }
 
 static void
-order_spots (const GbEtlFile *etl)
+order_places (const GbEtlFile *etl)
 {
   gint64 previous_ticks = etl->header.clock.zero_ticks;
 
   for (guint i = 0; i < etl->index.buffer_places->len; i++)
     {
-      GbEtlPlace *buffer_place = get_spot (etl, i);
+      GbEtlPlace *buffer_place = get_place (etl, i);
       GbEtlHole flag = { GB_DEFECT_BUFFER_REPORTS_LOSS, buffer_place->offset, buffer_place->cpu, GB_NULL,
                          GB_NULL };
 
@@ -159,7 +159,7 @@ order_spots (const GbEtlFile *etl)
       if (buffer_place->reports_loss)
         g_array_append_val (etl->index.holes, flag);
     }
-  g_array_sort (etl->index.buffer_places, compare_spots); /* stable */
+  g_array_sort (etl->index.buffer_places, compare_places); /* stable */
 }
 
 /* A few buffers that do not decode are damaged; if none does, the method is another. */
@@ -169,9 +169,9 @@ has_unknown_packing (const GbEtlFile *etl)
   guint n_unknown = 0;
 
   for (guint i = 0; i < etl->index.buffer_places->len; i++)
-    if (get_spot (etl, i)->packing == GB_PACKING_UNKNOWN)
+    if (get_place (etl, i)->packing == GB_PACKING_UNKNOWN)
       n_unknown++;
-    else if (get_spot (etl, i)->packing != GB_PACKING_PLAIN)
+    else if (get_place (etl, i)->packing != GB_PACKING_PLAIN)
       return FALSE;
   return n_unknown > 0 && n_unknown >= etl->index.buffer_places->len / 2;
 }
@@ -221,13 +221,13 @@ gb_etl_file_new (const GbFile *file, guint32 number, GbDefectCounts *defect_coun
     return NULL;
   /* Something may have been put in front of the trace. */
   if (status != GB_RECORD_WHOLE && etl->index.buffer_places->len > 0 &&
-      !read_header (etl, get_spot (etl, 0)->offset, &status, error))
+      !read_header (etl, get_place (etl, 0)->offset, &status, error))
     return NULL;
   if (!check_limits (etl, error))
     return NULL;
   etl->has_own_clock = status == GB_RECORD_WHOLE;
   count_defects (etl, mend_header (etl), defect_counts);
-  order_spots (etl);
+  order_places (etl);
   return g_steal_pointer (&etl);
 }
 

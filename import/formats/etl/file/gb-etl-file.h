@@ -12,7 +12,7 @@ typedef struct
   guint32 number; /* among the files of its recording */
   GbEtlHeader header;
   gboolean has_own_clock; /* else the header was lost, and the clock is a guess */
-  GbEtlIndex index;       /* its spots are ordered by the time of their first record, and then by place */
+  GbEtlIndex index;       /* its buffers are ordered by the time of their first record, then by offset */
   GbAlignment alignment;
 
   /* Counted while it is read. */

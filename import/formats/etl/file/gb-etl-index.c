@@ -20,7 +20,7 @@ typedef struct
   guint32 usual_bytes;
   gboolean searches_compressed;
   GArray *sequences; /* of each buffer */
-  GbIdMap seen;      /* a hash of a buffer's start -> 1 + the index of its spot, or G_MAXUINT32 */
+  GbIdMap seen;      /* a hash of a buffer's start -> 1 + the index of its place, or G_MAXUINT32 */
   guint8 *window;
   guint64 window_offset;
   GError *error;
@@ -106,7 +106,7 @@ add_hole (const Indexer *indexer, GbDefectKind cause, guint64 offset, gint64 cpu
 
 /* @bytes have the buffer's number, its flush time and its first record, so two that agree in them are one. */
 static void
-add_spot (Indexer *indexer, GbEtlPlace buffer_place, const guint8 *bytes)
+add_place (Indexer *indexer, GbEtlPlace buffer_place, const guint8 *bytes)
 {
   GArray *buffer_places = indexer->index->buffer_places;
   guint32 *seen = gb_id_map_slot (&indexer->seen, gb_hash (bytes, GB_ETL_PEEK_BYTES, 0));
@@ -149,7 +149,7 @@ take_buffer (Indexer *indexer, guint64 offset, const guint8 *bytes)
               buffer_place.cpu);
   else if (buffer_place.packing == GB_PACKING_PLAIN && offset > 0 && indexer->usual_bytes == 0)
     indexer->usual_bytes = size;
-  add_spot (indexer, buffer_place, bytes);
+  add_place (indexer, buffer_place, bytes);
   return end;
 }
 
@@ -164,7 +164,7 @@ skip_damage (Indexer *indexer, guint64 offset, const guint8 *bytes)
     {
       GbEtlPlace buffer_place = gb_etl_place_read (bytes, offset, MIN (end - offset, indexer->usual_bytes));
 
-      add_spot (indexer, buffer_place, bytes);
+      add_place (indexer, buffer_place, bytes);
       add_hole (indexer, GB_DEFECT_BAD_BUFFER, offset,
                 end - offset <= indexer->usual_bytes ? buffer_place.cpu : GB_NULL);
     }
@@ -274,7 +274,7 @@ gb_etl_index_probe (const GbFile *file, GCancellable *cancellable)
   g_auto (Indexer) indexer = { file, gb_file_get_size (file), cancellable };
   guint64 limit = MIN (indexer.file_bytes, PROBE_BYTES);
 
-  /* With no header to say that this is a trace, even a compressed buffer needs its neighbour's word. */
+  /* With no header to say that this is a trace, a compressed buffer too counts only beside another. */
   for (guint64 offset = 0;
        (offset = find_buffer (&indexer, offset, limit, NULL)) < limit && indexer.error == NULL; offset++)
     if (is_followed_by_buffer (&indexer, offset, indexer.window + (offset - indexer.window_offset)))

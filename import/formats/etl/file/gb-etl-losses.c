@@ -13,7 +13,7 @@ typedef struct
 {
   const GbEtlFile *file;
   GbRange full;
-  GPtrArray *cpus; /* for each CPU that has any, its spots with records, in file order */
+  GPtrArray *cpus; /* for each CPU that has any, its places with records, in file order */
   GArray *losses;
   GArray *gaps;
 } Finder;
@@ -33,7 +33,7 @@ typedef struct
 } Silence;
 
 static int
-compare_spots (gconstpointer a, gconstpointer b)
+compare_places (gconstpointer a, gconstpointer b)
 {
   const GbEtlPlace *first = a;
   const GbEtlPlace *second = b;
@@ -49,7 +49,7 @@ group_by_cpu (const GArray *all)
   GPtrArray *cpus = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   GArray *current = NULL;
 
-  g_array_sort (buffer_places, compare_spots);
+  g_array_sort (buffer_places, compare_places);
   for (guint i = 0; i < buffer_places->len; i++)
     {
       const GbEtlPlace *buffer_place = &g_array_index (buffer_places, GbEtlPlace, i);
@@ -71,7 +71,7 @@ to_ns (const Finder *finder, gint64 ticks)
                 finder->full.end_ns);
 }
 
-/* Between the last of @spots before @place, and the next. */
+/* Between the last of the buffers before @place, and the next. */
 static Silence
 find_silence (const Finder *finder, const GArray *buffer_places, Place place)
 {

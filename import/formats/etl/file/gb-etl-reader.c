@@ -19,7 +19,8 @@ typedef struct
 {
   GbEtlBuffer buffer;
   guint32 next;
-  gboolean loaded;
+  const GbEtlFile *etl;
+  GbSubtask *loading;
 } Run;
 
 typedef struct
@@ -46,9 +47,6 @@ struct GbEtlReader
   GCancellable *cancellable;
   GArray *buffer_places;
 
-  GThreadPool *loaders;
-  GMutex lock;
-  GCond run_loaded;
   GQueue ahead;
   gsize ahead_bytes;
   guint n_requested;
@@ -60,30 +58,25 @@ struct GbEtlReader
   Merged queue[QUEUE_SIZE];
   guint64 n_merged;
   guint64 n_given;
-  Run *spent;      /* holds the record that was given last */
-  GPtrArray *heir; /* may be NULL */
+  Run *spent;             /* holds the record that was given last */
+  GPtrArray *handed_over; /* takes the spent runs, if it is not NULL */
   guint64 latest_time;
 };
 
 static void
 free_run (gpointer run)
 {
+  gb_subtask_finish (&((Run *) run)->loading);
   gb_etl_buffer_clear (&((Run *) run)->buffer);
   g_free (run);
 }
 
 static void
-load_run (gpointer data, gpointer user_data)
+load_run (gpointer data)
 {
-  GbEtlReader *reader = user_data;
   Run *run = data;
 
-  gb_parallel_step_back ();
-  gb_etl_buffer_load (&run->buffer, reader->etl->file, reader->clock);
-  g_mutex_lock (&reader->lock);
-  run->loaded = TRUE;
-  g_cond_signal (&reader->run_loaded);
-  g_mutex_unlock (&reader->lock);
+  gb_etl_buffer_load (&run->buffer, run->etl->file, &run->etl->header.clock);
 }
 
 GbEtlReader *
@@ -95,16 +88,12 @@ gb_etl_reader_new (GbEtlFile *etl, GbDefectCounts *defect_counts, GCancellable *
     etl,         &etl->header.clock,       defect_counts,
     cancellable, etl->index.buffer_places, .heap = g_new (Head, etl->index.buffer_places->len + 1)
   };
-  g_mutex_init (&reader->lock);
-  g_cond_init (&reader->run_loaded);
-  reader->loaders = g_thread_pool_new (load_run, reader, (int) gb_parallel_count_threads (), FALSE, NULL);
   return reader;
 }
 
 void
 gb_etl_reader_free (GbEtlReader *reader)
 {
-  g_thread_pool_free (reader->loaders, TRUE, TRUE);
   g_queue_clear_full (&reader->ahead, free_run);
   for (gsize i = 0; i < reader->heap_size; i++)
     free_run (reader->heap[i].run);
@@ -114,8 +103,6 @@ gb_etl_reader_free (GbEtlReader *reader)
   g_clear_pointer (&reader->spent, free_run);
   g_free (reader->heap);
 
-  g_cond_clear (&reader->run_loaded);
-  g_mutex_clear (&reader->lock);
   g_free (reader);
 }
 
@@ -132,16 +119,14 @@ take_loaded_run (GbEtlReader *reader)
         run->buffer.buffer_place = &g_array_index (reader->buffer_places, GbEtlPlace, reader->n_requested++);
         reader->ahead_bytes += run->buffer.buffer_place->record_bytes;
         g_queue_push_tail (&reader->ahead, run);
-        g_thread_pool_push (reader->loaders, run, NULL);
+        run->etl = reader->etl;
+        run->loading = gb_subtask_start (load_run, run);
       }
 
   Run *run = g_queue_pop_head (&reader->ahead);
 
   reader->ahead_bytes -= run->buffer.buffer_place->record_bytes;
-  g_mutex_lock (&reader->lock);
-  while (!run->loaded)
-    g_cond_wait (&reader->run_loaded, &reader->lock);
-  g_mutex_unlock (&reader->lock);
+  gb_subtask_finish (&run->loading);
   return run;
 }
 
@@ -282,8 +267,8 @@ fill_queue (GbEtlReader *reader, GError **error)
 gboolean
 gb_etl_reader_next (GbEtlReader *reader, GbRecord *record, GError **error)
 {
-  if (reader->spent != NULL && reader->heir != NULL)
-    g_ptr_array_add (reader->heir, g_steal_pointer (&reader->spent));
+  if (reader->spent != NULL && reader->handed_over != NULL)
+    g_ptr_array_add (reader->handed_over, g_steal_pointer (&reader->spent));
   g_clear_pointer (&reader->spent, free_run);
   if (!fill_queue (reader, error))
     return FALSE;
@@ -315,7 +300,7 @@ void
 gb_etl_reader_hand_over (GbEtlReader *reader, GPtrArray *spent)
 {
   g_ptr_array_set_free_func (spent, free_run);
-  reader->heir = spent;
+  reader->handed_over = spent;
 }
 
 guint

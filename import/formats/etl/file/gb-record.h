@@ -80,17 +80,17 @@ typedef enum
 
 /* Whether an event about a process, thread or image is that of a provider, and not the kernel's own. */
 static inline gboolean
-gb_record_is_secondhand (const GbRecord *record)
+gb_record_is_from_provider (const GbRecord *record)
 {
   return record->group == GB_GROUP_NONE;
 }
 
-/* Whether @record is secondhand, and the kernel logs such events too, as *@kernel_logs remembers. */
+/* Whether @record is a provider's, and the kernel logs such events too, as *@kernel_logs remembers. */
 static inline gboolean
 gb_record_is_repeat (const GbRecord *record, gboolean *kernel_logs)
 {
-  *kernel_logs |= !gb_record_is_secondhand (record);
-  return *kernel_logs && gb_record_is_secondhand (record);
+  *kernel_logs |= !gb_record_is_from_provider (record);
+  return *kernel_logs && gb_record_is_from_provider (record);
 }
 
 /* Leaves the reader's fields as they are. */

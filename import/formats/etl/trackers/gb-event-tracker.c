@@ -251,7 +251,7 @@ gb_event_tracker_add (GbEventTracker *tracker, const GbRecord *record)
   if (kind->is_added_by_merging)
     return;
   if (kind->table == GENERIC && record->thread_id != GB_NO_ID)
-    gb_process_tracker_witness (etw->processes, record->process_id, record->thread_id, record->time_ns);
+    gb_process_tracker_link_thread (etw->processes, record->process_id, record->thread_id, record->time_ns);
   gb_stack_tracker_expect (etw->stacks, record, record->thread_id, FALSE, slot);
   for (guint i = 0; i < parsed.n_stacks; i++)
     gb_stack_tracker_add_item (etw->stacks, record, record->ticks, &parsed.stacks[i]);

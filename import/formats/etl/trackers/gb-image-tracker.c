@@ -156,7 +156,7 @@ read_image (GbImageTracker *tracker, GbRecord *record, GbCodeRange *image)
 
   /* The preferred base, around which the kernel has reserved fields. */
   gb_cursor_take (
-    payload, record->version < 2 ? 0 : record->pointer_size + (gb_record_is_secondhand (record) ? 0 : 20));
+    payload, record->version < 2 ? 0 : record->pointer_size + (gb_record_is_from_provider (record) ? 0 : 20));
   if (payload->overrun)
     return FALSE;
 

@@ -22,7 +22,7 @@ get (const GbLifetimes *lifetimes, guint32 index)
 }
 
 static gboolean
-is_stray (const GbLifetime *lifetime)
+is_placeholder (const GbLifetime *lifetime)
 {
   return !lifetime->described && lifetime->previous != GB_NO_ID;
 }
@@ -70,12 +70,12 @@ begins_another (const GbLifetime *current, const GbRecord *event, guint64 identi
   if (event->opcode != GB_OPCODE_START)
     return current->described && current->identity != identity;
   if (!current->described)
-    return is_stray (current) && current->first_seen_ns < event->time_ns;
+    return is_placeholder (current) && current->first_seen_ns < event->time_ns;
   /* The opening rundown can list a thread just before its start event. */
   if (current->identity != identity || current->end_ns != GB_NULL)
     return TRUE;
   /* The kernel's first start event may follow a provider's for the same start. */
-  return current->start_ns != GB_NULL && (!current->has_secondhand_start || gb_record_is_secondhand (event));
+  return current->start_ns != GB_NULL && (!current->has_provider_start || gb_record_is_from_provider (event));
 }
 
 guint32
@@ -88,7 +88,7 @@ gb_lifetimes_describe (GbLifetimes *lifetimes, guint32 os_id, const GbRecord *ev
   *missing_end = FALSE;
   gb_lifetimes_get_living (lifetimes, os_id)->link = 0;
   /* A rundown can list one that has just ended. */
-  if (event->opcode != GB_OPCODE_START && is_stray (lifetime) &&
+  if (event->opcode != GB_OPCODE_START && is_placeholder (lifetime) &&
       get (lifetimes, lifetime->previous)->identity == identity)
     index = lifetime->previous;
   else if (begins_another (lifetime, event, identity))
@@ -105,7 +105,7 @@ gb_lifetimes_describe (GbLifetimes *lifetimes, guint32 os_id, const GbRecord *ev
   if (event->opcode == GB_OPCODE_START)
     {
       lifetime->start_ns = event->time_ns;
-      lifetime->has_secondhand_start = gb_record_is_secondhand (event);
+      lifetime->has_provider_start = gb_record_is_from_provider (event);
     }
   else if (event->opcode == GB_OPCODE_END)
     lifetime->end_ns = event->time_ns;
@@ -117,7 +117,7 @@ gb_lifetimes_resolve (const GbLifetimes *lifetimes, guint32 index)
 {
   const GbLifetime *lifetime = get (lifetimes, index);
 
-  return is_stray (lifetime) ? lifetime->previous : index;
+  return is_placeholder (lifetime) ? lifetime->previous : index;
 }
 
 void
@@ -129,6 +129,7 @@ gb_lifetimes_settle (GbLifetimes *lifetimes)
     {
       GbLifetime *lifetime = get (lifetimes, i);
 
-      lifetime->stored_id = is_stray (lifetime) ? get (lifetimes, lifetime->previous)->stored_id : n_stored++;
+      lifetime->stored_id =
+        is_placeholder (lifetime) ? get (lifetimes, lifetime->previous)->stored_id : n_stored++;
     }
 }

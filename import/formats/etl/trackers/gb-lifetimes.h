@@ -14,7 +14,7 @@ typedef struct
   guint32 previous; /* the lifetime of this id before it, or GB_NO_ID */
   guint32 stored_id;
   gboolean described;
-  gboolean has_secondhand_start;
+  gboolean has_provider_start;
   guint64 identity; /* what two events about one process or thread agree on */
   gint64 first_seen_ns;
   gint64 start_ns; /* GB_NULL if no event gave it */

@@ -214,7 +214,7 @@ add_thread_name (GbProcessTracker *tracker, GbRecord *record)
 
   if (record->payload.overrun)
     return;
-  gb_process_tracker_witness (tracker, pid, tid, record->time_ns);
+  gb_process_tracker_link_thread (tracker, pid, tid, record->time_ns);
   keep_text (tracker,
              &get_thread (tracker, gb_process_tracker_thread_at (tracker, tid, record->time_ns))->name, name);
 }
@@ -269,7 +269,7 @@ gb_process_tracker_thread_at (GbProcessTracker *tracker, guint32 tid, gint64 tim
 }
 
 guint32
-gb_process_tracker_witness (GbProcessTracker *tracker, guint32 pid, guint32 tid, gint64 time_ns)
+gb_process_tracker_link_thread (GbProcessTracker *tracker, guint32 pid, guint32 tid, gint64 time_ns)
 {
   Thread *thread = get_thread (tracker, gb_process_tracker_thread_at (tracker, tid, time_ns));
   guint32 process = gb_process_tracker_process_at (tracker, pid, time_ns);

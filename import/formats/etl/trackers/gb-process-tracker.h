@@ -28,7 +28,8 @@ GbProcessTracker *gb_process_tracker_new (GbEtwImport *etw);
 void gb_process_tracker_free (GbProcessTracker *tracker);
 
 void gb_process_tracker_add_process (GbProcessTracker *tracker, GbRecord *record);
-/* @record gives only the opcode and the time. Secondhand ones are ignored once the kernel's have begun. */
+/* @record gives only the opcode and the time. A provider's events are ignored once the kernel's have begun.
+ */
 void gb_process_tracker_describe_process (GbProcessTracker *tracker, const GbRecord *record,
                                           const GbProcessFacts *facts);
 void gb_process_tracker_add_thread (GbProcessTracker *tracker, GbRecord *record);
@@ -36,9 +37,9 @@ void gb_process_tracker_add_thread (GbProcessTracker *tracker, GbRecord *record)
 /* GB_NO_ID for a @pid of GB_NO_ID. */
 guint32 gb_process_tracker_process_at (GbProcessTracker *tracker, guint32 pid, gint64 time_ns);
 guint32 gb_process_tracker_thread_at (GbProcessTracker *tracker, guint32 tid, gint64 time_ns);
-/* The process in whose memory thread @tid ran, by a stack's word. It stands in if no thread event names one.
- */
-guint32 gb_process_tracker_witness (GbProcessTracker *tracker, guint32 pid, guint32 tid, gint64 time_ns);
+/* Notes that an event showed thread @tid in process @pid, and returns that process. The thread belongs to it
+ * unless a thread event says otherwise. */
+guint32 gb_process_tracker_link_thread (GbProcessTracker *tracker, guint32 pid, guint32 tid, gint64 time_ns);
 /* Whether @process, which may be GB_NO_ID, is one whose end has been seen. */
 gboolean gb_process_tracker_has_ended (const GbProcessTracker *tracker, guint32 process);
 /* The tag that @thread has now if an event has changed it, else GB_NO_ID. */

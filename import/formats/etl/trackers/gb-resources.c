@@ -132,8 +132,9 @@ find_actor (const GbEtwImport *etw, const GbRecord *record)
     return (GbActor){ GB_NO_ID,
                       gb_process_tracker_process_at (etw->processes, record->process_id, record->time_ns),
                       .is_named_by_stack = TRUE };
-  return (GbActor){ gb_process_tracker_thread_at (etw->processes, tid, record->time_ns),
-                    gb_process_tracker_witness (etw->processes, record->process_id, tid, record->time_ns) };
+  return (
+    GbActor){ gb_process_tracker_thread_at (etw->processes, tid, record->time_ns),
+              gb_process_tracker_link_thread (etw->processes, record->process_id, tid, record->time_ns) };
 }
 
 void

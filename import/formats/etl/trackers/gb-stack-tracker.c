@@ -309,7 +309,8 @@ get_half (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
     {
       tracker->witnessed.time_ns = time_ns;
       tracker->witnessed.ids = gb_id_pair (walk->pid, walk->tid);
-      tracker->witnessed.process = gb_process_tracker_witness (etw->processes, walk->pid, walk->tid, time_ns);
+      tracker->witnessed.process =
+        gb_process_tracker_link_thread (etw->processes, walk->pid, walk->tid, time_ns);
     }
 
   const guint32 process = tracker->witnessed.process;
