@@ -41,6 +41,8 @@ would_count_twice (const GbRecordingPart *a, const GbRecordingPart *b)
 gboolean
 gb_recording_parts_check (GArray *parts, GError **error)
 {
+  if (parts->len == 0)
+    return TRUE;
   g_array_sort (parts, compare_starts);
 
   const GbRecordingPart *all = (gconstpointer) parts->data;
