@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#include "import/symbols/files/gb-line-reader.h"
+#include "import/core/gb-line-reader.h"
 #include "import/symbols/files/gb-symbol-file.h"
 #include "import/symbols/gb-symbol-digest.h"
 #include "import/symbols/gb-symbol-path.h"
@@ -214,12 +214,13 @@ static char *
 read_pointer (const char *path)
 {
   g_autoptr (GbFile) file = gb_file_open (path, NULL);
-  g_autoptr (GbLineReader) lines =
-    file != NULL && gb_file_get_size (file) <= MAX_POINTER_BYTES ? gb_line_reader_new (file, NULL) : NULL;
-  g_autoptr (GError) error = NULL;
-  const char *line = lines != NULL ? gb_line_reader_next (lines, &error) : NULL;
-
-  return g_strdup (line != NULL ? line : "");
+  g_autoptr (GbLineReader) lines = file != NULL && gb_file_get_size (file) <= MAX_POINTER_BYTES
+                                     ? gb_line_reader_open (path, NULL, NULL)
+                                     : NULL;
+  for (char *line; lines != NULL && (line = gb_line_reader_next (lines, NULL)) != NULL;)
+    if (*line != '\0')
+      return g_strdup (g_strchug (line));
+  return g_strdup ("");
 }
 
 void

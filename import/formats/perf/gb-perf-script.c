@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#include "import/formats/perf/gb-perf-lines.h"
+#include "import/core/gb-line-reader.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 
@@ -75,12 +75,10 @@ gb_perf_script_get_output (const GbPerfScript *script)
 static char *
 read_complaints (const GbPerfScript *script)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (script->complaints_path);
-  g_autoptr (GFileInputStream) stream = g_file_read (file, NULL, NULL);
-  g_autoptr (GbPerfLines) lines = stream != NULL ? gb_perf_lines_new (G_INPUT_STREAM (stream), NULL) : NULL;
+  g_autoptr (GbLineReader) lines = gb_line_reader_open (script->complaints_path, NULL, NULL);
   g_autoptr (GString) tail = g_string_new (NULL);
 
-  for (const char *line; lines != NULL && (line = gb_perf_lines_next (lines, NULL)) != NULL;)
+  for (const char *line; lines != NULL && (line = gb_line_reader_next (lines, NULL)) != NULL;)
     {
       /* These are about our choice of fields, and harmless. */
       if (*line == '\0' || g_str_has_suffix (line, "events. Ignoring."))

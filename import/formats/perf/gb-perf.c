@@ -7,7 +7,7 @@
 #include "model/analysis/health/gb-health.h"
 #include "model/tables/gb-switch.h"
 
-#include "import/formats/perf/gb-perf-lines.h"
+#include "import/core/gb-line-reader.h"
 #include "import/formats/perf/gb-perf-queue.h"
 #include "import/formats/perf/gb-perf-recording.h"
 #include "import/formats/perf/gb-perf-script.h"
@@ -60,12 +60,12 @@ recognise (const guint8 *head, gsize size)
     return FALSE;
 
   g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_data (head, (gssize) size, NULL);
-  g_autoptr (GbPerfLines) lines = gb_perf_lines_new (stream, NULL);
+  g_autoptr (GbLineReader) lines = gb_line_reader_new (stream, NULL);
   g_autoptr (GStringChunk) names = g_string_chunk_new (256);
   g_auto (GbPerfHeader) header = { 0 };
   GbPerfEvent event;
 
-  for (const char *line; (line = gb_perf_lines_next (lines, NULL)) != NULL;)
+  for (const char *line; (line = gb_line_reader_next (lines, NULL)) != NULL;)
     if (gb_perf_event_parse (&event, line, names) != NULL ||
         (gb_perf_header_read_line (&header, line) && header.perf_version != NULL))
       return TRUE;
@@ -151,14 +151,14 @@ report_progress (const Reader *reader)
 static gboolean
 read_text (Reader *reader, GInputStream *stream, GError **error)
 {
-  g_autoptr (GbPerfLines) lines = gb_perf_lines_new (stream, reader->builder->options->cancellable);
+  g_autoptr (GbLineReader) lines = gb_line_reader_new (stream, reader->builder->options->cancellable);
   g_autoptr (GError) failure = NULL;
   guint64 n_lines = 0;
 
-  for (const char *line; (line = gb_perf_lines_next (lines, &failure)) != NULL;)
+  for (const char *line; (line = gb_line_reader_next (lines, &failure)) != NULL;)
     {
       /* A place in perf's output is no place in the file. */
-      gint64 offset = reader->text_file != NULL ? (gint64) gb_perf_lines_get_offset (lines) : GB_NULL;
+      gint64 offset = reader->text_file != NULL ? (gint64) gb_line_reader_get_offset (lines) : GB_NULL;
 
       if (!read_line (reader, line, offset))
         gb_defect_counts_add (reader->builder->defect_counts,

@@ -14,7 +14,7 @@
 
 #include <glib/gi18n.h>
 
-#include "import/symbols/files/gb-line-reader.h"
+#include "import/core/gb-line-reader.h"
 
 #define MAX_INLINE_DEPTH 256
 #define MAX_ID_DIGITS 40
@@ -323,9 +323,13 @@ read_records (Parser *parser, GbLineReader *lines, GError **error)
   for (char *line; (line = gb_line_reader_next (lines, &failure)) != NULL;)
     {
       number++;
+      if (gb_line_reader_was_cut (lines))
+        return gb_symbol_refuse (error, _ ("a line is longer than 1 MB"));
+      if (*g_strchug (line) == '\0')
+        continue;
       if (has_module)
         read_record (parser, line);
-      else if (*line != '\0' && !(has_module = check_module (parser->query, line, error)))
+      else if (!(has_module = check_module (parser->query, line, error)))
         return FALSE;
       if (!gb_symbol_check_steps (parser->n_steps, error))
         return FALSE;
@@ -347,13 +351,14 @@ read_records (Parser *parser, GbLineReader *lines, GError **error)
 gboolean
 gb_breakpad_read (const GbFile *file, const GbSymbolQuery *query, GbModuleSymbols *symbols, GError **error)
 {
-  g_autoptr (GbLineReader) lines = gb_line_reader_new (file, query->cancellable);
+  g_autofree char *path = gb_file_get_path (file);
+  g_autoptr (GbLineReader) lines = gb_line_reader_open (path, query->cancellable, error);
   g_autoptr (GHashTable) files = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GHashTable) origins = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   /* The extra place takes the records past the last offset. */
   g_autofree Place *places = g_new0 (Place, (gsize) query->n_offsets + 1);
   Parser parser = { query, symbols, places, files, origins };
-  gboolean is_read = read_records (&parser, lines, error);
+  gboolean is_read = lines != NULL && read_records (&parser, lines, error);
 
   if (is_read)
     finish (&parser);

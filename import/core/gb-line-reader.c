@@ -1,10 +1,9 @@
-#include "import/formats/perf/gb-perf-lines.h"
+#include "import/core/gb-line-reader.h"
 #include "model/base/gb-encoding.h"
 
 #define BLOCK_BYTES ((gsize) 1 << 16)
-#define MAX_LINE_BYTES ((gsize) 1 << 16)
 
-struct GbPerfLines
+struct GbLineReader
 {
   GInputStream *stream;
   GCancellable *cancellable;
@@ -18,10 +17,10 @@ struct GbPerfLines
   char block[BLOCK_BYTES];
 };
 
-GbPerfLines *
-gb_perf_lines_new (GInputStream *stream, GCancellable *cancellable)
+GbLineReader *
+gb_line_reader_new (GInputStream *stream, GCancellable *cancellable)
 {
-  GbPerfLines *lines = g_new0 (GbPerfLines, 1);
+  GbLineReader *lines = g_new0 (GbLineReader, 1);
 
   lines->stream = g_buffered_input_stream_new (stream);
   lines->cancellable = cancellable;
@@ -29,8 +28,17 @@ gb_perf_lines_new (GInputStream *stream, GCancellable *cancellable)
   return lines;
 }
 
+GbLineReader *
+gb_line_reader_open (const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileInputStream) stream = g_file_read (file, cancellable, error);
+
+  return stream != NULL ? gb_line_reader_new (G_INPUT_STREAM (stream), cancellable) : NULL;
+}
+
 void
-gb_perf_lines_free (GbPerfLines *lines)
+gb_line_reader_free (GbLineReader *lines)
 {
   g_object_unref (lines->stream);
   g_string_free (lines->line, TRUE);
@@ -39,7 +47,7 @@ gb_perf_lines_free (GbPerfLines *lines)
 
 /* Windows PowerShell writes UTF-16 when it redirects the output of ssh. */
 static gboolean
-choose_encoding (GbPerfLines *lines, GError **error)
+choose_encoding (GbLineReader *lines, GError **error)
 {
   g_autoptr (GBufferedInputStream) bytes = g_object_ref (G_BUFFERED_INPUT_STREAM (lines->stream));
 
@@ -63,7 +71,7 @@ choose_encoding (GbPerfLines *lines, GError **error)
 }
 
 static gboolean
-read_block (GbPerfLines *lines, GError **error)
+read_block (GbLineReader *lines, GError **error)
 {
   if (g_cancellable_set_error_if_cancelled (lines->cancellable, error) ||
       (!lines->has_begun && !choose_encoding (lines, error)))
@@ -85,8 +93,8 @@ find_line_end (const char *text, gsize size)
   return carriage_return != NULL ? carriage_return : feed;
 }
 
-const char *
-gb_perf_lines_next (GbPerfLines *lines, GError **error)
+char *
+gb_line_reader_next (GbLineReader *lines, GError **error)
 {
   GString *line = g_string_truncate (lines->line, 0);
 
@@ -113,7 +121,7 @@ gb_perf_lines_next (GbPerfLines *lines, GError **error)
 
       gsize size = end != NULL ? (gsize) (end + 1 - start) : n_left;
 
-      g_string_append_len (line, start, (gssize) MIN (size, MAX_LINE_BYTES - line->len));
+      g_string_append_len (line, start, (gssize) MIN (size, GB_MAX_LINE_BYTES - line->len));
       lines->n_consumed += size;
       lines->offset += size;
     }
@@ -127,7 +135,13 @@ gb_perf_lines_next (GbPerfLines *lines, GError **error)
 }
 
 guint64
-gb_perf_lines_get_offset (const GbPerfLines *lines)
+gb_line_reader_get_offset (const GbLineReader *lines)
 {
   return lines->line_offset;
+}
+
+gboolean
+gb_line_reader_was_cut (const GbLineReader *lines)
+{
+  return lines->offset - lines->line_offset > GB_MAX_LINE_BYTES;
 }
