@@ -32,7 +32,7 @@ struct GbSpool
   guint64 n_read;
   guint8 *window;
   guint8 *place;  /* of the next row to add or give */
-  guint8 *blocks; /* two that were read back */
+  guint8 *blocks; /* two that were read back; NULL while all rows fit in the window */
   GbSubtask *job; /* while it runs, the scratch file and the error are its own */
   guint64 job_row;
   GbSpoolFunc prepare;
@@ -48,7 +48,6 @@ gb_spool_new (GCancellable *cancellable, gsize row_bytes)
   spool->cancellable = cancellable;
   spool->row_bytes = row_bytes;
   spool->window = g_malloc (WINDOW_ROWS * row_bytes);
-  spool->blocks = g_malloc0 (2 * BLOCK_ROWS * row_bytes);
   spool->place = spool->window;
   spool->patches = g_array_new (FALSE, FALSE, sizeof (Patch));
   return spool;
@@ -115,6 +114,8 @@ begin_block (GbSpool *spool)
   spool->place = in_window (spool, spool->n_rows);
   if (spool->n_rows - spool->n_written < 2 * BLOCK_ROWS)
     return;
+  if (spool->blocks == NULL)
+    spool->blocks = g_malloc0 (2 * BLOCK_ROWS * spool->row_bytes);
   spool->job_row = spool->n_written;
   spool->n_written += BLOCK_ROWS;
   spool->job = gb_subtask_start (write_oldest_block, spool);

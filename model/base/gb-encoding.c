@@ -27,9 +27,13 @@ gb_encoding_find (const char *data, gsize size)
 
   /* .NET declares UTF-16 in what it then saves as UTF-8. A declaration that reads as ASCII is not UTF-16. */
   g_autofree char *head = g_strndup (size > 0 ? data : "", MIN (size, MAX_DECLARATION_BYTES));
-  g_auto (GStrv) parts =
-    g_regex_split_simple ("^\\s*<\\?xml\\s[^>]*encoding\\s*=\\s*[\"'](?!utf|unicode|ucs|us-ascii)([\\w.-]+)",
-                          head, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+  /* Compiling the pattern takes longer than reading a small file. */
+  if (strstr (head, "<?") == NULL)
+    return NULL;
+
+  g_auto (GStrv) parts = g_regex_split_simple (
+    "^\\s*<\\?xml\\s[^>]*encoding\\s*=\\s*[\"'](?!utf|unicode|ucs|us-ascii)([a-z0-9_.-]+)", head,
+    G_REGEX_CASELESS | G_REGEX_RAW, 0);
 
   return g_strv_length (parts) > 1 ? g_strdup (parts[1]) : NULL;
 }

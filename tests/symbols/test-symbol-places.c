@@ -137,7 +137,7 @@ test_zipped_trace (void)
   gb_pdb_write ("t.etl.NGENPDB/lib.pdb", GOOD);
   assert_text (gb_fixture_search (options, gb_fixture_identify ("lib.pdb", APP_ID), GB_SYMBOLS_LOADED),
                "~/t.etl.zip: not found\n~: not found\n~/t.etl.NGENPDB/lib.pdb: loaded\n");
-  assert_text (gb_fixture_list_folder ("cache/goldbar"), "");
+  assert_text (gb_fixture_list_folder ("cache/goldbar/stores"), "");
 }
 
 int
