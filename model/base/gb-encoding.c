@@ -46,7 +46,11 @@ gb_encoding_decode (const char *data, gsize size, gsize *length, GError **error)
   gsize n_read = 0;
   gsize n_written = 0;
   char *text = g_convert (size > 0 ? data : "", (gssize) size, "UTF-8", encoding, &n_read, &n_written, NULL);
+  const char *valid_end = NULL;
 
+  /* The C library's iconv lets code points past U+10FFFF through. */
+  if (text != NULL && !g_utf8_validate (text, -1, &valid_end))
+    n_read = MIN ((gsize) (valid_end - text), size - 1);
   if (text == NULL || n_read < size)
     {
       int line = 1;

@@ -122,6 +122,8 @@ test_broken_files (void)
     { "IsVisible='True'", "IsVisible='ja'", "line 12: IsVisible must be true or false" },
     { "<Column Name='Module'/>", "<Column/>", "line 14: a Column needs" },
     { "<Column Name='Module'/>", "<Column Name='M\xfc'/>", "line 14: the text cannot be read as UTF-8" },
+    { "<Column Name='Module'/>", "<Column Name='\xf7\xbf\xbf\xbf'/>",
+      "line 14: the text cannot be read as UTF-8" },
     { "Version='2'", "Version='3'", "line 3: the profile has version 3" },
 
     { "WpaProfileContainer", "Tag", "line 3: this is no profile" },
