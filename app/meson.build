@@ -85,6 +85,7 @@ window_sources = files(
   'window/gb-symbol-session.c',
   'window/gb-symbol-settings.c',
   'window/gb-tab-actions.c',
+  'window/gb-table-watch.c',
   'window/gb-trace-chooser.c',
   'window/gb-window-opening.c',
   'window/gb-window.c',

@@ -2,6 +2,7 @@
 
 #include "model/analysis/regions/gb-table-regions.h"
 #include "model/analysis/waits/gb-table-chain.h"
+#include "model/definitions/gb-table-files.h"
 #include "model/sql/gb-table-sql.h"
 #include "model/table/gb-table-registry.h"
 #include "model/tables/gb-resource-tables.h"
@@ -18,15 +19,17 @@
 void
 gb_built_in_tables_register (void)
 {
+  static const GbTable *const *kept;
+  const GbTable *(*const load) (const char *) = gb_table_files_load_built_in;
   /* The Graph Explorer lists the categories in this order. */
   /* clang-format off */
-  static const GbTable *const tables[] = {
+  const GbTable *const tables[] = {
     &gb_table_sampled, &gb_table_precise, &gb_table_thread_states, &gb_table_wait_chain,
     &gb_table_interrupts, &gb_table_system_calls,
 
     &gb_table_procmon,
     &gb_table_generic_events, &gb_table_regions, &gb_table_ui_delays, &gb_table_focus, &gb_table_activities,
-    &gb_table_marks, &gb_table_processes, &gb_table_threads, &gb_table_images, &gb_table_kernel_events,
+    load ("marks"), &gb_table_processes, &gb_table_threads, &gb_table_images, &gb_table_kernel_events,
     &gb_table_stacks,
 
     &gb_table_disk, &gb_table_file_io, &gb_table_filters, &gb_table_registry,
@@ -36,11 +39,12 @@ gb_built_in_tables_register (void)
 
     &gb_table_network, &gb_table_packets,
 
-    &gb_table_collections, &gb_table_allocation_ticks, &gb_table_jit, &gb_table_exceptions,
+    &gb_table_collections, load ("allocation-ticks"), load ("jit-compilations"), load ("managed-exceptions"),
 
     &gb_table_sql_result, NULL,
   };
   /* clang-format on */
 
-  gb_tables_set (tables);
+  kept = g_memdup2 (tables, sizeof tables);
+  gb_tables_set (kept);
 }

@@ -12,7 +12,6 @@
     <file>presets/activities.wpaProfile</file>
     <file>presets/regions.wpaProfile</file>
     <file>presets/event-stacks.wpaProfile</file>
-    <file>presets/marks.wpaProfile</file>
     <file>presets/processes.wpaProfile</file>
     <file>presets/threads.wpaProfile</file>
     <file>presets/images.wpaProfile</file>
@@ -25,6 +24,10 @@
     <file>presets/dotnet.wpaProfile</file>
     <file>presets/procmon.wpaProfile</file>
     <file>presets/packets.wpaProfile</file>
+    <file>tables/allocation-ticks.gbtable</file>
+    <file>tables/jit-compilations.gbtable</file>
+    <file>tables/managed-exceptions.gbtable</file>
+    <file>tables/marks.gbtable</file>
     <file>catalog/overview.wpaProfile</file>
     <file>catalog/waits.wpaProfile</file>
     <file>catalog/high-cpu.wpaProfile</file>

@@ -124,6 +124,8 @@ parse (const GbCommand *command, char **arguments, const GOptionEntry *const *op
       g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, refusal->message);
       return NULL;
     }
+  if (strstr (command->operand, "TRACE") != NULL && !gb_schema_options_load_tables (error))
+    return NULL;
   return output == NULL || parse_output (format, output, error) ? list_operands (command, rest, names, error)
                                                                 : NULL;
 }

@@ -246,6 +246,6 @@ const GbCommand gb_command_export = {
       "  -region NAME        The range of this region\n"
       "  -symbols            Load symbols along _NT_SYMBOL_PATH\n"
       "  -tle, -tti          Accepted; lost events and time inversions never stop an export\n\n"
-      "--symbol-path, --stack-tags, --manifest and --tmf work as in the other commands.\n"),
+      "--symbol-path, --stack-tags, --tables, --manifest and --tmf work as in the other commands.\n"),
   run,
 };

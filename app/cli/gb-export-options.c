@@ -64,6 +64,7 @@ static const struct
   { "regions", SHARED, 1 },
   { "manifest", SHARED, 1 },
   { "tmf", SHARED, 1 },
+  { "tables", SHARED, 1 },
 };
 
 typedef struct
@@ -424,8 +425,8 @@ gb_export_options_parse (GbExportOptions *options, char **arguments, GError **er
 
   g_option_context_add_main_entries (context, gb_naming_option_entries, NULL);
   g_option_context_add_main_entries (context, gb_schema_option_entries, NULL);
-  return options->wants_help ||
-         (g_option_context_parse_strv (context, &words, error) && make_jobs (&parser, error));
+  return options->wants_help || (g_option_context_parse_strv (context, &words, error) &&
+                                 gb_schema_options_load_tables (error) && make_jobs (&parser, error));
 }
 
 void

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "app/cli/gb-cli.h"
+#include "app/cli/gb-schema-options.h"
 #include "import/symbols/gb-symbol-load.h"
 #include "model/analysis/regions/gb-region-rules.h"
 #include "model/base/gb-platform.h"
@@ -51,6 +52,7 @@ gb_naming_options_add_profile (const GbProfile *profile)
 {
   referenced = referenced != NULL ? referenced : gb_profile_new ();
   gb_profile_add_files_of (referenced, profile);
+  gb_schema_options_load_tables_of (profile);
 }
 
 static char **

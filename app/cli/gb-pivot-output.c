@@ -394,7 +394,7 @@ gb_report_absence (const GbTrace *trace, const GbTable *table)
 void
 gb_report_gaps (const GbTrace *trace, const GbTable *table)
 {
-  const char *lack = table->explain_lack != NULL ? table->explain_lack (trace) : NULL;
+  g_autofree char *lack = table->explain_lack != NULL ? table->explain_lack (table, trace) : NULL;
 
   gb_report_absence (trace, table);
   gb_report_damage (trace);

@@ -76,16 +76,16 @@ static GbPreset *
 choose_preset (const GbQuestion *question, const GbTable **table, GError **error)
 {
   g_autoptr (GPtrArray) profiles = gb_profiles_load ((const char *const *) question->profiles, error);
+  for (guint i = 0; profiles != NULL && i < profiles->len; i++)
+    gb_naming_options_add_profile (profiles->pdata[i]);
+
   g_autoptr (GbLibrary) library = gb_library_new ();
 
   if (profiles == NULL ||
       (question->table != NULL && (*table = gb_tables_find (question->table, error)) == NULL))
     return NULL;
   for (guint i = 0; i < profiles->len; i++)
-    {
-      gb_library_add_profile (library, profiles->pdata[i]);
-      gb_naming_options_add_profile (profiles->pdata[i]);
-    }
+    gb_library_add_profile (library, profiles->pdata[i]);
 
   const GbGraphState *graph = find_graph (profiles, *table, question->preset);
 
@@ -115,37 +115,6 @@ choose_preset (const GbQuestion *question, const GbTable **table, GError **error
   const GbPreset *preset = gb_library_find (library, *table, question->preset, NULL, error);
 
   return preset != NULL ? gb_preset_copy (preset) : NULL;
-}
-
-/* "sum(Weight (in view))", or a bare column. */
-static const GbColumn *
-parse_expression (const GbTable *table, const char *typed, GbAggregate *aggregate, GError **error)
-{
-  g_autofree char *text = g_strstrip (g_strdup (typed));
-  const char *names[GB_N_AGGREGATES] = { NULL };
-  const GbColumn *column = gb_table_find_column (table, text, NULL);
-  char *opening = strchr (text, '(');
-
-  *aggregate = GB_AGGREGATE_NONE;
-  if (column != NULL || opening == NULL || !g_str_has_suffix (text, ")"))
-    return gb_table_find_column (table, text, error);
-  *opening = opening[strlen (opening) - 1] = '\0';
-  for (GbAggregate known = GB_AGGREGATE_SUM; known < GB_N_AGGREGATES; known++)
-    {
-      names[known - 1] = gb_aggregate_get_name (known);
-      if (gb_text_names_match (text, names[known - 1]))
-        *aggregate = known;
-    }
-  if (*aggregate == GB_AGGREGATE_NONE)
-    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no aggregate “%s”; the nearest is “%s”"), text,
-                 gb_text_nearest (text, names));
-  else if ((column = gb_table_find_column (table, opening + 1, error)) != NULL &&
-           !gb_aggregate_suits (*aggregate, column->type))
-    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s has no %s; try “%s”"), column->name, text,
-                 column->type == GB_TYPE_PARENT_SHARE ? "sum" : "unique");
-  else
-    return column;
-  return NULL;
 }
 
 static gboolean
@@ -181,7 +150,7 @@ replace_data (GbQuestion *question, GbPreset *preset, const GbTable *table, cons
   for (; *data != NULL; data++)
     {
       GbAggregate aggregate;
-      const GbColumn *column = parse_expression (table, *data, &aggregate, error);
+      const GbColumn *column = gb_table_parse_measure (table, *data, &aggregate, error);
 
       if (column == NULL)
         return FALSE;

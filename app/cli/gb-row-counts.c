@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
+#include "app/cli/gb-cli.h"
+#include "model/base/gb-error.h"
 #include "model/base/gb-grid.h"
 #include "model/engine/gb-slice.h"
 #include "model/table/gb-format.h"
@@ -15,10 +17,19 @@ gb_row_counts_new (GbTrace *trace, GError **error)
 
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
     {
-      guint32 count;
+      g_autoptr (GError) fault = NULL;
+      guint32 count = 0;
 
-      if (!gb_table_count_rows (*table, trace, &count, error))
-        return NULL;
+      if (((*table)->presets == NULL || gb_table_is_recorded (*table, trace)) &&
+          !gb_table_count_rows (*table, trace, &count, &fault) &&
+          !g_error_matches (fault, GB_ERROR, GB_ERROR_DEFINITION))
+        {
+          g_propagate_error (error, g_steal_pointer (&fault));
+          return NULL;
+        }
+      /* A faulty definition spoils no other table. */
+      if (fault != NULL)
+        gb_cli_complain (fault->message);
       g_array_append_val (counts, count);
     }
   return g_array_steal (counts, NULL);

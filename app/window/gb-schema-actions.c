@@ -58,6 +58,7 @@ note_faults (GbWorkspace *workspace)
 
   for (guint i = 0; events != NULL && i < events->notes->len; i++)
     gb_workspace_add_note (workspace, GB_SEVERITY_WARNING, _ ("Event schemas"), events->notes->pdata[i]);
+  gb_workspace_note_lacking_fields (workspace);
 }
 
 static void

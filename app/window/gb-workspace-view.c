@@ -1,5 +1,6 @@
 #include "app/window/gb-compare-page.h"
 #include "app/window/gb-settings.h"
+#include "app/window/gb-table-watch.h"
 #include "app/window/gb-workspace-view-private.h"
 #include "model/base/gb-text.h"
 #include "model/table/gb-table-registry.h"
@@ -358,6 +359,7 @@ gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions)
     GB_STATUS_BAR (gb_ui_add (self, GTK_WIDGET (gb_status_bar_new (workspace, "win.show-console"))));
   gtk_box_prepend (GTK_BOX (self->status_bar), issues_button);
   gb_signal_follow (workspace, "tabs-changed", sync_tabs, self);
+  gb_table_watch_start (GTK_WIDGET (self), workspace);
   return self;
 }
 

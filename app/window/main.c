@@ -148,10 +148,13 @@ main (int argc, char **argv)
   move_profiles (&traces, &profile_paths);
 
   /* A bad file is refused here, where the user typed its name. */
-  g_autoptr (GPtrArray) profiles = gb_naming_options_load_files (NULL, &error)
-                                     ? gb_profiles_load ((const char *const *) profile_paths, &error)
-                                     : NULL;
+  g_autoptr (GPtrArray) profiles =
+    gb_schema_options_load_tables (&error) && gb_naming_options_load_files (NULL, &error)
+      ? gb_profiles_load ((const char *const *) profile_paths, &error)
+      : NULL;
 
+  for (guint i = 0; profiles != NULL && i < profiles->len; i++)
+    gb_schema_options_load_tables_of (profiles->pdata[i]);
   request.traces = traces;
   request.profiles = profiles;
   if (profiles != NULL && gtk_init_check ())

@@ -49,10 +49,19 @@ read_extent (Reader *reader, GbExtent extent)
 }
 
 /* Providers leave out the zero of a text that ends the payload. */
-static gsize
+static inline gsize
 measure_text (const GbCursor *rest, gsize unit)
 {
-  for (gsize at = 0; at + unit <= rest->size; at += unit)
+  const guint64 ones =
+    unit == 2 ? G_GUINT64_CONSTANT (0x0001000100010001) : G_GUINT64_CONSTANT (0x0101010101010101);
+  gsize at = 0;
+
+  /* Eight bytes at a time, until one of their units is zero. */
+  for (; at + 8 <= rest->size; at += 8)
+    if (((gb_read_u64 (rest->data + at) - ones) & ~gb_read_u64 (rest->data + at) & ones << (8 * unit - 1)) !=
+        0)
+      break;
+  for (; at + unit <= rest->size; at += unit)
     if (rest->data[at] == 0 && rest->data[at + unit - 1] == 0)
       return at + unit;
   return MAX (rest->size, unit);
@@ -123,7 +132,7 @@ measure (Reader *reader, const GbWireField *field)
     }
 }
 
-static GbShowAs
+static inline GbShowAs
 choose_show (const GbWireField *field)
 {
   if (field->show != GB_SHOW_USUAL && field->type != GB_WIRE_FILETIME)
@@ -148,14 +157,24 @@ choose_show (const GbWireField *field)
     }
 }
 
-static void
-convert_integer (const GbWireField *field, const guint8 *data, gsize size, GString *text, GbEventField *value)
+static inline gint64
+read_integer (gboolean is_signed, const guint8 *data, gsize size)
 {
   const guint64 bits = size == 1 ? data[0] : size == 2 ? gb_read_u16 (data) : gb_read_pointer (data, size);
   const guint64 sign = G_GUINT64_CONSTANT (1) << (size == 1 ? 7 : size == 2 ? 15 : size == 8 ? 63 : 31);
+
+  return (gint64) (is_signed ? (bits ^ sign) - sign : bits);
+}
+
+static void
+convert_integer (const GbWireField *field, const guint8 *data, gsize size, GString *text, GbEventField *value)
+{
+  const guint64 bits = (guint64) read_integer (FALSE, data, size);
   const GbShowAs show = choose_show (field);
 
-  value->number = (gint64) (show == GB_SHOW_SIGNED ? (bits ^ sign) - sign : bits);
+  value->number = read_integer (show == GB_SHOW_SIGNED, data, size);
+  value->is_integer = TRUE;
+  value->is_signed = show == GB_SHOW_SIGNED;
   if (field->map != NULL && gb_value_map_append (field->map, bits, text))
     return;
   if (show == GB_SHOW_SIGNED)
@@ -412,4 +431,79 @@ gb_payload_decode (const GbFieldLayout *layout, guint pointer_size, const guint8
     event->fit = GB_EVENT_DOES_NOT_FIT;
   else
     event->fit = reader.rest.size > 0 ? GB_EVENT_HAS_MORE_BYTES : GB_EVENT_FITS;
+}
+
+/* 0 for any other type. */
+static inline gsize
+get_integer_size (GbWireType type, guint pointer_size)
+{
+  static const guint8 sizes[GB_WIRE_UNKNOWN + 1] = {
+    [GB_WIRE_INT8] = 1,   [GB_WIRE_UINT8] = 1,    [GB_WIRE_INT16] = 2, [GB_WIRE_UINT16] = 2,
+    [GB_WIRE_INT32] = 4,  [GB_WIRE_UINT32] = 4,   [GB_WIRE_INT64] = 8, [GB_WIRE_UINT64] = 8,
+    [GB_WIRE_BOOL32] = 4, [GB_WIRE_FILETIME] = 8, [GB_WIRE_HEX32] = 4, [GB_WIRE_HEX64] = 8,
+  };
+
+  return type == GB_WIRE_POINTER || type == GB_WIRE_SIZE ? pointer_size : sizes[type];
+}
+
+/* measure(), for the field after those that are in @located. */
+static gsize
+measure_located (const GbFieldLayout *layout, guint index, guint pointer_size, const GbRawField *located,
+                 GbCursor *rest)
+{
+  GbWireField field = layout->fields[index];
+  Reader reader = { layout->fields, pointer_size, *rest };
+
+  if (field.length.kind == GB_EXTENT_FIELD)
+    field.length = (GbExtent){ GB_EXTENT_FIXED,
+                               field.length.value < index
+                                 ? (guint32) MIN ((guint64) located[field.length.value].number, G_MAXINT32)
+                                 : 0 };
+
+  const gsize length = measure (&reader, &field);
+
+  *rest = reader.rest;
+  return length;
+}
+
+GbEventFit
+gb_payload_locate (const GbFieldLayout *layout, guint pointer_size, const guint8 *payload, gsize size,
+                   GbRawField *fields)
+{
+  GbCursor rest = { size > 0 ? payload : (const guint8 *) "", size };
+
+  if (layout->n_fields > GB_MAX_RAW_FIELDS)
+    return GB_EVENT_DOES_NOT_FIT;
+  for (guint i = 0; i < layout->n_fields; i++)
+    {
+      const GbWireField *field = &layout->fields[i];
+      const gsize integer_size = get_integer_size (field->type, pointer_size);
+      const gsize length = integer_size > 0 ? integer_size
+                           : field->type == GB_WIRE_UTF16 && field->length.kind == GB_EXTENT_NONE
+                             ? measure_text (&rest, 2)
+                             : measure_located (layout, i, pointer_size, fields, &rest);
+      const gboolean is_signed = choose_show (field) == GB_SHOW_SIGNED;
+
+      if (length > rest.size || rest.overrun || field->count.kind != GB_EXTENT_NONE ||
+          field->type == GB_WIRE_STRUCT)
+        return GB_EVENT_DOES_NOT_FIT;
+      /* A port's bytes are swapped as it is converted. */
+      fields[i] = (GbRawField){ field,
+                                rest.data,
+                                (guint32) length,
+                                integer_size > 0 && field->show != GB_SHOW_PORT,
+                                is_signed,
+                                integer_size > 0 ? read_integer (is_signed, rest.data, length) : 0 };
+      rest.data += length;
+      rest.size -= length;
+    }
+  return rest.size > 0 ? GB_EVENT_HAS_MORE_BYTES : GB_EVENT_FITS;
+}
+
+void
+gb_payload_convert (const GbRawField *field, GString *text, GbEventField *value)
+{
+  convert (field->layout, field->data, field->size, g_string_truncate (text, 0), value);
+  if (value->kind == GB_EVENT_FIELD_TEXT)
+    value->text = text->str;
 }

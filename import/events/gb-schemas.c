@@ -213,6 +213,20 @@ decode (const GbEventSchema *about, const GbEventKind *kind, const guint8 *paylo
     gb_message_format (message, kind, event);
 }
 
+/* Only if decode() would choose the first candidate, whose fields the schema lists. */
+static gboolean
+locate (const GbEventSchema *about, const GbEventKind *kind, const guint8 *payload, gsize size,
+        GbRawField *fields)
+{
+  const Found *found = (const Found *) about;
+  const GbEventFit fit =
+    found->n_candidates > 0 && found->candidates[0]->layout != NULL
+      ? gb_payload_locate (found->candidates[0]->layout, kind->pointer_size, payload, size, fields)
+      : GB_EVENT_HAS_NO_SCHEMA;
+
+  return fit == GB_EVENT_FITS || (fit == GB_EVENT_HAS_MORE_BYTES && found->n_candidates == 1);
+}
+
 static guint64
 get_order (const GbEventSchema *schema)
 {
@@ -301,7 +315,7 @@ gb_schemas_new (void)
 {
   GbSchemas *schemas = g_new0 (GbSchemas, 1);
 
-  schemas->decoder = (GbEventDecoder){ find, decode, list, free_decoder };
+  schemas->decoder = (GbEventDecoder){ find, decode, locate, gb_payload_convert, list, free_decoder };
   schemas->chunks = gb_manifest_chunks_new ();
   schemas->seen = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   schemas->notes = g_ptr_array_new_with_free_func (g_free);

@@ -12,6 +12,7 @@ typedef enum
   GB_ERROR_USAGE,         /* a name or value that the user gave is wrong */
   GB_ERROR_QUERY,
   GB_ERROR_PROFILE,
+  GB_ERROR_DEFINITION, /* of a table */
 } GbError;
 
 GQuark gb_error_quark (void);

@@ -38,6 +38,14 @@ gb_guid_format (const GbGuid *guid, char text[GB_GUID_TEXT_SIZE])
   return text;
 }
 
+char *
+gb_guid_make_for_name (const char *name)
+{
+  g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_MD5, name, -1);
+
+  return g_strdup_printf ("%.8s-%.4s-%.4s-%.4s-%.12s", hash, hash + 8, hash + 12, hash + 16, hash + 20);
+}
+
 gboolean
 gb_guid_equal (const GbGuid *a, const GbGuid *b)
 {

@@ -57,6 +57,23 @@ compare_names (const void *a, const void *b)
   return strcmp (*(const char *const *) a, *(const char *const *) b);
 }
 
+void
+gb_library_follow_tables (GbLibrary *library)
+{
+  GbProfile *built_in = library->presets[GB_ORIGIN_BUILT_IN];
+
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    {
+      if ((*table)->presets == NULL)
+        continue;
+      for (guint i = built_in->presets->len; i-- > 0;)
+        if (g_str_equal (((const GbListedPreset *) built_in->presets->pdata[i])->graph_guid, (*table)->guid))
+          g_ptr_array_remove_index (built_in->presets, i);
+      for (guint i = 0; i < (*table)->presets->len; i++)
+        gb_profile_put_preset (built_in, (*table)->guid, (*table)->presets->pdata[i], FALSE);
+    }
+}
+
 GbLibrary *
 gb_library_new (void)
 {
@@ -74,6 +91,7 @@ gb_library_new (void)
 
       gb_profile_put_presets_of (library->presets[GB_ORIGIN_BUILT_IN], profile);
     }
+  gb_library_follow_tables (library);
   gb_library_reload (library);
   return library;
 }

@@ -23,6 +23,9 @@ void gb_library_free (GbLibrary *library);
 /* Another window may have changed the user's presets. */
 void gb_library_reload (GbLibrary *library);
 
+/* Takes the presets of the tables that files define anew. Those count as built in. */
+void gb_library_follow_tables (GbLibrary *library);
+
 /* Takes in the presets that @profile lists or shows, and its references to other files. */
 void gb_library_add_profile (GbLibrary *library, const GbProfile *profile);
 

@@ -6,7 +6,11 @@
 #define FOUND_ATTRIBUTE GB_XML_PREFIX ":Found"
 
 static const char *const monikers[] = { "StackFrameTag.{67F56EBD-2E82-493B-BF4F-712A1D0F018B}",
-                                        "Regions.{51EF6868-EFEC-42A3-B284-1838673CC095}" };
+                                        "Regions.{51EF6868-EFEC-42A3-B284-1838673CC095}", "GoldbarTable" };
+
+/* More than are ever loaded, so that the excess is reported there. Each reference is compared with all
+ * others. */
+#define MAX_TABLES_BESIDE 256
 
 /* Takes @folder. */
 static char *
@@ -90,6 +94,35 @@ set_found (GbElement *reference, const char *path)
   gb_element_set (reference, FOUND_ATTRIBUTE, address);
 }
 
+gboolean
+gb_is_table_file_name (const char *name)
+{
+  const char *dot = strrchr (name, '.');
+
+  return dot != NULL && g_ascii_strcasecmp (dot, GB_TABLE_FILE_SUFFIX) == 0;
+}
+
+static int
+compare_paths (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
+}
+
+char **
+gb_list_table_files (const char *folder)
+{
+  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
+  GPtrArray *paths = g_ptr_array_new ();
+
+  /* Editors and macOS leave hidden files with the same ending. */
+  for (const char *name; listing != NULL && (name = g_dir_read_name (listing)) != NULL;)
+    if (*name != '.' && gb_is_table_file_name (name))
+      g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
+  g_ptr_array_sort (paths, compare_paths);
+  g_ptr_array_add (paths, NULL);
+  return (char **) g_ptr_array_free (paths, FALSE);
+}
+
 void
 gb_profile_locate_files (GbProfile *profile, const char *path)
 {
@@ -104,6 +137,11 @@ gb_profile_locate_files (GbProfile *profile, const char *path)
       if (found != NULL)
         set_found (references->pdata[i], found);
     }
+
+  g_auto (GStrv) tables = gb_list_table_files (folder);
+
+  for (guint i = 0; tables[i] != NULL && i < MAX_TABLES_BESIDE; i++)
+    gb_profile_add_file (profile, GB_REFERENCE_TABLES, tables[i]);
 }
 
 static gboolean

@@ -1,4 +1,4 @@
-/* The stack-tag and regions files that a profile refers to. */
+/* The stack-tag files, regions files and table definitions that a profile refers to. */
 #pragma once
 
 #include "model/profile/gb-profile.h"
@@ -7,9 +7,17 @@ typedef enum
 {
   GB_REFERENCE_STACK_TAGS,
   GB_REFERENCE_REGIONS,
+  GB_REFERENCE_TABLES,
 } GbReferenceKind;
 
-/* Looks for the files of the profile at @path, and notes where they are, so that it can be saved anywhere. */
+#define GB_TABLE_FILE_SUFFIX ".gbtable"
+
+gboolean gb_is_table_file_name (const char *name);
+/* The paths of the table definitions in @folder, in the order of their names. */
+char **gb_list_table_files (const char *folder);
+
+/* Looks for the files of the profile at @path, and notes where they are, so that it can be saved anywhere.
+ * It comes to refer to the table definitions beside it too. */
 void gb_profile_locate_files (GbProfile *profile, const char *path);
 
 /* The paths of those that were found. With @notes, it adds a sentence on each that was not. */

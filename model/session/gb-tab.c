@@ -308,6 +308,15 @@ gb_tab_remove_graph (GbTab *self, GbGraph *graph)
     announce_graphs (self);
 }
 
+void
+gb_tab_renew_graph (GbTab *self, GbGraph *graph, const GbGraphState *state)
+{
+  create_graph (self, state, graph);
+  gb_tab_remove_graph (self, graph);
+  g_ptr_array_set_size (self->history[GB_HISTORY_BACK], 0);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
 gboolean
 gb_tab_can_revert (GbTab *self, GbHistoryDirection direction)
 {

@@ -37,6 +37,9 @@ const GPtrArray *gb_tab_get_graphs (GbTab *self);
 GbGraph *gb_tab_add_graph (GbTab *self, const GbGraphState *state, GbGraph *before);
 void gb_tab_move_graph (GbTab *self, GbGraph *graph, GbGraph *before);
 void gb_tab_remove_graph (GbTab *self, GbGraph *graph);
+/* Puts a graph of @state in the place of one whose table was defined anew. The tab's history, which holds the
+ * old table, ends. */
+void gb_tab_renew_graph (GbTab *self, GbGraph *graph, const GbGraphState *state);
 
 /* Back is undo, and forward is redo. */
 gboolean gb_tab_can_revert (GbTab *self, GbHistoryDirection direction);

@@ -7,6 +7,7 @@ struct _GbWorkspace
   GObject parent_instance;
   GbTrace *trace;
   GbLibrary *library;
+  const GbTable *const *tables; /* the registry's list that the library and the graphs go by */
   GPtrArray *tabs;
   GbTab *current;
   GArray *notes;

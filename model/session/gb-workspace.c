@@ -3,6 +3,7 @@
 #include "model/analysis/regions/gb-region-rules.h"
 #include "model/base/gb-signal.h"
 #include "model/base/gb-text.h"
+#include "model/definitions/gb-table-files.h"
 #include "model/profile/gb-preset-adopt.h"
 #include "model/profile/gb-references.h"
 #include "model/profile/gb-wpa-graphs.h"
@@ -107,6 +108,7 @@ gb_workspace_new (GbTrace *trace)
     }
   if (self->library->user_error != NULL)
     gb_workspace_add_note (self, GB_SEVERITY_WARNING, _ ("Your presets"), self->library->user_error->message);
+  g_free (gb_workspace_load_tables (self));
   return self;
 }
 
@@ -402,8 +404,12 @@ gb_workspace_list_tag_files (GbWorkspace *self)
 void
 gb_workspace_apply (GbWorkspace *self, const GbProfile *profile, const char *name)
 {
+  g_autoptr (GPtrArray) missing = g_ptr_array_new_with_free_func (g_free);
   GbTab *current = NULL;
 
+  gb_table_files_add_profile (profile, missing);
+  add_warnings (self, _ ("Table definitions"), missing);
+  g_free (gb_workspace_load_tables (self));
   gb_library_add_profile (self->library, profile);
   use_referenced_files (self);
   for (guint i = 0; i < profile->tabs->len; i++)

@@ -54,6 +54,11 @@ void gb_workspace_apply (GbWorkspace *self, const GbProfile *profile, const char
 /* The tabs keep the regions files, as they keep those of a profile. */
 gboolean gb_workspace_add_regions (GbWorkspace *self, const char *path, GError **error);
 void gb_workspace_remove_regions (GbWorkspace *self);
+/* Reads the user's table definitions, and renews the graphs of those that changed. Faults become notes, and
+ * it returns the text of one, or NULL. */
+char *gb_workspace_load_tables (GbWorkspace *self);
+/* Adds a note for each definition that names a field which the trace's events lack. */
+void gb_workspace_note_lacking_fields (GbWorkspace *self);
 /* The stack-tag files that the applied profiles refer to. */
 char **gb_workspace_list_tag_files (GbWorkspace *self);
 GbProfile *gb_workspace_save (GbWorkspace *self, GbSaveScope scope);

@@ -15,6 +15,8 @@ typedef struct
 
 #define GB_SQL_MEMORY_BYTES (G_GINT64_CONSTANT (1) << 30)
 #define GB_SQL_NO_TIME_LIMIT (-1)
+/* A query that comes with a file runs unasked, so it must end by itself. */
+#define GB_SQL_SAVED_QUERY_LIMIT_S 30
 
 typedef struct
 {

@@ -3,14 +3,13 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-error.h"
+#include "model/base/gb-guid.h"
 #include "model/base/gb-text.h"
 #include "model/sql/gb-sql-parameters.h"
 #include "model/sql/gb-sql-result.h"
 #include "model/table/gb-batch.h"
 #include "model/table/gb-format.h"
 
-/* A query that comes with a profile runs unasked, so it must end by itself. */
-#define SAVED_QUERY_LIMIT_S 30
 #define MOST_CAPTION_CHARACTERS 200
 #define LETTER_WIDTH 8
 #define HEADER_PADDING 56
@@ -48,8 +47,7 @@ get_least_width (GbType type)
 static GbColumn
 make_column (const GbSqlHeading *heading)
 {
-  g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_MD5, heading->name, -1);
-  char *guid = g_strdup_printf ("%.8s-%.4s-%.4s-%.4s-%.12s", hash, hash + 8, hash + 12, hash + 16, hash + 20);
+  char *guid = gb_guid_make_for_name (heading->name);
   GbType type = heading->type;
   gboolean is_amount =
     heading->is_real || type == GB_TYPE_NUMBER || type == GB_TYPE_DURATION || type == GB_TYPE_SIZE;
@@ -219,7 +217,8 @@ have_same_names (const GArray *a, const GArray *b)
 }
 
 static GbRows *
-derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
+derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
+        GError **error)
 {
   if (parameters == NULL)
     return gb_rows_new (0);
@@ -233,7 +232,7 @@ derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GErro
   if (memo != NULL)
     return g_atomic_rc_box_acquire ((gpointer) g_bytes_get_data (memo, NULL));
 
-  GbSqlOptions options = { { GB_SQL_MEMORY_BYTES, SAVED_QUERY_LIMIT_S }, cancellable };
+  GbSqlOptions options = { { GB_SQL_MEMORY_BYTES, GB_SQL_SAVED_QUERY_LIMIT_S }, cancellable };
   g_autoptr (GbSqlResult) result = gb_sql_result_collect (trace, sql, &options, NULL, error);
 
   if (result == NULL)

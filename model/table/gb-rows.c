@@ -30,12 +30,18 @@ gb_rows_new (guint32 count)
   return rows;
 }
 
+void
+gb_rows_take_column (GbRows *rows, const char *name, gint64 *cells)
+{
+  g_hash_table_insert (rows->arrays, (gpointer) name, cells);
+}
+
 gint64 *
 gb_rows_add_column (GbRows *rows, const char *name)
 {
   gint64 *cells = gb_platform_new_array (rows->count, sizeof (gint64));
 
-  g_hash_table_insert (rows->arrays, (gpointer) name, cells);
+  gb_rows_take_column (rows, name, cells);
   return cells;
 }
 
@@ -85,12 +91,14 @@ static GbRows *
 recall_or_derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
                   GError **error)
 {
-  g_autofree char *key = g_strconcat (table->guid, parameters, NULL);
+  /* A definition that was changed is a new table with the old GUID. */
+  g_autofree char *key =
+    g_strdup_printf ("%s %p %s", table->guid, (gconstpointer) table, parameters != NULL ? parameters : "");
   g_autoptr (GBytes) memo = gb_trace_recall (trace, key);
 
   if (memo == NULL)
     {
-      GbRows *rows = table->derive (trace, parameters, cancellable, error);
+      GbRows *rows = table->derive (table, trace, parameters, cancellable, error);
 
       if (rows == NULL)
         return NULL;
@@ -104,6 +112,8 @@ GbRows *
 gb_rows_open (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
               GError **error)
 {
+  if (table->rows != NULL)
+    return gb_rows_ref (table->rows);
   if (table->derive != NULL)
     return recall_or_derive (table, trace, parameters, cancellable, error);
 

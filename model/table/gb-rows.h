@@ -23,6 +23,8 @@ GbRows *gb_rows_new (guint32 count);
 /* Returns the new column's cells, to be filled. @name must outlive @rows. */
 gint64 *gb_rows_add_column (GbRows *rows, const char *name);
 
+/* The same for @cells that are at hand, which it takes. */
+void gb_rows_take_column (GbRows *rows, const char *name, gint64 *cells);
 GbRows *gb_rows_ref (GbRows *rows);
 void gb_rows_unref (GbRows *rows);
 

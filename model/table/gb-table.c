@@ -80,7 +80,7 @@ gboolean
 gb_table_is_recorded (const GbTable *table, const GbTrace *trace)
 {
   if (table->is_recorded != NULL)
-    return table->is_recorded (trace);
+    return table->is_recorded (table, trace);
   return table->stored == NULL || gb_store_count_rows (gb_trace_get_store (trace), table->stored) > 0;
 }
 
@@ -154,4 +154,34 @@ gb_aggregate_get_result_type (GbAggregate aggregate, GbType type)
 {
   return counts (aggregate) || (type == GB_TYPE_VARIANT && aggregate != GB_AGGREGATE_NONE) ? GB_TYPE_NUMBER
                                                                                            : type;
+}
+
+const GbColumn *
+gb_table_parse_measure (const GbTable *table, const char *typed, GbAggregate *aggregate, GError **error)
+{
+  g_autofree char *text = g_strstrip (g_strdup (typed));
+  const char *names[GB_N_AGGREGATES] = { NULL };
+  const GbColumn *column = gb_table_find_column (table, text, NULL);
+  char *opening = strchr (text, '(');
+
+  *aggregate = GB_AGGREGATE_NONE;
+  if (column != NULL || opening == NULL || !g_str_has_suffix (text, ")"))
+    return gb_table_find_column (table, text, error);
+  *opening = opening[strlen (opening) - 1] = '\0';
+  for (GbAggregate known = GB_AGGREGATE_SUM; known < GB_N_AGGREGATES; known++)
+    {
+      names[known - 1] = gb_aggregate_get_name (known);
+      if (gb_text_names_match (text, names[known - 1]))
+        *aggregate = known;
+    }
+  if (*aggregate == GB_AGGREGATE_NONE)
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no aggregate “%s”; the nearest is “%s”"), text,
+                 gb_text_nearest (text, names));
+  else if ((column = gb_table_find_column (table, opening + 1, error)) != NULL &&
+           !gb_aggregate_suits (*aggregate, column->type))
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s has no %s; try “%s”"), column->name, text,
+                 column->type == GB_TYPE_PARENT_SHARE ? "sum" : "unique");
+  else
+    return column;
+  return NULL;
 }

@@ -138,14 +138,15 @@ struct GbTable
   const char *stored;
   const char *more_stored;
   guint n_parts;
-  GbRows *(*derive) (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error);
+  GbRows *(*derive) (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
+                     GError **error);
   /* For a table whose columns depend on its parameters: the table to use in its place, which lives for ever.
    */
   const GbTable *(*specialize) (const char *parameters);
-  const char *parameters_help;                    /* how to get a parameters, if the table needs one */
-  gboolean (*is_recorded) (const GbTrace *trace); /* NULL if the stored table tells */
+  const char *parameters_help; /* how to get a parameters, if the table needs one */
+  gboolean (*is_recorded) (const GbTable *table, const GbTrace *trace); /* NULL if the stored table tells */
   /* A translated sentence on what its rows lack in this trace, or NULL. May be NULL. */
-  const char *(*explain_lack) (const GbTrace *trace);
+  char *(*explain_lack) (const GbTable *table, const GbTrace *trace);
   const char *no_rows_help; /* why it may have no rows though it was recorded; may be NULL */
   const GbColumn *present;  /* 0 for the rows that are not in the table; may be NULL */
   /* Then presets and profiles keep the parameters. */
@@ -166,11 +167,17 @@ struct GbTable
   GbThreadRoles threads;
   const GbFieldRoles *fields;        /* may be NULL */
   const GbQuickFilter *quick_filter; /* may be NULL */
+
+  GPtrArray *presets; /* the GbPresets of a table that a file defines; NULL for any other */
+  GbRows *rows;       /* of a table that lives for one query alone */
 };
 
 /* It forgives case, spaces and hyphens, and otherwise fails with the nearest valid name. */
 const GbColumn *gb_table_find_column (const GbTable *table, const char *name, GError **error);
 const GbColumn *gb_table_find_column_by_guid (const GbTable *table, const char *guid);
+/* "sum(Weight (in view))", or a bare column. */
+const GbColumn *gb_table_parse_measure (const GbTable *table, const char *typed, GbAggregate *aggregate,
+                                        GError **error);
 
 /* When @column's values happen. */
 GbSpan gb_table_get_span (const GbTable *table, const GbColumn *column);

@@ -58,22 +58,40 @@ gb_event_cells_by_body (GbBatch *batch, GbBodyCellFunc func, gint64 *cells)
     }
 }
 
-static gint64
-make_variant (GbTrace *trace, const GbEventField *field)
+GbVariant
+gb_event_field_to_variant (const GbEventField *field)
+{
+  if (field->is_integer)
+    return (GbVariant){ GB_VARIANT_INTEGER, field->kind == GB_EVENT_FIELD_HEX,
+                        field->is_signed ? field->number : (GbInt128) (guint64) field->number,
+                        .text = field->text };
+  return (GbVariant){ field->text != NULL ? GB_VARIANT_TEXT : GB_VARIANT_REAL, .real = field->real,
+                      field->text };
+}
+
+gint64
+gb_field_cell (const GbTrace *trace, const GbVariant *value)
 {
   GbStrings *strings = gb_trace_get_strings (trace);
 
-  if (field->text == NULL)
-    return field->kind == GB_EVENT_FIELD_REAL ? gb_variant_from_real (strings, field->real)
-           : field->kind == GB_EVENT_FIELD_HEX
-             ? gb_variant_from_hex (strings, field->number)
-             : gb_variant_from_integer (strings, field->kind == GB_EVENT_FIELD_SIGNED
-                                                   ? field->number
-                                                   : (GbInt128) (guint64) field->number);
+  if (value->kind == GB_VARIANT_EMPTY)
+    return GB_NULL;
+  if (value->text == NULL)
+    return value->kind == GB_VARIANT_REAL ? gb_variant_from_real (strings, value->real)
+           : value->is_hex                ? gb_variant_from_hex (strings, (guint64) value->integer)
+                                          : gb_variant_from_integer (strings, value->integer);
 
-  g_autofree char *path = gb_events_translate_path (gb_trace_get_events (trace), field->text);
+  g_autofree char *path = gb_events_translate_path (gb_trace_get_events (trace), value->text);
 
-  return *field->text != '\0' ? gb_variant_from_text (strings, path != NULL ? path : field->text) : GB_NULL;
+  return *value->text != '\0' ? gb_variant_from_text (strings, path != NULL ? path : value->text) : GB_NULL;
+}
+
+static gint64
+make_variant (const GbTrace *trace, const GbEventField *field)
+{
+  const GbVariant value = gb_event_field_to_variant (field);
+
+  return gb_field_cell (trace, &value);
 }
 
 /* Where each row's fields begin, and where the last one's end; then all the fields. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/table/gb-batch.h"
+#include "model/table/gb-variant.h"
 #include "model/trace/gb-events.h"
 
 extern const GbColumn gb_event_kind;
@@ -17,6 +18,11 @@ void gb_event_cells_by_body (GbBatch *batch, GbBodyCellFunc func, gint64 *cells)
 
 /* Variants. @index counts the outermost fields from 0. */
 void gb_event_cells_of_field (GbBatch *batch, guint index, gint64 *cells);
+
+/* An integer keeps the text that names it. */
+GbVariant gb_event_field_to_variant (const GbEventField *field);
+/* A variant's cell, in which a text wins over a number, and a path has its drive letter. */
+gint64 gb_field_cell (const GbTrace *trace, const GbVariant *value);
 
 /* Empty for no text. */
 gint64 gb_text_cell (GbStrings *strings, const char *text);

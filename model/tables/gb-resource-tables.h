@@ -20,6 +20,3 @@ extern const GbTable gb_table_system_calls;
 extern const GbTable gb_table_focus;
 extern const GbTable gb_table_ui_delays;
 extern const GbTable gb_table_collections;
-extern const GbTable gb_table_jit;
-extern const GbTable gb_table_exceptions;
-extern const GbTable gb_table_allocation_ticks;

@@ -21,9 +21,6 @@
 #define GB_FOCUS_TABLE "focus"
 #define GB_DELAY_TABLE "ui_delay"
 #define GB_COLLECTION_TABLE "collection"
-#define GB_JIT_TABLE "jit"
-#define GB_EXCEPTION_TABLE "exception"
-#define GB_ALLOCATION_TICK_TABLE "allocation_tick"
 
 /* What ended a block of memory or a handle. */
 typedef enum

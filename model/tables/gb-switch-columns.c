@@ -110,6 +110,12 @@ gb_switches_explain_readyings (const GbTrace *trace)
   return _ (gb_trace_get_recorder (trace)->no_readyings_text);
 }
 
+char *
+gb_switches_explain_lack (const GbTable *table, const GbTrace *trace)
+{
+  return g_strdup (gb_switches_explain_readyings (trace));
+}
+
 void
 gb_label_kernel_state (gint64 value, GString *out)
 {

@@ -28,6 +28,8 @@ extern const GbQuickFilter gb_switch_idle_filter;
 
 /* NULL if the trace has readyings, or no switches; else a sentence that says so, and how to record them. */
 const char *gb_switches_explain_readyings (const GbTrace *trace);
+/* The same, for a GbTable. */
+char *gb_switches_explain_lack (const GbTable *table, const GbTrace *trace);
 
 void gb_label_kernel_state (gint64 value, GString *out);
 void gb_label_wait_reason (gint64 value, GString *out);

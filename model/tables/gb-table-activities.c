@@ -37,7 +37,8 @@ copy_events (GbRows *rows, GbSlice *events, const GArray *activities, GCancellab
 }
 
 static GbRows *
-derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
+derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
+        GError **error)
 {
   g_autoptr (GbSlice) events =
     gb_slice_new (trace, &gb_table_generic_events, (GbRange){ -GB_TIME_LIMIT, GB_TIME_LIMIT },
@@ -74,7 +75,7 @@ derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GErro
 }
 
 static gboolean
-is_recorded (const GbTrace *trace)
+is_recorded (const GbTable *table, const GbTrace *trace)
 {
   const GbKnownKind *known;
 

@@ -91,8 +91,6 @@ BY_KIND (keyword, (gint64) known->kind->keyword)
 BY_KIND (schema, known->twin)
 BY_BODY (message, gb_text_cell (gb_trace_get_strings (trace), decode (trace, known, body, TRUE, event)->message))
 BY_BODY (fit, gb_text_cell (gb_trace_get_strings (trace), fit_names[decode (trace, known, body, FALSE, event)->fit]))
-BY_BODY (mark, gb_text_cell (gb_trace_get_strings (trace),
-                             gb_decoded_event_find (decode (trace, known, body, FALSE, event), "Message")->text))
 BY_BODY (activity, make_guid_cell (gb_trace_get_strings (trace), &body->activity_id))
 BY_BODY (related, make_guid_cell (gb_trace_get_strings (trace), &body->related_activity_id))
 BY_BODY (sid, make_sid_cell (gb_trace_get_strings (trace), body))
@@ -200,9 +198,9 @@ const GbFieldRoles gb_event_payload_roles = { .kind = &gb_event_kind,
 static const GbFieldRoles fields = { &schema, name_column, &gb_event_kind, &gb_event_body,
                                      gb_event_describe };
 
-#define EVENTS(stored_name, column_list)                                                                     \
-  .category = N_ ("System Activity"), .stored = (stored_name), .columns = (column_list),                     \
-  .n_columns = G_N_ELEMENTS (column_list), .start = &event_time, .end = &event_time,                         \
+#define EVENTS(stored_name)                                                                                  \
+  .category = N_ ("System Activity"), .stored = (stored_name), .columns = columns,                           \
+  .n_columns = G_N_ELEMENTS (columns), .start = &event_time, .end = &event_time,                             \
   .threads = { &event_thread }
 
 const GbTable gb_table_generic_events = {
@@ -211,7 +209,7 @@ const GbTable gb_table_generic_events = {
   .help = N_ ("What programs and drivers logged themselves. Select an event to mark its moment in the other "
               "graphs, and to read it whole in the Details pane."),
   .record_command = "wpr -start GeneralProfile",
-  EVENTS (GB_EVENT_TABLE, columns),
+  EVENTS (GB_EVENT_TABLE),
   .fields = &fields,
 };
 
@@ -220,33 +218,6 @@ const GbTable gb_table_kernel_events = {
   .guid = "3e9b7a14-6c25-4d80-a7f3-0b58d2c94e60",
   .help = N_ ("The kernel’s events as they were logged, but for samples, switches, readyings and stacks."),
   .record_command = "wpr -start GeneralProfile",
-  EVENTS (GB_KERNEL_EVENT_TABLE, columns),
+  EVENTS (GB_KERNEL_EVENT_TABLE),
   .fields = &fields,
-};
-
-static const GbColumn mark_columns[] = {
-  { "Mark", "d65b6c83-2625-591b-1484-8980c43b5c15", GB_TYPE_TEXT, N_ ("The mark’s text."),
-    .compute = compute_mark, .usual_width = 360 },
-  { "Process", "45f9f4c9-14d2-5a26-978e-827fe881d522", GB_TYPE_TEXT,
-    N_ ("The process that logged it; empty if its header has none."), .stored = "process",
-    .lookups = { GB_LOOKUP_PROCESS }, .usual_width = 190 },
-  { "Process Name", "99748ec1-b3e6-5ffa-3cc7-e462ccdf2246", GB_TYPE_TEXT, N_ ("The program that logged it."),
-    .stored = "process", .lookups = { GB_LOOKUP_PROCESS_NAME }, .usual_width = 170 },
-  { "ThreadId", "9674de60-3cda-5315-7836-aeb9918390ab", GB_TYPE_ID, N_ ("The thread that logged it."),
-    .stored = "thread", .lookups = { GB_LOOKUP_THREAD_ID }, .usual_width = 90 },
-  { "Stack", "8fb7a46f-7806-57d5-358e-5bd84ca2afd6", GB_TYPE_TREE,
-    N_ ("The calls that led to the event, if they were recorded."), .stored = "stack",
-    .lookups = { GB_LOOKUP_STACK_NODE }, .usual_width = 380 },
-  { "Time", "46ade377-978f-5dca-8827-9c083f015d90", GB_TYPE_TIMESTAMP, N_ ("When it was logged."),
-    .from = &event_time, .usual_width = 130 },
-  { "Count", "c437109b-016b-5bd7-ced3-54eefde15a9a", GB_TYPE_NUMBER, N_ ("The number of events."),
-    .compute = gb_batch_compute_one, .usual_aggregate = GB_AGGREGATE_SUM, .usual_width = 90 },
-};
-
-const GbTable gb_table_marks = {
-  .name = "Marks",
-  .guid = "ec60ccb2-4409-444e-98fa-792c5b3c36da",
-  .help = N_ ("Labels that someone put on moments while recording. The ruler flags them too."),
-  .record_command = "wpr -marker TEXT",
-  EVENTS (GB_MARK_TABLE, mark_columns),
 };

@@ -4,7 +4,6 @@
 
 extern const GbTable gb_table_generic_events;
 extern const GbTable gb_table_kernel_events;
-extern const GbTable gb_table_marks;
 
 /* Defines compute_@name, for a table that has the kinds of events and a column of Generic Events. */
 /* clang-format off */

@@ -102,7 +102,8 @@ fill_listed_versions (GbRows *rows, GbTrace *trace, GError **error)
 }
 
 static GbRows *
-derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
+derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
+        GError **error)
 {
   static const char *const names[] = { "process",  "pid",   "name",  "path", "base",   "limit", "size",
                                        "checksum", "stamp", "start", "end",  "module", NULL };
@@ -128,7 +129,7 @@ derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GErro
 }
 
 static gboolean
-is_recorded (const GbTrace *trace)
+is_recorded (const GbTable *table, const GbTrace *trace)
 {
   return gb_trace_get_info (trace)->n_images > 0;
 }

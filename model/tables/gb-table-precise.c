@@ -320,7 +320,7 @@ const GbTable gb_table_precise = {
   .help = N_ ("Windows notes each time that a CPU changes thread. A row is one thread getting a CPU: how "
               "long it had waited, who ended that wait, how long it was ready, and how long it then ran. "
               "Select a row, and ask why it was waiting."),
-  .explain_lack = gb_switches_explain_readyings,
+  .explain_lack = gb_switches_explain_lack,
   .record_command = "wpr -start CPU",
   .stored = GB_SWITCH_TABLE,
   .columns = columns,

@@ -3,7 +3,8 @@
 #include "model/trace/gb-process-tree.h"
 
 static GbRows *
-derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
+derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
+        GError **error)
 {
   static const char *const names[] = { "process",  "pid",   "parent_pid", "session", "command_line",
                                        "services", "start", "end",        NULL };
@@ -17,7 +18,7 @@ derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GErro
 }
 
 static gboolean
-is_recorded (const GbTrace *trace)
+is_recorded (const GbTable *table, const GbTrace *trace)
 {
   enum
   {

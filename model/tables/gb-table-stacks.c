@@ -65,7 +65,7 @@ static const GbColumn columns[] = {
 /* clang-format on */
 
 static gboolean
-is_recorded (const GbTrace *trace)
+is_recorded (const GbTable *table, const GbTrace *trace)
 {
   return gb_store_count_rows (gb_trace_get_store (trace), "stack") > 0 &&
          gb_trace_get_recorder (trace)->has_events;

@@ -202,7 +202,7 @@ const GbTable gb_table_thread_states = {
   .help =
     N_ ("Every thread’s time, as running (a bar), ready without a CPU (red) or waiting (a thin line). It "
         "has the waits that were open at either end of the recording, and the threads that never ran."),
-  .explain_lack = gb_switches_explain_readyings,
+  .explain_lack = gb_switches_explain_lack,
   .record_command = "wpr -start CPU",
   SWITCHES_IN_THREE_PARTS,
   .present = &is_state,

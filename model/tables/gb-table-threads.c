@@ -2,7 +2,7 @@
 #include "model/tables/gb-table-system.h"
 
 static gboolean
-is_recorded (const GbTrace *trace)
+is_recorded (const GbTable *table, const GbTrace *trace)
 {
   enum
   {
@@ -13,10 +13,11 @@ is_recorded (const GbTrace *trace)
 }
 
 static GbRows *
-derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
+derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
+        GError **error)
 {
   /* A thread that is known only from its events has no known lifetime. */
-  if (!is_recorded (trace))
+  if (!is_recorded (table, trace))
     return gb_rows_new (0);
   return gb_lifetime_rows_select (
     trace, "SELECT id, start_ns, end_ns FROM thread WHERE tid > 0 AND process NOTNULL ORDER BY id",

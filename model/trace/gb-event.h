@@ -78,8 +78,23 @@ typedef struct
   guint depth;
   gint64 number; /* also behind a mapped value or a boolean */
   double real;
-  const char *text; /* valid UTF-8; NULL for a number */
+  const char *text;    /* valid UTF-8; NULL for a number */
+  gboolean is_integer; /* it has a number, with or without a text */
+  gboolean is_signed;
 } GbEventField;
+
+#define GB_MAX_RAW_FIELDS 64
+
+/* Where a field lies in its payload. */
+typedef struct
+{
+  gconstpointer layout; /* the decoder's own */
+  const guint8 *data;
+  guint32 size;
+  guint8 is_integer;
+  guint8 is_signed;
+  gint64 number;
+} GbRawField;
 
 typedef enum
 {
@@ -116,6 +131,12 @@ struct GbEventDecoder
   const GbEventSchema *(*find) (GbEventDecoder *decoder, const GbEventKind *kind);
   void (*decode) (const GbEventSchema *schema, const GbEventKind *kind, const guint8 *payload, gsize size,
                   gboolean with_message, GbDecodedEvent *event);
+  /* A quicker way for a few fields of many events. It gives a GbRawField for each field of @schema, or FALSE
+   * for an event that needs decode(): one with arrays, or one that does not fit. */
+  gboolean (*locate) (const GbEventSchema *schema, const GbEventKind *kind, const guint8 *payload, gsize size,
+                      GbRawField *fields);
+  /* The text of @value, if it has one, replaces that of @text. */
+  void (*convert) (const GbRawField *field, GString *text, GbEventField *value);
   /* Every GbEventSchema that is known of @provider, borrowed, by id and version. */
   GPtrArray *(*list) (GbEventDecoder *decoder, const GbGuid *provider);
   void (*free) (GbEventDecoder *decoder);

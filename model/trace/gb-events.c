@@ -54,6 +54,20 @@ gb_events_add_kind (GbEvents *events, GbEventKind *kind, guint64 count)
   g_array_append_vals (events->kinds, &(GbKnownKind){ kind, count }, 1);
 }
 
+const char *
+gb_event_kind_get_table (const GbEventKind *kind)
+{
+  enum
+  {
+    GROUP_PERFINFO = 15,
+    OPCODE_MARK = 34
+  };
+
+  if (kind->style != GB_EVENT_KERNEL)
+    return GB_EVENT_TABLE;
+  return kind->id == GROUP_PERFINFO && kind->opcode == OPCODE_MARK ? GB_MARK_TABLE : GB_KERNEL_EVENT_TABLE;
+}
+
 const GbKnownKind *
 gb_events_get_kind (const GbEvents *events, gint64 id)
 {

@@ -40,6 +40,9 @@ void gb_events_add_kind (GbEvents *events, GbEventKind *kind, guint64 count);
 gboolean gb_events_complete (GbEvents *events, GbTrace *trace, GError **error);
 void gb_events_free (GbEvents *events);
 
+/* The table of gb-event-body.h that has all the events of @kind, with their stacks. */
+const char *gb_event_kind_get_table (const GbEventKind *kind);
+
 /* NULL for an id that is none, and if @events is. */
 const GbKnownKind *gb_events_get_kind (const GbEvents *events, gint64 id);
 void gb_events_decode (const GbEvents *events, const GbKnownKind *kind, const GbEventBody *body,

@@ -4,6 +4,7 @@ fuzz_names = [
   'query',
   'profile',
   'regions',
+  'definition',
   'manifests',
   'schemas',
   'pdb',

@@ -13,7 +13,8 @@ static GCancellable *cancelled_by_reading;
 
 /* Rows 0 to 5 and the last are present, so the second chunk has none. */
 static GbRows *
-derive_made (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
+derive_made (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
+             GError **error)
 {
   GbStrings *strings = gb_trace_get_strings (trace);
   const gint64 fields[] = { gb_variant_from_integer (strings, -7),

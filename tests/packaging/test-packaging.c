@@ -132,7 +132,7 @@ test_completion (void)
   g_free (gb_fixture_save_story ());
   expect_completions ("goldbar-cli piv", "pivot");
   expect_completions ("goldbar-cli pivot sto", "story.etl");
-  expect_completions ("goldbar-cli pivot story.etl --ta", "--table");
+  expect_completions ("goldbar-cli pivot story.etl --ta", "--table|--tables");
   expect_completions ("goldbar-cli dump --format ''", "csv|json|xml");
   expect_completions ("goldbar-cli render --chart st", "stacked-bars|stacked-line");
   expect_completions ("goldbar-cli export -ex", "-exporterconfig");

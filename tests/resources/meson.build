@@ -8,3 +8,8 @@ foreach name : ['event-owners', 'kernel-process', 'leaks', 'ui-delays', 'resourc
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: [formats_support_dep, resource_story_dep]),
     protocol: 'tap', env: test_env, timeout: 120)
 endforeach
+
+test('definitions',
+  executable('test-definitions', 'test-definitions.c', dependencies: resource_story_dep,
+    c_args: '-DEXAMPLE_FOLDER="@0@"'.format(meson.project_source_root() / 'docs' / 'examples')),
+  protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 120)

@@ -200,8 +200,11 @@ add_absent_table (GbExplorer *self, const GbTable *table)
 
   item.category = absent_category;
   gb_ui_add (box, gb_ui_new_label (table->name, "caption-heading"));
-  gb_ui_add (box, gb_ui_new_paragraph (_ ("Not in this trace. Record it with:"), "caption"));
-  gb_ui_add (box, gb_ui_new_paragraph (gb_table_get_record_command (table, trace), "command"));
+  gb_ui_add (box, gb_ui_new_paragraph (table->absence != NULL ? _ (table->absence)
+                                                              : _ ("Not in this trace. Record it with:"),
+                                       "caption"));
+  if (table->absence == NULL)
+    gb_ui_add (box, gb_ui_new_paragraph (gb_table_get_record_command (table, trace), "command"));
   g_object_set (add_row (self, item, box, absence), "activatable", FALSE, "selectable", FALSE, "tooltip-text",
                 absence, NULL);
 }
@@ -229,7 +232,11 @@ find_category (GbExplorer *self, const GbTable *table)
     return NULL;
   if (gb_table_is_recorded (table, trace))
     return table->category;
-  return gb_table_get_record_command (table, trace) != NULL ? absent_category : NULL;
+  /* Whoever has just written a definition looks for its table. */
+  return gb_table_get_record_command (table, trace) != NULL ||
+             (table->presets != NULL && table->absence != NULL)
+           ? absent_category
+           : NULL;
 }
 
 static void

@@ -181,7 +181,8 @@ write_row (const Writer *writer, guint32 row, const GbRegion *region)
 }
 
 GbRows *
-gb_region_rows_derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
+gb_region_rows_derive (const GbTable *table, GbTrace *trace, const char *parameters,
+                       GCancellable *cancellable, GError **error)
 {
   g_autoptr (GbRegionRules) rules = gb_trace_get_regions (trace) != NULL
                                       ? gb_region_rules_ref (gb_trace_get_regions (trace))

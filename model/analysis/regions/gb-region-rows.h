@@ -5,5 +5,5 @@
 
 #define GB_N_REGION_FIELDS 12
 
-GbRows *gb_region_rows_derive (GbTrace *trace, const char *parameters, GCancellable *cancellable,
-                               GError **error);
+GbRows *gb_region_rows_derive (const GbTable *table, GbTrace *trace, const char *parameters,
+                               GCancellable *cancellable, GError **error);

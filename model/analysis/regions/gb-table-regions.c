@@ -203,7 +203,7 @@ static const GbColumn columns[] = {
 /* clang-format on */
 
 static gboolean
-is_recorded (const GbTrace *trace)
+is_recorded (const GbTable *table, const GbTrace *trace)
 {
   return gb_trace_get_regions (trace) != NULL && gb_trace_get_regions (trace)->rules->len > 0;
 }

@@ -126,7 +126,8 @@ copy_segments (GbRows *rows, const GArray *segments, gint64 *states, gint64 *ver
 }
 
 static GbRows *
-derive (GbTrace *trace, const char *parameters, GCancellable *cancellable, GError **error)
+derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
+        GError **error)
 {
   g_auto (GbHistory) history = { 0 };
   g_autofree char *process = NULL;

@@ -10,6 +10,7 @@
 #include "model/base/gb-hash.h"
 #include "model/base/gb-id-map.h"
 #include "model/trace/gb-event-body.h"
+#include "model/trace/gb-events.h"
 
 #define IMAGE_ID_PROVIDER "b3e675d7-2554-4f18-830b-2762732560de"
 #define SYSTEM_PROVIDER "9b79ee91-b5fd-41c0-a243-4248e266e9d0"
@@ -17,7 +18,6 @@
 
 enum
 {
-  OPCODE_MARK = 34,
   OPCODE_FILE_VERSION = 64,
   CLR_STACK_WALK = 82
 };
@@ -152,7 +152,7 @@ find_kind (GbEventTracker *tracker, const GbEventKind *wanted)
                   gb_resources_find_listeners (wanted) };
   if (gb_event_kind_carries_schema (wanted))
     kind->copy_table = SCHEMAS;
-  else if (is_kernel && wanted->id == GB_GROUP_PERFINFO && wanted->opcode == OPCODE_MARK)
+  else if (g_str_equal (gb_event_kind_get_table (wanted), GB_MARK_TABLE))
     kind->copy_table = MARKS;
   else if ((is_kernel && wanted->id == GB_GROUP_CONFIG) || g_str_equal (provider, SYSTEM_PROVIDER) ||
            (is_of_image && (wanted->opcode == 0 || wanted->opcode == OPCODE_FILE_VERSION)))

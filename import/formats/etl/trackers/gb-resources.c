@@ -6,7 +6,6 @@
 #include "model/tables/gb-stored-packets.h"
 
 #define CLR "e13c0d23-ccbc-4e12-931b-d9cc2eee27e4"
-#define CLR_RUNDOWN "a669021c-c450-4609-a035-5af59af4df18"
 #define KERNEL_MEMORY "d1d93ef7-e1f2-4f45-9943-03d245fe6c00"
 #define KERNEL_NETWORK "7dd42a49-5329-4832-8dfd-43d979153a88"
 #define WIN32K "8c416c79-d49b-4f01-a467-e56d3aa8234c"
@@ -58,9 +57,6 @@ static const struct
     { PROVIDER (WIN32K, 2, 2), PROVIDER (WIN32K, 36, 38), PROVIDER (WIN32K, 172, 173),
       PROVIDER (WIN32K_OF_WINDOWS_7, 2, 2), PROVIDER (WIN32K_OF_WINDOWS_7, 36, 38) } },
   { &gb_collection_tracker, { PROVIDER (CLR, 1, 4), PROVIDER (CLR, 9, 9) } },
-  { &gb_jit_tracker,
-    { PROVIDER (CLR, 141, 145), PROVIDER (CLR, 152, 153), PROVIDER (CLR_RUNDOWN, 153, 154) } },
-  { &gb_managed_tracker, { PROVIDER (CLR, 10, 10), PROVIDER (CLR, 80, 80) } },
 };
 
 G_STATIC_ASSERT (G_N_ELEMENTS (routes) < 8 * sizeof (GbListeners));
