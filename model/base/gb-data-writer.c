@@ -193,7 +193,7 @@ start_json_item (GbDataWriter *writer, const char *name, gboolean is_row)
   writer->has_items = TRUE;
 }
 
-/* In CSV, the closer of a row is a line break, and that of anything else a space, which is not written. */
+/* In CSV only a row writes a closer, the line break. Anything else gets a space as a placeholder. */
 static void
 begin (GbDataWriter *writer, const char *name, const char *brackets, gboolean is_row)
 {

@@ -25,7 +25,7 @@ typedef struct
   gboolean prints;
   GbNewFile *file;
   GError *error;
-  GString *closers; /* of all that has begun */
+  GString *closers; /* the closing character of each open object, array or row */
   gboolean has_items;
   gboolean is_header;
 } GbDataWriter;
@@ -38,7 +38,7 @@ GbDataWriter *gb_data_writer_new_stdout (GbDataFormat format);
 GbDataWriter *gb_data_writer_open (GbDataFormat format, const char *path, GError **error);
 gboolean gb_data_writer_commit (GbDataWriter *writer, GError **error);
 void gb_data_writer_free (GbDataWriter *writer);
-/* For lines of another format that go the same way. Ask again for each, which writes out a full buffer. */
+/* For writing lines of another format to the same output. Call it for each line: it flushes a full buffer. */
 GString *gb_data_writer_get_buffer (GbDataWriter *writer);
 
 /* Everywhere below, @name is NULL in an array. */

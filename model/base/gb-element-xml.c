@@ -11,11 +11,11 @@
 #define PARSE_OPTIONS                                                                                        \
   (XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_BIG_LINES | XML_PARSE_NOCDATA)
 #define MAX_DEPTH 200
-/* Elements and attributes, each of which takes some hundred bytes. */
+/* The most elements and attributes in a document. Each takes some hundred bytes. */
 #define MAX_NODES 2000000
-/* Of one element. They are compared in pairs. */
+/* The most on one element, as they are compared in pairs. */
 #define MAX_ATTRIBUTES 256
-/* In effect at once. Each element searches them, and may keep a copy of a name. */
+/* The most in scope at once. Each element searches them, and may keep a copy of a name. */
 #define MAX_NAMESPACES 256
 #define MAX_NAMESPACE_BYTES 512
 

@@ -43,7 +43,7 @@ gb_files_check_target (const char *path, GError **error)
   return FALSE;
 }
 
-/* People keep their settings in a repository and link to them; replacing the link would cut that tie. */
+/* Users link their settings to a repository, so write to the link's target and keep the link. */
 static char *
 follow_links (const char *path)
 {

@@ -3,8 +3,8 @@
 #include <glib.h>
 #include <xxhash.h>
 
-/* A hash of @data and @salt that is good enough to stand for them. XXH3's own seed is not: with short data it
- * is little more than XORed in, so that near addresses in near processes collide. */
+/* A hash of @data and @salt that is good enough to use in their place. XXH3's own seed is too weak: with
+ * short data it is little more than XORed in, so that near addresses in near processes collide. */
 static inline guint64
 gb_hash (const void *data, gsize size, guint64 salt)
 {

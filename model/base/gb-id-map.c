@@ -42,7 +42,7 @@ gb_id_map_take (GbIdMap *map, guint64 key)
   gsize mask = map->capacity - 1;
   gsize hole = found - map->entries;
 
-  /* A probe stops at a hole, so the entries that had to pass this one move up. */
+  /* A probe stops at an empty slot, so move back the entries whose probes pass this one. */
   for (gsize at = (hole + 1) & mask; map->entries[at].used; at = (at + 1) & mask)
     if (((at - gb_id_map_find_home (map, map->entries[at].key)) & mask) >= ((at - hole) & mask))
       {

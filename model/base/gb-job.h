@@ -13,7 +13,7 @@ typedef struct
   void (*done) (gpointer owner, gpointer input, gpointer result, const GError *error);
   GDestroyNotify free_input;  /* on the main thread, last of all; may be NULL */
   GDestroyNotify free_result; /* for a result that @done does not get; may be NULL */
-  gboolean is_low_priority;   /* nobody waits for it, so it keeps to one core and gives way to all else */
+  gboolean is_low_priority;   /* nobody waits for it, so it uses one core, at the lowest priority */
   gboolean delays_exit;       /* the application lives until the worker returns */
 } GbJobKind;
 

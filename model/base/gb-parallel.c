@@ -2,7 +2,7 @@
 
 #include "model/base/gb-platform.h"
 
-/* Fewer take less time than waking a worker. */
+/* Fewer items take less time than waking a worker. */
 #define FEWEST_SHARED_ITEMS 20000
 
 struct GbSubtask

@@ -9,11 +9,11 @@
 /* The number of processors, or what GOLDBAR_THREADS says; from 1 to GB_MAX_THREADS. */
 guint gb_parallel_count_threads (void);
 
-/* For a program with a window: from now on, a worker gives way to the main thread once it has called
- * gb_parallel_step_back(). Those of subtasks do so themselves. */
+/* For a program with a window: from now on, a worker that calls gb_parallel_step_back() gets a lower priority
+ * than the main thread. Subtask workers call it themselves. */
 void gb_parallel_favour_this_thread (void);
 void gb_parallel_step_back (void);
-/* For the rest of its life, this thread gives way to all others and runs its subtasks itself. */
+/* For the rest of its life, this thread has the lowest priority and runs its subtasks itself. */
 void gb_parallel_enter_background (void);
 
 typedef struct GbSubtask GbSubtask;

@@ -4,7 +4,7 @@
 
 /* For one text: PCRE's steps, and its memory in KiB. */
 #define LIMITS "(*LIMIT_MATCH=10000000)(*LIMIT_HEAP=65536)"
-/* A sound pattern takes a few microseconds a text, so no number of texts uses up its budget. */
+/* The time allowed per text. A sound pattern takes a few microseconds, so it never uses up its budget. */
 #define SHARE_US 200
 #define BUDGET_US (G_USEC_PER_SEC * G_GINT64_CONSTANT (5))
 #define MAX_SHOWN_CHARACTERS 80
@@ -20,9 +20,9 @@ GbPattern *
 gb_pattern_new (const char *source, const char *shown, GbPatternScope scope)
 {
   const gboolean is_whole = scope == GB_PATTERN_WHOLE_TEXT;
-  /* Alone first, or "a)|(b" would be valid, and escape the anchors. */
+  /* Compile it alone first: once wrapped, "a)|(b" would be valid and escape the anchors. */
   g_autoptr (GRegex) alone = g_regex_new (source, 0, 0, NULL);
-  /* PCRE counts its steps anew from each place where it starts, so there is only one. */
+  /* PCRE's step limit starts anew at each start position, so anchor the pattern to have only one. */
   g_autofree char *bounded = g_strconcat (LIMITS "\\A", is_whole ? "" : "(?s:.*?)\\K", "(?:", source, "\\E)",
                                           is_whole ? "\\z" : "", NULL);
   GRegex *regex =

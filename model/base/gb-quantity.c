@@ -115,7 +115,8 @@ check_separator (const char *text, char separator, const char *point, gboolean h
 
   if (strspn (mark + 1, DIGITS) != 3 || whole == 0 || whole > 999)
     {
-      /* Where the point groups digits, one that cannot do so is a decimal point all the same. */
+      /* In a locale that groups digits with points, a point that cannot be a group separator is a decimal
+       * point. */
       if (separator == '.')
         return TRUE;
       g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("“%s” has a decimal comma: write %s"), text, decimal);
@@ -150,7 +151,7 @@ gb_quantity_get_group_separator (void)
 {
   const struct lconv *locale = localeconv ();
 
-  /* The C locale groups nothing, but whoever runs in it still has to read 79528000. */
+  /* The C locale has no group separator, but a number like 79528000 is hard to read without one. */
   return *locale->thousands_sep == '\0' && *locale->decimal_point == '.' ? "," : locale->thousands_sep;
 }
 

@@ -12,7 +12,7 @@
 #define GB_SIMD
 #endif
 
-/* A choice with no jump: the processor cannot foresee which cells are empty. @condition is 0 or 1. */
+/* Selects without a branch, as the processor cannot predict which cells are empty. @condition is 0 or 1. */
 static inline gint64
 gb_pick (gint64 condition, gint64 if_true, gint64 if_false)
 {

@@ -5,7 +5,7 @@
 /* Sorts @keys ascending and moves @items with them. Stable, and linear: a radix sort over the bits that
  * differ. */
 void gb_sort_by_key (guint64 *keys, guint32 *items, gsize count);
-/* FALSE if it was cancelled. The items are then in some order, but those with one key still in their own. */
+/* FALSE if it was cancelled. The items are then partly sorted, and those with equal keys keep their order. */
 gboolean gb_sort_by_key_until (guint64 *keys, guint32 *items, gsize count, GCancellable *cancellable);
 
 /* How many of the ascending @values are below @limit. */

@@ -24,13 +24,13 @@ void gb_flame_options_zoom_back (GbFlameOptions *options, const GbNode *zoomed);
 typedef struct
 {
   const GbNode *node; /* valid while the pivot lives; NULL for the siblings that are too narrow to draw */
-  guint32 n_narrow;   /* of those */
+  guint32 n_narrow;   /* how many such siblings */
   guint32 parent;     /* a box, or GB_NO_BOX */
   guint32 depth;
   double start; /* shares of the width */
   double width;
   double amount; /* in the cells' own units */
-  int color;     /* as of a series */
+  int color;     /* a color number, as a series has */
   gboolean is_match;
 } GbFlameBox;
 
@@ -46,7 +46,8 @@ struct GbFlame
   gboolean has_highlight;
 };
 
-/* Of the top rows that are on in @series, or that are not idle if none is. @layout groups as the pivot's. */
+/* Shows the top rows that are on in @series or, if none is, those that are not idle. @layout must group as
+ * the pivot's does. */
 GbFlame *gb_flame_new (GbPivot *pivot, const GbLayout *layout, const GbChartData *series,
                        const GbFlameOptions *options, GCancellable *cancellable, GError **error);
 void gb_flame_free (GbFlame *flame);

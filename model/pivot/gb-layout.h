@@ -35,7 +35,7 @@ typedef struct
 
 } GbLayout;
 
-/* Appends a field with the column's usual looks. */
+/* Appends a field with the column's default formats. */
 GbField *gb_layout_add (GbLayout *layout, const GbColumn *column, GbAggregate aggregate);
 void gb_layout_copy (GbLayout *to, const GbLayout *from);
 void gb_layout_clear (GbLayout *layout);

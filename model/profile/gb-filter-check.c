@@ -188,7 +188,7 @@ list_texts (const Check *check, const Watch *watch)
   return texts;
 }
 
-/* Takes @sentence, which may be NULL. Returns whether it is not. */
+/* Takes @sentence, which may be NULL. Returns whether there was one. */
 static gboolean
 say (const Check *check, char *sentence)
 {
@@ -245,7 +245,7 @@ advise (const Check *check, const Watch *watch, gboolean is_empty)
     gb_term_list_unnamed_modules (term, check->trace, names, NULL, modules);
   if (modules->len == 0 || names->named->len > 0)
     advise_on_values (check, watch, is_empty && !watch->excludes);
-  /* Nearly every trace has some module without symbols, which alone is no news. */
+  /* Nearly every trace has some module without symbols, so mention it only if it is a likely cause. */
   if (modules->len > 0 && (is_empty || modules->len == 1 || names->named->len == 0))
     say (check, gb_advise_on_symbols (modules, names));
 }

@@ -3,7 +3,8 @@
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-edit.h"
 
-/* One time makes marks and two make bars, but one time with only amounts is a series. */
+/* One time column is graphed as marks, and two as bars. With one time and only amounts, the last amount is
+ * graphed. */
 static gboolean
 is_graphed (const GbTable *table, const GbColumn *column)
 {

@@ -52,7 +52,8 @@ static const GbAttribute preset_attributes[] = {
   { NULL },
 };
 
-/* These are no counts: each is the place of a bar in one list of all the columns and the four bars. */
+/* Despite their names these are positions: each is a bar's place in one list of all the columns and the four
+ * bars. */
 static const GbAttribute slot_attributes[] = {
   { "KeyColumnCount", GB_ATTRIBUTE_INTEGER, GB_BAR_GOLD * sizeof (gint32) },
   { "GraphColumnCount", GB_ATTRIBUTE_INTEGER, GB_BAR_BLUE * sizeof (gint32) },
@@ -124,7 +125,7 @@ gb_preset_free (GbPreset *preset)
 gboolean
 gb_preset_is_from_wpa (const GbPreset *preset)
 {
-  /* Goldbar never adds this element. */
+  /* Only WPA writes this element. */
   return gb_element_find (preset->source, "MetadataEntries") != NULL;
 }
 

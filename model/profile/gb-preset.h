@@ -21,7 +21,7 @@ typedef struct
   GbElement *source; /* may be NULL */
 } GbPresetColumn;
 
-/* In the order that they have when they stand together. */
+/* In the order that they have when they are adjacent. */
 typedef enum
 {
   GB_BAR_LEFT_FREEZE,
@@ -56,7 +56,7 @@ typedef struct
   char *limit_column;
   gint32 limit_count;
   char *limit_threshold; /* in base units */
-  char *parameters;      /* what a derived table is about, in one trace; may be NULL */
+  char *parameters;      /* what a derived table is computed for, in one trace; may be NULL */
   GbElement *source;     /* may be NULL */
 } GbPreset;
 

@@ -19,11 +19,11 @@ is_about_one_recording (const GbQuery *query)
     case GB_TYPE_HEX:
       return TRUE;
     case GB_TYPE_ID:
-      /* Those of Idle are 0 in every recording. */
+      /* Idle's ids are 0 in every recording. */
       return !g_str_equal (query->value, "0") &&
              g_regex_match_simple ("Thread|Process|PID|Connection|Packet", query->column->name, 0, 0);
     default:
-      /* A process is written "name (id)", and only Idle and System always have the same. */
+      /* A process is written "name (id)", and only Idle and System always have the same id. */
       return g_regex_match_simple ("(?<!\\w)\\((?![04]\\))\\d+\\)", query->value, 0, 0);
     }
 }

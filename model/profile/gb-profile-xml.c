@@ -20,7 +20,7 @@
 #define HIGHLIGHT_ATTRIBUTE GB_XML_PREFIX ":Highlight"
 #define EDITS_ELEMENT GB_XML_PREFIX ":Edits"
 
-/* Their names are compared in pairs, and a tab or a graph is a widget. */
+/* A limit is needed, as the items' names are compared in pairs and each tab or graph becomes a widget. */
 #define MAX_ITEMS 4000
 
 static const char *const preset_lists[] = { "PersistedPresets", "ModifiedPresets" }; /* by is_unsaved */
@@ -357,7 +357,8 @@ gboolean
 gb_profile_save (const GbProfile *profile, const char *path, GError **error)
 {
   g_autofree char *xml = gb_profile_to_xml (profile);
-  /* Saving adds to a profile, which can take it past a limit. The old file is then worth more. */
+  /* Saving can grow a profile past a limit of the reader. Keep the old file rather than write an unreadable
+   * one. */
   g_autoptr (GbProfile) reread = gb_profile_parse (xml, strlen (xml), error);
 
   if (reread == NULL)

@@ -5,6 +5,6 @@
  */
 const char *gb_wpa_graph_get_name (const char *guid);
 
-/* The CellFormat that a preset of WPA's means by giving none, where that is not Goldbar's usual; else NULL.
- */
+/* The CellFormat that WPA implies when a preset gives none, if that differs from Goldbar's default; else
+ * NULL. */
 const char *gb_wpa_get_usual_format (const GbTable *table, const GbColumn *column);

@@ -33,7 +33,7 @@ typedef struct
 GbFrameNames *gb_frame_names_get (GbTrace *trace, GError **error);
 void gb_frame_names_unref (GbFrameNames *names);
 
-/* The one of @modules that the @length bytes at @name are, in any case; or NULL. */
+/* The entry of @modules that equals the @length bytes at @name, ignoring case; or NULL. */
 const char *gb_frame_names_find (const GPtrArray *modules, const char *name, gsize length);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbFrameNames, gb_frame_names_unref)

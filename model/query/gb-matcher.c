@@ -233,7 +233,8 @@ gb_matcher_test_text (GbMatcher *matcher, const char *text)
     }
 }
 
-/* Whether the value is the @text of @cell with its number among the cells that have that text. */
+/* Whether the value is @text plus the number that tells @cell from other cells with that text
+ * (GB_TWIN_MARK). */
 static gboolean
 is_numbered_twin (GbMatcher *matcher, gint64 cell, GString *text)
 {

@@ -7,7 +7,7 @@
 
 #define MAX_NESTING 200
 #define MAX_TERMS 100000
-/* They are listed in one sentence. */
+/* A limit is needed, as they are all listed in one sentence. */
 #define MAX_MISSING_COLUMNS 1000
 
 typedef enum
@@ -75,7 +75,8 @@ new_operation (GbQueryKind kind, gsize start)
   return query;
 }
 
-/* Blames the text from @start to the parser's place, or the character there if that is nothing. */
+/* Marks the text from @start to the parser's position as the error, or the character there if that is
+ * empty. */
 static gpointer
 fail (Parser *parser, gsize start, const char *message)
 {
@@ -130,7 +131,7 @@ take_keyword (Parser *parser, const char *keyword)
   return found;
 }
 
-/* A space among the @stops stands for any. */
+/* A space in @stops matches any kind of space. */
 static char *
 take_until (Parser *parser, const char *stops)
 {

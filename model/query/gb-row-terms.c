@@ -65,7 +65,8 @@ number_twin (GbRowTerm *term, GbTrace *trace)
                                  gb_strings_get_ordinal (gb_trace_get_strings (trace), term->cell) + 1);
 }
 
-/* Only where no frame of the module has a name: beside named frames, "module!?" is a row of its own. */
+/* Turns "module!?" into "module!*", but only if no frame of the module has a name. Beside named frames,
+ * "module!?" is a row of its own. */
 static void
 widen_frames (char *path, const GbFrameNames *names)
 {
@@ -92,7 +93,8 @@ has_tags (const char *path)
   return FALSE;
 }
 
-/* Symbols also give frames their tags. A path with none is as good in the plain stack, where it lasts. */
+/* Loading symbols changes frame tags. A path with no tags can use the plain stack column, where it stays
+ * valid. */
 static void
 prefer_plain_stack (GbRowTerm *term, const GbTable *table)
 {
@@ -105,7 +107,7 @@ prefer_plain_stack (GbRowTerm *term, const GbTable *table)
       term->column = stack;
 }
 
-/* Whether another term names a module without symbols, which is all that @term tells of its rows. */
+/* Whether another term names a module without symbols, in which case @term adds nothing to it. */
 static gboolean
 awaits_symbols (const GbRowTerm *term, const GArray *terms, const GbFrameNames *names)
 {

@@ -16,8 +16,8 @@ typedef struct
 
 /* An empty list of GbRowTerms, which owns their values. */
 GArray *gb_row_terms_new (void);
-/* Makes them keep the same rows of @trace when symbols arrive, and no row of another process or thread that
- * only has the same text. */
+/* Rewrites the terms so that they keep the same rows of @trace when symbols load, and do not match another
+ * process or thread with the same text. */
 void gb_row_terms_pin (GArray *terms, GbTrace *trace, const GbTable *table);
 /* Joined by AND. */
 void gb_row_terms_append (GString *out, const GArray *terms);

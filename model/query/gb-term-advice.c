@@ -8,7 +8,7 @@
 
 #define MOST_LISTED_MODULES 3
 #define MOST_SHOWN_CHARACTERS 100
-/* In a shorter word, one other letter makes another word. */
+/* In a shorter word, one changed letter is more likely another word than a typo. */
 #define LEAST_TYPO_BYTES 5
 /* Finding the nearest text costs the product of the lengths. */
 #define MOST_GUESSED_TEXTS 20000

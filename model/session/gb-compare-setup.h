@@ -20,10 +20,10 @@ void gb_compare_setup_parse (GbCompareSetup *setup, const char *text);
 char *gb_compare_setup_to_text (const GbCompareSetup *setup);
 void gb_compare_setup_clear (GbCompareSetup *setup);
 
-/* Opens a Compare tab on the preset of @graph, or with NULL, of the first table that was recorded. The
- * workspace's trace is the baseline, and the one at @path the comparison. With NULL for @path, two ranges of
- * the current tab are: its highlight and its selection, or the selection and as much time before it, or the
- * two halves of the visible time. */
+/* Opens a Compare tab on the preset of @graph or, if that is NULL, of the first recorded table. It compares
+ * the workspace's trace, as the baseline, with the one at @path. If @path is NULL, it compares two ranges of
+ * the current tab: its highlight and its selection, or the selection and as much time before it, or the two
+ * halves of the visible time. */
 GbTab *gb_compare_open_tab (GbWorkspace *workspace, GbGraph *graph, const char *path);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GbCompareSetup, gb_compare_setup_clear)

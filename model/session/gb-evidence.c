@@ -15,7 +15,7 @@
 typedef struct
 {
   char *identity;
-  char *filter; /* of its first proof; may be NULL */
+  char *filter; /* of its first GbEvidence; may be NULL */
 } Origin;
 
 GbPreset *

@@ -10,10 +10,10 @@ GbPreset *gb_evidence_make_preset (const GbEvidence *evidence, const GbLibrary *
 /* Its range, with a margin if that changes no number. */
 GbRange gb_evidence_get_view_range (const GbEvidence *evidence);
 
-/* Makes current a tab with the proofs of @finding, which must have some: the one from last time, unless the
- * user has changed it. */
+/* Switches to a tab with the evidence of @finding, which must have some. It reuses the tab from last time,
+ * unless the user has changed it. */
 GbTab *gb_evidence_open (GbWorkspace *workspace, const GbFinding *finding);
 
-/* A leak's filter spells out a stack, which symbols rename. This gives the tabs that gb_evidence_open() made
- * the filters of @findings, unless the user has changed them. */
+/* A leak's filter spells out a stack, which symbols rename. So this updates the tabs from gb_evidence_open()
+ * with the filters of @findings, unless the user has changed them. */
 void gb_evidence_renew_tabs (GbWorkspace *workspace, const GbFindings *findings);

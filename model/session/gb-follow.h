@@ -1,4 +1,4 @@
-/* The questions that lead from one thread to another. Each answer is a new tab, whose way back is @from. */
+/* Follows waits from one thread to another. Each function opens a new tab, from which Back leads to @from. */
 #pragma once
 
 #include "model/session/gb-focus.h"

@@ -37,7 +37,7 @@ take_added_conditions (GbPreset *preset, const GbPreset *saved, const GbTable *t
   for (guint i = g_strv_length (conditions); i-- > 0;)
     if (!has_condition (own, conditions[i]))
       gb_preset_remove_filter (preset, table, i);
-  /* As it was written, or the preset would seem to be edited. */
+  /* Keep the saved filter's own text, or the preset would seem to be edited. */
   if (saved != NULL && n_left == g_strv_length (own))
     {
       g_free (preset->filter);

@@ -42,5 +42,5 @@ typedef enum
 
 /* Asks for a new view. */
 void gb_graph_refresh (GbGraph *self, GbUrgency urgency);
-/* An edit, which takes @preset. */
+/* Takes @preset, and counts as an edit. */
 void gb_graph_take_preset (GbGraph *self, GbPreset *preset);

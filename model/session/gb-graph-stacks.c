@@ -99,7 +99,7 @@ gb_graph_find_cursor_node (GbGraph *graph)
   return box != GB_NO_BOX ? flame->boxes[box].node : NULL;
 }
 
-/* The row of the cursor is about to go; the focus under the same keys takes its place. */
+/* The cursor's row will not be in the new view, so select the focus frame's row under the same keys. */
 static void
 follow_focus (GbGraph *graph, const GbNode *node, const GbColumn *column, GbWalk walk)
 {

@@ -50,7 +50,7 @@ void gb_graph_set_display (GbGraph *self, GbDisplay display);
 void gb_graph_set_heights (GbGraph *self, gint32 graph_height, gint32 table_height);
 /* Switches the GbNodes of one list on in the chart, and those of the other off. */
 void gb_graph_set_series (GbGraph *self, const GPtrArray *on, const GPtrArray *off);
-/* For undo: takes all but the expansion from @state, and is itself no edit. */
+/* For undo: restores all of @state but the expansion. It does not count as an edit. */
 void gb_graph_restore (GbGraph *self, const GbGraphState *state);
 
 void gb_graph_set_expansion (GbGraph *self, const GbEntry *entry, GbExpansion expansion);

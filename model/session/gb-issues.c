@@ -19,7 +19,7 @@ static guint changed_signal;
 static gpointer
 examine (gpointer trace, GCancellable *cancellable, GError **error)
 {
-  /* Even if no rule needs the stacks' tree, the user soon will. */
+  /* Load the stack tree now even if no rule needs it, as the user soon will. */
   gb_trace_look_up (trace, GB_LOOKUP_STACK_NODE, NULL, 0, NULL);
   return gb_findings_new (trace, cancellable, error);
 }

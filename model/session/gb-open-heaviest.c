@@ -19,7 +19,7 @@ is_worth_following (const GbPivot *pivot, const GbNode *node)
          (node->kind == GB_NODE_FRAME && 2 * weigh (pivot, node) > weigh (pivot, owner));
 }
 
-/* The end of the way, or the closed row that it goes on through; NULL if there are no groups. */
+/* Follows the heaviest open rows down, and returns the last one reached; NULL if there are no groups. */
 static const GbEntry *
 follow (const GbOutline *outline)
 {
@@ -70,7 +70,7 @@ step (GbGraph *graph, gpointer user_data)
 
   guint64 path = entry->node->path;
 
-  /* A single row would take the Details pane from the finding. */
+  /* Selecting a single row would replace the finding in the Details pane. */
   if (entry->node->n_rows > 1)
     gb_selection_set (gb_graph_begin_select (graph), path, TRUE);
   gb_graph_end_select (graph);
@@ -80,7 +80,7 @@ step (GbGraph *graph, gpointer user_data)
 void
 gb_graph_open_heaviest (GbGraph *graph)
 {
-  /* It tells these handlers from any others. */
+  /* Its address identifies these handlers, for disconnecting them. */
   static const char mark;
 
   g_signal_connect (graph, "updated", G_CALLBACK (step), (gpointer) &mark);

@@ -1,7 +1,6 @@
 /* Carries the user's place from one edition of a trace to the next. A row's path hashes the names in its
- * keys, so new names make new rows: "ntdll.dll!?" falls into pieces, one for each function. A piece is
- * matched to the row that it came from by a table row that both hold, and the heaviest piece is that row's
- * heir. */
+ * keys, so new names make new rows: "ntdll.dll!?" splits into pieces, one for each function. A piece is
+ * matched to the old row by a table row that both hold. The heaviest piece replaces the old row. */
 #pragma once
 
 #include "model/session/gb-view.h"
@@ -14,16 +13,15 @@ GbRowRemap *gb_row_remap_new (const GbOutline *old, GbPivot *pivot, const GbView
                               GCancellable *cancellable, GError **error);
 void gb_row_remap_free (GbRowRemap *remap);
 
-/* The path of the heir of the row at @path, or else @path. */
+/* The path of the row that replaces the one at @path, or else @path. */
 guint64 gb_row_remap_find_new_path (const GbRowRemap *remap, guint64 path);
 
-/* Every piece of a row gets its series mark. The heirs of open rows are opened, and those of selected rows
- * and of *@cursor are brought into sight. Of a selected row's other pieces, those in sight are selected too.
- */
+/* Every piece of a row gets its series mark. The replacements of open rows are opened, and those of selected
+ * rows and of *@cursor are revealed. A selected row's other pieces are selected too if they are visible. */
 void gb_row_remap_apply (const GbRowRemap *remap, GbIdMap *expansion, GbIdMap *series, GbSelection *selection,
                          guint64 *cursor);
 
-/* A flame graph stays zoomed into the heir of its frame. */
+/* Keeps a flame graph zoomed to the row that replaces its frame. */
 void gb_row_remap_carry_zoom (const GbRowRemap *remap, GbFlameOptions *options);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbRowRemap, gb_row_remap_free)

@@ -11,7 +11,7 @@
 
 #define TABS_SUFFIX ".wpaProfile"
 #define PATHS_GROUP "Paths"
-/* The names of saved files depend on it. */
+/* Do not change it: the names of saved files depend on it. */
 #define END_BYTES ((gsize) 65536)
 #define LOCK_TRIES 200
 #define LOCK_PAUSE_US 10000
@@ -40,7 +40,7 @@ get_path (const char *name, const char *suffix)
   return g_build_filename (g_get_user_state_dir (), "goldbar", "tabs", file, NULL);
 }
 
-/* Not its dates, which a copy changes. */
+/* Ignores the file's dates, which a copy changes. */
 static char *
 identify_file (const char *path)
 {
@@ -62,7 +62,7 @@ compare_texts (gconstpointer a, gconstpointer b)
   return strcmp (*(const char *const *) a, *(const char *const *) b);
 }
 
-/* A folder goes by its traces alone, as exports may be put beside them. */
+/* A folder is identified by its traces alone, as exports may be put beside them. */
 static char *
 identify (const char *path)
 {
@@ -327,7 +327,7 @@ gb_saved_work_save_tabs (GbSavedWork *work, const GbProfile *open, GError **erro
 {
   g_autofree char *xml = gb_profile_to_xml (open);
 
-  /* A trace that was only glanced at goes on following the startup profile. */
+  /* Save nothing if nothing changed, so that the trace keeps opening with the startup profile. */
   if (g_strcmp0 (xml, work->known_xml) == 0)
     return TRUE;
 
@@ -336,7 +336,7 @@ gb_saved_work_save_tabs (GbSavedWork *work, const GbProfile *open, GError **erro
   g_autoptr (GError) fault = NULL;
   g_autoptr (GbProfile) saved = read_tabs (work->recording, &fault);
 
-  /* What could be neither read nor set aside is never replaced. */
+  /* Never overwrite a file that could be neither read nor set aside. */
   if (fault != NULL && fault->domain != GB_ERROR)
     {
       g_propagate_error (error, g_steal_pointer (&fault));
@@ -385,7 +385,7 @@ load_paths (const GbSavedWork *work)
   return file;
 }
 
-/* They are escaped as in addresses, as a path need not be UTF-8. */
+/* Paths are escaped as in URIs, as they need not be UTF-8. */
 char **
 gb_saved_work_get_paths (const GbSavedWork *work, const char *key)
 {

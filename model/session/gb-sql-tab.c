@@ -40,7 +40,8 @@ static GbGraphState *
 make_graph (GbWorkspace *workspace, const char *parameters)
 {
   GbGraphState *state = gb_workspace_make_graph (workspace, &gb_table_sql_result, NULL);
-  /* Not the preset itself, which the user or a profile may have replaced with one for another query. */
+  /* Start from a blank preset: the user or a profile may have replaced this one with one for another
+   * query. */
   g_autoptr (GbPreset) blank = gb_preset_new (state->preset->name);
 
   gb_text_set (&blank->help, state->preset->help);
@@ -91,7 +92,7 @@ gb_sql_tab_show (GbWorkspace *workspace, GbTab *tab, const char *parameters)
     {
       g_autoptr (GbGraphState) state = make_graph (workspace, parameters);
 
-      /* Restoring is no edit, so that both changes are undone in one step. */
+      /* gb_graph_restore() adds no undo step, so both changes are undone together. */
       GbPreset *fresh = g_steal_pointer (&state->preset);
 
       state->preset = gb_graph_begin_edit (graph);

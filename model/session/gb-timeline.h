@@ -60,7 +60,7 @@ void gb_timeline_highlight (GbTimeline *self, GbRange range);
 void gb_timeline_hover (GbTimeline *self, gint64 time_ns);
 void gb_timeline_set_wall_clock (GbTimeline *self, gboolean wall_clock);
 
-/* The rows that were selected last light up every chart. An @owner's later activity counts only while it is
- * that one. */
+/* The rows that were selected last are highlighted in every chart. Later updates from an @owner count only
+ * while it is the last to have claimed. */
 void gb_timeline_claim_activity (GbTimeline *self, gconstpointer owner);
 void gb_timeline_set_activity (GbTimeline *self, gconstpointer owner, GbActivity *activity);

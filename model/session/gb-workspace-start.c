@@ -18,7 +18,7 @@ apply_file (GbWorkspace *self, const char *path, const char *name)
     gb_workspace_add_note (self, GB_SEVERITY_WARNING, name, error->message);
 }
 
-/* If the trace has none of them, it opens on what it does have. */
+/* If the trace recorded none of these graphs, it opens on a table that it does have. */
 static void
 drop_unrecorded_graphs (GbWorkspace *self, GPtrArray *graphs)
 {
@@ -110,7 +110,8 @@ shows_same_graphs (GbWorkspace *self, GbTab *tab, const GbTabState *state)
          (state->title == NULL || g_str_has_prefix (gb_tab_get_title (tab), state->title));
 }
 
-/* A remembered tab that shows the same as one of @profile stands for it, or each start would add another. */
+/* A remembered tab that shows the same as one of @profile is used in its place, or each start would add a
+ * copy. */
 static void
 apply_given_profile (GbWorkspace *self, const GbProfile *profile, guint n_remembered)
 {
@@ -166,7 +167,7 @@ gb_workspace_start (GbWorkspace *self, const GPtrArray *profiles)
 
   if (error != NULL)
     gb_workspace_add_note (self, GB_SEVERITY_WARNING, _ ("Remembered tabs"), error->message);
-  /* What was asked for, or came with this recording, suits it better than the layout of another. */
+  /* A profile that was asked for, or came with this recording, wins over the layout of another recording. */
   if (is_of_another && (has_tabs (profiles) || self->packaged_profile != NULL))
     g_clear_pointer (&remembered, gb_profile_free);
   if (remembered != NULL && is_of_another)

@@ -84,7 +84,7 @@ reallocate (void *memory, int size)
 
   void *moved = memory != NULL ? plain.xRealloc (memory, size) : plain.xMalloc (size);
 
-  /* A block is larger than was asked for, and that is what its release gives back. */
+  /* Count the block's real size, which exceeds the request, as that is what freeing it subtracts. */
   entered->used_bytes += (moved != NULL ? weigh (moved) : before) - size;
   return moved;
 }

@@ -41,7 +41,8 @@ gb_sql_mistake_report_writing (const char *sql, GbSqlPlace *place, GError **erro
     place, error);
 }
 
-/* Among the names that @list selects; if @sql names some of their tables, only among those tables'. */
+/* The nearest of the names that @list selects. If @sql mentions some of their tables, only those tables
+ * count. */
 static char *
 find_nearest (sqlite3 *db, const char *list, const char *sql, const char *typed)
 {
@@ -83,7 +84,7 @@ explain_name (sqlite3 *db, const char *sql, const char *refusal, GbSqlToken *tok
     *token = gb_sql_token_find (sql, name);
   while (sql[token->end] == '.')
     token->end = gb_sql_token_at (sql, token->end + 1).end;
-  /* If the name exists, it is out of reach here, and to suggest it would only puzzle. */
+  /* The name exists but is out of scope here, so suggesting it would only confuse. */
   if (nearest == NULL || g_ascii_strcasecmp (nearest, name) == 0)
     return g_strdup_printf (_ ("“%s” is not known in this part of the query"), whole);
   return g_strdup_printf (kind == 0   ? _ ("there is no table “%s”; the nearest is “%s”")

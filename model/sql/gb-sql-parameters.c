@@ -5,7 +5,7 @@
 #include "model/sql/gb-sql-sandbox.h"
 
 #define PREFIX "--column "
-/* It keeps a query that itself starts with the prefix apart. */
+/* Ends the column lines, so that a query that starts with their prefix is not taken for one. */
 #define END_OF_COLUMNS "--query\n"
 #define REAL "real"
 #define MOST_NAME_CHARACTERS 60

@@ -9,7 +9,7 @@
 #include "model/sql/gb-sql-value.h"
 #include "model/table/gb-format.h"
 
-/* What the table of strings spends on each, beside its letters. */
+/* The string table's overhead for each string. */
 #define STRING_OVERHEAD_BYTES 40
 
 /* The kinds of value that a column holds. */

@@ -12,7 +12,7 @@ typedef struct
   guint n_columns;
   guint32 n_rows;
   GArray *cells; /* variants, row by row */
-  /* Its own, as the trace's are never freed, and most of a result that is too large must be. */
+  /* Not the trace's strings, which are never freed: those of a result that is too large must be. */
   GbStrings *strings;
   GbIdMap stacks; /* as in gb-sql-stacks.h; empty until a column needs it */
 } GbSqlResult;

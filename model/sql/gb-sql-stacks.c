@@ -1,6 +1,6 @@
 #include "model/sql/gb-sql-stacks.h"
 
-/* FNV-1a, as a node's hash can go on from its parent's, and no path need be spelled. */
+/* FNV-1a, as a node's hash can continue from its parent's, so no path has to be built. */
 #define HASH_START G_GUINT64_CONSTANT (0xcbf29ce484222325)
 #define HASH_PRIME G_GUINT64_CONSTANT (0x100000001b3)
 

@@ -9,7 +9,7 @@
 
 #define STORE_SUFFIX ".sqlite"
 #define IDENTITY_BYTES 65536
-/* An import locks its file just after it has made it. */
+/* An import locks its file just after making it, so a newer unlocked file may still be in use. */
 #define ABANDONED_AFTER_S 2
 
 typedef struct

@@ -48,7 +48,7 @@ struct GbChunkWriter
   guint n_columns;
   Rows filling;
   Rows leaving;
-  GbSubtask *job; /* writes those that are leaving */
+  GbSubtask *job; /* writes the previous chunk */
 };
 
 static void

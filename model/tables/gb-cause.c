@@ -8,7 +8,8 @@
 #define DETAIL_SHIFT 8
 #define MEMO_KEY "clues"
 
-/* What the frames of a stack say, from the root on. One of the first few yields to any later one. */
+/* What the frames of a stack suggest, read from the root. Any later clue overrides one before
+ * FIRST_NAMED_CLUE. */
 enum
 {
   NO_CLUE,
@@ -59,7 +60,7 @@ static const Clue clues[] = {
   { "blk_mq_end_request", GB_CAUSE_DISK },
   { "net_rx_action", GB_CAUSE_NETWORK },
   { "input_handle_event", GB_CAUSE_INPUT },
-  /* Where a DPC or an interrupt begins. The frames before are the bystander's, and say nothing. */
+  /* Where a DPC or an interrupt begins. Earlier frames belong to the interrupted thread, and are ignored. */
   { "KiRetireDpcList" },
   { "asm_sysvec_" },
   { "asm_common_interrupt" },

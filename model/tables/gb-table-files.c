@@ -9,7 +9,8 @@ static const GbColumn operation = { .stored = "operation" };
 static const GbColumn flags = { .stored = "flags" };
 static const GbColumn info_class = { .stored = "info_class" };
 
-/* A label gets one number, so the operation joins the detail whose meaning depends on it. */
+/* A label function gets only one number, so pack the operation with the detail whose meaning depends on
+ * it. */
 static void
 join_operation (GbBatch *batch, const GbColumn *for_create, const GbColumn *for_others, gint64 *cells)
 {

@@ -1,4 +1,4 @@
-/* The four tables of blocks. */
+/* The four tables of allocated blocks and handles, in which leaks show. */
 #include "model/tables/gb-block-columns.h"
 
 #define PAGE_BYTES 4096

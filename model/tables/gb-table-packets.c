@@ -7,8 +7,8 @@
 
 static const GbColumn drop_reason = { .stored = "drop_reason" };
 
-/* Each Windows adds reasons, and pktmon puts their names in the trace. So this decodes a blank drop event
- * that has only the reason. */
+/* Each Windows version adds reasons, and pktmon puts their names in the trace. So this decodes a blank drop
+ * event that has only the reason. */
 char *
 gb_packets_name_drop_reason (const GbTrace *trace, guint32 reason)
 {

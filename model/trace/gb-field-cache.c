@@ -36,8 +36,8 @@ gb_field_cache_find (GbFieldCache *cache, gint64 key)
   return fields != NULL ? g_bytes_ref (fields) : NULL;
 }
 
-/* Columns are read from the first chunk to the last, so dropping old chunks for new would keep none that is
- * asked for. */
+/* When full, it keeps what it has. Columns are read from first chunk to last, so evicting would never give a
+ * hit. */
 void
 gb_field_cache_add (GbFieldCache *cache, gint64 key, GBytes *fields)
 {

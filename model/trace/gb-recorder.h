@@ -15,7 +15,7 @@ typedef struct
   gboolean watches_cpus;  /* it samples CPUs, interrupts included, and not single threads */
   gboolean samples_idle;  /* an idle CPU gets samples too */
   gboolean counts_losses; /* it tells how many events it dropped */
-  gboolean needs_merging; /* a second step adds what symbols and schemas are found by */
+  gboolean needs_merging; /* a merge step adds the records that identify symbols and schemas */
   gboolean takes_dumps;   /* minidumps can supply the modules that it lacks */
 
   const char *intact_text;       /* what it means that no damage was found; NULL for the usual */

@@ -4,7 +4,7 @@
 #include "model/store/gb-store.h"
 #include "model/trace/gb-defect.h"
 
-/* How a file's clock was laid over that of the first. */
+/* How a file's clock was aligned with that of the first file. */
 typedef enum
 {
   GB_ALIGNMENT_FIRST,

@@ -11,7 +11,7 @@
 
 #define DEFAULT_RESOURCE "/org/goldbar/Goldbar/tags/default.stacktags"
 #define MAX_FILE_BYTES (16 << 20)
-/* Each rule holds the path of its tag. */
+/* Limited, as each rule holds a copy of its tag's path. */
 #define MAX_TAG_BYTES 1024
 
 struct GbStackTags

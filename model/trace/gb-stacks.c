@@ -17,7 +17,7 @@ typedef enum
   N_COLUMNS
 } Column;
 
-/* Where the halves that pass through a stored node hang. */
+/* What a half stack that passes through a stored node is attached to. */
 typedef enum
 {
   FROM_ROOT,

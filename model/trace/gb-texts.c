@@ -2,7 +2,7 @@
 
 #include "model/trace/gb-events.h"
 
-/* What lies deeper stays one name, so that a path of backslashes does not make a tower of nodes. */
+/* Anything deeper stays one name, so that a path full of backslashes cannot make a very deep tree. */
 #define MAX_PATH_DEPTH 100
 
 static gboolean

@@ -79,7 +79,7 @@ GbTrace *gb_trace_new (GbStore *store, const char *path, const GbRecorder *recor
 GbTrace *gb_trace_ref (GbTrace *trace);
 void gb_trace_unref (GbTrace *trace);
 
-/* It has the names and events of @trace, and remembers nothing. This costs no time. */
+/* A cheap copy with the names and events of @trace, but none of its remembered results. */
 GbTrace *gb_trace_new_edition (const GbTrace *trace);
 
 /* The GbCodeModules whose symbols name the frames; NULL if none were looked for. Setting copies the list,
@@ -100,8 +100,8 @@ typedef struct GbRegionRules GbRegionRules;
 void gb_trace_hold_regions (GbTrace *trace, GbRegionRules *rules, GDestroyNotify unref);
 GbRegionRules *gb_trace_get_regions (const GbTrace *trace);
 
-/* The last few things that were computed from the trace. They must not hold a reference to it.
- * Recalling gives a new reference, or NULL. */
+/* A cache of the last few results computed from the trace. They must not hold a reference to it.
+ * gb_trace_recall() gives a new reference, or NULL. */
 GBytes *gb_trace_recall (GbTrace *trace, const char *key);
 void gb_trace_remember (GbTrace *trace, const char *key, GBytes *result);
 

@@ -14,7 +14,8 @@ typedef struct
   guint32 count;
 } Stacks;
 
-/* A path that starts like a child of its user half is hung lower, so that no two siblings have one name. */
+/* If a kernel half starts like a child of its user half, attach it below that child, so that no two siblings
+ * have the same name. */
 static void
 slide_down (const GbTreeBuilder *user_halves, GbTreeBuilder *kernel_halves, GbStackHalves *stack,
             GArray *names)
@@ -67,7 +68,7 @@ get_kernel_half (const Stacks *stacks, guint32 index)
   return (guint32) stacks->keys[index] - 1;
 }
 
-/* How many nodes at the end of a stack's path the one before it did not have. */
+/* How many nodes at the end of a stack's path the previous stack does not share. */
 static guint32
 count_new_nodes (const Stacks *stacks, guint32 index)
 {

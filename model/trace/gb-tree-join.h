@@ -1,5 +1,6 @@
-/* Makes one tree by hanging paths of a second tree from the nodes of a first: kernel halves from user halves.
- * The result has millions of nodes, so it is written once, in preorder, with no look-up for each. */
+/* Joins two trees by attaching paths of the second (the kernel halves of stacks) to nodes of the first (their
+ * user halves). The result has millions of nodes, so it is written once, in preorder, with no look-up per
+ * node. */
 #pragma once
 
 #include "model/trace/gb-tree.h"

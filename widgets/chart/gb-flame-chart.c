@@ -121,7 +121,7 @@ paint_marks (GbFlameChart *self, const GbPen *pen, const GbView *view, const GbF
 
   if (read != GB_NO_BOX)
     gb_paint_flame_outline (pen, grid, &flame->boxes[read], pen->theme.ink, 1);
-  /* Select All would outline every box, and so none. */
+  /* Skip the outlines after Select All, where they would tell nothing. */
   for (guint32 i = 1; !selection->inverted && selection->paths.size > 0 && i < flame->n_boxes; i++)
     if (flame->boxes[i].node != NULL && gb_selection_has (selection, flame->boxes[i].node->path))
       gb_paint_flame_outline (pen, grid, &flame->boxes[i], pen->theme.accent, 2);
@@ -252,12 +252,13 @@ on_pressed (GtkGestureClick *gesture, int n_presses, double x, double y, GbFlame
     return;
 
   guint32 box = find_pointed_box (self);
-  /* Narrow rows stand for their parent, and the background for the root, which selects nothing. */
+  /* A click on the box for narrow rows goes to their parent. One on the background goes to the root, which
+   * selects nothing. */
   const GbFlameBox *pressed = &flame->boxes[box == GB_NO_BOX                 ? 0
                                             : flame->boxes[box].node != NULL ? box
                                                                              : flame->boxes[box].parent];
 
-  /* Or the box would move away between the two presses of a double click. */
+  /* Do not scroll now, or the box would move away between the two presses of a double click. */
   self->shown_cursor = pressed->node->path;
   gb_graph_reveal (self->graph, pressed->node);
   if (button == GDK_BUTTON_SECONDARY)

@@ -11,7 +11,7 @@
 #define COMPUTED_WIDTH 300
 #define REST_MS 250
 #define THINNEST_LANE 4.0
-/* More would take gigabytes for a picture that nobody asked for. */
+/* More rows would take gigabytes, too much for a thumbnail. */
 #define MOST_ROWS 12000000
 
 typedef struct

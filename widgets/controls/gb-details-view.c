@@ -51,7 +51,7 @@ append (GtkTextBuffer *buffer, const char *text, const char *ending, const char 
   g_auto (GStrv) lines = g_strsplit_set (text, "\r\n", -1);
   GtkTextIter end;
 
-  /* A line separator keeps the text in its paragraph, so it cannot pass for another field. */
+  /* U+2028 keeps the text in one paragraph, so that a line of it cannot be mistaken for another field. */
   for (guint i = 0; lines[i] != NULL; i++)
     if (*lines[i] != '\0')
       gb_text_append_printable (g_string_append (printable, printable->len > 0 ? "\u2028" : ""), lines[i]);

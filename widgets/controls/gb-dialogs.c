@@ -109,7 +109,7 @@ on_file_chosen (GtkFileChooserNative *chooser, int response, Asker *asker)
   g_autoptr (GFile) file =
     response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser)) : NULL;
 
-  /* A file with no path gets the usual error for its address. */
+  /* For a file with no local path, pass its URI on, which gives the usual error. */
   g_autofree char *path = file == NULL                      ? NULL
                           : g_file_peek_path (file) != NULL ? g_file_get_path (file)
                                                             : g_file_get_uri (file);

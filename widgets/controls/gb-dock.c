@@ -6,7 +6,7 @@
 #define LEAST_SIZE 90
 /* As in the style sheet. */
 #define HANDLE_SIZE 4
-/* Of an edge's length, for the first of two panes. */
+/* The share of an edge that the first of two panes gets. */
 #define FIRST_SHARE 0.64
 
 typedef struct
@@ -138,7 +138,7 @@ rebuild (GbDock *self)
     }
   for (GbEdge edge = 0; edge < GB_N_EDGES; edge++)
     fill_edge (self, edge);
-  /* GTK's menus lose sight of a widget's own actions when it gets a new parent. */
+  /* GTK's menus stop finding a widget's own actions when it gets a new parent. */
   for (guint i = 0; i < self->panes->len; i++)
     {
       GtkWidget *frame = ((const Pane *) self->panes->pdata[i])->frame;
@@ -158,7 +158,7 @@ apply_rearrangement (gpointer self)
   return G_SOURCE_REMOVE;
 }
 
-/* Later: the menu or button that asked is inside the pane that moves. */
+/* Deferred, as the menu or button that asked is inside the pane that moves. */
 static void
 rearrange (Pane *pane)
 {

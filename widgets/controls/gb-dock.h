@@ -23,8 +23,8 @@ void gb_dock_add (GbDock *self, const char *id, const char *title, GtkWidget *co
 void gb_dock_set_share (GbDock *self, const char *id, double share);
 
 void gb_dock_show (GbDock *self, const char *id, gboolean shown);
-/* The same for now only, and only if the user has never shown, hidden or moved the pane. Tells whether it is
- * as suggested. */
+/* Shows or hides the pane without saving that, and only if the user has never shown, hidden or moved it.
+ * Returns whether it is as suggested. */
 gboolean gb_dock_suggest (GbDock *self, const char *id, gboolean shown);
 gboolean gb_dock_is_shown (GbDock *self, const char *id);
 

@@ -17,7 +17,7 @@ follow (GtkWidget *source, const char *signal, GtkWidget *widget)
     g_signal_connect_object (source, signal, G_CALLBACK (borrow_name), widget, G_CONNECT_SWAPPED);
 }
 
-/* A control inside a row speaks for itself. */
+/* Skips the controls inside a row, which have names of their own. */
 static void
 gather_labels (GtkWidget *parent, GtkWidget *widget, GString *name)
 {

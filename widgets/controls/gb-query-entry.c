@@ -46,7 +46,7 @@ show_fault (GbQueryEntry *self, const GError *error)
   GbQuerySpan span = error != NULL ? self->context.fault : (GbQuerySpan){ 0 };
   const char *text = gtk_editable_get_text (GTK_EDITABLE (self->entry));
 
-  /* What is missing at the end is blamed on the last character. */
+  /* If something is missing at the end, mark the last character. */
   if (span.start == span.end && span.start > 0)
     span.start = g_utf8_prev_char (text + span.start) - text;
   for (gsize i = 0; i < G_N_ELEMENTS (attributes); i++)

@@ -16,7 +16,7 @@ GbTheme gb_ui_get_theme (void);
 GdkRGBA gb_ui_to_rgba (GbColor color, double alpha);
 void gb_ui_fill (GtkSnapshot *snapshot, GbColor color, double alpha, double x, double y, double width,
                  double height);
-/* The keyboard's ring, for a part of a widget that draws itself. */
+/* Draws the focus ring, for a part of a widget that draws itself. */
 void gb_ui_draw_focus (GtkSnapshot *snapshot, double x, double width, double height);
 /* Calls @func (@object) when the style turns light or dark, or its contrast changes. */
 void gb_ui_follow_theme (GCallback func, gpointer object);

@@ -66,7 +66,7 @@ step (const GbColumnEditor *self, GbPreset *preset, guint position, int directio
   GbSlot slot = get_slot (self, position);
   guint neighbour = position + direction;
 
-  /* Bars that stand together have a fixed order, so a bar steps over the next column. */
+  /* Adjacent bars have a fixed order, so a bar moves past the next column. */
   while (slot.is_bar && neighbour < self->slots->len && get_slot (self, neighbour).is_bar)
     neighbour += direction;
   return neighbour < self->slots->len
@@ -133,7 +133,7 @@ add_control (GbColumnEditor *self, GtkWidget *box, Control control, GtkWidget *w
   g_signal_connect (widget, signal, G_CALLBACK (on_control_used), NULL);
 }
 
-/* With fewer than two @choices it only keeps the place. Takes @choices. */
+/* With fewer than two @choices it is only a placeholder. Takes @choices. */
 static void
 add_drop_down (GbColumnEditor *self, GtkWidget *box, Control control, const char *name,
                GtkStringList *choices, guint chosen)

@@ -4,7 +4,7 @@
 #include "widgets/controls/gb-query-entry.h"
 #include "widgets/editors/gb-column-editor.h"
 
-/* Or each key stroke would be a step to undo, and a pass over the table. */
+/* Without a pause, each keystroke would be an undo step and a pass over the table. */
 #define TYPING_PAUSE_MS 400
 
 typedef enum
@@ -89,7 +89,7 @@ show_preset (GbViewEditor *self)
   self->is_showing = TRUE;
   for (Query query = 0; query < N_QUERIES; query++)
     gb_query_entry_set_plan (self->queries[query], gb_graph_get_plan (self->graph));
-  /* What is being typed is ahead of the preset. */
+  /* Text that is still being typed is newer than the preset's, so keep it. */
   for (Query query = 0; query < N_QUERIES; query++)
     if (gtk_widget_get_focus_child (GTK_WIDGET (self->queries[query])) == NULL ||
         !gtk_window_is_active (GTK_WINDOW (self)))

@@ -76,7 +76,7 @@ on_walk_module (GSimpleAction *action, GVariant *callers, gpointer panel)
   walk_from_cursor (panel, g_variant_get_boolean (callers) ? GB_WALK_CALLERS : GB_WALK_CALLEES, TRUE);
 }
 
-/* The other wing of the same focus. */
+/* Switches between the callers and callees of the focus frame. */
 static void
 on_wing (GSimpleAction *action, GVariant *kind, gpointer panel)
 {

@@ -57,7 +57,7 @@ on_edit_view (GSimpleAction *action, GVariant *parameter, gpointer data)
   gtk_window_present (self->editor);
 }
 
-/* What is asked for must be in sight. */
+/* Shows both chart and table if the display is @hiding, which hides the part that was asked for. */
 static void
 reveal (GbGraphPanel *self, GbDisplay hiding)
 {

@@ -156,7 +156,8 @@ show_warning (GbGraphPanel *self)
       gb_text_append_as_line (g_string_append (text, text->len > 0 ? " " : ""), parts[i]);
   gtk_label_set_text (GTK_LABEL (self->warning_label), text->str);
   gtk_widget_set_visible (self->warning, text->len > 0);
-  /* The rows of the last view that worked must not pass for the answer. They keep their place and focus. */
+  /* On an error, the rows of the last good view must not look like the result. They keep their place and
+   * focus. */
   gtk_widget_set_opacity (self->chart_row, error != NULL ? 0 : 1);
   gtk_widget_set_opacity (self->table, error != NULL ? 0 : 1);
 }

@@ -53,7 +53,7 @@ gb_stack_bar_init (GbStackBar *self)
   gtk_widget_add_css_class (GTK_WIDGET (self), "stack-bar");
   self->title = gb_ui_add (self, gb_ui_new_label (NULL, "heading"));
   self->hint = gb_ui_add (self, gb_ui_new_label (NULL, "dim-label"));
-  /* The hint gives way to the name. */
+  /* The hint shrinks before the name does. */
   g_object_set (self->hint, "hexpand", TRUE, "max-width-chars", 1, NULL);
   self->wings = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 0, "linked"));
   add_wing (self, _ ("Callers"), GB_WALK_CALLERS);

@@ -1,4 +1,4 @@
-/* Says how a graph's stacks are read while that is not plainly, and leads back. */
+/* Says how a graph's stacks are shown (inverted, callers or callees), with a way back to plain stacks. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -7,7 +7,7 @@
 #include "widgets/paint/gb-axis.h"
 #include "widgets/table/gb-legend.h"
 
-/* Of a graph that joins others. */
+/* The height of a graph that is added beside others. */
 #define SHARED_GRAPH_HEIGHT 130
 #define LAYOUT_DELAY_MS 60
 

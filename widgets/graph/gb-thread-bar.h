@@ -1,4 +1,4 @@
-/* Says which thread and wait a graph's selection stands for, and offers the questions about them. */
+/* Names the thread and wait that are selected in a graph, with buttons to follow them. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -254,7 +254,7 @@ paint_value_axis (const GbPen *pen, Frame *frame)
   const GbFormat *format = &chosen;
   double unit = (double) format->unit;
   double n_steps = MAX (floor ((frame->bottom - frame->top) / PIXELS_PER_VALUE_TICK), 1);
-  /* Sampling jitter takes a full machine a hair over 100%, which must not cost a whole step. */
+  /* Sampling jitter takes a full machine just over 100%, which must not add a whole step to the axis. */
   double step = gb_axis_round_step ((frame->high - frame->low) * 0.98 / unit / n_steps);
 
   if (format->type == GB_TYPE_NUMBER || format->type == GB_TYPE_ID)

@@ -59,7 +59,7 @@ set_heat_color (const GbPen *pen, double heat, gboolean is_faded)
                     is_faded ? strength / 2 : strength);
 }
 
-/* The fills are faint enough for the theme's ink to be read on each. */
+/* The fills are pale enough for the theme's text to be readable on each. */
 static void
 set_fill (const GbPen *pen, const GbView *view, guint32 index)
 {
@@ -188,7 +188,7 @@ gb_paint_flame_thumbnail (const GbPen *pen, const GbFlame *flame, double width, 
   GbFlameGrid grid = { 0, 0, width, MAX (floor (height / CLAMP (flame->n_levels, 5, THUMBNAIL_LEVELS)), 1),
                        height };
 
-  /* The total tells nothing here. */
+  /* A thumbnail leaves out the total's box. */
   grid.y = -grid.pitch;
   for (guint32 i = 1; i < flame->n_boxes && grid.y + flame->boxes[i].depth * grid.pitch < height; i++)
     {
@@ -236,7 +236,7 @@ take_readings (const GbView *view, const GbFlameBox *box, guint most)
   const GbFlame *flame = view->chart->flame;
   const GbLayout *layout = gb_view_get_layout (view);
   GPtrArray *readings = g_ptr_array_new_with_free_func (g_free);
-  /* The table's total has the rows that are left out here. */
+  /* If top rows are left out, the table's total differs from this box's. */
   gboolean has_row = box->node != NULL && (box->depth > 0 || flame->n_left_out == 0);
   const GbCustomNode *custom = box->node != NULL ? box->node->custom : NULL;
 

@@ -6,7 +6,7 @@
 #define ACTIVITY_STRIP 4
 #define HATCH_PITCH 9
 #define LOSS_PITCH 7
-/* So that the loss of one buffer shows in the whole trace. */
+/* So that one lost buffer is visible even when zoomed all the way out. */
 #define MIN_LOSS_WIDTH 4
 #define LABEL_GAP 8
 #define FLAG_SIZE 5
@@ -178,8 +178,7 @@ gb_paint_time_marks (const GbPen *pen, const GbTimelineState *timeline, const Gb
 
   gb_paint_lost_time (pen, timeline->trace, axis, height);
   if (find_span (axis, timeline->selection, &span))
-    { /* Veiling the rest keeps the selection clear of the selected rows' tint, and the series' colors true in
-       * it. */
+    { /* Dim the rest: a tint would change the series' colors, and look like that of selected rows. */
       if (gb_range_length (timeline->selection) > 0)
         {
           gb_pen_fill (pen, pen->theme.paper, 0.55, axis->x, 0, span.left - axis->x, height);

@@ -46,7 +46,7 @@ void gb_pen_fill (const GbPen *pen, GbColor color, double alpha, double x, doubl
                   double height);
 void gb_pen_trace_rounded (const GbPen *pen, double x, double y, double width, double height, double radius);
 
-/* What a read-out is written on. */
+/* The background box of a read-out. */
 void gb_pen_draw_box (const GbPen *pen, double x, double y, double width, double height);
 
 /* Sets the text to draw next, cut to @max_width unless that is negative, and returns its width. */

@@ -28,7 +28,7 @@ struct _GbSqlConsole
   GtkWidget *spinner;
   GtkWidget *status;
   GbJob *job;      /* NULL unless a query is running */
-  char *kept_text; /* the last text that can be had again, so is no draft */
+  char *kept_text; /* the last text that was run or loaded; any other is a draft */
   GbTab *tab;      /* weak: the current one */
   char *tab_query; /* the query that it last had; may be NULL */
 };
@@ -222,7 +222,8 @@ make_history_menu (GtkMenuButton *button, gpointer user_data)
   g_auto (GStrv) queries = gb_sql_history_load ();
   g_autoptr (GMenu) menu = g_menu_new ();
 
-  /* A query from a profile is in no history, and a draft keeps it out of the editor. */
+  /* List the tab's query too: one from a profile is not in the history, and a draft keeps it out of the
+   * editor. */
   if (self->tab_query != NULL && !g_strv_contains ((const char *const *) queries, self->tab_query))
     append_query (menu, self->tab_query);
   for (guint i = 0; queries[i] != NULL; i++)

@@ -23,7 +23,7 @@ get_expander_x (const GbLine *line)
   return 4 + INDENT * MIN (line->node->level + line->entry->indent, MAX_INDENT);
 }
 
-/* The rows that a last group holds are no series. */
+/* Single rows are not series, so a group that holds only those does not expand. */
 static gboolean
 shows_expander (const GbLine *line)
 {
@@ -35,7 +35,7 @@ draw_label (GbLegend *self, const GbRowPlace *place, GtkSnapshot *snapshot, gboo
 {
   g_autofree char *key = gb_line_describe (place->view, &place->line, TRUE);
   const GbColumn *column = gb_view_get_layout (place->view)->fields[place->line.node->level].column;
-  /* Only its work is charted. */
+  /* Of Idle, only the time in DPCs and interrupts is charted. */
   const gboolean is_work_of_idle =
     place->line.node->is_idle && place->line.node->has_work && place->view->lanes == NULL;
   char *label = *key == '\0'                        ? g_strdup (_ ("(none)"))

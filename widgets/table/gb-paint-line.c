@@ -98,8 +98,8 @@ gb_line_painter_prepare (GbLinePainter *painter, const GbView *view, GbIndents i
   painter->bar_field = gb_layout_find_weight (layout);
   if (painter->bar_field >= 0 && layout->fields[painter->bar_field].sort == GB_SORT_NONE)
     painter->bar_field = -1;
-  /* Against Idle, every other bar would be too short to compare. Sorted rows have their extremes at the ends.
-   */
+  /* Scale the bars without Idle, which would make all others too short. Sorted rows have their extremes at
+   * the ends. */
   painter->bar_full = 0;
   for (guint32 i = 0; painter->bar_field >= 0 && i < MIN (pivot->root->n_children, 8); i++)
     for (int end = 0; end < 2; end++)

@@ -79,7 +79,7 @@ toggle_series (GbRowList *self, const GbLine *line)
   gb_graph_set_series (self->graph, on, off);
 }
 
-/* A held key stops at the last frame, where the answer is, and does not run on into the samples. */
+/* A held key stops at the last frame, and does not go on into its samples. */
 static void
 step_in (GbRowList *self, const GbLine *line, gboolean is_repeat)
 {

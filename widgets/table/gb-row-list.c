@@ -85,7 +85,7 @@ gb_row_list_find_place (GbRowList *self, double y, guint32 *index, GbRowPlace *p
   return TRUE;
 }
 
-/* In a legend, the top of a row that is cut by Other would look like a fault. */
+/* A legend hides a partly visible last row, which would look like a glitch above Other. */
 static gboolean
 is_sliver (const GbRowList *self, guint32 index)
 {

@@ -185,7 +185,7 @@ move_place (GbTableHeader *self, guint moved, guint gap)
     return;
 
   GbPreset *preset = gb_graph_begin_edit (self->graph);
-  /* Right behind its new neighbour, which keeps it on that one's side of a freeze bar that is not shown. */
+  /* Put it right after its new neighbour, so that it is on the same side of a hidden freeze bar. */
   guint before =
     gb_preset_find_slot (preset, gb_columns_get (self->columns, MAX (gap, 1) - 1)->slot) + (gap > 0);
 
@@ -360,7 +360,7 @@ handle_arrow (GbTableHeader *self, guint index, int direction, GdkModifierType s
   const GbColumnPlace *place = gb_columns_get (self->columns, index);
   guint neighbour = index + direction;
 
-  /* Two bars that stand together have a fixed order, so a bar steps over the next column. */
+  /* Adjacent bars have a fixed order, so a bar moves past the next column. */
   while (state & GDK_CONTROL_MASK && place->slot.is_bar && neighbour < gb_columns_count (self->columns) &&
          gb_columns_get (self->columns, neighbour)->slot.is_bar)
     neighbour += direction;

@@ -25,7 +25,7 @@ gb_layout_needs_symbols (const GbLayout *layout)
   return FALSE;
 }
 
-/* WPA's names say what a column holds, in every table alike. */
+/* Goes by the column's name, as WPA names ids and addresses the same way in every table. */
 static gboolean
 differs_between_runs (const GbColumn *column)
 {

@@ -3,9 +3,9 @@
 
 #include "model/pivot/gb-layout.h"
 
-/* Fills @to with the keys of @from that mean the same in another run, and with its amounts; with none, the
- * number of rows. A thread id key gives way to a column of stored threads, which is added to @made. Each key
- * that is left out gets a sentence in @notes. With @keeps_ids, every key stays as it is. */
+/* Fills @to with the keys of @from that mean the same in another run, and with its amounts (or the row count,
+ * if it has none). A thread id key is replaced by a column of stored threads, which is added to @made. Each
+ * key that is left out gets a sentence in @notes. With @keeps_ids, every key stays as it is. */
 void gb_compare_columns_choose (GbLayout *to, const GbLayout *from, const GbTable *table, gboolean keeps_ids,
                                 GPtrArray *made, GPtrArray *notes);
 

@@ -16,7 +16,7 @@ look_up_all (GbTrace *trace, GbLookup lookup, guint32 count, GError **error)
   return gb_trace_look_up (trace, lookup, cells, count, error) ? g_steal_pointer (&cells) : NULL;
 }
 
-/* Every process and every thread has a text. */
+/* Counts up to the first id with no text, as every process and thread has one. */
 static guint32
 count_ids (GbTrace *trace, GbLookup lookup)
 {
@@ -46,7 +46,7 @@ name_title (GbCompareNames *names, GbTrace *trace, guint32 thread)
     *gb_id_map_slot (&names->plain, title) = 1 + gb_strings_intern (gb_trace_get_strings (trace), plain);
 }
 
-/* By its name, else by where it started. */
+/* Names each thread by its own name, or else by the function that it started in. */
 static gboolean
 name_threads (GbCompareNames *names, GbTrace *trace, guint32 count, GError **error)
 {

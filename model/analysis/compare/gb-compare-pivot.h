@@ -4,5 +4,5 @@
 
 #include "model/analysis/compare/gb-comparison.h"
 
-/* From here on, open the rows of @comparison only through the pivot. */
+/* After this call, open the rows of @comparison only through the pivot. */
 GbPivot *gb_compare_pivot_new (GbComparison *comparison);

@@ -20,7 +20,7 @@ const GbCpuSource *gb_cpu_source_choose (const GbTrace *trace);
 /* Its rows in @range that are not idle. */
 GbScope gb_cpu_source_get_scope (const GbCpuSource *source, GbRange range);
 
-/* Gives @finding the hot path and the busiest function of @scope, if there are samples. Returns a sentence on
- * that function, with a space before it; or "". */
+/* Gives @finding the hot path and the busiest function of @scope, if there are samples. Returns a sentence
+ * about that function, with a leading space; or "". */
 const char *gb_cpu_source_add_code (const GbCpuSource *source, GbRuleRun *run, const GbScope *scope,
                                     GbFinding *finding);

@@ -72,7 +72,7 @@ typedef struct
   const char *stack_label;
   GPtrArray *stack; /* the outermost frame first; may be empty */
 
-  /* With none, the trace's health is the proof. */
+  /* With no evidence, the finding rests on the trace's health report. */
   GbEvidence evidence[GB_MAX_PROOFS];
   guint n_proofs;
 } GbFinding;
@@ -91,7 +91,7 @@ void gb_finding_add_evidence (GbFinding *finding, const GbScope *scope, const ch
 /* NULL if there is none of that name. */
 const GbFigure *gb_finding_get_figure (const GbFinding *finding, const char *name);
 
-/* The same for what a rule finds again in another edition of the trace. */
+/* An id that stays the same when a rule makes this finding again in another edition of the trace. */
 char *gb_finding_identify (const GbFinding *finding);
 
 /* All of it for people, as GbDetails. */

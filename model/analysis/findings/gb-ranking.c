@@ -16,7 +16,7 @@ typedef struct
 {
   GbRanking *ranking;
   GbRange range;
-  GbIdMap places; /* from 1 */
+  GbIdMap places; /* key -> index in the ranks + 1 */
 } Count;
 
 static void

@@ -5,7 +5,7 @@
 #include "model/tables/gb-switch-columns.h"
 #include "model/tables/gb-table-precise.h"
 
-/* From waking the other process to blocking. */
+/* The longest time from waking the other process to blocking that still counts as a request. */
 #define HAND_OVER_NS (10 * GB_NS_PER_MS)
 
 enum
@@ -20,7 +20,7 @@ enum
   N_CELLS
 };
 
-/* A thread's part in a conversation. Processes are the ids of their titles, plus 1; 0 is none. */
+/* Whom a thread works for, and whom it waits for. A process is the id of its title plus 1; 0 is none. */
 typedef struct
 {
   gint64 serves; /* the last process that woke it unasked */
@@ -39,7 +39,7 @@ typedef struct
   gint64 n_rows;
   gboolean has_wakers;
   GArray *requests;
-  GbIdMap places; /* of the pairs of processes, from 1 */
+  GbIdMap places; /* pair of processes -> index + 1 */
 } Search;
 
 static GbSign
@@ -135,7 +135,8 @@ consider (Search *search, const gint64 *cells, gboolean was_handed_over, guint64
     add_request (search, request, pair);
 }
 
-/* One process woke another. That is an answer if the woken thread had asked, or the waker serves it. */
+/* One process woke another. That is a reply if the woken thread had asked, or the waker was working for
+ * it. */
 static void
 follow_wake (Search *search, const gint64 *cells, gint64 process, gint64 waker_process)
 {

@@ -1,7 +1,7 @@
 /* The long waits in which a thread needed an answer from another process.
  *
- * Most long waits that another process ends are those of a worker with nothing to do, and no wait reason
- * tells them all. So a wait counts only with a sign that its thread had asked for something. */
+ * Most long waits that another process ends are just idle workers, and the wait reason does not always show
+ * that. So a wait counts only if there is a sign that its thread had asked for something. */
 #pragma once
 
 #include "model/analysis/findings/gb-rule-run.h"
@@ -27,7 +27,7 @@ typedef struct
   const char *filter_driver; /* may be NULL */
   gint64 n_switches;         /* on the machine meanwhile, at most */
 
-  /* It is the longest of so many between the two processes. */
+  /* The number and total time of such waits between the two processes. This one is the longest. */
   gint64 count;
   gint64 total_ns;
 } GbRequest;

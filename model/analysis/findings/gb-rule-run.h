@@ -7,7 +7,7 @@
 #include "model/analysis/findings/gb-finding.h"
 
 #define GB_MOST_FINDINGS_PER_RULE 3
-/* A rule looks closely at so many suspects at most, as each costs a pass over a table. */
+/* The most candidates that a rule examines closely, as each costs a pass over a table. */
 #define GB_MOST_SUSPECTS 8
 
 typedef struct GbRuleRun GbRuleRun;
@@ -18,8 +18,8 @@ typedef struct
   const char *title; /* untranslated: what it looks for */
   /* FALSE if the trace lacks what the rule needs. */
   gboolean (*examine) (GbRuleRun *run);
-  const GbTable *needs; /* whose recording would give it that */
-  /* The earlier rule, if any, whose finding on the same program and time says the same better. */
+  const GbTable *needs; /* the table to record if it does */
+  /* The earlier rule, if any, whose finding replaces this rule's on the same program and time. */
   const char *yields_to;
 } GbRule;
 
@@ -45,11 +45,11 @@ gb_rule_run_is_process (const GbRuleRun *run, gint64 cell)
   return cell != GB_NULL && gb_trace_get_process_rank (run->trace, cell) >= 0;
 }
 
-/* The finding is the inquiry's. @excess is how many times the rule's threshold it is. */
+/* The run owns the new finding. @excess is the measured value divided by the rule's threshold. */
 GbFinding *gb_rule_run_add (GbRuleRun *run, const char *process, GbRange range, GbUrgency urgency,
                             double excess);
 
-/* @least_ns, or in a longer recording a tenth of it, up to ten times that. */
+/* A tenth of the recorded span, clamped between @least_ns and ten times @least_ns. */
 gint64 gb_rule_run_scale_length (const GbRuleRun *run, gint64 least_ns);
 
 /* All the rows of @table in the recorded span. */

@@ -6,9 +6,9 @@
 
 #define LEAST_STEP_NS (100 * GB_NS_PER_MS)
 #define MOST_STEPS 2000
-/* The largest keys, which bounds the memory at 16 MB. */
+/* Only this many of the largest keys are kept, which bounds the memory at 16 MB. */
 #define MOST_KEYS 1024
-/* So many steps at the level make up for one below it. */
+/* One step below the level cancels this many steps that reach it. */
 #define DIP_COST 4
 
 enum

@@ -1,5 +1,5 @@
-/* The top processes, stacks and waits of a trace's recorded span. They are no findings: every trace has them.
- * It needs no trace once it is made. */
+/* The top processes, stacks and waits of a trace's recorded span. Unlike findings, every trace has them. The
+ * lists do not need the trace once they are made. */
 #pragma once
 
 #include <gio/gio.h>
@@ -14,7 +14,7 @@ typedef struct
   double share;      /* of all CPUs, from 0 to 1; not for a wait */
   GPtrArray *frames; /* the outermost first; empty for a process */
 
-  /* Of a wait. */
+  /* These are set only for a wait. */
   gint64 thread_id;
   const char *waker;
   GbRange range;
@@ -27,13 +27,13 @@ char *gb_top_entry_get_title (const GbTopEntry *top_entry);
 typedef struct
 {
   double busy_share; /* negative if neither samples nor switches tell */
-  GArray *processes; /* each of GbTopLists, the largest first */
+  GArray *processes; /* each list has its largest entry first */
   GArray *stacks;
   GArray *waits; /* each thread's longest that another thread ended, and that was not idle */
   GStringChunk *texts;
 } GbTopLists;
 
-/* With at most @count of each. It belongs on a worker. */
+/* Each list has at most @count entries. Call it on a worker. */
 GbTopLists *gb_top_lists_new (GbTrace *trace, guint count, GCancellable *cancellable, GError **error);
 void gb_top_lists_free (GbTopLists *top_lists);
 

@@ -12,7 +12,7 @@
 #include "model/tables/gb-table-sampled.h"
 #include <glib/gi18n.h>
 
-/* docs/health.md gives these. */
+/* These thresholds are documented in docs/health.md. */
 #define ENOUGH_WHOLE_STACKS 0.8
 #define IDLE_SHARE 0.05
 #define IDLE_PEAK_CPUS 0.5
@@ -65,7 +65,7 @@ observe_defects (GbHealth *health)
                          : _ ("No events were reported lost, and every record could be read.")));
 }
 
-/* Never rounds a share that falls short up to all. */
+/* Never rounds a share below 1 up to 100%. */
 static char *
 format_percent (double share)
 {
@@ -312,7 +312,7 @@ judge (GbHealth *health)
                                     : _ ("Nothing was lost, and the numbers can be trusted."));
       return;
     }
-  /* With so few records beside the header's, there is nothing to go on. */
+  /* Unfit if most of the data was lost, or the files hold little more than their headers. */
   health->verdict = info->lost_events > info->n_events ||
                         (n_unread > 0 && health->lost_ns >= gb_range_length (info->full)) ||
                         info->n_events <= 2 * (guint64) salvage->sources->len

@@ -1,6 +1,5 @@
 /* Thousands of regions often share one kind of event and differ in the value of a field. So the triggers of a
- * kind are filed under the first value that they demand, and an event costs a look-up for each of its fields.
- */
+ * kind are indexed by the first field value that they require, and an event costs one look-up per field. */
 #include "model/analysis/regions/gb-region-events.h"
 
 #include "model/base/gb-hash.h"
@@ -29,7 +28,7 @@ typedef struct
   const GbEvents *events;
   GbRegionEvents *region_events;
   guint8 *is_wanted; /* for each kind */
-  GbIdMap chains;    /* a kind, or a hash of it and a demand -> a link + 1 */
+  GbIdMap chains;    /* a kind, or a hash of it and a required value -> a link + 1 */
   GArray *links;
   GbBodyReader bodies;
   GbDecodedEvent decoded;
@@ -152,7 +151,7 @@ format_field (const Scanner *scanner, const GbEventField *field)
   return scanner->scratch->str;
 }
 
-/* A mapped value is a text with a number behind it, and files name either. */
+/* A mapped value has both a text and a number, and a regions file may test either. */
 static gboolean
 has_number (const GbEventField *field)
 {
@@ -176,7 +175,7 @@ passes (const Scanner *scanner, const GbFieldTest *test)
   return (strstr (text, test->value) != NULL) == (test->relation == GB_RELATION_CONTAINS);
 }
 
-/* Returns whether any trigger of the chain takes the decoded event, which will be the next sighting. */
+/* Returns whether any trigger of the chain accepts the decoded event, which is then the next one stored. */
 static gboolean
 offer (const Scanner *scanner, guint64 key)
 {

@@ -10,12 +10,13 @@ typedef struct
   const GbRegionEvents *region_events;
   GbRegion *regions;
   GbIdMap lists_by_key; /* a rule, an agreement and its key -> a list + 1 */
-  GPtrArray *lists;     /* instances whose ends rise: any other is never the earliest to enclose something */
+  GPtrArray *lists;     /* instances with ascending ends: no other can be the earliest to enclose something */
   GbIdMap innermost;    /* a rule and its key -> an instance + 1 */
   guint32 *outer;       /* for each instance, the innermost before it, + 1 */
 } Nester;
 
-/* Siblings that ask the same of their parent share its lists. The rules keep equal texts as one pointer. */
+/* Sibling rules with the same conditions on their parent share its lists. Equal texts in rules are one
+ * pointer, so the pointers can be hashed. */
 static guint64
 hash_agreement (const GbRegionRule *rule)
 {

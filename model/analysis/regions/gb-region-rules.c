@@ -78,8 +78,7 @@ gb_trace_set_regions (GbTrace *trace, GbRegionRules *rules)
                          (GDestroyNotify) gb_region_rules_unref);
 }
 
-/* Files with thousands of regions have a few that are wrong, and those must not cost the rest. Returns FALSE.
- */
+/* Notes a wrong region, so that the rest of the file can still be used. Returns FALSE. */
 static gboolean
 note (const Reader *reader, const GbElement *element, const char *fault, const char *detail)
 {

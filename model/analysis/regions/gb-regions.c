@@ -12,7 +12,7 @@ typedef struct
   gint64 time_ns;
   guint32 event;
   guint32 trigger;
-  guint8 rank; /* among the ends of one event */
+  guint8 rank; /* orders the ends that come from one event */
 } End;
 
 typedef struct
@@ -75,7 +75,8 @@ add_ends (const Matcher *matcher, guint32 index, gboolean has_duration, GArray *
   guint32 other = trigger->is_region ? find_rule (matcher, &trigger->guid) : GB_NO_RULE;
   const GArray *found =
     other != GB_NO_RULE ? matcher->instances[other] : matcher->region_events->by_trigger->pdata[index];
-  /* An event that is both ends stops one instance and starts the next, unless it tells its own length. */
+  /* An event that is both a start and a stop ends one instance and starts the next, unless it has a
+   * duration. */
   End end = { .trigger = index,
               .rank = (trigger->role == GB_ROLE_START) != (has_duration || trigger->is_region) };
 
@@ -160,7 +161,7 @@ repeats (const Matcher *matcher, const End *end, const End *before)
                     gb_guid_equal (&a->kind->kind->provider, &b->kind->kind->provider);
 }
 
-/* A stop takes the latest open start that it agrees with. */
+/* Pairs each stop with the latest open start whose key matches. */
 static void
 pair_ends (const Matcher *matcher, guint32 rule, const GArray *ends)
 {
@@ -242,7 +243,7 @@ match_rule (const Matcher *matcher, guint32 index)
     if (gb_region_rules_get_trigger (matcher->rules, i)->role <= GB_ROLE_STOP)
       add_ends (matcher, i, n_durations > 0, ends);
   g_array_sort (ends, compare_ends);
-  /* With no other end, an event that tells a duration is both. */
+  /* If there are no other ends, an event with a duration is both start and stop. */
   for (guint i = 0; n_durations == n_ends && i < ends->len; i++)
     add_instance (matcher, index, &g_array_index (ends, End, i), &g_array_index (ends, End, i));
   if (n_durations != n_ends)

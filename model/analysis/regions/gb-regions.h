@@ -10,7 +10,7 @@ typedef struct
   guint32 rule;
   guint32 depth; /* of its rule */
   GbRange range;
-  guint32 events[2]; /* the sightings at its start and stop; a container has none */
+  guint32 events[2]; /* the indices of its start and stop events; a container has none */
   guint32 parent;    /* an earlier instance, or GB_NO_REGION */
 } GbRegion;
 
@@ -21,6 +21,7 @@ GArray *gb_regions_match (const GbRegionRules *rules, const GbRegionEvents *regi
 /* Sets each `parent` of @regions, which are in that order. */
 void gb_regions_nest (const GbRegionRules *rules, const GbRegionEvents *region_events, GArray *regions);
 
-/* Equal for two events that meet @agreement, one as each @side. FALSE if @event lacks a field of it. */
+/* Makes a key that is equal for two events that meet @agreement, one on each @side. FALSE if @event lacks a
+ * field that it needs. */
 gboolean gb_agreement_make_key (const GbAgreement *agreement, const GbRegionEvents *region_events,
                                 guint32 event, guint side, guint64 *key);

@@ -5,7 +5,7 @@
 #include "model/analysis/rules/gb-rules.h"
 #include "model/base/gb-sort.h"
 
-/* A rule comes after the one that it yields to. */
+/* A rule must come after the one that its yields_to names. */
 static const GbRule *const rules[] = {
   &gb_rule_lost_data,     &gb_rule_long_wait,      &gb_rule_frozen_window,   &gb_rule_busy_machine,
   &gb_rule_busy_process,  &gb_rule_starved_thread, &gb_rule_busy_interrupts, &gb_rule_busy_disk,
@@ -110,7 +110,7 @@ gb_findings_explain_silence (const GbFindings *findings)
 
   for (guint i = 0; i < findings->checks->len; i++)
     n_possible += g_array_index (findings->checks, GbCheck, i).was_possible;
-  /* Any trace can be checked for lost data. */
+  /* The lost-data check is possible on any trace, so it does not count. */
   return n_possible > 1
            ? _ ("No rule’s threshold was reached. A short or unusual problem may still be in the graphs.")
            : _ ("This trace has none of the CPU, disk or memory events that the rules read.");

@@ -34,7 +34,7 @@ const GbFinding *gb_findings_find (const GbFindings *findings, const char *ident
 /* The titles of the checks that were possible, or of the others, with commas; NULL if there are none. */
 char *gb_findings_list_checks (const GbFindings *findings, gboolean possible);
 
-/* A sentence for findings with no items, on what that does and does not mean. */
+/* For findings with no items: a sentence on what that does and does not mean. */
 const char *gb_findings_explain_silence (const GbFindings *findings);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbFindings, gb_findings_unref)

@@ -5,7 +5,7 @@
 
 #define LEVEL 0.9
 #define LEAST_NS GB_NS_PER_S
-/* On average. A fast disk can always have a request, and keep no one waiting. */
+/* The average time of a request. A fast disk can be busy all the time and keep no one waiting. */
 #define SLOW_NS (20 * GB_NS_PER_MS)
 #define URGENT_NS (100 * GB_NS_PER_MS)
 

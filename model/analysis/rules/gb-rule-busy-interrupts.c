@@ -3,7 +3,7 @@
 #include "model/analysis/rules/gb-rules.h"
 #include "model/tables/gb-table-sampled.h"
 
-/* Of one CPU. */
+/* The share of one CPU's time that counts as busy. */
 #define LEVEL 0.5
 #define LEAST_NS GB_NS_PER_S
 #define AMOUNT "Weight (in view)"

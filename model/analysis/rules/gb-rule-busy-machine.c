@@ -6,7 +6,7 @@
 
 #define LEVEL 0.9
 #define LEAST_NS GB_NS_PER_S
-/* Of the busy time, for a program to be called the cause. */
+/* The share of the busy time that a program needs to be named as the cause. */
 #define CULPRIT_SHARE 0.5
 
 static void

@@ -4,10 +4,10 @@
 #include "model/analysis/rules/gb-rules.h"
 #include "model/tables/gb-table-sampled.h"
 
-/* In CPUs. */
+/* How many CPUs a process must keep busy. */
 #define LEVEL 0.8
 #define LEAST_NS GB_NS_PER_S
-/* Among many busy processes, one stands out by this share of the busy time, or by a thread at the level. */
+/* A process is reported only if it has this share of the busy time, or one of its threads reaches LEVEL. */
 #define DOMINANT_SHARE 0.25
 #define URGENT_MACHINE_SHARE 0.5
 #define SEVERAL_CPUS 1.5

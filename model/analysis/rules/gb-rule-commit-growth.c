@@ -5,7 +5,7 @@
 #include "model/tables/gb-block-columns.h"
 
 #define LEAST_NS (2 * GB_NS_PER_S)
-/* Any program grows while it starts, so a short recording needs much. */
+/* Any program grows while it starts, so a short recording must show a lot of growth. */
 #define LEAST_BYTES (256 * GB_MIB)
 #define URGENT_BYTES (1024 * GB_MIB)
 /* The span is cut into parts. All but one must add to the commit, and none more than this share of the
@@ -13,7 +13,7 @@
 #define N_PARTS 10
 #define LEAST_PART_SHARE 0.025
 #define MOST_PART_SHARE (1 / 3.0)
-/* A process with this share of the machine's growth is the finding, or there is none. */
+/* If one process has this share of the machine's growth, the machine as a whole is not reported. */
 #define LEADING_SHARE 0.5
 
 enum

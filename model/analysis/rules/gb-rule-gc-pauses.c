@@ -5,7 +5,8 @@
 
 #define LONG_PAUSE_NS (200 * GB_NS_PER_MS)
 #define URGENT_PAUSE_NS GB_NS_PER_S
-/* Of the time from the first collection to the last, if the pauses add up to the least total. */
+/* The pauses' share of the time from the first collection to the last. It counts only if they add up to
+ * LEAST_TOTAL_NS. */
 #define HIGH_SHARE 0.2
 #define URGENT_SHARE 0.5
 #define LEAST_TOTAL_NS (500 * GB_NS_PER_MS)
@@ -20,7 +21,7 @@ consider (GbRuleRun *run, const GbRank *pauses, const char *process)
   if (pauses->most < LONG_PAUSE_NS && !is_frequent)
     return;
 
-  /* One collection alone would fill its chart. */
+  /* A single collection would fill the whole chart, so show the recorded span instead. */
   GbRange range = pauses->count > 1 ? pauses->extent : run->span;
   GbScope scope = gb_scope_narrow (run, (GbScope){ &gb_table_collections, range }, "Process", process);
   g_autoptr (GbRanking) kinds = gb_ranking_new (run, &scope, "Generation", "Reason", "Pause");

@@ -3,10 +3,10 @@
 #include "model/analysis/rules/gb-rules.h"
 #include "model/tables/gb-resource-tables.h"
 
-/* Of one thread's time. */
+/* The share of one thread's time that must go to faults. */
 #define LEVEL 0.5
 #define LEAST_NS GB_NS_PER_S
-/* A few slow ones are the disk's doing. */
+/* A few slow faults point to the disk, not to a lack of memory. */
 #define LEAST_FAULTS 100
 
 #define AMOUNT "IO Time"

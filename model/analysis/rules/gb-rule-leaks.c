@@ -7,20 +7,23 @@
 #include "model/trace/gb-stacks.h"
 
 #define LEAST_BLOCKS 30
-/* That one stack made them all is evidence. Without it, chance needs ruling out. */
+/* Blocks with no stack in common may pile up by chance, so more of them are needed. */
 #define LEAST_BLOCKS_WITHOUT_STACK 100
-/* From the first block to the end, and at least half of the recorded span. */
+/* The least time from the first block to the end. It must also be half of the recorded span. */
 #define LEAST_NS (3 * GB_NS_PER_S)
-/* That time is cut into parts. All but one must leave blocks behind, and each half its share of the amount. A
- * program that warms up fails the second, and so does one whose last blocks are merely still in use. */
+/* That time is cut into ten parts. At least nine, the last included, must each leave unfreed blocks, and each
+ * half must leave a third of the amount. That rules out a program that warms up, and one whose last blocks
+ * are just still in use. */
 #define N_PARTS 10
 #define HALF_SHARE (1 / 3.0)
-/* Of the blocks that outlive a part, no more may be freed. A pool that fills up frees old blocks too. */
+/* At most this share of the blocks that outlive a part may be freed. A pool that fills up frees old blocks
+ * too. */
 #define FREED_SHARE 0.05
-/* The owner must grow by this share of the amount, or it only replaces what is older than the recording. */
+/* The owner must grow by this share of the amount. Otherwise it only replaces blocks from before the
+ * recording. */
 #define GROWTH_SHARE 0.5
-/* A leak needs the pace or the total, and is urgent at a multiple of that. Commit has the higher pace, as it
- * comes in whole pages and heaps keep what they get. */
+/* A leak must reach either the rate or the total, and is urgent at a multiple of that. The rate for commit is
+ * higher, as it comes in whole pages and heaps keep what they get. */
 #define LEAST_BYTES_A_MINUTE GB_MIB
 #define LEAST_COMMIT_A_MINUTE (32 * GB_MIB)
 #define LEAST_BYTES (32 * GB_MIB)
@@ -39,7 +42,7 @@ typedef struct
   const char *stack;
   const char *amount;
   const char *growth;
-  /* It needs either: so much in a minute, or in all. */
+  /* A leak must reach one of these: the amount per minute, or the total. */
   gint64 least_rate;
   gint64 least_total;
   const char *preset;
@@ -142,7 +145,7 @@ is_steady (const Site *site)
     {
       n_empty += site->parts[i] == 0;
       first_half += i < N_PARTS / 2 ? gb_ratio (site->parts[i], site->rank.total) : 0;
-      /* A burst at either end would pass for a half's share. */
+      /* Otherwise one burst could supply all that a half needs. */
       if (gb_ratio (site->parts[i], site->rank.total) > HALF_SHARE)
         return FALSE;
     }
@@ -209,7 +212,7 @@ report (GbRuleRun *run, const Kind *kind, const Site *site, GbScope scope, const
   gb_finding_add_evidence (finding, &scope, kind->preset);
 }
 
-/* To the owner's end, if it did not live to the recording's. */
+/* Measures up to the owner's end, if that came before the end of the recording. */
 static gboolean
 has_grown (GbRuleRun *run, const Kind *kind, const Site *site)
 {

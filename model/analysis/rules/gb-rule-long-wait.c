@@ -1,4 +1,4 @@
-/* A thread asked another process for something, and that was long at work on it. */
+/* A thread asked another process for something, and that process worked on it for a long time. */
 #include "model/analysis/findings/gb-hot-path.h"
 #include "model/analysis/findings/gb-requests.h"
 #include "model/analysis/rules/gb-rules.h"
@@ -11,7 +11,8 @@
 
 #define LEAST_NS (500 * GB_NS_PER_MS)
 #define URGENT_NS GB_NS_PER_S
-/* How much of the wait chain must be work. After a mere hand-over, it must be the other process's own. */
+/* The share of the wait chain that must be work. If the only sign of a request is GB_SIGN_HAND_OVER, the work
+ * must be the other process's own. */
 #define WORK_SHARE 0.5
 #define HAND_OVER_WORK_SHARE 0.8
 /* A chain takes some 200 bytes for each switch, so of a longer wait only the start is followed. */
@@ -261,7 +262,7 @@ consider (GbRuleRun *run, const GbRequest *request, const char *process)
   return TRUE;
 }
 
-/* Its thread was on the way to one of @told, whose chain has it. */
+/* Whether @request is part of the wait chain of a request in @told, which are already reported. */
 static gboolean
 is_within (const GPtrArray *told, const GbRequest *request)
 {

@@ -2,7 +2,7 @@
 #include "model/analysis/health/gb-health.h"
 #include "model/analysis/rules/gb-rules.h"
 
-/* Of the events or of the time. Less is worth a mention, but no more. */
+/* The share of the events or of the time that was lost. A smaller loss is only mentioned. */
 #define NOTABLE_SHARE 0.01
 
 static gboolean

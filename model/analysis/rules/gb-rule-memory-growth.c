@@ -8,7 +8,7 @@
 #define LEAST_NS (30 * GB_NS_PER_S)
 #define LEAST_BYTES (64 * GB_MIB)
 #define URGENT_BYTES (1024 * GB_MIB)
-/* Of the commit at the start. */
+/* The least growth, as a share of the commit at the start. */
 #define LEAST_SHARE 0.1
 /* The process's time is cut into parts, and the lowest commit of each must be above that of the one before,
  * by a quarter of the average step. The lowest, so that a garbage collector's saw-tooth does not count. */
@@ -40,7 +40,7 @@ add_snapshot (const gint64 *cells, gpointer user_data)
     *lowest = cells[COMMIT];
 }
 
-/* 0 unless it was steady. */
+/* Returns 0 unless the growth was steady. */
 static gint64
 measure_growth (const Floor *floor)
 {

@@ -3,7 +3,7 @@
 #include "model/analysis/rules/gb-rules.h"
 #include "model/tables/gb-resource-tables.h"
 
-/* Of one thread's time. */
+/* The share of one thread's time that must go to the filter. */
 #define LEVEL 0.5
 #define LEAST_NS GB_NS_PER_S
 /* A few long calls may be requests that are meant to stay pending. */

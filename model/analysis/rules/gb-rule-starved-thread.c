@@ -3,12 +3,12 @@
 #include "model/analysis/rules/gb-rules.h"
 #include "model/tables/gb-table-precise.h"
 
-/* Of the thread's time. */
+/* The share of the thread's time in which it must be ready. */
 #define LEVEL 0.5
 #define LEAST_NS (500 * GB_NS_PER_MS)
 #define URGENT_NS (2 * GB_NS_PER_S)
-/* Of the time of the CPUs that the thread ran on. With less, its own program crowded it out, or they were
- * idle and events are missing. */
+/* The share that other programs must have of the CPUs that the thread ran on. With less, its own program
+ * crowded it out, or the CPUs were idle and events are missing. */
 #define RIVAL_SHARE 0.5
 #define NORMAL_ON_WINDOWS 8
 #define NORMAL_ON_LINUX 120
@@ -110,7 +110,7 @@ examine (GbRuleRun *run)
       gint64 process = gb_trace_look_up_thread (run->trace, GB_LOOKUP_THREAD_PROCESS, stretch->key);
       gint64 program = gb_trace_look_up_thread (run->trace, GB_LOOKUP_THREAD_PROCESS_NAME, stretch->key);
 
-      /* One thread speaks for its program, so that a pool of them hides no other. */
+      /* Examine only one thread of each program, so that a thread pool does not crowd out other programs. */
       if (gb_rule_run_is_process (run, process) && !gb_rule_run_lost_time (run, stretch->range) &&
           gb_rule_run_wants (run, gb_say_name (run, process), stretch->range) &&
           (*gb_id_map_slot (&suspects, program))++ == 0)

@@ -10,7 +10,7 @@
 typedef struct
 {
   guint32 thread;
-  guint32 wait; /* that it holds up */
+  guint32 wait; /* the wait that this thread holds up */
   gint64 end_ns;
 } Hop;
 
@@ -61,7 +61,8 @@ gb_chain_follow (const GbHistory *history, guint32 thread, GCancellable *cancell
   return g_steal_pointer (&segments);
 }
 
-/* A wait that another thread ended is a likelier delay than a sleep, and that than a wait for work. */
+/* How likely a wait is the delay in question. One that another thread ended ranks first, then a sleep, then a
+ * wait for work. */
 static double
 rate_wait (const GbHistory *history, guint32 state, gboolean is_idle)
 {

@@ -10,7 +10,7 @@ typedef struct
   GbRange range;
   guint32 thread;
   guint32 state;
-  guint32 nearest_wait; /* that this thread holds up */
+  guint32 nearest_wait; /* the wait that this thread holds up */
   guint32 first_wait;   /* of the thread that was asked about */
 
   guint32 depth : 31;

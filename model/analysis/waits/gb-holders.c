@@ -120,7 +120,7 @@ measure_idle_time (const GbSlice *states, const GArray *segments, GCancellable *
           first = (first + end) / 2 + 1;
         else
           end = (first + end) / 2;
-      /* Up to a segment's length, which is all that is asked. */
+      /* Capped at the segment's length, as callers only ask whether some CPU was idle. */
       for (guint i = first; i < segments->len && all[i].range.start_ns < run.end_ns; i++)
         idle_ns[i] = MIN (idle_ns[i] + gb_range_overlap (all[i].range, run.start_ns, run.end_ns),
                           gb_range_length (all[i].range));

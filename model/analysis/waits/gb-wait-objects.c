@@ -135,7 +135,7 @@ name_nearest (const Index *index, gint64 owner, GbRange wait, gint64 slack_ns)
   return name;
 }
 
-/* *@cause is what the stacks told, and becomes what the object does. */
+/* *@cause comes in as what the stacks suggest, and is updated from the object that is found. */
 static gint64
 name_wait (const Indices *indices, const GbHistory *history, guint32 state, GbCause *cause)
 {

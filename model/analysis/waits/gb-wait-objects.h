@@ -4,7 +4,7 @@
 
 #include "model/analysis/waits/gb-chain.h"
 
-/* Fills @objects with a text for each of the GbSegments, or an empty cell: that of its own wait, or else of
- * the wait that it holds up. A verdict of unknown cause gets the cause that its object tells. */
+/* Fills @objects with a text or an empty cell for each GbSegment: the object of its own wait, or else of the
+ * wait that it holds up. A verdict of unknown cause gets the cause that its object implies. */
 gboolean gb_wait_objects_name (const GbHistory *history, const GArray *segments, gint64 *verdicts,
                                gint64 *objects, GCancellable *cancellable, GError **error);
