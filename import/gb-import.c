@@ -45,7 +45,7 @@ open_store (const Import *import, const char *store_path, GError **error)
 
   if (trace != NULL && !gb_event_loader_attach (trace, NULL, error))
     g_clear_pointer (&trace, gb_trace_unref);
-  /* Symbols that were put beside the trace are meant for it, and need no asking. */
+  /* Symbols that lie beside the trace are meant for it, so they are loaded without being asked for. */
   if (trace != NULL && g_file_test (symbols, G_FILE_TEST_IS_DIR) &&
       !gb_symbol_load_into (trace, &(GbSymbolOptions){ .trace_path = import->path }, NULL,
                             import->options->cancellable, error))
@@ -147,7 +147,7 @@ open_or_build (Import *import, GError **error)
   if (!g_str_equal (writable, folder))
     return build_throwaway_store (import, error);
 
-  /* Before too, as what a killed import left may be what fills the disk. */
+  /* Trim before the import too, as the leftovers of a killed import may be filling the disk. */
   gb_cache_trim (folder, store_path, GB_CACHE_LIMIT_BYTES);
   trace = build_store (import, store_path, error);
   gb_cache_trim (folder, store_path, GB_CACHE_LIMIT_BYTES);

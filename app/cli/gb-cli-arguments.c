@@ -8,7 +8,7 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 
-/* GOption gives an option one value. */
+/* GOption gives an option only one value, so the two times of a range are joined into one argument. */
 static char **
 join_range_values (char **arguments)
 {
@@ -51,7 +51,7 @@ parse_output (const char *format, GbOutput *output, GError **error)
   return is_known;
 }
 
-/* They are at least one. */
+/* Fails unless there is at least one operand. */
 static char **
 list_operands (const GbCommand *command, char **rest, const GPtrArray *option_names, GError **error)
 {

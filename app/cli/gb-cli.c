@@ -27,7 +27,7 @@ gb_cli_set_up (void)
   gb_files_set_guard (gb_path_holds_recording);
   gb_built_in_tables_register ();
   gb_locale_set_up ();
-  /* In the C locale of a script, GLib would print every other letter as a question mark. */
+  /* In the C locale of a script, GLib would print each non-ASCII letter as a question mark. */
   g_set_print_handler (print_utf8);
 }
 

@@ -9,7 +9,7 @@ typedef enum
   GB_EXIT_DONE,
   GB_EXIT_FAILED,
   GB_EXIT_USAGE,
-  GB_EXIT_FOUND, /* done, and found what the command looks for */
+  GB_EXIT_FOUND, /* the command finished, and found what it looks for */
 } GbExitStatus;
 
 typedef enum
@@ -69,8 +69,7 @@ gboolean gb_cli_parse_number (const char *option, const char *text, guint32 leas
 /* The value of --range. */
 gboolean gb_cli_parse_range (const char *text, GbRange *range, GError **error);
 
-/* It must print nothing before it has read all that it needs: if the store turns out damaged, it is run
- * again. */
+/* Must print nothing until it has read all that it needs: it is run again if the store turns out damaged. */
 typedef gboolean (*GbTraceFunc) (GbTrace *trace, gpointer user_data, GError **error);
 
 gboolean gb_cli_with_trace (const char *path, GbTraceFunc func, gpointer user_data, GError **error);

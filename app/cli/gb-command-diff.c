@@ -10,7 +10,7 @@
 
 /* Text shows a deeper row if it changed by this share of all that is not idle. */
 #define LEAST_SHARE 0.01
-/* The gate needs as much of each side's range to be recorded, to within this share of it. */
+/* A pass/fail check needs the recorded shares of the two ranges to differ by no more than this. */
 #define MOST_RECORDED_DIFFERENCE 0.05
 
 typedef struct
@@ -47,7 +47,7 @@ static void
 set_side (Job *job, GbSide side, GbTrace *trace)
 {
   job->input.traces[side] = trace;
-  /* A rate would be watered down by the rundown at the end, in which little is recorded. */
+  /* Rates use the recorded span: the closing rundown has few events, and would lower them. */
   if (job->range_texts[side] == NULL)
     job->input.ranges[side] = job->options.per_second && job->question.range_text == NULL
                                 ? gb_trace_get_info (trace)->recorded
@@ -99,7 +99,7 @@ measure_recorded_share (const Job *job, GbSide side)
          (double) gb_range_length (range);
 }
 
-/* A gate that passes for lack of data would hide every regression. */
+/* A check that passed for lack of data would hide every regression. */
 static gboolean
 check_side (const Job *job, GbSide side, GError **error)
 {
@@ -139,7 +139,8 @@ check_side (const Job *job, GbSide side, GError **error)
   return unnamed != NULL && (cause == NULL || refuse_to_judge (job, side, cause, error));
 }
 
-/* Rows that only the comparison has are a regression. The other way round, the work may never have run. */
+/* If only the comparison has rows, that is a regression. If it has none, the work may never have run, so no
+ * verdict is given. */
 static gboolean
 check_rows (const Job *job, const GbComparison *comparison, GError **error)
 {

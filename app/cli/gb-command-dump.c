@@ -50,7 +50,7 @@ is_wanted (const Dump *dump, const GbEventKind *kind, const GbEventSchema *schem
   return dump->providers == NULL;
 }
 
-/* This waits for the first event or the end, so that a failure before them prints nothing. */
+/* Called at the first event or at the end, so that an earlier failure prints nothing. */
 static void
 write_head (const Dump *dump)
 {

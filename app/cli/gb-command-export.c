@@ -33,7 +33,7 @@ typedef struct
   gint64 times_ns[2];
 } MarkSearch;
 
-/* The second is the first of its name after the first. */
+/* Finds the first mark with the first name, and then the next mark with the second name. */
 static void
 consider_mark (const GbStoredEvent *event, gpointer user_data)
 {
@@ -147,7 +147,7 @@ export_profile (GbTrace *trace, gpointer user_data, GError **error)
   g_autoptr (GbLibrary) library = gb_library_new ();
   GbRange range;
 
-  /* It is run again if the store turns out damaged. */
+  /* This is run again if the store turns out damaged, so forget the paths of the earlier attempt. */
   while (export->written->len > 0)
     g_hash_table_remove (export->taken, g_ptr_array_steal_index (export->written, 0));
   if (!find_range (export, trace, &range, error))

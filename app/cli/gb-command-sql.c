@@ -9,12 +9,11 @@
 #include "model/sql/gb-sql-token.h"
 #include "model/sql/gb-sql-value.h"
 
-/* Rows are printed a page at a time: text to align it, and all formats so that an early error prints nothing.
- */
+/* Rows are printed a page at a time, so that text columns line up and an early error prints nothing. */
 #define PAGE_ROWS 1000
 #define PAGE_BYTES (1 << 20)
 
-/* It outlasts a query: after a damaged store was rebuilt, the output goes on where it stopped. */
+/* Kept when the query is run again: after a damaged store is rebuilt, the output goes on where it stopped. */
 typedef struct
 {
   const char *sql;

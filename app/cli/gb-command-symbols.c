@@ -1,5 +1,5 @@
-/* goldbar-cli symbols: each module, its share of the samples, and what became of the search for its symbols.
- */
+/* goldbar-cli symbols: each module, its share of the samples, and the result of the search for its
+ * symbols. */
 #include <glib/gi18n.h>
 #include <stdio.h>
 
@@ -80,7 +80,7 @@ print_attempts (const GPtrArray *modules)
     }
 }
 
-/* Past the hottest, only those that have symbols. */
+/* After the most sampled modules, lists only those that have symbols. */
 static void
 print_text (const GPtrArray *modules, guint32 n_samples)
 {

@@ -17,7 +17,7 @@ typedef struct
   const GbDiffOutput *how;
   GbDataWriter *writer;
   GString *text;   /* scratch */
-  GPtrArray *rows; /* that text shows */
+  GPtrArray *rows; /* the rows that the text format shows */
   double least_change;
 } Printer;
 
@@ -68,7 +68,7 @@ add_json_head (const Printer *printer)
   gb_pivot_output_add_fields (json, "columns", &pair->layout, pair->layout.n_keys, pair->layout.n_fields);
   gb_data_add_texts (json, "notes", printer->how->notes);
   gb_data_begin_array (json, "regressions");
-  /* "" is the total. */
+  /* The total's name is "". */
   for (guint i = 0; regressions != NULL && i < regressions->len; i++)
     gb_data_add_text (json, NULL, ((const GbNode *) regressions->pdata[i])->custom->name);
   gb_data_end (json);
@@ -166,7 +166,7 @@ find_least_change (GbComparison *comparison, double share)
   return busy * share;
 }
 
-/* As in the window, an only callee stands under its caller. Here that is the only one that is printed. */
+/* As in the window, a sole callee is not indented under its caller. Only printed callees count here. */
 static GArray *
 find_indents (const GPtrArray *rows)
 {

@@ -111,8 +111,8 @@ load_profile (const Parser *parser, const char *folder, const char *name, GError
   return profile;
 }
 
-/* wpaexporter counts a bare number in nanoseconds. One with a fraction, or an end within the first
- * millisecond, was meant otherwise. */
+/* wpaexporter reads a number with no unit as nanoseconds. One that has a fraction or is below @least_bare_ns
+ * was probably meant in another unit, and is refused. */
 static gboolean
 parse_time (const char *text, gint64 least_bare_ns, gint64 *time_ns, GError **error)
 {
@@ -311,7 +311,7 @@ add_configured_job (const Parser *parser, const char *folder, json_object *root,
   return FALSE;
 }
 
-/* json-c takes what people write too: comments, single quotes, and a comma after the last item. */
+/* json-c also accepts comments, single quotes and trailing commas, which hand-written files have. */
 static gboolean
 parse_json (const char *text, json_object **root, GError **error)
 {

@@ -18,8 +18,8 @@ gb_export_name_table (const GbPlan *plan)
                        " /\\:*?\"<>|", '_');
 }
 
-/* A script knows a column by the name that WPA saved, unless that is of the old kind: unspaced, or with a
- * unit. */
+/* Scripts know a column by the name that WPA saved, so keep it, unless it is an old-style name (no spaces, or
+ * with a unit). */
 static char *
 make_title (const GbPresetColumn *saved, const GbField *field)
 {
@@ -76,7 +76,7 @@ append_cell (const GbPivot *pivot, const GbLayout *layout, const GbLine *line, g
 
   if (index < layout->n_keys && is_frame && line->node->level == index)
     gb_pivot_append_frames (pivot, line->node, cell);
-  /* In a tree, one row is a thing of its own, such as a process. */
+  /* In a tree, a node with a single row stands for one thing, such as a process, so its cells are shown. */
   else if (index < layout->n_keys || line->is_row || is_aggregated || (is_frame && line->node->n_rows == 1))
     gb_line_append_cell (pivot, layout, line, index, GB_NOTATION_LOCAL, cell);
   return !is_aggregated && !gb_type_is_numeric (field->column->type) &&

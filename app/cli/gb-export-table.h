@@ -3,9 +3,9 @@
 
 #include "model/profile/gb-plan.h"
 
-/* "CPU_Usage_(Sampled)_By_CPU", with nothing in it that leads to another folder. */
+/* A file name such as "CPU_Usage_(Sampled)_By_CPU", with no path separators. */
 char *gb_export_name_table (const GbPlan *plan);
 
-/* @path gets all of it, or stays as it was. */
+/* On failure, @path stays as it was. */
 gboolean gb_export_table (GbTrace *trace, const GbPlan *plan, GbRange range, char delimiter, const char *path,
                           GError **error);

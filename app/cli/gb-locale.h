@@ -1,4 +1,4 @@
-/* What people read follows their locale. What programs read does not. */
+/* Output for people follows the user's locale. Output for programs does not. */
 #pragma once
 
 #include <glib.h>

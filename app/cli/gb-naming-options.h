@@ -1,5 +1,5 @@
-/* The options that name a trace's code and its stretches of time, which both programs share: --symbols,
- * --symbol-path, --modules, --stack-tags and --regions. */
+/* The options that both programs have for naming code and time ranges: --symbols, --symbol-path, --modules,
+ * --stack-tags and --regions. */
 #pragma once
 
 #include "import/symbols/gb-symbol-finder.h"
@@ -15,19 +15,19 @@ typedef struct
   char **tag_files;  /* these two may be NULL */
   char **region_files;
   char **dump_files;        /* may be NULL; they go to the import */
-  gboolean joins_any_files; /* so does this */
+  gboolean joins_any_files; /* also goes to the import */
 } GbNamingOptions;
 
-/* Parsing fills what gb_naming_options_get() gives, which lasts as long as the process. */
+/* Parsing these fills the result of gb_naming_options_get(), which lasts as long as the process. */
 extern const GOptionEntry gb_naming_option_entries[];
 
 const GbNamingOptions *gb_naming_options_get (void);
 /* Whether the user has asked for symbols, and so allows downloads. */
 gboolean gb_naming_options_ask_for_symbols (void);
-/* --symbol-path, or else the variable; may be NULL. */
+/* --symbol-path, or else the environment variable; may be NULL. */
 const char *gb_naming_options_get_symbol_path (void);
 
-/* Has the files that @profile refers to used too. A fault in one of those is only a warning. */
+/* Adds the files that @profile refers to. A fault in one of those is only a warning. */
 void gb_naming_options_add_profile (const GbProfile *profile);
 /* Gives @trace, which is not shared yet, the stack tags and regions. With NULL, it only checks the files. */
 gboolean gb_naming_options_load_files (GbTrace *trace, GError **error);

@@ -35,14 +35,15 @@ typedef struct
   GbOutput output;
   const GbLimits *limits;
   guint32 least_rows;
-  int weight; /* the field whose sum tells a small row, or -1 if the number of rows does */
+  int weight; /* the field whose sum measures a node's size, or -1 to count rows */
   double least_weight;
   GbDataWriter *writer;
   GbGrid *grid;
   guint indent;
 } Report;
 
-/* With no sum to go by, only frames can be too small to show. */
+/* Without a weight field, nodes are judged by their row count. Groups are kept unless the layout has a
+ * sum. */
 static gboolean
 is_large (const Report *report, const GbNode *node)
 {
@@ -174,7 +175,8 @@ add_text_row (const Report *report, const GbLine *line, const char *label)
     }
 }
 
-/* As in the window, an only callee stands under its caller. Here that is the only one worth printing. */
+/* As in the window, a sole callee is not indented under its caller. Only callees large enough to print count
+ * here. */
 static guint
 get_indent_step (const Report *report, const GbNode *node)
 {
@@ -286,7 +288,7 @@ walk (Report *report)
             }
           continue;
         }
-      /* A count of the small callees at every frame would bury the stack. */
+      /* A line that counts the omitted callees at every frame would make the stack hard to read. */
       if (visit->next_child == G_MAXUINT32 || (node->has_callees && report->least_rows > 0))
         close_line (report, 0);
       else

@@ -15,7 +15,7 @@ typedef struct
   double least_share; /* below the first level: of the rows that are not idle */
 } GbLimits;
 
-/* What a person would read. */
+/* Limits that keep the output short enough for a person to read. */
 extern const GbLimits gb_limits_for_reading;
 /* From the values of --depth and --top, which may be NULL. */
 gboolean gb_limits_parse (GbLimits *limits, const char *depth, const char *top, GbOutput output,

@@ -19,7 +19,7 @@ const GOptionEntry gb_schema_option_entries[] = {
   { NULL },
 };
 
-/* Each fault is told once. */
+/* Each fault is printed only once, though the files may be loaded again. */
 static void
 load_tables (void)
 {

@@ -73,7 +73,7 @@ find_start_address (GbDemoLog *log, const GbDemoThread *thread)
       for (guint i = 0; i < common->len; i++)
         depth += g_array_index (frames, GbDemoFrame, depth).address ==
                  g_array_index (common, GbDemoFrame, i).address;
-      /* The loader's stacks, which come before a program's own, have none of them. */
+      /* The loader's stacks, which come before a program's own, do not have those common frames. */
       if (depth > 0)
         return g_array_index (frames, GbDemoFrame, depth).address;
     }

@@ -12,8 +12,8 @@
 #define FILE_TYPE 37
 #define EVENT_TYPE 16
 
-/* A stack finds its event by time, so the events of one moment are a tick apart. Samples come on the fifth.
- */
+/* A stack is matched to its event by time, so simultaneous events are written a tick apart. Samples use the
+ * fifth tick. */
 #define TICK_NS G_GINT64_CONSTANT (100)
 
 static guint64

@@ -10,7 +10,7 @@
 #define NEVER G_MAXINT64
 #define QUANTUM_NS (31250 * GB_NS_PER_US)
 #define DPC_NS (40 * GB_NS_PER_US)
-/* All else happens on whole microseconds. A stack finds its event by time, so a sample must not share one. */
+/* Other events fall on whole microseconds. A stack is matched to its event by time, so samples must not. */
 #define FIRST_SAMPLE_NS 100500
 
 #define IDLE_LOOP "ntoskrnl!KiIdleLoop "
@@ -247,7 +247,7 @@ preempt (Machine *machine, Cpu *cpu, Thread *next, GbDemoReason reason)
       old->state = GB_THREAD_READY;
       old->was_preempted = TRUE;
       old->left_ns = cpu->step_end_ns - machine->now_ns;
-      /* One that has not had its whole turn keeps its place. */
+      /* A thread that has not used up its time slice goes to the front of the queue. */
       g_queue_push_nth (&machine->ready, old, reason == GB_DEMO_WR_QUANTUM_END ? -1 : 0);
     }
   switch_to (machine, cpu, next, old != NULL ? reason : GB_DEMO_EXECUTIVE);

@@ -43,7 +43,7 @@ typedef struct
 typedef enum
 {
   GB_DEMO_RUN,
-  GB_DEMO_WAIT, /* for the device, or with none for another thread's wake, which may have come already */
+  GB_DEMO_WAIT, /* for the device, or else for a wake from another thread, which may have come already */
   GB_DEMO_WAKE,
   GB_DEMO_START_PROCESS,
   GB_DEMO_START_THREAD,

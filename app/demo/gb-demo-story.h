@@ -9,7 +9,7 @@
 
 #define GB_DEMO_FIRST_CLICK_NS (1850 * GB_NS_PER_MS)
 #define GB_DEMO_SECOND_CLICK_NS (1985 * GB_NS_PER_MS)
-/* Explorer's UI thread leaves its CPU at the one, and is readied at the other. */
+/* When Explorer's UI thread blocks, and when it is readied. */
 #define GB_DEMO_BLOCKED_NS (2000 * GB_NS_PER_MS)
 #define GB_DEMO_RELEASED_NS (3068 * GB_NS_PER_MS)
 /* About when it looks for messages again, and when the new program has painted its window. */

@@ -30,7 +30,7 @@ save_if_changed (const char *path, GBytes *contents, GError **error)
 
   if (present != NULL && present_size == size && memcmp (present, data, size) == 0)
     return TRUE;
-  /* It is the one trace that may be replaced. */
+  /* An earlier demo is the only trace that may be overwritten. */
   if (present != NULL && is_earlier_demo ((const guint8 *) present, present_size))
     g_unlink (path);
   return gb_files_replace (path, data, size, error);
@@ -53,7 +53,8 @@ save_symbols (const char *trace_path, const GbDemoSymbols *symbols, GError **err
   return TRUE;
 }
 
-/* No folder belongs beside a pipe or a device. /dev/stdout may lead to a file. */
+/* No symbol folder is written beside a pipe or a device. /dev/stdout counts even if it is redirected to a
+ * file. */
 static gboolean
 is_stream (const char *path)
 {
@@ -81,7 +82,7 @@ gb_demo_ensure (GError **error)
 
   if (gb_demo_write (path, NULL))
     return g_steal_pointer (&path);
-  /* The file is Goldbar's own, even if it is too damaged to say so. */
+  /* The cached file is Goldbar's own, so delete it even if it is too damaged to recognise. */
   g_unlink (path);
   return gb_demo_write (path, error) ? g_steal_pointer (&path) : NULL;
 }

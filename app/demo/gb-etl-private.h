@@ -1,4 +1,4 @@
-/* What the writers of events share, with those that only the tests have. */
+/* Shared by the event writers, including those in the tests. */
 #pragma once
 
 #include "app/demo/gb-etl-providers.h"

@@ -190,7 +190,7 @@ emit (GbEtlSession *session, guint32 cpu, GByteArray *record)
   put_all (records, record);
 }
 
-/* The 40 bytes that classic and event headers have alike, but for the @details at 4. */
+/* The 40 bytes that classic and event headers share. They differ only in the @details at offset 4. */
 static GByteArray *
 begin_header (const GbEtlSession *session, const GbProviderEvent *event, guint8 type, guint32 details)
 {

@@ -91,7 +91,7 @@ guint32 gb_etl_session_get_pointer_size (const GbEtlSession *session);
 void gb_etl_session_put (GbEtlSession *session, guint64 value, guint size);
 void gb_etl_session_put_bytes (GbEtlSession *session, const void *data, gsize size);
 
-/* These two with their zero. */
+/* These two include the terminating zero. */
 void gb_etl_session_put_ansi (GbEtlSession *session, const char *text);
 void gb_etl_session_put_utf16 (GbEtlSession *session, const char *text);
 

@@ -5,7 +5,7 @@
 #include "app/demo/gb-etl-resources.h"
 
 void gb_write_focus_change (GbEtlSession *session, GbAuthor by, guint32 old_tid, guint32 new_tid);
-/* By the thread, as it answers again. */
+/* Logged by the stalled thread when it responds again. */
 void gb_write_ui_delay (GbEtlSession *session, GbAuthor by, gboolean is_input, guint32 length_ms,
                         const char *class_name);
 /* What merging adds to describe a focus change, and a delay that is not of input. */

@@ -26,7 +26,7 @@ typedef struct
   gboolean is_ring;
   guint32 lost_events;
   GbEncodeFunc encode; /* if compressed: plain LZ77 */
-  gint64 delay_ns;     /* of its time zero, after the usual one */
+  gint64 delay_ns;     /* how much later than usual its time zero is */
   gint64 reboot_s;     /* the machine started this much later than usual */
 } GbWriterOptions;
 

@@ -26,9 +26,10 @@ struct _GbComparePage
 };
 
 void gb_compare_page_add_actions (GbComparePage *self);
-/* Gives the panel "graph.sort", and the sides all its actions, for the shortcuts. */
+/* Adds "graph.sort" to the panel, and shares the panel's actions with both sides so that shortcuts work
+ * there. */
 void gb_compare_page_share_panel_actions (GbComparePage *self);
 /* Shows the setup's traces and ranges, opening those that it does not have yet. */
 void gb_compare_page_show_sides (GbComparePage *self);
-/* After any change: has the comparison computed, and keeps the setup with the tab. */
+/* Call after any change: starts computing the comparison, and saves the setup with the tab. */
 void gb_compare_page_apply (GbComparePage *self);

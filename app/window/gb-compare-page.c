@@ -115,7 +115,7 @@ find_or_make_source (GbComparePage *self, GbCompareSource *const *known, gsize n
 void
 gb_compare_page_show_sides (GbComparePage *self)
 {
-  /* Those that are shown, and then those that will be. */
+  /* The current sources, followed by the new ones. */
   GbCompareSource *sources[2 * GB_N_SIDES] = { gb_compare_side_get_source (self->sides[GB_SIDE_BASELINE]),
                                                gb_compare_side_get_source (self->sides[GB_SIDE_COMPARISON]) };
 

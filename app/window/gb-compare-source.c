@@ -15,7 +15,7 @@ struct _GbCompareSource
   GbLoader *loader;
   guint progress_source;
   GError *error;
-  GbWorkspace *workspace; /* another trace's has no tabs, and only holds its editions */
+  GbWorkspace *workspace; /* for another trace: has no tabs, and only holds the trace */
   GbSymbolSession *symbols;
 };
 

@@ -9,7 +9,7 @@
 #define GB_TYPE_COMPARE_SOURCE (gb_compare_source_get_type ())
 G_DECLARE_FINAL_TYPE (GbCompareSource, gb_compare_source, GB, COMPARE_SOURCE, GObject)
 
-/* @path is NULL for the trace of @workspace, whose session @symbols is. */
+/* @path is NULL for the trace of @workspace. @symbols is that workspace's symbol session. */
 GbCompareSource *gb_compare_source_new (GbWorkspace *workspace, GbSymbolSession *symbols, const char *path);
 
 const char *gb_compare_source_get_path (GbCompareSource *self);

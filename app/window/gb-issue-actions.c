@@ -3,7 +3,7 @@
 #include "model/session/gb-evidence.h"
 #include "widgets/panes/gb-details-pane.h"
 
-/* Of its edge, if it shares that with Details. */
+/* The pane's share of the window edge, when Details is on the same edge. */
 #define PANE_SHARE 0.36
 /* In a narrower window the graphs need the room, and the status bar names the first issue. */
 #define ROOMY_WINDOW_WIDTH 1400
@@ -35,7 +35,7 @@ show_details (gpointer view)
   return G_SOURCE_REMOVE;
 }
 
-/* Later: showing a pane moves the list, which is still handling the click or key. */
+/* Deferred: showing a pane moves the list, which is still handling the click or key. */
 static void
 on_selected (GbWorkspaceView *self)
 {
@@ -68,7 +68,7 @@ on_focus_issues (GSimpleAction *action, GVariant *parameter, gpointer view)
   gb_issues_pane_select_any (self->issues);
 }
 
-/* Details that came with an issue go with the list. */
+/* If Details was opened for an issue, it closes with the Issues pane. */
 static void
 on_rearranged (GbWorkspaceView *self)
 {
@@ -82,7 +82,7 @@ has_room (GtkWindow *window)
   int width;
   int height;
 
-  /* A quick search ends before the window is laid out. */
+  /* A quick search can end before the window has a size, so check its default size too. */
   gtk_window_get_default_size (window, &width, &height);
   return MAX (width, gtk_widget_get_width (GTK_WIDGET (window))) >= ROOMY_WINDOW_WIDTH;
 }

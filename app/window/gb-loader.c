@@ -46,7 +46,7 @@ save_dumps (const GbSavedWork *work, const char *const *dumps)
   gb_saved_work_set_paths (work, GB_SAVED_DUMPS, (const char *const *) paths, NULL);
 }
 
-/* With no dumps given, a log gets those that it last had; and none if they no longer suit it. */
+/* If no dumps are given, a log reuses its last ones, or opens without any if those no longer match it. */
 static GbTrace *
 open_with_dumps (const char *path, GbImportOptions options, GError **error)
 {

@@ -51,7 +51,7 @@ on_apply (GSimpleAction *action, GVariant *parameter, gpointer view)
   gb_ask_for_file (view, &(GbFileQuestion){ _ ("Apply Profile"), _ ("Profiles"), SUFFIX }, apply_chosen);
 }
 
-/* Among your own presets, where they stay; a name that is taken gets a number. */
+/* Adds them to the user's own presets for good. A name that is taken gets a number. */
 static void
 import_presets (gpointer view, const char *path)
 {
@@ -186,7 +186,7 @@ on_save_startup (GSimpleAction *action, GVariant *parameter, gpointer view)
   g_autofree char *previous = NULL;
   gsize size;
 
-  /* One click replaces it, so the one before is kept. */
+  /* A single click replaces the startup profile, so keep a backup. */
   if (g_file_get_contents (path, &previous, &size, NULL))
     gb_files_replace (backup, previous, size, NULL);
   save (view, path, _ ("Startup profile saved; new traces will open with these tabs"));

@@ -52,7 +52,7 @@ gb_settings_load (void)
   g_autofree char *text = gb_encoding_decode (data, size, NULL, NULL);
 
   load_valid_lines (settings, text != NULL ? text : data);
-  /* Saving would overwrite whatever the user was trying to write there. */
+  /* Keep a copy of the faulty file, as the next save would overwrite the user's edits. */
   if (gb_files_replace (aside, data, size, NULL))
     {
       g_message ("%s: %s; the file as it was is now %s", path, error->message, aside);
@@ -70,7 +70,7 @@ gb_settings_save (GKeyFile *settings)
   g_autofree char *present = NULL;
   g_autoptr (GError) error = NULL;
 
-  /* A file that could not be read has settings that these lack. */
+  /* Skip an unchanged file. Never overwrite an unreadable one, whose settings would be lost. */
   if (g_file_get_contents (path, &present, NULL, NULL) ? g_str_equal (present, text)
                                                        : g_file_test (path, G_FILE_TEST_EXISTS))
     return;

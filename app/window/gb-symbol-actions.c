@@ -33,7 +33,7 @@ on_show (GSimpleAction *action, GVariant *parameter, gpointer view)
   gtk_window_present (self->symbol_page);
 }
 
-/* The button has an action of its own, which is never disabled: that would take the focus from it. */
+/* The button has its own action, which is never disabled, as a disabled button loses the focus. */
 static void
 on_button (GSimpleAction *action, GVariant *parameter, gpointer view)
 {

@@ -1,5 +1,4 @@
-/* What is known of one module's symbols: what became of the search, what to do about it, and where it went.
- */
+/* The details of one module's symbols: the result of the search, what to do about it, and where it looked. */
 #pragma once
 
 #include "model/trace/gb-code-module.h"

@@ -133,7 +133,7 @@ on_place_typed (GbSymbolDialog *self)
   for (guint i = 0; elements[i] != NULL; i++)
     if (*g_strstrip (elements[i]) != '\0')
       add_place (self, elements[i]);
-  /* Or else clearing it would count as an edit, and bring the button back. */
+  /* Otherwise clearing the entry would count as an edit, and show the apply button again. */
   adw_entry_row_set_show_apply_button (ADW_ENTRY_ROW (self->new_place), FALSE);
   gtk_editable_set_text (GTK_EDITABLE (self->new_place), "");
   adw_entry_row_set_show_apply_button (ADW_ENTRY_ROW (self->new_place), TRUE);
@@ -248,7 +248,7 @@ on_remove_tags (GtkWidget *dialog, const char *action, GVariant *index)
   apply_tag_files (self);
 }
 
-/* What is typed but not yet entered is meant too. */
+/* Text that was typed but not confirmed is applied too. */
 static gboolean
 gb_symbol_dialog_close_request (GtkWindow *window)
 {

@@ -8,7 +8,7 @@
 #include "model/base/gb-text.h"
 
 #define POLL_INTERVAL_MS 100
-/* Each edition rearranges the tables, which must stay readable meanwhile. */
+/* New symbols rearrange the tables, so apply them at most this often to keep the tables readable. */
 #define EDITION_INTERVAL_US G_TIME_SPAN_SECOND
 
 struct _GbSymbolSession
@@ -121,7 +121,7 @@ gb_symbol_session_load (GbSymbolSession *self)
 
   if (work != NULL)
     gb_saved_work_set_paths (work, GB_SAVED_SYMBOL_PATH, (const char *[]){ inherited, NULL }, NULL);
-  /* To ask twice is to doubt the remembered misses. */
+  /* Loading a second time also retries the files that servers recently lacked. */
   start_job (self, &(GbSymbolOptions){ path, .use_network = TRUE, .retry_misses = self->has_loaded });
   self->has_loaded = TRUE;
 }

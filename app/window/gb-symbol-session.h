@@ -1,6 +1,5 @@
-/* The symbols and stack tags of one workspace. As names arrive, it gives the workspace new editions.
- *
- * Signals: "changed"; "finished" when a load ends by itself. */
+/* The symbols and stack tags of one workspace. As names arrive, it gives the workspace new editions of the
+ * trace (see gb-trace.h). Signals: "changed"; "finished" when a load ends by itself. */
 #pragma once
 
 #include "app/window/gb-symbol-job.h"
@@ -13,7 +12,8 @@ G_DECLARE_FINAL_TYPE (GbSymbolSession, gb_symbol_session, GB, SYMBOL_SESSION, GO
  * had them when it was last open, it loads those that are on this machine. */
 GbSymbolSession *gb_symbol_session_new (GbWorkspace *workspace);
 
-/* From now on it loads, stops and tags when @leader does, and it loads now if that has. */
+/* From now on @self loads, stops and applies tags whenever @leader does. It loads now if @leader already
+ * has. */
 void gb_symbol_session_follow (GbSymbolSession *self, GbSymbolSession *leader);
 
 /* Looks for all the symbols that are missing, on servers too. */

@@ -93,7 +93,7 @@ gb_symbol_settings_make_path (const GbSymbolSettings *settings, const char *inhe
     append_place (path, settings, inherited);
   if (settings->use_microsoft)
     has_cache |= append_place (path, settings, GB_MICROSOFT_SYMBOL_SERVER);
-  /* What was downloaded stays of use when its server is switched off. */
+  /* Symbols that were downloaded earlier are still used when their server is switched off. */
   if (!has_cache && g_file_test (cache, G_FILE_TEST_IS_DIR))
     append_place (path, settings, cache);
   return g_string_free (path, FALSE);

@@ -38,7 +38,7 @@ on_changed (GFileMonitor *monitor, GFile *file, GFile *other, GFileMonitorEvent 
   watch->source = g_timeout_add (SETTLE_MS, reload, watch);
 }
 
-/* A profile that is applied may bring more. */
+/* Applying a profile may add more files to watch. */
 static void
 add_monitors (Watch *watch)
 {

@@ -5,5 +5,5 @@
 
 #include "model/session/gb-workspace.h"
 
-/* Until @view is destroyed. A fault in a saved file is told there. */
+/* Watches until @view is destroyed. Faults in a saved file are shown in @view. */
 void gb_table_watch_start (GtkWidget *view, GbWorkspace *workspace);

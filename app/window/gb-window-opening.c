@@ -8,7 +8,7 @@
 #include "widgets/controls/gb-dialogs.h"
 
 #define PROGRESS_INTERVAL_MS 80
-/* Long enough for a frame, which styles what the last step made. */
+/* Long enough for GTK to run a frame, and so style the widgets of the last step. */
 #define BUILD_PAUSE_MS 8
 
 static void
@@ -111,8 +111,8 @@ end_loading (GbWindow *self)
   announce_start (self);
 }
 
-/* In one go the widgets would take several frames' time, so they are made in steps behind the progress bar.
- */
+/* Making all widgets at once would take several frames, so they are made in steps while the progress bar
+ * shows. */
 static gboolean
 on_build_turn (gpointer window)
 {
@@ -152,7 +152,7 @@ show_progress (gpointer self)
   GtkProgressBar *bar = GB_WINDOW (self)->progress;
   double fraction = gb_loader_get_progress (GB_WINDOW (self)->loader);
 
-  /* Finding the buffers comes first, and has no measure. */
+  /* The first step, finding the buffers, reports no progress. */
   gtk_progress_bar_set_text (bar, fraction > 0 ? NULL : _ ("Scanning the file…"));
   if (fraction > 0)
     gtk_progress_bar_set_fraction (bar, fraction);
@@ -167,7 +167,7 @@ start_loading (GbWindow *self, const char *path, gboolean rebuild, char **dumps)
   g_autofree char *name =
     path != NULL ? g_filename_display_basename (path) : g_strdup (_ ("The demo, a simulated recording"));
   g_autofree char *markup = g_markup_escape_text (name, -1);
-  /* It may be that of the trace that is about to be replaced. */
+  /* Copy @path: it may belong to the trace that is about to be replaced. */
   g_autofree char *own_path = g_strdup (path);
 
   end_loading (self);
@@ -208,7 +208,7 @@ add_dump (gpointer window, const char *path)
 {
   GbWindow *self = window;
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  /* Several may be dropped at once. */
+  /* Several dumps may be dropped at once, so add to those of a load that is under way. */
   char **before = self->loader != NULL ? self->loading_dumps : self->dumps;
 
   if (!takes_dumps (self))

@@ -16,7 +16,7 @@ struct _GbWindow
   gboolean is_new; /* the trace is not among the recent ones yet */
   gboolean has_rebuilt;
   GbStart start;
-  gboolean has_unsaved_tabs; /* and the user was told */
+  gboolean has_unsaved_tabs; /* saving failed, and the user was told */
   gboolean drops_tabs;       /* they may be lost, if they cannot be saved */
   char **dumps;              /* of the open trace; this and the next may be NULL */
   char **loading_dumps;
@@ -43,7 +43,7 @@ struct _GbWindow
 };
 
 gboolean gb_window_remember_tabs (GbWindow *self, GError **error);
-/* Saves them. If that fails, it asks whether to @verb all the same, and then calls @leave with @argument. */
+/* Saves the tabs. If that fails, asks whether to @verb anyway, and if so calls @leave with @argument. */
 gboolean gb_window_may_leave_tabs (GbWindow *self, const char *verb, const char *argument, GbTextFunc leave);
 void gb_window_describe_trace (GbWindow *self, const GbTrace *trace);
 /* The actions that open a trace, and the target for dropped files. */

@@ -109,7 +109,7 @@ find_or_make_tab (GbWorkspaceView *self, GbTab *own_tab)
   return tab;
 }
 
-/* The workspace is the truth: the tab view only asks it for changes, and then is made to match. */
+/* The workspace owns the list of tabs. The tab view only requests changes, and is then updated to match. */
 static void
 sync_tabs (GbWorkspaceView *self)
 {
@@ -241,7 +241,7 @@ make_centre (GbWorkspaceView *self)
                                      "action-name", "win.new-tab", "halign", GTK_ALIGN_CENTER, NULL);
 
   self->tabs = g_object_new (ADW_TYPE_TAB_VIEW, "menu-model", gb_ui_get_menu ("tab"), NULL);
-  /* These would take the keys of a table. */
+  /* These shortcuts would take keys that the tables use. */
   adw_tab_view_remove_shortcuts (
     self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_HOME | ADW_TAB_VIEW_SHORTCUT_CONTROL_END |
                   ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_HOME | ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_END);
@@ -315,7 +315,7 @@ gb_workspace_view_dispose (GObject *object)
 {
   GbWorkspaceView *self = GB_WORKSPACE_VIEW (object);
 
-  /* Nothing that the children report as they go is news. */
+  /* Ignore the signals that children emit while they are destroyed. */
   self->is_syncing = TRUE;
   gb_workspace_view_end_symbols (self);
   G_OBJECT_CLASS (gb_workspace_view_parent_class)->dispose (object);
@@ -369,8 +369,7 @@ fill_explorer (GbWorkspaceView *self)
   gb_explorer_fill (GB_EXPLORER (self->explorer));
 }
 
-/* This and the next shape the texts, which the frame that first shows them would otherwise do before it
- * paints. */
+/* This step and the next lay out the texts in advance, so that the first frame paints sooner. */
 static void
 measure (GbWorkspaceView *self)
 {

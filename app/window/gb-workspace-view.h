@@ -7,7 +7,8 @@
 #define GB_TYPE_WORKSPACE_VIEW (gb_workspace_view_get_type ())
 G_DECLARE_FINAL_TYPE (GbWorkspaceView, gb_workspace_view, GB, WORKSPACE_VIEW, GtkBox)
 
-/* Adds its actions to @actions, the window's. They hold no reference to it, so another must replace it. */
+/* Adds its actions to the window's @actions. They hold no reference to the view, so a view may only be
+ * destroyed when another replaces it. */
 GbWorkspaceView *gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions);
 /* A new one lacks its tabs and thumbnails. Call this until it returns FALSE. */
 gboolean gb_workspace_view_build_further (GbWorkspaceView *self);

@@ -127,7 +127,7 @@ gb_diagsession_offer_stream (const GbFile *archive, GbMember *stored, GbMemberFu
   Stream stream = { archive, stored, .stream_left = stored->size_bytes, .packed = packed, .ready = ready };
   Chunk first;
 
-  /* One that cannot be read fails again there, which ends only that member. */
+  /* If the headers cannot be read, pass the member on as it is: @func then fails for that member only. */
   if (!take (&stream, stream.heads, sizeof stream.heads, NULL))
     return func (stored, user_data, error);
   stream.is_packed = stream.has_unused_heads = parse_chunk (&stream, gb_read_u32 (stream.heads + 4), &first);

@@ -8,11 +8,11 @@
 
 #include <glib/gi18n.h>
 
-/* A .tar.gz of zipped traces has three. */
+/* A .tar.gz of zipped traces has three levels. */
 #define MAX_NESTING 4
 #define MAX_PROFILE_BYTES ((gsize) 16 << 20)
 
-/* What a pass takes. Each is tried only if those before it found nothing. */
+/* What a pass over an archive extracts. Each is tried only if those before it found nothing. */
 typedef enum
 {
   WANT_TRACES,
@@ -75,7 +75,7 @@ spend (Unpacker *unpacker, guint64 size_bytes, GError **error)
   return TRUE;
 }
 
-/* Takes @failure, which may be NULL. Damage is counted, and anything else ends the work. */
+/* Takes ownership of @failure, which may be NULL. Damage is counted; any other error stops the unpacking. */
 static gboolean
 tolerate (Unpacker *unpacker, GError *failure, GError **error)
 {

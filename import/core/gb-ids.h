@@ -6,7 +6,7 @@
 #define GB_NO_ID G_MAXUINT32
 
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-/* Clearing and scanning the arrays of CPUs would take most of a tiny input's time. */
+/* For fuzzing: with the real limit, clearing and scanning per-CPU arrays would take most of each run. */
 #define GB_MAX_CPUS 16
 #else
 /* Twice what Windows supports. */

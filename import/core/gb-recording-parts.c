@@ -9,7 +9,7 @@
 /* A session that starts a new file goes on at once. A rundown is a session of its own, and may come later. */
 #define MOST_PAUSE_NS (2 * GB_NS_PER_S)
 #define MOST_RUNDOWN_PAUSE_NS (60 * GB_NS_PER_S)
-/* The CPUs do not change files at the same moment. */
+/* Consecutive files may overlap a little, as the CPUs do not change files at the same moment. */
 #define LEAST_OVERLAP_SHARE 4
 
 static int
@@ -19,7 +19,7 @@ compare_starts (gconstpointer a, gconstpointer b)
                      ((const GbRecordingPart *) b)->range.start_ns);
 }
 
-/* Takes @cause. */
+/* Takes ownership of @cause. */
 static gboolean
 refuse (char *cause, GError **error)
 {

@@ -18,7 +18,7 @@ typedef struct
   const char *session;
   GbRange range;
   GbHoldings holdings;
-  GbRange busy;        /* from the first of those to the last */
+  GbRange busy;        /* from the first such event to the last */
   const char *copy_of; /* the name of a file that has many of the same records, or NULL */
 } GbRecordingPart;
 

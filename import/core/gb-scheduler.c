@@ -69,7 +69,7 @@ typedef struct
 typedef struct
 {
   GbSchedulerEvent event;
-  gboolean is_begun; /* a readying is applied, or a switch's thread has left */
+  gboolean is_begun; /* the readying, or the leaving half of the switch, has been applied */
 } Tied;
 
 struct GbScheduler
@@ -81,7 +81,7 @@ struct GbScheduler
   gboolean has_switches;
   GArray *gaps; /* by start */
   guint n_gaps_reached;
-  GArray *doubtful; /* the GbRanges that they cover */
+  GArray *doubtful; /* the GbRanges that the gaps cover */
   GArray *threads;
   Cpu cpus[GB_MAX_CPUS];
   Tied tied[MAX_TIED_EVENTS];
@@ -139,7 +139,7 @@ gb_scheduler_describe_cpu (GbScheduler *scheduler, guint32 cpu, guint32 thread)
   scheduler->cpus[cpu].thread = thread;
 }
 
-/* NULL for a thread that has no one state. */
+/* NULL for a thread that has no single state, such as the idle thread. */
 static Thread *
 find_thread (const GbScheduler *scheduler, guint32 id)
 {
@@ -242,7 +242,7 @@ write_last_state (const GbScheduler *scheduler, guint32 id, const Thread *thread
   GbRange ready_range = { row.cells[TIME] - MAX (or_zero (row.cells[READY]), 0), row.cells[TIME] };
   GbSwitchEdge wait_edge = gb_range_length (ready_range) > 0 ? GB_EDGE_CLOSED : edge;
 
-  /* One that was sampled and never switched had a CPU to itself. */
+  /* A thread that was sampled but never switched ran the whole time. */
   if (thread->where == UNSEEN && thread->life.was_sampled)
     {
       write_first_state (scheduler, thread, &row, RUN, row.cells[TIME], edge);
@@ -263,7 +263,7 @@ forget_across_gap (const GbScheduler *scheduler, guint32 id, Thread *thread, gin
   if (G_LIKELY (scheduler->doubtful->len == 0) || thread->where == ON_CPU)
     return;
 
-  /* A ring buffer's own gaps end where the recorded span starts. */
+  /* The + 1 skips the gaps of a ring buffer, which end where the recorded span starts. */
   const gint64 since_ns =
     thread->where == OFF_CPU ? thread->left_ns : MAX (thread->life.start_ns, scheduler->start_ns + 1);
   const GbRange *gap =
@@ -352,7 +352,7 @@ leave (GbScheduler *scheduler, const GbSchedulerEvent *event)
       row.cells[CPU] = event->cpu;
       write_first_state (scheduler, thread, &row, RUN, event->time_ns, GB_EDGE_CLOSED);
     }
-  /* If its switch-in is missing, a readying belongs to the wait before that. */
+  /* If the thread's switch-in is missing, its readying belongs to an earlier wait, so drop it. */
   thread->readying.is_readying &= thread->where != OFF_CPU;
   thread->where =
     gb_bits_unpack (GB_DEPARTURE_STATE, event->departure) == GB_THREAD_TERMINATED ? UNKNOWN : OFF_CPU;

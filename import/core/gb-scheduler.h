@@ -13,7 +13,7 @@ typedef struct
   guint32 thread; /* that enters, or is readied */
   guint32 other;  /* that leaves, or readies; for a readying, GB_NO_ID means the one running on the CPU */
   guint32 stack;  /* of the thread that enters, or of the one that readies */
-  guint32 leaving_stack; /* if the format has that instead: it serves the leaving thread's next row */
+  guint32 leaving_stack; /* if the format records this instead; used for the leaving thread's next row */
   guint32 departure;     /* GB_DEPARTURE_ bits */
   guint32 details;       /* GB_ENTRY_ or GB_READYING_ bits */
 } GbSchedulerEvent;
@@ -42,8 +42,7 @@ void gb_scheduler_describe_cpu (GbScheduler *scheduler, guint32 cpu, guint32 thr
 /* In time order. */
 void gb_scheduler_add (GbScheduler *scheduler, const GbSchedulerEvent *event);
 
-/* @last_records_ns has GB_MAX_CPUS times: an open run counts to its CPU's. Open waits count to @end_ns.
- */
+/* @last_records_ns has GB_MAX_CPUS times. An open run ends at its CPU's time, and an open wait at @end_ns. */
 void gb_scheduler_finish (GbScheduler *scheduler, const gint64 *last_records_ns, gint64 end_ns);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbScheduler, gb_scheduler_free)

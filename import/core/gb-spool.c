@@ -9,8 +9,8 @@
 #include "model/store/gb-chunk.h"
 
 #define BLOCK_ROWS ((guint64) GB_CHUNK_ROWS)
-/* The block being filled, the one before it, as most patches come within milliseconds of their row, and one
- * that a worker is writing. */
+/* Three blocks stay in memory: the one being filled, the previous one (most patches come within milliseconds
+ * of their row), and one that a worker is writing. */
 #define WINDOW_ROWS (3 * BLOCK_ROWS)
 #define MAX_PATCHES (1u << 20)
 
@@ -33,7 +33,7 @@ struct GbSpool
   guint8 *window;
   guint8 *place;  /* of the next row to add or give */
   guint8 *blocks; /* two that were read back; NULL while all rows fit in the window */
-  GbSubtask *job; /* while it runs, the scratch file and the error are its own */
+  GbSubtask *job; /* owns the scratch file and the error while it runs */
   guint64 job_row;
   GbSpoolFunc prepare;
   gpointer prepare_data;

@@ -42,7 +42,7 @@ typedef struct
 {
   guint32 thread;
   guint32 process;
-  gboolean is_named_by_stack; /* nothing else tells the thread */
+  gboolean is_named_by_stack; /* only its stack names the thread */
 } GbActor;
 
 #define GB_NOBODY ((GbActor){ GB_NO_ID, GB_NO_ID })
@@ -53,7 +53,7 @@ struct GbLateCells
   gpointer data;
   /* The stored form of @cell, in @row as it was added. It is not called for numbers and texts. */
   gint64 (*resolve) (gpointer data, GbCellKind kind, const gint64 *row, gint64 cell);
-  /* What a GB_CELL_SERVICE holds until then, for a row that @thread adds now. */
+  /* The value that a GB_CELL_SERVICE holds until it is resolved, for a row that @thread adds now. */
   gint64 (*get_service) (gpointer data, guint32 thread);
   /* Patches in the stack of the current event when it comes, and its thread unless @thread_offset is 0. */
   void (*request_stack) (gpointer data, GbSpool *rows, guint32 row, gsize stack_offset, gsize thread_offset);
@@ -94,7 +94,7 @@ void gb_table_writer_set_all (GbTableWriter *table_writer, guint32 row, const gi
 void gb_table_writer_take_stack (GbTableWriter *table_writer, guint32 row, guint cell, GbActor actor,
                                  guint thread_cell);
 
-/* For a row that a later event with the same @key completes. A key holds its newest row. */
+/* Remembers @row under @key, for a later event to complete. A newer row replaces an older one. */
 void gb_table_writer_hold (GbTableWriter *table_writer, guint64 key, guint32 row);
 /* The row that @key held, or GB_NO_ROW. */
 guint32 gb_table_writer_release (GbTableWriter *table_writer, guint64 key);

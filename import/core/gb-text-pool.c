@@ -5,7 +5,7 @@
 
 #define PAGE_BYTES (1 << 20)
 
-/* Its cell is -1 minus its index. */
+/* A text that may come later. The cell that refers to it is -1 minus its index. */
 typedef struct
 {
   gint64 text;

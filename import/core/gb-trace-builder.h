@@ -68,7 +68,7 @@ typedef struct
   GbTextPool *paths;
   const GbLateCells *late_cells; /* see gb-table-writer.h; may be NULL */
 
-  /* Not for readers. */
+  /* Private: format readers must not use the rest. */
   const char *format;
   GArray *processes;
   GArray *sample_counts; /* a gint64 for each thread */

@@ -84,7 +84,7 @@ read_text (const Info *info, const guint8 *offset_at, gsize max_bytes)
     info->set, gb_cursor_utf16 (&(GbCursor){ info->data + offset, MIN (info->size - offset, max_bytes) }));
 }
 
-/* Thousands of names may overlap in one long text, so they are kept short. */
+/* Names are kept short, as a damaged schema could point thousands of them into one long text. */
 static const char *
 read_name (const Info *info, const guint8 *offset_at)
 {

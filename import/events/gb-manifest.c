@@ -7,7 +7,7 @@
 #include "model/base/gb-element.h"
 
 #define STRING_REFERENCE "$(string."
-/* Any number of events may refer to one task or opcode, so only so much of its texts is looked at. */
+/* Limits how much of a task's or opcode's text is read, as any number of events may refer to it. */
 #define MAX_SHARED_BYTES 1024
 
 static const struct

@@ -118,7 +118,7 @@ append_real (GString *out, double value, const Style *style)
   g_string_append (out, g_ascii_formatd (text, sizeof text, format, value));
 }
 
-/* It must not look at the rest, which costs time that the limit on the message does not bound. */
+/* Does not measure the whole of @text: the limit on the message's size would not bound that time. */
 static void
 append_start (GString *out, const char *text, gint n_characters)
 {

@@ -3,8 +3,8 @@
 #include "import/core/gb-cursor.h"
 #include "import/events/gb-value-text.h"
 
-/* The payload bounds neither: an empty item costs no bytes, and a mapped byte may have a long name. Small
- * events get less, as a trace has room for millions of them. */
+/* Limits on the values and text of one event. Its size bounds neither: an empty item takes no bytes, and a
+ * mapped byte may have a long name. Small events get lower limits, as a trace may have millions. */
 #define MAX_VALUES 131072
 #define VALUES_PER_BYTE (2 * (gsize) GB_MAX_FIELD_DEPTH)
 #define TEXT_BYTES_PER_VALUE 128
@@ -73,7 +73,8 @@ measure_sid (const GbCursor *rest)
   return 8 + (rest->size >= 2 ? 4 * (gsize) rest->data[1] : 0);
 }
 
-/* A program that logs these itself may leave the pointers zero, so a SID's revision after them counts too. */
+/* A program that logs a token itself may leave both pointers zero, so also accept a SID revision after
+ * them. */
 static gsize
 measure_token_sid (GbCursor *rest, gsize pointer_size)
 {

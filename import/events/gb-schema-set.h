@@ -5,10 +5,10 @@
 #include "model/trace/gb-event.h"
 
 #define GB_MAX_ALTERNATIVES 4
-/* That are told of one file. */
+/* The most faults that are reported for one file. */
 #define GB_MAX_SCHEMA_FAULTS 10
 
-/* Many events share one. */
+/* Many events may share one layout. */
 typedef struct
 {
   GbWireField *fields;

@@ -30,7 +30,7 @@ typedef struct
   GbEventSchema about; /* the first candidate's, with all the names that are known */
   const GbSchema *candidates[GB_SCHEMA_MISSING * GB_MAX_ALTERNATIVES]; /* best first */
   guint n_candidates;
-  GbSchema carried; /* by a TraceLogging kind */
+  GbSchema carried; /* the schema that a TraceLogging kind carries */
 } Found;
 
 struct GbSchemas
@@ -213,7 +213,7 @@ decode (const GbEventSchema *about, const GbEventKind *kind, const guint8 *paylo
     gb_message_format (message, kind, event);
 }
 
-/* Only if decode() would choose the first candidate, whose fields the schema lists. */
+/* Succeeds only if decode() would choose the first candidate, as the schema lists that one's fields. */
 static gboolean
 locate (const GbEventSchema *about, const GbEventKind *kind, const guint8 *payload, gsize size,
         GbRawField *fields)
@@ -294,7 +294,7 @@ list (GbEventDecoder *decoder, const GbGuid *provider)
           const GbEventKind kind = make_kind (key, gb_schema_set_find (get_set (schemas, source), key));
           const GbEventSchema *schema = find_locked (schemas, &kind);
 
-          /* Otherwise a better source has listed it. */
+          /* A schema from a better source has been listed already. */
           if (schema->source == source)
             g_ptr_array_add (listed, (gpointer) schema);
         }

@@ -271,7 +271,7 @@ complete_format (Tmf *tmf, const char *format, const char *name, const char *com
 
   for (gsize i = 0; i < G_N_ELEMENTS (constants); i++)
     if (constants[i][1] != NULL && text->len + strlen (constants[i][1]) < MAX_FORMAT_BYTES)
-      /* Any further ones would lie past the end of what is kept. */
+      /* Limit the replacements: further ones would lie past MAX_FORMAT_BYTES, and be cut off. */
       g_string_replace (text, constants[i][0], constants[i][1],
                         MAX_FORMAT_BYTES / MAX (strlen (constants[i][1]), 1));
   return gb_schema_set_intern (tmf->set, text->str);

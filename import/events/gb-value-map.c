@@ -1,6 +1,6 @@
 #include "import/events/gb-value-map.h"
 
-/* Each value is tested against all of them. */
+/* Limited, as each value is tested against every mask. */
 #define MAX_MASKS 256
 
 typedef struct

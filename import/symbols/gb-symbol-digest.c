@@ -11,7 +11,7 @@
 #include "model/base/gb-id-map.h"
 #include "model/store/gb-cache.h"
 
-/* Raise it when a reader comes to give other answers. */
+/* Increase this when a symbol reader's results change. */
 #define VERSION "1"
 #define CHECKSUM_BYTES 8
 #define HEADER_BYTES 12

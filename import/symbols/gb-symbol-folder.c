@@ -4,7 +4,7 @@
 
 #include "import/symbols/gb-symbol-store.h"
 
-/* Stores file a Portable PDB under this age. */
+/* Symbol stores keep a Portable PDB under this age. */
 #define PORTABLE_AGE "FFFFFFFF"
 
 static char *

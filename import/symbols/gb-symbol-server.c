@@ -13,7 +13,7 @@
 #define MAX_OUTAGE_S (G_GINT64_CONSTANT (60) * 60)
 #define MAX_RETRIES 3
 #define FIRST_PAUSE_MS G_GINT64_CONSTANT (250)
-/* A server that asks for a longer pause is left alone for that long. */
+/* If a server asks for a longer pause, do not wait; skip it until then. */
 #define MAX_PAUSE_S 60
 
 enum
@@ -41,7 +41,8 @@ struct GbSymbolServers
   guint timeout_s;
   char *misses_folder; /* an empty file for each miss, with its date */
   GMutex lock;
-  /* From a server's address to when it may be asked again, so that not each module waits for it. */
+  /* Server address -> when it may be asked again, so that every module does not wait for a server that is
+   * down. */
   GHashTable *outages;
 };
 

@@ -51,8 +51,8 @@ find_or_name (const char *folder, const char *name)
   return found != NULL ? found : g_build_filename (folder, name, NULL);
 }
 
-/* A store with "index2.txt" has a further level: a name's first two letters, which for "..a.pdb" would lead
- * out. */
+/* A store with "index2.txt" has a further level, named by a file's first two letters. For "..a.pdb" that
+ * would lead out of the store. */
 static char *
 get_shelf (const char *root, const char *name)
 {

@@ -15,7 +15,7 @@ put_real (GbDataWriter *writer, const char *name, double real)
   gb_data_add_real (writer, name, "%.3f", real >= 0 ? real : NAN);
 }
 
-/* A list if @is_nested, else a path. */
+/* Writes a list of frames if @is_nested, else one joined text. */
 static void
 put_stack (GbDataWriter *writer, const GPtrArray *frames, gboolean is_nested)
 {
@@ -168,7 +168,7 @@ put_item (GbDataWriter *writer, const GbTraceReport *report, GbTraceReportPart p
                    index + 1, is_nested);
 }
 
-/* Ends the row, which has begun. */
+/* The caller has begun the row; this fills and ends it. */
 static void
 fill_row (GbDataWriter *writer, const GbTraceReport *report, GbTraceReportPart part, guint index)
 {

@@ -73,7 +73,7 @@ append_badge (GString *out, GbUrgency urgency)
   append_element (out, tag, gb_urgency_get_label (urgency));
 }
 
-/* With no @label, the innermost frame is that. */
+/* With no @label, the innermost frame is the label. */
 static void
 append_stack (GString *out, const char *label, const GPtrArray *frames)
 {
@@ -137,7 +137,7 @@ append_finding (GString *out, const GbTraceReport *report, const GbFinding *find
   g_string_append (out, finding->n_proofs > 0 ? "</details>\n</article>\n" : "</article>\n");
 }
 
-/* The first @n_numbers of the @headers, which end with NULL, are of numbers. */
+/* @headers ends with NULL. The first @n_numbers columns are numeric. */
 static void
 begin_table (GString *out, const char *const *headers, guint n_numbers)
 {

@@ -116,7 +116,7 @@ gb_trace_reports_make (char **operands, gboolean joins_folders, const GbTraceRep
       if (!g_array_index (files, GbListedTrace, i).is_guess ||
           !g_error_matches (report->error, GB_ERROR, GB_ERROR_NOT_A_TRACE))
         continue;
-      /* An archive may have been meant to hold one. */
+      /* An archive was probably meant to hold a trace, so say why it is skipped. */
       if (gb_path_is_packed (report->path))
         gb_cli_complain (report->error->message);
       g_ptr_array_remove_index (reports, i);
@@ -184,7 +184,8 @@ gb_trace_report_make_command (const GbTraceReport *report, const GbFinding *find
     }
   if (scope->filter != NULL)
     append_word (command, " --filter", scope->filter);
-  /* A filter may name functions. The symbol path stays out of a page that is sent on. */
+  /* A filter may name functions, which needs symbols. The symbol path is left out, as the page may be
+   * shared. */
   if (gb_naming_options_ask_for_symbols ())
     g_string_append (command, " --symbols");
   g_string_append_printf (command, " --range %" G_GINT64_FORMAT "ns %" G_GINT64_FORMAT "ns",
@@ -192,7 +193,7 @@ gb_trace_report_make_command (const GbTraceReport *report, const GbFinding *find
   return g_string_free (command, FALSE);
 }
 
-/* Every stack of a wait ends in these. */
+/* The scheduler's frames, in which the stack of every wait ends. */
 static gboolean
 is_scheduler (const char *frame)
 {

@@ -17,7 +17,7 @@ typedef struct
   char *name;    /* the path, in UTF-8 */
   GError *error; /* if set, all that follows is empty */
 
-  GbTraceInfo info; /* of its texts, only the computer */
+  GbTraceInfo info; /* of its texts, only the computer's name is kept */
   gboolean is_damaged;
   char *wall_time; /* ISO 8601; may be NULL */
   GbFindings *findings;
@@ -41,7 +41,7 @@ GPtrArray *gb_trace_reports_make (char **operands, gboolean joins_folders,
 /* "Windows build 9200, 8 CPUs, 10.7 s recorded on HOST at 2020-07-29 00:07:00, CPUs 7.2% busy" */
 char *gb_trace_report_describe (const GbTraceReport *report);
 
-/* The shell command that prints the rows of @proof. */
+/* The shell command that prints the rows of @evidence. */
 char *gb_trace_report_make_command (const GbTraceReport *report, const GbFinding *finding,
                                     const GbEvidence *evidence);
 

@@ -50,7 +50,8 @@ make_start_command (const GbHealth *health)
       const char *profile = own != NULL && g_str_has_prefix (own, prefix) ? own + strlen (prefix) : "";
       g_autofree char *option = g_strconcat ("-start ", profile, " ", NULL);
 
-      /* Others need a file or a step of their own, and CPU has the kernel's general events. */
+      /* Skip profiles that need a file or an extra step, and GeneralProfile, whose kernel events CPU has
+       * too. */
       if (*profile != '\0' && strpbrk (profile, " .") == NULL && !g_str_equal (profile, "GeneralProfile") &&
           strstr (command->str, option) == NULL && gb_table_is_recorded (*table, health->trace))
         g_string_append (command, option);

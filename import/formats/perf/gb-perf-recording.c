@@ -117,7 +117,7 @@ add_loss (GbPerfRecording *recording, const GbPerfEvent *event)
   const guint n_places = defect_counts->n_places[defect.kind];
 
   gb_defect_counts_add (defect_counts, defect);
-  /* perf only tells when it could write again, so a loss has no length. */
+  /* perf reports a loss only when it can write again, so the loss has no length. */
   if (defect_counts->n_places[defect.kind] > n_places && defect.time_ns != GB_NULL)
     gb_trace_builder_add_loss (recording->builder,
                                &(GbLoss){ defect.kind, 0, defect.cpu, { defect.time_ns, defect.time_ns } });

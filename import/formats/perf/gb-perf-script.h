@@ -10,7 +10,7 @@ GbPerfScript *gb_perf_script_start (const char *path, GError **error);
 void gb_perf_script_free (GbPerfScript *script);
 
 GInputStream *gb_perf_script_get_output (const GbPerfScript *script);
-/* After the output has ended. If perf failed, the error has its last words. */
+/* Call after the output has ended. If perf failed, the error has the end of its messages. */
 gboolean gb_perf_script_wait (GbPerfScript *script, GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbPerfScript, gb_perf_script_free)

@@ -12,7 +12,8 @@ void gb_perf_stacks_free (GbPerfStacks *stacks);
 
 /* Adds a caller to the stack that is being read. FALSE if @text is no frame. */
 gboolean gb_perf_stacks_push (GbPerfStacks *stacks, const char *text);
-/* These three end that stack. The second is for the lone frame of a sample that has no call chain. */
+/* These three end the stack that is being read. The second is for the lone frame of a sample that has no call
+ * chain. */
 GbPerfStack gb_perf_stacks_take (GbPerfStacks *stacks);
 GbPerfStack gb_perf_stacks_take_frame (GbPerfStacks *stacks);
 void gb_perf_stacks_drop (GbPerfStacks *stacks);

@@ -81,8 +81,8 @@ add_switch (GbPerfSwitches *switches, const GbPerfEvent *event, guint32 leaving)
 static void
 add_wake (GbPerfSwitches *switches, const GbPerfEvent *event, guint32 waker)
 {
-  /* sched_wakeup follows each sched_waking, and often on the woken thread's CPU, where it names a bystander.
-   */
+  /* sched_wakeup follows each sched_waking, often on the woken thread's CPU, where it names an unrelated
+   * thread as the waker. */
   switches->has_waking |= event->kind == GB_PERF_WAKING;
   if (event->kind == GB_PERF_WAKEUP && switches->has_waking)
     return;
@@ -108,7 +108,7 @@ gb_perf_switches_note_running (GbPerfSwitches *switches, guint32 thread)
   running->ran_unseen = running->has_left;
 }
 
-/* A recording of one program has no event of these. */
+/* Kernel threads, whose events appear only in a system-wide recording. */
 static gboolean
 is_kernels_own (GbPerfTask task)
 {
@@ -169,7 +169,7 @@ describe_threads (const GbPerfSwitches *switches, GbScheduler *scheduler)
       const Thread *thread = get_thread (switches, id);
       GbThreadLife life = gb_perf_tasks_get_life (switches->tasks, id);
 
-      /* Any event of its own shows as well as a sample that it ran. */
+      /* Any event of the thread, not only a sample, shows that it ran. */
       life.was_sampled = thread->has_events;
       life.is_listed = TRUE;
       /* Its last wait ended, but nothing says when. */

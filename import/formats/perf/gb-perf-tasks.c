@@ -79,7 +79,7 @@ join_process (GbPerfTasks *tasks, guint32 id, guint32 pid)
   Thread *thread = get_thread (tasks, id);
   guint32 *latest = gb_id_map_slot (&tasks->latest_processes, pid);
 
-  /* A second leader means that the pid is in use again. */
+  /* A second thread whose id is the pid means that the pid was reused. */
   if (*latest == 0 || (thread->tid == pid && get_process (tasks, *latest - 1)->leader != GB_NO_ID))
     {
       Process process = { pid, GB_NO_ID, .end_ns = GB_NULL };

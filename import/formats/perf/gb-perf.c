@@ -17,7 +17,7 @@
 #define MAGIC_BYTES 8
 #define SAMPLE_COMMAND "perf record -a -g"
 #define SWITCH_COMMAND SAMPLE_COMMAND " -e sched:sched_switch -e sched:sched_waking"
-/* An event is still put in order if it comes after fewer later ones than this. */
+/* An event that arrives late is still sorted into place if fewer than this many overtook it. */
 #define QUEUED_EVENTS 16384
 #define LINES_PER_REPORT 16384
 /* The rest is for writing the tables. */

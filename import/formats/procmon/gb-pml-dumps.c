@@ -9,7 +9,8 @@ runs_program (const GbPmlTasks *tasks, guint32 process, const GbMinidump *dump)
            gb_text_pool_get (tasks->builder->texts, gb_pml_tasks_get (tasks, process)->name), program) == 0;
 }
 
-/* With @is_same_run, to the process of the dump's id; else to each that has no modules. */
+/* Gives the dump's modules to processes of its program: with @is_same_run, to those with its process id; else
+ * to each that has no modules. */
 static guint
 map_modules (const GbMinidump *dump, const GbPmlTasks *tasks, GbPmlImages *images, gboolean is_same_run)
 {

@@ -68,7 +68,7 @@ read_start (GbCursor *request, GString *detail)
 
   gsize start = gb_pml_begin (detail, "Environment")->len;
 
-  /* Process Monitor gives each a line, which a cell cannot show. */
+  /* Process Monitor puts each variable on its own line, but a cell has only one. */
   for (GbCursor rest = { request->data, MIN (environment_bytes, request->size) };
        rest.size >= 2 && gb_read_u16 (rest.data) != 0;)
     {
@@ -78,7 +78,7 @@ read_start (GbCursor *request, GString *detail)
     }
 }
 
-/* The kernel's comes first in the log. */
+/* The log has the kernel time first. */
 static void
 read_cpu_times (GbCursor *request, GString *detail, const char *unit)
 {

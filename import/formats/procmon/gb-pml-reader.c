@@ -43,7 +43,7 @@ struct GbPmlReader
   guint32 next_entry;
   guint64 next_offset; /* after the last event */
   guint64 end_offset;
-  GbIdMap awaited_replies; /* offset -> size, while there is no index to lead around them */
+  GbIdMap awaited_replies; /* offset -> size of replies to skip when there is no index */
   guint64 budget_bytes;    /* an index could name one large event over and over */
 
   gint64 zero_ticks;
@@ -88,7 +88,7 @@ read_head (GbPmlReader *reader, guint64 offset, Head *head)
          head->request_bytes <= MAX_REQUEST_BYTES && offset + get_size (head) <= reader->end_offset;
 }
 
-/* With no index to vouch for the place, more has to fit. */
+/* With no index to confirm that an event starts here, the checks are stricter. */
 static gboolean
 recognise_head (GbPmlReader *reader, guint64 offset, Head *head)
 {
@@ -125,7 +125,7 @@ find_by_index (GbPmlReader *reader, Head *head)
       if (read_head (reader, offset, head) && get_size (head) <= reader->budget_bytes)
         return TRUE;
       note (reader, GB_DEFECT_BAD_LOG_EVENT, MIN (offset, reader->end_offset));
-      /* If it is the entry that is damaged, the event still follows the one before it. */
+      /* If only the index entry is damaged, the event can be found right after the previous one. */
       if (recognise_head (reader, reader->next_offset, head) && get_size (head) <= reader->budget_bytes &&
           reader->next_offset != read_entry (reader, reader->next_entry))
         return TRUE;

@@ -177,7 +177,8 @@ add_key_information (GString *detail, guint32 kind, GbCursor reply)
 {
   if (kind == KEY_FLAGS || kind == KEY_HANDLE_TAGS)
     gb_pml_add_hex (detail, kind == KEY_FLAGS ? "UserFlags" : "HandleTags", gb_cursor_u32 (&reply));
-  /* The time of the last write and a title; in two of them, the place of a class. */
+  /* Skip the last write time and the title index, and for KEY_NODE and KEY_FULL the class's offset and
+   * length. */
   gb_cursor_take (&reply, kind == KEY_NODE || kind == KEY_FULL ? 20 : 12);
   if (kind == KEY_BASIC || kind == KEY_NODE)
     add_name (detail, &reply);

@@ -13,7 +13,8 @@ struct GbPmlRows
   GbTableWriter *events;
   GbIdMap results; /* status -> text + 1 */
 
-  /* Details are nearly as many as events, so they go out page by page, and only a page shares them. */
+  /* Nearly every event has a different detail, so details are written page by page, and deduplicated only
+   * within a page. */
   GByteArray *page;
   guint32 page_number;
   GbIdMap details; /* hash -> offset in the page + 1 */
@@ -91,8 +92,8 @@ intern_result (GbPmlRows *rows, guint32 status)
   return *known - 1;
 }
 
-/* The stack is taken by a call that the kernel makes in the thread, so it always ends in the kernel. A thread
- * that ran mostly in user mode is charged where it left that. */
+/* The kernel takes the stack by a call in the thread, so its innermost frames are always the kernel's. A
+ * thread that ran mostly in user mode is charged to its innermost user frame. */
 static guint64
 find_charged_address (const GbPmlRows *rows, const GbPmlEvent *event, const GbPmlMeaning *meaning)
 {

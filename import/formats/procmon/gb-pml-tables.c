@@ -10,7 +10,8 @@
 #define PROCESS_BYTES(pointer_size) (0x64 + (pointer_size))
 #define MODULE_BYTES(pointer_size) (0x30 + 2 * (pointer_size))
 #define MAX_STRING_BYTES (1 << 17)
-/* Entries could all share one long string or list of modules. Real lists cost a few times their size. */
+/* Bounds the work, as all entries could point to one long string or module list. Real lists need a few times
+ * their size. */
 #define BUDGET_PER_FILE_BYTE 32
 
 typedef struct
@@ -76,7 +77,7 @@ read_module (Tables *tables, guint32 process, guint64 offset)
   mapping.time_date_stamp = gb_cursor_u32 (&entry);
   if (*mapping.path != '\0')
     gb_pml_images_add (tables->images, process, &mapping, GB_NULL);
-  /* With none of its strings, it is no module, and the count before it was wrong. */
+  /* If none of its strings could be read, this is not a module, and the module count was wrong. */
   return tables->n_faults - n_faults <= GB_PROCMON_N_MODULE_TEXTS;
 }
 

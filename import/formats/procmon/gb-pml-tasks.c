@@ -123,7 +123,7 @@ gb_pml_tasks_follow (GbPmlTasks *tasks, GbPmlLog *log, const GbPmlEvent *event, 
     }
   else if (effect == GB_PML_ENDS_PROCESS && !gb_pml_is_date (owner->end_ticks))
     owner->end_ticks = tasks->zero_ticks + event->time_ns / GB_PML_TICK_NS;
-  /* The list has the time at which Windows began to make it, which may be just before the log's first. */
+  /* The process list has the time when its creation began, which may be just before the log starts. */
   else if (effect == GB_PML_STARTS_PROCESS && owner->start_ticks < tasks->zero_ticks)
     owner->start_ticks = tasks->zero_ticks + event->time_ns / GB_PML_TICK_NS;
   else if (effect == GB_PML_CREATES_PROCESS)

@@ -82,7 +82,7 @@ guint64 gb_pdb_get_address (const GbPdb *pdb, guint16 section, guint32 offset);
 /* The index of the first target that is not below @address. */
 guint gb_pdb_find_target (const GbPdb *pdb, guint64 address);
 
-/* Counts a step if it is. */
+/* Each TRUE counts as a step towards GB_SYMBOL_MAX_STEPS. */
 static inline gboolean
 gb_pdb_is_target_below (GbPdb *pdb, guint index, guint64 end)
 {

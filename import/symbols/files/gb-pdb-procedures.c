@@ -190,7 +190,7 @@ gb_pdb_read_procedures (GbPdb *pdb)
   G_GNUC_UNUSED g_autofree guint8 *data =
     gb_msf_load (pdb->msf, GB_PDB_STREAM_DBI, part.offset, part.size, &cursor);
   g_autofree guint8 *is_wanted = g_malloc (MAX_MODULES);
-  /* A module has a stream of its own. If all named one, it would be read thousands of times. */
+  /* Each stream is read only once. A damaged file could name the same one for thousands of modules. */
   g_autofree guint8 *is_stream_read = g_malloc0 (G_MAXUINT16);
 
   mark_wanted_modules (pdb, is_wanted);

@@ -5,7 +5,7 @@
 
 #define HEADER_BYTES 56
 #define LANDMARK_BYTES 8
-/* As linkers space them. */
+/* A landmark is a record whose offset is listed. Linkers list one about every this many bytes. */
 #define LANDMARK_DISTANCE 8192
 /* Room for the longest record after that. */
 #define MAX_WALK_BYTES (128 << 10)

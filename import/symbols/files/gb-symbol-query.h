@@ -3,7 +3,7 @@
 
 #include "model/trace/gb-symbol.h"
 
-/* A chain of inlined functions ends with the one that passes this. */
+/* A chain of inlined functions is cut after the name that exceeds this size. */
 #define GB_SYMBOL_MAX_CHAIN_BYTES 16384
 #define GB_SYMBOL_ERROR (gb_symbol_error_quark ())
 

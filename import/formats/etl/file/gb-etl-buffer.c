@@ -33,7 +33,7 @@ decompress (GbEtlBuffer *buffer, const guint8 *stored)
                                     buffer_place->record_bytes);
   if (buffer->size == buffer_place->record_bytes || buffer_place->packing != GB_PACKING_LZNT1)
     return buffer->size == buffer_place->record_bytes;
-  /* The start of plain LZ77 can pass for LZNT1. */
+  /* Plain LZ77 can look like LZNT1 at its start, so try that too. */
   if (gb_packing_decode (GB_PACKING_LZ77, stored, buffer_place->stored_bytes, buffer->data,
                          buffer_place->record_bytes) == buffer_place->record_bytes)
     buffer->size = buffer_place->record_bytes;
@@ -80,7 +80,7 @@ static guint32
 recover (GbEtlBuffer *buffer, const GbClock *clock, guint32 offset, GbRecordStatus status, guint32 *searched)
 {
   gboolean has_previous = buffer->n_records > 0;
-  /* It may be the size of the record before that is wrong. */
+  /* The fault may be a wrong size in the previous record. */
   guint32 start =
     MAX (*searched, (has_previous ? buffer->offsets[buffer->n_records - 1] : offset) + RECORD_ALIGNMENT);
   GbRecord record;

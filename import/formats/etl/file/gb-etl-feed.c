@@ -19,7 +19,7 @@ struct GbEtlFeed
   GbEtlRecording *recording;
   Load loads[N_BATCHES];
   Load *given;
-  GAsyncQueue *empty; /* the feed itself there stops the worker */
+  GAsyncQueue *empty; /* pushing the feed itself stops the worker */
   GAsyncQueue *full;
   GThread *worker; /* NULL if there is to be one thread */
 };

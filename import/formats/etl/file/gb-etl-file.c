@@ -14,7 +14,7 @@ refuse (const GbEtlFile *etl, const char *reason, GError **error)
   return FALSE;
 }
 
-/* Takes @reason. */
+/* Takes ownership of @reason. */
 static gboolean
 refuse_size (const GbEtlFile *etl, char *reason, GError **error)
 {
@@ -39,7 +39,7 @@ read_header (GbEtlFile *etl, guint64 offset, GbRecordStatus *status, GError **er
   if (!gb_file_read (etl->file, offset, bytes, size, error))
     return FALSE;
   *status = gb_etl_header_parse (&etl->header, bytes, size);
-  /* One field that says so is damage; two that agree are a fact. */
+  /* One oversized field may be damage. Refuse the file only if the header and the buffer agree. */
   if (*status == GB_RECORD_WHOLE && etl->header.buffer_bytes > GB_ETL_MAX_BUFFER_BYTES &&
       etl->header.buffer_bytes == gb_etl_place_read_size (bytes))
     return refuse_size (etl,
@@ -162,7 +162,7 @@ order_places (const GbEtlFile *etl)
   g_array_sort (etl->index.buffer_places, compare_places); /* stable */
 }
 
-/* A few buffers that do not decode are damaged; if none does, the method is another. */
+/* A few buffers that do not decode are damaged. If none decodes, the compression method is unknown. */
 static gboolean
 has_unknown_packing (const GbEtlFile *etl)
 {

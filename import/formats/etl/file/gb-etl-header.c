@@ -10,7 +10,7 @@
 /* No machine's counter lies outside these. */
 #define MIN_RATE 1000
 #define MAX_RATE G_GINT64_CONSTANT (100000000000)
-/* 1981: no counter gets this far. */
+/* The year 1981 as a FILETIME; no counter gets this high. */
 #define MIN_FILETIME G_GINT64_CONSTANT (120000000000000000)
 #define SYSTEM_TIME_NAME "system time"
 #define TIME_ZONE_BYTES 176

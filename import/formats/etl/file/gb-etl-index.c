@@ -60,7 +60,8 @@ is_followed_by_buffer (Indexer *indexer, guint64 offset, const guint8 *bytes)
   return next == indexer->file_bytes || gb_etl_place_is_likely (following);
 }
 
-/* The bytes before any record can pass for the header of a plain buffer, so that takes more evidence. */
+/* The bytes before any record can look like the header of an uncompressed buffer, so those need more
+ * checks. */
 static gboolean
 is_buffer (Indexer *indexer, guint64 offset, const guint8 *bytes)
 {
@@ -104,7 +105,8 @@ add_hole (const Indexer *indexer, GbDefectKind cause, guint64 offset, gint64 cpu
   g_array_append_val (indexer->index->holes, hole);
 }
 
-/* @bytes have the buffer's number, its flush time and its first record, so two that agree in them are one. */
+/* @bytes hold the buffer's number, flush time and first record, so a buffer with the same bytes is a
+ * duplicate. */
 static void
 add_place (Indexer *indexer, GbEtlPlace buffer_place, const guint8 *bytes)
 {
@@ -216,7 +218,7 @@ list_skipped (const Indexer *indexer, guint32 n_buffers)
     {
       const guint32 sequence = g_array_index (indexer->sequences, guint32, i);
 
-      /* The first buffer is no CPU's. */
+      /* The first buffer holds the header, and belongs to no CPU. */
       if (sequence > MAX (next, 1))
         g_array_append_vals (indexer->index->skipped, &(guint32){ sequence - 1 }, 1);
       next = sequence + 1;
@@ -274,7 +276,7 @@ gb_etl_index_probe (const GbFile *file, GCancellable *cancellable)
   g_auto (Indexer) indexer = { file, gb_file_get_size (file), cancellable };
   guint64 limit = MIN (indexer.file_bytes, PROBE_BYTES);
 
-  /* With no header to say that this is a trace, a compressed buffer too counts only beside another. */
+  /* Without a file header, even a compressed buffer counts only if it is next to another buffer. */
   for (guint64 offset = 0;
        (offset = find_buffer (&indexer, offset, limit, NULL)) < limit && indexer.error == NULL; offset++)
     if (is_followed_by_buffer (&indexer, offset, indexer.window + (offset - indexer.window_offset)))

@@ -4,7 +4,7 @@
 
 #include "model/base/gb-sort.h"
 
-/* Each costs a search for every CPU. Past this many, all of the trace counts as lost. */
+/* Placing a hole costs a search for every CPU. With more holes than this, the whole trace counts as lost. */
 #define MAX_PLACED_HOLES 10000
 #define MAX_GAPS 1000000
 #define UNUSUAL_FACTOR 2
@@ -54,7 +54,7 @@ group_by_cpu (const GArray *all)
     {
       const GbEtlPlace *buffer_place = &g_array_index (buffer_places, GbEtlPlace, i);
 
-      /* The first buffer holds the trace's header, and is no CPU's. */
+      /* The first buffer holds the trace's header, and belongs to no CPU. */
       if (buffer_place->n_records == 0 || buffer_place->offset == 0)
         continue;
       if (current == NULL || g_array_index (current, GbEtlPlace, 0).cpu != buffer_place->cpu)
@@ -130,7 +130,7 @@ add_loss (const Finder *finder, GbDefectKind cause, gint64 cpu, GbRange range)
 static GbLoss
 place_on_known_cpu (const Finder *finder, const GbEtlHole *hole)
 {
-  /* A flag tells of the time before its buffer; a short buffer has lost its end. */
+  /* A buffer's loss flag refers to the time before the buffer; a short buffer has lost its end. */
   guint64 offset =
     hole->offset + (hole->cause != GB_DEFECT_BUFFER_REPORTS_LOSS && hole->before_ticks == GB_NULL);
   GbRange range = finder->full;
@@ -158,7 +158,7 @@ search_cpus (const Finder *finder, GbDefectKind cause, Place place, gboolean is_
   for (guint i = 0; i < finder->cpus->len; i++)
     {
       const Silence silence = find_silence (finder, finder->cpus->pdata[i], place);
-      /* A cut takes the last buffer of every CPU. */
+      /* A truncated file has lost the last buffer of every CPU. */
       const gboolean is_lost = silence.is_unusual || cause == GB_DEFECT_CUT_OFF;
 
       if (is_lost || is_strict)
@@ -190,7 +190,7 @@ has_room (const Finder *finder, guint n_placed)
   return n_placed < MAX_PLACED_HOLES && finder->gaps->len < MAX_GAPS;
 }
 
-/* The numbers that a cut file skips are mostly those of the buffers that were still filling. */
+/* In a truncated file, most missing sequence numbers are of the buffers that were still being filled. */
 static gboolean
 place_skipped (const Finder *finder, gboolean is_cut, gboolean adds_losses)
 {

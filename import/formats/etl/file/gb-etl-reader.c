@@ -12,7 +12,7 @@
 /* Past this, a buffer waits for its turn: its records come late and count as inversions, but memory is
  * bounded. */
 #define MERGE_BYTES ((gsize) 1 << 30)
-/* Another core read the bytes, so the merge runs this far ahead, and fetches them meanwhile. */
+/* The bytes were loaded on another core, so the merge runs this many records ahead and prefetches them. */
 #define QUEUE_SIZE 16
 
 typedef struct

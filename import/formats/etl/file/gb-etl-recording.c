@@ -16,7 +16,7 @@ typedef struct
   gboolean has_next;
   /* Only if there are several. */
   GbRecordingPart part;
-  guint64 n_copies; /* of its records, in the file that is its twin */
+  guint64 n_copies; /* how many of its records are also in the file `twin` */
   guint twin;
 } Source;
 
@@ -32,7 +32,7 @@ struct GbEtlRecording
   gboolean has_begun;
   Source *given;
   GbRange full;
-  GbDefectCounts *findings; /* of the readers, which may run on another thread than the trackers */
+  GbDefectCounts *findings; /* the readers' own counts, as they may run on another thread */
 };
 
 static gboolean
@@ -84,9 +84,8 @@ starts_earlier (const GbEtlFile *a, const GbEtlFile *b)
                                : a->header.start_unix_ns < b->header.start_unix_ns;
 }
 
-/* Lays the clock of the file at @index over that of @first. Files of one boot stay exact among themselves,
- * even if
- * @first is from another. FALSE if nothing relates the two. */
+/* Aligns the clock of the file at @index with that of @first. Files of one boot stay exact among themselves,
+ * even if @first is from another. FALSE if nothing relates the two. */
 static gboolean
 align (const GbEtlRecording *recording, guint index, const GbEtlFile *first)
 {

@@ -85,7 +85,8 @@ gb_record_is_from_provider (const GbRecord *record)
   return record->group == GB_GROUP_NONE;
 }
 
-/* Whether @record is a provider's, and the kernel logs such events too, as *@kernel_logs remembers. */
+/* Whether @record is a provider's duplicate of a kernel event. *@kernel_logs remembers whether the kernel has
+ * logged any. */
 static inline gboolean
 gb_record_is_repeat (const GbRecord *record, gboolean *kernel_logs)
 {

@@ -1,5 +1,5 @@
-/* Most bytes of a trace are stacks that were seen before. The worker that loads one hashes it, so that the
- * thread that tracks never has to read it. */
+/* Most bytes of a trace are repeated stacks. The worker that loads a stack hashes it, so that the trackers'
+ * thread need not read one that it knows. */
 #pragma once
 
 #include "import/formats/etl/file/gb-record.h"

@@ -1,5 +1,5 @@
-/* Packets with one identity keep their order, so the n-th that a place sees is the n-th that any other does.
- * One that the same place sees again, such as a retransmission, is therefore a packet of its own. */
+/* Packets with one identity keep their order, so the n-th seen at one place in the network stack is the n-th
+ * at every other. One that the same place sees again, such as a retransmission, is therefore a new packet. */
 #include "import/formats/etl/packets/gb-packet-appearances.h"
 
 #include "import/formats/etl/packets/gb-packet-headers.h"
@@ -106,7 +106,7 @@ get_twins (GbAppearances *appearances, guint64 identity)
   return twins;
 }
 
-/* Past the limit, places share the last one's. */
+/* Past MAX_PLACES, further places share the last entry. */
 static Progress *
 get_progress (Twins *twins, const GbPacket *packet)
 {

@@ -209,7 +209,7 @@ join (GbPacketReader *reader, const GbPacketEvent *event, GbPacket *packet)
 
   if (bytes == NULL || packet->bytes.data == NULL)
     {
-      /* Its last fragment counts it. */
+      /* The lost packet is counted once, at its last fragment. */
       g_hash_table_remove (reader->unfinished, key);
       reader->n_lost += is_last;
       return FALSE;

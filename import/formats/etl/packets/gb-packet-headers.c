@@ -6,7 +6,8 @@
 #include "model/store/gb-chunk.h"
 
 #define MAC_BYTES 6
-/* Every form of a packet keeps so many, at pktmon's usual limit of 128 bytes, and has no padding in them. */
+/* The bytes that identify a packet. Every copy has this many without padding, even if cut at pktmon's usual
+ * 128 bytes. */
 #define IDENTIFYING_TRANSPORT_BYTES 16
 #define IDENTIFYING_OTHER_BYTES 28
 

@@ -20,7 +20,7 @@ typedef struct
   guint64 identity;  /* the same wherever in the stack the packet is seen; similar packets may share it */
 } GbPacketHeaders;
 
-/* A filter on a Wi-Fi adapter labels its frames so even where they have the form of Ethernet. */
+/* Corrects @label: a filter on a Wi-Fi adapter labels frames as Wi-Fi even when they are Ethernet. */
 GbLink gb_packet_check_link (GbLink label, GbCursor bytes);
 GbPacketHeaders gb_packet_read_headers (const GbPacket *packet);
 

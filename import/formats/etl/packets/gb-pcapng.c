@@ -188,7 +188,7 @@ put_bytes (Export *export, const GbPacket *packet)
   pad (export);
 }
 
-/* The process is told as etl2pcapng does, for the filters that people have. */
+/* Names the process as etl2pcapng does, so that existing Wireshark filters work. */
 static void
 put_comments (Export *export, const GbPacket *packet, gint64 pid)
 {

@@ -41,15 +41,15 @@ typedef struct
   GTree *live; /* its keys are the GbBlocks */
 } GbAllocations;
 
-/* A tracker begins with its ledger, so these two suit its class. */
+/* A tracker's struct begins with its GbAllocations, so these two can be used in its GbTrackerClass. */
 void gb_allocations_end_process (gpointer data, guint32 process, gint64 time_ns);
 void gb_allocations_clear (gpointer allocations);
 
 void gb_allocations_init (GbAllocations *allocations, GbEtwImport *etw, const GbTableWriterSchema *schema);
 
-/* Adds a live block, which @event allocated. With @is_older, the event only tells of it, and it was allocated
- * before the recording. @cells is the row, of which the ledger fills its own; NULL makes a block with no row.
- */
+/* Adds a live block, which @event allocated. With @is_older, the event only mentions it, and it was allocated
+ * before the recording. @cells is the row, whose address and size are set here; NULL makes a block with
+ * no row. */
 GbBlock *gb_allocations_open (GbAllocations *allocations, const GbLogged *event, gboolean is_older,
                               GbPlace place, gint64 size, gint64 *cells);
 /* Frees @block, which may be NULL. */

@@ -121,8 +121,8 @@ gb_code_map_find (const GbCodeMap *map, guint32 process, guint64 address, gint64
       else
         high = middle;
     }
-  /* One that only the closing rundown names seems to be there from the start; one that ends sooner was there
-   * first. */
+  /* Prefer the range that ends first. One that only the closing rundown names seems to be there from the
+   * start, but a range that ends sooner was there before it. */
   for (; n_below > 0 && sites[n_below - 1].reach > address; n_below--)
     {
       const GbCodeRange *range = first_to_end_after (map, &sites[n_below - 1], time_ns);

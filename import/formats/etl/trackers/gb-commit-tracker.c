@@ -32,7 +32,7 @@ enum
   N_CELLS
 };
 
-/* What a row that was split leaves to its heirs. */
+/* What the remainders of a split row inherit from it. */
 typedef struct
 {
   gint64 cells[GB_N_ROW_CELLS];

@@ -139,7 +139,8 @@ add_record (GbEtwImport *etw, GbRecord *record)
 void
 gb_etw_import_add_all (GbEtwImport *etw, const GbRecord *records, guint count)
 {
-  /* Other cores wrote all of it. Each step fetches into this one's cache what the next will read. */
+  /* Other cores wrote these records, so prefetch in stages: the record, its payload, then its thread's
+   * data. */
   enum
   {
     RECORD_DISTANCE = 24,

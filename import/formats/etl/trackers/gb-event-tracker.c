@@ -247,7 +247,7 @@ gb_event_tracker_add (GbEventTracker *tracker, const GbRecord *record)
 
       slot = kind->copy_table == MARKS ? copy : slot;
     }
-  /* Those have the time of another event, and would take its stack. */
+  /* Events added by merging have the time of another event, and would take its stack. */
   if (kind->is_added_by_merging)
     return;
   if (kind->table == GENERIC && record->thread_id != GB_NO_ID)

@@ -13,7 +13,7 @@ enum
 
 enum
 {
-  KIND = GB_N_ROW_CELLS, /* the opcode, from that of a completion */
+  KIND = GB_N_ROW_CELLS, /* the opcode minus OPCODE_COMPLETION */
   ROUTINE,
   PATH,
   MAJOR_FUNCTION,

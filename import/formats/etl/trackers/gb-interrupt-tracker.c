@@ -17,7 +17,7 @@ enum
   OPCODE_FRAMEWORK_DPC = 98,
 };
 
-/* A routine that was interrupted more often than this is charged for the earliest of those too. */
+/* If a routine is interrupted more often than this, the earliest interruptions count as its own time. */
 #define MAX_NESTED 4096
 
 enum

@@ -1,6 +1,6 @@
-/* Processes, threads and images from the Kernel-Process provider, which names them in a recording that the
- * kernel's own session had no part in. Once that has logged one of the three, the provider only repeats it.
- */
+/* Processes, threads and images from the Kernel-Process provider, for recordings without the kernel's own
+ * session. Once the kernel has logged one of the three kinds, the provider's events of that kind are
+ * duplicates. */
 #include "import/formats/etl/trackers/gb-image-tracker.h"
 #include "import/formats/etl/trackers/gb-tracker.h"
 

@@ -87,7 +87,7 @@ gb_lifetimes_describe (GbLifetimes *lifetimes, guint32 os_id, const GbRecord *ev
 
   *missing_end = FALSE;
   gb_lifetimes_get_living (lifetimes, os_id)->link = 0;
-  /* A rundown can list one that has just ended. */
+  /* A rundown can list a process or thread that has just ended. */
   if (event->opcode != GB_OPCODE_START && is_placeholder (lifetime) &&
       get (lifetimes, lifetime->previous)->identity == identity)
     index = lifetime->previous;

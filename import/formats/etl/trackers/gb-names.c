@@ -50,7 +50,8 @@ gb_names_tell (GbNames *names, guint64 key, GbNameNews news, gint64 text)
 
   if (text == GB_NULL)
     return;
-  /* What came between one thing's end and the next one's beginning was the last of the first. */
+  /* Events between a key's end and its next beginning belong to the old thing, so they do not get the new
+   * name. */
   if (known->promise != GB_NULL && (news != GB_NAME_BEGINS || !known->has_ended))
     gb_text_pool_fulfil (names->pool, known->promise, text);
   *known = (Key){ text, GB_NULL, news == GB_NAME_ENDS };

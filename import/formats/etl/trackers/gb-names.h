@@ -20,7 +20,7 @@ void gb_names_free (GbNames *names);
 void gb_names_tell (GbNames *names, guint64 key, GbNameNews news, gint64 text);
 /* The name that @key is known to have now, or GB_NULL. */
 gint64 gb_names_find (const GbNames *names, guint64 key);
-/* The same, or else a promise of the pool. */
+/* The same, or else a promise (see gb_text_pool_promise()). */
 gint64 gb_names_refer (GbNames *names, guint64 key);
 
 /* A GbDescribeFunc for kernel addresses. */

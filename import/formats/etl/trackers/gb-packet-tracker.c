@@ -61,7 +61,8 @@ typedef struct
   GArray *flows;
 } Tracker;
 
-/* The first row to be finished tells that no more fragments will come. */
+/* When the first row is completed all events have been read, so count the packets that still lack
+ * fragments. */
 static gboolean
 complete (gpointer data, guint32 row, gint64 *cells)
 {

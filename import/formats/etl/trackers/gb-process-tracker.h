@@ -42,7 +42,7 @@ guint32 gb_process_tracker_thread_at (GbProcessTracker *tracker, guint32 tid, gi
 guint32 gb_process_tracker_link_thread (GbProcessTracker *tracker, guint32 pid, guint32 tid, gint64 time_ns);
 /* Whether @process, which may be GB_NO_ID, is one whose end has been seen. */
 gboolean gb_process_tracker_has_ended (const GbProcessTracker *tracker, guint32 process);
-/* The tag that @thread has now if an event has changed it, else GB_NO_ID. */
+/* The service tag of @thread if an event has changed it, else GB_NO_ID. */
 guint32 gb_process_tracker_get_changed_tag (const GbProcessTracker *tracker, guint32 thread);
 
 void gb_process_tracker_settle (GbProcessTracker *tracker);

@@ -81,7 +81,8 @@ gb_span_tracker_list_overwritten (const GbSpanTracker *tracker, GArray *gaps)
 {
   gint64 oldest_ns = G_MAXINT64;
 
-  /* Merging can clear the mode, but a ring still has no opening rundown. */
+  /* Merging can clear the ring mode in the header, but a ring buffer still shows by having no opening
+   * rundown. */
   if (tracker->has_opening_rundown || (!tracker->header->is_ring && !tracker->has_closing_rundown))
     return;
   for (guint32 i = 0; i < GB_MAX_CPUS; i++)

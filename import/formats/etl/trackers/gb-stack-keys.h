@@ -17,7 +17,7 @@ typedef struct GbStackKeys GbStackKeys;
 GbStackKeys *gb_stack_keys_new (GbStackTable *table);
 void gb_stack_keys_free (GbStackKeys *keys);
 
-/* Returns a promise, which the key's next definition fulfils. */
+/* Returns a placeholder half, which the key's next definition fills in. */
 GbHalf gb_stack_keys_refer (GbStackKeys *keys, guint64 key, GbKeyKind kind, const GbCodeContext *context);
 /* With @stays_cached, as in a rundown, the definition also serves later uses that get no other. */
 void gb_stack_keys_define (GbStackKeys *keys, guint64 key, const GbFrames *frames, gboolean stays_cached);

@@ -9,8 +9,8 @@
 #define PROMISE_BIT (1u << 31)
 /* Look-ups miss the cache, so this many are begun before the first is used. */
 #define LOOK_AHEAD 16
-/* A new half mostly differs from a known one near its leaf. So its callers are a half too, cut at a multiple
- * of these, and only the rest is set aside and resolved. */
+/* A new half mostly differs from a known one only near its leaf. So its outer frames, cut at a multiple of
+ * these steps, are interned as a half of their own, and only the rest is stored and resolved. */
 #define CALLER_STEP 6
 #define DEEP_CALLER_STEP 36
 

@@ -32,7 +32,7 @@ typedef struct
   gboolean starts_in_kernel;
   gboolean reaches_user_mode;
   guint64 digest;     /* see gb-stack-digest.h; may be GB_NO_DIGEST */
-  gboolean has_owner; /* in its digest */
+  gboolean has_owner; /* the digest includes the process id */
 } GbFrames;
 
 /* Whose addresses a half holds, and when. */
@@ -61,6 +61,6 @@ guint32 gb_stack_table_get_start_frame (GbStackTable *table, guint32 process, gu
                                         gint64 time_ns);
 /* GB_NO_ID if neither half is known. */
 guint32 gb_stack_table_get_stack (GbStackTable *table, GbHalves halves);
-/* Has a worker do that to the GbHalves at @field_offset of all @rows, ahead of gb_spool_next(). Until the
- * last row is given, nothing else may ask for a stack. */
+/* Has a worker apply gb_stack_table_get_stack() to the GbHalves at @field_offset of all @rows, ahead of
+ * gb_spool_next(). Until the last row is given, nothing else may ask for a stack. */
 void gb_stack_table_join_rows (GbStackTable *table, GbSpool *rows, gsize field_offset);

@@ -24,7 +24,7 @@ typedef struct
   guint32 serial; /* orders the events of one tick */
 } Event;
 
-/* What every event needs comes first, to share few lines of the processor's cache. */
+/* The fields that every event needs come first, so that they fill few cache lines. */
 typedef struct
 {
   gint64 last_kernel_ticks;
@@ -36,7 +36,7 @@ typedef struct
   guint n_waiting;
   GbStackSlot first_waiting;
   GArray *more_waiting; /* may be NULL */
-  /* The thread's last events. One more place keeps the last in user mode, whose half may come many events
+  /* The thread's last events. The extra slot keeps the last one in user mode, whose half may come many events
    * later. */
   gint64 recent_ticks[N_RECENT + 1];
   Event recent[N_RECENT + 1];
@@ -368,7 +368,7 @@ name_thread (const GbStackTracker *tracker, const Event *event, const Walk *walk
     }
 }
 
-/* Moves to @thread an event that did not know its own, if that is newer than the thread's @own. */
+/* Moves to @thread an event that named no thread, if it is newer than the thread's @own event. */
 static Event *
 adopt_event (GbStackTracker *tracker, Thread *thread, Event *own, const Walk *walk, const GbRecord *record)
 {
@@ -429,8 +429,8 @@ join (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
       thread->last_kernel_ticks = walk->ticks;
       return;
     }
-  /* With no kernel half since its event, that event was in user mode: earlier visits to the kernel were over.
-   */
+  /* If no kernel half came since this half's event, the event was in user mode, and the half does not belong
+   * to the rows that are waiting. */
   if (thread->last_kernel_ticks >= walk->ticks)
     for (guint i = 0; i < thread->n_waiting; i++)
       fill_slot (i == 0 ? thread->first_waiting : g_array_index (thread->more_waiting, GbStackSlot, i - 1),

@@ -100,7 +100,7 @@ note_switch (Cpu *cpu, guint32 leaving)
   cpu->has_switched = TRUE;
 }
 
-/* Windows counts the events that it drops, and does not say when. A missing switch does. */
+/* Windows counts the events that it drops, but does not say when. A missing switch shows the time. */
 static void
 note_dropped_switch (const GbEtwImport *etw, const Cpu *cpu, const GbRecord *record, guint32 leaving_tid)
 {
@@ -261,7 +261,7 @@ schedule (const GbEtwImport *etw, GbScheduler *scheduler, const Event *event)
                                          event->halves.stack, GB_NO_ID, event->departure, event->details });
 }
 
-/* Compact switches are logged late, so those that a gap took are from before it too. */
+/* Compact switches are logged late, so a gap also loses switches from before its start. */
 static GArray *
 widen_gaps (const GbSwitchTracker *tracker)
 {

@@ -100,7 +100,7 @@ gb_logged_instant (const GbLogged *event)
   return (GbRange){ event->time_ns, event->time_ns };
 }
 
-/* Reads the clock's value at the start of what @event ends. A value that cannot be that gives no length. */
+/* Reads the start time of the span that @event ends. An impossible time gives an empty span. */
 static inline GbRange
 gb_logged_read_span (GbLogged *event)
 {

@@ -90,7 +90,7 @@ add_focus_change (Tracker *tracker, GbLogged *event)
                                                gb_logged_find_thread (event, new_tid, event->time_ns), NULL));
 }
 
-/* An open delay gives way to a later account of the same one, which then starts before it was seen. */
+/* An unfinished delay is replaced by a later report of the same delay: one that starts before it was seen. */
 static void
 replace_open_delay (Tracker *tracker, guint32 thread, gint64 start_ns)
 {
@@ -151,7 +151,7 @@ add_delay (Tracker *tracker, GbLogged *event)
   gb_table_writer_add_with_stack (tracker->delays, time, event->actor, cells);
 }
 
-/* An idle thread has not looked for messages for long either, so only waiting input counts. */
+/* An idle thread also goes long without looking for messages, so only waiting input counts as a stall. */
 static void
 add_rundown (Tracker *tracker, GbLogged *event)
 {
