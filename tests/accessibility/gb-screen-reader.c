@@ -51,23 +51,54 @@ free_accessible (gpointer data)
   g_free (accessible);
 }
 
+/* Asking takes most of the time, and a widget's role never changes. */
+static const char *
+find_role (const char *peer, const char *object)
+{
+  static GHashTable *roles;
+
+  if (roles == NULL)
+    roles = g_hash_table_new (g_str_hash, g_str_equal);
+  if (!g_hash_table_contains (roles, object))
+    {
+      g_autoptr (GVariant) role = call (get_bus (), peer, object, ACCESSIBLE, "GetRoleName", NULL);
+
+      if (role != NULL)
+        g_hash_table_insert (roles, g_strdup (object), g_variant_dup_string (role, NULL));
+    }
+  return g_hash_table_lookup (roles, object);
+}
+
+/* A scrolled window, which is a group, claims the focus, but hands it on to what it holds. */
+static gboolean
+takes_focus (const char *peer, const char *object, const char *role)
+{
+  g_autoptr (GVariant) states =
+    !g_str_equal (role, "group") ? call (get_bus (), peer, object, ACCESSIBLE, "GetState", NULL) : NULL;
+  guint32 low_states = 0;
+
+  if (states != NULL)
+    g_variant_get_child (states, 0, "u", &low_states);
+  return (low_states & STATE_FOCUSABLE) != 0;
+}
+
 static GbAccessible *
 describe (const char *peer, const char *object, const char *path)
 {
-  g_autoptr (GVariant) role = call (get_bus (), peer, object, ACCESSIBLE, "GetRoleName", NULL);
-  g_autoptr (GVariant) states = call (get_bus (), peer, object, ACCESSIBLE, "GetState", NULL);
-  g_autoptr (GVariant) name = call (get_bus (), peer, object, "org.freedesktop.DBus.Properties", "Get",
-                                    g_variant_new ("(ss)", ACCESSIBLE, "Name"));
-  guint32 low_states;
+  const char *role = find_role (peer, object);
+  g_autoptr (GVariant) property = call (get_bus (), peer, object, "org.freedesktop.DBus.Properties", "Get",
+                                        g_variant_new ("(ss)", ACCESSIBLE, "Name"));
 
-  if (role == NULL || states == NULL || name == NULL)
+  if (role == NULL || property == NULL)
     return NULL;
 
-  g_autoptr (GVariant) text = g_variant_get_variant (name);
+  g_autoptr (GVariant) text = g_variant_get_variant (property);
+  const char *name = g_variant_get_string (text, NULL);
+  /* With nothing better, GTK 4.8 gives the name of the widget's type. */
+  const gboolean has_name = *name != '\0' && g_type_from_name (name) == 0 && strstr (name, "Gtk") == NULL;
 
-  g_variant_get_child (states, 0, "u", &low_states);
-  return g_memdup2 (&(GbAccessible){ g_variant_dup_string (role, NULL), g_variant_dup_string (text, NULL),
-                                     g_strdup (path), (low_states & STATE_FOCUSABLE) != 0 },
+  return g_memdup2 (&(GbAccessible){ g_strdup (role), g_strdup (name), g_strdup (path), has_name,
+                                     !has_name && takes_focus (peer, object, role) },
                     sizeof (GbAccessible));
 }
 

@@ -8,7 +8,8 @@ typedef struct
   char *role; /* AT-SPI's name for it */
   char *name;
   char *path; /* the roles and names above it */
-  gboolean takes_focus;
+  gboolean has_name;
+  gboolean takes_focus; /* known only if it has none */
 } GbAccessible;
 
 /* A GbAccessible for all that is shown, in the order of reading. */

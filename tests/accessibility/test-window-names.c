@@ -12,17 +12,7 @@ needs_name (const GbAccessible *accessible)
                                        "row",    "search box", "slider",        "spin button",  "switch",
                                        "tab",    "text box",   "tree grid",     "window",       NULL };
 
-  /* A scrolled window claims the focus, but hands it on to what it holds. */
-  return (accessible->takes_focus && !g_str_equal (accessible->role, "group")) ||
-         g_strv_contains (roles, accessible->role);
-}
-
-/* With nothing better, GTK 4.8 gives the name of the widget's type. */
-static gboolean
-has_name (const GbAccessible *accessible)
-{
-  return *accessible->name != '\0' && g_type_from_name (accessible->name) == 0 &&
-         strstr (accessible->name, "Gtk") == NULL;
+  return accessible->takes_focus || g_strv_contains (roles, accessible->role);
 }
 
 /* @landmark is part of a name, and shows that the walk met what was opened. */
@@ -42,7 +32,7 @@ check_names (const char *landmark)
           const GbAccessible *accessible = all->pdata[i];
 
           is_open |= strstr (accessible->name, landmark) != NULL;
-          if (needs_name (accessible) && !has_name (accessible))
+          if (needs_name (accessible) && !accessible->has_name)
             g_string_append_printf (nameless, "%s: %s > %s\n", accessible->role, accessible->path,
                                     accessible->name);
         }
