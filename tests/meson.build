@@ -21,6 +21,8 @@ test_env = environment({
   'GOLDBAR_SHARED': meson.project_source_root() / '..' / 'shared',
   'LC_ALL': 'C.UTF-8',
   'G_SLICE': 'always-malloc',
+  # Meson would have every block filled, which doubles the time. The sanitizers find what that does.
+  'MALLOC_PERTURB_': '0',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support' / 'lsan.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   # Xvfb has no GPU, session bus or desktop.
@@ -55,11 +57,12 @@ foreach path : [
   'import/test-switches',
   'model/test-chain',
   'model/test-data-writer',
+  'model/test-engine',
   'model/test-event-tables',
   'model/test-forest',
   'model/test-health',
   'model/test-job',
-  'model/test-narrowing',
+  'model/test-view-reuse',
   'model/test-pivot-sql',
   'model/test-profile',
   'model/test-query',

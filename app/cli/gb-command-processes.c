@@ -5,6 +5,7 @@
 #include "app/cli/gb-pivot-output.h"
 #include "model/base/gb-grid.h"
 #include "model/base/gb-sort.h"
+#include "model/engine/gb-slice-arrays.h"
 #include "model/tables/gb-table-system.h"
 
 #define MAX_INDENT 40

@@ -8,6 +8,7 @@
 #include "model/base/gb-grid.h"
 #include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
+#include "model/engine/gb-slice-arrays.h"
 #include "model/profile/gb-preset-edit.h"
 #include "model/table/gb-format.h"
 #include "model/table/gb-rows.h"

@@ -125,5 +125,5 @@ gb_export_table (GbTrace *trace, const GbPlan *plan, GbRange range, char delimit
     return FALSE;
   csv->separator = delimiter;
   write_lines (outline, plan, csv);
-  return gb_data_writer_commit (csv, error);
+  return gb_row_pages_check (outline->pages, error) && gb_data_writer_commit (csv, error);
 }

@@ -37,6 +37,7 @@ typedef struct
   guint32 least_rows;
   int weight; /* the field whose sum measures a node's size, or -1 to count rows */
   double least_weight;
+  GbOutline *rows; /* of a table with no keys */
   GbDataWriter *writer;
   GbGrid *grid;
   guint indent;
@@ -224,14 +225,14 @@ close_line (const Report *report, guint32 n_left_out)
 static guint32
 print_rows (Report *report, const GbNode *root)
 {
-  guint32 count = MIN (root->n_rows, report->limits->top);
-
-  for (guint32 i = 0; i < count; i++)
+  for (guint32 i = 0; i < root->n_listed; i++)
     {
-      open_line (report, &(GbLine){ .node = root, .is_row = TRUE, .row = report->pivot->rows[i] });
+      const GbLine line = gb_outline_get_line (report->rows, i);
+
+      open_line (report, &line);
       close_line (report, 0);
     }
-  return root->n_rows - count;
+  return root->n_rows - root->n_listed;
 }
 
 static gboolean
@@ -246,21 +247,85 @@ typedef struct
   GbNode *node;
   guint32 next_child;
   guint32 n_printed;
+  guint32 depth;
 } Visit;
 
-static void
-enter (Report *report, GArray *visits, GbNode *node)
+static gboolean
+descends (const Report *report, const Visit *visit)
 {
-  gboolean descends = visits->len < report->limits->depth &&
-                      (node->parent == NULL || (!node->holds_rows && is_worth_printing (report, node)));
-  Visit visit = { node, descends ? 0 : G_MAXUINT32 };
+  return visit->depth < report->limits->depth &&
+         (visit->node->parent == NULL ||
+          (!visit->node->holds_rows && is_worth_printing (report, visit->node)));
+}
 
-  open_line (report, &(GbLine){ .node = node });
-  if (descends)
-    gb_pivot_open (report->pivot, node, NULL, NULL);
-  if (descends && node->parent == NULL && report->limits->depth > 1)
-    gb_pivot_open_children (report->pivot, node, report->limits->top, NULL, NULL);
-  report->indent += get_indent_step (report, node);
+/* The next child to print, if its node is not NULL. */
+static Visit
+step (const Report *report, Visit *visit)
+{
+  const GbNode *node = visit->node;
+
+  while (visit->next_child < node->n_children &&
+         visit->n_printed < (node->parent == NULL ? report->limits->top : report->limits->top_below))
+    {
+      GbNode *child = node->children[visit->next_child++];
+
+      if (node->parent == NULL || is_large (report, child))
+        {
+          visit->n_printed++;
+          return (Visit){ child, .depth = visit->depth + 1 };
+        }
+    }
+  return (Visit){ NULL };
+}
+
+/* Opens all that will be printed, so that a failure prints nothing. The nodes that need a pass over the rows
+ * wait for each other. */
+static gboolean
+open_nodes (const Report *report, GError **error)
+{
+  g_autoptr (GArray) ready = g_array_new (FALSE, FALSE, sizeof (Visit));
+  g_autoptr (GArray) waiting = g_array_new (FALSE, FALSE, sizeof (Visit));
+
+  if (report->limits->depth > 0)
+    g_array_append_vals (ready, &(Visit){ report->pivot->root }, 1);
+  while (ready->len + waiting->len > 0)
+    {
+      GArray *next = ready->len > 0 ? ready : waiting;
+      g_autoptr (GArray) visits = g_array_copy (next);
+      g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
+
+      g_array_set_size (next, 0);
+      for (guint i = 0; i < visits->len; i++)
+        g_ptr_array_add (nodes, g_array_index (visits, Visit, i).node);
+      if (!gb_pivot_open_all (report->pivot, nodes, NULL, error))
+        return FALSE;
+      for (guint i = 0; i < visits->len; i++)
+        for (Visit child; (child = step (report, &g_array_index (visits, Visit, i))).node != NULL;)
+          if (descends (report, &child))
+            g_array_append_val (gb_pivot_needs_pass (report->pivot, child.node) ? waiting : ready, child);
+    }
+  return TRUE;
+}
+
+/* The same for the cells of a table with no keys. */
+static gboolean
+read_rows (Report *report, GError **error)
+{
+  if (report->pivot->root->n_listed == 0)
+    return TRUE;
+  report->rows = gb_outline_new (report->pivot, &(GbIdMap){ 0 }, NULL, NULL, error);
+  for (guint32 i = 0; report->rows != NULL && i < report->rows->n_lines; i++)
+    gb_row_pages_read (report->rows->pages, i, 0);
+  return report->rows != NULL && gb_row_pages_check (report->rows->pages, error);
+}
+
+static void
+enter (Report *report, GArray *visits, Visit visit)
+{
+  if (!descends (report, &visit))
+    visit.next_child = G_MAXUINT32;
+  open_line (report, &(GbLine){ .node = visit.node });
+  report->indent += get_indent_step (report, visit.node);
   g_array_append_val (visits, visit);
 }
 
@@ -269,23 +334,16 @@ walk (Report *report)
 {
   g_autoptr (GArray) visits = g_array_new (FALSE, FALSE, sizeof (Visit));
 
-  enter (report, visits, report->pivot->root);
+  enter (report, visits, (Visit){ report->pivot->root });
   while (visits->len > 0)
     {
       Visit *visit = &g_array_index (visits, Visit, visits->len - 1);
       GbNode *node = visit->node;
-      gboolean is_root = node->parent == NULL;
+      const Visit child = step (report, visit);
 
-      if (visit->next_child < node->n_children &&
-          visit->n_printed < (is_root ? report->limits->top : report->limits->top_below))
+      if (child.node != NULL)
         {
-          GbNode *child = node->children[visit->next_child++];
-
-          if (is_root || is_large (report, child))
-            {
-              visit->n_printed++;
-              enter (report, visits, child);
-            }
+          enter (report, visits, child);
           continue;
         }
       /* A line that counts the omitted callees at every frame would make the stack hard to read. */
@@ -349,31 +407,28 @@ find_least_weight (Report *report)
                        measure->type == GB_TYPE_DURATION && report->least_rows > 0
                      ? field
                      : -1;
-  for (guint32 i = 0; measure != NULL && report->weight >= 0 && i < pivot->root->n_rows; i++)
-    if (measure->cells[pivot->rows[i]] != GB_NULL && !gb_pivot_is_idle (pivot, pivot->rows[i]))
-      report->least_weight += (double) measure->cells[pivot->rows[i]] * report->limits->least_share;
+  if (report->weight >= 0)
+    report->least_weight =
+      report->limits->least_share * gb_value_to_double (gb_pivot_measure_nodes (
+                                      pivot, (const GbNode *const[]){ pivot->root }, 1, field, FALSE));
 }
 
 static void
-print_pivot (GbPivot *pivot, GbOutput output, const GbLimits *limits)
+print_report (Report report)
 {
-  g_autoptr (GbDataWriter) writer = gb_cli_new_writer (output);
+  const GbPivot *pivot = report.pivot;
+  g_autoptr (GbDataWriter) writer = gb_cli_new_writer (report.output);
   g_autoptr (GbGrid) grid = gb_grid_new (pivot->layout.n_fields - pivot->layout.n_keys + 1);
-  Report report = { pivot, .output = output, .limits = limits, .writer = writer, .grid = grid };
-  guint32 n_busy = pivot->root->n_rows;
 
-  for (guint32 i = 0; limits->least_share > 0 && pivot->idle != NULL && i < pivot->root->n_rows; i++)
-    n_busy -= gb_pivot_is_idle (pivot, pivot->rows[i]);
-  report.least_rows = limits->least_share > 0 ? MAX ((guint32) (n_busy * limits->least_share), 1) : 0;
-  find_least_weight (&report);
+  report.writer = writer;
+  report.grid = grid;
   gb_layout_copy (&report.layout, &pivot->layout);
-  if (output == GB_OUTPUT_TEXT)
+  if (report.output == GB_OUTPUT_TEXT)
     add_text_header (&report);
   else
     prepare_for_programs (&report);
-
   walk (&report);
-  if (output == GB_OUTPUT_TEXT)
+  if (report.output == GB_OUTPUT_TEXT)
     {
       g_autofree char *range = gb_health_describe_range (pivot->slice->range);
 
@@ -428,7 +483,7 @@ explain_no_rows (const GbPivot *pivot)
 
       gb_cli_complain (empty);
     }
-  if (pivot->root->n_rows > 0 || slice->n_kept == 0)
+  if (pivot->root->n_rows > 0 || slice->n_rows == 0)
     return;
 
   g_autofree char *message =
@@ -446,12 +501,26 @@ gb_pivot_output_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOut
 
   if (pivot == NULL)
     return FALSE;
-  gb_report_gaps (trace, plan->table);
-  explain_no_rows (pivot);
+
+  Report report = { pivot, .output = output, .limits = limits };
+
+  pivot->most_listed = limits->top;
+  report.least_rows =
+    limits->least_share > 0 ? MAX ((guint32) (pivot->root->n_work_rows * limits->least_share), 1) : 0;
+  find_least_weight (&report);
+
+  const gboolean is_read = open_nodes (&report, error) && read_rows (&report, error);
+
+  if (is_read)
+    {
+      gb_report_gaps (trace, plan->table);
+      explain_no_rows (pivot);
+    }
   /* A total of 0 would read as a measurement. */
-  if (output != GB_OUTPUT_TEXT || gb_table_is_recorded (plan->table, trace))
-    print_pivot (pivot, output, limits);
-  return TRUE;
+  if (is_read && (output != GB_OUTPUT_TEXT || gb_table_is_recorded (plan->table, trace)))
+    print_report (report);
+  g_clear_pointer (&report.rows, gb_outline_unref);
+  return is_read;
 }
 
 gboolean
@@ -467,6 +536,5 @@ gb_pivot_output_stacks (GbTrace *trace, const GbPlan *plan, GbRange range, GbFol
   explain_no_rows (pivot);
   g_autoptr (GbDataWriter) writer = gb_cli_new_writer (GB_OUTPUT_JSON);
 
-  gb_fold_write (pivot, &plan->layout, format, title, writer);
-  return TRUE;
+  return gb_fold_write (pivot, &plan->layout, format, title, writer, error);
 }

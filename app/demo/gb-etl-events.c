@@ -3,7 +3,7 @@
 #include "app/demo/gb-etl-private.h"
 
 void
-gb_etl_emit_kernel (GbEtlWriter *writer, GbMoment at, GbHeaderKind header, GbGroup group, guint8 opcode,
+gb_etl_emit_kernel (GbEtlWriter *writer, GbMoment at, GbHeaderKind header, GbKernelGroup group, guint8 opcode,
                     guint16 version)
 {
   gb_etl_writer_emit (

@@ -21,12 +21,13 @@ typedef struct
 void gb_etl_put_fields (GbEtlWriter *writer, const GbEtlField *fields, gsize count);
 void gb_etl_put_time (GbEtlWriter *writer, gint64 time_ns);
 void gb_etl_put_stack_owner (GbEtlWriter *writer, GbStackOwner owner);
-void gb_etl_emit_kernel (GbEtlWriter *writer, GbMoment at, GbHeaderKind header, GbGroup group, guint8 opcode,
-                         guint16 version);
+void gb_etl_emit_kernel (GbEtlWriter *writer, GbMoment at, GbHeaderKind header, GbKernelGroup group,
+                         guint8 opcode, guint16 version);
 void gb_etl_emit_addresses (GbEtlWriter *writer, GbMoment at, guint8 opcode, const guint64 *addresses);
 /* These two write the author's stack as well. */
-void gb_etl_emit_by (GbEtlWriter *writer, GbAuthor by, GbGroup group, guint8 opcode, guint16 version);
-void gb_etl_emit_threadless (GbEtlWriter *writer, GbAuthor by, GbGroup group, guint8 opcode, guint16 version);
+void gb_etl_emit_by (GbEtlWriter *writer, GbAuthor by, GbKernelGroup group, guint8 opcode, guint16 version);
+void gb_etl_emit_threadless (GbEtlWriter *writer, GbAuthor by, GbKernelGroup group, guint8 opcode,
+                             guint16 version);
 
 void gb_etl_put_all (GbEtlSession *session, guint size, const guint64 *values, gsize count);
 void gb_etl_emit_provider (GbEtlSession *session, GbAuthor by, const char *provider, guint16 id,

@@ -33,7 +33,7 @@ emit_as (GbEtlWriter *writer, GbAuthor by, GbHeaderKind header, guint16 hook, gu
 }
 
 void
-gb_etl_emit_by (GbEtlWriter *writer, GbAuthor by, GbGroup group, guint8 opcode, guint16 version)
+gb_etl_emit_by (GbEtlWriter *writer, GbAuthor by, GbKernelGroup group, guint8 opcode, guint16 version)
 {
   if (by.is_classic)
     emit_as (writer, by, GB_HEADER_CLASSIC, opcode, version, "222962ab-6180-4b88-a825-346b75f2a24a");
@@ -43,7 +43,7 @@ gb_etl_emit_by (GbEtlWriter *writer, GbAuthor by, GbGroup group, guint8 opcode, 
 }
 
 void
-gb_etl_emit_threadless (GbEtlWriter *writer, GbAuthor by, GbGroup group, guint8 opcode, guint16 version)
+gb_etl_emit_threadless (GbEtlWriter *writer, GbAuthor by, GbKernelGroup group, guint8 opcode, guint16 version)
 {
   emit_as (writer, by, GB_HEADER_PERFINFO, group << 8 | opcode, version, NULL);
 }

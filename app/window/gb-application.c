@@ -2,6 +2,7 @@
 
 #include "app/window/gb-settings.h"
 #include "config.h"
+#include "model/base/gb-memory-cache.h"
 #include "model/base/gb-parallel.h"
 
 #define SETTINGS_GROUP "Window"
@@ -69,6 +70,7 @@ gb_application_new (void)
   AdwApplication *application = adw_application_new (GB_APP_ID, G_APPLICATION_NON_UNIQUE);
 
   gb_parallel_favour_this_thread ();
+  gb_memory_cache_follow_machine ();
   g_application_set_resource_base_path (G_APPLICATION (application), NULL);
   g_signal_connect (application, "startup", G_CALLBACK (on_startup), NULL);
   return application;

@@ -49,7 +49,7 @@ on_activated (GbWorkspaceView *self)
   const GbFinding *finding = gb_issues_pane_get_selected (self->issues);
 
   on_selected (self);
-  if (finding->n_proofs == 0)
+  if (finding->n_evidence == 0)
     {
       gtk_widget_activate_action (GTK_WIDGET (self), "win.health", NULL);
       return;

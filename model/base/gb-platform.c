@@ -205,6 +205,12 @@ gb_platform_new_array (gsize n_items, gsize item_size)
   return memory;
 }
 
+guint64
+gb_platform_measure_memory (void)
+{
+  return (guint64) MAX (sysconf (_SC_PHYS_PAGES), 0) * (guint64) MAX (sysconf (_SC_PAGESIZE), 0);
+}
+
 void
 gb_platform_lower_thread_priority (int niceness)
 {

@@ -76,17 +76,10 @@ get_amount (const Builder *builder, const GbNode *node)
     return node->custom->width;
   while (node->has_idle_rows && top->parent != NULL && top->parent->parent != NULL)
     top = top->parent;
-  if (!node->has_idle_rows || !top->has_work)
-    return field >= 0 ? MAX (gb_value_to_double (node->values[field - builder->layout->n_keys]), 0)
-                      : node->n_rows;
-
-  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
-
-  gb_pivot_list_work (builder->pivot, node, rows);
-  return field >= 0 ? MAX (gb_value_to_double (gb_measure_compute (&builder->pivot->measures[field],
-                                                                   (gconstpointer) rows->data, rows->len)),
-                           0)
-                    : rows->len;
+  if (field < 0)
+    return top->has_work ? node->n_work_rows : node->n_rows;
+  return MAX (gb_value_to_double (gb_pivot_measure_nodes (builder->pivot, &node, 1, field, !top->has_work)),
+              0);
 }
 
 static gboolean
@@ -226,6 +219,12 @@ add_total (Builder *builder)
   g_array_append_val (builder->boxes, total);
 }
 
+static gboolean
+can_divide (const GbFlameBox *box)
+{
+  return box->node != NULL && !box->node->holds_rows;
+}
+
 GbFlame *
 gb_flame_new (GbPivot *pivot, const GbLayout *layout, const GbChartData *series,
               const GbFlameOptions *options, GCancellable *cancellable, GError **error)
@@ -239,15 +238,19 @@ gb_flame_new (GbPivot *pivot, const GbLayout *layout, const GbChartData *series,
   if (!gb_pivot_open (pivot, pivot->root, cancellable, error))
     return NULL;
   add_total (&builder);
-  for (guint32 i = 0; i < boxes->len; i++)
+  for (guint32 first = 0, end; first < boxes->len; first = end)
     {
-      GbNode *node = (GbNode *) g_array_index (boxes, GbFlameBox, i).node;
+      g_autoptr (GPtrArray) level = g_ptr_array_new ();
 
-      if (node == NULL || node->holds_rows)
-        continue;
-      if (!gb_pivot_open (pivot, node, cancellable, error))
+      end = boxes->len;
+      for (guint32 i = first; i < end; i++)
+        if (can_divide (&g_array_index (boxes, GbFlameBox, i)))
+          g_ptr_array_add (level, (gpointer) g_array_index (boxes, GbFlameBox, i).node);
+      if (!gb_pivot_open_all (pivot, level, cancellable, error))
         return NULL;
-      add_children (&builder, i);
+      for (guint32 i = first; i < end; i++)
+        if (can_divide (&g_array_index (boxes, GbFlameBox, i)))
+          add_children (&builder, i);
     }
   flame.n_boxes = boxes->len;
   flame.n_levels = g_array_index (boxes, GbFlameBox, boxes->len - 1).depth + 1;

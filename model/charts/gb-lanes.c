@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "model/base/gb-parallel.h"
 #include "model/charts/gb-buckets.h"
 #include "model/charts/gb-series.h"
 #include "model/pivot/gb-activity.h"
@@ -10,28 +9,33 @@
 #define REACH 3
 #define SHORTEST_SEPARATE_BAR 4
 #define PIXELS_PER_WAKE 10
-/* The lanes take turns at so many of the slice's rows, whose cells then stay in the processor's cache. */
-#define ROWS_PER_TURN 4096
-#define CELLS_PER_CACHE_LINE 8
+enum
+{
+  STARTS,
+  ENDS,
+  STROKES,
+  THREADS,
+  IDLENESS,
+  N_COLUMNS
+};
 
 typedef struct
 {
   double cover[GB_N_STROKES];
   double most;                  /* that one row covers */
   double most_solid;            /* that one solid row does */
-  guint unfilled[GB_N_STROKES]; /* leads on past the pixels that a row of that stroke has filled */
+  guint unfilled[GB_N_STROKES]; /* union-find over pixels, to skip those already painted */
 } Pixel;
 
 /* A lane that is being painted. */
-typedef struct
+typedef struct Lane
 {
-  const GbNode *node;
-  const guint32 *next_row;
-  const guint32 *end_row;
+  const GbNode *node;       /* NULL if it repeats the lane above */
+  const struct Lane *outer; /* the next that has all its rows; may be NULL */
   Pixel *pixels;
   GbLaneCell *cells;
   guint8 color;
-  guint64 *threads; /* a bit for each that has a row, at 1 + its id; may be NULL */
+  guint64 *threads; /* a bit for each that has a row, at 1 + its id */
 } Lane;
 
 typedef struct
@@ -39,17 +43,22 @@ typedef struct
   const GbPivot *pivot;
   GbLanes *lanes;
   double scale; /* pixels for each nanosecond */
-  const gint64 *starts;
-  const gint64 *ends; /* these three may be NULL */
-  const gint64 *strokes;
-  const gint64 *threads;
+  gboolean has_strokes;
   guint32 n_threads;
   guint8 *thread_colors;
   const GbOutline *outline;
-  Lane *work;    /* for each lane; its node is NULL if it repeats the one above */
-  guint8 *teams; /* which thread's turns each lane is in */
-  GCancellable *cancellable;
+  Lane *work; /* for each lane */
 } Painter;
+
+/* A row, in pixels. */
+typedef struct
+{
+  double from;
+  double to;
+  guint32 row;
+  GbStroke stroke;
+  guint32 thread; /* 1 + its id, or 0 */
+} Bar;
 
 gboolean
 gb_lanes_find_span (const GbLayout *layout, GbSpan *span)
@@ -68,22 +77,20 @@ gb_lanes_find_span (const GbLayout *layout, GbSpan *span)
 }
 
 static inline void
-cover (const Painter *painter, const Lane *lane, guint at, guint32 row, GbStroke stroke, double share)
+cover (const Painter *painter, const Lane *lane, guint at, const Bar *bar, double share)
 {
   Pixel *pixel = &lane->pixels[at];
 
-  pixel->cover[stroke] += share;
+  pixel->cover[bar->stroke] += share;
   if (share > pixel->most)
     {
       pixel->most = share;
-      lane->cells[at].row = row;
+      lane->cells[at].row = bar->row;
     }
-  if (stroke == GB_STROKE_SOLID && share > pixel->most_solid)
+  if (bar->stroke == GB_STROKE_SOLID && share > pixel->most_solid)
     {
-      const gint64 thread = painter->threads != NULL ? painter->threads[row] : GB_NULL;
-
       pixel->most_solid = share;
-      lane->cells[at].color = thread != GB_NULL ? painter->thread_colors[thread] : lane->color;
+      lane->cells[at].color = bar->thread != 0 ? painter->thread_colors[bar->thread - 1] : lane->color;
     }
 }
 
@@ -96,43 +103,60 @@ find_unfilled (Pixel *pixels, GbStroke stroke, guint at)
 }
 
 static void
-add_long_row (const Painter *painter, const Lane *lane, guint32 row, GbStroke stroke, double from, double to)
+add_long_bar (const Painter *painter, const Lane *lane, const Bar *bar)
 {
-  const guint first = (guint) (int) from;
-  const guint last = MIN ((guint) (int) to, painter->lanes->n_buckets - 1);
+  const guint first = (guint) (int) bar->from;
+  const guint last = MIN ((guint) (int) bar->to, painter->lanes->n_buckets - 1);
 
-  cover (painter, lane, first, row, stroke, first + 1 - from);
-  cover (painter, lane, last, row, stroke, to - last);
-  lane->cells[first].starts_bar |= to - from >= SHORTEST_SEPARATE_BAR && from > 0 && painter->strokes == NULL;
-  for (guint at = find_unfilled (lane->pixels, stroke, first + 1); at < last;
-       at = find_unfilled (lane->pixels, stroke, at))
+  cover (painter, lane, first, bar, first + 1 - bar->from);
+  cover (painter, lane, last, bar, bar->to - last);
+  lane->cells[first].starts_bar |=
+    bar->to - bar->from >= SHORTEST_SEPARATE_BAR && bar->from > 0 && !painter->has_strokes;
+  for (guint at = find_unfilled (lane->pixels, bar->stroke, first + 1); at < last;
+       at = find_unfilled (lane->pixels, bar->stroke, at))
     {
-      cover (painter, lane, at, row, stroke, 1);
-      lane->pixels[at].unfilled[stroke] = at + 1;
+      cover (painter, lane, at, bar, 1);
+      lane->pixels[at].unfilled[bar->stroke] = at + 1;
     }
 }
 
-static inline void
-add_row (const Painter *painter, const Lane *lane, guint32 row, GbRange range, int last_pixel)
+static gboolean
+paint_block (const GbBlock *block, gpointer user_data)
 {
-  const gint64 start_ns = painter->starts[row];
-  const gint64 end_ns = painter->ends != NULL ? painter->ends[row] : start_ns;
-  guint64 stroke = painter->strokes != NULL ? painter->strokes[row] : GB_STROKE_SOLID;
+  const Painter painter = *(const Painter *) user_data;
+  const GbRange range = painter.lanes->range;
+  const int last_pixel = (int) painter.lanes->n_buckets - 1;
+  const gboolean has_bars = painter.lanes->has_bars;
+  const gint64 *starts = block->cells[STARTS];
+  const gint64 *ends = block->cells[has_bars ? ENDS : STARTS];
 
-  if (gb_pivot_is_idle (painter->pivot, row))
-    stroke = GB_STROKE_THIN;
-  if (start_ns == GB_NULL || end_ns < start_ns || stroke >= GB_N_STROKES ||
-      !gb_range_touches (range, start_ns, end_ns))
-    return;
+  for (guint32 i = 0; i < block->n_rows; i++)
+    {
+      const gboolean is_idle = block->cells[IDLENESS][i] == GB_IDLE;
+      const guint64 stroke = is_idle               ? GB_STROKE_THIN
+                             : painter.has_strokes ? block->cells[STROKES][i]
+                                                   : GB_STROKE_SOLID;
+      const guint64 thread = block->cells[THREADS][i];
+      const gboolean is_drawn = starts[i] != GB_NULL && ends[i] >= starts[i] && stroke < GB_N_STROKES &&
+                                gb_range_touches (range, starts[i], ends[i]);
+      const Bar bar = { (double) (MAX (starts[i], range.start_ns) - range.start_ns) * painter.scale,
+                        is_drawn ? (double) (MIN (ends[i], range.end_ns) - range.start_ns) * painter.scale
+                                 : 0,
+                        block->rows[i], stroke, thread < painter.n_threads ? thread + 1 : 0 };
 
-  const double from = (double) (MAX (start_ns, range.start_ns) - range.start_ns) * painter->scale;
-  const double to = (double) (MIN (end_ns, range.end_ns) - range.start_ns) * painter->scale;
-  const int first = MIN ((int) from, last_pixel);
-
-  if (first == MIN ((int) to, last_pixel))
-    cover (painter, lane, first, row, stroke, painter->ends != NULL ? to - from + 1e-9 : 1);
-  else
-    add_long_row (painter, lane, row, stroke, from, to);
+      for (const Lane *lane = &painter.work[block->labels[i] - 1]; lane != NULL; lane = lane->outer)
+        {
+          lane->threads[bar.thread / 64] |= (guint64) 1 << bar.thread % 64;
+          if (!is_drawn || (is_idle && !lane->node->is_idle))
+            continue;
+          if (MIN ((int) bar.from, last_pixel) == MIN ((int) bar.to, last_pixel))
+            cover (&painter, lane, MIN ((int) bar.from, last_pixel), &bar,
+                   has_bars ? bar.to - bar.from + 1e-9 : 1);
+          else
+            add_long_bar (&painter, lane, &bar);
+        }
+    }
+  return TRUE;
 }
 
 static gsize
@@ -168,50 +192,10 @@ begin_lane (const Painter *painter, Lane *lane)
   while (top->parent != NULL && top->parent->parent != NULL)
     top = top->parent;
   lane->color = top->place % GB_N_SERIES_COLORS;
-  lane->next_row = painter->pivot->rows + lane->node->first;
-  lane->end_row = lane->next_row + lane->node->n_rows;
-  lane->threads = painter->threads != NULL ? g_new0 (guint64, count_thread_words (painter)) : NULL;
+  lane->threads = g_new0 (guint64, count_thread_words (painter));
   lane->pixels = g_new (Pixel, painter->lanes->n_buckets + 1);
   for (guint at = 0; at <= painter->lanes->n_buckets; at++)
     lane->pixels[at] = (Pixel){ .unfilled = { at, at, at } };
-}
-
-static inline void
-fetch_row (const Painter *painter, guint32 row)
-{
-  const gint64 *const columns[] = { painter->starts, painter->ends, painter->strokes, painter->threads };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
-    if (columns[i] != NULL)
-      __builtin_prefetch (&columns[i][row], 0, 2);
-}
-
-/* Stops at the first row from @limit on. Those of a closed group ascend. */
-static void
-paint_rows_below (const Painter *shared, Lane *shared_lane, guint64 limit)
-{
-  const Painter painter = *shared;
-  const Lane lane = *shared_lane;
-  const GbRange range = painter.lanes->range;
-  const int last_pixel = (int) painter.lanes->n_buckets - 1;
-  const gboolean is_scattered = lane.node->is_open;
-  const guint32 *row = lane.next_row;
-
-  for (; row < lane.end_row && *row < limit; row++)
-    {
-      if (is_scattered)
-        fetch_row (&painter, row[MIN (GB_FETCH_DISTANCE, lane.end_row - row - 1)]);
-      if (painter.threads != NULL)
-        {
-          const guint64 thread = painter.threads[*row];
-          const guint64 bit = thread < painter.n_threads ? thread + 1 : 0;
-
-          lane.threads[bit / 64] |= (guint64) 1 << bit % 64;
-        }
-      if (lane.node->is_idle || !gb_pivot_is_idle (painter.pivot, *row))
-        add_row (&painter, &lane, *row, range, last_pixel);
-    }
-  shared_lane->next_row = row;
 }
 
 static void
@@ -220,7 +204,6 @@ end_lane (const Painter *painter, Lane *lane)
   for (guint at = 0; at < painter->lanes->n_buckets; at++)
     for (GbStroke stroke = 0; stroke < GB_N_STROKES; stroke++)
       lane->cells[at].cover[stroke] = (guint8) ceil (MIN (lane->pixels[at].cover[stroke], 1) * 255);
-  g_clear_pointer (&lane->pixels, g_free);
 }
 
 static const GbNode *
@@ -238,62 +221,58 @@ repeats_lane_above (const Painter *painter, guint32 lane)
          node->n_rows == node->parent->n_rows;
 }
 
-static gboolean
-paint_team (guint team, guint thread, gpointer data)
+/* The lane that is painted for the parent of @lane, if that is on these pages. */
+static const Lane *
+find_outer (const Painter *painter, guint32 lane)
 {
-  const Painter *painter = data;
-  const GbSlice *slice = painter->pivot->slice;
-  const gboolean is_dense = slice->n_kept > slice->n_rows / 2;
-  g_autoptr (GPtrArray) own = g_ptr_array_new ();
+  guint32 index = painter->outline->n_entries > 0
+                    ? painter->outline->entries[lane].parent - painter->lanes->first
+                    : GB_NO_LANE;
 
-  for (guint32 i = 0; i < painter->lanes->count; i++)
-    if (painter->work[i].node != NULL && painter->teams[i] == team)
-      g_ptr_array_add (own, &painter->work[i]);
-  for (guint i = 0; i < own->len; i++)
-    begin_lane (painter, own->pdata[i]);
-  for (guint64 done = 0; done < slice->n_rows && !g_cancellable_is_cancelled (painter->cancellable);
-       done += ROWS_PER_TURN)
-    {
-      const guint64 end = MIN (done + ROWS_PER_TURN, slice->n_rows);
-
-      for (guint64 row = done; is_dense && row < end; row += CELLS_PER_CACHE_LINE)
-        fetch_row (painter, row);
-      for (guint i = 0; i < own->len; i++)
-        paint_rows_below (painter, own->pdata[i], end);
-    }
-  for (guint i = 0; i < own->len; i++)
-    end_lane (painter, own->pdata[i]);
-  return TRUE;
+  if (index >= painter->lanes->count)
+    return NULL;
+  while (painter->work[index].node == NULL)
+    index--;
+  return &painter->work[index];
 }
 
-static void
-paint_lanes (Painter *painter)
+static gboolean
+paint_lanes (Painter *painter, GbSpan span, GCancellable *cancellable, GError **error)
 {
+  GbSlice *slice = painter->pivot->slice;
+  const GbColumn *const columns[N_COLUMNS] = { span.start, span.end, slice->table->stroke,
+                                               slice->table->threads.thread, slice->table->idle };
   GbLanes *lanes = painter->lanes;
   g_autofree Lane *work = painter->work = g_new0 (Lane, lanes->count + 1);
-  g_autofree guint8 *teams = painter->teams = g_malloc0 (lanes->count + 1);
-  const guint n_teams = gb_parallel_count_threads ();
-  guint64 loads[GB_MAX_THREADS] = { 0 };
+  g_auto (GbLabels) labels = { 0 };
 
+  gb_labels_init (&labels, painter->pivot->groups);
   for (guint32 i = 0; i < lanes->count; i++)
     {
       work[i].cells = lanes->cells + (gsize) i * lanes->n_buckets;
       if (repeats_lane_above (painter, lanes->first + i))
         continue;
       work[i].node = get_node (painter, lanes->first + i);
-      for (guint team = 1; team < n_teams; team++)
-        teams[i] = loads[team] < loads[teams[i]] ? team : teams[i];
-      loads[teams[i]] += work[i].node->n_rows;
+      work[i].outer = find_outer (painter, lanes->first + i);
+      begin_lane (painter, &work[i]);
+      gb_node_label_rows (work[i].node, &labels, i + 1);
     }
-  gb_parallel_for_items (n_teams, painter->pivot->root->n_rows, paint_team, painter);
+
+  const gboolean is_painted = gb_pass_read (&(GbPass){ slice, &labels.labeler, .cancellable = cancellable },
+                                            columns, N_COLUMNS, paint_block, painter, error);
+
   for (guint32 i = 0; i < lanes->count; i++)
     {
       if (work[i].node == NULL)
         memcpy (work[i].cells, work[i].cells - lanes->n_buckets, lanes->n_buckets * sizeof (GbLaneCell));
-      else if (work[i].threads != NULL)
+      else
+        end_lane (painter, &work[i]);
+      if (work[i].node != NULL && columns[THREADS] != NULL)
         note_threads (painter, lanes->first + i, work[i].threads);
       g_free (work[i].threads);
+      g_free (work[i].pixels);
     }
+  return is_painted;
 }
 
 static guint8 *
@@ -312,35 +291,44 @@ color_threads (GbTrace *trace)
   return colors;
 }
 
-static gboolean
-add_wakes (const Painter *painter, GCancellable *cancellable, GError **error)
+typedef struct
 {
-  GbSlice *slice = painter->pivot->slice;
-  GbLanes *lanes = painter->lanes;
-  const gint64 *wakers = gb_slice_load (slice, slice->table->threads.waker, cancellable, error);
-  const gint64 *times =
-    wakers != NULL ? gb_slice_load (slice, slice->table->threads.woken_at, cancellable, error) : NULL;
-  g_auto (GbIdMap) drawn = { 0 };
+  GbLanes *lanes;
+  GbIdMap drawn;
+} Waking;
 
-  for (guint32 i = 0; times != NULL && painter->threads != NULL && i < slice->n_kept; i++)
+static gboolean
+add_block_of_wakes (const GbBlock *block, gpointer user_data)
+{
+  Waking *waking = user_data;
+  GbLanes *lanes = waking->lanes;
+
+  for (guint32 i = 0; i < block->n_rows; i++)
     {
-      const guint32 row = gb_slice_get_kept (slice, i);
-      GbWake wake = { times[row], gb_lanes_find_thread (lanes, wakers[row]),
-                      gb_lanes_find_thread (lanes, painter->threads[row]) };
-      guint place = gb_range_find_bucket (lanes->range, lanes->n_buckets, wake.time_ns) / PIXELS_PER_WAKE;
+      const GbWake wake = { block->cells[0][i], gb_lanes_find_thread (lanes, block->cells[1][i]),
+                            gb_lanes_find_thread (lanes, block->cells[2][i]) };
 
       if (wake.from != GB_NO_LANE && wake.to != GB_NO_LANE && wake.from != wake.to &&
           gb_range_touches (lanes->range, wake.time_ns, wake.time_ns) &&
-          (*gb_id_map_slot (&drawn, place))++ == 0)
+          (*gb_id_map_slot (&waking->drawn,
+                            gb_range_find_bucket (lanes->range, lanes->n_buckets, wake.time_ns) /
+                              PIXELS_PER_WAKE))++ == 0)
         g_array_append_val (lanes->wakes, wake);
     }
-  return times != NULL;
+  return TRUE;
 }
 
 static gboolean
-load (GbSlice *slice, const GbColumn *column, const gint64 **cells, GCancellable *cancellable, GError **error)
+add_wakes (GbLanes *lanes, GbSlice *slice, GCancellable *cancellable, GError **error)
 {
-  return column == NULL || (*cells = gb_slice_load (slice, column, cancellable, error)) != NULL;
+  const GbThreadRoles *roles = &slice->table->threads;
+  const GbColumn *const columns[] = { roles->woken_at, roles->waker, roles->thread };
+  Waking waking = { lanes };
+  const gboolean is_read = gb_pass_read (&(GbPass){ slice, .cancellable = cancellable }, columns,
+                                         G_N_ELEMENTS (columns), add_block_of_wakes, &waking, error);
+
+  gb_id_map_clear (&waking.drawn);
+  return is_read;
 }
 
 GbLanes *
@@ -352,15 +340,13 @@ gb_lanes_new (const GbOutline *outline, GbSpan span, guint n_buckets, guint32 pa
   guint32 first = MIN ((MAX (page, 1) - 1) * GB_LANES_PER_PAGE, n_lanes);
   g_autoptr (GbLanes) lanes = g_atomic_rc_box_new0 (GbLanes);
   g_autofree guint8 *thread_colors = color_threads (slice->trace);
-  const GbColumn *const columns[] = { span.start, span.end, slice->table->stroke,
-                                      slice->table->threads.thread };
   Painter painter = { outline->pivot,
                       lanes,
                       n_buckets / (double) MAX (gb_range_length (slice->range), 1),
-                      .n_threads = gb_trace_get_info (slice->trace)->n_threads,
-                      .thread_colors = thread_colors,
-                      .outline = outline,
-                      .cancellable = cancellable };
+                      slice->table->stroke != NULL,
+                      gb_trace_get_info (slice->trace)->n_threads,
+                      thread_colors,
+                      outline };
 
   *lanes = (GbLanes){ slice->range,
                       n_buckets,
@@ -369,17 +355,10 @@ gb_lanes_new (const GbOutline *outline, GbSpan span, guint n_buckets, guint32 pa
                       MIN (n_lanes - first, 3 * GB_LANES_PER_PAGE),
                       .wakes = g_array_new (FALSE, FALSE, sizeof (GbWake)) };
   lanes->cells = g_new0 (GbLaneCell, (gsize) lanes->count * n_buckets + 1);
-  if (!gb_slice_load_all (slice, columns, G_N_ELEMENTS (columns), cancellable, error) ||
-      (painter.starts = gb_slice_load (slice, span.start, cancellable, error)) == NULL ||
-      !load (slice, span.end, &painter.ends, cancellable, error) ||
-      !load (slice, slice->table->stroke, &painter.strokes, cancellable, error) ||
-      !load (slice, slice->table->threads.thread, &painter.threads, cancellable, error))
-    return NULL;
-  paint_lanes (&painter);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return NULL;
-  return !slice->table->threads.is_path || add_wakes (&painter, cancellable, error) ? g_steal_pointer (&lanes)
-                                                                                    : NULL;
+  return paint_lanes (&painter, span, cancellable, error) &&
+             (!slice->table->threads.is_path || add_wakes (lanes, slice, cancellable, error))
+           ? g_steal_pointer (&lanes)
+           : NULL;
 }
 
 GbLanes *

@@ -11,7 +11,7 @@
 /* One pixel of one lane. */
 typedef struct
 {
-  guint32 row;                /* of the slice: the one that fills most of it, if anything covers it */
+  guint32 row;                /* of the table: the one that fills most of it, if anything covers it */
   guint8 cover[GB_N_STROKES]; /* 255 for all of it */
   guint8 color : 7;
   guint8 starts_bar : 1;

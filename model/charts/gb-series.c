@@ -3,8 +3,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/base/gb-parallel.h"
-#include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
 #include "model/charts/gb-buckets.h"
 #include "model/charts/gb-flame.h"
@@ -31,7 +29,6 @@ typedef struct
   GbChartData *data;
   GArray *candidates;
   GbBuckets buckets[MAX_PLOTS];
-  GbIdMap series_by_path; /* 1 + its index */
   GCancellable *cancellable;
 } Charter;
 
@@ -48,8 +45,8 @@ clear_plot (gpointer plot)
   g_free (((GbPlot *) plot)->title);
 }
 
-static gboolean
-add_plots (Charter *charter, GCancellable *cancellable, GError **error)
+static void
+add_plots (Charter *charter)
 {
   const GbLayout *layout = charter->request->layout;
   GArray *plots = charter->data->plots;
@@ -61,8 +58,7 @@ add_plots (Charter *charter, GCancellable *cancellable, GError **error)
 
       if (!gb_buckets_can_chart (field))
         continue;
-      if (!gb_buckets_init (buckets, charter->pivot, field, charter->data->n_buckets, cancellable, error))
-        return FALSE;
+      *buckets = gb_buckets_new (charter->pivot, field, charter->data->n_buckets, charter->cancellable);
 
       g_autofree char *title = gb_field_get_title (field);
       /* Translators: the name of a column, whose chart is not of its sum as the table is */
@@ -73,7 +69,6 @@ add_plots (Charter *charter, GCancellable *cancellable, GError **error)
 
       g_array_append_val (plots, plot);
     }
-  return TRUE;
 }
 
 static gboolean
@@ -176,14 +171,22 @@ limit_candidates (const Charter *charter)
 }
 
 static gboolean
-weigh_candidate (guint index, guint thread, gpointer data)
+weigh_candidates (const Charter *charter, GError **error)
 {
-  const Charter *charter = data;
-  Candidate *candidate = &g_array_index (charter->candidates, Candidate, index);
+  Candidate *all = (gpointer) charter->candidates->data;
+  g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
+  g_autofree double *weights = g_new (double, charter->candidates->len + 1);
 
-  candidate->size = charter->data->plots->len > 0 ? gb_buckets_weigh (&charter->buckets[0], candidate->node)
-                                                  : candidate->node->n_rows;
-  return !g_cancellable_is_cancelled (charter->cancellable);
+  for (guint i = 0; i < charter->candidates->len; i++)
+    {
+      g_ptr_array_add (nodes, (gpointer) all[i].node);
+      weights[i] = all[i].node->n_rows;
+    }
+  if (charter->data->plots->len > 0 && !gb_buckets_weigh (&charter->buckets[0], nodes, weights, error))
+    return FALSE;
+  for (guint i = 0; i < nodes->len; i++)
+    all[i].size = weights[i];
+  return TRUE;
 }
 
 /* The largest candidates get series of their own, and the rest share the last. */
@@ -193,7 +196,6 @@ choose_series (Charter *charter)
   GArray *candidates = charter->candidates;
   GbChartData *data = charter->data;
 
-  gb_parallel_for_items (candidates->len, charter->pivot->root->n_rows, weigh_candidate, charter);
   g_array_sort (candidates, compare_largest_first);
 
   double small = -1;
@@ -288,140 +290,34 @@ choose_colors (const Charter *charter)
       }
 }
 
-/* The nearest ancestor of @node that is charted too, or NULL. */
-static const GbNode *
-find_outer (const GbNode *node, const GbIdMap *series_by_path)
-{
-  const GbNode *outer = node->parent;
-
-  while (outer != NULL && gb_id_map_get (series_by_path, outer->path) == 0)
-    outer = outer->parent;
-  return outer;
-}
-
-/* Makes each plot of stacked levels read them when their sum peaks. Returns the arrays that it lends them. */
-static GPtrArray *
-align_levels (Charter *charter, const GbIdMap *series_by_path)
-{
-  GPtrArray *lent = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GPtrArray) outermost = g_ptr_array_new ();
-  g_autoptr (GPtrArray) none = g_ptr_array_new ();
-
-  for (guint i = 0; i < charter->candidates->len; i++)
-    if (find_outer (g_array_index (charter->candidates, Candidate, i).node, series_by_path) == NULL)
-      g_ptr_array_add (outermost, (gpointer) g_array_index (charter->candidates, Candidate, i).node);
-  for (guint plot = 0; charter->data->type != GB_CHART_LINE && plot < charter->data->plots->len; plot++)
-    if (charter->buckets[plot].is_level)
-      {
-        g_autoptr (GArray) rows = gb_buckets_list_rows (charter->pivot, outermost, none);
-
-        g_ptr_array_add (lent, gb_buckets_find_peak_times (&charter->buckets[plot], rows));
-        charter->buckets[plot].peak_times = lent->pdata[lent->len - 1];
-      }
-  return lent;
-}
-
-/* In a stack of series each row counts once, for the innermost group that is on. A line includes its
- * descendants. */
 static gboolean
-fill_one_series (guint task, guint thread, gpointer user_data)
+fill_series (const Charter *charter, GError **error)
 {
-  const Charter *charter = user_data;
   const GbChartData *data = charter->data;
-  /* The last, Other, tends to have the most rows, so it is begun first. */
-  const guint index = (task + data->series->len - 1) % data->series->len;
-  g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
-  g_autoptr (GPtrArray) inner = g_ptr_array_new ();
+  const gboolean is_stacked = data->type != GB_CHART_LINE;
+  g_autoptr (GArray) charted = g_array_new (FALSE, FALSE, sizeof (GbCharted));
+  g_auto (GbSeriesRows) rows = { 0 };
 
+  if (data->plots->len == 0 || data->series->len == 0)
+    return TRUE;
   for (guint i = 0; i < charter->candidates->len; i++)
     {
       const Candidate *candidate = &g_array_index (charter->candidates, Candidate, i);
-      const GbNode *outer = find_outer (candidate->node, &charter->series_by_path);
-      gboolean is_inside =
-        outer != NULL && gb_id_map_get (&charter->series_by_path, outer->path) == index + 1;
 
-      if (candidate->series == index && !is_inside)
-        g_ptr_array_add (nodes, (gpointer) candidate->node);
-      else if (candidate->series != index && is_inside && data->type != GB_CHART_LINE)
-        g_ptr_array_add (inner, (gpointer) candidate->node);
+      g_array_append_vals (charted, &(GbCharted){ candidate->node, candidate->series }, 1);
     }
+  gb_series_rows_init (&rows, charter->pivot, charted, data->series->len, is_stacked);
+  for (gsize plot = 0; plot < data->plots->len; plot++)
+    {
+      g_autofree double *values = g_new0 (double, (gsize) data->series->len * data->n_buckets);
 
-  g_autoptr (GArray) rows = gb_buckets_list_rows (charter->pivot, nodes, inner);
-
-  for (guint plot = 0; plot < data->plots->len && !g_cancellable_is_cancelled (charter->cancellable); plot++)
-    gb_buckets_fill (&charter->buckets[plot], rows,
-                     g_array_index (data->series, GbSeries, index).values + (gsize) plot * data->n_buckets);
-  return !g_cancellable_is_cancelled (charter->cancellable);
-}
-
-static gboolean
-can_fill_at_once (const Charter *charter)
-{
-  for (guint plot = 0; plot < charter->data->plots->len; plot++)
-    if (!gb_buckets_add_up (&charter->buckets[plot]))
-      return FALSE;
-  for (guint i = 0; charter->data->type == GB_CHART_LINE && i < charter->candidates->len; i++)
-    if (find_outer (g_array_index (charter->candidates, Candidate, i).node, &charter->series_by_path) != NULL)
-      return FALSE;
+      if (!gb_buckets_fill (&charter->buckets[plot], &rows, is_stacked, values, error))
+        return FALSE;
+      for (gsize i = 0; i < data->series->len; i++)
+        memcpy (g_array_index (data->series, GbSeries, i).values + plot * data->n_buckets,
+                values + i * data->n_buckets, data->n_buckets * sizeof (double));
+    }
   return TRUE;
-}
-
-static guint
-count_ancestors (const GbNode *node)
-{
-  guint count = 0;
-
-  while ((node = node->parent) != NULL)
-    count++;
-  return count;
-}
-
-static int
-compare_outermost_first (gconstpointer a, gconstpointer b)
-{
-  return GB_COMPARE (count_ancestors (((const Candidate *) a)->node),
-                     count_ancestors (((const Candidate *) b)->node));
-}
-
-static void
-fill_at_once (const Charter *charter)
-{
-  const GbChartData *data = charter->data;
-  g_autofree guint8 *owners = gb_platform_new_array (charter->pivot->slice->n_rows, 1);
-  g_autofree double **values = g_new (double *, data->series->len + 1);
-
-  g_array_sort (charter->candidates, compare_outermost_first);
-
-  for (guint i = 0; i < charter->candidates->len; i++)
-    {
-      const Candidate *candidate = &g_array_index (charter->candidates, Candidate, i);
-
-      gb_buckets_claim_rows (charter->pivot, candidate->node, candidate->series + 1, owners);
-    }
-  for (guint plot = 0; plot < data->plots->len && !g_cancellable_is_cancelled (charter->cancellable); plot++)
-    {
-      for (guint i = 0; i < data->series->len; i++)
-        values[i] = g_array_index (data->series, GbSeries, i).values + (gsize) plot * data->n_buckets;
-      gb_buckets_fill_all (&charter->buckets[plot], owners, values, data->series->len);
-    }
-}
-
-static gboolean
-fill_series (Charter *charter, GError **error)
-{
-  for (guint i = 0; i < charter->candidates->len; i++)
-    *gb_id_map_slot (&charter->series_by_path, g_array_index (charter->candidates, Candidate, i).node->path) =
-      g_array_index (charter->candidates, Candidate, i).series + 1;
-
-  G_GNUC_UNUSED g_autoptr (GPtrArray) peak_times = align_levels (charter, &charter->series_by_path);
-
-  if (charter->data->plots->len > 0 && can_fill_at_once (charter))
-    fill_at_once (charter);
-  else if (charter->data->plots->len > 0)
-    gb_parallel_for_items (charter->data->series->len, charter->pivot->root->n_rows, fill_one_series,
-                           charter);
-  gb_id_map_clear (&charter->series_by_path);
-  return !g_cancellable_set_error_if_cancelled (charter->cancellable, error);
 }
 
 GbChartData *
@@ -443,10 +339,13 @@ gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request, GCan
   if (outline->pivot->custom != NULL ||
       (request->type != GB_CHART_FLAME && gb_lanes_find_span (request->layout, &(GbSpan){ 0 })))
     return g_steal_pointer (&data);
-  if ((request->type != GB_CHART_FLAME && !add_plots (&charter, cancellable, error)) ||
-      !find_candidates (&charter, outline, cancellable, error))
+  if (request->type != GB_CHART_FLAME)
+    add_plots (&charter);
+  if (!find_candidates (&charter, outline, cancellable, error))
     return NULL;
   limit_candidates (&charter);
+  if (!weigh_candidates (&charter, error))
+    return NULL;
   choose_series (&charter);
   choose_colors (&charter);
   return fill_series (&charter, error) ? g_steal_pointer (&data) : NULL;

@@ -7,21 +7,21 @@
 #define TIME_BIAS (4 * GB_TIME_LIMIT)
 
 void
-gb_level_curve_init (GbLevelCurve *curve, const GbMeasure *measure, const guint32 *rows, guint32 n_rows)
+gb_level_curve_init (GbLevelCurve *curve, const GbTimedCell *cells, const guint32 *places, guint32 count)
 {
-  *curve = (GbLevelCurve){ .cells = measure->aggregate != GB_AGGREGATE_COUNT ? measure->cells : NULL,
-                           .moments = gb_platform_new_array ((gsize) 2 * n_rows, sizeof (guint64)),
-                           .owners = gb_platform_new_array ((gsize) 2 * n_rows, sizeof (guint32)) };
-  for (guint32 i = 0; i < n_rows; i++)
+  *curve = (GbLevelCurve){ .cells = cells,
+                           .moments = gb_platform_new_array ((gsize) 2 * count, sizeof (guint64)),
+                           .owners = gb_platform_new_array ((gsize) 2 * count, sizeof (guint32)) };
+  for (guint32 i = 0; i < count; i++)
     {
-      guint32 row = rows[i];
+      const GbTimedCell *cell = &cells[places[i]];
 
-      if (curve->cells != NULL && (curve->cells[row] == GB_NULL || curve->cells[row] == 0))
+      if (cell->cell == GB_NULL || cell->cell == 0)
         continue;
-      curve->owners[curve->count] = curve->owners[curve->count + 1] = row;
-      curve->moments[curve->count++] = ((guint64) measure->starts[row] + TIME_BIAS) * 2 + 1;
+      curve->owners[curve->count] = curve->owners[curve->count + 1] = places[i];
+      curve->moments[curve->count++] = ((guint64) cell->span.start_ns + TIME_BIAS) * 2 + 1;
       curve->moments[curve->count++] =
-        ((guint64) MAX (measure->ends[row], measure->starts[row] + 1) + TIME_BIAS) * 2;
+        ((guint64) MAX (cell->span.end_ns, cell->span.start_ns + 1) + TIME_BIAS) * 2;
     }
   gb_sort_by_key (curve->moments, curve->owners, curve->count);
 }
@@ -43,7 +43,7 @@ gb_level_curve_next (GbLevelCurve *curve)
 
   for (; curve->next < curve->count && curve->moments[curve->next] >> 1 == now; curve->next++)
     {
-      GbInt128 amount = curve->cells != NULL ? curve->cells[curve->owners[curve->next]] : 1;
+      GbInt128 amount = curve->cells[curve->owners[curve->next]].cell;
 
       curve->level += curve->moments[curve->next] & 1 ? amount : -amount;
     }

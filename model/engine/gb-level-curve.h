@@ -8,15 +8,16 @@ typedef struct
   gint64 time_ns;
   GbInt128 level; /* from that time on */
 
-  const gint64 *cells;
+  const GbTimedCell *cells;
   guint64 *moments;
   guint32 *owners;
   gsize count;
   gsize next;
 } GbLevelCurve;
 
-/* @measure has starts and ends. If it counts, each row adds 1. A row of no length lasts one nanosecond. */
-void gb_level_curve_init (GbLevelCurve *curve, const GbMeasure *measure, const guint32 *rows, guint32 n_rows);
+/* Of those of @cells that @places names. One of no length lasts one nanosecond. */
+void gb_level_curve_init (GbLevelCurve *curve, const GbTimedCell *cells, const guint32 *places,
+                          guint32 count);
 void gb_level_curve_clear (GbLevelCurve *curve);
 /* Moves to the next time at which a row starts or ends. */
 gboolean gb_level_curve_next (GbLevelCurve *curve);

@@ -1,51 +1,53 @@
 #include "model/pivot/gb-activity.h"
 
-#include "model/base/gb-platform.h"
-
 typedef struct
 {
-  const GbPivot *pivot;
-  const gint64 *starts;
-  const gint64 *ends;
   GbActivity *activity;
   gint64
     *changes; /* in the number of active rows, at each bucket: a long row costs no more than a short one */
 } Marker;
 
-static void
-mark_line (const GbLine *line, gpointer user_data)
+static gboolean
+mark_block (const GbBlock *block, gpointer user_data)
 {
-  Marker *marker = user_data;
+  const Marker *marker = user_data;
   GbActivity *activity = marker->activity;
-  const guint32 *rows = line->is_row ? &line->row : marker->pivot->rows + line->node->first;
-  guint32 n_rows = line->is_row ? 1 : line->node->n_rows;
+  const GbRange range = activity->range;
+  const guint n_buckets = activity->n_buckets;
+  GbRange extent = activity->extent;
 
-  activity->n_rows += n_rows;
-  for (guint32 i = 0; i < n_rows; i++)
+  for (guint32 i = 0; i < block->n_rows; i++)
     {
-      gint64 start_ns = marker->starts[rows[i]];
-      gint64 end_ns = marker->ends[rows[i]];
+      const gint64 start_ns = block->cells[0][i];
+      const gint64 end_ns = block->cells[1][i];
 
-      marker->changes[gb_range_find_bucket (activity->range, activity->n_buckets, start_ns)]++;
-      marker->changes[gb_range_find_bucket (activity->range, activity->n_buckets, end_ns) + 1]--;
-      activity->extent =
-        (GbRange){ MIN (activity->extent.start_ns, start_ns), MAX (activity->extent.end_ns, end_ns) };
+      marker->changes[gb_range_find_bucket (range, n_buckets, start_ns)]++;
+      marker->changes[gb_range_find_bucket (range, n_buckets, end_ns) + 1]--;
+      extent = (GbRange){ MIN (extent.start_ns, start_ns), MAX (extent.end_ns, end_ns) };
     }
+  activity->n_rows += block->n_rows;
+  activity->extent = extent;
+  return TRUE;
 }
 
 GbActivity *
-gb_activity_new (const GbOutline *outline, const GbSelection *selection, const gint64 *starts,
-                 const gint64 *ends, guint n_buckets)
+gb_activity_new (const GbOutline *outline, const GbSelection *selection, guint n_buckets,
+                 GCancellable *cancellable, GError **error)
 {
+  const GbColumn *const columns[] = { outline->pivot->span.start, outline->pivot->span.end };
   GbActivity *activity = g_atomic_rc_box_alloc0 (sizeof (GbActivity) + n_buckets);
   g_autofree gint64 *changes = g_new0 (gint64, n_buckets + 1);
-  Marker marker = { outline->pivot, starts, ends, activity, changes };
   gint64 n_active = 0;
 
   activity->range = outline->pivot->slice->range;
   activity->extent = (GbRange){ GB_TIME_LIMIT, -GB_TIME_LIMIT };
   activity->n_buckets = n_buckets;
-  gb_selection_foreach_outermost (selection, outline, mark_line, &marker);
+  if (!gb_selection_read (selection, outline, columns, G_N_ELEMENTS (columns), mark_block,
+                          &(Marker){ activity, changes }, cancellable, error))
+    {
+      gb_activity_unref (activity);
+      return NULL;
+    }
   for (guint i = 0; i < n_buckets; i++)
     {
       n_active += changes[i];
@@ -66,22 +68,41 @@ gb_activity_unref (GbActivity *activity)
   g_atomic_rc_box_release (activity);
 }
 
-GBytes *
-gb_activity_find_entries (const GbOutline *outline, const gint64 *starts, const gint64 *ends, GbRange range)
+typedef struct
 {
-  guint8 *active = g_malloc0 (outline->n_entries + 1);
+  GbRange range;
+  guint8 *active;
+} Finder;
 
-  /* Backwards, so that children answer for an open parent and no row is read twice. */
+static gboolean
+find_in_block (const GbBlock *block, gpointer user_data)
+{
+  const Finder finder = *(const Finder *) user_data;
+
+  for (guint32 i = 0; i < block->n_rows; i++)
+    if (gb_range_touches (finder.range, block->cells[0][i], block->cells[1][i]))
+      finder.active[block->labels[i] - 1] = TRUE;
+  return TRUE;
+}
+
+GBytes *
+gb_activity_find_entries (const GbOutline *outline, GbRange range, GCancellable *cancellable, GError **error)
+{
+  const GbColumn *const columns[] = { outline->pivot->span.start, outline->pivot->span.end };
+  g_autofree guint8 *active = g_malloc0 (outline->n_entries + 1);
+  g_auto (GbLabels) labels = { 0 };
+
+  gb_labels_init (&labels, outline->pivot->groups);
+  for (guint32 i = 0; i < outline->n_entries; i++)
+    if (!outline->entries[i].is_open || outline->entries[i].node->holds_rows)
+      gb_node_label_rows (outline->entries[i].node, &labels, i + 1);
+  if (outline->n_entries > 0 &&
+      !gb_pass_read (&(GbPass){ outline->pivot->slice, &labels.labeler, &range, cancellable }, columns,
+                     G_N_ELEMENTS (columns), find_in_block, &(Finder){ range, active }, error))
+    return NULL;
+  /* Children answer for an open parent. */
   for (guint32 i = outline->n_entries; i-- > 0;)
-    {
-      const GbEntry *entry = &outline->entries[i];
-      const guint32 *rows = outline->pivot->rows + entry->node->first;
-
-      if (!entry->is_open || entry->node->holds_rows)
-        for (guint32 row = 0; row < entry->node->n_rows && !active[i]; row++)
-          active[i] = gb_range_touches (range, starts[rows[row]], ends[rows[row]]);
-      if (active[i] && entry->parent != GB_NO_LINE)
-        active[entry->parent] = TRUE;
-    }
-  return g_bytes_new_take (active, outline->n_entries);
+    if (active[i] && outline->entries[i].parent != GB_NO_LINE)
+      active[outline->entries[i].parent] = TRUE;
+  return g_bytes_new_take (g_steal_pointer (&active), outline->n_entries);
 }

@@ -14,15 +14,14 @@ typedef struct
   guint8 active[];
 } GbActivity;
 
-/* @starts and @ends are the slice's. */
-GbActivity *gb_activity_new (const GbOutline *outline, const GbSelection *selection, const gint64 *starts,
-                             const gint64 *ends, guint n_buckets);
+GbActivity *gb_activity_new (const GbOutline *outline, const GbSelection *selection, guint n_buckets,
+                             GCancellable *cancellable, GError **error);
 GbActivity *gb_activity_ref (GbActivity *activity);
 void gb_activity_unref (GbActivity *activity);
 
 /* One byte for each entry of @outline: whether any of its rows touches @range. */
-GBytes *gb_activity_find_entries (const GbOutline *outline, const gint64 *starts, const gint64 *ends,
-                                  GbRange range);
+GBytes *gb_activity_find_entries (const GbOutline *outline, GbRange range, GCancellable *cancellable,
+                                  GError **error);
 
 /* Which of @n_buckets equal parts of @range holds @time_ns; the nearest if none does. */
 static inline guint

@@ -8,11 +8,11 @@
 #define NO_TEXT "(none)"
 #define SPEEDSCOPE_SCHEMA "https://www.speedscope.app/file-format-schema.json"
 
-/* Its frames are listed again from one of its rows, which costs far less memory than keeping them. */
+/* Its frames are listed again from one of its groups, which costs far less memory than keeping them. */
 typedef struct
 {
   GbPartial total;
-  guint32 row;
+  guint32 group;
 } Stack;
 
 typedef struct
@@ -20,6 +20,7 @@ typedef struct
   const GbPivot *pivot;
   const GbLayout *layout;
   GbFoldFormat format;
+  int field; /* of the weight; -1 for the number of rows */
   GbMeasure weight;
   GArray *stacks;
 
@@ -30,7 +31,7 @@ typedef struct
   guint32 root_name;
 
   GArray *names;  /* scratch */
-  GArray *frames; /* of the last row that was listed */
+  GArray *frames; /* of the last group that was listed */
 
   GbDataWriter *writer;
 } Fold;
@@ -83,9 +84,10 @@ static void
 list_stack (Fold *fold, guint key, guint32 leaf)
 {
   const GbMeasure *measure = &fold->pivot->measures[key];
+  const GbWalker plain = { .tree = gb_forest_get_tree (fold->pivot->slice->forest, measure->column) };
   const GbWalker *walker = fold->pivot->walkers[key];
 
-  gb_walker_list (walker != NULL ? walker : &(GbWalker){ .tree = measure->tree }, leaf, fold->names);
+  gb_walker_list (walker != NULL ? walker : &plain, leaf, fold->names);
   for (guint i = 0; i < fold->names->len; i++)
     {
       guint32 name = g_array_index (fold->names, guint32, i);
@@ -102,63 +104,71 @@ list_stack (Fold *fold, guint key, guint32 leaf)
 }
 
 static void
-list_frames (Fold *fold, guint32 row)
+list_keys (Fold *fold, guint32 id, guint key)
+{
+  const GbGroup *group = gb_groups_list (fold->pivot->groups)[id];
+
+  if (key > 0)
+    list_keys (fold, group->parent, key - 1);
+  if (fold->pivot->measures[key].type == GB_TYPE_TREE && group->key != GB_NULL)
+    list_stack (fold, key, group->key);
+  else
+    list_group (fold, key, group->key);
+}
+
+/* Of a group of the last key. */
+static void
+list_frames (Fold *fold, guint32 id)
 {
   g_array_set_size (fold->frames, 0);
-  for (guint key = 0; key < fold->layout->n_keys; key++)
-    {
-      const GbMeasure *measure = &fold->pivot->measures[key];
-
-      if (measure->type == GB_TYPE_TREE && measure->cells[row] != GB_NULL)
-        list_stack (fold, key, measure->cells[row]);
-      else
-        list_group (fold, key, measure->cells[row]);
-    }
+  if (fold->layout->n_keys > 0)
+    list_keys (fold, id, fold->layout->n_keys - 1);
 }
 
-static int
-compare_first_rows (gconstpointer a, gconstpointer b)
+/* The groups of the last key, in the order of their first rows. */
+static GArray *
+list_innermost (GbPivot *pivot, GError **error)
 {
-  return GB_COMPARE (((const Stack *) a)->row, ((const Stack *) b)->row);
+  g_autoptr (GArray) ids = gb_groups_split_all (pivot->groups, NULL, error);
+
+  if (ids == NULL)
+    return NULL;
+
+  g_autofree guint64 *first_rows = g_new (guint64, ids->len + 1);
+
+  for (guint i = 0; i < ids->len; i++)
+    first_rows[i] = gb_groups_list (pivot->groups)[g_array_index (ids, guint32, i)]->first_row;
+  gb_sort_by_key (first_rows, (gpointer) ids->data, ids->len);
+  return g_steal_pointer (&ids);
 }
 
-/* Rows with the same cells need listing only once; rows with other cells may still read the same. */
+/* Groups with other keys may still read the same. */
 static void
-add_up (Fold *fold)
+add_up (Fold *fold, const GArray *ids)
 {
-  const GbPivot *pivot = fold->pivot;
-  g_autofree gint64 *cells = g_new (gint64, fold->layout->n_keys + 1);
-  g_auto (GbIdMap) by_cells = { 0 };
+  const GbGroups *groups = fold->pivot->groups;
   g_auto (GbIdMap) by_frames = { 0 };
 
-  for (guint32 i = 0; i < pivot->root->n_rows; i++)
+  for (guint i = 0; i < ids->len; i++)
     {
-      guint32 row = pivot->rows[i];
+      const guint32 id = g_array_index (ids, guint32, i);
 
-      for (guint key = 0; key < fold->layout->n_keys; key++)
-        cells[key] = pivot->measures[key].cells[row];
+      list_frames (fold, id);
 
-      guint32 *stack = gb_id_map_slot (&by_cells, gb_hash (cells, fold->layout->n_keys * sizeof (gint64), 0));
+      guint32 *stack =
+        gb_id_map_slot (&by_frames, gb_hash (fold->frames->data, fold->frames->len * sizeof (guint32), 0));
 
       if (*stack == 0)
-        {
-          list_frames (fold, row);
+        *stack = g_array_append_vals (fold->stacks, &(Stack){ .group = id }, 1)->len;
 
-          guint32 *alike = gb_id_map_slot (
-            &by_frames, gb_hash (fold->frames->data, fold->frames->len * sizeof (guint32), 0));
+      GbPartial *total = &g_array_index (fold->stacks, Stack, *stack - 1).total;
+      const guint32 n_rows = gb_groups_list (groups)[id]->n_rows;
 
-          if (*alike == 0)
-            *alike = g_array_append_vals (fold->stacks, &(Stack){ .row = row }, 1)->len;
-          *stack = *alike;
-        }
-
-      Stack *sum = &g_array_index (fold->stacks, Stack, *stack - 1);
-      const GbPartial part = gb_measure_gather (&fold->weight, &row, 1);
-
-      sum->row = MIN (sum->row, row);
-      gb_measure_merge (&fold->weight, &sum->total, &part);
+      if (fold->field >= 0)
+        gb_groups_merge (groups, fold->field - fold->layout->n_keys, id, total);
+      else
+        gb_measure_merge (&fold->weight, total, &(GbPartial){ n_rows, n_rows });
     }
-  g_array_sort (fold->stacks, compare_first_rows);
 }
 
 static void
@@ -193,7 +203,7 @@ write_folded (Fold *fold)
       GString *out = gb_data_writer_get_buffer (fold->writer);
       char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-      list_frames (fold, stack->row);
+      list_frames (fold, stack->group);
       for (guint frame = 0; frame < fold->frames->len; frame++)
         {
           g_string_append (out, fold->frame_texts->pdata[g_array_index (fold->frames, guint32, frame)]);
@@ -228,7 +238,7 @@ write_speedscope_profile (Fold *fold, const char *title)
   gb_data_begin_array (json, "samples");
   for (guint i = 0; i < fold->stacks->len; i++)
     {
-      list_frames (fold, g_array_index (fold->stacks, Stack, i).row);
+      list_frames (fold, g_array_index (fold->stacks, Stack, i).group);
       gb_data_begin_array_row (json);
       for (guint frame = 0; frame < fold->frames->len; frame++)
         gb_data_add_integer (json, NULL, g_array_index (fold->frames, guint32, frame));
@@ -273,11 +283,16 @@ write_speedscope (Fold *fold, const char *title)
   gb_data_end (json);
 }
 
-void
-gb_fold_write (const GbPivot *pivot, const GbLayout *layout, GbFoldFormat format, const char *title,
-               GbDataWriter *json)
+gboolean
+gb_fold_write (GbPivot *pivot, const GbLayout *layout, GbFoldFormat format, const char *title,
+               GbDataWriter *json, GError **error)
 {
-  int field = gb_layout_find_additive (layout);
+  g_autoptr (GArray) ids = list_innermost (pivot, error);
+
+  if (ids == NULL)
+    return FALSE;
+
+  const int field = gb_layout_find_additive (layout);
   g_autoptr (GArray) stacks = g_array_new (FALSE, FALSE, sizeof (Stack));
   g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GArray) frames = g_array_sized_new (FALSE, FALSE, sizeof (guint32), 1);
@@ -288,7 +303,8 @@ gb_fold_write (const GbPivot *pivot, const GbLayout *layout, GbFoldFormat format
     pivot,
     layout,
     format,
-    field >= 0 ? pivot->measures[field] : (GbMeasure){ GB_AGGREGATE_COUNT, GB_TYPE_NUMBER },
+    field,
+    field >= 0 ? pivot->measures[field] : (GbMeasure){ NULL, GB_AGGREGATE_COUNT, GB_TYPE_NUMBER },
     stacks,
     frame_texts,
     frames_by_text,
@@ -299,7 +315,7 @@ gb_fold_write (const GbPivot *pivot, const GbLayout *layout, GbFoldFormat format
     .writer = json,
   };
 
-  add_up (&fold);
+  add_up (&fold, ids);
   drop_empty_stacks (&fold);
   if (format == GB_FOLD_FOLDED)
     write_folded (&fold);
@@ -308,4 +324,5 @@ gb_fold_write (const GbPivot *pivot, const GbLayout *layout, GbFoldFormat format
   gb_id_map_clear (&fold.frames_by_name);
   for (guint key = 0; key < layout->n_keys; key++)
     gb_id_map_clear (&frames_by_cell[key]);
+  return TRUE;
 }

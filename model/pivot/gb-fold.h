@@ -12,6 +12,6 @@ typedef enum
 } GbFoldFormat;
 
 /* The amounts are those of gb_layout_find_additive() for @layout, which groups as the pivot's does, in the
- * cells' own units. Stacks with an amount of 0 or less are left out, and so is [Root]. It opens no node. */
-void gb_fold_write (const GbPivot *pivot, const GbLayout *layout, GbFoldFormat format, const char *title,
-                    GbDataWriter *json);
+ * cells' own units. Stacks with an amount of 0 or less are left out, and so is [Root]. */
+gboolean gb_fold_write (GbPivot *pivot, const GbLayout *layout, GbFoldFormat format, const char *title,
+                        GbDataWriter *json, GError **error);

@@ -43,16 +43,8 @@ get_shared_cell (const GbColumn *column, GbGroupCell *cell, gpointer user_data)
         return node != target->node || node->kind != GB_NODE_ITSELF;
       }
 
-  const gint64 *cells = gb_slice_load (pivot->slice, column, NULL, NULL);
-  const guint32 *rows = pivot->rows + target->node->first;
-
-  if (cells == NULL)
-    return FALSE;
-  cell->cell = cells[rows[0]];
-  for (guint32 i = 1; i < target->node->n_rows; i++)
-    if (cells[rows[i]] != cell->cell)
-      return FALSE;
-  return TRUE;
+  return gb_groups_find_common_cell (pivot->groups, column, target->node->groups, target->node->n_groups,
+                                     &cell->cell);
 }
 
 gboolean
@@ -126,10 +118,15 @@ gb_group_query_append_row (GString *out, const GbPivot *pivot, guint32 row)
 {
   g_autoptr (GArray) terms = gb_row_terms_new ();
 
-  /* What depends on the view would stop matching at the next zoom. */
   for (guint i = 0; i < pivot->layout.n_fields; i++)
-    if (!gb_column_follows_view (pivot->layout.fields[i].column))
-      add_cell_term (terms, pivot, pivot->layout.fields[i].column, "=", pivot->measures[i].cells[row]);
+    {
+      const GbColumn *column = pivot->layout.fields[i].column;
+      gint64 cell;
+
+      /* What depends on the view would stop matching at the next zoom. */
+      if (!gb_column_follows_view (column) && gb_slice_read_cell (pivot->slice, column, row, &cell, NULL))
+        add_cell_term (terms, pivot, column, "=", cell);
+    }
   gb_row_terms_pin (terms, pivot->slice->trace, pivot->slice->table);
   gb_row_terms_append (out, terms);
 }

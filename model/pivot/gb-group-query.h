@@ -4,7 +4,7 @@
 #include "model/pivot/gb-pivot.h"
 #include "model/query/gb-matcher.h"
 
-/* A term on a column holds only if all the node's rows agree in it. It may load columns, so it belongs on a
+/* A term on a column holds only if all the node's rows agree in it. It may read columns, so it belongs on a
  * worker. */
 gboolean gb_group_query_test (GbMatcher *matcher, GbPivot *pivot, const GbNode *node);
 

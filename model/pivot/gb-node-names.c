@@ -1,6 +1,6 @@
 /* A node's path, and the texts of its key. */
 #include "model/base/gb-hash.h"
-#include "model/pivot/gb-runs.h"
+#include "model/pivot/gb-pivot-private.h"
 #include "model/table/gb-variant.h"
 #include "model/trace/gb-stacks.h"
 
@@ -49,17 +49,11 @@ gb_pivot_compute_path (const GbPivot *pivot, const GbNode *node)
                     seed + (is_focus ? 0 : gb_strings_get_ordinal (strings, text)));
 }
 
-guint64
-gb_pivot_get_row_path (const GbPivot *pivot, guint32 row)
-{
-  /* Far from any node's hash, and from the root's 0. */
-  return (guint64) pivot->slice->table_rows[row] + 1;
-}
-
 gboolean
 gb_pivot_find_row_by_path (const GbPivot *pivot, guint64 path, guint32 *row)
 {
-  return path > 0 && path <= G_MAXUINT32 && gb_slice_find_row (pivot->slice, path - 1, row);
+  *row = (guint32) (path - 1);
+  return path == gb_row_get_path (*row) && gb_slice_has_row (pivot->slice, *row);
 }
 
 const char *

@@ -1,5 +1,6 @@
 #include "model/pivot/gb-order.h"
 
+#include "model/base/gb-id-map.h"
 #include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
@@ -13,27 +14,19 @@ to_unsigned (gint64 cell, GbType type)
 
 /* Counted from the smallest cell, so that the sort has few bits to look at. */
 static void
-fill_number_keys (const GbMeasure *measure, const guint32 *rows, guint32 n_rows, guint64 *keys)
+fill_number_keys (const GbMeasure *measure, const gint64 *cells, const guint32 *rows, guint32 n_rows,
+                  guint64 *keys)
 {
   guint64 empty = to_unsigned (GB_NULL, measure->type);
   guint64 lowest = G_MAXUINT64;
 
   for (guint32 i = 0; i < n_rows; i++)
     {
-      keys[i] = to_unsigned (gb_measure_fetch (measure->cells, rows, i, n_rows), measure->type);
+      keys[i] = to_unsigned (cells[rows[i]], measure->type);
       lowest = keys[i] != empty ? MIN (lowest, keys[i]) : lowest;
     }
   for (guint32 i = 0; i < n_rows; i++)
     keys[i] = keys[i] == empty ? 0 : keys[i] - lowest + (keys[i] < empty || lowest > empty);
-}
-
-guint64 *
-gb_order_group_rows (const GbMeasure *key, guint32 *rows, guint32 n_rows, GCancellable *cancellable)
-{
-  g_autofree guint64 *keys = gb_platform_new_array (n_rows, sizeof (guint64));
-
-  fill_number_keys (key, rows, n_rows, keys);
-  return gb_sort_by_key_until (keys, rows, n_rows, cancellable) ? g_steal_pointer (&keys) : NULL;
 }
 
 static int
@@ -54,14 +47,15 @@ compare_texts (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 static void
-fill_text_keys (const GbMeasure *measure, const guint32 *rows, guint32 n_rows, guint64 *keys)
+fill_text_keys (const GbMeasure *measure, const gint64 *cells, const guint32 *rows, guint32 n_rows,
+                guint64 *keys)
 {
   g_autoptr (GArray) texts = g_array_new (FALSE, FALSE, sizeof (gint64));
   g_auto (GbIdMap) ranks = { 0 };
 
   for (guint32 i = 0; i < n_rows; i++)
     {
-      gint64 cell = measure->cells[rows[i]];
+      gint64 cell = cells[rows[i]];
 
       if (cell != GB_NULL && gb_id_map_get (&ranks, cell) == 0)
         {
@@ -73,7 +67,7 @@ fill_text_keys (const GbMeasure *measure, const guint32 *rows, guint32 n_rows, g
   for (guint i = 0; i < texts->len; i++)
     *gb_id_map_slot (&ranks, g_array_index (texts, gint64, i)) = i + 1;
   for (guint32 i = 0; i < n_rows; i++)
-    keys[i] = gb_id_map_get (&ranks, measure->cells[rows[i]]);
+    keys[i] = gb_id_map_get (&ranks, cells[rows[i]]);
 }
 
 static int
@@ -84,8 +78,8 @@ compare_priorities (gconstpointer a, gconstpointer b, gpointer data)
   return GB_COMPARE (fields[*(const guint *) a].sort_priority, fields[*(const guint *) b].sort_priority);
 }
 
-static GArray *
-list_sorted_fields (const GbLayout *layout)
+GArray *
+gb_order_list_fields (const GbLayout *layout)
 {
   GArray *sorted = g_array_new (FALSE, FALSE, sizeof (guint));
 
@@ -96,36 +90,20 @@ list_sorted_fields (const GbLayout *layout)
   return sorted;
 }
 
-gboolean
-gb_order_rows (const GbPivot *pivot, guint32 *rows, guint32 n_rows, GCancellable *cancellable, GError **error)
+void
+gb_order_cells (const GbPivot *pivot, guint field, const gint64 *cells, guint32 *places, guint32 count,
+                GCancellable *cancellable)
 {
-  g_autoptr (GArray) sorted = list_sorted_fields (&pivot->layout);
-  g_autofree guint64 *keys = gb_platform_new_array (n_rows, sizeof (guint64));
+  const GbMeasure *measure = &pivot->measures[field];
+  g_autofree guint64 *keys = gb_platform_new_array (count, sizeof (guint64));
 
-  /* A walk merges stacks, and leaves their rows one stack after the other. */
-  if (gb_layout_get_walk (&pivot->layout).kind != GB_WALK_PLAIN)
-    {
-      for (guint32 i = 0; i < n_rows; i++)
-        keys[i] = rows[i];
-      gb_sort_by_key (keys, rows, n_rows);
-    }
-  /* Each sort is stable, so the least important goes first. */
-  for (guint i = sorted->len; i-- > 0;)
-    {
-      guint field = g_array_index (sorted, guint, i);
-      const GbMeasure *measure = &pivot->measures[field];
-
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
-      if (measure->type == GB_TYPE_TEXT || measure->type == GB_TYPE_VARIANT)
-        fill_text_keys (measure, rows, n_rows, keys);
-      else
-        fill_number_keys (measure, rows, n_rows, keys);
-      for (guint32 row = 0; pivot->layout.fields[field].sort == GB_SORT_DESCENDING && row < n_rows; row++)
-        keys[row] = ~keys[row];
-      gb_sort_by_key_until (keys, rows, n_rows, cancellable);
-    }
-  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+  if (measure->type == GB_TYPE_TEXT || measure->type == GB_TYPE_VARIANT)
+    fill_text_keys (measure, cells, places, count, keys);
+  else
+    fill_number_keys (measure, cells, places, count, keys);
+  for (guint32 i = 0; pivot->layout.fields[field].sort == GB_SORT_DESCENDING && i < count; i++)
+    keys[i] = ~keys[i];
+  gb_sort_by_key_until (keys, places, count, cancellable);
 }
 
 typedef struct
@@ -192,7 +170,7 @@ gb_order_nodes (const GbPivot *pivot, GbNode **siblings, guint32 count)
   if (count < 2)
     return;
 
-  g_autoptr (GArray) sorted = list_sorted_fields (&pivot->layout);
+  g_autoptr (GArray) sorted = gb_order_list_fields (&pivot->layout);
   NodeOrder order = { pivot, sorted };
 
   g_qsort_with_data (siblings, (int) count, sizeof (GbNode *), compare_nodes, &order);

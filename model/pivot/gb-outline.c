@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/pivot/gb-group-query.h"
+#include "model/pivot/gb-pivot-private.h"
 
 /* An open node whose children are being listed. */
 typedef struct
@@ -46,19 +47,15 @@ should_open (GbPivot *pivot, const GbEntry *entry, GbExpansion mark, gboolean al
   return initially_open != NULL && gb_group_query_test (initially_open, pivot, entry->node);
 }
 
-GbOutline *
-gb_outline_new (GbPivot *pivot, const GbIdMap *expansion, const GbQuery *initially_open,
-                GCancellable *cancellable, GError **error)
+/* The nodes that should be open, but need a pass for that, go to @waiting. */
+static gboolean
+list_entries (GbPivot *pivot, const GbIdMap *expansion, GbMatcher *initially_open, GArray *entries,
+              GPtrArray *waiting, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GbMatcher) matcher = gb_matcher_new (initially_open, pivot->slice->trace, pivot->slice->range);
-  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (GbEntry));
   g_autoptr (GArray) visits = g_array_new (FALSE, FALSE, sizeof (Visit));
-  Visit top = { pivot->root, GB_NO_LINE };
-  guint32 n_lines = pivot->root->holds_rows ? pivot->root->n_rows : 0;
+  guint32 n_lines = 0;
 
-  if (!gb_pivot_open (pivot, pivot->root, cancellable, error))
-    return NULL;
-  g_array_append_val (visits, top);
+  g_array_append_vals (visits, &(Visit){ pivot->root, GB_NO_LINE }, 1);
   while (visits->len > 0)
     {
       Visit *visit = &g_array_index (visits, Visit, visits->len - 1);
@@ -70,28 +67,80 @@ gb_outline_new (GbPivot *pivot, const GbIdMap *expansion, const GbQuery *initial
         }
 
       GbEntry entry = describe (visit->node->children[visit->next_child++], visit);
-      GbExpansion mark = gb_id_map_get (expansion, entry.node->path);
+      const GbExpansion mark = gb_id_map_get (expansion, entry.node->path);
 
-      entry.is_open = should_open (pivot, &entry, mark, visit->all_open, matcher);
-      if (entry.is_open && !gb_pivot_open (pivot, entry.node, cancellable, error))
-        return NULL;
+      entry.is_open = should_open (pivot, &entry, mark, visit->all_open, initially_open);
+      if (entry.is_open && gb_pivot_needs_pass (pivot, entry.node))
+        g_ptr_array_add (waiting, entry.node);
+      else if (entry.is_open && !gb_pivot_open (pivot, entry.node, cancellable, error))
+        return FALSE;
       entry.line = n_lines;
-      entry.n_rows = entry.is_open && entry.node->holds_rows ? entry.node->n_rows : 0;
+      entry.n_rows = entry.is_open ? entry.node->n_listed : 0;
       n_lines += 1 + entry.n_rows;
       if (entry.is_open)
         {
-          Visit below = { entry.node, entries->len, 0, entry.indent + 1,
-                          visit->all_open || mark == GB_EXPANSION_ALL_OPEN };
+          const Visit below = { entry.node, entries->len, 0, entry.indent + 1,
+                                visit->all_open || mark == GB_EXPANSION_ALL_OPEN };
 
           g_array_append_val (visits, below);
         }
       g_array_append_val (entries, entry);
     }
+  return TRUE;
+}
 
+static void
+list_line_rows (guint32 first, guint32 count, guint32 *rows, gconstpointer outline)
+{
+  for (guint32 i = 0; i < count; i++)
+    {
+      const GbLine line = gb_outline_get_line (outline, first + i);
+
+      rows[i] = line.is_row ? line.row : G_MAXUINT32;
+    }
+}
+
+/* A column for each field, and then those of the span. A row shows no keys. */
+static void
+add_pages (GbOutline *outline)
+{
+  const GbLayout *layout = &outline->pivot->layout;
+  g_autofree const GbColumn **columns = g_new0 (const GbColumn *, layout->n_fields + 2);
+
+  for (guint i = layout->n_keys; i < layout->n_fields; i++)
+    columns[i] = layout->fields[i].column;
+  columns[layout->n_fields] = outline->pivot->span.start;
+  columns[layout->n_fields + 1] = outline->pivot->span.end;
+  outline->pages = gb_row_pages_new (outline->pivot->slice, columns, layout->n_fields + 2, outline->n_lines,
+                                     list_line_rows, outline);
+}
+
+GbOutline *
+gb_outline_new (GbPivot *pivot, const GbIdMap *expansion, const GbQuery *initially_open,
+                GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GbMatcher) matcher = gb_matcher_new (initially_open, pivot->slice->trace, pivot->slice->range);
+  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (GbEntry));
+  g_autoptr (GPtrArray) waiting = g_ptr_array_new ();
+
+  /* Each round opens all the nodes of one more key together. */
+  for (g_ptr_array_add (waiting, pivot->root); waiting->len > 0;)
+    {
+      if (!gb_pivot_open_all (pivot, waiting, cancellable, error))
+        return NULL;
+      g_ptr_array_set_size (waiting, 0);
+      if (!list_entries (pivot, expansion, matcher, g_array_set_size (entries, 0), waiting, cancellable,
+                         error))
+        return NULL;
+    }
+
+  const GbEntry *last = entries->len > 0 ? &g_array_index (entries, GbEntry, entries->len - 1) : NULL;
   GbOutline *outline = g_atomic_rc_box_new (GbOutline);
 
-  *outline = (GbOutline){ gb_pivot_ref (pivot), .n_entries = entries->len, .n_lines = n_lines };
+  *outline = (GbOutline){ gb_pivot_ref (pivot), .n_entries = entries->len,
+                          .n_lines = last != NULL ? last->line + 1 + last->n_rows : pivot->root->n_listed };
   outline->entries = g_array_steal (entries, NULL);
+  add_pages (outline);
   return outline;
 }
 
@@ -105,6 +154,7 @@ static void
 clear_outline (gpointer data)
 {
   GbOutline *outline = data;
+  gb_row_pages_free (outline->pages);
   g_free (outline->entries);
   gb_pivot_unref (outline->pivot);
 }
@@ -119,9 +169,15 @@ static GbLine
 describe_row (const GbOutline *outline, const GbEntry *entry, guint32 place)
 {
   const GbNode *holder = entry != NULL ? entry->node : outline->pivot->root;
-  guint32 row = outline->pivot->rows[holder->first + place];
+  const guint32 row = holder->rows[place];
 
-  return (GbLine){ entry, holder, TRUE, row, gb_pivot_get_row_path (outline->pivot, row) };
+  return (GbLine){ entry,
+                   holder,
+                   TRUE,
+                   row,
+                   gb_row_get_path (row),
+                   outline->pages,
+                   entry != NULL ? entry->line + 1 + place : place };
 }
 
 GbLine
@@ -154,7 +210,7 @@ find_row (const GbOutline *outline, const GbEntry *entry, guint64 path)
 {
   guint32 count = entry != NULL ? entry->n_rows : outline->n_lines;
 
-  const guint32 *rows = outline->pivot->rows + (entry != NULL ? entry->node->first : 0);
+  const guint32 *rows = (entry != NULL ? entry->node : outline->pivot->root)->rows;
   guint32 row;
 
   if (count == 0 || !gb_pivot_find_row_by_path (outline->pivot, path, &row))
@@ -240,11 +296,33 @@ gb_outline_find_heaviest_child (const GbOutline *outline, const GbEntry *entry)
   return heaviest;
 }
 
+static gint64
+read_cell (const GbPivot *pivot, const GbLine *line, guint index, const GbColumn *column)
+{
+  gint64 cell = GB_NULL;
+
+  if (line->pages != NULL)
+    return gb_row_pages_read (line->pages, line->number, index);
+  gb_slice_read_cell (pivot->slice, column, line->row, &cell, NULL);
+  return cell;
+}
+
 GbValue
 gb_line_get_value (const GbPivot *pivot, const GbLine *line, guint field)
 {
-  return line->is_row ? gb_pivot_get_row_value (pivot, line->node, line->row, field)
-                      : gb_pivot_get_value (pivot, line->node, field);
+  const GbColumn *column = pivot->layout.fields[field].column;
+
+  if (!line->is_row)
+    return gb_pivot_get_value (pivot, line->node, field);
+  return gb_pivot_to_base_units (pivot, gb_value_from_cell (read_cell (pivot, line, field, column)),
+                                 column->type, line->node, field);
+}
+
+GbRange
+gb_line_get_span (const GbPivot *pivot, const GbLine *line)
+{
+  return (GbRange){ read_cell (pivot, line, pivot->layout.n_fields, pivot->span.start),
+                    read_cell (pivot, line, pivot->layout.n_fields + 1, pivot->span.end) };
 }
 
 gboolean

@@ -1,8 +1,9 @@
 /* The lines that a table shows: a pivot's visible nodes in order, each followed by its rows if those are
- * shown. Rows are only counted, so ten million of them cost nothing. An outline is immutable. */
+ * shown. The cells of rows are read only when they are asked for. An outline is immutable. */
 #pragma once
 
 #include "model/pivot/gb-pivot.h"
+#include "model/pivot/gb-row-pages.h"
 #include "model/query/gb-query.h"
 
 #define GB_NO_LINE G_MAXUINT32
@@ -34,6 +35,7 @@ typedef struct
   GbEntry *entries;
   guint32 n_entries;
   guint32 n_lines;
+  GbRowPages *pages;
 } GbOutline;
 
 /* One line: a node's own, or that of a row in it. */
@@ -42,8 +44,10 @@ typedef struct
   const GbEntry *entry; /* NULL for a row of a table with no keys */
   const GbNode *node;
   gboolean is_row;
-  guint32 row; /* in the slice */
+  guint32 row; /* in the table */
   guint64 path;
+  GbRowPages *pages; /* that have the row's cells, at its number; if NULL, each is read by itself */
+  guint32 number;
 } GbLine;
 
 /* Opens the nodes that it shows. @initially_open may be NULL. */
@@ -67,6 +71,8 @@ guint32 gb_outline_follow (const GbOutline *outline, const GbOutline *old, guint
 void gb_line_append_cell (const GbPivot *pivot, const GbLayout *layout, const GbLine *line, guint field,
                           GbNotation notation, GString *out);
 GbValue gb_line_get_value (const GbPivot *pivot, const GbLine *line, guint field);
+/* When the row of @line counts as active. */
+GbRange gb_line_get_span (const GbPivot *pivot, const GbLine *line);
 /* Without an aggregate, a group has the value of its only row, or the text that all of its rows share. */
 gboolean gb_line_has_value (const GbPivot *pivot, const GbLine *line, guint field);
 

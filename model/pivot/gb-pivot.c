@@ -1,15 +1,23 @@
 #include "model/pivot/gb-pivot.h"
 
-#include "model/base/gb-parallel.h"
 #include "model/base/gb-platform.h"
-#include "model/pivot/gb-grouping.h"
+#include "model/base/gb-sort.h"
 #include "model/pivot/gb-order.h"
-#include "model/pivot/gb-runs.h"
+#include "model/pivot/gb-pivot-private.h"
+
+#define CHILDREN_PER_TASK 16
+#define FETCH_DISTANCE 16
 
 static guint
 count_data (const GbPivot *pivot)
 {
   return pivot->layout.n_fields - pivot->layout.n_keys;
+}
+
+static gsize
+get_node_size (const GbPivot *pivot)
+{
+  return sizeof (GbNode) + count_data (pivot) * sizeof (GbValue);
 }
 
 gpointer
@@ -23,218 +31,71 @@ gb_pivot_allocate (GbPivot *pivot, gsize count, gsize size)
   return memory;
 }
 
-guint
-gb_pivot_find_twin (const GbPivot *pivot, guint data_index)
-{
-  const GbMeasure *measures = pivot->measures + pivot->layout.n_keys;
-  const GbMeasure *wanted = &measures[data_index];
-  guint twin = 0;
-
-  while (measures[twin].cells != wanted->cells || measures[twin].starts != wanted->starts ||
-         measures[twin].ends != wanted->ends || measures[twin].aggregate != wanted->aggregate ||
-         (measures[twin].type != wanted->type &&
-          (wanted->aggregate != GB_AGGREGATE_SUM || wanted->type == GB_TYPE_VARIANT ||
-           measures[twin].type == GB_TYPE_VARIANT)))
-    twin++;
-  return twin;
-}
-
-static gsize
-get_node_size (const GbPivot *pivot)
-{
-  return sizeof (GbNode) + count_data (pivot) * sizeof (GbValue);
-}
-
-static GbValue
-merge_runs (const GbPivot *pivot, const GbRuns *runs, guint32 first, guint32 count, guint data_index)
-{
-  const GbMeasure *measure = &pivot->measures[pivot->layout.n_keys + data_index];
-  const GbPartial *partials =
-    runs->partials + (gsize) gb_pivot_find_twin (pivot, data_index) * runs->count + first;
-  GbPartial total = { 0 };
-
-  for (guint32 i = 0; i < count; i++)
-    gb_measure_merge (measure, &total, &partials[i]);
-  return gb_measure_finish (measure, &total);
-}
-
 static void
-note_idleness (const GbPivot *pivot, GbNode *node)
+count_rows (const GbPivot *pivot, GbNode *node)
 {
-  const gboolean may_be_idle = pivot->idle != NULL && (node->parent == NULL || node->parent->has_idle_rows);
-  guint seen = may_be_idle ? 0 : 1 << GB_BUSY;
+  GbGroup *const *all = gb_groups_list (pivot->groups);
+  guint32 counts[GB_N_TOP_GROUPS] = { 0 };
 
-  for (guint32 i = 0; may_be_idle && i < node->n_rows && (~seen & (1 << GB_BUSY | 1 << GB_IDLE)) != 0; i++)
-    seen |= 1 << pivot->idle[pivot->rows[node->first + i]];
-  node->has_idle_rows = (seen & 1 << GB_IDLE) != 0;
-  node->has_work = (seen & ~(1 << GB_IDLE)) != 0;
-  node->is_idle = node->has_idle_rows && (seen & 1 << GB_BUSY) == 0;
-}
-
-void
-gb_pivot_list_work (const GbPivot *pivot, const GbNode *node, GArray *rows)
-{
-  for (const guint32 *row = pivot->rows + node->first; row < pivot->rows + node->first + node->n_rows; row++)
-    if (!gb_pivot_is_idle (pivot, *row))
-      g_array_append_val (rows, *row);
-}
-
-static void
-measure_child (const GbPivot *pivot, GbNode *node, const GbRuns *runs, const GbShare *share)
-{
-  if (node->parent->n_rows == node->n_rows)
+  for (guint32 i = 0; i < node->n_groups; i++)
     {
-      memcpy (node->values, node->parent->values, count_data (pivot) * sizeof (GbValue));
-      node->is_idle = node->parent->is_idle;
-      node->has_idle_rows = node->parent->has_idle_rows;
-      node->has_work = node->parent->has_work;
-      return;
+      __builtin_prefetch (all[node->groups[MIN (i + FETCH_DISTANCE, node->n_groups - 1)]]);
+      counts[all[node->groups[i]]->idleness] += all[node->groups[i]]->n_rows;
     }
+  node->n_work_rows = counts[GB_BUSY] + counts[GB_BUSY_ON_IDLE_THREAD];
+  node->n_rows = node->n_work_rows + counts[GB_IDLE];
+  node->has_idle_rows = counts[GB_IDLE] > 0;
+  node->has_work = node->n_work_rows > 0 || node->n_rows == 0;
+  node->is_idle = node->has_idle_rows && counts[GB_BUSY] == 0;
+}
+
+static void
+measure_node (const GbPivot *pivot, GbNode *node)
+{
+  const GbNode *parent = node->parent;
+
+  /* Most frames are their caller's only callee. */
+  if (parent != NULL && parent->has_callees && parent->n_groups == node->n_groups)
+    {
+      node->n_rows = parent->n_rows;
+      node->n_work_rows = parent->n_work_rows;
+      node->has_idle_rows = parent->has_idle_rows;
+      node->has_work = parent->has_work;
+      node->is_idle = parent->is_idle;
+    }
+  else
+    count_rows (pivot, node);
   for (guint i = 0; i < count_data (pivot); i++)
+    node->values[i] = parent != NULL && parent->n_rows == node->n_rows
+                        ? parent->values[i]
+                        : gb_groups_measure (pivot->groups, i, node->groups, node->n_groups, TRUE);
+}
+
+/* The groups into which the @n_parents were split, sorted by key. */
+static guint32 *
+list_subgroups (GbPivot *pivot, const guint32 *parents, guint32 n_parents, guint32 *count)
+{
+  GbGroup *const *all = gb_groups_list (pivot->groups);
+
+  *count = 0;
+  for (guint32 i = 0; i < n_parents; i++)
+    *count += all[parents[i]]->n_children;
+
+  g_autofree guint64 *keys = gb_platform_new_array (*count, sizeof (guint64));
+  guint32 *groups = gb_pivot_allocate (pivot, *count, sizeof (guint32));
+
+  for (guint32 i = 0, done = 0; i < n_parents; done += all[parents[i++]]->n_children)
+    memcpy (groups + done, gb_groups_get_children (pivot->groups, all[parents[i]]),
+            all[parents[i]]->n_children * sizeof (guint32));
+  /* An empty key becomes 0. The sort is fast if the keys differ in few bits. */
+  for (guint32 i = 0; i < *count; i++)
     {
-      const GbMeasure *measure = &pivot->measures[pivot->layout.n_keys + i];
+      const guint64 key = all[groups[i]]->key;
 
-      node->values[i] = runs->partials != NULL && gb_measure_can_merge (measure)
-                          ? merge_runs (pivot, runs, share->first_run, share->n_runs, i)
-                          : gb_measure_compute (measure, pivot->rows + node->first, node->n_rows);
+      keys[i] = key == (guint64) GB_NULL ? 0 : key + (key < (guint64) GB_NULL);
     }
-  note_idleness (pivot, node);
-}
-
-static gboolean
-measure_root (guint data_index, guint thread, gpointer data)
-{
-  const GbPivot *pivot = data;
-
-  const GbMeasure *measure = &pivot->measures[pivot->layout.n_keys + data_index];
-  const GbRuns *runs = pivot->root_runs;
-
-  pivot->root->values[data_index] = runs != NULL && runs->partials != NULL && gb_measure_can_merge (measure)
-                                      ? merge_runs (pivot, runs, 0, runs->count, data_index)
-                                      : gb_measure_compute (measure, pivot->rows, pivot->root->n_rows);
-  return TRUE;
-}
-
-static void
-build_stack_tree (gpointer trace)
-{
-  gb_trace_look_up (trace, GB_LOOKUP_STACK_NODE, NULL, 0, NULL);
-}
-
-static gboolean
-is_put_off (const GbPivot *pivot, guint field)
-{
-  return field >= pivot->n_loaded_keys && field < pivot->layout.n_keys &&
-         pivot->layout.fields[field].walk.kind == GB_WALK_PLAIN;
-}
-
-static gboolean
-load_fields (GbPivot *pivot, GCancellable *cancellable, GError **error)
-{
-  GbSlice *slice = pivot->slice;
-  const GbLayout *layout = &pivot->layout;
-  g_autofree const GbColumn **columns = g_new0 (const GbColumn *, layout->n_fields + 1);
-  GbSubtask *building = NULL;
-
-  /* The first use of stacks builds their tree, mostly on one core. The other columns are read meanwhile. */
-  for (guint i = 0; i < layout->n_fields; i++)
-    if (layout->fields[i].column->lookups[0] != GB_LOOKUP_STACK_NODE ||
-        gb_trace_get_stack_tree (slice->trace) != NULL)
-      columns[i] = is_put_off (pivot, i) ? NULL : layout->fields[i].column;
-    else if (building == NULL && slice->n_rows > 0 && !is_put_off (pivot, i))
-      building = gb_subtask_start (build_stack_tree, slice->trace);
-
-  gboolean is_loaded = gb_slice_load_all (slice, columns, layout->n_fields, cancellable, error);
-
-  gb_subtask_finish (&building);
-  pivot->idle = gb_slice_get_idle (slice);
-  for (guint i = 0; is_loaded && i < layout->n_fields; i++)
-    {
-      const GbField *field = &layout->fields[i];
-      GbMeasure *measure = &pivot->measures[i];
-
-      if (is_put_off (pivot, i))
-        *measure = (GbMeasure){ field->aggregate, field->column->type };
-      else if (measure->cells == NULL)
-        is_loaded = gb_measure_init (measure, slice, field->column, field->aggregate, cancellable, error);
-    }
-  return is_loaded;
-}
-
-static gboolean
-load_keys (GbPivot *pivot, guint count, GCancellable *cancellable, GError **error)
-{
-  const guint n_before = pivot->n_loaded_keys;
-
-  if (MIN (count, pivot->layout.n_keys) <= n_before)
-    return TRUE;
-  pivot->n_loaded_keys = count;
-  if (!load_fields (pivot, cancellable, error))
-    pivot->n_loaded_keys = n_before;
-  return pivot->n_loaded_keys == count;
-}
-
-gboolean
-gb_pivot_load_keys (GbPivot *pivot, GCancellable *cancellable, GError **error)
-{
-  return load_keys (pivot, pivot->layout.n_keys, cancellable, error);
-}
-
-static gboolean
-has_focus (const GbPivot *pivot, guint32 row)
-{
-  for (guint i = 0; i < pivot->layout.n_keys; i++)
-    if (gb_walk_has_focus (pivot->layout.fields[i].walk.kind) &&
-        (pivot->measures[i].cells[row] == GB_NULL ||
-         gb_walker_start (pivot->walkers[i], pivot->measures[i].cells[row]) == GB_TREE_NONE))
-      return FALSE;
-  return TRUE;
-}
-
-static gboolean
-list_chunk_of_rows (guint index, guint thread, gpointer data)
-{
-  const GbPivot *pivot = data;
-  const GbSlice slice = *pivot->slice;
-  const guint32 end = MIN (((guint64) index + 1) * GB_CHUNK_ROWS, slice.n_kept);
-  guint32 *rows = pivot->rows;
-
-  for (guint32 i = index * GB_CHUNK_ROWS; i < end; i++)
-    rows[i] = gb_slice_get_kept (&slice, i);
-  return TRUE;
-}
-
-/* Returns how many the root has. The others go last, so that the rows stay a permutation of the slice. */
-static guint32
-list_rows (GbPivot *pivot)
-{
-  gboolean keeps_all = TRUE;
-  guint32 count = 0;
-  guint32 first_hidden = pivot->slice->n_kept;
-
-  for (guint i = 0; i < pivot->layout.n_keys; i++)
-    {
-      GbWalk walk = pivot->layout.fields[i].walk;
-
-      if (walk.kind != GB_WALK_PLAIN)
-        pivot->walkers[i] = gb_walker_new (walk, pivot->measures[i].tree, pivot->measures[i].strings);
-      keeps_all &= !gb_walk_has_focus (walk.kind);
-    }
-  const GbSlice slice = *pivot->slice;
-
-  pivot->rows = gb_pivot_allocate (pivot, slice.n_kept, sizeof (guint32));
-  if (keeps_all)
-    {
-      gb_parallel_for_items (slice.n_kept / GB_CHUNK_ROWS + 1, slice.n_kept, list_chunk_of_rows, pivot);
-      return slice.n_kept;
-    }
-  for (guint32 i = 0; i < slice.n_kept; i++)
-    {
-      const guint32 row = gb_slice_get_kept (&slice, i);
-
-      pivot->rows[has_focus (pivot, row) ? count++ : --first_hidden] = row;
-    }
-  return count;
+  gb_sort_by_key (keys, groups, *count);
+  return groups;
 }
 
 static GbPivot *
@@ -247,47 +108,62 @@ allocate_pivot (GbSlice *slice, const GbLayout *layout)
   g_mutex_init (&pivot->memory_lock);
   pivot->measures = gb_pivot_allocate (pivot, layout->n_fields, sizeof (GbMeasure));
   pivot->walkers = gb_pivot_allocate (pivot, layout->n_keys, sizeof (GbWalker *));
+  pivot->most_listed = G_MAXUINT32;
   gb_layout_copy (&pivot->layout, layout);
-  pivot->n_loaded_keys = layout->n_keys;
   return pivot;
 }
 
-static GbPivot *
-new_pivot (GbSlice *slice, const GbLayout *layout, gboolean is_lazy, GCancellable *cancellable,
-           GError **error)
+static gboolean
+add_walker (GbPivot *pivot, guint level, GError **error)
 {
-  g_autoptr (GbPivot) pivot = allocate_pivot (slice, layout);
+  const GbField *key = &pivot->layout.fields[level];
+  GbSlice *slice = pivot->slice;
+  gint64 cell;
 
-  if (is_lazy)
-    pivot->n_loaded_keys = 1;
-  if (!load_fields (pivot, cancellable, error))
-    return NULL;
+  /* Reading any cell builds the tree. */
+  if (slice->source->count > 0 && !gb_slice_read_cell (slice, key->column, 0, &cell, error))
+    return FALSE;
+  pivot->walkers[level] = gb_walker_new (key->walk, gb_forest_get_tree (slice->forest, key->column),
+                                         gb_trace_get_strings (slice->trace));
+  return TRUE;
+}
 
-  pivot->root = gb_pivot_allocate (pivot, 1, get_node_size (pivot));
-  pivot->root->n_rows = list_rows (pivot);
-  pivot->root->holds_rows = layout->n_keys == 0;
-  /* The totals then come from those of the first groups, with no pass of their own. */
-  if (layout->n_keys > 0 && (pivot->root_runs = gb_grouping_cut (pivot, pivot->root, 0, cancellable)) == NULL)
-    {
-      g_cancellable_set_error_if_cancelled (cancellable, error);
-      return NULL;
-    }
-  gb_parallel_for_items (count_data (pivot), pivot->root->n_rows, measure_root, pivot);
+static GbGroups *
+make_groups (const GbPivot *pivot, GCancellable *cancellable, GError **error)
+{
+  const GbLayout *layout = &pivot->layout;
+  g_autofree GbGroupKey *keys = g_new0 (GbGroupKey, layout->n_keys + 1);
 
-  note_idleness (pivot, pivot->root);
-  return g_steal_pointer (&pivot);
+  for (guint i = 0; i < layout->n_keys; i++)
+    keys[i] = (GbGroupKey){ layout->fields[i].column,
+                            gb_walk_has_focus (layout->fields[i].walk.kind) ? pivot->walkers[i] : NULL };
+  return gb_groups_new (pivot->slice, keys, MAX (layout->n_keys, 1), pivot->measures + layout->n_keys,
+                        count_data (pivot), cancellable, error);
 }
 
 GbPivot *
 gb_pivot_new (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable, GError **error)
 {
-  return new_pivot (slice, layout, FALSE, cancellable, error);
-}
+  static const guint32 tops[GB_N_TOP_GROUPS] = { 1, 2, 3 };
+  g_autoptr (GbPivot) pivot = allocate_pivot (slice, layout);
+  const int weight = gb_layout_find_weight (layout);
 
-GbPivot *
-gb_pivot_new_lazily (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable, GError **error)
-{
-  return new_pivot (slice, layout, TRUE, cancellable, error);
+  pivot->span = gb_table_get_span (slice->table, weight >= 0 ? layout->fields[weight].column : NULL);
+  for (guint i = 0; i < layout->n_fields; i++)
+    {
+      pivot->measures[i] =
+        gb_measure_new (slice->trace, layout->fields[i].column, layout->fields[i].aggregate);
+      if (i < layout->n_keys && layout->fields[i].walk.kind != GB_WALK_PLAIN && !add_walker (pivot, i, error))
+        return NULL;
+    }
+  pivot->groups = make_groups (pivot, cancellable, error);
+  if (pivot->groups == NULL)
+    return NULL;
+  pivot->root = gb_pivot_allocate (pivot, 1, get_node_size (pivot));
+  pivot->root->holds_rows = layout->n_keys == 0;
+  pivot->root->groups = list_subgroups (pivot, tops, GB_N_TOP_GROUPS, &pivot->root->n_groups);
+  measure_node (pivot, pivot->root);
+  return g_steal_pointer (&pivot);
 }
 
 GbPivot *
@@ -298,6 +174,24 @@ gb_pivot_new_custom (GbCustomPivot *custom, GbNode *root, GbSlice *slice, const 
   pivot->custom = custom;
   pivot->root = root;
   return pivot;
+}
+
+static void
+read_keys (GbBatch *batch, const guint32 *labels, guint thread, gpointer user_data)
+{
+  const GbLayout *layout = user_data;
+
+  /* One row reads its whole chunk. */
+  gb_batch_move_within (batch, batch->chunk, 0, 1);
+  for (guint i = 1; i < layout->n_keys; i++)
+    gb_batch_get (batch, layout->fields[i].column);
+}
+
+gboolean
+gb_pivot_check_keys (GbPivot *pivot, GCancellable *cancellable, GError **error)
+{
+  return pivot->layout.n_keys <= 1 || gb_pass_run (&(GbPass){ pivot->slice, .cancellable = cancellable },
+                                                   read_keys, NULL, &pivot->layout, error);
 }
 
 GbPivot *
@@ -311,6 +205,7 @@ clear_pivot (gpointer data)
 {
   GbPivot *pivot = data;
 
+  g_clear_pointer (&pivot->groups, gb_groups_free);
   for (guint i = 0; i < pivot->layout.n_keys; i++)
     g_clear_pointer (&pivot->walkers[i], gb_walker_free);
   if (pivot->custom != NULL)
@@ -327,122 +222,163 @@ gb_pivot_unref (GbPivot *pivot)
   g_atomic_rc_box_release_full (pivot, clear_pivot);
 }
 
-static void
-fill_child (const GbPivot *pivot, GbNode *child, GbRuns *runs, const GbShare *share)
-{
-  child->kind = share->kind;
-  child->key = share->key;
-  child->name = share->name;
-  child->path = gb_pivot_compute_path (pivot, child);
-  child->first = runs->firsts[share->first_run];
-  child->n_rows = runs->firsts[share->first_run + share->n_runs] - child->first;
-  child->has_callees = share->has_callees;
-  child->holds_rows = !child->has_callees && child->level + 1 == pivot->layout.n_keys;
-  if (runs->is_tree)
-    {
-      child->runs = runs;
-      child->first_run = share->first_run;
-      child->n_runs = share->n_runs;
-    }
-  measure_child (pivot, child, runs, share);
-}
-
+/* The children of one node, while they are made. */
 typedef struct
 {
-  GbPivot *pivot;
+  const GbPivot *pivot;
   GbNode **children;
-  GCancellable *cancellable;
-  GbRuns *runs;
-  const GArray *shares;
-} Family;
-
-#define CHILDREN_PER_TASK 16
+  guint32 *groups;
+  guint32 *cursors;
+  const GArray *portions;
+} Siblings;
 
 static gboolean
 fill_children (guint task, guint thread, gpointer data)
 {
-  const Family *family = data;
+  const Siblings *siblings = data;
 
-  for (guint i = task * CHILDREN_PER_TASK; i < MIN ((task + 1) * CHILDREN_PER_TASK, family->shares->len); i++)
+  for (guint i = task * CHILDREN_PER_TASK; i < MIN ((task + 1) * CHILDREN_PER_TASK, siblings->portions->len);
+       i++)
     {
-      if (g_cancellable_is_cancelled (family->cancellable))
-        return FALSE;
-      fill_child (family->pivot, family->children[i], family->runs,
-                  &g_array_index (family->shares, GbShare, i));
+      const GbPortion *portion = &g_array_index (siblings->portions, GbPortion, i);
+      GbNode *child = siblings->children[i];
+
+      child->kind = portion->kind;
+      child->key = portion->key;
+      child->name = portion->name;
+      child->path = gb_pivot_compute_path (siblings->pivot, child);
+      child->has_callees = portion->has_callees;
+      child->holds_rows = !child->has_callees && child->level + 1 == siblings->pivot->layout.n_keys;
+      child->groups = siblings->groups + portion->first;
+      child->cursors = siblings->cursors != NULL ? siblings->cursors + portion->first : NULL;
+      child->n_groups = portion->count;
+      measure_node (siblings->pivot, child);
     }
   return TRUE;
 }
 
+/* Whether its children are by the next key. */
 static gboolean
-make_children (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError **error)
+needs_subgroups (const GbNode *node)
 {
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return FALSE;
+  return node->parent != NULL && !node->has_callees && !node->holds_rows;
+}
 
-  guint level = node->kind == GB_NODE_ROOT ? 0 : node->level + !node->has_callees;
-  GbRuns *runs = node->parent == NULL ? pivot->root_runs
-                 : node->has_callees  ? node->runs
-                                      : gb_grouping_cut (pivot, node, level, cancellable);
+static void
+make_children (GbPivot *pivot, GbNode *node)
+{
+  const guint level = node->level + needs_subgroups (node);
+  Siblings siblings = { pivot, NULL, node->groups, node->cursors };
+  guint32 n_groups = node->n_groups;
 
-  if (runs == NULL)
-    return !g_cancellable_set_error_if_cancelled (cancellable, error);
-  g_autoptr (GArray) shares = gb_runs_share_out (runs, pivot, node, level);
-  GbNode **children = gb_pivot_allocate (pivot, shares->len, sizeof (GbNode *) + get_node_size (pivot));
-  char *storage = (char *) (children + shares->len);
+  if (needs_subgroups (node))
+    siblings.groups = list_subgroups (pivot, node->groups, node->n_groups, &n_groups);
+  if (!node->has_callees)
+    siblings.cursors =
+      pivot->walkers[level] != NULL ? gb_pivot_allocate (pivot, n_groups, sizeof (guint32)) : NULL;
 
-  for (guint i = 0; i < shares->len; i++)
+  g_autoptr (GArray) portions =
+    gb_pivot_divide (pivot, node, level, siblings.groups, siblings.cursors, n_groups);
+  GbNode **children = gb_pivot_allocate (pivot, portions->len, sizeof (GbNode *) + get_node_size (pivot));
+  char *storage = (char *) (children + portions->len);
+
+  for (guint i = 0; i < portions->len; i++)
     {
       children[i] = (GbNode *) (storage + i * get_node_size (pivot));
       children[i]->parent = node;
       children[i]->level = level;
     }
-
-  /* A step of a walk cannot be taken again. */
-  Family family = { pivot, children, runs->cursors == NULL ? cancellable : NULL, runs, shares };
-
-  if (!gb_parallel_for_items ((shares->len + CHILDREN_PER_TASK - 1) / CHILDREN_PER_TASK, node->n_rows,
-                              fill_children, &family))
-    return !g_cancellable_set_error_if_cancelled (cancellable, error);
-
-  gb_order_nodes (pivot, children, shares->len);
-  for (guint i = 0; i < shares->len; i++)
+  siblings.children = children;
+  siblings.portions = portions;
+  gb_parallel_for_items ((portions->len + CHILDREN_PER_TASK - 1) / CHILDREN_PER_TASK, n_groups, fill_children,
+                         &siblings);
+  gb_order_nodes (pivot, children, portions->len);
+  for (guint i = 0; i < portions->len; i++)
     children[i]->place = i;
   node->children = children;
-  node->n_children = shares->len;
+  node->n_children = portions->len;
+  node->is_open = TRUE;
+}
+
+gboolean
+gb_pivot_needs_pass (const GbPivot *pivot, const GbNode *node)
+{
+  if (node->is_open || pivot->custom != NULL)
+    return FALSE;
+  for (guint32 i = 0; needs_subgroups (node) && i < node->n_groups; i++)
+    if (gb_groups_list (pivot->groups)[node->groups[i]]->split == 0)
+      return TRUE;
+  return node->holds_rows;
+}
+
+static gboolean
+split_groups (const GbPivot *pivot, const GPtrArray *nodes, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (guint level = 0; level + 1 < pivot->layout.n_keys; level++)
+    {
+      for (guint i = 0; i < nodes->len; i++)
+        {
+          const GbNode *node = nodes->pdata[i];
+
+          if (node->level == level && needs_subgroups (node))
+            g_array_append_vals (ids, node->groups, node->n_groups);
+        }
+      if (!gb_groups_split (pivot->groups, (gconstpointer) ids->data, ids->len, level, cancellable, error))
+        return FALSE;
+      g_array_set_size (ids, 0);
+    }
   return TRUE;
+}
+
+typedef struct
+{
+  GbPivot *pivot;
+  const GPtrArray *parents;
+  GCancellable *cancellable;
+} Opening;
+
+static gboolean
+open_parent (guint index, guint thread, gpointer data)
+{
+  const Opening *opening = data;
+
+  make_children (opening->pivot, opening->parents->pdata[index]);
+  return !g_cancellable_is_cancelled (opening->cancellable);
+}
+
+gboolean
+gb_pivot_open_all (GbPivot *pivot, const GPtrArray *nodes, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) parents = g_ptr_array_new ();
+  g_autoptr (GPtrArray) holders = g_ptr_array_new ();
+  gsize n_groups = 0;
+
+  for (guint i = 0; i < nodes->len; i++)
+    {
+      GbNode *node = nodes->pdata[i];
+
+      if (node->is_open)
+        continue;
+      if (pivot->custom == NULL)
+        g_ptr_array_add (node->holds_rows ? holders : parents, node);
+      else if (!pivot->custom->open (pivot->custom, node, cancellable, error))
+        return FALSE;
+      n_groups += needs_subgroups (node) ? node->n_rows : node->n_groups;
+    }
+  if (!split_groups (pivot, parents, cancellable, error) ||
+      (holders->len > 0 && !gb_pivot_list_rows (pivot, holders, cancellable, error)))
+    return FALSE;
+  gb_parallel_for_items (parents->len, n_groups, open_parent, &(Opening){ pivot, parents, cancellable });
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
 gboolean
 gb_pivot_open (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError **error)
 {
-  if (pivot->custom != NULL)
-    return node->is_open || pivot->custom->open (pivot->custom, node, cancellable, error);
-  if (!node->is_open &&
-      (node->parent == NULL || load_keys (pivot, node->level + 1 + !node->has_callees, cancellable, error)))
-    node->is_open = node->holds_rows
-                      ? gb_order_rows (pivot, pivot->rows + node->first, node->n_rows, cancellable, error)
-                      : make_children (pivot, node, cancellable, error);
-  return node->is_open;
-}
-
-static gboolean
-open_child (guint index, guint thread, gpointer data)
-{
-  const Family *family = data;
-
-  return family->children[index]->holds_rows ||
-         gb_pivot_open (family->pivot, family->children[index], family->cancellable, NULL);
-}
-
-gboolean
-gb_pivot_open_children (GbPivot *pivot, const GbNode *node, guint32 count, GCancellable *cancellable,
-                        GError **error)
-{
-  if (!gb_pivot_load_keys (pivot, cancellable, error))
-    return FALSE;
-  return gb_parallel_for_items (MIN (count, node->n_children), node->n_rows, open_child,
-                                &(Family){ pivot, node->children, cancellable }) ||
-         !g_cancellable_set_error_if_cancelled (cancellable, error);
+  return node->is_open ||
+         gb_pivot_open_all (pivot, &(GPtrArray){ (gpointer[]){ node }, 1 }, cancellable, error);
 }
 
 GbValue
@@ -471,8 +407,26 @@ gb_pivot_get_value (const GbPivot *pivot, const GbNode *node, guint field)
 }
 
 GbValue
-gb_pivot_get_row_value (const GbPivot *pivot, const GbNode *holder, guint32 row, guint field)
+gb_pivot_measure_nodes (const GbPivot *pivot, const GbNode *const *nodes, guint count, guint field,
+                        gboolean with_idle)
 {
-  return gb_pivot_to_base_units (pivot, gb_value_from_cell (pivot->measures[field].cells[row]),
-                                 pivot->measures[field].type, holder, field);
+  if (count == 1 && (with_idle || !nodes[0]->has_idle_rows))
+    return nodes[0]->values[field - pivot->layout.n_keys];
+
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (guint i = 0; i < count; i++)
+    g_array_append_vals (ids, nodes[i]->groups, nodes[i]->n_groups);
+  return gb_groups_measure (pivot->groups, field - pivot->layout.n_keys, (gconstpointer) ids->data, ids->len,
+                            with_idle);
+}
+
+void
+gb_node_label_rows (const GbNode *node, GbLabels *labels, guint32 label)
+{
+  /* That needs no key to be read. */
+  for (guint32 top = 1; node->parent == NULL && top <= GB_N_TOP_GROUPS; top++)
+    gb_labels_set (labels, top, label);
+  for (guint32 i = 0; node->parent != NULL && i < node->n_groups; i++)
+    gb_labels_set (labels, node->groups[i], label);
 }

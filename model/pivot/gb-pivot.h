@@ -1,11 +1,11 @@
 /* Groups a slice by any keys, one level at a time as it is opened.
  *
- * The pivot holds one permutation of the slice's rows, and every node is a stretch of it; opening a node
- * reorders only its stretch. One thread at a time may open nodes. Others may read a node's key and values,
- * and the rows of an opened node that holds rows: those never change. */
+ * A node stands for some of the engine's groups, and holds no cells. One thread at a time may open nodes, or
+ * use their groups. Others may read a node's key and values, and the rows of an open node that holds rows:
+ * those never change. */
 #pragma once
 
-#include "model/engine/gb-measure.h"
+#include "model/engine/gb-groups.h"
 #include "model/pivot/gb-layout.h"
 
 typedef enum
@@ -17,7 +17,6 @@ typedef enum
 } GbNodeKind;
 
 typedef struct GbNode GbNode;
-typedef struct GbRuns GbRuns;
 
 /* How a node of a custom pivot is shown. */
 typedef struct
@@ -43,8 +42,8 @@ struct GbNode
   guint64 path;
   GbNode *parent;
   guint32 place; /* among its siblings */
-  guint32 first;
   guint32 n_rows;
+  guint32 n_work_rows; /* those in which the CPU was not idle */
   guint has_callees : 1;
   guint holds_rows : 1; /* its children are the table's rows, not nodes */
   guint is_idle : 1;    /* all its rows are the idle thread's, and not all of them are work */
@@ -55,9 +54,11 @@ struct GbNode
   GbNode **children;
   guint32 n_children;
 
-  GbRuns *runs; /* of a frame: the distinct stacks below it */
-  guint32 first_run;
-  guint32 n_runs;
+  guint32 n_groups;
+  guint32 *groups;  /* of its key, or of the first; those of a frame's callees are parts of this array */
+  guint32 *cursors; /* only under a walk that is not plain: the tree node that each group has reached */
+  guint32 *rows;    /* once it is open, if it holds rows: their numbers in the table, as they are shown */
+  guint32 n_listed; /* of those */
 
   GbCustomNode *custom; /* NULL unless its pivot is custom */
   GbValue values[];     /* for each data field; read them with gb_pivot_get_value() */
@@ -87,45 +88,49 @@ typedef struct
   GbLayout layout;
   GbMeasure *measures; /* for each field */
   GbWalker **walkers;  /* for each key; NULL where it is no tree, or is read plainly */
-  const guint8 *idle;  /* may be NULL */
-  guint n_loaded_keys;
-  guint32 *rows; /* those that lack the focus of a walk come after the root's */
+  GbSpan span;         /* when a row counts as active: the time of the column that weighs the rows */
+  GbGroups *groups;    /* without the rows that lack the focus of a walk */
+  guint32 most_listed; /* a node lists only so many of its first rows; all, unless this is lowered */
   GbNode *root;
-  GbRuns *root_runs; /* NULL if there is no key */
   GPtrArray *memory;
   GMutex memory_lock;
 } GbPivot;
 
-static inline gboolean
-gb_pivot_is_idle (const GbPivot *pivot, guint32 row)
-{
-  return pivot->idle != NULL && pivot->idle[row] == GB_IDLE;
-}
-
+/* It reads the first key. @slice may be one whose rows are not chosen yet. */
 GbPivot *gb_pivot_new (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable, GError **error);
-/* Reads the cells of the later keys only when a node needs them, so that opening one can fail. */
-GbPivot *gb_pivot_new_lazily (GbSlice *slice, const GbLayout *layout, GCancellable *cancellable,
-                              GError **error);
 /* Takes @custom, which owns @root. Only the table and the trace of @slice matter. */
 GbPivot *gb_pivot_new_custom (GbCustomPivot *custom, GbNode *root, GbSlice *slice, const GbLayout *layout);
-/* Gives every measure of a lazy pivot its cells. */
-gboolean gb_pivot_load_keys (GbPivot *pivot, GCancellable *cancellable, GError **error);
+/* Reads the later keys too, so that a damaged store shows now, and not when a node is opened. */
+gboolean gb_pivot_check_keys (GbPivot *pivot, GCancellable *cancellable, GError **error);
 GbPivot *gb_pivot_ref (GbPivot *pivot);
 void gb_pivot_unref (GbPivot *pivot);
 
 /* Makes and sorts @node's children, or sorts its rows. If it fails, it may be repeated. */
 gboolean gb_pivot_open (GbPivot *pivot, GbNode *node, GCancellable *cancellable, GError **error);
 
-/* Opens the first @count children of an open @node, but for those that hold rows, on all cores. */
-gboolean gb_pivot_open_children (GbPivot *pivot, const GbNode *node, guint32 count, GCancellable *cancellable,
-                                 GError **error);
+/* The same for GbNodes. It takes one pass over the rows for each key that they need, however many they are.
+ */
+gboolean gb_pivot_open_all (GbPivot *pivot, const GPtrArray *nodes, GCancellable *cancellable,
+                            GError **error);
+/* Whether opening @node would take such a pass. */
+gboolean gb_pivot_needs_pass (const GbPivot *pivot, const GbNode *node);
 
 /* In base units; a share is a percentage. */
 GbValue gb_pivot_get_value (const GbPivot *pivot, const GbNode *node, guint field);
-/* Appends the rows of @node that are not idle. */
-void gb_pivot_list_work (const GbPivot *pivot, const GbNode *node, GArray *rows);
-GbValue gb_pivot_get_row_value (const GbPivot *pivot, const GbNode *holder, guint32 row, guint field);
-guint64 gb_pivot_get_row_path (const GbPivot *pivot, guint32 row);
+/* Of the rows of several nodes together, in the cells' own units. */
+GbValue gb_pivot_measure_nodes (const GbPivot *pivot, const GbNode *const *nodes, guint count, guint field,
+                                gboolean with_idle);
+/* Gives the rows of @node a label, for a pass. Outer nodes must be labelled first. */
+void gb_node_label_rows (const GbNode *node, GbLabels *labels, guint32 label);
+
+/* Far from any node's hash, and from the root's 0. */
+static inline guint64
+gb_row_get_path (guint32 row)
+{
+  return (guint64) row + 1;
+}
+
+/* FALSE unless @path is that of a row of the pivot's slice. */
 gboolean gb_pivot_find_row_by_path (const GbPivot *pivot, guint64 path, guint32 *row);
 /* The path that the focus of @walk has under @parent, in a pivot whose next key is @column. */
 guint64 gb_pivot_predict_focus_path (const GbNode *parent, const GbColumn *column, GbWalk walk);

@@ -12,12 +12,22 @@ enum
   MATCH_YES
 };
 
+/* The frames from the top of the tree to one node. Depths count from 1, and are 0 if no frame matches. */
+typedef struct
+{
+  guint16 depth;
+  guint16 outermost_match;
+  guint16 innermost_match;
+} StackMatches;
+
 typedef struct
 {
   GbPivot *pivot;
   char *folded_text;
   GbIdMap *known;        /* for each field, by cell */
-  guint32 *match_depths; /* for each row, that of its deepest match */
+  StackMatches **stacks; /* for each field that is a tree, by node */
+  GArray *group_depths;  /* for each group, that of the deepest match in its rows */
+  guint8 *row_matches;   /* a bit for each row of the table: it matches in a data field */
   GCancellable *cancellable;
   GError *error;
 } Search;
@@ -39,6 +49,12 @@ is_searched (const GbLayout *layout, guint field)
   return !gb_type_is_numeric (type) || type == GB_TYPE_ID || type == GB_TYPE_HEX;
 }
 
+static const GbTree *
+get_tree (const Search *search, guint field)
+{
+  return gb_forest_get_tree (search->pivot->slice->forest, search->pivot->layout.fields[field].column);
+}
+
 static gboolean
 text_matches (const Search *search, const char *text)
 {
@@ -57,7 +73,7 @@ cell_matches (Search *search, guint field, GbType type, gint64 cell)
       g_autoptr (GString) text = g_string_new (NULL);
       GbFormat format = gb_format_new (type, NULL);
 
-      format.tree = search->pivot->measures[field].tree;
+      format.tree = get_tree (search, field);
       gb_format_append (text, &format, gb_value_from_cell (cell), search->pivot->slice->trace,
                         GB_NOTATION_PLAIN);
       *result = text_matches (search, text->str) ? MATCH_YES : MATCH_NO;
@@ -65,18 +81,10 @@ cell_matches (Search *search, guint field, GbType type, gint64 cell)
   return *result == MATCH_YES;
 }
 
-/* The frames from the top of the tree to one node. Depths count from 1, and are 0 if no frame matches. */
-typedef struct
-{
-  guint16 depth;
-  guint16 outermost_match;
-  guint16 innermost_match;
-} StackMatches;
-
 static StackMatches *
 match_stacks (Search *search, guint field)
 {
-  const GbTree *tree = search->pivot->measures[field].tree;
+  const GbTree *tree = get_tree (search, field);
   StackMatches *stacks = gb_platform_new_array (tree->n_nodes, sizeof (StackMatches));
 
   for (guint32 node = 0; node < tree->n_nodes; node++)
@@ -116,29 +124,66 @@ find_last_match (Search *search, guint field, const StackMatches *stacks, guint3
 }
 
 static void
-find_match_depths (Search *search, guint field)
+match_field (Search *search, const GbBlock *block, guint field)
 {
-  const GbPivot *pivot = search->pivot;
-  const GbMeasure *column = &pivot->measures[field];
-  g_autofree StackMatches *stacks = column->tree != NULL ? match_stacks (search, field) : NULL;
-  guint level = MIN (field, pivot->layout.n_keys);
+  const GbLayout *layout = &search->pivot->layout;
+  const GbType type = layout->fields[field].column->type;
+  guint32 *depths = (gpointer) search->group_depths->data;
 
-  for (guint32 i = 0; i < pivot->root->n_rows; i++)
+  if (search->stacks[field] == NULL && get_tree (search, field) != NULL)
+    search->stacks[field] = match_stacks (search, field);
+  for (guint32 i = 0; i < block->n_rows; i++)
     {
-      guint32 row = pivot->rows[i];
-      gint64 cell = column->cells[row];
-      guint16 depth = stacks != NULL && cell != GB_NULL ? find_last_match (search, field, stacks, cell)
-                                                        : cell_matches (search, field, column->type, cell);
+      const gint64 cell = block->cells[field][i];
+      const guint16 depth = search->stacks[field] != NULL && cell != GB_NULL
+                              ? find_last_match (search, field, search->stacks[field], cell)
+                              : cell_matches (search, field, type, cell);
 
-      if (depth > 0)
-        search->match_depths[row] = DEPTH (level, depth);
+      if (depth == 0)
+        continue;
+      depths[block->labels[i]] = MAX (depths[block->labels[i]], DEPTH (MIN (field, layout->n_keys), depth));
+      search->row_matches[block->rows[i] / 8] |= (field >= layout->n_keys) << block->rows[i] % 8;
     }
 }
 
 static gboolean
-holds_match (const Search *search, const GbNode *node)
+match_block (const GbBlock *block, gpointer user_data)
 {
-  const guint32 *rows = search->pivot->rows + node->first;
+  Search *search = user_data;
+
+  for (guint field = 0; field < search->pivot->layout.n_fields; field++)
+    if (is_searched (&search->pivot->layout, field))
+      match_field (search, block, field);
+  return TRUE;
+}
+
+static gboolean
+find_match_depths (Search *search)
+{
+  const GbPivot *pivot = search->pivot;
+  g_autofree const GbColumn **columns = g_new0 (const GbColumn *, pivot->layout.n_fields + 1);
+  guint32 *depths = (gpointer) g_array_set_size (search->group_depths, gb_groups_count (pivot->groups))->data;
+  g_auto (GbLabels) labels = { 0 };
+
+  for (guint field = 0; field < pivot->layout.n_fields; field++)
+    columns[field] = is_searched (&pivot->layout, field) ? pivot->layout.fields[field].column : NULL;
+  gb_labels_init (&labels, pivot->groups);
+  gb_labels_set_ids (&labels);
+  if (!gb_pass_read (&(GbPass){ pivot->slice, &labels.labeler, .cancellable = search->cancellable }, columns,
+                     pivot->layout.n_fields, match_block, search, &search->error))
+    return FALSE;
+  for (guint32 id = search->group_depths->len; id-- > 1;)
+    {
+      const guint32 parent = gb_groups_list (pivot->groups)[id]->parent;
+
+      depths[parent] = MAX (depths[parent], depths[id]);
+    }
+  return TRUE;
+}
+
+static gboolean
+holds_match (Search *search, const GbNode *node)
+{
   guint32 frame_depth = 0;
 
   for (const GbNode *at = node; at->parent != NULL && at->level == node->level; at = at->parent)
@@ -146,9 +191,14 @@ holds_match (const Search *search, const GbNode *node)
 
   guint32 depth = node->parent != NULL ? DEPTH (node->level, frame_depth) : 0;
 
-  for (guint32 i = 0; i < node->n_rows; i++)
-    if (search->match_depths[rows[i]] > depth)
-      return TRUE;
+  for (guint32 i = 0; i < node->n_groups; i++)
+    {
+      /* Opening a node makes new groups. */
+      if (node->groups[i] >= search->group_depths->len && !find_match_depths (search))
+        return FALSE;
+      if (g_array_index (search->group_depths, guint32, node->groups[i]) > depth)
+        return TRUE;
+    }
   return FALSE;
 }
 
@@ -161,7 +211,7 @@ is_match (Search *search, Position at)
   if (node->custom != NULL)
     return node->kind != GB_NODE_ITSELF && text_matches (search, node->custom->name);
   if (at.place != AT_NODE)
-    return search->match_depths[pivot->rows[node->first + at.place]] >= DEPTH (pivot->layout.n_keys, 0);
+    return search->row_matches[node->rows[at.place] / 8] >> node->rows[at.place] % 8 & 1;
   if (node->kind == GB_NODE_FRAME)
     return cell_matches (search, node->level, GB_TYPE_TEXT, node->name);
   return node->kind == GB_NODE_GROUP && is_searched (&pivot->layout, node->level) &&
@@ -215,7 +265,7 @@ locate (GbPivot *pivot, const GbLine *line)
   Position at = { line == NULL || line->entry == NULL ? pivot->root : line->entry->node, AT_NODE };
 
   if (line != NULL && line->is_row)
-    for (at.place = 0; pivot->rows[at.node->first + at.place] != line->row;)
+    for (at.place = 0; at.node->rows[at.place] != line->row;)
       at.place++;
   return at;
 }
@@ -224,19 +274,15 @@ gboolean
 gb_search (GbPivot *pivot, const char *text, const GbLine *from, GbSearchStep step, GbMatch *match,
            GCancellable *cancellable, GError **error)
 {
-  if (!gb_pivot_load_keys (pivot, cancellable, error))
-    return FALSE;
 
   g_autofree char *folded_text = g_utf8_casefold (text, -1);
   g_autofree GbIdMap *known = g_new0 (GbIdMap, pivot->layout.n_fields + 1);
-  g_autofree guint32 *match_depths = gb_platform_new_array (pivot->slice->n_rows, sizeof (guint32));
-  Search search = { pivot, folded_text, known, match_depths, cancellable };
+  g_autofree StackMatches **stacks = g_new0 (StackMatches *, pivot->layout.n_fields + 1);
+  g_autoptr (GArray) group_depths = g_array_new (FALSE, TRUE, sizeof (guint32));
+  g_autofree guint8 *row_matches = g_malloc0 (pivot->slice->source->count / 8 + 1);
+  Search search = { pivot, folded_text, known, stacks, group_depths, row_matches, cancellable };
   const Position start = locate (pivot, from);
   Position at = start;
-
-  for (guint field = 0; pivot->custom == NULL && field < pivot->layout.n_fields; field++)
-    if (is_searched (&pivot->layout, field))
-      find_match_depths (&search, field);
 
   gboolean found = pivot->custom != NULL || holds_match (&search, pivot->root);
 
@@ -248,7 +294,10 @@ gb_search (GbPivot *pivot, const char *text, const GbLine *from, GbSearchStep st
   found = found && is_match (&search, at);
 
   for (guint field = 0; field < pivot->layout.n_fields; field++)
-    gb_id_map_clear (&known[field]);
+    {
+      gb_id_map_clear (&known[field]);
+      g_free (stacks[field]);
+    }
   if (search.error != NULL)
     {
       g_propagate_error (error, search.error);
@@ -257,7 +306,7 @@ gb_search (GbPivot *pivot, const char *text, const GbLine *from, GbSearchStep st
 
   *match = (GbMatch){ found ? at.node : NULL, at.place != AT_NODE, at.node->path };
   if (match->is_row)
-    match->path = gb_pivot_get_row_path (pivot, pivot->rows[at.node->first + at.place]);
+    match->path = gb_row_get_path (at.node->rows[at.place]);
   return TRUE;
 }
 

@@ -47,7 +47,6 @@ void
 gb_selection_foreach_outermost (const GbSelection *selection, const GbOutline *outline, GbLineFunc func,
                                 gpointer user_data)
 {
-  const GbNode *covering = NULL;
 
   if (selection->paths.size == 0 && !selection->inverted)
     return;
@@ -58,16 +57,54 @@ gb_selection_foreach_outermost (const GbSelection *selection, const GbOutline *o
       const GbEntry *entry = &outline->entries[i];
       GbLine line = { entry, entry->node, .path = entry->node->path };
 
-      if (covering != NULL && entry->node->first - covering->first < covering->n_rows)
-        continue;
       if (gb_selection_has (selection, line.path))
         {
-          covering = entry->node;
           func (&line, user_data);
+          i = gb_outline_find_end (outline, entry) - 1;
         }
       else
         visit_rows (selection, outline, entry->line + 1, entry->n_rows, func, user_data);
     }
+}
+
+typedef struct
+{
+  GbLabels labels;
+  gboolean has_nodes;
+  GArray *rows;
+} Selected;
+
+static void
+note_line (const GbLine *line, gpointer user_data)
+{
+  Selected *selected = user_data;
+
+  if (line->is_row)
+    g_array_append_val (selected->rows, line->row);
+  else
+    gb_node_label_rows (line->node, &selected->labels, 1);
+  selected->has_nodes |= !line->is_row;
+}
+
+gboolean
+gb_selection_read (const GbSelection *selection, const GbOutline *outline, const GbColumn *const *columns,
+                   guint n_columns, GbBlockFunc func, gpointer user_data, GCancellable *cancellable,
+                   GError **error)
+{
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Selected selected = { .rows = rows };
+  const GbPass pass = { outline->pivot->slice, &selected.labels.labeler, .cancellable = cancellable };
+
+  gb_labels_init (&selected.labels, outline->pivot->groups);
+  gb_selection_foreach_outermost (selection, outline, note_line, &selected);
+
+  const gboolean is_read =
+    (!selected.has_nodes || gb_pass_read (&pass, columns, n_columns, func, user_data, error)) &&
+    gb_pass_read_listed (&pass, (gconstpointer) rows->data, rows->len, columns, n_columns, func, user_data,
+                         error);
+
+  gb_labels_clear (&selected.labels);
+  return is_read;
 }
 
 typedef struct

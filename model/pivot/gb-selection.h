@@ -26,6 +26,12 @@ typedef void (*GbLineFunc) (const GbLine *line, gpointer user_data);
 void gb_selection_foreach_outermost (const GbSelection *selection, const GbOutline *outline, GbLineFunc func,
                                      gpointer user_data);
 
+/* Gives @func the cells of all the table's rows that are selected, or lie under a selected line. The blocks
+ * have no labels. */
+gboolean gb_selection_read (const GbSelection *selection, const GbOutline *outline,
+                            const GbColumn *const *columns, guint n_columns, GbBlockFunc func,
+                            gpointer user_data, GCancellable *cancellable, GError **error);
+
 /* A filter that keeps the selected rows. NULL if there are none, or more than a query should list. */
 char *gb_selection_to_query (const GbSelection *selection, const GbOutline *outline);
 

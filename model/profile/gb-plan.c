@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/base/gb-parallel.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-aliases.h"
 #include "model/profile/gb-annotation.h"
@@ -280,13 +281,26 @@ gb_plan_check (const GbPlan *plan, GError **error)
   return gb_query_check (plan->initially_open, error) && gb_query_check (plan->initially_on, error);
 }
 
+static void
+build_stack_tree (gpointer trace)
+{
+  gb_trace_look_up (trace, GB_LOOKUP_STACK_NODE, NULL, 0, NULL);
+}
+
 GbPivot *
 gb_plan_make_pivot (const GbPlan *plan, GbTrace *trace, GbRange range, GError **error)
 {
+  const int stack = gb_layout_find_stack (&plan->layout);
+  /* That is mostly the work of one core, so the first key is grouped meanwhile. */
+  GbSubtask *building = stack > 0 && plan->layout.fields[stack].column->lookups[0] == GB_LOOKUP_STACK_NODE
+                          ? gb_subtask_start (build_stack_tree, trace)
+                          : NULL;
   g_autoptr (GbSlice) slice =
-    gb_slice_new (trace, plan->table, range, gb_plan_get_filter (plan), NULL, error);
+    gb_slice_new_unchosen (trace, plan->table, range, gb_plan_get_filter (plan), NULL, error);
+  GbPivot *pivot = slice != NULL ? gb_pivot_new (slice, &plan->layout, NULL, error) : NULL;
 
-  return slice != NULL ? gb_pivot_new (slice, &plan->layout, NULL, error) : NULL;
+  gb_subtask_finish (&building);
+  return pivot;
 }
 
 char *

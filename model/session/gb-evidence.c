@@ -85,13 +85,13 @@ make_tab (GbWorkspace *workspace, const GbFinding *finding)
   GbTabState *tab = gb_tab_state_new (title);
 
   tab->range = gb_evidence_get_view_range (&finding->evidence[0]);
-  for (guint i = 0; i < finding->n_proofs; i++)
+  for (guint i = 0; i < finding->n_evidence; i++)
     {
       const GbEvidence *evidence = &finding->evidence[i];
       GbGraphState *graph = gb_graph_state_new (evidence->scope.table->guid);
 
       graph->preset = gb_evidence_make_preset (evidence, gb_workspace_get_library (workspace));
-      graph->graph_height = finding->n_proofs > 1                ? SHARED_CHART_HEIGHT
+      graph->graph_height = finding->n_evidence > 1              ? SHARED_CHART_HEIGHT
                             : evidence->scope.parameters != NULL ? LANES_HEIGHT
                                                                  : ONE_CHART_HEIGHT;
       g_ptr_array_add (tab->graphs, graph);
@@ -121,7 +121,7 @@ gb_evidence_open (GbWorkspace *workspace, const GbFinding *finding)
       g_object_unref (tab);
     }
   set_origin (tab, finding);
-  for (guint i = 0; i < finding->n_proofs; i++)
+  for (guint i = 0; i < finding->n_evidence; i++)
     gb_graph_open_heaviest (gb_tab_get_graphs (tab)->pdata[i]);
   return tab;
 }

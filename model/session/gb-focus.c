@@ -2,81 +2,94 @@
 
 #include <glib/gi18n.h>
 
+enum
+{
+  THREAD,
+  START,
+  END,
+  WAIT_START,
+  WAIT_END,
+  IS_IDLE_WAIT,
+  SCHEMA,
+  N_COLUMNS
+};
+
 typedef struct
 {
   GbFocus *focus;
-  const GbPivot *pivot;
+  const GbSlice *slice;
   GbRange range;
-  const gint64 *threads; /* may be NULL */
-  const gint64 *schemas; /* may be NULL */
-  const gint64 *starts;
-  const gint64 *ends;
-  const gint64 *wait_starts; /* these three may be NULL */
-  const gint64 *wait_ends;
-  const gint64 *are_idle;
   guint32 n_rows;
   gboolean is_mixed;
   guint32 longest;
+  gint64 longest_thread;
   gint64 best;
 } Search;
 
 static void
-add_row (Search *search, guint32 row)
+add_thread (Search *search, gint64 thread)
 {
   GbFocus *focus = search->focus;
+  const gboolean is_first = search->n_rows == 0;
 
-  gboolean is_first = search->n_rows++ == 0;
-
-  focus->row = is_first ? row : GB_NULL;
-  if (search->schemas != NULL)
-    focus->schema = is_first || focus->schema == search->schemas[row] ? search->schemas[row] : GB_NULL;
-  if (search->threads == NULL)
-    return;
-  search->is_mixed |= !is_first && focus->thread != search->threads[row];
-  if (is_first || (focus->process != GB_NULL && focus->thread != search->threads[row]))
+  search->is_mixed |= !is_first && focus->thread != thread;
+  if (is_first || (focus->process != GB_NULL && focus->thread != thread))
     {
-      gint64 process =
-        gb_trace_look_up_thread (search->pivot->slice->trace, GB_LOOKUP_THREAD_PROCESS, search->threads[row]);
+      const gint64 process = gb_trace_look_up_thread (search->slice->trace, GB_LOOKUP_THREAD_PROCESS, thread);
 
       focus->process = is_first || focus->process == process ? process : GB_NULL;
     }
-  focus->thread = search->threads[row];
-  focus->extent = (GbRange){ MIN (focus->extent.start_ns, search->starts[row]),
-                             MAX (focus->extent.end_ns, search->ends[row]) };
-  if (search->wait_ends == NULL || search->wait_ends[row] == GB_NULL)
-    return;
-
-  gint64 rating = gb_range_overlap (search->range, search->wait_starts[row], search->wait_ends[row]);
-
-  if (rating > 0 && (search->are_idle == NULL || search->are_idle[row] != TRUE))
-    rating += 2 * GB_TIME_LIMIT;
-  if (focus->n_waits++ == 0 || rating > search->best)
-    {
-      search->best = rating;
-      search->longest = row;
-    }
+  focus->thread = thread;
 }
 
 static void
-add_line (const GbLine *line, gpointer user_data)
+add_wait (Search *search, const GbBlock *block, guint32 index)
+{
+  const GbRange wait = { block->cells[WAIT_START][index], block->cells[WAIT_END][index] };
+  gint64 rating = gb_range_overlap (search->range, wait.start_ns, wait.end_ns);
+
+  if (rating > 0 && block->cells[IS_IDLE_WAIT][index] != TRUE)
+    rating += 2 * GB_TIME_LIMIT;
+  if (search->focus->n_waits++ > 0 && rating <= search->best)
+    return;
+  search->best = rating;
+  search->longest = block->rows[index];
+  search->longest_thread = block->cells[THREAD][index];
+  search->focus->wait = wait;
+}
+
+static gboolean
+add_block (const GbBlock *block, gpointer user_data)
+{
+  Search *search = user_data;
+  GbFocus *focus = search->focus;
+
+  for (guint32 i = 0; i < block->n_rows; i++, search->n_rows++)
+    {
+      focus->row = search->n_rows == 0 ? block->rows[i] : GB_NULL;
+      focus->schema =
+        search->n_rows == 0 || focus->schema == block->cells[SCHEMA][i] ? block->cells[SCHEMA][i] : GB_NULL;
+      if (search->slice->table->threads.thread == NULL)
+        continue;
+      add_thread (search, block->cells[THREAD][i]);
+      focus->extent = (GbRange){ MIN (focus->extent.start_ns, block->cells[START][i]),
+                                 MAX (focus->extent.end_ns, block->cells[END][i]) };
+      if (block->cells[WAIT_END][i] != GB_NULL)
+        add_wait (search, block, i);
+    }
+  return TRUE;
+}
+
+/* It stops at the first row that differs. */
+static gboolean
+find_common_schema (const GbBlock *block, gpointer user_data)
 {
   Search *search = user_data;
 
-  if (line->is_row)
-    add_row (search, line->row);
-  for (guint32 i = 0; !line->is_row && i < line->node->n_rows; i++)
-    add_row (search, search->pivot->rows[line->node->first + i]);
-}
-
-static gint64
-find_common_schema (const gint64 *schemas, const GbSlice *slice)
-{
-  gint64 common = schemas != NULL && slice->n_kept > 0 ? schemas[gb_slice_get_kept (slice, 0)] : GB_NULL;
-
-  for (guint32 i = 1; common != GB_NULL && i < slice->n_kept; i++)
-    if (schemas[gb_slice_get_kept (slice, i)] != common)
-      common = GB_NULL;
-  return common;
+  for (guint32 i = 0; i < block->n_rows; i++)
+    search->focus->schema =
+      search->n_rows++ == 0 || search->focus->schema == block->cells[0][i] ? block->cells[0][i] : GB_NULL;
+  return search->focus->schema != GB_NULL;
 }
 
 gboolean
@@ -85,39 +98,39 @@ gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *sele
 {
   GbSlice *slice = outline->pivot->slice;
   const GbThreadRoles *roles = &slice->table->threads;
-  Search search = { focus, outline->pivot, range };
-  const GbColumn *const columns[] = { roles->thread,     slice->table->start, slice->table->end,
-                                      roles->wait.start, roles->wait.end,     roles->is_idle_wait };
-  const gint64 **const cells[] = { &search.threads,     &search.starts,    &search.ends,
-                                   &search.wait_starts, &search.wait_ends, &search.are_idle };
+  const GbColumn *const columns[N_COLUMNS] = { roles->thread,
+                                               slice->table->start,
+                                               slice->table->end,
+                                               roles->wait.start,
+                                               roles->wait.end,
+                                               roles->is_idle_wait,
+                                               slice->table->fields != NULL ? slice->table->fields->schema
+                                                                            : NULL };
+  const GbPass pass = { slice, .cancellable = cancellable };
+  Search search = { focus, slice, range };
   guint32 row;
 
   *focus = GB_NO_FOCUS;
-  if (slice->table->fields != NULL && slice->table->fields->schema != NULL &&
-      (search.schemas = gb_slice_load (slice, slice->table->fields->schema, cancellable, error)) == NULL)
+  if (columns[SCHEMA] != NULL &&
+      !gb_pass_read (&pass, &columns[SCHEMA], 1, find_common_schema, &(Search){ focus }, error))
     return FALSE;
-  focus->schema = find_common_schema (search.schemas, slice);
   if (picked == 0 && selection->paths.size == 0 && !selection->inverted)
     return TRUE;
-  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
-    if (columns[i] != NULL && (*cells[i] = gb_slice_load (slice, columns[i], cancellable, error)) == NULL)
-      return FALSE;
   focus->extent = (GbRange){ GB_TIME_LIMIT, -GB_TIME_LIMIT };
-  if (picked != 0 && gb_slice_find_row (slice, picked - 1, &row))
-    add_row (&search, row);
-  else
-    gb_selection_foreach_outermost (selection, outline, add_line, &search);
+  if (gb_pivot_find_row_by_path (outline->pivot, picked, &row)
+        ? !gb_pass_read_listed (&pass, &row, 1, columns, N_COLUMNS, add_block, &search, error)
+        : !gb_selection_read (selection, outline, columns, N_COLUMNS, add_block, &search, cancellable, error))
+    return FALSE;
   /* Idle stands for no thread and no process. */
   if (gb_trace_look_up_thread (slice->trace, GB_LOOKUP_THREAD_IS_IDLE, focus->thread) != FALSE)
     focus->process = GB_NULL;
   if (focus->n_waits > 0)
-    focus->thread = search.threads[search.longest];
+    focus->thread = search.longest_thread;
   else if (search.is_mixed ||
            gb_trace_look_up_thread (slice->trace, GB_LOOKUP_THREAD_IS_IDLE, focus->thread) != FALSE)
     focus->thread = GB_NULL;
   if (focus->n_waits == 0)
     return TRUE;
-  focus->wait = (GbRange){ search.wait_starts[search.longest], search.wait_ends[search.longest] };
   return (roles->is_path || gb_slice_read_cell (slice, roles->waker, search.longest, &focus->waker, error)) &&
          (focus->waker != GB_NULL ||
           gb_slice_read_cell (slice, roles->evidence, search.longest, &focus->evidence, error));

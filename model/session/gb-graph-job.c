@@ -63,7 +63,7 @@ needs_new_advice (const GbView *view, const GbView *previous)
          g_strcmp0 (presets[0]->parameters, presets[1]->parameters) != 0 ||
          !gb_walk_equal (gb_layout_get_walk (gb_view_get_layout (view)),
                          gb_layout_get_walk (gb_view_get_layout (previous))) ||
-         (slices[0] != slices[1] && (slices[0]->n_kept == 0 || slices[1]->n_kept == 0));
+         (slices[0] != slices[1] && (slices[0]->n_rows == 0 || slices[1]->n_rows == 0));
 }
 
 static gpointer

@@ -385,7 +385,7 @@ gb_graph_pick (GbGraph *self, guint32 row)
   gb_selection_clear (&self->selection);
   gb_graph_end_select (self);
   gb_timeline_select (self->timeline, gb_view_get_bar (self->view, row));
-  self->picked = gb_pivot_get_row_path (self->view->outline->pivot, row);
+  self->picked = gb_row_get_path (row);
 }
 
 void

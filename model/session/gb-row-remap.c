@@ -1,8 +1,5 @@
 #include "model/session/gb-row-remap.h"
 
-#include "model/base/gb-platform.h"
-#include "model/base/gb-sort.h"
-
 #define NO_PIECE G_MAXUINT32
 
 typedef enum
@@ -24,8 +21,8 @@ typedef struct
 
 struct GbRowRemap
 {
-  GArray *pieces; /* parents come first */
-  GbIdMap heirs;  /* old path -> piece + 1 */
+  GArray *pieces;   /* parents come first */
+  GbIdMap heaviest; /* old path -> piece + 1 */
 };
 
 /* A new node whose children are to be matched with those of an old one. */
@@ -42,9 +39,9 @@ typedef struct
   const GbPivot *old;
   GbPivot *pivot;
   const GbViewRequest *marked;
-  guint32 *old_places; /* for each row of the old slice, 1 + where it is in the old pivot, or 0 */
-  GbIdMap sights;      /* by old path */
-  GHashTable *ordered; /* old node -> its children, in the order of their rows */
+  GbIdMap sights;        /* by old path */
+  const GbNode *indexed; /* an old node */
+  GbIdMap children;      /* of that, by their groups: 1 + the place */
   GArray *pairs;
 } Matching;
 
@@ -54,54 +51,37 @@ get_piece (const GbRowRemap *remap, guint32 index)
   return &g_array_index (remap->pieces, Piece, index);
 }
 
-static int
-compare_first_rows (gconstpointer a, gconstpointer b)
-{
-  return GB_COMPARE ((*(GbNode *const *) a)->first, (*(GbNode *const *) b)->first);
-}
-
+/* The child of @old that has @row, or NULL. */
 static const GbNode *
-find_old_child (const Matching *matching, const GbNode *old, guint32 place)
+find_old_child (Matching *matching, const GbNode *old, guint32 row)
 {
-  if (!old->is_open || old->holds_rows || place - old->first >= old->n_rows)
+  if (!old->is_open || old->n_children == 0)
     return NULL;
-
-  GbNode **children = g_hash_table_lookup (matching->ordered, old);
-  guint32 low = 0;
-
-  if (children == NULL)
+  if (matching->indexed != old)
     {
-      children = g_memdup2 (old->children, old->n_children * sizeof (GbNode *));
-      qsort (children, old->n_children, sizeof (GbNode *), compare_first_rows);
-      g_hash_table_insert (matching->ordered, (gpointer) old, children);
+      gb_id_map_clear (&matching->children);
+      for (guint32 place = 0; place < old->n_children; place++)
+        for (guint32 i = 0; i < old->children[place]->n_groups; i++)
+          *gb_id_map_slot (&matching->children, old->children[place]->groups[i]) = place + 1;
+      matching->indexed = old;
     }
-  for (guint32 high = old->n_children - 1; low < high;)
-    {
-      guint32 middle = high - (high - low) / 2;
 
-      if (children[middle]->first <= place)
-        low = middle;
-      else
-        high = middle - 1;
-    }
-  return children[low];
+  const guint32 place = gb_id_map_get (
+    &matching->children, gb_groups_find_row (matching->old->groups, row, old->children[0]->level));
+
+  return place != 0 ? old->children[place - 1] : NULL;
 }
 
-/* Where the old pivot has a row of @node. A filter on names may have let in rows that it lacks. */
+/* A row of @node that the old pivot has too. A filter on names may have let in rows that it lacks. */
 static gboolean
-find_old_place (const Matching *matching, const GbNode *node, guint32 *place)
+find_shared_row (const Matching *matching, const GbNode *node, guint32 *row)
 {
-  const GbPivot *pivot = matching->pivot;
-  guint32 row;
-
-  for (guint32 i = 0; i < node->n_rows; i++)
-    if (gb_slice_find_row (matching->old->slice, pivot->slice->table_rows[pivot->rows[node->first + i]],
-                           &row) &&
-        matching->old_places[row] != 0)
-      {
-        *place = matching->old_places[row] - 1;
+  for (guint32 i = 0; i < node->n_groups; i++)
+    {
+      *row = gb_groups_list (matching->pivot->groups)[node->groups[i]]->first_row;
+      if (gb_slice_has_row (matching->old->slice, *row))
         return TRUE;
-      }
+    }
   return FALSE;
 }
 
@@ -123,11 +103,11 @@ add_piece (Matching *matching, const GbNode *old, GbNode *node, guint32 parent)
                   gb_id_map_get (&matching->sights, old->path),
                   node->kind == GB_NODE_FRAME || node->path != old->path,
                   weigh (matching->pivot, node) };
-  guint32 *heir = gb_id_map_slot (&remap->heirs, old->path);
+  guint32 *heaviest = gb_id_map_slot (&remap->heaviest, old->path);
 
   g_array_append_val (remap->pieces, piece);
-  if (*heir == 0 || piece.weight > get_piece (remap, *heir - 1)->weight)
-    *heir = remap->pieces->len;
+  if (*heaviest == 0 || piece.weight > get_piece (remap, *heaviest - 1)->weight)
+    *heaviest = remap->pieces->len;
   return remap->pieces->len - 1;
 }
 
@@ -142,22 +122,22 @@ has_marks_below (const Matching *matching, const GbNode *old)
 static void
 match_child (Matching *matching, const Pair *pair, GbNode *node)
 {
-  guint32 place;
+  guint32 row;
 
-  if (!find_old_place (matching, node, &place))
+  if (!find_shared_row (matching, node, &row))
     return;
 
   /* A frame has an <itself> row only while it has callees too, which new names can change. */
   const GbNode *old = node->kind == GB_NODE_ITSELF && !pair->old->has_callees
                         ? pair->old
-                        : find_old_child (matching, pair->old, place);
+                        : find_old_child (matching, pair->old, row);
 
   if (old == NULL || old->level != node->level)
     return;
 
   guint32 piece = add_piece (matching, old, node, pair->piece);
 
-  if (old->has_callees && !node->has_callees && (old = find_old_child (matching, old, place)) != NULL)
+  if (old->has_callees && !node->has_callees && (old = find_old_child (matching, old, row)) != NULL)
     piece = add_piece (matching, old, node, pair->piece);
   if (old != NULL && !node->holds_rows && has_marks_below (matching, old))
     g_array_append_vals (matching->pairs, &(Pair){ old, node, piece }, 1);
@@ -199,13 +179,8 @@ gb_row_remap_new (const GbOutline *old, GbPivot *pivot, const GbViewRequest *mar
   if (pivot->root->holds_rows || !has_same_keys (old->pivot, pivot))
     return g_steal_pointer (&remap);
 
-  g_autofree guint32 *old_places = gb_platform_new_array (old->pivot->slice->n_rows, sizeof (guint32));
-  g_autoptr (GHashTable) ordered = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GArray) pairs = g_array_new (FALSE, FALSE, sizeof (Pair));
-  Matching matching = { remap, old->pivot, pivot, marked, old_places, { 0 }, ordered, pairs };
-
-  for (guint32 i = 0; i < old->pivot->root->n_rows; i++)
-    old_places[old->pivot->rows[i]] = i + 1;
+  Matching matching = { remap, old->pivot, pivot, marked, .pairs = pairs };
   for (guint32 i = 0; i < old->n_entries; i++)
     *gb_id_map_slot (&matching.sights, old->entries[i].node->path) =
       old->entries[i].is_open ? SIGHT_OPEN : SIGHT_CLOSED;
@@ -214,6 +189,7 @@ gb_row_remap_new (const GbOutline *old, GbPivot *pivot, const GbViewRequest *mar
   gboolean is_done = match_pairs (&matching, cancellable, error);
 
   gb_id_map_clear (&matching.sights);
+  gb_id_map_clear (&matching.children);
   return is_done ? g_steal_pointer (&remap) : NULL;
 }
 
@@ -221,22 +197,22 @@ void
 gb_row_remap_free (GbRowRemap *remap)
 {
   g_array_unref (remap->pieces);
-  gb_id_map_clear (&remap->heirs);
+  gb_id_map_clear (&remap->heaviest);
   g_free (remap);
 }
 
 guint64
 gb_row_remap_find_new_path (const GbRowRemap *remap, guint64 path)
 {
-  guint32 heir = gb_id_map_get (&remap->heirs, path);
+  guint32 heaviest = gb_id_map_get (&remap->heaviest, path);
 
-  return heir != 0 ? get_piece (remap, heir - 1)->path : path;
+  return heaviest != 0 ? get_piece (remap, heaviest - 1)->path : path;
 }
 
 static gboolean
-is_heir (const GbRowRemap *remap, guint32 index)
+is_heaviest (const GbRowRemap *remap, guint32 index)
 {
-  return gb_id_map_get (&remap->heirs, get_piece (remap, index)->old_path) == index + 1;
+  return gb_id_map_get (&remap->heaviest, get_piece (remap, index)->old_path) == index + 1;
 }
 
 /* Says for each piece whether it must be open. */
@@ -248,7 +224,7 @@ choose_open (const GbRowRemap *remap, const GbIdMap *expansion, const GbSelectio
   for (guint32 i = remap->pieces->len; i-- > 0;)
     {
       const Piece *piece = get_piece (remap, i);
-      gboolean leads = piece->old_sight != SIGHT_HIDDEN && is_heir (remap, i);
+      gboolean leads = piece->old_sight != SIGHT_HIDDEN && is_heaviest (remap, i);
       gboolean is_wanted = piece->old_path == cursor || gb_id_map_get (&selection->paths, piece->old_path);
 
       is_open[i] |= leads && piece->old_sight == SIGHT_OPEN &&
@@ -276,7 +252,7 @@ carry_expansion (const GbRowRemap *remap, const guint8 *is_open, GbIdMap *expans
       /* A run of only callees was open with no mark, and may branch now. */
       if (mark == GB_EXPANSION_UNMARKED && is_open[i] && piece->is_frame_or_renamed)
         mark = GB_EXPANSION_OPEN;
-      if (mark == GB_EXPANSION_OPEN ? is_open[i] || is_heir (remap, i) : mark != GB_EXPANSION_UNMARKED)
+      if (mark == GB_EXPANSION_OPEN ? is_open[i] || is_heaviest (remap, i) : mark != GB_EXPANSION_UNMARKED)
         *gb_id_map_slot (expansion, piece->path) = mark;
     }
 }
@@ -311,7 +287,7 @@ carry_selection (const GbRowRemap *remap, const guint8 *is_open, GbSelection *se
       const Piece *piece = get_piece (remap, i);
 
       if (gb_id_map_get (&before, piece->old_path) &&
-          (piece->parent == NO_PIECE || is_open[piece->parent] || is_heir (remap, i)))
+          (piece->parent == NO_PIECE || is_open[piece->parent] || is_heaviest (remap, i)))
         *gb_id_map_slot (&selection->paths, piece->path) = TRUE;
     }
 }

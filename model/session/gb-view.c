@@ -34,49 +34,27 @@ gb_view_request_free (GbViewRequest *request)
   g_free (request);
 }
 
-/* The rows with no filter that @view's were taken from, if it still has them and they cover @range. */
-static GbSlice *
-find_base (const GbView *view, GbRange range)
-{
-  GbSlice *slice = view->outline->pivot->slice;
-  GbSlice *base = slice->base != NULL                                      ? slice->base
-                  : gb_plan_get_filter (view->request->plan).query == NULL ? slice
-                                                                           : NULL;
-
-  return base != NULL && base->range.start_ns <= range.start_ns && base->range.end_ns >= range.end_ns
-           ? gb_slice_ref (base)
-           : NULL;
-}
-
 static GbPivot *
 get_pivot (const GbViewRequest *request, const GbView *previous, GCancellable *cancellable, GError **error)
 {
   const GbPlan *plan = request->plan;
-  const GbFilter filter = gb_plan_get_filter (plan);
   const GbPreset *old = previous != NULL ? previous->request->plan->preset : NULL;
-  const gboolean same_table = old != NULL && previous->request->trace == request->trace &&
-                              previous->request->plan->table == plan->table &&
-                              g_strcmp0 (old->parameters, plan->preset->parameters) == 0;
+  const gboolean has_same_rows = old != NULL && previous->request->trace == request->trace &&
+                                 previous->request->plan->table == plan->table &&
+                                 g_strcmp0 (old->parameters, plan->preset->parameters) == 0 &&
+                                 gb_range_equal (previous->request->range, request->range) &&
+                                 g_strcmp0 (old->filter, plan->preset->filter) == 0 &&
+                                 old->filter_keeps == plan->preset->filter_keeps;
 
-  if (same_table && gb_range_equal (previous->request->range, request->range) &&
-      g_strcmp0 (old->filter, plan->preset->filter) == 0 && old->filter_keeps == plan->preset->filter_keeps)
-    return gb_layout_groups_alike (gb_view_get_layout (previous), &plan->layout)
-             ? gb_pivot_ref (previous->outline->pivot)
-             : gb_pivot_new_lazily (previous->outline->pivot->slice, &plan->layout, cancellable, error);
+  if (has_same_rows && gb_layout_groups_alike (gb_view_get_layout (previous), &plan->layout))
+    return gb_pivot_ref (previous->outline->pivot);
 
-  g_autoptr (GbSlice) base = same_table ? find_base (previous, request->range) : NULL;
+  g_autoptr (GbSlice) slice = has_same_rows
+                                ? gb_slice_ref (previous->outline->pivot->slice)
+                                : gb_slice_new_unchosen (request->trace, plan->table, request->range,
+                                                         gb_plan_get_filter (plan), cancellable, error);
 
-  if (base == NULL)
-    base = gb_slice_new (request->trace, plan->table, request->range,
-                         (GbFilter){ .parameters = filter.parameters }, cancellable, error);
-
-  g_autoptr (GbSlice) slice =
-    base != NULL ? gb_slice_narrow (base, request->range, filter, cancellable, error) : NULL;
-
-  if (same_table && previous->widest != NULL && previous->widest->slice == slice &&
-      gb_layout_groups_alike (&previous->widest->layout, &plan->layout))
-    return gb_pivot_ref (previous->widest);
-  return slice != NULL ? gb_pivot_new_lazily (slice, &plan->layout, cancellable, error) : NULL;
+  return slice != NULL ? gb_pivot_new (slice, &plan->layout, cancellable, error) : NULL;
 }
 
 static gboolean
@@ -116,7 +94,7 @@ add_comparison (GbView *view, const GbView *previous, GCancellable *cancellable,
   for (GbSide side = 0; side < GB_N_SIDES; side++)
     {
       view->n_rows_in_view += pair->pivots[side]->slice->n_rows_in_view;
-      view->n_kept += pair->pivots[side]->slice->n_kept;
+      view->n_kept += pair->pivots[side]->slice->n_rows;
     }
   return add_lines (view, pivot, previous, cancellable, error);
 }
@@ -130,27 +108,11 @@ add_outline (GbView *view, const GbView *previous, GCancellable *cancellable, GE
   if (pivot == NULL)
     return FALSE;
 
-  GbPivot *widest = previous == NULL           ? NULL
-                    : previous->widest != NULL ? previous->widest
-                                               : previous->outline->pivot;
-
-  if (widest != NULL && widest->slice == pivot->slice->base)
-    view->widest = gb_pivot_ref (widest);
   view->plan = gb_plan_ref (request->plan);
   view->n_rows_in_view = pivot->slice->n_rows_in_view;
-  view->n_kept = pivot->slice->n_kept;
+  view->n_kept = pivot->slice->n_rows;
 
-  /* A row counts as active during the time span of the column that weighs the rows. */
-  const GbLayout *layout = &request->plan->layout;
-  int weight = gb_layout_find_weight (layout);
-  GbSpan span = gb_table_get_span (pivot->slice->table, weight >= 0 ? layout->fields[weight].column : NULL);
-
-  if (!add_lines (view, pivot, previous, cancellable, error) ||
-      !gb_slice_load_all (pivot->slice, (const GbColumn *[]){ span.start, span.end }, 2, cancellable, error))
-    return FALSE;
-  view->starts = gb_slice_load (pivot->slice, span.start, NULL, NULL);
-  view->ends = gb_slice_load (pivot->slice, span.end, NULL, NULL);
-  return TRUE;
+  return add_lines (view, pivot, previous, cancellable, error);
 }
 
 static gboolean
@@ -214,7 +176,6 @@ static gboolean
 add_lanes (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
 {
   const GbViewRequest *request = view->request;
-  GbSlice *slice = view->outline->pivot->slice;
   GbSpan span;
 
   if (view->chart->flame != NULL || !gb_lanes_find_span (&request->plan->layout, &span))
@@ -223,16 +184,14 @@ add_lanes (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
       previous->request->chart_width == request->chart_width &&
       previous->request->lane_page == request->lane_page)
     view->lanes = gb_lanes_ref (previous->lanes);
-  else if ((view->lanes = gb_lanes_new (view->outline, span, request->chart_width, request->lane_page,
-                                        cancellable, error)) == NULL)
-    return FALSE;
-  view->bar_starts = gb_slice_load (slice, span.start, NULL, NULL);
-  view->bar_ends = gb_slice_load (slice, span.end != NULL ? span.end : span.start, NULL, NULL);
-  return TRUE;
+  else
+    view->lanes =
+      gb_lanes_new (view->outline, span, request->chart_width, request->lane_page, cancellable, error);
+  return view->lanes != NULL;
 }
 
-static void
-add_links (GbView *view, const GbView *previous)
+static gboolean
+add_links (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
 {
   const GbViewRequest *request = view->request;
   gboolean same_lines = previous != NULL && previous->outline == view->outline;
@@ -240,18 +199,19 @@ add_links (GbView *view, const GbView *previous)
   if (same_lines && previous->request->chart_width == request->chart_width &&
       gb_selection_equal (&previous->request->selection, &request->selection))
     view->activity = previous->activity != NULL ? gb_activity_ref (previous->activity) : NULL;
-  else
-    view->activity =
-      gb_activity_new (view->outline, &request->selection, view->starts, view->ends, request->chart_width);
+  else if ((view->activity = gb_activity_new (view->outline, &request->selection, request->chart_width,
+                                              cancellable, error)) == NULL)
+    return FALSE;
   if (view->activity != NULL && view->activity->n_rows == 0)
     g_clear_pointer (&view->activity, gb_activity_unref);
 
   if (!gb_range_is_set (request->selected_time))
-    return;
+    return TRUE;
   if (same_lines && gb_range_equal (previous->request->selected_time, request->selected_time))
     view->tinted = g_bytes_ref (previous->tinted);
   else
-    view->tinted = gb_activity_find_entries (view->outline, view->starts, view->ends, request->selected_time);
+    view->tinted = gb_activity_find_entries (view->outline, request->selected_time, cancellable, error);
+  return view->tinted != NULL;
 }
 
 GbView *
@@ -272,9 +232,9 @@ gb_view_compute (GbViewRequest *request, const GbView *previous, GCancellable *c
   if (!add_lanes (view, previous, cancellable, error) ||
       !gb_focus_find (&view->focus, view->outline, &request->selection, request->picked,
                       gb_range_length (request->selected_time) > 0 ? request->selected_time : request->range,
-                      cancellable, error))
+                      cancellable, error) ||
+      !add_links (view, previous, cancellable, error))
     return NULL;
-  add_links (view, previous);
   return g_steal_pointer (&view);
 }
 
@@ -292,7 +252,6 @@ clear_view (gpointer data)
   g_clear_pointer (&view->plan, gb_plan_unref);
   g_clear_pointer (&view->comparison, gb_comparison_unref);
   g_clear_pointer (&view->outline, gb_outline_unref);
-  g_clear_pointer (&view->widest, gb_pivot_unref);
   g_clear_pointer (&view->chart, gb_chart_data_unref);
   g_clear_pointer (&view->lanes, gb_lanes_unref);
   g_clear_pointer (&view->activity, gb_activity_unref);
@@ -306,13 +265,32 @@ gb_view_unref (GbView *view)
   g_atomic_rc_box_release_full (view, clear_view);
 }
 
+GbRange
+gb_view_get_bar (const GbView *view, guint32 row)
+{
+  GbSpan span;
+  gint64 times[2];
+
+  gb_lanes_find_span (gb_view_get_layout (view), &span);
+
+  const GbColumn *const columns[] = { span.start, span.end != NULL ? span.end : span.start };
+
+  return gb_slice_read_rows (view->outline->pivot->slice, &row, 1, columns, 2, times, NULL)
+           ? (GbRange){ times[0], times[1] }
+           : view->request->range;
+}
+
 gboolean
 gb_view_is_tinted (const GbView *view, const GbLine *line)
 {
   if (view->tinted == NULL)
     return FALSE;
   if (line->is_row)
-    return gb_range_touches (view->request->selected_time, view->starts[line->row], view->ends[line->row]);
+    {
+      const GbRange span = gb_line_get_span (view->outline->pivot, line);
+
+      return gb_range_touches (view->request->selected_time, span.start_ns, span.end_ns);
+    }
   return ((const guint8 *) g_bytes_get_data (view->tinted, NULL))[line->entry - view->outline->entries];
 }
 
@@ -337,7 +315,7 @@ gb_view_explain_emptiness (const GbView *view)
     return g_strdup (_ (slice->table->no_rows_help));
   if (slice->table->parameters_help != NULL && slice->source->count == 0)
     return g_strdup (_ ("The answer has no rows."));
-  if (slice->n_kept == 0)
+  if (slice->n_rows == 0)
     return g_strdup (slice->n_rows_in_view == 0 ? _ ("Nothing was recorded in the visible time.")
                                                 : _ ("The filter leaves no rows in the visible time."));
   if (view->outline->pivot->root->n_rows == 0)

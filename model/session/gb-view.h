@@ -47,16 +47,11 @@ typedef struct
   guint64 n_rows_in_view;   /* before the filter */
   guint64 n_kept;
   GbOutline *outline;
-  GbPivot *widest; /* of the slice that this view's borrows from, kept for zooming out again; may be NULL */
   GbChartData *chart;
   GbLanes *lanes; /* NULL unless times are graphed; the chart is then empty */
-  const gint64 *bar_starts;
-  const gint64 *bar_ends;
   GbFocus focus;
   GbActivity *activity; /* NULL if no row is selected */
   GBytes *tinted;       /* NULL if no time is selected */
-  const gint64 *starts;
-  const gint64 *ends;
   GbMatch match;
 } GbView;
 
@@ -79,11 +74,7 @@ gb_view_has_chart (const GbView *view)
 }
 
 /* The time that @row takes in its lane. */
-static inline GbRange
-gb_view_get_bar (const GbView *view, guint32 row)
-{
-  return (GbRange){ view->bar_starts[row], view->bar_ends[row] };
-}
+GbRange gb_view_get_bar (const GbView *view, guint32 row);
 
 /* Whether @line has rows in the selected time. */
 gboolean gb_view_is_tinted (const GbView *view, const GbLine *line);

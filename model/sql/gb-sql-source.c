@@ -39,22 +39,20 @@ gb_sql_source_get_rows (GbSqlSource *source)
   return source->rows;
 }
 
-static gboolean
-open_slice (GbSqlSource *source)
+GbSlice *
+gb_sql_source_get_slice (GbSqlSource *source)
 {
   GbSqlBudget *budget = source->budget;
 
-  if (gb_sql_source_get_rows (source) == NULL ||
-      !gb_sql_budget_charge (budget, (gint64) (source->rows->count * sizeof (guint32))))
-    return FALSE;
-
+  if (source->slice != NULL)
+    return source->slice;
   /* A row outside the full range is still a row, as it is in a scan; only "(in view)" is cut to that range.
    */
   source->slice = gb_slice_new (source->trace, source->table, (GbRange){ -GB_TIME_LIMIT, GB_TIME_LIMIT },
                                 (GbFilter){ 0 }, budget->cancellable, gb_sql_budget_get_error_slot (budget));
   if (source->slice != NULL)
     source->slice->range = gb_trace_get_info (source->trace)->full;
-  return source->slice != NULL;
+  return source->slice;
 }
 
 const gint64 *
@@ -63,7 +61,7 @@ gb_sql_source_load (GbSqlSource *source, guint column)
   GbSqlColumnState *state = &source->columns[column];
   GbSqlBudget *budget = source->budget;
 
-  if (state->cells == NULL && (source->slice != NULL || open_slice (source)) &&
+  if (state->cells == NULL && gb_sql_source_get_slice (source) != NULL &&
       gb_sql_budget_charge (budget, (gint64) (source->slice->n_rows * sizeof (gint64))))
     state->cells = gb_slice_load (source->slice, &source->table->columns[column], budget->cancellable,
                                   gb_sql_budget_get_error_slot (budget));

@@ -2,7 +2,7 @@
  * Whatever fails leaves its error in the budget. */
 #pragma once
 
-#include "model/engine/gb-slice.h"
+#include "model/engine/gb-slice-arrays.h"
 #include "model/sql/gb-sql-budget.h"
 #include "model/table/gb-rows.h"
 #include "model/table/gb-variant.h"
@@ -26,6 +26,8 @@ void gb_sql_source_clear (GbSqlSource *source);
 
 /* For a scan, which holds one chunk at a time. */
 const GbRows *gb_sql_source_get_rows (GbSqlSource *source);
+/* For passes. */
+GbSlice *gb_sql_source_get_slice (GbSqlSource *source);
 /* For random access: a cell for each row of source->slice. */
 const gint64 *gb_sql_source_load (GbSqlSource *source, guint column);
 

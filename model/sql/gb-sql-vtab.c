@@ -2,18 +2,15 @@
 
 #include "model/sql/gb-sql-index.h"
 #include "model/sql/gb-sql-names.h"
+#include "model/sql/gb-sql-plan.h"
 #include "model/sql/gb-sql-value.h"
 #include "model/table/gb-batch.h"
-
-#define MOST_KEYS 4
-/* For SQLite's planner, which only has to prefer a look-up to a scan, and more keys to fewer. */
-#define LEAST_SCAN_ROWS 1000
-#define LOOKUP_ROWS 32U
 
 typedef struct
 {
   GbSqlSource source;
-  GHashTable *indexes; /* by their list of columns */
+  GArray *plans;      /* that SQLite was offered, by their numbers */
+  GPtrArray *indexes; /* for each; NULL until it is used */
 } Module;
 
 typedef struct
@@ -27,8 +24,12 @@ typedef struct
   sqlite3_vtab_cursor base;
   Module *module;
   gboolean is_at_end;
-  const GbSqlIndex *index; /* NULL in a scan */
-  guint32 row;             /* of the slice; in a scan, of the batch */
+  gboolean is_look_up;
+  GbSqlCandidates candidates;
+  GbSqlSorted *sorted; /* NULL unless it gives the rows in order */
+
+  /* The rest is for a scan. */
+  guint32 row; /* of the batch */
   GbBatch batch;
   guint next_chunk;
   const gint64 *present;
@@ -63,38 +64,20 @@ on_disconnect (sqlite3_vtab *vtab)
   return SQLITE_OK;
 }
 
-/* A comparison with a constant is made once, for which a scan is cheaper than building an index. */
-static gboolean
-is_join_key (sqlite3_index_info *info, int i)
-{
-  const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
-  sqlite3_value *constant;
-
-  return constraint->usable && constraint->op == SQLITE_INDEX_CONSTRAINT_EQ && constraint->iColumn >= 0 &&
-         sqlite3_vtab_rhs_value (info, i, &constant) != SQLITE_OK && !sqlite3_vtab_in (info, i, -1) &&
-         g_ascii_strcasecmp (sqlite3_vtab_collation (info, i), "BINARY") == 0;
-}
-
 static int
 on_best_index (sqlite3_vtab *vtab, sqlite3_index_info *info)
 {
-  const GbSqlSource *source = &((Table *) vtab)->module->source;
-  const char *stored = source->table->stored;
-  guint32 n_rows = stored != NULL ? gb_store_count_rows (gb_trace_get_store (source->trace), stored) : 0;
-  g_autoptr (GString) keys = g_string_new (NULL);
-  int n_keys = 0;
+  Module *module = ((Table *) vtab)->module;
+  const GbSqlPlan plan = gb_sql_plan_choose (&module->source, info);
 
-  for (int i = 0; i < info->nConstraint && n_keys < MOST_KEYS; i++)
-    if (is_join_key (info, i))
-      {
-        g_string_append_printf (keys, "%d ", info->aConstraint[i].iColumn);
-        info->aConstraintUsage[i].argvIndex = ++n_keys;
-      }
-  info->estimatedRows = n_keys > 0 ? LOOKUP_ROWS >> n_keys : MAX (n_rows, LEAST_SCAN_ROWS);
-  info->estimatedCost = (double) info->estimatedRows;
-  info->idxStr = sqlite3_mprintf ("%s", keys->str);
-  info->needToFreeIdxStr = TRUE;
-  return info->idxStr != NULL ? SQLITE_OK : SQLITE_NOMEM;
+  info->idxNum = (int) module->plans->len;
+  /* For EXPLAIN QUERY PLAN. */
+  info->idxStr = (char *) (plan.n_keys > 0 || plan.bounded >= 0 ? "look-up"
+                           : plan.n_terms > 0                   ? "sorted"
+                                                                : "scan");
+  g_array_append_val (module->plans, plan);
+  g_ptr_array_add (module->indexes, NULL);
+  return gb_sql_budget_charge (module->source.budget, sizeof plan) ? SQLITE_OK : SQLITE_NOMEM;
 }
 
 static int
@@ -107,6 +90,7 @@ on_open (sqlite3_vtab *vtab, sqlite3_vtab_cursor **cursor)
 static int
 on_close (sqlite3_vtab_cursor *base)
 {
+  g_clear_pointer (&((Cursor *) base)->sorted, gb_sql_sorted_free);
   gb_batch_clear (&((Cursor *) base)->batch);
   g_free (base);
   return SQLITE_OK;
@@ -167,39 +151,48 @@ start_scan (Cursor *cursor)
   settle_scan (cursor);
 }
 
+/* Loops that look up the same columns share one. */
 static const GbSqlIndex *
-get_index (Module *module, const char *keys, guint n_keys)
+get_index (Module *module, guint number)
 {
-  GbSqlIndex *index = g_hash_table_lookup (module->indexes, keys);
-  guint columns[MOST_KEYS] = { 0 };
-  char *rest = (char *) keys;
+  const GbSqlPlan *plans = (gconstpointer) module->plans->data;
+  const GbSqlPlan *plan = &plans[number];
+  guint first = 0;
 
-  if (index != NULL)
-    return index;
-  for (guint i = 0; i < n_keys; i++)
-    columns[i] = g_ascii_strtoull (rest, &rest, 10);
-  index = gb_sql_index_new (&module->source, columns, n_keys);
-  if (index != NULL)
-    g_hash_table_insert (module->indexes, g_strdup (keys), index);
-  return index;
+  while (plans[first].n_keys != plan->n_keys || plans[first].bounded != plan->bounded ||
+         memcmp (plans[first].keys, plan->keys, sizeof plan->keys) != 0)
+    first++;
+  if (module->indexes->pdata[first] == NULL)
+    module->indexes->pdata[first] =
+      gb_sql_index_new (&module->source, plan->keys, plan->n_keys, plan->bounded);
+  return module->indexes->pdata[first];
 }
 
 static int
-on_filter (sqlite3_vtab_cursor *base, int plan, const char *keys, int n_keys, sqlite3_value **values)
+on_filter (sqlite3_vtab_cursor *base, int number, const char *text, int n_values, sqlite3_value **values)
 {
   Cursor *cursor = (Cursor *) base;
+  const GbSqlPlan *plan = &g_array_index (cursor->module->plans, GbSqlPlan, number);
+  const GbSqlIndex *index = NULL;
 
   begin_reading ();
-  cursor->index = n_keys > 0 ? get_index (cursor->module, keys, n_keys) : NULL;
-  if (n_keys == 0)
+  g_clear_pointer (&cursor->sorted, gb_sql_sorted_free);
+  cursor->is_look_up = n_values > 0;
+  if (cursor->is_look_up)
+    index = get_index (cursor->module, number);
+  else if (plan->n_terms == 0)
     start_scan (cursor);
+  else if ((cursor->sorted =
+              gb_sql_sorted_new (&cursor->module->source, plan->terms, plan->n_terms, plan->used)) != NULL)
+    cursor->is_at_end = !gb_sql_sorted_step (cursor->sorted);
 
-  int status = end_reading (cursor);
+  const int status = end_reading (cursor);
 
-  if (cursor->index != NULL)
+  if (index != NULL)
     {
-      cursor->row = gb_sql_index_find (cursor->index, values);
-      cursor->is_at_end = cursor->row == GB_SQL_NO_ROW;
+      cursor->candidates = gb_sql_index_find (index, values, plan->has_low ? values[plan->n_keys] : NULL,
+                                              plan->has_high ? values[n_values - 1] : NULL);
+      cursor->is_at_end = cursor->candidates.next == cursor->candidates.end;
     }
   return status;
 }
@@ -209,15 +202,17 @@ on_next (sqlite3_vtab_cursor *base)
 {
   Cursor *cursor = (Cursor *) base;
 
-  if (cursor->index != NULL)
+  if (cursor->is_look_up)
     {
-      cursor->row = gb_sql_index_next (cursor->index, cursor->row);
-      cursor->is_at_end = cursor->row == GB_SQL_NO_ROW;
+      cursor->is_at_end = ++cursor->candidates.next == cursor->candidates.end;
       return SQLITE_OK;
     }
   begin_reading ();
   cursor->row++;
-  settle_scan (cursor);
+  if (cursor->sorted != NULL)
+    cursor->is_at_end = !gb_sql_sorted_step (cursor->sorted);
+  else
+    settle_scan (cursor);
   return end_reading (cursor);
 }
 
@@ -225,6 +220,21 @@ static int
 on_eof (sqlite3_vtab_cursor *base)
 {
   return ((Cursor *) base)->is_at_end;
+}
+
+static gint64
+read_cell (Cursor *cursor, guint column)
+{
+  GbSqlSource *source = &cursor->module->source;
+
+  if (cursor->sorted != NULL)
+    return gb_sql_sorted_get_cell (cursor->sorted, column);
+  if (!cursor->is_look_up)
+    return gb_batch_get (&cursor->batch, &source->table->columns[column])[cursor->row];
+
+  const gint64 *cells = gb_sql_source_load (source, column);
+
+  return cells != NULL ? cells[*cursor->candidates.next] : GB_NULL;
 }
 
 static int
@@ -235,16 +245,14 @@ on_column (sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
   GbVariant value = { GB_VARIANT_EMPTY };
 
   /* One row may read a chunk of each of many columns, with no step of SQLite's in between. */
-  if (cursor->row == 0 && !gb_sql_budget_check (source->budget))
+  if (!cursor->is_look_up && cursor->row == 0 && !gb_sql_budget_check (source->budget))
     return SQLITE_ABORT;
   begin_reading ();
 
-  const gint64 *cells = cursor->index != NULL
-                          ? gb_sql_source_load (source, column)
-                          : gb_batch_get (&cursor->batch, &source->table->columns[column]);
+  const gint64 cell = read_cell (cursor, column);
 
-  if (cells != NULL && cursor->batch.error == NULL)
-    gb_sql_source_convert (source, column, cells[cursor->row], &value);
+  if (cursor->batch.error == NULL)
+    gb_sql_source_convert (source, column, cell, &value);
 
   int status = end_reading (cursor);
 
@@ -257,8 +265,9 @@ on_rowid (sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
 {
   const Cursor *cursor = (Cursor *) base;
 
-  *rowid = cursor->index != NULL ? cursor->module->source.slice->table_rows[cursor->row]
-                                 : cursor->batch.chunk->first_row + cursor->row;
+  *rowid = cursor->is_look_up ? gb_slice_list_rows (cursor->module->source.slice)[*cursor->candidates.next]
+           : cursor->sorted != NULL ? gb_sql_sorted_get_row (cursor->sorted)
+                                    : gb_batch_get_row (&cursor->batch, cursor->row);
   return SQLITE_OK;
 }
 
@@ -267,7 +276,11 @@ free_module (void *data)
 {
   Module *module = data;
 
-  g_hash_table_unref (module->indexes);
+  for (guint i = 0; i < module->indexes->len; i++)
+    if (module->indexes->pdata[i] != NULL)
+      gb_sql_index_free (module->indexes->pdata[i]);
+  g_ptr_array_unref (module->indexes);
+  g_array_unref (module->plans);
   gb_sql_source_clear (&module->source);
   g_free (module);
 }
@@ -292,7 +305,7 @@ gb_sql_vtab_add (sqlite3 *db, GbTrace *trace, const GbTable *table, GbSqlBudget 
   Module *module = g_new (Module, 1);
 
   gb_sql_source_init (&module->source, trace, table, budget);
-  module->indexes =
-    g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) gb_sql_index_free);
+  module->plans = g_array_new (FALSE, FALSE, sizeof (GbSqlPlan));
+  module->indexes = g_ptr_array_new ();
   return sqlite3_create_module_v2 (db, name, &methods, module, free_module);
 }

@@ -39,12 +39,38 @@ choose_width (const gint64 *values, guint32 n_rows, gint64 *base)
       memcpy (codes + i * sizeof code, &code, sizeof code);                                                  \
     }
 
-#define DECODE(Code)                                                                                         \
-  for (gsize i = 0; i < n_rows; i++)                                                                         \
+#define DECODE(Code, place)                                                                                  \
+  for (gsize i = 0; i < count; i++)                                                                          \
     {                                                                                                        \
       Code code;                                                                                             \
-      memcpy (&code, codes + i * sizeof code, sizeof code);                                                  \
-      values[i] = gb_pick (code == 0, GB_NULL, (gint64) ((guint64) base + code - 1));                        \
+      memcpy (&code, codes + (place) * sizeof code, sizeof code);                                            \
+      values[i] = sizeof code == sizeof base                                                                 \
+                    ? (gint64) code                                                                          \
+                    : gb_pick (code == 0, GB_NULL, (gint64) ((guint64) base + code - 1));                    \
+    }
+
+#define DECODE_ANY_WIDTH(place)                                                                              \
+  const guint8 *codes = data + HEADER_BYTES;                                                                 \
+  gint64 base;                                                                                               \
+                                                                                                             \
+  memcpy (&base, data, sizeof base);                                                                         \
+  switch (data[sizeof base])                                                                                 \
+    {                                                                                                        \
+    case 0:                                                                                                  \
+      for (gsize i = 0; i < count; i++)                                                                      \
+        values[i] = base;                                                                                    \
+      break;                                                                                                 \
+    case 1:                                                                                                  \
+      DECODE (guint8, place);                                                                                \
+      break;                                                                                                 \
+    case 2:                                                                                                  \
+      DECODE (guint16, place);                                                                               \
+      break;                                                                                                 \
+    case 4:                                                                                                  \
+      DECODE (guint32, place);                                                                               \
+      break;                                                                                                 \
+    default:                                                                                                 \
+      DECODE (guint64, place);                                                                               \
     }
 
 GB_SIMD void
@@ -76,38 +102,25 @@ gb_chunk_encode (const gint64 *values, guint32 n_rows, GByteArray *out)
     }
 }
 
-GB_SIMD gboolean
-gb_chunk_decode (const guint8 *data, gsize size, guint32 n_rows, gint64 *values)
+gboolean
+gb_chunk_is_whole (const guint8 *data, gsize size, guint32 n_rows)
 {
-  gint64 base;
+  const guint8 width = size >= HEADER_BYTES ? data[HEADER_BYTES - 1] : 0;
 
-  if (size < HEADER_BYTES || size != HEADER_BYTES + (gsize) n_rows * data[sizeof base])
-    return FALSE;
-  memcpy (&base, data, sizeof base);
+  return size == HEADER_BYTES + (gsize) n_rows * width && width <= sizeof (gint64) &&
+         (width & (width - 1)) == 0;
+}
 
-  const guint8 *codes = data + HEADER_BYTES;
+GB_SIMD void
+gb_chunk_decode (const guint8 *restrict data, guint32 first, guint32 count, gint64 *restrict values)
+{
+  DECODE_ANY_WIDTH (first + i);
+}
 
-  switch (data[sizeof base])
-    {
-    case 0:
-      for (guint32 i = 0; i < n_rows; i++)
-        values[i] = base;
-      return TRUE;
-    case 1:
-      DECODE (guint8);
-      return TRUE;
-    case 2:
-      DECODE (guint16);
-      return TRUE;
-    case 4:
-      DECODE (guint32);
-      return TRUE;
-    case 8:
-      memcpy (values, codes, n_rows * sizeof *values);
-      return TRUE;
-    default:
-      return FALSE;
-    }
+void
+gb_chunk_gather (const guint8 *restrict data, const guint16 *places, guint32 count, gint64 *restrict values)
+{
+  DECODE_ANY_WIDTH (places[i]);
 }
 
 guint64

@@ -20,7 +20,10 @@
 #define GB_NULL (G_MININT64 + 0x6e756c6c)
 
 void gb_chunk_encode (const gint64 *values, guint32 n_rows, GByteArray *out);
-gboolean gb_chunk_decode (const guint8 *data, gsize size, guint32 n_rows, gint64 *values);
+gboolean gb_chunk_is_whole (const guint8 *data, gsize size, guint32 n_rows);
+/* These two take @count values from a chunk that is whole: those from @first on, or those at @places. */
+void gb_chunk_decode (const guint8 *data, guint32 first, guint32 count, gint64 *values);
+void gb_chunk_gather (const guint8 *data, const guint16 *places, guint32 count, gint64 *values);
 
 /* It covers the chunk's place too, as a damaged index could lead to another chunk that is whole. */
 guint64 gb_chunk_compute_checksum (const char *table, const char *column, guint32 first_row,

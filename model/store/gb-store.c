@@ -4,6 +4,7 @@
 
 #include "model/base/gb-error.h"
 
+#include "model/base/gb-memory-cache.h"
 #include "model/base/gb-platform.h"
 #include "model/store/gb-store-schema.h"
 
@@ -13,6 +14,7 @@
 struct GbStore
 {
   char *path;
+  guint64 cache_seed;
   GAsyncQueue *connections;
   GHashTable *chunks; /* table name -> GArray of GbChunk */
 };
@@ -69,6 +71,7 @@ gb_store_open (const char *path, const char *source, GError **error)
   g_autoptr (GbStore) store = g_new0 (GbStore, 1);
 
   store->path = g_filename_display_name (path);
+  store->cache_seed = gb_memory_cache_new_seed ();
   store->connections = g_async_queue_new_full (close_connection);
   store->chunks = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
 
@@ -168,20 +171,21 @@ find_data (sqlite3 *db, const char *table, const char *column, guint32 first_row
            : NULL;
 }
 
-static gboolean
-read_chunk (sqlite3 *db, const char *table, const char *column, const GbChunk *chunk, gint64 *values)
+static sqlite3_stmt *
+find_chunk (sqlite3 *db, const char *table, const char *column, const GbChunk *chunk)
 {
   g_autoptr (sqlite3_stmt) row = find_data (db, table, column, chunk->first_row);
 
   return row != NULL &&
-         gb_chunk_decode (sqlite3_column_blob (row, 1), sqlite3_column_bytes (row, 1), chunk->n_rows, values);
+             gb_chunk_is_whole (sqlite3_column_blob (row, 1), sqlite3_column_bytes (row, 1), chunk->n_rows)
+           ? g_steal_pointer (&row)
+           : NULL;
 }
 
-GBytes *
-gb_store_read_page (GbStore *store, guint32 page, GError **error)
+/* Takes @row, which may be NULL, and gives @db back. */
+static GBytes *
+take_data (GbStore *store, sqlite3 *db, sqlite3_stmt *row, GError **error)
 {
-  sqlite3 *db = g_async_queue_pop (store->connections);
-  sqlite3_stmt *row = find_data (db, GB_STORE_PAGES, "", page);
   GBytes *bytes =
     row != NULL ? g_bytes_new (sqlite3_column_blob (row, 1), sqlite3_column_bytes (row, 1)) : NULL;
 
@@ -192,15 +196,46 @@ gb_store_read_page (GbStore *store, guint32 page, GError **error)
   return bytes;
 }
 
+GBytes *
+gb_store_read_page (GbStore *store, guint32 page, GError **error)
+{
+  sqlite3 *db = g_async_queue_pop (store->connections);
+
+  return take_data (store, db, find_data (db, GB_STORE_PAGES, "", page), error);
+}
+
+GBytes *
+gb_store_load_chunk (GbStore *store, const char *table, const char *column, const GbChunk *chunk,
+                     GError **error)
+{
+  const guint64 key = gb_chunk_compute_checksum (
+    table, column, chunk->first_row, (const guint8 *) &store->cache_seed, sizeof store->cache_seed);
+  GBytes *bytes = gb_memory_cache_find (key);
+
+  if (bytes != NULL)
+    return bytes;
+
+  sqlite3 *db = g_async_queue_pop (store->connections);
+
+  bytes = take_data (store, db, find_chunk (db, table, column, chunk), error);
+  if (bytes != NULL)
+    gb_memory_cache_add (key, bytes);
+  return bytes;
+}
+
 gboolean
 gb_store_read_chunk (GbStore *store, const char *table, const char *column, const GbChunk *chunk,
                      gint64 *values, GError **error)
 {
   sqlite3 *db = g_async_queue_pop (store->connections);
-  gboolean whole = read_chunk (db, table, column, chunk, values);
+  sqlite3_stmt *row = find_chunk (db, table, column, chunk);
+  const gboolean is_whole = row != NULL;
 
+  if (is_whole)
+    gb_chunk_decode (sqlite3_column_blob (row, 1), 0, chunk->n_rows, values);
+  sqlite3_finalize (row);
   g_async_queue_push (store->connections, db);
-  return whole || gb_store_fail (store, error);
+  return is_whole || gb_store_fail (store, error);
 }
 
 gint64 *

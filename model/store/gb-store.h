@@ -32,6 +32,9 @@ const GbChunk *gb_store_get_chunks (const GbStore *store, const char *table, gui
 guint32 gb_store_count_rows (const GbStore *store, const char *table);
 gboolean gb_store_read_chunk (GbStore *store, const char *table, const char *column, const GbChunk *chunk,
                               gint64 *values, GError **error);
+/* The same as gb-chunk.h encodes it, through the memory cache. */
+GBytes *gb_store_load_chunk (GbStore *store, const char *table, const char *column, const GbChunk *chunk,
+                             GError **error);
 /* All of a column: gb_store_count_rows() values, for g_free(). */
 gint64 *gb_store_read_column (GbStore *store, const char *table, const char *column, GError **error);
 

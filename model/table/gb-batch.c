@@ -6,11 +6,14 @@
 typedef struct
 {
   gconstpointer key;    /* a column, or the interned name of a stored one */
-  const GbChunk *chunk; /* that the stored cells are of */
-  guint64 move;         /* for which the column's were made */
+  const char *stored;   /* that name, for a column that has one */
+  const GbChunk *chunk; /* that is encoded */
+  GBytes *encoded;
+  guint64 move; /* for which the cells were made */
   gboolean follows_view;
   const gint64 *result; /* its own cells, or those of another */
   gint64 *cells;
+  guint32 capacity;
 } Cells;
 
 /* The values of most labelled columns are below it. */
@@ -19,6 +22,7 @@ typedef struct
 static void
 free_cells (gpointer cells)
 {
+  g_clear_pointer (&((Cells *) cells)->encoded, g_bytes_unref);
   g_free (((Cells *) cells)->cells);
   g_free (cells);
 }
@@ -46,16 +50,77 @@ gb_batch_clear (GbBatch *batch)
 {
   g_clear_pointer (&batch->columns, g_ptr_array_unref);
   g_clear_pointer (&batch->forest, gb_forest_unref);
+  g_clear_pointer (&batch->kept, g_free);
   g_clear_error (&batch->error);
+}
+
+void
+gb_batch_move_within (GbBatch *batch, const GbChunk *chunk, guint32 first, guint32 count)
+{
+  batch->n_moves++;
+  batch->chunk = chunk;
+  batch->first = first;
+  batch->picked = NULL;
+  batch->n_rows = count;
+  batch->part = gb_rows_get_part (batch->rows, chunk);
 }
 
 void
 gb_batch_move_to (GbBatch *batch, const GbChunk *chunk)
 {
-  batch->n_moves += batch->chunk != chunk;
-  batch->chunk = chunk;
-  batch->n_rows = chunk->n_rows;
-  batch->part = gb_rows_get_part (batch->rows, chunk);
+  if (batch->chunk != chunk || batch->picked != NULL || batch->n_rows != chunk->n_rows)
+    gb_batch_move_within (batch, chunk, 0, chunk->n_rows);
+}
+
+void
+gb_batch_pick (GbBatch *batch, const GbChunk *chunk, const guint16 *places, guint32 count)
+{
+  gb_batch_move_within (batch, chunk, 0, count);
+  batch->picked = places;
+}
+
+GB_SIMD static guint32
+count_labelled (const guint32 *labels, guint32 n_rows)
+{
+  guint32 count = 0;
+
+  for (guint32 i = 0; i < n_rows; i++)
+    count += labels[i] != 0;
+  return count;
+}
+
+void
+gb_batch_keep_labelled (GbBatch *batch, guint32 *labels)
+{
+  const guint16 *picked = batch->picked;
+  const guint32 first = batch->first;
+  const guint32 n_kept = count_labelled (labels, batch->n_rows);
+
+  if (n_kept == batch->n_rows)
+    return;
+  if (batch->kept == NULL)
+    batch->kept = g_new (guint16, GB_BLOCK_ROWS);
+
+  guint16 *kept = batch->kept;
+
+  for (guint32 i = 0, count = 0; count < n_kept; i++)
+    {
+      const guint32 label = labels[i];
+
+      kept[count] = picked != NULL ? picked[i] : first + i;
+      labels[count] = label;
+      count += label != 0;
+    }
+  gb_batch_pick (batch, batch->chunk, kept, n_kept);
+}
+
+GB_SIMD void
+gb_batch_list_rows (const GbBatch *batch, guint32 *rows)
+{
+  const GbBatch copy = *batch;
+
+  for (guint32 i = 0; i < copy.n_rows; i++)
+    rows[i] = gb_batch_get_row (&copy, i);
 }
 
 static void
@@ -83,28 +148,75 @@ apply_label (const GbBatch *batch, const GbColumn *column, gint64 *cells)
 static Cells *
 find_cells (GbBatch *batch, gconstpointer key)
 {
-  for (guint i = 0; i < batch->columns->len; i++)
-    if (((Cells *) batch->columns->pdata[i])->key == key)
-      return batch->columns->pdata[i];
+  guint index = 0;
 
-  Cells *cells = g_memdup2 (&(Cells){ key, .cells = g_new (gint64, GB_CHUNK_ROWS) }, sizeof (Cells));
+  while (index < batch->columns->len && ((Cells *) batch->columns->pdata[index])->key != key)
+    index++;
+  if (index == batch->columns->len)
+    g_ptr_array_add (batch->columns, g_memdup2 (&(Cells){ key }, sizeof (Cells)));
 
-  g_ptr_array_add (batch->columns, cells);
-  return cells;
+  Cells *known = batch->columns->pdata[index];
+
+  if (known->capacity < MAX (batch->n_rows, 1))
+    {
+      known->capacity = 1U << g_bit_storage (MAX (batch->n_rows, 1) - 1);
+      g_free (known->cells);
+      known->cells = g_new (gint64, known->capacity);
+    }
+  return known;
 }
 
-/* Several columns, and several chunks, may be made of the same stored cells. */
-static const gint64 *
-get_stored (GbBatch *batch, const char *name)
+/* Several chunks may be made of one that is stored. */
+static const guint8 *
+load_encoded (GbBatch *batch, Cells *known)
 {
-  Cells *known = find_cells (batch, g_intern_string (name));
   const GbChunk *chunk = gb_rows_get_stored_chunk (batch->rows, batch->chunk);
 
-  if (batch->error != NULL ||
-      (known->chunk != chunk && !gb_rows_read (batch->rows, name, batch->chunk, known->cells, &batch->error)))
+  if (batch->error == NULL && known->chunk != chunk)
+    {
+      g_clear_pointer (&known->encoded, g_bytes_unref);
+      known->encoded = gb_rows_load (batch->rows, known->key, batch->chunk, &batch->error);
+      known->chunk = chunk;
+    }
+  return batch->error == NULL ? g_bytes_get_data (known->encoded, NULL) : NULL;
+}
+
+static const gint64 *
+read_stored (GbBatch *batch, Cells *known)
+{
+  if (batch->rows->store == NULL)
+    {
+      const gint64 *all = gb_rows_peek (batch->rows, known->key, batch->chunk);
+
+      for (guint32 i = 0; batch->picked != NULL && i < batch->n_rows; i++)
+        known->cells[i] = all[batch->picked[i]];
+      return batch->picked != NULL ? known->cells : all + batch->first;
+    }
+
+  const guint8 *encoded = load_encoded (batch, known);
+
+  if (encoded == NULL)
     gb_batch_fill (batch, GB_NULL, known->cells);
-  known->chunk = chunk;
+  else if (batch->picked != NULL)
+    gb_chunk_gather (encoded, batch->picked, batch->n_rows, known->cells);
+  else
+    gb_chunk_decode (encoded, batch->first, batch->n_rows, known->cells);
   return known->cells;
+}
+
+/* Several columns may be made of the same stored cells. */
+static const gint64 *
+get_stored (GbBatch *batch, const GbColumn *column, Cells *own)
+{
+  if (own->stored == NULL)
+    own->stored = g_intern_string (column->stored);
+
+  Cells *known = find_cells (batch, own->stored);
+
+  if (known->move != batch->n_moves)
+    known->result = read_stored (batch, known);
+  known->move = batch->n_moves;
+  return known->result;
 }
 
 static gboolean
@@ -136,8 +248,8 @@ unpack (guint bits, const gint64 *packed, guint32 n_rows, gint64 *cells)
 static gboolean
 read_and_map (GbBatch *batch, const GbColumn *column, gint64 *cells)
 {
-  const gint64 *read =
-    column->from != NULL ? gb_batch_get (batch, column->from) : get_stored (batch, column->stored);
+  const gint64 *read = column->from != NULL ? gb_batch_get (batch, column->from)
+                                            : get_stored (batch, column, find_cells (batch, column));
 
   if (batch->error != NULL)
     return FALSE;

@@ -1,9 +1,13 @@
-/* The cells of one chunk of a table, for one view range. Each column is read or computed once. */
+/* The cells of some rows of one chunk of a table, for one view range. Each column is read or computed once.
+ */
 #pragma once
 
 #include "model/table/gb-forest.h"
 #include "model/table/gb-rows.h"
 #include "model/table/gb-table.h"
+
+/* So few that the cells of all columns in use stay in the processor's cache. */
+#define GB_BLOCK_ROWS MIN (4096, GB_CHUNK_ROWS)
 
 struct GbBatch
 {
@@ -13,6 +17,9 @@ struct GbBatch
   GbRange view_range;      /* for gb_batch_get_range() alone */
   gboolean has_used_range; /* set by each cell that is got and depends on the range */
   const GbChunk *chunk;
+  guint32 first;         /* the place of its first row in the chunk, unless the rows are picked */
+  const guint16 *picked; /* the place of each; may be NULL */
+  guint16 *kept;
   guint64 n_moves;
   guint part;
   guint32 n_rows;
@@ -27,6 +34,20 @@ void gb_batch_init (GbBatch *batch, GbTrace *trace, const GbTable *table, const 
 void gb_batch_use_forest (GbBatch *batch, GbForest *forest);
 void gb_batch_clear (GbBatch *batch);
 void gb_batch_move_to (GbBatch *batch, const GbChunk *chunk);
+void gb_batch_move_within (GbBatch *batch, const GbChunk *chunk, guint32 first, guint32 count);
+/* @places ascend, and must last until the batch moves. */
+void gb_batch_pick (GbBatch *batch, const GbChunk *chunk, const guint16 *places, guint32 count);
+/* Drops the rows whose label is 0, and their labels. There are at most GB_BLOCK_ROWS. */
+void gb_batch_keep_labelled (GbBatch *batch, guint32 *labels);
+
+/* The row's number in the whole table. */
+static inline guint32
+gb_batch_get_row (const GbBatch *batch, guint32 index)
+{
+  return batch->chunk->first_row + (batch->picked != NULL ? batch->picked[index] : batch->first + index);
+}
+
+void gb_batch_list_rows (const GbBatch *batch, guint32 *rows);
 
 /* Valid until the batch moves. */
 const gint64 *gb_batch_get (GbBatch *batch, const GbColumn *column);

@@ -133,15 +133,18 @@ get_source (const GbRows *rows, const GbChunk *chunk)
   return &g_array_index (rows->sources, Source, chunk - &g_array_index (rows->chunks, GbChunk, 0));
 }
 
-gboolean
-gb_rows_read (const GbRows *rows, const char *column, const GbChunk *chunk, gint64 *cells, GError **error)
+GBytes *
+gb_rows_load (const GbRows *rows, const char *column, const GbChunk *chunk, GError **error)
 {
-  if (rows->store != NULL)
-    return gb_store_read_chunk (rows->store, get_source (rows, chunk)->table, column,
-                                get_source (rows, chunk)->chunk, cells, error);
-  memcpy (cells, (const gint64 *) g_hash_table_lookup (rows->arrays, column) + chunk->first_row,
-          chunk->n_rows * sizeof (gint64));
-  return TRUE;
+  const Source *source = get_source (rows, chunk);
+
+  return gb_store_load_chunk (rows->store, source->table, column, source->chunk, error);
+}
+
+const gint64 *
+gb_rows_peek (const GbRows *rows, const char *column, const GbChunk *chunk)
+{
+  return (const gint64 *) g_hash_table_lookup (rows->arrays, column) + chunk->first_row;
 }
 
 guint

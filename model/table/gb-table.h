@@ -143,7 +143,7 @@ struct GbTable
   /* For a table whose columns depend on its parameters: the table to use in its place, which lives for ever.
    */
   const GbTable *(*specialize) (const char *parameters);
-  const char *parameters_help; /* how to get a parameters, if the table needs one */
+  const char *parameters_help; /* how to get its parameters, if the table needs any */
   gboolean (*is_recorded) (const GbTable *table, const GbTrace *trace); /* NULL if the stored table tells */
   /* A translated sentence on what its rows lack in this trace, or NULL. May be NULL. */
   char *(*explain_lack) (const GbTable *table, const GbTrace *trace);

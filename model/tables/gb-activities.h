@@ -1,7 +1,6 @@
 /* Pairs Start and Stop events. */
 #pragma once
-
-#include "model/engine/gb-slice.h"
+#include "model/engine/gb-slice-arrays.h"
 
 #define GB_NO_EVENT G_MAXUINT32
 

@@ -1,6 +1,8 @@
 #include "model/tables/gb-event-cells.h"
 
+#include "model/base/gb-hash.h"
 #include "model/base/gb-id-map.h"
+#include "model/base/gb-memory-cache.h"
 #include "model/base/gb-text.h"
 #include "model/table/gb-variant.h"
 
@@ -96,7 +98,7 @@ make_variant (const GbTrace *trace, const GbEventField *field)
 
 /* Where each row's fields begin, and where the last one's end; then all the fields. */
 static GBytes *
-decode_chunk (GbBatch *batch, const gint64 *places)
+decode_batch (GbBatch *batch, const gint64 *places)
 {
   const gint64 *kinds = gb_batch_get (batch, &gb_event_kind);
   GArray *cells = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (gint64)), batch->n_rows + 1);
@@ -129,14 +131,16 @@ void
 gb_event_cells_of_field (GbBatch *batch, guint index, gint64 *cells)
 {
   const gint64 *places = gb_batch_get (batch, &gb_event_body);
-  GbFieldCache *cache = gb_trace_get_events (batch->trace)->cache;
-  g_autoptr (GBytes) decoded = gb_field_cache_find (cache, places[0]);
+  /* The events are decoded once for all of their Field columns. */
+  const guint64 key =
+    gb_hash (places, batch->n_rows * sizeof *places, gb_trace_get_events (batch->trace)->cache_seed);
+  g_autoptr (GBytes) decoded = gb_memory_cache_find (key);
 
   if (decoded == NULL)
     {
-      decoded = decode_chunk (batch, places);
+      decoded = decode_batch (batch, places);
       if (batch->error == NULL)
-        gb_field_cache_add (cache, places[0], decoded);
+        gb_memory_cache_add (key, decoded);
     }
 
   const gint64 *fields = g_bytes_get_data (decoded, NULL);

@@ -4,6 +4,7 @@
 
 #include "model/base/gb-hash.h"
 #include "model/base/gb-id-map.h"
+#include "model/base/gb-memory-cache.h"
 #include "model/base/gb-text.h"
 
 #define MAX_MARKS 5000
@@ -29,7 +30,7 @@ gb_events_new (GbEventDecoder *decoder)
                       g_array_new (FALSE, FALSE, sizeof (GbMark)),
                       g_ptr_array_new_with_free_func (g_free),
                       g_ptr_array_new_with_free_func (g_free),
-                      gb_field_cache_new () };
+                      gb_memory_cache_new_seed () };
 
   g_array_set_clear_func (events.kinds, clear_kind);
   g_array_set_clear_func (events.marks, clear_mark);
@@ -44,7 +45,6 @@ gb_events_free (GbEvents *events)
   g_array_unref (events->marks);
   g_ptr_array_unref (events->volumes);
   g_ptr_array_unref (events->notes);
-  gb_field_cache_free (events->cache);
   g_free (events);
 }
 

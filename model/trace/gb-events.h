@@ -4,7 +4,6 @@
 
 #include "model/trace/gb-event-body.h"
 #include "model/trace/gb-event.h"
-#include "model/trace/gb-field-cache.h"
 #include "model/trace/gb-trace.h"
 
 typedef struct
@@ -26,10 +25,10 @@ struct GbEvents
 {
   GbEventDecoder *decoder;
   GArray *kinds;
-  GArray *marks;       /* the first few thousand */
-  GPtrArray *volumes;  /* device path, drive, device path, drive... */
-  GPtrArray *notes;    /* on the user's schema files */
-  GbFieldCache *cache; /* the one part that changes; it has its own lock */
+  GArray *marks;      /* the first few thousand */
+  GPtrArray *volumes; /* device path, drive, device path, drive... */
+  GPtrArray *notes;   /* on the user's schema files */
+  guint64 cache_seed; /* for its decoded fields in the memory cache */
 };
 
 /* Takes @decoder. Add the kinds, in the order of their ids, give the decoder its schemas, and then complete

@@ -17,8 +17,8 @@ typedef struct
 /* If a kernel half starts like a child of its user half, attach it below that child, so that no two siblings
  * have the same name. */
 static void
-slide_down (const GbTreeBuilder *user_halves, GbTreeBuilder *kernel_halves, GbStackHalves *stack,
-            GArray *names)
+move_into_user_half (const GbTreeBuilder *user_halves, GbTreeBuilder *kernel_halves, GbStackHalves *stack,
+                     GArray *names)
 {
   g_array_set_size (names, 0);
   for (guint32 at = stack->kernel_half; at != GB_TREE_NONE; at = kernel_halves->nodes[at].parent)
@@ -59,7 +59,7 @@ avoid_twins (const GbTreeBuilder *user_halves, GbTreeBuilder *kernel_halves, GbS
     if (stack->kernel_half != GB_TREE_NONE &&
         may_be_in_user_halves[first_names[stack->kernel_half] % N_NAME_MARKS] &&
         gb_tree_builder_find (user_halves, stack->user_half, first_names[stack->kernel_half]) != GB_TREE_NONE)
-      slide_down (user_halves, kernel_halves, stack, names);
+      move_into_user_half (user_halves, kernel_halves, stack, names);
 }
 
 static guint32

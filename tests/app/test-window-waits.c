@@ -96,13 +96,13 @@ test_follow_a_bar (void)
   gb_driver_click_on ("Back (Alt+Left)");
   gb_driver_expect_rows ("^explorer.exe (4204); ");
 
-  guint32 n_rows = gb_graph_get_view (gb_driver_get_graph (window))->outline->pivot->slice->n_kept;
+  guint32 n_rows = gb_graph_get_view (gb_driver_get_graph (window))->outline->pivot->slice->n_rows;
 
   gb_driver_send ("key ctrl+shift+h");
-  g_assert_cmpuint (gb_graph_get_view (gb_driver_get_graph (window))->outline->pivot->slice->n_kept, <,
+  g_assert_cmpuint (gb_graph_get_view (gb_driver_get_graph (window))->outline->pivot->slice->n_rows, <,
                     n_rows);
   gb_driver_send ("key ctrl+shift+h");
-  g_assert_cmpuint (gb_graph_get_view (gb_driver_get_graph (window))->outline->pivot->slice->n_kept, ==,
+  g_assert_cmpuint (gb_graph_get_view (gb_driver_get_graph (window))->outline->pivot->slice->n_rows, ==,
                     n_rows);
   gb_driver_close (window);
 }

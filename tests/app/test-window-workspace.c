@@ -151,7 +151,7 @@ test_filter_find_and_presets (void)
   GbTab *tab = gb_workspace_get_current (gb_window_get_workspace (window));
 
   g_assert_cmpuint (gb_tab_get_graphs (tab)->len, ==, 2);
-  g_assert_cmpuint (gb_fixture_settle (gb_tab_get_graphs (tab)->pdata[1])->outline->pivot->slice->n_kept, ==,
+  g_assert_cmpuint (gb_fixture_settle (gb_tab_get_graphs (tab)->pdata[1])->outline->pivot->slice->n_rows, ==,
                     1400);
   gb_driver_close (window);
 }

@@ -1,5 +1,5 @@
-/* The benchmark's shapes, small but of several chunks: each gives its rows, whatever the number of threads.
- */
+/* The benchmark's shapes, small but of several chunks: each gives its rows, whatever the threads and the
+ * memory. */
 #include "tests/bench/gb-big-trace.h"
 #include "tests/support/gb-fixture.h"
 #include "tests/support/gb-program.h"
@@ -18,8 +18,9 @@ write_trace (const char *shape, double scale)
 static char *
 run (guint n_threads, const char *command, const char *trace, const char *arguments)
 {
-  g_autofree char *line = g_strdup_printf ("export GOLDBAR_THREADS=%u; cli %s %s %s --format csv", n_threads,
-                                           command, trace, arguments);
+  g_autofree char *line =
+    g_strdup_printf ("export GOLDBAR_THREADS=%u GOLDBAR_MEMORY_MB=%u; cli %s %s %s --format csv", n_threads,
+                     n_threads - 1, command, trace, arguments);
 
   return gb_program_run (0, line);
 }

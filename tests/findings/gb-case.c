@@ -56,7 +56,7 @@ shows_total (const GbPivot *pivot, gint64 total)
 static void
 check_proofs (GbTrace *trace, const GbLibrary *library, const GbFinding *finding)
 {
-  for (guint i = 0; i < finding->n_proofs; i++)
+  for (guint i = 0; i < finding->n_evidence; i++)
     {
       const GbEvidence *evidence = &finding->evidence[i];
       g_autoptr (GbPreset) preset = gb_evidence_make_preset (evidence, library);

@@ -6,6 +6,7 @@
 #include "model/analysis/machine/gb-system.h"
 #include "model/analysis/rules/gb-findings.h"
 #include "model/analysis/waits/gb-table-chain.h"
+#include "model/engine/gb-slice-arrays.h"
 #include "model/profile/gb-filter-check.h"
 #include "model/profile/gb-library.h"
 #include "model/table/gb-batch.h"
@@ -34,35 +35,19 @@ gb_fuzz_compute_view (GbTrace *trace, const GbTable *table, const GbPreset *pres
 
 /* All columns of one chunk together, as many are computed from the same stored ones. */
 static void
-read_columns (const GbSlice *slice)
+read_batch (GbBatch *batch, const guint32 *labels, guint thread, gpointer slice)
 {
   g_autoptr (GString) text = g_string_new (NULL);
-  g_auto (GbBatch) batch = { 0 };
-  guint32 end_row = 0;
 
-  gb_batch_init (&batch, slice->trace, slice->table, slice->source, slice->range);
-  gb_batch_use_forest (&batch, slice->forest);
-  for (guint i = 0; i < slice->source->chunks->len; i++)
+  for (const GbColumn *column = batch->table->columns;
+       column < batch->table->columns + batch->table->n_columns; column++)
     {
-      const GbChunk *chunk = &g_array_index (slice->source->chunks, GbChunk, i);
-      const guint32 first_row = end_row;
+      const GbFormat format = gb_format_new (column->type, NULL);
+      const gint64 *cells = gb_batch_get (batch, column);
 
-      while (end_row < slice->n_rows && slice->table_rows[end_row] < chunk->first_row + chunk->n_rows)
-        end_row++;
-      gb_batch_move_to (&batch, chunk);
-      for (guint j = 0; j < slice->table->n_columns; j++)
-        {
-          const GbColumn *column = &slice->table->columns[j];
-          const GbFormat format = gb_format_new (column->type, NULL);
-          const gint64 *cells = gb_batch_get (&batch, column);
-
-          /* Whatever was in the file, a store that has just been written is whole. */
-          g_assert_no_error (batch.error);
-          for (guint32 row = first_row; row < MIN (end_row, MAX_SHOWN_ROWS); row++)
-            gb_slice_append_value (slice, column, &format,
-                                   gb_value_from_cell (cells[slice->table_rows[row] - chunk->first_row]),
-                                   GB_NOTATION_LOCAL, text);
-        }
+      for (guint32 i = 0; i < batch->n_rows && gb_batch_get_row (batch, i) < MAX_SHOWN_ROWS; i++)
+        gb_slice_append_value (slice, column, &format, gb_value_from_cell (cells[i]), GB_NOTATION_LOCAL,
+                               text);
     }
   assert_utf8 (text->str);
 }
@@ -100,7 +85,9 @@ read_table (GbTrace *trace, const GbTable *table)
     g_assert_no_error (error);
   if (slice == NULL || slice->n_rows == 0)
     return;
-  read_columns (slice);
+  /* Whatever was in the file, a store that has just been written is whole. */
+  gb_pass_run (&(GbPass){ slice }, read_batch, NULL, slice, &error);
+  g_assert_no_error (error);
   if (table->fields != NULL && table->fields->describe != NULL)
     describe_rows (slice, table->fields);
   if (library == NULL)

@@ -356,14 +356,14 @@ test_pivot_matches_group_by (void)
 }
 
 static void
-assert_same_rows (const World *world, const char *sql, const GbSlice *slice, const guint32 *order)
+assert_same_rows (const World *world, const char *sql, GbSlice *slice, const guint32 *order)
 {
   g_autoptr (sqlite3_stmt) rows = select_rows (world, sql);
   guint32 count = 0;
 
   for (; sqlite3_step (rows) == SQLITE_ROW; count++)
     if (count >= slice->n_rows ||
-        slice->table_rows[order != NULL ? order[count] : count] != (guint32) sqlite3_column_int (rows, 0))
+        (order != NULL ? order : gb_slice_list_rows (slice))[count] != (guint32) sqlite3_column_int (rows, 0))
       g_error ("row %u differs from %s", count, sql);
   g_assert_cmpuint (count, ==, slice->n_rows);
 }
@@ -386,7 +386,7 @@ test_row_order_matches_order_by (void)
 
       g_assert_true (gb_pivot_open (pivot, pivot->root, NULL, NULL));
       assert_same_rows (&world, "SELECT id FROM t ORDER BY lower(word), word, wide DESC, id", slice,
-                        pivot->rows);
+                        pivot->root->rows);
       clear_world (&world);
     }
 }

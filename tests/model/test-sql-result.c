@@ -43,8 +43,8 @@ list_rows (GbGraph *graph)
       GbLine line = gb_outline_get_line (outline, i);
 
       gb_format_append (text, &outline->pivot->layout.fields[0].cell_format,
-                        gb_pivot_get_row_value (outline->pivot, line.node, line.row, 0),
-                        outline->pivot->slice->trace, GB_NOTATION_PLAIN);
+                        gb_line_get_value (outline->pivot, &line, 0), outline->pivot->slice->trace,
+                        GB_NOTATION_PLAIN);
       g_string_append_c (text, ' ');
     }
   return g_string_free (text, FALSE);

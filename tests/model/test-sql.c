@@ -158,7 +158,7 @@ test_joins (void)
   g_autofree char *plan = ask_sql (trace, "EXPLAIN QUERY PLAN SELECT 1 FROM cpu_usage_sampled a "
                                           "CROSS JOIN cpu_usage_sampled b ON a.process = b.process");
 
-  assert_holds (plan, "b VIRTUAL TABLE INDEX 0:0");
+  assert_holds (plan, ":look-up");
   assert_sql (
     trace,
     "SELECT a.process_name, b.process_name, count(*) FROM cpu_usage_sampled a JOIN cpu_usage_sampled b "

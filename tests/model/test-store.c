@@ -145,9 +145,12 @@ test_chunk_widths (void)
       gint64 decoded[3];
 
       gb_chunk_encode (values, 3, encoded);
-      g_assert_true (gb_chunk_decode (encoded->data, encoded->len, 3, decoded));
+      g_assert_true (gb_chunk_is_whole (encoded->data, encoded->len, 3));
+      gb_chunk_decode (encoded->data, 0, 1, decoded);
+      gb_chunk_decode (encoded->data, 1, 1, decoded + 1);
+      gb_chunk_gather (encoded->data, (const guint16[]){ 2 }, 1, decoded + 2);
       g_assert_cmpmem (decoded, sizeof decoded, values, sizeof values);
-      g_assert_false (gb_chunk_decode (encoded->data, encoded->len - 1, 3, decoded));
+      g_assert_false (gb_chunk_is_whole (encoded->data, encoded->len - 1, 3));
     }
 }
 

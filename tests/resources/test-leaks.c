@@ -116,8 +116,7 @@ test_presets_keep_the_leak_of_an_ended_program (void)
       guint field = gb_layout_find_weight (&pivot->layout);
 
       g_assert_cmpstr (pivot->layout.fields[field].column->name, ==, "Leaked Size");
-      g_assert_cmpint (gb_measure_compute (&pivot->measures[field], pivot->rows, pivot->root->n_rows).integer,
-                       ==, 20 + 40 + 60);
+      g_assert_cmpint (gb_pivot_get_value (pivot, pivot->root, field).integer, ==, 20 + 40 + 60);
     }
 }
 
@@ -130,18 +129,13 @@ chart_size (GbTrace *trace, GbRange range, guint n_buckets, gboolean is_stacked)
   const GbField *field =
     gb_layout_add (&layout, gb_table_find_column (table, "Size", NULL), GB_AGGREGATE_SUM);
   g_autoptr (GbPivot) pivot = gb_pivot_new (slice, &layout, NULL, NULL);
-  g_autoptr (GArray) rows =
-    g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (guint32)), pivot->rows, slice->n_rows);
   g_autofree double *values = g_new0 (double, n_buckets);
   GString *text = g_string_new (NULL);
-  GbBuckets buckets;
+  const GbBuckets buckets = gb_buckets_new (pivot, field, n_buckets, NULL);
+  g_auto (GbSeriesRows) rows = { 0 };
 
-  g_assert_true (gb_buckets_init (&buckets, pivot, field, n_buckets, NULL, NULL));
-
-  g_autofree gint64 *peak_times = is_stacked ? gb_buckets_find_peak_times (&buckets, rows) : NULL;
-
-  buckets.peak_times = peak_times;
-  gb_buckets_fill (&buckets, rows, values);
+  gb_series_rows_init_whole (&rows, pivot);
+  g_assert_true (gb_buckets_fill (&buckets, &rows, is_stacked, values, NULL));
   for (guint i = 0; i < n_buckets; i++)
     g_string_append_printf (text, "%g ", values[i]);
   return g_string_free (text, FALSE);

@@ -180,14 +180,18 @@ check_node (const Case *test, GbNode *node, const char *prefix)
   g_assert_cmpuint (node->n_rows, ==, count);
   g_assert_cmpint (gb_pivot_get_value (test->pivot, node, field).integer, ==, sum);
   g_assert_cmpint (gb_pivot_get_value (test->pivot, node, field + 1).integer, ==, last);
-  for (guint32 i = 0; i < node->n_rows; i++)
-    g_assert_true (is_under[test->pivot->measures[field].cells[test->pivot->rows[node->first + i]]]);
   if (node->parent != NULL)
     assert_filter_keeps (test, node, is_under);
 
   g_assert_true (gb_pivot_open (test->pivot, node, NULL, NULL));
-  for (guint32 i = 1; node->holds_rows && i < node->n_rows; i++)
-    g_assert_cmpuint (test->pivot->rows[node->first + i - 1], <, test->pivot->rows[node->first + i]);
+  g_assert_cmpuint (node->n_listed, ==, node->holds_rows ? count : 0);
+  for (guint32 i = 0; i < node->n_listed; i++)
+    {
+      const GbLine line = { .node = node, .is_row = TRUE, .row = node->rows[i] };
+
+      g_assert_true (is_under[gb_line_get_value (test->pivot, &line, field).integer]);
+      g_assert_true (i == 0 || node->rows[i - 1] < node->rows[i]);
+    }
   for (guint32 i = 0; i < node->n_children; i++)
     {
       GbNode *child = node->children[i];
@@ -246,7 +250,7 @@ check_folded (const Case *test)
   g_autoptr (GbDataWriter) writer = gb_data_writer_new (GB_DATA_JSON, text);
   guint n_lines = 0;
 
-  gb_fold_write (test->pivot, &test->plan->layout, GB_FOLD_FOLDED, "", writer);
+  g_assert_true (gb_fold_write (test->pivot, &test->plan->layout, GB_FOLD_FOLDED, "", writer, NULL));
   for (guint i = 1; i < N_SAMPLES; i++)
     if (test->keys[i] != NULL)
       g_hash_table_insert (
@@ -439,12 +443,12 @@ test_zoom_survives_new_names (void)
   gb_row_remap_carry_zoom (remap, &request->flame);
 
   g_autoptr (GbView) renamed = gb_view_compute (request, NULL, NULL, NULL);
-  const GbNode *heir = renamed->chart->flame->boxes[renamed->chart->flame->zoomed].node;
+  const GbNode *renamed_node = renamed->chart->flame->boxes[renamed->chart->flame->zoomed].node;
 
   name_suffix = "";
   g_assert_cmpuint (renamed->chart->flame->zoomed, ==, 2);
-  g_assert_cmpuint (heir->path, !=, zoomed->path);
-  g_assert_cmpint (heir->values[0].integer, ==, zoomed->values[0].integer);
+  g_assert_cmpuint (renamed_node->path, !=, zoomed->path);
+  g_assert_cmpint (renamed_node->values[0].integer, ==, zoomed->values[0].integer);
 }
 
 int

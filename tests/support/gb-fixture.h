@@ -6,6 +6,7 @@
 #include "import/gb-import.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
+#include "model/engine/gb-slice-arrays.h"
 #include "model/profile/gb-preset-edit.h"
 #include "model/session/gb-workspace.h"
 #include "model/tables/gb-table-sampled.h"

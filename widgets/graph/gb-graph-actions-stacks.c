@@ -78,7 +78,7 @@ on_walk_module (GSimpleAction *action, GVariant *callers, gpointer panel)
 
 /* Switches between the callers and callees of the focus frame. */
 static void
-on_wing (GSimpleAction *action, GVariant *kind, gpointer panel)
+on_direction (GSimpleAction *action, GVariant *kind, gpointer panel)
 {
   gb_graph_set_walk (
     get_graph (panel),
@@ -118,7 +118,7 @@ gb_graph_panel_add_stack_actions (GbGraphPanel *self)
     { "flame-unzoom", on_flame_unzoom },
     { "walk-function", on_walk_function, "b" },
     { "walk-module", on_walk_module, "b" },
-    { "wing", on_wing, "i", "0" },
+    { "direction", on_direction, "i", "0" },
     { "invert", NULL, NULL, "false", on_invert },
     { "whole-stacks", on_whole_stacks },
     { "export-stacks", on_export_stacks, "s" },
@@ -140,12 +140,12 @@ gb_graph_panel_update_stack_actions (GbGraphPanel *self)
 
   gb_ui_enable (self->actions, "walk-function", function != NULL);
   gb_ui_enable (self->actions, "walk-module", module != NULL);
-  gb_ui_enable (self->actions, "wing", gb_walk_has_focus (walk));
+  gb_ui_enable (self->actions, "direction", gb_walk_has_focus (walk));
   gb_ui_enable (self->actions, "invert",
                 gb_layout_find_stack (&gb_graph_get_plan (self->graph)->layout) >= 0);
   gb_ui_enable (self->actions, "export-stacks", view != NULL && gb_view_get_layout (view)->n_keys > 0);
   gb_ui_enable (self->actions, "whole-stacks", walk != GB_WALK_PLAIN);
-  gb_ui_set_state (self->actions, "wing", g_variant_new_int32 (walk));
+  gb_ui_set_state (self->actions, "direction", g_variant_new_int32 (walk));
   gb_ui_set_state (self->actions, "invert", g_variant_new_boolean (walk == GB_WALK_INVERTED));
   gb_ui_enable (self->actions, "flame-zoom", flame != NULL && node != NULL && node->parent != NULL);
   gb_ui_enable (self->actions, "flame-back", flame != NULL && flame->zoomed > 0);

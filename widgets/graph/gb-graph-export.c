@@ -63,16 +63,14 @@ free_export (gpointer data)
   g_free (export);
 }
 
-/* Makes a pivot of its own, as the graph's worker may be reordering the rows of the view's. */
+/* Makes a pivot of its own, as the graph's worker may be using the view's. */
 static gboolean
 write_stacks (const GbViewRequest *request, GbFoldFormat format, GbDataWriter *writer, GError **error)
 {
   g_autoptr (GbPivot) pivot = gb_plan_make_pivot (request->plan, request->trace, request->range, error);
   g_autofree char *title = gb_plan_describe (request->plan, request->trace);
 
-  if (pivot != NULL)
-    gb_fold_write (pivot, &request->plan->layout, format, title, writer);
-  return pivot != NULL;
+  return pivot != NULL && gb_fold_write (pivot, &request->plan->layout, format, title, writer, error);
 }
 
 static gpointer
@@ -89,7 +87,8 @@ write_file (gpointer data, GCancellable *cancellable, GError **error)
     gb_view_csv_write (export->view, writer);
   else if (!write_stacks (export->view->request, fold_format, writer, error))
     return NULL;
-  gb_data_writer_commit (writer, error);
+  if (gb_row_pages_check (export->view->outline->pages, error))
+    gb_data_writer_commit (writer, error);
   return NULL;
 }
 

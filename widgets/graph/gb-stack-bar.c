@@ -38,7 +38,7 @@ add_wing (GbStackBar *self, const char *label, GbWalkKind kind)
 {
   gb_ui_add (self->wings,
              g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", label, "focus-on-click", FALSE, "action-target",
-                           g_variant_new_int32 (kind), "action-name", "graph.wing", NULL));
+                           g_variant_new_int32 (kind), "action-name", "graph.direction", NULL));
 }
 
 static void

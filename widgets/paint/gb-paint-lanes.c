@@ -137,18 +137,6 @@ gb_paint_focused_wake (const GbPen *pen, const GbView *view, const GbAxis *axis,
   gb_pen_show_text (pen, pen->theme.ink, 1, left + 6, label_y);
 }
 
-/* The pivot has the cells of its later keys only once a group is open. */
-static GbValue
-read_value (const GbPivot *pivot, guint32 row, guint field)
-{
-  gint64 cell = GB_NULL;
-
-  if (field == 0 || field >= pivot->layout.n_keys)
-    return gb_pivot_get_row_value (pivot, pivot->root, row, field);
-  gb_slice_read_cell (pivot->slice, pivot->layout.fields[field].column, row, &cell, NULL);
-  return gb_value_from_cell (cell);
-}
-
 /* The bar's length, and then the row's own texts. */
 static GPtrArray *
 describe_bar (const GbView *view, guint32 row, guint most)
@@ -165,7 +153,8 @@ describe_bar (const GbView *view, guint32 row, guint most)
       if (field->column->type == GB_TYPE_TREE || field->aggregate != GB_AGGREGATE_NONE)
         continue;
 
-      GbValue value = read_value (pivot, row, i);
+      GbValue value =
+        gb_line_get_value (pivot, &(GbLine){ .node = pivot->root, .is_row = TRUE, .row = row }, i);
 
       if (value.kind == GB_VALUE_EMPTY)
         continue;

@@ -119,7 +119,7 @@ fill (GbIssuesPane *self)
     gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL || gtk_widget_is_focus (GTK_WIDGET (self));
   guint count = findings != NULL ? findings->items->len : 0;
   g_autofree char *identity = selected != NULL && count > 0 ? gb_finding_identify (selected) : NULL;
-  const GbFinding *heir = identity != NULL ? gb_findings_find (findings, identity) : NULL;
+  const GbFinding *same = identity != NULL ? gb_findings_find (findings, identity) : NULL;
 
   self->is_filling = TRUE;
   self->shown = findings != NULL ? gb_findings_ref (findings) : NULL;
@@ -131,7 +131,7 @@ fill (GbIssuesPane *self)
       GtkWidget *row = make_row (findings->items->pdata[i]);
 
       gtk_list_box_append (self->list, row);
-      if (findings->items->pdata[i] == heir)
+      if (findings->items->pdata[i] == same)
         gtk_list_box_select_row (self->list, GTK_LIST_BOX_ROW (row));
     }
   if (count == 0)

@@ -56,7 +56,7 @@ show_rows (GbStatusBar *self)
   const GbView *view = self->graph != NULL ? gb_graph_get_view (self->graph) : NULL;
   gboolean has_selection = view != NULL && view->activity != NULL;
   g_autofree char *selected = gb_format_count (has_selection ? view->activity->n_rows : 0);
-  g_autofree char *all = gb_format_count (has_selection ? view->outline->pivot->slice->n_kept : 0);
+  g_autofree char *all = gb_format_count (has_selection ? view->outline->pivot->slice->n_rows : 0);
   g_autofree char *text = g_strdup_printf (_ ("%s of %s rows selected"), selected, all);
 
   set_text (self->rows, has_selection ? text : "");

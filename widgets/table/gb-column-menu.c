@@ -59,7 +59,7 @@ add_action (GSimpleActionGroup *actions, const char *name, GVariant *state, gboo
     state != NULL ? g_simple_action_new_stateful (name, type, state) : g_simple_action_new (name, NULL);
 
   g_signal_connect (action, "activate", G_CALLBACK (on_chosen),
-                    g_object_get_data (G_OBJECT (actions), "subject"));
+                    g_object_get_data (G_OBJECT (actions), "target"));
   g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (action));
 }
 
@@ -127,7 +127,7 @@ gb_column_menu_pop_up (GtkWidget *header, GbGraph *graph, const GbField *field, 
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
   g_autoptr (GMenu) menu = g_menu_new ();
 
-  g_object_set_data_full (G_OBJECT (actions), "subject", g_memdup2 (&target, sizeof target), free_target);
+  g_object_set_data_full (G_OBJECT (actions), "target", g_memdup2 (&target, sizeof target), free_target);
   if (field != NULL)
     add_field_items (menu, actions, plan->preset, field);
 

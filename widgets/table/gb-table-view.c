@@ -53,16 +53,15 @@ measure_numbers (GbTableView *self, const GbView *view)
     {
       const GbField *field = &layout->fields[i];
       gboolean by_last_row =
-        pivot->custom == NULL && field->aggregate == GB_AGGREGATE_NONE && pivot->slice->n_kept > 0;
+        pivot->custom == NULL && field->aggregate == GB_AGGREGATE_NONE && pivot->slice->n_rows > 0;
 
       if (!gb_type_is_numeric (field->group_format.type))
         continue;
-      gb_line_append_cell (
-        pivot, layout,
-        &(GbLine){ .node = pivot->root,
-                   .is_row = by_last_row,
-                   .row = by_last_row ? gb_slice_get_kept (pivot->slice, pivot->slice->n_kept - 1) : 0 },
-        i, GB_NOTATION_LOCAL, g_string_truncate (text, 0));
+      gb_line_append_cell (pivot, layout,
+                           &(GbLine){ .node = pivot->root,
+                                      .is_row = by_last_row,
+                                      .row = by_last_row ? gb_slice_get_last_row (pivot->slice) : 0 },
+                           i, GB_NOTATION_LOCAL, g_string_truncate (text, 0));
       g_array_index (widths, int, i) =
         gb_cell_draw_text (&pen, text->str, GB_INK_BOLD | GB_INK_RIGHT, 0, GB_MAX_COLUMN_WIDTH, NULL) +
         2 * GB_CELL_PADDING + 1;

@@ -67,7 +67,7 @@ gb_trace_report_charts_draw (GbTrace *trace, const GbFindings *findings, GError 
       const GbFinding *finding = findings->items->pdata[i];
 
       for (const GbEvidence *evidence = finding->evidence;
-           is_drawn && evidence < finding->evidence + finding->n_proofs; evidence++)
+           is_drawn && evidence < finding->evidence + finding->n_evidence; evidence++)
         is_drawn = draw (&drawing, (GbTraceReportChart){ finding, evidence->scope.table->name }, evidence,
                          FALSE, error);
     }

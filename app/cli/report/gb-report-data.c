@@ -204,7 +204,7 @@ write_evidence (GbDataWriter *json, const GbTraceReport *report, const GbFinding
                 &g_array_index (finding->figures, GbFigure, i));
   gb_data_end (json);
   gb_data_begin_array (json, "views");
-  for (guint i = 0; i < finding->n_proofs; i++)
+  for (guint i = 0; i < finding->n_evidence; i++)
     {
       const GbEvidence *evidence = &finding->evidence[i];
       g_autofree char *command = gb_trace_report_make_command (report, finding, evidence);

@@ -130,11 +130,11 @@ append_finding (GString *out, const GbTraceReport *report, const GbFinding *find
     }
   append_charts (g_string_append (out, "</dl>\n"), report, finding);
   append_stack (out, finding->stack_label, finding->stack);
-  if (finding->n_proofs > 0)
+  if (finding->n_evidence > 0)
     append_element (g_string_append (out, "<details>"), "summary", _ ("Command That Prints These Rows"));
-  for (guint i = 0; i < finding->n_proofs; i++)
+  for (guint i = 0; i < finding->n_evidence; i++)
     take_element (out, "code", gb_trace_report_make_command (report, finding, &finding->evidence[i]));
-  g_string_append (out, finding->n_proofs > 0 ? "</details>\n</article>\n" : "</article>\n");
+  g_string_append (out, finding->n_evidence > 0 ? "</details>\n</article>\n" : "</article>\n");
 }
 
 /* @headers ends with NULL. The first @n_numbers columns are numeric. */

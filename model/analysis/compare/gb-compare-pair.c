@@ -116,10 +116,10 @@ add_side (GbComparePair *pair, GbSide side, GbTrace *trace, GCancellable *cancel
     filter.parameters = NULL;
 
   g_autoptr (GbSlice) slice =
-    gb_slice_new (trace, input->plan->table, input->ranges[side], filter, cancellable, error);
+    gb_slice_new_unchosen (trace, input->plan->table, input->ranges[side], filter, cancellable, error);
 
   pair->pivots[side] = slice != NULL ? gb_pivot_new (slice, &pair->layout, cancellable, error) : NULL;
-  return pair->pivots[side] != NULL &&
+  return pair->pivots[side] != NULL && gb_pivot_check_keys (pair->pivots[side], cancellable, error) &&
          (input->keeps_ids ||
           gb_compare_names_load (&pair->names[side], trace, pair->thread_columns->len > 0, error)) &&
          list_programs (pair, side, error);

@@ -135,7 +135,7 @@ gb_compare_explain_emptiness (const GbComparison *comparison)
       if (comparison->pair->pivots[side]->root->n_rows > 0)
         return NULL;
       n_in_view += comparison->pair->pivots[side]->slice->n_rows_in_view;
-      n_kept += comparison->pair->pivots[side]->slice->n_kept;
+      n_kept += comparison->pair->pivots[side]->slice->n_rows;
       is_recorded |= gb_table_is_recorded (table, input->traces[side]);
     }
   if (!is_recorded)

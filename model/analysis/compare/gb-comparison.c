@@ -28,57 +28,21 @@ combine (GbValue a, int sign, GbValue b)
            : gb_value_from_real (gb_value_to_double (a) + sign * gb_value_to_double (b));
 }
 
-static GbValue
-measure_members (const GbPivot *pivot, const GPtrArray *members, guint field)
-{
-  guint index = field - pivot->layout.n_keys;
-  GbValue sum = gb_value_from_cell (0);
-
-  if (members->len == 1)
-    return ((const GbNode *) members->pdata[0])->values[index];
-  if (gb_field_adds_up (&pivot->layout.fields[field]))
-    {
-      for (guint i = 0; i < members->len; i++)
-        sum = combine (sum, 1, ((const GbNode *) members->pdata[i])->values[index]);
-      return sum;
-    }
-
-  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
-
-  for (guint i = 0; i < members->len; i++)
-    {
-      const GbNode *node = members->pdata[i];
-
-      g_array_append_vals (rows, pivot->rows + node->first, node->n_rows);
-    }
-  return rows->len > 0 ? gb_measure_compute (&pivot->measures[field], (gconstpointer) rows->data, rows->len)
-                       : gb_value_from_cell (GB_NULL);
-}
-
 static void
 measure_side (const GbComparison *comparison, GbNode *row, GbSide side)
 {
   const GbPivot *pivot = comparison->pair->pivots[side];
   GbCompareSides *sides = gb_compare_get_sides (row);
-  const GPtrArray *members = sides->members[side];
-  g_autoptr (GArray) work = NULL;
+  const GbNode *const *members = (const GbNode *const *) sides->members[side]->pdata;
+  const guint count = sides->members[side]->len;
 
-  for (guint i = 0; i < members->len; i++)
-    {
-      const GbNode *node = members->pdata[i];
-
-      sides->n_rows[side] += node->n_rows;
-      if (node->has_idle_rows && !row->is_idle && work == NULL)
-        work = g_array_new (FALSE, FALSE, sizeof (guint32));
-    }
-  for (guint i = 0; work != NULL && i < members->len; i++)
-    gb_pivot_list_work (pivot, members->pdata[i], work);
-  if (work != NULL)
-    sides->n_rows[side] = work->len;
+  for (guint i = 0; i < count; i++)
+    sides->n_rows[side] += row->is_idle ? members[i]->n_rows : members[i]->n_work_rows;
   for (guint field = pivot->layout.n_keys; field < pivot->layout.n_fields; field++)
     row->values[find_value (comparison, field, side)] =
-      work != NULL ? gb_measure_compute (&pivot->measures[field], (gconstpointer) work->data, work->len)
-                   : measure_members (pivot, members, field);
+      count > 0 || gb_field_adds_up (&pivot->layout.fields[field])
+        ? gb_pivot_measure_nodes (pivot, members, count, field, row->is_idle)
+        : gb_value_from_cell (GB_NULL);
 }
 
 static void
@@ -228,6 +192,13 @@ join_side (Join *join, GbSide side, GCancellable *cancellable, GError **error)
 {
   const GPtrArray *members = gb_compare_get_sides (join->parent)->members[side];
 
+  g_autoptr (GPtrArray) parents = g_ptr_array_new ();
+
+  for (guint i = 0; i < members->len; i++)
+    if (!join->parent->has_callees || ((const GbNode *) members->pdata[i])->has_callees)
+      g_ptr_array_add (parents, members->pdata[i]);
+  if (!gb_pivot_open_all (join->comparison->pair->pivots[side], parents, cancellable, error))
+    return FALSE;
   for (guint i = 0; i < members->len; i++)
     {
       GbNode *node = members->pdata[i];
@@ -238,9 +209,6 @@ join_side (Join *join, GbSide side, GCancellable *cancellable, GError **error)
           join_node (join, side, node, GB_NODE_ITSELF);
           continue;
         }
-      if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
-          !gb_pivot_open (join->comparison->pair->pivots[side], node, cancellable, error))
-        return FALSE;
       for (guint32 j = 0; j < node->n_children; j++)
         join_node (join, side, node->children[j], node->children[j]->kind);
     }

@@ -74,7 +74,7 @@ GbComparison *gb_comparison_new (GbComparePair *pair, const GbCompareOptions *op
 GbComparison *gb_comparison_ref (GbComparison *comparison);
 void gb_comparison_unref (GbComparison *comparison);
 
-/* Makes and sorts the children of @row, which may have none. It fails only if it is cancelled. */
+/* Makes and sorts the children of @row, which may have none.  */
 gboolean gb_comparison_open (GbComparison *comparison, GbNode *row, GCancellable *cancellable,
                              GError **error);
 

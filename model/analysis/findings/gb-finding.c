@@ -61,8 +61,8 @@ gb_finding_add_percent (GbFinding *finding, const char *name, const char *label,
 void
 gb_finding_add_evidence (GbFinding *finding, const GbScope *scope, const char *preset)
 {
-  g_assert (finding->n_proofs < GB_MAX_PROOFS);
-  finding->evidence[finding->n_proofs++] = (GbEvidence){ *scope, preset };
+  g_assert (finding->n_evidence < GB_MOST_EVIDENCE);
+  finding->evidence[finding->n_evidence++] = (GbEvidence){ *scope, preset };
 }
 
 const GbFigure *

@@ -4,7 +4,7 @@
 
 #include "model/table/gb-table.h"
 
-#define GB_MAX_PROOFS 2
+#define GB_MOST_EVIDENCE 2
 
 typedef enum
 {
@@ -73,8 +73,8 @@ typedef struct
   GPtrArray *stack; /* the outermost frame first; may be empty */
 
   /* With no evidence, the finding rests on the trace's health report. */
-  GbEvidence evidence[GB_MAX_PROOFS];
-  guint n_proofs;
+  GbEvidence evidence[GB_MOST_EVIDENCE];
+  guint n_evidence;
 } GbFinding;
 
 void gb_finding_free (GbFinding *finding);

@@ -28,13 +28,13 @@ typedef struct
   gint64 asked_ns;
   gint64 last_row;
   gboolean is_new; /* it started during the recording, and has not run yet */
-} Party;
+} ThreadState;
 
 typedef struct
 {
   GbRuleRun *run;
   gint64 least_ns;
-  Party *parties;
+  ThreadState *threads;
   guint32 n_threads;
   gint64 n_rows;
   gboolean has_wakers;
@@ -123,7 +123,7 @@ consider (Search *search, const gint64 *cells, gboolean was_handed_over, guint64
                         { cells[WAIT_END] - cells[WAITS], cells[WAIT_END] },
                         gb_bits_unpack (GB_DEPARTURE_REASON, cells[DEPARTURE]),
                         cells[STACK],
-                        .n_switches = search->n_rows - search->parties[cells[THREAD]].last_row };
+                        .n_switches = search->n_rows - search->threads[cells[THREAD]].last_row };
 
   if (is_pause (request.reason) || request.range.start_ns < search->run->span.start_ns)
     return;
@@ -140,8 +140,8 @@ consider (Search *search, const gint64 *cells, gboolean was_handed_over, guint64
 static void
 follow_wake (Search *search, const gint64 *cells, gint64 process, gint64 waker_process)
 {
-  Party *woken = &search->parties[cells[THREAD]];
-  Party *waker = &search->parties[cells[WAKER]];
+  ThreadState *woken = &search->threads[cells[THREAD]];
+  ThreadState *waker = &search->threads[cells[WAKER]];
   gboolean was_idle = cells[IS_IDLE_WAIT] == TRUE;
   gboolean had_asked = !was_idle && woken->asked == waker_process;
 
@@ -180,8 +180,8 @@ follow_switch (const gint64 *cells, gpointer user_data)
       if (process != waker_process)
         follow_wake (search, cells, process, waker_process);
     }
-  search->parties[cells[THREAD]].last_row = search->n_rows;
-  search->parties[cells[THREAD]].is_new = FALSE;
+  search->threads[cells[THREAD]].last_row = search->n_rows;
+  search->threads[cells[THREAD]].is_new = FALSE;
 }
 
 static void
@@ -191,7 +191,7 @@ mark_new_thread (sqlite3_stmt *row, gpointer user_data)
   guint64 thread = sqlite3_column_int64 (row, 0);
 
   if (thread < search->n_threads)
-    search->parties[thread].is_new = TRUE;
+    search->threads[thread].is_new = TRUE;
 }
 
 static int
@@ -213,9 +213,9 @@ gb_requests_find (GbRuleRun *run, gint64 least_ns)
                                              &gb_switch_idle_wait,
                                              gb_scope_get_column (&scope, "New Thread Stack") };
   guint32 n_threads = gb_trace_get_info (run->trace)->n_threads;
-  g_autofree Party *parties = g_new0 (Party, n_threads + 1);
+  g_autofree ThreadState *threads = g_new0 (ThreadState, n_threads + 1);
   g_autoptr (GArray) requests = g_array_new (FALSE, FALSE, sizeof (GbRequest));
-  Search search = { run, least_ns, parties, n_threads, .requests = requests };
+  Search search = { run, least_ns, threads, n_threads, .requests = requests };
 
   if (run->error == NULL && gb_table_is_recorded (scope.table, run->trace) &&
       gb_store_select (gb_trace_get_store (run->trace), "SELECT id FROM thread WHERE start_ns IS NOT NULL",

@@ -1,16 +1,11 @@
 #include "model/analysis/findings/gb-scan.h"
-
-#include "model/query/gb-matcher.h"
+#include "model/engine/gb-pass.h"
 
 typedef struct
 {
-  const GbScope *scope;
-  const GbColumn *const *columns;
   guint n_columns;
   GbScanFunc func;
   gpointer user_data;
-  GbMatcher *matcher;
-  guint8 *matches;
 } Scan;
 
 const GbColumn *
@@ -27,57 +22,30 @@ gb_scope_get_column (const GbScope *scope, const char *name)
   return column;
 }
 
-static const gint64 *
-get_cells (GbBatch *batch, const GbColumn *column)
-{
-  return column != NULL ? gb_batch_get (batch, column) : NULL;
-}
-
 /* Leaves 1 in the matches of the rows in scope, and tells whether there are any. */
-static gboolean
-choose_rows (const Scan *scan, GbBatch *batch)
+static void
+label_work (const GbLabeler *self, GbBatch *batch, guint32 *labels)
 {
-  const GbTable *table = scan->scope->table;
-  GbRange range = scan->scope->range;
-  gboolean all_in_view =
-    batch->chunk->extent.start_ns >= range.start_ns && batch->chunk->extent.end_ns <= range.end_ns;
-  const gint64 *starts = get_cells (batch, all_in_view ? NULL : table->start);
-  const gint64 *ends = get_cells (batch, all_in_view ? NULL : table->end);
-  const gint64 *present = get_cells (batch, table->present);
-  const gint64 *idle = get_cells (batch, scan->scope->skips_idle ? table->idle : NULL);
-  gboolean has_any = FALSE;
+  const gint64 *idle = gb_batch_get (batch, batch->table->idle);
 
-  if (scan->matcher != NULL)
-    gb_matcher_test_batch (scan->matcher, batch, scan->matches);
-  for (guint32 i = 0; i < batch->n_rows; i++)
-    {
-      scan->matches[i] = (scan->matcher == NULL || scan->matches[i]) && (present == NULL || present[i]) &&
-                         (idle == NULL || idle[i] != GB_IDLE) &&
-                         (starts == NULL || ends == NULL || gb_range_touches (range, starts[i], ends[i]));
-      has_any |= scan->matches[i];
-    }
-  return has_any;
+  for (guint32 i = 0, n_rows = batch->n_rows; i < n_rows; i++)
+    labels[i] = idle[i] != GB_IDLE;
+  gb_batch_keep_labelled (batch, labels);
 }
 
-static void
-scan_chunk (const Scan *scan, GbBatch *batch)
+static gboolean
+scan_block (const GbBlock *block, gpointer user_data)
 {
-  const gint64 *columns[GB_SCAN_MAX_COLUMNS];
+  const Scan scan = *(const Scan *) user_data;
   gint64 cells[GB_SCAN_MAX_COLUMNS];
-  guint n_columns = MIN (scan->n_columns, GB_SCAN_MAX_COLUMNS);
 
-  if (!choose_rows (scan, batch))
-    return;
-  for (guint i = 0; i < n_columns; i++)
-    columns[i] = get_cells (batch, scan->columns[i]);
-  for (guint32 row = 0; row < batch->n_rows && batch->error == NULL; row++)
+  for (guint32 row = 0; row < block->n_rows; row++)
     {
-      if (!scan->matches[row])
-        continue;
-      for (guint i = 0; i < n_columns; i++)
-        cells[i] = columns[i] != NULL ? columns[i][row] : GB_NULL;
-      scan->func (cells, scan->user_data);
+      for (guint i = 0; i < scan.n_columns; i++)
+        cells[i] = block->cells[i][row];
+      scan.func (cells, scan.user_data);
     }
+  return TRUE;
 }
 
 void
@@ -88,26 +56,16 @@ gb_scan (GbRuleRun *run, const GbScope *scope, const GbColumn *const *columns, g
   g_autoptr (GbQuery) query = *error == NULL && scope->filter != NULL
                                 ? gb_query_parse (scope->filter, &(GbQueryContext){ scope->table }, error)
                                 : NULL;
-  g_autoptr (GbRows) rows =
-    *error == NULL ? gb_rows_open (scope->table, run->trace, scope->parameters, run->cancellable, error)
-                   : NULL;
-  g_auto (GbBatch) batch = { 0 };
-  g_autoptr (GbMatcher) matcher = gb_matcher_new (query, run->trace, scope->range);
-  g_autofree guint8 *matches = g_malloc (GB_CHUNK_ROWS);
-  Scan scan = { scope, columns, n_columns, func, user_data, matcher, matches };
+  g_autoptr (GbSlice) slice =
+    *error == NULL
+      ? gb_slice_new_unchosen (run->trace, scope->table, scope->range,
+                               (GbFilter){ query, TRUE, scope->parameters }, run->cancellable, error)
+      : NULL;
+  static const GbLabeler work = { label_work };
+  const GbPass pass = { slice, scope->skips_idle && scope->table->idle != NULL ? &work : NULL,
+                        .cancellable = run->cancellable };
+  Scan scan = { MIN (n_columns, GB_SCAN_MAX_COLUMNS), func, user_data };
 
-  if (rows == NULL)
-    return;
-  gb_batch_init (&batch, run->trace, scope->table, rows, scope->range);
-  for (guint i = 0; i < rows->chunks->len; i++)
-    {
-      const GbChunk *chunk = &g_array_index (rows->chunks, GbChunk, i);
-
-      if (chunk->extent.end_ns < scope->range.start_ns || chunk->extent.start_ns > scope->range.end_ns)
-        continue;
-      gb_batch_move_to (&batch, chunk);
-      scan_chunk (&scan, &batch);
-      if (!gb_batch_check (&batch, error) || g_cancellable_set_error_if_cancelled (run->cancellable, error))
-        return;
-    }
+  if (slice != NULL)
+    gb_pass_read (&pass, columns, scan.n_columns, scan_block, &scan, error);
 }

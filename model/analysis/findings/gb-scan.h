@@ -1,5 +1,4 @@
-/* One pass over the rows of a scope. Unlike a slice it keeps only one chunk, so its memory does not grow with
- * the trace. */
+/* One pass over the rows of a scope, a row at a time. */
 #pragma once
 
 #include "model/analysis/findings/gb-rule-run.h"

@@ -31,7 +31,7 @@ typedef struct
 } Waits;
 
 static void
-clear_leader (gpointer top_entry)
+clear_entry (gpointer top_entry)
 {
   g_ptr_array_unref (((GbTopEntry *) top_entry)->frames);
 }
@@ -41,12 +41,12 @@ new_list (void)
 {
   GArray *list = g_array_new (FALSE, FALSE, sizeof (GbTopEntry));
 
-  g_array_set_clear_func (list, clear_leader);
+  g_array_set_clear_func (list, clear_entry);
   return list;
 }
 
 static GbTopEntry *
-add_leader (GArray *list, GbRuleRun *run, gint64 process, gint64 node, gint64 time_ns)
+add_entry (GArray *list, GbRuleRun *run, gint64 process, gint64 node, gint64 time_ns)
 {
   const char *title = gb_say_name (run, process);
   GbTopEntry top_entry = { title,
@@ -64,7 +64,7 @@ add_leader (GArray *list, GbRuleRun *run, gint64 process, gint64 node, gint64 ti
 
 /* Returns the total. */
 static gint64
-add_cpu_leaders (GArray *list, GbRuleRun *run, const GbCpuSource *source, const char *stack, guint count)
+add_cpu_entries (GArray *list, GbRuleRun *run, const GbCpuSource *source, const char *stack, guint count)
 {
   GbScope scope = gb_cpu_source_get_scope (source, run->span);
   g_autoptr (GbRanking) ranking = gb_ranking_new (run, &scope, source->process, stack, source->amount);
@@ -73,7 +73,7 @@ add_cpu_leaders (GArray *list, GbRuleRun *run, const GbCpuSource *source, const 
     {
       GbRank rank = gb_ranking_get (ranking, i);
 
-      if (add_leader (list, run, rank.key, rank.subkey, rank.total)->frames->len == 0 && stack != NULL)
+      if (add_entry (list, run, rank.key, rank.subkey, rank.total)->frames->len == 0 && stack != NULL)
         g_array_set_size (list, list->len - 1);
     }
   return ranking->all.total;
@@ -126,8 +126,8 @@ add_waits (GArray *list, GbRuleRun *run, guint count)
     {
       const gint64 *cells = g_array_index (longest, Wait, i).cells;
       GbTopEntry *top_entry =
-        add_leader (list, run, gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, cells[THREAD]),
-                    cells[STACK], cells[END] - cells[START]);
+        add_entry (list, run, gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, cells[THREAD]),
+                   cells[STACK], cells[END] - cells[START]);
 
       top_entry->thread_id = gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_ID, cells[THREAD]);
       top_entry->waker =
@@ -149,9 +149,9 @@ gb_top_lists_new (GbTrace *trace, guint count, GCancellable *cancellable, GError
 
   if (source != NULL)
     top_lists->busy_share = gb_rule_run_find_share (
-      &run, add_cpu_leaders (top_lists->processes, &run, source, NULL, count), run.span);
+      &run, add_cpu_entries (top_lists->processes, &run, source, NULL, count), run.span);
   if (source != NULL && source->stack != NULL)
-    add_cpu_leaders (top_lists->stacks, &run, source, source->stack, count);
+    add_cpu_entries (top_lists->stacks, &run, source, source->stack, count);
   add_waits (top_lists->waits, &run, count);
   if (run.error == NULL)
     return g_steal_pointer (&top_lists);

@@ -3,7 +3,7 @@
 #include "model/analysis/health/gb-cpu-figures.h"
 
 #include "model/base/gb-id-map.h"
-#include "model/table/gb-batch.h"
+#include "model/engine/gb-pass.h"
 #include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
 
@@ -81,18 +81,59 @@ find_stack_origins (GbStore *store, GError **error)
 }
 
 static gboolean
+read_columns (GbTrace *trace, const GbTable *table, GbRange range, const GbColumn *const columns[3],
+              GbBlockFunc func, gpointer user_data, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GbSlice) slice =
+    gb_slice_new_unchosen (trace, table, range, (GbFilter){ 0 }, cancellable, error);
+
+  return slice != NULL &&
+         gb_pass_read (&(GbPass){ slice, .cancellable = cancellable }, columns, 3, func, user_data, error);
+}
+
+typedef struct
+{
+  GbCpuFigures *figures;
+  const guint8 *origins; /* by stack */
+  guint32 n_stacks;
+  const GbIdMap *wanted; /* by thread */
+} StackCount;
+
+static gboolean
+count_block (const GbBlock *block, gpointer user_data)
+{
+  const StackCount *count = user_data;
+  GbCpuFigures *figures = count->figures;
+
+  for (guint32 row = 0; row < block->n_rows; row++)
+    {
+      const guint64 stack = block->cells[1][row];
+
+      if (block->cells[0][row] == GB_IDLE)
+        continue;
+      figures->n_samples++;
+      if (stack >= count->n_stacks)
+        figures->n_without_stack++;
+      else if (count->origins[stack] == ORIGIN_CUT)
+        figures->n_cut_stacks++;
+      else
+        figures->n_whole_stacks +=
+          count->origins[stack] >= gb_id_map_get (count->wanted, block->cells[2][row]);
+    }
+  return TRUE;
+}
+
+static gboolean
 count_stacks (GbCpuFigures *figures, GbTrace *trace, GCancellable *cancellable, GError **error)
 {
   static const GbColumn stack = { .stored = "stack" };
   GbStore *store = gb_trace_get_store (trace);
   const GbTable *table = &gb_table_sampled;
   g_autofree guint8 *origins = find_stack_origins (store, error);
-  g_autoptr (GbRows) rows = origins != NULL ? gb_rows_open (table, trace, NULL, cancellable, error) : NULL;
-  guint32 n_stacks = gb_store_count_rows (store, "stack");
   g_auto (GbIdMap) wanted = { 0 };
 
   /* System and its like map ntdll.dll too, but start their threads in the kernel. */
-  if (rows == NULL ||
+  if (origins == NULL ||
       !gb_store_select (store,
                         "SELECT thread.id, has_ntdll FROM thread JOIN (SELECT process, "
                         "max (lower (name) = 'ntdll.dll') AS has_ntdll FROM image JOIN module ON module.id = "
@@ -101,31 +142,30 @@ count_stacks (GbCpuFigures *figures, GbTrace *trace, GCancellable *cancellable, 
                         load_origin, &wanted, error))
     return FALSE;
 
-  g_auto (GbBatch) batch = { 0 };
+  return read_columns (trace, table, (GbRange){ -GB_TIME_LIMIT, GB_TIME_LIMIT },
+                       (const GbColumn *const[]){ table->idle, &stack, table->threads.thread }, count_block,
+                       &(StackCount){ figures, origins, gb_store_count_rows (store, "stack"), &wanted },
+                       cancellable, error);
+}
 
-  gb_batch_init (&batch, trace, table, rows, gb_trace_get_info (trace)->full);
-  for (guint i = 0; i < rows->chunks->len && !g_cancellable_is_cancelled (cancellable); i++)
-    {
-      gb_batch_move_to (&batch, &g_array_index (rows->chunks, GbChunk, i));
+typedef struct
+{
+  gint64 start_ns;
+  gint64 window_ns;
+  gint64 n_windows;
+  double *busy_ns;
+} Load;
 
-      const gint64 *stacks = gb_batch_get (&batch, &stack);
-      const gint64 *threads = gb_batch_get (&batch, table->threads.thread);
-      const gint64 *idles = gb_batch_get (&batch, table->idle);
+static gboolean
+add_load (const GbBlock *block, gpointer user_data)
+{
+  const Load load = *(const Load *) user_data;
 
-      for (guint32 row = 0; row < batch.n_rows; row++)
-        {
-          if (idles[row] == GB_IDLE)
-            continue;
-          figures->n_samples++;
-          if ((guint64) stacks[row] >= n_stacks)
-            figures->n_without_stack++;
-          else if (origins[stacks[row]] == ORIGIN_CUT)
-            figures->n_cut_stacks++;
-          else
-            figures->n_whole_stacks += origins[stacks[row]] >= gb_id_map_get (&wanted, threads[row]);
-        }
-    }
-  return gb_batch_check (&batch, error);
+  for (guint32 row = 0; row < block->n_rows; row++)
+    if (block->cells[0][row] != GB_IDLE && block->cells[1][row] > 0)
+      load.busy_ns[CLAMP ((block->cells[2][row] - load.start_ns) / load.window_ns, 0, load.n_windows - 1)] +=
+        (double) block->cells[1][row];
+  return TRUE;
 }
 
 static gboolean
@@ -138,25 +178,11 @@ measure_load (GbCpuFigures *figures, GbTrace *trace, const GbTable *table, const
   gint64 n_windows = CLAMP (length_ns / GB_NS_PER_S, 1, MAX_WINDOWS);
   gint64 window_ns = length_ns / n_windows + 1;
   g_autofree double *busy_ns = g_new0 (double, n_windows + 1);
-  g_autoptr (GbRows) rows = gb_rows_open (table, trace, NULL, cancellable, error);
-  g_auto (GbBatch) batch = { 0 };
-
-  if (rows == NULL)
+  if (!read_columns (
+        trace, table, info->recorded,
+        (const GbColumn *const[]){ table->idle, column, gb_table_get_span (table, column).start }, add_load,
+        &(Load){ info->recorded.start_ns, window_ns, n_windows, busy_ns }, cancellable, error))
     return FALSE;
-  gb_batch_init (&batch, trace, table, rows, info->recorded);
-  for (guint i = 0; i < rows->chunks->len && !g_cancellable_is_cancelled (cancellable); i++)
-    {
-      gb_batch_move_to (&batch, &g_array_index (rows->chunks, GbChunk, i));
-
-      const gint64 *starts = gb_batch_get (&batch, gb_table_get_span (table, column).start);
-      const gint64 *amounts = gb_batch_get (&batch, column);
-      const gint64 *idles = gb_batch_get (&batch, table->idle);
-
-      for (guint32 row = 0; row < batch.n_rows && batch.error == NULL; row++)
-        if (idles[row] != GB_IDLE && amounts[row] > 0)
-          busy_ns[CLAMP ((starts[row] - info->recorded.start_ns) / window_ns, 0, n_windows - 1)] +=
-            (double) amounts[row];
-    }
   const double whole_ns = MAX (gb_coverage_measure (gb_trace_get_coverage (trace), info->recorded), 1);
 
   figures->busy_share = 0;
@@ -165,7 +191,7 @@ measure_load (GbCpuFigures *figures, GbTrace *trace, const GbTable *table, const
       figures->busy_share += busy_ns[i] / whole_ns;
       figures->peak_cpus = MAX (figures->peak_cpus, MIN (busy_ns[i] / (double) window_ns, info->n_cpus));
     }
-  return gb_batch_check (&batch, error);
+  return TRUE;
 }
 
 gboolean

@@ -81,7 +81,7 @@ static void
 compute_row (GbBatch *batch, gint64 *cells)
 {
   for (guint32 i = 0; i < batch->n_rows; i++)
-    cells[i] = batch->chunk->first_row + i;
+    cells[i] = gb_batch_get_row (batch, i);
 }
 
 /* A container has no events, and so no process. */

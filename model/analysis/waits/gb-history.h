@@ -1,7 +1,6 @@
 /* What every thread was doing in a range, indexed by thread and time. */
 #pragma once
-
-#include "model/engine/gb-slice.h"
+#include "model/engine/gb-slice-arrays.h"
 
 #define GB_NO_STATE G_MAXUINT32
 

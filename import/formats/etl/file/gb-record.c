@@ -35,7 +35,7 @@ static const struct
   guint16 second;
   guint16 third;
   guint64 rest;
-  GbGroup group;
+  GbKernelGroup group;
 } kernel_guids[] = {
   { 0x68fdd900, 0x4a3e, 0x11d1, 0x84f40000f80464e3, GB_GROUP_HEADER },
   { 0x3d6fa8d0, 0xfe05, 0x11d0, 0x9dda00c04fd7ba7c, GB_GROUP_PROCESS },
@@ -46,7 +46,7 @@ static const struct
   { 0xdef2fe46, 0x7bd6, 0x4b80, 0xbd94f57fe20d0ce3, GB_GROUP_STACK },
 };
 
-static GbGroup
+static GbKernelGroup
 find_group (const guint8 *guid)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (kernel_guids); i++)

@@ -25,7 +25,7 @@ typedef enum
   GB_GROUP_IMAGE = 0x14,
   GB_GROUP_STACK = 0x18,
   GB_GROUP_NONE = 0x100,
-} GbGroup;
+} GbKernelGroup;
 
 /* The opcodes that processes, threads and images share. */
 typedef enum
@@ -51,7 +51,7 @@ typedef struct
   GbRecordShape shape;
   const guint8 *header;
   guint32 size; /* header included, padding not */
-  GbGroup group;
+  GbKernelGroup group;
   guint8 opcode;
   guint8 pointer_size;
   guint16 version;

@@ -17,7 +17,7 @@
 typedef struct
 {
   const char *provider;
-  GbGroup group;
+  GbKernelGroup group;
   guint16 first;
   guint16 last;
 } Source;
@@ -88,7 +88,7 @@ gb_resources_free (GbResources *resources)
   g_free (resources);
 }
 
-static GbGroup
+static GbKernelGroup
 get_group (const GbEventKind *kind)
 {
   return kind->style == GB_EVENT_KERNEL ? kind->id : GB_GROUP_NONE;

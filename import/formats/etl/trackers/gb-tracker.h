@@ -16,8 +16,8 @@ typedef struct
 {
   GbEtwImport *etw;
   const GbRecord *record;
-  GbGroup group; /* GB_GROUP_NONE for a provider's event */
-  guint id;      /* its opcode, or the provider's id for it */
+  GbKernelGroup group; /* GB_GROUP_NONE for a provider's event */
+  guint id;            /* its opcode, or the provider's id for it */
   guint version;
   guint pointer_size;
   gint64 time_ns;

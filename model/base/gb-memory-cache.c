@@ -1,0 +1,94 @@
+#include "model/base/gb-memory-cache.h"
+
+#include "model/base/gb-id-map.h"
+#include "model/base/gb-platform.h"
+
+#define MIB ((guint64) 1 << 20)
+#define USUAL_BYTES (16 * MIB)
+#define MOST_BYTES (768 * MIB)
+#define MACHINE_SHARE 16
+/* What an entry costs beside its bytes. */
+#define ENTRY_BYTES 128
+
+typedef struct
+{
+  guint64 key;
+  GBytes *bytes;
+} Entry;
+
+static GMutex lock;
+static GArray *entries;
+static GbIdMap places; /* from 1 */
+static guint64 used_bytes;
+static guint64 budget_bytes;
+static guint64 n_seeds;
+
+static void
+set_budget (guint64 usual_bytes)
+{
+  const char *wish = g_getenv ("GOLDBAR_MEMORY_MB");
+  guint64 mib;
+
+  budget_bytes = wish != NULL && g_ascii_string_to_unsigned (wish, 10, 0, G_MAXUINT32, &mib, NULL)
+                   ? mib * MIB
+                   : usual_bytes;
+  if (entries == NULL)
+    entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+}
+
+void
+gb_memory_cache_follow_machine (void)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  const guint64 share_bytes = gb_platform_measure_memory () / MACHINE_SHARE;
+
+  set_budget (CLAMP (share_bytes, USUAL_BYTES, MOST_BYTES));
+}
+
+guint64
+gb_memory_cache_new_seed (void)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  return ++n_seeds;
+}
+
+GBytes *
+gb_memory_cache_find (guint64 key)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  const guint32 place = gb_id_map_get (&places, key);
+
+  return place != 0 ? g_bytes_ref (g_array_index (entries, Entry, place - 1).bytes) : NULL;
+}
+
+static void
+remove_entry (guint index)
+{
+  const Entry entry = g_array_index (entries, Entry, index);
+
+  *gb_id_map_slot (&places, g_array_index (entries, Entry, entries->len - 1).key) = index + 1;
+  gb_id_map_take (&places, entry.key);
+  g_array_remove_index_fast (entries, index);
+  used_bytes -= g_bytes_get_size (entry.bytes) + ENTRY_BYTES;
+  g_bytes_unref (entry.bytes);
+}
+
+void
+gb_memory_cache_add (guint64 key, GBytes *bytes)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  const guint64 size = g_bytes_get_size (bytes) + ENTRY_BYTES;
+
+  if (entries == NULL)
+    set_budget (USUAL_BYTES);
+  if (size > budget_bytes || gb_id_map_get (&places, key) != 0)
+    return;
+  /* Any entry goes. Passes read a table from its start, so dropping the oldest would keep none that is asked
+   * for. */
+  while (used_bytes + size > budget_bytes)
+    remove_entry (key % entries->len);
+  *gb_id_map_slot (&places, key) =
+    g_array_append_vals (entries, &(Entry){ key, g_bytes_ref (bytes) }, 1)->len;
+  used_bytes += size;
+}

@@ -1,0 +1,15 @@
+/* The one cache in memory, for bytes that can be read or computed again. It is thread-safe, and stays within
+ * a budget: 16 MiB, or as many as GOLDBAR_MEMORY_MB says. */
+#pragma once
+
+#include <glib.h>
+
+/* For a program that asks many questions: the budget becomes a sixteenth of the machine's memory, up to 768
+ * MiB. */
+void gb_memory_cache_follow_machine (void);
+
+/* A number that was never given before, as the seed of one owner's keys. */
+guint64 gb_memory_cache_new_seed (void);
+/* A new reference, or NULL. */
+GBytes *gb_memory_cache_find (guint64 key);
+void gb_memory_cache_add (guint64 key, GBytes *bytes);

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "model/engine/gb-groups.h"
+
+/* The groups that one pass made. */
+typedef struct
+{
+  GbGroupTable table;
+  guint32 first_id;
+  guint level;
+} GbSplit;
+
+/* What is kept for a measure that cannot merge. A group's partial result names a stretch of `order`. */
+typedef struct
+{
+  GArray *cells; /* GbTimedCell */
+  GArray *order;
+} GbKeptCells;
+
+typedef struct
+{
+  GbMeasure measure;
+  gint partial;     /* its place in a group; -1 if it counts rows */
+  gboolean is_twin; /* of an earlier one, which fills that place */
+  GbKeptCells kept;
+} GbGroupMeasure;
+
+struct GbGroups
+{
+  GbSlice *slice;
+  GbGroupKey *keys;
+  guint n_keys;
+  GbGroupMeasure *measures;
+  guint n_measures;
+  guint n_partials;
+
+  GbGroup *tops;
+  GPtrArray *all;
+  GArray *splits; /* a group's `split` is 1 + the index of the one that has its children */
+  GArray *children;
+  GHashTable *common_cells; /* by column, a GArray with an item for each group */
+  guint32 *spare_rows;      /* for each key: how many rows the next split may add unasked */
+};
+
+/* Makes the children of the groups that @parents labels with their own ids. Those are the @count of @ids. */
+gboolean gb_groups_add_split (GbGroups *groups, const GbLabels *parents, const guint32 *ids, guint32 count,
+                              guint level, GCancellable *cancellable, GError **error);
