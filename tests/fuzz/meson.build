@@ -9,6 +9,7 @@ fuzz_names = [
   'schemas',
   'pdb',
   'etl',
+  'etl_buffer',
   'perf',
   'procmon',
   'procmon_details',

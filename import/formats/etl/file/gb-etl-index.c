@@ -75,15 +75,16 @@ is_buffer (Indexer *indexer, guint64 offset, const guint8 *bytes)
 static guint64
 find_buffer (Indexer *indexer, guint64 offset, guint64 limit, gboolean *is_blank)
 {
+  const gsize scan_bytes = MIN (SCAN_BYTES, indexer->file_bytes);
   guint8 seen = 0;
 
   for (; offset < limit && indexer->error == NULL; offset++)
     {
-      if (indexer->window == NULL || offset - indexer->window_offset >= SCAN_BYTES)
+      if (indexer->window == NULL || offset - indexer->window_offset >= scan_bytes)
         {
-          indexer->window = g_realloc (indexer->window, SCAN_BYTES + GB_ETL_PEEK_BYTES);
+          indexer->window = g_realloc (indexer->window, scan_bytes + GB_ETL_PEEK_BYTES);
           indexer->window_offset = offset;
-          read_padded (indexer, offset, indexer->window, SCAN_BYTES + GB_ETL_PEEK_BYTES);
+          read_padded (indexer, offset, indexer->window, scan_bytes + GB_ETL_PEEK_BYTES);
         }
 
       const guint8 *bytes = indexer->window + (offset - indexer->window_offset);
