@@ -15,3 +15,5 @@ struct _GbWorkspace
   GBytes *packaged_profile;
   char *used_files[2]; /* by GbReferenceKind: their paths, a line each */
 };
+
+void gb_workspace_remove_notes (GbWorkspace *self, const char *title);

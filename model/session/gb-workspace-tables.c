@@ -65,12 +65,26 @@ gb_workspace_note_lacking_fields (GbWorkspace *self)
     }
 }
 
+/* They were about files that may have been mended since. */
+static void
+forget_notes_on_definitions (GbWorkspace *self)
+{
+  gb_workspace_remove_notes (self, _ ("Table definitions"));
+  for (const GbTable *const *table = self->tables; table != NULL && *table != NULL; table++)
+    if ((*table)->presets != NULL)
+      gb_workspace_remove_notes (self, (*table)->name);
+}
+
 char *
 gb_workspace_load_tables (GbWorkspace *self)
 {
   g_auto (GStrv) faults = gb_table_files_load ();
-  const guint n_notes = self->notes->len;
   const gboolean is_first = self->tables == NULL;
+
+  if (self->tables != gb_tables_list ())
+    forget_notes_on_definitions (self);
+
+  const guint n_notes = self->notes->len;
 
   for (guint i = 0; faults[i] != NULL; i++)
     gb_workspace_add_note (self, GB_SEVERITY_WARNING, _ ("Table definitions"), faults[i]);

@@ -87,6 +87,18 @@ gb_workspace_add_note (GbWorkspace *self, GbSeverity severity, const char *title
   g_signal_emit (self, signals[NOTES_CHANGED], 0);
 }
 
+void
+gb_workspace_remove_notes (GbWorkspace *self, const char *title)
+{
+  const guint n_before = self->notes->len;
+
+  for (guint i = n_before; i-- > 0;)
+    if (g_str_equal (g_array_index (self->notes, GbNote, i).title, title))
+      g_array_remove_index (self->notes, i);
+  if (self->notes->len < n_before)
+    g_signal_emit (self, signals[NOTES_CHANGED], 0);
+}
+
 GbWorkspace *
 gb_workspace_new (GbTrace *trace)
 {

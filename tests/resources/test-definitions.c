@@ -338,6 +338,8 @@ test_workspace_follows (void)
   g_assert_cmpint (g_remove (path), ==, 0);
   assert_fault (gb_workspace_load_tables (workspace), "is gone");
   g_assert_null (gb_graph_get_table (get_only_graph (tab)));
+  for (guint i = 0; i < gb_workspace_get_notes (workspace)->len; i++)
+    g_assert_null (strstr (g_array_index (gb_workspace_get_notes (workspace), GbNote, i).text, "line 1"));
 }
 
 static void
