@@ -175,7 +175,7 @@ weigh_candidates (const Charter *charter, GError **error)
 {
   Candidate *all = (gpointer) charter->candidates->data;
   g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
-  g_autofree double *weights = g_new (double, charter->candidates->len + 1);
+  g_autofree double *weights = g_new0 (double, charter->candidates->len + 1);
 
   for (guint i = 0; i < charter->candidates->len; i++)
     {

@@ -243,10 +243,10 @@ advise (const Check *check, const Watch *watch, gboolean is_empty)
     return;
   if (names != NULL)
     gb_term_list_unnamed_modules (term, check->trace, names, NULL, modules);
-  if (modules->len == 0 || names->named->len > 0)
+  if (names == NULL || modules->len == 0 || names->named->len > 0)
     advise_on_values (check, watch, is_empty && !watch->excludes);
   /* Nearly every trace has some module without symbols, so mention it only if it is a likely cause. */
-  if (modules->len > 0 && (is_empty || modules->len == 1 || names->named->len == 0))
+  if (names != NULL && modules->len > 0 && (is_empty || modules->len == 1 || names->named->len == 0))
     say (check, gb_advise_on_symbols (modules, names));
 }
 
@@ -255,12 +255,12 @@ advise_on_filter (Check *check, GCancellable *cancellable)
 {
   g_autoptr (GbRows) rows =
     gb_rows_open (check->plan->table, check->trace, check->plan->preset->parameters, cancellable, NULL);
-  g_autoptr (GbMatcher) matcher = check->matcher =
-    gb_matcher_new (check->plan->filter, check->trace, check->range);
+  g_autoptr (GbMatcher) matcher = gb_matcher_new (check->plan->filter, check->trace, check->range);
   g_autoptr (GArray) watches = check->watches = list_watches (check->plan);
 
   if (rows == NULL)
     return;
+  check->matcher = matcher;
   g_array_set_size (watches, MIN (watches->len, MOST_WATCHED_TERMS));
   for (guint i = 0; i < watches->len; i++)
     {

@@ -133,7 +133,7 @@ read_tabs (const char *name, GError **error)
   g_autoptr (GError) fault = NULL;
   GbProfile *profile = g_file_test (path, G_FILE_TEST_EXISTS) ? gb_profile_load (path, &fault) : NULL;
 
-  if (g_error_matches (fault, GB_ERROR, GB_ERROR_PROFILE) && g_rename (path, aside) == 0)
+  if (fault != NULL && g_error_matches (fault, GB_ERROR, GB_ERROR_PROFILE) && g_rename (path, aside) == 0)
     g_set_error (error, GB_ERROR, GB_ERROR_PROFILE, _ ("%s. The file is now named %s"), fault->message,
                  aside);
   else if (fault != NULL)

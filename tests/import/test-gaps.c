@@ -103,7 +103,7 @@ open_damaged (GBytes *whole, GRand *rand, guint round)
       else if (round % 3 == 1)
         g_byte_array_remove_range (bytes, first * BUFFER_BYTES, count * BUFFER_BYTES);
       else
-        return open_bytes (name, bytes->data, (gsize) first * BUFFER_BYTES + round % 2 * 500);
+        return open_bytes (name, bytes->data, (gsize) first * BUFFER_BYTES + (gsize) round % 2 * 500);
     }
   return open_bytes (name, bytes->data, bytes->len);
 }
