@@ -100,9 +100,12 @@ gb_measure_add (const GbMeasure *measure, const gint64 *cells, const guint32 *pl
       {
         GbPartial *total = PARTIAL (places[i]);
 
-        if (cells[i] != GB_NULL &&
-            (total->n_cells++ == 0 || (cells[i] < (gint64) total->amount) == wants_least))
-          total->amount = cells[i];
+        const gint64 is_set = cells[i] != GB_NULL;
+        const gint64 best = (gint64) total->amount;
+
+        total->amount =
+          gb_pick (is_set & ((total->n_cells == 0) | ((cells[i] < best) == wants_least)), cells[i], best);
+        total->n_cells += is_set;
       }
   else if (measure->aggregate == GB_AGGREGATE_NONE)
     for (guint32 i = 0; i < count; i++)

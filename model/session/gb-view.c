@@ -214,6 +214,21 @@ add_links (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
   return view->tinted != NULL;
 }
 
+/* Returns the view whose parts to reuse. */
+static const GbView *
+keep_widest (GbView *view, const GbView *previous)
+{
+  const GbViewRequest *request = view->request;
+  const GbView *widest = previous != NULL && previous->widest != NULL ? previous->widest : previous;
+
+  if (widest == NULL || widest->comparison != NULL || widest->request->trace != request->trace ||
+      widest->request->plan != request->plan)
+    return previous;
+  if (gb_range_length (widest->request->range) > gb_range_length (request->range))
+    view->widest = gb_view_ref ((GbView *) widest);
+  return gb_range_equal (widest->request->range, request->range) ? widest : previous;
+}
+
 GbView *
 gb_view_compute (GbViewRequest *request, const GbView *previous, GCancellable *cancellable, GError **error)
 {
@@ -222,6 +237,7 @@ gb_view_compute (GbViewRequest *request, const GbView *previous, GCancellable *c
   gb_parallel_step_back ();
   view->request = request;
   view->focus = GB_NO_FOCUS;
+  previous = keep_widest (view, previous);
   if (!(request->compared.plan != NULL ? add_comparison : add_outline) (view, previous, cancellable, error) ||
       (request->search_text != NULL && !add_match (view, cancellable, error)) ||
       !add_chart (view, previous, cancellable, error))
@@ -249,6 +265,7 @@ clear_view (gpointer data)
 {
   GbView *view = data;
 
+  g_clear_pointer (&view->widest, gb_view_unref);
   g_clear_pointer (&view->plan, gb_plan_unref);
   g_clear_pointer (&view->comparison, gb_comparison_unref);
   g_clear_pointer (&view->outline, gb_outline_unref);

@@ -38,8 +38,9 @@ typedef struct
 GbViewRequest *gb_view_request_new (GbTrace *trace, GbPlan *plan, GbRange range, guint chart_width);
 void gb_view_request_free (GbViewRequest *request);
 
-typedef struct
+typedef struct GbView
 {
+  struct GbView *widest;  /* an earlier view of a longer time, kept for zooming out again; may be NULL */
   GbViewRequest *request; /* its expansion includes what reveals the match */
 
   GbPlan *plan;             /* of the columns that are shown: the request's, unless the pivot is custom */

@@ -118,10 +118,27 @@ test_every_preset (void)
   g_assert_cmpuint (n_filled, >, 100);
 }
 
+static void
+test_zoom_out (void)
+{
+  g_autoptr (GbTrace) trace = gb_fixture_open_story ();
+  g_autoptr (GbPreset) preset = gb_fixture_make_preset ("Process", "Count");
+  g_autoptr (GbPlan) plan = gb_plan_new (preset, &gb_table_sampled);
+  const GbIdMap closed = { 0 };
+  g_autoptr (GbView) whole = compute (trace, plan, (GbRange){ 0, MS (1000) }, &closed, NULL);
+  g_autoptr (GbView) half = compute (trace, plan, (GbRange){ 0, MS (500) }, &closed, whole);
+  g_autoptr (GbView) tenth = compute (trace, plan, (GbRange){ 0, MS (100) }, &closed, half);
+  g_autoptr (GbView) again = compute (trace, plan, whole->request->range, &closed, tenth);
+
+  g_assert_cmpuint (tenth->n_kept, <, half->n_kept);
+  g_assert_true (again->chart == whole->chart && again->widest == NULL);
+}
+
 int
 main (int argc, char **argv)
 {
   gb_test_init (&argc, &argv);
   gb_test_add ("/view-reuse/every-preset", test_every_preset);
+  gb_test_add ("/view-reuse/zoom-out", test_zoom_out);
   return gb_test_run ();
 }
