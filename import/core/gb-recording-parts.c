@@ -10,7 +10,7 @@
 #define MOST_PAUSE_NS (2 * GB_NS_PER_S)
 #define MOST_RUNDOWN_PAUSE_NS (60 * GB_NS_PER_S)
 /* Consecutive files may overlap a little, as the CPUs do not change files at the same moment. */
-#define LEAST_OVERLAP_SHARE 4
+#define LEAST_OVERLAP_DIVISOR 4
 
 static int
 compare_starts (gconstpointer a, gconstpointer b)
@@ -35,7 +35,7 @@ would_count_twice (const GbRecordingPart *a, const GbRecordingPart *b)
 {
   return (a->holdings & b->holdings) != 0 &&
          gb_range_length (gb_range_intersect (a->busy, b->busy)) >
-           MIN (gb_range_length (a->busy), gb_range_length (b->busy)) / LEAST_OVERLAP_SHARE;
+           MIN (gb_range_length (a->busy), gb_range_length (b->busy)) / LEAST_OVERLAP_DIVISOR;
 }
 
 gboolean

@@ -54,7 +54,7 @@ find_or_name (const char *folder, const char *name)
 /* A store with "index2.txt" has a further level, named by a file's first two letters. For "..a.pdb" that
  * would lead out of the store. */
 static char *
-get_shelf (const char *root, const char *name)
+get_parent_folder (const char *root, const char *name)
 {
   g_autofree char *marker = gb_symbol_store_find (root, "index2.txt");
   g_autofree char *letters = g_utf8_substring (name, 0, MIN (2, g_utf8_strlen (name, -1)));
@@ -66,9 +66,9 @@ get_shelf (const char *root, const char *name)
 char *
 gb_symbol_store_find_versions (const char *root, const char *name)
 {
-  g_autofree char *shelf = get_shelf (root, name);
+  g_autofree char *parent_folder = get_parent_folder (root, name);
 
-  return gb_symbol_store_find (shelf, name);
+  return gb_symbol_store_find (parent_folder, name);
 }
 
 void
@@ -130,8 +130,8 @@ gboolean
 gb_symbol_store_add (const char *root, const GbSymbolQuery *query, const char *path, gboolean may_move,
                      GError **error)
 {
-  g_autofree char *shelf = get_shelf (root, query->name);
-  g_autofree char *versions = find_or_name (shelf, query->name);
+  g_autofree char *parent_folder = get_parent_folder (root, query->name);
+  g_autofree char *versions = find_or_name (parent_folder, query->name);
   g_autofree char *version = find_or_name (versions, query->id);
   g_autofree char *target = find_or_name (version, query->name);
 

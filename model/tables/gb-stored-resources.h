@@ -1,7 +1,7 @@
 /* How the store holds the tables of leaks, I/O, drivers, windows and .NET.
  *
  * Each has the columns "start" and "end", empty where that lies outside the recording, and "thread",
- * "process" and "stack". The others are named where its tracker is, in import/kernel/resources. */
+ * "process" and "stack". The others are named where its tracker is, in import/formats/etl/trackers. */
 #pragma once
 
 #define GB_COMMIT_TABLE "commit"

@@ -86,7 +86,7 @@ is_busy (const Bench *bench)
 
 /* Ends the step that began when the last one ended. */
 static void
-end_step (Bench *bench, const char *parameters, const char *step)
+end_step (Bench *bench, const char *title, const char *step)
 {
   do
     {
@@ -99,29 +99,28 @@ end_step (Bench *bench, const char *parameters, const char *step)
   const gint64 took_us = g_get_monotonic_time () - bench->start_us;
 
   await_quiet ();
-  g_print ("%s: %s\t%" G_GINT64_FORMAT "\t%" G_GINT64_FORMAT "\n", parameters, step, took_us,
-           longest_stall_us);
+  g_print ("%s: %s\t%" G_GINT64_FORMAT "\t%" G_GINT64_FORMAT "\n", title, step, took_us, longest_stall_us);
   longest_stall_us = 0;
   bench->start_us = last_poll_us = g_get_monotonic_time ();
 }
 
 static void
-zoom (Bench *bench, const char *parameters)
+zoom (Bench *bench, const char *title)
 {
   GbTimeline *timeline = gb_tab_get_timeline (bench->tab);
   const GbRange whole = gb_timeline_get (timeline)->range;
   const gint64 tenth_ns = gb_range_length (whole) / 10;
 
   gb_timeline_zoom_to (timeline, (GbRange){ whole.start_ns + tenth_ns, whole.end_ns - tenth_ns });
-  end_step (bench, parameters, "zoom to four fifths");
+  end_step (bench, title, "zoom to four fifths");
   gb_timeline_zoom_to (timeline, (GbRange){ whole.start_ns + 4 * tenth_ns, whole.start_ns + 5 * tenth_ns });
-  end_step (bench, parameters, "zoom to a tenth");
+  end_step (bench, title, "zoom to a tenth");
   gb_timeline_zoom_to (timeline, whole);
-  end_step (bench, parameters, "zoom out to all");
+  end_step (bench, title, "zoom out to all");
 }
 
 static void
-expand (Bench *bench, GbGraph *graph, const char *parameters)
+expand (Bench *bench, GbGraph *graph, const char *title)
 {
   const GbOutline *outline = gb_graph_get_view (graph)->outline;
 
@@ -129,34 +128,33 @@ expand (Bench *bench, GbGraph *graph, const char *parameters)
     if (!outline->entries[i].is_open)
       {
         gb_graph_set_expansion (graph, &outline->entries[i], GB_EXPANSION_OPEN);
-        end_step (bench, parameters, "expand");
+        end_step (bench, title, "expand");
         return;
       }
 }
 
 static void
-list_rows (Bench *bench, GbGraph *graph, const char *parameters)
+list_rows (Bench *bench, GbGraph *graph, const char *title)
 {
   GbPreset *preset = gb_graph_begin_edit (graph);
 
   while (gb_preset_get_zone (preset, 0) == GB_ZONE_KEYS)
     gb_preset_move_column (preset, gb_graph_get_table (graph), 0, preset->bars[GB_BAR_GOLD], GB_ZONE_DATA);
   gb_graph_end_edit (graph, preset);
-  end_step (bench, parameters, "list the rows");
+  end_step (bench, title, "list the rows");
 
   preset = gb_graph_begin_edit (graph);
   gb_preset_sort_by (preset, preset->columns->len - 1, GB_SORT_ASCENDING, FALSE);
   gb_graph_end_edit (graph, preset);
-  end_step (bench, parameters, "sort the rows");
+  end_step (bench, title, "sort the rows");
 
   gb_driver_click (gb_driver_locate_row ("", 40));
   gb_driver_send ("key End Page_Up Page_Up Home");
-  end_step (bench, parameters, "scroll the rows");
+  end_step (bench, title, "scroll the rows");
 }
 
 static void
-work_in (Bench *bench, const GbTable *table, const char *preset_name, const char *parameters,
-         gboolean lists_rows)
+work_in (Bench *bench, const GbTable *table, const char *preset_name, const char *title, gboolean lists_rows)
 {
   GbWorkspace *workspace = gb_window_get_workspace (bench->window);
   GbTab *old_tab = bench->tab;
@@ -166,7 +164,7 @@ work_in (Bench *bench, const GbTable *table, const char *preset_name, const char
   bench->tab = gb_workspace_add_tab (workspace);
   gb_workspace_set_current (workspace, bench->tab);
   gb_workspace_remove_tab (workspace, old_tab);
-  end_step (bench, parameters, "change the tab");
+  end_step (bench, title, "change the tab");
 
   GbGraph *graph = gb_tab_add_graph (bench->tab, state, NULL);
 
@@ -174,22 +172,22 @@ work_in (Bench *bench, const GbTable *table, const char *preset_name, const char
     g_main_context_iteration (NULL, TRUE);
   if (gb_graph_get_view (graph) == NULL)
     g_error ("%s", gb_graph_get_error (graph)->message);
-  end_step (bench, parameters, "add the graph");
-  expand (bench, graph, parameters);
-  zoom (bench, parameters);
+  end_step (bench, title, "add the graph");
+  expand (bench, graph, title);
+  zoom (bench, title);
 
   GbPreset *preset = gb_graph_begin_edit (graph);
 
   gb_preset_add_filter (preset, table, "[CPU]:<>1", TRUE);
   gb_graph_end_edit (graph, preset);
-  end_step (bench, parameters, "filter");
+  end_step (bench, title, "filter");
 
   preset = gb_graph_begin_edit (graph);
   gb_preset_add_column (preset, gb_table_find_column (table, "CPU", NULL), 0, GB_ZONE_KEYS);
   gb_graph_end_edit (graph, preset);
-  end_step (bench, parameters, "regroup");
+  end_step (bench, title, "regroup");
   if (lists_rows && gb_graph_get_view (graph)->outline->n_lines > 0)
-    list_rows (bench, graph, parameters);
+    list_rows (bench, graph, title);
 }
 
 int

@@ -80,7 +80,7 @@ read_table (GbTrace *trace, const GbTable *table)
   g_autoptr (GbSlice) slice =
     gb_slice_new (trace, table, range, (GbFilter){ NULL, TRUE, parameters }, NULL, &error);
 
-  /* A table that needs a parameters may find none. */
+  /* A table that needs parameters may find none. */
   if (table->parameters_help == NULL)
     g_assert_no_error (error);
   if (slice == NULL || slice->n_rows == 0)

@@ -1,4 +1,4 @@
-/* One second with every kind of event that the trackers in import/kernel/resources read. Each parameters has
+/* One second with every kind of event that the trackers of resources read. Each topic has
  * a stretch of its own. app.exe (100, thread 101) runs throughout, and tool.exe (200, thread 201) ends at 900
  * ms. */
 #pragma once

@@ -7,7 +7,7 @@
 #include "widgets/paint/gb-picture.h"
 
 #define WIDTH 960
-#define PROOF_HEIGHT 220
+#define EVIDENCE_HEIGHT 220
 #define OVERVIEW_HEIGHT 300
 #define MOST_FLAME_HEIGHT 900
 
@@ -39,7 +39,7 @@ draw (const Drawing *drawing, GbTraceReportChart chart, const GbEvidence *eviden
   GbViewRequest *request =
     gb_view_request_new (drawing->trace, plan, timeline.range, gb_picture_get_chart_width (WIDTH));
   GbPictureOptions options = { GB_PICTURE_SVG, WIDTH,
-                               chart.finding != NULL ? PROOF_HEIGHT : OVERVIEW_HEIGHT };
+                               chart.finding != NULL ? EVIDENCE_HEIGHT : OVERVIEW_HEIGHT };
 
   request->flame.width = gb_picture_get_flame_width (WIDTH);
 

@@ -28,7 +28,7 @@ enum
 enum
 {
   PARENT = GB_N_BLOCK_CELLS,
-  N_HEIRS,
+  N_PIECES,
   N_CELLS
 };
 
@@ -36,13 +36,13 @@ enum
 typedef struct
 {
   gint64 cells[GB_N_ROW_CELLS];
-  gint64 n_heirs;
-} Estate;
+  gint64 n_pieces;
+} SplitRow;
 
 typedef struct
 {
   GbAllocations allocations;
-  GHashTable *estates; /* by row, while finishing */
+  GHashTable *split_rows; /* by row, while finishing */
 } Tracker;
 
 static gboolean
@@ -50,22 +50,22 @@ inherit (gpointer data, guint32 row, gint64 *cells)
 {
   Tracker *tracker = data;
   gpointer parent = GUINT_TO_POINTER (cells[PARENT]);
-  Estate *estate = cells[PARENT] != GB_NO_ROW ? g_hash_table_lookup (tracker->estates, parent) : NULL;
+  SplitRow *split = cells[PARENT] != GB_NO_ROW ? g_hash_table_lookup (tracker->split_rows, parent) : NULL;
 
-  if (estate != NULL)
+  if (split != NULL)
     {
-      cells[GB_ROW_START] = estate->cells[GB_ROW_START];
-      cells[GB_ROW_THREAD] = estate->cells[GB_ROW_THREAD];
-      cells[GB_ROW_STACK] = estate->cells[GB_ROW_STACK];
-      if (--estate->n_heirs == 0)
-        g_hash_table_remove (tracker->estates, parent);
+      cells[GB_ROW_START] = split->cells[GB_ROW_START];
+      cells[GB_ROW_THREAD] = split->cells[GB_ROW_THREAD];
+      cells[GB_ROW_STACK] = split->cells[GB_ROW_STACK];
+      if (--split->n_pieces == 0)
+        g_hash_table_remove (tracker->split_rows, parent);
     }
-  if (cells[N_HEIRS] > 0)
+  if (cells[N_PIECES] > 0)
     {
-      estate = g_new (Estate, 1);
-      memcpy (estate->cells, cells, sizeof estate->cells);
-      estate->n_heirs = cells[N_HEIRS];
-      g_hash_table_insert (tracker->estates, GUINT_TO_POINTER (row), estate);
+      split = g_new (SplitRow, 1);
+      memcpy (split->cells, cells, sizeof split->cells);
+      split->n_pieces = cells[N_PIECES];
+      g_hash_table_insert (tracker->split_rows, GUINT_TO_POINTER (row), split);
     }
   return TRUE;
 }
@@ -134,13 +134,13 @@ cut_out (GbAllocations *allocations, const GbLogged *event, GbPlace place, guint
       GbBlock whole = *block;
       guint64 from = MAX (place.address, whole.place.address);
       guint64 to = MIN (limit, get_limit (&whole));
-      guint n_heirs = (from > whole.place.address) + (to < get_limit (&whole));
+      guint n_pieces = (from > whole.place.address) + (to < get_limit (&whole));
 
-      if (n_heirs > 0 && whole.row != GB_NO_ROW)
+      if (n_pieces > 0 && whole.row != GB_NO_ROW)
         {
           gb_table_writer_set (allocations->table_writer, whole.row, GB_BLOCK_ADDRESS, (gint64) from);
           gb_table_writer_set (allocations->table_writer, whole.row, GB_BLOCK_SIZE, (gint64) (to - from));
-          gb_table_writer_set (allocations->table_writer, whole.row, N_HEIRS, n_heirs);
+          gb_table_writer_set (allocations->table_writer, whole.row, N_PIECES, n_pieces);
         }
       gb_allocations_close (allocations, block, event, GB_RELEASE_FREED);
       keep_rest (allocations, event, &whole, whole.place.address, from);
@@ -217,7 +217,7 @@ init (gpointer data, GbEtwImport *etw)
   Tracker *tracker = data;
 
   gb_allocations_init (&tracker->allocations, etw, &schema);
-  tracker->estates = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  tracker->split_rows = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 }
 
 static void
@@ -226,7 +226,7 @@ clear (gpointer data)
   Tracker *tracker = data;
 
   gb_allocations_clear (&tracker->allocations);
-  g_hash_table_unref (tracker->estates);
+  g_hash_table_unref (tracker->split_rows);
 }
 
 const GbTrackerClass gb_commit_tracker = { sizeof (Tracker), init, add, gb_allocations_end_process, clear };
