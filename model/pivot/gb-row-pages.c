@@ -76,11 +76,9 @@ gb_row_pages_read (GbRowPages *pages, guint32 line, guint column)
     if (line - page->first < page->count)
       return get_cell (page, line, column);
 
-  /* Sorted rows lie all over the table, so an export would read all of it for each page. Its pages grow. */
+  /* Sorted rows lie all over the table, so an export reads all of it for each page, and needs large ones. */
   const gboolean is_export = !g_main_context_is_owner (NULL);
-  const guint32 count = is_export
-                          ? MAX (MIN (8 * pages->pages[0].count, MOST_CELLS / pages->n_columns), FEWEST_LINES)
-                          : FEWEST_LINES;
+  const guint32 count = is_export ? MAX (MOST_CELLS / pages->n_columns, FEWEST_LINES) : FEWEST_LINES;
   Page page = { is_export ? line : line - line % FEWEST_LINES };
   g_autoptr (GError) error = NULL;
 

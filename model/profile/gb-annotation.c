@@ -34,6 +34,27 @@ add_label (GbStrings *strings, gint64 cell, const char *label)
 }
 
 static void
+free_matcher (gpointer matcher)
+{
+  g_clear_pointer (&matcher, gb_matcher_free);
+}
+
+/* One for each label; it may be NULL. */
+static const GPtrArray *
+get_matchers (GbBatch *batch, const GbColumn *column)
+{
+  const GPtrArray *queries = ((const Annotation *) column)->queries;
+  GPtrArray **matchers = gb_batch_get_state (batch, column);
+
+  if (*matchers == NULL)
+    *matchers = g_ptr_array_new_with_free_func (free_matcher);
+  while ((*matchers)->len < queries->len)
+    g_ptr_array_add (
+      *matchers, gb_matcher_new (queries->pdata[(*matchers)->len], batch->trace, gb_batch_get_range (batch)));
+  return *matchers;
+}
+
+static void
 compute_labels (GbBatch *batch, const GbColumn *column, gint64 *cells)
 {
   const Annotation *annotation = (const Annotation *) column;
@@ -42,8 +63,7 @@ compute_labels (GbBatch *batch, const GbColumn *column, gint64 *cells)
   gb_batch_fill (batch, GB_NULL, cells);
   for (guint i = 0; i < annotation->labels->len; i++)
     {
-      g_autoptr (GbMatcher) matcher =
-        gb_matcher_new (annotation->queries->pdata[i], batch->trace, gb_batch_get_range (batch));
+      GbMatcher *matcher = get_matchers (batch, column)->pdata[i];
       g_auto (GbIdMap) extended = { 0 }; /* a cell -> the cell with this label too, + 1 */
 
       if (matcher != NULL)

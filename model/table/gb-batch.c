@@ -10,7 +10,7 @@ typedef struct
   const GbChunk *chunk; /* that is encoded */
   GBytes *encoded;
   guint64 move; /* for which the cells were made */
-  gboolean follows_view;
+  GPtrArray *state;
   const gint64 *result; /* its own cells, or those of another */
   gint64 *cells;
   guint32 capacity;
@@ -23,6 +23,7 @@ static void
 free_cells (gpointer cells)
 {
   g_clear_pointer (&((Cells *) cells)->encoded, g_bytes_unref);
+  g_clear_pointer (&((Cells *) cells)->state, g_ptr_array_unref);
   g_free (((Cells *) cells)->cells);
   g_free (cells);
 }
@@ -293,24 +294,25 @@ const gint64 *
 gb_batch_get (GbBatch *batch, const GbColumn *column)
 {
   Cells *known = find_cells (batch, column);
-  const gboolean had_used_range = batch->has_used_range;
 
   if (known->move != batch->n_moves)
     {
-      batch->has_used_range = FALSE;
       known->move = batch->n_moves;
       known->result = make_cells (batch, column, known->cells);
-      known->follows_view = batch->has_used_range;
     }
-  batch->has_used_range = had_used_range || known->follows_view;
   return known->result;
 }
 
 GbRange
 gb_batch_get_range (GbBatch *batch)
 {
-  batch->has_used_range = TRUE;
   return batch->view_range;
+}
+
+GPtrArray **
+gb_batch_get_state (GbBatch *batch, const GbColumn *column)
+{
+  return &find_cells (batch, column)->state;
 }
 
 void

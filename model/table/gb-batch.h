@@ -14,8 +14,7 @@ struct GbBatch
   GbTrace *trace;
   const GbTable *table;
   const GbRows *rows;
-  GbRange view_range;      /* for gb_batch_get_range() alone */
-  gboolean has_used_range; /* set by each cell that is got and depends on the range */
+  GbRange view_range;
   const GbChunk *chunk;
   guint32 first;         /* the place of its first row in the chunk, unless the rows are picked */
   const guint16 *picked; /* the place of each; may be NULL */
@@ -58,6 +57,8 @@ const GbColumn *gb_column_find_original (const GbColumn *column);
 
 /* For computing columns. */
 GbRange gb_batch_get_range (GbBatch *batch);
+/* Where a column keeps what is costly to set up for each move. NULL at first, and freed with the batch. */
+GPtrArray **gb_batch_get_state (GbBatch *batch, const GbColumn *column);
 /* A column's compute function may end with this in place of filling its cells. */
 void gb_batch_alias (GbBatch *batch, const GbColumn *column);
 void gb_batch_fill (const GbBatch *batch, gint64 cell, gint64 *cells);

@@ -43,9 +43,27 @@ read_event (GbBatch *batch, GbBodyReader *reader, gint64 kind, gint64 place, GbE
            : NULL;
 }
 
+/* Decoding is slow, and each pass would repeat it, so its results go to the memory cache. */
+static guint64
+make_cache_key (GbBatch *batch, guint64 purpose)
+{
+  const guint64 seed = gb_hash (&purpose, sizeof purpose, gb_trace_get_events (batch->trace)->cache_seed);
+
+  return gb_hash (gb_batch_get (batch, &gb_event_body), batch->n_rows * sizeof (gint64), seed);
+}
+
 void
 gb_event_cells_by_body (GbBatch *batch, GbBodyCellFunc func, gint64 *cells)
 {
+  const guint64 key = make_cache_key (batch, (guintptr) func);
+  g_autoptr (GBytes) known = gb_memory_cache_find (key);
+
+  if (known != NULL)
+    {
+      memcpy (cells, g_bytes_get_data (known, NULL), g_bytes_get_size (known));
+      return;
+    }
+
   const gint64 *kinds = gb_batch_get (batch, &gb_event_kind);
   const gint64 *places = gb_batch_get (batch, &gb_event_body);
   g_auto (GbBodyReader) reader = { gb_trace_get_store (batch->trace) };
@@ -58,6 +76,9 @@ gb_event_cells_by_body (GbBatch *batch, GbBodyCellFunc func, gint64 *cells)
 
       cells[i] = kind != NULL ? func (batch->trace, kind, &body, &event) : GB_NULL;
     }
+  known = g_bytes_new (cells, batch->n_rows * sizeof *cells);
+  if (batch->error == NULL)
+    gb_memory_cache_add (key, known);
 }
 
 GbVariant
@@ -132,8 +153,7 @@ gb_event_cells_of_field (GbBatch *batch, guint index, gint64 *cells)
 {
   const gint64 *places = gb_batch_get (batch, &gb_event_body);
   /* The events are decoded once for all of their Field columns. */
-  const guint64 key =
-    gb_hash (places, batch->n_rows * sizeof *places, gb_trace_get_events (batch->trace)->cache_seed);
+  const guint64 key = make_cache_key (batch, 0);
   g_autoptr (GBytes) decoded = gb_memory_cache_find (key);
 
   if (decoded == NULL)
