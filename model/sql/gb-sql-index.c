@@ -8,8 +8,9 @@
 #include "model/sql/gb-sql-value.h"
 
 #define ROWS_PER_CHECK 1024
-/* While it is sorted. */
+/* While it is sorted, and afterwards without bounds. */
 #define BYTES_PER_ROW 24
+#define KEPT_BYTES_PER_ROW 6
 
 struct GbSqlIndex
 {
@@ -129,6 +130,8 @@ gb_sql_index_new (GbSqlSource *source, const guint *keys, guint n_keys, int boun
   for (guint32 bucket = 0; bucket < index->n_buckets; bucket++)
     index->firsts[bucket + 1] += index->firsts[bucket];
   gb_sort_by_key (hashes, index->rows, count);
+  source->budget->used_bytes -=
+    (gint64) (BYTES_PER_ROW - KEPT_BYTES_PER_ROW - (cells != NULL) * sizeof (gint64)) * slice->n_rows;
   if (cells != NULL)
     index->bounded = (gint64 *) g_steal_pointer (&hashes);
   for (guint32 i = 0; cells != NULL && i < count; i++)

@@ -63,7 +63,8 @@ choose_bounds (GbSqlPlan *plan, const GbTable *table, sqlite3_index_info *info)
 static void
 choose_order (GbSqlPlan *plan, const GbTable *table, sqlite3_index_info *info)
 {
-  if (info->nOrderBy > GB_SQL_MOST_TERMS)
+  /* Only for GROUP BY. An ORDER BY mostly has a LIMIT, for which SQLite keeps just those rows. */
+  if (sqlite3_vtab_distinct (info) != 1 || info->nOrderBy > GB_SQL_MOST_TERMS)
     return;
   for (int i = 0; i < info->nOrderBy; i++)
     {

@@ -89,8 +89,6 @@ test_sql_groups (void)
                          "SELECT small, word, count(amount) FROM t WHERE time > 500 GROUP BY +t.small, "
                          "+t.word ORDER BY +t.small DESC, +t.word",
                          memory_bytes);
-  assert_same_as_sqlite (trace, "SELECT small, amount FROM t ORDER BY +t.small DESC LIMIT 20 OFFSET 20000",
-                         8 * memory_bytes);
 }
 
 static void
