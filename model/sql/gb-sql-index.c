@@ -25,10 +25,7 @@ struct GbSqlIndex
 static guint32
 hash_value (const GbVariant *value)
 {
-  double number = value->kind == GB_VARIANT_INTEGER ? (double) (gint64) value->integer : value->real;
-
-  if (value->kind == GB_VARIANT_INTEGER && value->integer > G_MAXINT64)
-    number = (double) value->integer;
+  double number = value->kind == GB_VARIANT_INTEGER ? (double) value->integer : value->real;
   if (value->kind == GB_VARIANT_TEXT)
     {
       char *end;
