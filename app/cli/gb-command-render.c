@@ -33,6 +33,7 @@ render (GbTrace *trace, gpointer user_data, GError **error)
                                                 gb_picture_get_chart_width (picture.width));
 
   request->flame.width = gb_picture_get_flame_width (picture.width);
+  request->lane_page = gb_picture_get_lane_page (picture.height);
 
   g_autoptr (GbView) view = gb_view_compute (request, NULL, NULL, error);
 

@@ -4,6 +4,7 @@
 #include "config.h"
 #include "model/base/gb-memory-cache.h"
 #include "model/base/gb-parallel.h"
+#include "model/engine/gb-slice.h"
 
 #define SETTINGS_GROUP "Window"
 
@@ -71,6 +72,8 @@ gb_application_new (void)
 
   gb_parallel_favour_this_thread ();
   gb_memory_cache_follow_machine ();
+  /* Fewer are read about as fast as their summaries are made. */
+  gb_slice_allow_reuse (64);
   g_application_set_resource_base_path (G_APPLICATION (application), NULL);
   g_signal_connect (application, "startup", G_CALLBACK (on_startup), NULL);
   return application;

@@ -1,6 +1,7 @@
 #include "import/core/gb-trace-builder.h"
 
 #include "import/core/gb-table-writer.h"
+#include "model/trace/gb-owners.h"
 #include "model/trace/gb-texts.h"
 
 #define INSERT(builder, table, ...)                                                                          \
@@ -83,6 +84,7 @@ gb_trace_builder_add_image (GbTraceBuilder *builder, guint32 process, guint32 mo
 {
   INSERT (builder, "image", { gb_id_to_cell (process) }, { module }, { (gint64) base }, { life.start_ns },
           { life.end_ns });
+  builder->n_images++;
 }
 
 void
@@ -127,10 +129,18 @@ gb_trace_builder_add_loss (GbTraceBuilder *builder, const GbLoss *loss)
           { loss->range.start_ns }, { loss->range.end_ns });
 }
 
-static void
-write_threads_and_processes (const GbTraceBuilder *builder)
+static gint64
+add_name (GbTextPool *names, const char *name)
 {
-  g_autofree gint64 *n_samples = g_new0 (gint64, builder->processes->len + 1);
+  return gb_text_pool_add (names, name != NULL ? name : "");
+}
+
+/* Adds each thread's samples to @n_samples of its process. */
+static void
+write_threads (const GbTraceBuilder *builder, GbTextPool *names, gint64 *n_samples)
+{
+  static const char *const columns[] = { "tid", "process", "name", "start_frame", NULL };
+  g_autoptr (GbChunkWriter) cells = gb_chunk_writer_new (builder->writer, GB_THREAD_CELLS_TABLE, columns);
 
   for (guint32 id = 0; id < builder->threads->len; id++)
     {
@@ -142,16 +152,43 @@ write_threads_and_processes (const GbTraceBuilder *builder)
       INSERT (builder, "thread", { id }, { gb_id_to_cell (thread->tid) }, { gb_id_to_cell (thread->process) },
               GB_STORE_TEXT (thread->name), { gb_id_to_cell (thread->start_frame) },
               { thread->life.start_ns }, { thread->life.end_ns });
+      gb_chunk_writer_add (cells,
+                           (const gint64[]){ gb_id_to_cell (thread->tid), gb_id_to_cell (thread->process),
+                                             add_name (names, thread->name),
+                                             gb_id_to_cell (thread->start_frame) },
+                           (GbRange){ 0 });
     }
+}
+
+static void
+write_processes (const GbTraceBuilder *builder, GbTextPool *names, const gint64 *n_samples)
+{
+  static const char *const columns[] = { "pid", "name", "samples", NULL };
+  g_autoptr (GbChunkWriter) cells = gb_chunk_writer_new (builder->writer, GB_PROCESS_CELLS_TABLE, columns);
+
   for (guint32 id = 0; id < builder->processes->len; id++)
     {
       const GbProcessRow *process = &g_array_index (builder->processes, GbProcessRow, id);
+      const gint64 count = process->n_events != 0 ? process->n_events : n_samples[id];
 
       INSERT (builder, "process", { id }, { process->pid }, { process->parent_pid }, { process->session_id },
               GB_STORE_TEXT (process->name), GB_STORE_TEXT (process->command_line),
-              { process->life.start_ns }, { process->life.end_ns },
-              { process->n_events != 0 ? process->n_events : n_samples[id] });
+              { process->life.start_ns }, { process->life.end_ns }, { count });
+      gb_chunk_writer_add (cells, (const gint64[]){ process->pid, add_name (names, process->name), count },
+                           (GbRange){ 0 });
     }
+}
+
+static void
+write_threads_and_processes (const GbTraceBuilder *builder, guint32 *text_page)
+{
+  g_autofree gint64 *n_samples = g_new0 (gint64, builder->processes->len + 1);
+  GbTextPool *names = gb_text_pool_new ();
+
+  write_threads (builder, names, n_samples);
+  write_processes (builder, names, n_samples);
+  gb_text_pool_write (names, builder->writer, GB_NAME_TABLE, text_page);
+  gb_text_pool_free (names);
 }
 
 gboolean
@@ -169,7 +206,7 @@ gb_trace_builder_finish (GbTraceBuilder *builder, const GbTraceInfo *info, GErro
   gb_chunk_writer_flush (builder->samples);
   gb_stack_writer_finish (&builder->stacks);
   g_assert (builder->sample_counts->len <= builder->threads->len);
-  write_threads_and_processes (builder);
+  write_threads_and_processes (builder, &text_page);
   gb_defect_counts_write (builder->defect_counts, builder->writer);
   for (guint i = 0; i < builder->gaps->len; i++)
     {
@@ -182,7 +219,7 @@ gb_trace_builder_finish (GbTraceBuilder *builder, const GbTraceInfo *info, GErro
           GB_STORE_TEXT (info->clock), { info->start_unix_ns }, { info->utc_offset_s },
           { info->full.start_ns }, { info->full.end_ns }, { info->recorded.start_ns },
           { info->recorded.end_ns }, { info->simulated }, GB_STORE_TEXT (info->session),
-          GB_STORE_TEXT (info->computer), GB_STORE_TEXT (info->architecture),
-          GB_STORE_TEXT (builder->format));
+          GB_STORE_TEXT (info->computer), GB_STORE_TEXT (info->architecture), GB_STORE_TEXT (builder->format),
+          { builder->n_images });
   return TRUE;
 }

@@ -73,6 +73,7 @@ typedef struct
   GArray *processes;
   GArray *sample_counts; /* a gint64 for each thread */
   guint32 n_modules;
+  guint32 n_images;
   GbChunkWriter *samples;
   GPtrArray *tables;
 } GbTraceBuilder;

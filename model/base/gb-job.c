@@ -2,6 +2,8 @@
 
 #include "model/base/gb-parallel.h"
 
+GQuark gb_job_progress_quark (void);
+
 struct GbJob
 {
   const GbJobKind *kind;
@@ -12,6 +14,8 @@ struct GbJob
   GApplication *held; /* may be NULL */
   gboolean is_dropped;
 };
+
+G_DEFINE_QUARK (gb_job_progress, gb_job_progress)
 
 static void
 run (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
@@ -72,6 +76,8 @@ gb_job_start (GbJob **slot, const GbJobKind *kind, gpointer owner, gpointer inpu
   g_autoptr (GTask) task = g_task_new (NULL, job->cancellable, on_returned, job);
 
   g_task_set_task_data (task, job, NULL);
+  g_object_set_qdata_full (G_OBJECT (job->cancellable), gb_job_progress_quark (),
+                           g_memdup2 (&(gint){ -1 }, sizeof (gint)), g_free);
   if (slot != NULL)
     {
       gb_job_drop (slot);
@@ -102,4 +108,22 @@ gb_job_cancel (GbJob *job)
 {
   if (job != NULL)
     g_cancellable_cancel (job->cancellable);
+}
+
+void
+gb_job_report_progress (GCancellable *cancellable, double fraction)
+{
+  gint *percent =
+    cancellable != NULL ? g_object_get_qdata (G_OBJECT (cancellable), gb_job_progress_quark ()) : NULL;
+
+  if (percent != NULL)
+    g_atomic_int_set (percent, (gint) (100 * fraction));
+}
+
+int
+gb_job_get_progress (const GbJob *job)
+{
+  return job != NULL ? g_atomic_int_get (
+                         (gint *) g_object_get_qdata (G_OBJECT (job->cancellable), gb_job_progress_quark ()))
+                     : -1;
 }

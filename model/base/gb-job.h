@@ -25,3 +25,9 @@ void gb_job_start (GbJob **slot, const GbJobKind *kind, gpointer owner, gpointer
 void gb_job_drop (GbJob **slot);
 /* Cancels @job, which may be NULL. Its @done gets G_IO_ERROR_CANCELLED once the worker has returned. */
 void gb_job_cancel (GbJob *job);
+
+/* For the worker, which names its job by the @cancellable that it got: how much of its present step is done,
+ * from 0 to 1. With any other cancellable, or NULL, it does nothing. */
+void gb_job_report_progress (GCancellable *cancellable, double fraction);
+/* The last that was reported, in percent; -1 if nothing was, or @job is NULL. */
+int gb_job_get_progress (const GbJob *job);

@@ -16,10 +16,16 @@ typedef struct
   GBytes *bytes;
 } Entry;
 
+/* The entries of one kind. */
+typedef struct
+{
+  GArray *entries;
+  GbIdMap places; /* from 1 */
+  guint64 used_bytes;
+} Section;
+
 static GMutex lock;
-static GArray *entries;
-static GbIdMap places; /* from 1 */
-static guint64 used_bytes;
+static Section sections[GB_N_CACHE_KINDS];
 static guint64 budget_bytes;
 static guint64 n_seeds;
 
@@ -32,8 +38,9 @@ set_budget (guint64 usual_bytes)
   budget_bytes = wish != NULL && g_ascii_string_to_unsigned (wish, 10, 0, G_MAXUINT32, &mib, NULL)
                    ? mib * MIB
                    : usual_bytes;
-  if (entries == NULL)
-    entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  for (Section *section = sections; section < sections + GB_N_CACHE_KINDS; section++)
+    if (section->entries == NULL)
+      section->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
 }
 
 void
@@ -57,38 +64,51 @@ GBytes *
 gb_memory_cache_find (guint64 key)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
-  const guint32 place = gb_id_map_get (&places, key);
+  for (const Section *section = sections; section < sections + GB_N_CACHE_KINDS; section++)
+    {
+      const guint32 place = gb_id_map_get (&section->places, key);
 
-  return place != 0 ? g_bytes_ref (g_array_index (entries, Entry, place - 1).bytes) : NULL;
+      if (place != 0)
+        return g_bytes_ref (g_array_index (section->entries, Entry, place - 1).bytes);
+    }
+  return NULL;
 }
 
 static void
-remove_entry (guint index)
+remove_entry (Section *section, guint index)
 {
+  GArray *entries = section->entries;
   const Entry entry = g_array_index (entries, Entry, index);
 
-  *gb_id_map_slot (&places, g_array_index (entries, Entry, entries->len - 1).key) = index + 1;
-  gb_id_map_take (&places, entry.key);
+  *gb_id_map_slot (&section->places, g_array_index (entries, Entry, entries->len - 1).key) = index + 1;
+  gb_id_map_take (&section->places, entry.key);
   g_array_remove_index_fast (entries, index);
-  used_bytes -= g_bytes_get_size (entry.bytes) + ENTRY_BYTES;
+  section->used_bytes -= g_bytes_get_size (entry.bytes) + ENTRY_BYTES;
   g_bytes_unref (entry.bytes);
 }
 
 void
-gb_memory_cache_add (guint64 key, GBytes *bytes)
+gb_memory_cache_add (guint64 key, GBytes *bytes, GbCacheKind kind)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   const guint64 size = g_bytes_get_size (bytes) + ENTRY_BYTES;
+  Section *data = &sections[GB_CACHE_DATA];
+  Section *summaries = &sections[GB_CACHE_SUMMARY];
+  Section *own = &sections[kind];
 
-  if (entries == NULL)
+  if (own->entries == NULL)
     set_budget (USUAL_BYTES);
-  if (size > budget_bytes || gb_id_map_get (&places, key) != 0)
+  if (size > budget_bytes || gb_id_map_get (&own->places, key) != 0)
     return;
   /* Any entry goes. Passes read a table from its start, so dropping the oldest would keep none that is asked
-   * for. */
-  while (used_bytes + size > budget_bytes)
-    remove_entry (key % entries->len);
-  *gb_id_map_slot (&places, key) =
-    g_array_append_vals (entries, &(Entry){ key, g_bytes_ref (bytes) }, 1)->len;
-  used_bytes += size;
+   * for. Summaries have at most half of the room to themselves. */
+  while (data->used_bytes + summaries->used_bytes + size > budget_bytes)
+    {
+      Section *section = data->used_bytes == 0 || summaries->used_bytes > budget_bytes / 2 ? summaries : data;
+
+      remove_entry (section, key % section->entries->len);
+    }
+  *gb_id_map_slot (&own->places, key) =
+    g_array_append_vals (own->entries, &(Entry){ key, g_bytes_ref (bytes) }, 1)->len;
+  own->used_bytes += size;
 }

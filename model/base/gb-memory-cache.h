@@ -12,4 +12,11 @@ void gb_memory_cache_follow_machine (void);
 guint64 gb_memory_cache_new_seed (void);
 /* A new reference, or NULL. */
 GBytes *gb_memory_cache_find (guint64 key);
-void gb_memory_cache_add (guint64 key, GBytes *bytes);
+typedef enum
+{
+  GB_CACHE_DATA,
+  GB_CACHE_SUMMARY, /* it spares reading many times its size, and so stays while there is data to drop */
+  GB_N_CACHE_KINDS
+} GbCacheKind;
+
+void gb_memory_cache_add (guint64 key, GBytes *bytes, GbCacheKind kind);

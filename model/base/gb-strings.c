@@ -4,7 +4,7 @@ typedef struct
 {
   const char *text;
   guint32 ordinal;
-  guint32 n_twins; /* kept in the first entry of a text */
+  guint32 n_distinct; /* kept in the first entry of a text */
 } Entry;
 
 struct GbStrings
@@ -48,15 +48,15 @@ add (GbStrings *strings, const char *text, gboolean distinct)
     {
       char *copy = g_string_chunk_insert (strings->texts, text);
 
-      entry.text = copy;
+      entry = (Entry){ copy, 0, distinct != FALSE };
       g_hash_table_insert (strings->ids, copy, GUINT_TO_POINTER (strings->entries->len));
     }
-  else if (distinct)
+  /* The first distinct id is the interned one, whichever is asked for first. */
+  else if (distinct && g_array_index (strings->entries, Entry, GPOINTER_TO_UINT (found)).n_distinct++ > 0)
     {
-      Entry *first = &g_array_index (strings->entries, Entry, GPOINTER_TO_UINT (found));
+      const Entry *first = &g_array_index (strings->entries, Entry, GPOINTER_TO_UINT (found));
 
-      entry.text = first->text;
-      entry.ordinal = ++first->n_twins;
+      entry = (Entry){ first->text, first->n_distinct - 1 };
     }
   else
     return GPOINTER_TO_UINT (found);

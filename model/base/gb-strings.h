@@ -9,7 +9,7 @@ GbStrings *gb_strings_new (void);
 void gb_strings_free (GbStrings *strings);
 
 guint32 gb_strings_intern (GbStrings *strings, const char *text);
-/* An id of its own even if the text is known: two lifetimes of one process name and id are two rows. */
+/* An id that this function has not given before: two lifetimes of one process name and id are two rows. */
 guint32 gb_strings_add_distinct (GbStrings *strings, const char *text);
 
 /* Valid as long as @strings is. */

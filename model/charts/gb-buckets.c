@@ -4,6 +4,7 @@
 
 #include "model/base/gb-hash.h"
 #include "model/charts/gb-level-buckets.h"
+#include "model/charts/gb-timed-pass.h"
 #include "model/pivot/gb-activity.h"
 
 enum
@@ -51,20 +52,14 @@ gb_buckets_new (const GbPivot *pivot, const GbField *field, guint count, GCancel
                       cancellable };
 }
 
-static GbPass
-make_pass (const Filling *filling)
-{
-  return (GbPass){ filling->buckets->pivot->slice, &filling->rows->labels.labeler,
-                   .cancellable = filling->buckets->cancellable };
-}
-
 static gboolean
 read_in_order (Filling *filling, GbBlockFunc func, GError **error)
 {
   const GbBuckets *buckets = filling->buckets;
   const GbColumn *const columns[N_COLUMNS] = { buckets->measure.column, buckets->span.start,
                                                buckets->span.end };
-  const GbPass pass = make_pass (filling);
+  const GbPass pass = { buckets->pivot->slice, &filling->rows->labels.labeler,
+                        .cancellable = buckets->cancellable };
 
   return gb_pass_read (&pass, columns, N_COLUMNS, func, filling, error);
 }
@@ -158,45 +153,62 @@ spread (double amount, double from, double to, int last_bucket, double *values)
       values[i] += amount * (MIN (to, i + 1) - MAX (from, i)) / (to - from);
 }
 
-static void
-add_up_block (GbBatch *batch, const guint32 *labels, guint thread, gpointer user_data)
+static guint32
+read_amounts (GbBatch *batch, const guint32 *labels, const guint16 *indices, guint32 count, GbTimedRow *rows,
+              gpointer user_data)
 {
-  Filling *filling = user_data;
-  const GbBuckets buckets = *filling->buckets;
+  const GbBuckets buckets = *((const Filling *) user_data)->buckets;
   const GbRange range = buckets.pivot->slice->range;
-  const double scale = find_scale (&buckets);
-  const gboolean is_whole = buckets.measure.column->is_whole;
+  const gboolean is_clipped = buckets.is_spread && buckets.measure.column->is_whole;
   const gint64 *cells =
     gb_measure_counts_rows (&buckets.measure) ? NULL : gb_batch_get (batch, buckets.measure.column);
   const gint64 *starts = gb_batch_get (batch, buckets.span.start);
   const gint64 *ends = gb_batch_get (batch, buckets.span.end);
+  GbTimedRow *next = rows;
 
-  if (filling->sums[thread] == NULL)
-    filling->sums[thread] = g_new0 (double, (gsize) filling->rows->n_series *buckets.count);
-  for (guint32 i = 0, n_rows = batch->n_rows; i < n_rows; i++)
+  for (const guint16 *index = indices; index < indices + count; index++)
     {
+      const guint i = *index;
+
       /* A row can be in view while the part of it that this column is about is not. */
       if ((cells != NULL && cells[i] == GB_NULL) || !gb_range_touches (range, starts[i], ends[i]))
         continue;
 
-      const double from = (double) (MAX (starts[i], range.start_ns) - range.start_ns) * scale;
-      const double to = (double) (MIN (ends[i], range.end_ns) - range.start_ns) * scale;
-      double amount = cells != NULL ? (double) cells[i] : 1;
+      const gint64 end_ns = MIN (ends[i], range.end_ns);
 
-      if (buckets.is_spread && is_whole && ends[i] > starts[i])
-        amount *= (to - from) / scale / (double) (ends[i] - starts[i]);
-      for (const guint32 *series = gb_series_rows_find (filling->rows, labels[i]),
-                         *end = gb_series_rows_find (filling->rows, labels[i] + 1);
-           series < end; series++)
-        {
-          double *values = filling->sums[thread] + (gsize) *series * buckets.count;
-
-          if (buckets.is_spread)
-            spread (amount, from, to, (int) buckets.count - 1, values);
-          else
-            values[gb_range_find_bucket (range, buckets.count, ends[i])] += amount;
-        }
+      *next = (GbTimedRow){ { buckets.is_spread ? MAX (starts[i], range.start_ns) : end_ns, end_ns },
+                            cells != NULL ? (double) cells[i] : 1,
+                            labels[i] };
+      if (is_clipped && ends[i] > starts[i])
+        next->amount *= (double) gb_range_length (next->time) / (double) (ends[i] - starts[i]);
+      next++;
     }
+  return next - rows;
+}
+
+static void
+add_amounts (const GbTimedRow *rows, guint32 count, guint thread, gpointer user_data)
+{
+  Filling *filling = user_data;
+  const guint n_buckets = filling->buckets->count;
+  const GbRange range = filling->buckets->pivot->slice->range;
+  const double scale = find_scale (filling->buckets);
+  const guint32 *firsts = (gconstpointer) filling->rows->firsts->data;
+  const guint32 *targets = (gconstpointer) filling->rows->targets->data;
+
+  if (filling->sums[thread] == NULL)
+    filling->sums[thread] = g_new0 (double, (gsize) filling->rows->n_series *n_buckets);
+  for (const GbTimedRow *row = rows; row < rows + count; row++)
+    for (guint32 target = firsts[row->label]; target < firsts[row->label + 1]; target++)
+      {
+        double *values = filling->sums[thread] + (gsize) targets[target] * n_buckets;
+
+        if (row->time.start_ns == row->time.end_ns)
+          values[gb_range_find_bucket (range, n_buckets, row->time.end_ns)] += row->amount;
+        else
+          spread (row->amount, (double) (row->time.start_ns - range.start_ns) * scale,
+                  (double) (row->time.end_ns - range.start_ns) * scale, (int) n_buckets - 1, values);
+      }
 }
 
 static gboolean
@@ -204,7 +216,8 @@ merge_sums (guint thread, gpointer user_data)
 {
   const Filling *filling = user_data;
 
-  for (gsize i = 0; i < (gsize) filling->rows->n_series * filling->buckets->count; i++)
+  for (gsize i = 0;
+       filling->sums[thread] != NULL && i < (gsize) filling->rows->n_series * filling->buckets->count; i++)
     {
       filling->values[i] += filling->sums[thread][i];
       filling->sums[thread][i] = 0;
@@ -216,8 +229,15 @@ static gboolean
 add_up (const GbBuckets *buckets, const GbSeriesRows *rows, double *values, GError **error)
 {
   Filling filling = { buckets, rows, values };
-  const GbPass pass = make_pass (&filling);
-  const gboolean is_done = gb_pass_run (&pass, add_up_block, merge_sums, &filling, error);
+  const GbTimedPass pass = { buckets->pivot->slice,
+                             &rows->labels,
+                             buckets->count,
+                             gb_column_identify (buckets->measure.column, 1 + buckets->measure.aggregate),
+                             read_amounts,
+                             add_amounts,
+                             merge_sums,
+                             &filling };
+  const gboolean is_done = gb_timed_pass_run (&pass, buckets->cancellable, error);
 
   for (guint i = 0; i < GB_MAX_THREADS; i++)
     g_free (filling.sums[i]);
@@ -242,7 +262,7 @@ aggregate_block (const GbBlock *block, gpointer user_data)
           const guint32 place = *series * buckets->count + bucket;
 
           if (buckets->measure.aggregate != GB_AGGREGATE_UNIQUE)
-            gb_measure_add (&buckets->measure, &cell, &place, 1, filling->partials, sizeof (GbPartial));
+            gb_measure_add (&buckets->measure, &cell, &place, 1, filling->partials);
           else if (cell != GB_NULL &&
                    (*gb_id_map_slot (&filling->seen, gb_hash (&cell, sizeof cell, place)))++ == 0)
             filling->values[place]++;

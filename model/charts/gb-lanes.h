@@ -4,9 +4,14 @@
 
 #include "model/pivot/gb-outline.h"
 
-/* Lanes are made for the page in sight and its two neighbours. */
-#define GB_LANES_PER_PAGE 128
 #define GB_NO_LANE G_MAXUINT32
+
+/* The lanes to make. They cost time, so they are only those in sight and near it. */
+typedef struct
+{
+  guint32 first;
+  guint32 count;
+} GbLanePage;
 
 /* One pixel of one lane. */
 typedef struct
@@ -41,7 +46,7 @@ typedef struct
 /* The graphed times, if the first thing graphed is one. The span's end is NULL for marks. */
 gboolean gb_lanes_find_span (const GbLayout *layout, GbSpan *span);
 
-GbLanes *gb_lanes_new (const GbOutline *outline, GbSpan span, guint n_buckets, guint32 page,
+GbLanes *gb_lanes_new (const GbOutline *outline, GbSpan span, guint n_buckets, GbLanePage page,
                        GCancellable *cancellable, GError **error);
 GbLanes *gb_lanes_ref (GbLanes *lanes);
 void gb_lanes_unref (GbLanes *lanes);

@@ -1,54 +1,36 @@
 /* Finds the group of each row, a key at a time. */
+#include "model/base/gb-hash.h"
 #include "model/base/gb-simd.h"
 #include "model/engine/gb-groups-private.h"
 
 /* In a group's label: some group below it has another. */
 #define LEADS_ON (1u << 31)
-/* In place of a row's group: the rest is its label. */
-#define IS_SETTLED (1u << 31)
-/* Most rows of a block repeat a few keys, whose labels are remembered. */
-#define MEMO_BITS 9
-
-/* Goes on at @id, or settles. */
-static inline guint32
-settle (guint32 id, guint32 label)
+/* One block on its way through the keys. A row's state is its group, or once that is settled, its label. */
+typedef struct
 {
-  return label & LEADS_ON ? id : label != 0 ? label | IS_SETTLED : 0;
-}
-
-GB_SIMD static void
-choose_by_idleness (const gint64 *idle, const guint32 tops[GB_N_TOP_GROUPS], guint32 n_rows, guint32 *ids)
-{
-  const guint32 if_busy = tops[GB_BUSY];
-  const guint32 if_idle = tops[GB_IDLE];
-  const guint32 if_on_idle_thread = tops[GB_BUSY_ON_IDLE_THREAD];
-
-  for (guint32 i = 0; idle == NULL && i < n_rows; i++)
-    ids[i] = if_busy;
-  for (guint32 i = 0; idle != NULL && i < n_rows; i++)
-    ids[i] = if_busy ^ ((if_busy ^ if_idle) & -(guint32) (idle[i] == GB_IDLE)) ^
-             ((if_busy ^ if_on_idle_thread) & -(guint32) (idle[i] == GB_BUSY_ON_IDLE_THREAD));
-}
+  const GbLabels *labels;
+  guint n_steps;
+  GbKeyStepFunc last;
+  gpointer user_data;
+} Descent;
 
 static void
-start_at_top (const GbLabels *labels, GbBatch *batch, guint32 *ids)
+drop_unfocused (const GbGroups *groups, GbBatch *batch, guint32 *states)
 {
-  const GbGroups *groups = labels->groups;
-  const guint32 n_rows = batch->n_rows;
-  guint32 tops[GB_N_TOP_GROUPS];
-
-  for (guint32 id = 1; id <= GB_N_TOP_GROUPS; id++)
-    tops[id - 1] = settle (id, g_array_index (labels->by_group, guint32, id));
-  choose_by_idleness (batch->table->idle != NULL ? gb_batch_get (batch, batch->table->idle) : NULL, tops,
-                      n_rows, ids);
   for (const GbGroupKey *key = groups->keys; key < groups->keys + groups->n_keys; key++)
     {
       const gint64 *stacks = key->walker != NULL ? gb_batch_get (batch, key->column) : NULL;
 
-      for (guint32 i = 0; stacks != NULL && i < n_rows; i++)
+      for (guint32 i = 0; stacks != NULL && i < batch->n_rows; i++)
         if (stacks[i] == GB_NULL || gb_walker_start (key->walker, stacks[i]) == GB_TREE_NONE)
-          ids[i] = 0;
+          states[i] = 0;
     }
+}
+
+static guint32
+find_top (gint64 idleness)
+{
+  return 1 + ((guint64) idleness < GB_N_TOP_GROUPS ? idleness : GB_BUSY);
 }
 
 /* 0 if there is none. */
@@ -66,67 +48,66 @@ find_child (const GbGroups *groups, guint32 parent, gint64 key)
   return index != 0 ? split->first_id + index - 1 : 0;
 }
 
-static guint32
-step_down (const GbLabels *labels, guint32 parent, gint64 key)
-{
-  const guint32 *by_group = (gconstpointer) labels->by_group->data;
-  const guint32 child = find_child (labels->groups, parent, key);
-  const guint32 own = child < labels->by_group->len ? by_group[child] : 0;
-
-  return settle (child, own != 0 ? own : by_group[parent] & ~LEADS_ON);
-}
-
 static void
-follow_key (const GbLabels *labels, const gint64 *keys, guint32 n_rows, guint32 *ids)
+step_down (guint step, const gint64 *cells, guint32 *states, guint32 count, gpointer user_data)
 {
-  struct
-  {
-    gint64 key;
-    guint32 parent;
-    guint32 next;
-  } memos[1 << MEMO_BITS];
+  const Descent *descent = user_data;
+  const GbLabels *labels = descent->labels;
+  const guint32 *by_group = (gconstpointer) labels->by_group->data;
+  const guint32 final = descent->last == NULL ? GB_STATE_IS_FINAL : 0;
 
-  memset (memos, 0, sizeof memos);
-  for (guint32 i = 0; i < n_rows; i++)
+  if (descent->last != NULL && step + 1 == descent->n_steps)
     {
-      const guint32 parent = ids[i];
-      const gint64 key = keys != NULL ? keys[i] : GB_NULL;
-      const guint32 at = ((guint32) key + (parent << 20)) * 0x9e3779b1U >> (32 - MEMO_BITS);
-
-      if (parent & IS_SETTLED)
-        continue;
-      if (memos[at].key != key || memos[at].parent != parent)
-        {
-          memos[at].key = key;
-          memos[at].parent = parent;
-          memos[at].next = step_down (labels, parent, key);
-        }
-      ids[i] = memos[at].next;
+      descent->last (step, cells, states, count, descent->user_data);
+      return;
     }
+  for (guint32 i = 0; i < count; i++)
+    if (gb_state_goes_on (states[i]))
+      {
+        const guint32 child =
+          step == 0 ? find_top (cells[i]) : find_child (labels->groups, states[i], cells[i]);
+        const guint32 own = child < labels->by_group->len ? by_group[child] : 0;
+        const guint32 label = own != 0 || step == 0 ? own : by_group[states[i]] & ~LEADS_ON;
+
+        states[i] = label & LEADS_ON ? child : label != 0 ? label | final : 0;
+      }
 }
 
 GB_SIMD static void
 clear_marks (guint32 *ids, guint32 n_rows)
 {
   for (guint32 i = 0; i < n_rows; i++)
-    ids[i] &= ~IS_SETTLED;
+    ids[i] &= ~GB_STATE_IS_FINAL;
+}
+
+GbKeyMemo *
+gb_labels_apply (const GbLabels *labels, GbBatch *batch, guint32 *states, GbKeyMemo *memos, guint n_steps,
+                 GbKeyStepFunc last, gpointer user_data)
+{
+  const GbColumn *const *steps = labels->groups->steps;
+  Descent descent = { labels, n_steps, last, user_data };
+
+  drop_unfocused (labels->groups, batch, states);
+  for (guint first = 0, end;; first = end, memos++)
+    {
+      end = gb_key_memo_find_end (steps, first, n_steps);
+      if (gb_batch_thin_out (batch, states) > 0)
+        gb_key_memo_apply (memos, batch, steps, first, end, states, step_down, &descent);
+      if (end == n_steps)
+        break;
+    }
+  clear_marks (states, batch->n_rows);
+  return memos;
 }
 
 static void
-label_rows (const GbLabeler *labeler, GbBatch *batch, guint32 *ids)
+label_rows (const GbLabeler *labeler, GbBatch *batch, guint32 *states, gpointer *memos)
 {
   const GbLabels *labels = (const GbLabels *) labeler;
 
-  start_at_top (labels, batch, ids);
-  gb_batch_keep_labelled (batch, ids);
-  for (guint level = 0; level < labels->n_levels && batch->n_rows > 0; level++)
-    {
-      const GbColumn *column = labels->groups->keys[level].column;
-
-      follow_key (labels, column != NULL ? gb_batch_get (batch, column) : NULL, batch->n_rows, ids);
-      gb_batch_keep_labelled (batch, ids);
-    }
-  clear_marks (ids, batch->n_rows);
+  if (*memos == NULL)
+    *memos = g_new0 (GbKeyMemo, labels->n_levels + 1);
+  gb_labels_apply (labels, batch, states, *memos, labels->n_levels + 1, NULL, NULL);
 }
 
 guint32
@@ -138,7 +119,7 @@ gb_groups_find_row (const GbGroups *groups, guint32 row, guint level)
       !gb_slice_read_cell (groups->slice, groups->slice->table->idle, row, &cell, NULL))
     return 0;
 
-  guint32 id = 1 + ((guint64) cell < GB_N_TOP_GROUPS ? cell : GB_BUSY);
+  guint32 id = find_top (cell);
 
   for (guint i = 0; i <= level && id != 0; i++)
     id = gb_slice_read_cell (groups->slice, groups->keys[i].column, row, &cell, NULL)
@@ -196,4 +177,38 @@ gb_labels_set_ids (GbLabels *labels)
 {
   for (guint32 id = 1, count = gb_groups_count (labels->groups); id < count; id++)
     gb_labels_set (labels, id, id);
+}
+
+guint64
+gb_labels_number_groups (GbLabels *labels, guint n_keys, guint32 most_groups, GArray *ids)
+{
+  const GbGroups *groups = labels->groups;
+  GbGroup *const *all = gb_groups_list (groups);
+  guint64 parents = 1;
+
+  for (guint i = 0; i < groups->splits->len; i++)
+    {
+      const GbSplit *split = &g_array_index (groups->splits, GbSplit, i);
+
+      if (split->level < n_keys && ids->len + split->table.count > most_groups)
+        return 0;
+      for (guint32 id = split->first_id; split->level < n_keys && id < split->first_id + split->table.count;
+           id++)
+        {
+          gb_labels_set (labels, id, g_array_append_val (ids, id)->len);
+          if (split->level + 1 < n_keys && all[id]->split != 0)
+            parents += gb_groups_identify (groups, id);
+        }
+    }
+  return gb_groups_identify_keys (groups, n_keys, parents);
+}
+
+guint32
+gb_labels_get (const GbLabels *labels, guint32 id)
+{
+  const guint32 *by_group = (gconstpointer) labels->by_group->data;
+
+  while (id != 0 && (id >= labels->by_group->len || by_group[id] == 0))
+    id = gb_groups_list (labels->groups)[id]->parent;
+  return by_group[id] & ~LEADS_ON;
 }

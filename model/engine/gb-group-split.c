@@ -2,6 +2,7 @@
 #include "model/base/gb-hash.h"
 #include "model/base/gb-id-map.h"
 #include "model/base/gb-sort.h"
+#include "model/engine/gb-accumulator.h"
 #include "model/engine/gb-groups-private.h"
 
 /* In a large table, slots are fetched this many groups before they are needed. */
@@ -14,26 +15,33 @@ typedef struct
   guint32 measure;
 } LocalCell;
 
+/* One thread's groups of one chunk. A row's place is 1 + the index of its group. */
 typedef struct
 {
   GbGroupTable table;
+  GbAccumulator *accumulators; /* for each measure */
+  GArray *counts;              /* of the rows at each place */
+  guint32 n_settled;           /* groups that have their first row */
   GArray *cells;
   GArray *merged; /* the index of each group in the pass's table */
-  guint32 places[GB_BLOCK_ROWS];
+  GbKeyMemo *memos;
+  GbKeyMemo *last_memo; /* which leads to places */
 } Local;
 
 typedef struct
 {
   GbGroups *groups;
+  const GbLabels *parents;
   guint level;
   GbGroupTable table;
-  GArray **owners; /* for each measure that cannot merge, the group of each of its new cells */
-  GbIdMap seen;    /* the cells of unique counts, by a hash with their group */
+  GArray **owners;    /* for each measure that cannot merge, the group of each of its new cells */
+  GbIdMap seen;       /* the cells of unique counts, by a hash with their group */
+  GbIdMap parent_ids; /* by identity, if there are summaries */
   Local *locals[GB_MAX_THREADS];
 } Splitting;
 
 static void
-keep_cells (Local *local, GbBatch *batch, const GbMeasure *measure, guint index)
+keep_cells (const Local *local, GbBatch *batch, const guint32 *places, const GbMeasure *measure, guint index)
 {
   const gboolean is_peak = measure->aggregate == GB_AGGREGATE_PEAK;
   const GbSpan span = gb_table_get_span (batch->table, measure->column);
@@ -47,55 +55,205 @@ keep_cells (Local *local, GbBatch *batch, const GbMeasure *measure, guint index)
 
   for (guint32 i = 0; i < batch->n_rows; i++)
     {
-      first[count] = (LocalCell){ { cells[i], { starts[i], ends[i] } }, local->places[i], index };
-      count += cells[i] != GB_NULL && (!is_peak || cells[i] != 0);
+      first[count] = (LocalCell){ { cells[i], { starts[i], ends[i] } }, places[i] - 1, index };
+      count += places[i] != 0 && cells[i] != GB_NULL && (!is_peak || cells[i] != 0);
     }
   g_array_set_size (local->cells, start + count);
 }
 
+static Local *
+get_local (Splitting *splitting, guint thread)
+{
+  const GbGroups *groups = splitting->groups;
+  Local *local = splitting->locals[thread];
+
+  if (local != NULL)
+    return local;
+  local = splitting->locals[thread] = g_new (Local, 1);
+  *local = (Local){ .accumulators = g_new0 (GbAccumulator, groups->n_measures + 1),
+                    .counts = g_array_new (FALSE, TRUE, sizeof (guint32)),
+                    .cells = g_array_new (FALSE, FALSE, sizeof (LocalCell)),
+                    .merged = g_array_new (FALSE, FALSE, sizeof (guint32)),
+                    .memos = g_new0 (GbKeyMemo, splitting->level + 2) };
+  gb_group_table_init (&local->table, groups->n_partials);
+  for (guint i = 0; i < groups->n_measures; i++)
+    if (groups->measures[i].partial >= 0 && !groups->measures[i].is_twin &&
+        gb_measure_can_merge (&groups->measures[i].measure))
+      local->accumulators[i].measure = &groups->measures[i].measure;
+  return local;
+}
+
 static void
-add_rows (GbBatch *batch, const guint32 *parents, guint thread, gpointer user_data)
+free_local (Local *local, guint n_measures)
+{
+  for (guint i = 0; i < n_measures; i++)
+    gb_accumulator_clear (&local->accumulators[i]);
+  gb_group_table_clear (&local->table);
+  g_array_unref (local->counts);
+  g_array_unref (local->cells);
+  g_array_unref (local->merged);
+  g_free (local->accumulators);
+  g_free (local->memos);
+  g_free (local);
+}
+
+static void
+find_places (guint step, const gint64 *keys, guint32 *states, guint32 count, gpointer local)
+{
+  GbGroupTable table = ((Local *) local)->table;
+
+  gb_group_table_reserve (&table, count);
+  for (guint32 i = 0; i < count; i++)
+    {
+      const guint32 later = MIN (i + FETCH_DISTANCE, count - 1);
+
+      __builtin_prefetch (&table.slots[gb_group_hash (states[later], keys[later]) & table.mask]);
+      if (states[i] != 0)
+        states[i] = gb_group_table_add (&table, states[i], keys[i]) + 1;
+    }
+  ((Local *) local)->table = table;
+}
+
+static void
+count_rows (Local *local, const GbBatch *batch, const guint32 *places)
+{
+  guint32 *counts = (gpointer) g_array_set_size (local->counts, local->table.count + 1)->data;
+
+  for (guint32 i = 0, n_rows = batch->n_rows; i < n_rows; i++)
+    counts[places[i]]++;
+  /* New groups are numbered in the order of their first rows. */
+  for (guint32 i = 0; local->n_settled < local->table.count && i < batch->n_rows; i++)
+    if (places[i] > local->n_settled)
+      gb_group_table_get (&local->table, local->n_settled++)->first_row = gb_batch_get_row (batch, i);
+}
+
+static void
+add_rows (GbBatch *batch, const guint32 *labels, guint thread, gpointer user_data)
 {
   Splitting *splitting = user_data;
   const GbGroups *groups = splitting->groups;
-  const GbColumn *column = groups->keys[splitting->level].column;
-  const gint64 *keys = column != NULL ? gb_batch_get (batch, column) : NULL;
-  Local *local = splitting->locals[thread];
+  Local *local = get_local (splitting, thread);
+  guint32 places[GB_BLOCK_ROWS];
 
-  if (local == NULL)
-    {
-      local = splitting->locals[thread] = g_new (Local, 1);
-      local->cells = g_array_new (FALSE, FALSE, sizeof (LocalCell));
-      local->merged = g_array_new (FALSE, FALSE, sizeof (guint32));
-      gb_group_table_init (&local->table, groups->n_partials);
-    }
-  gb_group_table_reserve (&local->table, batch->n_rows);
-
-  GbGroupTable table = local->table;
-
-  for (guint32 i = 0, n_rows = batch->n_rows; i < n_rows; i++)
-    {
-      const guint32 place = gb_group_table_add (&table, parents[i], keys != NULL ? keys[i] : GB_NULL);
-      GbGroup *group = gb_group_table_get (&table, place);
-
-      local->places[i] = place;
-      if (group->n_rows++ == 0)
-        group->first_row = gb_batch_get_row (batch, i);
-    }
-  local->table = table;
+  memcpy (places, labels, batch->n_rows * sizeof *places);
+  local->last_memo = gb_labels_apply (splitting->parents, batch, places, local->memos, splitting->level + 2,
+                                      find_places, local);
+  if (gb_batch_thin_out (batch, places) == 0)
+    return;
+  count_rows (local, batch, places);
   for (guint i = 0; i < groups->n_measures; i++)
     {
       const GbGroupMeasure *own = &groups->measures[i];
 
-      if (own->partial < 0 || own->is_twin)
-        continue;
-      if (gb_measure_can_merge (&own->measure))
-        gb_measure_add (&own->measure, gb_batch_get (batch, own->measure.column), local->places,
-                        batch->n_rows, &gb_group_table_get (&table, 0)->partials[own->partial],
-                        table.group_bytes);
-      else
-        keep_cells (local, batch, &own->measure, i);
+      if (local->accumulators[i].measure != NULL)
+        {
+          gb_accumulator_reserve (&local->accumulators[i], local->table.count + 1);
+          gb_accumulator_add (&local->accumulators[i], gb_batch_get (batch, own->measure.column), places,
+                              batch->n_rows);
+        }
+      else if (own->partial >= 0 && !own->is_twin)
+        keep_cells (local, batch, places, &own->measure, i);
     }
+}
+
+/* Moves what the rows have added into the groups. */
+static void
+settle_local (const GbGroups *groups, Local *local)
+{
+  for (guint32 place = 1; place < local->counts->len; place++)
+    {
+      GbGroup *group = gb_group_table_get (&local->table, place - 1);
+      const guint32 n_rows = g_array_index (local->counts, guint32, place);
+
+      group->n_rows += n_rows;
+      for (guint i = 0; n_rows > 0 && i < groups->n_measures; i++)
+        if (local->accumulators[i].measure != NULL)
+          {
+            const GbPartial part = gb_accumulator_take (&local->accumulators[i], place, n_rows);
+
+            gb_measure_merge (local->accumulators[i].measure, &group->partials[groups->measures[i].partial],
+                              &part);
+          }
+    }
+  g_array_set_size (local->counts, 0);
+}
+
+static void
+empty_local (Local *local)
+{
+  if (local->last_memo != NULL)
+    memset (g_steal_pointer (&local->last_memo), 0, sizeof (GbKeyMemo));
+  gb_group_table_empty (&local->table);
+  local->n_settled = 0;
+}
+
+/* The groups, and then the identity of each one's parent. */
+static GBytes *
+summarize (guint thread, gpointer user_data)
+{
+  const Splitting *splitting = user_data;
+  Local *local = get_local (user_data, thread);
+  const gsize count = local->table.count;
+  char *summary = g_malloc (count * (local->table.group_bytes + sizeof (guint64)) + 1);
+  guint64 *parents = (gpointer) (summary + count * local->table.group_bytes);
+
+  settle_local (splitting->groups, local);
+  for (guint32 i = 0; i < count; i++)
+    {
+      memcpy (summary + i * local->table.group_bytes, gb_group_table_get (&local->table, i),
+              local->table.group_bytes);
+      parents[i] = gb_groups_identify (splitting->groups, gb_group_table_get (&local->table, i)->parent);
+    }
+  empty_local (local);
+  return g_bytes_new_take (summary, count * (local->table.group_bytes + sizeof (guint64)));
+}
+
+/* The thread has no groups yet. */
+static void
+add_summary (GBytes *summary, guint thread, gpointer user_data)
+{
+  const Splitting *splitting = user_data;
+  Local *local = get_local (user_data, thread);
+  const gsize group_bytes = local->table.group_bytes;
+  const gsize count = g_bytes_get_size (summary) / (group_bytes + sizeof (guint64));
+  const char *groups = g_bytes_get_data (summary, NULL);
+
+  gb_group_table_reserve (&local->table, count);
+  for (gsize i = 0; i < count; i++)
+    {
+      const GbGroup *saved = (gconstpointer) (groups + i * group_bytes);
+      const guint32 parent = gb_id_map_get (
+        &splitting->parent_ids, ((const guint64 *) (gconstpointer) (groups + count * group_bytes))[i]);
+      GbGroup *group =
+        gb_group_table_get (&local->table, gb_group_table_add (&local->table, parent, saved->key));
+
+      memcpy (group, saved, group_bytes);
+      group->parent = parent;
+    }
+  local->n_settled = local->table.count;
+}
+
+/* For the GbReuse of a split of the groups @ids. */
+static guint64
+identify_split (Splitting *splitting, const guint32 *ids, guint32 count)
+{
+  const GbGroups *groups = splitting->groups;
+  guint64 identity = gb_groups_identify_keys (groups, splitting->level + 1, groups->slice->identity);
+
+  for (const GbGroupMeasure *own = groups->measures;
+       identity != 0 && own < groups->measures + groups->n_measures; own++)
+    identity = gb_measure_can_merge (&own->measure)
+                 ? gb_column_identify (own->measure.column, gb_hash (&own->measure.aggregate,
+                                                                     sizeof own->measure.aggregate, identity))
+                 : 0;
+  for (guint32 i = 0; identity != 0 && i < count; i++)
+    {
+      const guint64 parent = gb_groups_identify (groups, ids[i]);
+
+      *gb_id_map_slot (&splitting->parent_ids, parent) = ids[i];
+      identity += parent;
+    }
+  return identity;
 }
 
 static void
@@ -131,6 +289,7 @@ merge_local (guint thread, gpointer user_data)
   GbGroupTable *table = &splitting->table;
   guint32 *merged = (gpointer) g_array_set_size (local->merged, local->table.count)->data;
 
+  settle_local (groups, local);
   gb_group_table_reserve (table, local->table.count);
   for (guint32 i = 0; i < local->table.count; i++)
     {
@@ -154,7 +313,7 @@ merge_local (guint thread, gpointer user_data)
           gb_measure_merge (&own->measure, &total->partials[own->partial], &part->partials[own->partial]);
     }
   merge_cells (splitting, local);
-  gb_group_table_empty (&local->table);
+  empty_local (local);
   return TRUE;
 }
 
@@ -214,25 +373,24 @@ gb_groups_add_split (GbGroups *groups, const GbLabels *parents, const guint32 *i
                      guint level, GCancellable *cancellable, GError **error)
 {
   g_autofree GArray **owners = g_new (GArray *, groups->n_measures + 1);
-  Splitting splitting = { groups, level, .owners = owners };
+  Splitting splitting = { groups, parents, level, .owners = owners };
+  const GbReuse reuse = {
+    identify_split (&splitting, ids, count), G_MAXINT64, NULL, add_rows, summarize, add_summary
+  };
 
   gb_group_table_init (&splitting.table, groups->n_partials);
   for (guint i = 0; i < groups->n_measures; i++)
     owners[i] = g_array_new (FALSE, FALSE, sizeof (guint32));
 
-  const gboolean is_whole =
-    gb_pass_run (&(GbPass){ groups->slice, &parents->labeler, .cancellable = cancellable }, add_rows,
-                 merge_local, &splitting, error);
+  const gboolean is_whole = gb_pass_run (
+    &(GbPass){ groups->slice, .cancellable = cancellable, .is_unordered = TRUE, .reuse = &reuse }, add_rows,
+    merge_local, &splitting, error);
 
   gb_id_map_clear (&splitting.seen);
+  gb_id_map_clear (&splitting.parent_ids);
   for (Local **local = splitting.locals; local < splitting.locals + GB_MAX_THREADS; local++)
     if (*local != NULL)
-      {
-        gb_group_table_clear (&(*local)->table);
-        g_array_unref ((*local)->cells);
-        g_array_unref ((*local)->merged);
-        g_free (*local);
-      }
+      free_local (*local, groups->n_measures);
   for (guint i = 0; i < groups->n_measures; i++)
     {
       if (is_whole && owners[i]->len > 0)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/engine/gb-groups.h"
+#include "model/engine/gb-key-memo.h"
 
 /* The groups that one pass made. */
 typedef struct
@@ -29,6 +30,7 @@ struct GbGroups
 {
   GbSlice *slice;
   GbGroupKey *keys;
+  const GbColumn **steps; /* the idleness, and then each key's column */
   guint n_keys;
   GbGroupMeasure *measures;
   guint n_measures;
@@ -45,3 +47,11 @@ struct GbGroups
 /* Makes the children of the groups that @parents labels with their own ids. Those are the @count of @ids. */
 gboolean gb_groups_add_split (GbGroups *groups, const GbLabels *parents, const guint32 *ids, guint32 count,
                               guint level, GCancellable *cancellable, GError **error);
+
+/* A hash of the first @n_keys and of @seed, or 0 as gb_column_identify() says. */
+guint64 gb_groups_identify_keys (const GbGroups *groups, guint n_keys, guint64 seed);
+
+/* What a GbLabels does to a block. @last, which may be NULL, then takes one more step from each label, by the
+ * next key. @memos has one for each step, and that of the last steps is returned. */
+GbKeyMemo *gb_labels_apply (const GbLabels *labels, GbBatch *batch, guint32 *states, GbKeyMemo *memos,
+                            guint n_steps, GbKeyStepFunc last, gpointer user_data);

@@ -1,3 +1,4 @@
+#include "model/base/gb-hash.h"
 #include "model/base/gb-sort.h"
 #include "model/engine/gb-groups-private.h"
 
@@ -51,6 +52,7 @@ gb_groups_new (GbSlice *slice, const GbGroupKey *keys, guint n_keys, const GbMea
   *groups =
     (GbGroups){ gb_slice_ref (slice),
                 g_memdup2 (keys, n_keys * sizeof *keys),
+                g_new (const GbColumn *, n_keys + 1),
                 n_keys,
                 g_new (GbGroupMeasure, n_measures + 1),
                 n_measures,
@@ -60,6 +62,9 @@ gb_groups_new (GbSlice *slice, const GbGroupKey *keys, guint n_keys, const GbMea
                 .children = g_array_sized_new (FALSE, FALSE, sizeof (guint32), 1),
                 .common_cells = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref),
                 .spare_rows = g_new0 (guint32, n_keys) };
+  groups->steps[0] = slice->table->idle;
+  for (guint i = 0; i < n_keys; i++)
+    groups->steps[i + 1] = keys[i].column;
   add_measures (groups, measures);
   for (guint32 id = 0; id <= GB_N_TOP_GROUPS; id++)
     {
@@ -89,6 +94,7 @@ gb_groups_free (GbGroups *groups)
   g_free (groups->spare_rows);
   g_free (groups->tops);
   g_free (groups->measures);
+  g_free (groups->steps);
   g_free (groups->keys);
   gb_slice_unref (groups->slice);
   g_free (groups);
@@ -110,6 +116,29 @@ const guint32 *
 gb_groups_get_children (const GbGroups *groups, const GbGroup *group)
 {
   return &g_array_index (groups->children, guint32, group->first_child);
+}
+
+guint64
+gb_groups_identify (const GbGroups *groups, guint32 id)
+{
+  const GbGroup *group = gb_groups_list (groups)[id];
+
+  return id > GB_N_TOP_GROUPS
+           ? gb_hash (&group->key, sizeof group->key, gb_groups_identify (groups, group->parent))
+           : id;
+}
+
+guint64
+gb_groups_identify_keys (const GbGroups *groups, guint n_keys, guint64 seed)
+{
+  /* A chunk has nearly as many stacks as rows, so a summary by stack would spare nothing. */
+  for (guint i = 0; i < groups->n_keys; i++)
+    if (groups->keys[i].walker != NULL ||
+        (i < n_keys && groups->keys[i].column != NULL && groups->keys[i].column->type == GB_TYPE_TREE))
+      return 0;
+  for (guint i = 0; i < n_keys; i++)
+    seed = gb_column_identify (groups->keys[i].column, seed);
+  return seed;
 }
 
 static GArray *
@@ -174,7 +203,9 @@ gb_groups_split (GbGroups *groups, const guint32 *ids, guint32 count, guint leve
 
   for (guint i = 0; i < wanted->len; i++)
     is_listed[g_array_index (wanted, guint32, i)] = TRUE;
-  add_spare_groups (groups, wanted, is_listed, level);
+  /* Which groups are spare changes with the zoom, and then no summary would serve again. */
+  if (gb_groups_identify_keys (groups, level + 2, groups->slice->identity) == 0)
+    add_spare_groups (groups, wanted, is_listed, level);
   return split_listed (groups, (gconstpointer) wanted->data, wanted->len, level + 1, cancellable, error);
 }
 

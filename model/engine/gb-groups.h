@@ -51,6 +51,9 @@ guint32 gb_groups_find_row (const GbGroups *groups, guint32 row, guint level);
 gboolean gb_groups_find_common_cell (GbGroups *groups, const GbColumn *column, const guint32 *ids,
                                      guint32 count, gint64 *cell);
 
+/* A hash of a group's keys, which is the same in another slice of the table. */
+guint64 gb_groups_identify (const GbGroups *groups, guint32 id);
+
 /* Labels rows by their groups, for a pass. A row has the label of its innermost group that has one. */
 typedef struct
 {
@@ -66,5 +69,12 @@ void gb_labels_clear (GbLabels *labels);
 void gb_labels_set (GbLabels *labels, guint32 id, guint32 label);
 /* Gives each row the id of its innermost group. */
 void gb_labels_set_ids (GbLabels *labels);
+
+/* The same among the groups of the first @n_keys, which it lists in @ids: the label is 1 + the index there.
+ * Returns the identity of that labelling, for a GbReuse; or 0 if it has none, or there are more than
+ * @most_groups. */
+guint64 gb_labels_number_groups (GbLabels *labels, guint n_keys, guint32 most_groups, GArray *ids);
+/* The label of the rows of group @id that are in no labelled group below it, or 0. */
+guint32 gb_labels_get (const GbLabels *labels, guint32 id);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GbLabels, gb_labels_clear)

@@ -77,51 +77,23 @@ from_cell (const GbMeasure *measure, gint64 cell)
                       variant.kind == GB_VARIANT_REAL ? variant.real : 0 };
 }
 
-#define PARTIAL(place) ((GbPartial *) ((char *) partials + (place) *stride))
-
 void
 gb_measure_add (const GbMeasure *measure, const gint64 *cells, const guint32 *places, guint32 count,
-                GbPartial *partials, gsize stride)
+                GbPartial *partials)
 {
-  const gboolean is_plain = measure->type != GB_TYPE_VARIANT && measure->type != GB_TYPE_HEX;
-  const gboolean wants_least = measure->aggregate == GB_AGGREGATE_MIN;
+  for (guint32 i = 0; measure->aggregate == GB_AGGREGATE_NONE && i < count; i++)
+    {
+      GbPartial *total = &partials[places[i]];
 
-  if (is_plain && (measure->aggregate == GB_AGGREGATE_SUM || measure->aggregate == GB_AGGREGATE_AVERAGE))
-    for (guint32 i = 0; i < count; i++)
-      {
-        GbPartial *total = PARTIAL (places[i]);
-        const gint64 is_set = cells[i] != GB_NULL;
+      total->amount =
+        gb_pick ((total->n_cells++ == 0) | ((gint64) total->amount == cells[i]), cells[i], GB_NULL);
+    }
+  for (guint32 i = 0; measure->aggregate != GB_AGGREGATE_NONE && i < count; i++)
+    {
+      const GbPartial part = from_cell (measure, cells[i]);
 
-        total->amount += cells[i] & -is_set;
-        total->n_cells += is_set;
-      }
-  else if (is_plain && is_extreme (measure))
-    for (guint32 i = 0; i < count; i++)
-      {
-        GbPartial *total = PARTIAL (places[i]);
-
-        const gint64 is_set = cells[i] != GB_NULL;
-        const gint64 best = (gint64) total->amount;
-
-        total->amount =
-          gb_pick (is_set & ((total->n_cells == 0) | ((cells[i] < best) == wants_least)), cells[i], best);
-        total->n_cells += is_set;
-      }
-  else if (measure->aggregate == GB_AGGREGATE_NONE)
-    for (guint32 i = 0; i < count; i++)
-      {
-        GbPartial *total = PARTIAL (places[i]);
-
-        total->amount =
-          gb_pick ((total->n_cells++ == 0) | ((gint64) total->amount == cells[i]), cells[i], GB_NULL);
-      }
-  else
-    for (guint32 i = 0; i < count; i++)
-      {
-        const GbPartial part = from_cell (measure, cells[i]);
-
-        gb_measure_merge (measure, PARTIAL (places[i]), &part);
-      }
+      gb_measure_merge (measure, &partials[places[i]], &part);
+    }
 }
 
 /* A sum too large for 64 bits stays right to 15 digits, and does not wrap. */

@@ -46,9 +46,9 @@ gb_measure_can_merge (const GbMeasure *measure)
   return measure->aggregate != GB_AGGREGATE_UNIQUE && measure->aggregate != GB_AGGREGATE_PEAK;
 }
 
-/* Adds each cell to the partial result that lies its place times @stride bytes after @partials. */
+/* Adds each cell to the partial result at its place. gb-accumulator.h is quicker. */
 void gb_measure_add (const GbMeasure *measure, const gint64 *cells, const guint32 *places, guint32 count,
-                     GbPartial *partials, gsize stride);
+                     GbPartial *partials);
 void gb_measure_merge (const GbMeasure *measure, GbPartial *total, const GbPartial *part);
 /* These two give the cells' own units: a share is not yet divided. */
 GbValue gb_measure_finish (const GbMeasure *measure, const GbPartial *total);

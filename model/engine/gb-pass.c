@@ -1,17 +1,18 @@
 #include "model/engine/gb-pass.h"
+#include "model/base/gb-hash.h"
+#include "model/base/gb-job.h"
+#include "model/base/gb-memory-cache.h"
+#include "model/engine/gb-slice-blocks.h"
 
-#include "model/base/gb-simd.h"
-#include "model/query/gb-matcher.h"
+/* A larger summary would cost as much as its rows. */
+#define MOST_SUMMARY_BYTES (512 << 10)
 
 typedef struct
 {
-  GbBatch batch;
-  GbMatcher *matcher;
-  guint32 n_in_view;
+  GbBlockReader reader;
+  guint thread;
   gboolean has_added;
-  guint32 labels[GB_BLOCK_ROWS];
-  guint16 picked[GB_BLOCK_ROWS];
-  guint8 matches[GB_BLOCK_ROWS];
+  gpointer labeler_states[2]; /* of the pass's labeler, and of that for summaries */
 } Worker;
 
 typedef struct
@@ -22,6 +23,7 @@ typedef struct
   gpointer user_data;
   guint n_parts;
   GArray *tasks; /* the first chunk of each */
+  gint n_done;
   Worker *workers[GB_MAX_THREADS];
 
   GMutex lock;
@@ -30,140 +32,133 @@ typedef struct
   gboolean has_ended;
 } Run;
 
-GB_SIMD static void
-mark_in_view (GbRange range, const gint64 *starts, const gint64 *ends, guint32 n_rows, guint32 *marks)
+static gboolean
+may_go_on (const Run *run, const Worker *worker)
 {
-  for (guint32 i = 0; i < n_rows; i++)
-    marks[i] = (ends[i] >= range.start_ns) & ((starts[i] < range.end_ns) | (ends[i] <= range.end_ns));
+  return worker->reader.batch.error == NULL && !g_cancellable_is_cancelled (run->pass->cancellable);
 }
 
-GB_SIMD static void
-mark_present (const gint64 *present, guint32 n_rows, guint32 *marks)
+static const GbChunk *
+get_chunk (const Run *run, guint index)
 {
-  for (guint32 i = 0; i < n_rows; i++)
-    marks[i] = present[i] != 0;
+  return &g_array_index (run->pass->slice->source->chunks, GbChunk, index);
 }
 
-/* Each test reads only the rows that passed those before it. */
 static void
-narrow_to_slice (const GbSlice *slice, Worker *worker)
+add_block (const Run *run, Worker *worker, gboolean is_for_summary)
 {
-  GbBatch *batch = &worker->batch;
-  const GbRange extent = batch->chunk->extent;
-  const guint8 wanted = slice->filter.keep != FALSE;
+  const GbLabeler *labeler = is_for_summary ? run->pass->reuse->labeler : run->pass->labeler;
+  GbBatch *batch = &worker->reader.batch;
+  guint32 *labels = worker->reader.labels;
 
-  if (extent.start_ns < slice->range.start_ns || extent.end_ns > slice->range.end_ns)
-    {
-      mark_in_view (slice->range, gb_batch_get (batch, slice->table->start),
-                    gb_batch_get (batch, slice->table->end), batch->n_rows, worker->labels);
-      gb_batch_keep_labelled (batch, worker->labels);
-    }
-  if (slice->table->present != NULL && batch->n_rows > 0)
-    {
-      mark_present (gb_batch_get (batch, slice->table->present), batch->n_rows, worker->labels);
-      gb_batch_keep_labelled (batch, worker->labels);
-    }
-  worker->n_in_view += batch->n_rows;
-  if (slice->filter.query == NULL || batch->n_rows == 0)
+  if (labeler != NULL)
+    labeler->label (labeler, batch, labels, &worker->labeler_states[is_for_summary]);
+  if (!run->pass->is_unordered)
+    gb_batch_keep_labelled (batch, labels);
+  if (gb_batch_thin_out (batch, labels) == 0 || batch->error != NULL)
     return;
-  if (worker->matcher == NULL)
-    worker->matcher = gb_matcher_new (slice->filter.query, slice->trace, slice->range);
-  gb_matcher_test_batch (worker->matcher, batch, worker->matches);
-  for (guint32 i = 0; i < batch->n_rows; i++)
-    worker->labels[i] = worker->matches[i] == wanted;
-  gb_batch_keep_labelled (batch, worker->labels);
+  (is_for_summary ? run->pass->reuse->add : run->add) (batch, labels, worker->thread, run->user_data);
+  worker->has_added = TRUE;
 }
 
+/* The parts of a block share most of their cells, so they follow each other if the order is free. */
 static void
-write_marks (const GbBatch *batch, guint64 *marks)
+add_rows (const Run *run, Worker *worker, guint index, GbChunkRows which)
 {
-  const guint16 *picked = batch->picked;
-  const guint32 n_rows = batch->n_rows;
-  guint64 word = 0;
+  const guint32 n_rows =
+    which == GB_LONG_ROWS ? get_chunk (run, index)->n_long : get_chunk (run, index)->n_rows;
+  const guint n_blocks = (n_rows + GB_BLOCK_ROWS - 1) / GB_BLOCK_ROWS;
+  const gboolean is_unordered = run->pass->is_unordered || run->add == NULL;
 
-  for (guint32 done = 0; picked == NULL && done < n_rows; done += 64)
-    marks[(batch->first + done) / 64] = G_MAXUINT64 >> (64 - MIN (n_rows - done, 64));
-  for (guint32 i = 0, last = 0; picked != NULL && i < n_rows; last = picked[i++])
+  for (guint step = 0; step < n_blocks * run->n_parts && may_go_on (run, worker); step++)
     {
-      word = (word & -(guint64) (picked[i] / 64 == last / 64)) | (guint64) 1 << picked[i] % 64;
-      marks[picked[i] / 64] = word;
+      const guint part = is_unordered ? step % run->n_parts : step / n_blocks;
+      const guint block = is_unordered ? step / run->n_parts : step % n_blocks;
+
+      if (gb_block_reader_move (&worker->reader, index + part, block * GB_BLOCK_ROWS, which) &&
+          run->add != NULL)
+        add_block (run, worker, which == GB_CORE_ROWS);
     }
 }
 
-/* Leaves the slice's rows of one block in the worker's batch. */
-static void
-move_to_block (GbSlice *slice, Worker *worker, gsize index, guint32 first)
+static gboolean
+has_summary (const Run *run, const GbChunk *chunk)
 {
-  const GbChunk *chunk = &g_array_index (slice->source->chunks, GbChunk, index);
-  guint64 *marks = slice->marks + index * GB_WORDS_PER_CHUNK;
-  const guint32 count = MIN (chunk->n_rows - first, GB_BLOCK_ROWS);
-  guint16 *next = worker->picked;
+  const GbSlice *slice = run->pass->slice;
+  const GbReuse *reuse = run->pass->reuse;
 
-  gb_batch_move_within (&worker->batch, chunk, first, count);
-  if (!slice->is_chosen)
-    {
-      narrow_to_slice (slice, worker);
-      write_marks (&worker->batch, marks);
-      slice->chunk_counts[index] += worker->batch.n_rows;
-      return;
-    }
-  if (slice->chunk_counts[index] == chunk->n_rows)
-    return;
-  for (guint32 word = first / 64; word * 64 < first + count; word++)
-    for (guint64 bits = marks[word]; bits != 0; bits &= bits - 1)
-      *next++ = word * 64 + __builtin_ctzll (bits);
-  if (next - worker->picked < count)
-    gb_batch_pick (&worker->batch, chunk, worker->picked, next - worker->picked);
+  return reuse != NULL && reuse->identity != 0 && slice->identity != 0 &&
+         chunk->core.start_ns >= slice->range.start_ns && chunk->core.end_ns <= slice->range.end_ns &&
+         gb_range_length (chunk->core) <= reuse->longest_core_ns;
 }
 
 static void
-add_block (const Run *run, Worker *worker, guint thread)
+add_summary (const Run *run, Worker *worker, guint index)
 {
-  GbBatch *batch = &worker->batch;
+  const GbSlice *slice = run->pass->slice;
+  const GbReuse *reuse = run->pass->reuse;
+  const guint64 choice_key = gb_hash (&index, sizeof index, slice->identity);
+  const guint64 key = gb_hash (&reuse->identity, sizeof reuse->identity, choice_key);
+  const guint32 n_in_view = worker->reader.n_in_view;
+  g_autoptr (GBytes) choice = !slice->is_chosen ? gb_memory_cache_find (choice_key) : NULL;
+  g_autoptr (GBytes) summary = slice->is_chosen || choice != NULL ? gb_memory_cache_find (key) : NULL;
 
-  if (run->pass->labeler != NULL)
-    run->pass->labeler->label (run->pass->labeler, batch, worker->labels);
-  else
-    for (guint32 i = 0, n_rows = batch->n_rows; i < n_rows; i++)
-      worker->labels[i] = 1;
-  if (batch->n_rows == 0 || batch->error != NULL)
-    return;
-  run->add (batch, worker->labels, thread, run->user_data);
+  if (summary != NULL && choice != NULL)
+    gb_block_reader_restore_choice (&worker->reader, index, run->n_parts, choice);
+  else if (summary == NULL)
+    {
+      add_rows (run, worker, index, GB_CORE_ROWS);
+      summary = reuse->summarize (worker->thread, run->user_data);
+      if (!may_go_on (run, worker))
+        return;
+      if (g_bytes_get_size (summary) <= MOST_SUMMARY_BYTES)
+        gb_memory_cache_add (key, summary, GB_CACHE_SUMMARY);
+    }
+  if (!slice->is_chosen && choice == NULL)
+    gb_memory_cache_add (choice_key,
+                         choice = gb_block_reader_save_choice (&worker->reader, index, run->n_parts,
+                                                               worker->reader.n_in_view - n_in_view),
+                         GB_CACHE_SUMMARY);
+  reuse->add_summary (summary, worker->thread, run->user_data);
   worker->has_added = TRUE;
 }
 
 static gboolean
-may_go_on (const Run *run, const Worker *worker)
+meet (GbRange a, GbRange b)
 {
-  return worker->batch.error == NULL && !g_cancellable_is_cancelled (run->pass->cancellable);
+  return a.end_ns >= b.start_ns && a.start_ns <= b.end_ns;
 }
 
 static void
-add_chunk (const Run *run, Worker *worker, guint thread, guint index)
+add_chunk (const Run *run, Worker *worker, guint index)
 {
-  GbSlice *slice = run->pass->slice;
-  const guint32 n_rows = slice->is_chosen && slice->chunk_counts[index] == 0
-                           ? 0
-                           : g_array_index (slice->source->chunks, GbChunk, index).n_rows;
+  const GbSlice *slice = run->pass->slice;
+  const GbChunk *chunk = get_chunk (run, index);
 
-  for (guint32 first = 0; first < n_rows && may_go_on (run, worker); first += GB_BLOCK_ROWS)
+  if (!slice->is_chosen)
+    slice->has_only_long_rows[index] = !meet (chunk->core, slice->range);
+  if (slice->has_only_long_rows[index] ||
+      (run->pass->window != NULL && !meet (chunk->core, *run->pass->window)))
+    add_rows (run, worker, index, GB_LONG_ROWS);
+  else if (!has_summary (run, chunk))
+    add_rows (run, worker, index, GB_ALL_ROWS);
+  else
     {
-      move_to_block (slice, worker, index, first);
-      if (run->add != NULL && worker->batch.n_rows > 0)
-        add_block (run, worker, thread);
+      add_summary (run, worker, index);
+      add_rows (run, worker, index, GB_LONG_ROWS);
     }
 }
 
 /* Tasks are begun in order, so the one whose turn it is always has a thread. */
 static gboolean
-merge_in_turn (Run *run, Worker *worker, guint thread, guint task)
+merge_in_turn (Run *run, const Worker *worker, guint task)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
 
   while (run->turn != task)
     g_cond_wait (&run->turn_changed, &run->lock);
-  run->has_ended =
-    run->has_ended || !may_go_on (run, worker) || (worker->has_added && !run->merge (thread, run->user_data));
+  run->has_ended = run->has_ended || !may_go_on (run, worker) ||
+                   (worker->has_added && !run->merge (worker->thread, run->user_data));
   run->turn++;
   g_cond_broadcast (&run->turn_changed);
   return !run->has_ended;
@@ -172,21 +167,19 @@ merge_in_turn (Run *run, Worker *worker, guint thread, guint task)
 static gboolean
 run_task (Run *run, guint task, guint thread)
 {
-  const GbSlice *slice = run->pass->slice;
-
-  if (run->workers[thread] == NULL)
-    {
-      run->workers[thread] = g_new0 (Worker, 1);
-      gb_batch_init (&run->workers[thread]->batch, slice->trace, slice->table, slice->source, slice->range);
-      gb_batch_use_forest (&run->workers[thread]->batch, slice->forest);
-    }
-
   Worker *worker = run->workers[thread];
 
+  if (worker == NULL)
+    {
+      worker = run->workers[thread] = g_new0 (Worker, 1);
+      worker->thread = thread;
+      gb_block_reader_init (&worker->reader, run->pass->slice);
+    }
   worker->has_added = FALSE;
-  for (guint part = 0; part < run->n_parts; part++)
-    add_chunk (run, worker, thread, g_array_index (run->tasks, guint, task) + part);
-  return run->merge != NULL ? merge_in_turn (run, worker, thread, task) : may_go_on (run, worker);
+  add_chunk (run, worker, g_array_index (run->tasks, guint, task));
+  gb_job_report_progress (run->pass->cancellable,
+                          (g_atomic_int_add (&run->n_done, 1) + 1.0) / run->tasks->len);
+  return run->merge != NULL ? merge_in_turn (run, worker, task) : may_go_on (run, worker);
 }
 
 static gboolean
@@ -206,13 +199,10 @@ list_tasks (const GbPass *pass, guint n_parts)
   for (guint first = 0; first < slice->source->chunks->len; first += n_parts)
     {
       const GbRange extent = g_array_index (slice->source->chunks, GbChunk, first).extent;
-      gboolean has_rows =
-        !slice->is_chosen && extent.end_ns >= range.start_ns && extent.start_ns <= range.end_ns;
+      gboolean has_rows = !slice->is_chosen && meet (extent, range);
 
       for (guint part = 0; slice->is_chosen && part < n_parts; part++)
-        has_rows |=
-          slice->chunk_counts[first + part] > 0 &&
-          (pass->window == NULL || (extent.end_ns >= range.start_ns && extent.start_ns <= range.end_ns));
+        has_rows |= slice->chunk_counts[first + part] > 0 && (pass->window == NULL || meet (extent, range));
       if (has_rows)
         g_array_append_val (tasks, first);
     }
@@ -240,10 +230,11 @@ gb_pass_run (const GbPass *pass, GbAddFunc add, GbMergeFunc merge, gpointer user
   for (Worker **worker = run.workers; worker < run.workers + GB_MAX_THREADS; worker++)
     if (*worker != NULL)
       {
-        is_whole = is_whole && gb_batch_check (&(*worker)->batch, error);
-        n_in_view += (*worker)->n_in_view;
-        g_clear_pointer (&(*worker)->matcher, gb_matcher_free);
-        gb_batch_clear (&(*worker)->batch);
+        is_whole = is_whole && gb_batch_check (&(*worker)->reader.batch, error);
+        n_in_view += (*worker)->reader.n_in_view;
+        gb_block_reader_clear (&(*worker)->reader);
+        for (gsize i = 0; i < G_N_ELEMENTS ((*worker)->labeler_states); i++)
+          g_free ((*worker)->labeler_states[i]);
         g_free (*worker);
       }
   if (!slice->is_chosen)

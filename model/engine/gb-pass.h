@@ -12,17 +12,10 @@ typedef struct GbLabeler GbLabeler;
 
 struct GbLabeler
 {
-  /* Narrows @batch to its rows, and fills @labels for them. */
-  void (*label) (const GbLabeler *self, GbBatch *batch, guint32 *labels);
+  /* @labels is 1 for the rows of the slice, and 0 for others in @batch. This gives each of those its label or
+   * 0, and may drop rows that have 0. *@state is its own for this thread: NULL at first, and for g_free(). */
+  void (*label) (const GbLabeler *self, GbBatch *batch, guint32 *labels, gpointer *state);
 };
-
-typedef struct
-{
-  GbSlice *slice;
-  const GbLabeler *labeler; /* NULL gives every row the label 1 */
-  const GbRange *window;    /* if set, chunks with no row in it may be skipped */
-  GCancellable *cancellable;
-} GbPass;
 
 /* @batch has from 1 to GB_BLOCK_ROWS rows. No two threads at one time have the same @thread, which is below
  * GB_MAX_THREADS. */
@@ -31,9 +24,47 @@ typedef void (*GbAddFunc) (GbBatch *batch, const guint32 *labels, guint thread, 
  */
 typedef gboolean (*GbMergeFunc) (guint thread, gpointer user_data);
 
+/* Lets a zoom skip the chunks whose core is in view, as a summary of their core rows is in the memory cache.
+ * A summary is used in the same way whether it was found or just made, so the cache changes no result. */
+typedef struct
+{
+  guint64 identity;         /* of all that a summary depends on, beside the slice's own; 0 turns this off */
+  gint64 longest_core_ns;   /* a chunk with a longer one gets no summary */
+  const GbLabeler *labeler; /* these two take the place of the pass's own while a summary is made */
+  GbAddFunc add;
+  GBytes *(*summarize) (guint thread, gpointer user_data); /* all that was added, which it then forgets */
+  void (*add_summary) (GBytes *summary, guint thread, gpointer user_data);
+} GbReuse;
+
+typedef struct
+{
+  GbSlice *slice;
+  const GbLabeler *labeler; /* NULL gives every row the label 1 */
+  const GbRange *window;    /* if set, rows that are not in it may be skipped */
+  GCancellable *cancellable;
+  /* The quicker way: a chunk's rows come in any order, and among them are rows with the label 0, to be
+   * ignored. */
+  gboolean is_unordered;
+  const GbReuse *reuse; /* needs that; may be NULL */
+} GbPass;
+
 /* Either function may be NULL. */
 gboolean gb_pass_run (const GbPass *pass, GbAddFunc add, GbMergeFunc merge, gpointer user_data,
                       GError **error);
+
+/* Lists the indices of the rows that have a label, and returns their number. */
+static inline guint32
+gb_list_labelled (const guint32 *labels, guint32 n_rows, guint16 *indices)
+{
+  guint32 count = 0;
+
+  for (guint32 i = 0; i < n_rows; i++)
+    {
+      indices[count] = i;
+      count += labels[i] != 0;
+    }
+  return count;
+}
 
 typedef struct
 {

@@ -1,7 +1,57 @@
 #include "model/engine/gb-slice.h"
 
+#include "model/base/gb-hash.h"
 #include "model/base/gb-sort.h"
 #include "model/engine/gb-pass.h"
+
+static guint fewest_reused_chunks = G_MAXUINT;
+
+void
+gb_slice_allow_reuse (guint n_chunks)
+{
+  fewest_reused_chunks = n_chunks;
+}
+
+guint64
+gb_column_identify (const GbColumn *column, guint64 seed)
+{
+  /* A column that is made at run time may get the address of an earlier one. */
+  if (seed == 0 || (column != NULL && (column->compute_for != NULL || column->follows_view)))
+    return 0;
+  return gb_hash (&column, sizeof column, seed) | 1;
+}
+
+static guint64
+identify_query (const GbQuery *query, guint64 seed)
+{
+  if (query == NULL || seed == 0)
+    return seed;
+
+  const guint64 parts[] = { query->kind, query->operator, query->negated,
+                            (guint64) (query->operands != NULL ? query->operands->len : 0) };
+
+  seed = gb_hash (parts, sizeof parts, seed);
+  /* A pattern's value does not say of which kind it is, and a share is one of the time in view. */
+  if (query->kind == GB_QUERY_TERM)
+    return query->pattern != NULL || (query->column != NULL && gb_type_is_share (query->column->type))
+             ? 0
+             : gb_column_identify (query->column, gb_hash (query->value, strlen (query->value), seed));
+  for (guint i = 0; i < parts[3]; i++)
+    seed = identify_query (query->operands->pdata[i], seed);
+  return seed;
+}
+
+static guint64
+identify_rows (const GbSlice *slice)
+{
+  const guint64 parts[] = { (guintptr) slice->table, slice->filter.keep != FALSE };
+
+  if (slice->source->store == NULL ||
+      slice->source->chunks->len / MAX (slice->table->n_parts, 1) < fewest_reused_chunks)
+    return 0;
+  return identify_query (slice->filter.query,
+                         gb_hash (parts, sizeof parts, gb_trace_get_seed (slice->trace)));
+}
 
 /* Takes @source and @forest. */
 static GbSlice *
@@ -15,6 +65,7 @@ new_empty (GbTrace *trace, const GbTable *table, GbRange range, GbRows *source, 
                       source,
                       forest,
                       .chunk_counts = g_new0 (guint32, source->chunks->len + 1),
+                      .has_only_long_rows = g_malloc0 (source->chunks->len + 1),
                       .marks = g_new0 (guint64, (gsize) source->chunks->len * GB_WORDS_PER_CHUNK + 1),
                       .arrays = g_hash_table_new_full (NULL, NULL, NULL, g_free) };
   return slice;
@@ -27,8 +78,10 @@ gb_slice_new_unchosen (GbTrace *trace, const GbTable *table, GbRange range, GbFi
   GbRows *source = gb_rows_open (table, trace, filter.parameters, cancellable, error);
   GbSlice *slice = source != NULL ? new_empty (trace, table, range, source, gb_forest_new (trace)) : NULL;
 
-  if (slice != NULL)
-    slice->filter = filter;
+  if (slice == NULL)
+    return NULL;
+  slice->filter = filter;
+  slice->identity = identify_rows (slice);
   return slice;
 }
 
@@ -58,6 +111,7 @@ clear_slice (gpointer data)
   g_hash_table_unref (slice->arrays);
   g_free (slice->marks);
   g_free (slice->chunk_counts);
+  g_free (slice->has_only_long_rows);
   gb_forest_unref (slice->forest);
   gb_rows_unref (slice->source);
   gb_trace_unref (slice->trace);
@@ -208,15 +262,4 @@ gb_table_count_rows (const GbTable *table, GbTrace *trace, guint32 *count, GErro
 
   *count = slice != NULL ? slice->n_rows : 0;
   return slice != NULL;
-}
-
-double
-gb_table_estimate_rows (const GbTable *table, const GbTrace *trace, GbRange range)
-{
-  const GbRange whole = gb_trace_get_info (trace)->recorded;
-  const double count =
-    table->stored != NULL ? gb_store_count_rows (gb_trace_get_store (trace), table->stored) : 0;
-
-  return count * MAX (table->n_parts, 1) * (double) gb_range_overlap (whole, range.start_ns, range.end_ns) /
-         (double) MAX (gb_range_length (whole), 1);
 }

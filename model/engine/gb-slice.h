@@ -29,9 +29,11 @@ typedef struct
   gboolean is_chosen;
   GbFilter filter; /* borrowed, and only until then */
   guint32 n_rows;
-  guint32 n_rows_in_view; /* before the filter */
-  guint32 *chunk_counts;  /* of its rows */
-  guint64 *marks;         /* GB_WORDS_PER_CHUNK for each chunk */
+  guint32 n_rows_in_view;     /* before the filter */
+  guint32 *chunk_counts;      /* of its rows */
+  guint8 *has_only_long_rows; /* for each chunk */
+  guint64 identity; /* of the table and the filter, if passes may reuse their work on a chunk; else 0 */
+  guint64 *marks;   /* GB_WORDS_PER_CHUNK for each chunk */
 
   GHashTable *arrays; /* gb-slice-arrays.h */
 } GbSlice;
@@ -42,6 +44,12 @@ GbSlice *gb_slice_new (GbTrace *trace, const GbTable *table, GbRange range, GbFi
  * use. */
 GbSlice *gb_slice_new_unchosen (GbTrace *trace, const GbTable *table, GbRange range, GbFilter filter,
                                 GCancellable *cancellable, GError **error);
+/* For a program in which the user zooms: from now on, passes over a table of at least @n_chunks keep what
+ * they have made of each chunk in the memory cache (GbReuse). */
+void gb_slice_allow_reuse (guint n_chunks);
+/* A hash of @column and @seed. It is 0 if @seed is, or if the cells of a row that is wholly in view may
+ * change. */
+guint64 gb_column_identify (const GbColumn *column, guint64 seed);
 /* Those of the rows of @slice that @rows names, each once. */
 GbSlice *gb_slice_new_listed (const GbSlice *slice, const guint32 *rows, guint32 n_rows);
 GbSlice *gb_slice_ref (GbSlice *slice);
@@ -65,7 +73,5 @@ double gb_slice_get_cpu_time_ns (const GbSlice *slice);
 
 /* All the rows of @table that need no parameters. */
 gboolean gb_table_count_rows (const GbTable *table, GbTrace *trace, guint32 *count, GError **error);
-/* Its stored rows in @range, if they were spread evenly. It reads none. */
-double gb_table_estimate_rows (const GbTable *table, const GbTrace *trace, GbRange range);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbSlice, gb_slice_unref)

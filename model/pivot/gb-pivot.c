@@ -190,8 +190,9 @@ read_keys (GbBatch *batch, const guint32 *labels, guint thread, gpointer user_da
 gboolean
 gb_pivot_check_keys (GbPivot *pivot, GCancellable *cancellable, GError **error)
 {
-  return pivot->layout.n_keys <= 1 || gb_pass_run (&(GbPass){ pivot->slice, .cancellable = cancellable },
-                                                   read_keys, NULL, &pivot->layout, error);
+  return pivot->layout.n_keys <= 1 ||
+         gb_pass_run (&(GbPass){ pivot->slice, .cancellable = cancellable, .is_unordered = TRUE }, read_keys,
+                      NULL, &pivot->layout, error);
 }
 
 GbPivot *

@@ -1,5 +1,6 @@
 #include "model/query/gb-matcher.h"
 
+#include "model/base/gb-simd.h"
 #include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
 #include "model/query/gb-frame-names.h"
@@ -474,6 +475,32 @@ test_cell (GbMatcher *matcher, GbForest *forest, gint64 cell)
   return (holds != FALSE) != term->negated;
 }
 
+GB_SIMD static void
+test_numbers (const gint64 *cells, guint32 n_rows, GbRange interval, guint8 is_negated,
+              guint8 *restrict matches)
+{
+  for (guint32 i = 0; i < n_rows; i++)
+    matches[i] =
+      ((cells[i] != GB_NULL) & (cells[i] >= interval.start_ns) & (cells[i] <= interval.end_ns)) ^ is_negated;
+}
+
+static void
+test_cells (GbMatcher *matcher, GbBatch *batch, guint8 *matches)
+{
+  const GbQuery *term = matcher->query;
+  const gint64 *cells = gb_batch_get (batch, term->column);
+
+  if (term->is_numeric && term->column->type != GB_TYPE_VARIANT && term->column->type != GB_TYPE_HEX &&
+      matcher->low <= G_MAXINT64 && matcher->high >= G_MININT64)
+    test_numbers (
+      cells, batch->n_rows,
+      (GbRange){ (gint64) MAX (matcher->low, G_MININT64), (gint64) MIN (matcher->high, G_MAXINT64) },
+      term->negated != FALSE, matches);
+  else
+    for (guint32 i = 0; i < batch->n_rows; i++)
+      matches[i] = test_cell (matcher, batch->forest, cells[i]);
+}
+
 void
 gb_matcher_test_batch (GbMatcher *matcher, GbBatch *batch, guint8 *matches)
 {
@@ -481,10 +508,7 @@ gb_matcher_test_batch (GbMatcher *matcher, GbBatch *batch, guint8 *matches)
 
   if (kind == GB_QUERY_TERM)
     {
-      const gint64 *cells = gb_batch_get (batch, matcher->query->column);
-
-      for (guint32 i = 0; i < batch->n_rows; i++)
-        matches[i] = test_cell (matcher, batch->forest, cells[i]);
+      test_cells (matcher, batch, matches);
       if (batch->error == NULL)
         gb_query_check (matcher->query, &batch->error);
       return;

@@ -92,7 +92,7 @@ gb_graph_switch_preset (GbGraph *graph, const GbLibrary *library, const char *na
       gb_preset_add_condition (preset, graph->table, added[i]);
   gb_id_map_copy (&state->series, has_edits ? &edits->series : &(GbIdMap){ 0 });
   graph->cursor = graph->picked = 0;
-  graph->lane_page = 0;
+  graph->lane_page.first = 0;
   gb_selection_clear (&graph->selection);
   gb_graph_take_preset (graph, preset);
 }

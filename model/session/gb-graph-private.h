@@ -14,7 +14,7 @@ struct _GbGraph
   GbSelection selection;
   guint64 cursor;
   guint64 picked;
-  guint32 lane_page;
+  GbLanePage lane_page;
   GbFlameOptions flame;
   guint chart_width;
   GbCompareInput compared;

@@ -77,6 +77,7 @@ gb_graph_class_init (GbGraphClass *klass)
 static void
 gb_graph_init (GbGraph *self)
 {
+  self->lane_page = GB_USUAL_LANE_PAGE;
 }
 
 GbGraph *
@@ -161,6 +162,12 @@ gboolean
 gb_graph_is_busy (GbGraph *self)
 {
   return self->job != NULL || self->start_source != 0;
+}
+
+int
+gb_graph_get_progress (GbGraph *self)
+{
+  return gb_job_get_progress (self->job);
 }
 
 void
@@ -389,11 +396,18 @@ gb_graph_pick (GbGraph *self, guint32 row)
 }
 
 void
-gb_graph_scroll_lanes (GbGraph *self, guint32 lane)
+gb_graph_scroll_lanes (GbGraph *self, guint32 first, guint32 last)
 {
-  if (lane / GB_LANES_PER_PAGE == self->lane_page)
+  enum
+  {
+    STEP = 16
+  };
+  const guint32 start = (MAX (first / STEP, 1) - 1) * STEP;
+  const GbLanePage page = { start, MAX ((last / STEP + 2) * STEP - start, GB_USUAL_LANE_PAGE.count) };
+
+  if (page.first == self->lane_page.first && page.count <= self->lane_page.count)
     return;
-  self->lane_page = lane / GB_LANES_PER_PAGE;
+  self->lane_page = page;
   gb_graph_refresh (self, GB_AFTER_THIS_JOB);
 }
 

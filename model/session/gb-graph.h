@@ -32,6 +32,9 @@ const GError *gb_graph_get_error (GbGraph *self);
 const char *gb_graph_get_advice (GbGraph *self);
 /* Whether the view is behind the state. */
 gboolean gb_graph_is_busy (GbGraph *self);
+/* Of the pass that the worker is in, in percent; -1 if there is none. */
+int gb_graph_get_progress (GbGraph *self);
+
 /* Nothing is computed until the graph is shown, at some width. */
 void gb_graph_set_chart_width (GbGraph *self, guint width);
 
@@ -62,8 +65,8 @@ GbSelection *gb_graph_begin_select (GbGraph *self);
 void gb_graph_end_select (GbGraph *self);
 /* Selects the time of the bar of @row, of the present view, and makes that row the focus. */
 void gb_graph_pick (GbGraph *self, guint32 row);
-/* The first lane in sight. */
-void gb_graph_scroll_lanes (GbGraph *self, guint32 lane);
+/* The first and the last lane in sight. */
+void gb_graph_scroll_lanes (GbGraph *self, guint32 first, guint32 last);
 
 const GbFlameOptions *gb_graph_get_flame_options (GbGraph *self);
 void gb_graph_set_flame_options (GbGraph *self, const GbFlameOptions *options);

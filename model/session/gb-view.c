@@ -15,7 +15,11 @@ gb_view_request_new (GbTrace *trace, GbPlan *plan, GbRange range, guint chart_wi
 {
   GbViewRequest *request = g_new (GbViewRequest, 1);
 
-  *request = (GbViewRequest){ gb_trace_ref (trace), gb_plan_ref (plan), range, .selected_time = GB_NO_RANGE,
+  *request = (GbViewRequest){ gb_trace_ref (trace),
+                              gb_plan_ref (plan),
+                              range,
+                              .lane_page = GB_USUAL_LANE_PAGE,
+                              .selected_time = GB_NO_RANGE,
                               .chart_width = MAX (chart_width, 1) };
   return request;
 }
@@ -182,7 +186,7 @@ add_lanes (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
     return TRUE;
   if (previous != NULL && previous->outline == view->outline &&
       previous->request->chart_width == request->chart_width &&
-      previous->request->lane_page == request->lane_page)
+      memcmp (&previous->request->lane_page, &request->lane_page, sizeof (GbLanePage)) == 0)
     view->lanes = gb_lanes_ref (previous->lanes);
   else
     view->lanes =

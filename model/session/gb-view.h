@@ -12,6 +12,7 @@
 
 #define GB_FEWEST_BARS 4
 #define GB_MOST_BARS 500
+#define GB_USUAL_LANE_PAGE ((GbLanePage){ 0, 48 })
 
 typedef struct
 {
@@ -22,7 +23,7 @@ typedef struct
   GbIdMap series;
   GbSelection selection;
   guint64 picked; /* the path of the row whose bar was clicked, or 0 */
-  guint32 lane_page;
+  GbLanePage lane_page;
   GbRange selected_time; /* may be GB_NO_RANGE */
   guint chart_width;     /* in pixels */
   GbFlameOptions flame;

@@ -15,6 +15,9 @@
 #define GB_CHUNK_ROWS 65536
 #endif
 
+/* The most long rows that a chunk has; gb-store.h. */
+#define GB_MOST_LONG_ROWS MAX (GB_CHUNK_ROWS / 64, 1)
+
 /* An empty cell. Not G_MININT64, which is a common event keyword; this is no time, size, id or valid address.
  */
 #define GB_NULL (G_MININT64 + 0x6e756c6c)

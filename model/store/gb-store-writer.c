@@ -9,6 +9,7 @@
 
 #include "model/base/gb-parallel.h"
 #include "model/base/gb-platform.h"
+#include "model/store/gb-chunk-times.h"
 #include "model/store/gb-store-schema.h"
 
 /* A little over a chunk, or one row's cells would all compete for one set of the cache. */
@@ -17,7 +18,8 @@
 typedef struct
 {
   sqlite3_stmt *statement;
-  guint64 seal;
+  guint64 first_checksum; /* of each row */
+  guint64 checksum;
 } Insert;
 
 struct GbStoreWriter
@@ -28,16 +30,14 @@ struct GbStoreWriter
   GMutex lock;   /* for the rest: workers write the chunks */
   sqlite3 *db;
   GHashTable *inserts; /* table name -> Insert */
-  guint64 seal;
   GError *error;
 };
 
 typedef struct
 {
-  gint64 *values; /* COLUMN_STRIDE for each column */
+  gint64 *values; /* COLUMN_STRIDE for each column, and then for the starts and the ends */
   guint32 first_row;
   guint32 n_rows;
-  GbRange extent;
 } Rows;
 
 struct GbChunkWriter
@@ -134,7 +134,7 @@ gb_store_writer_free (GbStoreWriter *writer)
   g_free (writer);
 }
 
-static const Insert *
+static Insert *
 get_insert (GbStoreWriter *writer, const char *table, guint n_cells)
 {
   Insert *insert = g_hash_table_lookup (writer->inserts, table);
@@ -147,7 +147,7 @@ get_insert (GbStoreWriter *writer, const char *table, guint n_cells)
       for (guint i = 1; i < n_cells; i++)
         g_string_append (sql, ", ?");
       g_string_append_c (sql, ')');
-      insert = g_memdup2 (&(Insert){ .seal = gb_store_seal_table (table) }, sizeof (Insert));
+      insert = g_memdup2 (&(Insert){ .first_checksum = gb_store_begin_checksum (table) }, sizeof (Insert));
       check (writer, sqlite3_prepare_v2 (writer->db, sql->str, -1, &insert->statement, NULL));
       g_hash_table_insert (writer->inserts, g_strdup (table), insert);
     }
@@ -162,17 +162,17 @@ insert_row (GbStoreWriter *writer, const char *table, const GbStoreCell *cells, 
     return;
 
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&writer->lock);
-  const Insert *known = get_insert (writer, table, n_cells + (blob != NULL));
+  Insert *known = get_insert (writer, table, n_cells + (blob != NULL));
 
   if (known == NULL)
     return;
 
   sqlite3_stmt *insert = known->statement;
-  guint64 seal = known->seal;
+  guint64 checksum = known->first_checksum;
 
-  for (guint i = 0; known->seal != 0 && i < n_cells; i++)
-    seal = gb_store_seal_cell (seal, cells[i].number, cells[i].text);
-  writer->seal += seal;
+  for (guint i = 0; known->first_checksum != 0 && i < n_cells; i++)
+    checksum = gb_store_add_to_checksum (checksum, cells[i].number, cells[i].text);
+  known->checksum += checksum;
   for (int i = 0; i < (int) n_cells; i++)
     if (cells[i].text != NULL)
       sqlite3_bind_text (insert, i + 1, cells[i].text, -1, SQLITE_STATIC);
@@ -206,8 +206,17 @@ gb_store_writer_add_page (GbStoreWriter *writer, guint32 page, const GByteArray 
 gboolean
 gb_store_writer_commit (GbStoreWriter *writer, const char *source, GError **error)
 {
-  const GbStoreCell seal[] = { { GB_STORE_VERSION }, GB_STORE_TEXT (source), { (gint64) writer->seal } };
-  gb_store_writer_insert (writer, "seal", seal);
+  g_autofree const char **tables = (const char **) g_hash_table_get_keys_as_array (writer->inserts, NULL);
+
+  for (const char **table = tables; *table != NULL; table++)
+    {
+      const Insert *insert = g_hash_table_lookup (writer->inserts, *table);
+      const GbStoreCell cells[] = { GB_STORE_TEXT (*table), { (gint64) insert->checksum } };
+
+      gb_store_writer_insert (writer, "checksum", cells);
+    }
+  gb_store_writer_insert (writer, "origin",
+                          ((const GbStoreCell[]){ { GB_STORE_VERSION }, GB_STORE_TEXT (source) }));
   check (writer, sqlite3_exec (writer->db, "COMMIT", NULL, NULL, NULL));
   close_database (writer);
 
@@ -233,16 +242,51 @@ gb_chunk_writer_new (GbStoreWriter *writer, const char *table, const char *const
 }
 
 static void
+write_column (const GbChunkWriter *chunks, const char *name, const gint64 *values, guint32 count,
+              GByteArray *encoded)
+{
+  const guint32 first_row = chunks->leaving.first_row;
+
+  gb_chunk_encode (values, count, encoded);
+
+  const GbStoreCell cells[] = { GB_STORE_TEXT (chunks->table),
+                                GB_STORE_TEXT (name),
+                                { first_row },
+                                { (gint64) gb_chunk_compute_checksum (chunks->table, name, first_row,
+                                                                      encoded->data, encoded->len) } };
+
+  insert_row (chunks->writer, "chunk_data", cells, G_N_ELEMENTS (cells), encoded);
+}
+
+static void
+write_long_rows (const GbChunkWriter *chunks, const gint64 *places, guint32 count, GByteArray *encoded)
+{
+  gint64 values[GB_MOST_LONG_ROWS];
+
+  write_column (chunks, GB_STORE_LONG_ROWS, places, count, encoded);
+  for (gsize column = 0; column < chunks->n_columns; column++)
+    {
+      g_autofree char *name = g_strconcat (GB_STORE_LONG_ROWS, chunks->columns[column], NULL);
+
+      for (guint32 i = 0; i < count; i++)
+        values[i] = chunks->leaving.values[column * COLUMN_STRIDE + places[i]];
+      write_column (chunks, name, values, count, encoded);
+    }
+}
+
+static void
 write_chunk (gpointer data)
 {
   const GbChunkWriter *chunks = data;
   const Rows *rows = &chunks->leaving;
+  const gint64 *starts = rows->values + (gsize) chunks->n_columns * COLUMN_STRIDE;
   g_autoptr (GByteArray) encoded = g_byte_array_new ();
-  const GbStoreCell chunk[] = { GB_STORE_TEXT (chunks->table),
-                                { rows->first_row },
-                                { rows->n_rows },
-                                { rows->extent.start_ns },
-                                { rows->extent.end_ns } };
+  gint64 long_places[GB_MOST_LONG_ROWS];
+  const GbChunk chunk = gb_chunk_measure (starts, starts + COLUMN_STRIDE, rows->n_rows, long_places);
+  const GbStoreCell cells[] = {
+    GB_STORE_TEXT (chunks->table), { rows->first_row },     { rows->n_rows },      { chunk.extent.start_ns },
+    { chunk.extent.end_ns },       { chunk.core.start_ns }, { chunk.core.end_ns }, { chunk.n_long }
+  };
 
   if (rows->n_rows > G_MAXUINT32 - 1 - rows->first_row)
     {
@@ -250,20 +294,11 @@ write_chunk (gpointer data)
       fail (chunks->writer, _ ("a table has more than 4 billion rows"));
       g_mutex_unlock (&chunks->writer->lock);
     }
-  gb_store_writer_insert (chunks->writer, "chunk", chunk);
+  gb_store_writer_insert (chunks->writer, "chunk", cells);
   for (gsize i = 0; i < chunks->n_columns; i++)
-    {
-      gb_chunk_encode (rows->values + i * COLUMN_STRIDE, rows->n_rows, encoded);
-
-      const GbStoreCell cells[] = { GB_STORE_TEXT (chunks->table),
-                                    GB_STORE_TEXT (chunks->columns[i]),
-                                    { rows->first_row },
-                                    { (gint64) gb_chunk_compute_checksum (chunks->table, chunks->columns[i],
-                                                                          rows->first_row, encoded->data,
-                                                                          encoded->len) } };
-
-      insert_row (chunks->writer, "chunk_data", cells, G_N_ELEMENTS (cells), encoded);
-    }
+    write_column (chunks, chunks->columns[i], rows->values + i * COLUMN_STRIDE, rows->n_rows, encoded);
+  if (chunk.n_long > 0)
+    write_long_rows (chunks, long_places, chunk.n_long, encoded);
 }
 
 static void
@@ -287,16 +322,14 @@ gb_chunk_writer_add (GbChunkWriter *chunks, const gint64 *values, GbRange extent
     return;
 
   if (rows->values == NULL)
-    rows->values = g_new (gint64, n_columns * COLUMN_STRIDE);
-  if (rows->n_rows == 0)
-    rows->extent = extent;
-  rows->extent.start_ns = MIN (rows->extent.start_ns, extent.start_ns);
-  rows->extent.end_ns = MAX (rows->extent.end_ns, extent.end_ns);
+    rows->values = g_new (gint64, (n_columns + 2) * COLUMN_STRIDE);
 
   gint64 *cells = rows->values + rows->n_rows;
 
   for (gsize i = 0; i < n_columns; i++)
     cells[i * COLUMN_STRIDE] = values[i];
+  cells[n_columns * COLUMN_STRIDE] = extent.start_ns;
+  cells[(n_columns + 1) * COLUMN_STRIDE] = extent.end_ns;
   if (++rows->n_rows < GB_CHUNK_ROWS)
     return;
   swap_rows (chunks);

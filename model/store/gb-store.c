@@ -17,6 +17,8 @@ struct GbStore
   guint64 cache_seed;
   GAsyncQueue *connections;
   GHashTable *chunks; /* table name -> GArray of GbChunk */
+  GMutex lock;
+  GHashTable *checked; /* the names of the small tables that were found whole */
 };
 
 gboolean
@@ -34,17 +36,13 @@ close_connection (gpointer db)
 }
 
 static gboolean
-is_sealed (sqlite3 *db, const char *source, gboolean check_contents)
+has_origin (sqlite3 *db, const char *source)
 {
-  g_autoptr (sqlite3_stmt) seal = NULL;
-  gint64 checksum;
+  g_autoptr (sqlite3_stmt) origin = NULL;
 
-  if (sqlite3_prepare_v2 (db, "SELECT version, source, checksum FROM seal", -1, &seal, NULL) != SQLITE_OK ||
-      sqlite3_step (seal) != SQLITE_ROW || sqlite3_column_int (seal, 0) != GB_STORE_VERSION ||
-      g_strcmp0 (gb_store_cell_text (seal, 1), source) != 0)
-    return FALSE;
-  return !check_contents ||
-         (gb_store_compute_seal (db, &checksum) && checksum == sqlite3_column_int64 (seal, 2));
+  return sqlite3_prepare_v2 (db, "SELECT version, source FROM origin", -1, &origin, NULL) == SQLITE_OK &&
+         sqlite3_step (origin) == SQLITE_ROW && sqlite3_column_int (origin, 0) == GB_STORE_VERSION &&
+         g_strcmp0 (gb_store_cell_text (origin, 1), source) == 0;
 }
 
 static void
@@ -55,7 +53,9 @@ add_chunk (sqlite3_stmt *row, gpointer user_data)
   GArray *chunks = g_hash_table_lookup (store->chunks, table);
   GbChunk chunk = { sqlite3_column_int64 (row, 1),
                     sqlite3_column_int64 (row, 2),
-                    { sqlite3_column_int64 (row, 3), sqlite3_column_int64 (row, 4) } };
+                    { sqlite3_column_int64 (row, 3), sqlite3_column_int64 (row, 4) },
+                    { sqlite3_column_int64 (row, 5), sqlite3_column_int64 (row, 6) },
+                    sqlite3_column_int64 (row, 7) };
 
   if (chunks == NULL)
     {
@@ -72,6 +72,8 @@ gb_store_open (const char *path, const char *source, GError **error)
 
   store->path = g_filename_display_name (path);
   store->cache_seed = gb_memory_cache_new_seed ();
+  store->checked = g_hash_table_new (NULL, NULL);
+  g_mutex_init (&store->lock);
   store->connections = g_async_queue_new_full (close_connection);
   store->chunks = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
 
@@ -82,7 +84,7 @@ gb_store_open (const char *path, const char *source, GError **error)
 
       if (db != NULL)
         g_async_queue_push (store->connections, db);
-      if (status != SQLITE_OK || !is_sealed (db, source, i == 0))
+      if (status != SQLITE_OK || !has_origin (db, source))
         {
           gb_store_fail (store, error);
           return NULL;
@@ -98,8 +100,52 @@ gb_store_free (GbStore *store)
 {
   g_async_queue_unref (store->connections);
   g_hash_table_unref (store->chunks);
+  g_hash_table_unref (store->checked);
+  g_mutex_clear (&store->lock);
   g_free (store->path);
   g_free (store);
+}
+
+static int
+note_table (void *tables, int action, const char *table, const char *column, const char *database,
+            const char *trigger)
+{
+  if (action == SQLITE_READ && gb_store_begin_checksum (table) != 0)
+    g_ptr_array_add (tables, (gpointer) g_intern_string (table));
+  return SQLITE_OK;
+}
+
+static gboolean
+check_table (GbStore *store, sqlite3 *db, const char *table)
+{
+  g_mutex_lock (&store->lock);
+
+  const gboolean is_checked = g_hash_table_contains (store->checked, table);
+
+  g_mutex_unlock (&store->lock);
+  if (!is_checked && !gb_store_check_table (db, table))
+    return FALSE;
+  g_mutex_lock (&store->lock);
+  g_hash_table_add (store->checked, (gpointer) table);
+  g_mutex_unlock (&store->lock);
+  return TRUE;
+}
+
+/* Checks each table that @sql reads. */
+static int
+prepare_checked (GbStore *store, sqlite3 *db, const char *sql, sqlite3_stmt **rows)
+{
+  g_autoptr (GPtrArray) tables = g_ptr_array_new ();
+
+  sqlite3_set_authorizer (db, note_table, tables);
+
+  int status = sqlite3_prepare_v2 (db, sql, -1, rows, NULL);
+
+  sqlite3_set_authorizer (db, NULL, NULL);
+  for (guint i = 0; status == SQLITE_OK && i < tables->len; i++)
+    if (!check_table (store, db, tables->pdata[i]))
+      status = SQLITE_CORRUPT;
+  return status;
 }
 
 gboolean
@@ -107,7 +153,7 @@ gb_store_select (GbStore *store, const char *sql, GbStoreRowFunc func, gpointer 
 {
   sqlite3 *db = g_async_queue_pop (store->connections);
   sqlite3_stmt *rows = NULL;
-  int status = sqlite3_prepare_v2 (db, sql, -1, &rows, NULL);
+  int status = prepare_checked (store, db, sql, &rows);
 
   if (status == SQLITE_OK)
     while ((status = sqlite3_step (rows)) == SQLITE_ROW)
@@ -147,79 +193,83 @@ gb_store_count_rows (const GbStore *store, const char *table)
   return n_chunks > 0 ? chunks[n_chunks - 1].first_row + chunks[n_chunks - 1].n_rows : 0;
 }
 
-/* NULL unless the data, in the second column, matches its checksum. */
-static sqlite3_stmt *
-find_data (sqlite3 *db, const char *table, const char *column, guint32 first_row)
+/* Not as a column's value, which SQLite would copy once more. */
+static GBytes *
+read_blob (sqlite3 *db, gint64 rowid)
+{
+  sqlite3_blob *blob = NULL;
+
+  if (sqlite3_blob_open (db, "main", "chunk_data", "data", rowid, FALSE, &blob) != SQLITE_OK)
+    return NULL;
+
+  const int size = sqlite3_blob_bytes (blob);
+  g_autofree guint8 *data = g_try_malloc ((gsize) size + 1);
+  const gboolean is_read = data != NULL && sqlite3_blob_read (blob, data, size, 0) == SQLITE_OK;
+
+  sqlite3_blob_close (blob);
+  return is_read ? g_bytes_new_take (g_steal_pointer (&data), size) : NULL;
+}
+
+static GBytes *
+read_data (GbStore *store, const char *table, const char *column, guint32 first_row, GError **error)
 {
   static const char sql[] =
-    "SELECT checksum, data FROM chunk_data WHERE table_name = ? AND column_name = ? AND first_row = ?";
-  g_autoptr (sqlite3_stmt) row = NULL;
+    "SELECT checksum, rowid FROM chunk_data WHERE table_name = ? AND column_name = ? AND first_row = ?";
+  sqlite3 *db = g_async_queue_pop (store->connections);
+  g_autoptr (GBytes) bytes = NULL;
+  sqlite3_stmt *row = NULL;
+  guint64 checksum = 0;
 
-  if (sqlite3_prepare_v2 (db, sql, -1, &row, NULL) != SQLITE_OK)
-    return NULL;
-  sqlite3_bind_text (row, 1, table, -1, SQLITE_STATIC);
-  sqlite3_bind_text (row, 2, column, -1, SQLITE_STATIC);
-  sqlite3_bind_int64 (row, 3, first_row);
-  if (sqlite3_step (row) != SQLITE_ROW)
-    return NULL;
-
-  const guint8 *data = sqlite3_column_blob (row, 1);
-
-  return gb_chunk_compute_checksum (table, column, first_row, data, sqlite3_column_bytes (row, 1)) ==
-             (guint64) sqlite3_column_int64 (row, 0)
-           ? g_steal_pointer (&row)
-           : NULL;
-}
-
-static sqlite3_stmt *
-find_chunk (sqlite3 *db, const char *table, const char *column, const GbChunk *chunk)
-{
-  g_autoptr (sqlite3_stmt) row = find_data (db, table, column, chunk->first_row);
-
-  return row != NULL &&
-             gb_chunk_is_whole (sqlite3_column_blob (row, 1), sqlite3_column_bytes (row, 1), chunk->n_rows)
-           ? g_steal_pointer (&row)
-           : NULL;
-}
-
-/* Takes @row, which may be NULL, and gives @db back. */
-static GBytes *
-take_data (GbStore *store, sqlite3 *db, sqlite3_stmt *row, GError **error)
-{
-  GBytes *bytes =
-    row != NULL ? g_bytes_new (sqlite3_column_blob (row, 1), sqlite3_column_bytes (row, 1)) : NULL;
-
+  if (sqlite3_prepare_v2 (db, sql, -1, &row, NULL) == SQLITE_OK)
+    {
+      sqlite3_bind_text (row, 1, table, -1, SQLITE_STATIC);
+      sqlite3_bind_text (row, 2, column, -1, SQLITE_STATIC);
+      sqlite3_bind_int64 (row, 3, first_row);
+      if (sqlite3_step (row) == SQLITE_ROW)
+        {
+          checksum = sqlite3_column_int64 (row, 0);
+          bytes = read_blob (db, sqlite3_column_int64 (row, 1));
+        }
+    }
   sqlite3_finalize (row);
   g_async_queue_push (store->connections, db);
-  if (bytes == NULL)
-    gb_store_fail (store, error);
-  return bytes;
+  if (bytes != NULL && gb_chunk_compute_checksum (table, column, first_row, g_bytes_get_data (bytes, NULL),
+                                                  g_bytes_get_size (bytes)) == checksum)
+    return g_steal_pointer (&bytes);
+  gb_store_fail (store, error);
+  return NULL;
+}
+
+static GBytes *
+read_encoded (GbStore *store, const char *table, const char *column, guint32 first_row, guint32 n_rows,
+              GError **error)
+{
+  g_autoptr (GBytes) bytes = read_data (store, table, column, first_row, error);
+
+  if (bytes == NULL || gb_chunk_is_whole (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), n_rows))
+    return g_steal_pointer (&bytes);
+  gb_store_fail (store, error);
+  return NULL;
 }
 
 GBytes *
 gb_store_read_page (GbStore *store, guint32 page, GError **error)
 {
-  sqlite3 *db = g_async_queue_pop (store->connections);
-
-  return take_data (store, db, find_data (db, GB_STORE_PAGES, "", page), error);
+  return read_data (store, GB_STORE_PAGES, "", page, error);
 }
 
 GBytes *
 gb_store_load_chunk (GbStore *store, const char *table, const char *column, const GbChunk *chunk,
-                     GError **error)
+                     gboolean long_rows, GError **error)
 {
+  g_autofree char *name = g_strconcat (long_rows ? GB_STORE_LONG_ROWS : "", column, NULL);
   const guint64 key = gb_chunk_compute_checksum (
-    table, column, chunk->first_row, (const guint8 *) &store->cache_seed, sizeof store->cache_seed);
+    table, name, chunk->first_row, (const guint8 *) &store->cache_seed, sizeof store->cache_seed);
   GBytes *bytes = gb_memory_cache_find (key);
 
-  if (bytes != NULL)
-    return bytes;
-
-  sqlite3 *db = g_async_queue_pop (store->connections);
-
-  bytes = take_data (store, db, find_chunk (db, table, column, chunk), error);
-  if (bytes != NULL)
-    gb_memory_cache_add (key, bytes);
+  if (bytes == NULL && (bytes = read_encoded (store, table, name, chunk->first_row,
+                                              long_rows ? chunk->n_long : chunk->n_rows, error)) != NULL)
+    gb_memory_cache_add (key, bytes, long_rows ? GB_CACHE_SUMMARY : GB_CACHE_DATA);
   return bytes;
 }
 
@@ -227,15 +277,11 @@ gboolean
 gb_store_read_chunk (GbStore *store, const char *table, const char *column, const GbChunk *chunk,
                      gint64 *values, GError **error)
 {
-  sqlite3 *db = g_async_queue_pop (store->connections);
-  sqlite3_stmt *row = find_chunk (db, table, column, chunk);
-  const gboolean is_whole = row != NULL;
+  g_autoptr (GBytes) bytes = read_encoded (store, table, column, chunk->first_row, chunk->n_rows, error);
 
-  if (is_whole)
-    gb_chunk_decode (sqlite3_column_blob (row, 1), 0, chunk->n_rows, values);
-  sqlite3_finalize (row);
-  g_async_queue_push (store->connections, db);
-  return is_whole || gb_store_fail (store, error);
+  if (bytes != NULL)
+    gb_chunk_decode (g_bytes_get_data (bytes, NULL), 0, chunk->n_rows, values);
+  return bytes != NULL;
 }
 
 gint64 *

@@ -14,9 +14,14 @@ typedef struct
   guint32 first_row;
   guint32 n_rows;
   GbRange extent; /* the earliest start and the latest end of its rows */
+  /* A few long rows, such as waits, can stretch the extent over most of the trace. The core holds all others.
+   */
+  GbRange core;
+  guint32 n_long;
 } GbChunk;
 
-/* Fails unless the file is a whole store of this version, made from @source. */
+/* Fails unless the file is a store of this version, made from @source. Each part is checked when it is first
+ * read. */
 GbStore *gb_store_open (const char *path, const char *source, GError **error);
 void gb_store_free (GbStore *store);
 
@@ -32,9 +37,10 @@ const GbChunk *gb_store_get_chunks (const GbStore *store, const char *table, gui
 guint32 gb_store_count_rows (const GbStore *store, const char *table);
 gboolean gb_store_read_chunk (GbStore *store, const char *table, const char *column, const GbChunk *chunk,
                               gint64 *values, GError **error);
-/* The same as gb-chunk.h encodes it, through the memory cache. */
+/* The same as gb-chunk.h encodes it, through the memory cache. With @long_rows it has only those, and the
+ * column "" has their places. */
 GBytes *gb_store_load_chunk (GbStore *store, const char *table, const char *column, const GbChunk *chunk,
-                             GError **error);
+                             gboolean long_rows, GError **error);
 /* All of a column: gb_store_count_rows() values, for g_free(). */
 gint64 *gb_store_read_column (GbStore *store, const char *table, const char *column, GError **error);
 

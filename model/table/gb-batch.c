@@ -8,8 +8,10 @@ typedef struct
   gconstpointer key;    /* a column, or the interned name of a stored one */
   const char *stored;   /* that name, for a column that has one */
   const GbChunk *chunk; /* that is encoded */
+  gboolean is_long;
   GBytes *encoded;
   guint64 move; /* for which the cells were made */
+  gboolean uses_part;
   GPtrArray *state;
   const gint64 *result; /* its own cells, or those of another */
   gint64 *cells;
@@ -55,29 +57,57 @@ gb_batch_clear (GbBatch *batch)
   g_clear_error (&batch->error);
 }
 
-void
-gb_batch_move_within (GbBatch *batch, const GbChunk *chunk, guint32 first, guint32 count)
+static void
+move (GbBatch *batch, const GbChunk *chunk, guint32 first, guint32 count, const gint64 *long_places)
 {
   batch->n_moves++;
+  if (batch->chunk == NULL || batch->picked != NULL || batch->first != first || batch->n_rows != count ||
+      batch->long_places != long_places ||
+      gb_rows_get_stored_chunk (batch->rows, batch->chunk) != gb_rows_get_stored_chunk (batch->rows, chunk))
+    batch->rows_move = batch->n_moves;
   batch->chunk = chunk;
   batch->first = first;
   batch->picked = NULL;
+  batch->long_places = long_places;
   batch->n_rows = count;
   batch->part = gb_rows_get_part (batch->rows, chunk);
 }
 
 void
+gb_batch_move_within (GbBatch *batch, const GbChunk *chunk, guint32 first, guint32 count)
+{
+  move (batch, chunk, first, count, NULL);
+}
+
+void
+gb_batch_move_to_long_rows (GbBatch *batch, const GbChunk *chunk)
+{
+  const gint64 *places = gb_batch_list_long_rows (batch, chunk);
+
+  move (batch, chunk, 0, places != NULL ? chunk->n_long : 0, places);
+}
+
+void
 gb_batch_move_to (GbBatch *batch, const GbChunk *chunk)
 {
-  if (batch->chunk != chunk || batch->picked != NULL || batch->n_rows != chunk->n_rows)
+  if (batch->chunk != chunk || batch->picked != NULL || batch->long_places != NULL ||
+      batch->n_rows != chunk->n_rows)
     gb_batch_move_within (batch, chunk, 0, chunk->n_rows);
+}
+
+static void
+pick (GbBatch *batch, const guint16 *places, guint32 count)
+{
+  batch->rows_move = ++batch->n_moves;
+  batch->picked = places;
+  batch->n_rows = count;
 }
 
 void
 gb_batch_pick (GbBatch *batch, const GbChunk *chunk, const guint16 *places, guint32 count)
 {
   gb_batch_move_within (batch, chunk, 0, count);
-  batch->picked = places;
+  pick (batch, places, count);
 }
 
 GB_SIMD static guint32
@@ -112,7 +142,17 @@ gb_batch_keep_labelled (GbBatch *batch, guint32 *labels)
       labels[count] = label;
       count += label != 0;
     }
-  gb_batch_pick (batch, batch->chunk, kept, n_kept);
+  pick (batch, kept, n_kept);
+}
+
+guint32
+gb_batch_thin_out (GbBatch *batch, guint32 *labels)
+{
+  const guint32 count = count_labelled (labels, batch->n_rows);
+
+  if (count < batch->n_rows / 3)
+    gb_batch_keep_labelled (batch, labels);
+  return count;
 }
 
 GB_SIMD void
@@ -124,15 +164,25 @@ gb_batch_list_rows (const GbBatch *batch, guint32 *rows)
     rows[i] = gb_batch_get_row (&copy, i);
 }
 
+GB_SIMD gboolean
+gb_cells_are_empty (const gint64 *cells, guint32 count)
+{
+  gint64 differences = 0;
+
+  for (guint32 i = 0; i < count; i++)
+    differences |= cells[i] ^ GB_NULL;
+  return differences == 0;
+}
+
 static void
-apply_label (const GbBatch *batch, const GbColumn *column, gint64 *cells)
+apply_label (const GbBatch *batch, const GbColumn *column, gint64 *cells, guint32 n_rows)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   /* Value -> string id + 2, or 1 for no text. The last of the few is for empty cells. */
   guint32 few[FEW_VALUES + 1] = { [FEW_VALUES] = 1 };
   g_auto (GbIdMap) others = { 0 };
 
-  for (guint32 i = 0, n_rows = batch->n_rows; i < n_rows; i++)
+  for (guint32 i = 0; i < n_rows; i++)
     {
       const guint64 place = cells[i] == GB_NULL ? FEW_VALUES : (guint64) cells[i] + (cells[i] == FEW_VALUES);
       guint32 *slot = place <= FEW_VALUES ? &few[place] : gb_id_map_slot (&others, cells[i]);
@@ -147,7 +197,7 @@ apply_label (const GbBatch *batch, const GbColumn *column, gint64 *cells)
 }
 
 static Cells *
-find_cells (GbBatch *batch, gconstpointer key)
+find_room (GbBatch *batch, gconstpointer key, guint32 count)
 {
   guint index = 0;
 
@@ -158,13 +208,36 @@ find_cells (GbBatch *batch, gconstpointer key)
 
   Cells *known = batch->columns->pdata[index];
 
-  if (known->capacity < MAX (batch->n_rows, 1))
+  if (known->capacity < MAX (count, 1))
     {
-      known->capacity = 1U << g_bit_storage (MAX (batch->n_rows, 1) - 1);
+      known->capacity = 1U << g_bit_storage (MAX (count, 1) - 1);
       g_free (known->cells);
       known->cells = g_new (gint64, known->capacity);
     }
   return known;
+}
+
+static Cells *
+find_cells (GbBatch *batch, gconstpointer key)
+{
+  return find_room (batch, key, batch->n_rows);
+}
+
+const gint64 *
+gb_batch_list_long_rows (GbBatch *batch, const GbChunk *chunk)
+{
+  static const char column[] = "";
+  Cells *known = find_room (batch, column, GB_MOST_LONG_ROWS);
+
+  if (batch->error == NULL && known->chunk != gb_rows_get_stored_chunk (batch->rows, chunk))
+    {
+      g_autoptr (GBytes) encoded = gb_rows_load (batch->rows, column, chunk, TRUE, &batch->error);
+
+      if (encoded != NULL)
+        gb_chunk_decode (g_bytes_get_data (encoded, NULL), 0, chunk->n_long, known->cells);
+      known->chunk = gb_rows_get_stored_chunk (batch->rows, chunk);
+    }
+  return batch->error == NULL ? known->cells : NULL;
 }
 
 /* Several chunks may be made of one that is stored. */
@@ -173,10 +246,11 @@ load_encoded (GbBatch *batch, Cells *known)
 {
   const GbChunk *chunk = gb_rows_get_stored_chunk (batch->rows, batch->chunk);
 
-  if (batch->error == NULL && known->chunk != chunk)
+  if (batch->error == NULL && (known->chunk != chunk || known->is_long != (batch->long_places != NULL)))
     {
       g_clear_pointer (&known->encoded, g_bytes_unref);
-      known->encoded = gb_rows_load (batch->rows, known->key, batch->chunk, &batch->error);
+      known->is_long = batch->long_places != NULL;
+      known->encoded = gb_rows_load (batch->rows, known->key, batch->chunk, known->is_long, &batch->error);
       known->chunk = chunk;
     }
   return batch->error == NULL ? g_bytes_get_data (known->encoded, NULL) : NULL;
@@ -214,7 +288,7 @@ get_stored (GbBatch *batch, const GbColumn *column, Cells *own)
 
   Cells *known = find_cells (batch, own->stored);
 
-  if (known->move != batch->n_moves)
+  if (known->move < batch->rows_move)
     known->result = read_stored (batch, known);
   known->move = batch->n_moves;
   return known->result;
@@ -246,6 +320,18 @@ unpack (guint bits, const gint64 *packed, guint32 n_rows, gint64 *cells)
     }
 }
 
+/* All of a column's own mapping but the unpacking. */
+static gboolean
+look_up_and_label (GbBatch *batch, const GbColumn *column, gint64 *cells, guint32 count)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (column->lookups) && column->lookups[i] != GB_LOOKUP_NONE; i++)
+    if (!gb_trace_look_up (batch->trace, column->lookups[i], cells, count, &batch->error))
+      return FALSE;
+  if (column->label != NULL && !gb_cells_are_empty (cells, count))
+    apply_label (batch, column, cells, count);
+  return TRUE;
+}
+
 static gboolean
 read_and_map (GbBatch *batch, const GbColumn *column, gint64 *cells)
 {
@@ -260,12 +346,7 @@ read_and_map (GbBatch *batch, const GbColumn *column, gint64 *cells)
     unpack (column->bits, read, batch->n_rows, cells);
   else
     memcpy (cells, read, batch->n_rows * sizeof (gint64));
-  for (gsize i = 0; i < G_N_ELEMENTS (column->lookups) && column->lookups[i] != GB_LOOKUP_NONE; i++)
-    if (!gb_trace_look_up (batch->trace, column->lookups[i], cells, batch->n_rows, &batch->error))
-      return FALSE;
-  if (column->label != NULL)
-    apply_label (batch, column, cells);
-  return TRUE;
+  return look_up_and_label (batch, column, cells, batch->n_rows);
 }
 
 static const gint64 *
@@ -295,12 +376,69 @@ gb_batch_get (GbBatch *batch, const GbColumn *column)
 {
   Cells *known = find_cells (batch, column);
 
-  if (known->move != batch->n_moves)
+  if (known->move < (known->uses_part ? batch->n_moves : batch->rows_move))
     {
+      const guint64 n_part_uses = batch->n_part_uses;
+
       known->move = batch->n_moves;
       known->result = make_cells (batch, column, known->cells);
+      known->uses_part = batch->n_part_uses != n_part_uses;
     }
+  batch->n_part_uses += known->uses_part;
   return known->result;
+}
+
+guint
+gb_batch_get_part (GbBatch *batch)
+{
+  batch->n_part_uses++;
+  return batch->part;
+}
+
+static gboolean
+is_computed (const GbColumn *column)
+{
+  return column->compute != NULL || column->compute_for != NULL;
+}
+
+static const GbColumn *
+find_source (const GbColumn *column)
+{
+  while (!is_computed (column) && column->from != NULL)
+    column = column->from;
+  return column;
+}
+
+gboolean
+gb_column_shares_source (const GbColumn *a, const GbColumn *b)
+{
+  a = find_source (a);
+  b = find_source (b);
+  return a == b || (!is_computed (a) && !is_computed (b) && g_str_equal (a->stored, b->stored));
+}
+
+const gint64 *
+gb_batch_get_source (GbBatch *batch, const GbColumn *column)
+{
+  column = find_source (column);
+  return is_computed (column) ? gb_batch_get (batch, column)
+                              : get_stored (batch, column, find_cells (batch, column));
+}
+
+void
+gb_batch_map (GbBatch *batch, const GbColumn *column, gint64 *cells, guint32 count)
+{
+  if (is_computed (column))
+    return;
+  if (column->from != NULL)
+    gb_batch_map (batch, column->from, cells, count);
+  if (column->bits != 0)
+    unpack (column->bits, cells, count, cells);
+  if (batch->error != NULL || !look_up_and_label (batch, column, cells, count) ||
+      (column->build_tree != NULL &&
+       !gb_forest_look_up (batch->forest, column->build_tree, cells, count, &batch->error)))
+    for (guint32 i = 0; i < count; i++)
+      cells[i] = GB_NULL;
 }
 
 GbRange

@@ -23,7 +23,10 @@ gb_rows_new (guint32 count)
   rows->arrays = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   for (guint64 first = 0; first < count; first += GB_CHUNK_ROWS)
     {
-      GbChunk chunk = { first, MIN (count - first, GB_CHUNK_ROWS), { -GB_TIME_LIMIT, GB_TIME_LIMIT } };
+      GbChunk chunk = { first,
+                        MIN (count - first, GB_CHUNK_ROWS),
+                        { -GB_TIME_LIMIT, GB_TIME_LIMIT },
+                        { -GB_TIME_LIMIT, GB_TIME_LIMIT } };
 
       g_array_append_val (rows->chunks, chunk);
     }
@@ -77,7 +80,9 @@ add_stored (GbRows *rows, const char *table, guint n_parts)
   for (guint i = 0; i < n_chunks * n_parts; i++)
     {
       Source source = { table, &chunks[i / n_parts], i % n_parts };
-      GbChunk chunk = { rows->count, source.chunk->n_rows, source.chunk->extent };
+      GbChunk chunk = *source.chunk;
+
+      chunk.first_row = rows->count;
 
       if (!g_uint_checked_add (&rows->count, rows->count, chunk.n_rows))
         return FALSE;
@@ -134,11 +139,12 @@ get_source (const GbRows *rows, const GbChunk *chunk)
 }
 
 GBytes *
-gb_rows_load (const GbRows *rows, const char *column, const GbChunk *chunk, GError **error)
+gb_rows_load (const GbRows *rows, const char *column, const GbChunk *chunk, gboolean long_rows,
+              GError **error)
 {
   const Source *source = get_source (rows, chunk);
 
-  return gb_store_load_chunk (rows->store, source->table, column, source->chunk, error);
+  return gb_store_load_chunk (rows->store, source->table, column, source->chunk, long_rows, error);
 }
 
 const gint64 *

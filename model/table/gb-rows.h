@@ -28,8 +28,9 @@ void gb_rows_take_column (GbRows *rows, const char *name, gint64 *cells);
 GbRows *gb_rows_ref (GbRows *rows);
 void gb_rows_unref (GbRows *rows);
 
-/* For rows in the store: one column of @chunk, as gb-chunk.h encodes it. */
-GBytes *gb_rows_load (const GbRows *rows, const char *column, const GbChunk *chunk, GError **error);
+/* For rows in the store: one column of @chunk, as gb_store_load_chunk() gives it. */
+GBytes *gb_rows_load (const GbRows *rows, const char *column, const GbChunk *chunk, gboolean long_rows,
+                      GError **error);
 /* For the others: its cells. */
 const gint64 *gb_rows_peek (const GbRows *rows, const char *column, const GbChunk *chunk);
 guint gb_rows_get_part (const GbRows *rows, const GbChunk *chunk);

@@ -78,7 +78,7 @@ gb_event_cells_by_body (GbBatch *batch, GbBodyCellFunc func, gint64 *cells)
     }
   known = g_bytes_new (cells, batch->n_rows * sizeof *cells);
   if (batch->error == NULL)
-    gb_memory_cache_add (key, known);
+    gb_memory_cache_add (key, known, GB_CACHE_DATA);
 }
 
 GbVariant
@@ -160,7 +160,7 @@ gb_event_cells_of_field (GbBatch *batch, guint index, gint64 *cells)
     {
       decoded = decode_batch (batch, places);
       if (batch->error == NULL)
-        gb_memory_cache_add (key, decoded);
+        gb_memory_cache_add (key, decoded, GB_CACHE_DATA);
     }
 
   const gint64 *fields = g_bytes_get_data (decoded, NULL);

@@ -67,19 +67,23 @@ compute_waker (GbBatch *batch, gint64 *cells)
 
 const GbColumn gb_switch_waker = { .compute = compute_waker };
 
+GB_SIMD static void
+mark_idle_waits (const gint64 *previous, guint32 n_rows, gint64 *cells)
+{
+  for (guint32 i = 0; i < n_rows; i++)
+    {
+      const gint64 reason = gb_bits_unpack (GB_DEPARTURE_REASON, previous[i]);
+
+      cells[i] = (gb_departure_is_preemption (previous[i]) == 0) &
+                 ((reason == GB_REASON_WR_QUEUE) | (reason == GB_REASON_WR_USER_REQUEST) |
+                  (reason == GB_REASON_WR_LPC_RECEIVE) | (reason == GB_REASON_IDLE_KERNEL_THREAD));
+    }
+}
+
 static void
 compute_idle_wait (GbBatch *batch, gint64 *cells)
 {
-  const gint64 *previous = gb_batch_get (batch, &gb_switch_previous);
-
-  for (guint32 i = 0; i < batch->n_rows; i++)
-    {
-      gint64 reason = gb_bits_unpack (GB_DEPARTURE_REASON, previous[i]);
-
-      cells[i] = !gb_departure_is_preemption (previous[i]) &&
-                 (reason == GB_REASON_WR_QUEUE || reason == GB_REASON_WR_USER_REQUEST ||
-                  reason == GB_REASON_WR_LPC_RECEIVE || reason == GB_REASON_IDLE_KERNEL_THREAD);
-    }
+  mark_idle_waits (gb_batch_get (batch, &gb_switch_previous), batch->n_rows, cells);
 }
 
 const GbColumn gb_switch_idle_wait = { .compute = compute_idle_wait };

@@ -94,5 +94,5 @@ gb_departure_is_preemption (gint64 departure)
 {
   gint64 state = gb_bits_unpack (GB_DEPARTURE_STATE, departure);
 
-  return (state >= GB_THREAD_READY && state <= GB_THREAD_STANDBY) || state == GB_THREAD_DEFERRED_READY;
+  return ((state >= GB_THREAD_READY) & (state <= GB_THREAD_STANDBY)) | (state == GB_THREAD_DEFERRED_READY);
 }

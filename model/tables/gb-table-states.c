@@ -14,9 +14,8 @@ static void
 choose (GbBatch *batch, gint64 *cells, const GbColumn *running, const GbColumn *ready,
         const GbColumn *waiting)
 {
-  const GbColumn *column = batch->part == GB_STROKE_SOLID     ? running
-                           : batch->part == GB_STROKE_WARNING ? ready
-                                                              : waiting;
+  const guint part = gb_batch_get_part (batch);
+  const GbColumn *column = part == GB_STROKE_SOLID ? running : part == GB_STROKE_WARNING ? ready : waiting;
 
   if (column != NULL)
     gb_batch_alias (batch, column);
@@ -53,7 +52,7 @@ BY_PART (ready_stack, NULL, &ready_stack, &ready_stack);
 static void
 compute_stroke (GbBatch *batch, gint64 *cells)
 {
-  gb_batch_fill (batch, batch->part, cells);
+  gb_batch_fill (batch, gb_batch_get_part (batch), cells);
 }
 
 const GbColumn gb_state_stroke = { .compute = compute_stroke };
@@ -61,11 +60,12 @@ const GbColumn gb_state_stroke = { .compute = compute_stroke };
 static void
 compute_verdict (GbBatch *batch, gint64 *cells)
 {
-  if (batch->part != GB_STROKE_THIN)
+  if (gb_batch_get_part (batch) != GB_STROKE_THIN)
     {
       gb_batch_fill (
         batch,
-        gb_verdict_new (batch->part == GB_STROKE_SOLID ? GB_CAUSE_RUNNING : GB_CAUSE_READY, GB_EVIDENCE_NONE),
+        gb_verdict_new (gb_batch_get_part (batch) == GB_STROKE_SOLID ? GB_CAUSE_RUNNING : GB_CAUSE_READY,
+                        GB_EVIDENCE_NONE),
         cells);
       return;
     }
@@ -80,14 +80,22 @@ compute_verdict (GbBatch *batch, gint64 *cells)
 
 const GbColumn gb_state_verdict = { .compute = compute_verdict };
 
-static void
-compute_is_history (GbBatch *batch, gint64 *cells)
+/* Those that are no state have @left_out_edge. */
+GB_SIMD static void
+mark_states (GbBatch *batch, gint64 left_out_edge, gint64 *cells)
 {
   const gint64 *durations = gb_batch_get (batch, &gb_state_duration);
   const gint64 *are_idle = gb_batch_get (batch, &gb_switch_is_idle);
+  const gint64 *edges = gb_batch_get (batch, &gb_switch_edge);
 
   for (guint32 i = 0; i < batch->n_rows; i++)
-    cells[i] = (durations[i] > 0) & (are_idle[i] == FALSE);
+    cells[i] = (durations[i] > 0) & (are_idle[i] == FALSE) & (edges[i] != left_out_edge);
+}
+
+static void
+compute_is_history (GbBatch *batch, gint64 *cells)
+{
+  mark_states (batch, -1, cells);
 }
 
 static const GbColumn is_history = { .compute = compute_is_history };
@@ -95,25 +103,27 @@ static const GbColumn is_history = { .compute = compute_is_history };
 static void
 compute_is_state (GbBatch *batch, gint64 *cells)
 {
-  const gint64 *are_history = gb_batch_get (batch, &is_history);
-  const gint64 *edges = gb_batch_get (batch, &gb_switch_edge);
-
-  for (guint32 i = 0; i < batch->n_rows; i++)
-    cells[i] = are_history[i] & (edges[i] != GB_EDGE_NOT_STARTED);
+  mark_states (batch, GB_EDGE_NOT_STARTED, cells);
 }
 
 static const GbColumn is_state = { .compute = compute_is_state };
 
 /* A switch-in is open only in its run. */
-static void
-compute_open_edge (GbBatch *batch, gint64 *cells)
+GB_SIMD static void
+find_open_edges (GbBatch *batch, gint64 *cells)
 {
   const gint64 *edges = gb_batch_get (batch, &gb_switch_edge);
   const gint64 *runs = gb_batch_get (batch, &gb_switch_run);
+  const gint64 is_run = gb_batch_get_part (batch) == GB_STROKE_SOLID;
 
   for (guint32 i = 0; i < batch->n_rows; i++)
-    cells[i] = edges[i] > GB_EDGE_CLOSED && (batch->part == GB_STROKE_SOLID || runs[i] == GB_NULL) ? edges[i]
-                                                                                                   : GB_NULL;
+    cells[i] = gb_pick ((edges[i] > GB_EDGE_CLOSED) & (is_run | (runs[i] == GB_NULL)), edges[i], GB_NULL);
+}
+
+static void
+compute_open_edge (GbBatch *batch, gint64 *cells)
+{
+  find_open_edges (batch, cells);
 }
 
 static const GbColumn open_edge = { .compute = compute_open_edge };

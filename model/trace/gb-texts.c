@@ -24,10 +24,9 @@ add_page (const GbTrace *trace, GBytes *page, gboolean has_paths, GArray *cells)
 }
 
 GArray *
-gb_texts_load (const GbTrace *trace, GbLookup lookup, GError **error)
+gb_texts_load (const GbTrace *trace, const char *table, GError **error)
 {
   GbStore *store = gb_trace_get_store (trace);
-  const char *table = lookup == GB_LOOKUP_PATH ? GB_PATH_TABLE : GB_TEXT_TABLE;
   guint32 n_pages = gb_store_count_rows (store, table);
   g_autofree gint64 *pages = n_pages > 0 ? gb_store_read_column (store, table, "page", error) : NULL;
   g_autoptr (GArray) cells = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -36,8 +35,8 @@ gb_texts_load (const GbTrace *trace, GbLookup lookup, GError **error)
     {
       g_autoptr (GBytes) page = pages != NULL ? gb_store_read_page (store, pages[i], error) : NULL;
 
-      if (page == NULL ||
-          (!add_page (trace, page, lookup == GB_LOOKUP_PATH, cells) && !gb_store_fail (store, error)))
+      if (page == NULL || (!add_page (trace, page, g_str_equal (table, GB_PATH_TABLE), cells) &&
+                           !gb_store_fail (store, error)))
         return NULL;
     }
   return g_steal_pointer (&cells);

@@ -10,8 +10,11 @@
 /* Paths get drive letters, and make a tree. */
 #define GB_PATH_TABLE "path_page"
 
-/* The cell of each text, as gint64s. */
-GArray *gb_texts_load (const GbTrace *trace, GbLookup lookup, GError **error);
+/* Those of processes and threads, which are always wanted. */
+#define GB_NAME_TABLE "name_page"
+
+/* The cell of each text of @table, as gint64s. */
+GArray *gb_texts_load (const GbTrace *trace, const char *table, GError **error);
 
 /* A GbTreeFunc over the numbers of paths, which it splits at backslashes. */
 gboolean gb_texts_build_path_tree (GbTrace *trace, GbTreeBuilder *builder, GArray *nodes, GError **error);

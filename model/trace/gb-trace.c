@@ -1,12 +1,11 @@
 #include "model/trace/gb-trace.h"
 
+#include "model/base/gb-memory-cache.h"
 #include "model/base/gb-simd.h"
 #include "model/base/gb-text.h"
 #include "model/trace/gb-naming.h"
+#include "model/trace/gb-owners.h"
 #include "model/trace/gb-texts.h"
-
-/* Cell texts, which queries and scripts match, and so never translated. */
-#define UNKNOWN_PROCESS "Unknown"
 
 #define MAX_MEMOS 12
 #define FULL_SHARE 0.9
@@ -16,13 +15,6 @@ typedef struct
   char *key;
   GBytes *result;
 } Memo;
-
-typedef struct
-{
-  guint32 text;
-  guint32 name;
-  gboolean is_idle;
-} Process;
 
 #define FIRST_NAMING_LOOKUP GB_LOOKUP_FRAME_MODULE
 
@@ -35,17 +27,15 @@ typedef struct
   GbTraceInfo info;
   GbSalvage salvage;
   GbCoverage coverage;
-  GArray *processes;
-  GbIdMap process_ranks; /* string id -> rank + 1 */
-  guint32 n_ranked;
-  Process idle;                         /* if its is_idle is set */
-  GArray *lookups[FIRST_NAMING_LOOKUP]; /* those of texts are NULL until they are used */
+  GbOwners *owners;
+  GArray *lookups[FIRST_NAMING_LOOKUP]; /* of services, and of texts once they are used */
   GMutex text_lock;
 } Recording;
 
 struct GbTrace
 {
   Recording *recording;
+  guint64 seed;
   GbNaming *naming;
   GBytes *events; /* holds a GbEvents; may be NULL */
 
@@ -65,12 +55,6 @@ static gint64
 text_cell (Recording *recording, const char *text)
 {
   return gb_text_is_empty (text) ? GB_NULL : (gint64) gb_strings_intern (recording->strings, text);
-}
-
-static void
-append (Recording *recording, GbLookup lookup, gint64 value)
-{
-  g_array_append_val (recording->lookups[lookup], value);
 }
 
 static void
@@ -95,102 +79,33 @@ load_recording (sqlite3_stmt *row, gpointer user_data)
     .session = keep_text (recording, gb_store_cell_text (row, 15)),
     .computer = keep_text (recording, gb_store_cell_text (row, 16)),
     .architecture = keep_text (recording, gb_store_cell_text (row, 17)),
-    .n_processes = sqlite3_column_int64 (row, 19),
-    .n_threads = sqlite3_column_int64 (row, 20),
-    .n_images = sqlite3_column_int64 (row, 21),
+    .n_images = sqlite3_column_int64 (row, 19),
     .recorder = recording->info.recorder,
   };
 }
 
 static void
-load_process (sqlite3_stmt *row, gpointer user_data)
-{
-  Recording *recording = user_data;
-  const char *name =
-    gb_text_is_empty (gb_store_cell_text (row, 1)) ? UNKNOWN_PROCESS : gb_store_cell_text (row, 1);
-  g_autofree char *text = g_strdup_printf ("%s (%u)", name, (guint) sqlite3_column_int64 (row, 0));
-  Process process = { gb_strings_add_distinct (recording->strings, text),
-                      gb_strings_intern (recording->strings, name), sqlite3_column_int64 (row, 0) == 0 };
-
-  append (recording, GB_LOOKUP_PROCESS, process.text);
-  append (recording, GB_LOOKUP_PROCESS_NAME, process.name);
-  append (recording, GB_LOOKUP_PROCESS_ID, sqlite3_column_int64 (row, 0));
-  g_array_append_val (recording->processes, process);
-  if (process.is_idle)
-    recording->idle = process;
-}
-
-static const Process *
-find_process (const Recording *recording, gint64 id)
-{
-  return id >= 0 && id < recording->processes->len ? &g_array_index (recording->processes, Process, id)
-                                                   : NULL;
-}
-
-static void
-rank_process (sqlite3_stmt *row, gpointer user_data)
-{
-  Recording *recording = user_data;
-  const Process *process = find_process (recording, sqlite3_column_int64 (row, 0));
-
-  if (process == NULL)
-    return;
-  *gb_id_map_slot (&recording->process_ranks, process->text) = ++recording->n_ranked;
-  if (gb_id_map_get (&recording->process_ranks, process->name) == 0)
-    *gb_id_map_slot (&recording->process_ranks, process->name) = recording->n_ranked;
-}
-
-static gint64
-make_thread_title (Recording *recording, const Process *process, gint64 tid, const char *name)
-{
-  g_autoptr (GString) title =
-    g_string_new (process != NULL ? gb_strings_get (recording->strings, process->text) : UNKNOWN_PROCESS);
-
-  if (tid != GB_NULL)
-    g_string_append_printf (title, ": %u", (guint) tid);
-  if (!gb_text_is_empty (name))
-    g_string_append_printf (title, " %s", name);
-  return gb_strings_add_distinct (recording->strings, title->str);
-}
-
-static void
-load_thread (sqlite3_stmt *row, gpointer user_data)
-{
-  Recording *recording = user_data;
-  const Process *process = find_process (recording, gb_store_cell_number (row, 1));
-
-  append (recording, GB_LOOKUP_THREAD_ID, gb_store_cell_number (row, 0));
-  append (recording, GB_LOOKUP_THREAD_PROCESS,
-          process ? process->text : text_cell (recording, UNKNOWN_PROCESS));
-  append (recording, GB_LOOKUP_THREAD_PROCESS_NAME,
-          process ? process->name : text_cell (recording, UNKNOWN_PROCESS));
-  append (recording, GB_LOOKUP_THREAD_IS_IDLE, process != NULL && process->is_idle);
-  append (recording, GB_LOOKUP_THREAD_NAME, text_cell (recording, gb_store_cell_text (row, 2)));
-  append (recording, GB_LOOKUP_THREAD_TITLE,
-          make_thread_title (recording, process, gb_store_cell_number (row, 0), gb_store_cell_text (row, 2)));
-  append (recording, GB_LOOKUP_THREAD_START_FRAME, gb_store_cell_number (row, 3));
-}
-
-static void
 load_service (sqlite3_stmt *row, gpointer user_data)
 {
-  append (user_data, GB_LOOKUP_SERVICE_NAME, text_cell (user_data, gb_store_cell_text (row, 0)));
+  Recording *recording = user_data;
+
+  g_array_append_vals (recording->lookups[GB_LOOKUP_SERVICE_NAME],
+                       &(gint64){ text_cell (recording, gb_store_cell_text (row, 0)) }, 1);
 }
 
 /* Idle and System have samples in any recording of a whole Windows machine, unless it is busy throughout.
  * Linux need not sample its idle time. */
-static void
-load_sampled_processes (sqlite3_stmt *row, gpointer user_data)
+static gboolean
+is_partial (const Recording *recording)
 {
-  Recording *recording = user_data;
-  const gint64 n_processes = sqlite3_column_int64 (row, 0);
-  const gboolean has_kernel = sqlite3_column_int (row, 1);
+  const GbOwnerCounts *counts = gb_owners_get_counts (recording->owners);
   const double least_weight_ns = gb_coverage_measure (&recording->coverage, recording->info.recorded) *
-                                 FULL_SHARE / MAX (sqlite3_column_double (row, 2), 1);
+                                 FULL_SHARE / MAX (counts->n_samples, 1);
 
-  recording->info.is_partial =
-    n_processes > 0 && !has_kernel && recording->info.recorder->watches_cpus &&
-    (n_processes == 1 || (recording->info.recorder->samples_idle && least_weight_ns > GB_NS_PER_MS));
+  return counts->n_sampled_processes > 0 && !counts->has_sampled_kernel &&
+         recording->info.recorder->watches_cpus &&
+         (counts->n_sampled_processes == 1 ||
+          (recording->info.recorder->samples_idle && least_weight_ns > GB_NS_PER_MS));
 }
 
 static void
@@ -204,33 +119,23 @@ free_memo (gpointer data)
 }
 
 static gboolean
-load_tables (Recording *recording, GError **error)
+load_tables (const GbTrace *trace, GError **error)
 {
-  static const struct
-  {
-    const char *sql;
-    GbStoreRowFunc load;
-  } steps[] = {
-    { "SELECT *, (SELECT count(*) FROM process), (SELECT count(*) FROM thread), (SELECT count(*) FROM image) "
-      "FROM recording",
-      load_recording },
+  Recording *recording = trace->recording;
+  GbStore *store = recording->store;
+  GbTraceInfo *info = &recording->info;
 
-    { "SELECT pid, name FROM process ORDER BY id", load_process },
-    { "SELECT id FROM process WHERE pid <> 0 ORDER BY samples DESC, id", rank_process },
-    { "SELECT tid, process, name, start_frame FROM thread ORDER BY id", load_thread },
-    { "SELECT display_name FROM service ORDER BY id", load_service },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
-    if (!gb_store_select (recording->store, steps[i].sql, steps[i].load, recording, error))
-      return FALSE;
-  return gb_salvage_load (&recording->salvage, recording->store, error) &&
-         gb_coverage_load (&recording->coverage, recording->store, recording->info.n_cpus,
-                           recording->info.recorded, error) &&
-         gb_store_select (
-           recording->store,
-           "SELECT count (*), max (pid IN (0, 4)), sum (samples) FROM process WHERE samples > 0",
-           load_sampled_processes, recording, error);
+  if (!gb_store_select (store, "SELECT * FROM recording", load_recording, recording, error) ||
+      !gb_store_select (store, "SELECT display_name FROM service ORDER BY id", load_service, recording,
+                        error) ||
+      !gb_salvage_load (&recording->salvage, store, error) ||
+      !gb_coverage_load (&recording->coverage, store, info->n_cpus, info->recorded, error) ||
+      (recording->owners = gb_owners_load (trace, error)) == NULL)
+    return FALSE;
+  gb_owners_get_cells (recording->owners, GB_LOOKUP_PROCESS_ID, &info->n_processes);
+  gb_owners_get_cells (recording->owners, GB_LOOKUP_THREAD_ID, &info->n_threads);
+  info->is_partial = is_partial (recording);
+  return TRUE;
 }
 
 /* Takes both. */
@@ -240,6 +145,7 @@ new_trace (Recording *recording, GbNaming *naming)
   GbTrace *trace = g_atomic_rc_box_new0 (GbTrace);
 
   trace->recording = recording;
+  trace->seed = gb_memory_cache_new_seed ();
   trace->naming = naming;
   g_mutex_init (&trace->memo_lock);
   trace->memos = g_ptr_array_new_with_free_func (free_memo);
@@ -256,14 +162,12 @@ gb_trace_new (GbStore *store, const char *path, const GbRecorder *recorder, GErr
   recording->info.recorder = recorder;
   recording->strings = gb_strings_new ();
   gb_salvage_init (&recording->salvage);
-  recording->processes = g_array_new (FALSE, FALSE, sizeof (Process));
   g_mutex_init (&recording->text_lock);
-  for (GbLookup lookup = 0; lookup < GB_LOOKUP_TEXT; lookup++)
-    recording->lookups[lookup] = g_array_new (FALSE, FALSE, sizeof (gint64));
+  recording->lookups[GB_LOOKUP_SERVICE_NAME] = g_array_new (FALSE, FALSE, sizeof (gint64));
 
   g_autoptr (GbTrace) trace = new_trace (recording, gb_naming_new (store, recording->strings, NULL, NULL));
 
-  return load_tables (recording, error) ? g_steal_pointer (&trace) : NULL;
+  return load_tables (trace, error) ? g_steal_pointer (&trace) : NULL;
 }
 
 GbTrace *
@@ -284,8 +188,7 @@ clear_recording (gpointer data)
   for (GbLookup lookup = 0; lookup < FIRST_NAMING_LOOKUP; lookup++)
     g_clear_pointer (&recording->lookups[lookup], g_array_unref);
   g_mutex_clear (&recording->text_lock);
-  gb_id_map_clear (&recording->process_ranks);
-  g_array_unref (recording->processes);
+  g_clear_pointer (&recording->owners, gb_owners_free);
   gb_salvage_clear (&recording->salvage);
   gb_coverage_clear (&recording->coverage);
   gb_strings_free (recording->strings);
@@ -316,6 +219,12 @@ void
 gb_trace_unref (GbTrace *trace)
 {
   g_atomic_rc_box_release_full (trace, clear_trace);
+}
+
+guint64
+gb_trace_get_seed (const GbTrace *trace)
+{
+  return trace->seed;
 }
 
 const char *
@@ -467,7 +376,8 @@ load_texts (const GbTrace *trace, GbLookup lookup, GError **error)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&recording->text_lock);
 
   if (recording->lookups[lookup] == NULL)
-    recording->lookups[lookup] = gb_texts_load (trace, lookup, error);
+    recording->lookups[lookup] =
+      gb_texts_load (trace, lookup == GB_LOOKUP_PATH ? GB_PATH_TABLE : GB_TEXT_TABLE, error);
   return recording->lookups[lookup] != NULL;
 }
 
@@ -481,11 +391,13 @@ gb_trace_look_up (GbTrace *trace, GbLookup lookup, gint64 *values, gsize count, 
   if (lookup == GB_LOOKUP_OWNER || lookup == GB_LOOKUP_OWNER_NAME)
     {
       lookup = lookup == GB_LOOKUP_OWNER ? GB_LOOKUP_PROCESS : GB_LOOKUP_PROCESS_NAME;
-      otherwise = text_cell (trace->recording, UNKNOWN_PROCESS);
+      otherwise = text_cell (trace->recording, GB_UNKNOWN_PROCESS);
     }
   if ((lookup == GB_LOOKUP_TEXT || lookup == GB_LOOKUP_PATH) && !load_texts (trace, lookup, error))
     return FALSE;
-  if (lookup < FIRST_NAMING_LOOKUP)
+  if (lookup < GB_LOOKUP_OWNER)
+    cells = gb_owners_get_cells (trace->recording->owners, lookup, &n_cells);
+  else if (lookup < FIRST_NAMING_LOOKUP)
     {
       cells = (gconstpointer) trace->recording->lookups[lookup]->data;
       n_cells = trace->recording->lookups[lookup]->len;
@@ -520,15 +432,13 @@ gb_trace_get_stack_tree (const GbTrace *trace)
 gint32
 gb_trace_get_process_rank (const GbTrace *trace, guint32 string_id)
 {
-  return (gint32) gb_id_map_get (&trace->recording->process_ranks, string_id) - 1;
+  return gb_owners_get_rank (trace->recording->owners, string_id);
 }
 
 gboolean
 gb_trace_is_idle_process (const GbTrace *trace, gint64 cell)
 {
-  const Process *idle = &trace->recording->idle;
-
-  return idle->is_idle && (cell == idle->text || cell == idle->name);
+  return gb_owners_is_idle (trace->recording->owners, cell);
 }
 
 GDateTime *

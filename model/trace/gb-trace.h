@@ -79,6 +79,9 @@ GbTrace *gb_trace_new (GbStore *store, const char *path, const GbRecorder *recor
 GbTrace *gb_trace_ref (GbTrace *trace);
 void gb_trace_unref (GbTrace *trace);
 
+/* No other trace or edition has it. It is the seed of keys in the memory cache. */
+guint64 gb_trace_get_seed (const GbTrace *trace);
+
 /* A cheap copy with the names and events of @trace, but none of its remembered results. */
 GbTrace *gb_trace_new_edition (const GbTrace *trace);
 

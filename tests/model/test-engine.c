@@ -187,12 +187,13 @@ test_cache_keeps_its_budget (void)
   guint n_kept = 0;
 
   for (guint64 key = 1; key <= 200; key++)
-    gb_memory_cache_add (key, mib);
+    gb_memory_cache_add (key, mib, key == 1 ? GB_CACHE_SUMMARY : GB_CACHE_DATA);
   for (guint64 key = 1; key <= 200; key++)
     {
       g_autoptr (GBytes) found = gb_memory_cache_find (key);
 
       n_kept += found == mib;
+      g_assert_true (key > 1 || found == mib);
     }
   g_assert_cmpuint (n_kept, >, 10);
   g_assert_cmpuint (n_kept, <, 16);

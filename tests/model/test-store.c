@@ -50,9 +50,9 @@ test_reuse_and_rebuild (void)
   g_assert_false (is_imported_on_opening (path));
   g_utime (path, &(struct utimbuf){ 1000, 1000 });
   g_assert_true (is_imported_on_opening (path));
-  tamper (path, "UPDATE seal SET version = version + 1");
+  tamper (path, "UPDATE origin SET version = version + 1");
   g_assert_true (is_imported_on_opening (path));
-  tamper (path, "UPDATE process SET name = 'evil.exe'");
+  tamper (path, "UPDATE recording SET computer = 'other'");
   g_assert_true (is_imported_on_opening (path));
   g_file_set_contents (store, "no database", -1, NULL);
   g_assert_true (is_imported_on_opening (path));
@@ -67,9 +67,11 @@ test_damaged_chunk_is_noticed (void)
 
   is_imported_on_opening (path);
   tamper (path, "UPDATE chunk_data SET data = zeroblob(length(data)) WHERE column_name = 'cpu'");
+  tamper (path, "UPDATE process SET name = 'other.exe'");
 
   g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
 
+  g_assert_false (gb_store_select (gb_trace_get_store (trace), "SELECT pid FROM process", NULL, NULL, NULL));
   g_assert_null (gb_store_read_column (gb_trace_get_store (trace), "sample", "cpu", &error));
   g_assert_error (error, GB_ERROR, GB_ERROR_STORE_DAMAGED);
 }

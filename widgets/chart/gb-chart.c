@@ -52,12 +52,8 @@ get_lanes (GbChart *self)
 static void
 on_scrolled (GbChart *self)
 {
-  GbLaneGrid grid = get_grid (self);
-
-  if (get_lanes (self) == NULL)
-    return;
-  gb_graph_scroll_lanes (self->graph, gb_lane_grid_find (&grid, 0));
-  forget_series (self);
+  if (get_lanes (self) != NULL)
+    forget_series (self);
 }
 
 static gboolean
@@ -147,6 +143,12 @@ update_series (GbChart *self, const GbView *view, const GbAxis *axis)
   if (gb_chart_texture_fits (self->series, widget, width, height) && self->painted_data == view->chart &&
       self->painted_lanes == view->lanes && gb_range_equal (self->painted_range, axis->range))
     return;
+  if (view->lanes != NULL)
+    {
+      const GbLaneGrid grid = get_grid (self);
+
+      gb_graph_scroll_lanes (self->graph, gb_lane_grid_find (&grid, 0), gb_lane_grid_find (&grid, height));
+    }
   gb_chart_texture_begin (&pen, widget, width, height);
   paint_view (self, &pen, view, axis, height);
   g_clear_object (&self->series);

@@ -11,14 +11,12 @@
 #define COMPUTED_WIDTH 300
 #define REST_MS 250
 #define THINNEST_LANE 4.0
-/* More rows would take gigabytes, too much for a thumbnail. */
-#define MOST_ROWS 12000000
 
 typedef struct
 {
   GbRange range;
-  GbChartData *chart; /* NULL if there are too many rows */
-  GbLanes *lanes;     /* may be NULL */
+  GbChartData *chart;
+  GbLanes *lanes; /* may be NULL */
 } Picture;
 
 typedef struct
@@ -87,16 +85,14 @@ compute (gpointer data, GCancellable *cancellable, GError **error)
           g_ptr_array_add (charts, NULL);
           continue;
         }
-      if (gb_table_estimate_rows (plan->table, job->trace, job->range) > MOST_ROWS)
-        {
-          g_ptr_array_add (charts, g_memdup2 (&(Picture){ job->range }, sizeof (Picture)));
-          continue;
-        }
       if (previous != NULL && previous->request->plan->table != plan->table)
         g_clear_pointer (&previous, gb_view_unref);
 
-      GbView *view = gb_view_compute (gb_view_request_new (job->trace, plan, job->range, COMPUTED_WIDTH),
-                                      previous, cancellable, error);
+      GbViewRequest *request = gb_view_request_new (job->trace, plan, job->range, COMPUTED_WIDTH);
+
+      request->lane_page.count = (guint32) (HEIGHT / THINNEST_LANE) + 1;
+
+      GbView *view = gb_view_compute (request, previous, cancellable, error);
 
       if (view == NULL)
         return NULL;
@@ -204,19 +200,6 @@ on_timeline_changed (GbThumbnails *self)
 }
 
 static void
-draw_zoom_hint (GtkWidget *area, cairo_t *cr, int width, int height)
-{
-  const GbTheme theme = gb_ui_get_theme ();
-  g_auto (GbPen) pen = { 0 };
-
-  gb_pen_init (&pen, cr, &theme, gtk_widget_get_pango_context (area));
-
-  const int text_width = gb_pen_set_text (&pen, _ ("Zoom in for a preview"), width);
-
-  gb_pen_show_text (&pen, theme.ink, 0.55, (width - text_width) / 2.0, height / 2.0);
-}
-
-static void
 draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_data)
 {
   GbThumbnails *self = user_data;
@@ -233,11 +216,6 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_da
     self->start_source = g_timeout_add_once (REST_MS, start, self);
   if (thumbnail == NULL || thumbnail->picture == NULL)
     return;
-  if (thumbnail->picture->chart == NULL)
-    {
-      draw_zoom_hint (GTK_WIDGET (area), cr, width, height);
-      return;
-    }
 
   const GbChartData *data = thumbnail->picture->chart;
   const GbLanes *lanes = thumbnail->picture->lanes;

@@ -41,6 +41,12 @@ gb_picture_get_flame_width (int width)
   return (guint) MAX (width - 2 * MARGIN, 1);
 }
 
+GbLanePage
+gb_picture_get_lane_page (int height)
+{
+  return (GbLanePage){ 0, height / LANE_PITCH };
+}
+
 int
 gb_picture_get_flame_height (const GbFlame *flame)
 {

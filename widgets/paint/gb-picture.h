@@ -24,6 +24,7 @@ gboolean gb_picture_guess_format (const char *path, GbPictureFormat *format);
 /* The width that the chart has in a picture of @width. */
 guint gb_picture_get_chart_width (int width);
 guint gb_picture_get_flame_width (int width);
+GbLanePage gb_picture_get_lane_page (int height);
 /* The height that has room for every level of @flame, within reason. */
 int gb_picture_get_flame_height (const GbFlame *flame);
 

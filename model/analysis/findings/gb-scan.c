@@ -22,15 +22,13 @@ gb_scope_get_column (const GbScope *scope, const char *name)
   return column;
 }
 
-/* Leaves 1 in the matches of the rows in scope, and tells whether there are any. */
 static void
-label_work (const GbLabeler *self, GbBatch *batch, guint32 *labels)
+label_work (const GbLabeler *self, GbBatch *batch, guint32 *labels, gpointer *state)
 {
   const gint64 *idle = gb_batch_get (batch, batch->table->idle);
 
   for (guint32 i = 0, n_rows = batch->n_rows; i < n_rows; i++)
-    labels[i] = idle[i] != GB_IDLE;
-  gb_batch_keep_labelled (batch, labels);
+    labels[i] &= idle[i] != GB_IDLE;
 }
 
 static gboolean
