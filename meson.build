@@ -34,6 +34,8 @@ config.set_quoted('GB_VERSION', meson.project_version())
 config.set_quoted('GB_APP_ID', 'org.goldbar.Goldbar')
 config.set_quoted('GB_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('GETTEXT_PACKAGE', 'goldbar')
+config.set_quoted('GB_CURL_LIBRARY',
+  {'darwin': 'libcurl.4.dylib', 'windows': 'libcurl-4.dll'}.get(host_machine.system(), 'libcurl.so.4'))
 configure_file(output: 'config.h', configuration: config)
 
 root_include = include_directories('.')

@@ -136,6 +136,7 @@ import_sources = files(
   'symbols/files/gb-symbol-query.c',
   'symbols/files/gb-undecorate-types.c',
   'symbols/files/gb-undecorate.c',
+  'symbols/gb-curl.c',
   'symbols/gb-download.c',
   'symbols/gb-symbol-archive.c',
   'symbols/gb-symbol-digest.c',
@@ -154,7 +155,8 @@ schema_resources = gnome.compile_resources('gb-schema-resources', 'events/built-
 import_needs = [
   model_dep,
   dependency('libarchive', include_type: 'system'),
-  dependency('libcurl', version: '>= 7.85', include_type: 'system'),
+  dependency('libcurl', version: '>= 7.85', include_type: 'system').partial_dependency(compile_args: true),
+  dependency('gmodule-no-export-2.0', include_type: 'system'),
 ]
 
 gsf = dependency('libgsf-1', required: get_option('gsf'), include_type: 'system')

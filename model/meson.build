@@ -238,6 +238,7 @@ model_sources = files(
   'trace/gb-tagger.c',
   'trace/gb-texts.c',
   'trace/gb-trace.c',
+  'trace/gb-tree-cache.c',
   'trace/gb-tree-join.c',
   'trace/gb-tree.c',
   'trace/gb-walk.c',

@@ -24,6 +24,7 @@ void
 gb_cli_set_up (void)
 {
   gb_platform_survive_size_limit ();
+  gb_platform_tune_allocator ();
   gb_files_set_guard (gb_path_holds_recording);
   gb_built_in_tables_register ();
   gb_locale_set_up ();

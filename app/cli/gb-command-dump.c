@@ -21,17 +21,26 @@ typedef enum
 
 static const char *const format_names[] = { "csv", "json", "jsonl", "xml", NULL };
 
+/* The records of a batch are written in so many pieces, on all cores. */
+#define N_PIECES 16
+
+typedef struct
+{
+  GHashTable *schemas; /* by kind; NULL for one that is not wanted */
+  GbDecodedEvent decoded;
+  GString *scratch;
+  GString *text;
+} Piece;
+
 typedef struct
 {
   guint format;
   GbRange range;
   char **providers;
-
   GbTrace *trace;
-  GHashTable *schemas; /* by kind; NULL for one that is not wanted */
-  GbDecodedEvent decoded;
-  GbDataWriter *writer;
-  GString *scratch;
+  const GbEtlRecordRef *refs;
+  guint n_refs;
+  Piece pieces[N_PIECES];
   gboolean has_match;
 } Dump;
 
@@ -54,50 +63,92 @@ is_wanted (const Dump *dump, const GbEventKind *kind, const GbEventSchema *schem
 static void
 write_head (const Dump *dump)
 {
+  g_autoptr (GbDataWriter) writer = gb_cli_new_writer (GB_OUTPUT_CSV);
+
   if (dump->format == FORMAT_CSV)
-    gb_event_write_csv_header (dump->writer);
+    gb_event_write_csv_header (writer);
   else if (dump->format == FORMAT_XML)
-    g_string_append (gb_data_writer_get_buffer (dump->writer),
-                     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Events>\n");
+    fputs ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Events>\n", stdout);
+}
+
+static void
+write_event (const Dump *dump, Piece *piece, GbDataWriter *writer, const GbRecord *record)
+{
+  GbEventDecoder *decoder = gb_trace_get_events (dump->trace)->decoder;
+  const GbEventSchema *schema = NULL;
+  GbEventRecord event;
+
+  gb_event_record_parse (record, &event);
+  if (!g_hash_table_lookup_extended (piece->schemas, &event.kind, NULL, (gpointer *) &schema))
+    {
+      schema = decoder->find (decoder, &event.kind);
+      schema = is_wanted (dump, &event.kind, schema) ? schema : NULL;
+      g_hash_table_insert (piece->schemas, gb_event_kind_copy (&event.kind), (gpointer) schema);
+    }
+  if (schema == NULL)
+    return;
+  /* Only XML and messages show them. */
+  piece->decoded.skips_summaries =
+    dump->format != FORMAT_XML && event.kind.style == GB_EVENT_KERNEL && schema->message == NULL;
+  decoder->decode (schema, &event.kind, event.payload, event.payload_size, TRUE, &piece->decoded);
+
+  const GbEventText text = { dump->trace, record, &event, schema, &piece->decoded };
+
+  if (dump->format == FORMAT_XML)
+    gb_event_append_xml (piece->text, &text);
+  else
+    gb_event_write (writer, &text, piece->scratch);
 }
 
 static gboolean
-print_event (const GbRecord *record, const GbEventRecord *event, gpointer user_data)
+write_piece (guint index, guint thread, gpointer user_data)
 {
   Dump *dump = user_data;
-  GbEventDecoder *decoder = gb_trace_get_events (dump->trace)->decoder;
-  const GbEventSchema *schema = NULL;
+  Piece piece = dump->pieces[index];
+  /* The strings change all the time, so they must not share cache lines with those of other pieces. */
+  GString text = *piece.text;
+  GString scratch = *piece.scratch;
+  g_autoptr (GbDataWriter) writer =
+    gb_data_writer_new (dump->format == FORMAT_CSV ? GB_DATA_CSV : GB_DATA_JSON, &text);
 
-  if (!gb_range_touches (dump->range, record->time_ns, record->time_ns))
-    return TRUE;
-  if (!g_hash_table_lookup_extended (dump->schemas, &event->kind, NULL, (gpointer *) &schema))
+  piece.text = g_string_truncate (&text, 0);
+  piece.scratch = &scratch;
+  for (guint i = dump->n_refs * index / N_PIECES; i < dump->n_refs * (index + 1) / N_PIECES; i++)
     {
-      schema = decoder->find (decoder, &event->kind);
-      schema = is_wanted (dump, &event->kind, schema) ? schema : NULL;
-      g_hash_table_insert (dump->schemas, gb_event_kind_copy (&event->kind), (gpointer) schema);
-    }
-  if (schema == NULL)
-    return TRUE;
-  if (!dump->has_match)
-    write_head (dump);
-  dump->has_match = TRUE;
-  decoder->decode (schema, &event->kind, event->payload, event->payload_size, TRUE, &dump->decoded);
-  const GbEventText text = { dump->trace, record, event, schema, &dump->decoded };
+      GbRecord record;
 
-  if (dump->format == FORMAT_XML)
-    gb_event_append_xml (gb_data_writer_get_buffer (dump->writer), &text);
-  else
-    gb_event_write (dump->writer, &text, dump->scratch);
+      gb_etl_record_ref_read (&dump->refs[i], &record);
+      if (gb_range_touches (dump->range, record.time_ns, record.time_ns))
+        write_event (dump, &piece, writer, &record);
+    }
+  dump->pieces[index].decoded = piece.decoded;
+  *dump->pieces[index].text = text;
+  *dump->pieces[index].scratch = scratch;
+  return TRUE;
+}
+
+static gboolean
+print_batch (const GbEtlRecordRef *refs, guint count, gpointer user_data)
+{
+  Dump *dump = user_data;
+
+  dump->refs = refs;
+  dump->n_refs = count;
+  gb_parallel_for (N_PIECES, write_piece, dump);
+  for (const Piece *piece = dump->pieces; piece < dump->pieces + N_PIECES; piece++)
+    {
+      if (!dump->has_match && piece->text->len > 0)
+        write_head (dump);
+      dump->has_match |= piece->text->len > 0;
+      fwrite (piece->text->str, 1, piece->text->len, stdout);
+    }
   return !ferror (stdout);
 }
 
 static gboolean
 print_events (GbTrace *trace, gpointer user_data, GError **error)
 {
-  g_autoptr (GHashTable) schemas =
-    g_hash_table_new_full (gb_event_kind_hash, gb_event_kind_equal, g_free, NULL);
   Dump *dump = user_data;
-  g_autoptr (GString) scratch = g_string_new (NULL);
 
   if (!gb_trace_get_recorder (trace)->has_events)
     {
@@ -109,21 +160,26 @@ print_events (GbTrace *trace, gpointer user_data, GError **error)
   if (!gb_cli_check_range (trace, dump->range, error))
     return FALSE;
   dump->trace = trace;
-  dump->schemas = schemas;
-  dump->scratch = scratch;
-  dump->writer = gb_cli_new_writer (dump->format == FORMAT_CSV ? GB_OUTPUT_CSV : GB_OUTPUT_JSON);
+  for (Piece *piece = dump->pieces; piece < dump->pieces + N_PIECES; piece++)
+    *piece = (Piece){ g_hash_table_new_full (gb_event_kind_hash, gb_event_kind_equal, g_free, NULL),
+                      .scratch = g_string_new (NULL), .text = g_string_new (NULL) };
 
   g_autoptr (GbInputs) inputs = gb_inputs_open (gb_trace_get_path (trace), error);
   gboolean is_read = inputs != NULL && gb_inputs_unpack (inputs, NULL, error) != NULL &&
-                     gb_event_stream_read (inputs->items, print_event, dump, error) &&
+                     gb_event_stream_read (inputs->items, print_batch, dump, error) &&
                      gb_inputs_check_unchanged (inputs, error);
 
-  gb_decoded_event_clear (&dump->decoded);
+  for (Piece *piece = dump->pieces; piece < dump->pieces + N_PIECES; piece++)
+    {
+      g_hash_table_unref (piece->schemas);
+      gb_decoded_event_clear (&piece->decoded);
+      g_string_free (piece->scratch, TRUE);
+      g_string_free (piece->text, TRUE);
+    }
   if (is_read && !dump->has_match)
     write_head (dump);
   if (is_read && dump->format == FORMAT_XML)
-    g_string_append (gb_data_writer_get_buffer (dump->writer), "</Events>\n");
-  gb_data_writer_free (dump->writer);
+    fputs ("</Events>\n", stdout);
   if (is_read && !dump->has_match && dump->providers != NULL)
     gb_cli_complain (_ ("no event here is of those providers; “goldbar-cli system” lists the trace’s"));
   if (is_read && gb_trace_is_damaged (trace))

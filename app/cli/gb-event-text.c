@@ -33,9 +33,10 @@ add_header_cells (GbDataWriter *writer, const GbEventText *text)
   const GbRecord *record = text->record;
   const GbEventKind *kind = &text->event->kind;
   g_autofree char *payload = format_payload (text);
-  char keyword[sizeof "0xFFFFFFFFFFFFFFFF"];
+  char keyword[sizeof "0xFFFFFFFFFFFFFFFF"] = "0x0";
 
-  g_snprintf (keyword, sizeof keyword, "0x%" G_GINT64_MODIFIER "X", kind->keyword);
+  if (kind->keyword != 0)
+    g_snprintf (keyword, sizeof keyword, "0x%" G_GINT64_MODIFIER "X", kind->keyword);
   gb_data_add_integer (writer, "time", record->time_ns);
   gb_data_add_integer (writer, "cpu", record->cpu);
   gb_data_add_cell (writer, "process_id",

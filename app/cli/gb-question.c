@@ -79,11 +79,11 @@ choose_preset (const GbQuestion *question, const GbTable **table, GError **error
   for (guint i = 0; profiles != NULL && i < profiles->len; i++)
     gb_naming_options_add_profile (profiles->pdata[i]);
 
-  g_autoptr (GbLibrary) library = gb_library_new ();
-
   if (profiles == NULL ||
       (question->table != NULL && (*table = gb_tables_find (question->table, error)) == NULL))
     return NULL;
+
+  g_autoptr (GbLibrary) library = gb_library_new_for (*table);
   for (guint i = 0; i < profiles->len; i++)
     gb_library_add_profile (library, profiles->pdata[i]);
 

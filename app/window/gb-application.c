@@ -4,6 +4,7 @@
 #include "config.h"
 #include "model/base/gb-memory-cache.h"
 #include "model/base/gb-parallel.h"
+#include "model/base/gb-platform.h"
 #include "model/engine/gb-slice.h"
 
 #define SETTINGS_GROUP "Window"
@@ -71,6 +72,7 @@ gb_application_new (void)
   AdwApplication *application = adw_application_new (GB_APP_ID, G_APPLICATION_NON_UNIQUE);
 
   gb_parallel_favour_this_thread ();
+  gb_platform_tune_allocator ();
   gb_memory_cache_follow_machine ();
   /* Fewer are read about as fast as their summaries are made. */
   gb_slice_allow_reuse (64);

@@ -121,6 +121,8 @@ sync_tabs (GbWorkspaceView *self)
   self->is_syncing = TRUE;
   for (guint i = 0; i < tabs->len; i++)
     adw_tab_view_reorder_page (self->tabs, find_or_make_tab (self, tabs->pdata[i]), (int) i);
+  if (current != NULL && gb_tab_get_comparison (current) == NULL)
+    gb_tab_page_build (GB_TAB_PAGE (adw_tab_page_get_child (find_or_make_tab (self, current))));
   if (current != NULL)
     adw_tab_view_set_selected_page (self->tabs, find_or_make_tab (self, current));
   for (int i = adw_tab_view_get_n_pages (self->tabs); i-- > (int) tabs->len;)

@@ -148,11 +148,17 @@ find_thread (const GbScheduler *scheduler, guint32 id)
   return thread != NULL && thread->is_described && !thread->life.is_on_every_cpu ? thread : NULL;
 }
 
-static Row
-new_row (guint32 thread, gint64 time_ns)
+/* Cell by cell: a copy of a row that was just built would stall the processor. */
+static inline void
+begin_row (Row *row, guint32 thread, gint64 time_ns)
 {
-  return (Row){ { time_ns, GB_NULL, GB_NULL, GB_NULL, gb_id_to_cell (thread), GB_NULL, GB_NULL, GB_NULL,
-                  GB_NULL, [OLD_THREAD] = GB_NULL, [OLD_RUN] = GB_NULL } };
+  gint64 *cells = row->cells;
+
+  cells[TIME] = time_ns;
+  cells[THREAD] = gb_id_to_cell (thread);
+  cells[WAITS] = cells[READY] = cells[RUN] = cells[CPU] = cells[STACK] = GB_NULL;
+  cells[READIER] = cells[READY_STACK] = cells[OLD_THREAD] = cells[OLD_RUN] = GB_NULL;
+  cells[READYING] = cells[PREVIOUS] = cells[ENTRY] = cells[NEXT] = cells[OLD] = 0;
 }
 
 static gint64
@@ -235,7 +241,9 @@ static void
 write_last_state (const GbScheduler *scheduler, guint32 id, const Thread *thread, gint64 end_ns,
                   GbSwitchEdge edge)
 {
-  Row row = new_row (id, end_ns);
+  Row row;
+
+  begin_row (&row, id, end_ns);
 
   describe_absence (thread, &row);
 
@@ -347,7 +355,9 @@ leave (GbScheduler *scheduler, const GbSchedulerEvent *event)
     forget_across_gap (scheduler, event->other, thread, event->time_ns);
   if (thread->where == UNSEEN && !cpu->has_switched)
     {
-      Row row = new_row (event->other, 0);
+      Row row;
+
+      begin_row (&row, event->other, 0);
 
       row.cells[CPU] = event->cpu;
       write_first_state (scheduler, thread, &row, RUN, event->time_ns, GB_EDGE_CLOSED);
@@ -372,7 +382,7 @@ enter (GbScheduler *scheduler, const GbSchedulerEvent *event)
 
   if (thread != NULL && thread->where == ON_CPU)
     break_run (scheduler, thread->cpu, event->time_ns);
-  cpu->row = new_row (event->thread, event->time_ns);
+  begin_row (&cpu->row, event->thread, event->time_ns);
   cells[CPU] = event->cpu;
   cells[STACK] = gb_id_to_cell (event->stack);
   cells[ENTRY] = event->details;

@@ -297,6 +297,12 @@ summarize (Reader *reader, guint position)
 {
   GArray *values = reader->event->fields;
   GbEventField *whole = &g_array_index (values, GbEventField, position);
+  if (reader->event->skips_summaries)
+    {
+      whole->text = "";
+      return;
+    }
+
   const char *brackets = whole->kind == GB_EVENT_FIELD_ARRAY ? "[]" : "{}";
   GString *text = g_string_append_c (reader->event->scratch, brackets[0]);
 

@@ -1,11 +1,11 @@
 #include "import/symbols/gb-download.h"
 
-#include <curl/curl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 #include "config.h"
 #include "import/symbols/files/gb-symbol-query.h"
+#include "import/symbols/gb-curl.h"
 #include "model/base/gb-text.h"
 
 #define MAX_DOWNLOAD_BYTES (G_GUINT64_CONSTANT (32) << 30)
@@ -15,7 +15,7 @@
 
 struct GbDownloader
 {
-  CURL *easy;
+  CURL *easy;   /* NULL without libcurl */
   CURLM *multi; /* whose wait a cancellation can end */
   GCancellable *cancellable;
   gulong cancel_handler;
@@ -35,7 +35,7 @@ get_status (const GbDownloader *downloader)
 {
   long status = 0;
 
-  curl_easy_getinfo (downloader->easy, CURLINFO_RESPONSE_CODE, &status);
+  gb_curl_load ()->easy_getinfo (downloader->easy, CURLINFO_RESPONSE_CODE, &status);
   return status;
 }
 
@@ -56,32 +56,36 @@ receive (char *data, size_t one, size_t size, void *user_data)
 static void
 wake (GCancellable *cancellable, gpointer multi)
 {
-  curl_multi_wakeup (multi);
+  gb_curl_load ()->multi_wakeup (multi);
 }
 
 GbDownloader *
 gb_downloader_new (guint timeout_s, GCancellable *cancellable)
 {
   GbDownloader *downloader = g_new (GbDownloader, 1);
-  CURL *easy = curl_easy_init ();
+  *downloader = (GbDownloader){ 0 };
+  if (gb_curl_load () == NULL)
+    return downloader;
 
-  *downloader = (GbDownloader){ easy, curl_multi_init (), cancellable };
+  CURL *easy = gb_curl_load ()->easy_init ();
+
+  *downloader = (GbDownloader){ easy, gb_curl_load ()->multi_init (), cancellable };
   if (cancellable != NULL)
     downloader->cancel_handler =
       g_cancellable_connect (cancellable, G_CALLBACK (wake), downloader->multi, NULL);
-  curl_easy_setopt (easy, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt (easy, CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt (easy, CURLOPT_FOLLOWLOCATION, 1L);
-  curl_easy_setopt (easy, CURLOPT_MAXREDIRS, MAX_REDIRECTS);
-  curl_easy_setopt (easy, CURLOPT_HTTPAUTH, CURLAUTH_ANY);
-  curl_easy_setopt (easy, CURLOPT_PROXYAUTH, CURLAUTH_ANY);
-  curl_easy_setopt (easy, CURLOPT_ACCEPT_ENCODING, "");
-  curl_easy_setopt (easy, CURLOPT_USERAGENT, "Goldbar/" GB_VERSION);
-  curl_easy_setopt (easy, CURLOPT_CONNECTTIMEOUT, (long) timeout_s);
-  curl_easy_setopt (easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt (easy, CURLOPT_LOW_SPEED_TIME, (long) timeout_s);
-  curl_easy_setopt (easy, CURLOPT_ERRORBUFFER, downloader->reason);
-  curl_easy_setopt (easy, CURLOPT_WRITEFUNCTION, receive);
+  gb_curl_load ()->easy_setopt (easy, CURLOPT_NOSIGNAL, 1L);
+  gb_curl_load ()->easy_setopt (easy, CURLOPT_PROTOCOLS_STR, "http,https");
+  gb_curl_load ()->easy_setopt (easy, CURLOPT_FOLLOWLOCATION, 1L);
+  gb_curl_load ()->easy_setopt (easy, CURLOPT_MAXREDIRS, MAX_REDIRECTS);
+  gb_curl_load ()->easy_setopt (easy, CURLOPT_HTTPAUTH, CURLAUTH_ANY);
+  gb_curl_load ()->easy_setopt (easy, CURLOPT_PROXYAUTH, CURLAUTH_ANY);
+  gb_curl_load ()->easy_setopt (easy, CURLOPT_ACCEPT_ENCODING, "");
+  gb_curl_load ()->easy_setopt (easy, CURLOPT_USERAGENT, "Goldbar/" GB_VERSION);
+  gb_curl_load ()->easy_setopt (easy, CURLOPT_CONNECTTIMEOUT, (long) timeout_s);
+  gb_curl_load ()->easy_setopt (easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
+  gb_curl_load ()->easy_setopt (easy, CURLOPT_LOW_SPEED_TIME, (long) timeout_s);
+  gb_curl_load ()->easy_setopt (easy, CURLOPT_ERRORBUFFER, downloader->reason);
+  gb_curl_load ()->easy_setopt (easy, CURLOPT_WRITEFUNCTION, receive);
   return downloader;
 }
 
@@ -89,8 +93,11 @@ void
 gb_downloader_free (GbDownloader *downloader)
 {
   g_cancellable_disconnect (downloader->cancellable, downloader->cancel_handler);
-  curl_easy_cleanup (downloader->easy);
-  curl_multi_cleanup (downloader->multi);
+  if (downloader->easy != NULL)
+    {
+      gb_curl_load ()->easy_cleanup (downloader->easy);
+      gb_curl_load ()->multi_cleanup (downloader->multi);
+    }
   g_free (downloader);
 }
 
@@ -108,8 +115,9 @@ choose_proxy (GbDownloader *downloader, const char *url)
   g_auto (GStrv) proxies =
     g_proxy_resolver_lookup (g_proxy_resolver_get_default (), url, downloader->cancellable, NULL);
 
-  curl_easy_setopt (downloader->easy, CURLOPT_PROXY,
-                    proxies != NULL && g_strcmp0 (proxies[0], "direct://") != 0 ? proxies[0] : NULL);
+  gb_curl_load ()->easy_setopt (downloader->easy, CURLOPT_PROXY,
+                                proxies != NULL && g_strcmp0 (proxies[0], "direct://") != 0 ? proxies[0]
+                                                                                            : NULL);
 }
 
 static CURLcode
@@ -118,15 +126,15 @@ perform (GbDownloader *downloader)
   int n_running = 1;
   int n_messages;
 
-  curl_multi_add_handle (downloader->multi, downloader->easy);
+  gb_curl_load ()->multi_add_handle (downloader->multi, downloader->easy);
   while (!g_cancellable_is_cancelled (downloader->cancellable) &&
-         curl_multi_perform (downloader->multi, &n_running) == CURLM_OK && n_running > 0)
-    curl_multi_poll (downloader->multi, NULL, 0, POLL_MS, NULL);
+         gb_curl_load ()->multi_perform (downloader->multi, &n_running) == CURLM_OK && n_running > 0)
+    gb_curl_load ()->multi_poll (downloader->multi, NULL, 0, POLL_MS, NULL);
 
-  const CURLMsg *message = curl_multi_info_read (downloader->multi, &n_messages);
+  const CURLMsg *message = gb_curl_load ()->multi_info_read (downloader->multi, &n_messages);
   const CURLcode code = message != NULL ? message->data.result : CURLE_ABORTED_BY_CALLBACK;
 
-  curl_multi_remove_handle (downloader->multi, downloader->easy);
+  gb_curl_load ()->multi_remove_handle (downloader->multi, downloader->easy);
   return code;
 }
 
@@ -145,7 +153,8 @@ check_result (const GbDownloader *downloader, CURLcode code, guint status, GErro
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT, _ ("timed out"));
   else
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
-                         *downloader->reason != '\0' ? downloader->reason : curl_easy_strerror (code));
+                         *downloader->reason != '\0' ? downloader->reason
+                                                     : gb_curl_load ()->easy_strerror (code));
   return FALSE;
 }
 
@@ -153,21 +162,28 @@ gboolean
 gb_downloader_fetch (GbDownloader *downloader, const char *url, const char *path, GbHttpAnswer *answer,
                      GError **error)
 {
+  *answer = (GbHttpAnswer){ 0 };
+  if (downloader->easy == NULL)
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                   _ ("downloads need the library %s, which is not installed"), GB_CURL_LIBRARY);
+      return FALSE;
+    }
+
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GOutputStream) out = (GOutputStream *) g_file_create (file, G_FILE_CREATE_NONE, NULL, error);
   Transfer transfer = { downloader, out };
   curl_off_t retry_after_s = 0;
 
-  *answer = (GbHttpAnswer){ 0 };
   if (out == NULL)
     return FALSE;
   choose_proxy (downloader, url);
-  curl_easy_setopt (downloader->easy, CURLOPT_URL, url);
-  curl_easy_setopt (downloader->easy, CURLOPT_WRITEDATA, &transfer);
+  gb_curl_load ()->easy_setopt (downloader->easy, CURLOPT_URL, url);
+  gb_curl_load ()->easy_setopt (downloader->easy, CURLOPT_WRITEDATA, &transfer);
 
   const CURLcode code = perform (downloader);
 
-  curl_easy_getinfo (downloader->easy, CURLINFO_RETRY_AFTER, &retry_after_s);
+  gb_curl_load ()->easy_getinfo (downloader->easy, CURLINFO_RETRY_AFTER, &retry_after_s);
   *answer = (GbHttpAnswer){ get_status (downloader), MAX (retry_after_s, 0) };
   if (transfer.error != NULL)
     g_propagate_error (error, transfer.error);
@@ -185,6 +201,6 @@ gb_downloader_pause (GbDownloader *downloader, gint64 length_ms)
 
   for (gint64 left_us; !g_cancellable_is_cancelled (downloader->cancellable) &&
                        (left_us = end_us - g_get_monotonic_time ()) > 0;)
-    curl_multi_poll (downloader->multi, NULL, 0, (int) MIN (left_us / 1000 + 1, POLL_MS), NULL);
+    gb_curl_load ()->multi_poll (downloader->multi, NULL, 0, (int) MIN (left_us / 1000 + 1, POLL_MS), NULL);
   return !g_cancellable_is_cancelled (downloader->cancellable);
 }

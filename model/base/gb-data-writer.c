@@ -81,20 +81,6 @@ gb_data_writer_get_buffer (GbDataWriter *writer)
   return writer->out;
 }
 
-/* GLib 2.74's g_string_append_len() is not inline, and a dump calls this a hundred times for each event. */
-static inline void
-append (GString *out, const char *text, gsize length)
-{
-  if (G_UNLIKELY (out->len + length >= out->allocated_len))
-    {
-      g_string_append_len (out, text, (gssize) length);
-      return;
-    }
-  memcpy (out->str + out->len, text, length);
-  out->len += length;
-  out->str[out->len] = '\0';
-}
-
 /* The number of bytes at the start of @text that are printable ASCII, but for a quote and @special. */
 static inline gsize
 count_plain (const char *text, char special)
@@ -106,15 +92,36 @@ count_plain (const char *text, char special)
   return at - text;
 }
 
+/* Whether all of eight bytes stand for themselves in JSON. */
+static inline gboolean
+are_plain (guint64 bytes)
+{
+  const guint64 ones = G_MAXUINT64 / 255;
+
+  return ((bytes | (bytes + ones) | (bytes - ' ' * ones) | ((bytes ^ '"' * ones) - ones) |
+           ((bytes ^ '\\' * ones) - ones)) &
+          0x80 * ones) == 0;
+}
+
 static void
 append_json_text (GString *out, const char *text)
 {
   g_string_append_c (out, '"');
+  for (gsize n_left = strlen (text); n_left >= sizeof (guint64);
+       n_left -= sizeof (guint64), text += sizeof (guint64))
+    {
+      guint64 bytes;
+
+      memcpy (&bytes, text, sizeof bytes);
+      if (!are_plain (bytes))
+        break;
+      gb_text_append (out, text, sizeof bytes);
+    }
   for (;;)
     {
       const gsize n_plain = count_plain (text, '\\');
 
-      append (out, text, n_plain);
+      gb_text_append (out, text, n_plain);
       text += n_plain;
       if (*text == '\0')
         break;
@@ -122,7 +129,7 @@ append_json_text (GString *out, const char *text)
       const gunichar c = gb_text_take_character (&text);
 
       if (c == '"' || c == '\\')
-        append (out, (const char[]){ '\\', (char) c }, 2);
+        gb_text_append (out, (const char[]){ '\\', (char) c }, 2);
       else if (gb_text_is_unprintable (c))
         g_string_append_printf (out, "\\u%04x", c);
       else
@@ -147,7 +154,7 @@ append_csv_cell (GString *out, const char *text, char separator, gboolean is_tex
     {
       const gsize n_plain = count_plain (text, separator);
 
-      append (out, text, n_plain);
+      gb_text_append (out, text, n_plain);
       text += n_plain;
       if (*text == '\0')
         break;
@@ -155,7 +162,7 @@ append_csv_cell (GString *out, const char *text, char separator, gboolean is_tex
       const gunichar c = gb_text_take_character (&text);
 
       if (c == '"')
-        append (out, "\"\"", 2);
+        gb_text_append (out, "\"\"", 2);
       else
         g_string_append_unichar (out, gb_text_is_unprintable (c) ? GB_REPLACEMENT_CHARACTER : c);
       needs_quotes |= c == '"' || (c == (gunichar) separator && !gb_text_is_unprintable (c));
@@ -169,7 +176,7 @@ start_line (const GbDataWriter *writer)
 {
   g_string_append_c (writer->out, '\n');
   for (gsize i = 0; writer->is_indented && i < writer->closers->len; i++)
-    append (writer->out, "  ", 2);
+    gb_text_append (writer->out, "  ", 2);
 }
 
 /* Writes what comes before a value of JSON. */
@@ -180,7 +187,7 @@ start_json_item (GbDataWriter *writer, const char *name, gboolean is_row)
   const gboolean starts_line = (is_row || writer->is_indented) && writer->closers->len > 0;
 
   if (writer->has_items)
-    append (out, ", ", starts_line ? 1 : 2);
+    gb_text_append (out, ", ", starts_line ? 1 : 2);
   if (starts_line)
     start_line (writer);
   if (name != NULL)
@@ -188,7 +195,7 @@ start_json_item (GbDataWriter *writer, const char *name, gboolean is_row)
       append_json_text (out, name);
       if (writer->is_indented)
         g_string_append_c (out, ' ');
-      append (out, ": ", 2);
+      gb_text_append (out, ": ", 2);
     }
   writer->has_items = TRUE;
 }
@@ -293,11 +300,11 @@ gb_data_add_value (GbDataWriter *writer, const char *name, const char *text, gbo
     }
   start_json_item (writer, name, FALSE);
   if (is_null)
-    append (writer->out, "null", 4);
+    gb_text_append (writer->out, "null", 4);
   else if (is_text)
     append_json_text (writer->out, text);
   else
-    append (writer->out, text, strlen (text));
+    gb_text_append (writer->out, text, strlen (text));
 }
 
 void

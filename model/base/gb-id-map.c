@@ -10,6 +10,14 @@ gb_id_map_clear (GbIdMap *map)
 }
 
 void
+gb_id_map_empty (GbIdMap *map)
+{
+  if (map->size > 0)
+    memset (map->entries, 0, map->capacity * sizeof (GbIdMapEntry));
+  map->size = 0;
+}
+
+void
 gb_id_map_copy (GbIdMap *to, const GbIdMap *from)
 {
   g_free (to->entries);

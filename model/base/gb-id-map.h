@@ -20,6 +20,8 @@ typedef struct
 } GbIdMap;
 
 void gb_id_map_clear (GbIdMap *map);
+/* Removes all keys, and keeps the room. */
+void gb_id_map_empty (GbIdMap *map);
 void gb_id_map_copy (GbIdMap *to, const GbIdMap *from);
 void gb_id_map_grow (GbIdMap *map);
 /* Removes @key, and returns the value that it had. */

@@ -12,6 +12,9 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #define HUGE_PAGE_BYTES ((gsize) 2 << 20)
 
@@ -203,6 +206,16 @@ gb_platform_new_array (gsize n_items, gsize item_size)
     madvise (memory + skip, (size - skip) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 #endif
   return memory;
+}
+
+void
+gb_platform_tune_allocator (void)
+{
+#ifdef __GLIBC__
+  mallopt (M_MMAP_THRESHOLD, 2 << 20);
+  mallopt (M_TRIM_THRESHOLD, 16 << 20);
+  mallopt (M_TOP_PAD, 1 << 20);
+#endif
 }
 
 guint64

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 #define GB_REPLACEMENT_CHARACTER 0xfffd
 
@@ -30,4 +31,18 @@ static inline gboolean
 gb_text_is_empty (const char *text)
 {
   return text == NULL || *text == '\0';
+}
+
+/* GLib 2.74's g_string_append_len() is not inline, and a dump calls this a hundred times for each event. */
+static inline void
+gb_text_append (GString *out, const char *text, gsize length)
+{
+  if (G_UNLIKELY (out->len + length >= out->allocated_len))
+    {
+      g_string_append_len (out, text, (gssize) length);
+      return;
+    }
+  memcpy (out->str + out->len, text, length);
+  out->len += length;
+  out->str[out->len] = '\0';
 }

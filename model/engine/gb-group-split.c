@@ -295,9 +295,14 @@ merge_local (guint thread, gpointer user_data)
     {
       const GbGroup *later =
         gb_group_table_get (&local->table, MIN (i + FETCH_DISTANCE, local->table.count - 1));
+      const GbGroup *soon =
+        gb_group_table_get (&local->table, MIN (i + FETCH_DISTANCE / 2, local->table.count - 1));
+      const guint32 soon_place = table->slots[gb_group_hash (soon->parent, soon->key) & table->mask];
       const GbGroup *part = gb_group_table_get (&local->table, i);
 
       __builtin_prefetch (&table->slots[gb_group_hash (later->parent, later->key) & table->mask]);
+      __builtin_prefetch (gb_group_table_get (table, MAX (soon_place, 1) - 1));
+      __builtin_prefetch ((char *) gb_group_table_get (table, MAX (soon_place, 1)) - 1);
       merged[i] = gb_group_table_add (table, part->parent, part->key);
 
       GbGroup *total = gb_group_table_get (table, merged[i]);

@@ -53,6 +53,12 @@ gb_key_memo_apply (GbKeyMemo *memo, GbBatch *batch, const GbColumn *const *colum
   gint64 cells[GB_BLOCK_ROWS];
   guint32 next[GB_BLOCK_ROWS];
 
+  /* Stacks are too many to remember. */
+  if (end == first + 1 && columns[first] != NULL && columns[first]->type == GB_TYPE_TREE)
+    {
+      func (first, gb_batch_get (batch, columns[first]), states, batch->n_rows, user_data);
+      return;
+    }
   for (guint step = first; step < end && values == no_values; step++)
     if (columns[step] != NULL)
       values = gb_batch_get_source (batch, columns[step]);

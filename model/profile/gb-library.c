@@ -10,12 +10,17 @@
 
 #define RESOURCE_FOLDER "/org/goldbar/Goldbar/"
 
+/* NULL if @needed is given, and is not in its text. */
 static GbProfile *
-load_resource (const char *folder, const char *name)
+load_resource (const char *folder, const char *name, const char *needed)
 {
   g_autofree char *path = g_strconcat (RESOURCE_FOLDER, folder, name, NULL);
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) bytes = g_resource_lookup_data (gb_profile_get_resource (), path, 0, &error);
+
+  if (bytes != NULL && needed != NULL && strstr (g_bytes_get_data (bytes, NULL), needed) == NULL)
+    return NULL;
+
   GbProfile *profile = bytes != NULL
                          ? gb_profile_parse (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), &error)
                          : NULL;
@@ -77,6 +82,12 @@ gb_library_follow_tables (GbLibrary *library)
 GbLibrary *
 gb_library_new (void)
 {
+  return gb_library_new_for (NULL);
+}
+
+GbLibrary *
+gb_library_new_for (const GbTable *table)
+{
   GbLibrary *library = g_new0 (GbLibrary, 1);
   g_auto (GStrv) names =
     g_resource_enumerate_children (gb_profile_get_resource (), RESOURCE_FOLDER "presets/", 0, NULL);
@@ -87,9 +98,11 @@ gb_library_new (void)
   library->presets[GB_ORIGIN_BUILT_IN] = gb_profile_new ();
   for (guint i = 0; names[i] != NULL; i++)
     {
-      g_autoptr (GbProfile) profile = load_resource ("presets/", names[i]);
+      g_autoptr (GbProfile) profile =
+        load_resource ("presets/", names[i], table != NULL ? table->guid : NULL);
 
-      gb_profile_put_presets_of (library->presets[GB_ORIGIN_BUILT_IN], profile);
+      if (profile != NULL)
+        gb_profile_put_presets_of (library->presets[GB_ORIGIN_BUILT_IN], profile);
     }
   gb_library_follow_tables (library);
   gb_library_reload (library);
@@ -355,5 +368,5 @@ gb_catalog_load (const char *id)
 {
   g_autofree char *name = g_strconcat (id, ".wpaProfile", NULL);
 
-  return load_resource ("catalog/", name);
+  return load_resource ("catalog/", name, NULL);
 }

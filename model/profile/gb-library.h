@@ -19,6 +19,8 @@ typedef struct
 } GbLibrary;
 
 GbLibrary *gb_library_new (void);
+/* Quicker, as it may lack the built-in presets of all but @table. With NULL it has all. */
+GbLibrary *gb_library_new_for (const GbTable *table);
 void gb_library_free (GbLibrary *library);
 /* Another window may have changed the user's presets. */
 void gb_library_reload (GbLibrary *library);

@@ -14,6 +14,7 @@
 struct GbStore
 {
   char *path;
+  char *source;
   guint64 cache_seed;
   GAsyncQueue *connections;
   GHashTable *chunks; /* table name -> GArray of GbChunk */
@@ -24,8 +25,8 @@ struct GbStore
 gboolean
 gb_store_fail (const GbStore *store, GError **error)
 {
-  g_set_error (error, GB_ERROR, GB_ERROR_STORE_DAMAGED, _ ("the store %s is damaged or out of date"),
-               store->path);
+  g_autofree char *name = g_filename_display_name (store->path);
+  g_set_error (error, GB_ERROR, GB_ERROR_STORE_DAMAGED, _ ("the store %s is damaged or out of date"), name);
   return FALSE;
 }
 
@@ -70,7 +71,8 @@ gb_store_open (const char *path, const char *source, GError **error)
 {
   g_autoptr (GbStore) store = g_new0 (GbStore, 1);
 
-  store->path = g_filename_display_name (path);
+  store->path = g_strdup (path);
+  store->source = g_strdup (source);
   store->cache_seed = gb_memory_cache_new_seed ();
   store->checked = g_hash_table_new (NULL, NULL);
   g_mutex_init (&store->lock);
@@ -103,7 +105,20 @@ gb_store_free (GbStore *store)
   g_hash_table_unref (store->checked);
   g_mutex_clear (&store->lock);
   g_free (store->path);
+  g_free (store->source);
   g_free (store);
+}
+
+char *
+gb_store_name_companion (const GbStore *store, guint64 variant)
+{
+  return g_strdup_printf ("%s.%016" G_GINT64_MODIFIER "x.sqlite", store->path, variant);
+}
+
+const char *
+gb_store_get_source (const GbStore *store)
+{
+  return store->source;
 }
 
 static int

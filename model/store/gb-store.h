@@ -25,6 +25,10 @@ typedef struct
 GbStore *gb_store_open (const char *path, const char *source, GError **error);
 void gb_store_free (GbStore *store);
 
+/* Where a store may lie that holds something computed from this one. @variant tells such stores apart. */
+char *gb_store_name_companion (const GbStore *store, guint64 variant);
+const char *gb_store_get_source (const GbStore *store);
+
 typedef void (*GbStoreRowFunc) (sqlite3_stmt *row, gpointer user_data);
 
 gboolean gb_store_select (GbStore *store, const char *sql, GbStoreRowFunc func, gpointer user_data,

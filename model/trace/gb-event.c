@@ -1,4 +1,5 @@
 #include "model/trace/gb-event.h"
+#include "model/base/gb-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -23,7 +24,9 @@ append_digits (GString *out, guint64 value, guint base)
   do
     digits[--start] = "0123456789ABCDEF"[value % base];
   while ((value /= base) != 0);
-  g_string_append_len (out, digits + start, (gssize) (sizeof digits - start));
+  if (base == 16)
+    gb_text_append (out, "0x", 2);
+  gb_text_append (out, digits + start, sizeof digits - start);
 }
 
 /* With the fewest digits that give the same value back, as a float if it is one. */
@@ -54,7 +57,7 @@ gb_event_field_append (const GbEventField *field, GString *out)
   else if (field->kind == GB_EVENT_FIELD_REAL)
     append_real (out, field->real);
   else if (field->kind == GB_EVENT_FIELD_HEX)
-    append_digits (g_string_append (out, "0x"), bits, 16);
+    append_digits (out, bits, 16);
   else if (field->kind == GB_EVENT_FIELD_SIGNED && field->number < 0)
     append_digits (g_string_append_c (out, '-'), -bits, 10);
   else

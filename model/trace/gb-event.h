@@ -107,6 +107,7 @@ typedef enum
 /* Zeroed, it is empty. Decoding reuses its memory, and ends the life of its texts. */
 typedef struct
 {
+  gboolean skips_summaries; /* set by the caller: structs and arrays get an empty text */
   GbEventFit fit;
   GArray *fields;      /* GbEventField, each followed by those in it */
   const char *message; /* NULL if there is none, or it was not asked for */

@@ -1,5 +1,6 @@
 #include "model/trace/gb-frames.h"
 
+#include "model/base/gb-platform.h"
 #include "model/base/gb-text.h"
 #include "model/store/gb-chunk.h"
 
@@ -84,10 +85,19 @@ name_by_module (const Loading *loading)
       frames->modules[i] = g_array_index (loading->module_names, gint64, module);
       frames->functions[i] = unknown;
       frames->names[i] = names[module];
-      frames->source_files[i] = frames->source_lines[i] = frames->inlined[i] = GB_NULL;
       if (module == n_modules)
         frames->offsets[i] = GB_NULL;
     }
+}
+
+static gint64 *
+new_empty_cells (guint32 count)
+{
+  gint64 *cells = gb_platform_new_array (count, sizeof (gint64));
+
+  for (guint32 i = 0; i < count; i++)
+    cells[i] = GB_NULL;
+  return cells;
 }
 
 gboolean
@@ -98,12 +108,8 @@ gb_frames_load (GbFrameCells *frames, GbStore *store, GbStrings *strings, const 
   g_autoptr (GArray) module_names = g_array_new (FALSE, FALSE, sizeof (gint64));
   Loading loading = { frames, strings, module_names };
 
-  *frames = (GbFrameCells){ count,
-                            .functions = g_new (gint64, count + 1),
-                            .names = g_new (gint64, count + 1),
-                            .source_files = g_new (gint64, count + 1),
-                            .source_lines = g_new (gint64, count + 1),
-                            .inlined = g_new (gint64, count + 1) };
+  *frames = (GbFrameCells){ count, .functions = gb_platform_new_array (count, sizeof (gint64)),
+                            .names = gb_platform_new_array (count, sizeof (gint64)) };
   if ((frames->modules = gb_store_read_column (store, "frame", "module", error)) == NULL ||
       (frames->offsets = gb_store_read_column (store, "frame", "offset", error)) == NULL ||
       !gb_store_select (store, "SELECT name FROM module ORDER BY id", load_module, &loading, error))
@@ -111,6 +117,12 @@ gb_frames_load (GbFrameCells *frames, GbStore *store, GbStrings *strings, const 
   name_by_module (&loading);
   if (!gb_store_select (store, "SELECT * FROM frame_name", load_frame_name, &loading, error))
     return FALSE;
+  if (modules != NULL)
+    {
+      frames->source_files = new_empty_cells (count);
+      frames->source_lines = new_empty_cells (count);
+      frames->inlined = new_empty_cells (count);
+    }
   for (guint i = 0; modules != NULL && i < modules->len; i++)
     name_by_symbols (&loading, modules->pdata[i]);
   return TRUE;

@@ -121,9 +121,14 @@ gb_naming_load (GbNaming *naming, GbLookup lookup, guint32 *count, GError **erro
 
   if (!load_frames (naming, error))
     return NULL;
-  *count = naming->frames.count;
   if (lookup < GB_LOOKUP_STACK_NODE)
-    return get_frame_cells (&naming->frames, lookup);
+    {
+      const gint64 *cells = get_frame_cells (&naming->frames, lookup);
+
+      /* Without symbols, some have no cells at all. */
+      *count = cells != NULL ? naming->frames.count : 0;
+      return cells != NULL ? cells : naming->frames.names;
+    }
 
   if (!load_stacks (naming, error))
     return NULL;

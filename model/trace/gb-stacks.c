@@ -5,7 +5,11 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-parallel.h"
 #include "model/base/gb-platform.h"
+#include "model/trace/gb-tree-cache.h"
 #include "model/trace/gb-tree-join.h"
+
+/* With fewer stacks, building the tree is as quick as reading it. */
+#define FEWEST_CACHED_STACKS 100000
 
 typedef enum
 {
@@ -40,13 +44,19 @@ typedef struct
 } Loading;
 
 static void
-clear_loading (Loading *loading)
+forget_stored_nodes (Loading *loading)
 {
   for (Column column = 0; column < N_COLUMNS; column++)
-    g_free (loading->ids[column]);
+    g_clear_pointer (&loading->ids[column], g_free);
   for (Use use = 0; use < N_USES; use++)
-    g_free (loading->named[use]);
-  g_free (loading->uses);
+    g_clear_pointer (&loading->named[use], g_free);
+  g_clear_pointer (&loading->uses, g_free);
+}
+
+static void
+clear_loading (Loading *loading)
+{
+  forget_stored_nodes (loading);
   gb_tree_builder_clear (&loading->user);
   gb_tree_builder_clear (&loading->kernel);
 }
@@ -154,8 +164,8 @@ name_halves (Loading *loading, GbStrings *strings)
   return joins;
 }
 
-GbTree *
-gb_stacks_load (GbStore *store, GbStrings *strings, const gint64 *frame_names, gint64 **nodes, GError **error)
+static GbTree *
+build_tree (GbStore *store, GbStrings *strings, const gint64 *frame_names, gint64 **nodes, GError **error)
 {
   g_auto (Loading) loading = { store, gb_store_count_rows (store, "stack_node"),
                                gb_store_count_rows (store, "stack"), frame_names };
@@ -168,6 +178,8 @@ gb_stacks_load (GbStore *store, GbStrings *strings, const gint64 *frame_names, g
   mark_uses (&loading);
 
   g_autofree GbStackHalves *joins = name_halves (&loading, strings);
+  forget_stored_nodes (&loading);
+
   g_autofree gint64 *leaves = gb_platform_new_array (loading.n_stacks, sizeof (gint64));
   GbTree *tree = gb_tree_join (&loading.user, &loading.kernel, joins, loading.n_stacks, leaves);
 
@@ -175,5 +187,26 @@ gb_stacks_load (GbStore *store, GbStrings *strings, const gint64 *frame_names, g
     *nodes = g_steal_pointer (&leaves);
   else
     g_set_error_literal (error, GB_ERROR, GB_ERROR_STORE, _ ("a table has more than 4 billion rows"));
+  return tree;
+}
+
+GbTree *
+gb_stacks_load (GbStore *store, GbStrings *strings, const gint64 *frame_names, gint64 **nodes, GError **error)
+{
+  if (gb_store_count_rows (store, "stack") < FEWEST_CACHED_STACKS)
+    return build_tree (store, strings, frame_names, nodes, error);
+
+  const guint32 n_frames = gb_store_count_rows (store, "frame");
+  g_autofree guint32 *names = g_new (guint32, (gsize) n_frames + 2);
+
+  for (guint32 i = 0; i < n_frames; i++)
+    names[i] = frame_names[i];
+  names[n_frames] = gb_strings_intern (strings, GB_STACK_ROOT);
+  names[n_frames + 1] = gb_strings_intern (strings, GB_STACK_TRUNCATED);
+
+  GbTree *tree = gb_tree_cache_load (store, names, n_frames + 2, nodes);
+
+  if (tree == NULL && (tree = build_tree (store, strings, frame_names, nodes, error)) != NULL)
+    gb_tree_cache_save (store, names, n_frames + 2, tree, *nodes);
   return tree;
 }

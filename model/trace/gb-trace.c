@@ -423,6 +423,19 @@ gb_trace_look_up_thread (GbTrace *trace, GbLookup lookup, gint64 thread)
   return thread;
 }
 
+/* A failure shows when the look-up is used. */
+static void
+name_stacks (gpointer trace)
+{
+  gb_trace_look_up (trace, GB_LOOKUP_STACK_NODE, NULL, 0, NULL);
+}
+
+GbSubtask *
+gb_trace_start_naming_stacks (GbTrace *trace)
+{
+  return gb_subtask_start (name_stacks, trace);
+}
+
 const GbTree *
 gb_trace_get_stack_tree (const GbTrace *trace)
 {

@@ -5,6 +5,7 @@
  * which every stored id and string id means the same. */
 #pragma once
 
+#include "model/base/gb-parallel.h"
 #include "model/base/gb-strings.h"
 #include "model/store/gb-store.h"
 #include "model/trace/gb-code-module.h"
@@ -125,6 +126,9 @@ gboolean gb_trace_look_up (GbTrace *trace, GbLookup lookup, gint64 *values, gsiz
 /* For one id, and a look-up of threads. */
 gint64 gb_trace_look_up_thread (GbTrace *trace, GbLookup lookup, gint64 thread);
 
+/* Builds the look-up of stacks on another core, for a caller that will need it. @trace must outlive the
+ * subtask. */
+GbSubtask *gb_trace_start_naming_stacks (GbTrace *trace);
 /* NULL until GB_LOOKUP_STACK_NODE has been used. */
 const GbTree *gb_trace_get_stack_tree (const GbTrace *trace);
 

@@ -1,5 +1,6 @@
 #include "model/trace/gb-tree-join.h"
 
+#include "model/base/gb-parallel.h"
 #include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
 
@@ -150,34 +151,49 @@ join (const Stacks *stacks, gint64 *nodes)
   return tree;
 }
 
+typedef struct
+{
+  GbTreeBuilder *builder;
+  GbTree *tree;
+  guint32 *numbers;
+} Halves;
+
+static gboolean
+finish_halves (guint index, guint thread, gpointer data)
+{
+  Halves *halves = (Halves *) data + index;
+
+  gb_id_map_clear (&halves->builder->ids);
+  halves->tree = gb_tree_builder_finish (halves->builder, &halves->numbers);
+  gb_tree_builder_clear (halves->builder);
+  return TRUE;
+}
+
 GbTree *
 gb_tree_join (GbTreeBuilder *user_halves, GbTreeBuilder *kernel_halves, GbStackHalves *stacks,
               guint32 n_stacks, gint64 *nodes)
 {
-  g_autofree guint32 *user_half_numbers = NULL;
-  g_autofree guint32 *kernel_half_numbers = NULL;
+  Halves sides[] = { { user_halves }, { kernel_halves } };
   g_autofree guint64 *keys = gb_platform_new_array (n_stacks, sizeof (guint64));
   g_autofree guint32 *order = gb_platform_new_array (n_stacks, sizeof (guint32));
 
   avoid_twins (user_halves, kernel_halves, stacks, n_stacks);
 
-  GbTree *user_half_tree = gb_tree_builder_finish (user_halves, &user_half_numbers);
-  GbTree *kernel_half_tree = gb_tree_builder_finish (kernel_halves, &kernel_half_numbers);
-
-  gb_tree_builder_clear (user_halves);
-  gb_tree_builder_clear (kernel_halves);
+  gb_parallel_for_items (G_N_ELEMENTS (sides), n_stacks, finish_halves, sides);
   for (guint32 i = 0; i < n_stacks; i++)
     {
-      keys[i] = gb_id_pair (
-        user_half_numbers[stacks[i].user_half],
-        stacks[i].kernel_half != GB_TREE_NONE ? kernel_half_numbers[stacks[i].kernel_half] + 1 : 0);
+      keys[i] =
+        gb_id_pair (sides[0].numbers[stacks[i].user_half],
+                    stacks[i].kernel_half != GB_TREE_NONE ? sides[1].numbers[stacks[i].kernel_half] + 1 : 0);
       order[i] = i;
     }
+  g_free (sides[0].numbers);
+  g_free (sides[1].numbers);
   gb_sort_by_key (keys, order, n_stacks);
 
-  GbTree *tree = join (&(Stacks){ user_half_tree, kernel_half_tree, keys, order, n_stacks }, nodes);
+  GbTree *tree = join (&(Stacks){ sides[0].tree, sides[1].tree, keys, order, n_stacks }, nodes);
 
-  gb_tree_free (user_half_tree);
-  gb_tree_free (kernel_half_tree);
+  gb_tree_free (sides[0].tree);
+  gb_tree_free (sides[1].tree);
   return tree;
 }

@@ -66,8 +66,11 @@ gb_event_log_read (GbEventLog *log, const char *path)
 
   GbEtlReader *reader = gb_etl_reader_new (etl, &tally, NULL);
 
-  while (gb_etl_reader_next (reader, &record, &error))
-    add_record (log, &record);
+  for (GbEtlRecordRef ref; gb_etl_reader_next (reader, &ref, 1, &error) > 0;)
+    {
+      gb_etl_record_ref_read (&ref, &record);
+      add_record (log, &record);
+    }
   g_assert_no_error (error);
   gb_etl_reader_free (reader);
 }

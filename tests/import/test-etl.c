@@ -27,11 +27,13 @@ test_every_record_type (void)
 
       g_autoptr (GbEtlFile) etl = gb_etl_file_new (file, 0, &defect_counts, NULL, NULL);
       g_autoptr (GbEtlReader) reader = gb_etl_reader_new (etl, &defect_counts, NULL);
+      GbEtlRecordRef ref;
 
-      g_assert_true (gb_etl_reader_next (reader, &record, NULL));
+      g_assert_true (gb_etl_reader_next (reader, &ref, 1, NULL));
       for (GbHeaderKind kind = GB_HEADER_PERFINFO; kind <= GB_HEADER_MESSAGE; kind++)
         {
-          g_assert_true (gb_etl_reader_next (reader, &record, NULL));
+          g_assert_true (gb_etl_reader_next (reader, &ref, 1, NULL));
+          gb_etl_record_ref_read (&ref, &record);
           g_assert_cmpint (record.time_ns, ==, MS (kind + 1));
           g_assert_cmpuint (record.cpu, ==, 1);
           g_assert_cmpuint (record.pointer_size, ==, pointer_size);
@@ -39,7 +41,7 @@ test_every_record_type (void)
           g_assert_cmpuint (record.payload.size, ==, 3);
           g_assert_cmpuint (gb_cursor_u16 (&record.payload), ==, 0xabc0 + kind);
         }
-      g_assert_false (gb_etl_reader_next (reader, &record, NULL));
+      g_assert_false (gb_etl_reader_next (reader, &ref, 1, NULL));
     }
 }
 

@@ -32,8 +32,9 @@ read_samples (const guint8 *data, gsize size, const Written *original, gsize *ho
   GbRecord record;
 
   memset (homes, 0, sizeof original->homes);
-  while (reader != NULL && gb_etl_reader_next (reader, &record, NULL))
+  for (GbEtlRecordRef ref; reader != NULL && gb_etl_reader_next (reader, &ref, 1, NULL) > 0;)
     {
+      gb_etl_record_ref_read (&ref, &record);
       guint64 number = gb_cursor_u64 (&record.payload);
 
       if (record.group == GB_GROUP_PERFINFO && record.opcode == 46 && number < N_SAMPLES &&

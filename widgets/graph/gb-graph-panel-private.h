@@ -19,6 +19,7 @@ struct _GbGraphPanel
   GtkWidget *chart_button;
   GtkWidget *maximize_button;
   GtkWidget *spinner;
+  GtkWidget *progress;
   GtkWidget *warning;
   GtkWidget *warning_label;
   GtkWidget *caption;

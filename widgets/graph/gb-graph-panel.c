@@ -22,6 +22,7 @@
 #define MOST_HEIGHT 3000
 /* Most work is done before a spinner would be noticed, and one that flashes is noise. */
 #define SPINNER_DELAY_MS 200
+#define PROGRESS_STEP_MS 100
 
 G_DEFINE_FINAL_TYPE (GbGraphPanel, gb_graph_panel, GTK_TYPE_BOX)
 
@@ -111,12 +112,15 @@ on_table_resized (gpointer user_data)
 }
 
 static void
-show_spinner (gpointer user_data)
+show_progress (gpointer user_data)
 {
   GbGraphPanel *self = user_data;
+  const int percent = gb_graph_get_progress (self->graph);
+  g_autofree char *text = percent >= 0 ? g_strdup_printf ("%d%%", percent) : g_strdup ("");
 
-  self->spinner_source = 0;
   gtk_spinner_start (GTK_SPINNER (self->spinner));
+  gtk_label_set_text (GTK_LABEL (self->progress), text);
+  self->spinner_source = g_timeout_add_once (PROGRESS_STEP_MS, show_progress, self);
 }
 
 static void
@@ -126,9 +130,10 @@ follow_work (GbGraphPanel *self)
     {
       g_clear_handle_id (&self->spinner_source, g_source_remove);
       gtk_spinner_stop (GTK_SPINNER (self->spinner));
+      gtk_label_set_text (GTK_LABEL (self->progress), "");
     }
   else if (self->spinner_source == 0)
-    self->spinner_source = g_timeout_add_once (SPINNER_DELAY_MS, show_spinner, self);
+    self->spinner_source = g_timeout_add_once (SPINNER_DELAY_MS, show_progress, self);
 }
 
 static void
@@ -260,8 +265,9 @@ make_title_bar (GbGraphPanel *self, const GbPanelParts *parts)
   self->chart_button = gb_ui_add (
     bar, gb_ui_new_menu_button ("gb-chart-line-symbolic", _ ("Chart Type"), gb_ui_get_menu ("chart-type")));
   gtk_menu_button_set_always_show_arrow (GTK_MENU_BUTTON (self->chart_button), TRUE);
-  self->spinner = gb_ui_add (bar, g_object_new (GTK_TYPE_SPINNER, "hexpand", TRUE, "halign", GTK_ALIGN_START,
-                                                "margin-start", 6, NULL));
+  self->spinner = gb_ui_add (bar, g_object_new (GTK_TYPE_SPINNER, "margin-start", 6, NULL));
+  self->progress = gb_ui_add (bar, gb_ui_new_label (NULL, "dim-label"));
+  g_object_set (self->progress, "hexpand", TRUE, "margin-start", 4, NULL);
   if (parts != NULL)
     gb_ui_add (bar, parts->tools);
   if (quick != NULL)

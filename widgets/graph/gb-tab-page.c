@@ -290,10 +290,19 @@ GbTabPage *
 gb_tab_page_new (GbWorkspace *workspace, GbTab *tab)
 {
   GbTabPage *self = g_object_new (GB_TYPE_TAB_PAGE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
-  GtkDropTarget *target = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY | GDK_ACTION_MOVE);
 
   self->workspace = g_object_ref (workspace);
   self->tab = g_object_ref (tab);
+  return self;
+}
+
+void
+gb_tab_page_build (GbTabPage *self)
+{
+  if (self->stack != NULL)
+    return;
+
+  GtkDropTarget *target = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY | GDK_ACTION_MOVE);
   gb_ui_add (self, make_ruler_row (self));
   self->stack = gb_ui_add (self, g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL));
   self->panels = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 0, NULL);
@@ -304,12 +313,11 @@ gb_tab_page_new (GbWorkspace *workspace, GbTab *tab)
 
   gtk_drop_target_set_gtypes (target, (GType[]){ GB_TYPE_GRAPH, GB_TYPE_GRAPH_CHOICE }, 2);
   gb_ui_listen (self->stack, target, "drop", G_CALLBACK (on_drop), self);
-  gb_signal_follow (tab, "graphs-changed", sync_panels, self);
-  gb_signal_follow (tab, "changed", arrange, self);
-  gb_signal_follow (workspace, "trace-changed", arrange, self);
+  gb_signal_follow (self->tab, "graphs-changed", sync_panels, self);
+  gb_signal_follow (self->tab, "changed", arrange, self);
+  gb_signal_follow (self->workspace, "trace-changed", arrange, self);
   sync_panels (self);
   self->is_built = TRUE;
-  return self;
 }
 
 GbTab *

@@ -11,7 +11,9 @@ G_DECLARE_FINAL_TYPE (GbTabPage, gb_tab_page, GB, TAB_PAGE, GtkBox)
  * name. */
 #define GB_TYPE_GRAPH_CHOICE GTK_TYPE_STRING_LIST
 
+/* It is empty until it is built, which must be done before it is shown. */
 GbTabPage *gb_tab_page_new (GbWorkspace *workspace, GbTab *tab);
+void gb_tab_page_build (GbTabPage *self);
 GbTab *gb_tab_page_get_tab (GbTabPage *self);
 /* The graph that the user was last in; NULL only if there is none. */
 GbGraphPanel *gb_tab_page_get_focused (GbTabPage *self);

@@ -55,7 +55,11 @@ fill_report (GbTrace *trace, gpointer user_data, GError **error)
   guint32 nanoseconds;
   g_autoptr (GDateTime) start = gb_trace_get_wall_time (trace, 0, &nanoseconds);
 
-  if ((report->findings = gb_findings_new (trace, NULL, error)) == NULL ||
+  GbSubtask *naming = gb_trace_start_naming_stacks (trace);
+
+  report->findings = gb_findings_new (trace, NULL, error);
+  gb_subtask_finish (&naming);
+  if (report->findings == NULL ||
       (report->top_lists = gb_top_lists_new (trace, job->options->top, NULL, error)) == NULL ||
       (job->options->wants_charts &&
        (report->charts = gb_trace_report_charts_draw (trace, report->findings, error)) == NULL))

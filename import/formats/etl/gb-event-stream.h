@@ -1,9 +1,9 @@
 #pragma once
 
-#include "import/formats/etl/trackers/gb-event-record.h"
+#include "import/formats/etl/file/gb-etl-buffer.h"
 
 /* Returns FALSE to stop. */
-typedef gboolean (*GbStreamFunc) (const GbRecord *record, const GbEventRecord *event, gpointer user_data);
+typedef gboolean (*GbStreamFunc) (const GbEtlRecordRef *refs, guint count, gpointer user_data);
 
 /* Reads every record of the GbInputs, in time order. A store holds samples, switches and stacks only as rows.
  */

@@ -14,45 +14,87 @@ enum
 
 typedef struct
 {
-  GbRanking *ranking;
-  GbRange range;
+  GArray *ranks;
   GbIdMap places; /* key -> index in the ranks + 1 */
+} Ranks;
+
+typedef struct
+{
+  GbRange range;
+  const GbColumn *columns[N_CELLS];
+  Ranks all;
+  Ranks chunks[GB_MAX_THREADS];
 } Count;
 
-static void
-add_amount (GbRank *rank, gint64 amount, GbRange when)
+static inline void
+add_rank (GbRank *rank, const GbRank *part)
 {
-  gboolean is_first = rank->count++ == 0;
-
-  rank->total = gb_add_saturating (rank->total, amount);
-  rank->least = is_first ? amount : MIN (rank->least, amount);
-  rank->extent = is_first ? when
-                          : (GbRange){ MIN (rank->extent.start_ns, when.start_ns),
-                                       MAX (rank->extent.end_ns, when.end_ns) };
-  if (is_first || amount > rank->most)
+  if (rank->count == 0 || part->most > rank->most)
     {
-      rank->most = amount;
-      rank->most_at = when;
+      rank->most = part->most;
+      rank->most_at = part->most_at;
     }
+  rank->least = rank->count == 0 ? part->least : MIN (rank->least, part->least);
+  rank->extent.start_ns =
+    rank->count == 0 ? part->extent.start_ns : MIN (rank->extent.start_ns, part->extent.start_ns);
+  rank->extent.end_ns =
+    rank->count == 0 ? part->extent.end_ns : MAX (rank->extent.end_ns, part->extent.end_ns);
+  rank->total = gb_add_saturating (rank->total, part->total);
+  rank->count += part->count;
+}
+
+static inline GbRank *
+find_rank (Ranks *ranks, gint64 key, gint64 subkey)
+{
+  guint32 *place = gb_id_map_slot (&ranks->places, gb_rank_identify (key, subkey));
+
+  if (*place == 0)
+    *place = g_array_append_vals (ranks->ranks, &(GbRank){ key, subkey }, 1)->len;
+  return &g_array_index (ranks->ranks, GbRank, *place - 1);
 }
 
 static void
-add_row (const gint64 *cells, gpointer user_data)
+add_rows (GbBatch *batch, const guint32 *labels, guint thread, gpointer user_data)
 {
   Count *count = user_data;
-  GArray *ranks = count->ranking->ranks;
+  const GbRange range = count->range;
+  Ranks own = count->chunks[thread];
+  const gint64 *cells[N_CELLS];
+  gint64 empty[GB_BLOCK_ROWS];
 
-  if (cells[AMOUNT] == GB_NULL)
-    return;
+  gb_batch_fill (batch, GB_NULL, empty);
+  for (guint i = 0; i < N_CELLS; i++)
+    cells[i] = count->columns[i] != NULL ? gb_batch_get (batch, count->columns[i]) : empty;
+  if (own.ranks == NULL)
+    own.ranks = g_array_new (FALSE, FALSE, sizeof (GbRank));
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    if (labels[i] != 0 && cells[AMOUNT][i] != GB_NULL)
+      {
+        const gint64 amount = cells[AMOUNT][i];
+        const GbRange when = { CLAMP (cells[START][i], range.start_ns, range.end_ns),
+                               CLAMP (cells[END][i], range.start_ns, range.end_ns) };
 
-  guint32 *place = gb_id_map_slot (&count->places, gb_rank_identify (cells[KEY], cells[SUBKEY]));
-  GbRange when = { CLAMP (cells[START], count->range.start_ns, count->range.end_ns),
-                   CLAMP (cells[END], count->range.start_ns, count->range.end_ns) };
+        add_rank (find_rank (&own, cells[KEY][i], cells[SUBKEY][i]),
+                  &(GbRank){ .total = amount, 1, amount, amount, when, when });
+      }
+  count->chunks[thread] = own;
+}
 
-  if (*place == 0)
-    *place = g_array_append_vals (ranks, &(GbRank){ cells[KEY], cells[SUBKEY] }, 1)->len;
-  add_amount (&g_array_index (ranks, GbRank, *place - 1), cells[AMOUNT], when);
-  add_amount (&count->ranking->all, cells[AMOUNT], when);
+static gboolean
+merge_chunk (guint thread, gpointer user_data)
+{
+  Count *count = user_data;
+  Ranks *own = &count->chunks[thread];
+
+  for (guint i = 0; i < own->ranks->len; i++)
+    {
+      const GbRank *part = &g_array_index (own->ranks, GbRank, i);
+
+      add_rank (find_rank (&count->all, part->key, part->subkey), part);
+    }
+  g_array_set_size (own->ranks, 0);
+  gb_id_map_empty (&own->places);
+  return TRUE;
 }
 
 static int
@@ -65,17 +107,27 @@ GbRanking *
 gb_ranking_new (GbRuleRun *run, const GbScope *scope, const char *key, const char *subkey, const char *amount)
 {
   const GbColumn *amounts = gb_scope_get_column (scope, amount);
-  GbSpan span = gb_table_get_span (scope->table, amounts);
-  const GbColumn *const columns[N_CELLS] = { gb_scope_get_column (scope, key),
-                                             gb_scope_get_column (scope, subkey), amounts, span.start,
-                                             span.end };
-  Count count = { g_new (GbRanking, 1), scope->range };
+  const GbSpan span = gb_table_get_span (scope->table, amounts);
+  GbRanking *ranking = g_new (GbRanking, 1);
 
-  *count.ranking = (GbRanking){ g_array_new (FALSE, FALSE, sizeof (GbRank)), { GB_NULL, GB_NULL } };
-  gb_scan (run, scope, columns, N_CELLS, add_row, &count);
-  gb_id_map_clear (&count.places);
-  g_array_sort (count.ranking->ranks, compare_largest_first);
-  return count.ranking;
+  *ranking = (GbRanking){ g_array_new (FALSE, FALSE, sizeof (GbRank)), { GB_NULL, GB_NULL } };
+
+  Count count = { scope->range,
+                  { gb_scope_get_column (scope, key), gb_scope_get_column (scope, subkey), amounts,
+                    span.start, span.end },
+                  { ranking->ranks } };
+
+  gb_scan_in_parallel (run, scope, add_rows, merge_chunk, &count);
+  gb_id_map_clear (&count.all.places);
+  for (Ranks *own = count.chunks; own < count.chunks + GB_MAX_THREADS; own++)
+    {
+      gb_id_map_clear (&own->places);
+      g_clear_pointer (&own->ranks, g_array_unref);
+    }
+  for (guint i = 0; i < ranking->ranks->len; i++)
+    add_rank (&ranking->all, &g_array_index (ranking->ranks, GbRank, i));
+  g_array_sort (ranking->ranks, compare_largest_first);
+  return ranking;
 }
 
 void

@@ -26,6 +26,7 @@ typedef struct
   gint64 serves; /* the last process that woke it unasked */
   gint64 asked;  /* the one that it woke last, until that answers */
   gint64 asked_ns;
+  gint64 process;
   gint64 last_row;
   gboolean is_new; /* it started during the recording, and has not run yet */
 } ThreadState;
@@ -125,7 +126,9 @@ consider (Search *search, const gint64 *cells, gboolean was_handed_over, guint64
                         cells[STACK],
                         .n_switches = search->n_rows - search->threads[cells[THREAD]].last_row };
 
-  if (is_pause (request.reason) || request.range.start_ns < search->run->span.start_ns)
+  if (is_pause (request.reason) || request.range.start_ns < search->run->span.start_ns ||
+      search->run->error != NULL ||
+      !gb_trace_look_up (search->run->trace, GB_LOOKUP_STACK_NODE, &request.stack, 1, &search->run->error))
     return;
   request.filter_driver = find_filter_driver (search->run, request.stack);
   request.sign = request.filter_driver != NULL ? GB_SIGN_FILTER : read_reason (request.reason);
@@ -162,26 +165,32 @@ follow_wake (Search *search, const gint64 *cells, gint64 process, gint64 waker_p
     }
 }
 
-static void
-follow_switch (const gint64 *cells, gpointer user_data)
+static gboolean
+follow_switches (const GbBlock *block, gpointer user_data)
 {
   Search *search = user_data;
-  GbTrace *trace = search->run->trace;
 
-  search->n_rows++;
-  if ((guint64) cells[THREAD] >= search->n_threads)
-    return;
-  if ((guint64) cells[WAKER] < search->n_threads)
+  for (guint32 row = 0; row < block->n_rows; row++)
     {
-      gint64 process = gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, cells[THREAD]) + 1;
-      gint64 waker_process = gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, cells[WAKER]) + 1;
+      const guint64 thread = block->cells[THREAD][row];
+      const guint64 waker = block->cells[WAKER][row];
 
-      search->has_wakers = TRUE;
-      if (process != waker_process)
-        follow_wake (search, cells, process, waker_process);
+      search->n_rows++;
+      if (thread >= search->n_threads)
+        continue;
+      search->has_wakers |= waker < search->n_threads;
+      if (waker < search->n_threads && search->threads[thread].process != search->threads[waker].process)
+        {
+          gint64 cells[N_CELLS];
+
+          for (guint i = 0; i < N_CELLS; i++)
+            cells[i] = block->cells[i][row];
+          follow_wake (search, cells, search->threads[thread].process, search->threads[waker].process);
+        }
+      search->threads[thread].last_row = search->n_rows;
+      search->threads[thread].is_new = FALSE;
     }
-  search->threads[cells[THREAD]].last_row = search->n_rows;
-  search->threads[cells[THREAD]].is_new = FALSE;
+  return TRUE;
 }
 
 static void
@@ -204,6 +213,7 @@ compare_longest_first (gconstpointer a, gconstpointer b)
 GArray *
 gb_requests_find (GbRuleRun *run, gint64 least_ns)
 {
+  static const GbColumn stack = { .stored = "stack" };
   GbScope scope = gb_rule_run_get_scope (run, &gb_table_precise);
   const GbColumn *const columns[N_CELLS] = { &gb_switch_thread,
                                              &gb_switch_waker,
@@ -211,16 +221,18 @@ gb_requests_find (GbRuleRun *run, gint64 least_ns)
                                              &gb_switch_ready_start,
                                              &gb_switch_previous,
                                              &gb_switch_idle_wait,
-                                             gb_scope_get_column (&scope, "New Thread Stack") };
+                                             &stack };
   guint32 n_threads = gb_trace_get_info (run->trace)->n_threads;
   g_autofree ThreadState *threads = g_new0 (ThreadState, n_threads + 1);
   g_autoptr (GArray) requests = g_array_new (FALSE, FALSE, sizeof (GbRequest));
   Search search = { run, least_ns, threads, n_threads, .requests = requests };
 
+  for (guint32 i = 0; i < n_threads; i++)
+    threads[i].process = gb_trace_look_up_thread (run->trace, GB_LOOKUP_THREAD_PROCESS, i) + 1;
   if (run->error == NULL && gb_table_is_recorded (scope.table, run->trace) &&
       gb_store_select (gb_trace_get_store (run->trace), "SELECT id FROM thread WHERE start_ns IS NOT NULL",
                        mark_new_thread, &search, &run->error))
-    gb_scan (run, &scope, columns, N_CELLS, follow_switch, &search);
+    gb_scan_blocks (run, &scope, NULL, columns, N_CELLS, follow_switches, &search);
   gb_id_map_clear (&search.places);
   g_array_sort (requests, compare_longest_first);
   return search.has_wakers ? g_steal_pointer (&requests) : NULL;

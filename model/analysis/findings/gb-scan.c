@@ -1,5 +1,4 @@
 #include "model/analysis/findings/gb-scan.h"
-#include "model/engine/gb-pass.h"
 
 typedef struct
 {
@@ -7,6 +6,13 @@ typedef struct
   GbScanFunc func;
   gpointer user_data;
 } Scan;
+
+typedef struct
+{
+  GbLabeler labeler;
+  gboolean skips_idle;
+  const GbLabeler *wanted;
+} Choice;
 
 const GbColumn *
 gb_scope_get_column (const GbScope *scope, const char *name)
@@ -23,12 +29,27 @@ gb_scope_get_column (const GbScope *scope, const char *name)
 }
 
 static void
-label_work (const GbLabeler *self, GbBatch *batch, guint32 *labels, gpointer *state)
+choose_rows (const GbLabeler *self, GbBatch *batch, guint32 *labels, gpointer *state)
 {
-  const gint64 *idle = gb_batch_get (batch, batch->table->idle);
+  const Choice *choice = (const Choice *) self;
+  const gint64 *idle =
+    choice->skips_idle && batch->table->idle != NULL ? gb_batch_get (batch, batch->table->idle) : NULL;
 
-  for (guint32 i = 0, n_rows = batch->n_rows; i < n_rows; i++)
+  for (guint32 i = 0, n_rows = idle != NULL ? batch->n_rows : 0; i < n_rows; i++)
     labels[i] &= idle[i] != GB_IDLE;
+  if (choice->wanted != NULL)
+    choice->wanted->label (choice->wanted, batch, labels, state);
+}
+
+static GbSlice *
+open_slice (GbRuleRun *run, const GbScope *scope, GbQuery **query)
+{
+  if (run->error == NULL && scope->filter != NULL)
+    *query = gb_query_parse (scope->filter, &(GbQueryContext){ scope->table }, &run->error);
+  return run->error == NULL ? gb_slice_new_unchosen (run->trace, scope->table, scope->range,
+                                                     (GbFilter){ *query, TRUE, scope->parameters },
+                                                     run->cancellable, &run->error)
+                            : NULL;
 }
 
 static gboolean
@@ -50,20 +71,33 @@ void
 gb_scan (GbRuleRun *run, const GbScope *scope, const GbColumn *const *columns, guint n_columns,
          GbScanFunc func, gpointer user_data)
 {
-  GError **error = &run->error;
-  g_autoptr (GbQuery) query = *error == NULL && scope->filter != NULL
-                                ? gb_query_parse (scope->filter, &(GbQueryContext){ scope->table }, error)
-                                : NULL;
-  g_autoptr (GbSlice) slice =
-    *error == NULL
-      ? gb_slice_new_unchosen (run->trace, scope->table, scope->range,
-                               (GbFilter){ query, TRUE, scope->parameters }, run->cancellable, error)
-      : NULL;
-  static const GbLabeler work = { label_work };
-  const GbPass pass = { slice, scope->skips_idle && scope->table->idle != NULL ? &work : NULL,
-                        .cancellable = run->cancellable };
   Scan scan = { MIN (n_columns, GB_SCAN_MAX_COLUMNS), func, user_data };
 
+  gb_scan_blocks (run, scope, NULL, columns, scan.n_columns, scan_block, &scan);
+}
+
+void
+gb_scan_blocks (GbRuleRun *run, const GbScope *scope, const GbLabeler *wanted, const GbColumn *const *columns,
+                guint n_columns, GbBlockFunc func, gpointer user_data)
+{
+  const Choice choice = { { choose_rows }, scope->skips_idle, wanted };
+  g_autoptr (GbQuery) query = NULL;
+  g_autoptr (GbSlice) slice = open_slice (run, scope, &query);
+
   if (slice != NULL)
-    gb_pass_read (&pass, columns, scan.n_columns, scan_block, &scan, error);
+    gb_pass_read (&(GbPass){ slice, &choice.labeler, .cancellable = run->cancellable }, columns, n_columns,
+                  func, user_data, &run->error);
+}
+
+void
+gb_scan_in_parallel (GbRuleRun *run, const GbScope *scope, GbAddFunc add, GbMergeFunc merge,
+                     gpointer user_data)
+{
+  const Choice choice = { { choose_rows }, scope->skips_idle };
+  g_autoptr (GbQuery) query = NULL;
+  g_autoptr (GbSlice) slice = open_slice (run, scope, &query);
+
+  if (slice != NULL)
+    gb_pass_run (&(GbPass){ slice, &choice.labeler, .cancellable = run->cancellable, .is_unordered = TRUE },
+                 add, merge, user_data, &run->error);
 }

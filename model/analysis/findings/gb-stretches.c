@@ -13,7 +13,6 @@
 
 enum
 {
-  KEY,
   AMOUNT,
   START,
   END,
@@ -22,6 +21,9 @@ enum
 
 typedef struct
 {
+  GbLabeler labeler; /* gives a row the place of its key */
+  const GbColumn *key;
+  const GbColumn *amount;
   GbRange range;
   gint64 step_ns;
   gsize n_steps;
@@ -38,21 +40,48 @@ get_step (const Steps *steps, gsize index)
 }
 
 static void
-spread_row (const gint64 *cells, gpointer user_data)
+label_by_key (const GbLabeler *labeler, GbBatch *batch, guint32 *labels, gpointer *state)
+{
+  const Steps *steps = (const Steps *) labeler;
+  const gint64 *keys = steps->key != NULL ? gb_batch_get (batch, steps->key) : NULL;
+  const gint64 *amounts = gb_batch_get (batch, steps->amount);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    labels[i] =
+      labels[i] != 0 && amounts[i] > 0
+        ? gb_id_map_get (&steps->places, gb_rank_identify (keys != NULL ? keys[i] : GB_NULL, GB_NULL))
+        : 0;
+}
+
+static gboolean
+spread_rows (const GbBlock *block, gpointer user_data)
 {
   const Steps *steps = user_data;
-  gsize place = gb_id_map_get (&steps->places, gb_rank_identify (cells[KEY], GB_NULL));
+  gsize last = 0;
 
-  if (place == 0 || cells[AMOUNT] <= 0 || cells[START] == GB_NULL || cells[END] == GB_NULL)
-    return;
+  for (guint32 row = 0; row < block->n_rows; row++)
+    {
+      const gint64 amount_ns = block->cells[AMOUNT][row];
+      const GbRange when = { MAX (block->cells[START][row], steps->range.start_ns),
+                             MIN (block->cells[END][row], steps->range.end_ns) };
+      double *amounts = steps->amounts + (block->labels[row] - 1) * steps->n_steps;
 
-  GbRange when = { MAX (cells[START], steps->range.start_ns), MIN (cells[END], steps->range.end_ns) };
-  double rate = MIN (gb_ratio (cells[AMOUNT], gb_range_length (when)), 1);
-  double *amounts = steps->amounts + (place - 1) * steps->n_steps;
+      if (block->cells[START][row] == GB_NULL || when.end_ns <= when.start_ns)
+        continue;
+      /* Most rows lie within the step of the row before. */
+      if (when.start_ns >= get_step (steps, last).start_ns && when.end_ns <= get_step (steps, last).end_ns)
+        {
+          amounts[last] += (double) MIN (amount_ns, gb_range_length (when));
+          continue;
+        }
 
-  for (gsize i = (when.start_ns - steps->range.start_ns) / steps->step_ns;
-       i < steps->n_steps && get_step (steps, i).start_ns < when.end_ns; i++)
-    amounts[i] += rate * (double) gb_range_overlap (get_step (steps, i), when.start_ns, when.end_ns);
+      const double rate = MIN (gb_ratio (amount_ns, gb_range_length (when)), 1);
+
+      for (gsize i = (when.start_ns - steps->range.start_ns) / steps->step_ns;
+           i < steps->n_steps && get_step (steps, i).start_ns < when.end_ns; last = i++)
+        amounts[i] += rate * (double) gb_range_overlap (get_step (steps, i), when.start_ns, when.end_ns);
+    }
+  return TRUE;
 }
 
 /* The run of steps with the best score, by Kadane's method. */
@@ -104,7 +133,11 @@ gb_stretches_find (GbRuleRun *run, const GbScope *scope, const char *key, const 
     return stretches;
 
   g_autoptr (GbRanking) ranking = gb_ranking_new (run, scope, key, NULL, amount);
-  Steps steps = { scope->range, MAX (LEAST_STEP_NS, (length_ns + MOST_STEPS - 1) / MOST_STEPS) };
+  Steps steps = { { label_by_key },
+                  gb_scope_get_column (scope, key),
+                  gb_scope_get_column (scope, amount),
+                  scope->range,
+                  MAX (LEAST_STEP_NS, (length_ns + MOST_STEPS - 1) / MOST_STEPS) };
   double least_total_ns = level * (double) least_ns * DIP_COST / (DIP_COST + 1);
   guint n_keys = 0;
 
@@ -114,14 +147,12 @@ gb_stretches_find (GbRuleRun *run, const GbScope *scope, const char *key, const 
   if (n_keys == 0)
     return stretches;
 
-  const GbColumn *amounts = gb_scope_get_column (scope, amount);
-  GbSpan span = gb_table_get_span (scope->table, amounts);
+  const GbSpan span = gb_table_get_span (scope->table, steps.amount);
 
   steps.n_steps = (length_ns + steps.step_ns - 1) / steps.step_ns;
   steps.amounts = g_new0 (double, n_keys *steps.n_steps);
-  gb_scan (run, scope,
-           (const GbColumn *const[]){ gb_scope_get_column (scope, key), amounts, span.start, span.end },
-           N_CELLS, spread_row, &steps);
+  gb_scan_blocks (run, scope, &steps.labeler, (const GbColumn *const[]){ steps.amount, span.start, span.end },
+                  N_CELLS, spread_rows, &steps);
   for (guint i = 0; i < n_keys; i++)
     {
       GbStretch best = find_best (&steps, steps.amounts + i * steps.n_steps, level);

@@ -12,7 +12,6 @@ enum
 {
   THREAD,
   WAKER,
-  IS_IDLE_WAIT,
   START,
   END,
   STACK,
@@ -86,20 +85,33 @@ get_length (const Wait *wait)
 }
 
 static void
-keep_longest (const gint64 *cells, gpointer user_data)
+choose_waits (const GbLabeler *self, GbBatch *batch, guint32 *labels, gpointer *state)
+{
+  const gint64 *wakers = gb_batch_get (batch, &gb_switch_waker);
+  const gint64 *are_idle = gb_batch_get (batch, &gb_switch_idle_wait);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    labels[i] &= (wakers[i] != GB_NULL) & (are_idle[i] == FALSE);
+}
+
+static gboolean
+keep_longest (const GbBlock *block, gpointer user_data)
 {
   const Waits *waits = user_data;
 
-  if (cells[WAKER] == GB_NULL || cells[IS_IDLE_WAIT] || (guint64) cells[THREAD] >= waits->longest->len)
-    return;
+  for (guint32 row = 0; row < block->n_rows; row++)
+    {
+      const GbRange range =
+        gb_range_intersect (waits->span, (GbRange){ block->cells[START][row], block->cells[END][row] });
+      const gint64 thread = block->cells[THREAD][row];
+      Wait *longest =
+        (guint64) thread < waits->longest->len ? &g_array_index (waits->longest, Wait, thread) : NULL;
 
-  Wait *longest = &g_array_index (waits->longest, Wait, cells[THREAD]);
-
-  if (gb_range_overlap (waits->span, cells[START], cells[END]) <= get_length (longest))
-    return;
-  memcpy (longest->cells, cells, sizeof longest->cells);
-  longest->cells[START] = MAX (cells[START], waits->span.start_ns);
-  longest->cells[END] = MIN (cells[END], waits->span.end_ns);
+      if (longest != NULL && range.end_ns > range.start_ns && gb_range_length (range) > get_length (longest))
+        *longest = (Wait){ { thread, block->cells[WAKER][row], range.start_ns, range.end_ns,
+                             block->cells[STACK][row] } };
+    }
+  return TRUE;
 }
 
 static int
@@ -111,20 +123,24 @@ compare_longest_first (gconstpointer a, gconstpointer b)
 static void
 add_waits (GArray *list, GbRuleRun *run, guint count)
 {
+  static const GbColumn stack = { .stored = "stack" };
   GbTrace *trace = run->trace;
   GbScope scope = gb_rule_run_get_scope (run, &gb_table_precise);
-  const GbColumn *const columns[N_CELLS] = {
-    &gb_switch_thread, &gb_switch_waker,       &gb_switch_idle_wait,
-    &gb_switch_start,  &gb_switch_ready_start, gb_scope_get_column (&scope, "New Thread Stack")
-  };
+  const GbColumn *const columns[N_CELLS] = { &gb_switch_thread, &gb_switch_waker, &gb_switch_start,
+                                             &gb_switch_ready_start, &stack };
   g_autoptr (GArray) longest = g_array_new (FALSE, TRUE, sizeof (Wait));
 
   g_array_set_size (longest, gb_trace_get_info (trace)->n_threads);
-  gb_scan (run, &scope, columns, N_CELLS, keep_longest, &(Waits){ run->span, longest });
+  gb_scan_blocks (run, &scope, &(GbLabeler){ choose_waits }, columns, N_CELLS, keep_longest,
+                  &(Waits){ run->span, longest });
   g_array_sort (longest, compare_longest_first);
   for (guint i = 0; i < MIN (longest->len, count) && get_length (&g_array_index (longest, Wait, i)) > 0; i++)
     {
-      const gint64 *cells = g_array_index (longest, Wait, i).cells;
+      gint64 *cells = g_array_index (longest, Wait, i).cells;
+
+      if (run->error != NULL ||
+          !gb_trace_look_up (trace, GB_LOOKUP_STACK_NODE, &cells[STACK], 1, &run->error))
+        return;
       GbTopEntry *top_entry =
         add_entry (list, run, gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, cells[THREAD]),
                    cells[STACK], cells[END] - cells[START]);

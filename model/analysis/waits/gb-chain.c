@@ -1,8 +1,10 @@
 #include "model/analysis/waits/gb-chain.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "model/base/gb-error.h"
+#include "model/engine/gb-pass.h"
 #include "model/tables/gb-switch-columns.h"
 #include "model/tables/gb-table-states.h"
 
@@ -14,110 +16,173 @@ typedef struct
   gint64 end_ns;
 } Hop;
 
-GArray *
-gb_chain_follow (const GbHistory *history, guint32 thread, GCancellable *cancellable, GError **error)
+/* A state that reaches over the border of two histories is still one segment. */
+static void
+add_segment (GArray *segments, GbSegment segment, gboolean may_continue)
 {
-  g_autoptr (GArray) segments = g_array_new (FALSE, FALSE, sizeof (GbSegment));
+  GbSegment *last =
+    may_continue && segments->len > 0 ? &g_array_index (segments, GbSegment, segments->len - 1) : NULL;
+
+  if (last != NULL && last->thread == segment.thread && last->state == segment.state &&
+      last->nearest_wait == segment.nearest_wait && last->first_wait == segment.first_wait &&
+      last->depth == segment.depth)
+    last->range.end_ns = segment.range.end_ns;
+  else
+    g_array_append_val (segments, segment);
+}
+
+static void
+follow_history (const GbHistory *history, guint32 thread, GArray *segments)
+{
   g_autofree Hop *hops = g_new (Hop, (gsize) history->n_threads + 1);
   g_autofree guint8 *is_on_path = g_malloc0 (history->n_threads);
-  GbRange range = history->slice->range;
+  const GbRange range = history->slice->range;
   guint32 depth = 0;
 
   hops[0] = (Hop){ thread, GB_NO_STATE, range.end_ns };
   is_on_path[thread] = TRUE;
-  for (gint64 now_ns = range.start_ns, n_steps = 0; now_ns < range.end_ns; n_steps++)
+  for (gint64 now_ns = range.start_ns; now_ns < range.end_ns;)
     {
-      if (n_steps % GB_CHUNK_ROWS == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
-        return NULL;
       for (; hops[depth].end_ns <= now_ns; depth--)
         is_on_path[hops[depth].thread] = FALSE;
 
       const Hop *hop = &hops[depth];
-      guint32 state = gb_history_find (history, hop->thread, now_ns);
-      gboolean is_known = state != GB_NO_STATE && history->starts[state] <= now_ns;
-      gint64 end_ns = MIN (hop->end_ns, is_known               ? history->ends[state]
-                                        : state != GB_NO_STATE ? history->starts[state]
-                                                               : G_MAXINT64);
-      gint64 waker = is_known ? history->wakers[state] : GB_NULL;
+      const guint32 state = gb_history_find (history, hop->thread, now_ns);
+      const gboolean is_known = state != GB_NO_STATE && history->starts[state] <= now_ns;
+      const gint64 end_ns = MIN (hop->end_ns, is_known               ? history->ends[state]
+                                              : state != GB_NO_STATE ? history->starts[state]
+                                                                     : G_MAXINT64);
+      const guint32 waker = is_known ? history->wakers[state] : GB_NO_WAKER;
 
-      if (waker != GB_NULL && !is_on_path[waker])
+      if (waker != GB_NO_WAKER && !is_on_path[waker])
         {
-          hops[++depth] = (Hop){ waker, state, end_ns };
+          hops[++depth] = (Hop){ waker, history->rows[state], end_ns };
           is_on_path[waker] = TRUE;
           continue;
         }
-
-      GbSegment segment = { { now_ns, end_ns },
-                            hop->thread,
-                            is_known ? state : GB_NO_STATE,
-                            hop->wait,
-                            depth > 0 ? hops[1].wait : GB_NO_STATE,
-                            depth,
-                            waker != GB_NULL };
-
-      g_array_append_val (segments, segment);
+      add_segment (segments,
+                   (GbSegment){ { now_ns, end_ns },
+                                hop->thread,
+                                is_known ? history->rows[state] : GB_NO_STATE,
+                                hop->wait,
+                                depth > 0 ? hops[1].wait : GB_NO_STATE,
+                                depth,
+                                waker != GB_NO_WAKER },
+                   now_ns == range.start_ns);
       now_ns = end_ns;
     }
+}
+
+GArray *
+gb_chain_follow (const GbSlice *states, guint32 thread, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GArray) segments = g_array_new (FALSE, FALSE, sizeof (GbSegment));
+  g_autoptr (GArray) ranges = gb_history_divide (states);
+
+  for (guint i = 0; i < ranges->len; i++)
+    {
+      g_auto (GbHistory) history = { 0 };
+
+      if (!gb_history_load (&history, states->trace, g_array_index (ranges, GbRange, i), cancellable, error))
+        return NULL;
+      follow_history (&history, thread, segments);
+    }
   return g_steal_pointer (&segments);
+}
+
+enum
+{
+  THREAD,
+  START,
+  END,
+  WAKER,
+  IS_IDLE_WAIT,
+  EDGE,
+  N_CELLS
+};
+
+typedef struct
+{
+  GbLabeler labeler;
+  GbRange range;
+  gboolean is_by_id;
+  guint8 *are_candidates;
+  double *ratings;
+} Choice;
+
+static void
+label_candidates (const GbLabeler *labeler, GbBatch *batch, guint32 *labels, gpointer *state)
+{
+  const gint64 *threads = gb_batch_get (batch, &gb_switch_thread);
+
+  for (guint32 i = 0; batch->error == NULL && i < batch->n_rows; i++)
+    labels[i] = labels[i] != 0 && ((const Choice *) labeler)->are_candidates[threads[i]];
 }
 
 /* How likely a wait is the delay in question. One that another thread ended ranks first, then a sleep, then a
  * wait for work. */
 static double
-rate_wait (const GbHistory *history, guint32 state, gboolean is_idle)
+rate_wait (GbRange range, GbRange wait, gboolean is_idle, gboolean has_waker)
 {
-  GbRange range = history->slice->range;
-  gint64 either_ns = MAX (history->ends[state], range.end_ns) - MIN (history->starts[state], range.start_ns);
-  double fit =
-    (double) gb_range_overlap (range, history->starts[state], history->ends[state]) / (double) either_ns;
+  const gint64 either_ns = MAX (wait.end_ns, range.end_ns) - MIN (wait.start_ns, range.start_ns);
+  const double fit = (double) gb_range_overlap (range, wait.start_ns, wait.end_ns) / (double) either_ns;
 
-  return fit * (is_idle ? 0.02 : history->wakers[state] != GB_NULL ? 1 : 0.2);
+  return fit * (is_idle ? 0.02 : has_waker ? 1 : 0.2);
+}
+
+static gboolean
+rate_states (const GbBlock *block, gpointer user_data)
+{
+  const Choice *choice = user_data;
+  const gint64 *const *cells = block->cells;
+
+  for (guint32 i = 0; i < block->n_rows; i++)
+    {
+      double *rating = &choice->ratings[cells[THREAD][i]];
+
+      if (choice->is_by_id)
+        *rating += cells[EDGE][i] == GB_EDGE_NOT_STARTED
+                     ? 0.5
+                     : (double) gb_range_overlap (choice->range, cells[START][i], cells[END][i]);
+      else if (cells[IS_IDLE_WAIT][i] != GB_NULL && cells[EDGE][i] <= GB_EDGE_CLOSED)
+        *rating = fmax (*rating, rate_wait (choice->range, (GbRange){ cells[START][i], cells[END][i] },
+                                            cells[IS_IDLE_WAIT][i] != 0, cells[WAKER][i] != GB_NULL));
+    }
+  return TRUE;
 }
 
 gboolean
-gb_chain_choose_thread (const GbHistory *history, gint64 tid, const char *process, guint32 *thread,
+gb_chain_choose_thread (GbSlice *states, gint64 tid, const char *process, guint32 *thread,
                         GCancellable *cancellable, GError **error)
 {
-  GbSlice *slice = history->slice;
-  g_autofree gint64 *are_idle = gb_slice_read (slice, &gb_state_is_idle_wait, cancellable, error);
-  g_autofree gint64 *edges =
-    are_idle != NULL ? gb_slice_read (slice, &gb_switch_edge, cancellable, error) : NULL;
-  gint64 title = process != NULL ? gb_strings_intern (gb_trace_get_strings (slice->trace), process) : GB_NULL;
+  const GbColumn *const columns[N_CELLS] = { &gb_switch_thread, states->table->start,   states->table->end,
+                                             &gb_state_waker,   &gb_state_is_idle_wait, &gb_switch_edge };
+  GbTrace *trace = states->trace;
+  const guint32 n_threads = gb_trace_get_info (trace)->n_threads;
+  const gint64 title = process != NULL ? gb_strings_intern (gb_trace_get_strings (trace), process) : GB_NULL;
+  g_autofree guint8 *are_candidates = g_malloc0 (n_threads + 1);
+  g_autofree double *ratings = g_new0 (double, n_threads + 1);
+  Choice choice = { { label_candidates }, states->range, tid >= 0, are_candidates, ratings };
+  guint32 n_candidates = 0;
   double best = -1;
 
-  for (guint32 candidate = 0; edges != NULL && candidate < history->n_threads; candidate++)
-    {
-      double rating = 0;
-
-      if ((tid >= 0 && gb_trace_look_up_thread (slice->trace, GB_LOOKUP_THREAD_ID, candidate) != tid) ||
-          (title != GB_NULL &&
-           gb_trace_look_up_thread (slice->trace, GB_LOOKUP_THREAD_PROCESS, candidate) != title) ||
-          gb_trace_look_up_thread (slice->trace, GB_LOOKUP_THREAD_IS_IDLE, candidate))
-        continue;
-      for (guint32 i = history->firsts[candidate]; i < history->firsts[candidate + 1]; i++)
-        {
-          guint32 state = history->by_thread[i];
-
-          if (tid >= 0)
-            rating +=
-              edges[state] == GB_EDGE_NOT_STARTED
-                ? 0.5
-                : (double) gb_range_overlap (slice->range, history->starts[state], history->ends[state]);
-          else if (are_idle[state] != GB_NULL && edges[state] <= GB_EDGE_CLOSED)
-            rating = MAX (rating, rate_wait (history, state, are_idle[state] != 0));
-        }
-      if (rating > best)
-        {
-          best = rating;
-          *thread = candidate;
-        }
-    }
-  if (edges != NULL && best < 0 && tid >= 0)
+  for (guint32 i = 0; i < n_threads; i++)
+    n_candidates += are_candidates[i] =
+      (tid < 0 || gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_ID, i) == tid) &&
+      (title == GB_NULL || gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, i) == title) &&
+      !gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_IS_IDLE, i);
+  if (n_candidates > 1 && !gb_pass_read (&(GbPass){ states, &choice.labeler, .cancellable = cancellable },
+                                         columns, N_CELLS, rate_states, &choice, error))
+    return FALSE;
+  for (guint32 i = 0; i < n_threads; i++)
+    if (are_candidates[i] && ratings[i] > best)
+      best = ratings[ *thread = i];
+  if (n_candidates == 0 && tid >= 0)
     g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
                  tid == 0 ? _ ("thread %u is the idle thread, which waits for nothing")
                           : _ ("the trace has no thread %u"),
                  (guint) tid);
-  else if (edges != NULL && best < 0)
+  else if (n_candidates == 0)
     g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no thread here that could wait"));
-  return best >= 0;
+  return n_candidates > 0;
 }

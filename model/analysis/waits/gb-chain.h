@@ -4,7 +4,7 @@
 
 #include "model/analysis/waits/gb-history.h"
 
-/* States are those of the history, or GB_NO_STATE. */
+/* States are rows of gb_table_thread_history, or GB_NO_STATE. */
 typedef struct
 {
   GbRange range;
@@ -17,10 +17,10 @@ typedef struct
   guint32 is_cycle : 1;
 } GbSegment;
 
-/* GbSegments that cover the history's range, in order. NULL only if it is cancelled. */
-GArray *gb_chain_follow (const GbHistory *history, guint32 thread, GCancellable *cancellable, GError **error);
+/* Here and below, @states is a slice of that table. This gives GbSegments that cover its range, in order. */
+GArray *gb_chain_follow (const GbSlice *states, guint32 thread, GCancellable *cancellable, GError **error);
 
 /* The lifetime of @tid that fills most of the range. With a negative @tid, the thread whose wait fits the
  * range best, of the process with the title @process unless that is NULL. */
-gboolean gb_chain_choose_thread (const GbHistory *history, gint64 tid, const char *process, guint32 *thread,
+gboolean gb_chain_choose_thread (GbSlice *states, gint64 tid, const char *process, guint32 *thread,
                                  GCancellable *cancellable, GError **error);

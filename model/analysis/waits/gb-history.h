@@ -1,22 +1,27 @@
 /* What every thread was doing in a range, indexed by thread and time. */
 #pragma once
-#include "model/engine/gb-slice-arrays.h"
+#include "model/engine/gb-slice.h"
 
 #define GB_NO_STATE G_MAXUINT32
+#define GB_NO_WAKER G_MAXUINT32
 
-/* A state is a row of the slice. The arrays are by state. */
+/* The arrays are by state: the place of a row among those of the slice. */
 typedef struct
 {
   GbSlice *slice;
   guint32 n_threads;
-  const gint64 *threads;
-  const gint64 *starts;
-  const gint64 *ends;
-  const gint64 *wakers;
+  guint32 n_states;
+  guint32 *rows;
+  guint32 *threads;
+  gint64 *starts;
+  gint64 *ends;
+  guint32 *wakers;    /* GB_NO_WAKER for none */
   guint32 *by_thread; /* the states, by thread and then by time */
   guint32 *firsts;    /* where each thread's begin in that; n_threads + 1 */
 } GbHistory;
 
+/* Cuts the range of @states, a slice of gb_table_thread_history, into GbRanges whose states fit in memory. */
+GArray *gb_history_divide (const GbSlice *states);
 gboolean gb_history_load (GbHistory *history, GbTrace *trace, GbRange range, GCancellable *cancellable,
                           GError **error);
 void gb_history_clear (GbHistory *history);

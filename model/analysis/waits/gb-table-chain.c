@@ -56,7 +56,7 @@ pick_state (const GbSegment *segment, Whose whose, gint64 own_stroke)
 
 /* Returns the verdicts. */
 static gint64 *
-copy_states (GbRows *rows, const GbHistory *history, const GArray *segments, gint64 **strokes,
+copy_states (GbRows *rows, const GbSlice *states, const GArray *segments, gint64 **strokes,
              GCancellable *cancellable, GError **error)
 {
   static const struct
@@ -74,24 +74,20 @@ copy_states (GbRows *rows, const GbHistory *history, const GArray *segments, gin
     { "blocked_stack", &gb_state_wait_stack, FIRST_WAIT_OR_OWN },
     { "verdict", &gb_state_verdict },
   };
+  g_autofree guint32 *picked = g_new (guint32, segments->len + 1);
   gint64 *cells = NULL;
 
   for (gsize copy = 0; copy < G_N_ELEMENTS (copies); copy++)
     {
-      g_autofree gint64 *by_state = gb_slice_read (history->slice, copies[copy].column, cancellable, error);
-
-      if (by_state == NULL)
-        return NULL;
       cells = gb_rows_add_column (rows, copies[copy].name);
       if (copy == 0)
         *strokes = cells;
       for (guint i = 0; i < segments->len; i++)
-        {
-          guint32 state =
-            pick_state (&g_array_index (segments, GbSegment, i), copies[copy].whose, (*strokes)[i]);
-
-          cells[i] = state != GB_NO_STATE ? by_state[state] : GB_NULL;
-        }
+        picked[i] = pick_state (&g_array_index (segments, GbSegment, i), copies[copy].whose,
+                                copy > 0 ? (*strokes)[i] : GB_NULL);
+      if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
+          !gb_slice_read_rows (states, picked, segments->len, &copies[copy].column, 1, cells, error))
+        return NULL;
     }
   return cells;
 }
@@ -129,7 +125,7 @@ static GbRows *
 derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
         GError **error)
 {
-  g_auto (GbHistory) history = { 0 };
+  g_autoptr (GbSlice) history = NULL;
   g_autofree char *process = NULL;
   gint64 *states = NULL;
   guint32 thread = 0;
@@ -139,23 +135,23 @@ derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellab
   if (parameters == NULL)
     return gb_rows_new (0);
   if (!parse_parameters (parameters, &tid, &range, &process, error) ||
-      !gb_history_load (&history, trace, range, cancellable, error) ||
-      !gb_chain_choose_thread (&history, tid, process, &thread, cancellable, error))
+      (history = gb_slice_new_unchosen (trace, &gb_table_thread_history, range, (GbFilter){ 0 }, cancellable,
+                                        error)) == NULL ||
+      !gb_chain_choose_thread (history, tid, process, &thread, cancellable, error))
     return NULL;
 
-  g_autoptr (GArray) segments = gb_chain_follow (&history, thread, cancellable, error);
+  g_autoptr (GArray) segments = gb_chain_follow (history, thread, cancellable, error);
   g_autoptr (GbRows) rows = segments != NULL ? gb_rows_new (segments->len) : NULL;
-  gint64 *verdicts =
-    rows != NULL ? copy_states (rows, &history, segments, &states, cancellable, error) : NULL;
+  gint64 *verdicts = rows != NULL ? copy_states (rows, history, segments, &states, cancellable, error) : NULL;
 
   if (verdicts == NULL ||
-      !gb_holders_name (&history, segments, gb_rows_add_column (rows, "holders"), cancellable, error))
+      !gb_holders_name (history, segments, states, gb_rows_add_column (rows, "holders"), cancellable, error))
     return NULL;
   copy_segments (rows, segments, states, verdicts);
 
   gint64 *objects = gb_rows_add_column (rows, "object");
 
-  if (!gb_wait_objects_name (&history, segments, verdicts, objects, cancellable, error))
+  if (!gb_wait_objects_name (history, segments, verdicts, objects, cancellable, error))
     return NULL;
   rows->caption = gb_chain_summarize (trace, thread, tid < 0, segments, verdicts, objects);
   return g_steal_pointer (&rows);

@@ -1,8 +1,10 @@
 #include "model/analysis/waits/gb-wait-objects.h"
 
 #include "model/base/gb-sort.h"
+#include "model/engine/gb-slice-arrays.h"
 #include "model/tables/gb-cause.h"
 #include "model/tables/gb-resource-columns.h"
+#include "model/tables/gb-switch-columns.h"
 #include "model/tables/gb-table-states.h"
 
 /* A completion is logged by the DPC or thread that goes on to wake the waiter, or by the waiter once it runs.
@@ -29,6 +31,13 @@ typedef struct
   Index requests;
   Index receives;
 } Indices;
+
+/* For each segment, its own wait and then the one that it holds up. */
+typedef struct
+{
+  gsize count;
+  gint64 *cells; /* the starts, the ends and the threads */
+} Waits;
 
 static void
 clear_indices (Indices *indices)
@@ -137,10 +146,10 @@ name_nearest (const Index *index, gint64 owner, GbRange wait, gint64 slack_ns)
 
 /* *@cause comes in as what the stacks suggest, and is updated from the object that is found. */
 static gint64
-name_wait (const Indices *indices, const GbHistory *history, guint32 state, GbCause *cause)
+name_wait (const Indices *indices, const Waits *waits, gsize index, GbCause *cause)
 {
-  GbRange wait = { history->starts[state], history->ends[state] };
-  gint64 thread = history->threads[state];
+  const GbRange wait = { waits->cells[index], waits->cells[waits->count + index] };
+  const gint64 thread = waits->cells[2 * waits->count + index];
   gint64 fault = find_row (&indices->faults, thread, wait.end_ns, 0);
   gint64 name = GB_NULL;
 
@@ -153,9 +162,10 @@ name_wait (const Indices *indices, const GbHistory *history, guint32 state, GbCa
     *cause = GB_CAUSE_DISK;
   else if (*cause == GB_CAUSE_NETWORK || *cause == GB_CAUSE_UNKNOWN)
     {
-      name = name_nearest (&indices->receives,
-                           gb_trace_look_up_thread (history->slice->trace, GB_LOOKUP_THREAD_PROCESS, thread),
-                           wait, *cause == GB_CAUSE_NETWORK ? SLACK_NS : NARROW_SLACK_NS);
+      name = name_nearest (
+        &indices->receives,
+        gb_trace_look_up_thread (indices->receives.slice->trace, GB_LOOKUP_THREAD_PROCESS, thread), wait,
+        *cause == GB_CAUSE_NETWORK ? SLACK_NS : NARROW_SLACK_NS);
       *cause = GB_CAUSE_NETWORK;
     }
   return name;
@@ -168,38 +178,44 @@ is_own_wait (const GbSegment *segment, gint64 verdict)
 }
 
 gboolean
-gb_wait_objects_name (const GbHistory *history, const GArray *segments, gint64 *verdicts, gint64 *objects,
+gb_wait_objects_name (const GbSlice *states, const GArray *segments, gint64 *verdicts, gint64 *objects,
                       GCancellable *cancellable, GError **error)
 {
   const GbSegment *all = (gconstpointer) segments->data;
-  GbTrace *trace = history->slice->trace;
-  GbRange range = history->slice->range;
+  const GbColumn *const columns[] = { states->table->start, states->table->end, &gb_switch_thread };
+  const gsize count = 2 * (gsize) segments->len;
+  g_autofree guint32 *rows = g_new (guint32, count + 1);
+  g_autofree gint64 *cells = g_new (gint64, G_N_ELEMENTS (columns) * count + 1);
+  const Waits waits = { count, cells };
+  GbTrace *trace = states->trace;
+  GbRange range = states->range;
   g_auto (Indices) indices = { 0 };
 
-  /* A wait may end after the time that was asked about. */
-  for (guint i = 0; i < segments->len; i++)
+  for (gsize i = 0; i < segments->len; i++)
     {
-      if (is_own_wait (&all[i], verdicts[i]))
-        range.end_ns = MAX (range.end_ns, history->ends[all[i].state]);
-      if (all[i].nearest_wait != GB_NO_STATE)
-        range.end_ns = MAX (range.end_ns, history->ends[all[i].nearest_wait]);
+      rows[2 * i] = is_own_wait (&all[i], verdicts[i]) ? all[i].state : GB_NO_STATE;
+      rows[2 * i + 1] = all[i].nearest_wait;
     }
+  if (!gb_slice_read_rows (states, rows, count, columns, G_N_ELEMENTS (columns), cells, error))
+    return FALSE;
+  /* A wait may end after the time that was asked about. */
+  for (gsize i = 0; i < count; i++)
+    range.end_ns = MAX (range.end_ns, cells[count + i]);
   range = (GbRange){ range.start_ns - SLACK_NS, range.end_ns + SLACK_NS };
   if (!load_index (&indices.faults, trace, &gb_table_hard_faults, range, cancellable, error) ||
       !load_index (&indices.requests, trace, &gb_table_disk, range, cancellable, error) ||
       !load_index (&indices.receives, trace, &gb_table_network, range, cancellable, error))
     return FALSE;
 
-  for (guint i = 0; i < segments->len; i++)
+  for (gsize i = 0; i < segments->len; i++)
     {
       GbCause cause = gb_verdict_get_cause (verdicts[i]);
 
-      objects[i] =
-        is_own_wait (&all[i], verdicts[i]) ? name_wait (&indices, history, all[i].state, &cause) : GB_NULL;
+      objects[i] = is_own_wait (&all[i], verdicts[i]) ? name_wait (&indices, &waits, 2 * i, &cause) : GB_NULL;
       if (objects[i] != GB_NULL && gb_verdict_get_cause (verdicts[i]) == GB_CAUSE_UNKNOWN)
         verdicts[i] = gb_verdict_new (cause, GB_EVIDENCE_TRANSFER);
       if (objects[i] == GB_NULL && all[i].nearest_wait != GB_NO_STATE)
-        objects[i] = name_wait (&indices, history, all[i].nearest_wait, &(GbCause){ GB_CAUSE_THREAD });
+        objects[i] = name_wait (&indices, &waits, 2 * i + 1, &(GbCause){ GB_CAUSE_THREAD });
     }
   return TRUE;
 }

@@ -6,5 +6,5 @@
 
 /* Fills @objects with a text or an empty cell for each GbSegment: the object of its own wait, or else of the
  * wait that it holds up. A verdict of unknown cause gets the cause that its object implies. */
-gboolean gb_wait_objects_name (const GbHistory *history, const GArray *segments, gint64 *verdicts,
+gboolean gb_wait_objects_name (const GbSlice *states, const GArray *segments, gint64 *verdicts,
                                gint64 *objects, GCancellable *cancellable, GError **error);

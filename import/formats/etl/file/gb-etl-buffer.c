@@ -4,13 +4,15 @@
 #include "model/base/gb-sort.h"
 
 #define RECORD_ALIGNMENT 8
+#define USUAL_RECORD_BYTES 96
+#define MOST_FIRST_ENTRIES 16384
 /* One record that lies this far from both of its neighbours has a damaged time. */
 #define OUTLIER_S 3600
 
 static gint64
 get_ticks (const GbEtlBuffer *buffer, guint32 record)
 {
-  return (gint64) (buffer->times[record] ^ gb_sort_key_signed (0));
+  return buffer->entries[record].ticks;
 }
 
 static void
@@ -28,7 +30,7 @@ decompress (GbEtlBuffer *buffer, const guint8 *stored)
 {
   const GbEtlPlace *buffer_place = buffer->buffer_place;
 
-  buffer->data = g_malloc (buffer_place->record_bytes + 1);
+  buffer->data = g_malloc (buffer_place->record_bytes + GB_RECORD_LEAD_BYTES);
   buffer->size = gb_packing_decode (buffer_place->packing, stored, buffer_place->stored_bytes, buffer->data,
                                     buffer_place->record_bytes);
   if (buffer->size == buffer_place->record_bytes || buffer_place->packing != GB_PACKING_LZNT1)
@@ -81,8 +83,8 @@ recover (GbEtlBuffer *buffer, const GbClock *clock, guint32 offset, GbRecordStat
 {
   gboolean has_previous = buffer->n_records > 0;
   /* The fault may be a wrong size in the previous record. */
-  guint32 start =
-    MAX (*searched, (has_previous ? buffer->offsets[buffer->n_records - 1] : offset) + RECORD_ALIGNMENT);
+  guint32 start = MAX (*searched, (has_previous ? buffer->entries[buffer->n_records - 1].offset : offset) +
+                                    RECORD_ALIGNMENT);
   GbRecord record;
   /* After damage, whatever a decompressor puts out is made from wrong bytes. */
   guint32 found =
@@ -108,6 +110,26 @@ is_unstamped_metadata (const GbRecord *record)
 {
   return record->ticks == 0 && (record->group == GB_GROUP_HEADER || record->group == GB_GROUP_CONFIG ||
                                 (record->group == GB_GROUP_NONE && record->shape == GB_SHAPE_CLASSIC));
+}
+
+static inline void
+fill_entry (GbEtlEntry *entry, const GbRecord *record, guint32 offset, gint64 ticks)
+{
+  entry->ticks = ticks;
+  entry->digest = record->digest;
+  memcpy (entry->lead, record->payload.data, sizeof entry->lead);
+  entry->offset = offset;
+  entry->thread_id = record->thread_id;
+  entry->process_id = record->process_id;
+  entry->size = record->size;
+  entry->group = record->group;
+  entry->version = record->version;
+  entry->header_size = record->size - record->payload.size;
+  entry->shape = record->shape;
+  entry->opcode = record->opcode;
+  entry->pointer_size = record->pointer_size;
+  entry->has_time = record->has_time;
+  entry->stack_ends = record->stack_ends;
 }
 
 /* With @is_suspect, the bytes are wrong from some point on, so the first odd time ends them. */
@@ -141,14 +163,12 @@ find_records (GbEtlBuffer *buffer, const GbClock *clock, gboolean is_suspect)
         }
       if (buffer->n_records == capacity)
         {
-          capacity = MAX (1024, capacity * 2);
-          buffer->times = g_renew (guint64, buffer->times, capacity);
-          buffer->offsets = g_renew (guint32, buffer->offsets, capacity);
-          buffer->digests = g_renew (guint64, buffer->digests, capacity);
+          capacity = MAX (MIN (buffer->size / USUAL_RECORD_BYTES, MOST_FIRST_ENTRIES) + 1, capacity * 2);
+          buffer->entries = g_renew (GbEtlEntry, buffer->entries, capacity);
         }
-      buffer->digests[buffer->n_records] = gb_stack_digest_record (&record);
-      buffer->times[buffer->n_records] = gb_sort_key_signed (ticks);
-      buffer->offsets[buffer->n_records++] = offset;
+      gb_stack_digest_record (&record);
+      fill_entry (&buffer->entries[buffer->n_records++], &record, offset, ticks);
+      buffer->has_kernel_events |= record.shape == GB_SHAPE_PERFINFO || record.group == GB_GROUP_THREAD;
       offset = step_over (offset, &record);
     }
 }
@@ -169,36 +189,32 @@ pull_in_outliers (GbEtlBuffer *buffer, const GbClock *clock)
       if (before <= after && ticks != clock->zero_ticks &&
           (before - ticks > far_ticks || ticks - after > far_ticks))
         {
-          buffer->times[i] = buffer->times[i - 1];
+          buffer->entries[i].ticks = before;
           buffer->n_bad_times++;
           buffer->n_inversions -= buffer->n_inversions > 0;
         }
     }
 }
 
-static void
-sort_records (GbEtlBuffer *buffer)
+static int
+compare_entries (gconstpointer a, gconstpointer b, gpointer user_data)
 {
-  gb_sort_by_key (buffer->times, buffer->offsets, buffer->n_records);
-  for (guint32 i = 0; i < buffer->n_records; i++)
-    {
-      GbRecord record;
-
-      gb_record_parse (buffer->data + buffer->offsets[i], buffer->size - buffer->offsets[i], &record);
-      buffer->digests[i] = gb_stack_digest_record (&record);
-    }
+  return GB_COMPARE (((const GbEtlEntry *) a)->ticks, ((const GbEtlEntry *) b)->ticks);
 }
 
 void
-gb_etl_buffer_load (GbEtlBuffer *buffer, const GbFile *file, const GbClock *clock)
+gb_etl_buffer_load (GbEtlBuffer *buffer, const GbFile *file)
 {
   const GbEtlPlace *buffer_place = buffer->buffer_place;
+  const GbClock *clock = buffer->clock;
   guint32 size = buffer_place->packing != GB_PACKING_PLAIN
                    ? buffer_place->stored_bytes
                    : MIN (buffer_place->stored_bytes, buffer_place->record_bytes);
-  g_autofree guint8 *stored = g_malloc (size + 1);
+  g_autofree guint8 *stored = g_malloc (size + GB_RECORD_LEAD_BYTES); /* so that the last record has a lead */
   gboolean is_suspect = FALSE;
 
+  buffer->cpu = buffer_place->cpu;
+  buffer->file_offset = buffer_place->offset;
   if (!gb_file_read (file, buffer_place->offset + GB_ETL_BUFFER_HEADER_BYTES, stored, size, &buffer->error))
     return;
   if (buffer_place->packing == GB_PACKING_PLAIN)
@@ -218,7 +234,8 @@ gb_etl_buffer_load (GbEtlBuffer *buffer, const GbFile *file, const GbClock *cloc
   if (buffer->n_inversions > 0)
     {
       pull_in_outliers (buffer, clock);
-      sort_records (buffer);
+      g_qsort_with_data (buffer->entries, (gint) buffer->n_records, sizeof (GbEtlEntry), compare_entries,
+                         NULL);
     }
 }
 
@@ -226,8 +243,6 @@ void
 gb_etl_buffer_clear (GbEtlBuffer *buffer)
 {
   g_free (buffer->data);
-  g_free (buffer->times);
-  g_free (buffer->offsets);
-  g_free (buffer->digests);
+  g_free (buffer->entries);
   g_clear_error (&buffer->error);
 }

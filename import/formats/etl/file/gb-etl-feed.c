@@ -2,10 +2,10 @@
 
 #include "model/base/gb-parallel.h"
 
-#define BATCH_RECORDS (GB_CHUNK_ROWS / 4)
-#define BATCH_BYTES ((gsize) 4 << 20)
+#define BATCH_RECORDS MAX (GB_CHUNK_ROWS / 16, 2)
+#define BATCH_BUFFERS 16
 /* The worker goes on while a batch is free, so that a slow buffer does not hold up the trackers. */
-#define N_BATCHES 4
+#define N_BATCHES 8
 
 typedef struct
 {
@@ -27,14 +27,14 @@ struct GbEtlFeed
 static void
 fill (GbEtlRecording *recording, Load *load)
 {
-  GbRecord *records = load->batch.records;
   guint count = 0;
 
   g_ptr_array_set_size (load->spent, 0);
   gb_etl_recording_hand_over (recording, load->spent);
-  for (gsize n_bytes = 0; count < BATCH_RECORDS && n_bytes < BATCH_BYTES &&
-                          gb_etl_recording_next (recording, &records[count], &load->error);)
-    n_bytes += records[count++].size;
+  for (guint n_added = 1; n_added > 0 && count < BATCH_RECORDS && load->spent->len < BATCH_BUFFERS;
+       count += n_added)
+    n_added =
+      gb_etl_recording_next (recording, load->batch.records + count, BATCH_RECORDS - count, &load->error);
   load->batch.count = load->error == NULL ? count : 0;
   load->batch.progress = gb_etl_recording_get_progress (recording);
 }
@@ -68,7 +68,7 @@ gb_etl_feed_new (GbEtlRecording *recording)
   *feed = (GbEtlFeed){ recording, .empty = g_async_queue_new (), .full = g_async_queue_new () };
   for (guint i = 0; i < N_BATCHES; i++)
     {
-      feed->loads[i] = (Load){ { g_new (GbRecord, BATCH_RECORDS) }, g_ptr_array_new () };
+      feed->loads[i] = (Load){ { g_new (GbEtlRecordRef, BATCH_RECORDS) }, g_ptr_array_new () };
       g_async_queue_push (feed->empty, &feed->loads[i]);
     }
   if (gb_parallel_count_threads () > 1)

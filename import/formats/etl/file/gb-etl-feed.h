@@ -7,7 +7,7 @@ typedef struct GbEtlFeed GbEtlFeed;
 
 typedef struct
 {
-  GbRecord *records;
+  GbEtlRecordRef *records;
   guint count;
   double progress;
 } GbRecordBatch;

@@ -3,41 +3,29 @@
  * merged or wrapped file is read alike. Workers read and decompress the buffers that will join next. */
 #include "import/formats/etl/file/gb-etl-reader.h"
 
-#include "import/formats/etl/file/gb-etl-buffer.h"
 #include "model/base/gb-parallel.h"
-#include "model/base/gb-sort.h"
 
 #define AHEAD_BUFFERS 64
 #define AHEAD_BYTES ((gsize) 64 << 20)
 /* Past this, a buffer waits for its turn: its records come late and count as inversions, but memory is
  * bounded. */
 #define MERGE_BYTES ((gsize) 1 << 30)
-/* The bytes were loaded on another core, so the merge runs this many records ahead and prefetches them. */
-#define QUEUE_SIZE 16
+/* One call ends once it has spent this many bytes of buffers. */
+#define SPENT_BYTES ((gsize) 2 << 20)
 
 typedef struct
 {
   GbEtlBuffer buffer;
-  guint32 next;
   const GbEtlFile *etl;
   GbSubtask *loading;
 } Run;
 
 typedef struct
 {
-  guint64 time;
+  gint64 ticks;
+  const GbEtlEntry *entry;
   Run *run;
 } Head;
-
-/* A record that has its place in the order. */
-typedef struct
-{
-  Run *run;
-  guint64 time;
-  guint64 digest;
-  guint32 offset;
-  gboolean is_last; /* of its run */
-} Merged;
 
 struct GbEtlReader
 {
@@ -55,12 +43,9 @@ struct GbEtlReader
   Head *heap;
   gsize heap_size;
   gsize heap_bytes;
-  Merged queue[QUEUE_SIZE];
-  guint64 n_merged;
-  guint64 n_given;
-  Run *spent;             /* holds the record that was given last */
-  GPtrArray *handed_over; /* takes the spent runs, if it is not NULL */
-  guint64 latest_time;
+  GPtrArray *spent;       /* the runs that hold the records that were given last */
+  GPtrArray *handed_over; /* takes those, if it is not NULL */
+  gint64 latest_ticks;
 };
 
 static void
@@ -76,7 +61,7 @@ load_run (gpointer data)
 {
   Run *run = data;
 
-  gb_etl_buffer_load (&run->buffer, run->etl->file, &run->etl->header.clock);
+  gb_etl_buffer_load (&run->buffer, run->etl->file);
 }
 
 GbEtlReader *
@@ -84,10 +69,14 @@ gb_etl_reader_new (GbEtlFile *etl, GbDefectCounts *defect_counts, GCancellable *
 {
   GbEtlReader *reader = g_new (GbEtlReader, 1);
 
-  *reader = (GbEtlReader){
-    etl,         &etl->header.clock,       defect_counts,
-    cancellable, etl->index.buffer_places, .heap = g_new (Head, etl->index.buffer_places->len + 1)
-  };
+  *reader = (GbEtlReader){ etl,
+                           &etl->header.clock,
+                           defect_counts,
+                           cancellable,
+                           etl->index.buffer_places,
+                           .heap = g_new (Head, etl->index.buffer_places->len + 1),
+                           .spent = g_ptr_array_new_with_free_func (free_run),
+                           .latest_ticks = G_MININT64 };
   return reader;
 }
 
@@ -97,29 +86,45 @@ gb_etl_reader_free (GbEtlReader *reader)
   g_queue_clear_full (&reader->ahead, free_run);
   for (gsize i = 0; i < reader->heap_size; i++)
     free_run (reader->heap[i].run);
-  for (guint64 i = reader->n_given; i < reader->n_merged; i++)
-    if (reader->queue[i % QUEUE_SIZE].is_last)
-      free_run (reader->queue[i % QUEUE_SIZE].run);
-  g_clear_pointer (&reader->spent, free_run);
+  g_ptr_array_unref (reader->spent);
   g_free (reader->heap);
 
   g_free (reader);
 }
 
 static Run *
+new_run (GbEtlReader *reader)
+{
+  Run *run = g_new (Run, 1);
+
+  *run = (Run){ { &g_array_index (reader->buffer_places, GbEtlPlace, reader->n_requested++), reader->clock,
+                  .source = reader->etl->number },
+                .etl = reader->etl };
+  return run;
+}
+
+static Run *
 take_loaded_run (GbEtlReader *reader)
 {
+  /* With two cores, more workers would only take the trackers' core from them, unless there is much to do. */
+  if (reader->ahead.length == 0 && gb_parallel_count_threads () <= 2 &&
+      g_array_index (reader->buffer_places, GbEtlPlace, reader->n_requested).packing == GB_PACKING_PLAIN)
+    {
+      Run *run = new_run (reader);
+
+      load_run (run);
+      return run;
+    }
+
   /* Refilled in bursts: waking a worker costs as much as loading a small buffer. */
   if (reader->ahead.length <= AHEAD_BUFFERS / 2)
     while (reader->n_requested < reader->buffer_places->len && reader->ahead.length < AHEAD_BUFFERS &&
            reader->ahead_bytes < AHEAD_BYTES)
       {
-        Run *run = g_new0 (Run, 1);
+        Run *run = new_run (reader);
 
-        run->buffer.buffer_place = &g_array_index (reader->buffer_places, GbEtlPlace, reader->n_requested++);
         reader->ahead_bytes += run->buffer.buffer_place->record_bytes;
         g_queue_push_tail (&reader->ahead, run);
-        run->etl = reader->etl;
         run->loading = gb_subtask_start (load_run, run);
       }
 
@@ -133,8 +138,7 @@ take_loaded_run (GbEtlReader *reader)
 static inline gboolean
 precedes (Head a, Head b)
 {
-  return a.time != b.time ? a.time < b.time
-                          : a.run->buffer.buffer_place->offset < b.run->buffer.buffer_place->offset;
+  return a.ticks != b.ticks ? a.ticks < b.ticks : a.run->buffer.file_offset < b.run->buffer.file_offset;
 }
 
 static void
@@ -147,7 +151,7 @@ push (GbEtlReader *reader, Head head)
   reader->heap[at] = head;
 }
 
-static void
+static inline void
 replace_top (GbEtlReader *reader, Head head)
 {
   gsize at = 0;
@@ -179,10 +183,11 @@ take_findings (const GbEtlReader *reader, const GbEtlBuffer *buffer, GbEtlPlace 
   if (buffer->n_breaks > 0)
     g_array_append_val (reader->etl->index.holes, buffer->hole);
   reader->etl->n_records += buffer->n_records;
+  reader->etl->has_kernel_events |= buffer->has_kernel_events;
   buffer_place->n_records = buffer->n_records;
   buffer_place->longest_pause_ticks = buffer->longest_pause_ticks;
   if (buffer->n_records > 0)
-    buffer_place->last_ticks = (gint64) (buffer->times[buffer->n_records - 1] ^ gb_sort_key_signed (0));
+    buffer_place->last_ticks = buffer->entries[buffer->n_records - 1].ticks;
 }
 
 static gboolean
@@ -198,7 +203,7 @@ join_next_buffer (GbEtlReader *reader, GError **error)
   if (run->buffer.n_records > 0)
     {
       reader->heap_bytes += run->buffer.size;
-      push (reader, (Head){ run->buffer.times[0], run });
+      push (reader, (Head){ run->buffer.entries[0].ticks, run->buffer.entries, run });
       return TRUE;
     }
 
@@ -210,90 +215,64 @@ join_next_buffer (GbEtlReader *reader, GError **error)
   return was_read;
 }
 
-static gboolean
+static inline gboolean
 is_next_buffer_due (const GbEtlReader *reader)
 {
   if (reader->n_joined == reader->buffer_places->len)
     return FALSE;
   return reader->heap_size == 0 ||
-         (gb_sort_key_signed (
-            g_array_index (reader->buffer_places, GbEtlPlace, reader->n_joined).first_ticks) <=
-            reader->heap[0].time &&
+         (g_array_index (reader->buffer_places, GbEtlPlace, reader->n_joined).first_ticks <=
+            reader->heap[0].ticks &&
           reader->heap_bytes < MERGE_BYTES);
 }
 
-static void
-queue_top (GbEtlReader *reader)
+/* Returns the size of the top run's buffer if that is now spent, else 0. */
+static inline gsize
+take_top (GbEtlReader *reader, GbEtlRecordRef *ref)
 {
   Run *run = reader->heap[0].run;
   const GbEtlBuffer *buffer = &run->buffer;
-  const guint32 index = run->next++;
-  const guint8 *header = buffer->data + buffer->offsets[index];
+  const GbEtlEntry *entry = reader->heap[0].entry;
 
-  __builtin_prefetch (header);
-  reader->queue[reader->n_merged++ % QUEUE_SIZE] =
-    (Merged){ run, reader->heap[0].time, buffer->digests[index], buffer->offsets[index],
-              run->next == buffer->n_records };
-  if (run->next == buffer->n_records)
+  __builtin_prefetch (entry + 4);
+  ref->buffer = buffer;
+  ref->entry = *entry;
+  if (entry->ticks >= reader->latest_ticks)
+    reader->latest_ticks = entry->ticks;
+  else if (buffer->n_inversions == 0)
+    gb_defect_counts_add (reader->defect_counts,
+                          (GbDefect){ GB_DEFECT_TIME_INVERSION, 1, (gint64) buffer->buffer_place->offset,
+                                      buffer->cpu, gb_clock_to_ns (reader->clock, entry->ticks),
+                                      buffer->source });
+  if (entry + 1 < buffer->entries + buffer->n_records)
     {
-      reader->heap_bytes -= buffer->size;
-      replace_top (reader, reader->heap[--reader->heap_size]);
-      return;
+      replace_top (reader, (Head){ entry[1].ticks, entry + 1, run });
+      return 0;
     }
-  if (index % 8 == 0 && index + 16 < buffer->n_records)
-    {
-      __builtin_prefetch (&buffer->times[index + 16]);
-      __builtin_prefetch (&buffer->digests[index + 16]);
-      __builtin_prefetch (&buffer->offsets[index + 16]);
-    }
-  replace_top (reader, (Head){ buffer->times[run->next], run });
+  reader->heap_bytes -= buffer->size;
+  replace_top (reader, reader->heap[--reader->heap_size]);
+  g_ptr_array_add (reader->spent, run);
+  return buffer->size;
 }
 
-static gboolean
-fill_queue (GbEtlReader *reader, GError **error)
+guint
+gb_etl_reader_next (GbEtlReader *reader, GbEtlRecordRef *refs, guint most, GError **error)
 {
-  while (reader->n_merged - reader->n_given < QUEUE_SIZE)
+  guint count = 0;
+
+  while (reader->handed_over != NULL && reader->spent->len > 0)
+    g_ptr_array_add (reader->handed_over, g_ptr_array_steal_index (reader->spent, reader->spent->len - 1));
+  g_ptr_array_set_size (reader->spent, 0);
+  for (gsize spent_bytes = 0; count < most && spent_bytes < SPENT_BYTES; count++)
     {
       while (is_next_buffer_due (reader))
         if (!join_next_buffer (reader, error))
-          return FALSE;
+          return 0;
       if (reader->heap_size == 0)
         break;
-      queue_top (reader);
+      spent_bytes += take_top (reader, &refs[count]);
     }
-  return reader->n_merged > reader->n_given;
-}
-
-gboolean
-gb_etl_reader_next (GbEtlReader *reader, GbRecord *record, GError **error)
-{
-  if (reader->spent != NULL && reader->handed_over != NULL)
-    g_ptr_array_add (reader->handed_over, g_steal_pointer (&reader->spent));
-  g_clear_pointer (&reader->spent, free_run);
-  if (!fill_queue (reader, error))
-    return FALSE;
-
-  const Merged top = reader->queue[reader->n_given++ % QUEUE_SIZE];
-  const GbEtlBuffer *buffer = &top.run->buffer;
-
-  gb_record_parse (buffer->data + top.offset, buffer->size - top.offset, record);
-  record->digest = top.digest;
-
-  record->ticks = (gint64) (top.time ^ gb_sort_key_signed (0));
-  record->time_ns = gb_clock_to_ns (reader->clock, record->ticks);
-  record->cpu = buffer->buffer_place->cpu;
-  record->buffer_offset = buffer->buffer_place->offset;
-  record->source = reader->etl->number;
-  reader->etl->has_kernel_events |= record->shape == GB_SHAPE_PERFINFO || record->group == GB_GROUP_THREAD;
-  reader->spent = top.is_last ? top.run : NULL;
-
-  if (top.time >= reader->latest_time)
-    reader->latest_time = top.time;
-  else if (buffer->n_inversions == 0)
-    gb_defect_counts_add (reader->defect_counts,
-                          (GbDefect){ GB_DEFECT_TIME_INVERSION, 1, (gint64) record->buffer_offset,
-                                      record->cpu, record->time_ns, record->source });
-  return TRUE;
+  return count;
 }
 
 void

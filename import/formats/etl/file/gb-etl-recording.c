@@ -12,6 +12,7 @@ typedef struct
 {
   GbEtlFile *etl; /* NULL if it was left out */
   GbEtlReader *reader;
+  GbEtlRecordRef next_ref;
   GbRecord next;
   gboolean has_next;
   /* Only if there are several. */
@@ -228,7 +229,7 @@ is_same_record (const GbRecord *a, const GbRecord *b)
 }
 
 static gboolean
-take_earliest (GbEtlRecording *recording, GbRecord *record, GError **error)
+take_earliest (GbEtlRecording *recording, GbEtlRecordRef *ref, GError **error)
 {
   Source *earliest = NULL;
   GError *failure = NULL;
@@ -237,7 +238,11 @@ take_earliest (GbEtlRecording *recording, GbRecord *record, GError **error)
        source < recording->sources + recording->n_sources && failure == NULL; source++)
     {
       if (source->reader != NULL && (source == recording->given || !recording->has_begun))
-        source->has_next = gb_etl_reader_next (source->reader, &source->next, &failure);
+        {
+          source->has_next = gb_etl_reader_next (source->reader, &source->next_ref, 1, &failure) > 0;
+          if (source->has_next)
+            gb_etl_record_ref_read (&source->next_ref, &source->next);
+        }
       if (source->has_next && earliest != NULL && is_same_record (&source->next, &earliest->next))
         {
           source->n_copies++;
@@ -252,21 +257,31 @@ take_earliest (GbEtlRecording *recording, GbRecord *record, GError **error)
     g_propagate_error (error, failure);
   else if (earliest != NULL)
     {
-      *record = earliest->next;
+      *ref = earliest->next_ref;
       note_record (earliest);
     }
   return failure == NULL && earliest != NULL;
 }
 
-gboolean
-gb_etl_recording_next (GbEtlRecording *recording, GbRecord *record, GError **error)
+guint
+gb_etl_recording_next (GbEtlRecording *recording, GbEtlRecordRef *refs, guint most, GError **error)
 {
-  if (!(recording->n_sources == 1 ? gb_etl_reader_next (recording->sources[0].reader, record, error)
-                                  : take_earliest (recording, record, error)))
-    return FALSE;
-  recording->full = (GbRange){ MIN (recording->full.start_ns, record->time_ns),
-                               MAX (recording->full.end_ns, record->time_ns) };
-  return TRUE;
+  const guint count = recording->n_sources == 1
+                        ? gb_etl_reader_next (recording->sources[0].reader, refs, most, error)
+                        : (guint) take_earliest (recording, refs, error);
+  gint64 first_ticks = G_MAXINT64;
+  gint64 last_ticks = G_MININT64;
+
+  for (guint i = 0; i < count; i++)
+    {
+      first_ticks = MIN (first_ticks, refs[i].entry.ticks);
+      last_ticks = MAX (last_ticks, refs[i].entry.ticks);
+    }
+  if (count > 0)
+    recording->full =
+      (GbRange){ MIN (recording->full.start_ns, gb_clock_to_ns (refs->buffer->clock, first_ticks)),
+                 MAX (recording->full.end_ns, gb_clock_to_ns (refs->buffer->clock, last_ticks)) };
+  return count;
 }
 
 void

@@ -3,6 +3,7 @@
 
 #include "import/core/gb-input.h"
 #include "import/core/gb-trace-builder.h"
+#include "import/formats/etl/file/gb-etl-buffer.h"
 #include "import/formats/etl/file/gb-etl-file.h"
 
 typedef struct GbEtlRecording GbEtlRecording;
@@ -14,9 +15,9 @@ void gb_etl_recording_free (GbEtlRecording *recording);
 
 const GbEtlHeader *gb_etl_recording_get_header (const GbEtlRecording *recording);
 
-/* FALSE at the end, and with @error on failure. @record's payload is valid until the next call. */
-gboolean gb_etl_recording_next (GbEtlRecording *recording, GbRecord *record, GError **error);
-/* From now on, payloads stay valid until @spent is emptied. */
+/* Gives up to @most records; 0 at the end, and with @error on failure. They are valid until the next call. */
+guint gb_etl_recording_next (GbEtlRecording *recording, GbEtlRecordRef *refs, guint most, GError **error);
+/* From now on, records stay valid until @spent is emptied. */
 void gb_etl_recording_hand_over (GbEtlRecording *recording, GPtrArray *spent);
 double gb_etl_recording_get_progress (const GbEtlRecording *recording);
 

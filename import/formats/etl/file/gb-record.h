@@ -46,6 +46,8 @@ typedef enum
   GB_SHAPE_MESSAGE,
 } GbRecordShape;
 
+#define GB_RECORD_LEAD_BYTES 16
+
 typedef struct
 {
   GbRecordShape shape;
@@ -66,7 +68,9 @@ typedef struct
   guint32 cpu;
   guint64 buffer_offset;
   guint32 source; /* which file of the recording */
-  guint64 digest; /* see gb-stack-digest.h */
+  guint64 digest; /* these two are as gb-stack-digest.h says */
+  guint8 stack_ends;
+  const guint8 *lead; /* a copy of the payload's first bytes */
 
 } GbRecord;
 
@@ -92,6 +96,14 @@ gb_record_is_repeat (const GbRecord *record, gboolean *kernel_logs)
 {
   *kernel_logs |= !gb_record_is_from_provider (record);
   return *kernel_logs && gb_record_is_from_provider (record);
+}
+
+/* As gb_cursor_take() at the start of the payload, for up to GB_RECORD_LEAD_BYTES. Another core has loaded
+ * the payload itself, so the copy is much quicker to read. */
+static inline const guint8 *
+gb_record_take_lead (GbRecord *record, gsize size)
+{
+  return gb_cursor_take (&record->payload, size) != NULL ? record->lead : NULL;
 }
 
 /* Leaves the reader's fields as they are. */

@@ -25,5 +25,15 @@ gb_stack_digest_add_owner (guint64 digest, guint32 owner)
   return digest + owner * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
 }
 
-/* GB_NO_DIGEST unless @record holds a stack. That of a thread's user half includes the process id. */
-guint64 gb_stack_digest_record (const GbRecord *record);
+/* Where the ends of a stack of 64-bit addresses lie. */
+typedef enum
+{
+  GB_ENDS_ARE_KNOWN = 1,
+  GB_ENDS_LEAF_IN_KERNEL = 2,
+  GB_ENDS_ROOT_IN_USER_MODE = 4,
+} GbStackEnds;
+
+GbStackEnds gb_stack_digest_ends (const guint8 *addresses, gsize n_frames);
+/* Sets the digest and the ends, to GB_NO_DIGEST and 0 unless @record holds a stack. The digest of a thread's
+ * user half includes the process id. */
+void gb_stack_digest_record (GbRecord *record);

@@ -137,34 +137,37 @@ add_record (GbEtwImport *etw, GbRecord *record)
 }
 
 void
-gb_etw_import_add_all (GbEtwImport *etw, const GbRecord *records, guint count)
+gb_etw_import_add_all (GbEtwImport *etw, const GbEtlRecordRef *refs, guint count)
 {
-  /* Other cores wrote these records, so prefetch in stages: the record, its payload, then its thread's
-   * data. */
+  /* Another core wrote these records, so prefetch in stages: a record, what it refers to, and its thread. */
   enum
   {
-    RECORD_DISTANCE = 24,
-    PAYLOAD_DISTANCE = 12,
-    THREAD_DISTANCE = 5
+    REF_DISTANCE = 24,
+    DISTANCE = 12,
+    THREAD_DISTANCE = 5,
+    LONGEST_SWITCH_BYTES = 48,
+    AT_STACK_TID = 12
   };
 
   for (guint i = 0; i < count; i++)
     {
-      GbRecord record = records[i];
+      GbRecord record;
 
-      if (i + RECORD_DISTANCE < count)
+      if (i + REF_DISTANCE < count)
         {
-          const GbRecord *later = &records[i + PAYLOAD_DISTANCE];
+          const GbEtlRecordRef *later = &refs[i + DISTANCE];
+          const GbEtlEntry *soon = &refs[i + THREAD_DISTANCE].entry;
 
-          __builtin_prefetch (&records[i + RECORD_DISTANCE].shape);
-          __builtin_prefetch (&records[i + RECORD_DISTANCE].time_ns);
-          __builtin_prefetch (later->payload.data);
-          __builtin_prefetch (later->payload.data + MIN (later->payload.size, 23));
-          if (later->digest != GB_NO_DIGEST)
-            gb_stack_table_anticipate (etw->stack_table, later->digest);
-          if (records[i + THREAD_DISTANCE].group == GB_GROUP_STACK)
-            gb_stack_tracker_anticipate (etw->stacks, &records[i + THREAD_DISTANCE]);
+          __builtin_prefetch (&refs[i + REF_DISTANCE]);
+          /* For any record, as a wrongly guessed branch costs more than a needless fetch. */
+          gb_stack_table_anticipate (etw->stack_table, later->entry.digest);
+          gb_stack_tracker_anticipate (
+            etw->stacks, gb_read_u32 (soon->lead + (soon->group == GB_GROUP_STACK) * (gsize) AT_STACK_TID));
+          if ((later->entry.digest == GB_NO_DIGEST) &
+              ((later->entry.size > LONGEST_SWITCH_BYTES) | (later->entry.group == GB_GROUP_STACK)))
+            __builtin_prefetch (later->buffer->data + later->entry.offset + later->entry.header_size);
         }
+      gb_etl_record_ref_read (&refs[i], &record);
       add_record (etw, &record);
     }
 }

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "import/core/gb-table-writer.h"
-#include "import/formats/etl/file/gb-etl-header.h"
-#include "import/formats/etl/file/gb-record.h"
+#include "import/formats/etl/file/gb-etl-buffer.h"
 
 typedef struct GbEventTracker GbEventTracker;
 typedef struct GbImageTracker GbImageTracker;
@@ -40,7 +39,7 @@ typedef struct
 GbEtwImport *gb_etw_import_new (const GbEtlHeader *header, GbTraceBuilder *builder);
 void gb_etw_import_free (GbEtwImport *etw);
 
-void gb_etw_import_add_all (GbEtwImport *etw, const GbRecord *records, guint count);
+void gb_etw_import_add_all (GbEtwImport *etw, const GbEtlRecordRef *refs, guint count);
 gboolean gb_etw_import_finish (GbEtwImport *etw, GError **error);
 
 static inline void

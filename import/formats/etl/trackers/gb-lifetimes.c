@@ -53,7 +53,8 @@ gb_lifetimes_search (GbLifetimes *lifetimes, guint32 os_id, gint64 time_ns)
   if (lifetime->end_ns != GB_NULL && time_ns > lifetime->end_ns)
     return add (lifetimes, os_id, index, time_ns);
   if (lifetime->end_ns == GB_NULL)
-    *gb_lifetimes_get_living (lifetimes, os_id) = (GbLiving){ os_id, index + 1, lifetime->first_seen_ns };
+    *gb_lifetimes_get_living (lifetimes, os_id) =
+      (GbLiving){ os_id, index + 1, FALSE, lifetime->first_seen_ns };
 
   /* A stack names the time of its event, which may lie in an earlier lifetime. */
   while (time_ns < lifetime->first_seen_ns && lifetime->previous != GB_NO_ID)

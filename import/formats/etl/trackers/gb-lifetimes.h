@@ -27,7 +27,8 @@ typedef struct
 typedef struct
 {
   guint32 os_id;
-  guint32 link; /* index + 1, or 0 for none */
+  guint32 link : 31;     /* index + 1, or 0 for none */
+  guint32 is_marked : 1; /* for the owner's use */
   gint64 first_seen_ns;
 } GbLiving;
 
@@ -64,7 +65,7 @@ gb_lifetimes_at (GbLifetimes *lifetimes, guint32 os_id, gint64 time_ns)
   const GbLiving *living = gb_lifetimes_get_living (lifetimes, os_id);
 
   return living->os_id == os_id && living->link != 0 && time_ns >= living->first_seen_ns
-           ? living->link - 1
+           ? living->link - 1u
            : gb_lifetimes_search (lifetimes, os_id, time_ns);
 }
 /* Applies a start, end or rundown event, and returns the lifetime that it is about. */

@@ -271,11 +271,17 @@ gb_process_tracker_thread_at (GbProcessTracker *tracker, guint32 tid, gint64 tim
 guint32
 gb_process_tracker_link_thread (GbProcessTracker *tracker, guint32 pid, guint32 tid, gint64 time_ns)
 {
-  Thread *thread = get_thread (tracker, gb_process_tracker_thread_at (tracker, tid, time_ns));
-  guint32 process = gb_process_tracker_process_at (tracker, pid, time_ns);
+  const guint32 index = gb_process_tracker_thread_at (tracker, tid, time_ns);
+  const guint32 process = gb_process_tracker_process_at (tracker, pid, time_ns);
+  GbLiving *living = gb_lifetimes_get_living (&tracker->threads, tid);
+  Thread *thread = get_thread (tracker, index);
 
   if (process == GB_NO_ID)
     return thread->has_process ? thread->process : GB_NO_ID;
+  /* The mark says that it has a process, and spares a cache miss. */
+  if ((guint32) living->link == index + 1 && living->is_marked)
+    return process;
+  living->is_marked |= (guint32) living->link == index + 1;
   if (!thread->has_process)
     {
       thread->has_process = TRUE;

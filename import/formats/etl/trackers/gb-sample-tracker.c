@@ -73,15 +73,16 @@ static void
 add_sample (GbSampleTracker *tracker, GbRecord *record)
 {
   const GbEtwImport *etw = tracker->etw;
-  GbCursor *payload = &record->payload;
-  Sample sample = { .time_ns = record->time_ns,
-                    .address = gb_cursor_pointer (payload, record->pointer_size),
-                    .cpu = record->cpu };
-  guint32 tid = gb_cursor_u32 (payload);
+  const guint8 *fields = gb_record_take_lead (record, record->pointer_size + 4);
 
-  if (payload->overrun)
+  if (fields == NULL)
     return;
-  sample.flags = payload->size > 2 ? payload->data[2] : 0;
+
+  const guint32 tid = gb_read_u32 (fields + record->pointer_size);
+  Sample sample = { .time_ns = record->time_ns,
+                    .address = gb_read_pointer (fields, record->pointer_size),
+                    .cpu = record->cpu,
+                    .flags = record->payload.size > 2 ? fields[record->pointer_size + 6] : 0 };
   sample.thread = gb_process_tracker_thread_at (etw->processes, tid, record->time_ns);
   sample.changed_tag = gb_process_tracker_get_changed_tag (etw->processes, sample.thread);
 

@@ -49,6 +49,9 @@ struct GbStackTable
   GbStackWriter *stored;
   GbIdMap method_frames; /* hash of (module, name) -> frame + 1 */
   gsize joined_offset;
+  /* Where find_frames() is among the addresses. */
+  guint32 n_halves_begun;
+  guint32 n_addresses_left;
 };
 
 GbStackTable *
@@ -67,9 +70,9 @@ gb_stack_table_new (GbEtwImport *etw)
 void
 gb_stack_table_free (GbStackTable *table)
 {
+  gb_spool_free (table->addresses);
   gb_id_map_clear (&table->half_ids);
   gb_id_map_clear (&table->method_frames);
-  gb_spool_free (table->addresses);
   g_array_unref (table->promises);
   g_array_unref (table->halves);
   g_free (table);
@@ -82,6 +85,12 @@ count_callers (guint32 n_frames)
     n_frames > DEEP_CALLER_STEP && n_frames <= GB_STACK_MAX_FRAMES ? DEEP_CALLER_STEP : CALLER_STEP;
 
   return n_frames <= GB_STACK_MAX_FRAMES ? (n_frames - 1) / step * step : 0;
+}
+
+static guint32
+count_own_frames (const Half *half)
+{
+  return half->n_frames - count_callers (half->n_frames);
 }
 
 static GbHalf
@@ -192,43 +201,58 @@ gb_stack_table_get_start_frame (GbStackTable *table, guint32 process, guint64 ad
   return intern_code (table, find_code (table, process, address, time_ns, GB_CODE_THERE_THEN_OR_NEXT));
 }
 
-/* Adds the next @count addresses to @half. FALSE if the spool failed. */
-static gboolean
-resolve_batch (GbStackTable *table, Half *half, guint32 count)
+/* Replaces each of the next addresses by its frame. */
+static void
+find_frames (guint8 *rows, guint n_rows, gsize row_bytes, gpointer data)
 {
-  const guint32 process = gb_process_tracker_stored_process (table->etw->processes, half->process);
+  GbStackTable *table = data;
+  guint64 *addresses = (gpointer) rows;
   Code codes[LOOK_AHEAD];
 
-  for (guint32 i = 0; i < count; i++)
+  for (guint i = 0; i < n_rows + LOOK_AHEAD; i++)
     {
-      const guint64 *address = gb_spool_next (table->addresses);
+      Code *code = &codes[i % LOOK_AHEAD];
 
-      if (address == NULL)
-        return FALSE;
-      codes[i] = find_code (table, process, *address, half->time_ns, GB_CODE_THERE_THEN);
-      gb_id_map_prefetch (&table->stored->module_frames,
-                          gb_id_pair (codes[i].place.module, codes[i].place.offset));
+      if (i >= LOOK_AHEAD)
+        addresses[i - LOOK_AHEAD] = intern_code (table, *code);
+      if (i >= n_rows)
+        continue;
+      while (table->n_addresses_left == 0)
+        table->n_addresses_left =
+          count_own_frames (&g_array_index (table->halves, Half, table->n_halves_begun++));
+      table->n_addresses_left--;
+
+      const Half *half = &g_array_index (table->halves, Half, table->n_halves_begun - 1);
+
+      *code = find_code (table, gb_process_tracker_stored_process (table->etw->processes, half->process),
+                         addresses[i], half->time_ns, GB_CODE_THERE_THEN);
+      gb_id_map_prefetch (&table->stored->module_frames, gb_id_pair (code->place.module, code->place.offset));
     }
-  for (guint32 i = 0; i < count; i++)
-    half->node = gb_tree_builder_add (&table->stored->nodes, half->node, intern_code (table, codes[i]));
-  return TRUE;
 }
 
 gboolean
 gb_stack_table_resolve (GbStackTable *table, GError **error)
 {
   gb_id_map_clear (&table->half_ids);
+  gb_spool_set_preparer (table->addresses, find_frames, table);
   for (guint i = 0; i < table->halves->len; i++)
     {
       Half *half = &g_array_index (table->halves, Half, i);
+      const GbHalf later_callers =
+        g_array_index (table->halves, Half, MIN (i + LOOK_AHEAD, table->halves->len - 1)).callers;
+      guint32 node = half->callers != GB_NO_HALF ? g_array_index (table->halves, Half, half->callers - 1).node
+                                                 : GB_TREE_NONE;
 
-      if (g_cancellable_set_error_if_cancelled (table->etw->builder->options->cancellable, error))
-        return FALSE;
-      if (half->callers != GB_NO_HALF)
-        half->node = g_array_index (table->halves, Half, half->callers - 1).node;
-      for (guint32 depth = count_callers (half->n_frames); depth < half->n_frames; depth += LOOK_AHEAD)
-        if (!resolve_batch (table, half, MIN (LOOK_AHEAD, half->n_frames - depth)))
-          return gb_spool_check (table->addresses, error);
+      __builtin_prefetch (&g_array_index (table->halves, Half, MAX (later_callers, 1) - 1).node);
+      for (guint32 n_left = count_own_frames (half); n_left > 0; n_left--)
+        {
+          const guint64 *frame = gb_spool_next (table->addresses);
+
+          if (frame == NULL)
+            return gb_spool_check (table->addresses, error);
+          node = gb_tree_builder_add (&table->stored->nodes, node, *frame);
+        }
+      half->node = node;
     }
   gb_id_map_clear (&table->stored->nodes.ids);
   return TRUE;

@@ -145,11 +145,10 @@ get_thread (GbStackTracker *tracker, guint32 tid, guint32 cpu)
 }
 
 void
-gb_stack_tracker_anticipate (const GbStackTracker *tracker, const GbRecord *record)
+gb_stack_tracker_anticipate (const GbStackTracker *tracker, guint32 tid)
 {
-  const Thread *thread = record->payload.size >= 16
-                           ? tracker->known[gb_read_u32 (record->payload.data + 12) / 4 % N_KNOWN].thread
-                           : NULL;
+  const Thread *known = tracker->known[tid / 4 % N_KNOWN].thread;
+  const Thread *thread = known != NULL ? known : tracker->last_thread;
 
   if (thread != NULL)
     {
@@ -272,18 +271,25 @@ read_frames (const GbStackTracker *tracker, const GbRecord *record, GbFrames *fr
   frames->pointer_size = size;
   frames->digest = record->digest;
   frames->has_owner = record->opcode == GB_OPCODE_STACK && record->digest != GB_NO_DIGEST;
+  frames->starts_in_kernel = frames->reaches_user_mode = FALSE;
   if (frames->n_frames == 0)
     return;
-
-  frames->starts_in_kernel =
-    gb_image_tracker_is_kernel (images, gb_read_pointer (frames->addresses, size), size);
-  frames->reaches_user_mode = TRUE;
-  if (frames->starts_in_kernel)
+  if (size == 8)
     {
-      const guint64 outermost = gb_read_pointer (frames->addresses + (frames->n_frames - 1) * size, size);
+      const GbStackEnds ends = record->stack_ends != 0
+                                 ? record->stack_ends
+                                 : gb_stack_digest_ends (frames->addresses, frames->n_frames);
 
-      frames->reaches_user_mode = outermost != 0 && !gb_image_tracker_is_kernel (images, outermost, size);
+      frames->starts_in_kernel = (ends & GB_ENDS_LEAF_IN_KERNEL) != 0;
+      frames->reaches_user_mode = !frames->starts_in_kernel || (ends & GB_ENDS_ROOT_IN_USER_MODE) != 0;
+      return;
     }
+
+  const guint32 root = gb_read_u32 (frames->addresses + (frames->n_frames - 1) * size);
+
+  frames->starts_in_kernel = gb_image_tracker_is_kernel (images, gb_read_u32 (frames->addresses), size);
+  frames->reaches_user_mode =
+    !frames->starts_in_kernel || (root != 0 && !gb_image_tracker_is_kernel (images, root, size));
 }
 
 /* Of the stack's event. */
@@ -441,13 +447,20 @@ join (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
 static void
 add_walk (GbStackTracker *tracker, GbRecord *record)
 {
-  Walk walk = { .is_key = record->opcode != GB_OPCODE_STACK };
+  const guint8 *fields = gb_record_take_lead (record, 16);
+  Walk walk;
 
-  walk.ticks = (gint64) gb_cursor_u64 (&record->payload);
-  walk.pid = gb_cursor_u32 (&record->payload);
-  walk.tid = gb_cursor_u32 (&record->payload);
+  if (fields == NULL)
+    return;
+  /* Field by field: zeroing the whole would take longer than the rest. */
+  walk.ticks = (gint64) gb_read_u64 (fields);
+  walk.pid = gb_read_u32 (fields + 8);
+  walk.tid = gb_read_u32 (fields + 12);
+  walk.is_key = record->opcode != GB_OPCODE_STACK;
+  walk.half = GB_NO_HALF;
+  walk.key = walk.is_key ? gb_cursor_pointer (&record->payload, record->pointer_size) : 0;
   if (walk.is_key)
-    walk.key = gb_cursor_pointer (&record->payload, record->pointer_size);
+    walk.frames = (GbFrames){ 0 };
   else
     read_frames (tracker, record, &walk.frames);
   walk.side =

@@ -33,8 +33,8 @@ void gb_stack_tracker_share (GbStackTracker *tracker, GbStackSlot slot);
 /* The thread ended or began: its kernel halves that have no user half by now will get none. */
 void gb_stack_tracker_stop_waiting (GbStackTracker *tracker, guint32 tid);
 
-/* Fetches into the processor's cache what a stack record that is soon to come, and its event, will need. */
-void gb_stack_tracker_anticipate (const GbStackTracker *tracker, const GbRecord *record);
+/* Fetches into the processor's cache what an event or a stack of thread @tid will soon need. */
+void gb_stack_tracker_anticipate (const GbStackTracker *tracker, guint32 tid);
 void gb_stack_tracker_add (GbStackTracker *tracker, GbRecord *record);
 /* A stack that @record itself carries, for the event of its thread at @ticks. */
 void gb_stack_tracker_add_item (GbStackTracker *tracker, const GbRecord *record, gint64 ticks,

@@ -116,7 +116,7 @@ static void
 add_switch (GbSwitchTracker *tracker, GbRecord *record)
 {
   GbProcessTracker *processes = tracker->etw->processes;
-  const guint8 *fields = gb_cursor_take (&record->payload, 16);
+  const guint8 *fields = gb_record_take_lead (record, 16);
 
   if (fields == NULL)
     return;
@@ -147,7 +147,7 @@ static void
 add_readying (GbSwitchTracker *tracker, GbRecord *record)
 {
   GbProcessTracker *processes = tracker->etw->processes;
-  const guint8 *fields = gb_cursor_take (&record->payload, 7);
+  const guint8 *fields = gb_record_take_lead (record, 7);
   guint32 tid = record->thread_id;
 
   if (fields == NULL)
