@@ -58,7 +58,8 @@ demo_dep = declare_dependency(
 )
 
 cli_dep = declare_dependency(
-  link_with: static_library('gb-cli', cli_sources, dependencies: [demo_dep, paint_dep, json_c]),
+  link_with: static_library('gb-cli', cli_sources, dependencies: [demo_dep, paint_dep, json_c],
+    c_pch: '../resources/pch/gio-pch.h'),
   dependencies: [demo_dep, paint_dep, json_c],
 )
 
@@ -93,7 +94,8 @@ window_sources = files(
 )
 
 window_dep = declare_dependency(
-  link_with: static_library('gb-window', window_sources, dependencies: [cli_dep, widgets_dep]),
+  link_with: static_library('gb-window', window_sources, dependencies: [cli_dep, widgets_dep],
+    c_pch: '../resources/pch/gtk-pch.h'),
   dependencies: [cli_dep, widgets_dep],
 )
 

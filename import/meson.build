@@ -169,6 +169,7 @@ without_gsf = static_library('gb-without-gsf', 'archive/gb-compound-file-absent.
 
 import_dep = declare_dependency(
   link_with: static_library('gb-import', import_sources, schema_resources,
-    dependencies: [import_needs, gsf_needs], link_with: gsf.found() ? [] : without_gsf),
+    dependencies: [import_needs, gsf_needs], link_with: gsf.found() ? [] : without_gsf,
+    c_pch: '../resources/pch/gio-pch.h'),
   dependencies: import_needs,
 )

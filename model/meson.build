@@ -251,6 +251,7 @@ model_dep = declare_dependency(
     model_sources, profile_resources, tag_resources,
     include_directories: root_include,
     dependencies: model_needs,
+    c_pch: '../resources/pch/gio-pch.h',
   ),
   include_directories: root_include,
   dependencies: model_needs,

@@ -66,6 +66,7 @@ widget_sources = files(
 )
 
 widgets_dep = declare_dependency(
-  link_with: static_library('gb-widgets', widget_sources, ui_resources, dependencies: [paint_dep, gtk, adwaita]),
+  link_with: static_library('gb-widgets', widget_sources, ui_resources, dependencies: [paint_dep, gtk, adwaita],
+    c_pch: '../resources/pch/gtk-pch.h'),
   dependencies: [paint_dep, gtk, adwaita],
 )

@@ -497,12 +497,8 @@ gboolean
 gb_pivot_output_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOutput output,
                         const GbLimits *limits, GError **error)
 {
-  const int stack = gb_layout_find_stack (&plan->layout);
-  GbSubtask *naming =
-    stack > 0 && limits->depth > (guint32) stack ? gb_trace_start_naming_stacks (trace) : NULL;
   g_autoptr (GbPivot) pivot = gb_plan_make_pivot (plan, trace, range, error);
 
-  gb_subtask_finish (&naming);
   if (pivot == NULL)
     return FALSE;
 

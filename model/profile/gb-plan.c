@@ -281,19 +281,13 @@ gb_plan_check (const GbPlan *plan, GError **error)
   return gb_query_check (plan->initially_open, error) && gb_query_check (plan->initially_on, error);
 }
 
-static void
-build_stack_tree (gpointer trace)
-{
-  gb_trace_look_up (trace, GB_LOOKUP_STACK_NODE, NULL, 0, NULL);
-}
-
 GbPivot *
 gb_plan_make_pivot (const GbPlan *plan, GbTrace *trace, GbRange range, GError **error)
 {
   const int stack = gb_layout_find_stack (&plan->layout);
   /* That is mostly the work of one core, so the first key is grouped meanwhile. */
   GbSubtask *building = stack > 0 && plan->layout.fields[stack].column->lookups[0] == GB_LOOKUP_STACK_NODE
-                          ? gb_subtask_start (build_stack_tree, trace)
+                          ? gb_trace_start_naming_stacks (trace)
                           : NULL;
   g_autoptr (GbSlice) slice =
     gb_slice_new_unchosen (trace, plan->table, range, gb_plan_get_filter (plan), NULL, error);

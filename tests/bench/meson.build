@@ -3,7 +3,7 @@ big_trace_dep = declare_dependency(
   dependencies: etl_dep,
 )
 
-executable('write-big-trace', 'write-big-trace.c', dependencies: big_trace_dep)
+executable('write-big-trace', 'write-big-trace.c', dependencies: [big_trace_dep, formats_support_dep])
 executable('time-cancel', 'time-cancel.c', dependencies: cli_dep)
 executable('time-definition', 'time-definition.c', dependencies: cli_dep)
 executable('time-window', 'time-window.c', dependencies: driver_dep)
@@ -11,3 +11,5 @@ executable('resolve-pdb', 'resolve-pdb.c', dependencies: import_dep)
 
 test('big-traces', executable('test-big-traces', 'test-big-traces.c', dependencies: [support_dep, big_trace_dep]),
   protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 240)
+test('summaries', executable('test-summaries', 'test-summaries.c', dependencies: [support_dep, big_trace_dep]),
+  protocol: 'tap', env: test_env, timeout: 240)

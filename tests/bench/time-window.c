@@ -4,6 +4,7 @@
 
 #include "model/gb-built-in-tables.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/table/gb-table-registry.h"
 #include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
 #include "model/tables/gb-table-states.h"
@@ -154,17 +155,24 @@ list_rows (Bench *bench, GbGraph *graph, const char *title)
 }
 
 static void
-work_in (Bench *bench, const GbTable *table, const char *preset_name, const char *title, gboolean lists_rows)
+change_tab (Bench *bench, const char *title)
 {
   GbWorkspace *workspace = gb_window_get_workspace (bench->window);
   GbTab *old_tab = bench->tab;
-  g_autoptr (GbGraphState) state = gb_workspace_make_graph (workspace, table, preset_name);
 
-  state->display = GB_DISPLAY_BOTH;
   bench->tab = gb_workspace_add_tab (workspace);
   gb_workspace_set_current (workspace, bench->tab);
   gb_workspace_remove_tab (workspace, old_tab);
   end_step (bench, title, "change the tab");
+}
+
+static GbGraph *
+add_graph (Bench *bench, const GbTable *table, const char *preset_name, const char *title)
+{
+  g_autoptr (GbGraphState) state =
+    gb_workspace_make_graph (gb_window_get_workspace (bench->window), table, preset_name);
+
+  state->display = GB_DISPLAY_BOTH;
 
   GbGraph *graph = gb_tab_add_graph (bench->tab, state, NULL);
 
@@ -173,6 +181,16 @@ work_in (Bench *bench, const GbTable *table, const char *preset_name, const char
   if (gb_graph_get_view (graph) == NULL)
     g_error ("%s", gb_graph_get_error (graph)->message);
   end_step (bench, title, "add the graph");
+  return graph;
+}
+
+static void
+work_in (Bench *bench, const GbTable *table, const char *preset_name, const char *title, gboolean lists_rows)
+{
+  change_tab (bench, title);
+
+  GbGraph *graph = add_graph (bench, table, preset_name, title);
+
   expand (bench, graph, title);
   zoom (bench, title);
 
@@ -181,7 +199,6 @@ work_in (Bench *bench, const GbTable *table, const char *preset_name, const char
   gb_preset_add_filter (preset, table, "[CPU]:<>1", TRUE);
   gb_graph_end_edit (graph, preset);
   end_step (bench, title, "filter");
-
   preset = gb_graph_begin_edit (graph);
   gb_preset_add_column (preset, gb_table_find_column (table, "CPU", NULL), 0, GB_ZONE_KEYS);
   gb_graph_end_edit (graph, preset);
@@ -190,32 +207,65 @@ work_in (Bench *bench, const GbTable *table, const char *preset_name, const char
     list_rows (bench, graph, title);
 }
 
+static void
+work_everywhere (Bench *bench)
+{
+  zoom (bench, "First tab");
+  work_in (bench, &gb_table_sampled, NULL, "Sampled", FALSE);
+  work_in (bench, &gb_table_precise, NULL, "Precise", TRUE);
+  work_in (bench, &gb_table_precise, "Wait Analysis", "Wait Analysis", FALSE);
+  work_in (bench, &gb_table_thread_states, NULL, "Thread States", FALSE);
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    if (*table != &gb_table_sampled && *table != &gb_table_precise && *table != &gb_table_thread_states &&
+        (*table)->parameters_help == NULL &&
+        gb_table_is_recorded (*table, gb_workspace_get_trace (gb_window_get_workspace (bench->window))))
+      {
+        change_tab (bench, (*table)->name);
+        add_graph (bench, *table, NULL, (*table)->name);
+      }
+}
+
+static void
+show_four_graphs (Bench *bench)
+{
+  static const GbTable *const tables[] = { &gb_table_sampled, &gb_table_precise, &gb_table_thread_states };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
+    {
+      change_tab (bench, tables[i]->name);
+      add_graph (bench, tables[i], NULL, tables[i]->name);
+      zoom (bench, tables[i]->name);
+    }
+  add_graph (bench, &gb_table_sampled, NULL, "Two graphs");
+  add_graph (bench, &gb_table_precise, NULL, "Three graphs");
+  add_graph (bench, &gb_table_precise, "Wait Analysis", "Four graphs");
+  zoom (bench, "Four graphs");
+}
+
 int
 main (int argc, char **argv)
 {
   gb_built_in_tables_register ();
-  if (argc != 2)
+  if (argc != 4)
     {
-      g_printerr ("Usage: time-window TRACE\n");
+      g_printerr ("Usage: time-window TRACE all|four|open MONOTONIC_START_US\n");
       return 2;
     }
-
-  Bench bench = { gb_driver_start (NULL, NULL) };
-
-  await_quiet ();
   g_main_context_set_poll_func (NULL, poll_and_time);
-  bench.start_us = g_get_monotonic_time ();
-  gb_window_open (bench.window, argv[1]);
+
+  Bench bench = { gb_driver_start (argv[1], NULL), .start_us = g_ascii_strtoll (argv[3], NULL, 10) };
+
   while (gb_window_get_workspace (bench.window) == NULL)
     g_main_context_iteration (NULL, TRUE);
   bench.tab = gb_workspace_get_current (gb_window_get_workspace (bench.window));
   while (gb_graph_get_view (gb_tab_get_graphs (bench.tab)->pdata[0]) == NULL)
     g_main_context_iteration (NULL, TRUE);
-  end_step (&bench, "First tab", "open");
-  zoom (&bench, "First tab");
-  work_in (&bench, &gb_table_sampled, NULL, "Sampled", FALSE);
-  work_in (&bench, &gb_table_precise, NULL, "Precise", TRUE);
-  work_in (&bench, &gb_table_precise, "Wait Analysis", "Wait Analysis", FALSE);
-  work_in (&bench, &gb_table_thread_states, NULL, "Thread States", FALSE);
+  /* Until the window is first drawn, there is nothing that could respond. */
+  longest_stall_us = 0;
+  end_step (&bench, "First tab", "start and open");
+  if (g_str_equal (argv[2], "all"))
+    work_everywhere (&bench);
+  else if (g_str_equal (argv[2], "four"))
+    show_four_graphs (&bench);
   return 0;
 }

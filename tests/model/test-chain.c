@@ -264,11 +264,11 @@ test_planted (void)
     check_planted (seed, 12);
 }
 
-/* Past one chunk of switches, and of segments. With -m slow, over a million hops. */
+/* Past one history of switches, and one chunk of segments. With -m slow, over a million hops. */
 static void
 test_many_hops (void)
 {
-  check_planted (99, g_test_slow () ? 250000 : 9000);
+  check_planted (99, g_test_slow () ? 250000 : 20000);
 }
 
 int

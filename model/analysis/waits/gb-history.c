@@ -5,8 +5,8 @@
 #include "model/engine/gb-pass.h"
 #include "model/tables/gb-table-states.h"
 
-/* So many stored chunks take about 40 MB. */
-#define CHUNKS_PER_RANGE 4
+/* So many stored chunks take about 20 MB. */
+#define CHUNKS_PER_RANGE 2
 
 static int
 compare_times (gconstpointer a, gconstpointer b)

@@ -1,7 +1,5 @@
 #include "import/formats/etl/trackers/gb-lifetimes.h"
 
-#include "model/store/gb-chunk.h"
-
 void
 gb_lifetimes_init (GbLifetimes *lifetimes, gsize item_bytes)
 {

@@ -7,6 +7,7 @@
 
 #include "import/formats/etl/file/gb-record.h"
 #include "model/base/gb-id-map.h"
+#include "model/store/gb-chunk.h"
 
 typedef struct
 {
@@ -21,7 +22,7 @@ typedef struct
   gint64 end_ns;
 } GbLifetime;
 
-#define GB_N_LIVING 4096
+#define GB_N_LIVING MIN (4096, GB_CHUNK_ROWS)
 
 /* A lifetime that is the latest of its id and has not ended. */
 typedef struct

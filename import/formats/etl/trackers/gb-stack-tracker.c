@@ -7,7 +7,7 @@
 #include "model/base/gb-id-map.h"
 
 #define N_RECENT 8
-#define N_KNOWN 4096
+#define N_KNOWN MIN (4096, GB_CHUNK_ROWS)
 
 typedef enum
 {
