@@ -51,6 +51,8 @@ cairo_svg = dependency('cairo-svg', include_type: 'system')
 gtk = get_option('gui') ? dependency('gtk4', version: '>= 4.8', include_type: 'system') : disabler()
 adwaita = get_option('gui') ? dependency('libadwaita-1', version: '>= 1.2', include_type: 'system') : disabler()
 
+source_view = get_option('gui') ? dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system') : disabler()
+
 subdir('resources')
 subdir('model')
 subdir('import')

@@ -1,7 +1,9 @@
 #include "model/gb-built-in-tables.h"
 
 #include "model/analysis/regions/gb-table-regions.h"
+#include "model/analysis/tracks/gb-table-tracks.h"
 #include "model/analysis/waits/gb-table-chain.h"
+#include "model/analysis/waits/gb-table-locks.h"
 #include "model/definitions/gb-table-files.h"
 #include "model/sql/gb-table-sql.h"
 #include "model/table/gb-table-registry.h"
@@ -24,7 +26,8 @@ gb_built_in_tables_register (void)
   /* The Graph Explorer lists the categories in this order. */
   /* clang-format off */
   const GbTable *const tables[] = {
-    &gb_table_sampled, &gb_table_precise, &gb_table_thread_states, &gb_table_wait_chain,
+    &gb_table_sampled, &gb_table_precise, &gb_table_thread_states, &gb_table_tracks,
+    &gb_table_wait_chain, &gb_table_locks, load ("rpc-calls"), load ("alpc-messages"),
     &gb_table_interrupts, &gb_table_system_calls,
 
     &gb_table_procmon,

@@ -6,6 +6,8 @@
     <file>presets/precise.wpaProfile</file>
     <file>presets/thread-states.wpaProfile</file>
     <file>presets/wait-chain.wpaProfile</file>
+    <file>presets/tracks.wpaProfile</file>
+    <file>presets/locks.wpaProfile</file>
     <file>presets/sql-result.wpaProfile</file>
     <file>presets/generic-events.wpaProfile</file>
     <file>presets/kernel-events.wpaProfile</file>
@@ -28,6 +30,8 @@
     <file>tables/jit-compilations.gbtable</file>
     <file>tables/managed-exceptions.gbtable</file>
     <file>tables/marks.gbtable</file>
+    <file>tables/rpc-calls.gbtable</file>
+    <file>tables/alpc-messages.gbtable</file>
     <file>catalog/overview.wpaProfile</file>
     <file>catalog/waits.wpaProfile</file>
     <file>catalog/high-cpu.wpaProfile</file>

@@ -11,6 +11,8 @@
     <file>icons/scalable/actions/gb-both-symbolic.svg</file>
     <file>icons/scalable/actions/gb-chart-bars-symbolic.svg</file>
     <file>icons/scalable/actions/gb-chart-flame-symbolic.svg</file>
+    <file>icons/scalable/actions/gb-chart-histogram-symbolic.svg</file>
+    <file>icons/scalable/actions/gb-chart-timeline-symbolic.svg</file>
     <file>icons/scalable/actions/gb-chart-line-symbolic.svg</file>
     <file>icons/scalable/actions/gb-chart-stacked-symbolic.svg</file>
     <file>icons/scalable/actions/gb-filter-symbolic.svg</file>

@@ -34,6 +34,8 @@ extern const GbCommand gb_command_check;
 extern const GbCommand gb_command_report;
 extern const GbCommand gb_command_tables;
 extern const GbCommand gb_command_pivot;
+extern const GbCommand gb_command_functions;
+extern const GbCommand gb_command_source;
 extern const GbCommand gb_command_diff;
 extern const GbCommand gb_command_why;
 extern const GbCommand gb_command_sql;

@@ -10,8 +10,8 @@ typedef struct
   const GbQuestion *question;
   GbOutput output;
   GbLimits limits;
-  gboolean folds;
-  GbFoldFormat fold_format;
+  gboolean has_stacks;
+  GbStackFormat stack_format;
 } Job;
 
 static gboolean
@@ -23,7 +23,7 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
 
   if (!gb_cli_check_range (trace, range, error))
     return FALSE;
-  if (job->folds ? !gb_pivot_output_stacks (trace, plan, range, job->fold_format, error)
+  if (job->has_stacks ? !gb_pivot_output_stacks (trace, plan, range, job->stack_format, error)
                  : !gb_pivot_output_answer (trace, plan, range, job->output, &job->limits, error))
     return FALSE;
 
@@ -37,21 +37,21 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
 static gboolean
 parse_format (Job *job, const char *name, GError **error)
 {
-  /* The GbOutputs, and then the GbFoldFormats. */
+  /* The GbOutputs, and then the GbStackFormats. */
   static const char *const names[] = { "text", "csv", "json", "folded", "speedscope", NULL };
 
   guint index;
 
   if (!gb_cli_parse_format (name, names, &index, error))
     return FALSE;
-  job->folds = index > GB_OUTPUT_JSON;
+  job->has_stacks = index > GB_OUTPUT_JSON;
   job->output = MIN (index, GB_OUTPUT_JSON);
-  job->fold_format = job->folds ? index - GB_OUTPUT_JSON - 1 : GB_FOLD_FOLDED;
+  job->stack_format = job->has_stacks ? index - GB_OUTPUT_JSON - 1 : GB_STACKS_FOLDED;
   return TRUE;
 }
 
 static gboolean
-check_folding (const Job *job, gboolean has_limits, GError **error)
+check_stacks (const Job *job, gboolean has_limits, GError **error)
 {
   const char *fault =
     has_limits ? _ ("folded and speedscope output is always whole, so it takes no --depth or --top")
@@ -89,7 +89,7 @@ run (char **arguments, GError **error)
   if (path == NULL || !parse_format (&job, format, error) ||
       !gb_limits_parse (&job.limits, depth, top, job.output, error) ||
       !gb_question_settle (&question, error) ||
-      (job.folds && !check_folding (&job, depth != NULL || top != NULL, error)))
+      (job.has_stacks && !check_stacks (&job, depth != NULL || top != NULL, error)))
     return FALSE;
   if (question.totals_only)
     job.limits.depth = 0;

@@ -3,11 +3,14 @@
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-pivot-output.h"
 #include "app/cli/gb-question.h"
+#include "model/analysis/tracks/gb-table-tracks.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-filter-check.h"
 #include "widgets/paint/gb-picture.h"
+
+#define TIMELINE_HEIGHT 900
 
 typedef struct
 {
@@ -33,6 +36,8 @@ render (GbTrace *trace, gpointer user_data, GError **error)
                                                 gb_picture_get_chart_width (picture.width));
 
   request->flame.width = gb_picture_get_flame_width (picture.width);
+  if (job->question->plan->preset->chart_type == GB_CHART_TIMELINE && !job->has_height)
+    picture.height = TIMELINE_HEIGHT;
   request->lane_page = gb_picture_get_lane_page (picture.height);
 
   g_autoptr (GbView) view = gb_view_compute (request, NULL, NULL, error);
@@ -47,8 +52,12 @@ render (GbTrace *trace, gpointer user_data, GError **error)
     gb_cli_complain (advice);
   if (!gb_view_has_chart (view))
     {
-      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
-                           _ ("no column is graphed that can be charted; name one, as in -d 'sum(Count)'"));
+      g_set_error_literal (
+        error, GB_ERROR, GB_ERROR_USAGE,
+        view->chart->type == GB_CHART_TIMELINE ? _ ("A timeline needs a table whose rows belong to threads.")
+        : view->chart->type == GB_CHART_HISTOGRAM
+          ? _ ("A histogram needs a column of durations, sizes or numbers.")
+          : _ ("no column is graphed that can be charted; name one, as in -d 'sum(Count)'"));
       return FALSE;
     }
   if (view->chart->flame != NULL && !job->has_height)
@@ -59,7 +68,8 @@ render (GbTrace *trace, gpointer user_data, GError **error)
 static gboolean
 set_chart_type (GbQuestion *question, const char *name, GError **error)
 {
-  static const char *const names[GB_N_CHART_TYPES + 1] = { "line", "stacked-line", "stacked-bars", "flame" };
+  static const char *const names[GB_N_CHART_TYPES + 1] = { "line",  "stacked-line", "stacked-bars",
+                                                           "flame", "histogram",    "timeline" };
   g_autoptr (GbPlan) plan = question->plan;
   g_autoptr (GbPreset) preset = gb_preset_copy (plan->preset);
 
@@ -90,10 +100,11 @@ run (char **arguments, GError **error)
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path, N_ ("The picture to write: a .png or .svg file"),
       N_ ("FILE") },
     { "chart", 0, 0, G_OPTION_ARG_FILENAME, &chart,
-      N_ ("line, stacked-line, stacked-bars or flame; by default the preset’s"), N_ ("TYPE") },
+      N_ ("line, stacked-line, stacked-bars, flame, histogram or timeline; by default the preset’s"),
+      N_ ("TYPE") },
     { "width", 0, 0, G_OPTION_ARG_FILENAME, &width_text, N_ ("In pixels; by default 1200"), "N" },
     { "height", 0, 0, G_OPTION_ARG_FILENAME, &height_text,
-      N_ ("In pixels; by default 400, or what a flame graph needs"), "N" },
+      N_ ("In pixels; by default 400, or more for a flame graph or a timeline"), "N" },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &job.picture.is_dark, N_ ("Draw on a dark background") },
     { "wall-clock", 0, 0, G_OPTION_ARG_NONE, &job.wall_clock, N_ ("Label the ruler with the time of day") },
     { NULL },
@@ -119,6 +130,9 @@ run (char **arguments, GError **error)
   job.picture.width = (int) width;
   job.picture.height = (int) height;
   job.has_height = height_text != NULL;
+  if (chart != NULL && gb_text_names_match (chart, "timeline") && question.table == NULL &&
+      question.profiles == NULL)
+    question.table = g_strdup (gb_table_tracks.name);
   return gb_question_settle (&question, error) &&
          (chart == NULL || set_chart_type (&question, chart, error)) &&
          gb_cli_with_trace (path, render, &job, error);

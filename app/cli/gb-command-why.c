@@ -109,6 +109,7 @@ print_for_programs (const Segments *segments, GbOutput output)
       gb_data_begin_row (writer);
       for (Field field = 0; field < N_FIELDS; field++)
         gb_data_add_text (writer, NULL, fields[field].name);
+      gb_data_add_text (writer, NULL, "inferred");
       gb_data_end (writer);
     }
   gb_data_begin_object (writer, NULL);
@@ -122,6 +123,7 @@ print_for_programs (const Segments *segments, GbOutput output)
           gb_data_add_value (writer, fields[field].name, cell->str,
                              cell->len > 0 && !gb_type_is_numeric (segments->types[field]));
         }
+      gb_data_add_boolean (writer, "inferred", (segments->verdicts[row] & GB_VERDICT_INFERRED) != 0);
       gb_data_end (writer);
     }
   gb_data_end (writer);
@@ -189,6 +191,7 @@ print_for_people (const Segments *segments, const char *parameters, GError **err
     gb_preset_add_column (preset, gb_table_find_column (table, "Duration", NULL), G_MAXUINT, GB_ZONE_DATA),
     GB_SORT_DESCENDING, FALSE);
   gb_preset_add_column (preset, gb_table_find_column (table, "Count", NULL), G_MAXUINT, GB_ZONE_DATA);
+  gb_preset_add_column (preset, gb_table_find_column (table, "Function", NULL), G_MAXUINT, GB_ZONE_DATA);
 
   g_autoptr (GbPlan) plan = gb_plan_new (preset, table);
 

@@ -524,7 +524,7 @@ gb_pivot_output_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOut
 }
 
 gboolean
-gb_pivot_output_stacks (GbTrace *trace, const GbPlan *plan, GbRange range, GbFoldFormat format,
+gb_pivot_output_stacks (GbTrace *trace, const GbPlan *plan, GbRange range, GbStackFormat format,
                         GError **error)
 {
   g_autoptr (GbPivot) pivot = gb_plan_make_pivot (plan, trace, range, error);
@@ -536,5 +536,5 @@ gb_pivot_output_stacks (GbTrace *trace, const GbPlan *plan, GbRange range, GbFol
   explain_no_rows (pivot);
   g_autoptr (GbDataWriter) writer = gb_cli_new_writer (GB_OUTPUT_JSON);
 
-  return gb_fold_write (pivot, &plan->layout, format, title, writer, error);
+  return gb_stack_export_write (pivot, &plan->layout, format, title, writer, error);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/gb-cli.h"
-#include "model/pivot/gb-fold.h"
+#include "model/pivot/gb-stack-export.h"
 #include "model/profile/gb-plan.h"
 
 #define GB_NO_LIMIT G_MAXUINT32
@@ -35,5 +35,5 @@ void gb_pivot_output_add_range (GbDataWriter *json, const char *name, GbRange ra
 /* Also reports the gaps. */
 gboolean gb_pivot_output_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOutput output,
                                  const GbLimits *limits, GError **error);
-gboolean gb_pivot_output_stacks (GbTrace *trace, const GbPlan *plan, GbRange range, GbFoldFormat format,
+gboolean gb_pivot_output_stacks (GbTrace *trace, const GbPlan *plan, GbRange range, GbStackFormat format,
                                  GError **error);

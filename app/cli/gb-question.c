@@ -10,6 +10,7 @@
 #include "model/profile/gb-library.h"
 #include "model/profile/gb-preset-edit.h"
 #include "model/table/gb-table-registry.h"
+#include "model/trace/gb-folds.h"
 
 void
 gb_question_init (GbQuestion *question)
@@ -20,12 +21,13 @@ gb_question_init (GbQuestion *question)
       { "preset", 0, 0, G_OPTION_ARG_FILENAME, &question->preset, N_("Start from this preset"), N_("NAME") },
       { "profile", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &question->profiles, N_("Start from this .wpaProfile’s graph, or find --preset in it"), N_("FILE") },
       { "key", 'k', 0, G_OPTION_ARG_FILENAME_ARRAY, &question->keys, N_("Group by this column; repeat it for each level"), N_("COLUMN") },
-      { "data", 'd', 0, G_OPTION_ARG_FILENAME_ARRAY, &question->data, N_("Show sum, avg, min, max, count, unique or peak of a column"), N_("'sum(COLUMN)'") },
+      { "data", 'd', 0, G_OPTION_ARG_FILENAME_ARRAY, &question->data, N_ ("Show sum, avg, min, max, count, unique, peak, median, p90, p95 or p99 of a column"), N_("'sum(COLUMN)'") },
       { "filter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &question->filters, N_("Keep only the rows that match"), N_("QUERY") },
       { "range", 0, 0, G_OPTION_ARG_FILENAME, &question->range_text, N_("The time to look at, such as 1.5s 2s; by default all"), N_("FROM TO") },
       { "callers", 0, 0, G_OPTION_ARG_FILENAME, &question->callers, N_ ("Show who calls a module!function or a module"), N_ ("NAME") },
       { "callees", 0, 0, G_OPTION_ARG_FILENAME, &question->callees, N_ ("Show what a module!function or a module calls"), N_ ("NAME") },
       { "invert", 0, 0, G_OPTION_ARG_NONE, &question->inverts, N_ ("Start each stack at its innermost frame") },
+      { "fold", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &question->folds, N_ ("Fold stacks: unnamed, recursion, system or a pattern; it may be repeated"), N_ ("FOLD") },
     },
   };
 }
@@ -42,6 +44,7 @@ gb_question_clear (GbQuestion *question)
   g_free (question->range_text);
   g_free (question->callers);
   g_free (question->callees);
+  g_strfreev (question->folds);
   g_clear_pointer (&question->plan, gb_plan_unref);
 }
 
@@ -212,6 +215,24 @@ set_walk (const GbQuestion *question, GbPreset *preset, const GbTable *table, GE
   return fault == NULL;
 }
 
+static gboolean
+add_folds (const GbQuestion *question, GbPreset *preset, GError **error)
+{
+  for (guint i = 0; question->folds != NULL && question->folds[i] != NULL; i++)
+    {
+      if (*question->folds[i] == '\0' || !g_utf8_validate (question->folds[i], -1, NULL) ||
+          i >= GB_MOST_FOLDS)
+        {
+          g_set_error_literal (
+            error, GB_ERROR, GB_ERROR_USAGE,
+            _ ("--fold needs unnamed, recursion, system or a pattern in UTF-8, up to 64 times"));
+          return FALSE;
+        }
+      gb_folds_set (&preset->folds, question->folds[i], TRUE);
+    }
+  return TRUE;
+}
+
 gboolean
 gb_question_settle (GbQuestion *question, GError **error)
 {
@@ -239,7 +260,7 @@ gb_question_settle (GbQuestion *question, GError **error)
     if (!add_filter (preset, table, question->filters[i], error))
       return FALSE;
 
-  if (!set_walk (question, preset, table, error))
+  if (!set_walk (question, preset, table, error) || !add_folds (question, preset, error))
     return FALSE;
   question->plan = gb_plan_new (preset, table);
   if (question->plan->warning != NULL)

@@ -1,9 +1,9 @@
-/* The options that say what to compute, which `pivot` and `render` share. */
+/* The options that say what to compute, which several commands share. */
 #pragma once
 
 #include "model/profile/gb-plan.h"
 
-#define GB_N_QUESTION_OPTIONS 10
+#define GB_N_QUESTION_OPTIONS 11
 
 typedef struct
 {
@@ -17,6 +17,7 @@ typedef struct
   char *callers;
   char *callees;
   gboolean inverts;
+  char **folds;
   GOptionEntry options[GB_N_QUESTION_OPTIONS + 1];
 
   /* Set by gb_question_settle(). */

@@ -17,6 +17,8 @@ static const char *const advice[] = {
     N_ ("The trace does not say which PDB belongs to it. Merging adds that: run “xperf "
         "-merge” on the machine that recorded the trace."),
   [GB_SYMBOLS_UNSUPPORTED] = N_ ("Its PDB was found, in a format that Goldbar does not read."),
+  [GB_SYMBOLS_FROM_BINARY] = N_ ("No PDB was loaded. Its binary names the functions that it exports, and "
+                                 "gives the others their addresses."),
 };
 
 void

@@ -23,6 +23,7 @@ struct _GbSymbolSession
   gboolean is_loading;
   gboolean has_loaded; /* the user asked for it, which allows the network */
   gboolean has_reloaded;
+  gboolean is_quiet; /* the job looks only where the trace is, unasked */
   gint64 last_edition_us;
 };
 
@@ -37,14 +38,24 @@ enum
 
 static guint signals[N_SIGNALS];
 
+/* It grows whenever a module gets better names. */
+static guint
+rate_names (const GPtrArray *modules)
+{
+  guint rating = modules != NULL ? gb_code_modules_count_loaded (modules) : 0;
+
+  for (guint i = 0; modules != NULL && i < modules->len; i++)
+    rating += gb_code_module_get_state (modules->pdata[i]) == GB_SYMBOLS_LOADED;
+  return rating;
+}
+
 static void
 publish_names (GbSymbolSession *self)
 {
   const GbTrace *trace = gb_workspace_get_trace (self->workspace);
   const GPtrArray *shown = gb_trace_get_modules (trace);
 
-  if (self->progress.modules == NULL || gb_code_modules_count_loaded (self->progress.modules) ==
-                                          (shown != NULL ? gb_code_modules_count_loaded (shown) : 0))
+  if (self->progress.modules == NULL || rate_names (self->progress.modules) == rate_names (shown))
     return;
 
   g_autoptr (GbTrace) edition = gb_trace_new_edition (trace);
@@ -60,7 +71,7 @@ end_job (GbSymbolSession *self)
   g_clear_pointer (&self->job, gb_symbol_job_drop);
   g_clear_handle_id (&self->poll_source, g_source_remove);
   g_clear_pointer (&self->progress.searches, g_byte_array_unref);
-  self->progress.is_over = self->is_loading = FALSE;
+  self->progress.is_over = self->is_loading = self->is_quiet = FALSE;
 }
 
 static gboolean
@@ -75,6 +86,8 @@ poll_job (gpointer user_data)
                            self->progress.error->message);
   if (self->progress.is_over || g_get_monotonic_time () - self->last_edition_us >= EDITION_INTERVAL_US)
     publish_names (self);
+  if (self->progress.is_over && self->is_quiet && rate_names (self->progress.modules) == 0)
+    g_clear_pointer (&self->progress.modules, g_ptr_array_unref);
   if (self->progress.is_over)
     end_job (self);
   if (has_news)
@@ -90,7 +103,8 @@ start_job (GbSymbolSession *self, const GbSymbolOptions *options)
   end_job (self);
   self->job = gb_symbol_job_start (gb_workspace_get_trace (self->workspace), self->progress.modules, options);
   self->poll_source = g_timeout_add (POLL_INTERVAL_MS, poll_job, self);
-  self->is_loading = options != NULL;
+  self->is_quiet = options != NULL && options->symbol_path == NULL;
+  self->is_loading = options != NULL && !self->is_quiet;
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
@@ -130,12 +144,20 @@ gb_symbol_session_load (GbSymbolSession *self)
 static void
 reload (GbSymbolSession *self)
 {
-  g_autoptr (GbSymbolSettings) settings = gb_symbol_settings_load ();
-  g_autofree char *inherited = get_inherited_path (self);
-  g_autofree char *path = gb_symbol_settings_make_path (settings, inherited);
+  g_autofree char *path = gb_symbol_session_make_path (self, &(gboolean){ FALSE });
 
   start_job (self, &(GbSymbolOptions){ path, .use_network = FALSE });
   self->has_reloaded = TRUE;
+}
+
+char *
+gb_symbol_session_make_path (GbSymbolSession *self, gboolean *uses_network)
+{
+  g_autoptr (GbSymbolSettings) settings = gb_symbol_settings_load ();
+  g_autofree char *inherited = get_inherited_path (self);
+
+  *uses_network = self->has_loaded;
+  return gb_symbol_settings_make_path (settings, inherited);
 }
 
 static gboolean
@@ -192,6 +214,7 @@ gb_symbol_session_get_fraction (GbSymbolSession *self)
 void
 gb_symbol_session_list (GbSymbolSession *self)
 {
+  self->is_quiet = FALSE;
   if (self->progress.modules == NULL && self->job == NULL)
     start_job (self, NULL);
 }
@@ -289,5 +312,7 @@ gb_symbol_session_new (GbWorkspace *workspace)
     gb_symbol_session_load (self);
   else if (had_symbols (self))
     reload (self);
+  else if (modules == NULL && !gb_trace_get_recorder (gb_workspace_get_trace (workspace))->is_linux)
+    start_job (self, &(GbSymbolOptions){ NULL });
   return self;
 }

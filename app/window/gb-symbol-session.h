@@ -8,8 +8,8 @@
 #define GB_TYPE_SYMBOL_SESSION (gb_symbol_session_get_type ())
 G_DECLARE_FINAL_TYPE (GbSymbolSession, gb_symbol_session, GB, SYMBOL_SESSION, GObject)
 
-/* Applies the user's stack tags, and starts to load if the command line asks for symbols. If the trace
- * had them when it was last open, it loads those that are on this machine. */
+/* Applies the user's stack tags, and starts to load if the command line asks for symbols. Else it loads those
+ * that lie with the trace; and if it had symbols when it was last open, all that are on this machine. */
 GbSymbolSession *gb_symbol_session_new (GbWorkspace *workspace);
 
 /* From now on @self loads, stops and applies tags whenever @leader does. It loads now if @leader already
@@ -23,6 +23,9 @@ void gb_symbol_session_stop (GbSymbolSession *self);
 gboolean gb_symbol_session_is_loading (GbSymbolSession *self);
 /* The share of the modules that this load is done with. */
 double gb_symbol_session_get_fraction (GbSymbolSession *self);
+
+/* The symbol path as it is now, and whether the user has allowed downloads. */
+char *gb_symbol_session_make_path (GbSymbolSession *self, gboolean *uses_network);
 
 /* Only lists the modules, if that has not been done. */
 void gb_symbol_session_list (GbSymbolSession *self);

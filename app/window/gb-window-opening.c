@@ -90,6 +90,16 @@ announce_start (GbWindow *self)
   self->start = GB_START_AS_USUAL;
 }
 
+/* A small trace is open before the window has a size. */
+static int
+measure_width (GbWindow *self)
+{
+  int width;
+
+  gtk_window_get_default_size (GTK_WINDOW (self), &width, NULL);
+  return MAX (width, gtk_widget_get_width (GTK_WIDGET (self)));
+}
+
 static void
 end_loading (GbWindow *self)
 {
@@ -102,6 +112,8 @@ end_loading (GbWindow *self)
   gtk_stack_set_visible_child_name (self->pages, self->view != NULL ? "trace" : "welcome");
   gtk_widget_set_visible (self->trace_buttons, self->view != NULL);
   gtk_widget_set_visible (self->history_buttons, self->view != NULL);
+  if (self->is_new)
+    gb_workspace_view_show_hot_code (self->view, measure_width (self), self->start == GB_START_FRESH);
   if (self->view != NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self->view));
   if (self->is_new)

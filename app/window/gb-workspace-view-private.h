@@ -2,9 +2,11 @@
 
 #include "app/window/gb-symbol-session.h"
 #include "app/window/gb-workspace-view.h"
+#include "model/base/gb-job.h"
 #include "widgets/controls/gb-dock.h"
 #include "widgets/graph/gb-tab-page.h"
 #include "widgets/panes/gb-issues-pane.h"
+#include "widgets/panes/gb-source-pane.h"
 #include "widgets/panes/gb-status-bar.h"
 
 struct _GbWorkspaceView
@@ -19,6 +21,12 @@ struct _GbWorkspaceView
   GtkWidget *assistant;
   GtkWidget *sql_console;
   GtkWidget *details;
+  GtkWidget *functions;
+  GbSourcePane *source;
+  GSignalGroup *graph_signals; /* of the focused graph */
+  char *source_name;           /* the function that the Source pane is to show, or NULL */
+  GbSlice *source_slice;       /* whose rows it has */
+  GbJob *source_job;
   GbIssuesPane *issues;
   GbStatusBar *status_bar;
   GbSymbolSession *symbols;
@@ -45,3 +53,8 @@ void gb_workspace_view_add_tab_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_profile_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_symbol_actions (GbWorkspaceView *self);
 void gb_workspace_view_end_symbols (GbWorkspaceView *self);
+
+/* gb-code-actions.c */
+void gb_workspace_view_add_code_panes (GbWorkspaceView *self);
+void gb_workspace_view_follow_code (GbWorkspaceView *self);
+void gb_workspace_view_end_code (GbWorkspaceView *self);

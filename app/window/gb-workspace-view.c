@@ -66,6 +66,7 @@ follow_focus (GbWorkspaceView *self)
   GbTab *tab = gb_workspace_get_current (self->workspace);
 
   gb_status_bar_set_graph (self->status_bar, shown);
+  gb_workspace_view_follow_code (self);
   gb_details_pane_follow (GB_DETAILS_PANE (self->details), shown);
   if (plan != self->explained || plan == NULL)
     {
@@ -288,6 +289,7 @@ add_panes (GbWorkspaceView *self)
   self->assistant = gb_assistant_new ();
   gb_dock_add (self->dock, "explorer", _ ("Graph Explorer"), self->explorer, GB_EDGE_LEFT, TRUE,
                self->actions);
+  gb_workspace_view_add_code_panes (self);
   self->details = gb_details_pane_new ();
   gb_dock_add (self->dock, "details", _ ("Details"), self->details, GB_EDGE_RIGHT, FALSE, self->actions);
   gb_signal_follow (self->details, "wanted", show_details, self);
@@ -319,6 +321,7 @@ gb_workspace_view_dispose (GObject *object)
 
   /* Ignore the signals that children emit while they are destroyed. */
   self->is_syncing = TRUE;
+  gb_workspace_view_end_code (self);
   gb_workspace_view_end_symbols (self);
   G_OBJECT_CLASS (gb_workspace_view_parent_class)->dispose (object);
   g_clear_weak_pointer (&self->shown_tab);

@@ -18,6 +18,7 @@ struct GbDownloader
   CURL *easy;   /* NULL without libcurl */
   CURLM *multi; /* whose wait a cancellation can end */
   GCancellable *cancellable;
+  guint64 most_bytes;
   gulong cancel_handler;
   char reason[CURL_ERROR_SIZE];
 };
@@ -46,8 +47,8 @@ receive (char *data, size_t one, size_t size, void *user_data)
   Transfer *transfer = user_data;
 
   transfer->n_bytes += size;
-  if (transfer->n_bytes > MAX_DOWNLOAD_BYTES)
-    gb_symbol_refuse (&transfer->error, _ ("the download is larger than any symbol file"));
+  if (transfer->n_bytes > transfer->downloader->most_bytes)
+    gb_symbol_refuse (&transfer->error, _ ("the download is larger than any such file"));
   else if (get_status (transfer->downloader) == HTTP_OK)
     g_output_stream_write_all (transfer->out, data, size, NULL, NULL, &transfer->error);
   return transfer->error == NULL ? size : 0;
@@ -69,7 +70,7 @@ gb_downloader_new (guint timeout_s, GCancellable *cancellable)
 
   CURL *easy = gb_curl_load ()->easy_init ();
 
-  *downloader = (GbDownloader){ easy, gb_curl_load ()->multi_init (), cancellable };
+  *downloader = (GbDownloader){ easy, gb_curl_load ()->multi_init (), cancellable, MAX_DOWNLOAD_BYTES };
   if (cancellable != NULL)
     downloader->cancel_handler =
       g_cancellable_connect (cancellable, G_CALLBACK (wake), downloader->multi, NULL);
@@ -99,6 +100,12 @@ gb_downloader_free (GbDownloader *downloader)
       gb_curl_load ()->multi_cleanup (downloader->multi);
     }
   g_free (downloader);
+}
+
+void
+gb_downloader_set_limit (GbDownloader *downloader, guint64 most_bytes)
+{
+  downloader->most_bytes = most_bytes;
 }
 
 /* libcurl reads these variables itself. Without them the desktop's settings hold. */

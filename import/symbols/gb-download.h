@@ -14,6 +14,8 @@ typedef struct
 /* @timeout_s is how long a server may be silent. */
 GbDownloader *gb_downloader_new (guint timeout_s, GCancellable *cancellable);
 void gb_downloader_free (GbDownloader *downloader);
+/* In place of the limit for symbol files. */
+void gb_downloader_set_limit (GbDownloader *downloader, guint64 most_bytes);
 
 /* Follows redirects. TRUE if the answer is 200 and all of it is in a new file at @path; else there is none.
  */

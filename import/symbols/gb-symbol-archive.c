@@ -63,7 +63,8 @@ list_candidates (const GPtrArray *members, const GbSymbolQuery *query)
       GbArchiveMember *member = members->pdata[i];
 
       if (gb_symbol_store_names_match (member->base_name, query->name) ||
-          gb_symbol_store_names_match (member->base_name, query->breakpad_name))
+          (query->breakpad_name != NULL &&
+           gb_symbol_store_names_match (member->base_name, query->breakpad_name)))
         {
           g_autofree char *upper = g_ascii_strup (member->name, -1);
 

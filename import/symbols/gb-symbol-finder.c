@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/symbols/files/gb-pe-names.h"
 #include "import/symbols/gb-symbol-archive.h"
 #include "import/symbols/gb-symbol-folder.h"
 #include "import/symbols/gb-symbol-path.h"
@@ -34,29 +35,90 @@ search_place (const Finder *finder, const GbSymbolPlace *place, GbSymbolSearch *
     }
 }
 
-static GbModuleSymbols *
-resolve (GbSymbolResolver *resolver, const GbSymbolIdentity *identity, const guint32 *offsets,
-         guint n_offsets, GCancellable *cancellable)
+static void
+search_everywhere (const Finder *finder, GbSymbolSearch *search, gboolean asks_servers)
+{
+  if (finder->archive != NULL && !gb_symbol_search_is_over (search))
+    gb_symbol_archive_search (finder->archive, search);
+  for (guint i = 0; i < finder->places->len && !gb_symbol_search_is_over (search); i++)
+    if (asks_servers || ((const GbSymbolPlace *) finder->places->pdata[i])->kind != GB_PLACE_SERVER)
+      search_place (finder, finder->places->pdata[i], search);
+}
+
+static GbPe *
+find_binary (const Finder *finder, const GbSymbolIdentity *identity, const char *folder,
+             gboolean asks_servers, GPtrArray *attempts, GCancellable *cancellable)
+{
+  g_autoptr (GbModuleSymbols) result = gb_module_symbols_new (0);
+  g_autoptr (GPtrArray) no_caches = g_ptr_array_new ();
+  g_autoptr (GError) error = NULL;
+  GbSymbolSearch search = { { .cancellable = cancellable }, result, no_caches, identity };
+
+  result->state = GB_SYMBOLS_NOT_FOUND;
+  if (!gb_symbol_query_identify_binary (&search.query, identity, &error))
+    {
+      g_ptr_array_add (attempts, g_strdup (error->message));
+      return NULL;
+    }
+  if (folder != NULL)
+    gb_symbol_folder_search (folder, FALSE, &search);
+  search_everywhere (finder, &search, asks_servers);
+  gb_symbol_query_clear (&search.query);
+  for (guint i = 0; i < result->attempts->len; i++)
+    if (!g_ptr_array_find_with_equal_func (attempts, result->attempts->pdata[i], g_str_equal, NULL))
+      g_ptr_array_add (attempts, g_strdup (result->attempts->pdata[i]));
+  return search.binary;
+}
+
+GbPe *
+gb_symbol_finder_find_binary (GbSymbolResolver *resolver, const GbSymbolIdentity *identity,
+                              const char *folder, GPtrArray *attempts, GCancellable *cancellable)
+{
+  return find_binary ((const Finder *) resolver, identity, folder, TRUE, attempts, cancellable);
+}
+
+/* Only from one that is at hand: it says too little to be worth a download. */
+static void
+name_by_binary (const Finder *finder, const GbSymbolIdentity *identity, const GbSymbolSearch *search)
+{
+  g_autoptr (GPtrArray) attempts = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GbPe) binary = find_binary (finder, identity, NULL, FALSE, attempts, search->query.cancellable);
+
+  if (binary == NULL ||
+      !gb_pe_name_functions (binary, search->query.offsets, search->query.n_offsets, search->result))
+    return;
+  search->result->state = GB_SYMBOLS_FROM_BINARY;
+  g_ptr_array_add (search->result->attempts, g_ptr_array_steal_index (attempts, attempts->len - 1));
+}
+
+GbModuleSymbols *
+gb_symbol_finder_describe (GbSymbolResolver *resolver, const GbSymbolIdentity *identity, const char *function,
+                           const guint32 *offsets, guint n_offsets, GCancellable *cancellable)
 {
   const Finder *finder = (const Finder *) resolver;
   g_autoptr (GbModuleSymbols) result = gb_module_symbols_new (n_offsets);
   g_autoptr (GError) error = NULL;
-  GbSymbolSearch search = { { .offsets = offsets, .n_offsets = n_offsets, .cancellable = cancellable },
-                            result };
+  GbSymbolSearch search = {
+    { .offsets = offsets, .n_offsets = n_offsets, .cancellable = cancellable, .function = function }, result
+  };
 
-  if (!gb_symbol_query_identify (&search.query, identity, &error))
-    {
-      result->state = GB_SYMBOLS_NO_IDENTITY;
-      g_ptr_array_add (result->attempts, g_strdup (error->message));
-      return g_steal_pointer (&result);
-    }
-  result->state = GB_SYMBOLS_NOT_FOUND;
-  if (finder->archive != NULL)
-    gb_symbol_archive_search (finder->archive, &search);
-  for (guint i = 0; i < finder->places->len && !gb_symbol_search_is_over (&search); i++)
-    search_place (finder, finder->places->pdata[i], &search);
+  result->state = gb_symbol_query_identify (&search.query, identity, &error) ? GB_SYMBOLS_NOT_FOUND
+                                                                             : GB_SYMBOLS_NO_IDENTITY;
+  if (error != NULL)
+    g_ptr_array_add (result->attempts, g_strdup (error->message));
+  else
+    search_everywhere (finder, &search, TRUE);
+  if (!gb_symbol_search_is_over (&search))
+    name_by_binary (finder, identity, &search);
   gb_symbol_query_clear (&search.query);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&result);
+}
+
+static GbModuleSymbols *
+resolve (GbSymbolResolver *resolver, const GbSymbolIdentity *identity, const guint32 *offsets,
+         guint n_offsets, GCancellable *cancellable)
+{
+  return gb_symbol_finder_describe (resolver, identity, NULL, offsets, n_offsets, cancellable);
 }
 
 static void

@@ -10,7 +10,8 @@
 static char *
 find_file (const char *folder, const char *name, const GbSymbolSearch *search)
 {
-  g_autofree char *path = gb_symbol_search_is_over (search) ? NULL : gb_symbol_store_find (folder, name);
+  g_autofree char *path =
+    name == NULL || gb_symbol_search_is_over (search) ? NULL : gb_symbol_store_find (folder, name);
 
   return path != NULL && !g_file_test (path, G_FILE_TEST_IS_DIR) ? g_steal_pointer (&path) : NULL;
 }
@@ -55,7 +56,7 @@ gb_symbol_folder_search (const char *folder, gboolean follow_pointers, GbSymbolS
 
   try_names (folder, search);
   try_version (versions, query->id, follow_pointers, search);
-  if (!g_str_equal (portable_id, query->id))
+  if (search->image == NULL && !g_str_equal (portable_id, query->id))
     try_version (versions, portable_id, follow_pointers, search);
   if (search->result->attempts->len == n_attempts)
     gb_symbol_search_note (search, folder,

@@ -81,11 +81,31 @@ try_digest (GbSymbolSearch *search, const char *digest_path, const char *place)
 }
 
 static gboolean
+read_file (GbSymbolSearch *search, const GbFile *file, GError **error)
+{
+  if (search->image == NULL)
+    return gb_symbol_file_read (file, &search->query, search->result, error);
+
+  g_autoptr (GbPe) binary = gb_pe_open (file, error);
+
+  if (binary != NULL && gb_pe_check_identity (binary, search->image, error))
+    search->binary = g_steal_pointer (&binary);
+  return search->binary != NULL;
+}
+
+/* A digest has only names and lines. */
+static gboolean
+may_digest (const GbSymbolSearch *search)
+{
+  return search->image == NULL && search->query.function == NULL;
+}
+
+static gboolean
 try_file (GbSymbolSearch *search, const GbFile *file, const char *place, const char *digest_path)
 {
   g_autoptr (GError) error = NULL;
 
-  if (!gb_symbol_file_read (file, &search->query, search->result, &error))
+  if (!read_file (search, file, &error))
     {
       note_file_error (search, place, gb_file_get_name (file), error);
       return FALSE;
@@ -115,12 +135,14 @@ static void
 try_unpacked (GbSymbolSearch *search, const GbFile *file, const char *path, const char *place,
               gboolean is_temporary)
 {
-  g_autofree char *digest_path = gb_file_get_size (file) >= MIN_DIGESTED_FILE_BYTES
+  g_autofree char *digest_path = may_digest (search) && gb_file_get_size (file) >= MIN_DIGESTED_FILE_BYTES
                                    ? gb_symbol_digest_get_path (&search->query, file, "")
                                    : NULL;
 
-  if (try_digest (search, digest_path, place) || try_file (search, file, place, digest_path))
-    fill_caches (search, path, is_temporary);
+  if (!try_digest (search, digest_path, place) && !try_file (search, file, place, digest_path))
+    return;
+  search->result->folder = !is_temporary ? g_path_get_dirname (path) : NULL;
+  fill_caches (search, path, is_temporary);
 }
 
 char *
@@ -194,7 +216,7 @@ void
 gb_symbol_search_try_member (GbSymbolSearch *search, const GbFile *archive, const GbArchiveMember *member)
 {
   g_autofree char *place = g_strconcat (gb_file_get_name (archive), "/", member->name, NULL);
-  g_autofree char *digest_path = member->size_bytes >= MIN_DIGESTED_MEMBER_BYTES
+  g_autofree char *digest_path = may_digest (search) && member->size_bytes >= MIN_DIGESTED_MEMBER_BYTES
                                    ? gb_symbol_digest_get_path (&search->query, archive, member->name)
                                    : NULL;
 

@@ -2,13 +2,16 @@
 #pragma once
 
 #include "import/archive/gb-archive.h"
+#include "import/symbols/files/gb-pe.h"
 #include "import/symbols/files/gb-symbol-query.h"
 
 typedef struct
 {
   GbSymbolQuery query;
   GbModuleSymbols *result;
-  const GPtrArray *caches; /* the stores that get a copy of what is found at the present place */
+  const GPtrArray *caches;       /* the stores that get a copy of what is found at the present place */
+  const GbSymbolIdentity *image; /* if set, it is a search for this binary */
+  GbPe *binary;                  /* the one that was found */
 } GbSymbolSearch;
 
 /* Whether the symbols are loaded or the search is cancelled. */

@@ -14,6 +14,7 @@
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <mntent.h>
 #endif
 
 #define HUGE_PAGE_BYTES ((gsize) 2 << 20)
@@ -243,4 +244,29 @@ void
 gb_platform_survive_size_limit (void)
 {
   signal (SIGXFSZ, SIG_IGN);
+}
+
+gboolean
+gb_platform_is_remote (const char *path)
+{
+  FILE *mounts = setmntent ("/proc/self/mounts", "r");
+  gboolean is_remote = FALSE;
+  gsize longest = 0;
+  struct mntent mount;
+  char texts[4096];
+
+  while (mounts != NULL && getmntent_r (mounts, &mount, texts, sizeof texts) != NULL)
+    {
+      const gsize length = strlen (mount.mnt_dir);
+
+      if (length >= longest && g_str_has_prefix (path, mount.mnt_dir) && (length == 1 || path[length] == '/'))
+        {
+          longest = length;
+          is_remote =
+            g_regex_match_simple ("^(nfs|cifs|smb|afs|autofs|ceph|davfs|fuse\\.)", mount.mnt_type, 0, 0);
+        }
+    }
+  if (mounts != NULL)
+    endmntent (mounts);
+  return is_remote || g_str_has_prefix (path, "//");
 }

@@ -40,6 +40,10 @@ void gb_platform_tune_allocator (void);
 /* From 0 to 19, for good. */
 void gb_platform_lower_thread_priority (int niceness);
 
+/* Whether the absolute @path lies on a network share, or where one is mounted on demand. It is not touched.
+ */
+gboolean gb_platform_is_remote (const char *path);
+
 gboolean gb_platform_stderr_is_terminal (void);
 /* Makes a write past the user's limit on file sizes an error, and not the end of the process. */
 void gb_platform_survive_size_limit (void);

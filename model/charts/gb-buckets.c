@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/base/gb-hash.h"
+#include "model/base/gb-sort.h"
 #include "model/charts/gb-level-buckets.h"
 #include "model/charts/gb-timed-pass.h"
 #include "model/pivot/gb-activity.h"
@@ -25,6 +26,8 @@ typedef struct
   GbPartial *partials;
   GbIdMap seen; /* for a unique count, by a hash of the cell and its place */
   GbLevelBuckets levels;
+  GArray *cells;  /* for a percentile: GbTimedCell, */
+  GArray *places; /* and the guint64 place of each */
 } Filling;
 
 gboolean
@@ -261,8 +264,13 @@ aggregate_block (const GbBlock *block, gpointer user_data)
         {
           const guint32 place = *series * buckets->count + bucket;
 
-          if (buckets->measure.aggregate != GB_AGGREGATE_UNIQUE)
+          if (gb_measure_can_merge (&buckets->measure))
             gb_measure_add (&buckets->measure, &cell, &place, 1, filling->partials);
+          else if (cell != GB_NULL && filling->cells != NULL)
+            {
+              g_array_append_vals (filling->cells, &(GbTimedCell){ cell }, 1);
+              g_array_append_vals (filling->places, &(guint64){ place }, 1);
+            }
           else if (cell != GB_NULL &&
                    (*gb_id_map_slot (&filling->seen, gb_hash (&cell, sizeof cell, place)))++ == 0)
             filling->values[place]++;
@@ -287,6 +295,33 @@ aggregate_each (const GbBuckets *buckets, const GbSeriesRows *rows, double *valu
       values[i] = value.kind != GB_VALUE_EMPTY ? gb_value_to_double (value) : NAN;
     }
   return is_done;
+}
+
+static gboolean
+find_percentiles (const GbBuckets *buckets, const GbSeriesRows *rows, double *values, GError **error)
+{
+  g_autoptr (GArray) cells = g_array_new (FALSE, FALSE, sizeof (GbTimedCell));
+  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (guint64));
+
+  if (!read_in_order (&(Filling){ buckets, rows, .cells = cells, .places = places }, aggregate_block, error))
+    return FALSE;
+
+  g_autofree guint32 *order = g_new (guint32, (gsize) cells->len + 1);
+
+  for (guint32 i = 0; i < cells->len; i++)
+    order[i] = i;
+  gb_sort_by_key ((gpointer) places->data, order, cells->len);
+  for (guint32 place = 0, first = 0, end = 0; place < rows->n_series * buckets->count; place++, first = end)
+    {
+      while (end < cells->len && g_array_index (places, guint64, end) == place)
+        end++;
+
+      const GbValue value =
+        gb_measure_compute (&buckets->measure, (gconstpointer) cells->data, order + first, end - first);
+
+      values[place] = value.kind != GB_VALUE_EMPTY ? gb_value_to_double (value) : NAN;
+    }
+  return TRUE;
 }
 
 static gboolean
@@ -374,7 +409,9 @@ gb_buckets_fill (const GbBuckets *buckets, const GbSeriesRows *rows, gboolean is
   const gboolean is_filled = buckets->is_level || measure->aggregate == GB_AGGREGATE_PEAK
                                ? find_levels (buckets, rows, is_stacked, values, error)
                              : adds_up ? add_up (buckets, rows, values, error)
-                                       : aggregate_each (buckets, rows, values, error);
+                             : gb_aggregate_get_percentile (measure->aggregate) > 0
+                               ? find_percentiles (buckets, rows, values, error)
+                               : aggregate_each (buckets, rows, values, error);
 
   return is_filled && make_shares (buckets, values, rows->n_series, error);
 }

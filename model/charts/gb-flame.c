@@ -1,8 +1,9 @@
 #include "model/charts/gb-flame.h"
 
-#include "model/base/gb-hash.h"
 #include "model/base/gb-text.h"
-#include "model/trace/gb-stacks.h"
+#include "model/charts/gb-flame-colors.h"
+
+#define TRUNK_WIDTH 0.9
 
 enum
 {
@@ -91,7 +92,7 @@ is_on (const Builder *builder, const GbNode *node)
                                  : node->has_work || !node->parent->has_work;
 }
 
-/* A frame has its module's color in every graph, and a top group that of its series. */
+/* A frame has its module's color, and a top group that of its series. */
 static int
 choose_color (const Builder *builder, const GbNode *node)
 {
@@ -102,11 +103,7 @@ choose_color (const Builder *builder, const GbNode *node)
       return color != GB_COLOR_OFF && node->key != GB_NULL ? color : GB_COLOR_OTHER;
     }
 
-  const char *name = gb_pivot_get_frame_name (builder->pivot, node);
-
-  if (g_str_equal (name, GB_STACK_ROOT) || g_str_equal (name, GB_STACK_TRUNCATED))
-    return GB_COLOR_OTHER;
-  return (int) (gb_hash (name, strcspn (name, "!"), 0) % GB_N_SERIES_COLORS);
+  return gb_frame_get_color (gb_pivot_get_frame_name (builder->pivot, node));
 }
 
 static gboolean
@@ -255,6 +252,10 @@ gb_flame_new (GbPivot *pivot, const GbLayout *layout, const GbChartData *series,
   flame.n_boxes = boxes->len;
   flame.n_levels = g_array_index (boxes, GbFlameBox, boxes->len - 1).depth + 1;
   flame.boxes = g_array_steal (boxes, NULL);
+  for (guint32 i = 0; i < flame.n_boxes; i++)
+    if (flame.boxes[i].node != NULL && flame.boxes[i].width >= TRUNK_WIDTH)
+      flame.trunk = flame.boxes[i].depth;
+  gb_flame_color_modules (&flame, pivot);
   return g_memdup2 (&flame, sizeof flame);
 }
 

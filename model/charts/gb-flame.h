@@ -41,6 +41,7 @@ struct GbFlame
   guint32 n_boxes;
   guint32 n_levels;
   guint32 zoomed;     /* the box that fills the width; those before it are its ancestors */
+  guint32 trunk;      /* the last level down from there that one box all but fills */
   guint32 n_left_out; /* top rows that are switched off */
   int field;          /* whose amounts the widths are; -1 for the number of rows */
   gboolean has_highlight;

@@ -293,12 +293,14 @@ choose_colors (const Charter *charter)
 static gboolean
 fill_series (const Charter *charter, GError **error)
 {
-  const GbChartData *data = charter->data;
+  GbChartData *data = charter->data;
+  const GbColumn *counted =
+    data->type == GB_CHART_HISTOGRAM ? gb_histogram_find_column (charter->request->layout) : NULL;
   const gboolean is_stacked = data->type != GB_CHART_LINE;
   g_autoptr (GArray) charted = g_array_new (FALSE, FALSE, sizeof (GbCharted));
   g_auto (GbSeriesRows) rows = { 0 };
 
-  if (data->plots->len == 0 || data->series->len == 0)
+  if (data->type != GB_CHART_HISTOGRAM && (data->plots->len == 0 || data->series->len == 0))
     return TRUE;
   for (guint i = 0; i < charter->candidates->len; i++)
     {
@@ -307,6 +309,8 @@ fill_series (const Charter *charter, GError **error)
       g_array_append_vals (charted, &(GbCharted){ candidate->node, candidate->series }, 1);
     }
   gb_series_rows_init (&rows, charter->pivot, charted, data->series->len, is_stacked);
+  if (counted != NULL)
+    return (data->histogram = gb_histogram_new (counted, &rows, charter->cancellable, error)) != NULL;
   for (gsize plot = 0; plot < data->plots->len; plot++)
     {
       g_autofree double *values = g_new0 (double, (gsize) data->series->len * data->n_buckets);
@@ -336,10 +340,10 @@ gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request, GCan
   g_array_set_clear_func (data->plots, clear_plot);
   g_array_set_clear_func (data->series, clear_series);
 
-  if (outline->pivot->custom != NULL ||
-      (request->type != GB_CHART_FLAME && gb_lanes_find_span (request->layout, &(GbSpan){ 0 })))
+  if (outline->pivot->custom != NULL || request->type == GB_CHART_TIMELINE ||
+      (request->type < GB_CHART_FLAME && gb_lanes_find_span (request->layout, &(GbSpan){ 0 })))
     return g_steal_pointer (&data);
-  if (request->type != GB_CHART_FLAME)
+  if (request->type < GB_CHART_FLAME)
     add_plots (&charter);
   if (!find_candidates (&charter, outline, cancellable, error))
     return NULL;
@@ -366,6 +370,7 @@ clear_chart_data (gpointer pointer)
   g_array_unref (data->series);
   gb_id_map_clear (&data->colors);
   g_clear_pointer (&data->flame, gb_flame_free);
+  g_clear_pointer (&data->histogram, gb_histogram_free);
 }
 
 void

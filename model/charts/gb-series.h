@@ -2,6 +2,7 @@
  * of time. Drawing then costs pixels, not rows. */
 #pragma once
 
+#include "model/charts/gb-histogram.h"
 #include "model/pivot/gb-outline.h"
 
 #define GB_N_SERIES_COLORS 16
@@ -14,6 +15,8 @@ typedef enum
   GB_CHART_STACKED_LINE,
   GB_CHART_STACKED_BARS,
   GB_CHART_FLAME,
+  GB_CHART_HISTOGRAM,
+  GB_CHART_TIMELINE,
   GB_N_CHART_TYPES
 } GbChartType;
 
@@ -54,8 +57,9 @@ typedef struct
   GArray *plots;
   GArray *series;
   guint32 n_in_other;
-  GbIdMap colors; /* path -> color + 1, for every row that is on */
-  GbFlame *flame; /* in place of the plots of a flame graph; else NULL */
+  GbIdMap colors;         /* path -> color + 1, for every row that is on */
+  GbFlame *flame;         /* in place of the plots of a flame graph; else NULL */
+  GbHistogram *histogram; /* the same for a histogram, if a column suits it */
 } GbChartData;
 
 /* Switches off the rows that are not among the @count largest in a data field, or are under @threshold.

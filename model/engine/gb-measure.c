@@ -26,6 +26,8 @@ gb_measure_counts_rows (const GbMeasure *measure)
 gboolean
 gb_measure_is_twin (const GbMeasure *a, const GbMeasure *b)
 {
+  if (gb_aggregate_get_percentile (a->aggregate) > 0 && gb_aggregate_get_percentile (b->aggregate) > 0)
+    return a->column == b->column;
   return a->aggregate == b->aggregate &&
          (a->column == b->column ||
           (a->aggregate == GB_AGGREGATE_SUM && a->type != GB_TYPE_VARIANT && b->type != GB_TYPE_VARIANT &&
@@ -136,6 +138,44 @@ gb_measure_finish (const GbMeasure *measure, const GbPartial *total)
   return gb_value_from_real ((double) total->amount / (double) total->n_cells);
 }
 
+/* Orders as the real number does. */
+static guint64
+make_real_key (double real)
+{
+  guint64 bits;
+
+  memcpy (&bits, &real, sizeof bits);
+  return bits >> 63 ? ~bits : gb_sort_key_signed ((gint64) bits);
+}
+
+static GbValue
+find_percentile (const GbMeasure *measure, const GbTimedCell *cells, const guint32 *places, guint32 count)
+{
+  g_autofree guint64 *keys = g_new (guint64, (gsize) count + 1);
+  g_autofree guint32 *order = g_new (guint32, (gsize) count + 1);
+  const GbMeasure largest = { measure->column, GB_AGGREGATE_MAX, measure->type, measure->strings };
+  guint64 n_numbers = 0;
+
+  for (guint32 i = 0; i < count; i++)
+    {
+      const GbPartial part = from_cell (measure, cells[places[i]].cell);
+
+      keys[n_numbers] = measure->type == GB_TYPE_VARIANT
+                          ? make_real_key ((double) part.amount + part.fraction)
+                          : gb_sort_key_signed ((gint64) part.amount);
+      order[n_numbers] = places[i];
+      n_numbers += part.n_cells;
+    }
+  if (n_numbers == 0)
+    return gb_value_from_cell (GB_NULL);
+  gb_sort_by_key (keys, order, n_numbers);
+
+  const guint64 rank = (n_numbers * gb_aggregate_get_percentile (measure->aggregate) + 99) / 100;
+  const GbPartial found = from_cell (measure, cells[order[rank - 1]].cell);
+
+  return gb_measure_finish (&largest, &found);
+}
+
 GbValue
 gb_measure_compute (const GbMeasure *measure, const GbTimedCell *cells, const guint32 *places, guint32 count)
 {
@@ -143,6 +183,8 @@ gb_measure_compute (const GbMeasure *measure, const GbTimedCell *cells, const gu
   g_auto (GbLevelCurve) curve = { 0 };
   GbInt128 peak = 0;
 
+  if (gb_aggregate_get_percentile (measure->aggregate) > 0)
+    return find_percentile (measure, cells, places, count);
   if (measure->aggregate == GB_AGGREGATE_UNIQUE)
     {
       for (guint32 i = 0; i < count; i++)

@@ -39,11 +39,11 @@ gboolean gb_measure_counts_rows (const GbMeasure *measure);
 /* Whether both have the same partial results, as the sums of a weight and of its percentage do. */
 gboolean gb_measure_is_twin (const GbMeasure *a, const GbMeasure *b);
 
-/* The unique count and the peak have no partial results. */
+/* The unique count, the peak and the percentiles have no partial results. */
 static inline gboolean
 gb_measure_can_merge (const GbMeasure *measure)
 {
-  return measure->aggregate != GB_AGGREGATE_UNIQUE && measure->aggregate != GB_AGGREGATE_PEAK;
+  return measure->aggregate < GB_AGGREGATE_UNIQUE;
 }
 
 /* Adds each cell to the partial result at its place. gb-accumulator.h is quicker. */

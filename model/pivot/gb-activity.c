@@ -30,30 +30,54 @@ mark_block (const GbBlock *block, gpointer user_data)
   return TRUE;
 }
 
+static Marker
+begin_marking (GbRange range, guint n_buckets)
+{
+  GbActivity *activity = g_atomic_rc_box_alloc0 (sizeof (GbActivity) + n_buckets);
+
+  activity->range = range;
+  activity->extent = (GbRange){ GB_TIME_LIMIT, -GB_TIME_LIMIT };
+  activity->n_buckets = n_buckets;
+  return (Marker){ activity, g_new0 (gint64, n_buckets + 1) };
+}
+
+static GbActivity *
+end_marking (Marker *marker, gboolean is_read)
+{
+  gint64 n_active = 0;
+
+  for (guint i = 0; i < marker->activity->n_buckets; i++)
+    {
+      n_active += marker->changes[i];
+      marker->activity->active[i] = n_active > 0;
+    }
+  g_free (marker->changes);
+  if (!is_read)
+    g_clear_pointer (&marker->activity, gb_activity_unref);
+  return marker->activity;
+}
+
 GbActivity *
 gb_activity_new (const GbOutline *outline, const GbSelection *selection, guint n_buckets,
                  GCancellable *cancellable, GError **error)
 {
-  const GbColumn *const columns[] = { outline->pivot->span.start, outline->pivot->span.end };
-  GbActivity *activity = g_atomic_rc_box_alloc0 (sizeof (GbActivity) + n_buckets);
-  g_autofree gint64 *changes = g_new0 (gint64, n_buckets + 1);
-  gint64 n_active = 0;
+  const GbSpan span = selection->column != NULL
+                        ? gb_table_get_span (outline->pivot->slice->table, selection->column)
+                        : outline->pivot->span;
+  Marker marker = begin_marking (outline->pivot->slice->range, n_buckets);
 
-  activity->range = outline->pivot->slice->range;
-  activity->extent = (GbRange){ GB_TIME_LIMIT, -GB_TIME_LIMIT };
-  activity->n_buckets = n_buckets;
-  if (!gb_selection_read (selection, outline, columns, G_N_ELEMENTS (columns), mark_block,
-                          &(Marker){ activity, changes }, cancellable, error))
-    {
-      gb_activity_unref (activity);
-      return NULL;
-    }
-  for (guint i = 0; i < n_buckets; i++)
-    {
-      n_active += changes[i];
-      activity->active[i] = n_active > 0;
-    }
-  return activity;
+  return end_marking (&marker, gb_selection_read (selection, outline,
+                                                  (const GbColumn *const[]){ span.start, span.end }, 2,
+                                                  mark_block, &marker, cancellable, error));
+}
+
+GbActivity *
+gb_activity_new_of_pass (const GbPass *pass, GbSpan span, guint n_buckets, GError **error)
+{
+  Marker marker = begin_marking (pass->slice->range, n_buckets);
+
+  return end_marking (&marker, gb_pass_read (pass, (const GbColumn *const[]){ span.start, span.end }, 2,
+                                             mark_block, &marker, error));
 }
 
 GbActivity *
@@ -86,18 +110,21 @@ find_in_block (const GbBlock *block, gpointer user_data)
 }
 
 GBytes *
-gb_activity_find_entries (const GbOutline *outline, GbRange range, GCancellable *cancellable, GError **error)
+gb_activity_find_entries (const GbOutline *outline, GbRange range, const GbSelection *values,
+                          GCancellable *cancellable, GError **error)
 {
   const GbColumn *const columns[] = { outline->pivot->span.start, outline->pivot->span.end };
   g_autofree guint8 *active = g_malloc0 (outline->n_entries + 1);
   g_auto (GbLabels) labels = { 0 };
+  const GbValueLabeler by_value = gb_selection_label_values (values, &labels.labeler);
+  const GbLabeler *labeler = values != NULL && values->column != NULL ? &by_value.labeler : &labels.labeler;
 
   gb_labels_init (&labels, outline->pivot->groups);
   for (guint32 i = 0; i < outline->n_entries; i++)
     if (!outline->entries[i].is_open || outline->entries[i].node->holds_rows)
       gb_node_label_rows (outline->entries[i].node, &labels, i + 1);
   if (outline->n_entries > 0 &&
-      !gb_pass_read (&(GbPass){ outline->pivot->slice, &labels.labeler, &range, cancellable }, columns,
+      !gb_pass_read (&(GbPass){ outline->pivot->slice, labeler, &range, cancellable }, columns,
                      G_N_ELEMENTS (columns), find_in_block, &(Finder){ range, active }, error))
     return NULL;
   /* Children answer for an open parent. */

@@ -16,12 +16,15 @@ typedef struct
 
 GbActivity *gb_activity_new (const GbOutline *outline, const GbSelection *selection, guint n_buckets,
                              GCancellable *cancellable, GError **error);
+/* Of the rows that @pass visits. */
+GbActivity *gb_activity_new_of_pass (const GbPass *pass, GbSpan span, guint n_buckets, GError **error);
 GbActivity *gb_activity_ref (GbActivity *activity);
 void gb_activity_unref (GbActivity *activity);
 
-/* One byte for each entry of @outline: whether any of its rows touches @range. */
-GBytes *gb_activity_find_entries (const GbOutline *outline, GbRange range, GCancellable *cancellable,
-                                  GError **error);
+/* One byte for each entry of @outline: whether any of its rows touches @range. If @values, which may be NULL,
+ * selects by a column, only those rows count. */
+GBytes *gb_activity_find_entries (const GbOutline *outline, GbRange range, const GbSelection *values,
+                                  GCancellable *cancellable, GError **error);
 
 /* Which of @n_buckets equal parts of @range holds @time_ns; the nearest if none does. */
 static inline guint

@@ -1,4 +1,5 @@
 #include "model/pivot/gb-layout.h"
+#include "model/table/gb-stack-columns.h"
 
 GbField *
 gb_layout_add (GbLayout *layout, const GbColumn *column, GbAggregate aggregate)
@@ -105,6 +106,15 @@ gb_layout_find_stack (const GbLayout *layout)
     else if (first < 0 && layout->fields[i].column->type == GB_TYPE_TREE)
       first = (int) i;
   return first;
+}
+
+int
+gb_layout_find_calls (const GbLayout *layout)
+{
+  for (guint i = 0; i < layout->n_keys; i++)
+    if (gb_column_has_stacks (layout->fields[i].column))
+      return (int) i;
+  return -1;
 }
 
 GbWalk

@@ -51,7 +51,9 @@ int gb_layout_find_additive (const GbLayout *layout);
 
 /* The first key that is a tree, or the first that is not read plainly if there is one; else -1. */
 int gb_layout_find_stack (const GbLayout *layout);
-/* The walk of that key, or the plain one. */
+/* The first key whose cells are stacks of calls, or -1. */
+int gb_layout_find_calls (const GbLayout *layout);
+/* The walk of the key that gb_layout_find_stack() gives, or the plain one. */
 GbWalk gb_layout_get_walk (const GbLayout *layout);
 
 /* "Process > Stack (Inverted)" */

@@ -14,20 +14,48 @@ void
 gb_selection_copy (GbSelection *to, const GbSelection *from)
 {
   gb_id_map_copy (&to->paths, &from->paths);
-  to->inverted = from->inverted;
+  *to = (GbSelection){ to->paths, from->inverted, from->column, from->least, from->most };
 }
 
 void
 gb_selection_clear (GbSelection *selection)
 {
   gb_id_map_clear (&selection->paths);
-  selection->inverted = FALSE;
+  *selection = (GbSelection){ 0 };
 }
 
 gboolean
 gb_selection_equal (const GbSelection *a, const GbSelection *b)
 {
-  return a->inverted == b->inverted && gb_id_map_equal (&a->paths, &b->paths);
+  return a->inverted == b->inverted && a->column == b->column && a->least == b->least && a->most == b->most &&
+         gb_id_map_equal (&a->paths, &b->paths);
+}
+
+gboolean
+gb_selection_is_empty (const GbSelection *selection)
+{
+  return !selection->inverted && selection->column == NULL &&
+         gb_id_map_next (&selection->paths, &(gsize){ 0 }) == NULL;
+}
+
+static void
+label_values (const GbLabeler *labeler, GbBatch *batch, guint32 *labels, gpointer *state)
+{
+  const GbValueLabeler *self = (const GbValueLabeler *) labeler;
+  const gint64 *cells = gb_batch_get (batch, self->selection->column);
+  const gint64 *idleness = batch->table->idle != NULL ? gb_batch_get (batch, batch->table->idle) : NULL;
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    labels[i] &= cells[i] != GB_NULL && cells[i] >= self->selection->least &&
+                 cells[i] <= self->selection->most && (idleness == NULL || idleness[i] != GB_IDLE);
+  if (self->next != NULL)
+    self->next->label (self->next, batch, labels, state);
+}
+
+GbValueLabeler
+gb_selection_label_values (const GbSelection *selection, const GbLabeler *next)
+{
+  return (GbValueLabeler){ { label_values }, selection, next };
 }
 
 static void
@@ -95,6 +123,13 @@ gb_selection_read (const GbSelection *selection, const GbOutline *outline, const
   Selected selected = { .rows = rows };
   const GbPass pass = { outline->pivot->slice, &selected.labels.labeler, .cancellable = cancellable };
 
+  if (selection->column != NULL)
+    {
+      const GbValueLabeler values = gb_selection_label_values (selection, NULL);
+
+      return gb_pass_read (&(GbPass){ pass.slice, &values.labeler, .cancellable = cancellable }, columns,
+                           n_columns, func, user_data, error);
+    }
   gb_labels_init (&selected.labels, outline->pivot->groups);
   gb_selection_foreach_outermost (selection, outline, note_line, &selected);
 
@@ -129,12 +164,31 @@ list_line (const GbLine *line, gpointer user_data)
     gb_group_query_append_rows (listing->query, listing->pivot, line->node);
 }
 
+static void
+append_bound (GString *query, const GbSelection *selection, const char *comparison, gint64 cell,
+              const GbTrace *trace)
+{
+  const GbFormat format = gb_format_new (selection->column->type, NULL);
+  g_autoptr (GString) value = g_string_new (NULL);
+
+  gb_format_append (value, &format, gb_value_from_cell (cell), trace, GB_NOTATION_PLAIN);
+  while (strchr (value->str, '.') != NULL && strchr ("0.", value->str[value->len - 1]) != NULL)
+    g_string_truncate (value, value->len - 1);
+  gb_query_append_term (g_string_append (query, query->len > 0 ? " AND " : ""), selection->column->name,
+                        comparison, g_string_append (value, format.unit_name)->str);
+}
+
 char *
 gb_selection_to_query (const GbSelection *selection, const GbOutline *outline)
 {
   Listing listing = { outline->pivot, g_string_new (NULL) };
 
-  gb_selection_foreach_outermost (selection, outline, list_line, &listing);
+  if (selection->column != NULL && selection->least > -G_MAXINT64)
+    append_bound (listing.query, selection, ">=", selection->least, outline->pivot->slice->trace);
+  if (selection->column != NULL && selection->most < G_MAXINT64)
+    append_bound (listing.query, selection, "<", selection->most + 1, outline->pivot->slice->trace);
+  if (selection->column == NULL)
+    gb_selection_foreach_outermost (selection, outline, list_line, &listing);
   return g_string_free (listing.query,
                         strchr (listing.query->str, '[') == NULL || listing.n_lines > MAX_LINES_IN_QUERY);
 }

@@ -7,7 +7,23 @@ typedef struct
 {
   GbIdMap paths;
   gboolean inverted; /* Select All, which must not cost a key for each of ten million rows */
+  /* From a histogram, in place of paths: the rows, idle ones apart, whose cell is from the one to the other.
+   */
+  const GbColumn *column; /* NULL for none */
+  gint64 least;
+  gint64 most;
 } GbSelection;
+
+/* Chooses such rows. */
+typedef struct
+{
+  GbLabeler labeler;
+  const GbSelection *selection;
+  const GbLabeler *next; /* may be NULL */
+} GbValueLabeler;
+
+GbValueLabeler gb_selection_label_values (const GbSelection *selection, const GbLabeler *next);
+gboolean gb_selection_is_empty (const GbSelection *selection);
 
 static inline gboolean
 gb_selection_has (const GbSelection *selection, guint64 path)

@@ -23,7 +23,7 @@ parse (const GbAttribute *attribute, const char *written, gint32 *number)
       *number = g_ascii_strcasecmp (text, "true") == 0 || g_str_equal (text, "1");
       return *number || g_ascii_strcasecmp (text, "false") == 0 || g_str_equal (text, "0");
     }
-  if (attribute->kind == GB_ATTRIBUTE_CHOICE)
+  if (attribute->choices != NULL)
     {
       for (gint32 i = 0; attribute->choices[i] != NULL; i++)
         if (g_ascii_strcasecmp (text, attribute->choices[i]) == 0)
@@ -48,6 +48,13 @@ gb_attributes_read (const GbAttribute *attributes, const GbElement *element, gpo
 
       if (attribute->kind == GB_ATTRIBUTE_TEXT)
         gb_text_set (&TEXT_OF (record, attribute), gb_text_is_empty (text) ? NULL : text);
+      else if (attribute->kind == GB_ATTRIBUTE_OWN_CHOICE)
+        {
+          gint32 number;
+
+          if (parse (attribute, text, &number) && number != 0)
+            NUMBER_OF (record, attribute) = number;
+        }
       else if (!parse (attribute, text, &NUMBER_OF (record, attribute)))
         {
           g_set_error (error, GB_ERROR, GB_ERROR_PROFILE,
@@ -71,7 +78,7 @@ static void
 write_number (const GbAttribute *attribute, GbElement *element, gint32 number)
 {
   g_autofree char *digits = g_strdup_printf ("%d", number);
-  const char *text = attribute->kind == GB_ATTRIBUTE_CHOICE    ? attribute->choices[number]
+  const char *text = attribute->choices != NULL                ? attribute->choices[number]
                      : attribute->kind == GB_ATTRIBUTE_INTEGER ? digits
                      : number                                  ? "true"
                                                                : "false";

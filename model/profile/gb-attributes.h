@@ -9,7 +9,9 @@ typedef enum
   GB_ATTRIBUTE_TEXT,    /* char *, NULL if it is absent or empty */
   GB_ATTRIBUTE_INTEGER, /* gint32 */
   GB_ATTRIBUTE_BOOLEAN,
-  GB_ATTRIBUTE_CHOICE, /* an enum; a spelling that is not listed reads as 0 */
+  GB_ATTRIBUTE_CHOICE,     /* an enum; a spelling that is not listed reads as 0 */
+  GB_ATTRIBUTE_OWN_CHOICE, /* further values of the enum before it, which WPA would refuse in its own
+                              attribute */
 } GbAttributeKind;
 
 /* A list ends with a NULL name. */

@@ -4,6 +4,7 @@
 
 #include "model/query/gb-matcher.h"
 #include "model/query/gb-term-advice.h"
+#include "model/trace/gb-folded-tree.h"
 
 /* A filter of selected rows may have thousands. */
 #define MOST_WATCHED_TERMS 32
@@ -322,6 +323,7 @@ gb_filter_explain (const GbPlan *plan, GbTrace *trace, GbRange range, GCancellab
     advise_on_filter (&check, cancellable);
   if (focus != NULL)
     advise_on_focus (&check, focus);
+  say (&check, gb_folds_explain (plan->preset->folds, trace));
   return sentences->len > 0 ? g_strjoinv (" ", (char **) sentences->pdata) : NULL;
 }
 

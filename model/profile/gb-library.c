@@ -5,7 +5,9 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-references.h"
+#include "model/table/gb-stack-columns.h"
 #include "model/table/gb-table-registry.h"
+#include "model/trace/gb-folds.h"
 #include "resources/gb-profile-resources.h"
 
 #define RESOURCE_FOLDER "/org/goldbar/Goldbar/"
@@ -76,6 +78,24 @@ gb_library_follow_tables (GbLibrary *library)
           g_ptr_array_remove_index (built_in->presets, i);
       for (guint i = 0; i < (*table)->presets->len; i++)
         gb_profile_put_preset (built_in, (*table)->guid, (*table)->presets->pdata[i], FALSE);
+    }
+}
+
+void
+gb_library_fold_built_in (GbLibrary *library)
+{
+  const GPtrArray *presets = library->presets[GB_ORIGIN_BUILT_IN]->presets;
+
+  for (guint i = 0; i < presets->len; i++)
+    {
+      const GbListedPreset *listed = presets->pdata[i];
+      const GbTable *table = gb_tables_find_by_guid (listed->graph_guid);
+      gboolean has_stacks = listed->preset->chart_type == GB_CHART_TIMELINE;
+
+      for (guint column = 0; table != NULL && column < table->n_columns; column++)
+        has_stacks |= gb_column_has_stacks (&table->columns[column]);
+      if (has_stacks)
+        gb_folds_set (&listed->preset->folds, GB_FOLD_UNNAMED_TEXT, TRUE);
     }
 }
 

@@ -28,6 +28,8 @@ void gb_library_reload (GbLibrary *library);
 /* Takes the presets of the tables that files define anew. Those count as built in. */
 void gb_library_follow_tables (GbLibrary *library);
 
+/* For the window: the built-in presets that it has now fold runs of unnamed frames. */
+void gb_library_fold_built_in (GbLibrary *library);
 /* Takes in the presets that @profile lists or shows, and its references to other files. */
 void gb_library_add_profile (GbLibrary *library, const GbProfile *profile);
 

@@ -8,6 +8,7 @@
 #include "model/profile/gb-annotation.h"
 #include "model/profile/gb-preset-edit.h"
 #include "model/profile/gb-wpa-graphs.h"
+#include "model/table/gb-stack-columns.h"
 
 /* Takes @sentence. */
 static void
@@ -53,7 +54,9 @@ add_field (GbPlan *plan, guint index, const GbColumn *column)
   GbAggregate aggregate = column->type == GB_TYPE_PARENT_SHARE ? GB_AGGREGATE_SUM
                           : suits                              ? wanted->aggregate
                                                                : GB_AGGREGATE_NONE;
-  GbField *field = gb_layout_add (layout, column, zone == GB_ZONE_KEYS ? GB_AGGREGATE_NONE : aggregate);
+  GbField *field = zone == GB_ZONE_KEYS
+                     ? gb_layout_add (layout, gb_column_fold (column, preset->folds), GB_AGGREGATE_NONE)
+                     : gb_layout_add (layout, column, aggregate);
 
   if (!suits && zone != GB_ZONE_KEYS)
     add_note (
@@ -132,6 +135,17 @@ bind_columns (GbPlan *plan)
     g_free (names[kind]);
 }
 
+/* A query about groups names them as they are shown. */
+static void
+fold_terms (GbQuery *query, const GbLayout *layout)
+{
+  for (guint i = 0; query->operands != NULL && i < query->operands->len; i++)
+    fold_terms (query->operands->pdata[i], layout);
+  for (guint i = 0; query->column != NULL && i < layout->n_keys; i++)
+    if (layout->fields[i].column->unfolded == query->column)
+      query->column = layout->fields[i].column;
+}
+
 static GbQuery *
 bind_query (GbPlan *plan, const char *text, GbQueryTarget target)
 {
@@ -161,6 +175,8 @@ bind_query (GbPlan *plan, const char *text, GbQueryTarget target)
                                  : _ ("An expansion or selection query names %s, which Goldbar lacks."),
                                names),
               is_filter);
+  if (query != NULL && !is_filter)
+    fold_terms (query, &plan->layout);
   if (query != NULL && !gb_query_has_terms (query))
     g_clear_pointer (&query, gb_query_free);
   return query;
@@ -286,9 +302,10 @@ gb_plan_make_pivot (const GbPlan *plan, GbTrace *trace, GbRange range, GError **
 {
   const int stack = gb_layout_find_stack (&plan->layout);
   /* That is mostly the work of one core, so the first key is grouped meanwhile. */
-  GbSubtask *building = stack > 0 && plan->layout.fields[stack].column->lookups[0] == GB_LOOKUP_STACK_NODE
-                          ? gb_trace_start_naming_stacks (trace)
-                          : NULL;
+  GbSubtask *building =
+    stack > 0 && gb_column_unfold (plan->layout.fields[stack].column)->lookups[0] == GB_LOOKUP_STACK_NODE
+      ? gb_trace_start_naming_stacks (trace)
+      : NULL;
   g_autoptr (GbSlice) slice =
     gb_slice_new_unchosen (trace, plan->table, range, gb_plan_get_filter (plan), NULL, error);
   GbPivot *pivot = slice != NULL ? gb_pivot_new (slice, &plan->layout, NULL, error) : NULL;

@@ -12,16 +12,22 @@
 #define TIME_OPTIONS "DateTimeTimestampOptionsParameter"
 #define MAX_COLUMNS 2000
 
-static const char *const aggregate_names[] = { "",      "Sum",         "Average", "Min", "Max",
-                                               "Count", "UniqueCount", "Peak",    NULL };
+static const char *const aggregate_names[] = { "",     "Sum", "Average", "Min", "Max", "Count", "UniqueCount",
+                                               "Peak", "",    "",        "",    "",    NULL };
+static const char *const percentile_names[] = {
+  "", "", "", "", "", "", "", "", "50", "90", "95", "99", NULL
+};
 static const char *const sort_names[] = { "", "Ascending", "Descending", NULL };
 static const char *const walk_names[] = { "", "Inverted", "Callees", "Callers", NULL };
-static const char *const chart_names[] = { "", "StackedLine", "StackedBars", "Flame", NULL };
+static const char *const chart_names[] = { "", "StackedLine", "StackedBars", "Flame", "", "", NULL };
+static const char *const own_chart_names[] = { "", "", "", "", "Histogram", "Timeline", NULL };
 
 static const GbAttribute column_attributes[] = {
   { "Guid", GB_ATTRIBUTE_TEXT, offsetof (GbPresetColumn, guid) },
   { "Name", GB_ATTRIBUTE_TEXT, offsetof (GbPresetColumn, name) },
   { "AggregationMode", GB_ATTRIBUTE_CHOICE, offsetof (GbPresetColumn, aggregate), aggregate_names },
+  { GB_XML_PREFIX ":Percentile", GB_ATTRIBUTE_OWN_CHOICE, offsetof (GbPresetColumn, aggregate),
+    percentile_names },
   { "SortOrder", GB_ATTRIBUTE_CHOICE, offsetof (GbPresetColumn, sort), sort_names },
   { "SortPriority", GB_ATTRIBUTE_INTEGER, offsetof (GbPresetColumn, sort_priority) },
   { "Width", GB_ATTRIBUTE_INTEGER, offsetof (GbPresetColumn, width) },
@@ -39,6 +45,7 @@ static const GbAttribute time_attributes[] = {
 static const GbAttribute preset_attributes[] = {
   { "Name", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, name) },
   { "GraphChartType", GB_ATTRIBUTE_CHOICE, offsetof (GbPreset, chart_type), chart_names },
+  { GB_XML_PREFIX ":Chart", GB_ATTRIBUTE_OWN_CHOICE, offsetof (GbPreset, chart_type), own_chart_names },
   { "BarGraphIntervalCount", GB_ATTRIBUTE_INTEGER, offsetof (GbPreset, n_bars), .when_absent = 50 },
   { "InitialFilterQuery", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, filter) },
   { "InitialFilterShouldKeep", GB_ATTRIBUTE_BOOLEAN, offsetof (GbPreset, filter_keeps) },
@@ -47,6 +54,8 @@ static const GbAttribute preset_attributes[] = {
   { "GraphFilterColumnGuid", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, limit_column) },
   { "GraphFilterTopValue", GB_ATTRIBUTE_INTEGER, offsetof (GbPreset, limit_count) },
   { "GraphFilterThresholdValue", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, limit_threshold) },
+  { GB_XML_PREFIX ":Folds", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, folds) },
+  { GB_XML_PREFIX ":Pinned", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, pinned) },
   { GB_XML_PREFIX ":Subject", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, parameters) },
   { GB_XML_PREFIX ":Help", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, help) },
   { NULL },

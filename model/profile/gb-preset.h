@@ -47,6 +47,9 @@ typedef struct
   guint bars[GB_N_BARS]; /* how many columns, hidden ones included, stand before each */
   GbChartType chart_type;
   gint32 n_bars;
+  char *folds;  /* of its stack keys, as gb-folds.h writes them; may be NULL */
+  char *pinned; /* the threads at the top of a timeline, a title on each line; may be NULL */
+
   char *filter; /* each query may be NULL */
   gboolean filter_keeps;
   char *expansion_query;

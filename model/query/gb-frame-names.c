@@ -20,7 +20,7 @@ find_last_lookup (const GbColumn *column)
 GbSymbolUse
 gb_column_get_symbol_use (const GbColumn *column)
 {
-  column = gb_column_find_original (column);
+  column = gb_column_find_original (gb_column_unfold (column));
   switch (column->lookups[find_last_lookup (column)])
     {
     case GB_LOOKUP_STACK_NODE:
@@ -52,27 +52,17 @@ gb_column_is_module_of (const GbColumn *module, const GbColumn *column)
          g_strcmp0 (module->stored, column->stored) == 0;
 }
 
-static gint64 *
-look_up_frames (GbTrace *trace, GbLookup lookup, guint32 count, GError **error)
-{
-  g_autofree gint64 *cells = g_new (gint64, (gsize) count + 1);
-
-  for (guint32 i = 0; i < count; i++)
-    cells[i] = i;
-  return gb_trace_look_up (trace, lookup, cells, count, error) ? g_steal_pointer (&cells) : NULL;
-}
-
 static GbFrameNames *
 list_names (GbTrace *trace, GError **error)
 {
   GbStrings *strings = gb_trace_get_strings (trace);
   const gint64 unknown = gb_strings_intern (strings, GB_UNKNOWN_CODE);
   const guint32 count = gb_store_count_rows (gb_trace_get_store (trace), "frame");
-  g_autofree gint64 *modules = look_up_frames (trace, GB_LOOKUP_FRAME_MODULE, count, error);
+  g_autofree gint64 *modules = gb_trace_look_up_all (trace, GB_LOOKUP_FRAME_MODULE, count, error);
   g_autofree gint64 *functions =
-    modules != NULL ? look_up_frames (trace, GB_LOOKUP_FRAME_FUNCTION, count, error) : NULL;
+    modules != NULL ? gb_trace_look_up_all (trace, GB_LOOKUP_FRAME_FUNCTION, count, error) : NULL;
   g_autofree gint64 *frames =
-    functions != NULL ? look_up_frames (trace, GB_LOOKUP_FRAME_NAME, count, error) : NULL;
+    functions != NULL ? gb_trace_look_up_all (trace, GB_LOOKUP_FRAME_NAME, count, error) : NULL;
   g_auto (GbIdMap) states = { 0 };
   g_auto (GbIdMap) listed = { 0 };
 

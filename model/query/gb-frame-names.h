@@ -6,6 +6,8 @@
 
 #define GB_UNNAMED_FUNCTION "!?"
 #define GB_ANY_FUNCTION "!*"
+/* In a path: all the frames of the module that follow each other there. */
+#define GB_ANY_FUNCTIONS "!**"
 
 /* What a column takes from symbols. */
 typedef enum

@@ -191,11 +191,21 @@ skip_frame (const char *path, const char *name)
   const gsize module = strcspn (name, "!");
   const gboolean is_any = name[module] == '!' && strncmp (path, name, module) == 0 &&
                           g_str_has_prefix (path + module, GB_ANY_FUNCTION);
-  const char *rest = is_any                          ? path + module + strlen (GB_ANY_FUNCTION)
+  const char *rest = is_any ? path + module +
+                                strlen (g_str_has_prefix (path + module, GB_ANY_FUNCTIONS) ? GB_ANY_FUNCTIONS
+                                                                                           : GB_ANY_FUNCTION)
                      : g_str_has_prefix (path, name) ? path + strlen (name)
                                                      : NULL;
 
   return rest != NULL && (*rest == '\0' || *rest == GB_TREE_SEPARATOR[0]) ? rest : NULL;
+}
+
+static gboolean
+is_run (const char *step, const char *end)
+{
+  const gsize length = strlen (GB_ANY_FUNCTIONS);
+
+  return (gsize) (end - step) >= length && strncmp (end - length, GB_ANY_FUNCTIONS, length) == 0;
 }
 
 static gboolean
@@ -281,7 +291,8 @@ find_path_nodes (const GbMatcher *matcher, const GbTree *tree)
   {
     guint32 first;
     guint32 end;
-    const char *rest;
+    const char *rest; /* NULL at the end of the path */
+    const char *run;  /* the step before that, if it may take more frames */
   } Siblings;
   g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (Siblings));
   GArray *nodes = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -305,16 +316,20 @@ find_path_nodes (const GbMatcher *matcher, const GbTree *tree)
         {
           g_autofree char *name =
             g_utf8_casefold (gb_strings_get (gb_trace_get_strings (matcher->trace), tree->names[node]), -1);
-          const char *rest = skip_frame (siblings.rest, name);
+          const char *step =
+            siblings.run != NULL && skip_frame (siblings.run, name) != NULL ? siblings.run : siblings.rest;
+          const char *rest = step != NULL ? skip_frame (step, name) : NULL;
 
-          if (rest != NULL && *rest == '\0')
+          if (rest == NULL)
+            continue;
+
+          const Siblings callees = { node + 1, tree->ends[node], *rest != '\0' ? rest + 1 : NULL,
+                                     is_run (step, rest) ? step : NULL };
+
+          if (*rest == '\0')
             g_array_append_val (nodes, node);
-          else if (rest != NULL)
-            {
-              Siblings callees = { node + 1, tree->ends[node], rest + 1 };
-
-              g_array_append_val (pending, callees);
-            }
+          if (*rest != '\0' || (callees.run != NULL && matcher->query->operator== GB_OPERATOR_EQUALS))
+            g_array_append_val (pending, callees);
         }
     }
   g_array_sort (nodes, compare_nodes);
@@ -362,9 +377,14 @@ test_walk (GbMatcher *matcher, guint32 leaf)
 
   gb_walker_list (matcher->walker, leaf, matcher->names);
   for (guint32 length; *rest != '\0'; rest += length)
-    if (place >= names->len ||
-        (length = match_step (matcher, rest, g_array_index (names, guint32, place++))) == 0)
-      return FALSE;
+    {
+      if (place >= names->len ||
+          (length = match_step (matcher, rest, g_array_index (names, guint32, place++))) == 0)
+        return FALSE;
+      while (is_run (rest, rest + length) && place < names->len &&
+             match_step (matcher, rest, g_array_index (names, guint32, place)) != 0)
+        place++;
+    }
   return matcher->query->operator== GB_OPERATOR_EQUALS ? place == names->len : place <= names->len;
 }
 

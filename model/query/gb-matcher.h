@@ -4,7 +4,7 @@
  * value starts with [Root]: then := names one whole stack, and :~< a frame with everything that it calls.
  * In a tree that has no [Root], that word stands above the top nodes, and alone it names all of them.
  * A value that starts with the head of a walk (gb-walk.h) is a path too, of the frames in that order.
- * A frame that is written "module!*" is any of that module. */
+ * A frame that is written "module!*" is any of that module, and "module!**" is a whole run of them. */
 #pragma once
 
 #include "model/query/gb-query.h"

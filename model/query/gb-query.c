@@ -4,9 +4,13 @@
 
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
+#include "model/table/gb-stack-columns.h"
+#include "model/trace/gb-folds.h"
 
 #define MAX_NESTING 200
 #define MAX_TERMS 100000
+/* Each takes a tree of its own. */
+#define MAX_FOLDINGS 8
 /* A limit is needed, as they are all listed in one sentence. */
 #define MAX_MISSING_COLUMNS 1000
 
@@ -53,6 +57,7 @@ typedef struct
   guint n_terms;
   GbQueryContext *context;
   GError **error;
+  const GbFolding *foldings[MAX_FOLDINGS];
 } Parser;
 
 void
@@ -315,6 +320,25 @@ parse_numbers (Parser *parser, GbQuery *term, gsize value_start)
   return fail (parser, value_start, message) != NULL;
 }
 
+static gboolean
+take_folds (Parser *parser, GbQuery *term, gsize value_start)
+{
+  g_autofree char *folds = NULL;
+  const char *path = gb_folds_parse_head (term->value, &folds);
+
+  if (path == NULL || term->column == NULL || !gb_column_has_stacks (term->column))
+    return TRUE;
+  term->column = gb_column_fold (term->column, folds);
+  gb_text_set (&term->value, path);
+  for (gsize i = 0; i < MAX_FOLDINGS; i++)
+    if (parser->foldings[i] == NULL || parser->foldings[i] == term->column->folding)
+      {
+        parser->foldings[i] = term->column->folding;
+        return TRUE;
+      }
+  return fail (parser, value_start, _ ("a query may fold stacks in at most eight ways")) != NULL;
+}
+
 static GbQuery *
 parse_term (Parser *parser)
 {
@@ -351,7 +375,7 @@ parse_term (Parser *parser)
 
   gsize value_start = parser->at;
 
-  if ((term->value = parse_value (parser)) == NULL ||
+  if ((term->value = parse_value (parser)) == NULL || !take_folds (parser, term, value_start) ||
       (pattern != PATTERN_NONE && !compile_pattern (parser, term, pattern, value_start)))
     return NULL;
   /* A field may hold the text "1,5", so only its comparisons are sure to be about numbers. */

@@ -3,6 +3,7 @@
 #include "model/query/gb-frame-names.h"
 #include "model/query/gb-query.h"
 #include "model/table/gb-stack-columns.h"
+#include "model/trace/gb-folds.h"
 #include "model/trace/gb-stacks.h"
 
 #define MEMO_KEY "twins"
@@ -68,9 +69,12 @@ number_twin (GbRowTerm *term, GbTrace *trace)
 /* Turns "module!?" into "module!*", but only if no frame of the module has a name. Beside named frames,
  * "module!?" is a row of its own. */
 static void
-widen_frames (char *path, const GbFrameNames *names)
+widen_frames (GbRowTerm *term, const GbFrameNames *names, const char *wildcard)
 {
-  for (char *step = path, *end; *step != '\0'; step = end + (*end != '\0'))
+  g_autofree char *path = term->value;
+  GString *wide = g_string_new (NULL);
+
+  for (const char *step = path, *end; *step != '\0'; step = end + (*end != '\0'))
     {
       const gsize length = strcspn (step, "!" GB_TREE_SEPARATOR);
 
@@ -78,8 +82,12 @@ widen_frames (char *path, const GbFrameNames *names)
       if (step + length + strlen (GB_UNNAMED_FUNCTION) == end &&
           g_str_has_prefix (step + length, GB_UNNAMED_FUNCTION) &&
           gb_frame_names_find (names->unnamed, step, length) != NULL)
-        end[-1] = GB_ANY_FUNCTION[1];
+        g_string_append (g_string_append_len (wide, step, (gssize) length), wildcard);
+      else
+        g_string_append_len (wide, step, end - step);
+      g_string_append_len (wide, end, *end != '\0');
     }
+  term->value = g_string_free (wide, FALSE);
 }
 
 static gboolean
@@ -105,6 +113,26 @@ prefer_plain_stack (GbRowTerm *term, const GbTable *table)
     if (stack->type == GB_TYPE_TREE && stack->build_tree == NULL &&
         gb_table_find_frame_tags (table, stack) == term->column)
       term->column = stack;
+}
+
+/* A filter is about whole stacks, so a folded path says how it was folded, unless its wildcards do. */
+static void
+pin_frames (GbRowTerm *term, const GbFrameNames *names, const GbTable *table)
+{
+  const char *folds =
+    term->column->folding != NULL && term->cell != GB_NULL ? term->column->folding->folds : NULL;
+
+  term->column = gb_column_unfold (term->column);
+  widen_frames (term, names,
+                gb_folds_have (folds, GB_FOLD_UNNAMED_TEXT) ? GB_ANY_FUNCTIONS : GB_ANY_FUNCTION);
+  prefer_plain_stack (term, table);
+  if (folds == NULL ||
+      (g_str_equal (folds, GB_FOLD_UNNAMED_TEXT) && strstr (term->value, GB_UNNAMED_FUNCTION) == NULL))
+    return;
+
+  g_autofree char *path = term->value;
+
+  term->value = gb_folds_prepend_head (folds, path);
 }
 
 /* Whether another term names a module without symbols, in which case @term adds nothing to it. */
@@ -134,10 +162,7 @@ gb_row_terms_pin (GArray *terms, GbTrace *trace, const GbTable *table)
       if (names == NULL)
         number_twin (term, trace);
       else if (use == GB_SYMBOL_USE_FRAMES)
-        {
-          widen_frames (term->value, names);
-          prefer_plain_stack (term, table);
-        }
+        pin_frames (term, names, table);
       else if (awaits_symbols (term, terms, names))
         g_array_remove_index (terms, i);
     }

@@ -3,12 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-text.h"
-#include "model/session/gb-open-heaviest.h"
 
 #define ORIGIN_KEY "gb-origin"
 #define MARGIN_SHARE 40
 #define ONE_CHART_HEIGHT 130
-#define LANES_HEIGHT 180
+#define LANES_HEIGHT 110
 #define SHARED_CHART_HEIGHT 80
 
 /* The finding that a tab was opened for. */

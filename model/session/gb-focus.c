@@ -114,7 +114,7 @@ gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *sele
   if (columns[SCHEMA] != NULL &&
       !gb_pass_read (&pass, &columns[SCHEMA], 1, find_common_schema, &(Search){ focus }, error))
     return FALSE;
-  if (picked == 0 && selection->paths.size == 0 && !selection->inverted)
+  if (picked == 0 && gb_selection_is_empty (selection))
     return TRUE;
   focus->extent = (GbRange){ GB_TIME_LIMIT, -GB_TIME_LIMIT };
   if (gb_pivot_find_row_by_path (outline->pivot, picked, &row)
@@ -131,9 +131,15 @@ gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *sele
     focus->thread = GB_NULL;
   if (focus->n_waits == 0)
     return TRUE;
-  return (roles->is_path || gb_slice_read_cell (slice, roles->waker, search.longest, &focus->waker, error)) &&
-         (focus->waker != GB_NULL ||
-          gb_slice_read_cell (slice, roles->evidence, search.longest, &focus->evidence, error));
+  if (!roles->is_path && !gb_slice_read_cell (slice, roles->waker, search.longest, &focus->waker, error))
+    return FALSE;
+  if (focus->waker != GB_NULL)
+    return TRUE;
+  if (!gb_slice_read_cell (slice, roles->likely_waker, search.longest, &focus->waker, error))
+    return FALSE;
+  focus->is_inferred = focus->waker != GB_NULL;
+  return focus->is_inferred ||
+         gb_slice_read_cell (slice, roles->evidence, search.longest, &focus->evidence, error);
 }
 
 char *
@@ -151,7 +157,9 @@ gb_focus_describe (const GbFocus *focus, GbTrace *trace)
   if (focus->waker != GB_NULL)
     /* Translators: "app.exe waited 1 s", and another thread */
     return g_strdup_printf (
-      _ ("%s, until %s readied it."), waited,
+      focus->is_inferred ? _ ("%s, likely for %s (inferred from the schedule).")
+                         : _ ("%s, until %s readied it."),
+      waited,
       gb_strings_get (strings, gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_TITLE, focus->waker)));
   return g_strdup_printf ("%s: %s.", waited,
                           focus->evidence != GB_NULL ? gb_strings_get (strings, focus->evidence)

@@ -12,9 +12,10 @@ typedef struct
   GbRange wait; /* the longest; an idle wait only if there is no other */
   gint64 waker;
   gint64 evidence;
-  gint64 row;     /* of the table, if just one is selected */
-  gint64 schema;  /* that the selected rows share; with none selected, that all do */
-  gint64 process; /* the title that the selected rows share */
+  gint64 row;           /* of the table, if just one is selected */
+  gint64 schema;        /* that the selected rows share; with none selected, that all do */
+  gint64 process;       /* the title that the selected rows share */
+  gboolean is_inferred; /* the waker */
 } GbFocus;
 
 #define GB_NO_FOCUS                                                                                          \

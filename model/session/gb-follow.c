@@ -12,7 +12,7 @@
 #define MARGIN_SHARE 40
 #define TWO_LANES_HEIGHT 70
 #define CHART_HEIGHT 100
-#define CHAIN_HEIGHT 230
+#define CHAIN_HEIGHT 120
 
 static void
 append_thread_term (GString *query, const GbTable *table, GbTrace *trace, gint64 thread)
@@ -67,6 +67,16 @@ make_tab (const char *verb, GbTrace *trace, gint64 thread, GbRange range)
   return tab;
 }
 
+/* Its last graph opens at the hot frame. */
+static GbTab *
+open_at_heaviest (GbWorkspace *workspace, GbTabState *state, GbTab *from)
+{
+  GbTab *tab = gb_workspace_open_from (workspace, state, from);
+
+  gb_graph_open_heaviest (gb_tab_get_graphs (tab)->pdata[state->graphs->len - 1]);
+  return tab;
+}
+
 GbTab *
 gb_follow_why (GbWorkspace *workspace, GbTab *from, const GbFocus *focus)
 {
@@ -75,7 +85,7 @@ gb_follow_why (GbWorkspace *workspace, GbTab *from, const GbFocus *focus)
                   : gb_range_length (focus->wait) > 0       ? focus->wait
                                                             : timeline->range;
   g_autoptr (GbTabState) tab = make_tab (_ ("Why"), timeline->trace, focus->thread, range);
-  GbGraphState *graph = gb_workspace_make_graph (workspace, &gb_table_wait_chain, NULL);
+  GbGraphState *graph = gb_workspace_make_graph (workspace, &gb_table_wait_chain, "Story");
   gint64 margin_ns = gb_range_length (range) / MARGIN_SHARE;
   const char *process = focus->thread == GB_NULL && focus->process != GB_NULL
                           ? gb_strings_get (gb_trace_get_strings (timeline->trace), focus->process)
@@ -101,7 +111,7 @@ gb_follow_waker (GbWorkspace *workspace, GbTab *from, const GbFocus *focus)
   lanes->graph_height = TWO_LANES_HEIGHT;
   add_graph_of_threads (tab, workspace, &gb_table_precise, "Wait Analysis", focus->waker, GB_NULL)->display =
     GB_DISPLAY_TABLE;
-  return gb_workspace_open_from (workspace, tab, from);
+  return open_at_heaviest (workspace, tab, from);
 }
 
 GbTab *
@@ -113,7 +123,7 @@ gb_follow_samples (GbWorkspace *workspace, GbTab *from, const GbFocus *focus)
   g_autoptr (GbTabState) tab = make_tab (_ ("Samples"), timeline->trace, focus->thread, range);
 
   add_graph_of_threads (tab, workspace, &gb_table_sampled, NULL, focus->thread, GB_NULL);
-  return gb_workspace_open_from (workspace, tab, from);
+  return open_at_heaviest (workspace, tab, from);
 }
 
 gboolean

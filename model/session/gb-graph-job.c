@@ -60,6 +60,7 @@ needs_new_advice (const GbView *view, const GbView *previous)
   const GbSlice *slices[] = { view->outline->pivot->slice, previous->outline->pivot->slice };
 
   return g_strcmp0 (presets[0]->filter, presets[1]->filter) != 0 ||
+         g_strcmp0 (presets[0]->folds, presets[1]->folds) != 0 ||
          g_strcmp0 (presets[0]->parameters, presets[1]->parameters) != 0 ||
          !gb_walk_equal (gb_layout_get_walk (gb_view_get_layout (view)),
                          gb_layout_get_walk (gb_view_get_layout (previous))) ||
@@ -135,6 +136,8 @@ on_job_done (gpointer owner, gpointer data, gpointer result, const GError *error
   gboolean has_searched =
     view != NULL && view->request->search_text != NULL && job->search_serial == self->search_serial;
 
+  gboolean scrolls = FALSE;
+
   if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     {
       g_clear_error (&self->error);
@@ -157,6 +160,7 @@ on_job_done (gpointer owner, gpointer data, gpointer result, const GError *error
         remember_open_runs (self);
       if (has_searched)
         accept_match (self);
+      scrolls = gb_graph_accept_heaviest (self);
       gb_timeline_set_activity (self->timeline, self, self->view->activity);
     }
   if (self->is_stale)
@@ -164,6 +168,8 @@ on_job_done (gpointer owner, gpointer data, gpointer result, const GError *error
   g_signal_emit_by_name (self, "updated");
   if (has_searched)
     g_signal_emit_by_name (self, "searched");
+  if (scrolls)
+    g_signal_emit_by_name (self, "scrolled");
 }
 
 static void
@@ -182,6 +188,7 @@ start_job (gpointer user_data)
   job->request->search_text = g_strdup (self->search_text);
   job->request->search_step = self->search_step;
   job->request->picked = self->picked;
+  job->request->picked_focus = self->picked_focus;
   job->request->lane_page = self->lane_page;
   gb_flame_options_copy (&job->request->flame, &self->flame);
   job->request->search_from = self->cursor;
@@ -190,6 +197,7 @@ start_job (gpointer user_data)
   gb_id_map_copy (&job->request->expansion, &self->state->expansion);
   gb_id_map_copy (&job->request->series, &self->state->series);
   gb_selection_copy (&job->request->selection, &self->selection);
+  gb_graph_request_heaviest (self, job->request);
 
   self->start_source = 0;
   self->is_stale = FALSE;

@@ -4,6 +4,15 @@
 #include "model/session/gb-graph.h"
 #include "model/session/gb-row-remap.h"
 
+/* What is to be done with the heaviest row. Whatever the user does to the rows first ends it. */
+typedef enum
+{
+  GB_HEAVIEST_NONE,
+  GB_HEAVIEST_SELECT,
+  GB_HEAVIEST_SHOW,
+  GB_HEAVIEST_SHOWN, /* it is shown anew if the frames get other names */
+} GbHeaviestStep;
+
 struct _GbGraph
 {
   GObject parent_instance;
@@ -14,6 +23,9 @@ struct _GbGraph
   GbSelection selection;
   guint64 cursor;
   guint64 picked;
+  GbFocus picked_focus;
+  GbHeaviestStep heaviest;
+  GbIdMap shown_path; /* the expansion that shows it, which is not the user's until they go on from it */
   GbLanePage lane_page;
   GbFlameOptions flame;
   guint chart_width;
@@ -44,3 +56,9 @@ typedef enum
 void gb_graph_refresh (GbGraph *self, GbUrgency urgency);
 /* Takes @preset, and counts as an edit. */
 void gb_graph_take_preset (GbGraph *self, GbPreset *preset);
+
+/* gb-graph-heaviest.c */
+void gb_graph_request_heaviest (GbGraph *self, GbViewRequest *request);
+/* For a new view. Returns whether the table is to scroll to the cursor. */
+gboolean gb_graph_accept_heaviest (GbGraph *self);
+void gb_graph_end_heaviest (GbGraph *self);

@@ -3,6 +3,7 @@
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-edit.h"
 #include "model/query/gb-frame-names.h"
+#include "model/trace/gb-frames.h"
 #include "model/trace/gb-stacks.h"
 
 void
@@ -165,4 +166,75 @@ gb_graph_get_cursor_focus (GbGraph *graph, gboolean of_module)
   if (of_module || awaits_symbols (pivot->slice->trace, name))
     return gb_frame_get_module (name);
   return !g_str_equal (name, GB_STACK_ROOT) ? g_strdup (name) : NULL;
+}
+
+/* Of the first field whose name ends with @ending, and that has a text in @line or in a row above it. */
+static char *
+read_cell (const GbView *view, const GbLine *line, const char *ending)
+{
+  const GbLayout *layout = gb_view_get_layout (view);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < layout->n_fields && text->len == 0; i++)
+    {
+      const GbNode *node = line->node;
+
+      if (layout->fields[i].column->type != GB_TYPE_TEXT ||
+          layout->fields[i].aggregate != GB_AGGREGATE_NONE ||
+          !g_str_has_suffix (layout->fields[i].column->name, ending))
+        continue;
+      while (node->parent != NULL && node->level > i)
+        node = node->parent;
+      if (i >= layout->n_keys)
+        gb_line_append_cell (view->outline->pivot, layout, line, i, GB_NOTATION_PLAIN, text);
+      else if (node->parent != NULL && node->level == i)
+        gb_pivot_append_key (view->outline->pivot, node, &layout->fields[i].cell_format, GB_NOTATION_PLAIN,
+                             text);
+    }
+  return text->len > 0 && !g_str_equal (text->str, GB_UNKNOWN_CODE) ? g_strdup (text->str) : NULL;
+}
+
+char *
+gb_graph_name_cursor_code (GbGraph *graph)
+{
+  const GbView *view = gb_graph_get_view (graph);
+  const GbNode *node = gb_graph_find_cursor_node (graph);
+
+  if (node != NULL && (node->kind == GB_NODE_FRAME || node->kind == GB_NODE_ITSELF))
+    {
+      const char *name = gb_pivot_get_frame_name (view->outline->pivot, node);
+
+      return strchr (name, '!') != NULL ? g_strdup (name) : NULL;
+    }
+
+  const guint32 number =
+    view != NULL ? gb_outline_find (view->outline, gb_graph_get_cursor (graph)) : GB_NO_LINE;
+
+  if (number == GB_NO_LINE)
+    return NULL;
+
+  const GbLine line = gb_outline_get_line (view->outline, number);
+  g_autofree char *module = read_cell (view, &line, "Module");
+  g_autofree char *function = read_cell (view, &line, "Function");
+
+  if (module != NULL && function != NULL && strchr (function, '!') == NULL)
+    return g_strconcat (module, "!", function, NULL);
+  return g_strdup (function != NULL ? function : module);
+}
+
+gboolean
+gb_graph_can_fold (GbGraph *graph)
+{
+  const GbPlan *plan = gb_graph_get_plan (graph);
+
+  return gb_layout_find_calls (&plan->layout) >= 0 || plan->preset->chart_type == GB_CHART_TIMELINE;
+}
+
+void
+gb_graph_set_fold (GbGraph *graph, const char *fold, gboolean is_on)
+{
+  GbPreset *preset = gb_graph_begin_edit (graph);
+
+  gb_folds_set (&preset->folds, fold, is_on);
+  gb_graph_end_edit (graph, preset);
 }

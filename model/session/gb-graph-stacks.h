@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/session/gb-graph.h"
+#include "model/trace/gb-folds.h"
 
 /* Opens the rows above @node, of the present view, and puts the selection and the cursor on it. */
 void gb_graph_reveal (GbGraph *graph, const GbNode *node);
@@ -19,6 +20,15 @@ void gb_graph_set_walk (GbGraph *graph, GbWalk walk);
  * A frame of a module without symbols gives the module: it has the same rows, and keeps them when they load.
  */
 char *gb_graph_get_cursor_focus (GbGraph *graph, gboolean of_module);
+
+/* The "module!function", function or module that the cursor's row names, in a frame or in any cell; or NULL.
+ */
+char *gb_graph_name_cursor_code (GbGraph *graph);
+
+/* Whether its folds have any stacks to work on. */
+gboolean gb_graph_can_fold (GbGraph *graph);
+/* An edit. */
+void gb_graph_set_fold (GbGraph *graph, const char *fold, gboolean is_on);
 
 /* The flame graph of the present view, or NULL. */
 const GbFlame *gb_graph_get_flame (GbGraph *graph);

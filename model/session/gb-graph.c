@@ -37,7 +37,10 @@ static void
 on_time_selected (GbGraph *self)
 {
   if (!gb_range_is_set (gb_timeline_get (self->timeline)->selection))
-    self->picked = 0;
+    {
+      self->picked = 0;
+      self->picked_focus = GB_NO_FOCUS;
+    }
   gb_graph_refresh (self, GB_AFTER_THIS_JOB);
 }
 
@@ -53,6 +56,7 @@ gb_graph_finalize (GObject *object)
   g_clear_pointer (&self->plan, gb_plan_unref);
   g_clear_error (&self->error);
   gb_selection_clear (&self->selection);
+  gb_id_map_clear (&self->shown_path);
   gb_flame_options_clear (&self->flame);
   gb_compare_input_clear (&self->compared);
   gb_graph_state_free (self->state);
@@ -78,6 +82,7 @@ static void
 gb_graph_init (GbGraph *self)
 {
   self->lane_page = GB_USUAL_LANE_PAGE;
+  self->picked_focus = GB_NO_FOCUS;
 }
 
 GbGraph *
@@ -193,6 +198,9 @@ gb_graph_set_comparison (GbGraph *self, const GbCompareInput *input, const GbCom
 static void
 replace_preset (GbGraph *self, GbPreset *preset)
 {
+  gb_graph_end_heaviest (self);
+  if (self->selection.column != NULL && preset->chart_type != GB_CHART_HISTOGRAM)
+    gb_selection_clear (&self->selection);
   gb_preset_free (self->state->preset);
   self->state->preset = preset;
   gb_plan_unref (self->plan);
@@ -345,6 +353,7 @@ move_selection_up (GbGraph *self, const GbEntry *entry)
 void
 gb_graph_set_expansion (GbGraph *self, const GbEntry *entry, GbExpansion expansion)
 {
+  gb_graph_end_heaviest (self);
   *gb_id_map_slot (&self->state->expansion, entry->node->path) = expansion;
   if (expansion == GB_EXPANSION_CLOSED)
     move_selection_up (self, entry);
@@ -355,6 +364,7 @@ gb_graph_set_expansion (GbGraph *self, const GbEntry *entry, GbExpansion expansi
 void
 gb_graph_collapse_all (GbGraph *self)
 {
+  gb_graph_end_heaviest (self);
   gb_id_map_clear (&self->state->expansion);
   for (guint32 i = 0; self->view != NULL && i < self->view->outline->n_entries; i++)
     {
@@ -363,6 +373,13 @@ gb_graph_collapse_all (GbGraph *self)
       if (entry->is_open && entry->parent == GB_NO_LINE)
         gb_graph_set_expansion (self, entry, GB_EXPANSION_CLOSED);
     }
+}
+
+void
+gb_graph_set_track_expansion (GbGraph *self, guint64 path, GbExpansion expansion)
+{
+  *gb_id_map_slot (&self->state->expansion, path) = expansion;
+  gb_graph_refresh (self, GB_AFTER_THIS_JOB);
 }
 
 const GbSelection *
@@ -374,6 +391,10 @@ gb_graph_get_selection (GbGraph *self)
 GbSelection *
 gb_graph_begin_select (GbGraph *self)
 {
+  /* Rows take the place of a histogram's bins. */
+  if (self->selection.column != NULL)
+    gb_selection_clear (&self->selection);
+  gb_graph_end_heaviest (self);
   return &self->selection;
 }
 
@@ -381,6 +402,7 @@ void
 gb_graph_end_select (GbGraph *self)
 {
   self->picked = 0;
+  self->picked_focus = GB_NO_FOCUS;
   gb_timeline_claim_activity (self->timeline, self);
   gb_graph_refresh (self, GB_AFTER_THIS_JOB);
   g_signal_emit (self, signals[UPDATED], 0);
@@ -393,6 +415,15 @@ gb_graph_pick (GbGraph *self, guint32 row)
   gb_graph_end_select (self);
   gb_timeline_select (self->timeline, gb_view_get_bar (self->view, row));
   self->picked = gb_row_get_path (row);
+}
+
+void
+gb_graph_pick_focus (GbGraph *self, GbRange time, const GbFocus *focus)
+{
+  gb_selection_clear (gb_graph_begin_select (self));
+  gb_graph_end_select (self);
+  gb_timeline_select (self->timeline, time);
+  self->picked_focus = *focus;
 }
 
 void
@@ -450,6 +481,8 @@ void
 gb_graph_search (GbGraph *self, const char *text, GbSearchStep step)
 {
   gboolean was_searching = self->search_text != NULL;
+
+  gb_graph_end_heaviest (self);
 
   gb_text_set (&self->search_text, gb_text_is_empty (text) ? NULL : text);
   self->search_step = step;

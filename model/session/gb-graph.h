@@ -58,6 +58,14 @@ void gb_graph_restore (GbGraph *self, const GbGraphState *state);
 
 void gb_graph_set_expansion (GbGraph *self, const GbEntry *entry, GbExpansion expansion);
 void gb_graph_collapse_all (GbGraph *self);
+/* For a process or a thread of a timeline. */
+void gb_graph_set_track_expansion (GbGraph *self, guint64 path, GbExpansion expansion);
+
+/* With the next view, opens the heaviest rows, and in a stack each frame with more than half of it. The last
+ * is selected. */
+void gb_graph_open_heaviest (GbGraph *self);
+/* The same further down, once the first view is there. It selects nothing, and leaves nothing to be saved. */
+void gb_graph_show_hot_path (GbGraph *self);
 
 const GbSelection *gb_graph_get_selection (GbGraph *self);
 /* The selection to change in place; gb_graph_end_select() must follow. */
@@ -65,6 +73,8 @@ GbSelection *gb_graph_begin_select (GbGraph *self);
 void gb_graph_end_select (GbGraph *self);
 /* Selects the time of the bar of @row, of the present view, and makes that row the focus. */
 void gb_graph_pick (GbGraph *self, guint32 row);
+/* The same for a box of a timeline. */
+void gb_graph_pick_focus (GbGraph *self, GbRange time, const GbFocus *focus);
 /* The first and the last lane in sight. */
 void gb_graph_scroll_lanes (GbGraph *self, guint32 first, guint32 last);
 

@@ -5,6 +5,7 @@
 #include "model/analysis/compare/gb-compare-pivot.h"
 #include "model/analysis/compare/gb-compare-text.h"
 #include "model/base/gb-parallel.h"
+#include "model/pivot/gb-heaviest.h"
 #include "model/session/gb-timeline.h"
 #include "model/table/gb-rows.h"
 
@@ -18,6 +19,7 @@ gb_view_request_new (GbTrace *trace, GbPlan *plan, GbRange range, guint chart_wi
   *request = (GbViewRequest){ gb_trace_ref (trace),
                               gb_plan_ref (plan),
                               range,
+                              .picked_focus = GB_NO_FOCUS,
                               .lane_page = GB_USUAL_LANE_PAGE,
                               .selected_time = GB_NO_RANGE,
                               .chart_width = MAX (chart_width, 1) };
@@ -115,7 +117,13 @@ add_outline (GbView *view, const GbView *previous, GCancellable *cancellable, GE
   view->plan = gb_plan_ref (request->plan);
   view->n_rows_in_view = pivot->slice->n_rows_in_view;
   view->n_kept = pivot->slice->n_rows;
-
+  if (request->heaviest_share > 0)
+    {
+      if ((view->heaviest = gb_pivot_find_heaviest (pivot, request->heaviest_share, &request->expansion,
+                                                    cancellable, error)) == NULL)
+        return FALSE;
+      gb_expansion_open_path (&view->request->expansion, view->heaviest);
+    }
   return add_lines (view, pivot, previous, cancellable, error);
 }
 
@@ -182,7 +190,7 @@ add_lanes (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
   const GbViewRequest *request = view->request;
   GbSpan span;
 
-  if (view->chart->flame != NULL || !gb_lanes_find_span (&request->plan->layout, &span))
+  if (view->chart->type >= GB_CHART_FLAME || !gb_lanes_find_span (&request->plan->layout, &span))
     return TRUE;
   if (previous != NULL && previous->outline == view->outline &&
       previous->request->chart_width == request->chart_width &&
@@ -192,6 +200,38 @@ add_lanes (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
     view->lanes =
       gb_lanes_new (view->outline, span, request->chart_width, request->lane_page, cancellable, error);
   return view->lanes != NULL;
+}
+
+static gboolean
+add_tracks (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  const GbViewRequest *request = view->request;
+  const GbTrackRequest wanted = { view->outline->pivot->slice, view->plan->preset, &request->expansion,
+                                  request->flame.highlight,    request->lane_page, request->chart_width };
+
+  if (view->chart->type != GB_CHART_TIMELINE || view->plan->table->threads.thread == NULL)
+    return TRUE;
+  if (previous != NULL && previous->outline == view->outline &&
+      previous->request->chart_width == request->chart_width &&
+      memcmp (&previous->request->lane_page, &request->lane_page, sizeof (GbLanePage)) == 0 &&
+      g_strcmp0 (previous->request->flame.highlight, wanted.sought) == 0)
+    view->tracks = gb_tracks_ref (previous->tracks);
+  else
+    view->tracks = gb_tracks_new (&wanted, cancellable, error);
+  return view->tracks != NULL;
+}
+
+static gboolean
+add_focus (GbView *view, GCancellable *cancellable, GError **error)
+{
+  const GbViewRequest *request = view->request;
+
+  view->focus = request->picked_focus;
+  return view->focus.thread != GB_NULL ||
+         gb_focus_find (&view->focus, view->outline, &request->selection, request->picked,
+                        gb_range_length (request->selected_time) > 0 ? request->selected_time
+                                                                     : request->range,
+                        cancellable, error);
 }
 
 static gboolean
@@ -209,12 +249,15 @@ add_links (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
   if (view->activity != NULL && view->activity->n_rows == 0)
     g_clear_pointer (&view->activity, gb_activity_unref);
 
-  if (!gb_range_is_set (request->selected_time))
+  if (!gb_range_is_set (request->selected_time) && request->selection.column == NULL)
     return TRUE;
-  if (same_lines && gb_range_equal (previous->request->selected_time, request->selected_time))
+  if (same_lines && gb_range_equal (previous->request->selected_time, request->selected_time) &&
+      request->selection.column == NULL && previous->request->selection.column == NULL)
     view->tinted = g_bytes_ref (previous->tinted);
   else
-    view->tinted = gb_activity_find_entries (view->outline, request->selected_time, cancellable, error);
+    view->tinted = gb_activity_find_entries (
+      view->outline, gb_range_is_set (request->selected_time) ? request->selected_time : request->range,
+      &request->selection, cancellable, error);
   return view->tinted != NULL;
 }
 
@@ -243,17 +286,15 @@ gb_view_compute (GbViewRequest *request, const GbView *previous, GCancellable *c
   view->focus = GB_NO_FOCUS;
   previous = keep_widest (view, previous);
   if (!(request->compared.plan != NULL ? add_comparison : add_outline) (view, previous, cancellable, error) ||
-      (request->search_text != NULL && !add_match (view, cancellable, error)) ||
+      (request->search_text != NULL && view->plan->preset->chart_type != GB_CHART_TIMELINE &&
+       !add_match (view, cancellable, error)) ||
       !add_chart (view, previous, cancellable, error))
     return NULL;
   /* The remaining parts need the table's rows. */
   if (view->plan->custom != NULL)
     return g_steal_pointer (&view);
-  if (!add_lanes (view, previous, cancellable, error) ||
-      !gb_focus_find (&view->focus, view->outline, &request->selection, request->picked,
-                      gb_range_length (request->selected_time) > 0 ? request->selected_time : request->range,
-                      cancellable, error) ||
-      !add_links (view, previous, cancellable, error))
+  if (!add_lanes (view, previous, cancellable, error) || !add_tracks (view, previous, cancellable, error) ||
+      !add_focus (view, cancellable, error) || !add_links (view, previous, cancellable, error))
     return NULL;
   return g_steal_pointer (&view);
 }
@@ -275,6 +316,7 @@ clear_view (gpointer data)
   g_clear_pointer (&view->outline, gb_outline_unref);
   g_clear_pointer (&view->chart, gb_chart_data_unref);
   g_clear_pointer (&view->lanes, gb_lanes_unref);
+  g_clear_pointer (&view->tracks, gb_tracks_unref);
   g_clear_pointer (&view->activity, gb_activity_unref);
   g_clear_pointer (&view->tinted, g_bytes_unref);
   gb_view_request_free (view->request);
@@ -308,9 +350,15 @@ gb_view_is_tinted (const GbView *view, const GbLine *line)
     return FALSE;
   if (line->is_row)
     {
+      const GbSelection *values = &view->request->selection;
       const GbRange span = gb_line_get_span (view->outline->pivot, line);
+      gint64 cell = 0;
 
-      return gb_range_touches (view->request->selected_time, span.start_ns, span.end_ns);
+      return (!gb_range_is_set (view->request->selected_time) ||
+              gb_range_touches (view->request->selected_time, span.start_ns, span.end_ns)) &&
+             (values->column == NULL ||
+              (gb_slice_read_cell (view->outline->pivot->slice, values->column, line->row, &cell, NULL) &&
+               cell >= values->least && cell <= values->most));
     }
   return ((const guint8 *) g_bytes_get_data (view->tinted, NULL))[line->entry - view->outline->entries];
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/analysis/compare/gb-comparison.h"
+#include "model/analysis/tracks/gb-tracks.h"
 #include "model/charts/gb-flame.h"
 #include "model/charts/gb-lanes.h"
 #include "model/pivot/gb-activity.h"
@@ -22,7 +23,10 @@ typedef struct
   GbIdMap expansion;
   GbIdMap series;
   GbSelection selection;
-  guint64 picked; /* the path of the row whose bar was clicked, or 0 */
+  guint64 picked;       /* the path of the row whose bar was clicked, or 0 */
+  GbFocus picked_focus; /* of the box that was clicked in a timeline; else it has no thread */
+  /* Unless it is 0, the heaviest rows are opened, and in a stack each frame with more than this share. */
+  double heaviest_share;
   GbLanePage lane_page;
   GbRange selected_time; /* may be GB_NO_RANGE */
   guint chart_width;     /* in pixels */
@@ -50,10 +54,12 @@ typedef struct GbView
   guint64 n_kept;
   GbOutline *outline;
   GbChartData *chart;
-  GbLanes *lanes; /* NULL unless times are graphed; the chart is then empty */
+  GbLanes *lanes;         /* NULL unless times are graphed; the chart is then empty */
+  GbTracks *tracks;       /* NULL unless the chart is a timeline, and the table has threads */
+  const GbNode *heaviest; /* the last row that was opened for being so; may be NULL */
   GbFocus focus;
   GbActivity *activity; /* NULL if no row is selected */
-  GBytes *tinted;       /* NULL if no time is selected */
+  GBytes *tinted;       /* NULL if no time is selected, and no bins of a histogram */
   GbMatch match;
 } GbView;
 
@@ -72,7 +78,8 @@ gb_view_get_layout (const GbView *view)
 static inline gboolean
 gb_view_has_chart (const GbView *view)
 {
-  return view->lanes != NULL || view->chart->flame != NULL || view->chart->plots->len > 0;
+  return view->lanes != NULL || view->tracks != NULL || view->chart->histogram != NULL ||
+         view->chart->flame != NULL || view->chart->plots->len > 0;
 }
 
 /* The time that @row takes in its lane. */

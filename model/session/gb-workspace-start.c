@@ -181,10 +181,13 @@ gb_workspace_start (GbWorkspace *self, const GPtrArray *profiles)
     apply_given_profile (self, profiles->pdata[i], n_remembered);
   if (self->tabs->len == 0 && self->packaged_profile != NULL)
     apply_packaged_profile (self);
-  if (self->tabs->len == 0)
+  const gboolean is_fresh = self->tabs->len == 0;
+
+  if (is_fresh)
     open_startup_tabs (self);
   note_start (self, is_of_another ? NULL : remembered);
   return error != NULL                       ? GB_START_DAMAGED
+         : is_fresh                          ? GB_START_FRESH
          : is_of_another && n_remembered > 0 ? GB_START_WITH_LAYOUT
                                              : GB_START_AS_USUAL;
 }

@@ -97,6 +97,7 @@ gb_workspace_load_tables (GbWorkspace *self)
 
       self->tables = gb_tables_list ();
       gb_library_follow_tables (self->library);
+      gb_library_fold_built_in (self->library);
       for (guint i = 0; i < outdated->len; i++)
         renew (self, &g_array_index (outdated, Outdated, i));
       gb_workspace_set_trace (self, edition);

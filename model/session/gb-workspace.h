@@ -38,6 +38,7 @@ void gb_workspace_set_packaged_profile (GbWorkspace *self, GBytes *text);
 typedef enum
 {
   GB_START_AS_USUAL,
+  GB_START_FRESH,       /* with the startup profile or the built-in tabs */
   GB_START_WITH_LAYOUT, /* of another recording that had this one's path */
   GB_START_DAMAGED,     /* the remembered tabs could not be read */
 } GbStart;

@@ -298,7 +298,7 @@ static gboolean
 is_mapped (const GbColumn *column)
 {
   return column->bits != 0 || column->lookups[0] != GB_LOOKUP_NONE || column->label != NULL ||
-         column->build_tree != NULL;
+         gb_column_has_own_tree (column);
 }
 
 const GbColumn *
@@ -361,12 +361,11 @@ make_cells (GbBatch *batch, const GbColumn *column, gint64 *cells)
 
   const gint64 *alias = g_steal_pointer (&batch->alias);
 
-  if (column->build_tree == NULL)
+  if (!gb_column_has_own_tree (column))
     return alias != NULL ? alias : cells;
   if (alias != NULL)
     memcpy (cells, alias, batch->n_rows * sizeof (gint64));
-  if (batch->error != NULL ||
-      !gb_forest_look_up (batch->forest, column->build_tree, cells, batch->n_rows, &batch->error))
+  if (batch->error != NULL || !gb_forest_look_up (batch->forest, column, cells, batch->n_rows, &batch->error))
     gb_batch_fill (batch, GB_NULL, cells);
   return cells;
 }
@@ -435,8 +434,8 @@ gb_batch_map (GbBatch *batch, const GbColumn *column, gint64 *cells, guint32 cou
   if (column->bits != 0)
     unpack (column->bits, cells, count, cells);
   if (batch->error != NULL || !look_up_and_label (batch, column, cells, count) ||
-      (column->build_tree != NULL &&
-       !gb_forest_look_up (batch->forest, column->build_tree, cells, count, &batch->error)))
+      (gb_column_has_own_tree (column) &&
+       !gb_forest_look_up (batch->forest, column, cells, count, &batch->error)))
     for (guint32 i = 0; i < count; i++)
       cells[i] = GB_NULL;
 }

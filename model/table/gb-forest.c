@@ -1,4 +1,5 @@
 #include "model/table/gb-forest.h"
+#include "model/trace/gb-folded-tree.h"
 
 typedef struct
 {
@@ -10,7 +11,7 @@ struct GbForest
 {
   GbTrace *trace;
   GMutex lock;          /* never held while building, as the main thread takes it to draw */
-  GHashTable *mappings; /* GbTreeFunc -> GBytes of a Mapping */
+  GHashTable *mappings; /* GbFolding or GbTreeFunc -> GBytes of a Mapping */
 };
 
 GbForest *
@@ -55,14 +56,33 @@ free_mapping (gpointer data)
   g_free (mapping);
 }
 
+static gpointer
+identify_tree (const GbColumn *column)
+{
+  return column->folding != NULL ? (gpointer) column->folding : (gpointer) column->build_tree;
+}
+
+/* The cells that are folded have been read, so their tree is there. */
+static gboolean
+build_tree (GbForest *forest, const GbColumn *column, GbTreeBuilder *builder, GArray *nodes, GError **error)
+{
+  if (column->folding == NULL)
+    return column->build_tree (forest->trace, builder, nodes, error);
+  if (column->folding->is_by_stack)
+    return gb_stacks_fold (forest->trace, column->folding->folds, builder, nodes, error);
+  return gb_trace_look_up (forest->trace, GB_LOOKUP_STACK_NODE, NULL, 0, error) &&
+         gb_tree_fold (forest->trace, gb_forest_get_tree (forest, column->unfolded), column->folding->folds,
+                       builder, nodes, error);
+}
+
 static GBytes *
-build_mapping (GbTrace *trace, GbTreeFunc build, GError **error)
+build_mapping (GbForest *forest, const GbColumn *column, GError **error)
 {
   g_auto (GbTreeBuilder) builder = { 0 };
   g_autoptr (GArray) nodes = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autofree guint32 *renumbered = NULL;
 
-  if (!build (trace, &builder, nodes, error))
+  if (!build_tree (forest, column, &builder, nodes, error))
     return NULL;
 
   Mapping *mapping = g_new (Mapping, 1);
@@ -78,40 +98,40 @@ build_mapping (GbTrace *trace, GbTreeFunc build, GError **error)
 }
 
 static const Mapping *
-find_mapping (GbForest *forest, GbTreeFunc build)
+find_mapping (GbForest *forest, const GbColumn *column)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&forest->lock);
-  GBytes *bytes = g_hash_table_lookup (forest->mappings, (gpointer) build);
+  GBytes *bytes = g_hash_table_lookup (forest->mappings, identify_tree (column));
 
   return bytes != NULL ? g_bytes_get_data (bytes, NULL) : NULL;
 }
 
 /* The trace remembers it too, so that a zoom does not build it again. */
 static const Mapping *
-load_mapping (GbForest *forest, GbTreeFunc build, GError **error)
+load_mapping (GbForest *forest, const GbColumn *column, GError **error)
 {
-  g_autofree char *key = g_strdup_printf ("tree %p", (gpointer) build);
+  g_autofree char *key = g_strdup_printf ("tree %p", identify_tree (column));
   g_autoptr (GBytes) bytes = gb_trace_recall (forest->trace, key);
 
   if (bytes == NULL)
     {
-      if ((bytes = build_mapping (forest->trace, build, error)) == NULL)
+      if ((bytes = build_mapping (forest, column, error)) == NULL)
         return NULL;
       gb_trace_remember (forest->trace, key, bytes);
     }
   g_mutex_lock (&forest->lock);
-  if (!g_hash_table_contains (forest->mappings, (gpointer) build))
-    g_hash_table_insert (forest->mappings, (gpointer) build, g_bytes_ref (bytes));
+  if (!g_hash_table_contains (forest->mappings, identify_tree (column)))
+    g_hash_table_insert (forest->mappings, identify_tree (column), g_bytes_ref (bytes));
   g_mutex_unlock (&forest->lock);
-  return find_mapping (forest, build);
+  return find_mapping (forest, column);
 }
 
 gboolean
-gb_forest_look_up (GbForest *forest, GbTreeFunc build, gint64 *cells, gsize count, GError **error)
+gb_forest_look_up (GbForest *forest, const GbColumn *column, gint64 *cells, gsize count, GError **error)
 {
-  const Mapping *mapping = find_mapping (forest, build);
+  const Mapping *mapping = find_mapping (forest, column);
 
-  if (mapping == NULL && (mapping = load_mapping (forest, build, error)) == NULL)
+  if (mapping == NULL && (mapping = load_mapping (forest, column, error)) == NULL)
     return FALSE;
   for (gsize i = 0; i < count; i++)
     {
@@ -129,12 +149,12 @@ gb_forest_get_tree (GbForest *forest, const GbColumn *column)
 {
   if (column->type != GB_TYPE_TREE)
     return NULL;
-  while (column->build_tree == NULL && column->from != NULL && column->from->type == GB_TYPE_TREE)
+  while (!gb_column_has_own_tree (column) && column->from != NULL && column->from->type == GB_TYPE_TREE)
     column = column->from;
-  if (column->build_tree == NULL)
+  if (!gb_column_has_own_tree (column))
     return gb_trace_get_stack_tree (forest->trace);
 
-  const Mapping *mapping = find_mapping (forest, column->build_tree);
+  const Mapping *mapping = find_mapping (forest, column);
 
   return mapping != NULL ? mapping->tree : NULL;
 }

@@ -32,8 +32,15 @@ GbForest *gb_forest_new (GbTrace *trace);
 GbForest *gb_forest_ref (GbForest *forest);
 void gb_forest_unref (GbForest *forest);
 
-/* Replaces each id in @cells with its node, building the tree on first use. */
-gboolean gb_forest_look_up (GbForest *forest, GbTreeFunc build, gint64 *cells, gsize count, GError **error);
+static inline gboolean
+gb_column_has_own_tree (const GbColumn *column)
+{
+  return column->build_tree != NULL || column->folding != NULL;
+}
+
+/* For such a column: replaces each id in @cells with its node, building the tree on first use. */
+gboolean gb_forest_look_up (GbForest *forest, const GbColumn *column, gint64 *cells, gsize count,
+                            GError **error);
 
 /* NULL if @column is no tree. It may also be NULL until a cell of the column has been read. */
 const GbTree *gb_forest_get_tree (GbForest *forest, const GbColumn *column);

@@ -1,4 +1,6 @@
 #include "model/table/gb-stack-columns.h"
+#include "model/table/gb-batch.h"
+#include "model/trace/gb-folded-tree.h"
 
 gboolean
 gb_build_frame_tags_tree (GbTrace *trace, GbTreeBuilder *builder, GArray *nodes, GError **error)
@@ -41,4 +43,66 @@ const GbColumn *
 gb_table_find_frame_tags (const GbTable *table, const GbColumn *stack)
 {
   return find_mode (table, stack, GB_LOOKUP_NONE, gb_build_frame_tags_tree);
+}
+
+gboolean
+gb_column_has_stacks (const GbColumn *column)
+{
+  const GbTreeFunc build = gb_column_find_original (gb_column_unfold (column))->build_tree;
+
+  return column->type == GB_TYPE_TREE && (build == NULL || build == gb_build_frame_tags_tree);
+}
+
+/* The first copy that was made of an item for this @key, which it takes. */
+static gconstpointer
+intern (char *key, gconstpointer item, gsize size)
+{
+  static GHashTable *items;
+  static GMutex lock;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  g_autofree char *owned = key;
+
+  if (items == NULL)
+    items = g_hash_table_new (g_str_hash, g_str_equal);
+  if (!g_hash_table_contains (items, key))
+    g_hash_table_insert (items, g_steal_pointer (&owned), g_memdup2 (item, size));
+  return g_hash_table_lookup (items, key);
+}
+
+const GbColumn *
+gb_column_get_stack_ids (const GbColumn *stack)
+{
+  const GbColumn *original = gb_column_find_original (gb_column_unfold (stack));
+
+  if (original->lookups[0] != GB_LOOKUP_STACK_NODE)
+    return NULL;
+  return intern (g_strdup_printf ("ids %p", (gconstpointer) original),
+                 &(GbColumn){ .stored = original->stored, .from = original->from }, sizeof (GbColumn));
+}
+
+const GbColumn *
+gb_column_fold (const GbColumn *stack, const char *folds)
+{
+  stack = gb_column_unfold (stack);
+  if (folds == NULL || !gb_column_has_stacks (stack))
+    return stack;
+
+  const GbTreeFunc build = gb_column_find_original (stack)->build_tree;
+  const GbColumn *ids =
+    build == NULL && gb_folds_split_frames (folds) ? gb_column_get_stack_ids (stack) : NULL;
+  const GbFolding *folding =
+    intern (g_strdup_printf ("folding %d %d %s", build != NULL, ids != NULL, folds),
+            &(GbFolding){ g_intern_string (folds), build, ids != NULL }, sizeof (GbFolding));
+  const GbColumn folded = { stack->name,
+                            stack->guid,
+                            stack->type,
+                            stack->help,
+                            .from = ids != NULL ? ids : stack,
+                            .span = stack->span,
+                            .usual_width = stack->usual_width,
+                            .folding = folding,
+                            .unfolded = stack };
+
+  return intern (g_strdup_printf ("column %p %p", (gconstpointer) stack, (gconstpointer) folding), &folded,
+                 sizeof folded);
 }

@@ -1,4 +1,5 @@
-/* The two columns that stack tags make of a stack column. In WPA's profiles they are modes of that column. */
+/* The columns that stack tags and folds make of a stack column. In WPA's profiles, those of stack tags are
+ * modes of that column. */
 #pragma once
 
 #include "model/table/gb-table.h"
@@ -24,3 +25,11 @@ gboolean gb_build_frame_tags_tree (GbTrace *trace, GbTreeBuilder *builder, GArra
 /* These give that mode of the column @stack, or NULL if @table lacks it. */
 const GbColumn *gb_table_find_stack_tag (const GbTable *table, const GbColumn *stack);
 const GbColumn *gb_table_find_frame_tags (const GbTable *table, const GbColumn *stack);
+
+/* Whether its cells are stacks of calls, and not nodes of another tree. */
+gboolean gb_column_has_stacks (const GbColumn *column);
+/* These two give columns that live for ever, as @stack must. */
+/* @stack with the list of @folds applied; @stack itself if that is NULL, or if it has no stacks. */
+const GbColumn *gb_column_fold (const GbColumn *stack, const char *folds);
+/* The stored ids of its stacks; NULL if they are not known, as in the result of a query. */
+const GbColumn *gb_column_get_stack_ids (const GbColumn *stack);

@@ -114,8 +114,8 @@ gb_type_get_name (GbType type)
 const char *
 gb_aggregate_get_name (GbAggregate aggregate)
 {
-  static const char *const names[GB_N_AGGREGATES] = { "",    "sum",   "avg",    "min",
-                                                      "max", "count", "unique", "peak" };
+  static const char *const names[GB_N_AGGREGATES] = { "",       "sum",  "avg",    "min", "max", "count",
+                                                      "unique", "peak", "median", "p90", "p95", "p99" };
 
   return names[aggregate];
 }
@@ -123,9 +123,10 @@ gb_aggregate_get_name (GbAggregate aggregate)
 const char *
 gb_aggregate_get_label (GbAggregate aggregate)
 {
-  static const char *const labels[GB_N_AGGREGATES] = { N_ ("None"),         N_ ("Sum"), N_ ("Average"),
-                                                       N_ ("Min"),          N_ ("Max"), N_ ("Count"),
-                                                       N_ ("Unique Count"), N_ ("Peak") };
+  static const char *const labels[GB_N_AGGREGATES] = { N_ ("None"),         N_ ("Sum"),  N_ ("Average"),
+                                                       N_ ("Min"),          N_ ("Max"),  N_ ("Count"),
+                                                       N_ ("Unique Count"), N_ ("Peak"), N_ ("Median"),
+                                                       N_ ("P90"),          N_ ("P95"),  N_ ("P99") };
 
   return _ (labels[aggregate]);
 }

@@ -29,6 +29,10 @@ typedef enum
   GB_AGGREGATE_COUNT,
   GB_AGGREGATE_UNIQUE,
   GB_AGGREGATE_PEAK,
+  GB_AGGREGATE_MEDIAN,
+  GB_AGGREGATE_P90,
+  GB_AGGREGATE_P95,
+  GB_AGGREGATE_P99,
   GB_N_AGGREGATES
 } GbAggregate;
 
@@ -45,6 +49,14 @@ typedef struct
 
 /* Adds a column's own tree to @builder, and appends the guint32 node of each id to @nodes: gb-forest.h. */
 typedef gboolean (*GbTreeFunc) (GbTrace *trace, GbTreeBuilder *builder, GArray *nodes, GError **error);
+
+/* One that lives for ever for each list of folds (gb-folds.h) and each tree that they are applied to. */
+typedef struct
+{
+  const char *folds;
+  GbTreeFunc build_tree; /* NULL for the trace's stack tree */
+  gboolean is_by_stack;  /* it maps stored stacks, and not the nodes of that tree */
+} GbFolding;
 
 struct GbColumn
 {
@@ -71,6 +83,10 @@ struct GbColumn
   gboolean follows_view; /* its cells change with the visible time, as a spread amount's do */
   GbAggregate usual_aggregate;
   gint32 usual_width;
+
+  /* Of a column from gb_column_fold(). */
+  const GbFolding *folding;
+  const GbColumn *unfolded;
 };
 
 /* How a row is drawn in a lane, the most prominent first. */
@@ -99,7 +115,8 @@ typedef struct
   const GbColumn *woken_at;
   const GbColumn *evidence; /* a text on what else ended the wait */
   const GbColumn *is_idle_wait;
-  gboolean is_path; /* every wake is drawn, not only the selected one */
+  const GbColumn *likely_waker; /* inferred, where the trace records no waker */
+  gboolean is_path;             /* every wake is drawn, not only the selected one */
 } GbThreadRoles;
 
 /* For a table whose rows have fields of their own. */
@@ -199,6 +216,20 @@ gb_column_follows_view (const GbColumn *column)
 {
   return column->follows_view ||
          (column->is_spread && (!column->is_whole || column->type == GB_TYPE_CPU_SHARE));
+}
+
+static inline const GbColumn *
+gb_column_unfold (const GbColumn *column)
+{
+  return column->unfolded != NULL ? column->unfolded : column;
+}
+
+/* 50 for the median, and 0 for an aggregate that is no percentile. */
+static inline guint
+gb_aggregate_get_percentile (GbAggregate aggregate)
+{
+  return aggregate >= GB_AGGREGATE_MEDIAN ? (const guint[]){ 50, 90, 95, 99 }[aggregate - GB_AGGREGATE_MEDIAN]
+                                          : 0;
 }
 
 static inline gboolean

@@ -2,10 +2,13 @@
 
 #include "model/base/gb-id-map.h"
 #include "model/table/gb-batch.h"
+#include "model/tables/gb-likely-waker.h"
 #include "model/tables/gb-switch-columns.h"
 
 #define IN_DPC (1 << 7)
-#define DETAIL_SHIFT 8
+#define DETAIL_SHIFT 9
+/* A verdict of unknown cause has 1 + its wait reason here. */
+#define REASON_SHIFT 24
 #define MEMO_KEY "clues"
 
 /* What the frames of a stack suggest, read from the root. Any later clue overrides one before
@@ -124,11 +127,14 @@ judge_outside_cause (gint64 reason, gboolean was_readied, guint8 clue, gint64 ed
     return gb_verdict_new (GB_CAUSE_DISK, GB_EVIDENCE_WAIT_REASON) | reason << DETAIL_SHIFT;
   if (clue == ONLY_KERNEL)
     return gb_verdict_new (GB_CAUSE_TIMER, GB_EVIDENCE_STACK) | clue << DETAIL_SHIFT;
+  const gint64 with_reason = reason != GB_NULL ? (reason + 1) << REASON_SHIFT : 0;
+
   if (!was_readied && (edge == GB_EDGE_OPEN_AT_END || edge == GB_EDGE_OPEN_AT_BOTH || edge == GB_EDGE_AT_GAP))
-    return gb_verdict_new (GB_CAUSE_UNKNOWN, GB_EVIDENCE_STILL_WAITING) | (edge == GB_EDGE_AT_GAP)
-                                                                            << DETAIL_SHIFT;
+    return gb_verdict_new (GB_CAUSE_UNKNOWN, GB_EVIDENCE_STILL_WAITING) |
+           (edge == GB_EDGE_AT_GAP) << DETAIL_SHIFT | with_reason;
   return gb_verdict_new (GB_CAUSE_UNKNOWN,
-                         was_readied ? GB_EVIDENCE_NO_DRIVER_KNOWN : GB_EVIDENCE_NO_READYING);
+                         was_readied ? GB_EVIDENCE_NO_DRIVER_KNOWN : GB_EVIDENCE_NO_READYING) |
+         with_reason;
 }
 
 static void
@@ -139,6 +145,7 @@ compute_cause (GbBatch *batch, gint64 *cells)
   const gint64 *previous = gb_batch_get (batch, &gb_switch_previous);
   const gint64 *readyings = gb_batch_get (batch, &gb_switch_readying);
   const gint64 *wakers = gb_batch_get (batch, &gb_switch_waker);
+  const gint64 *likely_wakers = gb_batch_get (batch, &gb_switch_likely_waker);
   const gint64 *edges = gb_batch_get (batch, &gb_switch_edge);
   const gint64 *stacks = gb_batch_get (batch, &ready_stack);
   g_autoptr (GBytes) by_node = batch->error == NULL ? read_stacks (batch->trace) : NULL;
@@ -150,6 +157,8 @@ compute_cause (GbBatch *batch, gint64 *cells)
       cells[i] = GB_NULL;
     else if (wakers[i] != GB_NULL)
       cells[i] = gb_verdict_new (GB_CAUSE_THREAD, GB_EVIDENCE_NONE);
+    else if (likely_wakers[i] != GB_NULL)
+      cells[i] = gb_verdict_new (GB_CAUSE_THREAD, GB_EVIDENCE_NONE) | GB_VERDICT_INFERRED;
     else
       cells[i] = judge_outside_cause (gb_bits_unpack (GB_DEPARTURE_REASON, previous[i]), readyings[i] != 0,
                                       stacks[i] != GB_NULL ? found[stacks[i]] : NO_CLUE, edges[i]) |
@@ -157,6 +166,12 @@ compute_cause (GbBatch *batch, gint64 *cells)
 }
 
 const GbColumn gb_cause_of_wait = { .compute = compute_cause };
+
+gint64
+gb_verdict_get_reason (gint64 verdict)
+{
+  return verdict >> REASON_SHIFT > 0 ? (verdict >> REASON_SHIFT) - 1 : GB_NULL;
+}
 
 const char *
 gb_cause_get_name (GbCause cause)
@@ -172,7 +187,8 @@ append_name (gint64 verdict, const char *prefix, GString *out)
 {
   const char *name = gb_cause_get_name (gb_verdict_get_cause (verdict));
 
-  g_string_append_printf (out, "%s%c%s", prefix, g_ascii_toupper (name[0]), name + 1);
+  g_string_append_printf (out, "%s%c%s%s", prefix, g_ascii_toupper (name[0]), name + 1,
+                          verdict & GB_VERDICT_INFERRED ? " (inferred)" : "");
 }
 
 void
@@ -190,7 +206,7 @@ gb_cause_label_waker (gint64 verdict, GString *out)
 void
 gb_cause_label_evidence (gint64 verdict, GString *out)
 {
-  gint64 detail = verdict >> DETAIL_SHIFT;
+  const gint64 detail = (verdict & ((1 << REASON_SHIFT) - 1)) >> DETAIL_SHIFT;
 
   g_string_append (out, verdict & IN_DPC ? "DPC; " : "");
   switch ((GbCauseEvidence) (verdict >> 4 & 7))
@@ -219,6 +235,9 @@ gb_cause_label_evidence (gint64 verdict, GString *out)
       g_string_append (out, "a transfer for it completed as it woke");
       break;
     default:
+      g_string_append (out, verdict & GB_VERDICT_INFERRED ? "the waker is inferred from the schedule" : "");
       break;
     }
+  if (gb_verdict_get_reason (verdict) != GB_NULL)
+    gb_label_wait_reason (gb_verdict_get_reason (verdict), g_string_append (out, "; the wait reason is "));
 }

@@ -44,6 +44,12 @@ gb_verdict_get_cause (gint64 verdict)
   return verdict & 15;
 }
 
+/* A flag of a verdict that rests on a likely waker. */
+#define GB_VERDICT_INFERRED (1 << 8)
+
+/* The wait reason in a verdict of unknown cause, or GB_NULL. */
+gint64 gb_verdict_get_reason (gint64 verdict);
+
 /* The verdict on the wait of a row of switches; empty if it has none. */
 extern const GbColumn gb_cause_of_wait;
 

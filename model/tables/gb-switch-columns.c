@@ -93,6 +93,12 @@ const GbQuickFilter gb_switch_idle_filter = {
   "[Idle Wait]:=\"True\""
 };
 
+const GbTable gb_table_all_switches = { .stored = GB_SWITCH_TABLE,
+                                        .more_stored = GB_SWITCH_EDGE_TABLE,
+                                        .start = &gb_switch_start,
+                                        .end = &gb_switch_end,
+                                        .threads = { &gb_switch_thread } };
+
 const char *
 gb_switches_explain_readyings (const GbTrace *trace)
 {

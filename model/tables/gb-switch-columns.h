@@ -26,6 +26,9 @@ extern const GbColumn gb_switch_waker;
 extern const GbColumn gb_switch_idle_wait;
 extern const GbQuickFilter gb_switch_idle_filter;
 
+/* The switch-ins, and the states at the ends of the recording. It has no columns of its own. */
+extern const GbTable gb_table_all_switches;
+
 /* NULL if the trace has readyings, or no switches; else a sentence that says so, and how to record them. */
 const char *gb_switches_explain_readyings (const GbTrace *trace);
 /* The same, for a GbTable. */

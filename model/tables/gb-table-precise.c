@@ -8,6 +8,7 @@
 #include "model/table/gb-batch.h"
 #include "model/table/gb-stack-columns.h"
 #include "model/tables/gb-cause.h"
+#include "model/tables/gb-likely-waker.h"
 #include "model/tables/gb-switch-columns.h"
 
 static void
@@ -309,6 +310,9 @@ static const GbColumn columns[] = {
     N_ ("The number of times that the thread blocked. A preemption does not count."),
     .compute = compute_count_waits, .span = { &gb_switch_start, &gb_switch_ready_start },
     .usual_aggregate = GB_AGGREGATE_SUM, .usual_width = 110 },
+  { "Likely Waker", "0d1f6f0e-52b7-4c0a-9a53-6c3e0b7f1a0d", GB_TYPE_TEXT,
+    N_ ("In a trace with no readyings: the thread that ended the wait, inferred from the schedule."),
+    .from = &gb_switch_likely_waker, .lookups = { GB_LOOKUP_THREAD_TITLE }, .usual_width = 260 },
 };
 
 static const GbColumn evidence = { .from = &gb_cause_of_wait, .label = gb_cause_label_evidence };
@@ -333,6 +337,7 @@ const GbTable gb_table_precise = {
                &gb_switch_waker,
                &gb_switch_ready_start,
                &evidence,
-               &gb_switch_idle_wait },
+               &gb_switch_idle_wait,
+               &gb_switch_likely_waker },
   .quick_filter = &gb_switch_idle_filter,
 };

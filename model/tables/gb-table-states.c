@@ -7,6 +7,7 @@
 #include "model/base/gb-simd.h"
 #include "model/table/gb-common-columns.h"
 #include "model/tables/gb-cause.h"
+#include "model/tables/gb-likely-waker.h"
 #include "model/tables/gb-switch-columns.h"
 
 /* By part. NULL gives empty cells. */
@@ -42,6 +43,7 @@ BY_PART (end, &gb_switch_end, &gb_switch_time, &gb_switch_ready_start);
 BY_PART (duration, &gb_switch_run, &gb_switch_ready, &gb_switch_waits);
 BY_PART (wait_end, NULL, NULL, &gb_switch_ready_start);
 BY_PART (waker, NULL, NULL, &gb_switch_waker);
+BY_PART (likely_waker, NULL, NULL, &gb_switch_likely_waker);
 BY_PART (is_idle_wait, NULL, NULL, &gb_switch_idle_wait);
 BY_PART (reason, NULL, NULL, &reason);
 BY_PART (priority, &in_priority, &in_priority, &out_priority);
@@ -195,6 +197,9 @@ static const GbColumn columns[] = {
     N_ ("For a state that the recording cuts short, how long it lasted at least."), .from = &open_duration,
     .label = label_at_least, .usual_width = 170 },
   GB_SPAN_COLUMNS (&gb_state_start, &gb_state_end),
+  { "Likely Waker", "0d1f6f0e-52b7-4c0a-9a53-6c3e0b7f1a0d", GB_TYPE_TEXT,
+    N_ ("In a trace with no readyings: the thread that ended the wait, inferred from the schedule."),
+    .from = &gb_state_likely_waker, .lookups = { GB_LOOKUP_THREAD_TITLE }, .usual_width = 260 },
 };
 
 static const GbColumn evidence = { .from = &gb_state_verdict, .label = gb_cause_label_evidence };
@@ -224,6 +229,7 @@ const GbTable gb_table_thread_states = {
                &gb_state_waker,
                &gb_state_end,
                &evidence,
-               &gb_state_is_idle_wait },
+               &gb_state_is_idle_wait,
+               &gb_state_likely_waker },
   .quick_filter = &gb_switch_idle_filter,
 };

@@ -11,6 +11,7 @@ extern const GbTable gb_table_thread_history;
 extern const GbColumn gb_state_stroke; /* a GbStroke */
 extern const GbColumn gb_state_verdict;
 extern const GbColumn gb_state_waker;
+extern const GbColumn gb_state_likely_waker;
 extern const GbColumn gb_state_is_idle_wait;
 extern const GbColumn gb_state_reason;
 extern const GbColumn gb_state_priority;

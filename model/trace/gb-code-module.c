@@ -28,8 +28,12 @@ new_module (const GbSymbolIdentity *identity)
 {
   GbCodeModule *module = g_atomic_rc_box_new0 (GbCodeModule);
 
-  module->identity = (GbSymbolIdentity){ hold_text (identity->module_name), hold_text (identity->pdb_path),
-                                         identity->guid, identity->age };
+  module->identity = (GbSymbolIdentity){ hold_text (identity->module_name),
+                                         hold_text (identity->pdb_path),
+                                         identity->guid,
+                                         identity->age,
+                                         identity->image_bytes,
+                                         identity->time_stamp };
   return module;
 }
 
@@ -75,7 +79,7 @@ gb_code_module_count_named (const GbCodeModule *module)
 {
   guint count = 0;
 
-  for (guint i = 0; gb_code_module_get_state (module) == GB_SYMBOLS_LOADED && i < module->offsets->len; i++)
+  for (guint i = 0; gb_code_module_has_names (module) && i < module->offsets->len; i++)
     count += !gb_text_is_empty (module->symbols->symbols[i].function);
   return count;
 }
@@ -92,20 +96,37 @@ gb_code_module_describe_pdb (const GbCodeModule *module)
                           gb_guid_format (&identity->guid, guid), identity->age);
 }
 
+GbSymbolIdentity
+gb_symbol_identity_from_row (sqlite3_stmt *row)
+{
+  const char *name = gb_store_cell_text (row, 1);
+  const char *guid = gb_store_cell_text (row, 3);
+  GbSymbolIdentity identity = { gb_text_is_empty (name) ? "?" : name, .age = sqlite3_column_int64 (row, 4),
+                                .image_bytes = sqlite3_column_int64 (row, 5),
+                                .time_stamp = sqlite3_column_int64 (row, 6) };
+
+  if (guid != NULL && gb_guid_parse (guid, &identity.guid))
+    identity.pdb_path = gb_store_cell_text (row, 2);
+  return identity;
+}
+
+char *
+gb_symbol_identity_to_key (const GbSymbolIdentity *identity)
+{
+  char guid[GB_GUID_TEXT_SIZE];
+
+  if (identity->pdb_path == NULL)
+    return g_strdup_printf (" %s %u %u", identity->module_name, identity->time_stamp, identity->image_bytes);
+  return g_strdup_printf ("%s %u %s", gb_guid_format (&identity->guid, guid), identity->age,
+                          identity->pdb_path);
+}
+
 static void
 add_module_row (sqlite3_stmt *row, gpointer user_data)
 {
   Listing *listing = user_data;
-  const char *name = gb_store_cell_text (row, 1);
-  const char *guid = gb_store_cell_text (row, 3);
-  GbSymbolIdentity identity = { gb_text_is_empty (name) ? "?" : name, .age = sqlite3_column_int64 (row, 4) };
-
-  if (guid != NULL && gb_guid_parse (guid, &identity.guid))
-    identity.pdb_path = gb_store_cell_text (row, 2);
-
-  g_autofree char *key = identity.pdb_path != NULL
-                           ? g_strdup_printf ("%s %u %s", guid, identity.age, identity.pdb_path)
-                           : g_strconcat (" ", identity.module_name, NULL);
+  const GbSymbolIdentity identity = gb_symbol_identity_from_row (row);
+  g_autofree char *key = gb_symbol_identity_to_key (&identity);
   guint number = GPOINTER_TO_UINT (g_hash_table_lookup (listing->by_identity, key));
 
   if (number == 0)
@@ -193,11 +214,7 @@ gb_code_modules_list (GbStore *store, GError **error)
   g_autofree gint64 *offsets = frame_modules ? gb_store_read_column (store, "frame", "offset", error) : NULL;
   Listing listing = { modules, by_identity, { 0 }, gb_store_count_rows (store, "frame"), frame_modules };
   gboolean is_read =
-    offsets != NULL &&
-    gb_store_select (store,
-                     "SELECT id, name, module_pdb.path, guid, age FROM module "
-                     "LEFT JOIN module_pdb ON module = id ORDER BY id",
-                     add_module_row, &listing, error) &&
+    offsets != NULL && gb_store_select (store, GB_MODULE_IDENTITY_SQL, add_module_row, &listing, error) &&
     gb_store_select (store, "SELECT frame FROM frame_name", drop_named_frame, &listing, error);
 
   if (is_read)
@@ -228,7 +245,7 @@ gb_code_modules_count_loaded (const GPtrArray *modules)
   guint count = 0;
 
   for (guint i = 0; i < modules->len; i++)
-    count += gb_code_module_get_state (modules->pdata[i]) == GB_SYMBOLS_LOADED;
+    count += gb_code_module_has_names (modules->pdata[i]);
   return count;
 }
 

@@ -22,6 +22,14 @@ typedef struct
 
 /* The modules that have frames which the trace does not name by itself, the most sampled first. */
 GPtrArray *gb_code_modules_list (GbStore *store, GError **error);
+/* From a row of GB_MODULE_IDENTITY_SQL. Its texts are the row's. */
+#define GB_MODULE_IDENTITY_SQL                                                                               \
+  "SELECT id, name, module_pdb.path, guid, age, size, time_date_stamp, module.path FROM module LEFT JOIN "   \
+  "module_pdb ON module = id ORDER BY id"
+GbSymbolIdentity gb_symbol_identity_from_row (sqlite3_stmt *row);
+/* A text that is the same for one build. */
+char *gb_symbol_identity_to_key (const GbSymbolIdentity *identity);
+
 /* A list of its own, of the same modules. */
 GPtrArray *gb_code_modules_copy (const GPtrArray *modules);
 guint gb_code_modules_count_loaded (const GPtrArray *modules);
@@ -37,6 +45,13 @@ static inline GbSymbolState
 gb_code_module_get_state (const GbCodeModule *module)
 {
   return module->symbols != NULL ? module->symbols->state : GB_SYMBOLS_NOT_LOADED;
+}
+
+static inline gboolean
+gb_code_module_has_names (const GbCodeModule *module)
+{
+  return gb_code_module_get_state (module) == GB_SYMBOLS_LOADED ||
+         gb_code_module_get_state (module) == GB_SYMBOLS_FROM_BINARY;
 }
 
 /* How many of its offsets have a function. */

@@ -55,7 +55,7 @@ name_by_symbols (const Loading *loading, const GbCodeModule *module)
 {
   GbFrameCells *frames = loading->frames;
 
-  for (guint i = 0; gb_code_module_get_state (module) == GB_SYMBOLS_LOADED && i < module->frames->len; i++)
+  for (guint i = 0; gb_code_module_has_names (module) && i < module->frames->len; i++)
     {
       GbModuleFrame place = g_array_index (module->frames, GbModuleFrame, i);
       const GbSymbol *symbol = &module->symbols->symbols[place.offset_index];

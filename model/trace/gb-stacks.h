@@ -13,6 +13,7 @@
 
 #define GB_STACK_ROOT "[Root]"
 #define GB_STACK_TRUNCATED "[Truncated]"
+#define GB_STACK_DROPPED "[Dropped]"
 #define GB_STACK_NONE "n/a"
 #define GB_STACK_ITSELF "<itself>"
 

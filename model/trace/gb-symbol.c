@@ -2,6 +2,32 @@
 
 #include <glib/gi18n.h>
 
+static guint
+hash_call (gconstpointer data)
+{
+  const GbInlineCall *call = data;
+
+  return (g_direct_hash (call->outer) * 31 + g_direct_hash (call->function)) * 31 + call->line;
+}
+
+static gboolean
+are_same_calls (gconstpointer first, gconstpointer second)
+{
+  const GbInlineCall *a = first;
+  const GbInlineCall *b = second;
+
+  return a->outer == b->outer && a->function == b->function && a->source_file == b->source_file &&
+         a->line == b->line;
+}
+
+const GbInlineCall *
+gb_module_symbols_keep_call (GbModuleSymbols *symbols, GbInlineCall call)
+{
+  if (!g_hash_table_contains (symbols->calls, &call))
+    g_hash_table_add (symbols->calls, g_memdup2 (&call, sizeof call));
+  return g_hash_table_lookup (symbols->calls, &call);
+}
+
 GbModuleSymbols *
 gb_module_symbols_new (guint n_offsets)
 {
@@ -10,6 +36,9 @@ gb_module_symbols_new (guint n_offsets)
   symbols->symbols = g_new0 (GbSymbol, MAX (n_offsets, 1));
   symbols->attempts = g_ptr_array_new_with_free_func (g_free);
   symbols->texts = g_string_chunk_new (4096);
+  symbols->calls = g_hash_table_new_full (hash_call, are_same_calls, g_free, NULL);
+  symbols->checksums = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  symbols->source_links = g_ptr_array_new_with_free_func (g_free);
   return symbols;
 }
 
@@ -18,6 +47,11 @@ gb_module_symbols_free (GbModuleSymbols *symbols)
 {
   g_free (symbols->symbols);
   g_ptr_array_unref (symbols->attempts);
+  g_hash_table_unref (symbols->calls);
+  g_hash_table_unref (symbols->checksums);
+  g_ptr_array_unref (symbols->source_links);
+  g_free (symbols->source_server);
+  g_free (symbols->folder);
   g_string_chunk_free (symbols->texts);
   g_free (symbols);
 }
@@ -34,6 +68,7 @@ static const struct
   [GB_SYMBOLS_DAMAGED] = { "damaged", N_ ("Damaged file") },
   [GB_SYMBOLS_NO_IDENTITY] = { "no-identity", N_ ("No PDB named in the trace") },
   [GB_SYMBOLS_UNSUPPORTED] = { "unsupported", N_ ("Unsupported format") },
+  [GB_SYMBOLS_FROM_BINARY] = { "from-binary", N_ ("From the binary") },
 };
 
 const char *

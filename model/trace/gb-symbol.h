@@ -12,7 +12,19 @@ typedef struct
   const char *pdb_path; /* as the linker wrote it; NULL if the trace was not merged */
   GbGuid guid;
   guint32 age;
+  guint32 image_bytes; /* these two find its binary; 0 if they are not known */
+  guint32 time_stamp;
 } GbSymbolIdentity;
+
+/* A call that was inlined. Equal ones are one pointer. */
+typedef struct GbInlineCall GbInlineCall;
+struct GbInlineCall
+{
+  const GbInlineCall *outer; /* NULL if the procedure itself makes it */
+  const char *function;
+  const char *source_file; /* where it is made; may be NULL */
+  guint32 line;
+};
 
 /* What is not known is NULL or 0. The texts are valid UTF-8. */
 typedef struct
@@ -20,7 +32,8 @@ typedef struct
   const char *function; /* undecorated: "Class::Method" */
   const char *source_file;
   guint32 line;
-  const char *inlined; /* the functions inlined there, outermost first, with " > " between them */
+  const char *inlined;      /* the functions inlined there, outermost first, with " > " between them */
+  const GbInlineCall *call; /* the innermost, if the lines of one function were asked for */
 } GbSymbol;
 
 typedef enum
@@ -32,6 +45,7 @@ typedef enum
   GB_SYMBOLS_DAMAGED,
   GB_SYMBOLS_NO_IDENTITY,
   GB_SYMBOLS_UNSUPPORTED, /* a file was found, in a format that we do not read, such as a Portable PDB */
+  GB_SYMBOLS_FROM_BINARY, /* no PDB was loaded, but the binary tells its functions apart */
 } GbSymbolState;
 
 /* "not-found", for scripts; and "Not found", translated. */
@@ -45,11 +59,19 @@ typedef struct
   GPtrArray *attempts; /* a translated line for each place that was tried, with what was found there */
   GStringChunk *texts;
   guint n_damaged_records; /* that were skipped in the file that was loaded */
+  char *folder;            /* of that file; may be NULL */
+  /* These are filled if the lines of one function were asked for. */
+  GHashTable *calls;
+  GHashTable *checksums;   /* in hex, by source file: MD5, SHA-1 or SHA-256 */
+  GPtrArray *source_links; /* the texts of its Source Link streams */
+  char *source_server;     /* that of its srcsrv stream, or NULL */
 } GbModuleSymbols;
 
 /* With room for @n_offsets symbols, all unknown. */
 GbModuleSymbols *gb_module_symbols_new (guint n_offsets);
 void gb_module_symbols_free (GbModuleSymbols *symbols);
+/* The texts of @call must be those that @symbols owns. */
+const GbInlineCall *gb_module_symbols_keep_call (GbModuleSymbols *symbols, GbInlineCall call);
 
 typedef struct GbSymbolResolver GbSymbolResolver;
 

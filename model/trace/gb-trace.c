@@ -7,7 +7,7 @@
 #include "model/trace/gb-owners.h"
 #include "model/trace/gb-texts.h"
 
-#define MAX_MEMOS 12
+#define MAX_MEMOS 20
 #define FULL_SHARE 0.9
 
 typedef struct
@@ -414,6 +414,16 @@ gb_trace_look_up (GbTrace *trace, GbLookup lookup, gint64 *values, gsize count, 
       values[i] = gb_pick (is_known, table[values[i] & -is_known], otherwise);
     }
   return TRUE;
+}
+
+gint64 *
+gb_trace_look_up_all (GbTrace *trace, GbLookup lookup, guint32 count, GError **error)
+{
+  g_autofree gint64 *cells = g_new (gint64, (gsize) count + 1);
+
+  for (guint32 i = 0; i < count; i++)
+    cells[i] = i;
+  return gb_trace_look_up (trace, lookup, cells, count, error) ? g_steal_pointer (&cells) : NULL;
 }
 
 gint64

@@ -123,6 +123,8 @@ GbStrings *gb_trace_get_strings (const GbTrace *trace);
 /* Replaces each id in @values. The first use of a text, frame or stack look-up reads the store, so it belongs
  * on a worker. */
 gboolean gb_trace_look_up (GbTrace *trace, GbLookup lookup, gint64 *values, gsize count, GError **error);
+/* The cells of the ids below @count, for g_free(). */
+gint64 *gb_trace_look_up_all (GbTrace *trace, GbLookup lookup, guint32 count, GError **error);
 /* For one id, and a look-up of threads. */
 gint64 gb_trace_look_up_thread (GbTrace *trace, GbLookup lookup, gint64 thread);
 

@@ -63,8 +63,8 @@ gb_walk_parse_head (const char *path, GbWalk *walk)
   return NULL;
 }
 
-static gboolean
-is_focus (const char *name, const char *focus)
+gboolean
+gb_frame_is_in (const char *name, const char *focus)
 {
   gsize length = strlen (focus);
 
@@ -92,7 +92,8 @@ find_starts (const GbWalker *walker, GbStrings *strings)
       guint32 *verdict = gb_id_map_slot (&verdicts, tree->names[node]);
 
       if (*verdict == UNKNOWN)
-        *verdict = is_focus (gb_strings_get (strings, tree->names[node]), walker->walk.focus) ? FOCUS : OTHER;
+        *verdict =
+          gb_frame_is_in (gb_strings_get (strings, tree->names[node]), walker->walk.focus) ? FOCUS : OTHER;
 
       /* Callees start at the last frame of the first run, and callers at the first frame of the last. */
       gboolean starts_here =

@@ -47,6 +47,8 @@ gb_walk_equal (GbWalk a, GbWalk b)
 char *gb_walk_get_title (GbWalk walk);
 /* What is before the "!" in a frame's name, or NULL. */
 char *gb_frame_get_module (const char *name);
+/* Whether the frame @name is @focus, or is in the module @focus, in any case. */
+gboolean gb_frame_is_in (const char *name, const char *focus);
 
 /* A query's path starts with a head: "[Inverted]" stands before the first frame, and "[Callers of F]" is the
  * first frame. Parsing gives the rest of @path, which is empty or starts with the separator; or NULL. */

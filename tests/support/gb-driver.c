@@ -4,6 +4,7 @@
 
 #include "app/demo/gb-demo.h"
 #include "app/window/gb-application.h"
+#include "app/window/gb-settings.h"
 #include "widgets/graph/gb-graph-panel.h"
 #include "widgets/table/gb-row.h"
 #include "widgets/table/gb-table-view.h"
@@ -384,6 +385,15 @@ gb_driver_start (const char *path, GPtrArray *profiles)
                     NULL);
       /* So that two clicks in a row never make a double click. */
       set_double_click_time (1);
+    }
+
+  /* Most tests start from closed rows. One that wants the hot path says so in the settings. */
+  g_autoptr (GKeyFile) settings = gb_settings_load ();
+
+  if (!g_key_file_has_key (settings, "Window", "open-at-hot-path", NULL))
+    {
+      g_key_file_set_boolean (settings, "Window", "open-at-hot-path", FALSE);
+      gb_settings_save (settings);
     }
 
   GbWindow *window = gb_window_new (GTK_APPLICATION (application), profiles);

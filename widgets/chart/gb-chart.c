@@ -108,8 +108,8 @@ explain_blank (GbChart *self, const GbView *view)
 {
   char *emptiness = gb_view_explain_emptiness (view);
 
-  /* A flame graph is here only until the next view replaces it. */
-  if (emptiness != NULL || view->lanes != NULL || view->chart->flame != NULL)
+  /* Another type of chart is here only until the next view replaces it. */
+  if (emptiness != NULL || view->lanes != NULL || view->chart->type >= GB_CHART_FLAME)
     return emptiness;
   if (view->chart->plots->len == 0)
     return g_strdup (_ ("Nothing is graphed. Drag a column of numbers to the right of the blue bar."));

@@ -28,6 +28,7 @@ struct _GbFlameChart
   /* The paths that it last scrolled to. */
   guint64 shown_cursor;
   guint64 shown_zoom;
+  gboolean has_scrolled;
 
   GdkTexture *boxes;
   GbChartData *painted_data;
@@ -63,6 +64,15 @@ gb_flame_chart_locate (GbFlameChart *self, guint32 box)
 
   grid.y = MARGIN;
   return gb_flame_grid_place (&grid, &gb_graph_get_flame (self->graph)->boxes[box]);
+}
+
+int
+gb_flame_chart_measure_need (GbFlameChart *self)
+{
+  const GbFlame *flame = gb_graph_get_flame (self->graph);
+
+  return flame != NULL ? (int) (flame->n_levels + 1 - MAX (flame->trunk, 1)) * get_pitch (self) + 2 * MARGIN
+                       : 0;
 }
 
 static const GbFlame *
@@ -189,14 +199,22 @@ on_updated (GbFlameChart *self)
 {
   const GbFlame *flame = gb_graph_get_flame (self->graph);
 
+  self->has_scrolled &= flame != NULL;
   if (flame == NULL)
     return;
 
   int height = (int) flame->n_levels * get_pitch (self) + 2 * MARGIN;
   guint64 zoom = flame->boxes[flame->zoomed].node->path;
-  /* The zoomed frame goes to the top, with its parent in sight. */
-  double value = zoom != self->shown_zoom ? (MAX (flame->zoomed, 1) - 1.0) * get_pitch (self)
-                                          : gtk_adjustment_get_value (self->scroll);
+  /* The zoomed frame goes to the top, with its parent in sight; at first, the frame where the stacks branch.
+   */
+  const double value =
+    zoom != self->shown_zoom || !self->has_scrolled
+      ? (MAX (self->has_scrolled ? flame->zoomed : flame->trunk, 1) - 1.0) * get_pitch (self)
+      : gtk_adjustment_get_value (self->scroll);
+
+  if (!self->has_scrolled)
+    self->shown_cursor = gb_graph_get_cursor (self->graph);
+  self->has_scrolled = TRUE;
 
   /* The viewport learns the new height only in the next layout. */
   gtk_widget_set_size_request (GTK_WIDGET (self), -1, height);

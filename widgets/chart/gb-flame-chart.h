@@ -13,3 +13,6 @@ GtkWidget *gb_flame_chart_new (GbGraph *graph, GtkScrolledWindow *scroller);
 
 /* Where a box of the present view is in the widget. */
 cairo_rectangle_t gb_flame_chart_locate (GbFlameChart *self, guint32 box);
+
+/* The height in which its levels from where the stacks branch would fit. */
+int gb_flame_chart_measure_need (GbFlameChart *self);

@@ -236,6 +236,28 @@ move_cursor (Input *input, gint64 distance_ns, gboolean selects)
   gb_timeline_hover (input->timeline, to_ns);
 }
 
+/* W and S zoom, and A and D pan. */
+static gboolean
+steer (const Input *input, guint keyval)
+{
+  const GbTimelineState *timeline = gb_timeline_get (input->timeline);
+  const GbAxis before = get_axis (input);
+  const gint64 around_ns = timeline->hover_ns != GB_NULL
+                             ? timeline->hover_ns
+                             : before.range.start_ns + gb_range_length (before.range) / 2;
+
+  if (keyval == GDK_KEY_w || keyval == GDK_KEY_s)
+    gb_timeline_scale (input->timeline, keyval == GDK_KEY_w ? 1 / ZOOM_PER_NOTCH : ZOOM_PER_NOTCH, around_ns);
+  else if (keyval == GDK_KEY_a || keyval == GDK_KEY_d)
+    gb_timeline_pan (input->timeline, (gint64) ((keyval == GDK_KEY_a ? -PAN_PER_NOTCH : PAN_PER_NOTCH) *
+                                                (double) gb_range_length (before.range)));
+  else
+    return FALSE;
+  if (timeline->hover_ns != GB_NULL)
+    gb_timeline_hover (input->timeline, get_time (input, gb_axis_get_x (&before, around_ns)));
+  return TRUE;
+}
+
 static gboolean
 on_key (GtkEventControllerKey *controller, guint keyval, guint keycode, GdkModifierType state, Input *input)
 {
@@ -253,7 +275,7 @@ on_key (GtkEventControllerKey *controller, guint keyval, guint keycode, GdkModif
   else if (gb_ui_is_menu_key (keyval, state))
     gb_ui_pop_up (input->widget, gb_ui_get_menu ("time"), NULL, GB_AXIS_LEFT_MARGIN, 0);
   else
-    return FALSE;
+    return !(state & GDK_CONTROL_MASK) && steer (input, gdk_keyval_to_lower (keyval));
   return TRUE;
 }
 
@@ -307,6 +329,7 @@ gb_time_input_set_hover_y (GtkWidget *widget, double y)
   if (gb_timeline_get (input->timeline)->hover_ns == GB_NULL)
     move_cursor (input, MAX (gb_range_length (get_axis (input).range) / 2, 1), FALSE);
   input->hover_y = y;
+  input->has_key_cursor = TRUE;
   gtk_widget_queue_draw (widget);
 }
 

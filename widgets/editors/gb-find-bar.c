@@ -79,7 +79,8 @@ find_previous (GbFindBar *self)
 static void
 on_searched (GbFindBar *self)
 {
-  gboolean found = gb_graph_get_view (self->graph)->match.node != NULL;
+  const GbView *view = gb_graph_get_view (self->graph);
+  const gboolean found = view->tracks != NULL ? view->tracks->n_threads > 0 : view->match.node != NULL;
 
   show_verdict (self, found);
   if (!found)

@@ -1,5 +1,6 @@
 /* The "graph.*" actions on stacks and flame graphs. */
 #include "model/session/gb-graph-stacks.h"
+#include "widgets/controls/gb-dialogs.h"
 #include "widgets/controls/gb-ui.h"
 #include "widgets/graph/gb-graph-panel-private.h"
 
@@ -108,6 +109,79 @@ on_export_stacks (GSimpleAction *action, GVariant *suffix, gpointer panel)
   gb_graph_panel_export (panel, g_variant_get_string (suffix, NULL));
 }
 
+/* Its name is "fold-" and the fold. */
+static void
+on_toggle_fold (GSimpleAction *action, GVariant *state, gpointer panel)
+{
+  gb_graph_set_fold (get_graph (panel), g_action_get_name (G_ACTION (action)) + strlen ("fold-"),
+                     g_variant_get_boolean (state));
+}
+
+static void
+on_fold_frame (GSimpleAction *action, GVariant *parameter, gpointer panel)
+{
+  const GbFoldKind kind = CLAMP (g_variant_get_int32 (parameter), GB_FOLD_COLLAPSE, GB_FOLD_MERGE);
+  g_autofree char *name =
+    gb_graph_get_cursor_focus (get_graph (panel), kind == GB_FOLD_COLLAPSE || kind == GB_FOLD_OFFSETS);
+  g_autofree char *fold = name != NULL ? gb_fold_write (kind, name) : NULL;
+
+  if (fold != NULL)
+    gb_graph_set_fold (get_graph (panel), fold, TRUE);
+}
+
+static void
+add_pattern (gpointer panel, const char *pattern)
+{
+  gb_graph_set_fold (get_graph (panel), pattern, TRUE);
+}
+
+static void
+on_fold_pattern (GSimpleAction *action, GVariant *parameter, gpointer panel)
+{
+  gb_ask_name (panel, _ ("Merge Frames into Their Callers"), "std::*", _ ("_Fold"), add_pattern);
+}
+
+static void
+on_unfold (GSimpleAction *action, GVariant *fold, gpointer panel)
+{
+  /* Its button is about to go. */
+  gtk_widget_grab_focus (panel);
+  gb_graph_set_fold (get_graph (panel), g_variant_get_string (fold, NULL), FALSE);
+}
+
+static void
+on_show_code (GSimpleAction *action, GVariant *parameter, gpointer panel)
+{
+  g_autofree char *name = gb_graph_name_cursor_code (get_graph (panel));
+
+  if (name != NULL)
+    gtk_widget_activate_action (panel,
+                                g_str_equal (g_action_get_name (G_ACTION (action)), "show-source")
+                                  ? "win.open-source"
+                                  : "win.open-function",
+                                "s", name);
+}
+
+static void
+update_code_actions (GbGraphPanel *self, gboolean is_on_frame)
+{
+  static const char *const folds[] = { "fold-unnamed", "fold-recursion", "fold-system" };
+  g_autofree char *name = gb_graph_name_cursor_code (self->graph);
+  const gboolean can_fold = gb_graph_can_fold (self->graph);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (folds); i++)
+    {
+      gb_ui_enable (self->actions, folds[i], can_fold);
+      gb_ui_set_state (self->actions, folds[i],
+                       g_variant_new_boolean (gb_folds_have (gb_graph_get_state (self->graph)->preset->folds,
+                                                             folds[i] + strlen ("fold-"))));
+    }
+  gb_ui_enable (self->actions, "fold-pattern", can_fold);
+  gb_ui_enable (self->actions, "fold-frame", can_fold && is_on_frame);
+  gb_ui_enable (self->actions, "show-function", name != NULL);
+  gb_ui_enable (self->actions, "show-source", name != NULL);
+}
+
 void
 gb_graph_panel_add_stack_actions (GbGraphPanel *self)
 {
@@ -122,6 +196,14 @@ gb_graph_panel_add_stack_actions (GbGraphPanel *self)
     { "invert", NULL, NULL, "false", on_invert },
     { "whole-stacks", on_whole_stacks },
     { "export-stacks", on_export_stacks, "s" },
+    { "fold-unnamed", NULL, NULL, "false", on_toggle_fold },
+    { "fold-recursion", NULL, NULL, "false", on_toggle_fold },
+    { "fold-system", NULL, NULL, "false", on_toggle_fold },
+    { "fold-frame", on_fold_frame, "i" },
+    { "fold-pattern", on_fold_pattern },
+    { "unfold", on_unfold, "s" },
+    { "show-function", on_show_code },
+    { "show-source", on_show_code },
   };
 
   self->chart_before_flame = GB_CHART_STACKED_LINE;
@@ -140,6 +222,7 @@ gb_graph_panel_update_stack_actions (GbGraphPanel *self)
 
   gb_ui_enable (self->actions, "walk-function", function != NULL);
   gb_ui_enable (self->actions, "walk-module", module != NULL);
+  update_code_actions (self, module != NULL);
   gb_ui_enable (self->actions, "direction", gb_walk_has_focus (walk));
   gb_ui_enable (self->actions, "invert",
                 gb_layout_find_stack (&gb_graph_get_plan (self->graph)->layout) >= 0);

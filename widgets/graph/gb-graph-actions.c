@@ -65,11 +65,11 @@ reveal (GbGraphPanel *self, GbDisplay hiding)
     gb_graph_set_display (self->graph, GB_DISPLAY_BOTH);
 }
 
-/* A flame graph shows the matches itself. */
+/* A flame graph and a timeline show the matches themselves. */
 static void
 reveal_matches (GbGraphPanel *self)
 {
-  if (!gb_graph_panel_shows_flame (self))
+  if (gtk_widget_get_visible (self->legend))
     reveal (self, GB_DISPLAY_GRAPH);
 }
 
@@ -105,14 +105,15 @@ static void
 on_focus_legend (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   reveal (data, GB_DISPLAY_TABLE);
-  gtk_widget_grab_focus (gb_graph_panel_shows_flame (data) ? PANEL (data)->flame : PANEL (data)->legend);
+  gtk_widget_grab_focus (gtk_widget_get_visible (PANEL (data)->legend) ? PANEL (data)->legend
+                                                                       : gb_graph_panel_get_chart (data));
 }
 
 static void
 on_focus_chart (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   reveal (data, GB_DISPLAY_TABLE);
-  gtk_widget_grab_focus (gb_graph_panel_shows_flame (data) ? PANEL (data)->flame : PANEL (data)->chart);
+  gtk_widget_grab_focus (gb_graph_panel_get_chart (data));
 }
 
 static void
@@ -390,11 +391,8 @@ gb_graph_panel_update_actions (GbGraphPanel *self)
   const GbGraphState *state = gb_graph_get_state (self->graph);
   const GbSelection *selection = gb_graph_get_selection (self->graph);
   gboolean has_view = gb_graph_get_view (self->graph) != NULL && gb_graph_get_error (self->graph) == NULL;
-  gsize position = 0;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (need_selection); i++, position = 0)
-    gb_ui_enable (self->actions, need_selection[i],
-                  has_view && (selection->inverted || gb_id_map_next (&selection->paths, &position) != NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS (need_selection); i++)
+    gb_ui_enable (self->actions, need_selection[i], has_view && !gb_selection_is_empty (selection));
   for (gsize i = 0; self->is_custom && i < G_N_ELEMENTS (need_rows); i++)
     gb_ui_enable (self->actions, need_rows[i], FALSE);
 

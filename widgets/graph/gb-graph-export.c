@@ -1,6 +1,6 @@
 /* What a GbGraphPanel exports to: the clipboard, CSV, stacks and pictures. */
 #include "model/base/gb-job.h"
-#include "model/pivot/gb-fold.h"
+#include "model/pivot/gb-stack-export.h"
 #include "model/session/gb-graph-stacks.h"
 #include "model/session/gb-view-csv.h"
 #include "widgets/controls/gb-dialogs.h"
@@ -65,19 +65,19 @@ free_export (gpointer data)
 
 /* Makes a pivot of its own, as the graph's worker may be using the view's. */
 static gboolean
-write_stacks (const GbViewRequest *request, GbFoldFormat format, GbDataWriter *writer, GError **error)
+write_stacks (const GbViewRequest *request, GbStackFormat format, GbDataWriter *writer, GError **error)
 {
   g_autoptr (GbPivot) pivot = gb_plan_make_pivot (request->plan, request->trace, request->range, error);
   g_autofree char *title = gb_plan_describe (request->plan, request->trace);
 
-  return pivot != NULL && gb_fold_write (pivot, &request->plan->layout, format, title, writer, error);
+  return pivot != NULL && gb_stack_export_write (pivot, &request->plan->layout, format, title, writer, error);
 }
 
 static gpointer
 write_file (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Export *export = data;
-  const GbFoldFormat fold_format = export->kind == EXPORT_FOLDED ? GB_FOLD_FOLDED : GB_FOLD_SPEEDSCOPE;
+  const GbStackFormat stack_format = export->kind == EXPORT_FOLDED ? GB_STACKS_FOLDED : GB_STACKS_SPEEDSCOPE;
   g_autoptr (GbDataWriter) writer =
     gb_data_writer_open (export->kind == EXPORT_CSV ? GB_DATA_CSV : GB_DATA_JSON, export->path, error);
 
@@ -85,7 +85,7 @@ write_file (gpointer data, GCancellable *cancellable, GError **error)
     return NULL;
   if (export->kind == EXPORT_CSV)
     gb_view_csv_write (export->view, writer);
-  else if (!write_stacks (export->view->request, fold_format, writer, error))
+  else if (!write_stacks (export->view->request, stack_format, writer, error))
     return NULL;
   if (gb_row_pages_check (export->view->outline->pages, error))
     gb_data_writer_commit (writer, error);

@@ -13,6 +13,7 @@ struct _GbGraphPanel
   gboolean is_custom;
   gboolean fills;
   GbChartType chart_before_flame;
+  int flame_need; /* the height that its flame graph has asked for; -1 once the user has set one */
   guint spinner_source;
 
   GtkWidget *presets;
@@ -32,6 +33,8 @@ struct _GbGraphPanel
   GtkWidget *chart;
   GtkWidget *flame_scroller;
   GtkWidget *flame;
+  GtkWidget *histogram; /* these two are NULL until they are first shown */
+  GtkWidget *tracks;
   GtkWidget *chart_grip;
   GtkWidget *table;
   GtkWidget *table_grip;
@@ -40,6 +43,8 @@ struct _GbGraphPanel
 void gb_graph_panel_add_actions (GbGraphPanel *self);
 void gb_graph_panel_update_actions (GbGraphPanel *self);
 gboolean gb_graph_panel_shows_flame (GbGraphPanel *self);
+/* The widget of its present type of chart. */
+GtkWidget *gb_graph_panel_get_chart (GbGraphPanel *self);
 
 /* gb-graph-actions-stacks.c */
 void gb_graph_panel_add_stack_actions (GbGraphPanel *self);

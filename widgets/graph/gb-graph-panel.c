@@ -3,10 +3,13 @@
 #include "model/table/gb-rows.h"
 #include "widgets/chart/gb-chart.h"
 #include "widgets/chart/gb-flame-chart.h"
+#include "widgets/chart/gb-histogram-chart.h"
+#include "widgets/chart/gb-track-chart.h"
 #include "widgets/controls/gb-grip.h"
 #include "widgets/editors/gb-filter-bar.h"
 #include "widgets/editors/gb-find-bar.h"
 #include "widgets/editors/gb-preset-button.h"
+#include "widgets/graph/gb-fold-bar.h"
 #include "widgets/graph/gb-graph-panel-private.h"
 #include "widgets/graph/gb-stack-bar.h"
 #include "widgets/graph/gb-thread-bar.h"
@@ -19,6 +22,9 @@
 #define FLAME_STRETCH 1.75
 /* A custom graph shares its tab with the controls that define it. */
 #define CUSTOM_STRETCH 0.9
+#define TRACKS_STRETCH 2.4
+/* Of the window's height, for a flame graph that grows by itself. */
+#define MOST_FLAME_SHARE 0.45
 #define MOST_HEIGHT 3000
 /* Most work is done before a spinner would be noticed, and one that flashes is noise. */
 #define SPINNER_DELAY_MS 200
@@ -34,24 +40,64 @@ gb_graph_panel_shows_flame (GbGraphPanel *self)
   return self->is_custom || gb_graph_get_state (self->graph)->preset->chart_type == GB_CHART_FLAME;
 }
 
+static GbChartType
+get_chart_type (GbGraphPanel *self)
+{
+  return self->is_custom ? GB_CHART_FLAME : gb_graph_get_state (self->graph)->preset->chart_type;
+}
+
+gboolean
+gb_graph_panel_hides_time (GbGraphPanel *self)
+{
+  return gtk_widget_get_visible (self->chart_row) &&
+         (get_chart_type (self) == GB_CHART_FLAME || get_chart_type (self) == GB_CHART_HISTOGRAM);
+}
+
 static double
 get_chart_stretch (GbGraphPanel *self)
 {
-  return self->is_custom ? CUSTOM_STRETCH : gb_graph_panel_shows_flame (self) ? FLAME_STRETCH : 1;
+  return self->is_custom                              ? CUSTOM_STRETCH
+         : gb_graph_panel_shows_flame (self)          ? FLAME_STRETCH
+         : get_chart_type (self) == GB_CHART_TIMELINE ? TRACKS_STRETCH
+                                                      : 1;
+}
+
+GtkWidget *
+gb_graph_panel_get_chart (GbGraphPanel *self)
+{
+  const GbChartType type = get_chart_type (self);
+
+  return type == GB_CHART_FLAME       ? self->flame
+         : type == GB_CHART_HISTOGRAM ? self->histogram
+         : type == GB_CHART_TIMELINE  ? self->tracks
+                                      : self->chart;
 }
 
 static void
 choose_chart (GbGraphPanel *self)
 {
-  gboolean is_flame = gb_graph_panel_shows_flame (self);
-  gboolean loses_focus = is_flame != gtk_widget_get_visible (self->flame_scroller) &&
-                         gtk_widget_get_focus_child (self->chart_row) != NULL;
+  const GbChartType type = get_chart_type (self);
+  const GtkWidget *focused = gtk_widget_get_focus_child (self->chart_row);
 
-  gtk_widget_set_visible (self->flame_scroller, is_flame);
-  gtk_widget_set_visible (self->legend, !is_flame);
-  gtk_widget_set_visible (self->chart, !is_flame);
+  if (type == GB_CHART_HISTOGRAM && self->histogram == NULL)
+    self->histogram = gb_ui_add (self->chart_row, gb_histogram_chart_new (self->graph));
+  if (type == GB_CHART_TIMELINE && self->tracks == NULL)
+    self->tracks = gb_ui_add (self->chart_row, gb_track_chart_new (self->graph));
+
+  const GtkWidget *shown = type == GB_CHART_FLAME ? self->flame_scroller : gb_graph_panel_get_chart (self);
+  gboolean loses_focus = FALSE;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (self->chart_row); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    {
+      const gboolean is_shown =
+        child == shown || (child == self->legend && type != GB_CHART_FLAME && type != GB_CHART_TIMELINE);
+
+      loses_focus |= child == focused && !is_shown;
+      gtk_widget_set_visible (child, is_shown);
+    }
   if (loses_focus)
-    gtk_widget_grab_focus (is_flame ? self->flame : self->chart);
+    gtk_widget_grab_focus (gb_graph_panel_get_chart (self));
 }
 
 gboolean
@@ -67,7 +113,8 @@ static void
 arrange (GbGraphPanel *self)
 {
   const GbGraphState *state = gb_graph_get_state (self->graph);
-  double chart_height = state->graph_height * get_chart_stretch (self);
+  double chart_height = MAX (state->graph_height * get_chart_stretch (self),
+                             gb_graph_panel_shows_flame (self) ? self->flame_need : 0);
   gboolean is_vacant = gb_graph_panel_is_vacant (self);
   gboolean has_chart = !is_vacant && state->display != GB_DISPLAY_TABLE;
   gboolean has_table = !is_vacant && state->display != GB_DISPLAY_GRAPH;
@@ -96,6 +143,7 @@ on_chart_resized (gpointer user_data)
   GbGraphPanel *self = user_data;
   int height;
 
+  self->flame_need = -1;
   gtk_widget_get_size_request (self->chart_row, NULL, &height);
   gb_graph_set_heights (self->graph, (gint32) (height / get_chart_stretch (self)),
                         gb_graph_get_state (self->graph)->table_height);
@@ -167,6 +215,21 @@ show_warning (GbGraphPanel *self)
   gtk_widget_set_opacity (self->table, error != NULL ? 0 : 1);
 }
 
+/* It only grows, so that the table does not jump at each zoom. */
+static void
+fit_flame (GbGraphPanel *self)
+{
+  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
+  const int need = root != NULL ? MIN (gb_flame_chart_measure_need (GB_FLAME_CHART (self->flame)),
+                                       (int) (MOST_FLAME_SHARE * gtk_widget_get_height (GTK_WIDGET (root))))
+                                : 0;
+
+  if (self->is_custom || self->flame_need < 0 || need <= self->flame_need)
+    return;
+  self->flame_need = need;
+  arrange (self);
+}
+
 static void
 on_updated (GbGraphPanel *self)
 {
@@ -175,6 +238,7 @@ on_updated (GbGraphPanel *self)
   follow_work (self);
   show_warning (self);
   show_caption (self);
+  fit_flame (self);
   gb_graph_panel_update_actions (self);
   if (g_error_matches (error, GB_ERROR, GB_ERROR_STORE_DAMAGED))
     gtk_widget_activate_action (GTK_WIDGET (self), "win.rebuild-store", NULL);
@@ -191,16 +255,15 @@ show_maximized (GbGraphPanel *self)
 static void
 on_changed (GbGraphPanel *self)
 {
-  static const char *const icons[GB_N_CHART_TYPES] = { "gb-chart-line-symbolic", "gb-chart-stacked-symbolic",
-                                                       "gb-chart-bars-symbolic", "gb-chart-flame-symbolic" };
+  static const char *const icons[GB_N_CHART_TYPES] = {
+    "gb-chart-line-symbolic",  "gb-chart-stacked-symbolic",   "gb-chart-bars-symbolic",
+    "gb-chart-flame-symbolic", "gb-chart-histogram-symbolic", "gb-chart-timeline-symbolic"
+  };
 
   gtk_menu_button_set_icon_name (GTK_MENU_BUTTON (self->chart_button),
                                  icons[gb_graph_get_state (self->graph)->preset->chart_type]);
   choose_chart (self);
-  gtk_widget_set_visible (self->chart_button,
-                          !self->is_custom &&
-                            (gb_graph_panel_shows_flame (self) ||
-                             !gb_lanes_find_span (&gb_graph_get_plan (self->graph)->layout, &(GbSpan){ 0 })));
+  gtk_widget_set_visible (self->chart_button, !self->is_custom);
   arrange (self);
   on_updated (self);
 }
@@ -308,6 +371,7 @@ build (GbGraphPanel *self, const GbPanelParts *parts)
   gtk_widget_add_css_class (self->absence, "dim-label");
   self->filter_bar = gb_ui_add (self, gb_filter_bar_new (self->graph));
   self->stack_bar = gb_ui_add (self, gb_stack_bar_new (self->graph));
+  gb_ui_add (self, gb_fold_bar_new (self->graph));
   self->find_bar = gb_ui_add (self, gb_find_bar_new (self->graph));
 
   self->chart_row = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 0, NULL));
@@ -333,9 +397,11 @@ gb_graph_panel_grab_focus (GtkWidget *widget)
 
   if (gtk_widget_get_visible (self->absence))
     return gtk_widget_grab_focus (self->maximize_button);
-  return gtk_widget_grab_focus (gtk_widget_get_visible (self->table) ? self->table
-                                : gb_graph_panel_shows_flame (self)  ? self->flame
-                                                                     : self->legend);
+  if (gtk_widget_get_visible (self->table) &&
+      (get_chart_type (self) != GB_CHART_TIMELINE || !gtk_widget_get_visible (self->chart_row)))
+    return gtk_widget_grab_focus (self->table);
+  return gtk_widget_grab_focus (gtk_widget_get_visible (self->legend) ? self->legend
+                                                                      : gb_graph_panel_get_chart (self));
 }
 
 static void

@@ -27,5 +27,8 @@ GbGraph *gb_graph_panel_get_graph (GbGraphPanel *self);
 gboolean gb_graph_panel_is_vacant (GbGraphPanel *self);
 /* Whether its lowest part takes the room that the tab has left. */
 void gb_graph_panel_set_fills (GbGraphPanel *self, gboolean fills);
+/* Whether it shows a chart that has no time axis. */
+gboolean gb_graph_panel_hides_time (GbGraphPanel *self);
+
 gboolean gb_graph_panel_is_maximized (GbGraphPanel *self);
 void gb_graph_panel_set_maximized (GbGraphPanel *self, gboolean maximized); /* emits "maximized" */

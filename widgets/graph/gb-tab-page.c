@@ -16,6 +16,7 @@ struct _GbTabPage
   GtkBox parent_instance;
   GbWorkspace *workspace;
   GbTab *tab;
+  GtkWidget *ruler_row;
   GtkWidget *stack;
   GtkWidget *panels;
   GtkWidget *empty;
@@ -64,6 +65,13 @@ arrange (GbTabPage *self)
       gb_graph_panel_set_fills (GB_GRAPH_PANEL (panel), panel == (maximized != NULL ? maximized : filler));
       gb_graph_set_chart_width (get_graph (panel), self->chart_width);
     }
+
+  /* Right over a chart with no time axis, the ruler would seem to be its own. */
+  GtkWidget *first = maximized != NULL ? maximized : gtk_widget_get_first_child (self->panels);
+
+  gtk_box_reorder_child_after (
+    GTK_BOX (self), self->ruler_row,
+    first != NULL && gb_graph_panel_hides_time (GB_GRAPH_PANEL (first)) ? self->stack : NULL);
 }
 
 static void
@@ -200,6 +208,9 @@ gb_tab_page_add_graph (GbTabPage *self, GtkStringList *choice, GbGraph *before)
         plan->layout.first_graphed < plan->layout.n_fields ? GB_DISPLAY_GRAPH : GB_DISPLAY_TABLE;
     }
 
+  if (state->preset->chart_type == GB_CHART_TIMELINE)
+    state->display = GB_DISPLAY_GRAPH;
+
   GbGraph *graph = gb_tab_add_graph (self->tab, state, before);
 
   gb_workspace_note_plan (self->workspace, gb_graph_get_plan (graph));
@@ -303,7 +314,7 @@ gb_tab_page_build (GbTabPage *self)
     return;
 
   GtkDropTarget *target = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY | GDK_ACTION_MOVE);
-  gb_ui_add (self, make_ruler_row (self));
+  self->ruler_row = gb_ui_add (self, make_ruler_row (self));
   self->stack = gb_ui_add (self, g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL));
   self->panels = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 0, NULL);
   self->empty = g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "gb-chart-stacked-symbolic", "title",

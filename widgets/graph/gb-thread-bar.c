@@ -18,8 +18,8 @@ static void
 on_updated (GbThreadBar *self, GbGraph *graph)
 {
   const GbView *view = gb_graph_get_view (graph);
-  gboolean is_shown =
-    view != NULL && view->focus.thread != GB_NULL && gb_graph_get_table (graph)->threads.wait.end != NULL;
+  gboolean is_shown = view != NULL && view->focus.thread != GB_NULL &&
+                      (gb_graph_get_table (graph)->threads.wait.end != NULL || view->tracks != NULL);
   g_autofree char *description =
     is_shown ? gb_focus_describe (&view->focus, view->request->trace) : g_strdup ("");
   g_autoptr (GString) text = g_string_new (NULL);

@@ -65,8 +65,8 @@ paint_stroke (const GbPen *pen, const GbLanes *lanes, const GbLaneCell *cells, c
     }
 }
 
-static void
-paint_arrow (const GbPen *pen, GbColor color, double x, double from_y, double to_y)
+void
+gb_paint_arrow (const GbPen *pen, GbColor color, double x, double from_y, double to_y)
 {
   double back = to_y > from_y ? -1 : 1;
 
@@ -97,10 +97,20 @@ gb_paint_lanes (const GbPen *pen, const GbLanes *lanes, const GbAxis *axis, cons
     {
       const GbWake *wake = &g_array_index (lanes->wakes, GbWake, i);
 
-      paint_arrow (pen, pen->theme.ink, gb_axis_get_x (axis, wake->time_ns), get_middle (grid, wake->from),
-                   get_middle (grid, wake->to));
+      gb_paint_arrow (pen, pen->theme.ink, gb_axis_get_x (axis, wake->time_ns), get_middle (grid, wake->from),
+                      get_middle (grid, wake->to));
     }
   cairo_restore (pen->cr);
+}
+
+void
+gb_paint_arrow_name (const GbPen *pen, const char *name, const GbAxis *axis, double x, double y)
+{
+  const int width = gb_pen_set_text (pen, name, READ_OUT_WIDTH);
+  const double left = round (x + width + 20 < axis->x + axis->width ? x + 7 : x - width - 19);
+
+  gb_pen_draw_box (pen, left, round (y - 10), width + 12, 19);
+  gb_pen_show_text (pen, pen->theme.ink, 1, left + 6, y);
 }
 
 void
@@ -121,20 +131,14 @@ gb_paint_focused_wake (const GbPen *pen, const GbView *view, const GbAxis *axis,
                                                    : grid->height;
   double label_y = CLAMP (from_y, 12, grid->height - 12);
 
-  paint_arrow (pen, pen->theme.accent, x, from_y > 0 && from_y < grid->height ? from_y : label_y, to_y);
+  gb_paint_arrow (pen, pen->theme.accent, x, from_y > 0 && from_y < grid->height ? from_y : label_y, to_y);
   if (from_y > 0 && from_y < grid->height)
     return;
 
-  /* Its lane is not in sight, so the arrow says whose it is. */
-  int width =
-    gb_pen_set_text (pen,
-                     gb_strings_get (gb_trace_get_strings (trace),
-                                     gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_TITLE, focus->waker)),
-                     READ_OUT_WIDTH);
-  double left = round (x + width + 20 < axis->x + axis->width ? x + 7 : x - width - 19);
-
-  gb_pen_draw_box (pen, left, round (label_y - 10), width + 12, 19);
-  gb_pen_show_text (pen, pen->theme.ink, 1, left + 6, label_y);
+  gb_paint_arrow_name (pen,
+                       gb_strings_get (gb_trace_get_strings (trace),
+                                       gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_TITLE, focus->waker)),
+                       axis, x, label_y);
 }
 
 /* The bar's length, and then the row's own texts. */
@@ -168,28 +172,19 @@ describe_bar (const GbView *view, guint32 row, guint most)
 }
 
 void
-gb_paint_lane_read_out (const GbPen *pen, const GbView *view, const GbAxis *axis, const GbLaneGrid *grid,
-                        gint64 time_ns, double y, GString *words)
+gb_paint_lines (const GbPen *pen, const GPtrArray *lines, double x, double y, double width, double height,
+                GString *words)
 {
-  const GbLaneCell *cell = gb_lanes_find_cell (view->lanes, gb_lane_grid_find (grid, y), time_ns);
-  int width = gb_pen_set_text (pen, "", -1);
-  int pitch = gb_pen_get_line_height (pen) + 1;
-
-  if (cell == NULL)
-    return;
-
-  g_autoptr (GPtrArray) lines = describe_bar (
-    view, cell->row, (guint) CLAMP ((grid->height - 2 * READ_OUT_PADDING) / pitch, 1, READ_OUT_LINES));
+  int text_width = gb_pen_set_text (pen, "", -1);
+  const int pitch = gb_pen_get_line_height (pen) + 1;
 
   for (guint i = 0; i < lines->len; i++)
-    width = MAX (width, gb_pen_set_text (pen, lines->pdata[i], READ_OUT_WIDTH));
+    text_width = MAX (text_width, gb_pen_set_text (pen, lines->pdata[i], READ_OUT_WIDTH));
 
-  double box_width = width + 2 * READ_OUT_PADDING;
-  double box_height = lines->len * pitch + READ_OUT_PADDING;
-  double pointer = round (gb_axis_get_x (axis, time_ns));
-  double left =
-    pointer + 14 + box_width <= axis->x + axis->width ? pointer + 14 : MAX (pointer - 14 - box_width, 0);
-  double top = round (MAX (MIN (y + 12, grid->height - box_height - 2), 2));
+  const double box_width = text_width + 2 * READ_OUT_PADDING;
+  const double box_height = lines->len * pitch + READ_OUT_PADDING;
+  const double left = round (x + 14 + box_width <= width ? x + 14 : MAX (x - 14 - box_width, 0));
+  const double top = round (MAX (MIN (y + 12, height - box_height - 2), 2));
 
   if (lines->len > 0)
     gb_pen_draw_box (pen, left, top, box_width, box_height);
@@ -200,4 +195,22 @@ gb_paint_lane_read_out (const GbPen *pen, const GbView *view, const GbAxis *axis
       gb_pen_show_text (pen, pen->theme.ink, 1, left + READ_OUT_PADDING,
                         top + READ_OUT_PADDING / 2.0 + (i + 0.5) * pitch);
     }
+}
+
+void
+gb_paint_lane_read_out (const GbPen *pen, const GbView *view, const GbAxis *axis, const GbLaneGrid *grid,
+                        gint64 time_ns, double y, GString *words)
+{
+  const GbLaneCell *cell = gb_lanes_find_cell (view->lanes, gb_lane_grid_find (grid, y), time_ns);
+
+  gb_pen_set_text (pen, "", -1);
+  if (cell == NULL)
+    return;
+
+  g_autoptr (GPtrArray) lines =
+    describe_bar (view, cell->row,
+                  (guint) CLAMP ((grid->height - 2 * READ_OUT_PADDING) / (gb_pen_get_line_height (pen) + 1),
+                                 1, READ_OUT_LINES));
+
+  gb_paint_lines (pen, lines, gb_axis_get_x (axis, time_ns), y, axis->x + axis->width, grid->height, words);
 }

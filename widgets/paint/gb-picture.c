@@ -7,8 +7,10 @@
 #include "model/base/gb-files.h"
 #include "widgets/paint/gb-paint-chart.h"
 #include "widgets/paint/gb-paint-flame.h"
+#include "widgets/paint/gb-paint-histogram.h"
 #include "widgets/paint/gb-paint-lanes.h"
 #include "widgets/paint/gb-paint-time.h"
+#include "widgets/paint/gb-paint-tracks.h"
 
 #define MARGIN 14
 #define TITLE_HEIGHT 40
@@ -116,6 +118,17 @@ paint_lanes (const GbPen *pen, const GbView *view, const GbAxis *axis, double he
     }
 }
 
+static void
+paint_tracks (const GbPen *pen, const GbView *view, const GbAxis *axis, double height)
+{
+  const GbLaneGrid grid = { LANE_PITCH, 0, height };
+
+  gb_paint_tracks (pen, view, axis, &grid);
+  cairo_translate (pen->cr, -LEGEND_WIDTH, 0);
+  gb_paint_track_names (pen, view, &grid, LEGEND_WIDTH);
+  cairo_translate (pen->cr, LEGEND_WIDTH, 0);
+}
+
 /* It has no ruler, so a last line tells the range. */
 static void
 paint_flame (const GbPen *pen, const GbView *view, const GbPictureOptions *options)
@@ -168,6 +181,11 @@ paint (cairo_t *cr, const GbView *view, const GbTimelineState *shown, const GbPi
   paint_legend (&pen, view->chart, options->height);
 
   cairo_translate (cr, LEGEND_WIDTH, TITLE_HEIGHT);
+  if (view->chart->type == GB_CHART_HISTOGRAM)
+    {
+      gb_paint_histogram (&pen, view, NULL, options->width - LEGEND_WIDTH, options->height - TITLE_HEIGHT);
+      return;
+    }
   gb_paint_ruler (&pen, &timeline, &axis, RULER_HEIGHT);
   cairo_translate (cr, 0, RULER_HEIGHT);
   gb_paint_time_backdrop (&pen, &timeline, &axis, chart_height);
@@ -175,6 +193,8 @@ paint (cairo_t *cr, const GbView *view, const GbTimelineState *shown, const GbPi
     gb_pen_show_text (&pen, theme.ink, 0.7,
                       axis.x + (axis.width - gb_pen_set_text (&pen, emptiness, (int) axis.width)) / 2,
                       chart_height / 2);
+  else if (view->tracks != NULL)
+    paint_tracks (&pen, view, &axis, chart_height);
   else if (view->lanes != NULL)
     paint_lanes (&pen, view, &axis, chart_height);
   else

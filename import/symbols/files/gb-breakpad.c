@@ -26,6 +26,8 @@ typedef struct
 {
   guint32 depth;
   guint32 origin;
+  guint32 call_line;
+  guint32 call_file; /* G_MAXUINT32 if it is not known */
 } Inlined;
 
 /* What is known so far of one offset. */
@@ -197,10 +199,9 @@ read_inline (Parser *parser, char *rest)
 
   Inlined inlined = { .depth = take_number (parser, &rest, 10) };
 
-  take_word (&rest);
+  inlined.call_line = take_number (parser, &rest, 10);
   /* The older form has no file for the call. */
-  if (n_words % 2 == 0)
-    take_word (&rest);
+  inlined.call_file = n_words % 2 == 0 ? take_number (parser, &rest, 10) : G_MAXUINT32;
   inlined.origin = take_number (parser, &rest, 10);
   while (*rest != '\0' && parser->n_steps <= GB_SYMBOL_MAX_STEPS)
     {
@@ -273,7 +274,7 @@ compare_depths (gconstpointer a, gconstpointer b)
 }
 
 static const char *
-join_inlined (Parser *parser, GArray *inlined)
+join_inlined (Parser *parser, GArray *inlined, GbSymbol *symbol)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
@@ -286,6 +287,16 @@ join_inlined (Parser *parser, GArray *inlined)
 
       g_string_append (text, i > 0 ? GB_SYMBOL_INLINE_SEPARATOR : "");
       g_string_append (text, name != NULL ? name : "?");
+      if (parser->query->function != NULL)
+        symbol->call = gb_module_symbols_keep_call (
+          parser->symbols,
+          (GbInlineCall){
+            symbol->call, name != NULL ? name : "?",
+            gb_symbol_keep_text (
+              parser->symbols,
+              g_hash_table_lookup (parser->files,
+                                   GUINT_TO_POINTER (g_array_index (inlined, Inlined, i).call_file))),
+            g_array_index (inlined, Inlined, i).call_line });
     }
   return gb_symbol_keep_text (parser->symbols, text->str);
 }
@@ -309,7 +320,7 @@ finish (Parser *parser)
         symbol->source_file = gb_symbol_keep_text (
           parser->symbols, g_hash_table_lookup (parser->files, GUINT_TO_POINTER (place->file)));
       if (place->inlined != NULL)
-        symbol->inlined = join_inlined (parser, place->inlined);
+        symbol->inlined = join_inlined (parser, place->inlined, symbol);
     }
 }
 

@@ -70,6 +70,12 @@ enter (const Site *site, GbPdbTarget *target)
   target->inline_depth =
     strlen (chain) < GB_SYMBOL_MAX_CHAIN_BYTES ? target->inline_depth + 1 : MAX_INLINE_DEPTH;
   symbol->inlined = gb_symbol_keep_text (site->pdb->symbols, chain);
+  if (site->pdb->query->function != NULL)
+    symbol->call = gb_module_symbols_keep_call (
+      site->pdb->symbols,
+      (GbInlineCall){ symbol->call,
+                      gb_symbol_keep_text (site->pdb->symbols, name != NULL && *name != '\0' ? name : "?"),
+                      symbol->source_file, symbol->line });
   if (site->has_lines)
     {
       symbol->source_file = gb_pdb_get_file_name (site->pdb, site->lines, site->start.file);

@@ -1,9 +1,8 @@
 /* An object file's line information is a list of subsections: a kind, a size, and a body padded to 4 bytes.
  *
- *   lines     offset, section, flags, code size; then for each file: file, count, block size, (offset,
- * line)... files     entries that start with the offset of the name in the "/names" stream inlinees
- * signature; then for each function: id, file, first line, and with signature 1 a list of more files
- */
+ * - Lines: offset, section, flags, code size; then for each file: file, count, block size, (offset, line)...
+ * - Files: the offset of the name in the "/names" stream, and the size, kind and bytes of a checksum.
+ * - Inlinees: signature; then for each function: id, file, first line, and with signature 1 more files. */
 #include "import/symbols/files/gb-pdb-private.h"
 
 #define NAMES_HEADER_BYTES 12
@@ -22,6 +21,22 @@ typedef enum
   SUBSECTION_INLINEES = 0xf6,
 } SubsectionKind;
 
+static void
+keep_checksum (const GbPdb *pdb, const char *name, GbCursor entry)
+{
+  GString *hex = g_string_new (NULL);
+
+  gb_cursor_u32 (&entry);
+
+  const guint size = gb_cursor_u8 (&entry);
+
+  gb_cursor_u8 (&entry);
+  for (guint i = 0; i < size; i++)
+    g_string_append_printf (hex, "%02x", gb_cursor_u8 (&entry));
+  g_hash_table_insert (pdb->symbols->checksums, (gpointer) name,
+                       g_string_free (hex, entry.overrun || size == 0));
+}
+
 const char *
 gb_pdb_get_file_name (GbPdb *pdb, const GbPdbLines *lines, guint32 file)
 {
@@ -39,6 +54,8 @@ gb_pdb_get_file_name (GbPdb *pdb, const GbPdbLines *lines, guint32 file)
 
       name = gb_symbol_keep_text (pdb->symbols, gb_msf_take_text (&cursor));
       g_hash_table_insert (pdb->file_names, GUINT_TO_POINTER (key), (gpointer) name);
+      if (name != NULL && pdb->query->function != NULL)
+        keep_checksum (pdb, name, (GbCursor){ lines->files.data + file, lines->files.size - file });
     }
   return name;
 }

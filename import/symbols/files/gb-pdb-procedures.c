@@ -75,7 +75,9 @@ open_procedure (Module *module, GbPdbExtent code, const char *name)
         pdb->targets[i].procedure = pdb->n_procedures;
         pdb->targets[i].symbol->function = kept;
       }
-  module->code = kept != NULL ? code : (GbPdbExtent){ 0 };
+  module->code = kept != NULL && (pdb->query->function == NULL || g_str_equal (kept, pdb->query->function))
+                   ? code
+                   : (GbPdbExtent){ 0 };
 }
 
 /* Profile-guided optimisation moves the cold blocks of a procedure away from it. */

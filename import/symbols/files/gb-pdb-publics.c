@@ -67,10 +67,14 @@ read_name (GbPdb *pdb, GbMsfWindow *window, guint32 position)
 static gboolean
 is_all_named (const GbPdb *pdb)
 {
+  gboolean has_unnamed = FALSE;
+
   for (guint i = 0; i < pdb->n_targets; i++)
     if (pdb->targets[i].symbol->function == NULL)
-      return FALSE;
-  return TRUE;
+      has_unnamed = TRUE;
+    else if (g_strcmp0 (pdb->targets[i].symbol->function, pdb->query->function) == 0)
+      return TRUE;
+  return !has_unnamed;
 }
 
 void

@@ -9,6 +9,8 @@
 #define DBI_HEADER_BYTES 64
 #define DBI_SIGNATURE G_MAXUINT32
 #define MACHINE_X86 0x14c
+#define MOST_INDEX_BYTES (16 << 20)
+#define MOST_SOURCE_LINKS 8
 
 /* After the texts comes a hash table: its size and capacity, two bit sets, and the pairs in use. */
 static guint32
@@ -48,6 +50,34 @@ locate_parts (GbPdb *pdb, const guint8 *header)
   return offset <= gb_msf_get_size (pdb->msf, GB_PDB_STREAM_DBI);
 }
 
+static char *
+load_named_text (const GbPdb *pdb, GbCursor info, const char *name)
+{
+  const guint32 stream = find_named_stream (info, name);
+  GbCursor cursor;
+  g_autofree guint8 *data =
+    gb_msf_load (pdb->msf, stream, 0, MIN (gb_msf_get_size (pdb->msf, stream), MOST_INDEX_BYTES), &cursor);
+
+  return data != NULL && cursor.size > 0
+           ? g_utf8_make_valid ((const char *) data, (gssize) strnlen ((const char *) data, cursor.size))
+           : NULL;
+}
+
+static void
+read_source_index (const GbPdb *pdb, GbCursor info)
+{
+  g_free (pdb->symbols->source_server);
+  pdb->symbols->source_server = load_named_text (pdb, info, "srcsrv");
+  for (guint i = 0; i <= MOST_SOURCE_LINKS; i++)
+    {
+      g_autofree char *name = i > 0 ? g_strdup_printf ("sourcelink$%u", i) : g_strdup ("sourcelink");
+      char *text = load_named_text (pdb, info, name);
+
+      if (text != NULL)
+        g_ptr_array_add (pdb->symbols->source_links, text);
+    }
+}
+
 static gboolean
 read_headers (GbPdb *pdb, GError **error)
 {
@@ -73,6 +103,8 @@ read_headers (GbPdb *pdb, GError **error)
   pdb->records_stream = gb_read_u16 (header + 20);
   pdb->is_x86 = gb_read_u16 (header + 58) == MACHINE_X86;
   pdb->names = (GbMsfWindow){ pdb->msf, find_named_stream (info, "/names"), GB_PDB_LOOK_UP_BYTES };
+  if (pdb->query->function != NULL)
+    read_source_index (pdb, info);
   return TRUE;
 }
 

@@ -24,6 +24,25 @@ is_file_name (const char *name)
   return TRUE;
 }
 
+static void
+set_name (GbSymbolQuery *query, const char *name)
+{
+  query->name = g_strdup (name);
+  query->compressed_name =
+    g_strdup_printf ("%.*s_", (int) (g_utf8_prev_char (name + strlen (name)) - name), name);
+}
+
+gboolean
+gb_symbol_query_identify_binary (GbSymbolQuery *query, const GbSymbolIdentity *identity, GError **error)
+{
+  if (identity->module_name == NULL || !is_file_name (identity->module_name) ||
+      strpbrk (identity->module_name, "/\\") != NULL)
+    return gb_symbol_refuse (error, _ ("The module’s name is not a valid file name."));
+  set_name (query, identity->module_name);
+  query->id = g_strdup_printf ("%08X%x", identity->time_stamp, identity->image_bytes);
+  return TRUE;
+}
+
 gboolean
 gb_symbol_query_identify (GbSymbolQuery *query, const GbSymbolIdentity *identity, GError **error)
 {
@@ -40,12 +59,10 @@ gb_symbol_query_identify (GbSymbolQuery *query, const GbSymbolIdentity *identity
     return gb_symbol_refuse (error, _ ("The PDB name in the trace is not a valid file name."));
 
   const char *dot = strrchr (name, '.');
-  const char *last = g_utf8_prev_char (name + strlen (name));
 
-  query->name = g_strdup (name);
+  set_name (query, name);
   query->breakpad_name =
     g_strdup_printf ("%.*s.sym", (int) (dot != NULL ? (gsize) (dot - name) : strlen (name)), name);
-  query->compressed_name = g_strdup_printf ("%.*s_", (int) (last - name), name);
   query->id = gb_symbol_format_id ((const guint8 *) &identity->guid, identity->age);
   return TRUE;
 }

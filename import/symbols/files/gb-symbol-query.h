@@ -28,12 +28,16 @@ typedef struct
   const guint32 *offsets;
   guint n_offsets;
   GCancellable *cancellable;
+  const char *function; /* if set, only its offsets matter, and their calls and sources are wanted too */
 } GbSymbolQuery;
 
 GQuark gb_symbol_error_quark (void);
 
 /* Sets the names and id. Fails if the identity has no PDB name, or one that no file can have. */
 gboolean gb_symbol_query_identify (GbSymbolQuery *query, const GbSymbolIdentity *identity, GError **error);
+/* The same for the module's binary. It then has no Breakpad name. */
+gboolean gb_symbol_query_identify_binary (GbSymbolQuery *query, const GbSymbolIdentity *identity,
+                                          GError **error);
 void gb_symbol_query_clear (GbSymbolQuery *query);
 
 /* The index of the first offset that is not below @address. */

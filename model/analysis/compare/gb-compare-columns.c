@@ -20,7 +20,7 @@ gb_layout_needs_symbols (const GbLayout *layout)
 
   for (guint i = 0; i < layout->n_keys; i++)
     for (gsize j = 0; j < G_N_ELEMENTS (named); j++)
-      if (gb_column_uses_lookup (layout->fields[i].column, named[j]))
+      if (gb_column_uses_lookup (gb_column_unfold (layout->fields[i].column), named[j]))
         return TRUE;
   return FALSE;
 }

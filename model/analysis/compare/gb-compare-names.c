@@ -6,16 +6,6 @@
 /* A cell text, and so never translated. */
 #define UNNAMED_THREADS "(unnamed)"
 
-static gint64 *
-look_up_all (GbTrace *trace, GbLookup lookup, guint32 count, GError **error)
-{
-  g_autofree gint64 *cells = g_new (gint64, count + 1);
-
-  for (guint32 i = 0; i < count; i++)
-    cells[i] = i;
-  return gb_trace_look_up (trace, lookup, cells, count, error) ? g_steal_pointer (&cells) : NULL;
-}
-
 /* Counts up to the first id with no text, as every process and thread has one. */
 static guint32
 count_ids (GbTrace *trace, GbLookup lookup)
@@ -52,7 +42,7 @@ name_threads (GbCompareNames *names, GbTrace *trace, guint32 count, GError **err
 {
   gint64 unnamed = gb_strings_intern (gb_trace_get_strings (trace), UNNAMED_THREADS);
 
-  names->threads = look_up_all (trace, GB_LOOKUP_THREAD_START_FRAME, count, error);
+  names->threads = gb_trace_look_up_all (trace, GB_LOOKUP_THREAD_START_FRAME, count, error);
   if (names->threads == NULL || !gb_trace_look_up (trace, GB_LOOKUP_FRAME_NAME, names->threads, count, error))
     return FALSE;
   names->n_threads = count;

@@ -1,5 +1,6 @@
 /* A window left the user's input unanswered. A thread that merely does not look for messages is no issue:
  * many own a hidden window. */
+#include "model/analysis/findings/gb-hold-up.h"
 #include "model/analysis/findings/gb-ranking.h"
 #include "model/analysis/rules/gb-rules.h"
 #include "model/analysis/waits/gb-table-chain.h"
@@ -43,12 +44,9 @@ report (GbRuleRun *run, const GbScope *delays, const GbRank *rank, const char *p
       !gb_table_is_recorded (&gb_table_wait_chain, run->trace))
     return;
 
-  g_autofree char *parameters = gb_wait_chain_make_parameters (rank->subkey, scope.range, NULL);
+  const GbHoldUp hold_up = gb_hold_up_find (run, rank->subkey, scope.range);
 
-  finding->next_step = _ ("The wait chain shows what the thread did instead. Start with its longest row.");
-  gb_finding_add_evidence (
-    finding, &(GbScope){ &gb_table_wait_chain, scope.range, .parameters = gb_say (run, "%s", parameters) },
-    "By Thread and Cause");
+  gb_hold_up_tell (run, &hold_up, finding);
 }
 
 static gboolean

@@ -45,6 +45,17 @@ gb_chain_describe_cause (GbCause cause)
   return _ (phrases[cause]);
 }
 
+static gint64
+name_reason (GbStrings *strings, gint64 reason)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  if (reason == GB_NULL)
+    return GB_NULL;
+  gb_label_wait_reason (reason, name);
+  return gb_strings_intern (strings, name->str);
+}
+
 char *
 gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GArray *segments,
                     const gint64 *verdicts, const gint64 *objects)
@@ -52,6 +63,7 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
   GbStrings *strings = gb_trace_get_strings (trace);
   g_autoptr (GArray) shares = g_array_new (FALSE, FALSE, sizeof (Share));
   g_auto (GbIdMap) places = { 0 };
+  gboolean has_inferred = FALSE;
   gint64 total_ns = 0;
 
   for (guint i = 0; i < segments->len; i++)
@@ -59,6 +71,10 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
       const GbSegment *segment = &g_array_index (segments, GbSegment, i);
       Share share = { gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS_NAME, segment->thread),
                       gb_verdict_get_cause (verdicts[i]), objects[i] };
+
+      if (share.cause == GB_CAUSE_UNKNOWN && share.object == GB_NULL)
+        share.object = name_reason (strings, gb_verdict_get_reason (verdicts[i]));
+      has_inferred |= segment->is_inferred;
       guint32 *place = gb_id_map_slot (&places, gb_id_pair (share.process, share.cause));
 
       if (*place == 0)
@@ -88,13 +104,16 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
       /* Translators: a program, what it did, and a duration */
       g_string_append_printf (text, _ ("%s %s for %s"), gb_strings_get (strings, share->process),
                               gb_chain_describe_cause (share->cause), duration);
-      if (share->object != GB_NULL && (share->cause == GB_CAUSE_DISK || share->cause == GB_CAUSE_NETWORK))
+      if (share->object != GB_NULL && (share->cause == GB_CAUSE_DISK || share->cause == GB_CAUSE_NETWORK ||
+                                       share->cause == GB_CAUSE_UNKNOWN))
         g_string_append_printf (text, " (%s)", gb_strings_get (strings, share->object));
     }
   g_string_append_c (text, '.');
   if (is_guess)
     g_string_append_printf (text, " %s", _ ("No thread was selected; this one’s wait fits the time best."));
-  const char *lack = gb_switches_explain_readyings (trace);
+  const char *lack =
+    has_inferred ? _ ("The trace has no readyings, so who ended the waits is inferred from the schedule.")
+                 : gb_switches_explain_readyings (trace);
 
   if (lack != NULL)
     g_string_append_printf (text, " %s", lack);

@@ -14,6 +14,7 @@ typedef struct
   guint32 thread;
   guint32 wait; /* the wait that this thread holds up */
   gint64 end_ns;
+  gboolean is_inferred;
 } Hop;
 
 /* A state that reaches over the border of two histories is still one segment. */
@@ -56,7 +57,8 @@ follow_history (const GbHistory *history, guint32 thread, GArray *segments)
 
       if (waker != GB_NO_WAKER && !is_on_path[waker])
         {
-          hops[++depth] = (Hop){ waker, history->rows[state], end_ns };
+          hops[++depth] =
+            (Hop){ waker, history->rows[state], end_ns, hop->is_inferred || history->are_inferred[state] };
           is_on_path[waker] = TRUE;
           continue;
         }
@@ -67,7 +69,8 @@ follow_history (const GbHistory *history, guint32 thread, GArray *segments)
                                 hop->wait,
                                 depth > 0 ? hops[1].wait : GB_NO_STATE,
                                 depth,
-                                waker != GB_NO_WAKER },
+                                waker != GB_NO_WAKER,
+                                hop->is_inferred },
                    now_ns == range.start_ns);
       now_ns = end_ns;
     }
@@ -96,6 +99,7 @@ enum
   START,
   END,
   WAKER,
+  LIKELY_WAKER,
   IS_IDLE_WAIT,
   EDGE,
   N_CELLS
@@ -146,7 +150,8 @@ rate_states (const GbBlock *block, gpointer user_data)
                      : (double) gb_range_overlap (choice->range, cells[START][i], cells[END][i]);
       else if (cells[IS_IDLE_WAIT][i] != GB_NULL && cells[EDGE][i] <= GB_EDGE_CLOSED)
         *rating = fmax (*rating, rate_wait (choice->range, (GbRange){ cells[START][i], cells[END][i] },
-                                            cells[IS_IDLE_WAIT][i] != 0, cells[WAKER][i] != GB_NULL));
+                                            cells[IS_IDLE_WAIT][i] != 0,
+                                            cells[WAKER][i] != GB_NULL || cells[LIKELY_WAKER][i] != GB_NULL));
     }
   return TRUE;
 }
@@ -155,8 +160,10 @@ gboolean
 gb_chain_choose_thread (GbSlice *states, gint64 tid, const char *process, guint32 *thread,
                         GCancellable *cancellable, GError **error)
 {
-  const GbColumn *const columns[N_CELLS] = { &gb_switch_thread, states->table->start,   states->table->end,
-                                             &gb_state_waker,   &gb_state_is_idle_wait, &gb_switch_edge };
+  const GbColumn *const columns[N_CELLS] = { &gb_switch_thread,      states->table->start,
+                                             states->table->end,     &gb_state_waker,
+                                             &gb_state_likely_waker, &gb_state_is_idle_wait,
+                                             &gb_switch_edge };
   GbTrace *trace = states->trace;
   const guint32 n_threads = gb_trace_get_info (trace)->n_threads;
   const gint64 title = process != NULL ? gb_strings_intern (gb_trace_get_strings (trace), process) : GB_NULL;

@@ -49,7 +49,11 @@ add_states (const GbBlock *block, gpointer user_data)
       history->threads[state] = block->cells[0][i];
       history->starts[state] = block->cells[1][i];
       history->ends[state] = block->cells[2][i];
-      history->wakers[state] = block->cells[3][i] != GB_NULL ? block->cells[3][i] : GB_NO_WAKER;
+      history->are_inferred[state] = block->cells[4][i] != GB_NULL;
+
+      const gint64 waker = block->cells[history->are_inferred[state] ? 4 : 3][i];
+
+      history->wakers[state] = waker != GB_NULL ? waker : GB_NO_WAKER;
     }
   history->n_states += block->n_rows;
   return TRUE;
@@ -92,9 +96,11 @@ gb_history_load (GbHistory *history, GbTrace *trace, GbRange range, GCancellable
   history->starts = gb_platform_new_array (slice->n_rows, sizeof (gint64));
   history->ends = gb_platform_new_array (slice->n_rows, sizeof (gint64));
   history->wakers = gb_platform_new_array (slice->n_rows, sizeof (guint32));
+  history->are_inferred = gb_platform_new_array (slice->n_rows, 1);
   if (!gb_pass_read (&(GbPass){ slice, .cancellable = cancellable },
-                     (const GbColumn *const[]){ &thread, table->start, table->end, &gb_state_waker }, 4,
-                     add_states, history, error))
+                     (const GbColumn *const[]){ &thread, table->start, table->end, &gb_state_waker,
+                                                &gb_state_likely_waker },
+                     5, add_states, history, error))
     return FALSE;
   index_states (history);
   return TRUE;
@@ -109,6 +115,7 @@ gb_history_clear (GbHistory *history)
   g_free (history->starts);
   g_free (history->ends);
   g_free (history->wakers);
+  g_free (history->are_inferred);
   g_free (history->by_thread);
   g_free (history->firsts);
 }

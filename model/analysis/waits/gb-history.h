@@ -15,9 +15,10 @@ typedef struct
   guint32 *threads;
   gint64 *starts;
   gint64 *ends;
-  guint32 *wakers;    /* GB_NO_WAKER for none */
-  guint32 *by_thread; /* the states, by thread and then by time */
-  guint32 *firsts;    /* where each thread's begin in that; n_threads + 1 */
+  guint32 *wakers;      /* GB_NO_WAKER for none */
+  guint8 *are_inferred; /* the wakers */
+  guint32 *by_thread;   /* the states, by thread and then by time */
+  guint32 *firsts;      /* where each thread's begin in that; n_threads + 1 */
 } GbHistory;
 
 /* Cuts the range of @states, a slice of gb_table_thread_history, into GbRanges whose states fit in memory. */

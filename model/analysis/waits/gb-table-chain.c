@@ -1,5 +1,6 @@
 #include "model/analysis/waits/gb-table-chain.h"
 
+#include "model/analysis/waits/gb-chain-functions.h"
 #include "model/analysis/waits/gb-chain-summary.h"
 #include "model/analysis/waits/gb-holders.h"
 #include "model/analysis/waits/gb-wait-objects.h"
@@ -93,7 +94,7 @@ copy_states (GbRows *rows, const GbSlice *states, const GArray *segments, gint64
 }
 
 static void
-copy_segments (GbRows *rows, const GArray *segments, gint64 *states, gint64 *verdicts)
+copy_segments (GbRows *rows, const GArray *segments, guint32 subject, gint64 *states, gint64 *verdicts)
 {
   gint64 *starts = gb_rows_add_column (rows, "start");
   gint64 *ends = gb_rows_add_column (rows, "end");
@@ -101,6 +102,8 @@ copy_segments (GbRows *rows, const GArray *segments, gint64 *states, gint64 *ver
   gint64 *depths = gb_rows_add_column (rows, "depth");
   gint64 *previous = gb_rows_add_column (rows, "previous");
   gint64 *wait_ends = gb_rows_add_column (rows, "wait_end");
+  gint64 *subjects = gb_rows_add_column (rows, "subject");
+  gint64 *are_inferred = gb_rows_add_column (rows, "inferred");
 
   for (guint i = 0; i < segments->len; i++)
     {
@@ -110,6 +113,8 @@ copy_segments (GbRows *rows, const GArray *segments, gint64 *states, gint64 *ver
       ends[i] = segment->range.end_ns;
       threads[i] = segment->thread;
       depths[i] = segment->depth;
+      subjects[i] = subject;
+      are_inferred[i] = segment->is_inferred;
       previous[i] = i > 0 && threads[i - 1] != threads[i] ? threads[i - 1] : GB_NULL;
       if (verdicts[i] == GB_NULL)
         verdicts[i] = gb_verdict_new (GB_CAUSE_NOT_RECORDED, GB_EVIDENCE_NONE);
@@ -147,17 +152,23 @@ derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellab
   if (verdicts == NULL ||
       !gb_holders_name (history, segments, states, gb_rows_add_column (rows, "holders"), cancellable, error))
     return NULL;
-  copy_segments (rows, segments, states, verdicts);
+  copy_segments (rows, segments, thread, states, verdicts);
 
   gint64 *objects = gb_rows_add_column (rows, "object");
 
-  if (!gb_wait_objects_name (history, segments, verdicts, objects, cancellable, error))
+  if (!gb_wait_objects_name (history, segments, verdicts, objects, cancellable, error) ||
+      !gb_chain_name_functions (history, segments, states, g_hash_table_lookup (rows->arrays, "wait_stack"),
+                                gb_rows_add_column (rows, "function"), cancellable, error))
     return NULL;
+  for (guint i = 0; i < segments->len; i++)
+    verdicts[i] |= g_array_index (segments, GbSegment, i).is_inferred ? GB_VERDICT_INFERRED : 0;
   rows->caption = gb_chain_summarize (trace, thread, tid < 0, segments, verdicts, objects);
   return g_steal_pointer (&rows);
 }
 
 const GbColumn gb_wait_chain_verdict = { .stored = "verdict" };
+const GbColumn gb_wait_chain_subject = { .stored = "subject" };
+static const GbColumn function = { .stored = "function" };
 static const GbColumn start = { .stored = "start" };
 static const GbColumn end = { .stored = "end" };
 static const GbColumn wait_end = { .stored = "wait_end" };
@@ -176,6 +187,30 @@ compute_best_evidence (GbBatch *batch, gint64 *cells)
   for (guint32 i = 0; i < batch->n_rows; i++)
     cells[i] = objects[i] != GB_NULL ? objects[i] : clues[i];
 }
+
+static void
+compute_label (GbBatch *batch, gint64 *cells)
+{
+  GbStrings *strings = gb_trace_get_strings (batch->trace);
+  const gint64 *verdicts = gb_batch_get (batch, &gb_wait_chain_verdict);
+  const gint64 *objects = gb_batch_get (batch, &object);
+  const gint64 *functions = gb_batch_get (batch, &function);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    {
+      gb_cause_label (verdicts[i], g_string_truncate (text, 0));
+      if (gb_verdict_get_reason (verdicts[i]) != GB_NULL)
+        gb_label_wait_reason (gb_verdict_get_reason (verdicts[i]), g_string_append (text, " · "));
+      if (objects[i] != GB_NULL && gb_verdict_get_cause (verdicts[i]) < GB_CAUSE_RUNNING)
+        g_string_append (g_string_append (text, " · "), gb_strings_get (strings, objects[i]));
+      if (functions[i] != GB_NULL)
+        g_string_append (g_string_append (text, " · "), gb_strings_get (strings, functions[i]));
+      cells[i] = gb_strings_intern (strings, text->str);
+    }
+}
+
+const GbColumn gb_wait_chain_label = { .type = GB_TYPE_TEXT, .compute = compute_label };
 
 static const GbColumn best_evidence = { .compute = compute_best_evidence };
 
@@ -211,10 +246,16 @@ static const GbColumn columns[] = {
   { "Depth", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b30b", GB_TYPE_ID,
     N_ ("How many hops away from the thread that you asked about."), .stored = "depth", .usual_width = 80 },
   { "Waited For", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b30c", GB_TYPE_TEXT,
-    N_ ("The file or remote address whose transfer ended the wait, if disk, hard-fault or network events "
-        "were recorded."),
+    N_ ("The file, remote address or call that the wait was for, if disk, hard-fault, network, RPC or ALPC "
+        "events were recorded."),
     .from = &object, .usual_width = 280 },
   GB_SPAN_COLUMNS (&start, &end),
+  { "Function", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b30d", GB_TYPE_TEXT,
+    N_ ("The program’s own function in which the thread ran most, or had stopped."), .from = &function,
+    .usual_width = 280 },
+  { "Inferred", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b30e", GB_TYPE_TEXT,
+    N_ ("Whether the way to this thread is inferred from the schedule, as the trace has no readyings."),
+    .stored = "inferred", .label = gb_label_boolean, .usual_width = 90 },
 };
 
 const GbTable gb_table_wait_chain = {

@@ -10,3 +10,8 @@ char *gb_wait_chain_make_parameters (gint64 tid, GbRange range, const char *proc
 
 /* Each row's verdict, as in gb-cause.h. */
 extern const GbColumn gb_wait_chain_verdict;
+
+/* The stored thread that was asked about, in every row. */
+extern const GbColumn gb_wait_chain_subject;
+/* A few words on each row: its function, and what it waited for. */
+extern const GbColumn gb_wait_chain_label;

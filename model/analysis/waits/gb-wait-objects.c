@@ -1,7 +1,7 @@
 #include "model/analysis/waits/gb-wait-objects.h"
 
-#include "model/base/gb-sort.h"
-#include "model/engine/gb-slice-arrays.h"
+#include "model/analysis/waits/gb-row-index.h"
+#include "model/table/gb-table-registry.h"
 #include "model/tables/gb-cause.h"
 #include "model/tables/gb-resource-columns.h"
 #include "model/tables/gb-switch-columns.h"
@@ -13,42 +13,34 @@
 /* With no stack to say that it was the network, a receive in the same process must be much nearer. */
 #define NARROW_SLACK_NS (50 * GB_NS_PER_US)
 
-/* The rows of one table, by owner and then by end. */
-typedef struct
+enum
 {
-  GbSlice *slice;
-  const gint64 *owners;
-  const gint64 *starts;
-  const gint64 *ends;
-  const gint64 *names;
-  guint32 *order;
-  guint32 count;
-} Index;
+  FAULTS,
+  REQUESTS,
+  RECEIVES,
+  CALLS,
+  MESSAGES,
+  N_INDICES
+};
 
 typedef struct
 {
-  Index faults;
-  Index requests;
-  Index receives;
+  GbTrace *trace;
+  GbRowIndex of[N_INDICES];
 } Indices;
 
 /* For each segment, its own wait and then the one that it holds up. */
 typedef struct
 {
   gsize count;
-  gint64 *cells; /* the starts, the ends and the threads */
+  gint64 *cells; /* the starts, the ends, the threads, the wakers and the wait reasons */
 } Waits;
 
 static void
 clear_indices (Indices *indices)
 {
-  Index *const all[] = { &indices->faults, &indices->requests, &indices->receives };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (all); i++)
-    {
-      g_clear_pointer (&all[i]->slice, gb_slice_unref);
-      g_free (all[i]->order);
-    }
+  for (gsize i = 0; i < N_INDICES; i++)
+    gb_row_index_clear (&indices->of[i]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Indices, clear_indices)
@@ -68,71 +60,40 @@ compute_sender (GbBatch *batch, gint64 *cells)
                  : GB_NULL;
 }
 
+/* A call began before its wait did, which may be long before the time of the transfers. */
 static gboolean
-load_index (Index *index, GbTrace *trace, const GbTable *table, GbRange range, GCancellable *cancellable,
-            GError **error)
+load_indices (Indices *indices, GbRange of_transfers, GbRange of_calls, GCancellable *cancellable,
+              GError **error)
 {
   static const GbColumn path = { .stored = "path", .lookups = { GB_LOOKUP_PATH } };
   static const GbColumn process = { .stored = "process", .lookups = { GB_LOOKUP_PROCESS } };
   static const GbColumn sender = { .compute = compute_sender };
-  gboolean is_network = table == &gb_table_network;
-  GbSlice *slice = index->slice = gb_slice_new (trace, table, range, (GbFilter){ 0 }, cancellable, error);
+  const GbTable *calls = gb_tables_find ("RPC Calls", NULL);
+  const GbTable *messages = gb_tables_find ("ALPC Messages", NULL);
+  const GbIndexedColumns columns[N_INDICES] = {
+    { &gb_table_hard_faults, &gb_row_thread, &path },
+    { &gb_table_disk, &gb_row_thread, &path },
+    { &gb_table_network, &process, &sender },
+    { calls, &gb_row_thread, gb_table_find_column (calls, "Client Call", NULL) },
+    { messages, &gb_row_thread, gb_table_find_column (messages, "Receiver", NULL), messages->start },
+  };
 
-  if (slice == NULL ||
-      (index->owners = gb_slice_load (slice, is_network ? &process : &gb_row_thread, cancellable, error)) ==
-        NULL ||
-      (index->starts = gb_slice_load (slice, table->start, cancellable, error)) == NULL ||
-      (index->ends = gb_slice_load (slice, table->end, cancellable, error)) == NULL ||
-      (index->names = gb_slice_load (slice, is_network ? &sender : &path, cancellable, error)) == NULL)
-    return FALSE;
-
-  g_autofree guint64 *keys = g_new (guint64, (gsize) slice->n_rows + 1);
-
-  index->order = g_new (guint32, (gsize) slice->n_rows + 1);
-  for (guint32 row = 0; row < slice->n_rows; row++)
-    if (index->owners[row] != GB_NULL && index->names[row] != GB_NULL)
-      {
-        keys[index->count] = gb_sort_key_signed (index->ends[row]);
-        index->order[index->count++] = row;
-      }
-  gb_sort_by_key (keys, index->order, index->count);
-  for (guint32 i = 0; i < index->count; i++)
-    keys[i] = index->owners[index->order[i]];
-  gb_sort_by_key (keys, index->order, index->count);
+  for (gsize i = 0; i < N_INDICES; i++)
+    if (!gb_row_index_load (&indices->of[i], indices->trace, columns[i], i < CALLS ? of_transfers : of_calls,
+                            cancellable, error))
+      return FALSE;
   return TRUE;
-}
-
-/* The row of @owner that is the first to end at @time_ns or later; or with a @step of -1, the one before. */
-static gint64
-find_row (const Index *index, gint64 owner, gint64 time_ns, int step)
-{
-  gint64 low = 0;
-
-  for (gint64 high = index->count; low < high;)
-    {
-      gint64 middle = low + (high - low) / 2;
-      guint32 row = index->order[middle];
-
-      if (index->owners[row] < owner || (index->owners[row] == owner && index->ends[row] < time_ns))
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  low += step;
-  return low >= 0 && low < index->count && index->owners[index->order[low]] == owner
-           ? (gint64) index->order[low]
-           : -1;
 }
 
 /* The name of the row that ended nearest to the end of @wait, and not before its start. */
 static gint64
-name_nearest (const Index *index, gint64 owner, GbRange wait, gint64 slack_ns)
+name_nearest (const GbRowIndex *index, gint64 owner, GbRange wait, gint64 slack_ns)
 {
   gint64 name = GB_NULL;
 
   for (int step = 0; step >= -1; step--)
     {
-      gint64 row = find_row (index, owner, wait.end_ns, step);
+      gint64 row = gb_row_index_find (index, owner, wait.end_ns, step);
 
       /* A request that its thread made after it woke did not wake it. */
       if (row < 0 || ABS (index->ends[row] - wait.end_ns) > slack_ns || index->ends[row] < wait.start_ns ||
@@ -144,28 +105,64 @@ name_nearest (const Index *index, gint64 owner, GbRange wait, gint64 slack_ns)
   return name;
 }
 
+/* The RPC call that the wait lies in; else the ALPC message whose reply it is for. */
+static gint64
+name_call (const Indices *indices, GbRange wait, gint64 thread, gint64 waker, gint64 reason)
+{
+  GbStrings *strings = gb_trace_get_strings (indices->trace);
+  const GbRowIndex *calls = &indices->of[CALLS];
+  const GbRowIndex *messages = &indices->of[MESSAGES];
+  const gint64 call = gb_row_index_find (calls, thread, wait.end_ns, 0);
+  const gint64 message = gb_row_index_find (messages, thread, wait.start_ns + 1, -1);
+  g_autoptr (GString) name = g_string_new (NULL);
+  gint64 server = GB_NULL;
+
+  if (reason == GB_REASON_WR_LPC_REPLY && message >= 0 &&
+      wait.start_ns - messages->starts[message] <= SLACK_NS)
+    server = messages->names[message];
+  if (call < 0 || calls->starts[call] > wait.start_ns)
+    return server != GB_NULL
+             ? (gint64) gb_strings_intern (
+                 strings,
+                 g_string_append (g_string_assign (name, "ALPC to "), gb_strings_get (strings, server))->str)
+             : GB_NULL;
+
+  if (server == GB_NULL && reason == GB_REASON_WR_LPC_REPLY)
+    server = gb_trace_look_up_thread (indices->trace, GB_LOOKUP_THREAD_PROCESS, waker);
+  g_string_append (name, gb_strings_get (strings, calls->names[call]));
+  if (server != GB_NULL)
+    g_string_append_printf (name, ", served by %s", gb_strings_get (strings, server));
+  return gb_strings_intern (strings, name->str);
+}
+
 /* *@cause comes in as what the stacks suggest, and is updated from the object that is found. */
 static gint64
 name_wait (const Indices *indices, const Waits *waits, gsize index, GbCause *cause)
 {
   const GbRange wait = { waits->cells[index], waits->cells[waits->count + index] };
   const gint64 thread = waits->cells[2 * waits->count + index];
-  gint64 fault = find_row (&indices->faults, thread, wait.end_ns, 0);
+  const GbRowIndex *faults = &indices->of[FAULTS];
+  const gint64 fault = gb_row_index_find (faults, thread, wait.end_ns, 0);
   gint64 name = GB_NULL;
 
   /* A fault lasts from before the wait until after it. */
-  if (fault >= 0 && indices->faults.starts[fault] <= wait.start_ns)
-    name = indices->faults.names[fault];
+  if (fault >= 0 && faults->starts[fault] <= wait.start_ns)
+    name = faults->names[fault];
   else if (*cause == GB_CAUSE_DISK || *cause == GB_CAUSE_UNKNOWN || *cause == GB_CAUSE_THREAD)
-    name = name_nearest (&indices->requests, thread, wait, SLACK_NS);
+    name = name_nearest (&indices->of[REQUESTS], thread, wait, SLACK_NS);
   if (name != GB_NULL)
-    *cause = GB_CAUSE_DISK;
-  else if (*cause == GB_CAUSE_NETWORK || *cause == GB_CAUSE_UNKNOWN)
     {
-      name = name_nearest (
-        &indices->receives,
-        gb_trace_look_up_thread (indices->receives.slice->trace, GB_LOOKUP_THREAD_PROCESS, thread), wait,
-        *cause == GB_CAUSE_NETWORK ? SLACK_NS : NARROW_SLACK_NS);
+      *cause = GB_CAUSE_DISK;
+      return name;
+    }
+
+  name = name_call (indices, wait, thread, waits->cells[3 * waits->count + index],
+                    waits->cells[4 * waits->count + index]);
+  if (name == GB_NULL && (*cause == GB_CAUSE_NETWORK || *cause == GB_CAUSE_UNKNOWN))
+    {
+      name = name_nearest (&indices->of[RECEIVES],
+                           gb_trace_look_up_thread (indices->trace, GB_LOOKUP_THREAD_PROCESS, thread), wait,
+                           *cause == GB_CAUSE_NETWORK ? SLACK_NS : NARROW_SLACK_NS);
       *cause = GB_CAUSE_NETWORK;
     }
   return name;
@@ -182,14 +179,15 @@ gb_wait_objects_name (const GbSlice *states, const GArray *segments, gint64 *ver
                       GCancellable *cancellable, GError **error)
 {
   const GbSegment *all = (gconstpointer) segments->data;
-  const GbColumn *const columns[] = { states->table->start, states->table->end, &gb_switch_thread };
+  const GbColumn *const columns[] = { states->table->start, states->table->end, &gb_switch_thread,
+                                      &gb_state_waker, &gb_state_reason };
   const gsize count = 2 * (gsize) segments->len;
   g_autofree guint32 *rows = g_new (guint32, count + 1);
   g_autofree gint64 *cells = g_new (gint64, G_N_ELEMENTS (columns) * count + 1);
   const Waits waits = { count, cells };
-  GbTrace *trace = states->trace;
   GbRange range = states->range;
-  g_auto (Indices) indices = { 0 };
+  gint64 earliest_ns = range.start_ns;
+  g_auto (Indices) indices = { states->trace };
 
   for (gsize i = 0; i < segments->len; i++)
     {
@@ -200,11 +198,13 @@ gb_wait_objects_name (const GbSlice *states, const GArray *segments, gint64 *ver
     return FALSE;
   /* A wait may end after the time that was asked about. */
   for (gsize i = 0; i < count; i++)
-    range.end_ns = MAX (range.end_ns, cells[count + i]);
+    if (rows[i] != GB_NO_STATE)
+      {
+        earliest_ns = MIN (earliest_ns, cells[i]);
+        range.end_ns = MAX (range.end_ns, cells[count + i]);
+      }
   range = (GbRange){ range.start_ns - SLACK_NS, range.end_ns + SLACK_NS };
-  if (!load_index (&indices.faults, trace, &gb_table_hard_faults, range, cancellable, error) ||
-      !load_index (&indices.requests, trace, &gb_table_disk, range, cancellable, error) ||
-      !load_index (&indices.receives, trace, &gb_table_network, range, cancellable, error))
+  if (!load_indices (&indices, range, (GbRange){ earliest_ns - SLACK_NS, range.end_ns }, cancellable, error))
     return FALSE;
 
   for (gsize i = 0; i < segments->len; i++)
@@ -212,7 +212,8 @@ gb_wait_objects_name (const GbSlice *states, const GArray *segments, gint64 *ver
       GbCause cause = gb_verdict_get_cause (verdicts[i]);
 
       objects[i] = is_own_wait (&all[i], verdicts[i]) ? name_wait (&indices, &waits, 2 * i, &cause) : GB_NULL;
-      if (objects[i] != GB_NULL && gb_verdict_get_cause (verdicts[i]) == GB_CAUSE_UNKNOWN)
+      if (objects[i] != GB_NULL && cause != GB_CAUSE_UNKNOWN &&
+          gb_verdict_get_cause (verdicts[i]) == GB_CAUSE_UNKNOWN)
         verdicts[i] = gb_verdict_new (cause, GB_EVIDENCE_TRANSFER);
       if (objects[i] == GB_NULL && all[i].nearest_wait != GB_NO_STATE)
         objects[i] = name_wait (&indices, &waits, 2 * i + 1, &(GbCause){ GB_CAUSE_THREAD });

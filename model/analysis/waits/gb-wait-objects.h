@@ -1,5 +1,6 @@
-/* The file or endpoint that a wait was for, from the disk requests, hard faults and network receives that the
- * trace has. No event ties these to a wait, so they are matched by thread or process, and by time. */
+/* The file, endpoint or call that a wait was for, from the disk requests, hard faults, network receives, RPC
+ * calls and ALPC messages that the trace has. No event ties these to a wait, so they are matched by thread or
+ * process, and by time. */
 #pragma once
 
 #include "model/analysis/waits/gb-chain.h"

@@ -7,11 +7,11 @@
 
 typedef enum
 {
-  GB_FOLD_FOLDED,     /* "a;b;c 12", a line each */
-  GB_FOLD_SPEEDSCOPE, /* speedscope's JSON, with one sampled profile */
-} GbFoldFormat;
+  GB_STACKS_FOLDED,     /* "a;b;c 12", a line each */
+  GB_STACKS_SPEEDSCOPE, /* speedscope's JSON, with one sampled profile */
+} GbStackFormat;
 
 /* The amounts are those of gb_layout_find_additive() for @layout, which groups as the pivot's does, in the
  * cells' own units. Stacks with an amount of 0 or less are left out, and so is [Root]. */
-gboolean gb_fold_write (GbPivot *pivot, const GbLayout *layout, GbFoldFormat format, const char *title,
+gboolean gb_stack_export_write (GbPivot *pivot, const GbLayout *layout, GbStackFormat format, const char *title,
                         GbDataWriter *json, GError **error);

@@ -1,4 +1,4 @@
-#include "model/pivot/gb-fold.h"
+#include "model/pivot/gb-stack-export.h"
 
 #include "model/base/gb-hash.h"
 #include "model/base/gb-sort.h"
@@ -19,7 +19,7 @@ typedef struct
 {
   const GbPivot *pivot;
   const GbLayout *layout;
-  GbFoldFormat format;
+  GbStackFormat format;
   int field; /* of the weight; -1 for the number of rows */
   GbMeasure weight;
   GArray *stacks;
@@ -34,14 +34,14 @@ typedef struct
   GArray *frames; /* of the last group that was listed */
 
   GbDataWriter *writer;
-} Fold;
+} Export;
 
 static guint32
-add_frame (const Fold *fold, const char *name)
+add_frame (const Export *export, const char *name)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (fold->format == GB_FOLD_SPEEDSCOPE)
+  if (export->format == GB_STACKS_SPEEDSCOPE)
     g_string_append (text, *name != '\0' ? name : NO_TEXT);
   else
     {
@@ -49,20 +49,20 @@ add_frame (const Fold *fold, const char *name)
       g_strdelimit (text->str, ";", ':');
     }
 
-  guint32 known = GPOINTER_TO_UINT (g_hash_table_lookup (fold->frames_by_text, text->str));
+  guint32 known = GPOINTER_TO_UINT (g_hash_table_lookup (export->frames_by_text, text->str));
 
   if (known != 0)
     return known;
-  g_hash_table_insert (fold->frames_by_text, text->str, GUINT_TO_POINTER (fold->frame_texts->len + 1));
-  g_ptr_array_add (fold->frame_texts, g_string_free (g_steal_pointer (&text), FALSE));
-  return fold->frame_texts->len;
+  g_hash_table_insert (export->frames_by_text, text->str, GUINT_TO_POINTER (export->frame_texts->len + 1));
+  g_ptr_array_add (export->frame_texts, g_string_free (g_steal_pointer (&text), FALSE));
+  return export->frame_texts->len;
 }
 
 static void
-list_group (const Fold *fold, guint key, gint64 cell)
+list_group (const Export *export, guint key, gint64 cell)
 {
-  const GbField *field = &fold->layout->fields[key];
-  guint32 *known = gb_id_map_slot (&fold->frames_by_cell[key], cell);
+  const GbField *field = &export->layout->fields[key];
+  guint32 *known = gb_id_map_slot (&export->frames_by_cell[key], cell);
 
   if (*known == 0)
     {
@@ -73,56 +73,56 @@ list_group (const Fold *fold, guint key, gint64 cell)
       /* A bare number says little. */
       if (gb_type_is_numeric (field->column->type))
         g_string_printf (text, "%s ", field->column->name);
-      gb_format_append (text, &format, gb_value_from_cell (cell), fold->pivot->slice->trace,
+      gb_format_append (text, &format, gb_value_from_cell (cell), export->pivot->slice->trace,
                         GB_NOTATION_PLAIN);
-      *known = add_frame (fold, g_strchomp (text->str));
+      *known = add_frame (export, g_strchomp (text->str));
     }
-  g_array_append_vals (fold->frames, &(guint32){ *known - 1 }, 1);
+  g_array_append_vals (export->frames, &(guint32){ *known - 1 }, 1);
 }
 
 static void
-list_stack (Fold *fold, guint key, guint32 leaf)
+list_stack (Export *export, guint key, guint32 leaf)
 {
-  const GbMeasure *measure = &fold->pivot->measures[key];
-  const GbWalker plain = { .tree = gb_forest_get_tree (fold->pivot->slice->forest, measure->column) };
-  const GbWalker *walker = fold->pivot->walkers[key];
+  const GbMeasure *measure = &export->pivot->measures[key];
+  const GbWalker plain = { .tree = gb_forest_get_tree (export->pivot->slice->forest, measure->column) };
+  const GbWalker *walker = export->pivot->walkers[key];
 
-  gb_walker_list (walker != NULL ? walker : &plain, leaf, fold->names);
-  for (guint i = 0; i < fold->names->len; i++)
+  gb_walker_list (walker != NULL ? walker : &plain, leaf, export->names);
+  for (guint i = 0; i < export->names->len; i++)
     {
-      guint32 name = g_array_index (fold->names, guint32, i);
+      guint32 name = g_array_index (export->names, guint32, i);
 
-      if (name == fold->root_name && fold->names->len > 1)
+      if (name == export->root_name && export->names->len > 1)
         continue;
 
-      guint32 *known = gb_id_map_slot (&fold->frames_by_name, name);
+      guint32 *known = gb_id_map_slot (&export->frames_by_name, name);
 
       if (*known == 0)
-        *known = add_frame (fold, gb_strings_get (measure->strings, name));
-      g_array_append_vals (fold->frames, &(guint32){ *known - 1 }, 1);
+        *known = add_frame (export, gb_strings_get (measure->strings, name));
+      g_array_append_vals (export->frames, &(guint32){ *known - 1 }, 1);
     }
 }
 
 static void
-list_keys (Fold *fold, guint32 id, guint key)
+list_keys (Export *export, guint32 id, guint key)
 {
-  const GbGroup *group = gb_groups_list (fold->pivot->groups)[id];
+  const GbGroup *group = gb_groups_list (export->pivot->groups)[id];
 
   if (key > 0)
-    list_keys (fold, group->parent, key - 1);
-  if (fold->pivot->measures[key].type == GB_TYPE_TREE && group->key != GB_NULL)
-    list_stack (fold, key, group->key);
+    list_keys (export, group->parent, key - 1);
+  if (export->pivot->measures[key].type == GB_TYPE_TREE && group->key != GB_NULL)
+    list_stack (export, key, group->key);
   else
-    list_group (fold, key, group->key);
+    list_group (export, key, group->key);
 }
 
 /* Of a group of the last key. */
 static void
-list_frames (Fold *fold, guint32 id)
+list_frames (Export *export, guint32 id)
 {
-  g_array_set_size (fold->frames, 0);
-  if (fold->layout->n_keys > 0)
-    list_keys (fold, id, fold->layout->n_keys - 1);
+  g_array_set_size (export->frames, 0);
+  if (export->layout->n_keys > 0)
+    list_keys (export, id, export->layout->n_keys - 1);
 }
 
 /* The groups of the last key, in the order of their first rows. */
@@ -144,49 +144,49 @@ list_innermost (GbPivot *pivot, GError **error)
 
 /* Groups with other keys may still read the same. */
 static void
-add_up (Fold *fold, const GArray *ids)
+add_up (Export *export, const GArray *ids)
 {
-  const GbGroups *groups = fold->pivot->groups;
+  const GbGroups *groups = export->pivot->groups;
   g_auto (GbIdMap) by_frames = { 0 };
 
   for (guint i = 0; i < ids->len; i++)
     {
       const guint32 id = g_array_index (ids, guint32, i);
 
-      list_frames (fold, id);
+      list_frames (export, id);
 
       guint32 *stack =
-        gb_id_map_slot (&by_frames, gb_hash (fold->frames->data, fold->frames->len * sizeof (guint32), 0));
+        gb_id_map_slot (&by_frames, gb_hash (export->frames->data, export->frames->len * sizeof (guint32), 0));
 
       if (*stack == 0)
-        *stack = g_array_append_vals (fold->stacks, &(Stack){ .group = id }, 1)->len;
+        *stack = g_array_append_vals (export->stacks, &(Stack){ .group = id }, 1)->len;
 
-      GbPartial *total = &g_array_index (fold->stacks, Stack, *stack - 1).total;
+      GbPartial *total = &g_array_index (export->stacks, Stack, *stack - 1).total;
       const guint32 n_rows = gb_groups_list (groups)[id]->n_rows;
 
-      if (fold->field >= 0)
-        gb_groups_merge (groups, fold->field - fold->layout->n_keys, id, total);
+      if (export->field >= 0)
+        gb_groups_merge (groups, export->field - export->layout->n_keys, id, total);
       else
-        gb_measure_merge (&fold->weight, total, &(GbPartial){ n_rows, n_rows });
+        gb_measure_merge (&export->weight, total, &(GbPartial){ n_rows, n_rows });
     }
 }
 
 static void
-drop_empty_stacks (const Fold *fold)
+drop_empty_stacks (const Export *export)
 {
-  Stack *stacks = (Stack *) (gpointer) fold->stacks->data;
+  Stack *stacks = (Stack *) (gpointer) export->stacks->data;
   guint count = 0;
 
-  for (guint i = 0; i < fold->stacks->len; i++)
-    if (gb_value_to_double (gb_measure_finish (&fold->weight, &stacks[i].total)) > 0)
+  for (guint i = 0; i < export->stacks->len; i++)
+    if (gb_value_to_double (gb_measure_finish (&export->weight, &stacks[i].total)) > 0)
       stacks[count++] = stacks[i];
-  g_array_set_size (fold->stacks, count);
+  g_array_set_size (export->stacks, count);
 }
 
 static const char *
-format_amount (const Fold *fold, const GbPartial *total, char digits[G_ASCII_DTOSTR_BUF_SIZE])
+format_amount (const Export *export, const GbPartial *total, char digits[G_ASCII_DTOSTR_BUF_SIZE])
 {
-  GbValue amount = gb_measure_finish (&fold->weight, total);
+  GbValue amount = gb_measure_finish (&export->weight, total);
 
   if (amount.kind == GB_VALUE_REAL)
     return g_ascii_formatd (digits, G_ASCII_DTOSTR_BUF_SIZE, "%.15g", CLAMP (amount.real, 0, G_MAXDOUBLE));
@@ -195,29 +195,29 @@ format_amount (const Fold *fold, const GbPartial *total, char digits[G_ASCII_DTO
 }
 
 static void
-write_folded (Fold *fold)
+write_folded (Export *export)
 {
-  for (guint i = 0; i < fold->stacks->len; i++)
+  for (guint i = 0; i < export->stacks->len; i++)
     {
-      const Stack *stack = &g_array_index (fold->stacks, Stack, i);
-      GString *out = gb_data_writer_get_buffer (fold->writer);
+      const Stack *stack = &g_array_index (export->stacks, Stack, i);
+      GString *out = gb_data_writer_get_buffer (export->writer);
       char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-      list_frames (fold, stack->group);
-      for (guint frame = 0; frame < fold->frames->len; frame++)
+      list_frames (export, stack->group);
+      for (guint frame = 0; frame < export->frames->len; frame++)
         {
-          g_string_append (out, fold->frame_texts->pdata[g_array_index (fold->frames, guint32, frame)]);
-          g_string_append_c (out, frame + 1 < fold->frames->len ? ';' : ' ');
+          g_string_append (out, export->frame_texts->pdata[g_array_index (export->frames, guint32, frame)]);
+          g_string_append_c (out, frame + 1 < export->frames->len ? ';' : ' ');
         }
-      g_string_append (out, format_amount (fold, &stack->total, digits));
+      g_string_append (out, format_amount (export, &stack->total, digits));
       g_string_append_c (out, '\n');
     }
 }
 
 static const char *
-get_speedscope_unit (const Fold *fold)
+get_speedscope_unit (const Export *export)
 {
-  GbType type = gb_aggregate_get_result_type (fold->weight.aggregate, fold->weight.type);
+  GbType type = gb_aggregate_get_result_type (export->weight.aggregate, export->weight.type);
 
   if (type == GB_TYPE_DURATION || type == GB_TYPE_CPU_SHARE)
     return "nanoseconds";
@@ -225,66 +225,66 @@ get_speedscope_unit (const Fold *fold)
 }
 
 static void
-write_speedscope_profile (Fold *fold, const char *title)
+write_speedscope_profile (Export *export, const char *title)
 {
-  GbDataWriter *json = fold->writer;
+  GbDataWriter *json = export->writer;
   GbPartial total = { 0 };
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
   gb_data_begin_row (json);
   gb_data_add_text (json, "type", "sampled");
   gb_data_add_text (json, "name", title);
-  gb_data_add_text (json, "unit", get_speedscope_unit (fold));
+  gb_data_add_text (json, "unit", get_speedscope_unit (export));
   gb_data_begin_array (json, "samples");
-  for (guint i = 0; i < fold->stacks->len; i++)
+  for (guint i = 0; i < export->stacks->len; i++)
     {
-      list_frames (fold, g_array_index (fold->stacks, Stack, i).group);
+      list_frames (export, g_array_index (export->stacks, Stack, i).group);
       gb_data_begin_array_row (json);
-      for (guint frame = 0; frame < fold->frames->len; frame++)
-        gb_data_add_integer (json, NULL, g_array_index (fold->frames, guint32, frame));
+      for (guint frame = 0; frame < export->frames->len; frame++)
+        gb_data_add_integer (json, NULL, g_array_index (export->frames, guint32, frame));
       gb_data_end (json);
     }
   gb_data_end (json);
   gb_data_begin_array (json, "weights");
-  for (guint i = 0; i < fold->stacks->len; i++)
+  for (guint i = 0; i < export->stacks->len; i++)
     {
-      const GbPartial *weight = &g_array_index (fold->stacks, Stack, i).total;
+      const GbPartial *weight = &g_array_index (export->stacks, Stack, i).total;
 
-      gb_data_add_value (json, NULL, format_amount (fold, weight, digits), FALSE);
-      gb_measure_merge (&fold->weight, &total, weight);
+      gb_data_add_value (json, NULL, format_amount (export, weight, digits), FALSE);
+      gb_measure_merge (&export->weight, &total, weight);
     }
   gb_data_end (json);
   gb_data_add_integer (json, "startValue", 0);
-  gb_data_add_value (json, "endValue", format_amount (fold, &total, digits), FALSE);
+  gb_data_add_value (json, "endValue", format_amount (export, &total, digits), FALSE);
   gb_data_end (json);
 }
 
 static void
-write_speedscope (Fold *fold, const char *title)
+write_speedscope (Export *export, const char *title)
 {
-  GbDataWriter *json = fold->writer;
+  GbDataWriter *json = export->writer;
 
   gb_data_begin_row (json);
   gb_data_add_text (json, "$schema", SPEEDSCOPE_SCHEMA);
   gb_data_add_text (json, "exporter", "Goldbar");
   gb_data_begin_object (json, "shared");
   gb_data_begin_array (json, "frames");
-  for (guint i = 0; i < fold->frame_texts->len; i++)
+  for (guint i = 0; i < export->frame_texts->len; i++)
     {
       gb_data_begin_row (json);
-      gb_data_add_text (json, "name", fold->frame_texts->pdata[i]);
+      gb_data_add_text (json, "name", export->frame_texts->pdata[i]);
       gb_data_end (json);
     }
   gb_data_end (json);
   gb_data_end (json);
   gb_data_begin_array (json, "profiles");
-  write_speedscope_profile (fold, title);
+  write_speedscope_profile (export, title);
   gb_data_end (json);
   gb_data_end (json);
 }
 
 gboolean
-gb_fold_write (GbPivot *pivot, const GbLayout *layout, GbFoldFormat format, const char *title,
+gb_stack_export_write (GbPivot *pivot, const GbLayout *layout, GbStackFormat format, const char *title,
                GbDataWriter *json, GError **error)
 {
   g_autoptr (GArray) ids = list_innermost (pivot, error);
@@ -299,7 +299,7 @@ gb_fold_write (GbPivot *pivot, const GbLayout *layout, GbFoldFormat format, cons
   g_autoptr (GPtrArray) frame_texts = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) frames_by_text = g_hash_table_new (g_str_hash, g_str_equal);
   g_autofree GbIdMap *frames_by_cell = g_new0 (GbIdMap, layout->n_keys + 1);
-  Fold fold = {
+  Export export = {
     pivot,
     layout,
     format,
@@ -315,13 +315,13 @@ gb_fold_write (GbPivot *pivot, const GbLayout *layout, GbFoldFormat format, cons
     .writer = json,
   };
 
-  add_up (&fold, ids);
-  drop_empty_stacks (&fold);
-  if (format == GB_FOLD_FOLDED)
-    write_folded (&fold);
+  add_up (&export, ids);
+  drop_empty_stacks (&export);
+  if (format == GB_STACKS_FOLDED)
+    write_folded (&export);
   else
-    write_speedscope (&fold, title);
-  gb_id_map_clear (&fold.frames_by_name);
+    write_speedscope (&export, title);
+  gb_id_map_clear (&export.frames_by_name);
   for (guint key = 0; key < layout->n_keys; key++)
     gb_id_map_clear (&frames_by_cell[key]);
   return TRUE;

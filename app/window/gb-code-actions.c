@@ -1,0 +1,238 @@
+/* Connects the Functions and Source panes to the focused graph, the symbols and the settings. */
+#include "app/window/gb-settings.h"
+#include "app/window/gb-workspace-view-private.h"
+#include "import/source/gb-listing-load.h"
+#include "model/base/gb-job.h"
+#include "model/base/gb-text.h"
+#include "widgets/controls/gb-dialogs.h"
+#include "widgets/panes/gb-functions-pane.h"
+
+#define SETTINGS_GROUP "Symbols"
+#define FOLDERS_KEY "source-folders"
+/* In a narrower window the graphs need the room. */
+#define ROOMY_WINDOW_WIDTH 1200
+
+typedef struct
+{
+  GbWeightedStacks stacks;
+  char *name;
+  char *symbol_path;
+  char **folders;
+  GbListingOptions options;
+} Job;
+
+static void
+free_job (gpointer data)
+{
+  Job *job = data;
+
+  gb_slice_unref (job->stacks.slice);
+  g_free (job->name);
+  g_free (job->symbol_path);
+  g_strfreev (job->folders);
+  g_free (job);
+}
+
+static gpointer
+load_listing (gpointer data, GCancellable *cancellable, GError **error)
+{
+  Job *job = data;
+  /* A cell may name a function without its module. */
+  g_autoptr (GbFunctions) functions =
+    strchr (job->name, '!') == NULL ? gb_functions_new (&job->stacks, cancellable, NULL) : NULL;
+  g_autofree char *name = functions != NULL ? gb_functions_resolve (functions->list, job->name) : NULL;
+
+  job->options.symbols.symbol_path = job->symbol_path;
+  job->options.symbols.trace_path = gb_trace_get_path (job->stacks.slice->trace);
+  job->options.source_folders = (const char *const *) job->folders;
+  return gb_listing_load (&job->stacks, name != NULL ? name : job->name, &job->options, cancellable, error);
+}
+
+static void
+on_loaded (gpointer view, gpointer job, gpointer listing, const GError *error)
+{
+  gb_source_pane_show (GB_WORKSPACE_VIEW (view)->source, listing, error != NULL ? error->message : NULL);
+}
+
+/* In a comparison, those of the side that is compared with the baseline. */
+static gboolean
+find_stacks (GbWorkspaceView *self, GbWeightedStacks *stacks)
+{
+  GbGraph *graph = gb_workspace_view_get_graph (self);
+  const GbView *view = graph != NULL ? gb_graph_get_view (graph) : NULL;
+
+  if (view == NULL)
+    return FALSE;
+  stacks->slice =
+    (view->comparison != NULL ? view->comparison->pair->pivots[GB_SIDE_COMPARISON] : view->outline->pivot)
+      ->slice;
+  return gb_weighted_stacks_choose (stacks,
+                                    view->comparison != NULL ? view->request->compared.plan : view->plan);
+}
+
+static void
+load_source (GbWorkspaceView *self, gboolean downloads)
+{
+  static const GbJobKind kind = { load_listing, on_loaded, free_job, (GDestroyNotify) gb_listing_free };
+  Job job = { { .skips_idle = TRUE }, .options = { .downloads_source = downloads, .disassembles = TRUE } };
+
+  if (self->source_name == NULL)
+    return;
+  if (!find_stacks (self, &job.stacks))
+    {
+      gb_job_drop (&self->source_job);
+      gb_source_pane_show (self->source, NULL, _ ("The source needs a graph with a stack among its keys."));
+      return;
+    }
+  gb_slice_ref (job.stacks.slice);
+  job.name = g_strdup (self->source_name);
+  job.symbol_path = gb_symbol_session_make_path (self->symbols, &job.options.symbols.use_network);
+  job.folders = gb_settings_list_paths (SETTINGS_GROUP, FOLDERS_KEY, TRUE);
+  g_clear_pointer (&self->source_slice, gb_slice_unref);
+  self->source_slice = gb_slice_ref (job.stacks.slice);
+  gb_job_start (&self->source_job, &kind, self, g_memdup2 (&job, sizeof job));
+}
+
+/* The source follows the zoom, the filter and the symbols of the graph that it was asked of. */
+static void
+on_graph_updated (GbWorkspaceView *self)
+{
+  GbWeightedStacks stacks;
+
+  if (self->source_slice != NULL && gb_dock_is_shown (self->dock, "source") && find_stacks (self, &stacks) &&
+      stacks.slice != self->source_slice && stacks.slice->table == self->source_slice->table)
+    load_source (self, FALSE);
+}
+
+void
+gb_workspace_view_follow_code (GbWorkspaceView *self)
+{
+  if (self->is_syncing)
+    return;
+
+  GbGraph *graph = gb_workspace_view_get_graph (self);
+  gb_function_list_follow (gb_functions_pane_get_list (GB_FUNCTIONS_PANE (self->functions)),
+                           gb_dock_is_shown (self->dock, "functions") ? graph : NULL);
+  g_signal_group_set_target (self->graph_signals, graph);
+}
+
+static gboolean
+show_source (gpointer view)
+{
+  GbWorkspaceView *self = view;
+
+  if (self->workspace != NULL)
+    {
+      if (!gb_dock_suggest (self->dock, "source", TRUE))
+        gb_dock_show (self->dock, "source", TRUE);
+      gtk_widget_grab_focus (GTK_WIDGET (self->source));
+    }
+  return G_SOURCE_REMOVE;
+}
+
+/* Deferred: showing a pane moves the list, which is still handling the click or key. */
+static void
+on_open_source (GSimpleAction *action, GVariant *name, gpointer view)
+{
+  GbWorkspaceView *self = view;
+
+  gb_text_set (&self->source_name, g_variant_get_string (name, NULL));
+  gb_source_pane_show (self->source, NULL, _ ("Looking for the source…"));
+  load_source (self, FALSE);
+  g_idle_add_full (G_PRIORITY_HIGH_IDLE, show_source, g_object_ref (self), g_object_unref);
+}
+
+static void
+on_focus_functions (GSimpleAction *action, GVariant *name, gpointer view)
+{
+  GbWorkspaceView *self = view;
+
+  gb_dock_show (self->dock, "functions", TRUE);
+  gb_workspace_view_follow_code (self);
+  if (name != NULL)
+    gb_function_list_choose (gb_functions_pane_get_list (GB_FUNCTIONS_PANE (self->functions)),
+                             g_variant_get_string (name, NULL));
+  gtk_widget_grab_focus (self->functions);
+}
+
+static void
+add_folder (gpointer view, const char *path)
+{
+  g_autoptr (GKeyFile) settings = gb_settings_load ();
+  g_auto (GStrv) earlier = g_key_file_get_string_list (settings, SETTINGS_GROUP, FOLDERS_KEY, NULL, NULL);
+  g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);
+  g_autoptr (GPtrArray) uris = g_ptr_array_new ();
+
+  if (uri == NULL)
+    return;
+  g_ptr_array_add (uris, uri);
+  for (guint i = 0; earlier != NULL && earlier[i] != NULL; i++)
+    if (!g_str_equal (earlier[i], uri))
+      g_ptr_array_add (uris, earlier[i]);
+  g_key_file_set_string_list (settings, SETTINGS_GROUP, FOLDERS_KEY, (const char *const *) uris->pdata,
+                              uris->len);
+  gb_settings_save (settings);
+  load_source (view, FALSE);
+}
+
+static void
+on_add_folder (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  gb_ask_for_folder (view, _ ("Add a Source Folder"), add_folder);
+}
+
+static void
+on_download (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  load_source (view, TRUE);
+}
+
+void
+gb_workspace_view_show_hot_code (GbWorkspaceView *self, int window_width, gboolean is_fresh)
+{
+  g_autoptr (GKeyFile) settings = gb_settings_load ();
+  g_autofree char *wish = g_key_file_get_string (settings, "Window", "open-at-hot-path", NULL);
+  GbGraph *graph = gb_workspace_view_get_graph (self);
+
+  if (graph == NULL || gb_layout_find_calls (&gb_graph_get_plan (graph)->layout) < 0 ||
+      g_strcmp0 (wish, "false") == 0 ||
+      gb_store_count_rows (gb_trace_get_store (gb_workspace_get_trace (self->workspace)), "stack") == 0)
+    return;
+  if (is_fresh)
+    gb_graph_show_hot_path (graph);
+  if (window_width >= ROOMY_WINDOW_WIDTH)
+    gb_dock_suggest (self->dock, "functions", TRUE);
+  gb_workspace_view_follow_code (self);
+}
+
+void
+gb_workspace_view_add_code_panes (GbWorkspaceView *self)
+{
+  static const GActionEntry entries[] = { { "focus-functions", on_focus_functions },
+                                          { "open-function", on_focus_functions, "s" },
+                                          { "open-source", on_open_source, "s" },
+                                          { "add-source-folder", on_add_folder },
+                                          { "download-source", on_download } };
+  g_autoptr (GbFunctionList) list = gb_function_list_new ();
+
+  self->functions = gb_functions_pane_new (list);
+  self->source = gb_source_pane_new ();
+  self->graph_signals = g_signal_group_new (GB_TYPE_GRAPH);
+  g_signal_group_connect_object (self->graph_signals, "updated", G_CALLBACK (on_graph_updated), self,
+                                 G_CONNECT_SWAPPED);
+  gb_dock_add (self->dock, "functions", _ ("Functions"), self->functions, GB_EDGE_RIGHT, FALSE,
+               self->actions);
+  gb_dock_add (self->dock, "source", _ ("Source"), GTK_WIDGET (self->source), GB_EDGE_BOTTOM, FALSE,
+               self->actions);
+  gb_signal_follow (self->dock, "rearranged", gb_workspace_view_follow_code, self);
+  g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
+}
+
+void
+gb_workspace_view_end_code (GbWorkspaceView *self)
+{
+  gb_job_drop (&self->source_job);
+  g_clear_object (&self->graph_signals);
+  g_clear_pointer (&self->source_slice, gb_slice_unref);
+  g_clear_pointer (&self->source_name, g_free);
+}

@@ -1,0 +1,177 @@
+#include <glib/gi18n.h>
+
+#include "import/source/gb-binary.h"
+#include "import/source/gb-dwarf-lines.h"
+#include "import/symbols/files/gb-symbol-query.h"
+#include "import/symbols/gb-symbol-path.h"
+
+#define MOST_FUNCTION_BYTES (2 << 20)
+
+typedef struct
+{
+  GbBinary binary;
+  Dwfl *session;
+  Dwfl_Module *module;
+  Elf *elf;
+} Binary;
+
+/* The loaded segment that has @place, which is an offset in the file, or else an address. */
+static gboolean
+find_segment (const Binary *self, guint64 place, gboolean is_in_file, GElf_Phdr *segment)
+{
+  for (int i = 0; gelf_getphdr (self->elf, i, segment) != NULL; i++)
+    if (segment->p_type == PT_LOAD &&
+        place - (is_in_file ? segment->p_offset : segment->p_vaddr) < segment->p_filesz)
+      return TRUE;
+  return FALSE;
+}
+
+static GBytes *
+read_code (GbBinary *binary, guint32 offset, guint32 size)
+{
+  const Binary *self = (Binary *) binary;
+  size_t file_bytes = 0;
+  const char *file = elf_rawfile (self->elf, &file_bytes);
+  GElf_Phdr segment;
+  const guint64 start = file != NULL && find_segment (self, offset, FALSE, &segment)
+                          ? segment.p_offset + (offset - segment.p_vaddr)
+                          : G_MAXUINT64;
+
+  return start < file_bytes ? g_bytes_new (file + start, MIN (size, file_bytes - start))
+                            : g_bytes_new (NULL, 0);
+}
+
+static void
+name_targets (GbBinary *binary, const guint32 *offsets, guint count, char **names)
+{
+  for (guint i = 0; i < count; i++)
+    {
+      GElf_Off distance;
+      GElf_Sym symbol;
+      const char *name =
+        dwfl_module_addrinfo (((Binary *) binary)->module, offsets[i], &distance, &symbol, NULL, NULL, NULL);
+
+      names[i] = name != NULL && distance < symbol.st_size ? g_utf8_make_valid (name, -1) : NULL;
+    }
+}
+
+static void
+free_binary (GbBinary *binary)
+{
+  dwfl_end (((Binary *) binary)->session);
+  g_free (binary);
+}
+
+/* perf shows a C++ or Rust name undecorated, so any decorated one will do. */
+static gboolean
+find_function (const Binary *self, const char *name, guint64 address, GElf_Sym *symbol)
+{
+  for (int i = dwfl_module_getsymtab (self->module); i-- > 0;)
+    {
+      GElf_Addr start;
+      const char *own = dwfl_module_getsym_info (self->module, i, symbol, &start, NULL, NULL, NULL);
+
+      if (own != NULL && address - start < symbol->st_size && start + symbol->st_size <= G_MAXUINT32 &&
+          (g_str_has_prefix (own, "_Z") || g_str_has_prefix (own, "_R") ||
+           (strcspn (own, "@") == strcspn (name, "@") && strncmp (own, name, strcspn (own, "@")) == 0)))
+        {
+          symbol->st_value = start;
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+/* The text of a recording has no build id. So a file is taken to match if it has the function at the sites.
+ */
+static gboolean
+describe (const Binary *self, GbListing *listing)
+{
+  GbCodeSite *sites = (gpointer) listing->costs->sites->data;
+  GElf_Phdr segment;
+  GElf_Sym symbol;
+  guint64 shift = find_segment (self, sites->offset, TRUE, &segment) ? segment.p_vaddr - segment.p_offset : 0;
+
+  /* Depending on its version and options, perf gives the place in the file or the address. */
+  if (!find_function (self, listing->costs->function, sites->offset + shift, &symbol) &&
+      !find_function (self, listing->costs->function, sites->offset + (shift = 0), &symbol))
+    return FALSE;
+
+  const guint32 count = MIN (symbol.st_size, MOST_FUNCTION_BYTES);
+
+  for (guint i = 0; i < listing->costs->sites->len; i++)
+    sites[i].offset += shift;
+  listing->symbols = gb_module_symbols_new (count);
+  for (guint32 i = 0; i < count; i++)
+    {
+      g_array_append_vals (listing->offsets, &(guint32){ symbol.st_value + i }, 1);
+      listing->symbols->symbols[i].function = listing->costs->function;
+    }
+  gb_dwarf_read_lines (self->module, symbol.st_value, count, listing->symbols);
+  return TRUE;
+}
+
+static GbBinary *
+try_path (GbListing *listing, const char *path, GString *attempts)
+{
+  /* Separate debugging information is sought by its build id on this machine, and on no server. */
+  static const Dwfl_Callbacks callbacks = { .find_debuginfo = dwfl_build_id_find_debuginfo,
+                                            .section_address = dwfl_offline_section_address };
+  Binary *self = g_memdup2 (
+    &(Binary){ { .read = read_code, .name = name_targets, .free = free_binary }, dwfl_begin (&callbacks) },
+    sizeof *self);
+  const gboolean exists = g_file_test (path, G_FILE_TEST_IS_REGULAR);
+  GElf_Addr bias;
+  GElf_Ehdr header;
+
+  self->module = exists ? dwfl_report_elf (self->session, "", path, -1, 0, TRUE) : NULL;
+  dwfl_report_end (self->session, NULL, NULL);
+  self->elf = self->module != NULL ? dwfl_module_getelf (self->module, &bias) : NULL;
+  if (self->elf != NULL && gelf_getehdr (self->elf, &header) != NULL && describe (self, listing))
+    {
+      self->binary.machine = header.e_machine == EM_386       ? GB_MACHINE_X86
+                             : header.e_machine == EM_X86_64  ? GB_MACHINE_X64
+                             : header.e_machine == EM_AARCH64 ? GB_MACHINE_ARM64
+                                                              : GB_MACHINE_OTHER;
+      return &self->binary;
+    }
+  g_string_append_printf (attempts, "\n%s: %s", path,
+                          !exists ? _ ("not found")
+                          : self->elf == NULL
+                            ? _ ("not an ELF file")
+                            : _ ("from another build: it lacks this function at the sampled addresses"));
+  free_binary (&self->binary);
+  return NULL;
+}
+
+GbBinary *
+gb_elf_binary_open (GbListing *listing, const GbSymbolOptions *options)
+{
+  const GbCodeCosts *costs = listing->costs;
+  g_autoptr (GPtrArray) places = gb_symbol_path_list_places (options->symbol_path, options->trace_path);
+  g_autofree char *own = costs->image_path != NULL && *costs->image_path == '/'
+                           ? g_canonicalize_filename (costs->image_path, NULL)
+                           : NULL;
+  g_autoptr (GString) attempts = g_string_new (NULL);
+  GbBinary *binary = NULL;
+
+  g_string_printf (attempts, _ ("The source and the disassembly need the binary %s."),
+                   costs->identity.module_name);
+  /* A copy that came with the recording is likelier to be the right build than this machine's own. */
+  for (guint i = 0; binary == NULL && i < places->len; i++)
+    {
+      const GbSymbolPlace *place = places->pdata[i];
+      g_autofree char *path = g_build_filename (place->location, costs->identity.module_name, NULL);
+
+      binary = place->kind <= GB_PLACE_FOLDER ? try_path (listing, path, attempts) : NULL;
+    }
+  if (binary == NULL && own != NULL && !gb_platform_is_remote (own))
+    binary = try_path (listing, own, attempts);
+  listing->source_note =
+    g_utf8_make_valid (binary != NULL ? _ ("The binary has no line numbers for this function. Build it with "
+                                           "-g, or install its debugging package.")
+                                      : attempts->str,
+                       -1);
+  listing->code_note = binary == NULL ? g_strdup (listing->source_note) : NULL;
+  return binary;
+}

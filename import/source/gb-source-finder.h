@@ -1,0 +1,16 @@
+/* Finds the source files that symbols name, and checks them. For one thread. */
+#pragma once
+
+#include "model/analysis/code/gb-listing.h"
+
+typedef struct GbSourceFinder GbSourceFinder;
+
+/* @folders may be NULL. They and @symbols must outlive it. */
+GbSourceFinder *gb_source_finder_new (const char *const *folders, const GbModuleSymbols *symbols,
+                                      gboolean downloads, GCancellable *cancellable);
+void gb_source_finder_free (GbSourceFinder *finder);
+
+/* Fills in @file, which has its path. */
+void gb_source_finder_load (GbSourceFinder *finder, GbSourceFile *file);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbSourceFinder, gb_source_finder_free)

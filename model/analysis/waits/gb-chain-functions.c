@@ -1,0 +1,101 @@
+#include "model/analysis/waits/gb-chain-functions.h"
+
+#include "model/base/gb-sort.h"
+#include "model/engine/gb-pass.h"
+#include "model/tables/gb-table-sampled.h"
+#include "model/trace/gb-system-code.h"
+
+typedef struct
+{
+  GbLabeler labeler;
+  const GArray *segments;
+  const gint64 *strokes;
+  const gint64 *ends;
+  const GbSystemCode *system;
+  const GbTree *tree;
+  GbIdMap counts; /* by segment and name */
+  guint32 *most;
+  gint64 *cells;
+} Census;
+
+/* A sample's label is 1 + the index of its segment. */
+static void
+label_samples (const GbLabeler *labeler, GbBatch *batch, guint32 *labels, gpointer *state)
+{
+  const Census *census = (const Census *) labeler;
+  const gint64 *threads = gb_batch_get (batch, batch->table->threads.thread);
+  const gint64 *times = gb_batch_get (batch, batch->table->end);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    {
+      const gsize at = gb_sort_count_below (census->ends, census->segments->len, times[i]);
+
+      labels[i] = labels[i] != 0 && at < census->segments->len && census->strokes[at] == GB_STROKE_SOLID &&
+                      g_array_index (census->segments, GbSegment, at).thread == threads[i]
+                    ? at + 1
+                    : 0;
+    }
+}
+
+static guint32
+name_own_frame (const Census *census, gint64 node)
+{
+  return census->tree->names[gb_system_code_find_own_frame (census->system, census->tree, node)];
+}
+
+static gboolean
+count_samples (const GbBlock *block, gpointer user_data)
+{
+  Census *census = user_data;
+
+  for (guint32 i = 0; i < block->n_rows; i++)
+    {
+      const guint32 at = block->labels[i] - 1;
+      const gint64 name =
+        block->cells[0][i] != GB_NULL ? name_own_frame (census, block->cells[0][i]) : block->cells[1][i];
+
+      if (name != GB_NULL && ++*gb_id_map_slot (&census->counts, gb_id_pair (at, name)) > census->most[at])
+        {
+          census->most[at]++;
+          census->cells[at] = name;
+        }
+    }
+  return TRUE;
+}
+
+gboolean
+gb_chain_name_functions (const GbSlice *states, const GArray *segments, const gint64 *strokes,
+                         const gint64 *stacks, gint64 *cells, GCancellable *cancellable, GError **error)
+{
+  static const GbColumn node = { .stored = "stack", .lookups = { GB_LOOKUP_STACK_NODE } };
+  static const GbColumn frame = { .stored = "frame", .lookups = { GB_LOOKUP_FRAME_NAME } };
+  g_autoptr (GbSystemCode) system = gb_system_code_get (states->trace, error);
+  g_autofree gint64 *ends = g_new (gint64, segments->len + 1);
+  g_autofree guint32 *most = g_new0 (guint32, segments->len + 1);
+
+  for (guint i = 0; i < segments->len; i++)
+    {
+      ends[i] = g_array_index (segments, GbSegment, i).range.end_ns;
+      cells[i] = strokes[i] == GB_STROKE_WARNING || strokes[i] == GB_STROKE_THIN ? stacks[i] : GB_NULL;
+    }
+  if (system == NULL || !gb_trace_look_up (states->trace, GB_LOOKUP_STACK_NODE, cells, segments->len, error))
+    return FALSE;
+
+  Census census = {
+    { label_samples }, segments,      strokes, ends, system, gb_trace_get_stack_tree (states->trace),
+    .most = most,      .cells = cells
+  };
+
+  for (guint i = 0; i < segments->len; i++)
+    cells[i] = cells[i] != GB_NULL ? name_own_frame (&census, cells[i]) : GB_NULL;
+
+  g_autoptr (GbSlice) samples = gb_slice_new_unchosen (states->trace, &gb_table_sampled, states->range,
+                                                       (GbFilter){ 0 }, cancellable, error);
+  const gboolean is_read =
+    samples != NULL &&
+    gb_pass_read (&(GbPass){ samples, &census.labeler, .cancellable = cancellable },
+                  (const GbColumn *const[]){ &node, &frame }, 2, count_samples, &census, error);
+
+  gb_id_map_clear (&census.counts);
+  return is_read;
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "model/charts/gb-flame.h"
+
+/* The color that the module of @frame has, unless a neighbour has taken it. */
+int gb_frame_get_color (const char *frame);
+/* Gives all the frames of a module one color, which no module has whose boxes touch its own, while colors
+ * last. */
+void gb_flame_color_modules (GbFlame *flame, const GbPivot *pivot);

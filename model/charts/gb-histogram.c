@@ -1,0 +1,136 @@
+#include "model/charts/gb-histogram.h"
+
+#include "model/base/gb-sort.h"
+
+#define MOST_BINS 128
+
+typedef struct
+{
+  const GbSeriesRows *rows;
+  const GbColumn *column;
+  gint64 edges[MOST_BINS + 1];
+  guint n_bins;
+  guint32 *counts[GB_MAX_THREADS]; /* MOST_BINS for each series */
+} Counting;
+
+static gboolean
+has_distribution (const GbColumn *column)
+{
+  return column->type == GB_TYPE_DURATION || column->type == GB_TYPE_SIZE ||
+         (column->type == GB_TYPE_NUMBER &&
+          gb_column_find_original (column)->compute != gb_batch_compute_one);
+}
+
+const GbColumn *
+gb_histogram_find_column (const GbLayout *layout)
+{
+  for (guint i = layout->first_graphed; i < layout->n_fields; i++)
+    if (has_distribution (layout->fields[i].column))
+      return layout->fields[i].column;
+  for (guint i = layout->n_keys; i < layout->n_fields; i++)
+    if (has_distribution (layout->fields[i].column))
+      return layout->fields[i].column;
+  return NULL;
+}
+
+/* Round numbers, as they end up in filters. */
+static void
+list_edges (Counting *counting)
+{
+  const gboolean is_binary = counting->column->type == GB_TYPE_SIZE;
+  const gint64 *tenths =
+    is_binary ? (const gint64[]){ 10, 15, 0 } : (const gint64[]){ 10, 15, 20, 30, 50, 70, 0 };
+
+  counting->edges[counting->n_bins++] = -G_MAXINT64;
+  for (gint64 unit = 1; unit < G_MAXINT64 / 100; unit *= is_binary ? 2 : 10)
+    for (const gint64 *step = tenths; *step != 0; step++)
+      if (unit * *step % 10 == 0)
+        counting->edges[counting->n_bins++] = unit * *step / 10;
+  counting->edges[counting->n_bins] = G_MAXINT64;
+}
+
+static void
+count_rows (GbBatch *batch, const guint32 *labels, guint thread, gpointer user_data)
+{
+  Counting *counting = user_data;
+  const gint64 *cells = gb_batch_get (batch, counting->column);
+
+  if (counting->counts[thread] == NULL)
+    counting->counts[thread] = g_new0 (guint32, (gsize) counting->rows->n_series * MOST_BINS);
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    {
+      if (labels[i] == 0 || cells[i] == GB_NULL)
+        continue;
+
+      const gsize bin = gb_sort_count_below (counting->edges + 1, counting->n_bins - 1,
+                                             CLAMP (cells[i], 0, G_MAXINT64 - 1) + 1);
+
+      for (const guint32 *series = gb_series_rows_find (counting->rows, labels[i]);
+           series < gb_series_rows_find (counting->rows, labels[i] + 1); series++)
+        counting->counts[thread][(gsize) *series * MOST_BINS + bin]++;
+    }
+}
+
+static GbHistogram *
+trim (const Counting *counting, const guint32 *counts)
+{
+  const guint32 n_series = counting->rows->n_series;
+  guint first = MOST_BINS;
+  guint end = 0;
+
+  for (gsize i = 0; i < (gsize) n_series * MOST_BINS; i++)
+    if (counts[i] > 0)
+      {
+        first = MIN (first, i % MOST_BINS);
+        end = MAX (end, i % MOST_BINS + 1);
+      }
+  first = MIN (first, end);
+
+  const gsize n_bins = end - first;
+  GbHistogram histogram = { counting->column, n_bins,
+                            g_memdup2 (counting->edges + first, (n_bins + 1) * sizeof (gint64)),
+                            g_new0 (guint32, n_series * n_bins + 1), n_series };
+
+  for (gsize series = 0; series < n_series; series++)
+    memcpy (histogram.counts + series * n_bins, counts + series * MOST_BINS + first, n_bins * sizeof *counts);
+  return g_memdup2 (&histogram, sizeof histogram);
+}
+
+GbHistogram *
+gb_histogram_new (const GbColumn *column, const GbSeriesRows *rows, GCancellable *cancellable, GError **error)
+{
+  const GbPass pass = { rows->pivot->slice, &rows->labels.labeler, .cancellable = cancellable,
+                        .is_unordered = TRUE };
+  g_autofree guint32 *counts = g_new0 (guint32, (gsize) rows->n_series * MOST_BINS + 1);
+  Counting counting = { rows, column };
+
+  list_edges (&counting);
+
+  const gboolean is_read = rows->n_series == 0 || gb_pass_run (&pass, count_rows, NULL, &counting, error);
+
+  for (guint thread = 0; thread < GB_MAX_THREADS; thread++)
+    {
+      for (gsize i = 0; counting.counts[thread] != NULL && i < (gsize) rows->n_series * MOST_BINS; i++)
+        counts[i] += counting.counts[thread][i];
+      g_free (counting.counts[thread]);
+    }
+  return is_read ? trim (&counting, counts) : NULL;
+}
+
+void
+gb_histogram_free (GbHistogram *histogram)
+{
+  g_free (histogram->edges);
+  g_free (histogram->counts);
+  g_free (histogram);
+}
+
+guint64
+gb_histogram_count (const GbHistogram *histogram, guint bin)
+{
+  guint64 count = 0;
+
+  for (gsize series = 0; series < histogram->n_series; series++)
+    count += histogram->counts[series * histogram->n_bins + bin];
+  return count;
+}
