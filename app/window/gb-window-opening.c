@@ -95,8 +95,9 @@ static int
 measure_width (GbWindow *self)
 {
   int width;
+  int height;
 
-  gtk_window_get_default_size (GTK_WINDOW (self), &width, NULL);
+  gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
   return MAX (width, gtk_widget_get_width (GTK_WIDGET (self)));
 }
 
