@@ -4,8 +4,10 @@
 #include "model/session/gb-view.h"
 #include "widgets/paint/gb-paint-chart.h"
 #include "widgets/paint/gb-paint-flame.h"
+#include "widgets/paint/gb-paint-histogram.h"
 #include "widgets/paint/gb-paint-lanes.h"
 #include "widgets/paint/gb-paint-time.h"
+#include "widgets/paint/gb-paint-tracks.h"
 
 #define HEIGHT 38
 #define COMPUTED_WIDTH 300
@@ -16,7 +18,8 @@ typedef struct
 {
   GbRange range;
   GbChartData *chart;
-  GbLanes *lanes; /* may be NULL */
+  GbLanes *lanes;   /* may be NULL */
+  GbTracks *tracks; /* the same */
 } Picture;
 
 typedef struct
@@ -66,6 +69,7 @@ free_picture (gpointer data)
     return;
   g_clear_pointer (&picture->chart, gb_chart_data_unref);
   g_clear_pointer (&picture->lanes, gb_lanes_unref);
+  g_clear_pointer (&picture->tracks, gb_tracks_unref);
   g_free (picture);
 }
 
@@ -97,7 +101,8 @@ compute (gpointer data, GCancellable *cancellable, GError **error)
       if (view == NULL)
         return NULL;
       Picture picture = { job->range, gb_chart_data_ref (view->chart),
-                          view->lanes != NULL ? gb_lanes_ref (view->lanes) : NULL };
+                          view->lanes != NULL ? gb_lanes_ref (view->lanes) : NULL,
+                          view->tracks != NULL ? gb_tracks_ref (view->tracks) : NULL };
 
       g_ptr_array_add (charts, g_memdup2 (&picture, sizeof picture));
       g_clear_pointer (&previous, gb_view_unref);
@@ -229,10 +234,17 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_da
       gb_paint_flame_thumbnail (&pen, data->flame, width, height);
       return;
     }
+  if (data->histogram != NULL)
+    {
+      gb_paint_histogram_thumbnail (&pen, data, width, height);
+      return;
+    }
   timeline.hover_ns = GB_NULL;
   timeline.activity = NULL;
   gb_paint_time_backdrop (&pen, &timeline, &axis, height);
-  if (lanes != NULL)
+  if (thumbnail->picture->tracks != NULL)
+    gb_paint_tracks_thumbnail (&pen, thumbnail->picture->tracks, &axis, height / 4.0);
+  else if (lanes != NULL)
     gb_paint_lanes (&pen, lanes, &axis,
                     &(GbLaneGrid){ MAX ((double) height / MAX (lanes->count, 2), THINNEST_LANE), 0, height });
   else

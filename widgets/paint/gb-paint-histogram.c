@@ -46,6 +46,31 @@ paint_bar (const GbPen *pen, const GbChartData *data, guint bin, cairo_rectangle
     }
 }
 
+static guint64
+count_fullest (const GbHistogram *histogram)
+{
+  guint64 most = 1;
+
+  for (guint bin = 0; bin < histogram->n_bins; bin++)
+    most = MAX (most, gb_histogram_count (histogram, bin));
+  return most;
+}
+
+void
+gb_paint_histogram_thumbnail (const GbPen *pen, const GbChartData *data, double width, double height)
+{
+  const GbHistogram *histogram = data->histogram;
+  const double most = (double) count_fullest (histogram);
+
+  for (guint bin = 0; bin < histogram->n_bins; bin++)
+    {
+      const double pitch = width / histogram->n_bins;
+      const double bar = MAX ((double) gb_histogram_count (histogram, bin) / most * height, 1);
+
+      paint_bar (pen, data, bin, (cairo_rectangle_t){ bin * pitch, height - bar, pitch, bar }, 0.9);
+    }
+}
+
 static void
 paint_bins (const GbPen *pen, const GbChartData *data, const GbSelection *selection, const GbAxis *axis,
             double height)
@@ -54,12 +79,8 @@ paint_bins (const GbPen *pen, const GbChartData *data, const GbSelection *select
   const gboolean has_selection = selection != NULL && selection->column == histogram->column;
   const double pitch = axis->width / histogram->n_bins;
   const double floor_y = height - LABEL_HEIGHT;
+  const guint64 most = count_fullest (histogram);
   double free_x = 0;
-  guint64 most = 1;
-
-  for (guint bin = 0; bin < histogram->n_bins; bin++)
-    most = MAX (most, gb_histogram_count (histogram, bin));
-
   g_autofree char *top = gb_format_count (most);
   g_autofree char *title = g_strdup_printf (_ ("Rows by %s"), histogram->column->name);
 

@@ -10,5 +10,7 @@ guint gb_histogram_find_bin (const GbHistogram *histogram, double width, double 
 void gb_paint_histogram (const GbPen *pen, const GbView *view, const GbSelection *selection, double width,
                          double height);
 
+/* @data must have a histogram. */
+void gb_paint_histogram_thumbnail (const GbPen *pen, const GbChartData *data, double width, double height);
 /* "1 ms to 1.5 ms", and how many rows are in @bin and from it on. */
 GPtrArray *gb_histogram_describe (const GbHistogram *histogram, guint bin);

@@ -209,7 +209,7 @@ paint_shades (const GbPen *pen, const GbTracks *tracks, const GbTrackRow *row, c
 
       for (end = first + 1; end < tracks->n_pixels && row->shades[end] == row->shades[first];)
         end++;
-      if (row->shades[first] > 0)
+      if (row->shades[first] > 0 && (row->kind != GB_TRACK_STATES || row->shades[first] < G_MAXUINT8))
         cairo_rectangle (pen->cr, get_x (tracks, axis, first), place.y + place.height - 1 - height,
                          get_x (tracks, axis, end) - get_x (tracks, axis, first), height);
     }
@@ -235,6 +235,26 @@ paint_boxes (const GbPen *pen, const GbView *view, const GbTrackRow *row, const 
     }
   if (row->shades != NULL)
     paint_shades (pen, view->tracks, row, axis, place);
+}
+
+void
+gb_paint_tracks_thumbnail (const GbPen *pen, const GbTracks *tracks, const GbAxis *axis, double pitch)
+{
+  for (guint32 i = 0, n_drawn = 0; i < tracks->rows->len; i++)
+    {
+      const GbTrackRow *row = gb_tracks_get_row (tracks, i);
+
+      for (guint at = 0; row->kind == GB_TRACK_STATES && row->boxes != NULL && at < row->boxes->len; at++)
+        {
+          const GbTrackBox *box = &g_array_index (row->boxes, GbTrackBox, at);
+          const double left = get_x (tracks, axis, box->first);
+
+          gb_pen_fill (pen, color_cause (&pen->theme, gb_verdict_get_cause (box->verdict)),
+                       box->is_waiting ? 0.3 : 0.9, left, n_drawn * pitch + 1,
+                       get_x (tracks, axis, box->end) - left, pitch - 2);
+        }
+      n_drawn += row->kind == GB_TRACK_STATES;
+    }
 }
 
 static void

@@ -11,6 +11,8 @@ double gb_track_grid_get_top (const GbLaneGrid *grid, const GbTracks *tracks, gu
 void gb_paint_track_names (const GbPen *pen, const GbView *view, const GbLaneGrid *grid, double width);
 void gb_paint_tracks (const GbPen *pen, const GbView *view, const GbAxis *axis, const GbLaneGrid *grid);
 
+/* Just the states of the threads on the page. */
+void gb_paint_tracks_thumbnail (const GbPen *pen, const GbTracks *tracks, const GbAxis *axis, double pitch);
 /* An arrow to the end of a wait of @thread, from @waker. It is dashed if that is inferred. */
 void gb_paint_track_wake (const GbPen *pen, const GbView *view, const GbAxis *axis, const GbLaneGrid *grid,
                           gint64 thread, gint64 waker, gint64 time_ns, gboolean is_inferred);

@@ -31,11 +31,14 @@ char *
 gb_function_view_format (const GbFunctionView *view, double amount)
 {
   const GbWeightedStacks *stacks = &view->sides[GB_SIDE_COMPARISON]->stacks;
+  const gboolean is_whole = amount == floor (amount) && fabs (amount) < 9e18;
   GbFormat format = stacks->format;
   GString *text = g_string_new (view->sides[GB_SIDE_BASELINE] != NULL && amount > 0 ? "+" : "");
 
   format.decimals = MIN (format.decimals, 1);
-  gb_format_append (text, &format, gb_value_from_real (amount), stacks->slice->trace, GB_NOTATION_LOCAL);
+  gb_format_append (text, &format,
+                    is_whole ? gb_value_from_cell ((gint64) amount) : gb_value_from_real (amount),
+                    stacks->slice->trace, GB_NOTATION_LOCAL);
   return g_string_free (text, FALSE);
 }
 

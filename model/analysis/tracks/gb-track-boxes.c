@@ -121,24 +121,31 @@ measure_depth (const GbTree *tree, guint32 node)
   return depth;
 }
 
-/* The depth of the first of @n_levels rows. */
+/* The depth of the first of @n_levels rows. They end at the usual stack's innermost frame, or at its call
+ * into the system if the thread mostly waits, and never start below that call. */
 static guint
 choose_first_depth (const Track *track, guint n_levels)
 {
   g_autofree guint32 *nodes = g_new (guint32, track->work->tracks->n_pixels);
   guint count = 0;
+  guint n_waiting = 0;
 
   for (guint32 at = 0; at < track->work->tracks->n_pixels; at++)
     if (track->nodes[at] != GB_TREE_NONE)
-      nodes[count++] = track->nodes[at];
+      {
+        nodes[count++] = track->nodes[at];
+        n_waiting += track->are_waiting[at];
+      }
   if (count == 0)
     return 1;
 
-  const guint32 trunk = find_common_frame (track->tree, nodes, count, TRUNK_SHARE);
-  const guint own_depth =
-    measure_depth (track->tree, gb_system_code_find_own_frame (track->system, track->tree, nodes[count / 2]));
+  const guint trunk = measure_depth (track->tree, find_common_frame (track->tree, nodes, count, TRUNK_SHARE));
+  const guint32 usual = nodes[count / 2];
+  const guint own =
+    measure_depth (track->tree, gb_system_code_find_own_frame (track->system, track->tree, usual));
+  const guint last = 2 * n_waiting > count ? own : measure_depth (track->tree, usual);
 
-  return MAX (MIN (measure_depth (track->tree, trunk), MAX (own_depth + 1, n_levels) - n_levels), 1);
+  return MAX (MIN (MIN (trunk, own), MAX (last + 1, n_levels) - n_levels), 1);
 }
 
 static gint64

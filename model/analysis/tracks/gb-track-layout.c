@@ -106,11 +106,12 @@ add_track (GbTrackWork *work, guint32 thread, gboolean is_pinned)
   const gboolean is_chain = work->request->slice->table == &gb_table_wait_chain;
   const guint64 path = gb_track_get_path (work->trace, get_title (work, thread));
   const gboolean is_open = gb_id_map_get (work->request->expansion, path) == GB_EXPANSION_OPEN;
+  const gboolean is_quiet = (double) work->loads[thread].cpu_ns < BUSY_SHARE * (double) work->most_cpu_ns;
   const guint counts[] = { is_chain, 1, work->loads[thread].mark_kinds != 0,
                            gb_store_count_rows (gb_trace_get_store (work->trace), "stack") == 0 ? 0
                            : is_open                                                            ? OPEN_LEVELS
-                           : is_chain                                                           ? 1
-                                      : CLOSED_LEVELS };
+                           : is_chain || is_quiet                                               ? 1
+                                                  : CLOSED_LEVELS };
   GbTrackRow row = { .thread = thread, .path = path, .is_open = is_open, .is_pinned = is_pinned };
 
   *gb_id_map_slot (&work->tracks->thread_rows, thread) = work->tracks->rows->len + 1;
@@ -242,6 +243,9 @@ gb_track_work_list_rows (GbTrackWork *work, GError **error)
   g_autofree guint8 *are_found = g_malloc0 ((gsize) n_threads + 1);
   g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (Thread));
 
+  for (guint32 i = 0; i < n_threads; i++)
+    if (gb_trace_look_up_thread (work->trace, GB_LOOKUP_THREAD_IS_IDLE, i) == FALSE)
+      work->most_cpu_ns = MAX (work->most_cpu_ns, work->loads[i].cpu_ns);
   add_pinned (work);
   if (slice->table == &gb_table_wait_chain)
     return gb_pass_read (&(GbPass){ slice, .cancellable = work->cancellable },

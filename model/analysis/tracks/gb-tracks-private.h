@@ -29,6 +29,7 @@ typedef struct
   GArray *drawn;       /* the first row of each thread on the page */
   guint32 *places;     /* by thread: 1 + its index there, or 0 */
   GbTrackSlot **slots; /* for each of those */
+  gint64 most_cpu_ns;  /* of one thread */
   GCancellable *cancellable;
 } GbTrackWork;
 
