@@ -299,10 +299,12 @@ test_every_preset (void)
             gb_view_request_new (trace, plan, gb_trace_get_info (trace)->recorded, 300), NULL, NULL, NULL);
 
           g_assert_cmpuint (plan->notes->len, ==, 0);
-          /* The demo has no failures or retransmissions for a filter to keep. */
+          /* The demo has no contended lock, and no failures or retransmissions for a filter to keep. */
           g_assert_cmpint (
             (plan->filter != NULL ? view->outline->pivot->slice->n_rows_in_view : view->outline->n_lines) > 0,
-            ==, gb_table_is_recorded (*table, trace) && (*table)->parameters_help == NULL);
+            ==,
+            gb_table_is_recorded (*table, trace) && (*table)->parameters_help == NULL &&
+              !g_str_equal ((*table)->name, "Lock Contention"));
         }
     }
 }

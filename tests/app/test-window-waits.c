@@ -1,5 +1,7 @@
+#include "model/session/gb-graph-tracks.h"
 #include "tests/support/gb-driver.h"
 #include "widgets/chart/gb-chart.h"
+#include "widgets/chart/gb-track-chart.h"
 #include "widgets/graph/gb-graph-panel.h"
 #include "widgets/paint/gb-axis.h"
 #include <math.h>
@@ -226,6 +228,46 @@ test_click_marks_its_moment (void)
   gb_driver_close (window);
 }
 
+static void
+test_follow_in_the_timeline (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+
+  gb_driver_send ("key ctrl+n ctrl+g");
+  gb_driver_type ("Thread Timeline");
+  gb_driver_send ("key Return");
+
+  GtkWidget *chart = gb_driver_find_type (GB_TYPE_TRACK_CHART);
+
+  gb_driver_send ("key ctrl+shift+f");
+  gb_driver_type ("[Thread Id]:=4388 OR [Thread Id]:=3020");
+  gb_driver_send ("key Return");
+
+  const GbView *view = gb_graph_get_view (gb_driver_get_graph (window));
+  guint32 row = 0;
+
+  while (gb_tracks_get_row (view->tracks, row)->kind != GB_TRACK_STATES ||
+         gb_trace_look_up_thread (view->request->trace, GB_LOOKUP_THREAD_ID,
+                                  gb_tracks_get_row (view->tracks, row)->thread) != 4388)
+    g_assert_cmpuint (++row, <, view->tracks->rows->len);
+
+  const graphene_point_t place = gb_track_chart_locate (GB_TRACK_CHART (chart), row, MS (2500));
+
+  gb_driver_click (gb_driver_locate (chart, (double) place.x / gtk_widget_get_width (chart),
+                                     (double) place.y / gtk_widget_get_height (chart)));
+  gb_driver_find (UI_THREAD " waited 1.068 s, until Scanner.exe (2916): 3020 Scan Queue readied it.");
+  gb_driver_send ("key f");
+  g_assert_cmpint (ABS (get_timeline (window)->hover_ns - MS (3060)), <, MS (20));
+  gb_driver_send ("key b");
+  g_assert_cmpint (ABS (get_timeline (window)->hover_ns - MS (2500)), <, MS (20));
+
+  const gint64 length_ns = gb_range_length (get_timeline (window)->range);
+
+  gb_driver_send ("key w");
+  g_assert_cmpint (gb_range_length (get_timeline (window)->range), <, length_ns);
+  gb_driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -235,5 +277,6 @@ main (int argc, char **argv)
   gb_test_add ("/waits/why-about-a-process", test_why_about_a_process);
   gb_test_add ("/waits/scroll-sideways", test_scroll_sideways);
   gb_test_add ("/waits/click-marks-its-moment", test_click_marks_its_moment);
+  gb_test_add ("/waits/follow-in-the-timeline", test_follow_in_the_timeline);
   return gb_test_run ();
 }

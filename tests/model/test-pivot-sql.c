@@ -225,7 +225,15 @@ append_aggregate (GString *sql, const GbField *field, const char *where)
                               field->column->type == GB_TYPE_DURATION ? "0" : "NULL");
       break;
     default:
-      g_string_append_printf (sql, "%s(%s)", gb_aggregate_get_name (field->aggregate), name);
+      if (gb_aggregate_get_percentile (field->aggregate) == 0)
+        g_string_append_printf (sql, "%s(%s)", gb_aggregate_get_name (field->aggregate), name);
+      else
+        g_string_append_printf (sql,
+                                "(SELECT min(v) FROM (SELECT %s AS v, row_number() OVER (ORDER BY %s) AS "
+                                "place, count(*) OVER () AS n "
+                                "FROM t WHERE %s AND %s IS NOT NULL) WHERE 100 * place >= %u * n)",
+                                name, name, where, name,
+                                (guint) gb_aggregate_get_percentile (field->aggregate));
     }
 }
 

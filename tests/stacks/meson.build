@@ -1,4 +1,4 @@
-foreach name : ['flame', 'stack-export', 'walk']
+foreach name : ['flame', 'functions', 'stack-export', 'tracks', 'walk']
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),
     protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 120)
 endforeach

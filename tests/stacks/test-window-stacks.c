@@ -4,6 +4,7 @@
 #include "tests/support/gb-driver.h"
 #include "tests/support/gb-fixture.h"
 #include "widgets/chart/gb-flame-chart.h"
+#include "widgets/panes/gb-functions-pane.h"
 
 #define RESIZE "imaging.dll!Bitmap::Resize"
 
@@ -145,11 +146,47 @@ test_callers_and_callees (void)
   gb_driver_close (window);
 }
 
+static void
+expect_function (const char *name)
+{
+  GbFunctionList *list = gb_functions_pane_get_list (gb_driver_find_type (GB_TYPE_FUNCTIONS_PANE));
+
+  for (guint attempt = 0; gb_function_list_get_view (list) == NULL ||
+                          g_strcmp0 (gb_function_list_get_view (list)->chosen.itself.name, name) != 0;
+       attempt++)
+    {
+      g_assert_cmpuint (attempt, <, 300);
+      gb_driver_rest ();
+    }
+}
+
+static void
+test_functions_and_folds (void)
+{
+  GbWindow *window = start_flame ();
+
+  gb_driver_click (locate_frame (window, RESIZE));
+  gb_driver_get_graph (window);
+  gb_driver_send ("key alt+m");
+  gb_driver_get_graph (window);
+  assert_holds (gb_graph_get_state (gb_driver_get_graph (window))->preset->folds, "Resize");
+  gb_driver_send ("key ctrl+z");
+
+  gb_driver_click (locate_frame (window, RESIZE));
+  gb_driver_get_graph (window);
+  gb_driver_send ("key ctrl+shift+e");
+  expect_function (RESIZE);
+  gb_driver_send ("key Home");
+  expect_function ("imaging.dll!Jpeg::InverseDct");
+  gb_driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
   gb_test_init (&argc, &argv);
   gb_test_add ("/stacks/explore-the-flame-graph", test_explore_the_flame_graph);
   gb_test_add ("/stacks/callers-and-callees", test_callers_and_callees);
+  gb_test_add ("/stacks/functions-and-folds", test_functions_and_folds);
   return gb_test_run ();
 }
