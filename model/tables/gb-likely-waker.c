@@ -10,7 +10,9 @@
 #define NEAR_NS (200 * GB_NS_PER_US)
 /* A thread that blocks often would be near by chance. */
 #define MOST_CHANCE 0.02
-#define MOST_WAITS_PER_DEPARTURE 16
+/* The limit for a thread that did not also begin to run as the wait began. */
+#define MOST_CHANCE_BY_END_ALONE 0.002
+#define MOST_WAITS_PER_SWITCH 16
 
 enum
 {
@@ -30,6 +32,8 @@ typedef struct
   guint32 thread;
   guint32 n_wakers;
   guint32 waker;
+  gboolean is_convincing;
+  gint64 stop_ns; /* when the waker blocked or ended */
 } Wait;
 
 /* An end of a wait, at which the totals of a thread that may have ended it are wanted. */
@@ -38,9 +42,11 @@ typedef struct
   guint32 thread;
   guint32 wait;
   gint64 time_ns;
+  gint64 stop_ns;
   gint64 ran_ns; /* these two since the thread's previous reading */
   gint64 n_blocks;
   gint64 running_ns; /* of a run that is under way */
+  gboolean wakes;    /* the thread began, or came out of a wait, near that time */
 } Reading;
 
 typedef struct
@@ -103,16 +109,17 @@ add_departures (const GbBlock *block, gpointer user_data)
       const gsize first = gb_sort_count_below ((gconstpointer) inference->ends->data, inference->ends->len,
                                                MAX (run.end_ns - NEAR_NS, run.start_ns));
 
-      for (gsize at = first; at < MIN (inference->waits->len, first + MOST_WAITS_PER_DEPARTURE); at++)
+      for (gsize at = first; at < MIN (inference->waits->len, first + MOST_WAITS_PER_SWITCH); at++)
         {
           const Wait *wait = &g_array_index (inference->waits, Wait, at);
 
           if (wait->range.end_ns > run.end_ns + NEAR_NS)
             break;
           if (wait->thread != thread)
-            g_array_append_vals (
-              inference->readings,
-              (Reading[]){ { thread, at, wait->range.start_ns }, { thread, at, wait->range.end_ns } }, 2);
+            g_array_append_vals (inference->readings,
+                                 (Reading[]){ { thread, at, wait->range.start_ns },
+                                              { thread, at, wait->range.end_ns, run.end_ns } },
+                                 2);
         }
     }
   return TRUE;
@@ -152,6 +159,11 @@ add_runs (const GbBlock *block, gpointer user_data)
           at += (high - at) / 2 + 1;
         else
           high = at + (high - at) / 2;
+      if (!gb_departure_is_preemption (block->cells[PREVIOUS][i]))
+        for (guint near = at - MIN (at, MOST_WAITS_PER_SWITCH);
+             near < MIN (readings->len, at + MOST_WAITS_PER_SWITCH); near++)
+          all[near].wakes |=
+            all[near].thread == start.thread && ABS (all[near].time_ns - start.time_ns) <= NEAR_NS;
       for (; at < readings->len && all[at].thread == start.thread && all[at].time_ns < start.time_ns + run_ns;
            at++)
         all[at].running_ns = all[at].time_ns - start.time_ns;
@@ -164,6 +176,24 @@ add_runs (const GbBlock *block, gpointer user_data)
   return TRUE;
 }
 
+/* @first and @last are a thread's running totals at the two ends of @wait. */
+static void
+consider (Wait *wait, const Reading *first, const Reading *last)
+{
+  const gint64 length_ns = gb_range_length (wait->range);
+  const gint64 ran_ns = last->ran_ns + last->running_ns - first->ran_ns - first->running_ns;
+  const gint64 n_other_blocks = last->n_blocks - first->n_blocks - (last->stop_ns <= last->time_ns);
+  const double chance_per_block = 2.0 * NEAR_NS / (double) length_ns;
+
+  if (2 * ran_ns < length_ns || (double) n_other_blocks * chance_per_block > MOST_CHANCE)
+    return;
+  wait->n_wakers++;
+  wait->waker = last->thread;
+  wait->stop_ns = last->stop_ns;
+  wait->is_convincing =
+    first->wakes || (double) (n_other_blocks + 1) * chance_per_block <= MOST_CHANCE_BY_END_ALONE;
+}
+
 static void
 judge (const Inference *inference)
 {
@@ -174,7 +204,6 @@ judge (const Inference *inference)
     {
       Wait *wait = &g_array_index (inference->waits, Wait, all[i].wait);
       guint32 *start = gb_id_map_slot (&starts, gb_id_pair (all[i].thread, all[i].wait));
-      const gint64 length_ns = gb_range_length (wait->range);
 
       if (i > 0 && all[i - 1].thread == all[i].thread)
         {
@@ -185,24 +214,33 @@ judge (const Inference *inference)
         *start = i + 1;
       else if (*start != 0)
         {
-          const Reading *before = &all[*start - 1];
-
-          if (2 * (all[i].ran_ns + all[i].running_ns - before->ran_ns - before->running_ns) >= length_ns &&
-              (double) (all[i].n_blocks - before->n_blocks - 1) * 2 * NEAR_NS <=
-                MOST_CHANCE * (double) length_ns)
-            {
-              wait->n_wakers++;
-              wait->waker = all[i].thread;
-            }
+          consider (wait, &all[*start - 1], &all[i]);
           *start = 0;
         }
     }
 }
 
 static guint64
-identify_wait (gint64 thread, gint64 end_ns)
+identify_switch (gint64 thread, gint64 time_ns)
 {
-  return gb_hash (&end_ns, sizeof end_ns, thread);
+  return gb_hash (&time_ns, sizeof time_ns, thread);
+}
+
+/* Of several waits that end at one stop, most often only one was ended by that thread, and the others were
+ * merely due a CPU. */
+static void
+keep_sole_waits (const GArray *waits, GbIdMap *wakers)
+{
+  const Wait *all = (gconstpointer) waits->data;
+  g_auto (GbIdMap) counts = { 0 };
+
+  for (guint i = 0; i < waits->len; i++)
+    if (all[i].n_wakers == 1)
+      ++*gb_id_map_slot (&counts, identify_switch (all[i].waker, all[i].stop_ns));
+  for (guint i = 0; i < waits->len; i++)
+    if (all[i].n_wakers == 1 && all[i].is_convincing &&
+        gb_id_map_get (&counts, identify_switch (all[i].waker, all[i].stop_ns)) == 1)
+      *gb_id_map_slot (wakers, identify_switch (all[i].thread, all[i].range.end_ns)) = all[i].waker + 1;
 }
 
 static gboolean
@@ -234,13 +272,7 @@ infer (GbTrace *trace, GbIdMap *wakers, GError **error)
     return FALSE;
 
   judge (&inference);
-  for (guint i = 0; i < waits->len; i++)
-    {
-      const Wait *wait = &g_array_index (waits, Wait, i);
-
-      if (wait->n_wakers == 1)
-        *gb_id_map_slot (wakers, identify_wait (wait->thread, wait->range.end_ns)) = wait->waker + 1;
-    }
+  keep_sole_waits (waits, wakers);
   return TRUE;
 }
 
@@ -287,7 +319,7 @@ compute_likely_waker (GbBatch *batch, gint64 *cells)
   for (guint32 i = 0; i < batch->n_rows; i++)
     {
       const guint32 waker = waits[i] >= LEAST_WAIT_NS && recorded[i] == GB_NULL
-                              ? gb_id_map_get (wakers, identify_wait (threads[i], times[i]))
+                              ? gb_id_map_get (wakers, identify_switch (threads[i], times[i]))
                               : 0;
 
       cells[i] = waker != 0 ? (gint64) waker - 1 : GB_NULL;

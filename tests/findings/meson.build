@@ -3,7 +3,7 @@ case_dep = declare_dependency(
   dependencies: support_dep,
 )
 
-foreach name : ['cpu-rules', 'wait-rules', 'resource-rules', 'findings', 'report']
+foreach name : ['cpu-rules', 'wait-rules', 'wait-causes', 'resource-rules', 'findings', 'report']
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: case_dep),
     protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 120)
 endforeach

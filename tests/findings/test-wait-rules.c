@@ -92,7 +92,7 @@ static void
 test_lock (void)
 {
   assert_wait (FOUND, GB_REASON_WR_RESOURCE);
-  assert_wait ("", GB_REASON_WR_RESOURCE, .is_own = TRUE);
+  assert_wait ("lock-contention a.exe medium 100-700\n", GB_REASON_WR_RESOURCE, .is_own = TRUE);
 }
 
 static void

@@ -80,7 +80,7 @@ test_states_and_hangs (void)
                  "40 47 Ready - -\n47 50 Running - -\n50 100 Waiting End at least 50 ms\n");
   assert_states (trace, "[Thread Id]:=401", columns, "5 100 Waiting Both ends at least 95 ms\n");
   assert_states (trace, "[Idle Wait]:=\"True\"", "Thread Id,Start Time,Wait Reason,Evidence",
-                 "301 47 WrQueue still waiting when the recording ended\n");
+                 "301 47 WrQueue still waiting when the recording ended; the wait reason is WrQueue\n");
   assert_states (trace, "[Thread Id]:=0", columns, "");
 }
 
@@ -97,7 +97,7 @@ test_no_readyings (void)
       g_autoptr (GbTrace) trace = gb_fixture_open (writer);
 
       assert_precise (trace, OF_A, TIMES ",Ready Time,Wait End Time,Woken By",
-                      "25 15 - 15 1 0 - 25 Unknown\n");
+                      "25 15 - 15 1 0 - 25 Thread (inferred)\n");
     }
 }
 

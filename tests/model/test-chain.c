@@ -35,8 +35,9 @@ test_outside_causes (void)
     { 6, FRAMES (NTOS + 1, NTOS + 2, APP), "Waiting: Timer DPC; no driver is on the readying stack" },
     { 9, NULL, "Waiting: Disk DPC; the wait reason is WrPageIn" },
     { 6, FRAMES (NTOS + 1, DRIVER + 1, NTOS + 2),
-      "Waiting: Unknown DPC; no known driver is on the readying stack" },
-    { 6, NULL, "Waiting: Unknown DPC; no known driver is on the readying stack" },
+      "Waiting: Unknown DPC; no known driver is on the readying stack; the wait reason is UserRequest" },
+    { 6, NULL,
+      "Waiting: Unknown DPC; no known driver is on the readying stack; the wait reason is UserRequest" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)

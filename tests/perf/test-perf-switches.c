@@ -206,6 +206,35 @@ test_thread_that_never_left (void)
 
   assert_holds (states, "poller (9)|Running|30\n");
 }
+
+#define IN_LIBC(function) "\t            5678 " function "+0x4 (/usr/lib/x86_64-linux-gnu/libc.so.6)\n"
+#define HAND_OVER(ms, old_tid, tid, frames) \
+  HEAD ("app", "1/" old_tid, "0", ms) "sched:sched_waking: comm=app pid=" tid " prio=120 target_cpu=000\n" \
+  HEAD ("app", "1/" old_tid, "0", ms) "sched:sched_switch: prev_comm=app prev_pid=" old_tid \
+  " prev_prio=120 prev_state=S ==> next_comm=app next_pid=" tid " next_prio=120\n" \
+  IN_KERNEL ("futex_wait") frames "\n"
+#define TURNS(frames) \
+  HAND_OVER ("000", "1", "2", frames) HAND_OVER ("010", "2", "1", frames) HAND_OVER ("030", "1", "2", frames)
+
+static char *
+list_lock_waits (const char *text)
+{
+  g_autoptr (GbTrace) trace = gb_perf_fixture_open (text);
+
+  return gb_perf_fixture_list (trace, "Lock Contention", "Duration,Evidence");
+}
+
+static void
+test_locks (void)
+{
+  assert_text (list_lock_waits (TURNS (IN_LIBC ("__GI___lll_lock_wait"))),
+               "10|a lock’s function is on the stack\n20|a lock’s function is on the stack\n");
+  assert_text (list_lock_waits (TURNS (IN_LIBC ("syscall") IN_APP ("work"))),
+               "10|the threads wake each other at one place\n20|the threads wake each other at one place\n");
+  assert_text (list_lock_waits (TURNS (IN_LIBC ("pthread_cond_wait") IN_APP ("work"))), "");
+  /* As without frame pointers: it may be two places. */
+  assert_text (list_lock_waits (TURNS (IN_LIBC ("syscall"))), "");
+}
 /* clang-format on */
 
 int
@@ -224,5 +253,6 @@ main (int argc, char **argv)
   gb_test_add ("/perf/switches/one-program", test_one_program);
   gb_test_add ("/perf/switches/hung-thread", test_hung_thread);
   gb_test_add ("/perf/switches/thread-that-never-left", test_thread_that_never_left);
+  gb_test_add ("/perf/switches/locks", test_locks);
   return gb_test_run ();
 }

@@ -4,6 +4,7 @@
 
 #include "model/analysis/waits/gb-chain-summary.h"
 #include "model/analysis/waits/gb-table-chain.h"
+#include "model/query/gb-frame-names.h"
 
 enum
 {
@@ -96,9 +97,15 @@ gb_hold_up_tell (GbRuleRun *run, const GbHoldUp *hold_up, GbFinding *finding)
   const char *deed = gb_say (run, _ ("%s %s for %s"), thread, gb_chain_describe_cause (hold_up->cause),
                              gb_say_duration (run, hold_up->time_ns));
 
-  if (*function != '\0')
-    /* Translators: what a thread did, and a function */
-    deed = gb_say (run, _ ("%s, mostly in %s"), deed, function);
+  /* Of code without symbols, only the module is known. */
+  const int length =
+    (int) (strlen (function) -
+           (g_str_has_suffix (function, GB_UNNAMED_FUNCTION) ? strlen (GB_UNNAMED_FUNCTION) : 0));
+
+  if (length > 0)
+    /* Translators: what a thread did, and a function or module */
+    deed =
+      gb_say (run, _ ("%s, most often in %s or what it calls"), deed, gb_say (run, "%.*s", length, function));
   finding->summary = gb_say (run, "%s %s", finding->summary, gb_say (run, _ ("Meanwhile %s."), deed));
   if (hold_up->is_inferred)
     finding->summary =

@@ -3,6 +3,7 @@
 #include "model/engine/gb-pass.h"
 #include "model/tables/gb-switch-columns.h"
 #include "model/tables/gb-table-precise.h"
+#include "model/trace/gb-system-code.h"
 
 #define LOCK_FUNCTIONS                                                                                       \
   "!(.*(CriticalSection|AcquireSRWLock|ReleaseSRWLock|AcquireResource|ReleaseResource|AcquirePushLock|"      \
@@ -35,7 +36,8 @@ enum
   IS_KNOWN = 1,
   NAMES_LOCK = 2,
   NAMES_SIGNAL = 4,
-  NAMES_FUTEX = 8
+  NAMES_FUTEX = 8,
+  NAMES_OWN_CODE = 16
 };
 typedef enum
 {
@@ -50,6 +52,7 @@ typedef struct
   GbTrace *trace;
   GRegex *locks;
   GRegex *signals;
+  const GbSystemCode *system;
   GbIdMap names;
   GbIdMap stacks; /* the same traits, by stored stack */
   GArray *waits;  /* N_CELLS each */
@@ -78,9 +81,11 @@ read_name (Search *search, guint32 name)
     {
       const char *text = gb_strings_get (gb_trace_get_strings (search->trace), name);
 
-      *traits = IS_KNOWN | (g_regex_match (search->locks, text, 0, NULL) ? NAMES_LOCK : 0) |
-                (g_regex_match (search->signals, text, 0, NULL) ? NAMES_SIGNAL : 0) |
-                (strstr (text, "futex") != NULL ? NAMES_FUTEX : 0);
+      *traits =
+        IS_KNOWN | (g_regex_match (search->locks, text, 0, NULL) ? NAMES_LOCK : 0) |
+        (g_regex_match (search->signals, text, 0, NULL) ? NAMES_SIGNAL : 0) |
+        (strstr (text, "futex") != NULL ? NAMES_FUTEX : 0) |
+        (strchr ("?[", *text) == NULL && !gb_system_code_has (search->system, name) ? NAMES_OWN_CODE : 0);
     }
   return *traits;
 }
@@ -122,9 +127,11 @@ find_sign (Search *search, const gint64 *cells)
 
   if (both & NAMES_SIGNAL)
     return SIGN_NONE;
-  return own & NAMES_LOCK                                        ? SIGN_FUNCTION
-         : reason < GB_REASON_INTERRUPTIBLE || own & NAMES_FUTEX ? SIGN_MUTUAL
-                                                                 : SIGN_NONE;
+  if (own & NAMES_LOCK)
+    return SIGN_FUNCTION;
+  /* Without frame pointers a Linux stack ends in the C library, so that all waits seem to be at one place. */
+  return reason < GB_REASON_INTERRUPTIBLE || (own & NAMES_FUTEX && own & NAMES_OWN_CODE) ? SIGN_MUTUAL
+                                                                                         : SIGN_NONE;
 }
 
 static gboolean
@@ -192,10 +199,11 @@ gb_lock_waits_derive (const GbTable *table, GbTrace *trace, const char *paramete
   g_autoptr (GRegex) locks = g_regex_new (LOCK_FUNCTIONS, G_REGEX_RAW, 0, NULL);
   g_autoptr (GRegex) signals = g_regex_new (SIGNAL_FUNCTIONS, G_REGEX_RAW, 0, NULL);
   g_autoptr (GArray) waits = g_array_new (FALSE, FALSE, N_CELLS * sizeof (gint64));
-  Search search = { trace, locks, signals, .waits = waits };
-  const gboolean is_read = slice != NULL && gb_pass_read (&(GbPass){ slice, &(GbLabeler){ label_own_wakes },
-                                                                     .cancellable = cancellable },
-                                                          columns, SIGN, add_waits, &search, error);
+  g_autoptr (GbSystemCode) system = slice != NULL ? gb_system_code_get (trace, error) : NULL;
+  Search search = { trace, locks, signals, system, .waits = waits };
+  const gboolean is_read = system != NULL && gb_pass_read (&(GbPass){ slice, &(GbLabeler){ label_own_wakes },
+                                                                      .cancellable = cancellable },
+                                                           columns, SIGN, add_waits, &search, error);
 
   gb_id_map_clear (&search.names);
   gb_id_map_clear (&search.stacks);
