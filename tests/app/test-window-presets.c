@@ -57,7 +57,9 @@ visit (GbWindow *window, const GbTable *table, const GbPreset *preset)
   gb_graph_end_edit (graph, filtered);
   g_autofree char *explanation = gb_view_explain_emptiness (show (window, graph));
 
-  assert_holds (explanation, " in the visible time.");
+  assert_holds (explanation, g_str_equal (gb_graph_get_table (graph)->name, "Lock Contention")
+                               ? "No wait was recognised"
+                               : " in the visible time.");
   gb_workspace_remove_tab (workspace, tab);
 }
 

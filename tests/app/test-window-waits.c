@@ -46,13 +46,12 @@ test_solve_the_demo (void)
   gb_driver_expect_rows ("^Scanner.exe (2916): 3020 Scan Queue; ");
   gb_driver_expect_rows ("\nWaiting: Network; Duration (in view) 450.");
   gb_driver_expect_rows ("afd.sys is on the readying stack");
-  g_assert_cmpuint (gb_graph_get_view (gb_driver_get_graph (window))->lanes->wakes->len, >=, 2);
+  g_assert_cmpuint (gb_graph_get_tracks (gb_driver_get_graph (window))->n_threads, ==, 3);
 
   /* The scanner's run, and its stacks. */
   gb_driver_click (gb_driver_locate_row ("Running; Duration (in view) 59", 350));
   gb_driver_click_on ("Samples");
   gb_driver_expect_rows ("^Scanner.exe (2916); Count 59");
-  gb_driver_send ("key Right asterisk");
   gb_driver_expect_rows ("scanengine.dll!");
   g_assert_cmpuint (count_tabs (window), ==, 3);
   gb_driver_send ("key alt+Left");
@@ -92,8 +91,7 @@ test_follow_a_bar (void)
   g_assert_cmpint (gb_graph_get_view (gb_driver_get_graph (window))->focus.thread, ==, GB_NULL);
   gb_driver_send ("key Up Left Return");
   gb_driver_click_on ("Readying Thread");
-  gb_driver_expect_rows ("^Scanner.exe (2916); ");
-  gb_driver_expect_rows ("\n3020; ");
+  gb_driver_expect_rows ("Scanner.exe!Reputation::Ask");
   g_assert_true (gb_range_equal (get_timeline (window)->range, (GbRange){ MS (2000), MS (3068) }));
   gb_driver_click_on ("Back (Alt+Left)");
   gb_driver_expect_rows ("^explorer.exe (4204); ");

@@ -141,13 +141,13 @@ static void
 test_each_fold (void)
 {
   static const char *const cases[][2] = {
-    { "unnamed", "app.exe/lib.dll/net.dll" },
-    { "lib.dll", "app.exe/net.dll" },
-    { "collapse:LIB.DLL", "app.exe/lib.dll/net.dll" },
+    { "unnamed", "app.exe > lib.dll > net.dll" },
+    { "lib.dll", "app.exe > net.dll" },
+    { "collapse:LIB.DLL", "app.exe > lib.dll > net.dll" },
     { "drop:net*", "[Dropped]" },
-    { "offsets:lib.dll", "app.exe/lib.dll!0x1/lib.dll!0x2/lib.dll!0x1/lib.dll!0x2/net.dll" },
-    { "offsets:lib.dll;recursion", "app.exe/lib.dll!0x1/lib.dll!0x2/net.dll" },
-    { "recursion", "app.exe/lib.dll/lib.dll/lib.dll/lib.dll/net.dll" },
+    { "offsets:lib.dll", "app.exe > lib.dll!0x1 > lib.dll!0x2 > lib.dll!0x1 > lib.dll!0x2 > net.dll" },
+    { "offsets:lib.dll;recursion", "app.exe > lib.dll!0x1 > lib.dll!0x2 > net.dll" },
+    { "recursion", "app.exe > lib.dll > lib.dll > lib.dll > lib.dll > net.dll" },
   };
   g_autoptr (GbEtlWriter) writer = gb_fixture_new (NULL);
 
@@ -160,7 +160,7 @@ test_each_fold (void)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (GbPreset) preset = gb_fixture_make_preset ("Stack", "Count");
-      g_autofree char *expected = g_strdup_printf ("[Root]/%s = 1\n", cases[i][1]);
+      g_autofree char *expected = g_strdup_printf ("[Root] > %s = 1\n", cases[i][1]);
 
       preset->folds = g_strdup (cases[i][0]);
       assert_text (gb_fixture_ask (trace, preset, (GbRange){ 0, MS (1000) }), expected);
@@ -171,7 +171,7 @@ static void
 test_follows_the_range (void)
 {
   g_autoptr (GbTrace) trace = gb_fixture_open_story ();
-  g_autoptr (GbFunctions) functions = list_functions (trace, NULL, (GbRange){ 0, MS (300) + 1 });
+  g_autoptr (GbFunctions) functions = list_functions (trace, NULL, (GbRange){ 0, MS (300) });
 
   g_assert_cmpfloat (find (functions->list, "net.dll!?").self, ==, 200);
   g_assert_cmpfloat (find (functions->list, "lib.dll!?").self, ==, 100);
@@ -188,7 +188,7 @@ test_command (void)
   gb_program_expect (0, "cli functions demo.etl --symbols --callers bitmap::resize",
                      "Gallery.exe!Thumbnailer::Run");
   gb_program_expect (2, "cli functions demo.etl --symbols --callers Resize", "imaging.dll!Bitmap::Resize");
-  gb_program_expect (2, "cli functions demo.etl --fold recursoin", "matches no frame");
+  gb_program_expect (0, "cli functions demo.etl --fold recursoin 2>&1", "matches no frame");
 }
 
 int

@@ -128,7 +128,7 @@ test_samples_alone (void)
   g_assert_cmpint (ABS (box->time.start_ns - MS (500)), <=, MS (2));
   g_assert_cmpint (ABS (box->time.end_ns - MS (800)), <=, MS (2));
 
-  gb_graph_search (graph, "NET.dll", GB_SEARCH_NEXT);
+  gb_graph_set_flame_options (graph, &(GbFlameOptions){ .highlight = (char *) "NET.dll" });
   g_assert_nonnull (get_states (graph, 101));
   g_assert_null (get_states (graph, 201));
 }

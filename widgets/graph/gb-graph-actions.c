@@ -91,7 +91,7 @@ on_find_again (GSimpleAction *action, GVariant *forward, gpointer data)
 static void
 on_focus_table (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  gtk_widget_grab_focus (data);
+  gtk_widget_grab_focus (gtk_widget_get_mapped (PANEL (data)->table) ? PANEL (data)->table : data);
 }
 
 static void

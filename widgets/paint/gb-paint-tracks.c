@@ -178,7 +178,11 @@ paint_label (const GbPen *pen, const GbView *view, const GbTrackRow *row, const 
 
   append_name (view, row, box, label);
 
-  const char *module_end = row->kind == GB_TRACK_FRAMES ? strchr (label->str, '!') : NULL;
+  const char *module_end =
+    row->kind == GB_TRACK_FRAMES ||
+        (row->kind == GB_TRACK_CHAIN && gb_verdict_get_cause (box->verdict) == GB_CAUSE_RUNNING)
+      ? strchr (label->str, '!')
+      : NULL;
 
   if (gb_pen_set_text (pen, label->str, -1) > room)
     gb_pen_set_text (pen, module_end != NULL && module_end[1] != '?' ? module_end + 1 : label->str, room);

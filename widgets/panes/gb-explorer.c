@@ -49,10 +49,16 @@ get_item (gpointer row)
   return g_object_get_data (row, ITEM_KEY);
 }
 
+/* A table's whole name finds just that table, though its words may be in others' presets. */
 static gboolean
 is_found (GbExplorer *self, const Item *item)
 {
-  return g_str_match_string (gtk_editable_get_text (GTK_EDITABLE (self->search)), item->searched_text, TRUE);
+  const char *text = gtk_editable_get_text (GTK_EDITABLE (self->search));
+
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    if (g_ascii_strcasecmp (text, (*table)->name) == 0)
+      return g_str_has_prefix (item->table->name, (*table)->name);
+  return g_str_match_string (text, item->searched_text, TRUE);
 }
 
 static gboolean

@@ -2,6 +2,7 @@
 
 #include "model/analysis/tracks/gb-thread-census.h"
 #include "model/table/gb-common-columns.h"
+#include "model/tables/gb-lifetime-rows.h"
 #include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
 
@@ -28,32 +29,31 @@ derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellab
     if (loads[i].is_seen && gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_IS_IDLE, i) == FALSE)
       g_array_append_val (listed, i);
 
+  g_autoptr (GbRows) lifetimes =
+    gb_lifetime_rows_select (trace, "SELECT id, start_ns, end_ns FROM thread ORDER BY id",
+                             (const char *const[]){ "thread", "start", "end", NULL }, error);
+
+  if (lifetimes == NULL)
+    return NULL;
+
   GbRows *rows = gb_rows_new (listed->len);
   gint64 *threads = gb_rows_add_column (rows, "thread");
   gint64 *times = gb_rows_add_column (rows, "cpu_time");
+  gint64 *starts = gb_rows_add_column (rows, "start");
+  gint64 *ends = gb_rows_add_column (rows, "end");
 
   for (guint i = 0; i < listed->len; i++)
     {
-      threads[i] = g_array_index (listed, guint32, i);
-      times[i] = loads[threads[i]].cpu_ns;
+      const guint32 id = g_array_index (listed, guint32, i);
+
+      threads[i] = id;
+      times[i] = loads[id].cpu_ns;
+      starts[i] = id < lifetimes->count ? gb_lifetime_rows_get (lifetimes, "start")[id] : GB_NULL;
+      ends[i] = id < lifetimes->count ? gb_lifetime_rows_get (lifetimes, "end")[id] : GB_NULL;
     }
   return rows;
 }
 
-static void
-compute_start (GbBatch *batch, gint64 *cells)
-{
-  gb_batch_fill (batch, gb_trace_get_info (batch->trace)->full.start_ns, cells);
-}
-
-static void
-compute_end (GbBatch *batch, gint64 *cells)
-{
-  gb_batch_fill (batch, gb_trace_get_info (batch->trace)->full.end_ns, cells);
-}
-
-static const GbColumn start = { .compute = compute_start };
-static const GbColumn end = { .compute = compute_end };
 static const GbColumn thread = { .stored = "thread" };
 
 static const GbColumn columns[] = {
@@ -77,7 +77,7 @@ const GbTable gb_table_tracks = {
   .is_recorded = is_recorded,
   .columns = columns,
   .n_columns = G_N_ELEMENTS (columns),
-  .start = &start,
-  .end = &end,
+  .start = &gb_lifetime_start,
+  .end = &gb_lifetime_end,
   .threads = { &thread },
 };
