@@ -26,6 +26,7 @@ struct _GbTrackChart
   GArray *trail;       /* the GbTrackPlaces that waits were followed from */
   GbTrackPlace wanted; /* to go to once its track is in the view */
   guint32 menu_row;
+  double pointer_x; /* 0 until it has been here */
 };
 
 GbLaneGrid gb_track_chart_get_grid (GbTrackChart *self);

@@ -185,11 +185,17 @@ on_name_pressed (GtkGestureClick *gesture, int n_presses, double x, double y, Gb
     gtk_widget_activate_action (self->names, "track.toggle", NULL);
 }
 
-/* The keys work where the pointer is, unless the user is typing. */
+/* The keys work where the pointer has moved to, unless the user is typing. GTK also reports a resting
+ * pointer. */
 static void
-on_enter (GtkEventController *controller, double x, double y, GbTrackChart *self)
+on_motion (GtkEventController *controller, double x, double y, GbTrackChart *self)
 {
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (self->area));
+  const gboolean has_moved = self->pointer_x != 0 && x != self->pointer_x;
+
+  self->pointer_x = x;
+  if (!has_moved)
+    return;
 
   if (focus == NULL ||
       (!GTK_IS_EDITABLE (focus) &&
@@ -209,7 +215,7 @@ gb_track_chart_add_input (GbTrackChart *self)
   gb_time_input_attach (self->area, gb_graph_get_timeline (self->graph));
   gb_time_input_set_pick_func (self->area, pick);
   gb_ui_listen (self->area, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key), self);
-  gb_ui_listen (self->area, gtk_event_controller_motion_new (), "enter", G_CALLBACK (on_enter), self);
+  gb_ui_listen (self->area, gtk_event_controller_motion_new (), "motion", G_CALLBACK (on_motion), self);
   gb_ui_listen (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll",
                 G_CALLBACK (on_wheel), self);
   gtk_gesture_single_set_button (
