@@ -42,9 +42,9 @@ gb_perf_script_start (const char *path, GError **error)
   /* Opening a file must not reach the network. */
   g_subprocess_launcher_setenv (launcher, "DEBUGINFOD_URLS", "", TRUE);
   /* Fields are added to the default ones, as perf fails when it is asked for a CPU that was not recorded. */
-  script->process = g_subprocess_launcher_spawn (launcher, error, program, "script", "--ns", "--header",
-                                                 "--no-inline", "--show-task-events", "--show-lost-events",
-                                                 "-F", "+pid,+ip,+sym,+dso", "-i", input, NULL);
+  script->process = g_subprocess_launcher_spawn (
+    launcher, error, program, "script", "--ns", "--header", "--no-inline", "--show-task-events",
+    "--show-lost-events", "--show-mmap-events", "-F", "+pid,+ip,+sym,+dso", "-i", input, NULL);
   if (script->process != NULL)
     return g_steal_pointer (&script);
   return NULL;

@@ -2,6 +2,7 @@
 
 #include "import/formats/perf/gb-perf-pattern.h"
 #include "model/base/gb-hash.h"
+#include "model/base/gb-sort.h"
 
 #define UNKNOWN "[unknown]"
 /* The default of kernel.perf_event_max_stack. */
@@ -17,10 +18,22 @@ typedef struct
   gboolean is_inlined; /* perf then names no file */
   gboolean tells_context;
   GbSampleContext context;
+  guint64 file; /* the hash of its path */
 } Place;
+
+/* perf gives a lone frame's address, but for a call chain the places in the files. These turn one into the
+ * other. */
+typedef struct
+{
+  guint64 file; /* the hash of its path */
+  guint64 start;
+  guint64 size;
+  guint64 file_offset;
+} Mapping;
 
 struct GbPerfStacks
 {
+  GTree *mappings;
   GbTraceBuilder *builder;
   GStringChunk *functions;
   GArray *places;
@@ -32,12 +45,24 @@ struct GbPerfStacks
   guint depth;
 };
 
+/* Within a file, the highest first. */
+static int
+compare_mappings (gconstpointer a, gconstpointer b, gpointer user_data)
+{
+  const Mapping *first = a;
+  const Mapping *second = b;
+
+  return first->file != second->file ? GB_COMPARE (first->file, second->file)
+                                     : GB_COMPARE (second->start, first->start);
+}
+
 GbPerfStacks *
 gb_perf_stacks_new (GbTraceBuilder *builder)
 {
   GbPerfStacks *stacks = g_new0 (GbPerfStacks, 1);
 
   stacks->builder = builder;
+  stacks->mappings = g_tree_new_full (compare_mappings, NULL, g_free, NULL);
   stacks->functions = g_string_chunk_new (1 << 16);
   stacks->places = g_array_new (FALSE, FALSE, sizeof (Place));
   return stacks;
@@ -50,8 +75,41 @@ gb_perf_stacks_free (GbPerfStacks *stacks)
   gb_id_map_clear (&stacks->module_ids);
   gb_id_map_clear (&stacks->frame_ids);
   g_array_unref (stacks->places);
+  g_tree_unref (stacks->mappings);
   g_string_chunk_free (stacks->functions);
   g_free (stacks);
+}
+
+/* "MMAP2 1/1: [0x5000(0x1000) @ 0x1000 fe:00 7 8]: r-xp /bin/app" */
+gboolean
+gb_perf_stacks_add_mapping (GbPerfStacks *stacks, const char *text)
+{
+  const char *start = strstr (text, ": [");
+  const char *size = start != NULL ? strchr (start, '(') : NULL;
+  const char *file_offset = size != NULL ? strchr (size, '@') : NULL;
+  const char *path = file_offset != NULL ? strchr (file_offset, '/') : NULL;
+
+  if (path != NULL)
+    g_tree_replace (
+      stacks->mappings,
+      g_memdup2 (&(Mapping){ gb_hash (path, strlen (path), 0), g_ascii_strtoull (start + 3, NULL, 16),
+                             g_ascii_strtoull (size + 1, NULL, 16),
+                             g_ascii_strtoull (file_offset + 1, NULL, 16) },
+                 sizeof (Mapping)),
+      NULL);
+  return file_offset != NULL;
+}
+
+static guint64
+find_file_offset (const GbPerfStacks *stacks, const Place *place)
+{
+  GTreeNode *node = g_tree_lower_bound (stacks->mappings, &(Mapping){ place->file, place->address });
+  const Mapping *mapping = node != NULL ? g_tree_node_key (node) : NULL;
+
+  return mapping != NULL && mapping->file == place->file && place->address - mapping->start < mapping->size &&
+             place->address <= G_MAXINT64
+           ? place->address - mapping->start + mapping->file_offset
+           : place->address;
 }
 
 static guint32
@@ -146,6 +204,7 @@ parse_place (GbPerfStacks *stacks, const char *text, Place *place)
   *place = (Place){ g_ascii_strtoull (text, NULL, 16), NULL, GB_NO_ID, g_strcmp0 (file, "inlined") == 0 };
   if (file != NULL && !place->is_inlined && !g_str_equal (file, UNKNOWN))
     place->module = intern_module (stacks, file);
+  place->file = file != NULL ? gb_hash (file, strlen (file), 0) : 0;
   if (offset != NULL)
     *offset = '\0';
   g_strstrip (function);
@@ -185,14 +244,17 @@ get_place (const GbPerfStacks *stacks, guint depth)
 }
 
 static guint32
-intern_frame (GbPerfStacks *stacks, guint depth, guint32 module)
+intern_frame (GbPerfStacks *stacks, guint depth, guint32 module, gboolean is_lone)
 {
   guint32 *known = gb_id_map_slot (&stacks->frame_ids, gb_id_pair (stacks->chain[depth], module));
 
   if (*known == 0)
     {
       const Place *place = get_place (stacks, depth);
-      *known = gb_stack_writer_add_frame (&stacks->builder->stacks, module, (gint64) place->address) + 1;
+      *known =
+        gb_stack_writer_add_frame (&stacks->builder->stacks, module,
+                                   (gint64) (is_lone ? find_file_offset (stacks, place) : place->address)) +
+        1;
       if (place->function != NULL)
         gb_stack_writer_name_frame (&stacks->builder->stacks, *known - 1, place->function);
     }
@@ -219,7 +281,7 @@ gb_perf_stacks_take (GbPerfStacks *stacks)
       if (place->tells_context)
         stack.context = place->context;
       stack.address = place->address;
-      stack.innermost_frame = intern_frame (stacks, depth, module);
+      stack.innermost_frame = intern_frame (stacks, depth, module, FALSE);
       node = gb_tree_builder_add (&stacks->builder->stacks.nodes, node, stack.innermost_frame);
     }
   if (stacks->depth > 0)
@@ -233,7 +295,8 @@ GbPerfStack
 gb_perf_stacks_take_frame (GbPerfStacks *stacks)
 {
   const Place *place = get_place (stacks, 0);
-  GbPerfStack stack = { GB_NO_ID, intern_frame (stacks, 0, place->module), place->address, place->context };
+  GbPerfStack stack = { GB_NO_ID, intern_frame (stacks, 0, place->module, TRUE), place->address,
+                        place->context };
 
   gb_perf_stacks_drop (stacks);
   return stack;

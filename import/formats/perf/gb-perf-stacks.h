@@ -10,6 +10,9 @@ typedef struct GbPerfStacks GbPerfStacks;
 GbPerfStacks *gb_perf_stacks_new (GbTraceBuilder *builder);
 void gb_perf_stacks_free (GbPerfStacks *stacks);
 
+/* @text follows "PERF_RECORD_". FALSE if it is no mapping. */
+gboolean gb_perf_stacks_add_mapping (GbPerfStacks *stacks, const char *text);
+
 /* Adds a caller to the stack that is being read. FALSE if @text is no frame. */
 gboolean gb_perf_stacks_push (GbPerfStacks *stacks, const char *text);
 /* These three end the stack that is being read. The second is for the lone frame of a sample that has no call

@@ -99,6 +99,9 @@ begin_event (Reader *reader, const char *line, gint64 offset)
   if (rest == NULL)
     return FALSE;
   end_event (reader);
+  if (event.is_bookkeeping && g_str_has_prefix (rest, "MMAP") &&
+      gb_perf_stacks_add_mapping (reader->stacks, rest))
+    return TRUE;
   if (gb_perf_event_is_sample (&event) && gb_perf_stacks_push (reader->stacks, rest))
     event.stack = gb_perf_stacks_take_frame (reader->stacks);
   if (!event.is_bookkeeping)
