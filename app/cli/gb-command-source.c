@@ -92,13 +92,12 @@ print_page (const Printer *printer, const GbListingPage *page)
     {
       const GbListingLine *line = &g_array_index (page->lines, GbListingLine, i);
 
-      if (line->call != NULL)
-        g_ptr_array_add (printer->calls, (gpointer) line->call);
       if (is_listed (page, i, first, last) && printer->writer == NULL)
         add_line (printer, grid, page, line);
       else if (is_listed (page, i, first, last) && (page->file != NULL || line->instruction != NULL))
         write_line (printer, page, line);
     }
+  g_ptr_array_extend (printer->calls, page->calls, NULL, NULL);
   if (printer->writer == NULL && page->lines->len > 0)
     gb_grid_print (grid, "");
 }

@@ -9,6 +9,7 @@
 typedef struct
 {
   GbModuleSymbols *symbols;
+  GbSymbol *first; /* the one for @start */
   Dwarf_Addr start;
   guint32 count;
   Dwarf_Files *files;
@@ -49,7 +50,7 @@ enter_call (Unit *unit, Dwarf_Die *die)
     for (Dwarf_Addr address = MAX (low, unit->start);
          address < MIN (high, unit->start + unit->count) && ++unit->n_steps < GB_SYMBOL_MAX_STEPS; address++)
       {
-        GbSymbol *symbol = &unit->symbols->symbols[address - unit->start];
+        GbSymbol *symbol = &unit->first[address - unit->start];
 
         call.outer = symbol->call;
         symbol->call = gb_module_symbols_keep_call (unit->symbols, call);
@@ -76,7 +77,8 @@ find_calls (Unit *unit, Dwarf_Die *parent, guint depth)
 }
 
 void
-gb_dwarf_read_lines (Dwfl_Module *module, Dwarf_Addr start, guint32 count, GbModuleSymbols *symbols)
+gb_dwarf_read_lines (Dwfl_Module *module, Dwarf_Addr start, guint32 count, GbModuleSymbols *symbols,
+                     GbSymbol *first)
 {
   Dwarf_Die *die = NULL;
   Dwarf_Attribute attribute;
@@ -89,7 +91,7 @@ gb_dwarf_read_lines (Dwfl_Module *module, Dwarf_Addr start, guint32 count, GbMod
   if (die == NULL)
     return;
 
-  Unit unit = { symbols, start - bias, count,
+  Unit unit = { symbols, first, start - bias, count,
                 .folder = dwarf_formstring (dwarf_attr (die, DW_AT_comp_dir, &attribute)) };
 
   for (guint32 i = 0; i < count; i++)
@@ -99,8 +101,8 @@ gb_dwarf_read_lines (Dwfl_Module *module, Dwarf_Addr start, guint32 count, GbMod
 
       if (line != NULL && dwarf_lineno (line, &number) == 0 && number > 0)
         {
-          symbols->symbols[i].source_file = keep_path (&unit, dwarf_linesrc (line, NULL, NULL));
-          symbols->symbols[i].line = number;
+          first[i].source_file = keep_path (&unit, dwarf_linesrc (line, NULL, NULL));
+          first[i].line = number;
         }
     }
   if (dwarf_getsrcfiles (die, &unit.files, NULL) == 0)

@@ -4,5 +4,6 @@
 
 #include "model/trace/gb-symbol.h"
 
-/* Gives the @count symbols, one for each byte from @start, their lines and inlined calls. */
-void gb_dwarf_read_lines (Dwfl_Module *module, Dwarf_Addr start, guint32 count, GbModuleSymbols *symbols);
+/* Gives the @count symbols from @first, one for each byte from @start, their lines and inlined calls. */
+void gb_dwarf_read_lines (Dwfl_Module *module, Dwarf_Addr start, guint32 count, GbModuleSymbols *symbols,
+                          GbSymbol *first);

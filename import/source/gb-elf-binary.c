@@ -4,8 +4,10 @@
 #include "import/source/gb-dwarf-lines.h"
 #include "import/symbols/files/gb-symbol-query.h"
 #include "import/symbols/gb-symbol-path.h"
+#include "model/base/gb-sort.h"
 
 #define MOST_FUNCTION_BYTES (2 << 20)
+#define STUB_BYTES 11
 
 typedef struct
 {
@@ -41,6 +43,46 @@ read_code (GbBinary *binary, guint32 offset, guint32 size)
                             : g_bytes_new (NULL, 0);
 }
 
+static const char *
+name_slot (const Binary *self, guint64 slot)
+{
+  GElf_Shdr header, table;
+  GElf_Rela relocation;
+  GElf_Sym symbol;
+
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (self->elf, section)) != NULL;)
+    if (gelf_getshdr (section, &header) != NULL && header.sh_type == SHT_RELA)
+      for (int i = 0; gelf_getrela (elf_getdata (section, NULL), i, &relocation) != NULL; i++)
+        if (relocation.r_offset == slot && GELF_R_SYM (relocation.r_info) != 0)
+          {
+            Elf_Scn *symbols = elf_getscn (self->elf, header.sh_link);
+
+            return gelf_getshdr (symbols, &table) != NULL &&
+                       gelf_getsym (elf_getdata (symbols, NULL), GELF_R_SYM (relocation.r_info), &symbol) !=
+                         NULL
+                     ? elf_strptr (self->elf, table.sh_link, symbol.st_name)
+                     : NULL;
+          }
+  return NULL;
+}
+
+/* An x64 call to another library reads a slot, itself or in a stub: [endbr64] [bnd] jmp [rip + distance]. */
+static const char *
+name_import (Binary *self, guint32 offset)
+{
+  g_autoptr (GBytes) bytes = read_code (&self->binary, offset, STUB_BYTES);
+  const guint8 *code = g_bytes_get_data (bytes, NULL);
+
+  if (self->binary.machine != GB_MACHINE_X64 || g_bytes_get_size (bytes) < STUB_BYTES)
+    return name_slot (self, offset);
+
+  guint at = memcmp (code, "\xf3\x0f\x1e\xfa", 4) == 0 ? 4 : 0;
+
+  at += code[at] == 0xf2;
+  return name_slot (
+    self, memcmp (code + at, "\xff\x25", 2) == 0 ? offset + at + 6 + gb_read_u32 (code + at + 2) : offset);
+}
+
 static void
 name_targets (GbBinary *binary, const guint32 *offsets, guint count, char **names)
 {
@@ -51,7 +93,9 @@ name_targets (GbBinary *binary, const guint32 *offsets, guint count, char **name
       const char *name =
         dwfl_module_addrinfo (((Binary *) binary)->module, offsets[i], &distance, &symbol, NULL, NULL, NULL);
 
-      names[i] = name != NULL && distance < symbol.st_size ? g_utf8_make_valid (name, -1) : NULL;
+      if (name == NULL || distance >= symbol.st_size)
+        name = name_import ((Binary *) binary, offsets[i]);
+      names[i] = name != NULL ? g_utf8_make_valid (name, -1) : NULL;
     }
 }
 
@@ -82,32 +126,70 @@ find_function (const Binary *self, const char *name, guint64 address, GElf_Sym *
   return FALSE;
 }
 
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE (((const GElf_Sym *) a)->st_value, ((const GElf_Sym *) b)->st_value);
+}
+
+/* Overloads have one name, so there may be several. FALSE if a site is in none. */
+static gboolean
+find_functions (const Binary *self, const GbCodeCosts *costs, guint64 shift, GArray *functions)
+{
+  g_array_set_size (functions, 0);
+  for (guint i = 0; i < costs->sites->len; i++)
+    {
+      const guint64 address = g_array_index (costs->sites, GbCodeSite, i).offset + shift;
+      gboolean is_known = FALSE;
+      GElf_Sym symbol;
+
+      for (guint at = 0; at < functions->len && !is_known; at++)
+        is_known = address - g_array_index (functions, GElf_Sym, at).st_value <
+                   g_array_index (functions, GElf_Sym, at).st_size;
+      if (is_known)
+        continue;
+      if (!find_function (self, costs->function, address, &symbol))
+        return FALSE;
+      g_array_append_val (functions, symbol);
+    }
+  g_array_sort (functions, compare_starts);
+  return TRUE;
+}
+
 /* The text of a recording has no build id. So a file is taken to match if it has the function at the sites.
  */
 static gboolean
 describe (const Binary *self, GbListing *listing)
 {
   GbCodeSite *sites = (gpointer) listing->costs->sites->data;
+  g_autoptr (GArray) functions = g_array_new (FALSE, FALSE, sizeof (GElf_Sym));
   GElf_Phdr segment;
-  GElf_Sym symbol;
   guint64 shift = find_segment (self, sites->offset, TRUE, &segment) ? segment.p_vaddr - segment.p_offset : 0;
+  guint64 total = 0;
 
   /* Depending on its version and options, perf gives the place in the file or the address. */
-  if (!find_function (self, listing->costs->function, sites->offset + shift, &symbol) &&
-      !find_function (self, listing->costs->function, sites->offset + (shift = 0), &symbol))
+  if (!find_functions (self, listing->costs, shift, functions) &&
+      !find_functions (self, listing->costs, shift = 0, functions))
     return FALSE;
-
-  const guint32 count = MIN (symbol.st_size, MOST_FUNCTION_BYTES);
-
   for (guint i = 0; i < listing->costs->sites->len; i++)
     sites[i].offset += shift;
-  listing->symbols = gb_module_symbols_new (count);
-  for (guint32 i = 0; i < count; i++)
+  for (guint i = 0; i < functions->len; i++)
+    total += g_array_index (functions, GElf_Sym, i).st_size;
+  total = MIN (total, MOST_FUNCTION_BYTES);
+  listing->symbols = gb_module_symbols_new (total);
+  for (guint i = 0; i < functions->len; i++)
     {
-      g_array_append_vals (listing->offsets, &(guint32){ symbol.st_value + i }, 1);
-      listing->symbols->symbols[i].function = listing->costs->function;
+      const GElf_Sym *symbol = &g_array_index (functions, GElf_Sym, i);
+      const guint32 count = MIN (symbol->st_size, total - listing->offsets->len);
+      GbSymbol *first = listing->symbols->symbols + listing->offsets->len;
+
+      for (guint32 at = 0; at < count; at++)
+        {
+          g_array_append_vals (listing->offsets, &(guint32){ symbol->st_value + at }, 1);
+          first[at].function = listing->costs->function;
+        }
+      gb_dwarf_read_lines (self->module, symbol->st_value, count, listing->symbols, first);
     }
-  gb_dwarf_read_lines (self->module, symbol.st_value, count, listing->symbols);
   return TRUE;
 }
 
@@ -135,11 +217,14 @@ try_path (GbListing *listing, const char *path, GString *attempts)
                                                               : GB_MACHINE_OTHER;
       return &self->binary;
     }
-  g_string_append_printf (attempts, "\n%s: %s", path,
-                          !exists ? _ ("not found")
-                          : self->elf == NULL
-                            ? _ ("not an ELF file")
-                            : _ ("from another build: it lacks this function at the sampled addresses"));
+  g_autofree char *attempt = g_strdup_printf (
+    "\n%s: %s", path,
+    !exists             ? _ ("not found")
+    : self->elf == NULL ? _ ("not an ELF file")
+                        : _ ("from another build: it lacks this function at the sampled addresses"));
+
+  if (strstr (attempts->str, attempt) == NULL)
+    g_string_append (attempts, attempt);
   free_binary (&self->binary);
   return NULL;
 }

@@ -72,7 +72,7 @@ try_file (Search *search, const char *path, gboolean may_differ)
       search->is_exact = is_exact;
       gb_text_set (&search->file->found, path);
     }
-  if (error != NULL)
+  if (error != NULL && strstr (search->refusals->str, path) == NULL)
     g_string_append_printf (search->refusals, " %s: %s.", path, error->message);
 }
 
@@ -94,21 +94,20 @@ split_path (const char *path)
 }
 
 static void
-try_endings (const GbSourceFinder *finder, Search *search, char **parts)
+try_ending (const GbSourceFinder *finder, Search *search, char **first, gboolean may_differ)
 {
-  for (char **first = parts; *first != NULL; first++)
-    for (const char *const *folder = finder->folders; *folder != NULL; folder++)
-      {
-        g_autofree char *path = g_strdup (*folder);
+  for (const char *const *folder = finder->folders; *folder != NULL && !search->is_exact; folder++)
+    {
+      g_autofree char *path = g_strdup (*folder);
 
-        for (char **part = first; *part != NULL && path != NULL; part++)
-          {
-            g_autofree char *outer = path;
+      for (char **part = first; *part != NULL && path != NULL; part++)
+        {
+          g_autofree char *outer = path;
 
-            path = !g_str_equal (*part, "..") && **part != '\0' ? gb_symbol_store_find (outer, *part) : NULL;
-          }
-        try_file (search, path, TRUE);
-      }
+          path = !g_str_equal (*part, "..") && **part != '\0' ? gb_symbol_store_find (outer, *part) : NULL;
+        }
+      try_file (search, path, may_differ);
+    }
 }
 
 static void
@@ -148,7 +147,7 @@ count_common_parts (char **parts, const char *path)
   return count;
 }
 
-/* The folder may lie above the root of the build. */
+/* The longest ending first. The folder may lie above the root of the build. */
 static void
 try_below (GbSourceFinder *finder, Search *search, char **parts)
 {
@@ -162,12 +161,15 @@ try_below (GbSourceFinder *finder, Search *search, char **parts)
     if (gb_symbol_store_names_match (strrchr (finder->walked->pdata[i], '/') + 1, parts[n_parts - 1]))
       g_ptr_array_add (candidates, finder->walked->pdata[i]);
   for (guint n_common = n_parts; n_common > 0; n_common--)
-    for (guint i = 0; i < candidates->len && n_tried < MOST_CANDIDATES; i++)
-      if (count_common_parts (parts, candidates->pdata[i]) == n_common)
-        {
-          n_tried++;
-          try_file (search, candidates->pdata[i], TRUE);
-        }
+    {
+      try_ending (finder, search, parts + n_parts - n_common, TRUE);
+      for (guint i = 0; i < candidates->len && n_tried < MOST_CANDIDATES; i++)
+        if (count_common_parts (parts, candidates->pdata[i]) == n_common)
+          {
+            n_tried++;
+            try_file (search, candidates->pdata[i], TRUE);
+          }
+    }
 }
 
 static char *
@@ -240,8 +242,9 @@ gb_source_finder_load (GbSourceFinder *finder, GbSourceFile *file)
                     .refusals = refusals };
 
   try_own_path (&search);
-  if (!search.is_exact)
-    try_endings (finder, &search, parts);
+  /* The right checksum spares the walk. */
+  for (char **first = parts; search.checksum != NULL && *first != NULL; first++)
+    try_ending (finder, &search, first, FALSE);
   if (!search.is_exact && parts[0] != NULL)
     try_below (finder, &search, parts);
 

@@ -72,11 +72,12 @@ gb_source_text_split (GBytes *bytes, GPtrArray *lines, GError **error)
 {
   gsize size;
   const char *data = g_bytes_get_data (bytes, &size);
+  gsize decoded_bytes = 0;
   /* A comment in an old code page must not hide the code around it. */
-  g_autofree char *decoded = size > 0 ? gb_encoding_decode (data, size, NULL, NULL) : g_strdup ("");
-  g_autofree char *text = decoded != NULL                     ? g_steal_pointer (&decoded)
-                          : memchr (data, '\0', size) == NULL ? g_strndup (data, size)
-                                                              : NULL;
+  g_autofree char *decoded = size > 0 ? gb_encoding_decode (data, size, &decoded_bytes, NULL) : g_strdup ("");
+  g_autofree char *text = decoded != NULL && strlen (decoded) == decoded_bytes ? g_steal_pointer (&decoded)
+                          : memchr (data, '\0', size) == NULL                  ? g_strndup (data, size)
+                                                                               : NULL;
 
   if (text == NULL)
     {

@@ -156,7 +156,12 @@ static void
 add_half (const Search *search, Passage *passage, gint64 leaf, gboolean is_innermost)
 {
   gint64 *const *cells = search->cells;
+  gint64 interrupted = leaf;
 
+  /* perf has both halves in one, and the place at which the kernel was entered is no return address. */
+  while (search->costs->is_linux && (guint64) interrupted < search->n_nodes &&
+         search->nearest[interrupted] != 0 && cells[OFFSETS][cells[FRAMES][interrupted]] < 0)
+    interrupted = cells[PARENTS][interrupted];
   for (gint64 node = leaf; (guint64) node < search->n_nodes && search->nearest[node] != 0;
        node = cells[PARENTS][node])
     {
@@ -167,7 +172,8 @@ add_half (const Search *search, Passage *passage, gint64 leaf, gboolean is_inner
         node == leaf || (search->costs->is_linux &&
                          cells[OFFSETS][cells[FRAMES][node]] == cells[OFFSETS][cells[FRAMES][leaf]]);
 
-      add_site (search, passage, cells[FRAMES][node], !is_leaf, is_leaf && is_innermost);
+      add_site (search, passage, cells[FRAMES][node], !is_leaf && node != interrupted,
+                is_leaf && is_innermost);
     }
 }
 

@@ -17,7 +17,7 @@ static GbListingPage *
 new_page (const GbSourceFile *file)
 {
   return g_memdup2 (&(GbListingPage){ file, g_array_new (FALSE, TRUE, sizeof (GbListingLine)),
-                                      .texts = g_string_chunk_new (1024) },
+                                      .texts = g_string_chunk_new (1024), .calls = g_ptr_array_new () },
                     sizeof (GbListingPage));
 }
 
@@ -25,6 +25,7 @@ void
 gb_listing_page_free (GbListingPage *page)
 {
   g_array_unref (page->lines);
+  g_ptr_array_unref (page->calls);
   g_string_chunk_free (page->texts);
   g_free (page);
 }
@@ -114,9 +115,17 @@ add_passage (const GbListing *listing, GPtrArray *pages, const GbInlineCall *cal
       line->self += sites[i].is_self ? passage->amount : 0;
       line->inclusive += once;
       page->inclusive += once;
+      if (place.inner != NULL && !g_hash_table_contains (call_amounts, place.inner))
+        g_ptr_array_add (page->calls, (gpointer) place.inner);
       if (place.inner != NULL)
         add_call (line, call_amounts, place.inner, passage->amount);
     }
+}
+
+static int
+compare_calls (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE ((*(const GbInlineCall *const *) a)->line, (*(const GbInlineCall *const *) b)->line);
 }
 
 static int
@@ -138,7 +147,12 @@ gb_listing_make_source_pages (const GbListing *listing, const GbInlineCall *call
     add_passage (listing, pages, call, &g_array_index (listing->costs->passages, GbCodePassage, i),
                  call_amounts);
   for (guint i = 0; i < pages->len; i++)
-    find_hottest (pages->pdata[i]);
+    {
+      GbListingPage *page = pages->pdata[i];
+
+      find_hottest (page);
+      g_ptr_array_sort (page->calls, compare_calls);
+    }
   g_ptr_array_sort (pages, compare_pages);
   return pages;
 }

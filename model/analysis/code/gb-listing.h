@@ -59,6 +59,7 @@ typedef struct
   guint32 hottest;
   gint64 inclusive;
   GStringChunk *texts;
+  GPtrArray *calls; /* all that are inlined on its lines and have an amount, by line */
 } GbListingPage;
 
 /* A GbListingPage for each file that has lines of the inlined @call, or with NULL of the function itself; the
