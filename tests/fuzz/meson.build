@@ -8,6 +8,8 @@ fuzz_names = [
   'manifests',
   'schemas',
   'pdb',
+  'pe',
+  'source_index',
   'etl',
   'etl_buffer',
   'perf',
