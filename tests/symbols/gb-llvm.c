@@ -3,8 +3,8 @@
 gboolean
 gb_llvm_is_present (void)
 {
-  static const char *const tools[] = { "clang", "lld-link", "llvm-pdbutil", "llvm-symbolizer",
-                                       "llvm-undname" };
+  static const char *const tools[] = { "clang",        "lld-link",        "llvm-objdump",
+                                       "llvm-pdbutil", "llvm-symbolizer", "llvm-undname" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (tools); i++)
     {
@@ -60,7 +60,7 @@ gb_llvm_build (const char *source_path, const char *compiler_options, const char
 {
   g_autofree char *source = NULL;
   g_autofree char *compile = g_strconcat (
-    "clang ", compiler_options, " -std=c++17 -O1 -fno-exceptions -fno-rtti -c sample.cpp -o app.obj", NULL);
+    "clang -O1 ", compiler_options, " -std=c++17 -fno-exceptions -fno-rtti -c sample.cpp -o app.obj", NULL);
   g_autofree char *link =
     g_strconcat ("lld-link ", linker_options,
                  " /debug /ignore:longsections /brepro /pdbsourcepath:C:\\src /nodefaultlib /entry:start "

@@ -169,6 +169,8 @@ gb_fixture_assert_sound (const GbModuleSymbols *symbols, guint n_offsets)
   g_assert_true (g_utf8_validate (names, -1, NULL));
   g_assert_true (g_utf8_validate (attempts, -1, NULL));
   g_assert_cmpuint (symbols->attempts->len, >, 0);
-  if (symbols->state != GB_SYMBOLS_LOADED)
+  if (symbols->state == GB_SYMBOLS_FROM_BINARY)
+    g_assert_true (g_regex_match_simple ("^((\\?|fn_[0-9A-F]+)\\n)*$", names, 0, 0));
+  else if (symbols->state != GB_SYMBOLS_LOADED)
     g_assert_cmpuint (strspn (names, "?\n"), ==, strlen (names));
 }

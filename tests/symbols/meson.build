@@ -7,14 +7,16 @@ symbol_support_dep = declare_dependency(
   dependencies: support_dep,
 )
 
-foreach name : ['archive', 'breakpad', 'pdb', 'pdb-llvm', 'stack-tags', 'symbol-places', 'symbol-server', 'undecorate']
+sample_option = '-DSAMPLE_PATH="@0@"'.format(meson.current_source_dir() / 'sample.cpp')
+foreach name : ['archive', 'breakpad', 'pdb', 'pdb-llvm', 'source-finder', 'stack-tags', 'symbol-places', 'symbol-server', 'undecorate']
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: symbol_support_dep,
-      c_args: '-DSAMPLE_PATH="@0@"'.format(meson.current_source_dir() / 'sample.cpp')),
+      c_args: sample_option),
     protocol: 'tap', env: test_env, timeout: 120)
 endforeach
 
-foreach name : ['editions', 'filters', 'methods', 'symbol-cli']
-  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: symbol_support_dep),
+foreach name : ['editions', 'filters', 'listing', 'methods', 'symbol-cli']
+  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: symbol_support_dep,
+      c_args: sample_option),
     protocol: 'tap', env: test_env, depends: goldbar_cli, timeout: 120)
 endforeach
 
