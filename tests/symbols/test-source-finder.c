@@ -57,9 +57,7 @@ test_endings (void)
 static void
 test_encodings (void)
 {
-  static const char *const texts[] = { "a\n\né", "a\r\n\r\né\r\n",
-                                       "\xef\xbb\xbf"
-                                       "a\r\n\r\né" };
+  static const char *const texts[] = { "a\n\né", "a\r\n\r\né\r\n", "\uFEFFa\r\n\r\né" };
   static const char wide[] = "\xff\xfe"
                              "a\0\r\0\n\0\r\0\n\0\xe9\0";
 
@@ -91,7 +89,6 @@ test_refusals (void)
 {
   g_autofree char *own = gb_test_write ("own.c", "own", -1);
   g_autofree char *notes = gb_test_write ("notes.txt", "private", -1);
-  g_autofree char *binary = gb_test_write ("src/util.c", "\177ELF\2\0\0\0\1", 9);
   g_autofree char *share = g_strconcat ("/", own, NULL);
   g_autofree char *fifo = gb_test_path ("fifo.c");
   g_autofree char *device = gb_test_path ("device.c");
@@ -105,6 +102,7 @@ test_refusals (void)
   assert_not_shown (fifo);
   g_assert_no_errno (symlink ("/dev/null", device));
   assert_not_shown (device);
+  g_free (gb_test_write ("src/util.c", "\177ELF\2\0\0\0\1", 9));
   assert_text (find (PATH, NULL), "[" PATH " was not found, nor under src. src/util.c: not a text file.]");
 }
 
