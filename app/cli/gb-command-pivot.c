@@ -24,7 +24,7 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
   if (!gb_cli_check_range (trace, range, error))
     return FALSE;
   if (job->has_stacks ? !gb_pivot_output_stacks (trace, plan, range, job->stack_format, error)
-                 : !gb_pivot_output_answer (trace, plan, range, job->output, &job->limits, error))
+                      : !gb_pivot_output_answer (trace, plan, range, job->output, &job->limits, error))
     return FALSE;
 
   g_autofree char *advice = gb_filter_explain (plan, trace, range, NULL);

@@ -155,8 +155,8 @@ add_up (Export *export, const GArray *ids)
 
       list_frames (export, id);
 
-      guint32 *stack =
-        gb_id_map_slot (&by_frames, gb_hash (export->frames->data, export->frames->len * sizeof (guint32), 0));
+      guint32 *stack = gb_id_map_slot (
+        &by_frames, gb_hash (export->frames->data, export->frames->len * sizeof (guint32), 0));
 
       if (*stack == 0)
         *stack = g_array_append_vals (export->stacks, &(Stack){ .group = id }, 1)->len;
@@ -285,7 +285,7 @@ write_speedscope (Export *export, const char *title)
 
 gboolean
 gb_stack_export_write (GbPivot *pivot, const GbLayout *layout, GbStackFormat format, const char *title,
-               GbDataWriter *json, GError **error)
+                       GbDataWriter *json, GError **error)
 {
   g_autoptr (GArray) ids = list_innermost (pivot, error);
 

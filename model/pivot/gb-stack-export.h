@@ -13,5 +13,5 @@ typedef enum
 
 /* The amounts are those of gb_layout_find_additive() for @layout, which groups as the pivot's does, in the
  * cells' own units. Stacks with an amount of 0 or less are left out, and so is [Root]. */
-gboolean gb_stack_export_write (GbPivot *pivot, const GbLayout *layout, GbStackFormat format, const char *title,
-                        GbDataWriter *json, GError **error);
+gboolean gb_stack_export_write (GbPivot *pivot, const GbLayout *layout, GbStackFormat format,
+                                const char *title, GbDataWriter *json, GError **error);

@@ -1,6 +1,6 @@
 /* Callers, callees and inverted stacks of random recursive stacks, against lists of strings. */
-#include "model/pivot/gb-stack-export.h"
 #include "model/pivot/gb-group-query.h"
+#include "model/pivot/gb-stack-export.h"
 #include "model/session/gb-row-remap.h"
 #include "model/session/gb-state-to-query.h"
 #include "tests/support/gb-fixture.h"
@@ -250,7 +250,8 @@ check_folded (const Case *test)
   g_autoptr (GbDataWriter) writer = gb_data_writer_new (GB_DATA_JSON, text);
   guint n_lines = 0;
 
-  g_assert_true (gb_stack_export_write (test->pivot, &test->plan->layout, GB_STACKS_FOLDED, "", writer, NULL));
+  g_assert_true (
+    gb_stack_export_write (test->pivot, &test->plan->layout, GB_STACKS_FOLDED, "", writer, NULL));
   for (guint i = 1; i < N_SAMPLES; i++)
     if (test->keys[i] != NULL)
       g_hash_table_insert (
