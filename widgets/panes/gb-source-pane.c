@@ -84,6 +84,35 @@ show_call (GbSourcePane *self, const GbInlineCall *call)
   update (self, NULL);
 }
 
+static void
+on_in (GSimpleAction *action, GVariant *index, gpointer user_data)
+{
+  const GbListingPage *page = gb_source_pane_get_page (user_data);
+
+  if (page != NULL && page->calls != NULL && g_variant_get_uint32 (index) < page->calls->len)
+    show_call (user_data, page->calls->pdata[g_variant_get_uint32 (index)]);
+}
+
+/* A line with several inlined calls offers them all. */
+static void
+enter_call (GbSourcePane *self, const GbListingPage *page, const GbInlineCall *largest)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (guint i = 0; page->calls != NULL && i < page->calls->len; i++)
+    if (((const GbInlineCall *) page->calls->pdata[i])->line == largest->line)
+      {
+        g_autofree char *name = gb_listing_describe_call (self->listing, page->calls->pdata[i]);
+
+        gb_ui_append_item (menu, name, "source.in", g_variant_new_uint32 (i));
+      }
+  if (g_menu_model_get_n_items (G_MENU_MODEL (menu)) > 1)
+    gb_ui_pop_up (GTK_WIDGET (self->view), G_MENU_MODEL (menu), NULL,
+                  gtk_widget_get_width (GTK_WIDGET (self)) / 3.0, 0);
+  else
+    show_call (self, largest);
+}
+
 /* Into the line's inlined call, or to where its jump leads. */
 static void
 on_entered (GbSourcePane *self)
@@ -94,7 +123,7 @@ on_entered (GbSourcePane *self)
     page != NULL && cursor < page->lines->len ? (gconstpointer) page->lines->data : NULL;
 
   if (lines != NULL && lines[cursor].call != NULL)
-    show_call (self, lines[cursor].call);
+    enter_call (self, page, lines[cursor].call);
   else
     for (guint32 i = 0; lines != NULL && lines[cursor].instruction != NULL && i < page->lines->len; i++)
       if (lines[i].instruction != NULL && lines[i].instruction->offset == lines[cursor].instruction->jump)
@@ -208,7 +237,8 @@ add_button (GtkWidget *bar, GType type, const char *label, const char *action)
 static void
 gb_source_pane_init (GbSourcePane *self)
 {
-  static const GActionEntry entries[] = { { "out", on_out },
+  static const GActionEntry entries[] = { { "in", on_in, "u" },
+                                          { "out", on_out },
                                           { "code", NULL, NULL, "false", on_code },
                                           { "next-file", on_next_file } };
   GtkWidget *bar = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 6, "code-bar"));
