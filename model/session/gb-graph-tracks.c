@@ -21,14 +21,17 @@ gb_graph_toggle_track (GbGraph *graph, const GbTrackRow *row)
   gb_graph_set_track_expansion (graph, row->path, row->is_open ? GB_EXPANSION_CLOSED : GB_EXPANSION_OPEN);
 }
 
+static guint64
+get_path (GbGraph *graph, GbLookup lookup, gint64 thread)
+{
+  return gb_track_get_path (get_trace (graph), gb_trace_look_up_thread (get_trace (graph), lookup, thread));
+}
+
 void
 gb_graph_reveal_track (GbGraph *graph, gint64 thread)
 {
-  gb_graph_set_track_expansion (
-    graph,
-    gb_track_get_path (get_trace (graph),
-                       gb_trace_look_up_thread (get_trace (graph), GB_LOOKUP_THREAD_PROCESS, thread)),
-    GB_EXPANSION_OPEN);
+  gb_graph_set_track_expansion (graph, get_path (graph, GB_LOOKUP_THREAD_TITLE, thread), GB_EXPANSION_CLOSED);
+  gb_graph_set_track_expansion (graph, get_path (graph, GB_LOOKUP_THREAD_PROCESS, thread), GB_EXPANSION_OPEN);
 }
 
 void

@@ -2,6 +2,7 @@
 
 #include "widgets/paint/gb-paint-histogram.h"
 #include "widgets/paint/gb-paint-lanes.h"
+#include "widgets/paint/gb-paint-time.h"
 
 struct _GbHistogramChart
 {
@@ -10,6 +11,8 @@ struct _GbHistogramChart
   double cursor_x; /* negative for none */
   double anchor_x; /* the end of the selection that stays */
 };
+
+#define TIMES_HEIGHT 12
 
 G_DEFINE_FINAL_TYPE (GbHistogramChart, gb_histogram_chart, GTK_TYPE_DRAWING_AREA)
 
@@ -35,13 +38,21 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_da
 {
   GbHistogramChart *self = user_data;
   const GbView *view = gb_graph_get_view (self->graph);
+  const GbTimelineState *timeline = gb_timeline_get (gb_graph_get_timeline (self->graph));
+  const GbAxis axis = gb_axis_new (timeline->range, width);
   const GbTheme theme = gb_ui_get_theme ();
   g_autoptr (GString) words = g_string_new (NULL);
   g_auto (GbPen) pen = { 0 };
 
   gb_pen_init (&pen, cr, &theme, gtk_widget_get_pango_context (GTK_WIDGET (self)));
   if (view != NULL && view->chart->type == GB_CHART_HISTOGRAM)
-    gb_paint_histogram (&pen, view, gb_graph_get_selection (self->graph), width, height);
+    gb_paint_histogram (&pen, view, gb_graph_get_selection (self->graph), width, height - TIMES_HEIGHT);
+  /* Just over the ruler, when the selected rows were. */
+  cairo_save (cr);
+  cairo_translate (cr, 0, height - TIMES_HEIGHT);
+  if (timeline->activity != NULL)
+    gb_paint_activity (&pen, timeline->activity, &axis, 0.85, TIMES_HEIGHT - 2);
+  cairo_restore (cr);
   if (self->cursor_x < 0 || get_histogram (self) == NULL)
     return;
 
@@ -185,5 +196,6 @@ gb_histogram_chart_new (GbGraph *graph)
 
   self->graph = g_object_ref (graph);
   gb_signal_follow (graph, "updated", gtk_widget_queue_draw, self);
+  gb_signal_follow (gb_graph_get_timeline (graph), "changed", gtk_widget_queue_draw, self);
   return GTK_WIDGET (self);
 }

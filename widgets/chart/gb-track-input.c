@@ -54,14 +54,20 @@ arrive (GbTrackChart *self)
 
   if (self->wanted.thread == GB_NULL || (row == GB_NO_TRACK_ROW && gb_graph_is_busy (self->graph)))
     return;
+  const GbTrackPlace place = self->wanted;
+
   self->wanted.thread = GB_NULL;
   if (row == GB_NO_TRACK_ROW)
     {
-      gb_tell (self, _ ("That thread has no track here; the filter or the search leaves it out"), NULL);
+      gb_tell (self, _ ("That thread has no track here; the filter leaves it out"), NULL);
       return;
     }
   move_to_row (self, row, 4);
-  gb_timeline_hover (gb_graph_get_timeline (self->graph), self->wanted.time_ns);
+  gb_timeline_hover (gb_graph_get_timeline (self->graph), place.time_ns);
+  /* A track gets its boxes only once it is in sight. */
+  if (self->selects_wanted && !gb_graph_pick_box (self->graph, row, place.time_ns) &&
+      gb_graph_is_busy (self->graph))
+    self->wanted = place;
 }
 
 static void
@@ -79,27 +85,54 @@ go_to (GbTrackChart *self, GbTrackPlace place)
   arrive (self);
 }
 
+/* The wait at @time_ns, or else the one that the run there began with. */
+static const GbTrackBox *
+find_wait_to_follow (const GbTracks *tracks, guint32 row, gint64 time_ns)
+{
+  const GbTrackRow *own = gb_tracks_get_row (tracks, row);
+  const GArray *states =
+    own != NULL && own->kind >= GB_TRACK_CHAIN
+      ? gb_tracks_get_row (tracks, gb_tracks_find_row (tracks, own->thread, GB_TRACK_STATES))->boxes
+      : NULL;
+  const GbTrackBox *wait = gb_tracks_find_wait (tracks, row, time_ns);
+
+  for (guint i = states != NULL ? states->len : 0; wait == NULL && i-- > 0;)
+    if (g_array_index (states, GbTrackBox, i).is_waiting &&
+        g_array_index (states, GbTrackBox, i).time.start_ns <= time_ns)
+      wait = &g_array_index (states, GbTrackBox, i);
+  return wait;
+}
+
 /* To just before the wake, where the waker still runs. The wait stays selected. */
 static void
-follow (GbTrackChart *self, guint32 row)
+follow (GbTrackChart *self, guint32 row, gint64 time_ns)
 {
   const GbTracks *tracks = gb_graph_get_tracks (self->graph);
-  const gint64 time_ns = gb_timeline_get (gb_graph_get_timeline (self->graph))->hover_ns;
-  const GbTrackBox *wait = time_ns != GB_NULL ? gb_tracks_find_wait (tracks, row, time_ns) : NULL;
+  const GbTrackBox *wait =
+    tracks != NULL && time_ns != GB_NULL ? find_wait_to_follow (tracks, row, time_ns) : NULL;
 
-  if (wait == NULL || wait->waker == GB_NULL)
+  if (wait == NULL)
     {
-      gb_tell (self, _ ("Point at a wait that a thread ended"), NULL);
+      gb_tell (self, _ ("Point at a wait to follow it"), NULL);
       return;
     }
 
-  const GbTrackPlace from = { gb_tracks_get_row (tracks, row)->thread, time_ns };
+  const gint64 pixel_ns = gb_range_length (tracks->range) / tracks->n_pixels;
+  const GbTrackPlace from = { gb_tracks_get_row (tracks, row)->thread,
+                              gb_range_touches (wait->time, time_ns, time_ns)
+                                ? time_ns
+                                : tracks->range.start_ns + (wait->first + wait->end) / 2 * pixel_ns };
+  const GbTrackPlace to = { wait->waker, MAX (wait->time.end_ns - pixel_ns, wait->time.start_ns) };
 
+  gb_graph_pick_box (self->graph, gb_tracks_find_row (tracks, from.thread, GB_TRACK_STATES), from.time_ns);
+  if (to.thread == GB_NULL)
+    {
+      gb_tell (self, _ ("The chain ends here: no thread is known to have ended this wait"), NULL);
+      return;
+    }
   g_array_append_val (self->trail, from);
-  gb_graph_pick_box (self->graph, gb_tracks_find_row (tracks, from.thread, GB_TRACK_STATES), time_ns);
-  go_to (self, (GbTrackPlace){ wait->waker,
-                               MAX (wait->time.end_ns - gb_range_length (tracks->range) / tracks->n_pixels,
-                                    wait->time.start_ns) });
+  self->selects_wanted = FALSE;
+  go_to (self, to);
 }
 
 static void
@@ -111,6 +144,7 @@ go_back (GbTrackChart *self)
   const GbTrackPlace place = g_array_index (self->trail, GbTrackPlace, self->trail->len - 1);
 
   g_array_set_size (self->trail, self->trail->len - 1);
+  self->selects_wanted = TRUE;
   go_to (self, place);
 }
 
@@ -127,6 +161,18 @@ on_row_action (GSimpleAction *action, GVariant *parameter, gpointer user_data)
                                   : gb_graph_toggle_track) (self->graph, row);
 }
 
+static void
+on_follow (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  follow (self, GB_TRACK_CHART (self)->menu_row, GB_TRACK_CHART (self)->menu_time_ns);
+}
+
+static void
+on_back (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  go_back (self);
+}
+
 static gboolean
 on_key (GtkEventControllerKey *controller, guint keyval, guint keycode, GdkModifierType state,
         GbTrackChart *self)
@@ -134,6 +180,7 @@ on_key (GtkEventControllerKey *controller, guint keyval, guint keycode, GdkModif
   const GbTracks *tracks = gb_graph_get_tracks (self->graph);
   const GbLaneGrid grid = gb_track_chart_get_grid (self);
   const guint32 row = self->menu_row = gb_track_chart_get_cursor (self);
+  const gint64 time_ns = self->menu_time_ns = gb_timeline_get (gb_graph_get_timeline (self->graph))->hover_ns;
   const guint key = gdk_keyval_to_lower (keyval);
   const gint64 step =
     (key == GDK_KEY_Down) - (key == GDK_KEY_Up) +
@@ -146,7 +193,7 @@ on_key (GtkEventControllerKey *controller, guint keyval, guint keycode, GdkModif
       self,
       CLAMP (row != GB_NO_TRACK_ROW ? row + step : find_row (self, 0), 0, (gint64) tracks->rows->len - 1), 0);
   else if (key == GDK_KEY_f)
-    follow (self, row);
+    follow (self, row, time_ns);
   else if (key == GDK_KEY_b)
     go_back (self);
   else if (key == GDK_KEY_space || key == GDK_KEY_p || key == GDK_KEY_h)
@@ -196,6 +243,9 @@ on_motion (GtkEventController *controller, double x, double y, GbTrackChart *sel
   self->pointer_x = x;
   if (!has_moved)
     return;
+  /* For the menu, which takes the pointer away. */
+  self->menu_row = find_row (self, y);
+  self->menu_time_ns = gb_timeline_get (gb_graph_get_timeline (self->graph))->hover_ns;
 
   if (focus == NULL ||
       (!GTK_IS_EDITABLE (focus) &&
@@ -209,7 +259,9 @@ gb_track_chart_add_input (GbTrackChart *self)
 {
   static const GActionEntry entries[] = { { "toggle", on_row_action },
                                           { "pin", on_row_action },
-                                          { "hide", on_row_action } };
+                                          { "hide", on_row_action },
+                                          { "follow", on_follow },
+                                          { "back", on_back } };
 
   gb_ui_add_actions (GTK_WIDGET (self), "track", entries, G_N_ELEMENTS (entries));
   gb_time_input_attach (self->area, gb_graph_get_timeline (self->graph));

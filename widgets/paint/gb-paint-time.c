@@ -114,8 +114,9 @@ gb_paint_lost_time (const GbPen *pen, const GbTrace *trace, const GbAxis *axis, 
   hatch (pen, all, red, 0.75, LOSS_PITCH, height);
 }
 
-static void
-paint_activity (const GbPen *pen, const GbActivity *activity, const GbAxis *axis, double alpha, double height)
+void
+gb_paint_activity (const GbPen *pen, const GbActivity *activity, const GbAxis *axis, double alpha,
+                   double height)
 {
   double bucket_ns = (double) gb_range_length (activity->range) / activity->n_buckets;
 
@@ -156,8 +157,8 @@ gb_paint_time_backdrop (const GbPen *pen, const GbTimelineState *timeline, const
   paint_shades (pen, timeline, axis, height);
   if (timeline->activity != NULL)
     {
-      paint_activity (pen, timeline->activity, axis, 0.1, height);
-      paint_activity (pen, timeline->activity, axis, 0.85, MIN (ACTIVITY_STRIP, height / 12));
+      gb_paint_activity (pen, timeline->activity, axis, 0.1, height);
+      gb_paint_activity (pen, timeline->activity, axis, 0.85, MIN (ACTIVITY_STRIP, height / 12));
     }
   for (gint64 tick = get_first_tick (timeline, axis, step_ns); axis->x > 0 && tick <= axis->range.end_ns;
        tick += step_ns)

@@ -9,6 +9,9 @@
  */
 void gb_paint_time_backdrop (const GbPen *pen, const GbTimelineState *timeline, const GbAxis *axis,
                              double height);
+/* Fills the times at which the rows were active. */
+void gb_paint_activity (const GbPen *pen, const GbActivity *activity, const GbAxis *axis, double alpha,
+                        double height);
 /* Hatches the stretches in which records are missing. */
 void gb_paint_lost_time (const GbPen *pen, const GbTrace *trace, const GbAxis *axis, double height);
 /* Over the series: those stretches, the selection and the hover line. */

@@ -314,14 +314,17 @@ gb_paint_track_wake (const GbPen *pen, const GbView *view, const GbAxis *axis, c
 
   const double x = gb_axis_get_x (axis, time_ns);
   const double to_y = get_middle (grid, view->tracks, to);
-  const double from_y = from != GB_NO_TRACK_ROW   ? get_middle (grid, view->tracks, from)
-                        : to_y > grid->height / 2 ? 0
-                                                  : grid->height;
+  const double track_y = from != GB_NO_TRACK_ROW   ? get_middle (grid, view->tracks, from)
+                         : to_y > grid->height / 2 ? -1
+                                                   : grid->height;
+  const gboolean is_in_sight =
+    track_y > 0 && track_y < grid->height && gb_track_grid_find (grid, view->tracks, track_y) == from;
+  /* Else the arrow is short and named, so that it seems to come from no other track. */
+  const double from_y = is_in_sight ? track_y : to_y + (to_y > grid->height / 2 ? -1.5 : 1.5) * grid->pitch;
 
-  paint_arrow (pen, pen->theme.accent, x, CLAMP (from_y, 0, grid->height), to_y, is_inferred);
-  if (from_y <= 0 || from_y >= grid->height)
-    gb_paint_arrow_name (pen, look_up (view, GB_LOOKUP_THREAD_TITLE, waker), axis, x,
-                         CLAMP (from_y, 12, grid->height - 12));
+  paint_arrow (pen, pen->theme.accent, x, from_y, to_y, is_inferred);
+  if (!is_in_sight && to_y > 0 && to_y < grid->height)
+    gb_paint_arrow_name (pen, look_up (view, GB_LOOKUP_THREAD_TITLE, waker), axis, x, from_y);
 }
 
 GPtrArray *

@@ -17,5 +17,5 @@ void gb_paint_tracks_thumbnail (const GbPen *pen, const GbTracks *tracks, const 
 void gb_paint_track_wake (const GbPen *pen, const GbView *view, const GbAxis *axis, const GbLaneGrid *grid,
                           gint64 thread, gint64 waker, gint64 time_ns, gboolean is_inferred);
 
-/* Lines on the row and on its box at @time_ns. */
-GPtrArray *gb_track_describe (const GbView *view, guint32 row, gint64 time_ns);
+/* Lines on the row at @index, and on its box at @time_ns. */
+GPtrArray *gb_track_describe (const GbView *view, guint32 index, gint64 time_ns);

@@ -121,6 +121,24 @@ measure_depth (const GbTree *tree, guint32 node)
   return depth;
 }
 
+/* The innermost of the program's own frames. With none, the call into the kernel says more than the
+ * kernel's own switching of threads. */
+static guint32
+find_telling_frame (const Track *track, guint32 node)
+{
+  const GbTree *tree = track->tree;
+  const guint32 own = gb_system_code_find_own_frame (track->system, tree, node);
+  GbStrings *strings = gb_trace_get_strings (track->work->trace);
+  const char *innermost = gb_strings_get (strings, tree->names[node]);
+
+  if (own != node || !gb_system_code_has (track->system, tree->names[node]))
+    return own;
+  for (guint32 at = node; tree->parents[at] != GB_TREE_NONE; at = tree->parents[at])
+    if (strncmp (gb_strings_get (strings, tree->names[at]), innermost, strcspn (innermost, "!") + 1) != 0)
+      return at;
+  return node;
+}
+
 /* The depth of the first of @n_levels rows. They end at the usual stack's innermost frame, or at its call
  * into the system if the thread mostly waits, and never start below that call. */
 static guint
@@ -141,8 +159,7 @@ choose_first_depth (const Track *track, guint n_levels)
 
   const guint trunk = measure_depth (track->tree, find_common_frame (track->tree, nodes, count, TRUNK_SHARE));
   const guint32 usual = nodes[count / 2];
-  const guint own =
-    measure_depth (track->tree, gb_system_code_find_own_frame (track->system, track->tree, usual));
+  const guint own = measure_depth (track->tree, find_telling_frame (track, usual));
   const guint last = 2 * n_waiting > count ? own : measure_depth (track->tree, usual);
 
   return MAX (MIN (MIN (trunk, own), MAX (last + 1, n_levels) - n_levels), 1);
@@ -157,14 +174,16 @@ get_time (const GbTracks *tracks, guint32 pixel)
 
 /* The last row shows the innermost of the program's own frames, however deep that is. */
 static void
-list_frames (const Track *track, guint32 node, guint first_depth, guint n_levels, guint32 *frames)
+list_frames (const Track *track, guint32 node, gboolean is_waiting, guint first_depth, guint n_levels,
+             guint32 *frames)
 {
   for (guint level = 0; level < n_levels; level++)
     frames[level] = GB_TREE_NONE;
   if (node == GB_TREE_NONE)
     return;
 
-  const guint32 own = gb_system_code_find_own_frame (track->system, track->tree, node);
+  const guint32 own = is_waiting ? find_telling_frame (track, node)
+                                 : gb_system_code_find_own_frame (track->system, track->tree, node);
   guint depth = measure_depth (track->tree, node);
 
   if (depth > 0)
@@ -186,8 +205,9 @@ add_frames (const Track *track, GbTrackRow *rows, guint n_levels)
 
   for (guint32 at = 0; at < tracks->n_pixels; at++)
     {
-      if (at == 0 || track->nodes[at] != track->nodes[at - 1])
-        list_frames (track, track->nodes[at], first_depth, n_levels, frames);
+      if (at == 0 || track->nodes[at] != track->nodes[at - 1] ||
+          track->are_waiting[at] != track->are_waiting[at - 1])
+        list_frames (track, track->nodes[at], track->are_waiting[at], first_depth, n_levels, frames);
       for (guint level = 0; level < n_levels; before[level] = frames[level], level++)
         {
           GArray *boxes = rows[level].boxes;

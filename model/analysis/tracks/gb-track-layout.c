@@ -100,6 +100,14 @@ get_title (const GbTrackWork *work, guint32 thread)
   return gb_trace_look_up_thread (work->trace, GB_LOOKUP_THREAD_TITLE, thread);
 }
 
+/* A thread that the user has opened, or followed a wait to, stays during a search. */
+static gboolean
+was_visited (const GbTrackWork *work, guint32 thread)
+{
+  return gb_id_map_get (work->request->expansion,
+                        gb_track_get_path (work->trace, get_title (work, thread))) != GB_EXPANSION_UNMARKED;
+}
+
 static void
 add_track (GbTrackWork *work, guint32 thread, gboolean is_pinned)
 {
@@ -258,7 +266,8 @@ gb_track_work_list_rows (GbTrackWork *work, GError **error)
 
   for (guint32 i = 0; i < n_threads; i++)
     if (are_kept[i] && gb_trace_look_up_thread (work->trace, GB_LOOKUP_THREAD_IS_IDLE, i) == FALSE &&
-        (work->request->sought == NULL || are_found[i] || gb_track_text_matches (work, get_title (work, i))))
+        (work->request->sought == NULL || are_found[i] || was_visited (work, i) ||
+         gb_track_text_matches (work, get_title (work, i))))
       g_array_append_vals (threads,
                            &(Thread){ i, gb_trace_look_up_thread (work->trace, GB_LOOKUP_THREAD_PROCESS, i),
                                       .cpu_ns = work->loads[i].cpu_ns },

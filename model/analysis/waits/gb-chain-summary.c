@@ -56,6 +56,36 @@ name_reason (GbStrings *strings, gint64 reason)
   return gb_strings_intern (strings, name->str);
 }
 
+/* The program; but if nearly all of the share is one other thread's of the waiting program, that thread. */
+static char *
+name_share (GbTrace *trace, guint32 subject, const Share *share, const GArray *segments,
+            const gint64 *verdicts)
+{
+  const char *program = gb_strings_get (gb_trace_get_strings (trace), share->process);
+  const GbSegment *longest = NULL;
+  gint64 own_ns = 0;
+
+  for (guint round = 0;
+       round < 2 && share->process == gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS_NAME, subject);
+       round++)
+    for (guint i = 0; i < segments->len; i++)
+      {
+        const GbSegment *segment = &g_array_index (segments, GbSegment, i);
+
+        if (gb_verdict_get_cause (verdicts[i]) != share->cause ||
+            gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS_NAME, segment->thread) != share->process)
+          continue;
+        if (longest == NULL || gb_range_length (segment->range) > gb_range_length (longest->range))
+          longest = segment;
+        own_ns += round > 0 && segment->thread == longest->thread ? gb_range_length (segment->range) : 0;
+      }
+  if (longest == NULL || longest->thread == subject || own_ns < share->time_ns / 100 * (100 - LEAST_PERCENT))
+    return g_strdup (program);
+  /* Translators: a program, and the id of one of its threads */
+  return g_strdup_printf (_ ("%s (mainly thread %u)"), program,
+                          (guint) gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_ID, longest->thread));
+}
+
 char *
 gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GArray *segments,
                     const gint64 *verdicts, const gint64 *objects)
@@ -97,13 +127,14 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
     {
       const Share *share = &g_array_index (shares, Share, i);
       g_autofree char *duration = gb_format_duration (share->time_ns);
+      g_autofree char *name = name_share (trace, thread, share, segments, verdicts);
 
       if (i > 0 && share->time_ns < total_ns / 100 * LEAST_PERCENT)
         break;
       g_string_append (text, i > 0 ? "; " : "");
       /* Translators: a program, what it did, and a duration */
-      g_string_append_printf (text, _ ("%s %s for %s"), gb_strings_get (strings, share->process),
-                              gb_chain_describe_cause (share->cause), duration);
+      g_string_append_printf (text, _ ("%s %s for %s"), name, gb_chain_describe_cause (share->cause),
+                              duration);
       if (share->object != GB_NULL && (share->cause == GB_CAUSE_DISK || share->cause == GB_CAUSE_NETWORK ||
                                        share->cause == GB_CAUSE_UNKNOWN))
         g_string_append_printf (text, " (%s)", gb_strings_get (strings, share->object));
