@@ -14,7 +14,8 @@ write_perf (guint64 count, const char *path, GError **error)
                               (guint) (i % 4), (guint) (100 + i / 16000), (guint) (i % 16000 * 62));
       for (guint depth = 12; depth > 0; depth--)
         {
-          const guint function = depth * 16 + (depth > 8 ? gb_big_trace_mix (i * depth) % 8 : 0);
+          const guint function =
+            depth * 16 + (depth > 8 ? (guint) (gb_big_trace_mix ((guint64) i * depth) % 8) : 0);
 
           g_string_append_printf (text, "\t%16x work%u+0x10 (/usr/bin/server)\n", 0x400010 + function * 64,
                                   function);
