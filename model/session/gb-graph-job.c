@@ -207,7 +207,7 @@ start_job (gpointer user_data)
 
 /* The job starts from the main loop, so that several changes in a row make one. */
 void
-gb_graph_refresh (GbGraph *self, GbUrgency urgency)
+gb_graph_refresh (GbGraph *self, GbRefreshTurn urgency)
 {
   if (self->table == NULL)
     return;

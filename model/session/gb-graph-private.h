@@ -50,10 +50,10 @@ typedef enum
 {
   GB_AFTER_THIS_JOB, /* the job under way is still of use */
   GB_INSTEAD_OF_THIS_JOB,
-} GbUrgency;
+} GbRefreshTurn;
 
 /* Asks for a new view. */
-void gb_graph_refresh (GbGraph *self, GbUrgency urgency);
+void gb_graph_refresh (GbGraph *self, GbRefreshTurn urgency);
 /* Takes @preset, and counts as an edit. */
 void gb_graph_take_preset (GbGraph *self, GbPreset *preset);
 

@@ -127,7 +127,7 @@ const GbTable gb_table_sampled = {
   .name = "CPU Usage (Sampled)",
   .guid = "b855361e-7be0-4bc8-a754-3e8507715ca5",
   .category = N_ ("Computation"),
-  .help = N_ ("Windows interrupts every CPU at a steady rate, usually once a millisecond, and notes what was "
+  .help = N_ ("The system interrupts every CPU at a steady rate, usually once a millisecond, and notes what was "
               "running. Code with many samples used much CPU time. Only running code is seen: a thread that "
               "waits has no samples."),
   .record_command = "wpr -start CPU",

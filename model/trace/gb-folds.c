@@ -123,7 +123,7 @@ gb_fold_describe (const GbFold *fold)
   switch (kind)
     {
     case GB_FOLD_UNNAMED:
-      return g_strdup (_ ("Unnamed runs"));
+      return g_strdup (_ ("Unnamed frames"));
     case GB_FOLD_RECURSION:
       return g_strdup (_ ("Recursion"));
     case GB_FOLD_SYSTEM:

@@ -236,8 +236,9 @@ take_readings (const GbView *view, const GbFlameBox *box, guint most)
   const GbFlame *flame = view->chart->flame;
   const GbLayout *layout = gb_view_get_layout (view);
   GPtrArray *readings = g_ptr_array_new_with_free_func (g_free);
-  /* If top rows are left out, the table's total differs from this box's. */
-  gboolean has_row = box->node != NULL && (box->depth > 0 || flame->n_left_out == 0);
+  /* If top rows or idle rows are left out, the table's total differs from this box's. */
+  gboolean has_row =
+    box->node != NULL && !box->node->has_idle_rows && (box->depth > 0 || flame->n_left_out == 0);
   const GbCustomNode *custom = box->node != NULL ? box->node->custom : NULL;
 
   if (custom == NULL)

@@ -167,6 +167,7 @@ gb_functions_pane_init (GbFunctionsPane *self)
   gtk_widget_add_css_class (GTK_WIDGET (self), "functions");
   gb_ui_set_name (self->entry, _ ("Find a function"));
   gb_ui_listen (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key), self);
+  gtk_search_entry_set_key_capture_widget (GTK_SEARCH_ENTRY (self->entry), halves);
   gb_signal_follow (self->entry, "changed", update, self);
   gb_signal_follow (self->entry, "activate", gtk_widget_grab_focus, self);
   gb_signal_follow (self->functions, "moved", on_chosen, self);

@@ -170,6 +170,12 @@ on_key (GtkEventControllerKey *controller, guint keyval, guint keycode, GdkModif
 
   if (state & (GDK_CONTROL_MASK | GDK_ALT_MASK))
     return FALSE;
+  /* GtkSourceView would take it for indenting. */
+  if (keyval == GDK_KEY_ISO_Left_Tab)
+    {
+      gtk_widget_child_focus (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self))), GTK_DIR_TAB_BACKWARD);
+      return TRUE;
+    }
   if (keyval == GDK_KEY_Return || keyval == GDK_KEY_KP_Enter)
     {
       g_signal_emit (self, entered_signal, 0);
@@ -197,7 +203,21 @@ emit_entered (gpointer self)
 static void
 on_pressed (GtkGestureClick *gesture, int n_presses, double x, double y, GbListingView *self)
 {
-  if (n_presses == 2)
+  graphene_rect_t marks;
+  const gboolean is_on_mark =
+    gtk_widget_compute_bounds (GTK_WIDGET (self->columns[COLUMN_INLINED]), GTK_WIDGET (self), &marks) &&
+    graphene_rect_contains_point (&marks, &GRAPHENE_POINT_INIT ((float) x, (float) y));
+
+  if (is_on_mark)
+    {
+      GtkTextIter iter;
+      int top;
+
+      gtk_text_view_window_to_buffer_coords (self->view, GTK_TEXT_WINDOW_WIDGET, 0, (int) y, NULL, &top);
+      gtk_text_view_get_line_at_y (self->view, &iter, top, NULL);
+      gtk_text_buffer_place_cursor (self->buffer, &iter);
+    }
+  if (n_presses == (is_on_mark ? 1 : 2))
     g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, emit_entered, g_object_ref (self), g_object_unref);
 }
 

@@ -5,6 +5,7 @@
 
 #define LEAST_HEIGHT 230
 #define NOTE_HEIGHT 64
+#define HOT_CALL_SHARE 0.8
 
 struct _GbSourcePane
 {
@@ -179,6 +180,25 @@ forget_listing (GbSourcePane *self)
   g_clear_pointer (&self->listing, gb_listing_free);
 }
 
+/* While nearly all of the amount is in one call that is inlined from the same file, the hot line is in there.
+ */
+static void
+enter_hot_calls (GbSourcePane *self)
+{
+  for (const GbListingPage *page;
+       !self->shows_code && (page = gb_source_pane_get_page (self)) != NULL && page->lines->len > 0;)
+    {
+      const GbInlineCall *call = g_array_index (page->lines, GbListingLine, page->hottest).call;
+      g_autoptr (GPtrArray) pages = call != NULL ? gb_listing_make_source_pages (self->listing, call) : NULL;
+      const GbListingPage *inner = pages != NULL && pages->len > 0 ? pages->pdata[0] : NULL;
+
+      if (inner == NULL || inner->file != page->file ||
+          (double) inner->inclusive < HOT_CALL_SHARE * (double) page->inclusive)
+        return;
+      show_call (self, call);
+    }
+}
+
 void
 gb_source_pane_show (GbSourcePane *self, GbListing *listing, const char *message)
 {
@@ -200,6 +220,7 @@ gb_source_pane_show (GbSourcePane *self, GbListing *listing, const char *message
     }
   self->code = gb_listing_make_code_page (listing);
   show_call (self, NULL);
+  enter_hot_calls (self);
   if (had_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self));
 }
@@ -246,6 +267,7 @@ gb_source_pane_init (GbSourcePane *self)
   self->actions = gb_ui_add_actions (GTK_WIDGET (self), "source", entries, G_N_ELEMENTS (entries));
   gb_ui_add (bar,
              gb_ui_new_button ("go-up-symbolic", _ ("Out of the Inlined Call (Backspace)"), "source.out"));
+  gb_ui_add (bar, gb_ui_new_label (_ ("Columns: self, inclusive"), "caption dim-label"));
   self->title = gb_ui_add (bar, gb_ui_new_label (NULL, NULL));
   g_object_set (self->title, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 1,
                 NULL);

@@ -27,7 +27,7 @@ gb_allocations_clear (gpointer allocations)
 }
 
 static void
-end_row (GbAllocations *allocations, const GbBlock *block, gint64 time_ns, GbRelease release)
+end_row (GbAllocations *allocations, const GbAllocatedBlock *block, gint64 time_ns, GbRelease release)
 {
   if (block->row == GB_NO_ROW)
     return;
@@ -36,7 +36,7 @@ end_row (GbAllocations *allocations, const GbBlock *block, gint64 time_ns, GbRel
 }
 
 static void
-end_block (GbAllocations *allocations, GbBlock *block, gint64 time_ns, GbRelease release)
+end_block (GbAllocations *allocations, GbAllocatedBlock *block, gint64 time_ns, GbRelease release)
 {
   GbPlace place = block->place;
 
@@ -44,13 +44,13 @@ end_block (GbAllocations *allocations, GbBlock *block, gint64 time_ns, GbRelease
   g_tree_remove (allocations->live, &place);
 }
 
-GbBlock *
+GbAllocatedBlock *
 gb_allocations_open (GbAllocations *allocations, const GbLogged *event, gboolean is_older, GbPlace place,
                      gint64 size, gint64 *cells)
 {
-  GbBlock fresh = { place, size, GB_NO_ROW };
+  GbAllocatedBlock fresh = { place, size, GB_NO_ROW };
   /* One walk down the tree: if the place is taken, it keeps the block that is there. */
-  GbBlock *block =
+  GbAllocatedBlock *block =
     g_tree_node_key (g_tree_insert_node (allocations->live, g_memdup2 (&fresh, sizeof fresh), NULL));
 
   end_row (allocations, block, event->time_ns, GB_RELEASE_UNSEEN);
@@ -73,7 +73,7 @@ gb_allocations_open (GbAllocations *allocations, const GbLogged *event, gboolean
 }
 
 void
-gb_allocations_close (GbAllocations *allocations, GbBlock *block, const GbLogged *event, GbRelease release)
+gb_allocations_close (GbAllocations *allocations, GbAllocatedBlock *block, const GbLogged *event, GbRelease release)
 {
   if (block == NULL)
     return;
@@ -87,10 +87,10 @@ gb_allocations_close (GbAllocations *allocations, GbBlock *block, const GbLogged
 }
 
 /* The block of @node, if it is in the process of @place. */
-static GbBlock *
+static GbAllocatedBlock *
 get_block (GTreeNode *node, GbPlace place)
 {
-  GbBlock *block = node != NULL ? g_tree_node_key (node) : NULL;
+  GbAllocatedBlock *block = node != NULL ? g_tree_node_key (node) : NULL;
 
   return block != NULL && block->place.process == place.process ? block : NULL;
 }
@@ -99,7 +99,7 @@ void
 gb_allocations_close_scope (GbAllocations *allocations, GbPlace place, const GbLogged *event,
                             GbRelease release)
 {
-  GbBlock *block;
+  GbAllocatedBlock *block;
 
   place.address = 0;
   while ((block = get_block (g_tree_lower_bound (allocations->live, &place), place)) != NULL &&
@@ -113,11 +113,11 @@ gb_allocations_end_process (gpointer data, guint32 process, gint64 time_ns)
   GbAllocations *allocations = data;
   GbPlace first = { process };
 
-  for (GbBlock *block; (block = get_block (g_tree_lower_bound (allocations->live, &first), first)) != NULL;)
+  for (GbAllocatedBlock *block; (block = get_block (g_tree_lower_bound (allocations->live, &first), first)) != NULL;)
     end_block (allocations, block, time_ns, GB_RELEASE_PROCESS_EXIT);
 }
 
-GbBlock *
+GbAllocatedBlock *
 gb_allocations_find (const GbAllocations *allocations, GbPlace place)
 {
   return get_block (g_tree_lookup_node (allocations->live, &place), place);
@@ -126,7 +126,7 @@ gb_allocations_find (const GbAllocations *allocations, GbPlace place)
 static int
 seek_address (gconstpointer key, gconstpointer wanted)
 {
-  const GbBlock *block = key;
+  const GbAllocatedBlock *block = key;
   const GbPlace *place = wanted;
   gboolean holds_it = block->place.process == place->process && block->place.scope == place->scope &&
                       place->address - block->place.address < (guint64) block->size;
@@ -134,10 +134,10 @@ seek_address (gconstpointer key, gconstpointer wanted)
   return holds_it ? 0 : compare_places (place, &block->place, NULL);
 }
 
-GbBlock *
+GbAllocatedBlock *
 gb_allocations_find_overlap (const GbAllocations *allocations, GbPlace place, guint64 limit)
 {
-  GbBlock *block = get_block (g_tree_search_node (allocations->live, seek_address, &place), place);
+  GbAllocatedBlock *block = get_block (g_tree_search_node (allocations->live, seek_address, &place), place);
 
   if (block == NULL)
     block = get_block (g_tree_lower_bound (allocations->live, &place), place);

@@ -33,12 +33,12 @@ typedef struct
   GbPlace place;
   gint64 size;
   guint32 row; /* may be GB_NO_ROW */
-} GbBlock;
+} GbAllocatedBlock;
 
 typedef struct
 {
   GbTableWriter *table_writer;
-  GTree *live; /* its keys are the GbBlocks */
+  GTree *live; /* its keys are the GbAllocatedBlocks */
 } GbAllocations;
 
 /* A tracker's struct begins with its GbAllocations, so these two can be used in its GbTrackerClass. */
@@ -50,14 +50,14 @@ void gb_allocations_init (GbAllocations *allocations, GbEtwImport *etw, const Gb
 /* Adds a live block, which @event allocated. With @is_older, the event only mentions it, and it was allocated
  * before the recording. @cells is the row, whose address and size are set here; NULL makes a block with
  * no row. */
-GbBlock *gb_allocations_open (GbAllocations *allocations, const GbLogged *event, gboolean is_older,
+GbAllocatedBlock *gb_allocations_open (GbAllocations *allocations, const GbLogged *event, gboolean is_older,
                               GbPlace place, gint64 size, gint64 *cells);
 /* Frees @block, which may be NULL. */
-void gb_allocations_close (GbAllocations *allocations, GbBlock *block, const GbLogged *event,
+void gb_allocations_close (GbAllocations *allocations, GbAllocatedBlock *block, const GbLogged *event,
                            GbRelease release);
 void gb_allocations_close_scope (GbAllocations *allocations, GbPlace place, const GbLogged *event,
                                  GbRelease release);
 
-GbBlock *gb_allocations_find (const GbAllocations *allocations, GbPlace place);
+GbAllocatedBlock *gb_allocations_find (const GbAllocations *allocations, GbPlace place);
 /* The first block of that scope that lies, in part, between @place and the address @limit. */
-GbBlock *gb_allocations_find_overlap (const GbAllocations *allocations, GbPlace place, guint64 limit);
+GbAllocatedBlock *gb_allocations_find_overlap (const GbAllocations *allocations, GbPlace place, guint64 limit);

@@ -82,7 +82,7 @@ open_block (GbAllocations *allocations, const GbLogged *event, gboolean is_older
 }
 
 static guint64
-get_limit (const GbBlock *block)
+get_limit (const GbAllocatedBlock *block)
 {
   return block->place.address + block->size;
 }
@@ -102,7 +102,7 @@ commit (GbAllocations *allocations, const GbLogged *event, gboolean is_older, Gb
     return;
   while (place.address < limit)
     {
-      GbBlock *run = gb_allocations_find_overlap (allocations, in_scope (place, RUNS), limit);
+      GbAllocatedBlock *run = gb_allocations_find_overlap (allocations, in_scope (place, RUNS), limit);
 
       if (run == NULL || run->place.address > place.address)
         open_block (allocations, event, is_older, place, run != NULL ? run->place.address : limit, GB_NO_ROW);
@@ -115,7 +115,7 @@ commit (GbAllocations *allocations, const GbLogged *event, gboolean is_older, Gb
 }
 
 static void
-keep_rest (GbAllocations *allocations, const GbLogged *event, const GbBlock *whole, guint64 address,
+keep_rest (GbAllocations *allocations, const GbLogged *event, const GbAllocatedBlock *whole, guint64 address,
            guint64 limit)
 {
   GbPlace place = { whole->place.process, whole->place.scope, address };
@@ -129,9 +129,9 @@ keep_rest (GbAllocations *allocations, const GbLogged *event, const GbBlock *who
 static void
 cut_out (GbAllocations *allocations, const GbLogged *event, GbPlace place, guint64 limit)
 {
-  for (GbBlock *block; (block = gb_allocations_find_overlap (allocations, place, limit)) != NULL;)
+  for (GbAllocatedBlock *block; (block = gb_allocations_find_overlap (allocations, place, limit)) != NULL;)
     {
-      GbBlock whole = *block;
+      GbAllocatedBlock whole = *block;
       guint64 from = MAX (place.address, whole.place.address);
       guint64 to = MIN (limit, get_limit (&whole));
       guint n_pieces = (from > whole.place.address) + (to < get_limit (&whole));
@@ -152,8 +152,8 @@ static void
 decommit (GbAllocations *allocations, const GbLogged *event, GbPlace place, guint64 limit,
           gboolean is_release)
 {
-  GbBlock *region = gb_allocations_find (allocations, in_scope (place, RESERVED));
-  const GbBlock *whole = region != NULL ? region : gb_allocations_find (allocations, place);
+  GbAllocatedBlock *region = gb_allocations_find (allocations, in_scope (place, RESERVED));
+  const GbAllocatedBlock *whole = region != NULL ? region : gb_allocations_find (allocations, place);
 
   /* No size means the whole region. */
   if (limit == place.address && whole != NULL)
@@ -175,7 +175,7 @@ add_older_region (GbAllocations *allocations, const GbLogged *event, GbPlace pla
   if (gb_allocations_find (allocations, in_scope (place, RESERVED)) != NULL)
     return;
 
-  const GbBlock *region = gb_allocations_open (allocations, event, TRUE, in_scope (place, RESERVED), size,
+  const GbAllocatedBlock *region = gb_allocations_open (allocations, event, TRUE, in_scope (place, RESERVED), size,
                                                is_partial ? (gint64[N_CELLS]){ [PARENT] = GB_NO_ROW } : NULL);
 
   if (is_partial)

@@ -81,7 +81,7 @@ read_handle (GbLogged *event)
   return handle;
 }
 
-static GbBlock *
+static GbAllocatedBlock *
 open_handle (Tracker *tracker, const GbLogged *event, GbPlace place, const Handle *handle,
              GbHandleOrigin origin)
 {
@@ -113,7 +113,7 @@ add_handle (Tracker *tracker, GbLogged *event)
       return;
     }
 
-  GbBlock *block = gb_allocations_find (&tracker->allocations, place);
+  GbAllocatedBlock *block = gb_allocations_find (&tracker->allocations, place);
 
   if (block != NULL && handle.name != GB_NULL)
     gb_table_writer_set (tracker->allocations.table_writer, block->row, NAME, handle.name);

@@ -47,7 +47,7 @@ add (gpointer allocations, GbLogged *event)
   if (event->payload.overrun || place.address == 0)
     return;
 
-  GbBlock *block = is_free ? gb_allocations_find (allocations, place) : NULL;
+  GbAllocatedBlock *block = is_free ? gb_allocations_find (allocations, place) : NULL;
 
   /* A free tells the size and tag, so even a block that is older than the recording gets a row. */
   if (block == NULL)
