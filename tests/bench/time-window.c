@@ -2,8 +2,10 @@
  * the result was drawn, and the most for which the main loop did not look for input. */
 #include <time.h>
 
+#include "model/analysis/tracks/gb-table-tracks.h"
 #include "model/gb-built-in-tables.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/session/gb-function-list.h"
 #include "model/table/gb-table-registry.h"
 #include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
@@ -208,6 +210,46 @@ work_in (Bench *bench, const GbTable *table, const char *preset_name, const char
 }
 
 static void
+await_functions (GbFunctionList *list)
+{
+  while (gb_function_list_is_busy (list))
+    g_main_context_iteration (NULL, TRUE);
+}
+
+static void
+list_functions (Bench *bench)
+{
+  g_autoptr (GbFunctionList) list = gb_function_list_new ();
+
+  change_tab (bench, "Functions");
+  gb_function_list_follow (list, add_graph (bench, &gb_table_sampled, NULL, "Functions"));
+  await_functions (list);
+  end_step (bench, "Functions", "list them");
+
+  const GArray *functions = gb_function_list_get_view (list)->list;
+
+  gb_function_list_choose (list, g_array_index (functions, GbFunction, functions->len > 1).name);
+  await_functions (list);
+  end_step (bench, "Functions", "go to another");
+}
+
+static void
+work_in_timeline (Bench *bench)
+{
+  change_tab (bench, "Timeline");
+  add_graph (bench, &gb_table_tracks, NULL, "Timeline");
+  zoom (bench, "Timeline");
+
+  GbTimeline *timeline = gb_tab_get_timeline (bench->tab);
+  const GbRange whole = gb_timeline_get (timeline)->range;
+
+  gb_timeline_zoom_to (timeline, (GbRange){ whole.start_ns, whole.start_ns + gb_range_length (whole) / 2 });
+  end_step (bench, "Timeline", "zoom to a half");
+  gb_timeline_pan (timeline, gb_range_length (whole) / 10);
+  end_step (bench, "Timeline", "pan");
+}
+
+static void
 work_everywhere (Bench *bench)
 {
   zoom (bench, "First tab");
@@ -215,6 +257,8 @@ work_everywhere (Bench *bench)
   work_in (bench, &gb_table_precise, NULL, "Precise", TRUE);
   work_in (bench, &gb_table_precise, "Wait Analysis", "Wait Analysis", FALSE);
   work_in (bench, &gb_table_thread_states, NULL, "Thread States", FALSE);
+  list_functions (bench);
+  work_in_timeline (bench);
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
     if (*table != &gb_table_sampled && *table != &gb_table_precise && *table != &gb_table_thread_states &&
         (*table)->parameters_help == NULL &&
@@ -248,7 +292,7 @@ main (int argc, char **argv)
   gb_built_in_tables_register ();
   if (argc != 4)
     {
-      g_printerr ("Usage: time-window TRACE all|four|open MONOTONIC_START_US\n");
+      g_printerr ("Usage: time-window TRACE all|four|functions|timeline|open MONOTONIC_START_US\n");
       return 2;
     }
   g_main_context_set_poll_func (NULL, poll_and_time);
@@ -265,6 +309,10 @@ main (int argc, char **argv)
   end_step (&bench, "First tab", "start and open");
   if (g_str_equal (argv[2], "all"))
     work_everywhere (&bench);
+  else if (g_str_equal (argv[2], "functions"))
+    list_functions (&bench);
+  else if (g_str_equal (argv[2], "timeline"))
+    work_in_timeline (&bench);
   else if (g_str_equal (argv[2], "four"))
     show_four_graphs (&bench);
   return 0;

@@ -14,7 +14,7 @@ typedef enum
 
 struct _GbListingView
 {
-  AdwBin parent_instance;
+  GtkBox parent_instance;
   GtkTextView *view;
   GtkTextBuffer *buffer;
   GtkSourceGutterRenderer *columns[N_COLUMNS];
@@ -24,7 +24,7 @@ struct _GbListingView
   GbFormat format;
 };
 
-G_DEFINE_FINAL_TYPE (GbListingView, gb_listing_view, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (GbListingView, gb_listing_view, GTK_TYPE_BOX)
 
 static guint entered_signal;
 
@@ -170,12 +170,6 @@ on_key (GtkEventControllerKey *controller, guint keyval, guint keycode, GdkModif
 
   if (state & (GDK_CONTROL_MASK | GDK_ALT_MASK))
     return FALSE;
-  /* GtkSourceView would take it for indenting. */
-  if (keyval == GDK_KEY_ISO_Left_Tab)
-    {
-      gtk_widget_child_focus (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self))), GTK_DIR_TAB_BACKWARD);
-      return TRUE;
-    }
   if (keyval == GDK_KEY_Return || keyval == GDK_KEY_KP_Enter)
     {
       g_signal_emit (self, entered_signal, 0);
@@ -280,8 +274,8 @@ gb_listing_view_init (GbListingView *self)
   gb_ui_set_name (GTK_WIDGET (self->view), _ ("Source"));
   gb_ui_follow_theme (G_CALLBACK (follow_theme), self);
   follow_theme (self);
-  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "vexpand",
-                                                   TRUE, "focusable", FALSE, NULL));
+  gb_ui_add (self, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "vexpand", TRUE, "focusable",
+                                 FALSE, NULL));
 }
 
 GbListingView *

@@ -6,7 +6,7 @@
 #include "widgets/controls/gb-ui.h"
 
 #define GB_TYPE_LISTING_VIEW (gb_listing_view_get_type ())
-G_DECLARE_FINAL_TYPE (GbListingView, gb_listing_view, GB, LISTING_VIEW, AdwBin)
+G_DECLARE_FINAL_TYPE (GbListingView, gb_listing_view, GB, LISTING_VIEW, GtkBox)
 
 GbListingView *gb_listing_view_new (void);
 
