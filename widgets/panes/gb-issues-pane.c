@@ -4,7 +4,7 @@
 
 struct _GbIssuesPane
 {
-  AdwBin parent_instance;
+  GtkBox parent_instance;
 
   GbIssues *issues;
   GbFindings *shown; /* may be NULL */
@@ -15,7 +15,7 @@ struct _GbIssuesPane
   gboolean is_filling;
 };
 
-G_DEFINE_FINAL_TYPE (GbIssuesPane, gb_issues_pane, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (GbIssuesPane, gb_issues_pane, GTK_TYPE_BOX)
 
 static guint selected_signal;
 static guint activated_signal;
@@ -211,7 +211,8 @@ gb_issues_pane_init (GbIssuesPane *self)
   gb_ui_set_name (self->notice, _ ("No Issues"));
   gb_signal_follow (self->list, "row-selected", on_row_selected, self);
   gb_signal_follow (self->list, "row-activated", on_row_activated, self);
-  adw_bin_set_child (ADW_BIN (self), gb_ui_new_scroller (content));
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+  gb_ui_add (self, gb_ui_new_scroller (content));
 }
 
 GbIssuesPane *

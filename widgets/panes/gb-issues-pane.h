@@ -7,7 +7,7 @@
 #include "widgets/controls/gb-ui.h"
 
 #define GB_TYPE_ISSUES_PANE (gb_issues_pane_get_type ())
-G_DECLARE_FINAL_TYPE (GbIssuesPane, gb_issues_pane, GB, ISSUES_PANE, AdwBin)
+G_DECLARE_FINAL_TYPE (GbIssuesPane, gb_issues_pane, GB, ISSUES_PANE, GtkBox)
 
 GbIssuesPane *gb_issues_pane_new (GbIssues *issues);
 
