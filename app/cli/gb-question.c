@@ -21,7 +21,7 @@ gb_question_init (GbQuestion *question)
       { "preset", 0, 0, G_OPTION_ARG_FILENAME, &question->preset, N_("Start from this preset"), N_("NAME") },
       { "profile", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &question->profiles, N_("Start from this .wpaProfile’s graph, or find --preset in it"), N_("FILE") },
       { "key", 'k', 0, G_OPTION_ARG_FILENAME_ARRAY, &question->keys, N_("Group by this column; repeat it for each level"), N_("COLUMN") },
-      { "data", 'd', 0, G_OPTION_ARG_FILENAME_ARRAY, &question->data, N_ ("Show sum, avg, min, max, count, unique, peak, median, p90, p95 or p99 of a column"), N_("'sum(COLUMN)'") },
+      { "data", 'd', 0, G_OPTION_ARG_FILENAME_ARRAY, &question->data, N_ ("Show sum, avg, wavg, min, max, count, unique, peak, median, p90, p95 or p99 of a column"), N_("'sum(COLUMN)'") },
       { "filter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &question->filters, N_("Keep only the rows that match"), N_("QUERY") },
       { "range", 0, 0, G_OPTION_ARG_FILENAME, &question->range_text, N_("The time to look at, such as 1.5s 2s; by default all"), N_("FROM TO") },
       { "callers", 0, 0, G_OPTION_ARG_FILENAME, &question->callers, N_ ("Show who calls a module!function or a module"), N_ ("NAME") },

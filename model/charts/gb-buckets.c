@@ -24,7 +24,8 @@ typedef struct
   double *values;
   double *sums[GB_MAX_THREADS]; /* of the chunk that each thread has in hand */
   GbPartial *partials;
-  GbIdMap seen; /* for a unique count, by a hash of the cell and its place */
+  double *weights; /* for a weighted average */
+  GbIdMap seen;    /* for a unique count, by a hash of the cell and its place */
   GbLevelBuckets levels;
   GArray *cells;  /* for a percentile: GbTimedCell, */
   GArray *places; /* and the guint64 place of each */
@@ -39,12 +40,28 @@ gb_buckets_can_chart (const GbField *field)
   return gb_type_is_numeric (type) && type != GB_TYPE_HEX && type != GB_TYPE_TIMESTAMP;
 }
 
+static GbAggregate
+choose_aggregate (const GbField *field)
+{
+  return field->aggregate != GB_AGGREGATE_NONE ? field->aggregate
+         : field->column->type == GB_TYPE_ID   ? GB_AGGREGATE_MAX
+                                               : GB_AGGREGATE_SUM;
+}
+
+gboolean
+gb_buckets_can_accrue (const GbField *field)
+{
+  const GbAggregate aggregate = choose_aggregate (field);
+
+  return gb_buckets_can_chart (field) && !gb_field_charts_level (field) &&
+         (aggregate == GB_AGGREGATE_COUNT ||
+          (aggregate == GB_AGGREGATE_SUM && !gb_type_is_share (field->column->type)));
+}
+
 GbBuckets
 gb_buckets_new (const GbPivot *pivot, const GbField *field, guint count, GCancellable *cancellable)
 {
-  const GbAggregate aggregate = field->aggregate != GB_AGGREGATE_NONE ? field->aggregate
-                                : field->column->type == GB_TYPE_ID   ? GB_AGGREGATE_MAX
-                                                                      : GB_AGGREGATE_SUM;
+  const GbAggregate aggregate = choose_aggregate (field);
 
   return (GbBuckets){ pivot,
                       gb_measure_new (pivot->slice->trace, field->column, aggregate),
@@ -325,6 +342,50 @@ find_percentiles (const GbBuckets *buckets, const GbSeriesRows *rows, double *va
 }
 
 static gboolean
+add_weighted (const GbBlock *block, gpointer user_data)
+{
+  const Filling *filling = user_data;
+  const GbRange range = filling->buckets->pivot->slice->range;
+  const double scale = find_scale (filling->buckets);
+  const guint count = filling->buckets->count;
+
+  for (guint32 i = 0; i < block->n_rows; i++)
+    {
+      const GbRange span =
+        gb_range_intersect (range, (GbRange){ block->cells[STARTS][i], block->cells[ENDS][i] });
+
+      if (block->cells[CELLS][i] == GB_NULL || span.end_ns < span.start_ns)
+        continue;
+
+      const double weight = gb_measure_weigh (span);
+      const double from = (double) (span.start_ns - range.start_ns) * scale;
+      const double to = (double) (span.end_ns - range.start_ns) * scale;
+
+      for (const guint32 *series = gb_series_rows_find (filling->rows, block->labels[i]);
+           series < gb_series_rows_find (filling->rows, block->labels[i] + 1); series++)
+        {
+          spread (weight * (double) block->cells[CELLS][i], from, to, (int) count - 1,
+                  filling->values + (gsize) *series * count);
+          spread (weight, from, to, (int) count - 1, filling->weights + (gsize) *series * count);
+        }
+    }
+  return TRUE;
+}
+
+static gboolean
+find_weighted_averages (const GbBuckets *buckets, const GbSeriesRows *rows, double *values, GError **error)
+{
+  const gsize count = (gsize) rows->n_series * buckets->count;
+  g_autofree double *weights = g_new0 (double, count + 1);
+
+  if (!read_in_order (&(Filling){ buckets, rows, values, .weights = weights }, add_weighted, error))
+    return FALSE;
+  for (gsize i = 0; i < count; i++)
+    values[i] = weights[i] > 0 ? values[i] / weights[i] : NAN;
+  return TRUE;
+}
+
+static gboolean
 keep_levels (const GbBlock *block, gpointer user_data)
 {
   const Filling *filling = user_data;
@@ -406,12 +467,13 @@ gb_buckets_fill (const GbBuckets *buckets, const GbSeriesRows *rows, gboolean is
   const GbMeasure *measure = &buckets->measure;
   const gboolean adds_up = (measure->aggregate == GB_AGGREGATE_SUM && measure->type != GB_TYPE_VARIANT) ||
                            measure->aggregate == GB_AGGREGATE_COUNT;
-  const gboolean is_filled = buckets->is_level || measure->aggregate == GB_AGGREGATE_PEAK
-                               ? find_levels (buckets, rows, is_stacked, values, error)
-                             : adds_up ? add_up (buckets, rows, values, error)
-                             : gb_aggregate_get_percentile (measure->aggregate) > 0
-                               ? find_percentiles (buckets, rows, values, error)
-                               : aggregate_each (buckets, rows, values, error);
+  const gboolean is_filled =
+    buckets->is_level || measure->aggregate == GB_AGGREGATE_PEAK
+      ? find_levels (buckets, rows, is_stacked, values, error)
+    : adds_up                                     ? add_up (buckets, rows, values, error)
+    : measure->aggregate == GB_AGGREGATE_WEIGHTED ? find_weighted_averages (buckets, rows, values, error)
+    : gb_aggregate_get_percentile (measure->aggregate) > 0 ? find_percentiles (buckets, rows, values, error)
+                                                           : aggregate_each (buckets, rows, values, error);
 
   return is_filled && make_shares (buckets, values, rows->n_series, error);
 }

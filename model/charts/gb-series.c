@@ -20,6 +20,7 @@ typedef struct
   gboolean is_chosen;
   double size;
   guint series;
+  int color; /* that a rule gives it, or GB_COLOR_OFF */
 } Candidate;
 
 typedef struct
@@ -29,6 +30,7 @@ typedef struct
   GbChartData *data;
   GArray *candidates;
   GbBuckets buckets[MAX_PLOTS];
+  GbOverTime over_time[MAX_PLOTS];
   GCancellable *cancellable;
 } Charter;
 
@@ -45,6 +47,23 @@ clear_plot (gpointer plot)
   g_free (((GbPlot *) plot)->title);
 }
 
+static char *
+make_title (const GbField *field, GbOverTime over_time)
+{
+  g_autofree char *title = gb_field_get_title (field);
+
+  if (over_time == GB_OVER_TIME_RATE)
+    /* Translators: the name of a column */
+    return g_strdup_printf (_ ("%s per second"), title);
+  if (over_time == GB_OVER_TIME_CUMULATIVE)
+    /* Translators: the name of a column */
+    return g_strdup_printf (_ ("%s, cumulative"), title);
+  if (gb_field_charts_level (field) && field->column->usual_aggregate == GB_AGGREGATE_SUM)
+    /* Translators: the name of a column, whose chart is not of its sum as the table is */
+    return g_strdup_printf (_ ("%s, outstanding"), title);
+  return g_steal_pointer (&title);
+}
+
 static void
 add_plots (Charter *charter)
 {
@@ -59,13 +78,10 @@ add_plots (Charter *charter)
       if (!gb_buckets_can_chart (field))
         continue;
       *buckets = gb_buckets_new (charter->pivot, field, charter->data->n_buckets, charter->cancellable);
+      charter->over_time[plots->len] =
+        gb_buckets_can_accrue (field) ? charter->request->over_time : GB_OVER_TIME_CURRENT;
 
-      g_autofree char *title = gb_field_get_title (field);
-      /* Translators: the name of a column, whose chart is not of its sum as the table is */
-      GbPlot plot = { buckets->is_level && field->column->usual_aggregate == GB_AGGREGATE_SUM
-                        ? g_strdup_printf (_ ("%s, outstanding"), title)
-                        : g_steal_pointer (&title),
-                      field->group_format };
+      GbPlot plot = { make_title (field, charter->over_time[plots->len]), field->group_format };
 
       g_array_append_val (plots, plot);
     }
@@ -170,6 +186,31 @@ limit_candidates (const Charter *charter)
   g_array_set_size (charter->candidates, n_kept);
 }
 
+/* The first rule that matches holds. Such a group does not vanish in Other. */
+static void
+apply_color_rules (const Charter *charter)
+{
+  const GArray *rules = charter->request->colors;
+  const GbSlice *slice = charter->pivot->slice;
+  Candidate *all = (gpointer) charter->candidates->data;
+
+  for (guint i = 0; i < charter->candidates->len; i++)
+    all[i].color = GB_COLOR_OFF;
+  for (guint index = 0; rules != NULL && index < rules->len; index++)
+    {
+      const GbColorRule *rule = &g_array_index (rules, GbColorRule, index);
+      g_autoptr (GbMatcher) matcher = gb_matcher_new (rule->query, slice->trace, slice->range);
+
+      for (guint i = 0; matcher != NULL && i < charter->candidates->len; i++)
+        if (all[i].color == GB_COLOR_OFF && all[i].node->kind != GB_NODE_ROOT &&
+            gb_group_query_test (matcher, charter->pivot, all[i].node))
+          {
+            all[i].color = rule->color;
+            all[i].is_chosen = TRUE;
+          }
+    }
+}
+
 static gboolean
 weigh_candidates (const Charter *charter, GError **error)
 {
@@ -212,7 +253,8 @@ choose_series (Charter *charter)
                                 : data->series->len < GB_N_SERIES_COLORS && candidate->size >= small))
         {
           candidate->series = data->series->len;
-          add_series (charter, make_label (charter, candidate->node), candidate->node->path, GB_COLOR_OFF);
+          add_series (charter, make_label (charter, candidate->node), candidate->node->path,
+                      candidate->color);
         }
       else
         {
@@ -256,9 +298,12 @@ wish_color (const Charter *charter, const Candidate *candidate, Wish wish, guint
                : GB_COLOR_OFF;
     }
   if (wish == WISH_PREVIOUS)
-    return charter->request->previous != NULL
-             ? gb_chart_data_get_color (charter->request->previous, node->path)
-             : GB_COLOR_OFF;
+    {
+      const GbChartData *previous = charter->request->previous;
+      const int color = previous != NULL ? gb_chart_data_get_color (previous, node->path) : GB_COLOR_OFF;
+
+      return color < GB_COLOR_EXACT ? color : GB_COLOR_OFF;
+    }
 
   int first_free = g_bit_nth_lsf (~taken, -1);
 
@@ -290,6 +335,19 @@ choose_colors (const Charter *charter)
       }
 }
 
+static void
+accrue (const GbChartData *data, GbOverTime over_time, double *values)
+{
+  const double buckets_per_second =
+    (double) data->n_buckets * GB_NS_PER_S / (double) MAX (gb_range_length (data->range), 1);
+
+  for (gsize i = 0; i < (gsize) data->series->len * data->n_buckets; i++)
+    if (over_time == GB_OVER_TIME_RATE)
+      values[i] *= buckets_per_second;
+    else if (over_time == GB_OVER_TIME_CUMULATIVE && i % data->n_buckets > 0)
+      values[i] += values[i - 1];
+}
+
 static gboolean
 fill_series (const Charter *charter, GError **error)
 {
@@ -317,6 +375,7 @@ fill_series (const Charter *charter, GError **error)
 
       if (!gb_buckets_fill (&charter->buckets[plot], &rows, is_stacked, values, error))
         return FALSE;
+      accrue (data, charter->over_time[plot], values);
       for (gsize i = 0; i < data->series->len; i++)
         memcpy (g_array_index (data->series, GbSeries, i).values + plot * data->n_buckets,
                 values + i * data->n_buckets, data->n_buckets * sizeof (double));
@@ -348,6 +407,7 @@ gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request, GCan
   if (!find_candidates (&charter, outline, cancellable, error))
     return NULL;
   limit_candidates (&charter);
+  apply_color_rules (&charter);
   if (!weigh_candidates (&charter, error))
     return NULL;
   choose_series (&charter);

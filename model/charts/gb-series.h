@@ -8,6 +8,23 @@
 #define GB_N_SERIES_COLORS 16
 #define GB_COLOR_OTHER GB_N_SERIES_COLORS
 #define GB_COLOR_OFF (-1)
+/* A flag: the bits below it are 0xRRGGBB, and no place in the palette. */
+#define GB_COLOR_EXACT (1 << 24)
+
+/* How amounts that add up are charted. */
+typedef enum
+{
+  GB_OVER_TIME_CURRENT,
+  GB_OVER_TIME_RATE,       /* per second */
+  GB_OVER_TIME_CUMULATIVE, /* since the start of the view */
+} GbOverTime;
+
+typedef struct
+{
+  GbQuery *query;
+  int color;
+  GbSpan span; /* the time that a highlight tints */
+} GbColorRule;
 
 typedef enum
 {
@@ -80,6 +97,8 @@ typedef struct
   const GbQuery *initially_on; /* may be NULL */
   const GbChartData *previous; /* whose colors to keep; may be NULL */
   GbSeriesLimit limit;
+  GbOverTime over_time;
+  const GArray *colors; /* GbColorRules about groups; may be NULL */
 } GbChartRequest;
 
 GbChartData *gb_chart_data_new (const GbOutline *outline, const GbChartRequest *request,

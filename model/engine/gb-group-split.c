@@ -44,10 +44,11 @@ static void
 keep_cells (const Local *local, GbBatch *batch, const guint32 *places, const GbMeasure *measure, guint index)
 {
   const gboolean is_peak = measure->aggregate == GB_AGGREGATE_PEAK;
+  const gboolean is_weighted = measure->aggregate == GB_AGGREGATE_WEIGHTED;
   const GbSpan span = gb_table_get_span (batch->table, measure->column);
   const gint64 *cells = gb_batch_get (batch, measure->column);
-  const gint64 *starts = is_peak ? gb_batch_get (batch, span.start) : cells;
-  const gint64 *ends = is_peak ? gb_batch_get (batch, span.end) : cells;
+  const gint64 *starts = is_peak || is_weighted ? gb_batch_get (batch, span.start) : cells;
+  const gint64 *ends = is_peak || is_weighted ? gb_batch_get (batch, span.end) : cells;
   const guint start = local->cells->len;
   LocalCell *first =
     &g_array_index (g_array_set_size (local->cells, start + batch->n_rows), LocalCell, start);
@@ -56,6 +57,8 @@ keep_cells (const Local *local, GbBatch *batch, const guint32 *places, const GbM
   for (guint32 i = 0; i < batch->n_rows; i++)
     {
       first[count] = (LocalCell){ { cells[i], { starts[i], ends[i] } }, places[i] - 1, index };
+      if (is_weighted)
+        first[count].cell.span = gb_range_intersect (first[count].cell.span, gb_batch_get_range (batch));
       count += places[i] != 0 && cells[i] != GB_NULL && (!is_peak || cells[i] != 0);
     }
   g_array_set_size (local->cells, start + count);

@@ -6,6 +6,7 @@
 #include "model/engine/gb-level-curve.h"
 #include "model/table/gb-batch.h"
 #include "model/table/gb-variant.h"
+#include <math.h>
 
 /* Equal for columns that are read or computed alike. */
 static gconstpointer
@@ -106,6 +107,14 @@ from_amount (GbInt128 amount)
                                                   : gb_value_from_real ((double) amount);
 }
 
+/* Times and sizes are whole nanoseconds and bytes. */
+static gboolean
+has_whole_values (const GbMeasure *measure)
+{
+  return measure->type == GB_TYPE_TIMESTAMP || measure->type == GB_TYPE_DURATION ||
+         measure->type == GB_TYPE_SIZE;
+}
+
 GbValue
 gb_measure_finish (const GbMeasure *measure, const GbPartial *total)
 {
@@ -127,9 +136,7 @@ gb_measure_finish (const GbMeasure *measure, const GbPartial *total)
   if (measure->aggregate != GB_AGGREGATE_AVERAGE)
     return measure->type == GB_TYPE_VARIANT ? from_amount (total->amount)
                                             : gb_value_from_cell ((gint64) total->amount);
-  /* Times and sizes are whole nanoseconds and bytes. */
-  if (measure->type == GB_TYPE_TIMESTAMP || measure->type == GB_TYPE_DURATION ||
-      measure->type == GB_TYPE_SIZE)
+  if (has_whole_values (measure))
     {
       const GbInt128 count = total->n_cells;
 
@@ -176,6 +183,26 @@ find_percentile (const GbMeasure *measure, const GbTimedCell *cells, const guint
   return gb_measure_finish (&largest, &found);
 }
 
+static GbValue
+find_weighted_average (const GbMeasure *measure, const GbTimedCell *cells, const guint32 *places,
+                       guint32 count)
+{
+  long double sum = 0;
+  long double weights = 0;
+
+  if (count == 0)
+    return gb_value_from_cell (GB_NULL);
+  for (guint32 i = 0; i < count; i++)
+    {
+      const double weight = gb_measure_weigh (cells[places[i]].span);
+
+      sum += (long double) cells[places[i]].cell * weight;
+      weights += weight;
+    }
+  return has_whole_values (measure) ? from_amount ((GbInt128) roundl (sum / weights))
+                                    : gb_value_from_real ((double) (sum / weights));
+}
+
 GbValue
 gb_measure_compute (const GbMeasure *measure, const GbTimedCell *cells, const guint32 *places, guint32 count)
 {
@@ -185,6 +212,8 @@ gb_measure_compute (const GbMeasure *measure, const GbTimedCell *cells, const gu
 
   if (gb_aggregate_get_percentile (measure->aggregate) > 0)
     return find_percentile (measure, cells, places, count);
+  if (measure->aggregate == GB_AGGREGATE_WEIGHTED)
+    return find_weighted_average (measure, cells, places, count);
   if (measure->aggregate == GB_AGGREGATE_UNIQUE)
     {
       for (guint32 i = 0; i < count; i++)

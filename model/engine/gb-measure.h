@@ -21,7 +21,7 @@ typedef struct
   double fraction; /* what the real numbers among variants add to the amount */
 } GbPartial;
 
-/* A cell, and for a peak the time for which it stands. */
+/* A cell, and for a peak or a weighted average the time for which it stands. */
 typedef struct
 {
   gint64 cell;
@@ -39,7 +39,14 @@ gboolean gb_measure_counts_rows (const GbMeasure *measure);
 /* Whether both have the same partial results, as the sums of a weight and of its percentage do. */
 gboolean gb_measure_is_twin (const GbMeasure *a, const GbMeasure *b);
 
-/* The unique count, the peak and the percentiles have no partial results. */
+/* What a row that stands for @span counts in a weighted average. A moment counts as a nanosecond. */
+static inline double
+gb_measure_weigh (GbRange span)
+{
+  return span.end_ns > span.start_ns ? (double) gb_range_length (span) : 1;
+}
+
+/* The unique count, the peak, the weighted average and the percentiles have no partial results. */
 static inline gboolean
 gb_measure_can_merge (const GbMeasure *measure)
 {

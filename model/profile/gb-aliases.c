@@ -33,6 +33,12 @@ find_time (const GbTable *table, const GbColumn *column)
   return column->type == GB_TYPE_TIMESTAMP ? column : NULL;
 }
 
+static const GbColumn *
+find_interrupts_apart (const GbTable *table, const GbColumn *column)
+{
+  return column->interrupts_apart;
+}
+
 const GbColumn *
 gb_table_find_aliased_column (const GbTable *table, const char *name)
 {
@@ -44,6 +50,7 @@ gb_table_find_aliased_column (const GbTable *table, const char *name)
     { " (Stack Tag)", gb_table_find_stack_tag },
     { " Tag", gb_table_find_stack_tag },
     { " (Frame Tags)", gb_table_find_frame_tags },
+    { " (DPC/ISR Apart)", find_interrupts_apart },
     { " (Local)", find_time },
     { " (UTC)", find_time },
   };

@@ -6,9 +6,6 @@
 
 #include <glib/gi18n.h>
 
-#define ANNOTATION_GUID "2818954f-2d30-5569-4510-dade0a5a605c"
-#define OPTIONS "AnnotationsOptionsParameter"
-
 typedef struct
 {
   GbColumn column;
@@ -20,8 +17,8 @@ typedef struct
 gboolean
 gb_preset_column_is_annotation (const GbPresetColumn *column)
 {
-  return gb_element_find (column->source, OPTIONS) != NULL ||
-         (column->guid != NULL && g_ascii_strcasecmp (column->guid, ANNOTATION_GUID) == 0);
+  return gb_element_find (column->source, GB_ANNOTATION_OPTIONS) != NULL ||
+         (column->guid != NULL && g_ascii_strcasecmp (column->guid, GB_ANNOTATION_GUID) == 0);
 }
 
 static gint64
@@ -86,7 +83,7 @@ make_annotation (const char *name, const GbElement *entries, const GbTable *tabl
 {
   Annotation *annotation = g_new (Annotation, 1);
 
-  *annotation = (Annotation){ { g_strdup (name), ANNOTATION_GUID, GB_TYPE_TEXT,
+  *annotation = (Annotation){ { g_strdup (name), GB_ANNOTATION_GUID, GB_TYPE_TEXT,
                                 N_ ("The labels that the preset gives to the rows that match their queries."),
                                 .compute_for = compute_labels, .usual_width = 160 },
                               g_ptr_array_new (),
@@ -117,7 +114,7 @@ gb_annotation_get_column (const GbPresetColumn *column, const GbTable *table)
   static GMutex lock;
   static GHashTable *known;
   const GbElement *entries =
-    gb_element_find (gb_element_find (column->source, OPTIONS), "AnnotationQueryEntries");
+    gb_element_find (gb_element_find (column->source, GB_ANNOTATION_OPTIONS), "AnnotationQueryEntries");
   const char *name = column->name != NULL ? column->name : "Annotation";
   g_autofree char *xml =
     entries != NULL && entries->children->len > 0 ? gb_element_to_xml (entries) : g_strdup ("");

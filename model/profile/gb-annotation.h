@@ -4,6 +4,9 @@
 
 #include "model/profile/gb-preset.h"
 
+#define GB_ANNOTATION_GUID "2818954f-2d30-5569-4510-dade0a5a605c"
+#define GB_ANNOTATION_OPTIONS "AnnotationsOptionsParameter"
+
 gboolean gb_preset_column_is_annotation (const GbPresetColumn *column);
 
 /* The same column for the same definition, which lives for ever, as the tables' own do. */

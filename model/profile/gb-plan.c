@@ -4,11 +4,14 @@
 
 #include "model/base/gb-parallel.h"
 #include "model/base/gb-text.h"
+#include "model/charts/gb-buckets.h"
 #include "model/profile/gb-aliases.h"
 #include "model/profile/gb-annotation.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/profile/gb-rules.h"
 #include "model/profile/gb-wpa-graphs.h"
 #include "model/table/gb-stack-columns.h"
+#include "model/trace/gb-folds.h"
 
 /* Takes @sentence. */
 static void
@@ -48,14 +51,17 @@ add_field (GbPlan *plan, guint index, const GbColumn *column)
   GbLayout *layout = &plan->layout;
   GbZone zone = gb_preset_get_zone (preset, index);
 
-  const char *written = gb_element_get (wanted->source, "AggregationMode");
-  gboolean suits =
-    gb_aggregate_suits (wanted->aggregate, column->type) && g_strcmp0 (written, "WeightedAverage") != 0;
+  g_autofree char *folds = g_strdup (preset->folds);
+
+  if (gb_preset_column_folds_tags (wanted))
+    gb_folds_set (&folds, GB_FOLD_TAGS_TEXT, TRUE);
+
+  gboolean suits = gb_aggregate_suits (wanted->aggregate, column->type);
   GbAggregate aggregate = column->type == GB_TYPE_PARENT_SHARE ? GB_AGGREGATE_SUM
                           : suits                              ? wanted->aggregate
                                                                : GB_AGGREGATE_NONE;
   GbField *field = zone == GB_ZONE_KEYS
-                     ? gb_layout_add (layout, gb_column_fold (column, preset->folds), GB_AGGREGATE_NONE)
+                     ? gb_layout_add (layout, gb_column_fold (column, folds), GB_AGGREGATE_NONE)
                      : gb_layout_add (layout, column, aggregate);
 
   if (!suits && zone != GB_ZONE_KEYS)
@@ -209,15 +215,95 @@ bind_limit (GbPlan *plan)
     }
 }
 
-static gboolean
-can_chart_over_time (const GbLayout *layout, const char *mode)
+static const GbColumn *
+find_time (const GbTable *table, const GbElement *rule, const char *guid_attribute,
+           const char *name_attribute)
 {
+  const char *name = gb_element_get (rule, name_attribute);
+  const GbColumn *column = gb_table_find_column_by_guid (table, gb_element_get (rule, guid_attribute));
+
+  if (column == NULL && name != NULL)
+    column = gb_table_find_aliased_column (table, name);
+  return column != NULL && column->type == GB_TYPE_TIMESTAMP ? column : NULL;
+}
+
+/* With no start, the row's whole time. With only a start, that moment. */
+static GbSpan
+find_highlighted_span (const GbTable *table, const GbElement *rule)
+{
+  const GbColumn *start = find_time (table, rule, "StartTimeColumnGuid", "StartTimeColumnName");
+
+  return start != NULL ? (GbSpan){ start, find_time (table, rule, "EndTimeColumnGuid", "EndTimeColumnName") }
+                       : gb_table_get_span (table, NULL);
+}
+
+static void
+clear_color_rule (gpointer rule)
+{
+  gb_query_free (((GbColorRule *) rule)->query);
+}
+
+static GArray *
+bind_color_rules (GbPlan *plan, GbRuleKind kind)
+{
+  g_autoptr (GArray) rules = gb_preset_list_rules (plan->preset, kind);
+  g_autoptr (GArray) bound = g_array_new (FALSE, FALSE, sizeof (GbColorRule));
+
+  g_array_set_clear_func (bound, clear_color_rule);
+  for (guint i = 0; i < rules->len; i++)
+    {
+      const GbRule *rule = &g_array_index (rules, GbRule, i);
+      GbQueryContext context = gb_preset_make_query_context (
+        plan->preset, plan->table, kind == GB_RULE_COLOR ? GB_QUERY_ABOUT_GROUPS : GB_QUERY_ABOUT_ROWS);
+      GbColorRule usable = { NULL, gb_rule_parse_color (rule->value),
+                             find_highlighted_span (plan->table, rule->source) };
+      g_autoptr (GError) error = NULL;
+
+      if (rule->query == NULL)
+        continue;
+      if (usable.color == GB_COLOR_OFF)
+        add_note (plan,
+                  g_strdup_printf (_ ("A rule is not applied, as “%s” is no color of the form #AARRGGBB."),
+                                   rule->value),
+                  FALSE);
+      else if ((usable.query = gb_query_parse (rule->query, &context, &error)) == NULL)
+        add_note (plan,
+                  g_strdup_printf (_ ("A highlight or a series’ color is not applied: %s."), error->message),
+                  FALSE);
+      else
+        g_array_append_val (bound, usable);
+      if (usable.query != NULL && kind == GB_RULE_COLOR)
+        fold_terms (usable.query, &plan->layout);
+    }
+  return bound->len > 0 ? g_steal_pointer (&bound) : NULL;
+}
+
+/* @written is the profile's word, which stands for as long as the preset names no other way. */
+static void
+check_over_time (GbPlan *plan, const char *written)
+{
+  const GbLayout *layout = &plan->layout;
   gboolean has_level = FALSE;
+  gboolean accrues = FALSE;
 
   for (guint i = layout->first_graphed; i < layout->n_fields; i++)
-    has_level |= layout->fields[i].column->is_level;
-  return gb_text_is_empty (mode) || g_str_equal (mode, "Current") ||
-         (has_level && g_str_has_prefix (mode, "Outstanding"));
+    {
+      has_level |= layout->fields[i].column->is_level;
+      accrues |= gb_buckets_can_accrue (&layout->fields[i]);
+    }
+  if (plan->preset->over_time != GB_OVER_TIME_CURRENT)
+    {
+      if (!accrues)
+        add_note (plan,
+                  g_strdup (_ (
+                    "No graphed column is a sum or a count, so the chart shows no rate or running total.")),
+                  FALSE);
+    }
+  else if (written != NULL && g_str_has_prefix (written, "Outstanding") && !has_level)
+    add_note (
+      plan,
+      g_strdup_printf (_ ("Goldbar cannot chart %s over time, and draws the values themselves."), written),
+      FALSE);
 }
 
 GbPlan *
@@ -225,7 +311,6 @@ gb_plan_new (const GbPreset *preset, const GbTable *table)
 {
   GbPlan *plan = g_atomic_rc_box_new0 (GbPlan);
   const char *chart = gb_element_get (preset->source, "GraphChartType");
-  const char *over_time = gb_element_get (preset->source, "AggregationOverTime");
 
   plan->table = table->specialize != NULL ? table->specialize (preset->parameters) : table;
   plan->preset = gb_preset_copy (preset);
@@ -238,11 +323,9 @@ gb_plan_new (const GbPreset *preset, const GbTable *table)
   if (preset->chart_type == GB_CHART_LINE && !gb_text_is_empty (chart) && !g_str_equal (chart, "Line") &&
       !g_str_equal (chart, "Flame") && !g_str_has_prefix (chart, "Stacked"))
     add_note (plan, g_strdup_printf (_ ("Goldbar lacks the chart type %s, and draws lines."), chart), FALSE);
-  if (!can_chart_over_time (&plan->layout, over_time))
-    add_note (
-      plan,
-      g_strdup_printf (_ ("Goldbar cannot chart %s over time, and draws the values themselves."), over_time),
-      FALSE);
+  check_over_time (plan, gb_element_get (preset->source, "AggregationOverTime"));
+  plan->highlights = bind_color_rules (plan, GB_RULE_HIGHLIGHT);
+  plan->colors = bind_color_rules (plan, GB_RULE_COLOR);
   return plan;
 }
 
@@ -280,6 +363,8 @@ clear_plan (gpointer data)
   g_clear_pointer (&plan->filter, gb_query_free);
   g_clear_pointer (&plan->initially_open, gb_query_free);
   g_clear_pointer (&plan->initially_on, gb_query_free);
+  g_clear_pointer (&plan->highlights, g_array_unref);
+  g_clear_pointer (&plan->colors, g_array_unref);
   g_ptr_array_unref (plan->notes);
   g_free (plan->warning);
   g_clear_pointer (&plan->custom, gb_pivot_unref);
@@ -294,6 +379,9 @@ gb_plan_unref (GbPlan *plan)
 gboolean
 gb_plan_check (const GbPlan *plan, GError **error)
 {
+  for (guint i = 0; plan->colors != NULL && i < plan->colors->len; i++)
+    if (!gb_query_check (g_array_index (plan->colors, GbColorRule, i).query, error))
+      return FALSE;
   return gb_query_check (plan->initially_open, error) && gb_query_check (plan->initially_on, error);
 }
 

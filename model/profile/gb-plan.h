@@ -14,6 +14,8 @@ typedef struct
   GbQuery *initially_on;
 
   GbSeriesLimit limit;
+  GArray *highlights; /* GbColorRules; each is NULL if there are none */
+  GArray *colors;
   GPtrArray *notes;          /* sentences on all that was left out */
   const char *lacking_shown; /* the note on visible data columns, or NULL */
   char *warning;             /* the sentences on what changes the numbers, or NULL */

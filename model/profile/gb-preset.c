@@ -7,19 +7,21 @@
 #include "model/profile/gb-annotation.h"
 #include "model/profile/gb-attributes.h"
 #include "model/profile/gb-rtf.h"
+#include "model/profile/gb-rules.h"
 #include "model/table/gb-stack-columns.h"
 
 #define TIME_OPTIONS "DateTimeTimestampOptionsParameter"
 #define MAX_COLUMNS 2000
 
-static const char *const aggregate_names[] = { "",     "Sum", "Average", "Min", "Max", "Count", "UniqueCount",
-                                               "Peak", "",    "",        "",    "",    NULL };
-static const char *const percentile_names[] = {
-  "", "", "", "", "", "", "", "", "50", "90", "95", "99", NULL
+static const char *const aggregate_names[] = {
+  "", "Sum", "Average", "Min", "Max", "Count", "UniqueCount", "Peak", "WeightedAverage", "", "", "", "", NULL
 };
+static const char *const percentile_names[] = { "", "", "",   "",   "",   "",   "",
+                                                "", "", "50", "90", "95", "99", NULL };
 static const char *const sort_names[] = { "", "Ascending", "Descending", NULL };
 static const char *const walk_names[] = { "", "Inverted", "Callees", "Callers", NULL };
 static const char *const chart_names[] = { "", "StackedLine", "StackedBars", "Flame", "", "", NULL };
+static const char *const over_time_names[] = { "", "Rate", "Cumulative", NULL };
 static const char *const own_chart_names[] = { "", "", "", "", "Histogram", "Timeline", NULL };
 
 static const GbAttribute column_attributes[] = {
@@ -47,6 +49,7 @@ static const GbAttribute preset_attributes[] = {
   { "GraphChartType", GB_ATTRIBUTE_CHOICE, offsetof (GbPreset, chart_type), chart_names },
   { GB_XML_PREFIX ":Chart", GB_ATTRIBUTE_OWN_CHOICE, offsetof (GbPreset, chart_type), own_chart_names },
   { "BarGraphIntervalCount", GB_ATTRIBUTE_INTEGER, offsetof (GbPreset, n_bars), .when_absent = 50 },
+  { "AggregationOverTime", GB_ATTRIBUTE_CHOICE, offsetof (GbPreset, over_time), over_time_names },
   { "InitialFilterQuery", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, filter) },
   { "InitialFilterShouldKeep", GB_ATTRIBUTE_BOOLEAN, offsetof (GbPreset, filter_keeps) },
   { "InitialExpansionQuery", GB_ATTRIBUTE_TEXT, offsetof (GbPreset, expansion_query) },
@@ -151,7 +154,7 @@ gboolean
 gb_preset_equal (const GbPreset *a, const GbPreset *b)
 {
   if (!gb_attributes_equal (preset_attributes, a, b) || memcmp (a->bars, b->bars, sizeof a->bars) != 0 ||
-      a->columns->len != b->columns->len)
+      a->columns->len != b->columns->len || !gb_preset_has_same_rules (a, b))
     return FALSE;
   for (guint i = 0; i < a->columns->len; i++)
     {
@@ -284,6 +287,22 @@ gb_preset_to_element (const GbPreset *preset)
   return element;
 }
 
+static gboolean
+has_option (const GbPresetColumn *column, const char *options, const char *name)
+{
+  const GbAttribute attributes[] = { { name, GB_ATTRIBUTE_BOOLEAN }, { NULL } };
+  gboolean is_on = FALSE;
+
+  return gb_attributes_read (attributes, gb_element_find (column->source, options), &is_on, NULL) && is_on;
+}
+
+gboolean
+gb_preset_column_folds_tags (const GbPresetColumn *column)
+{
+  return g_strcmp0 (get_mode (column), "FrameTags") == 0 &&
+         has_option (column, "StackOptionsParameter", "FrameTagFold");
+}
+
 const GbColumn *
 gb_preset_column_resolve (const GbPresetColumn *column, const GbTable *table)
 {
@@ -298,8 +317,11 @@ gb_preset_column_resolve (const GbPresetColumn *column, const GbTable *table)
     {
       g_autofree char *bare = g_strconcat (found->name, " Name", NULL);
 
-      return gb_table_find_column (table, bare, NULL);
+      found = gb_table_find_column (table, bare, NULL);
     }
+  if (found != NULL && found->interrupts_apart != NULL &&
+      has_option (column, "ProcessOptionsParameter", "SeparateDpcIsr"))
+    return found->interrupts_apart;
   if (found != NULL && g_strcmp0 (mode, "StackTag") == 0)
     return gb_table_find_stack_tag (table, found);
   return found != NULL && g_strcmp0 (mode, "FrameTags") == 0 ? gb_table_find_frame_tags (table, found)

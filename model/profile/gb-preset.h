@@ -47,6 +47,7 @@ typedef struct
   guint bars[GB_N_BARS]; /* how many columns, hidden ones included, stand before each */
   GbChartType chart_type;
   gint32 n_bars;
+  GbOverTime over_time;
   char *folds;  /* of its stack keys, as gb-folds.h writes them; may be NULL */
   char *pinned; /* the threads at the top of a timeline, a title on each line; may be NULL */
 
@@ -84,6 +85,8 @@ gb_preset_get_column (const GbPreset *preset, guint index)
 void gb_preset_column_duplicate (GbPresetColumn *column);
 /* The column of @table that @column means, or NULL. */
 const GbColumn *gb_preset_column_resolve (const GbPresetColumn *column, const GbTable *table);
+/* Whether adjacent frames with one tag are to be one frame. */
+gboolean gb_preset_column_folds_tags (const GbPresetColumn *column);
 /* Its name with its mode, which is what tells Stack Tag from Stack. */
 char *gb_preset_column_get_title (const GbPresetColumn *column);
 

@@ -5,6 +5,7 @@
 #include "model/analysis/compare/gb-compare-pivot.h"
 #include "model/analysis/compare/gb-compare-text.h"
 #include "model/base/gb-parallel.h"
+#include "model/charts/gb-highlights.h"
 #include "model/pivot/gb-heaviest.h"
 #include "model/session/gb-timeline.h"
 #include "model/table/gb-rows.h"
@@ -170,7 +171,9 @@ add_chart (GbView *view, const GbView *previous, GCancellable *cancellable, GErr
                            &request->series,
                            plan->initially_on,
                            previous != NULL ? previous->chart : NULL,
-                           plan->limit };
+                           plan->limit,
+                           plan->preset->over_time,
+                           plan->colors };
 
   if (previous != NULL && previous->plan == plan && previous->outline->pivot == view->outline->pivot &&
       previous->request->chart_width == request->chart_width &&
@@ -219,6 +222,23 @@ add_tracks (GbView *view, const GbView *previous, GCancellable *cancellable, GEr
   else
     view->tracks = gb_tracks_new (&wanted, cancellable, error);
   return view->tracks != NULL;
+}
+
+static gboolean
+add_highlights (GbView *view, const GbView *previous, GCancellable *cancellable, GError **error)
+{
+  const GbPlan *plan = view->plan;
+  const GbSlice *slice = view->outline->pivot->slice;
+
+  if (plan->highlights == NULL)
+    return TRUE;
+  if (previous != NULL && previous->plan == plan && previous->outline->pivot->slice == slice &&
+      previous->request->chart_width == view->request->chart_width)
+    view->highlights = g_bytes_ref (previous->highlights);
+  else
+    view->highlights = gb_highlights_find (slice, plan->preset->parameters, plan->highlights,
+                                           view->request->chart_width, cancellable, error);
+  return view->highlights != NULL;
 }
 
 static gboolean
@@ -294,7 +314,8 @@ gb_view_compute (GbViewRequest *request, const GbView *previous, GCancellable *c
   if (view->plan->custom != NULL)
     return g_steal_pointer (&view);
   if (!add_lanes (view, previous, cancellable, error) || !add_tracks (view, previous, cancellable, error) ||
-      !add_focus (view, cancellable, error) || !add_links (view, previous, cancellable, error))
+      !add_highlights (view, previous, cancellable, error) || !add_focus (view, cancellable, error) ||
+      !add_links (view, previous, cancellable, error))
     return NULL;
   return g_steal_pointer (&view);
 }
@@ -319,6 +340,7 @@ clear_view (gpointer data)
   g_clear_pointer (&view->tracks, gb_tracks_unref);
   g_clear_pointer (&view->activity, gb_activity_unref);
   g_clear_pointer (&view->tinted, g_bytes_unref);
+  g_clear_pointer (&view->highlights, g_bytes_unref);
   gb_view_request_free (view->request);
 }
 

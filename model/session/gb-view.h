@@ -60,6 +60,7 @@ typedef struct GbView
   GbFocus focus;
   GbActivity *activity; /* NULL if no row is selected */
   GBytes *tinted;       /* NULL if no time is selected, and no bins of a histogram */
+  GBytes *highlights;   /* gb-highlights.h; NULL if the preset has no such rules */
   GbMatch match;
 } GbView;
 

@@ -114,8 +114,9 @@ gb_type_get_name (GbType type)
 const char *
 gb_aggregate_get_name (GbAggregate aggregate)
 {
-  static const char *const names[GB_N_AGGREGATES] = { "",       "sum",  "avg",    "min", "max", "count",
-                                                      "unique", "peak", "median", "p90", "p95", "p99" };
+  static const char *const names[GB_N_AGGREGATES] = { "",      "sum",    "avg",  "min",  "max",
+                                                      "count", "unique", "peak", "wavg", "median",
+                                                      "p90",   "p95",    "p99" };
 
   return names[aggregate];
 }
@@ -123,10 +124,11 @@ gb_aggregate_get_name (GbAggregate aggregate)
 const char *
 gb_aggregate_get_label (GbAggregate aggregate)
 {
-  static const char *const labels[GB_N_AGGREGATES] = { N_ ("None"),         N_ ("Sum"),  N_ ("Average"),
-                                                       N_ ("Min"),          N_ ("Max"),  N_ ("Count"),
-                                                       N_ ("Unique Count"), N_ ("Peak"), N_ ("Median"),
-                                                       N_ ("P90"),          N_ ("P95"),  N_ ("P99") };
+  static const char *const labels[GB_N_AGGREGATES] = {
+    N_ ("None"),         N_ ("Sum"),  N_ ("Average"),          N_ ("Min"),    N_ ("Max"), N_ ("Count"),
+    N_ ("Unique Count"), N_ ("Peak"), N_ ("Weighted Average"), N_ ("Median"), N_ ("P90"), N_ ("P95"),
+    N_ ("P99")
+  };
 
   return _ (labels[aggregate]);
 }
@@ -147,7 +149,7 @@ gb_aggregate_suits (GbAggregate aggregate, GbType type)
   if (type == GB_TYPE_HEX)
     return counts (aggregate) || aggregate == GB_AGGREGATE_MIN || aggregate == GB_AGGREGATE_MAX;
   return counts (aggregate) || gb_type_is_numeric (type) ||
-         (type == GB_TYPE_VARIANT && aggregate != GB_AGGREGATE_PEAK);
+         (type == GB_TYPE_VARIANT && aggregate != GB_AGGREGATE_PEAK && aggregate != GB_AGGREGATE_WEIGHTED);
 }
 
 GbType

@@ -29,6 +29,7 @@ typedef enum
   GB_AGGREGATE_COUNT,
   GB_AGGREGATE_UNIQUE,
   GB_AGGREGATE_PEAK,
+  GB_AGGREGATE_WEIGHTED, /* the average, with each row weighing its time in view */
   GB_AGGREGATE_MEDIAN,
   GB_AGGREGATE_P90,
   GB_AGGREGATE_P95,
@@ -83,6 +84,7 @@ struct GbColumn
   gboolean follows_view; /* its cells change with the visible time, as a spread amount's do */
   GbAggregate usual_aggregate;
   gint32 usual_width;
+  const GbColumn *interrupts_apart; /* of a process: the same, with DPCs and ISRs on their own; may be NULL */
 
   /* Of a column from gb_column_fold(). */
   const GbFolding *folding;

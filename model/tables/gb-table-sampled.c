@@ -7,14 +7,14 @@
 #include "model/table/gb-stack-columns.h"
 
 static const GbColumn sample_time = { .stored = "time" };
+static const GbColumn sample_context = { .stored = "context" };
 static const GbColumn sample_weight = { .stored = "weight" };
 static void
 compute_idleness (GbBatch *batch, gint64 *cells)
 {
   static const GbColumn on_idle_thread = { .stored = "thread", .lookups = { GB_LOOKUP_THREAD_IS_IDLE } };
-  static const GbColumn context = { .stored = "context" };
   const gint64 *are_idle = gb_batch_get (batch, &on_idle_thread);
-  const gint64 *contexts = gb_batch_get (batch, &context);
+  const gint64 *contexts = gb_batch_get (batch, &sample_context);
 
   for (guint32 i = 0; i < batch->n_rows; i++)
     cells[i] = are_idle[i] != TRUE                ? GB_BUSY
@@ -45,13 +45,60 @@ label_context (gint64 value, GString *out)
   gb_label_from_list (value, (const char *const[]){ "Regular CPU Usage", "DPC", "ISR", NULL }, out);
 }
 
+/* The cells of a column of processes, but DPC or ISR where the CPU ran one of those. */
+static void
+compute_apart (GbBatch *batch, const GbColumn *process, gint64 *cells)
+{
+  static const GbColumn label = { .stored = "context", .label = label_context };
+  const gint64 *processes = gb_batch_get (batch, process);
+  const gint64 *contexts = gb_batch_get (batch, &sample_context);
+  const gint64 *labels = gb_batch_get (batch, &label);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = contexts[i] == GB_SAMPLE_REGULAR ? processes[i] : labels[i];
+}
+
+static void
+compute_process_apart (GbBatch *batch, gint64 *cells)
+{
+  static const GbColumn process = { .stored = "thread", .lookups = { GB_LOOKUP_THREAD_PROCESS } };
+
+  compute_apart (batch, &process, cells);
+}
+
+static void
+compute_name_apart (GbBatch *batch, gint64 *cells)
+{
+  static const GbColumn name = { .stored = "thread", .lookups = { GB_LOOKUP_THREAD_PROCESS_NAME } };
+
+  compute_apart (batch, &name, cells);
+}
+
+static const GbColumn process_apart = {
+  "Process (DPC/ISR Apart)",
+  "d3a1f7c4-52be-4c19-8e60-7b94c2e5a1f1",
+  GB_TYPE_TEXT,
+  N_ ("The process that was running, or DPC or ISR if one of those had interrupted it."),
+  .compute = compute_process_apart,
+  .usual_width = 200
+};
+static const GbColumn name_apart = {
+  "Process Name (DPC/ISR Apart)",
+  "d3a1f7c4-52be-4c19-8e60-7b94c2e5a1f2",
+  GB_TYPE_TEXT,
+  N_ ("The program that was running, or DPC or ISR if one of those had interrupted it."),
+  .compute = compute_name_apart,
+  .usual_width = 180
+};
+
 static const GbColumn columns[] = {
   { "Process", "5b77e48f-6d24-4f29-8972-69c30e32f87d", GB_TYPE_TEXT,
     N_ ("The process that was running, with its id. Each lifetime of an id is a process of its own."),
-    .stored = "thread", .lookups = { GB_LOOKUP_THREAD_PROCESS }, .usual_width = 200 },
+    .stored = "thread", .lookups = { GB_LOOKUP_THREAD_PROCESS }, .usual_width = 200,
+    .interrupts_apart = &process_apart },
   { "Process Name", "9c1ceec3-ef4a-4865-b678-d774881187b9", GB_TYPE_TEXT,
     N_ ("The program that was running. All of its instances group together."), .stored = "thread",
-    .lookups = { GB_LOOKUP_THREAD_PROCESS_NAME }, .usual_width = 180 },
+    .lookups = { GB_LOOKUP_THREAD_PROCESS_NAME }, .usual_width = 180, .interrupts_apart = &name_apart },
   { "Display Name", "00875e0c-482f-418d-ab40-decf05030541", GB_TYPE_TEXT,
     N_ ("The service that the thread was working for, or the only service in its process."),
     .stored = "service", .lookups = { GB_LOOKUP_SERVICE_NAME }, .usual_width = 220 },
@@ -127,9 +174,10 @@ const GbTable gb_table_sampled = {
   .name = "CPU Usage (Sampled)",
   .guid = "b855361e-7be0-4bc8-a754-3e8507715ca5",
   .category = N_ ("Computation"),
-  .help = N_ ("The system interrupts every CPU at a steady rate, usually once a millisecond, and notes what was "
-              "running. Code with many samples used much CPU time. Only running code is seen: a thread that "
-              "waits has no samples."),
+  .help =
+    N_ ("The system interrupts every CPU at a steady rate, usually once a millisecond, and notes what was "
+        "running. Code with many samples used much CPU time. Only running code is seen: a thread that "
+        "waits has no samples."),
   .record_command = "wpr -start CPU",
   .stored = "sample",
   .columns = columns,

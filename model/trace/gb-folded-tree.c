@@ -9,9 +9,9 @@
 
 #define LONGEST_CYCLE 8
 /* The traits of a name have a bit for each GbFoldKind that is about it, these two, and its module above. */
-#define IS_KNOWN (1u << 7)
-#define HAS_NO_FUNCTION (1u << 8)
-#define MODULE_SHIFT 9
+#define IS_KNOWN (1u << 8)
+#define HAS_NO_FUNCTION (1u << 9)
+#define MODULE_SHIFT 10
 
 typedef struct
 {
@@ -51,6 +51,7 @@ find_traits (const Folder *folder, guint32 name)
       const GbFold *fold = &g_array_index (folder->folds, GbFold, i);
 
       if (fold->kind == GB_FOLD_UNNAMED  ? (traits & HAS_NO_FUNCTION) != 0
+          : fold->kind == GB_FOLD_TAGS   ? strchr (text, '!') == NULL
           : fold->kind == GB_FOLD_SYSTEM ? gb_system_code_has (folder->system, name)
                                          : gb_fold_matches (fold, text))
         traits |= 1u << fold->kind;
@@ -108,7 +109,8 @@ fold_frame (const Folder *folder, guint32 parent, guint32 name)
   if (own & 1u << GB_FOLD_DROP)
     return gb_tree_builder_add (folder->builder, 0, folder->dropped_name);
   if (own & 1u << GB_FOLD_MERGE || shared & 1u << GB_FOLD_SYSTEM ||
-      (shared & (1u << GB_FOLD_UNNAMED | 1u << GB_FOLD_COLLAPSE) && (own ^ caller) >> MODULE_SHIFT == 0))
+      (shared & (1u << GB_FOLD_UNNAMED | 1u << GB_FOLD_TAGS | 1u << GB_FOLD_COLLAPSE) &&
+       (own ^ caller) >> MODULE_SHIFT == 0))
     return parent;
 
   const guint32 earlier = own & 1u << GB_FOLD_RECURSION ? find_cycle (folder, parent, name) : GB_TREE_NONE;

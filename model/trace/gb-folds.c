@@ -8,9 +8,8 @@
 #define HEAD_START "[Folded "
 #define HEAD_END "]/"
 
-static const char *const words[] = {
-  GB_FOLD_UNNAMED_TEXT, "recursion", "system", "collapse", "drop", "offsets", ""
-};
+static const char *const words[] = { GB_FOLD_UNNAMED_TEXT, "recursion", "system",  GB_FOLD_TAGS_TEXT,
+                                     "collapse",           "drop",      "offsets", "" };
 
 static char *
 unescape (const char *text)
@@ -128,6 +127,8 @@ gb_fold_describe (const GbFold *fold)
       return g_strdup (_ ("Recursion"));
     case GB_FOLD_SYSTEM:
       return g_strdup (_ ("System code"));
+    case GB_FOLD_TAGS:
+      return g_strdup (_ ("Runs of one tag"));
     case GB_FOLD_COLLAPSE:
       return g_strdup_printf (_ ("Collapse %s"), name);
     case GB_FOLD_DROP:

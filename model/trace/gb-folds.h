@@ -3,6 +3,7 @@
  *   unnamed           a run of "module!?" is one frame
  *   recursion         a frame, or a sequence of up to eight, that repeats is there once
  *   system            a run of the system's frames is its first
+ *   tags              in Frame Tags, a run of frames with one tag is one frame
  *   collapse:MODULE   a run of that module's frames is its first
  *   drop:PATTERN      the stacks with such a frame become [Root]/[Dropped]
  *   offsets[:MODULE]  "module!?" becomes "module!0x1A2B"
@@ -16,12 +17,14 @@
 
 #define GB_MOST_FOLDS 64
 #define GB_FOLD_UNNAMED_TEXT "unnamed"
+#define GB_FOLD_TAGS_TEXT "tags"
 
 typedef enum
 {
   GB_FOLD_UNNAMED,
   GB_FOLD_RECURSION,
   GB_FOLD_SYSTEM,
+  GB_FOLD_TAGS,
   GB_FOLD_COLLAPSE,
   GB_FOLD_DROP,
   GB_FOLD_OFFSETS,

@@ -220,6 +220,10 @@ append_aggregate (GString *sql, const GbField *field, const char *where)
         "(SELECT s AS moment FROM g UNION SELECT f FROM g))",
         name, where);
       break;
+    case GB_AGGREGATE_WEIGHTED:
+      g_string_append_printf (
+        sql, "total(1.0 * %s * weight_in_view) / sum(iif(%s IS NULL, NULL, weight_in_view))", name, name);
+      break;
     case GB_AGGREGATE_MAX:
       g_string_append_printf (sql, "coalesce(max(%s), %s)", name,
                               field->column->type == GB_TYPE_DURATION ? "0" : "NULL");
@@ -244,7 +248,10 @@ check_values (const World *world, const GbPivot *pivot, const GbNode *node, cons
 
   for (guint i = pivot->layout.n_keys; i < pivot->layout.n_fields; i++)
     append_aggregate (g_string_append (sql, ", "), &pivot->layout.fields[i], where);
-  g_string_append_printf (sql, " FROM t WHERE %s", where);
+  g_string_append_printf (sql,
+                          " FROM (SELECT *, max(1, min(finish, %" G_GINT64_FORMAT
+                          ") - max(start, %" G_GINT64_FORMAT ")) AS weight_in_view FROM t) WHERE %s",
+                          pivot->slice->range.end_ns, pivot->slice->range.start_ns, where);
 
   g_autoptr (sqlite3_stmt) row = select_rows (world, sql->str);
 
@@ -257,7 +264,8 @@ check_values (const World *world, const GbPivot *pivot, const GbNode *node, cons
       double expected = sqlite3_column_double (row, column);
 
       g_assert_cmpint (value.kind == GB_VALUE_EMPTY, ==, sqlite3_column_type (row, column) == SQLITE_NULL);
-      if (pivot->layout.fields[i].aggregate == GB_AGGREGATE_AVERAGE)
+      if (pivot->layout.fields[i].aggregate == GB_AGGREGATE_AVERAGE ||
+          pivot->layout.fields[i].aggregate == GB_AGGREGATE_WEIGHTED)
         g_assert_cmpfloat_with_epsilon (gb_value_to_double (value), expected,
                                         (value.kind == GB_VALUE_INTEGER ? 0.5001 : 1e-9) +
                                           ABS (expected) * 1e-12);

@@ -3,6 +3,7 @@
 #include "widgets/chart/gb-chart-texture.h"
 #include "widgets/chart/gb-time-input.h"
 #include "widgets/paint/gb-paint-chart.h"
+#include "widgets/paint/gb-paint-highlights.h"
 #include "widgets/paint/gb-paint-lanes.h"
 #include "widgets/paint/gb-paint-time.h"
 #include "widgets/table/gb-row-list.h"
@@ -205,6 +206,7 @@ gb_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     gtk_snapshot_append_texture (snapshot, self->series, &bounds);
 
   pen.cr = gtk_snapshot_append_cairo (snapshot, &bounds);
+  gb_paint_highlights (&pen, view, &axis, height);
   gb_paint_time_marks (&pen, timeline, &axis, height);
   if (view != NULL)
     gb_paint_focused_wake (&pen, view, &axis, (GbLaneGrid[]){ get_grid (self) });

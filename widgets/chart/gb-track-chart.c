@@ -2,6 +2,7 @@
 
 #include "widgets/chart/gb-time-input.h"
 #include "widgets/chart/gb-track-chart-private.h"
+#include "widgets/paint/gb-paint-highlights.h"
 #include "widgets/paint/gb-paint-time.h"
 #include "widgets/table/gb-legend.h"
 #include "widgets/table/gb-row-list.h"
@@ -154,6 +155,7 @@ draw_area (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer us
   update_boxes (self, view, &axis, &grid);
   cairo_set_source_surface (cr, self->boxes, 0, 0);
   cairo_paint (cr);
+  gb_paint_highlights (&pen, view, &axis, height);
   gb_paint_time_marks (&pen, timeline, &axis, height);
   gb_paint_track_wake (&pen, view, &axis, &grid, view->focus.thread, view->focus.waker,
                        view->focus.wait.end_ns, view->focus.is_inferred);

@@ -3,9 +3,8 @@
 #include "model/base/gb-text.h"
 #include "widgets/controls/gb-query-entry.h"
 #include "widgets/editors/gb-column-editor.h"
-
-/* Without a pause, each keystroke would be an undo step and a pass over the table. */
-#define TYPING_PAUSE_MS 400
+#include "widgets/editors/gb-limit-editor.h"
+#include "widgets/editors/gb-rule-editor.h"
 
 typedef enum
 {
@@ -27,6 +26,7 @@ struct _GbViewEditor
   GtkWidget *keeps;
   GtkWidget *chart_type;
   GtkWidget *n_bars;
+  GtkWidget *over_time;
   gboolean is_showing;
   guint apply_source;
 };
@@ -59,6 +59,7 @@ apply (GbViewEditor *self)
   if (preset->filter != NULL)
     preset->filter_keeps = gtk_drop_down_get_selected (GTK_DROP_DOWN (self->keeps)) == 0;
   preset->chart_type = gtk_drop_down_get_selected (GTK_DROP_DOWN (self->chart_type));
+  preset->over_time = gtk_drop_down_get_selected (GTK_DROP_DOWN (self->over_time));
   preset->n_bars = gtk_spin_button_get_value_as_int (GTK_SPIN_BUTTON (self->n_bars));
   gb_graph_end_edit (self->graph, preset);
 }
@@ -78,7 +79,7 @@ on_query_edited (GbViewEditor *self, GbQueryEntry *entry)
       gb_text_set (&self->typed[query],
                    gb_query_entry_get_text (entry) != NULL ? gb_query_entry_get_text (entry) : "");
   g_clear_handle_id (&self->apply_source, g_source_remove);
-  self->apply_source = g_timeout_add_once (TYPING_PAUSE_MS, apply_after_pause, self);
+  self->apply_source = g_timeout_add_once (GB_TYPING_PAUSE_MS, apply_after_pause, self);
 }
 
 static void
@@ -98,6 +99,8 @@ show_preset (GbViewEditor *self)
     gtk_drop_down_set_selected (GTK_DROP_DOWN (self->keeps), !preset->filter_keeps);
   gtk_drop_down_set_selected (GTK_DROP_DOWN (self->chart_type), preset->chart_type);
   gtk_spin_button_set_value (GTK_SPIN_BUTTON (self->n_bars), preset->n_bars);
+  gtk_drop_down_set_selected (GTK_DROP_DOWN (self->over_time), preset->over_time);
+  gtk_widget_set_sensitive (self->over_time, preset->chart_type < GB_CHART_FLAME);
   gtk_widget_set_sensitive (self->n_bars, preset->chart_type == GB_CHART_STACKED_BARS);
   gtk_widget_set_sensitive (self->revert, !gb_preset_equal (preset, self->original));
   self->is_showing = FALSE;
@@ -190,13 +193,41 @@ make_options_page (GbViewEditor *self)
     QUERY_SELECTION, _ ("Charted Rows"), "[Process Name]:~<\"chrome\"");
 
   box = add_group (page, _ ("Chart"), NULL);
-  self->chart_type = add_choice (
-    self, box, _ ("Chart Type"),
-    (const char *[]){ _ ("Lines"), _ ("Stacked Lines"), _ ("Stacked Bars"), _ ("Flame Graph"), NULL });
+  self->chart_type =
+    add_choice (self, box, _ ("Chart Type"),
+                (const char *[]){
+                  _ ("Lines"), _ ("Stacked Lines"), _ ("Stacked Bars"), _ ("Flame Graph"), _ ("Histogram"),
+                  gb_graph_get_table (self->graph)->threads.thread != NULL ? _ ("Timeline") : NULL, NULL });
   gtk_widget_set_margin_start (gb_ui_add (box, gtk_label_new (_ ("Number of bars"))), 12);
   self->n_bars = gb_ui_add (box, gtk_spin_button_new_with_range (GB_FEWEST_BARS, GB_MOST_BARS, 1));
   gb_ui_set_name (self->n_bars, _ ("Number of bars"));
   gb_signal_follow (self->n_bars, "value-changed", apply, self);
+
+  GtkWidget *label = gb_ui_add (box, gtk_label_new_with_mnemonic (_ ("Sums over _time")));
+
+  self->over_time =
+    add_choice (self, box, _ ("Sums over time"),
+                (const char *[]){ _ ("As They Occur"), _ ("Per Second"), _ ("Cumulative"), NULL });
+  g_object_set (label, "margin-start", 12, "mnemonic-widget", self->over_time, NULL);
+  gb_ui_add (add_group (page, _ ("Series Limit"),
+                        _ ("Charts only the largest groups, or those that reach a value. 0 sets no limit.")),
+             gb_limit_editor_new (self->graph));
+  return gb_ui_new_scroller (page);
+}
+
+static GtkWidget *
+make_rules_page (GbGraph *graph)
+{
+  GtkWidget *page = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 20, "editor-options");
+
+  gb_ui_add (add_group (page, _ ("Annotations"),
+                        _ ("Label the rows that match a query, in a column that can group them.")),
+             gb_rule_editor_new (graph, GB_RULE_ANNOTATION));
+  gb_ui_add (
+    add_group (page, _ ("Highlights"), _ ("Tint the chart at the times of the rows that match a query.")),
+    gb_rule_editor_new (graph, GB_RULE_HIGHLIGHT));
+  gb_ui_add (add_group (page, _ ("Series Colors"), _ ("Give a color to the groups that match a query.")),
+             gb_rule_editor_new (graph, GB_RULE_COLOR));
   return gb_ui_new_scroller (page);
 }
 
@@ -241,7 +272,7 @@ gb_view_editor_new (GbGraph *graph, GtkWindow *parent)
 {
   GbViewEditor *self =
     g_object_new (GB_TYPE_VIEW_EDITOR, "transient-for", parent, "destroy-with-parent", TRUE, "title",
-                  _ ("View Editor"), "default-width", 940, "default-height", 600, NULL);
+                  _ ("View Editor"), "default-width", 1040, "default-height", 660, NULL);
   GtkWidget *content = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 0, "view-editor");
   AdwHeaderBar *header = ADW_HEADER_BAR (gb_ui_add (content, adw_header_bar_new ()));
   AdwViewStack *stack = ADW_VIEW_STACK (gb_ui_add (content, adw_view_stack_new ()));
@@ -252,6 +283,8 @@ gb_view_editor_new (GbGraph *graph, GtkWindow *parent)
                                        "gb-table-symbolic");
   adw_view_stack_add_titled_with_icon (stack, make_options_page (self), "options", _ ("Filter and Chart"),
                                        "gb-filter-symbolic");
+  adw_view_stack_add_titled_with_icon (stack, make_rules_page (graph), "rules", _ ("Rules"),
+                                       "document-edit-symbolic");
   self->result = adw_window_title_new (_ ("View Editor"), "");
   self->revert = gtk_button_new_with_mnemonic (_ ("_Revert"));
   adw_header_bar_set_title_widget (header, self->result);

@@ -61,6 +61,8 @@ gb_theme_get_series_color (const GbTheme *theme, int color)
     [GB_COLOR_OTHER] = { 0xb0b0b4, 0x77777c },
   };
 
+  if (color >= GB_COLOR_EXACT)
+    return from_hex (color - GB_COLOR_EXACT);
   return from_hex (palette[CLAMP (color, 0, GB_COLOR_OTHER)][theme->is_dark != FALSE]);
 }
 

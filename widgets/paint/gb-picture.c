@@ -7,6 +7,7 @@
 #include "model/base/gb-files.h"
 #include "widgets/paint/gb-paint-chart.h"
 #include "widgets/paint/gb-paint-flame.h"
+#include "widgets/paint/gb-paint-highlights.h"
 #include "widgets/paint/gb-paint-histogram.h"
 #include "widgets/paint/gb-paint-lanes.h"
 #include "widgets/paint/gb-paint-time.h"
@@ -199,6 +200,7 @@ paint (cairo_t *cr, const GbView *view, const GbTimelineState *shown, const GbPi
     paint_lanes (&pen, view, &axis, chart_height);
   else
     gb_paint_chart (&pen, view->chart, &axis, chart_height);
+  gb_paint_highlights (&pen, view, &axis, chart_height);
   gb_paint_time_marks (&pen, &timeline, &axis, chart_height);
 }
 
