@@ -58,6 +58,15 @@ gb_buckets_can_accrue (const GbField *field)
           (aggregate == GB_AGGREGATE_SUM && !gb_type_is_share (field->column->type)));
 }
 
+gboolean
+gb_buckets_can_accrue_any (const GbLayout *layout)
+{
+  for (guint i = layout->first_graphed; i < layout->n_fields; i++)
+    if (gb_buckets_can_accrue (&layout->fields[i]))
+      return TRUE;
+  return FALSE;
+}
+
 GbBuckets
 gb_buckets_new (const GbPivot *pivot, const GbField *field, guint count, GCancellable *cancellable)
 {

@@ -17,6 +17,7 @@ typedef struct
 gboolean gb_buckets_can_chart (const GbField *field);
 /* Whether its chart is of amounts that add up over time, and so have a rate and a running total. */
 gboolean gb_buckets_can_accrue (const GbField *field);
+gboolean gb_buckets_can_accrue_any (const GbLayout *layout);
 GbBuckets gb_buckets_new (const GbPivot *pivot, const GbField *field, guint count, GCancellable *cancellable);
 /* How much of the chart each of the GbNodes would be, for ranking. */
 gboolean gb_buckets_weigh (const GbBuckets *buckets, const GPtrArray *nodes, double *weights, GError **error);

@@ -284,16 +284,12 @@ check_over_time (GbPlan *plan, const char *written)
 {
   const GbLayout *layout = &plan->layout;
   gboolean has_level = FALSE;
-  gboolean accrues = FALSE;
 
   for (guint i = layout->first_graphed; i < layout->n_fields; i++)
-    {
-      has_level |= layout->fields[i].column->is_level;
-      accrues |= gb_buckets_can_accrue (&layout->fields[i]);
-    }
+    has_level |= layout->fields[i].column->is_level;
   if (plan->preset->over_time != GB_OVER_TIME_CURRENT)
     {
-      if (!accrues)
+      if (!gb_buckets_can_accrue_any (layout))
         add_note (plan,
                   g_strdup (_ (
                     "No graphed column is a sum or a count, so the chart shows no rate or running total.")),

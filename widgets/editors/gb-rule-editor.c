@@ -137,9 +137,11 @@ static void
 on_add (GbRuleEditor *self)
 {
   static const int colors[] = { 0xe01b24, 0x9141ac, 0x26a269, 0xff7800 };
-  g_autofree char *value = self->kind == GB_RULE_ANNOTATION
-                             ? g_strdup_printf (_ ("Label %u"), self->rows->len + 1)
-                             : gb_rule_format_color (colors[self->rows->len % G_N_ELEMENTS (colors)]);
+  g_autofree char *value =
+    self->kind == GB_RULE_ANNOTATION
+      ? g_strdup_printf (_ ("Label %u"), self->rows->len + 1)
+      : gb_rule_format_color (
+          colors[(self->rows->len + (self->kind == GB_RULE_COLOR)) % G_N_ELEMENTS (colors)]);
   GbPreset *preset = begin_edit (self);
 
   gb_preset_add_rule (preset, self->kind, value);

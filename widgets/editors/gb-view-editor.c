@@ -1,6 +1,7 @@
 #include "widgets/editors/gb-view-editor.h"
 
 #include "model/base/gb-text.h"
+#include "model/charts/gb-buckets.h"
 #include "widgets/controls/gb-query-entry.h"
 #include "widgets/editors/gb-column-editor.h"
 #include "widgets/editors/gb-limit-editor.h"
@@ -100,7 +101,10 @@ show_preset (GbViewEditor *self)
   gtk_drop_down_set_selected (GTK_DROP_DOWN (self->chart_type), preset->chart_type);
   gtk_spin_button_set_value (GTK_SPIN_BUTTON (self->n_bars), preset->n_bars);
   gtk_drop_down_set_selected (GTK_DROP_DOWN (self->over_time), preset->over_time);
-  gtk_widget_set_sensitive (self->over_time, preset->chart_type < GB_CHART_FLAME);
+  gtk_widget_set_sensitive (self->over_time,
+                            preset->over_time != GB_OVER_TIME_CURRENT ||
+                              (preset->chart_type < GB_CHART_FLAME &&
+                               gb_buckets_can_accrue_any (&gb_graph_get_plan (self->graph)->layout)));
   gtk_widget_set_sensitive (self->n_bars, preset->chart_type == GB_CHART_STACKED_BARS);
   gtk_widget_set_sensitive (self->revert, !gb_preset_equal (preset, self->original));
   self->is_showing = FALSE;
@@ -208,6 +212,7 @@ make_options_page (GbViewEditor *self)
   self->over_time =
     add_choice (self, box, _ ("Sums over time"),
                 (const char *[]){ _ ("As They Occur"), _ ("Per Second"), _ ("Cumulative"), NULL });
+  gtk_widget_set_tooltip_text (self->over_time, _ ("For a graphed sum or count that is no percentage"));
   g_object_set (label, "margin-start", 12, "mnemonic-widget", self->over_time, NULL);
   gb_ui_add (add_group (page, _ ("Series Limit"),
                         _ ("Charts only the largest groups, or those that reach a value. 0 sets no limit.")),
