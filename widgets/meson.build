@@ -35,6 +35,7 @@ widget_sources = files(
   'controls/gb-names.c',
   'controls/gb-query-entry.c',
   'controls/gb-range-button.c',
+  'controls/gb-room.c',
   'controls/gb-ui.c',
   'editors/gb-column-editor.c',
   'editors/gb-filter-bar.c',

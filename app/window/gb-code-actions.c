@@ -5,6 +5,7 @@
 #include "model/base/gb-job.h"
 #include "model/base/gb-text.h"
 #include "widgets/controls/gb-dialogs.h"
+#include "widgets/controls/gb-room.h"
 #include "widgets/panes/gb-functions-pane.h"
 
 #define SETTINGS_GROUP "Symbols"
@@ -54,11 +55,49 @@ on_loaded (gpointer view, gpointer job, gpointer listing, const GError *error)
   gb_source_pane_show (GB_WORKSPACE_VIEW (view)->source, listing, error != NULL ? error->message : NULL);
 }
 
+/* The first graph of the current tab that has a stack key and is not minimized; may be NULL. */
+static GbGraph *
+find_stack_graph (GbWorkspaceView *self)
+{
+  GbTab *tab = gb_workspace_get_current (self->workspace);
+
+  for (guint i = 0; tab != NULL && i < gb_tab_get_graphs (tab)->len; i++)
+    {
+      GbGraph *graph = gb_tab_get_graphs (tab)->pdata[i];
+      const GbPlan *plan = gb_graph_get_plan (graph);
+
+      if (plan != NULL && !gb_graph_get_state (graph)->is_minimized &&
+          gb_layout_find_calls (&plan->layout) >= 0)
+        return graph;
+    }
+  return NULL;
+}
+
+/* Events seldom have stacks, so their tables count only with a stack key. */
+static gboolean
+has_stacks (const GbPlan *plan)
+{
+  GbWeightedStacks stacks;
+
+  return plan->table->fields != NULL ? gb_layout_find_calls (&plan->layout) >= 0
+                                     : gb_weighted_stacks_choose (&stacks, plan);
+}
+
+/* The graph with the focus or, if that has no stacks, one beside it that has; may be NULL. */
+static GbGraph *
+get_code_graph (GbWorkspaceView *self)
+{
+  GbGraph *focused = gb_workspace_view_get_graph (self);
+  GbGraph *other = find_stack_graph (self);
+
+  return focused == NULL || other == NULL || has_stacks (gb_graph_get_plan (focused)) ? focused : other;
+}
+
 /* In a comparison, those of the side that is compared with the baseline. */
 static gboolean
 find_stacks (GbWorkspaceView *self, GbWeightedStacks *stacks)
 {
-  GbGraph *graph = gb_workspace_view_get_graph (self);
+  GbGraph *graph = get_code_graph (self);
   const GbView *view = graph != NULL ? gb_graph_get_view (graph) : NULL;
 
   if (view == NULL)
@@ -104,16 +143,38 @@ on_graph_updated (GbWorkspaceView *self)
     load_source (self, FALSE);
 }
 
+static void
+follow_graph (GbWorkspaceView *self)
+{
+  GbGraph *graph = get_code_graph (self);
+
+  gb_function_list_follow (gb_functions_pane_get_list (GB_FUNCTIONS_PANE (self->functions)),
+                           gb_dock_is_shown (self->dock, "functions") ? graph : NULL);
+  g_signal_group_set_target (self->graph_signals, graph);
+}
+
+/* By the tab and not by the focus, or a click on another graph would move it from under the pointer. */
+static gboolean
+offer_functions (gpointer view)
+{
+  GbWorkspaceView *self = view;
+
+  if (self->is_syncing)
+    return G_SOURCE_REMOVE;
+  gb_dock_suggest (self->dock, "functions", self->offers_functions && find_stack_graph (self) != NULL);
+  follow_graph (self);
+  return G_SOURCE_REMOVE;
+}
+
 void
 gb_workspace_view_follow_code (GbWorkspaceView *self)
 {
   if (self->is_syncing)
     return;
-
-  GbGraph *graph = gb_workspace_view_get_graph (self);
-  gb_function_list_follow (gb_functions_pane_get_list (GB_FUNCTIONS_PANE (self->functions)),
-                           gb_dock_is_shown (self->dock, "functions") ? graph : NULL);
-  g_signal_group_set_target (self->graph_signals, graph);
+  follow_graph (self);
+  /* Deferred: it moves other panes, which may still be handling a click or key. */
+  if (self->offers_functions)
+    g_idle_add_full (G_PRIORITY_HIGH_IDLE, offer_functions, g_object_ref (self), g_object_unref);
 }
 
 static gboolean
@@ -123,8 +184,7 @@ show_source (gpointer view)
 
   if (self->workspace != NULL)
     {
-      if (!gb_dock_suggest (self->dock, "source", TRUE))
-        gb_dock_show (self->dock, "source", TRUE);
+      gb_dock_reveal (self->dock, "source");
       gtk_widget_grab_focus (GTK_WIDGET (self->source));
     }
   return G_SOURCE_REMOVE;
@@ -188,21 +248,19 @@ on_download (GSimpleAction *action, GVariant *parameter, gpointer view)
 }
 
 void
-gb_workspace_view_show_hot_code (GbWorkspaceView *self, int window_width, gboolean is_fresh)
+gb_workspace_view_show_hot_code (GbWorkspaceView *self, gboolean is_fresh)
 {
   g_autoptr (GKeyFile) settings = gb_settings_load ();
   g_autofree char *wish = g_key_file_get_string (settings, "Window", "open-at-hot-path", NULL);
   GbGraph *graph = gb_workspace_view_get_graph (self);
 
-  if (graph == NULL || gb_layout_find_calls (&gb_graph_get_plan (graph)->layout) < 0 ||
-      g_strcmp0 (wish, "false") == 0 ||
+  if (g_strcmp0 (wish, "false") == 0 ||
       gb_store_count_rows (gb_trace_get_store (gb_workspace_get_trace (self->workspace)), "stack") == 0)
     return;
-  if (is_fresh)
+  if (is_fresh && graph != NULL && gb_layout_find_calls (&gb_graph_get_plan (graph)->layout) >= 0)
     gb_graph_show_hot_path (graph);
-  if (window_width >= ROOMY_WINDOW_WIDTH)
-    gb_dock_suggest (self->dock, "functions", TRUE);
-  gb_workspace_view_follow_code (self);
+  self->offers_functions = gb_room_measure (self).width >= ROOMY_WINDOW_WIDTH;
+  offer_functions (self);
 }
 
 void

@@ -1,6 +1,7 @@
 /* Connects the Issues pane to the Details pane, the tabs and the status bar. */
 #include "app/window/gb-workspace-view-private.h"
 #include "model/session/gb-evidence.h"
+#include "widgets/controls/gb-room.h"
 #include "widgets/panes/gb-details-pane.h"
 
 /* The pane's share of the window edge, when Details is on the same edge. */
@@ -28,8 +29,7 @@ show_details (gpointer view)
 
   gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self->issues)) != NULL;
 
-  if (!gb_dock_suggest (self->dock, "details", TRUE))
-    gb_dock_show (self->dock, "details", TRUE);
+  gb_dock_reveal (self->dock, "details");
   if (had_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self->issues));
   return G_SOURCE_REMOVE;
@@ -72,19 +72,8 @@ on_focus_issues (GSimpleAction *action, GVariant *parameter, gpointer view)
 static void
 on_rearranged (GbWorkspaceView *self)
 {
-  if (!gb_dock_is_shown (self->dock, "issues"))
+  if (!gb_dock_is_shown (self->dock, "issues") && gb_issues_pane_get_selected (self->issues) != NULL)
     gb_dock_suggest (self->dock, "details", FALSE);
-}
-
-static gboolean
-has_room (GtkWindow *window)
-{
-  int width;
-  int height;
-
-  /* A quick search can end before the window has a size, so check its default size too. */
-  gtk_window_get_default_size (window, &width, &height);
-  return MAX (width, gtk_widget_get_width (GTK_WIDGET (window))) >= ROOMY_WINDOW_WIDTH;
 }
 
 static void
@@ -96,7 +85,7 @@ on_found (GbWorkspaceView *self, GbIssues *issues)
   if (window == NULL || findings == NULL || findings->items->len == 0)
     return;
   gb_evidence_renew_tabs (self->workspace, findings);
-  if (has_room (GTK_WINDOW (window)))
+  if (gb_room_measure (self).width >= ROOMY_WINDOW_WIDTH)
     gb_dock_suggest (self->dock, "issues", TRUE);
 }
 

@@ -103,6 +103,8 @@ static const Shortcut shortcuts[] = {
   { N_ ("Graph and table"), "<Control><Shift>b", "graph.display(0)" },
   { N_ ("Graph only"), "<Control><Shift>g", "graph.display(1)" },
   { N_ ("Table only"), "<Control><Shift>t", "graph.display(2)" },
+  { N_ ("Minimize or restore"), "<Shift>F11", "graph.minimize" },
+  { N_ ("Maximize or restore"), "F11", "graph.maximize" },
 
   { N_ ("Tabs") },
   { N_ ("New tab"), "<Control>n", "win.new-tab" },

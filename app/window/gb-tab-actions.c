@@ -153,7 +153,7 @@ on_expand_explorer (GSimpleAction *action, GVariant *parameter, gpointer view)
 static void
 on_help (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
-  gb_dock_show (GB_WORKSPACE_VIEW (view)->dock, "assistant", TRUE);
+  g_action_activate (g_action_map_lookup_action (GB_WORKSPACE_VIEW (view)->actions, "show-assistant"), NULL);
 }
 
 void

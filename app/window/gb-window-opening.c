@@ -6,9 +6,12 @@
 #include "app/window/gb-window-private.h"
 #include "model/base/gb-job.h"
 #include "widgets/controls/gb-dialogs.h"
+#include "widgets/controls/gb-room.h"
 
 #define PROGRESS_INTERVAL_MS 80
 /* Long enough for GTK to run a frame, and so style the widgets of the last step. */
+/* In a lower window, three graphs would leave the table only a few rows. */
+#define ROOMY_WINDOW_HEIGHT 780
 #define BUILD_PAUSE_MS 8
 
 static void
@@ -57,6 +60,7 @@ start_workspace (GbWindow *self, GbTrace *trace, GBytes *packaged)
       gb_settings_save (settings);
     }
   gb_workspace_set_packaged_profile (workspace, packaged);
+  gb_workspace_set_short_of_room (workspace, gb_room_measure (self).height < ROOMY_WINDOW_HEIGHT);
   self->start = gb_workspace_start (workspace, profiles);
   return workspace;
 }
@@ -90,17 +94,6 @@ announce_start (GbWindow *self)
   self->start = GB_START_AS_USUAL;
 }
 
-/* A small trace is open before the window has a size. */
-static int
-measure_width (GbWindow *self)
-{
-  int width;
-  int height;
-
-  gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
-  return MAX (width, gtk_widget_get_width (GTK_WIDGET (self)));
-}
-
 static void
 end_loading (GbWindow *self)
 {
@@ -114,7 +107,7 @@ end_loading (GbWindow *self)
   gtk_widget_set_visible (self->trace_buttons, self->view != NULL);
   gtk_widget_set_visible (self->history_buttons, self->view != NULL);
   if (self->is_new)
-    gb_workspace_view_show_hot_code (self->view, measure_width (self), self->start == GB_START_FRESH);
+    gb_workspace_view_show_hot_code (self->view, self->start == GB_START_FRESH);
   if (self->view != NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self->view));
   if (self->is_new)

@@ -22,6 +22,7 @@ struct _GbWorkspaceView
   GtkWidget *sql_console;
   GtkWidget *details;
   GtkWidget *functions;
+  gboolean offers_functions; /* the pane comes and goes with the tabs that have stacks */
   GbSourcePane *source;
   GSignalGroup *graph_signals; /* of the focused graph */
   char *source_name;           /* the function that the Source pane is to show, or NULL */

@@ -220,6 +220,13 @@ on_graph_chosen (GbWorkspaceView *self, GtkStringList *choice)
   gb_tab_add_graph (gb_workspace_get_current (self->workspace), state, NULL);
 }
 
+static gboolean
+on_graph_dropped (GtkDropTarget *target, const GValue *choice, double x, double y, GbWorkspaceView *self)
+{
+  on_graph_chosen (self, g_value_get_object (choice));
+  return TRUE;
+}
+
 void
 gb_workspace_view_save_panes (GbWorkspaceView *self, GKeyFile *settings)
 {
@@ -257,12 +264,16 @@ make_centre (GbWorkspaceView *self)
   self->stack = gb_ui_add (centre, g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL));
   gtk_widget_add_css_class (new_tab, "pill");
   gtk_stack_add_named (GTK_STACK (self->stack), GTK_WIDGET (self->tabs), "tabs");
-  gtk_stack_add_named (GTK_STACK (self->stack),
-                       g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "tab-new-symbolic", "title",
-                                     _ ("No Tabs"), "description",
-                                     _ ("Double-click a graph in the Graph Explorer, or apply a profile."),
-                                     "child", new_tab, NULL),
-                       "empty");
+  gtk_stack_add_named (
+    GTK_STACK (self->stack),
+    g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "tab-new-symbolic", "title", _ ("No Tabs"),
+                  "description",
+                  _ ("Double-click a graph in the Graph Explorer, drag it here, or apply a profile."),
+                  "child", new_tab, NULL),
+    "empty");
+  gb_ui_listen (gtk_stack_get_child_by_name (GTK_STACK (self->stack), "empty"),
+                gtk_drop_target_new (GB_TYPE_GRAPH_CHOICE, GDK_ACTION_COPY), "drop",
+                G_CALLBACK (on_graph_dropped), self);
 
   gb_signal_follow (self->tabs, "notify::selected-page", on_tab_selected, self);
   gb_signal_follow (self->tabs, "page-reordered", on_tab_reordered, self);
@@ -277,7 +288,7 @@ make_centre (GbWorkspaceView *self)
 static void
 show_details (GbWorkspaceView *self)
 {
-  gb_dock_show (self->dock, "details", TRUE);
+  gb_dock_reveal (self->dock, "details");
 }
 
 static void
@@ -293,7 +304,7 @@ add_panes (GbWorkspaceView *self)
   self->details = gb_details_pane_new ();
   gb_dock_add (self->dock, "details", _ ("Details"), self->details, GB_EDGE_RIGHT, FALSE, self->actions);
   gb_signal_follow (self->details, "wanted", show_details, self);
-  gb_dock_add (self->dock, "assistant", _ ("Analysis Assistant"), self->assistant, GB_EDGE_LEFT, TRUE,
+  gb_dock_add (self->dock, "assistant", _ ("Analysis Assistant"), self->assistant, GB_EDGE_LEFT, FALSE,
                self->actions);
   gb_dock_add (self->dock, "console", _ ("Diagnostic Console"), gb_console_new (self->workspace),
                GB_EDGE_BOTTOM, FALSE, self->actions);

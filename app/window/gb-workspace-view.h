@@ -14,7 +14,7 @@ GbWorkspaceView *gb_workspace_view_new (GbWorkspace *workspace, GActionMap *acti
 gboolean gb_workspace_view_build_further (GbWorkspaceView *self);
 GbWorkspace *gb_workspace_view_get_workspace (GbWorkspaceView *self);
 /* If the focused graph has stacks, shows its functions and, if its tab @is_fresh, its hottest path. */
-void gb_workspace_view_show_hot_code (GbWorkspaceView *self, int window_width, gboolean is_fresh);
+void gb_workspace_view_show_hot_code (GbWorkspaceView *self, gboolean is_fresh);
 
 /* The focused graph, else the current tab, else itself. */
 GtkWidget *gb_workspace_view_get_target (GbWorkspaceView *self);

@@ -11,6 +11,7 @@ const GbAttribute gb_graph_attributes[] = {
     .when_absent = GB_USUAL_GRAPH_HEIGHT },
   { GB_XML_PREFIX ":TableHeight", GB_ATTRIBUTE_INTEGER, offsetof (GbGraphState, table_height),
     .when_absent = 220 },
+  { "IsMinimized", GB_ATTRIBUTE_BOOLEAN, offsetof (GbGraphState, is_minimized) },
   { GB_XML_PREFIX ":Maximized", GB_ATTRIBUTE_BOOLEAN, offsetof (GbGraphState, is_maximized) },
   { NULL },
 };

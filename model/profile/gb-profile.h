@@ -20,6 +20,7 @@ typedef struct
   GbDisplay display;
   gint32 graph_height;
   gint32 table_height;
+  gboolean is_minimized;
   /* These five are saved only to restore a trace's own tabs. */
   gboolean is_maximized;
   GbIdMap expansion;

@@ -93,6 +93,9 @@ make_tab (GbWorkspace *workspace, const GbFinding *finding)
       graph->graph_height = finding->n_evidence > 1              ? SHARED_CHART_HEIGHT
                             : evidence->scope.parameters != NULL ? LANES_HEIGHT
                                                                  : ONE_CHART_HEIGHT;
+      /* A wait chain is the answer, and needs the room. The graph before it only shows the question. */
+      if (i + 1 < finding->n_evidence && finding->evidence[i + 1].scope.parameters != NULL)
+        graph->display = GB_DISPLAY_GRAPH;
       g_ptr_array_add (tab->graphs, graph);
     }
   return tab;

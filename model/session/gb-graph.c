@@ -271,6 +271,15 @@ gb_graph_set_maximized (GbGraph *self, gboolean maximized)
 }
 
 void
+gb_graph_set_minimized (GbGraph *self, gboolean minimized)
+{
+  if (minimized == self->state->is_minimized)
+    return;
+  self->state->is_minimized = minimized;
+  announce_edit (self);
+}
+
+void
 gb_graph_set_display (GbGraph *self, GbDisplay display)
 {
   if (display == self->state->display)
@@ -312,6 +321,7 @@ gb_graph_restore (GbGraph *self, const GbGraphState *state)
   if (self->table == NULL)
     return;
   self->state->display = state->display;
+  self->state->is_minimized = state->is_minimized;
   self->state->graph_height = state->graph_height;
   self->state->table_height = state->table_height;
   gb_id_map_copy (&self->state->series, &state->series);

@@ -49,6 +49,7 @@ void gb_graph_end_edit (GbGraph *self, GbPreset *edited);
 void gb_graph_set_preset (GbGraph *self, const GbPreset *preset);
 /* It is only kept to be saved, and is no edit. */
 void gb_graph_set_maximized (GbGraph *self, gboolean maximized);
+void gb_graph_set_minimized (GbGraph *self, gboolean minimized);
 void gb_graph_set_display (GbGraph *self, GbDisplay display);
 void gb_graph_set_heights (GbGraph *self, gint32 graph_height, gint32 table_height);
 /* Switches the GbNodes of one list on in the chart, and those of the other off. */

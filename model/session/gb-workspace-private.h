@@ -13,6 +13,7 @@ struct _GbWorkspace
   GArray *notes;
   GbSavedWork *saved_work; /* NULL until it is started */
   GBytes *packaged_profile;
+  gboolean is_short_of_room;
   char *used_files[2]; /* by GbReferenceKind: their paths, a line each */
 };
 

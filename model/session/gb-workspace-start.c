@@ -63,10 +63,19 @@ open_startup_tabs (GbWorkspace *self)
     {
       const GbCatalogEntry *entry = choose_first_profile (self->trace);
       g_autoptr (GbProfile) profile = gb_catalog_load (entry->id);
+      GPtrArray *graphs = ((GbTabState *) profile->tabs->pdata[0])->graphs;
 
-      drop_unrecorded_graphs (self, ((GbTabState *) profile->tabs->pdata[0])->graphs);
+      drop_unrecorded_graphs (self, graphs);
+      for (guint i = 1; i < graphs->len; i++)
+        ((GbGraphState *) graphs->pdata[i])->is_minimized = self->is_short_of_room;
       gb_workspace_apply (self, profile, _ (entry->title));
     }
+}
+
+void
+gb_workspace_set_short_of_room (GbWorkspace *self, gboolean is_short)
+{
+  self->is_short_of_room = is_short;
 }
 
 void

@@ -35,6 +35,9 @@ void gb_workspace_notify_presets_changed (GbWorkspace *self);
 /* The text of the profile that came in one archive with the trace; may be NULL. */
 void gb_workspace_set_packaged_profile (GbWorkspace *self, GBytes *text);
 
+/* If so, the built-in tabs open with all graphs but the first minimized. */
+void gb_workspace_set_short_of_room (GbWorkspace *self, gboolean is_short);
+
 typedef enum
 {
   GB_START_AS_USUAL,

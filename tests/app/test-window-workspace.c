@@ -203,6 +203,18 @@ expect_mapped (GtkWidget *widget, gboolean is_mapped)
     }
 }
 
+/* A later graph may have been scrolled into view. */
+static void
+click_in_first_graph (const char *tooltip)
+{
+  GtkWidget *button = gb_driver_find (tooltip);
+
+  gb_driver_locate (button, 0, 0);
+  gtk_adjustment_set_value (
+    gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (gtk_widget_get_ancestor (button, GTK_TYPE_VIEWPORT))), 0);
+  gb_driver_click (gb_driver_locate (button, 0.5, 0.5));
+}
+
 static void
 test_arranging_graphs (void)
 {
@@ -231,12 +243,12 @@ test_arranging_graphs (void)
   gb_driver_click_on ("Duplicate");
   g_assert_cmpuint (graphs->len, ==, 2);
   g_assert_true (graphs->pdata[0] == first);
-  gb_driver_click_on ("Graph Menu");
+  click_in_first_graph ("Graph Menu");
   gb_driver_click_on ("Move Down");
   g_assert_true (graphs->pdata[1] == first);
 
   /* The copy is on top now, and maximizing it hides the first. */
-  gb_driver_click_on ("Maximize or Restore the Graph");
+  click_in_first_graph ("Maximize or Restore the Graph");
   expect_mapped (chart, FALSE);
   gb_driver_click_on ("Maximize or Restore the Graph");
   expect_mapped (chart, TRUE);

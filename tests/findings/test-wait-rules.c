@@ -1,3 +1,4 @@
+#include "model/session/gb-evidence.h"
 #include "model/tables/gb-switch.h"
 #include "tests/etl/gb-kernel-events.h"
 #include "tests/findings/gb-case.h"
@@ -193,6 +194,26 @@ test_frozen_window (void)
   assert_verdict (&story, 20000, FOUND);
 }
 
+static void
+test_frozen_window_leaves_room_for_its_chain (void)
+{
+  GbCase story = gb_case_new (2);
+
+  switch_to (story.writer, AT (10), 101, 0, WAS_IDLE);
+  switch_to (story.writer, AT (20), 0, 101, WAITS);
+  gb_write_ui_delay (story.session, BY (100, 3000), TRUE, 500, "Edit");
+
+  g_autofree char *path = gb_case_save (&story, "frozen.etl", 4000);
+  g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
+  g_autoptr (GbFindings) findings = gb_case_judge_trace (trace);
+  g_autoptr (GbWorkspace) workspace = gb_workspace_new (trace);
+  const GPtrArray *graphs = gb_tab_get_graphs (gb_evidence_open (workspace, gb_case_get_first (findings)));
+
+  g_assert_cmpuint (graphs->len, ==, 2);
+  g_assert_cmpint (gb_graph_get_state (graphs->pdata[0])->display, ==, GB_DISPLAY_GRAPH);
+  g_assert_cmpint (gb_graph_get_state (graphs->pdata[1])->display, ==, GB_DISPLAY_BOTH);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -204,5 +225,6 @@ main (int argc, char **argv)
   gb_test_add ("/wait-rules/filter-events", test_filter_named_by_its_events);
   gb_test_add ("/wait-rules/chain", test_a_chain_is_told_once);
   gb_test_add ("/wait-rules/frozen-window", test_frozen_window);
+  gb_test_add ("/wait-rules/room-for-the-chain", test_frozen_window_leaves_room_for_its_chain);
   return gb_test_run ();
 }

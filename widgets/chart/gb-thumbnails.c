@@ -9,10 +9,11 @@
 #include "widgets/paint/gb-paint-time.h"
 #include "widgets/paint/gb-paint-tracks.h"
 
-#define HEIGHT 38
-#define COMPUTED_WIDTH 300
+#define WIDTH 40
+#define HEIGHT 18
+#define COMPUTED_WIDTH 80
 #define REST_MS 250
-#define THINNEST_LANE 4.0
+#define THINNEST_LANE 3.0
 
 typedef struct
 {
@@ -311,8 +312,9 @@ gb_thumbnails_follow (GbThumbnails *self, GbTimeline *timeline)
 GtkWidget *
 gb_thumbnails_add (GbThumbnails *self, const GbPreset *preset, const GbTable *table)
 {
-  Thumbnail thumbnail = { g_object_ref_sink (g_object_new (GTK_TYPE_DRAWING_AREA, "content-height", HEIGHT,
-                                                           "overflow", GTK_OVERFLOW_HIDDEN, NULL)),
+  Thumbnail thumbnail = { g_object_ref_sink (g_object_new (
+                            GTK_TYPE_DRAWING_AREA, "content-width", WIDTH, "content-height", HEIGHT, "valign",
+                            GTK_ALIGN_CENTER, "overflow", GTK_OVERFLOW_HIDDEN, NULL)),
                           gb_plan_new (preset, table) };
 
   stop (self);

@@ -1,5 +1,9 @@
 #include "widgets/controls/gb-dock.h"
 
+#include <math.h>
+
+#include "widgets/controls/gb-room.h"
+
 #define SETTINGS_GROUP "Panes"
 #define SIZE_KEY "gb-wanted-size"
 #define PANE_KEY "gb-pane"
@@ -26,7 +30,8 @@ struct _GbDock
   AdwBin parent_instance;
   GPtrArray *panes;
   GtkPaned *splits[GB_N_EDGES];
-  int sizes[GB_N_EDGES];
+  int sizes[GB_N_EDGES]; /* at the usual size of text */
+  double text_scale;     /* that the edges are laid out for */
 };
 
 G_DEFINE_FINAL_TYPE (GbDock, gb_dock, ADW_TYPE_BIN)
@@ -76,7 +81,7 @@ remember_sizes (GbDock *self)
                                           : gtk_widget_get_width (widget);
 
       if (size > 0 && g_object_get_data (G_OBJECT (self->splits[edge]), SIZE_KEY) == NULL)
-        self->sizes[edge] = size;
+        self->sizes[edge] = (int) lround (size / self->text_scale);
     }
 }
 
@@ -89,6 +94,7 @@ set_edge (GbDock *self, GbEdge edge, GtkWidget *widget)
 static void
 fill_edge (GbDock *self, GbEdge edge)
 {
+  const int size = (int) lround (self->sizes[edge] * self->text_scale);
   GtkWidget *content = NULL;
 
   for (guint i = self->panes->len; i-- > 0;)
@@ -111,10 +117,10 @@ fill_edge (GbDock *self, GbEdge edge)
     }
   set_edge (self, edge, content);
   if (edge == GB_EDGE_LEFT)
-    gtk_paned_set_position (self->splits[edge], self->sizes[edge]);
+    gtk_paned_set_position (self->splits[edge], size);
   else if (content != NULL && g_object_get_data (G_OBJECT (self->splits[edge]), SIZE_KEY) == NULL)
     {
-      g_object_set_data (G_OBJECT (self->splits[edge]), SIZE_KEY, GINT_TO_POINTER (self->sizes[edge]));
+      g_object_set_data (G_OBJECT (self->splits[edge]), SIZE_KEY, GINT_TO_POINTER (size));
       gtk_widget_add_tick_callback (GTK_WIDGET (self->splits[edge]), place_divider, NULL, NULL);
     }
 }
@@ -122,14 +128,23 @@ fill_edge (GbDock *self, GbEdge edge)
 static void
 rebuild (GbDock *self)
 {
+  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
+  g_autoptr (GtkWidget) kept_focus = NULL;
+
   remember_sizes (self);
+  self->text_scale = gb_room_get_text_scale ();
   for (guint i = 0; i < self->panes->len; i++)
     {
       const Pane *pane = self->panes->pdata[i];
       GtkWidget *parent = gtk_widget_get_parent (pane->frame);
 
       if (gtk_widget_get_focus_child (pane->frame) != NULL)
-        gtk_root_set_focus (gtk_widget_get_root (pane->frame), NULL);
+        {
+          GtkWidget *focus = pane->shown ? gtk_root_get_focus (root) : NULL;
+
+          g_set_object (&kept_focus, focus);
+          gtk_root_set_focus (root, NULL);
+        }
       if (parent != NULL)
         g_object_set (
           parent, gtk_paned_get_start_child (GTK_PANED (parent)) == pane->frame ? "start-child" : "end-child",
@@ -145,6 +160,8 @@ rebuild (GbDock *self)
 
       gtk_widget_insert_action_group (frame, "pane", g_object_get_data (G_OBJECT (frame), "pane"));
     }
+  if (kept_focus != NULL && gtk_widget_get_mapped (kept_focus))
+    gtk_root_set_focus (root, kept_focus);
 }
 
 static gboolean
@@ -264,6 +281,13 @@ gb_dock_suggest (GbDock *self, const char *id, gboolean shown)
   return pane->shown == shown;
 }
 
+void
+gb_dock_reveal (GbDock *self, const char *id)
+{
+  if (!gb_dock_suggest (self, id, TRUE))
+    gb_dock_show (self, id, TRUE);
+}
+
 gboolean
 gb_dock_is_shown (GbDock *self, const char *id)
 {
@@ -341,12 +365,22 @@ gb_dock_class_init (GbDockClass *klass)
 }
 
 static void
+on_text_resized (GbDock *self)
+{
+  if (self->panes != NULL)
+    rebuild (self);
+}
+
+static void
 gb_dock_init (GbDock *self)
 {
   self->panes = g_ptr_array_new_with_free_func (free_pane);
   self->sizes[GB_EDGE_LEFT] = 220;
-  self->sizes[GB_EDGE_RIGHT] = 240;
+  self->sizes[GB_EDGE_RIGHT] = 310;
   self->sizes[GB_EDGE_BOTTOM] = 120;
+  self->text_scale = 1;
+  gb_signal_follow (gtk_settings_get_default (), "notify::gtk-font-name", on_text_resized, self);
+  gb_signal_follow (gtk_settings_get_default (), "notify::gtk-xft-dpi", on_text_resized, self);
 }
 
 GbDock *

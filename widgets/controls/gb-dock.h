@@ -26,6 +26,8 @@ void gb_dock_show (GbDock *self, const char *id, gboolean shown);
 /* Shows or hides the pane without saving that, and only if the user has never shown, hidden or moved it.
  * Returns whether it is as suggested. */
 gboolean gb_dock_suggest (GbDock *self, const char *id, gboolean shown);
+/* Shows the pane in any case, and saves that only if the user had hidden it. */
+void gb_dock_reveal (GbDock *self, const char *id);
 gboolean gb_dock_is_shown (GbDock *self, const char *id);
 
 void gb_dock_load (GbDock *self, GKeyFile *settings);

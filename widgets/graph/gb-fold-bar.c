@@ -24,7 +24,10 @@ on_changed (GtkWidget *chips, GbGraph *graph)
   const char *folds = gb_graph_get_state (graph)->preset->folds;
   g_autoptr (GArray) parsed = gb_folds_parse (folds);
 
-  gtk_widget_set_visible (gtk_widget_get_parent (chips), parsed->len > 0 && gb_graph_can_fold (graph));
+  /* The built-in presets' fold hides no name, and is not worth a row. */
+  gtk_widget_set_visible (gtk_widget_get_parent (chips), parsed->len > 0 &&
+                                                           !g_str_equal (folds, GB_FOLD_UNNAMED_TEXT) &&
+                                                           gb_graph_can_fold (graph));
   if (g_strcmp0 (folds, g_object_get_data (G_OBJECT (chips), "folds")) == 0)
     return;
   g_object_set_data_full (G_OBJECT (chips), "folds", g_strdup (folds), g_free);

@@ -12,9 +12,18 @@
 
 #define PANEL(data) ((GbGraphPanel *) (data))
 
+/* For an action that needs more of the graph than its title bar. */
+static void
+restore (GbGraphPanel *self)
+{
+  if (gb_graph_panel_is_minimized (self))
+    gb_graph_set_minimized (self->graph, FALSE);
+}
+
 static void
 on_display (GSimpleAction *action, GVariant *display, gpointer data)
 {
+  restore (data);
   gb_graph_set_display (PANEL (data)->graph, CLAMP (g_variant_get_int32 (display), 0, GB_DISPLAY_TABLE));
 }
 
@@ -61,6 +70,7 @@ on_edit_view (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 reveal (GbGraphPanel *self, GbDisplay hiding)
 {
+  restore (self);
   if (gb_graph_get_state (self->graph)->display == hiding)
     gb_graph_set_display (self->graph, GB_DISPLAY_BOTH);
 }
@@ -69,6 +79,7 @@ reveal (GbGraphPanel *self, GbDisplay hiding)
 static void
 reveal_matches (GbGraphPanel *self)
 {
+  restore (self);
   if (gtk_widget_get_visible (self->legend))
     reveal (self, GB_DISPLAY_GRAPH);
 }
@@ -91,6 +102,7 @@ on_find_again (GSimpleAction *action, GVariant *forward, gpointer data)
 static void
 on_focus_table (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  restore (data);
   gtk_widget_grab_focus (gtk_widget_get_mapped (PANEL (data)->table) ? PANEL (data)->table : data);
 }
 
@@ -119,6 +131,7 @@ on_focus_chart (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 on_filter (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  restore (data);
   gb_filter_bar_ask (GB_FILTER_BAR (PANEL (data)->filter_bar));
 }
 
@@ -308,7 +321,19 @@ on_export (GSimpleAction *action, GVariant *suffix, gpointer data)
 static void
 on_maximize (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  gb_graph_panel_set_maximized (data, !gb_graph_panel_is_maximized (data));
+  if (!PANEL (data)->is_custom)
+    gb_graph_panel_set_maximized (data, !gb_graph_panel_is_maximized (data));
+}
+
+static void
+on_minimize (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  const gboolean was_minimized = gb_graph_panel_is_minimized (data);
+
+  if (PANEL (data)->is_custom)
+    return;
+  gb_graph_panel_set_maximized (data, FALSE);
+  gb_graph_set_minimized (PANEL (data)->graph, !was_minimized);
 }
 
 static GbGraph *
@@ -373,6 +398,7 @@ gb_graph_panel_add_actions (GbGraphPanel *self)
     { "zoom-to-rows", on_zoom_to_rows },
     { "copy", on_copy },
     { "export", on_export, "s" },
+    { "minimize", on_minimize },
     { "maximize", on_maximize },
     { "move", on_move, "b" },
     { "duplicate", on_duplicate },

@@ -14,13 +14,16 @@ struct _GbGraphPanel
   gboolean fills;
   GbChartType chart_before_flame;
   int flame_need; /* the height that its flame graph has asked for; -1 once the user has set one */
+  int maximized_chart_height; /* 0 until the user sets one */
   guint spinner_source;
 
   GtkWidget *presets;
   GtkWidget *chart_button;
+  GtkWidget *minimize_button;
   GtkWidget *maximize_button;
   GtkWidget *spinner;
   GtkWidget *progress;
+  GtkWidget *body; /* all below the title bar */
   GtkWidget *warning;
   GtkWidget *warning_label;
   GtkWidget *caption;

@@ -6,6 +6,7 @@
 #include "widgets/chart/gb-histogram-chart.h"
 #include "widgets/chart/gb-track-chart.h"
 #include "widgets/controls/gb-grip.h"
+#include "widgets/controls/gb-room.h"
 #include "widgets/editors/gb-filter-bar.h"
 #include "widgets/editors/gb-find-bar.h"
 #include "widgets/editors/gb-preset-button.h"
@@ -25,6 +26,8 @@
 #define TRACKS_STRETCH 2.4
 /* Of the window's height, for a flame graph that grows by itself. */
 #define MOST_FLAME_SHARE 0.45
+/* Of the window's height, for the chart of a maximized graph. */
+#define MAXIMIZED_CHART_SHARE 0.3
 #define MOST_HEIGHT 3000
 /* Most work is done before a spinner would be noticed, and one that flashes is noise. */
 #define SPINNER_DELAY_MS 200
@@ -109,19 +112,42 @@ gb_graph_panel_is_vacant (GbGraphPanel *self)
          !gb_table_is_recorded (table, gb_workspace_get_trace (self->workspace));
 }
 
+gboolean
+gb_graph_panel_is_minimized (GbGraphPanel *self)
+{
+  return gb_graph_get_state (self->graph)->is_minimized && !gb_graph_panel_is_maximized (self) &&
+         !self->is_custom;
+}
+
+static double
+get_chart_height (GbGraphPanel *self)
+{
+  const double height = MAX (gb_graph_get_state (self->graph)->graph_height * get_chart_stretch (self),
+                             gb_graph_panel_shows_flame (self) ? self->flame_need : 0);
+
+  if (!gb_graph_panel_is_maximized (self))
+    return height;
+  if (self->maximized_chart_height > 0)
+    return self->maximized_chart_height;
+  return MAX (height, MAXIMIZED_CHART_SHARE * gb_room_measure (self).height * gb_room_get_text_scale ());
+}
+
 static void
 arrange (GbGraphPanel *self)
 {
   const GbGraphState *state = gb_graph_get_state (self->graph);
-  double chart_height = MAX (state->graph_height * get_chart_stretch (self),
-                             gb_graph_panel_shows_flame (self) ? self->flame_need : 0);
+  double chart_height = get_chart_height (self);
   gboolean is_vacant = gb_graph_panel_is_vacant (self);
-  gboolean has_chart = !is_vacant && state->display != GB_DISPLAY_TABLE;
-  gboolean has_table = !is_vacant && state->display != GB_DISPLAY_GRAPH;
+  gboolean is_minimized = gb_graph_panel_is_minimized (self);
+  gboolean has_chart = !is_vacant && !is_minimized && state->display != GB_DISPLAY_TABLE;
+  gboolean has_table = !is_vacant && !is_minimized && state->display != GB_DISPLAY_GRAPH;
   g_autofree char *absence = is_vacant ? gb_table_explain_absence (gb_graph_get_table (self->graph),
                                                                    gb_workspace_get_trace (self->workspace))
                                        : g_strdup ("");
-  gboolean loses_focus = (!has_chart && gtk_widget_get_focus_child (self->chart_row) != NULL) ||
+  gboolean loses_focus = (is_minimized ? gtk_widget_get_focus_child (self->body) != NULL
+                                       : !gtk_widget_get_visible (self->body) &&
+                                           gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL) ||
+                         (!has_chart && gtk_widget_get_focus_child (self->chart_row) != NULL) ||
                          (!has_table && gtk_widget_get_focus_child (self->table) != NULL);
 
   g_object_set (self->chart_row, "visible", has_chart, "vexpand", self->fills && !has_table, "height-request",
@@ -133,6 +159,10 @@ arrange (GbGraphPanel *self)
   gtk_widget_set_visible (self->table_grip, has_table && !self->fills);
   gtk_widget_set_vexpand (GTK_WIDGET (self), self->fills);
   g_object_set (self->absence, "label", absence, "visible", is_vacant, NULL);
+  gtk_widget_set_visible (self->body, !is_minimized);
+  if (self->minimize_button != NULL)
+    gtk_button_set_icon_name (GTK_BUTTON (self->minimize_button),
+                              is_minimized ? "pan-end-symbolic" : "pan-down-symbolic");
   if (loses_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self));
 }
@@ -143,8 +173,13 @@ on_chart_resized (gpointer user_data)
   GbGraphPanel *self = user_data;
   int height;
 
-  self->flame_need = -1;
   gtk_widget_get_size_request (self->chart_row, NULL, &height);
+  if (gb_graph_panel_is_maximized (self))
+    {
+      self->maximized_chart_height = height;
+      return;
+    }
+  self->flame_need = -1;
   gb_graph_set_heights (self->graph, (gint32) (height / get_chart_stretch (self)),
                         gb_graph_get_state (self->graph)->table_height);
 }
@@ -306,8 +341,6 @@ make_handle (GbGraphPanel *self)
 {
   GtkWidget *handle = gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 4, "handle");
 
-  gtk_widget_add_css_class (gb_ui_add (handle, gtk_image_new_from_icon_name ("list-drag-handle-symbolic")),
-                            "dim-label");
   gb_ui_add (handle, gb_ui_new_label (gb_graph_get_table (self->graph)->name, "heading"));
   gtk_widget_set_cursor_from_name (handle, "grab");
   gb_ui_listen (handle, g_object_new (GTK_TYPE_DRAG_SOURCE, "actions", GDK_ACTION_MOVE, NULL), "prepare",
@@ -321,6 +354,9 @@ make_title_bar (GbGraphPanel *self, const GbPanelParts *parts)
   const GbQuickFilter *quick = gb_graph_get_table (self->graph)->quick_filter;
   GtkWidget *bar = gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 2, "graph-title");
 
+  if (parts == NULL)
+    self->minimize_button = gb_ui_add (
+      bar, gb_ui_new_button ("pan-down-symbolic", _ ("Minimize or Restore the Graph"), "graph.minimize"));
   gb_ui_add (bar, parts != NULL ? parts->title : make_handle (self));
   self->presets = gb_ui_add (bar, gb_preset_button_new (self->workspace, self->graph));
   if (parts != NULL)
@@ -363,18 +399,19 @@ static void
 build (GbGraphPanel *self, const GbPanelParts *parts)
 {
   gb_ui_add (self, make_title_bar (self, parts));
-  self->warning = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 8, "graph-warning"));
+  self->body = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 0, NULL));
+  self->warning = gb_ui_add (self->body, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 8, "graph-warning"));
   gb_ui_add (self->warning, gtk_image_new_from_icon_name ("dialog-warning-symbolic"));
   self->warning_label = gb_ui_add (self->warning, gb_ui_new_paragraph (NULL, NULL));
-  self->caption = gb_ui_add (self, gb_ui_new_paragraph (NULL, "graph-caption"));
-  self->absence = gb_ui_add (self, gb_ui_new_paragraph (NULL, "graph-caption"));
+  self->caption = gb_ui_add (self->body, gb_ui_new_paragraph (NULL, "graph-caption"));
+  self->absence = gb_ui_add (self->body, gb_ui_new_paragraph (NULL, "graph-caption"));
   gtk_widget_add_css_class (self->absence, "dim-label");
-  self->filter_bar = gb_ui_add (self, gb_filter_bar_new (self->graph));
-  self->stack_bar = gb_ui_add (self, gb_stack_bar_new (self->graph));
-  gb_ui_add (self, gb_fold_bar_new (self->graph));
-  self->find_bar = gb_ui_add (self, gb_find_bar_new (self->graph));
+  self->filter_bar = gb_ui_add (self->body, gb_filter_bar_new (self->graph));
+  self->stack_bar = gb_ui_add (self->body, gb_stack_bar_new (self->graph));
+  gb_ui_add (self->body, gb_fold_bar_new (self->graph));
+  self->find_bar = gb_ui_add (self->body, gb_find_bar_new (self->graph));
 
-  self->chart_row = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 0, NULL));
+  self->chart_row = gb_ui_add (self->body, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 0, NULL));
   self->legend = gb_ui_add (self->chart_row, gb_legend_new (self->graph));
   self->chart =
     gb_ui_add (self->chart_row, gb_chart_new (self->graph, gb_legend_get_list (GB_LEGEND (self->legend))));
@@ -382,12 +419,12 @@ build (GbGraphPanel *self, const GbPanelParts *parts)
     gb_ui_add (self->chart_row, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
                                               "hexpand", TRUE, "focusable", FALSE, NULL));
   self->flame = gb_flame_chart_new (self->graph, GTK_SCROLLED_WINDOW (self->flame_scroller));
-  self->chart_grip = gb_ui_add (
-    self, gb_grip_new (self->chart_row, LEAST_CHART_HEIGHT, _ ("Chart height"), on_chart_resized, self));
-  self->table = gb_ui_add (self, gb_table_view_new (self->graph));
-  gb_ui_add (self, gb_thread_bar_new (self->graph));
+  self->chart_grip = gb_ui_add (self->body, gb_grip_new (self->chart_row, LEAST_CHART_HEIGHT,
+                                                         _ ("Chart height"), on_chart_resized, self));
+  self->table = gb_ui_add (self->body, gb_table_view_new (self->graph));
+  gb_ui_add (self->body, gb_thread_bar_new (self->graph));
   self->table_grip = gb_ui_add (
-    self, gb_grip_new (self->table, LEAST_TABLE_HEIGHT, _ ("Table height"), on_table_resized, self));
+    self->body, gb_grip_new (self->table, LEAST_TABLE_HEIGHT, _ ("Table height"), on_table_resized, self));
 }
 
 static gboolean
@@ -395,6 +432,8 @@ gb_graph_panel_grab_focus (GtkWidget *widget)
 {
   GbGraphPanel *self = GB_GRAPH_PANEL (widget);
 
+  if (gb_graph_panel_is_minimized (self))
+    return gtk_widget_grab_focus (self->minimize_button);
   if (gtk_widget_get_visible (self->absence))
     return gtk_widget_grab_focus (self->maximize_button);
   if (gtk_widget_get_visible (self->table) &&
@@ -461,6 +500,8 @@ gb_graph_panel_new_custom (GbWorkspace *workspace, GbTab *tab, GbGraph *graph, c
   gb_graph_panel_add_actions (self);
   build (self, parts);
   gb_signal_follow (graph, "changed", on_changed, self);
+  /* The size of a maximized chart depends on the window. */
+  g_signal_connect (self, "realize", G_CALLBACK (arrange), NULL);
   gb_signal_follow (graph, "started", follow_work, self);
   gb_signal_follow (graph, "updated", on_updated, self);
   on_changed (self);

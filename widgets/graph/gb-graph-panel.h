@@ -30,5 +30,7 @@ void gb_graph_panel_set_fills (GbGraphPanel *self, gboolean fills);
 /* Whether it shows a chart that has no time axis. */
 gboolean gb_graph_panel_hides_time (GbGraphPanel *self);
 
+/* Whether it is just its title bar. */
+gboolean gb_graph_panel_is_minimized (GbGraphPanel *self);
 gboolean gb_graph_panel_is_maximized (GbGraphPanel *self);
 void gb_graph_panel_set_maximized (GbGraphPanel *self, gboolean maximized); /* emits "maximized" */

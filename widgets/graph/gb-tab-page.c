@@ -9,7 +9,6 @@
 
 /* The height of a graph that is added beside others. */
 #define SHARED_GRAPH_HEIGHT 130
-#define LAYOUT_DELAY_MS 60
 
 struct _GbTabPage
 {
@@ -22,7 +21,8 @@ struct _GbTabPage
   GtkWidget *empty;
   GbGraphPanel *focused; /* one of the panels, or NULL */
   guint chart_width;
-  guint reveal_source;
+  GtkWidget *revealed; /* weak: the panel to scroll to after the next layout */
+  gboolean focuses_revealed;
   gboolean is_built;
 };
 
@@ -43,7 +43,8 @@ get_graph (GtkWidget *panel)
 static gboolean
 shows_table (GtkWidget *panel)
 {
-  return gb_graph_get_state (get_graph (panel))->display != GB_DISPLAY_GRAPH;
+  return gb_graph_get_state (get_graph (panel))->display != GB_DISPLAY_GRAPH &&
+         !gb_graph_panel_is_minimized (GB_GRAPH_PANEL (panel));
 }
 
 /* The last table takes the room that is left; with none, the last chart. */
@@ -56,7 +57,8 @@ arrange (GbTabPage *self)
   FOR_EACH_PANEL (self, panel)
     {
       maximized = gb_graph_panel_is_maximized (GB_GRAPH_PANEL (panel)) ? panel : maximized;
-      if (!gb_graph_panel_is_vacant (GB_GRAPH_PANEL (panel)))
+      if (!gb_graph_panel_is_vacant (GB_GRAPH_PANEL (panel)) &&
+          !gb_graph_panel_is_minimized (GB_GRAPH_PANEL (panel)))
         filler = filler == NULL || shows_table (panel) || !shows_table (filler) ? panel : filler;
     }
   FOR_EACH_PANEL (self, panel)
@@ -106,6 +108,58 @@ on_panel_pressed (GtkGestureClick *gesture, int n_presses, double x, double y, g
     gtk_widget_grab_focus (panel);
 }
 
+static void
+scroll_to (GbTabPage *self, GtkWidget *panel)
+{
+  GtkAdjustment *adjustment =
+    gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (gtk_widget_get_parent (self->panels)));
+  const double top = gtk_adjustment_get_value (adjustment);
+  const double page = gtk_adjustment_get_page_size (adjustment);
+  graphene_rect_t bounds;
+
+  if (!gtk_widget_get_mapped (panel) || !gtk_widget_compute_bounds (panel, self->panels, &bounds))
+    return;
+
+  const double end = bounds.origin.y + bounds.size.height;
+
+  /* One that fills the view is where the user has put it. */
+  if (bounds.origin.y > top || end < top + page)
+    gtk_adjustment_clamp_page (adjustment, bounds.origin.y, end);
+}
+
+static gboolean
+finish_revealing (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  GbTabPage *self = GB_TAB_PAGE (widget);
+
+  if (self->revealed != NULL && self->focuses_revealed)
+    gtk_widget_grab_focus (self->revealed);
+  if (self->revealed != NULL)
+    scroll_to (self, self->revealed);
+  g_clear_weak_pointer (&self->revealed);
+  self->focuses_revealed = FALSE;
+  return G_SOURCE_REMOVE;
+}
+
+/* A frame's ticks come before its layout, so the panel has its place only in the next. */
+static gboolean
+await_layout (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  gtk_widget_add_tick_callback (widget, finish_revealing, NULL, NULL);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+reveal (GtkWidget *panel)
+{
+  GbTabPage *self = GB_TAB_PAGE (gtk_widget_get_ancestor (panel, GB_TYPE_TAB_PAGE));
+
+  if (self == NULL)
+    return;
+  g_set_weak_pointer (&self->revealed, panel);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), await_layout, NULL, NULL);
+}
+
 static GtkWidget *
 find_or_make_panel (GbTabPage *self, GbGraph *graph)
 {
@@ -131,6 +185,10 @@ find_or_make_panel (GbTabPage *self, GbGraph *graph)
     gb_ui_listen (panel, gtk_gesture_click_new (), "pressed", G_CALLBACK (on_panel_pressed), NULL),
     GTK_PHASE_CAPTURE);
   gb_signal_follow (panel, "maximized", arrange, self);
+  gb_signal_follow (panel, "maximized", reveal, panel);
+  gb_signal_follow (graph, "edited", reveal, panel);
+  if (self->is_built)
+    reveal (panel);
   return panel;
 }
 
@@ -169,6 +227,9 @@ sync_panels (GbTabPage *self)
   gtk_stack_set_visible_child_name (GTK_STACK (self->stack), previous != NULL ? "graphs" : "empty");
   arrange (self);
   set_focused (self, focused != NULL ? focused : previous);
+  /* It may have been moved. A new graph comes first. */
+  if (self->is_built && self->revealed == NULL && self->focused != NULL)
+    reveal (GTK_WIDGET (self->focused));
   if (loses_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self));
 }
@@ -181,14 +242,6 @@ on_ruler_resized (GbTabPage *self, int width)
     {
       gb_graph_set_chart_width (get_graph (panel), self->chart_width);
     }
-}
-
-/* After a layout: only then can the focus scroll a new graph into sight. */
-static void
-reveal_focused (gpointer self)
-{
-  GB_TAB_PAGE (self)->reveal_source = 0;
-  gtk_widget_grab_focus (self);
 }
 
 void
@@ -215,8 +268,7 @@ gb_tab_page_add_graph (GbTabPage *self, GtkStringList *choice, GbGraph *before)
 
   gb_workspace_note_plan (self->workspace, gb_graph_get_plan (graph));
   set_focused (self, find_or_make_panel (self, graph));
-  if (self->reveal_source == 0)
-    self->reveal_source = g_timeout_add_once (LAYOUT_DELAY_MS, reveal_focused, self);
+  self->focuses_revealed = TRUE;
 }
 
 static gboolean
@@ -276,7 +328,7 @@ gb_tab_page_dispose (GObject *object)
 {
   GbTabPage *self = GB_TAB_PAGE (object);
 
-  g_clear_handle_id (&self->reveal_source, g_source_remove);
+  g_clear_weak_pointer (&self->revealed);
   self->focused = NULL;
   G_OBJECT_CLASS (gb_tab_page_parent_class)->dispose (object);
   g_clear_object (&self->tab);

@@ -2,9 +2,13 @@
 
 #include "model/table/gb-table-registry.h"
 #include "widgets/chart/gb-thumbnails.h"
+#include "widgets/controls/gb-room.h"
 #include "widgets/graph/gb-tab-page.h"
 
 #define ITEM_KEY "gb-item"
+/* As the style sheet makes them, at the usual size of text. */
+#define ROW_HEIGHT 24
+#define HEIGHT_AROUND_LIST 170
 
 /* The last category, which starts collapsed. */
 static const char absent_category[] = N_ ("Not in This Trace");
@@ -26,6 +30,7 @@ struct _GbExplorer
   GbThumbnails *thumbnails;
   GtkWidget *search;
   GtkWidget *list;
+  gboolean is_fitted;    /* the categories that start open have been chosen */
   GHashTable *collapsed; /* categories */
   GHashTable *expanded;  /* tables */
 };
@@ -157,41 +162,50 @@ on_more_toggled (GtkToggleButton *button, GbExplorer *self)
 }
 
 static GtkWidget *
-make_table_heading (GbExplorer *self, const GbTable *table, guint n_presets)
+make_more_button (GbExplorer *self, const GbTable *table, guint n_more)
 {
-  GtkWidget *box = gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 2, NULL);
-  g_autofree char *label = g_strdup_printf ("+%u", n_presets - 1);
+  g_autofree char *label = g_strdup_printf ("+%u", n_more);
   g_autofree char *tooltip = g_strdup_printf (_ ("More Presets of %s"), table->name);
-
-  gtk_widget_set_hexpand (gb_ui_add (box, gb_ui_new_label (table->name, "caption-heading")), TRUE);
-
-  GtkWidget *more = gb_ui_add (box, g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", label, "tooltip-text",
-                                                  tooltip, "visible", n_presets > 1, "active",
-                                                  g_hash_table_contains (self->expanded, table), NULL));
+  GtkWidget *more =
+    g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", label, "tooltip-text", tooltip, "valign", GTK_ALIGN_CENTER,
+                  "has-frame", FALSE, "active", g_hash_table_contains (self->expanded, table), NULL);
 
   gtk_widget_add_css_class (more, "more");
   gb_ui_set_name (more, tooltip);
   g_object_set_data (G_OBJECT (more), ITEM_KEY, (gpointer) table);
   g_signal_connect (more, "toggled", G_CALLBACK (on_more_toggled), self);
-  return box;
+  return more;
 }
 
-/* The first has the table's @heading, and the others NULL. */
-static void
-add_preset (GbExplorer *self, const GbTable *table, const GbPreset *preset, GtkWidget *heading)
+static gboolean
+has_text (GBinding *binding, const GValue *text, GValue *result, gpointer unused)
 {
-  GtkWidget *box = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 3, NULL);
+  g_value_set_boolean (result, *g_value_get_string (text) != '\0');
+  return TRUE;
+}
+
+/* The first is listed by its table's name. Among search results, each has both names. */
+static void
+add_preset (GbExplorer *self, const GbTable *table, const GPtrArray *presets, guint index)
+{
+  const GbPreset *preset = presets->pdata[index];
+  GtkWidget *box = gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 2, index > 0 ? "further" : NULL);
+  GtkWidget *names = gb_ui_add (box, g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
+                                                   "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL));
   g_autofree char *name = g_strdup_printf ("%s: %s", table->name, preset->name);
 
-  gb_ui_add (box, heading != NULL ? heading : gb_ui_new_label (table->name, "caption"));
-  if (heading == NULL)
-    gtk_widget_add_css_class (gtk_widget_get_first_child (box), "dim-label");
-  gb_ui_add (box, gb_ui_new_label (preset->name, "caption"));
+  gb_ui_add (names, gb_ui_new_label (index > 0 ? preset->name : table->name, "caption"));
+  g_object_bind_property_full (
+    self->search, "text",
+    gb_ui_add (names, gb_ui_new_label (index > 0 ? table->name : preset->name, "caption dim-label")),
+    "visible", G_BINDING_SYNC_CREATE, has_text, NULL, NULL, NULL);
+  if (index == 0 && presets->len > 1)
+    gb_ui_add (box, make_more_button (self, table, presets->len - 1));
   gb_ui_add (box, gb_thumbnails_add (self->thumbnails, preset, table));
 
   GtkWidget *row = add_row (self, describe (table, preset->name), box, name);
 
-  get_item (row)->is_further = heading == NULL;
+  get_item (row)->is_further = index > 0;
   gtk_widget_set_tooltip_text (row, name);
   gb_ui_listen (row, gtk_drag_source_new (), "prepare", G_CALLBACK (on_drag_prepare), NULL);
 }
@@ -224,8 +238,7 @@ add_table (GbExplorer *self, const GbTable *table)
     g_ptr_array_extend_and_steal (
       presets, gb_library_list (gb_workspace_get_library (self->workspace), table, origin));
   for (guint i = 0; i < presets->len; i++)
-    add_preset (self, table, presets->pdata[i],
-                i == 0 ? make_table_heading (self, table, presets->len) : NULL);
+    add_preset (self, table, presets, i);
 }
 
 /* NULL if @table is not listed. */
@@ -260,6 +273,31 @@ add_tables (GbExplorer *self, const char *category)
     }
 }
 
+/* Closes categories, from the last, until all of them are in sight. The first stays open. */
+static void
+fit_categories (GbExplorer *self)
+{
+  const int most = (gb_room_measure (self).height - HEIGHT_AROUND_LIST) / ROW_HEIGHT;
+  GtkListBoxRow *row;
+  int n_shown = 0;
+  int count = 0;
+
+  for (; (row = gtk_list_box_get_row_at_index (GTK_LIST_BOX (self->list), count)) != NULL; count++)
+    n_shown += is_shown (row, self);
+  for (int i = count - 1, n_below = 0; i > 0 && n_shown > most; i--)
+    {
+      row = gtk_list_box_get_row_at_index (GTK_LIST_BOX (self->list), i);
+      if (get_item (row)->table != NULL)
+        n_below += is_shown (row, self);
+      else
+        {
+          g_hash_table_add (self->collapsed, (gpointer) get_item (row)->category);
+          n_shown -= n_below;
+          n_below = 0;
+        }
+    }
+}
+
 void
 gb_explorer_fill (GbExplorer *self)
 {
@@ -272,6 +310,9 @@ gb_explorer_fill (GbExplorer *self)
     if (g_hash_table_add (listed, (gpointer) (*table)->category))
       add_tables (self, (*table)->category);
   add_tables (self, absent_category);
+  if (!self->is_fitted)
+    fit_categories (self);
+  self->is_fitted = TRUE;
   update_arrows (self);
 }
 

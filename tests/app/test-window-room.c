@@ -1,0 +1,203 @@
+/* How the window shares its room among panes and graphs. */
+#include "app/window/gb-settings.h"
+#include "tests/support/gb-driver.h"
+#include "widgets/chart/gb-chart.h"
+#include "widgets/graph/gb-graph-panel.h"
+#include "widgets/panes/gb-explorer.h"
+#include "widgets/table/gb-row-list.h"
+#include "widgets/table/gb-table-view.h"
+
+#define MINIMIZE "Minimize or Restore the Graph"
+
+static GbWindow *
+start_on_a_laptop (void)
+{
+  g_autoptr (GKeyFile) settings = gb_settings_load ();
+
+  g_key_file_set_string (settings, "Window", "size", "1366;768;");
+  g_key_file_set_boolean (settings, "Window", "open-at-hot-path", TRUE);
+  gb_settings_save (settings);
+  return gb_driver_start_demo ();
+}
+
+static const GPtrArray *
+get_graphs (GbWindow *window)
+{
+  return gb_tab_get_graphs (gb_workspace_get_current (gb_window_get_workspace (window)));
+}
+
+static gboolean
+is_minimized (GbWindow *window, guint index)
+{
+  return gb_graph_get_state (get_graphs (window)->pdata[index])->is_minimized;
+}
+
+static gboolean
+is_shown (GbWindow *window, const char *action)
+{
+  gb_driver_rest ();
+
+  g_autoptr (GVariant) state = g_action_group_get_action_state (G_ACTION_GROUP (window), action);
+
+  return g_variant_get_boolean (state);
+}
+
+static GtkRequisition
+measure (gpointer widget)
+{
+  gb_driver_locate (widget, 0, 0);
+  return (GtkRequisition){ gtk_widget_get_width (widget), gtk_widget_get_height (widget) };
+}
+
+static void
+expect_in_sight (GtkWidget *widget)
+{
+  GtkWidget *viewport = gtk_widget_get_ancestor (widget, GTK_TYPE_VIEWPORT);
+
+  for (guint attempt = 0; gb_driver_locate (widget, 0, 0).y < gb_driver_locate (viewport, 0, 0).y ||
+                          gb_driver_locate (widget, 0, 1).y > gb_driver_locate (viewport, 0, 1).y;
+       attempt++)
+    g_assert_cmpuint (attempt, <, 20);
+}
+
+static GtkWidget *
+get_focused_panel (GbWindow *window)
+{
+  gb_driver_locate (window, 0, 0);
+  return gtk_widget_get_ancestor (gtk_window_get_focus (GTK_WINDOW (window)), GB_TYPE_GRAPH_PANEL);
+}
+
+static void
+test_laptop (void)
+{
+  GbWindow *window = start_on_a_laptop ();
+  GtkWidget *rows = gtk_window_get_focus (GTK_WINDOW (window));
+
+  g_assert_true (GB_IS_ROW_LIST (rows));
+  g_assert_cmpint (measure (rows).height / gb_row_list_get_row_height (rows), >=, 14);
+  expect_in_sight (gb_driver_find ("Not in This Trace"));
+  g_assert_false (is_shown (window, "show-assistant"));
+  gb_driver_send ("key F1");
+  gb_driver_find ("Analysis Assistant");
+  gb_driver_send ("key F1");
+  g_assert_false (is_shown (window, "show-assistant"));
+  gb_driver_close (window);
+}
+
+static void
+test_minimize_and_maximize (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+  GtkWidget *chart = gb_driver_find_type (GB_TYPE_CHART);
+  const int height = measure (chart).height;
+
+  gb_driver_send ("key F11");
+  g_assert_cmpint (measure (chart).height, >, height * 3 / 2);
+  gb_driver_send ("key F11");
+  g_assert_cmpint (measure (chart).height, ==, height);
+
+  gb_driver_click_on (MINIMIZE);
+  g_assert_false (gtk_widget_get_mapped (chart));
+  gb_driver_send ("key ctrl+z");
+  g_assert_true (gtk_widget_get_mapped (chart));
+  gb_driver_send ("key shift+F11 ctrl+f");
+  g_assert_true (gtk_widget_get_mapped (chart));
+  gb_driver_send ("key Escape shift+F11");
+  gb_driver_close (window);
+
+  g_autofree char *path = gb_test_path ("demo.etl");
+
+  window = gb_driver_start (path, NULL);
+  gb_driver_find (MINIMIZE);
+  g_assert_true (is_minimized (window, 0));
+  g_assert_false (is_minimized (window, 1));
+  gb_driver_close (window);
+}
+
+static void
+test_functions_follow_the_tab (void)
+{
+  GbWindow *window = start_on_a_laptop ();
+
+  g_assert_true (is_shown (window, "show-functions"));
+  gb_driver_send ("key ctrl+n");
+  g_assert_false (is_shown (window, "show-functions"));
+  gb_driver_send ("key ctrl+w");
+  g_assert_true (is_shown (window, "show-functions"));
+  gb_driver_close (window);
+}
+
+static void
+test_graphs_scroll_into_view (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+  GtkWidget *first = get_focused_panel (window);
+
+  gb_driver_send ("key ctrl+g");
+  gb_driver_type ("Disk Usage\n");
+  g_assert_true (get_focused_panel (window) != first);
+  expect_in_sight (get_focused_panel (window));
+  gb_driver_send ("key ctrl+shift+b");
+  expect_in_sight (get_focused_panel (window));
+  gb_graph_set_display (get_graphs (window)->pdata[0], GB_DISPLAY_TABLE);
+  expect_in_sight (first);
+  gb_driver_close (window);
+}
+
+static void
+test_drop_makes_a_tab (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+
+  gb_driver_send ("key ctrl+shift+w");
+
+  const GbPoint to = gb_driver_locate (gb_driver_find ("No Tabs"), 0.5, 0.5);
+
+  gb_driver_drag (gb_driver_locate (gb_driver_find ("CPU Usage (Sampled)"), 0.5, 0.5), to);
+  gb_driver_expect_rows ("Total; Count 24,000");
+  g_assert_cmpuint (get_graphs (window)->len, ==, 1);
+  gb_driver_close (window);
+}
+
+static void
+test_large_text (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+  GtkWidget *explorer = gb_driver_find_type (GB_TYPE_EXPLORER);
+  const int width = measure (explorer).width;
+
+  g_object_set (gtk_settings_get_default (), "gtk-font-name", "Sans 16.5", NULL);
+  g_assert_cmpint (measure (explorer).width, ==, width * 3 / 2);
+  gtk_settings_reset_property (gtk_settings_get_default (), "gtk-font-name");
+  g_assert_cmpint (measure (explorer).width, ==, width);
+  gb_driver_close (window);
+}
+
+static void
+test_fold_row (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+  GtkWidget *chart = gb_driver_find_type (GB_TYPE_CHART);
+  const int top = gb_driver_locate (chart, 0, 0).y;
+
+  gb_driver_send ("key alt+minus");
+  gb_driver_find ("Folded");
+  g_assert_cmpint (gb_driver_locate (chart, 0, 0).y, >, top);
+  gb_driver_send ("key alt+minus");
+  g_assert_cmpint (gb_driver_locate (chart, 0, 0).y, ==, top);
+  gb_driver_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  gb_test_init (&argc, &argv);
+  gb_test_add ("/room/laptop", test_laptop);
+  gb_test_add ("/room/minimize-and-maximize", test_minimize_and_maximize);
+  gb_test_add ("/room/functions-follow-the-tab", test_functions_follow_the_tab);
+  gb_test_add ("/room/graphs-scroll-into-view", test_graphs_scroll_into_view);
+  gb_test_add ("/room/drop-makes-a-tab", test_drop_makes_a_tab);
+  gb_test_add ("/room/large-text", test_large_text);
+  gb_test_add ("/room/fold-row", test_fold_row);
+  return gb_test_run ();
+}
