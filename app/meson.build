@@ -77,6 +77,7 @@ window_sources = files(
   'window/gb-compare-source.c',
   'window/gb-issue-actions.c',
   'window/gb-loader.c',
+  'window/gb-palette-actions.c',
   'window/gb-profile-actions.c',
   'window/gb-recent.c',
   'window/gb-schema-actions.c',

@@ -90,6 +90,9 @@ foreach name : ['window', 'window-presets', 'window-room', 'window-sql', 'window
   test(name, with_display, args: program, kwargs: window_test)
 endforeach
 
+program = executable('test-window-pointing', 'app/test-window-pointing.c', dependencies: driver_dep)
+test('window-pointing', with_display, args: program, kwargs: window_test)
+
 subdir('packaging')
 subdir('events')
 subdir('stacks')

@@ -28,6 +28,9 @@ static const Shortcut shortcuts[] = {
   { N_ ("Filter by a query"), "<Control><Shift>f", "graph.filter" },
   { N_ ("Filter to the selection"), "<Control>i", "graph.filter-selection(true)" },
   { N_ ("Filter out the selection"), "<Control><Shift>i", "graph.filter-selection(false)" },
+  { N_ ("Focus the tab on the process"), "<Alt>p", "graph.scope-process" },
+  { N_ ("Focus the tab on the thread"), "<Alt>t", "graph.scope-thread" },
+  { N_ ("Stop focusing the tab"), "<Alt>u", "graph.end-scope" },
   { N_ ("Undo"), "<Control>z", "win.undo" },
   { N_ ("Redo"), "<Control><Shift>z", "win.redo", "<Control>y" },
 
@@ -117,6 +120,7 @@ static const Shortcut shortcuts[] = {
   { N_ ("Close all"), "<Control><Shift>w", "win.close-all-tabs" },
 
   { N_ ("General") },
+  { N_ ("Command palette"), "<Control><Shift>p", "win.palette" },
   { N_ ("Open a trace"), "<Control>o", "win.open" },
   { N_ ("Open it in a new window"), "<Control><Shift>o", "win.open-in-new-window" },
   { N_ ("Load symbols"), "<Control><Shift>l", "win.load-symbols" },
@@ -158,6 +162,24 @@ gb_shortcuts_install (GtkWidget *window, GbTargetFunc get_target)
                                            "s", shortcuts[i].action));
     }
   gtk_widget_add_controller (window, controller);
+}
+
+void
+gb_shortcuts_add_to_palette (GbPalette *palette)
+{
+  const char *group = NULL;
+
+  for (const Shortcut *shortcut = shortcuts; shortcut < shortcuts + G_N_ELEMENTS (shortcuts); shortcut++)
+    {
+      g_autofree char *name = NULL;
+      g_autoptr (GVariant) parameter = NULL;
+
+      if (shortcut->keys == NULL)
+        group = _ (shortcut->title);
+      else if (shortcut->action != NULL &&
+               g_action_parse_detailed_name (shortcut->action, &name, &parameter, NULL))
+        gb_palette_add (palette, &(GbCommand){ _ (shortcut->title), group, shortcut->keys, name, parameter });
+    }
 }
 
 static GtkWidget *

@@ -1,4 +1,5 @@
 #include "app/window/gb-compare-page.h"
+#include "app/window/gb-palette-actions.h"
 #include "app/window/gb-settings.h"
 #include "app/window/gb-table-watch.h"
 #include "app/window/gb-workspace-view-private.h"
@@ -365,6 +366,7 @@ gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions)
   self->actions = actions;
   gb_workspace_view_add_schema_actions (self);
   gb_workspace_view_add_tab_actions (self);
+  gb_workspace_view_add_palette_actions (self);
   gb_workspace_view_add_profile_actions (self);
   gb_workspace_view_add_symbol_actions (self);
   self->dock = GB_DOCK (gb_ui_add (self, GTK_WIDGET (gb_dock_new (make_centre (self)))));

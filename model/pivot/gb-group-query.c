@@ -162,3 +162,52 @@ gb_group_query_append_node (GString *out, const GbPivot *pivot, const GbNode *no
   gb_query_append_term (out, GB_QUERY_SERIES_NAME, "=", pivot->layout.fields[node->level].column->name);
   gb_row_terms_append (g_string_append (out, " AND "), terms);
 }
+
+static void
+add_key_term (GArray *terms, const GbPivot *pivot, const GbNode *node, guint field)
+{
+  const GbField *key = &pivot->layout.fields[field];
+
+  while (node->parent != NULL && node->level != field)
+    node = node->parent;
+  if (node->parent == NULL)
+    return;
+  if (node->kind == GB_NODE_GROUP)
+    {
+      add_cell_term (terms, pivot, key->column, "=", node->key);
+      return;
+    }
+
+  const char *name = gb_pivot_get_frame_name (pivot, node);
+
+  /* Every stack has the root, and the focus of a walk. */
+  if (!g_str_equal (name, GB_STACK_ROOT) && g_strcmp0 (name, key->walk.focus) != 0)
+    g_array_append_vals (terms, &(GbRowTerm){ key->column, node->key, "=", g_strdup (name) }, 1);
+}
+
+char *
+gb_group_query_write_cell (const GbPivot *pivot, const GbLine *line, guint field, GString *shown)
+{
+  const GbColumn *column = pivot->layout.fields[field].column;
+  g_autoptr (GArray) terms = gb_row_terms_new ();
+  gint64 cell;
+
+  if (pivot->custom != NULL || gb_column_follows_view (column) || gb_type_is_share (column->type))
+    return NULL;
+  if (field < pivot->layout.n_keys)
+    add_key_term (terms, pivot, line->node, field);
+  else if (line->is_row && gb_slice_read_cell (pivot->slice, column, line->row, &cell, NULL))
+    add_cell_term (terms, pivot, column, "=", cell);
+  else if (!line->is_row && pivot->measures[field].aggregate == GB_AGGREGATE_NONE &&
+           gb_line_get_value (pivot, line, field).kind == GB_VALUE_INTEGER)
+    add_cell_term (terms, pivot, column, "=", gb_line_get_value (pivot, line, field).integer);
+  if (terms->len == 0)
+    return NULL;
+
+  GString *query = g_string_new (NULL);
+
+  g_string_append (shown, g_array_index (terms, GbRowTerm, 0).value);
+  gb_row_terms_pin (terms, pivot->slice->trace, pivot->slice->table);
+  gb_row_terms_append (query, terms);
+  return g_string_free (query, FALSE);
+}

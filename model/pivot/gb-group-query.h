@@ -1,7 +1,7 @@
 /* Queries about a pivot's group rows: testing them, and writing the ones that name a row. */
 #pragma once
 
-#include "model/pivot/gb-pivot.h"
+#include "model/pivot/gb-outline.h"
 #include "model/query/gb-matcher.h"
 
 /* A term on a column holds only if all the node's rows agree in it. It may read columns, so it belongs on a
@@ -14,3 +14,8 @@ void gb_group_query_append_rows (GString *out, const GbPivot *pivot, const GbNod
 void gb_group_query_append_row (GString *out, const GbPivot *pivot, guint32 row);
 /* Appends a query about groups that holds for @node alone. */
 void gb_group_query_append_node (GString *out, const GbPivot *pivot, const GbNode *node);
+
+/* A filter that keeps the rows with the value that @line has in @field, wherever they are grouped; for a
+ * frame, the stacks that hold it. It appends the value to @shown. NULL if the cell is no value of a row, as a
+ * sum is not. */
+char *gb_group_query_write_cell (const GbPivot *pivot, const GbLine *line, guint field, GString *shown);

@@ -1,6 +1,7 @@
 #include "model/pivot/gb-search.h"
 
 #include "model/base/gb-platform.h"
+#include "model/pivot/gb-search-list.h"
 
 /* How deep in the tree something lies: the key's level in the high half, the frame's depth in the low. */
 #define DEPTH(level, frame_depth) (((guint32) (level) + 1) << 16 | (frame_depth))
@@ -40,6 +41,7 @@ typedef struct
 } Position;
 
 #define AT_NODE (-1)
+#define MOST_OPENED_AHEAD 50000
 
 static gboolean
 is_searched (const GbLayout *layout, guint field)
@@ -270,17 +272,48 @@ locate (GbPivot *pivot, const GbLine *line)
   return at;
 }
 
+static Search
+begin_search (GbPivot *pivot, const char *text, GCancellable *cancellable)
+{
+  return (Search){ pivot,
+                   g_utf8_casefold (text, -1),
+                   g_new0 (GbIdMap, pivot->layout.n_fields + 1),
+                   g_new0 (StackMatches *, pivot->layout.n_fields + 1),
+                   g_array_new (FALSE, TRUE, sizeof (guint32)),
+                   g_malloc0 (pivot->slice->source->count / 8 + 1),
+                   cancellable };
+}
+
+static gboolean
+end_search (Search *search, GError **error)
+{
+  for (guint field = 0; field < search->pivot->layout.n_fields; field++)
+    {
+      gb_id_map_clear (&search->known[field]);
+      g_free (search->stacks[field]);
+    }
+  g_free (search->folded_text);
+  g_free (search->known);
+  g_free (search->stacks);
+  g_array_unref (search->group_depths);
+  g_free (search->row_matches);
+  if (search->error != NULL)
+    g_propagate_error (error, search->error);
+  return search->error == NULL;
+}
+
+static guint64
+get_path (Position at)
+{
+  return at.place != AT_NODE ? gb_row_get_path (at.node->rows[at.place]) : at.node->path;
+}
+
 gboolean
 gb_search (GbPivot *pivot, const char *text, const GbLine *from, GbSearchStep step, GbMatch *match,
            GCancellable *cancellable, GError **error)
 {
 
-  g_autofree char *folded_text = g_utf8_casefold (text, -1);
-  g_autofree GbIdMap *known = g_new0 (GbIdMap, pivot->layout.n_fields + 1);
-  g_autofree StackMatches **stacks = g_new0 (StackMatches *, pivot->layout.n_fields + 1);
-  g_autoptr (GArray) group_depths = g_array_new (FALSE, TRUE, sizeof (guint32));
-  g_autofree guint8 *row_matches = g_malloc0 (pivot->slice->source->count / 8 + 1);
-  Search search = { pivot, folded_text, known, stacks, group_depths, row_matches, cancellable };
+  Search search = begin_search (pivot, text, cancellable);
   const Position start = locate (pivot, from);
   Position at = start;
 
@@ -292,22 +325,54 @@ gb_search (GbPivot *pivot, const char *text, const GbLine *from, GbSearchStep st
     while (search.error == NULL && !is_match (&search, at) &&
            (at.node != start.node || at.place != start.place));
   found = found && is_match (&search, at);
-
-  for (guint field = 0; field < pivot->layout.n_fields; field++)
-    {
-      gb_id_map_clear (&known[field]);
-      g_free (stacks[field]);
-    }
-  if (search.error != NULL)
-    {
-      g_propagate_error (error, search.error);
-      return FALSE;
-    }
-
-  *match = (GbMatch){ found ? at.node : NULL, at.place != AT_NODE, at.node->path };
-  if (match->is_row)
-    match->path = gb_row_get_path (at.node->rows[at.place]);
+  if (!end_search (&search, error))
+    return FALSE;
+  *match = (GbMatch){ found ? at.node : NULL, at.place != AT_NODE, get_path (at) };
   return TRUE;
+}
+
+/* A whole level takes one pass over the rows, as a single node does. */
+static void
+open_ahead (Search *search)
+{
+  g_autoptr (GPtrArray) level = g_ptr_array_new ();
+
+  if (holds_match (search, search->pivot->root))
+    g_ptr_array_add (level, search->pivot->root);
+  for (guint n_opened = 0; search->error == NULL && level->len > 0 &&
+                           (n_opened += level->len) < MOST_OPENED_AHEAD &&
+                           gb_pivot_open_all (search->pivot, level, search->cancellable, &search->error);)
+    {
+      g_autoptr (GPtrArray) parents = g_steal_pointer (&level);
+
+      level = g_ptr_array_new ();
+      for (guint i = 0; i < parents->len; i++)
+        {
+          const GbNode *parent = parents->pdata[i];
+
+          for (guint32 j = 0; !parent->holds_rows && j < parent->n_children && search->error == NULL; j++)
+            if (holds_match (search, parent->children[j]) && !parent->children[j]->holds_rows)
+              g_ptr_array_add (level, parent->children[j]);
+        }
+    }
+}
+
+GArray *
+gb_search_list (GbPivot *pivot, const char *text, guint most, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GArray) paths = g_array_new (FALSE, FALSE, sizeof (guint64));
+  Search search = begin_search (pivot, text, cancellable);
+  Position at = { pivot->root, AT_NODE };
+
+  open_ahead (&search);
+  do
+    {
+      at = step_forward (&search, at);
+      if (search.error == NULL && is_match (&search, at))
+        g_array_append_vals (paths, (const guint64[]){ get_path (at) }, 1);
+    }
+  while (search.error == NULL && paths->len < most && (at.node != pivot->root || at.place != AT_NODE));
+  return end_search (&search, error) ? g_steal_pointer (&paths) : NULL;
 }
 
 char *

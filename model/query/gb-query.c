@@ -4,9 +4,11 @@
 
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
+#include "model/query/gb-query-spelling.h"
 #include "model/table/gb-stack-columns.h"
 #include "model/trace/gb-folds.h"
 
+#define OPERATOR_CHARACTERS "=<>~!"
 #define MAX_NESTING 200
 #define MAX_TERMS 100000
 /* Each takes a tree of its own. */
@@ -58,6 +60,8 @@ typedef struct
   GbQueryContext *context;
   GError **error;
   const GbFolding *foldings[MAX_FOLDINGS];
+  GString *spelled; /* if set, the text up to n_spelled, with its plain terms as WPA writes them */
+  gsize n_spelled;
 } Parser;
 
 void
@@ -149,6 +153,30 @@ take_until (Parser *parser, const char *stops)
   return g_strndup (start, end - start);
 }
 
+/* Several words are one name if an operator follows them. Parentheses belong only to a name that the table
+ * has. */
+static char *
+take_bare_name (Parser *parser)
+{
+  const gsize start = parser->at;
+  g_autofree char *words = take_until (parser, ":[\"'" OPERATOR_CHARACTERS);
+  const char next = parser->text[parser->at];
+
+  if (next != '\0' && strchr (":" OPERATOR_CHARACTERS, next) != NULL &&
+      (strpbrk (words, "()") == NULL || gb_table_find_column (parser->context->table, words, NULL) != NULL))
+    {
+      while (parser->at > start && is_space (g_utf8_prev_char (parser->text + parser->at)))
+        parser->at = g_utf8_prev_char (parser->text + parser->at) - parser->text;
+
+      g_autoptr (GString) name = g_string_new_len (words, (gssize) (parser->at - start));
+
+      g_string_replace (name, "\u00a0", " ", 0);
+      return g_strdup (name->str);
+    }
+  parser->at = start;
+  return take_until (parser, " :()\"'=<>~");
+}
+
 static char *
 parse_column_name (Parser *parser)
 {
@@ -157,7 +185,7 @@ parse_column_name (Parser *parser)
 
   parser->at += bracketed;
 
-  g_autofree char *name = take_until (parser, bracketed ? "]" : " :()\"'=<>~");
+  g_autofree char *name = bracketed ? take_until (parser, "]") : take_bare_name (parser);
 
   if (bracketed && peek (parser) != ']')
     return fail (parser, start, _ ("the column’s name needs a closing ]"));
@@ -217,8 +245,36 @@ parse_quoted (Parser *parser, const char *closers)
   return fail (parser, start, _ ("the text needs a closing quote"));
 }
 
+/* The value of a plain term may have several words, as "5 ms" and "app.exe (100)" do, unless another term
+ * follows it with no AND. */
+static void
+skip_further_words (Parser *parser)
+{
+  const gsize first_end = parser->at;
+  gsize end = first_end;
+  guint depth = 0;
+
+  for (char next; (next = peek (parser)) != '\0' && (next != ')' || depth > 0);)
+    {
+      if (is_at_keyword (parser, "AND") || is_at_keyword (parser, "OR") || is_at_keyword (parser, "NOT"))
+        break;
+
+      g_autofree char *word = take_until (parser, " ()");
+
+      if (strpbrk (word, ":[=<>~") != NULL)
+        {
+          end = first_end;
+          break;
+        }
+      depth += (next == '(') - (next == ')');
+      parser->at += *word == '\0';
+      end = depth == 0 ? parser->at : end;
+    }
+  parser->at = end;
+}
+
 static char *
-parse_value (Parser *parser)
+parse_value (Parser *parser, gboolean is_plain)
 {
   /* Word processors and chat programs turn quotes into those of their language. Each opening quote has the
    * ones that close it. */
@@ -234,7 +290,11 @@ parse_value (Parser *parser)
 
   g_autofree char *word = take_until (parser, " ()");
 
-  return *word != '\0' ? g_steal_pointer (&word) : fail (parser, start, _ ("expected a value"));
+  if (*word == '\0')
+    return fail (parser, start, _ ("expected a value"));
+  if (is_plain)
+    skip_further_words (parser);
+  return g_strndup (parser->text + start, parser->at - start);
 }
 
 /* A stretch between two stars need only be found once, at its first place. Trying every later one too takes
@@ -353,10 +413,12 @@ parse_term (Parser *parser)
 
   if (name == NULL || !bind_column (parser, term, name))
     return NULL;
-  if (peek (parser) != ':')
-    return fail (parser, parser->at, _ ("expected a colon and an operator, such as := or :~="));
-  parser->at++;
+  const gboolean is_plain = peek (parser) != ':';
+  const char *spelling = NULL;
+
+  parser->at += !is_plain;
   peek (parser);
+  parser->at += is_plain && g_str_has_prefix (parser->text + parser->at, "==");
 
   gboolean has_numbers = term->column != NULL && gb_type_is_numeric (term->column->type);
 
@@ -367,15 +429,28 @@ parse_term (Parser *parser)
         term->operator= operators[i].operator;
         term->negated = operators[i].negated;
         pattern = operators[i].pattern;
-        parser->at += strlen (operators[i].spelling);
+        spelling = operators[i].spelling;
+        parser->at += strlen (spelling);
         break;
       }
+  if (is_plain && spelling == NULL)
+    return fail (parser, parser->at, _ ("expected an operator, such as =, > or ~="));
   if (peek (parser) != '\0' && strchr ("=<>~", peek (parser)) != NULL)
     return fail (parser, parser->at, _ ("this is not an operator"));
 
   gsize value_start = parser->at;
 
-  if ((term->value = parse_value (parser)) == NULL || !take_folds (parser, term, value_start) ||
+  if ((term->value = parse_value (parser, is_plain)) == NULL)
+    return NULL;
+  if (is_plain && parser->spelled != NULL)
+    {
+      g_string_append_len (parser->spelled, parser->text + parser->n_spelled,
+                           (gssize) (term->span.start - parser->n_spelled));
+      gb_query_append_term (parser->spelled, term->column != NULL ? term->column->name : name,
+                            g_str_equal (spelling, "!=") ? "<>" : spelling, term->value);
+      parser->n_spelled = parser->at;
+    }
+  if (!take_folds (parser, term, value_start) ||
       (pattern != PATTERN_NONE && !compile_pattern (parser, term, pattern, value_start)))
     return NULL;
   /* A field may hold the text "1,5", so only its comparisons are sure to be about numbers. */
@@ -501,6 +576,16 @@ gb_query_parse (const char *text, GbQueryContext *context, GError **error)
   if (query != NULL && peek (&parser) != '\0')
     return fail (&parser, parser.at, _ ("this parenthesis was never opened"));
   return g_steal_pointer (&query);
+}
+
+char *
+gb_query_spell_out (const char *text, GbQueryContext *context)
+{
+  g_autoptr (GString) spelled = g_string_new (NULL);
+  Parser parser = { text, .context = context, .spelled = spelled };
+  g_autoptr (GbQuery) query = parse_list (&parser, GB_QUERY_OR);
+
+  return query != NULL ? g_strconcat (spelled->str, text + parser.n_spelled, NULL) : g_strdup (text);
 }
 
 gboolean

@@ -5,6 +5,7 @@
 #include "model/base/gb-signal.h"
 #include "model/base/gb-text.h"
 #include "model/session/gb-state-to-query.h"
+#include "model/session/gb-tab-scope.h"
 
 #define MAX_UNDO_STEPS 200
 
@@ -273,7 +274,11 @@ gb_tab_add_graph (GbTab *self, const GbGraphState *state, GbGraph *before)
   if (self->comparison != NULL)
     g_ptr_array_set_size (self->graphs, 0);
 
-  GbGraph *graph = create_graph (self, state, before);
+  g_autoptr (GbGraphState) scoped = gb_graph_state_copy (state);
+
+  gb_tab_pass_on_scope (self, scoped);
+
+  GbGraph *graph = create_graph (self, scoped, before);
 
   gb_graph_set_maximized (graph, FALSE);
   announce_graphs (self);

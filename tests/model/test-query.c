@@ -1,4 +1,5 @@
 #include "model/query/gb-completion.h"
+#include "model/query/gb-query-spelling.h"
 #include "tests/support/gb-fixture.h"
 
 static void
@@ -10,7 +11,9 @@ test_faults_have_a_place (void)
     { "[Weight]:>4KB", "4KB", "such as 1.5ms" },
     { "Module:=\"clr", "\"clr", "closing quote" },
     { "[Module:=x", "[Module:=x", "closing ]" },
-    { "Module = x", "=", "colon" },
+    { "[Module] x", "x", "expected an operator" },
+    { "proces name = x", "proces name", "the nearest is “Process Name”" },
+    { "Weight > 1,5 ms", "1,5 ms", "decimal comma" },
     { "Module:==x", "=", "not an operator" },
     { "(CPU:1 OR CPU:2", "(", "never closed" },
     { "CPU:1)", ")", "never opened" },
@@ -72,6 +75,14 @@ test_sampled_columns (void)
     { "[Process Name]:=tool.exe\u00a0AND\u00a0CPU:1", 300 },
     { "[Thread ID]:<1,000 [Weight]:>1,500ns [Weight]:<1,500.0us", 2000 },
     { "[% Weight]:=0.05", 2000 },
+    { "process name = APP.exe", 600 },
+    { "process\u00a0name\u00a0==\u00a0app.exe", 600 },
+    { "Process = tool.exe (200) or process name=app.exe", 900 },
+    { "not (process != tool.exe (200))", 300 },
+    { "timestamp <= 100 ms and cpu = 0", 100 },
+    { "cpu = 1 process name = tool.exe", 300 },
+    { "Weight (in view) > 5ms", 0 },
+    { "stack ~= net", 400 },
   };
   g_autoptr (GbTrace) trace = gb_fixture_open_story ();
 
@@ -121,6 +132,8 @@ test_completion (void)
     { "Module:=\"[mod|" },
     { "CPU:1 OR|" },
     { "[Module]|" },
+    { "cpu = 1 and process na|", "Process Name", "process na" },
+    { "module = mod|" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -134,6 +147,40 @@ test_completion (void)
 
       g_assert_cmpstr (names != NULL ? names[0] : NULL, ==, cases[i][1]);
       if (cases[i][1] != NULL)
+        assert_text (g_strndup (text->str + replaced.start, replaced.end - replaced.start), cases[i][2]);
+    }
+}
+
+static void
+test_plain_terms_are_spelled_out (void)
+{
+  assert_text (gb_query_spell_out ("CPU:1 and not (process name != a b.exe or weight>5 ms)",
+                                   &(GbQueryContext){ &gb_table_sampled }),
+               "CPU:1 and not ([Process Name]:<>\"a b.exe\" or [Weight]:>\"5 ms\")");
+}
+
+static void
+test_typed_value (void)
+{
+  static const char *const cases[][3] = {
+    { "process name = dw|", "Process Name", "dw" },
+    { "CPU:1 AND (Module:=\"a|b\") OR CPU:2", "Module", "\"ab\"" },
+    { "Function:a!b|", "Function", "a!b" },
+    { "Module:|", "Module", "" },
+    { "Modu|" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GString) text = g_string_new (cases[i][0]);
+      const gsize cursor = strcspn (text->str, "|");
+      GbQuerySpan replaced;
+      const GbColumn *column =
+        gb_query_find_typed_value (g_string_erase (text, (gssize) cursor, 1)->str, cursor,
+                                   &(GbQueryContext){ &gb_table_sampled }, &replaced);
+
+      g_assert_cmpstr (column != NULL ? column->name : NULL, ==, cases[i][1]);
+      if (column != NULL)
         assert_text (g_strndup (text->str + replaced.start, replaced.end - replaced.start), cases[i][2]);
     }
 }
@@ -166,6 +213,8 @@ main (int argc, char **argv)
   gb_test_add ("/query/sampled-columns", test_sampled_columns);
   gb_test_add ("/query/conditions-come-and-go", test_conditions_come_and_go);
   gb_test_add ("/query/completion", test_completion);
+  gb_test_add ("/query/plain-terms-are-spelled-out", test_plain_terms_are_spelled_out);
+  gb_test_add ("/query/typed-value", test_typed_value);
   gb_test_add ("/query/times", test_times);
   return gb_test_run ();
 }

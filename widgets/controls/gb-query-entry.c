@@ -1,7 +1,10 @@
 #include "widgets/controls/gb-query-entry.h"
 
+#include "model/base/gb-text.h"
 #include "model/profile/gb-aliases.h"
 #include "model/query/gb-completion.h"
+#include "model/query/gb-query-spelling.h"
+#include "model/session/gb-column-values.h"
 
 #define MAX_SUGGESTIONS 6
 
@@ -12,7 +15,7 @@ struct _GbQueryEntry
   GtkWidget *entry;
   GtkWidget *suggestions;
   GtkWidget *fault;
-  const char *best_name;
+  GbColumnValues *values; /* may be NULL */
   GbQuerySpan replaced;
   gboolean is_setting;
 };
@@ -98,10 +101,12 @@ gb_query_entry_check (GbQueryEntry *self)
 }
 
 static void
-complete (GbQueryEntry *self, const char *name)
+complete (GtkWidget *suggestion, GbQueryEntry *self)
 {
   const char *text = gtk_editable_get_text (GTK_EDITABLE (self->entry));
-  g_autofree char *head = g_strdup_printf ("%.*s[%s]:", (int) self->replaced.start, text, name);
+  g_autofree char *head =
+    g_strdup_printf ("%.*s%s", (int) self->replaced.start, text,
+                     (const char *) g_object_get_data (G_OBJECT (suggestion), "completion"));
   g_autofree char *whole = g_strconcat (head, text + self->replaced.end, NULL);
 
   gtk_entry_grab_focus_without_selecting (GTK_ENTRY (self->entry));
@@ -109,35 +114,66 @@ complete (GbQueryEntry *self, const char *name)
   gtk_editable_set_position (GTK_EDITABLE (self->entry), (int) g_utf8_strlen (head, -1));
 }
 
+/* Takes @completion. */
 static void
-on_suggestion_clicked (GtkButton *button, GbQueryEntry *self)
+add_suggestion (GbQueryEntry *self, const char *name, char *completion)
 {
-  complete (self, g_object_get_data (G_OBJECT (button), "name"));
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  gb_text_append_as_line (line, name);
+
+  g_autofree char *label = gtk_widget_get_first_child (self->suggestions) == NULL
+                             ? g_strdup_printf (_ ("%s (Tab)"), line->str)
+                             : g_strdup (line->str);
+  GtkWidget *text = gb_ui_new_label (label, NULL);
+  GtkWidget *button =
+    gb_ui_add (self->suggestions, g_object_new (GTK_TYPE_BUTTON, "child", text, "focusable", FALSE, NULL));
+
+  g_object_set (text, "max-width-chars", 48, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+  g_object_set_data_full (G_OBJECT (button), "completion", completion, g_free);
+  g_signal_connect (button, "clicked", G_CALLBACK (complete), self);
+}
+
+static gboolean
+suggest_values (GbQueryEntry *self, const char *text, gsize cursor)
+{
+  const GbColumn *column =
+    self->values != NULL ? gb_query_find_typed_value (text, cursor, &self->context, &self->replaced) : NULL;
+
+  if (column == NULL)
+    return FALSE;
+
+  const gsize start = self->replaced.start + (text[self->replaced.start] == '"');
+  g_autofree char *typed = g_strndup (text + start, cursor - start);
+  g_autoptr (GPtrArray) values = gb_column_values_match (self->values, column, typed, MAX_SUGGESTIONS);
+
+  for (guint i = 0; i < values->len; i++)
+    {
+      g_autoptr (GString) value = g_string_new (values->pdata[i]);
+
+      g_string_replace (value, "\"", "\"\"", 0);
+      add_suggestion (self, values->pdata[i], g_strdup_printf ("\"%s\"", value->str));
+    }
+  return values->len > 0;
 }
 
 static void
 suggest (GbQueryEntry *self)
 {
   const char *text = gtk_editable_get_text (GTK_EDITABLE (self->entry));
-  glong cursor = MIN (gtk_editable_get_position (GTK_EDITABLE (self->entry)), g_utf8_strlen (text, -1));
-  g_autofree const char **names = *text != '\0' && !self->is_setting
-                                    ? gb_query_complete (text, g_utf8_offset_to_pointer (text, cursor) - text,
-                                                         &self->context, &self->replaced)
-                                    : NULL;
+  const glong position =
+    MIN (gtk_editable_get_position (GTK_EDITABLE (self->entry)), g_utf8_strlen (text, -1));
+  const gsize cursor = g_utf8_offset_to_pointer (text, position) - text;
 
-  self->best_name = names != NULL ? names[0] : NULL;
   gb_ui_empty_box (self->suggestions);
-  gtk_widget_set_visible (self->suggestions, self->best_name != NULL);
-  for (guint i = 0; names != NULL && names[i] != NULL && i < MAX_SUGGESTIONS; i++)
+  if (*text != '\0' && !self->is_setting && !suggest_values (self, text, cursor))
     {
-      g_autofree char *label = i == 0 ? g_strdup_printf (_ ("%s (Tab)"), names[i]) : g_strdup (names[i]);
-      GtkWidget *button =
-        gb_ui_add (self->suggestions, g_object_new (GTK_TYPE_BUTTON, "child", gb_ui_new_label (label, NULL),
-                                                    "focusable", FALSE, NULL));
+      g_autofree const char **names = gb_query_complete (text, cursor, &self->context, &self->replaced);
 
-      g_object_set_data (G_OBJECT (button), "name", (gpointer) names[i]);
-      g_signal_connect (button, "clicked", G_CALLBACK (on_suggestion_clicked), self);
+      for (guint i = 0; names != NULL && names[i] != NULL && i < MAX_SUGGESTIONS; i++)
+        add_suggestion (self, names[i], g_strdup_printf ("[%s]:", names[i]));
     }
+  gtk_widget_set_visible (self->suggestions, gtk_widget_get_first_child (self->suggestions) != NULL);
 }
 
 static void
@@ -148,7 +184,10 @@ on_changed (GbQueryEntry *self)
 
   suggest (self);
   /* A fault at the very end is only a query that is still being typed. */
-  show_fault (self, self->is_setting || self->context.fault.end < length ? error : NULL);
+  show_fault (self, self->is_setting || (self->context.fault.end < length &&
+                                         gtk_widget_get_first_child (self->suggestions) == NULL)
+                      ? error
+                      : NULL);
   if (error == NULL && !self->is_setting)
     g_signal_emit (self, signals[EDITED], 0);
 }
@@ -172,9 +211,11 @@ static gboolean
 on_key (GtkEventControllerKey *controller, guint keyval, guint keycode, GdkModifierType state,
         GbQueryEntry *self)
 {
-  if (keyval != GDK_KEY_Tab || self->best_name == NULL || state & (GDK_CONTROL_MASK | GDK_SHIFT_MASK))
+  GtkWidget *best = gtk_widget_get_first_child (self->suggestions);
+
+  if (keyval != GDK_KEY_Tab || best == NULL || state & (GDK_CONTROL_MASK | GDK_SHIFT_MASK))
     return FALSE;
-  complete (self, self->best_name);
+  complete (best, self);
   return TRUE;
 }
 
@@ -186,8 +227,16 @@ gb_query_entry_grab_focus (GtkWidget *widget)
 }
 
 static void
+gb_query_entry_dispose (GObject *object)
+{
+  g_clear_object (&GB_QUERY_ENTRY (object)->values);
+  G_OBJECT_CLASS (gb_query_entry_parent_class)->dispose (object);
+}
+
+static void
 gb_query_entry_class_init (GbQueryEntryClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = gb_query_entry_dispose;
   GTK_WIDGET_CLASS (klass)->grab_focus = gb_query_entry_grab_focus;
   signals[ACTIVATE] = gb_signal_new ("activate", klass);
   signals[EDITED] = gb_signal_new ("edited", klass);
@@ -242,4 +291,19 @@ gb_query_entry_set_text (GbQueryEntry *self, const char *text)
   self->is_setting = TRUE;
   gtk_editable_set_text (GTK_EDITABLE (self->entry), text != NULL ? text : "");
   self->is_setting = FALSE;
+}
+
+void
+gb_query_entry_offer_values (GbQueryEntry *self, GbGraph *graph)
+{
+  self->values = gb_column_values_new (graph);
+  gb_signal_follow (self->values, "changed", suggest, self);
+}
+
+char *
+gb_query_entry_spell_out (GbQueryEntry *self)
+{
+  const char *text = gb_query_entry_get_text (self);
+
+  return text != NULL ? gb_query_spell_out (text, &self->context) : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/session/gb-tab-scope.h"
 #include "widgets/controls/gb-query-entry.h"
 
 #define MAX_TOOLTIP_CHARACTERS 600
@@ -62,12 +63,13 @@ submit (GbFilterBar *self, gboolean keep)
     return;
 
   const GbTable *table = gb_graph_get_table (self->graph);
+  g_autofree char *query = gb_query_entry_spell_out (self->entry);
   GbPreset *preset = gb_graph_begin_edit (self->graph);
 
   if (self->edited >= 0)
     gb_preset_remove_filter (preset, table, self->edited);
-  if (gb_query_entry_get_text (self->entry) != NULL)
-    gb_preset_add_filter (preset, table, gb_query_entry_get_text (self->entry), keep);
+  if (query != NULL)
+    gb_preset_add_filter (preset, table, query, keep);
   close_form (self);
   gb_graph_end_edit (self->graph, preset);
 }
@@ -136,12 +138,17 @@ add_chip (GbFilterBar *self, int index)
   g_autofree char *query = unwrap (self, self->conditions[index], &hides);
   g_autoptr (GString) printable = g_string_new (NULL);
 
-  gb_text_append_printable (printable, query);
+  g_autofree char *scope = gb_scope_describe (self->conditions[index], gb_graph_get_table (self->graph));
+
+  gb_text_append_printable (printable, scope != NULL ? scope : query);
 
   g_autofree char *tooltip =
     g_utf8_substring (printable->str, 0, MIN (g_utf8_strlen (printable->str, -1), MAX_TOOLTIP_CHARACTERS));
-  g_autofree char *markup =
-    g_markup_printf_escaped ("<b>%s</b>  %s", hides ? _ ("Hide") : _ ("Keep"), tooltip);
+  g_autofree char *markup = g_markup_printf_escaped ("<b>%s</b>  %s",
+                                                     scope != NULL ? _ ("Focus")
+                                                     : hides       ? _ ("Hide")
+                                                                   : _ ("Keep"),
+                                                     tooltip);
   GtkWidget *chip = gb_ui_add (self->chips, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 0, "chip"));
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "ellipsize",
                                    PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 64, "width-chars", 12, NULL);
@@ -244,7 +251,8 @@ gb_filter_bar_new (GbGraph *graph)
 
   self->graph = graph;
   self->entry = gb_query_entry_new (gb_graph_get_table (graph), GB_QUERY_ABOUT_ROWS, _ ("Filter"),
-                                    _ ("A query, such as [Process Name]:=\"dwm.exe\" AND [CPU]:<4"));
+                                    _ ("A condition, such as process name = dwm.exe and cpu < 4"));
+  gb_query_entry_offer_values (self->entry, graph);
   gb_ui_add (self->form, GTK_WIDGET (self->entry));
   add_form_button (self, gtk_button_new_with_mnemonic (_ ("_Keep")), G_CALLBACK (keep_matches));
   add_form_button (self, gtk_button_new_with_mnemonic (_ ("_Hide")), G_CALLBACK (hide_matches));

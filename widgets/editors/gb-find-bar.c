@@ -1,7 +1,17 @@
 #include "widgets/editors/gb-find-bar.h"
 
+#include "model/base/gb-job.h"
+#include "model/pivot/gb-search-list.h"
 #include "model/profile/gb-preset-edit.h"
 #include "model/session/gb-graph-stacks.h"
+
+#define MOST_COUNTED 10000
+
+typedef struct
+{
+  GbPivot *pivot;
+  char *text;
+} Count;
 
 struct _GbFindBar
 {
@@ -10,6 +20,10 @@ struct _GbFindBar
   GtkWidget *entry;
   GtkWidget *verdict;
   GtkWidget *filter;
+  GtkWidget *place;
+  Count counted;   /* empty, or what the matches are of */
+  GArray *matches; /* their paths; NULL while they are being counted */
+  GbJob *job;
 };
 
 G_DEFINE_FINAL_TYPE (GbFindBar, gb_find_bar, GTK_TYPE_BOX)
@@ -18,6 +32,87 @@ static const char *
 get_text (GbFindBar *self)
 {
   return gtk_editable_get_text (GTK_EDITABLE (self->entry));
+}
+
+static void
+clear_count (Count *count)
+{
+  g_clear_pointer (&count->pivot, gb_pivot_unref);
+  g_clear_pointer (&count->text, g_free);
+}
+
+static void
+free_count (gpointer count)
+{
+  clear_count (count);
+  g_free (count);
+}
+
+static void
+forget_matches (GbFindBar *self)
+{
+  gb_job_drop (&self->job);
+  clear_count (&self->counted);
+  g_clear_pointer (&self->matches, g_array_unref);
+}
+
+/* On a pivot of its own, as the graph's worker may be opening the other. */
+static gpointer
+list_matches (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Count *count = data;
+  g_autoptr (GbPivot) pivot = gb_pivot_new (count->pivot->slice, &count->pivot->layout, cancellable, error);
+
+  return pivot != NULL ? gb_search_list (pivot, count->text, MOST_COUNTED + 1, cancellable, error) : NULL;
+}
+
+static void
+show_place (GbFindBar *self)
+{
+  const guint count = self->matches != NULL ? MIN (self->matches->len, MOST_COUNTED) : 0;
+  const gboolean has_more = count > 0 && self->matches->len > count;
+  guint index = 0;
+
+  while (index < count && g_array_index (self->matches, guint64, index) != gb_graph_get_cursor (self->graph))
+    index++;
+
+  g_autofree char *place = gb_format_count (index + 1);
+  g_autofree char *number = gb_format_count (count);
+  g_autofree char *all = g_strconcat (number, has_more ? "+" : "", NULL);
+  g_autofree char *text = count == 0      ? g_strdup ("")
+                          : index < count ? g_strdup_printf (_ ("%s of %s"), place, all)
+                                          : g_strdup_printf (ngettext ("%s match", "%s matches", count), all);
+
+  gtk_label_set_text (GTK_LABEL (self->place), text);
+  gtk_widget_set_visible (self->place, count > 0);
+  gb_ui_announce (self->entry, text);
+}
+
+static void
+on_listed (gpointer self, gpointer count, gpointer matches, const GError *error)
+{
+  GB_FIND_BAR (self)->matches = matches;
+  show_place (self);
+}
+
+static void
+count_matches (GbFindBar *self)
+{
+  static const GbJobKind kind = { list_matches, on_listed, free_count, (GDestroyNotify) g_array_unref };
+  const GbView *view = gb_graph_get_view (self->graph);
+
+  if (!gtk_widget_get_visible (GTK_WIDGET (self)) || *get_text (self) == '\0' || view == NULL ||
+      view->comparison != NULL || view->tracks != NULL)
+    forget_matches (self);
+  else if (view->outline->pivot != self->counted.pivot || !g_str_equal (get_text (self), self->counted.text))
+    {
+      const Count count = { gb_pivot_ref (view->outline->pivot), g_strdup (get_text (self)) };
+
+      forget_matches (self);
+      self->counted = (Count){ gb_pivot_ref (count.pivot), g_strdup (count.text) };
+      gb_job_start (&self->job, &kind, self, g_memdup2 (&count, sizeof count));
+    }
+  show_place (self);
 }
 
 void
@@ -113,8 +208,16 @@ on_key (GtkEventControllerKey *controller, guint keyval, guint keycode, GdkModif
 }
 
 static void
+gb_find_bar_dispose (GObject *object)
+{
+  forget_matches (GB_FIND_BAR (object));
+  G_OBJECT_CLASS (gb_find_bar_parent_class)->dispose (object);
+}
+
+static void
 gb_find_bar_class_init (GbFindBarClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = gb_find_bar_dispose;
 }
 
 static void
@@ -133,6 +236,7 @@ gb_find_bar_init (GbFindBar *self)
   self->filter =
     gb_ui_add (self, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Filter To Matches"), "tooltip-text",
                                    _ ("Hide the Other Rows (Ctrl+Enter)"), NULL));
+  self->place = gb_ui_add (self, gb_ui_new_label (NULL, "numeric"));
   self->verdict = gb_ui_add (self, gb_ui_new_label (_ ("Not found in the shown columns"), "dim-label"));
 
   GtkWidget *close = gb_ui_add (self, gb_ui_new_button ("window-close-symbolic", _ ("Close"), NULL));
@@ -156,5 +260,7 @@ gb_find_bar_new (GbGraph *graph)
 
   self->graph = graph;
   gb_signal_follow (graph, "searched", on_searched, self);
+  gb_signal_follow (graph, "updated", count_matches, self);
+  g_signal_connect (self, "notify::visible", G_CALLBACK (count_matches), NULL);
   return GTK_WIDGET (self);
 }

@@ -2,6 +2,8 @@
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-edit.h"
 #include "model/session/gb-follow.h"
+#include "model/session/gb-tab-scope.h"
+#include "model/tables/gb-table-sampled.h"
 #include "widgets/controls/gb-dialogs.h"
 #include "widgets/editors/gb-filter-bar.h"
 #include "widgets/editors/gb-find-bar.h"
@@ -152,6 +154,43 @@ on_filter_selection (GSimpleAction *action, GVariant *keep, gpointer data)
 
   gb_preset_add_filter (preset, gb_graph_get_table (graph), query, g_variant_get_boolean (keep));
   gb_graph_end_edit (graph, preset);
+}
+
+static void
+on_filter_value (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  GbGraph *graph = PANEL (data)->graph;
+  GbPreset *preset = gb_graph_begin_edit (graph);
+  const char *query;
+  gboolean keeps;
+
+  g_variant_get (parameter, "(&sb)", &query, &keeps);
+  gb_preset_add_filter (preset, gb_graph_get_table (graph), query, keeps);
+  gb_graph_end_edit (graph, preset);
+}
+
+static void
+on_scope_process (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  gtk_widget_activate_action (data, "win.scope", "(xx)", gb_graph_find_selected_process (PANEL (data)->graph),
+                              (gint64) GB_NULL);
+}
+
+static void
+on_scope_thread (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  const GbView *view = gb_graph_get_view (PANEL (data)->graph);
+
+  gtk_widget_activate_action (
+    data, "win.scope", "(xx)",
+    gb_trace_look_up_thread (view->request->trace, GB_LOOKUP_THREAD_PROCESS, view->focus.thread),
+    gb_trace_look_up_thread (view->request->trace, GB_LOOKUP_THREAD_ID, view->focus.thread));
+}
+
+static void
+on_end_scope (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  gb_tab_set_scope (PANEL (data)->tab, GB_NULL, GB_NULL);
 }
 
 static void
@@ -387,6 +426,10 @@ gb_graph_panel_add_actions (GbGraphPanel *self)
     { "focus-chart", on_focus_chart },
     { "filter", on_filter },
     { "filter-selection", on_filter_selection, "b" },
+    { "filter-value", on_filter_value, "(sb)" },
+    { "scope-process", on_scope_process },
+    { "scope-thread", on_scope_thread },
+    { "end-scope", on_end_scope },
     { "clear-filter", on_clear_filter },
     { "quick-filter", NULL, NULL, "false", on_quick_filter },
     { "waker", on_waker },
@@ -425,7 +468,13 @@ gb_graph_panel_update_actions (GbGraphPanel *self)
   GbFocus focus = has_view ? gb_graph_get_view (self->graph)->focus : GB_NO_FOCUS;
 
   gb_ui_enable (self->actions, "waker", focus.n_waits > 0);
-  gb_ui_enable (self->actions, "samples", focus.thread != GB_NULL);
+  gb_ui_enable (self->actions, "samples",
+                focus.thread != GB_NULL &&
+                  gb_table_is_recorded (&gb_table_sampled, gb_workspace_get_trace (self->workspace)));
+  gb_ui_enable (self->actions, "scope-process",
+                has_view && gb_graph_find_selected_process (self->graph) != GB_NULL);
+  gb_ui_enable (self->actions, "scope-thread", focus.thread != GB_NULL);
+  gb_ui_enable (self->actions, "end-scope", gb_tab_has_scope (self->tab));
   gb_ui_enable (self->actions, "quick-filter", gb_graph_get_table (self->graph)->quick_filter != NULL);
   gb_ui_set_state (self->actions, "quick-filter",
                    g_variant_new_boolean (find_quick_filter (self->graph) >= 0));

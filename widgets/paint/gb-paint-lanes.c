@@ -1,4 +1,6 @@
 #include "widgets/paint/gb-paint-lanes.h"
+#include "model/base/gb-text.h"
+#include "model/table/gb-detail.h"
 
 #include <math.h>
 
@@ -141,7 +143,55 @@ gb_paint_focused_wake (const GbPen *pen, const GbView *view, const GbAxis *axis,
                        axis, x, label_y);
 }
 
-/* The bar's length, and then the row's own texts. */
+static void
+add_event_fields (GPtrArray *lines, const GbSlice *slice, guint32 row, guint most)
+{
+  const GbFieldRoles *fields = slice->table->fields;
+  g_autoptr (GArray) details = gb_details_new ();
+  g_autoptr (GArray) bytes = gb_details_new ();
+  gint64 cells[2];
+
+  if (!gb_slice_read_rows (slice, &row, 1, (const GbColumn *const[]){ fields->kind, fields->body }, 2, cells,
+                           NULL) ||
+      !fields->describe (slice->trace, cells[0], cells[1], details, bytes, NULL))
+    return;
+  for (guint i = 0; i < details->len && lines->len < most; i++)
+    {
+      const GbDetail *detail = &g_array_index (details, GbDetail, i);
+
+      /* The first heading is the event's name. */
+      if (i == 0 && detail->kind == GB_DETAIL_HEADING && !gb_text_is_empty (detail->text))
+        {
+          GString *title = g_string_append (g_string_new (lines->pdata[0]), " · ");
+
+          gb_text_append_as_line (title, detail->text);
+          g_free (lines->pdata[0]);
+          lines->pdata[0] = g_string_free (title, FALSE);
+        }
+      if (detail->kind != GB_DETAIL_VALUE || detail->depth > 0 || gb_text_is_empty (detail->text))
+        continue;
+
+      GString *line = g_string_new (NULL);
+
+      gb_text_append_as_line (line, detail->label);
+      gb_text_append_as_line (g_string_append (line, ": "), detail->text);
+      g_ptr_array_add (lines, g_string_free (line, FALSE));
+    }
+}
+
+static char *
+describe_time (const GbView *view, guint32 row)
+{
+  const GbFormat format = gb_format_new (GB_TYPE_TIMESTAMP, NULL);
+  GString *text = g_string_new (NULL);
+
+  gb_format_append (text, &format, gb_value_from_cell (gb_view_get_bar (view, row).start_ns),
+                    view->request->trace, GB_NOTATION_LOCAL);
+  g_string_append_printf (text, " %s", format.unit_name);
+  return g_string_free (text, FALSE);
+}
+
+/* The bar's length or the mark's time, an event's fields, and then the row's own texts. */
 static GPtrArray *
 describe_bar (const GbView *view, guint32 row, guint most)
 {
@@ -149,12 +199,16 @@ describe_bar (const GbView *view, guint32 row, guint most)
   const GbPivot *pivot = view->outline->pivot;
   GPtrArray *lines = g_ptr_array_new_with_free_func (g_free);
 
-  if (view->lanes->has_bars)
-    g_ptr_array_add (lines, gb_format_duration (gb_range_length (gb_view_get_bar (view, row))));
+  g_ptr_array_add (lines, view->lanes->has_bars
+                            ? gb_format_duration (gb_range_length (gb_view_get_bar (view, row)))
+                            : describe_time (view, row));
+  if (pivot->slice->table->fields != NULL)
+    add_event_fields (lines, pivot->slice, row, most);
   for (guint i = 0; i < layout->first_graphed && lines->len < most; i++)
     {
       const GbField *field = &layout->fields[i];
-      if (field->column->type == GB_TYPE_TREE || field->aggregate != GB_AGGREGATE_NONE)
+      if (field->column->type == GB_TYPE_TREE || field->aggregate != GB_AGGREGATE_NONE ||
+          (field->column->type == GB_TYPE_VARIANT && pivot->slice->table->fields != NULL))
         continue;
 
       GbValue value =

@@ -1,6 +1,7 @@
 #include "widgets/panes/gb-status-bar.h"
 
 #include "widgets/paint/gb-paint-time.h"
+#include "widgets/panes/gb-range-label.h"
 
 /* Times are as exact as a pixel of a chart this wide. */
 #define USUAL_CHART_WIDTH 1000
@@ -14,6 +15,7 @@ struct _GbStatusBar
   GtkWidget *console_icon;
   GtkWidget *console_label;
   GtkWidget *rows;
+  GtkWidget *summary;
   GtkWidget *time;
 };
 
@@ -60,6 +62,7 @@ show_rows (GbStatusBar *self)
   g_autofree char *text = g_strdup_printf (_ ("%s of %s rows selected"), selected, all);
 
   set_text (self->rows, has_selection ? text : "");
+  gb_range_label_update (GB_RANGE_LABEL (self->summary), self->graph);
 }
 
 static void
@@ -76,6 +79,7 @@ show_time (GbStatusBar *self)
     has_selection ? _ ("Selection: %s to %s (%s)") : _ ("In view: %s to %s (%s)"), start, end, length);
 
   set_text (self->time, text);
+  gb_range_label_update (GB_RANGE_LABEL (self->summary), self->graph);
 }
 
 static gboolean
@@ -142,6 +146,7 @@ gb_status_bar_new (GbWorkspace *workspace, const char *console_action)
   gb_ui_add (self, g_object_new (GTK_TYPE_TOGGLE_BUTTON, "child", content, "has-frame", FALSE,
                                  "focus-on-click", FALSE, "action-name", console_action, NULL));
   self->rows = gb_ui_add (self, gb_ui_new_label (NULL, "numeric"));
+  self->summary = gb_ui_add (self, gb_range_label_new ());
   self->time = gb_ui_add (self, gb_ui_new_label (NULL, "numeric"));
   g_object_set (self->rows, "hexpand", TRUE, "xalign", 1.0, NULL);
   gb_signal_follow (workspace, "notes-changed", show_notes, self);

@@ -115,10 +115,18 @@ step_out (GbRowList *self, const GbLine *line)
   move_to (self, gb_row_list_index_of_line (self, entry->line), 0);
 }
 
+/* @index may be GB_NO_LINE. */
 static void
-pop_up_menu (GbRowList *self, double x, double y)
+pop_up_menu (GbRowList *self, guint32 index, gboolean by_key, double x, double y)
 {
-  gb_ui_pop_up (GTK_WIDGET (self), gb_ui_get_menu (self->style->menu), NULL, x, y);
+  const GbLine line = index != GB_NO_LINE ? gb_row_list_get_line (self, index) : (GbLine){ 0 };
+  g_autoptr (GMenuModel) menu =
+    self->style->make_menu != NULL
+      ? self->style->make_menu (self->style_data, self->view, index != GB_NO_LINE ? &line : NULL,
+                                by_key ? -1 : x)
+      : g_object_ref (gb_ui_get_menu (self->style->menu));
+
+  gb_ui_pop_up (GTK_WIDGET (self), menu, NULL, x, y);
 }
 
 static gboolean
@@ -245,7 +253,7 @@ on_key_pressed (GtkEventControllerKey *controller, guint keyval, guint keycode, 
       double y = ((double) self->cursor + 1) * self->row_height -
                  gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_VERTICAL]);
 
-      pop_up_menu (self, SIDEWAYS_STEP,
+      pop_up_menu (self, self->cursor, TRUE, SIDEWAYS_STEP,
                    self->cursor != GB_NO_LINE ? CLAMP (y, 0, gtk_widget_get_height (GTK_WIDGET (self))) : 0);
       return TRUE;
     }
@@ -282,7 +290,7 @@ on_pressed (GtkGestureClick *gesture, int n_presses, double x, double y, GbRowLi
     {
       if (is_on_row && !gb_selection_has (gb_graph_get_selection (self->graph), place.line.path))
         select_at (self, index, 0);
-      pop_up_menu (self, x, y);
+      pop_up_menu (self, is_on_row ? index : GB_NO_LINE, FALSE, x, y);
     }
   else if (button != GDK_BUTTON_PRIMARY)
     return;

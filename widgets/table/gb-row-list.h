@@ -43,6 +43,8 @@ typedef struct
   char *(*get_tooltip) (gpointer data, const GbRowPlace *place, double x);
   /* Scrolls sideways to where @line is named. May be NULL. */
   void (*reveal) (gpointer data, const GbLine *line);
+  /* In place of the menu. @line may be NULL, and @x is negative for the keyboard. May be NULL. */
+  GMenuModel *(*make_menu) (gpointer data, const GbView *view, const GbLine *line, double x);
 } GbRowStyle;
 
 GbRowList *gb_row_list_new (GbGraph *graph, const GbRowStyle *style, gpointer data);

@@ -1,5 +1,6 @@
 #include "widgets/table/gb-table-view.h"
 
+#include "widgets/table/gb-cell-menu.h"
 #include "widgets/table/gb-paint-line.h"
 #include "widgets/table/gb-row.h"
 #include "widgets/table/gb-table-header.h"
@@ -144,9 +145,17 @@ reveal (gpointer data, const GbLine *line)
   gtk_adjustment_set_value (self->sideways, gtk_adjustment_get_value (self->sideways) + distance);
 }
 
-static const GbRowStyle table_style = {
-  FALSE, "table", prepare, snapshot_line, find_part, get_tooltip, reveal
-};
+static GMenuModel *
+make_menu (gpointer data, const GbView *view, const GbLine *line, double x)
+{
+  const GbColumnPlace *column =
+    x >= 0 && is_laid_out (data, view) ? gb_columns_find (&GB_TABLE_VIEW (data)->columns, x) : NULL;
+
+  return gb_cell_menu_new (view, line, column != NULL && !column->slot.is_bar ? column->field : GB_ANY_FIELD);
+}
+
+static const GbRowStyle table_style = { FALSE,     "table",     prepare, snapshot_line,
+                                        find_part, get_tooltip, reveal,  .make_menu = make_menu };
 
 static void
 snapshot_totals (GbRow *row, GtkSnapshot *snapshot, gpointer user_data)
