@@ -12,6 +12,8 @@
 #define FOLDERS_KEY "source-folders"
 /* In a narrower window the graphs need the room. */
 #define ROOMY_WINDOW_WIDTH 1200
+/* In a lower one, a third pane would leave an issue's explanation only a line or two. */
+#define THREE_PANES_HEIGHT 1000
 
 typedef struct
 {
@@ -161,7 +163,12 @@ offer_functions (gpointer view)
 
   if (self->is_syncing)
     return G_SOURCE_REMOVE;
-  gb_dock_suggest (self->dock, "functions", self->offers_functions && find_stack_graph (self) != NULL);
+  const gboolean is_crowded = gb_dock_is_shown (self->dock, "issues") &&
+                              gb_dock_is_shown (self->dock, "details") &&
+                              gb_room_measure (self).height < THREE_PANES_HEIGHT;
+
+  gb_dock_suggest (self->dock, "functions",
+                   self->offers_functions && !is_crowded && find_stack_graph (self) != NULL);
   follow_graph (self);
   return G_SOURCE_REMOVE;
 }

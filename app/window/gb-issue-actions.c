@@ -30,6 +30,7 @@ show_details (gpointer view)
   gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self->issues)) != NULL;
 
   gb_dock_reveal (self->dock, "details");
+  gb_workspace_view_follow_code (self);
   if (had_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self->issues));
   return G_SOURCE_REMOVE;

@@ -4,6 +4,7 @@
 #include "widgets/chart/gb-chart.h"
 #include "widgets/graph/gb-graph-panel.h"
 #include "widgets/panes/gb-explorer.h"
+#include "widgets/panes/gb-functions-pane.h"
 #include "widgets/table/gb-row-list.h"
 #include "widgets/table/gb-table-view.h"
 
@@ -128,6 +129,36 @@ test_functions_follow_the_tab (void)
 }
 
 static void
+test_functions_beside_events (void)
+{
+  GbWindow *window = start_on_a_laptop ();
+  GbFunctionList *list = gb_functions_pane_get_list (gb_driver_find_type (GB_TYPE_FUNCTIONS_PANE));
+
+  gb_driver_click_on ("By Provider and Task");
+  gb_driver_send ("key Escape");
+  g_assert_true (gb_driver_get_graph (window) == get_graphs (window)->pdata[1]);
+  while (gb_function_list_is_busy (list))
+    gb_driver_rest ();
+  assert_text (g_strdup (gb_function_list_get_view (list)->chosen.itself.name),
+               "imaging.dll!Jpeg::InverseDct");
+  gb_driver_close (window);
+}
+
+static void
+test_functions_yield_to_an_issue (void)
+{
+  GbWindow *window = start_on_a_laptop ();
+
+  gb_driver_find ("3 Issues");
+  gb_driver_send ("key ctrl+shift+y");
+  gb_driver_find ("Details");
+  g_assert_false (is_shown (window, "show-functions"));
+  gb_driver_click_on ("3 Issues");
+  g_assert_true (is_shown (window, "show-functions"));
+  gb_driver_close (window);
+}
+
+static void
 test_graphs_scroll_into_view (void)
 {
   GbWindow *window = gb_driver_start_demo ();
@@ -195,6 +226,8 @@ main (int argc, char **argv)
   gb_test_add ("/room/laptop", test_laptop);
   gb_test_add ("/room/minimize-and-maximize", test_minimize_and_maximize);
   gb_test_add ("/room/functions-follow-the-tab", test_functions_follow_the_tab);
+  gb_test_add ("/room/functions-beside-events", test_functions_beside_events);
+  gb_test_add ("/room/functions-yield-to-an-issue", test_functions_yield_to_an_issue);
   gb_test_add ("/room/graphs-scroll-into-view", test_graphs_scroll_into_view);
   gb_test_add ("/room/drop-makes-a-tab", test_drop_makes_a_tab);
   gb_test_add ("/room/large-text", test_large_text);
