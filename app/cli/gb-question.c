@@ -27,7 +27,7 @@ gb_question_init (GbQuestion *question)
       { "callers", 0, 0, G_OPTION_ARG_FILENAME, &question->callers, N_ ("Show who calls a module!function or a module"), N_ ("NAME") },
       { "callees", 0, 0, G_OPTION_ARG_FILENAME, &question->callees, N_ ("Show what a module!function or a module calls"), N_ ("NAME") },
       { "invert", 0, 0, G_OPTION_ARG_NONE, &question->inverts, N_ ("Start each stack at its innermost frame") },
-      { "fold", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &question->folds, N_ ("Fold stacks: unnamed, recursion, system, collapse:MODULE, drop:PATTERN, offsets or a pattern; it may be repeated"), N_ ("FOLD") },
+      { "fold", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &question->folds, N_ ("Fold stacks: unnamed, recursion, system, tags, collapse:MODULE, drop:PATTERN, offsets or a pattern; it may be repeated"), N_ ("FOLD") },
     },
   };
 }

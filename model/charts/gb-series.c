@@ -165,6 +165,18 @@ add_series (const Charter *charter, char *label, guint64 path, int color)
   g_array_append_val (data->series, series);
 }
 
+/* Of the rows that its series would draw, which are not the idle ones if it has others. */
+static double
+measure_charted (const GbPivot *pivot, const GbNode *node, guint field)
+{
+  const GbMeasure *measure = &pivot->measures[field];
+
+  return gb_value_to_double (
+    gb_pivot_to_base_units (pivot, gb_pivot_measure_nodes (pivot, &node, 1, field, !node->has_work),
+                            gb_aggregate_get_result_type (measure->aggregate, measure->type),
+                            node->parent != NULL ? node->parent : node, field));
+}
+
 static void
 limit_candidates (const Charter *charter)
 {
@@ -175,9 +187,8 @@ limit_candidates (const Charter *charter)
   if (limit.count == 0 && limit.threshold == 0)
     return;
   for (guint i = 0; i < charter->candidates->len; i++)
-    all[i].size = limit.field >= 0
-                    ? gb_value_to_double (gb_pivot_get_value (charter->pivot, all[i].node, limit.field))
-                    : all[i].node->n_rows;
+    all[i].size =
+      limit.field >= 0 ? measure_charted (charter->pivot, all[i].node, limit.field) : all[i].node->n_rows;
   g_array_sort (charter->candidates, compare_largest_first);
   for (guint i = 0; i < charter->candidates->len; i++)
     if (all[i].is_chosen ||

@@ -6,9 +6,6 @@
 gpointer gb_pivot_allocate (GbPivot *pivot, gsize count, gsize size);
 /* @node has its parent, kind, key and name. */
 guint64 gb_pivot_compute_path (const GbPivot *pivot, const GbNode *node);
-/* A share becomes a percentage. */
-GbValue gb_pivot_to_base_units (const GbPivot *pivot, GbValue value, GbType type, const GbNode *parent,
-                                guint field);
 
 /* What one child of a node covers. */
 typedef struct

@@ -120,6 +120,9 @@ GbValue gb_pivot_get_value (const GbPivot *pivot, const GbNode *node, guint fiel
 /* Of the rows of several nodes together, in the cells' own units. */
 GbValue gb_pivot_measure_nodes (const GbPivot *pivot, const GbNode *const *nodes, guint count, guint field,
                                 gboolean with_idle);
+/* A share becomes a percentage. */
+GbValue gb_pivot_to_base_units (const GbPivot *pivot, GbValue value, GbType type, const GbNode *parent,
+                                guint field);
 /* Gives the rows of @node a label, for a pass. Outer nodes must be labelled first. */
 void gb_node_label_rows (const GbNode *node, GbLabels *labels, guint32 label);
 

@@ -1,4 +1,5 @@
 /* Opens each pane, menu and dialog, and asks over AT-SPI what it is called. */
+#include "model/profile/gb-rules.h"
 #include "tests/accessibility/gb-screen-reader.h"
 #include "tests/support/gb-driver.h"
 
@@ -154,6 +155,26 @@ test_dialogs (void)
 }
 
 static void
+test_rules (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+  GbGraph *graph = gb_driver_get_graph (window);
+  GbPreset *preset = gb_graph_begin_edit (graph);
+
+  for (GbRuleKind kind = 0; kind < GB_N_RULE_KINDS; kind++)
+    gb_preset_add_rule (preset, kind, "#FF00FF00");
+  gb_graph_end_edit (graph, preset);
+  activate (window, "graph.edit-view");
+  gb_driver_focus (gb_driver_find ("Filter and Chart"));
+  gb_driver_click_on ("Filter and Chart");
+  check_names ("Least value");
+  gb_driver_click_on ("Rules");
+  check_names ("Color of the Highlight");
+  gb_driver_send ("key Escape");
+  gb_driver_close (window);
+}
+
+static void
 test_cursor_is_announced (void)
 {
   GbWindow *window = gb_driver_start_demo ();
@@ -182,6 +203,7 @@ main (int argc, char **argv)
   gb_test_add ("/names/graphs", test_graphs);
   gb_test_add ("/names/panes", test_panes);
   gb_test_add ("/names/dialogs", test_dialogs);
+  gb_test_add ("/names/rules", test_rules);
   gb_test_add ("/names/cursor-is-announced", test_cursor_is_announced);
   return gb_test_run ();
 }

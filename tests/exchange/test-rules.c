@@ -4,6 +4,8 @@
 #include "tests/support/gb-fixture.h"
 
 #define SECOND ((GbRange){ 0, MS (1000) })
+#define IN_DPC 1
+#define IN_ISR 2
 #define N_BARS 10
 #define WIDTH 100
 #define GREEN (GB_COLOR_EXACT | 0x00ff00)
@@ -167,13 +169,26 @@ test_frame_tag_fold (void)
 }
 
 static void
+test_limit_skips_idle (void)
+{
+  GbEtlWriter *writer = gb_fixture_new (NULL);
+  g_autoptr (GbPreset) preset = gb_fixture_make_preset ("Process Name", "Count");
+
+  gb_fixture_add_program (writer, AT (0), GB_OPCODE_OPENING_RUNDOWN, 100, 101, "app.exe");
+  for (gint64 i = 1; i <= 20; i++)
+    gb_write_sample (writer, AT (i), i <= 5 ? 101 : 0, i <= 5 ? APP : KERNEL, i == 20 ? IN_DPC : 0);
+  preset->limit_count = 1;
+
+  g_autoptr (GbTrace) trace = gb_fixture_open (writer);
+  g_autoptr (GbView) view = compute (trace, preset, SECOND, NULL);
+
+  g_assert_cmpuint (view->chart->series->len, ==, 1);
+  g_assert_cmpstr (get_series (view, 0)->label, ==, "app.exe");
+}
+
+static void
 test_separate_dpc_isr (void)
 {
-  enum
-  {
-    IN_DPC = 1,
-    IN_ISR = 2
-  };
   GbEtlWriter *writer = gb_fixture_new (NULL);
   g_autoptr (GbPreset) joined = parse (KEYED (
     "<Column Name='Process' IsVisible='true'><ProcessOptionsParameter SeparateDpcIsr='false'/></Column>"));
@@ -202,5 +217,6 @@ main (int argc, char **argv)
   gb_test_add ("/rules/over-time", test_over_time);
   gb_test_add ("/rules/frame-tag-fold", test_frame_tag_fold);
   gb_test_add ("/rules/separate-dpc-isr", test_separate_dpc_isr);
+  gb_test_add ("/rules/limit-skips-idle", test_limit_skips_idle);
   return gb_test_run ();
 }
