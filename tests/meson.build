@@ -85,7 +85,7 @@ foreach path : [
     protocol: 'tap', env: test_env, depends: programs, timeout: 120)
 endforeach
 
-foreach name : ['window', 'window-presets', 'window-room', 'window-sql', 'window-waits', 'window-workspace']
+foreach name : ['window', 'window-columns', 'window-presets', 'window-room', 'window-sql', 'window-waits', 'window-workspace']
   program = executable('test-' + name, 'app/test-' + name + '.c', dependencies: driver_dep)
   test(name, with_display, args: program, kwargs: window_test)
 endforeach

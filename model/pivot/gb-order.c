@@ -175,3 +175,24 @@ gb_order_nodes (const GbPivot *pivot, GbNode **siblings, guint32 count)
 
   g_qsort_with_data (siblings, (int) count, sizeof (GbNode *), compare_nodes, &order);
 }
+
+static int
+compare_idleness (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return (*(GbNode *const *) a)->is_idle - (*(GbNode *const *) b)->is_idle;
+}
+
+void
+gb_order_idle_last (GbPivot *pivot)
+{
+  GbNode *root = pivot->root;
+  const int weight = gb_layout_find_weight (&pivot->layout);
+  g_autoptr (GArray) sorted = gb_order_list_fields (&pivot->layout);
+
+  if (!root->has_idle_rows || sorted->len == 0 || (int) g_array_index (sorted, guint, 0) != weight)
+    return;
+  /* The sort is stable. */
+  g_qsort_with_data (root->children, (int) root->n_children, sizeof (GbNode *), compare_idleness, NULL);
+  for (guint32 i = 0; i < root->n_children; i++)
+    root->children[i]->place = i;
+}

@@ -34,6 +34,7 @@ compute_new_edition (Job *job, GCancellable *cancellable, GError **error)
   GbViewRequest *bare =
     gb_view_request_new (request->trace, request->plan, request->range, request->chart_width);
 
+  bare->puts_idle_last = request->puts_idle_last;
   gb_id_map_copy (&bare->series, &request->series);
 
   g_autoptr (GbView) draft = gb_view_compute (bare, job->previous, cancellable, error);
@@ -187,6 +188,7 @@ start_job (gpointer user_data)
   job->request->selected_time = timeline->selection;
   job->request->search_text = g_strdup (self->search_text);
   job->request->search_step = self->search_step;
+  job->request->puts_idle_last = self->puts_idle_last;
   job->request->picked = self->picked;
   job->request->picked_focus = self->picked_focus;
   job->request->lane_page = self->lane_page;

@@ -29,6 +29,7 @@ struct _GbGraph
   GbLanePage lane_page;
   GbFlameOptions flame;
   guint chart_width;
+  gboolean puts_idle_last;
   GbCompareInput compared;
   GbCompareOptions compare_options;
   char *search_text; /* until a view answers it */

@@ -185,6 +185,12 @@ gb_graph_set_chart_width (GbGraph *self, guint width)
 }
 
 void
+gb_graph_put_idle_last (GbGraph *self)
+{
+  self->puts_idle_last = TRUE;
+}
+
+void
 gb_graph_set_comparison (GbGraph *self, const GbCompareInput *input, const GbCompareOptions *options)
 {
   gboolean has_same_input = gb_compare_input_equal (&self->compared, input);

@@ -37,6 +37,8 @@ int gb_graph_get_progress (GbGraph *self);
 
 /* Nothing is computed until the graph is shown, at some width. */
 void gb_graph_set_chart_width (GbGraph *self, guint width);
+/* Idle top rows then follow the others, if an amount sorts them. Call it before the graph is first shown. */
+void gb_graph_put_idle_last (GbGraph *self);
 
 /* From now on it shows this comparison instead of the timeline's trace and range. Call it before the graph is
  * first shown, and with the new plan whenever that changes. */

@@ -7,6 +7,7 @@
 #include "model/base/gb-parallel.h"
 #include "model/charts/gb-highlights.h"
 #include "model/pivot/gb-heaviest.h"
+#include "model/pivot/gb-order.h"
 #include "model/session/gb-timeline.h"
 #include "model/table/gb-rows.h"
 
@@ -61,7 +62,15 @@ get_pivot (const GbViewRequest *request, const GbView *previous, GCancellable *c
                                 : gb_slice_new_unchosen (request->trace, plan->table, request->range,
                                                          gb_plan_get_filter (plan), cancellable, error);
 
-  return slice != NULL ? gb_pivot_new (slice, &plan->layout, cancellable, error) : NULL;
+  g_autoptr (GbPivot) pivot = slice != NULL ? gb_pivot_new (slice, &plan->layout, cancellable, error) : NULL;
+
+  if (pivot != NULL && request->puts_idle_last && plan->layout.n_keys > 0)
+    {
+      if (!gb_pivot_open (pivot, pivot->root, cancellable, error))
+        return NULL;
+      gb_order_idle_last (pivot);
+    }
+  return g_steal_pointer (&pivot);
 }
 
 static gboolean

@@ -38,6 +38,7 @@ typedef struct
   char *search_text; /* NULL for no search */
   GbSearchStep search_step;
   guint64 search_from; /* a path; 0 for the top */
+  gboolean puts_idle_last;
 } GbViewRequest;
 
 GbViewRequest *gb_view_request_new (GbTrace *trace, GbPlan *plan, GbRange range, guint chart_width);

@@ -48,7 +48,7 @@ test_drill_into_a_hot_stack (void)
   GbWindow *window = gb_driver_start (path, NULL);
 
   press (window, "ctrl+t", "Total; Count 2,000");
-  press (window, "Home Down Right Right Right Right Right Right Right", "\nnet.dll!?; Count 400;");
+  press (window, "Home Right Right Right Right Right Right Right", "\nnet.dll!?; Count 400;");
   press (window, "alt+Up", "Total; Count 400;");
   press (window, "alt+Home", "Total; Count 2,000");
   press (window, "ctrl+h Right", "Total; Count 2,000");

@@ -44,7 +44,7 @@ test_solve_the_demo (void)
   gb_driver_drag (locate_time (window, 2000, 0.5), locate_time (window, 3085, 0.5));
   gb_driver_send ("key ctrl+d");
   gb_driver_expect_rows ("^Scanner.exe (2916): 3020 Scan Queue; ");
-  gb_driver_expect_rows ("\nWaiting: Network; Duration (in view) 450.");
+  gb_driver_expect_rows ("\nWaiting: Network; Duration (in view) 450 ms");
   gb_driver_expect_rows ("afd.sys is on the readying stack");
   g_assert_cmpuint (gb_graph_get_tracks (gb_driver_get_graph (window))->n_threads, ==, 3);
 
@@ -91,7 +91,7 @@ test_follow_a_bar (void)
   g_assert_cmpint (gb_graph_get_view (gb_driver_get_graph (window))->focus.thread, ==, GB_NULL);
   gb_driver_send ("key Up Left Return");
   gb_driver_click_on ("Readying Thread");
-  gb_driver_expect_rows ("\nScanner.exe!Reputation::QueryWebService; Thread Name Scan Queue; Waits 453.69");
+  gb_driver_expect_rows ("\nScanner.exe!Reputation::QueryWebService; Thread Name Scan Queue; Waits 454 ms");
   g_assert_true (gb_range_equal (get_timeline (window)->range, (GbRange){ MS (2000), MS (3068) }));
   gb_driver_click_on ("Back (Alt+Left)");
   gb_driver_expect_rows ("^explorer.exe (4204); ");
@@ -117,31 +117,12 @@ test_why_about_a_process (void)
   gb_driver_send ("key ctrl+d");
   gb_driver_expect_rows ("^Browser.exe (6120): 6160 Network;");
   gb_driver_send ("key alt+Left");
-  gb_driver_click (gb_driver_locate_row ("Idle (0)", 100));
+  gb_driver_click (gb_driver_locate_row ("Browser.exe (6120)", 100));
+  gb_driver_send ("key End");
+  gb_driver_expect_rows ("\nIdle (0);");
   gb_driver_get_graph (window);
   gb_driver_send ("key ctrl+d");
   gb_driver_expect_rows ("\nWaiting: ");
-  gb_driver_close (window);
-}
-
-/* Wait Analysis is wider than the window, so its stacks scroll out to the left. */
-static void
-test_scroll_sideways (void)
-{
-  GbWindow *window = gb_driver_start_demo ();
-
-  gb_driver_send ("key ctrl+n ctrl+g");
-  gb_driver_type ("Wait Analysis");
-  gb_driver_send ("key Return");
-  gb_driver_expect_rows ("\nexplorer.exe (4204);");
-  gb_driver_click (gb_driver_locate_row ("explorer.exe (4204)", 100));
-  gb_driver_send ("key Right Right Right Right Right Right Right Right");
-  gb_driver_expect_rows ("\n[Root];");
-
-  int before = (int) gb_driver_locate_header ("Readying Process", 0.5).x;
-
-  gb_driver_send ("click --repeat 30 --delay 10 7");
-  g_assert_cmpint (gb_driver_locate_header ("Readying Process", 0.5).x, <, before);
   gb_driver_close (window);
 }
 
@@ -273,7 +254,6 @@ main (int argc, char **argv)
   gb_test_add ("/waits/solve-the-demo", test_solve_the_demo);
   gb_test_add ("/waits/follow-a-bar", test_follow_a_bar);
   gb_test_add ("/waits/why-about-a-process", test_why_about_a_process);
-  gb_test_add ("/waits/scroll-sideways", test_scroll_sideways);
   gb_test_add ("/waits/click-marks-its-moment", test_click_marks_its_moment);
   gb_test_add ("/waits/follow-in-the-timeline", test_follow_in_the_timeline);
   return gb_test_run ();

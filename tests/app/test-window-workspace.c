@@ -6,13 +6,12 @@
 #include "widgets/chart/gb-chart.h"
 #include "widgets/editors/gb-view-editor.h"
 
-#define CUSTOM_ROWS                                                                                          \
-  "^app.exe (100); Count %s; Weight (in view) %s.000000; Weight (in view) 1.000000; %% Weight"
+#define CUSTOM_ROWS "^app.exe (100); Count %s; Weight (in view) %s ms; Weight (in view) 1.00 ms; %% Weight"
 
 static void
-expect_custom_view (const char *count)
+expect_custom_view (const char *count, const char *weight)
 {
-  g_autofree char *rows = g_strdup_printf (CUSTOM_ROWS, count, count);
+  g_autofree char *rows = g_strdup_printf (CUSTOM_ROWS, count, weight);
 
   gb_driver_expect_rows (rows);
   gb_driver_expect_rows ("\nlib.dll; Count ");
@@ -71,7 +70,7 @@ build_and_save_view (void)
   gb_driver_focus (gb_driver_find ("Rename Tab"));
   gb_driver_type ("Modules\n");
   gb_driver_focus (window);
-  expect_custom_view ("600");
+  expect_custom_view ("600", "600");
   gb_driver_find ("By Process and Stack *");
   gb_driver_click_on ("Profiles");
   gb_driver_click_on ("Save Startup Profile");
@@ -96,7 +95,7 @@ find_view_again (void)
   g_autofree char *first = gb_test_path ("story.etl");
   GbWindow *window = gb_driver_start (other, NULL);
 
-  expect_custom_view ("7");
+  expect_custom_view ("7", "7.00");
   gb_driver_close (window);
 
   /* The first trace has its zoom and its open row back too. */
@@ -278,7 +277,7 @@ test_freeze_bars (void)
   /* Once the columns are wider than the window, all but the frozen one scroll. */
   gb_driver_drag (gb_driver_locate_header ("Process", 0.985), gb_driver_locate_header ("Process", 3));
   gb_driver_get_graph (window);
-  gb_driver_click (gb_driver_locate_row ("Idle (0)", 100));
+  gb_driver_click (gb_driver_locate_row ("Gallery.exe (7432)", 100));
 
   GbPoint frozen = gb_driver_locate_header ("Process", 0.5);
   GbPoint loose = gb_driver_locate_header ("Stack", 0.5);

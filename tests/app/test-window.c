@@ -52,11 +52,11 @@ test_drill_down (void)
   GbWindow *window = start_story ();
 
   gb_driver_expect_rows (
-    "\napp.exe (100); Count 600; Weight (in view) 600.000000; % of Parent 30.00; % Weight 30.00\n");
+    "^app.exe (100); Count 600; Weight (in view) 600 ms; % of Parent 30.00; % Weight 30.00\n");
 
   /* Across the gold bar, and back. */
   gb_driver_drag (gb_driver_locate_header ("Process", 0.3), gb_driver_locate_header ("Count", 0.2));
-  gb_driver_expect_rows ("\n[Root]; Count 900;");
+  gb_driver_expect_rows ("^[Root]; Count 900;");
   gb_driver_drag (gb_driver_locate_header ("Process", 0.3), gb_driver_locate_header ("Stack", 0.05));
   gb_driver_expect_rows ("\ntool.exe (200); Count 300;");
 
@@ -65,7 +65,7 @@ test_drill_down (void)
   gb_driver_send ("keydown Right");
   gb_driver_find ("400 of 2,000 rows selected");
   gb_driver_send ("sleep 0.3 keyup Right");
-  gb_driver_expect_rows ("\nnet.dll!?; Count 400; Weight (in view) 400.000000; % of Parent 66.67; % Weight "
+  gb_driver_expect_rows ("\nnet.dll!?; Count 400; Weight (in view) 400 ms; % of Parent 66.67; % Weight "
                          "20.00\nlib.dll!?<itself>; Count 200;");
 
   GbGraph *graph = gb_driver_get_graph (window);
@@ -76,14 +76,14 @@ test_drill_down (void)
   g_assert_cmpint (
     ABS (timeline->selection.start_ns - MS (700)) + ABS (timeline->selection.end_ns - MS (900)), <, MS (6));
   g_assert_false (
-    gb_view_is_tinted (gb_fixture_settle (graph), &(GbLine){ gb_fixture_get_entry (graph, 1) }));
+    gb_view_is_tinted (gb_fixture_settle (graph), &(GbLine){ gb_fixture_get_entry (graph, 0) }));
 
   gb_driver_send ("key ctrl+r");
   gb_driver_find ("From");
   gb_driver_type ("301ms\t0.6\n");
   gb_driver_find ("Selection: 0.301 s to 0.600 s (299 ms)");
   gb_driver_click_on ("Zoom to the Selection (Ctrl+.)");
-  gb_driver_expect_rows ("^app.exe (100); Count 300; Weight (in view) 299.000000;");
+  gb_driver_expect_rows ("^app.exe (100); Count 300; Weight (in view) 299 ms;");
   gb_driver_expect_rows ("\nnet.dll!?; Count 200;");
   gb_driver_find ("200 of 600 rows selected");
   gb_driver_send ("key alt+Left");
@@ -109,8 +109,11 @@ test_columns_and_series (void)
 
   gb_driver_click (gb_driver_locate_header ("Count", 0.5));
   gb_driver_expect_rows ("^tool.exe (200)");
-  gb_driver_drag (gb_driver_locate_header ("Process", 0.995), gb_driver_locate_header ("Process", 1.245));
-  g_assert_cmpint (gb_fixture_settle (graph)->request->plan->layout.fields[0].width, ==, 250);
+  const int width = gb_driver_locate_header ("Process", 1).x - gb_driver_locate_header ("Process", 0).x;
+  const GbPoint edge = gb_driver_locate_header ("Process", 0.995);
+
+  gb_driver_drag (edge, (GbPoint){ edge.x + 50, edge.y });
+  g_assert_cmpint (gb_fixture_settle (graph)->request->plan->layout.fields[0].width, ==, width + 50);
   gb_driver_drag (gb_driver_locate_bar (GB_BAR_BLUE), gb_driver_locate_header ("% of Parent", 0.1));
   g_assert_cmpuint (gb_fixture_settle (graph)->chart->plots->len, ==, 2);
 
@@ -178,7 +181,7 @@ test_welcome_and_errors (void)
   gb_driver_focus (window);
   gb_driver_click_on ("Try the Demo");
   gb_driver_find ("Simulated");
-  gb_driver_expect_rows ("\nGallery.exe (7432); Count ");
+  gb_driver_expect_rows ("Gallery.exe (7432); Count ");
   gb_driver_close (window);
 
   window = gb_driver_start (NULL, NULL);

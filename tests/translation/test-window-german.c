@@ -34,7 +34,7 @@ test_german (void)
 
   GbWindow *window = gb_driver_start (path, NULL);
 
-  gb_driver_expect_rows ("Gesamt; Count 2.000; Weight (in view) 2.000,000000;");
+  gb_driver_expect_rows ("Gesamt; Count 2.000; Weight (in view) 2.000 ms;");
   gb_driver_find ("Graphen-Explorer");
   gb_driver_find ("Hauptmenü");
   gb_driver_find ("By Process and Stack");
@@ -45,7 +45,7 @@ test_german (void)
   gb_driver_find ("Auswahl: 0,250 s bis 0,750 s (500 ms)");
   gb_driver_send ("key ctrl+shift+f");
   gb_driver_type ("[TimeStamp]:<0.1005s\n");
-  gb_driver_expect_rows ("Gesamt; Count 200; Weight (in view) 200,000000");
+  gb_driver_expect_rows ("Gesamt; Count 200; Weight (in view) 200 ms");
 
   g_autofree char *german = write_files (window);
 

@@ -10,6 +10,7 @@
 #define MARGIN 12
 #define PICTURE_WIDTH 280
 #define MAX_DEPTH 8
+#define LABEL_GAP 10
 
 static GtkTextView *
 get_text_view (GtkWidget *view)
@@ -26,19 +27,16 @@ gb_details_view_new (int label_width)
                   "wrap-mode", GTK_WRAP_WORD_CHAR, "left-margin", MARGIN, "right-margin", MARGIN,
                   "bottom-margin", MARGIN, "pixels-above-lines", 3, NULL);
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (text));
-  PangoTabArray *tabs = pango_tab_array_new_with_positions (2, TRUE, PANGO_TAB_LEFT, label_width,
-                                                            PANGO_TAB_LEFT, label_width + MARGIN);
 
   gtk_text_buffer_create_tag (buffer, "heading", "weight", PANGO_WEIGHT_BOLD, "pixels-above-lines", MARGIN,
                               NULL);
-  gtk_text_buffer_create_tag (buffer, "value", "tabs", tabs, "indent", -label_width, "insert-hyphens", FALSE,
-                              NULL);
+  gtk_text_buffer_create_tag (buffer, "value", "insert-hyphens", FALSE, NULL);
   gtk_text_buffer_create_tag (buffer, "dim", "foreground-rgba", &grey, NULL);
   gtk_text_buffer_create_tag (buffer, "line", "indent", -MARGIN, "insert-hyphens", FALSE, NULL);
   gtk_text_buffer_create_tag (buffer, "code", "family", "monospace", "scale", 0.9, "pixels-above-lines", 0,
                               NULL);
   gtk_text_buffer_create_tag (buffer, "paragraph", "insert-hyphens", FALSE, NULL);
-  pango_tab_array_free (tabs);
+  g_object_set_data (G_OBJECT (text), "label-width", GINT_TO_POINTER (label_width));
   gtk_widget_add_css_class (text, "details");
   gb_ui_set_name (text, _ ("Details"));
   return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", text, "vexpand", TRUE, "hexpand", TRUE, NULL);
@@ -92,6 +90,50 @@ append_picture (GtkTextView *text, GdkTexture *picture)
   append (buffer, "", "\n", "line", NULL);
 }
 
+static char *
+indent_label (const GbDetail *detail)
+{
+  return detail->label != NULL
+           ? g_strdup_printf ("%*s%s", (int) MIN (detail->depth, MAX_DEPTH) * 3, "", detail->label)
+           : NULL;
+}
+
+static int
+measure_label (PangoLayout *layout, const char *label)
+{
+  g_autoptr (GString) printable = g_string_new (NULL);
+  int width;
+
+  gb_text_append_printable (printable, label);
+  pango_layout_set_text (layout, printable->str, -1);
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return width + LABEL_GAP;
+}
+
+/* Starts all values after the widest label that leaves them half of the view. Returns where that is. */
+static int
+line_up_values (GtkTextView *text, PangoLayout *layout, const GArray *details)
+{
+  int start = GPOINTER_TO_INT (g_object_get_data (G_OBJECT (text), "label-width"));
+  const int most = gtk_widget_get_width (GTK_WIDGET (text)) / 2;
+
+  for (guint i = 0; i < details->len; i++)
+    {
+      g_autofree char *label = indent_label (&g_array_index (details, GbDetail, i));
+      const int width = label != NULL ? measure_label (layout, label) : 0;
+
+      start = width <= most ? MAX (start, width) : start;
+    }
+
+  PangoTabArray *tabs = pango_tab_array_new_with_positions (1, TRUE, PANGO_TAB_LEFT, start);
+
+  g_object_set (
+    gtk_text_tag_table_lookup (gtk_text_buffer_get_tag_table (gtk_text_view_get_buffer (text)), "value"),
+    "tabs", tabs, "indent", -start, NULL);
+  pango_tab_array_free (tabs);
+  return start;
+}
+
 void
 gb_details_view_show (GtkWidget *view, const GArray *details, GdkTexture *picture)
 {
@@ -100,17 +142,19 @@ gb_details_view_show (GtkWidget *view, const GArray *details, GdkTexture *pictur
   };
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (get_text_view (view));
 
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (get_text_view (view)), NULL);
+  const int value_start = line_up_values (get_text_view (view), layout, details);
+
   gtk_text_buffer_set_text (buffer, "", 0);
   for (guint i = 0; i < details->len; i++)
     {
       const GbDetail *detail = &g_array_index (details, GbDetail, i);
-      g_autofree char *label =
-        detail->label != NULL
-          ? g_strdup_printf ("%*s%s", (int) MIN (detail->depth, MAX_DEPTH) * 3, "", detail->label)
-          : NULL;
+      g_autofree char *label = indent_label (detail);
 
+      /* After a longer label the value starts on the next line, in line with the others. */
       if (label != NULL)
-        append (buffer, label, " \t", "value", "dim");
+        append (buffer, label, measure_label (layout, label) <= value_start ? " \t" : "\u2028", "value",
+                "dim");
       if (detail->kind != GB_DETAIL_PICTURE)
         append (buffer, detail->text, "\n", tags[detail->kind], NULL);
       else if (picture != NULL)

@@ -214,78 +214,112 @@ format_value (const GbFormat *format, double value, guint decimals)
   return g_strconcat (number, *unit != '\0' ? " " : "", unit, NULL);
 }
 
-/* The margin has room for about four digits, so large sizes and durations take a larger unit. */
-static GbFormat
-choose_axis_format (const Frame *frame)
+/* The ticks of a value axis are at the multiples of @step, in the unit of @format. */
+typedef struct
 {
-  GbFormat format = g_array_index (frame->data->plots, GbPlot, frame->plot).format;
-  const char *const *choices = gb_format_list_choices (format.type);
-  double limit = format.type == GB_TYPE_SIZE ? 1000 : 5000;
+  GbFormat format;
+  double step;
+  gint64 first;
+  gint64 last;
+} Ticks;
 
-  if (format.type != GB_TYPE_SIZE && format.type != GB_TYPE_DURATION)
-    return format;
-  for (guint i = 0; choices[i] != NULL; i++)
-    {
-      GbFormat larger = gb_format_new (format.type, choices[i]);
-
-      if (larger.unit > format.unit && MAX (frame->high, -frame->low) >= limit * (double) format.unit)
-        format = larger;
-    }
-  return format;
-}
-
-/* For a label that would not fit in the margin. */
-static char *
-format_briefly (double value)
+static Ticks
+find_ticks (const Frame *frame, GbFormat format)
 {
-  static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
-  gsize prefix = 0;
-
-  for (; fabs (value) >= 999.5 && prefix + 1 < G_N_ELEMENTS (prefixes); prefix++)
-    value /= 1000;
-  return g_strdup_printf ("%.3g%s", value, prefixes[prefix]);
-}
-
-/* Also widens the frame to round values. */
-static void
-paint_value_axis (const GbPen *pen, Frame *frame)
-{
-  const GbFormat chosen = choose_axis_format (frame);
-  const GbFormat *format = &chosen;
-  double unit = (double) format->unit;
+  double unit = (double) format.unit;
   double n_steps = MAX (floor ((frame->bottom - frame->top) / PIXELS_PER_VALUE_TICK), 1);
   /* Sampling jitter takes a full machine just over 100%, which must not add a whole step to the axis. */
   double step = gb_axis_round_step ((frame->high - frame->low) * 0.98 / unit / n_steps);
 
-  if (format->type == GB_TYPE_NUMBER || format->type == GB_TYPE_ID)
+  if (format.type == GB_TYPE_NUMBER || format.type == GB_TYPE_ID)
     step = MAX (step, 1);
 
   gint64 first = (gint64) floor (frame->low / unit / step);
-  gint64 last = MAX ((gint64) ceil (frame->high * 0.98 / unit / step), first + 1);
 
-  frame->low = (double) first * step * unit;
-  frame->high = MAX ((double) last * step * unit, frame->high);
-  for (gint64 tick = first; tick <= last; tick++)
+  return (Ticks){ format, step, first, MAX ((gint64) ceil (frame->high * 0.98 / unit / step), first + 1) };
+}
+
+static char *
+format_tick (const Ticks *ticks, gint64 tick)
+{
+  return format_value (&ticks->format, (double) tick * ticks->step * (double) ticks->format.unit,
+                       gb_axis_count_decimals (ticks->step));
+}
+
+static gint64
+get_longest_tick (const Ticks *ticks)
+{
+  return -ticks->first * 10 > ticks->last ? ticks->first : ticks->last;
+}
+
+static double
+get_largest_number (const Ticks *ticks)
+{
+  return (double) MAX (ticks->last, -ticks->first) * ticks->step;
+}
+
+/* The margin has room for three digits and a unit, so large sizes and durations take a larger unit. */
+static Ticks
+choose_ticks (const Frame *frame)
+{
+  Ticks ticks = find_ticks (frame, g_array_index (frame->data->plots, GbPlot, frame->plot).format);
+  const GbType type = ticks.format.type;
+  const char *const *choices = gb_format_list_choices (type);
+
+  for (guint i = 0; (type == GB_TYPE_SIZE || type == GB_TYPE_DURATION) && choices[i] != NULL; i++)
     {
-      double value = (double) tick * step * unit;
-      double y = round (get_y (frame, value));
-      g_autofree char *label = format_value (format, value, gb_axis_count_decimals (step));
+      GbFormat larger = gb_format_new (type, choices[i]);
 
-      if (gb_pen_set_text (pen, label, -1) > frame->axis->x - 8)
-        {
-          g_free (label);
-          label = format_briefly (value / unit);
-        }
+      if (larger.unit > ticks.format.unit && get_largest_number (&ticks) >= 1000)
+        ticks = find_ticks (frame, larger);
+    }
+  return ticks;
+}
+
+/* For labels that would not fit in the margin. All of an axis get the prefix of its largest. */
+static char *
+format_briefly (const Ticks *ticks, gint64 tick)
+{
+  static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
+  gsize prefix = 0;
+  double divisor = 1;
+
+  for (; get_largest_number (ticks) >= 1000 * divisor && prefix + 1 < G_N_ELEMENTS (prefixes); prefix++)
+    divisor *= 1000;
+  return g_strdup_printf ("%.3g%s", (double) tick * ticks->step / divisor, tick != 0 ? prefixes[prefix] : "");
+}
+
+/* Also widens the frame to round values. */
+static void
+paint_value_axis (const GbPen *pen, Frame *frame, const Ticks *ticks)
+{
+  const double step = ticks->step * (double) ticks->format.unit;
+  g_autofree char *longest = format_tick (ticks, get_longest_tick (ticks));
+  const gboolean fits = gb_pen_set_text (pen, longest, -1) <= frame->axis->x - 8;
+
+  frame->low = (double) ticks->first * step;
+  frame->high = MAX ((double) ticks->last * step, frame->high);
+  for (gint64 tick = ticks->first; tick <= ticks->last; tick++)
+    {
+      double y = round (get_y (frame, (double) tick * step));
+      g_autofree char *label = fits ? format_tick (ticks, tick) : format_briefly (ticks, tick);
+
       gb_pen_fill (pen, pen->theme.ink, tick == 0 ? 0.3 : 0.09, frame->axis->x, y, frame->axis->width, 1);
       gb_pen_show_text (pen, pen->theme.ink, 0.65, frame->axis->x - 6 - gb_pen_set_text (pen, label, -1), y);
     }
 }
 
 static void
-paint_title (const GbPen *pen, const Frame *frame)
+paint_title (const GbPen *pen, const Frame *frame, const Ticks *ticks)
 {
-  int width = gb_pen_set_text (pen, g_array_index (frame->data->plots, GbPlot, frame->plot).title,
-                               (int) MAX (frame->axis->width - 16, 0));
+  const GbPlot *plot = &g_array_index (frame->data->plots, GbPlot, frame->plot);
+  g_autoptr (GString) title = g_string_new (plot->title);
+  g_autofree char *column_unit = g_strdup_printf ("(%s)", plot->format.unit_name);
+  g_autofree char *axis_unit = g_strdup_printf ("(%s)", ticks->format.unit_name);
+
+  g_string_replace (title, column_unit, axis_unit, 0);
+
+  int width = gb_pen_set_text (pen, title->str, (int) MAX (frame->axis->width - 16, 0));
   int height = gb_pen_get_line_height (pen);
 
   gb_pen_trace_rounded (pen, frame->axis->x + 3, frame->top + 3, width + 10, height + 2, 4);
@@ -306,9 +340,11 @@ gb_paint_chart (const GbPen *pen, const GbChartData *data, const GbAxis *axis, d
 
       find_extremes (&frame);
 
-      paint_value_axis (pen, &frame);
+      const Ticks ticks = choose_ticks (&frame);
+
+      paint_value_axis (pen, &frame, &ticks);
       paint_series (pen, &frame);
-      paint_title (pen, &frame);
+      paint_title (pen, &frame, &ticks);
     }
 }
 

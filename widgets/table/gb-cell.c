@@ -22,6 +22,37 @@ gb_cell_pen_clear (GbCellPen *pen)
   g_clear_object (&pen->layout);
 }
 
+static gboolean
+is_path (const char *name)
+{
+  const char *root = g_ascii_isalpha (name[0]) && name[1] == ':' ? name + 2 : name;
+  const gboolean has_options = strstr (name, " -") != NULL || strstr (name, " /") != NULL;
+
+  return (*root == '\\' || *root == '/') && !has_options;
+}
+
+static gboolean
+ends_with_id (const char *name)
+{
+  const char *id = g_strrstr (name, " (");
+
+  return id != NULL && g_ascii_isdigit (id[2]) && g_str_equal (id + 2 + strspn (id + 2, "0123456789"), ")");
+}
+
+GbInk
+gb_ink_for_name (const char *name)
+{
+  const char *dot = strrchr (name, '.');
+  const gboolean has_extension = dot != NULL && strlen (dot) == strlen (".exe");
+
+  if (is_path (name))
+    return GB_INK_CUT_START;
+  if (ends_with_id (name))
+    return GB_INK_KEEP_ID;
+  /* Long names of one word, as providers have, differ only at the end. */
+  return strchr (name, ' ') == NULL && !has_extension ? GB_INK_CUT_MIDDLE : GB_INK_NORMAL;
+}
+
 static void
 set_text (PangoLayout *layout, const char *text, GbInk ink, double width)
 {
@@ -44,6 +75,32 @@ set_text (PangoLayout *layout, const char *text, GbInk ink, double width)
   pango_layout_set_text (layout, printable->str, -1);
 }
 
+/* Moves the cut of @text in @layout to before its id, if that leaves room for some of the name. */
+static void
+keep_id (PangoLayout *layout, const char *text, GbInk ink, double width)
+{
+  const char *id = g_strrstr (text, " (");
+  g_autofree char *name = g_strndup (text, id - text);
+  int id_width;
+  int n_kept;
+
+  set_text (layout, id, ink, width);
+  pango_layout_get_pixel_size (layout, &id_width, NULL);
+  if (width < 2 * id_width)
+    {
+      set_text (layout, text, ink, width);
+      return;
+    }
+  set_text (layout, name, ink, GB_SWATCH_WIDTH * (double) MAX_SHAPED_BYTES);
+  /* The ellipsis is about as wide as a swatch. */
+  pango_layout_xy_to_index (layout, (int) (width - id_width - GB_SWATCH_WIDTH) * PANGO_SCALE, 0, &n_kept,
+                            NULL);
+
+  g_autofree char *shortened = g_strdup_printf ("%.*s…%s", n_kept, pango_layout_get_text (layout), id);
+
+  set_text (layout, shortened, ink, width);
+}
+
 int
 gb_cell_draw_text (const GbCellPen *pen, const char *text, GbInk ink, double x, double width,
                    gboolean *is_cut)
@@ -55,9 +112,11 @@ gb_cell_draw_text (const GbCellPen *pen, const char *text, GbInk ink, double x, 
   if (*text == '\0')
     return 0;
   set_text (pen->layout, text, ink, width);
-  pango_layout_get_pixel_size (pen->layout, &text_width, &text_height);
   if (is_cut != NULL)
     *is_cut = pango_layout_is_ellipsized (pen->layout);
+  if (ink & GB_INK_KEEP_ID && pango_layout_is_ellipsized (pen->layout))
+    keep_id (pen->layout, text, ink, width);
+  pango_layout_get_pixel_size (pen->layout, &text_width, &text_height);
   if (pen->snapshot == NULL || text_width > width + 1)
     return text_width;
   gtk_snapshot_save (pen->snapshot);

@@ -16,14 +16,11 @@ typedef enum
   GB_INK_SMALL = 8,
   GB_INK_CUT_MIDDLE = 16,
   GB_INK_CUT_START = 32,
+  GB_INK_KEEP_ID = 64, /* the text ends with " (1234)", and is cut before that */
 } GbInk;
 
-/* Paths, and long names of one word as providers have, differ only at the end. */
-static inline GbInk
-gb_ink_for_name (const char *name)
-{
-  return strchr (name, ' ') == NULL || strchr (name, '\\') != NULL ? GB_INK_CUT_MIDDLE : GB_INK_NORMAL;
-}
+/* Where to cut @name, so that it loses what says least. */
+GbInk gb_ink_for_name (const char *name);
 
 /* A function's own name comes last, unless arguments follow it. */
 static inline GbInk

@@ -2,22 +2,37 @@
 
 #include <math.h>
 
+#include "model/pivot/gb-order.h"
+
 #define BAR_WIDTH 7
 #define SCROLLBAR_ROOM 8
-#define NARROWEST_STRETCHED 220
-#define NARROWEST_SQUEEZED 220
-#define NARROWEST_TEXT 150
+/* A long name widens its column only so far. */
+#define WIDEST_TEXT 520
 /* A key shares its cell with an expander and a swatch. */
 #define NARROWEST_KEY 76
 /* Frozen columns that leave less than this would make the others unreachable. */
 #define NARROWEST_SCROLLING_AREA 150
+
+/* How far columns are narrowed, for text of the usual size. */
+typedef struct
+{
+  int stack;
+  int text;
+  int outer_key;        /* one whose next key is open too */
+  gboolean cuts_titles; /* of keys */
+} Limits;
+
+static const Limits uncut = { GB_MAX_COLUMN_WIDTH, GB_MAX_COLUMN_WIDTH, GB_MAX_COLUMN_WIDTH };
+static const Limits roomy = { 420, 280, 220 };
+static const Limits narrow = { 300, 170, 170, TRUE };
+static const Limits narrowest = { 200, 140, 140, TRUE };
 
 void
 gb_columns_clear (GbColumns *columns)
 {
   g_clear_pointer (&columns->plan, gb_plan_unref);
   g_clear_pointer (&columns->places, g_array_unref);
-  g_clear_pointer (&columns->least_widths, g_array_unref);
+  g_clear_pointer (&columns->needs, g_array_unref);
   g_clear_pointer (&columns->dragged_widths, g_free);
 }
 
@@ -25,6 +40,54 @@ static int
 scale (const GbColumns *columns, int width)
 {
   return (int) lround (MIN (width, GB_MAX_COLUMN_WIDTH) * columns->text_scale);
+}
+
+static const GbColumnNeeds *
+get_needs (const GbColumns *columns, guint field)
+{
+  return &g_array_index (columns->needs, GbColumnNeeds, field);
+}
+
+static GbColumnPlace *
+edit_place (GbColumns *columns, guint index)
+{
+  return &g_array_index (columns->places, GbColumnPlace, index);
+}
+
+static gboolean
+is_key (const GbColumns *columns, const GbColumnPlace *place)
+{
+  return !place->slot.is_bar && place->field < columns->plan->layout.n_keys;
+}
+
+/* Whether it has the width that its preset came with. One that the user has resized keeps its width. */
+static gboolean
+is_flexible (const GbColumns *columns, const GbColumnPlace *place)
+{
+  if (place->slot.is_bar || columns->dragged_widths != NULL)
+    return FALSE;
+
+  const GbPresetColumn *column = gb_preset_get_column (columns->plan->preset, place->slot.index);
+  const GbField *field = &columns->plan->layout.fields[place->field];
+  const char *saved = column->source != NULL ? gb_element_get (column->source, "Width") : NULL;
+
+  return field->width == (saved != NULL ? g_ascii_strtoll (saved, NULL, 10) : field->column->usual_width);
+}
+
+static int
+get_preferred_width (const GbColumns *columns, const GbColumnPlace *place)
+{
+  const GbColumnNeeds *needs = get_needs (columns, place->field);
+  int width = scale (columns, columns->plan->layout.fields[place->field].width);
+
+  if (columns->dragged_widths != NULL)
+    width = columns->dragged_widths[place->field];
+  if (width == 0 && needs->is_closed)
+    return 0;
+  if (is_flexible (columns, place))
+    width = MAX (width, MIN (MAX (needs->content, needs->title), scale (columns, WIDEST_TEXT)));
+  width = MAX (CLAMP (width, GB_MIN_COLUMN_WIDTH, GB_MAX_COLUMN_WIDTH), needs->least);
+  return is_key (columns, place) ? MAX (width, scale (columns, NARROWEST_KEY)) : width;
 }
 
 static void
@@ -51,96 +114,10 @@ list_places (GbColumns *columns)
         continue;
       if (!place.slot.is_bar)
         {
-          place.width = CLAMP (columns->dragged_widths != NULL ? columns->dragged_widths[field]
-                                                               : scale (columns, layout->fields[field].width),
-                               GB_MIN_COLUMN_WIDTH, GB_MAX_COLUMN_WIDTH);
-          place.width = MAX (place.width, g_array_index (columns->least_widths, int, field));
-          if (field < layout->n_keys)
-            place.width = MAX (place.width, scale (columns, NARROWEST_KEY));
+          place.width = get_preferred_width (columns, &place);
           field++;
         }
       g_array_append_val (columns->places, place);
-    }
-}
-
-/* The stack, or else the last key, takes up the slack, unless someone has given it a width. */
-static void
-stretch (GbColumns *columns, int slack)
-{
-  const GbLayout *layout = &columns->plan->layout;
-  guint chosen = layout->n_keys - 1;
-
-  if (layout->n_keys == 0 || columns->dragged_widths != NULL)
-    return;
-  for (guint i = 0; i < layout->n_keys; i++)
-    if (layout->fields[i].column->type == GB_TYPE_TREE)
-      chosen = i;
-
-  const GbField *field = &layout->fields[chosen];
-
-  for (guint i = 0; field->width == field->column->usual_width && !gb_type_is_numeric (field->column->type) &&
-                    i < columns->places->len;
-       i++)
-    {
-      GbColumnPlace *place = &g_array_index (columns->places, GbColumnPlace, i);
-
-      if (!place->slot.is_bar && place->field == chosen)
-        place->width = MAX (place->width + slack, MIN (place->width, scale (columns, NARROWEST_STRETCHED)));
-    }
-}
-
-/* A profile of WPA's may be from a far wider screen. The keys that still have its widths make room for the
- * numbers. */
-static gboolean
-has_saved_width (const GbColumns *columns, const GbColumnPlace *place)
-{
-  const GbPresetColumn *column = gb_preset_get_column (columns->plan->preset, place->slot.index);
-  const GbField *field = &columns->plan->layout.fields[place->field];
-  const char *saved = column->source != NULL ? gb_element_get (column->source, "Width") : NULL;
-
-  return field->width == (saved != NULL ? g_ascii_strtoll (saved, NULL, 10) : field->column->usual_width);
-}
-
-/* What a key that no one has resized can give up, if it keeps @least pixels, or a stack's share. */
-static int
-get_spare (const GbColumns *columns, const GbColumnPlace *place, int least)
-{
-  const GbLayout *layout = &columns->plan->layout;
-
-  if (place->slot.is_bar || place->field >= layout->n_keys || columns->dragged_widths != NULL ||
-      !has_saved_width (columns, place))
-    return 0;
-  return MAX (place->width - scale (columns, layout->fields[place->field].column->type == GB_TYPE_TREE
-                                               ? NARROWEST_SQUEEZED
-                                               : least),
-              0);
-}
-
-static int
-add_spares (const GbColumns *columns, int least)
-{
-  int spare = 0;
-
-  for (guint i = 0; i < columns->places->len; i++)
-    spare += get_spare (columns, gb_columns_get (columns, i), least);
-  return spare;
-}
-
-static void
-squeeze (GbColumns *columns, int excess, int least)
-{
-  int spare = add_spares (columns, least);
-
-  excess = MIN (excess, spare);
-  for (guint i = 0; excess > 0 && spare > 0 && i < columns->places->len; i++)
-    {
-      GbColumnPlace *place = &g_array_index (columns->places, GbColumnPlace, i);
-      int own = get_spare (columns, place, least);
-      int given = (int) ((gint64) own * excess / spare);
-
-      place->width -= given;
-      excess -= given;
-      spare -= own;
     }
 }
 
@@ -154,29 +131,211 @@ add_widths (const GbColumns *columns, gboolean frozen_only)
   return width;
 }
 
-/* In a narrow table the keys make room for all the numbers, or else for the first, if they can. */
+/* The last stack takes up the slack, or else the last key of text. */
 static void
-reveal_numbers (GbColumns *columns, int width)
+stretch (GbColumns *columns, int slack)
 {
-  int excess = add_widths (columns, FALSE) - width;
-  int spare = add_spares (columns, NARROWEST_TEXT);
+  GbColumnPlace *chosen = NULL;
+  int best = 0;
 
-  for (guint i = 0; excess > spare && i < columns->places->len; i++)
+  for (guint i = 0; i < columns->places->len; i++)
+    {
+      GbColumnPlace *place = edit_place (columns, i);
+
+      if (!is_key (columns, place) || place->width == 0 || !is_flexible (columns, place))
+        continue;
+
+      const GbType type = columns->plan->layout.fields[place->field].column->type;
+      const int rank = type != GB_TYPE_TREE ? 1 : get_needs (columns, place->field)->is_closed ? 2 : 3;
+
+      if (!gb_type_is_numeric (type) && rank >= best)
+        {
+          chosen = place;
+          best = rank;
+        }
+    }
+  if (chosen != NULL && slack > 0)
+    chosen->width += slack;
+}
+
+/* The width down to which @place may be narrowed. */
+static int
+get_floor (const GbColumns *columns, const GbColumnPlace *place, const Limits *limits)
+{
+  const GbLayout *layout = &columns->plan->layout;
+  const GbField *field = &layout->fields[place->field];
+  const GbColumnNeeds *needs = get_needs (columns, place->field);
+  const int least = MAX (needs->least, scale (columns, NARROWEST_KEY));
+
+  if (place->field >= layout->n_keys)
+    {
+      /* Only a sum or a maximum tells how long the numbers of all rows are. */
+      if (gb_type_is_numeric (field->group_format.type))
+        return gb_field_adds_up (field) || field->aggregate == GB_AGGREGATE_MAX ? MAX (least, needs->title)
+                                                                                : place->width;
+      /* The rows that were not measured may have longer texts. */
+      return MIN (MAX (needs->content, scale (columns, field->width)), scale (columns, limits->text));
+    }
+
+  const gboolean is_outer =
+    place->field + 1 < layout->n_keys && !get_needs (columns, place->field + 1)->is_closed;
+  const gboolean is_stack = field->column->type == GB_TYPE_TREE && !needs->is_closed;
+  /* The stack that is being walked down has room for the frames to come. */
+  const int whole = MAX (MAX (needs->content, limits->cuts_titles ? 0 : needs->title),
+                         is_stack && !is_outer ? scale (columns, roomy.stack) : 0);
+
+  return MAX (least, MIN (whole, scale (columns, is_stack   ? limits->stack
+                                                 : is_outer ? limits->outer_key
+                                                            : limits->text)));
+}
+
+static int
+get_spare (const GbColumns *columns, const GbColumnPlace *place, const Limits *limits, gboolean keys_only)
+{
+  if (!is_flexible (columns, place) || (keys_only && !is_key (columns, place)))
+    return 0;
+  return MAX (place->width - get_floor (columns, place, limits), 0);
+}
+
+static int
+add_spares (const GbColumns *columns, const Limits *limits, gboolean keys_only)
+{
+  int spare = 0;
+
+  for (guint i = 0; i < columns->places->len; i++)
+    spare += get_spare (columns, gb_columns_get (columns, i), limits, keys_only);
+  return spare;
+}
+
+/* Each column gives in proportion to what it can spare. Returns what is left of @excess. */
+static int
+squeeze (GbColumns *columns, int excess, const Limits *limits, gboolean keys_only)
+{
+  int spare = add_spares (columns, limits, keys_only);
+
+  for (guint i = 0; excess > 0 && spare > 0 && i < columns->places->len; i++)
+    {
+      GbColumnPlace *place = edit_place (columns, i);
+      int own = get_spare (columns, place, limits, keys_only);
+      int given = (int) ((gint64) own * MIN (excess, spare) / spare);
+
+      place->width -= given;
+      excess -= given;
+      spare -= own;
+    }
+  return excess;
+}
+
+static void
+hide_closed_keys (GbColumns *columns)
+{
+  for (guint i = 0; !columns->shows_closed_keys && i < columns->places->len; i++)
+    {
+      GbColumnPlace *place = edit_place (columns, i);
+
+      if (is_flexible (columns, place) && get_needs (columns, place->field)->is_closed)
+        place->width = 0;
+    }
+}
+
+/* The data column that sorts the rows, or NULL. */
+static GbColumnPlace *
+find_sorted (GbColumns *columns)
+{
+  const GbLayout *layout = &columns->plan->layout;
+  g_autoptr (GArray) sorted = gb_order_list_fields (layout);
+
+  for (guint i = 0; i < sorted->len; i++)
+    if (g_array_index (sorted, guint, i) >= layout->n_keys)
+      return edit_place (columns, gb_columns_find_field (columns, g_array_index (sorted, guint, i)) -
+                                    gb_columns_get (columns, 0));
+  return NULL;
+}
+
+static gboolean
+is_key_or_gold_bar (const GbColumns *columns, const GbColumnPlace *place)
+{
+  return place->slot.is_bar ? place->slot.index == GB_BAR_GOLD : is_key (columns, place);
+}
+
+/* The width that a table needs to keep its keys, its frozen columns and the sorted one in sight. */
+static int
+add_kept_widths (GbColumns *columns)
+{
+  const GbColumnPlace *sorted = find_sorted (columns);
+  int width = SCROLLBAR_ROOM + NARROWEST_SCROLLING_AREA;
+
+  for (guint i = 0; i < columns->places->len; i++)
     {
       const GbColumnPlace *place = gb_columns_get (columns, i);
 
-      if (place->slot.is_bar || place->field != columns->plan->layout.n_keys)
-        continue;
-      for (guint later = i + 1; later < columns->places->len; later++)
-        excess -= gb_columns_get (columns, later)->scrolls ? gb_columns_get (columns, later)->width : 0;
-      break;
+      width += !place->scrolls || place == sorted || is_key_or_gold_bar (columns, place) ? place->width : 0;
     }
-  if (excess <= spare)
-    squeeze (columns, excess, NARROWEST_TEXT);
+  return width;
+}
+
+/* Empty room goes first, then the closed keys, and then parts of long names. */
+static void
+fit (GbColumns *columns, int width)
+{
+  if (add_widths (columns, FALSE) - width > add_spares (columns, &uncut, FALSE))
+    hide_closed_keys (columns);
+
+  int excess = squeeze (columns, add_widths (columns, FALSE) - width, &uncut, FALSE);
+
+  excess = squeeze (columns, excess, &roomy, FALSE);
+  if (excess <= add_spares (columns, &narrow, FALSE))
+    {
+      squeeze (columns, excess, &narrow, FALSE);
+      stretch (columns, width - add_widths (columns, FALSE));
+      return;
+    }
+  /* The data has to scroll, so only the keys give more. */
+  excess = squeeze (columns, add_kept_widths (columns) - width, &narrow, TRUE);
+  squeeze (columns, excess, &narrowest, TRUE);
+}
+
+/* Freezes the keys if there is room, unless the user is choosing what to freeze. */
+static void
+choose_frozen (GbColumns *columns, int width)
+{
+  const gboolean overflows = columns->content_width > width;
+  const gboolean can_freeze = overflows && add_widths (columns, TRUE) + NARROWEST_SCROLLING_AREA <= width;
+
+  for (guint i = 0; i < columns->places->len; i++)
+    edit_place (columns, i)->scrolls |= !can_freeze;
+  if (!overflows || columns->shows_freeze_bars || columns->plan->layout.n_keys == 0 ||
+      add_kept_widths (columns) > width)
+    return;
+  for (guint i = 0; i < columns->places->len; i++)
+    edit_place (columns, i)->scrolls &= !is_key_or_gold_bar (columns, gb_columns_get (columns, i));
+}
+
+/* The sorted column stops at the edge that it would scroll past. */
+static void
+keep_sorted_in_sight (GbColumns *columns)
+{
+  GbColumnPlace *place = find_sorted (columns);
+
+  if (place == NULL || !place->scrolls ||
+      place->width + NARROWEST_SCROLLING_AREA > columns->scroll_end - columns->scroll_start)
+    return;
+  if (place->x < columns->scroll_start)
+    {
+      place->x = columns->scroll_start;
+      columns->scroll_start += place->width;
+      place->scrolls = FALSE;
+    }
+  else if (place->x + place->width > columns->scroll_end)
+    {
+      columns->scroll_end -= place->width;
+      place->x = columns->scroll_end;
+      place->scrolls = FALSE;
+    }
 }
 
 void
-gb_columns_set_plan (GbColumns *columns, GbPlan *plan, GArray *least_widths)
+gb_columns_set_plan (GbColumns *columns, GbPlan *plan, GArray *needs)
 {
   if (columns->plan != plan)
     {
@@ -184,23 +343,19 @@ gb_columns_set_plan (GbColumns *columns, GbPlan *plan, GArray *least_widths)
       columns->plan = gb_plan_ref (plan);
       columns->places = g_array_new (FALSE, FALSE, sizeof (GbColumnPlace));
     }
-  g_clear_pointer (&columns->least_widths, g_array_unref);
-  columns->least_widths = least_widths;
+  g_clear_pointer (&columns->needs, g_array_unref);
+  columns->needs = needs;
 }
 
 void
 gb_columns_lay_out (GbColumns *columns, int width, double scroll)
 {
   list_places (columns);
-  /* A profile of WPA's may be from a far wider screen. */
-  if (gb_preset_is_from_wpa (columns->plan->preset))
-    squeeze (columns, add_widths (columns, FALSE) - width, NARROWEST_SQUEEZED);
-  stretch (columns, width - add_widths (columns, FALSE));
-  reveal_numbers (columns, width);
+  fit (columns, width);
   columns->content_width = add_widths (columns, FALSE);
+  choose_frozen (columns, width);
 
   int overflow = MAX (columns->content_width - width, 0);
-  gboolean can_freeze = overflow > 0 && add_widths (columns, TRUE) + NARROWEST_SCROLLING_AREA <= width;
   gboolean has_scrolled = FALSE;
   int x = 0;
 
@@ -208,9 +363,8 @@ gb_columns_lay_out (GbColumns *columns, int width, double scroll)
   columns->scroll_end = width;
   for (guint i = 0; i < columns->places->len; i++)
     {
-      GbColumnPlace *place = &g_array_index (columns->places, GbColumnPlace, i);
+      GbColumnPlace *place = edit_place (columns, i);
 
-      place->scrolls |= !can_freeze;
       has_scrolled |= place->scrolls;
       place->x = x - (place->scrolls ? (int) CLAMP (scroll, 0, overflow) : has_scrolled ? overflow : 0);
       x += place->width;
@@ -219,6 +373,7 @@ gb_columns_lay_out (GbColumns *columns, int width, double scroll)
       else if (!place->scrolls)
         columns->scroll_end = MIN (columns->scroll_end, place->x);
     }
+  keep_sorted_in_sight (columns);
 }
 
 const GbColumnPlace *

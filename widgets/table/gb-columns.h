@@ -16,6 +16,15 @@ typedef struct
   int width;
 } GbColumnPlace;
 
+/* In pixels, with the padding. */
+typedef struct
+{
+  int least;   /* for its numbers, which are never cut */
+  int content; /* for the longest cell that was measured */
+  int title;
+  gboolean is_closed; /* a key of which no row is shown */
+} GbColumnNeeds;
+
 typedef struct
 {
   GbPlan *plan; /* NULL until the first view */
@@ -25,18 +34,18 @@ typedef struct
   int content_width;
 
   gboolean shows_freeze_bars;
+  gboolean shows_closed_keys; /* even if there is no room for them */
   /* 1, or more for large text. A preset's widths are for text of the usual size. */
   double text_scale;
-  /* The width that each field's numbers need. A profile's widths were chosen for another font and another
-   * trace. */
-  GArray *least_widths;
+  /* GbColumnNeeds. A profile's widths were chosen for another font, screen and trace. */
+  GArray *needs;
   /* While an edge is dragged, and until the plan has the result: the width of each field. Else NULL. */
   int *dragged_widths;
 } GbColumns;
 
 void gb_columns_clear (GbColumns *columns);
-/* Takes @least_widths, an int for each field. */
-void gb_columns_set_plan (GbColumns *columns, GbPlan *plan, GArray *least_widths);
+/* Takes @needs, a GbColumnNeeds for each field. */
+void gb_columns_set_plan (GbColumns *columns, GbPlan *plan, GArray *needs);
 void gb_columns_lay_out (GbColumns *columns, int width, double scroll);
 
 static inline const GbColumnPlace *

@@ -1,8 +1,8 @@
 #include "widgets/table/gb-paint-line.h"
+#include "widgets/table/gb-cell-text.h"
 
 #include <math.h>
 
-#define INDENT 12
 #define ROOM_FOR_A_NAME 190
 #define BADGE_PADDING 6
 
@@ -71,7 +71,7 @@ gb_columns_draw (const GbColumns *columns, const GbCellPen *pen, int height, dou
 static guint
 count_fitting_levels (const GbColumnPlace *column)
 {
-  return MAX (column->width - ROOM_FOR_A_NAME, 2 * INDENT) / INDENT;
+  return MAX (column->width - ROOM_FOR_A_NAME, 2 * GB_INDENT) / GB_INDENT;
 }
 
 void
@@ -120,7 +120,7 @@ get_expander_x (const GbLinePainter *painter, const GbColumnPlace *column, const
     MIN (MAX (entry->indent, painter->outdent) - painter->outdent, count_fitting_levels (column));
 
   /* Signed: a column that is scrolled out starts left of 0. */
-  return column->x + 3 + INDENT * (int) levels;
+  return column->x + 3 + GB_INDENT * (int) levels;
 }
 
 static gboolean
@@ -146,7 +146,7 @@ draw_key_marks (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlac
   const GbEntry *entry = drawing->place->line.entry;
   double x = get_expander_x (drawing->painter, column, entry);
 
-  for (int guide = column->x + 3; guide < x; guide += INDENT)
+  for (int guide = column->x + 3; guide < x; guide += GB_INDENT)
     gb_ui_fill (pen->snapshot, pen->theme.ink, 0.1, guide + GB_EXPANDER_WIDTH / 2.0, 0, 1,
                 drawing->place->height);
   if (entry->has_expander)
@@ -206,8 +206,8 @@ draw_cell (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *co
   double x = column->x + GB_CELL_PADDING;
   double end = column->x + column->width - GB_CELL_PADDING;
 
-  ink |= custom != NULL && custom->is_dim ? GB_INK_DIM : 0;
-  gb_line_append_cell (pivot, layout, line, column->field, GB_NOTATION_LOCAL, text);
+  ink |= (custom != NULL ? custom->is_dim : line->node->is_idle && !is_total) ? GB_INK_DIM : 0;
+  gb_cell_text_append (text, place->view, line, column->field);
   if (column->field >= layout->n_keys)
     {
       GbType type = line->is_row ? field->cell_format.type : field->group_format.type;
@@ -215,7 +215,9 @@ draw_cell (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *co
       /* Variants that are aggregated are numbers, and line up with their total. */
       if (type == GB_TYPE_VARIANT)
         type = field->group_format.type;
-      ink |= gb_type_is_numeric (type) ? GB_INK_RIGHT : type == GB_TYPE_TREE ? GB_INK_CUT_MIDDLE : 0;
+      ink |= gb_type_is_numeric (type) ? GB_INK_RIGHT
+             : type == GB_TYPE_TREE    ? GB_INK_CUT_MIDDLE
+                                       : gb_ink_for_name (text->str);
       if (pen->snapshot != NULL && (int) column->field == drawing->painter->bar_field &&
           drawing->painter->bar_full > 0)
         draw_bar (drawing, pen, column);
@@ -299,7 +301,11 @@ gb_line_painter_get_tooltip (const GbLinePainter *painter, const GbRowPlace *pla
   GString *text = draw_cell (&(Drawing){ painter, place }, &pen, column, &is_cut);
   const GbCustomNode *custom = place->line.node->custom;
 
-  g_string_truncate (text, is_cut ? text->len : 0);
+  if (text->len > 0 && gb_cell_text_is_short (place->view, column->field))
+    gb_line_append_cell (place->view->outline->pivot, gb_view_get_layout (place->view), &place->line,
+                         column->field, GB_NOTATION_LOCAL, g_string_truncate (text, 0));
+  else if (!is_cut)
+    g_string_truncate (text, 0);
   for (guint i = 0; custom != NULL && custom->remarks[i] != NULL; i++)
     g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", custom->remarks[i]);
   return g_string_free (text, text->len == 0);

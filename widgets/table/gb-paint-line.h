@@ -5,6 +5,8 @@
 #include "widgets/table/gb-columns.h"
 #include "widgets/table/gb-row-list.h"
 
+#define GB_INDENT 12
+
 typedef struct
 {
   GtkWidget *widget; /* whose font to use */
@@ -18,7 +20,7 @@ void gb_line_painter_prepare (GbLinePainter *painter, const GbView *view, GbInde
 /* A line of the root is the totals. */
 void gb_line_painter_snapshot (const GbLinePainter *painter, const GbRowPlace *place, GtkSnapshot *snapshot);
 GbRowPart gb_line_painter_find_part (const GbLinePainter *painter, const GbRowPlace *place, double x);
-/* The text of the cell at @x if it is cut, and the remarks on a custom node; may be NULL. */
+/* The whole text of the cell at @x if it is cut or rounded, and the remarks on a custom node; may be NULL. */
 char *gb_line_painter_get_tooltip (const GbLinePainter *painter, const GbRowPlace *place, double x);
 
 /* Calls @draw for each place that can be seen, clipped to where it can. */

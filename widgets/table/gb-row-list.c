@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "widgets/table/gb-cell-text.h"
 #include "widgets/table/gb-row-list-private.h"
 
 #define ROW_PADDING 6
@@ -141,7 +142,7 @@ gb_line_describe (const GbView *view, const GbLine *line, gboolean key_only)
   for (guint i = 0; i < (key_only ? layout->n_keys : layout->n_fields); i++)
     {
       g_string_truncate (cell, 0);
-      gb_line_append_cell (view->outline->pivot, layout, line, i, GB_NOTATION_LOCAL, cell);
+      gb_cell_text_append (cell, view, line, i);
       if (cell->len > 0)
         g_string_append_printf (text, "%s%s%s%s", text->len > 0 ? "; " : "",
                                 i >= layout->n_keys ? layout->fields[i].column->name : "",

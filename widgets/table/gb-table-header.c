@@ -229,18 +229,17 @@ preview_width (GbTableHeader *self, guint field, int width)
 }
 
 static void
-commit_widths (GbTableHeader *self)
+commit_width (GbTableHeader *self, guint field)
 {
   /* No preset has these columns, so they keep the dragged widths. */
-  if (is_custom (self))
+  if (is_custom (self) || self->columns->dragged_widths == NULL)
     return;
 
   const GbLayout *layout = &self->columns->plan->layout;
   GbPreset *preset = gb_graph_begin_edit (self->graph);
 
-  for (guint i = 0; self->columns->dragged_widths != NULL && i < layout->n_fields; i++)
-    gb_preset_get_column (preset, layout->fields[i].preset_index)->width =
-      (int) lround (self->columns->dragged_widths[i] / self->columns->text_scale);
+  gb_preset_get_column (preset, layout->fields[field].preset_index)->width =
+    (int) lround (self->columns->dragged_widths[field] / self->columns->text_scale);
   gb_graph_end_edit (self->graph, preset);
 }
 
@@ -322,7 +321,7 @@ on_drag_end (GtkGestureDrag *gesture, double dx, double dy, GbTableHeader *self)
   else if (drag == DRAG_MOVING)
     move_place (self, self->dragged, find_gap (self));
   else if (drag == DRAG_RESIZING)
-    commit_widths (self);
+    commit_width (self, gb_columns_get (self->columns, self->dragged)->field);
 }
 
 static void
@@ -367,7 +366,7 @@ handle_arrow (GbTableHeader *self, guint index, int direction, GdkModifierType s
   if (state & GDK_SHIFT_MASK && !place->slot.is_bar)
     {
       preview_width (self, place->field, place->width + direction * RESIZE_STEP);
-      commit_widths (self);
+      commit_width (self, place->field);
     }
   else if (neighbour < gb_columns_count (self->columns) && state & GDK_CONTROL_MASK)
     move_place (self, index, neighbour + (direction > 0));

@@ -1,6 +1,7 @@
 #include "widgets/table/gb-table-view.h"
 
 #include "widgets/table/gb-cell-menu.h"
+#include "widgets/table/gb-column-needs.h"
 #include "widgets/table/gb-paint-line.h"
 #include "widgets/table/gb-row.h"
 #include "widgets/table/gb-table-header.h"
@@ -13,6 +14,7 @@ struct _GbTableView
   GtkBox parent_instance;
   GbGraph *graph;
   GbColumns columns;
+  GbOutline *measured; /* the one that the columns' needs are of */
   GbLinePainter painter;
   GtkAdjustment *sideways;
   GtkWidget *header;
@@ -22,55 +24,6 @@ struct _GbTableView
 };
 
 G_DEFINE_FINAL_TYPE (GbTableView, gb_table_view, GTK_TYPE_BOX)
-
-/* A custom column may hold differences, which cancel out in its total. So each gets the widest one's room. */
-static void
-widen_custom_columns (const GbCellPen *pen, const GbView *view, int *widths)
-{
-  const GbLayout *layout = gb_view_get_layout (view);
-  int widest = 0;
-
-  for (guint i = layout->n_keys; i < layout->n_fields; i++)
-    widest = MAX (widest, widths[i]);
-  for (guint i = layout->n_keys; i < layout->n_fields; i++)
-    widths[i] = widest + GB_CELL_PADDING;
-  widths[0] =
-    gb_cell_draw_text (pen, gb_view_get_total_label (view), GB_INK_BOLD, 0, GB_MAX_COLUMN_WIDTH, NULL) +
-    2 * GB_CELL_PADDING + 1;
-}
-
-/* By the totals, which are the longest numbers of most columns. */
-static GArray *
-measure_numbers (GbTableView *self, const GbView *view)
-{
-  const GbLayout *layout = gb_view_get_layout (view);
-  const GbPivot *pivot = view->outline->pivot;
-  GArray *widths = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (int)), layout->n_fields);
-  g_autoptr (GString) text = g_string_new (NULL);
-  g_auto (GbCellPen) pen = { 0 };
-
-  gb_cell_pen_init (&pen, GTK_WIDGET (self->list), NULL, 0);
-  for (guint i = layout->n_keys; i < layout->n_fields; i++)
-    {
-      const GbField *field = &layout->fields[i];
-      gboolean by_last_row =
-        pivot->custom == NULL && field->aggregate == GB_AGGREGATE_NONE && pivot->slice->n_rows > 0;
-
-      if (!gb_type_is_numeric (field->group_format.type))
-        continue;
-      gb_line_append_cell (pivot, layout,
-                           &(GbLine){ .node = pivot->root,
-                                      .is_row = by_last_row,
-                                      .row = by_last_row ? gb_slice_get_last_row (pivot->slice) : 0 },
-                           i, GB_NOTATION_LOCAL, g_string_truncate (text, 0));
-      g_array_index (widths, int, i) =
-        gb_cell_draw_text (&pen, text->str, GB_INK_BOLD | GB_INK_RIGHT, 0, GB_MAX_COLUMN_WIDTH, NULL) +
-        2 * GB_CELL_PADDING + 1;
-    }
-  if (pivot->custom != NULL)
-    widen_custom_columns (&pen, view, &g_array_index (widths, int, 0));
-  return widths;
-}
 
 static double
 get_text_scale (GbTableView *self)
@@ -87,8 +40,16 @@ prepare (gpointer data, const GbView *view, int width, GbIndents indents)
 {
   GbTableView *self = data;
 
-  self->columns.text_scale = get_text_scale (self);
-  gb_columns_set_plan (&self->columns, view->plan, measure_numbers (self, view));
+  if (self->measured != view->outline || self->columns.plan != view->plan ||
+      self->columns.text_scale != get_text_scale (self))
+    {
+      g_clear_pointer (&self->measured, gb_outline_unref);
+      self->measured = gb_outline_ref (view->outline);
+      self->columns.text_scale = get_text_scale (self);
+      gb_columns_set_plan (&self->columns, view->plan,
+                           gb_column_needs_measure (GTK_WIDGET (self->list), view));
+    }
+  self->columns.shows_closed_keys = gtk_widget_has_focus (self->header);
   gb_columns_lay_out (&self->columns, width, gtk_adjustment_get_value (self->sideways));
   gb_line_painter_prepare (&self->painter, view, indents);
   gtk_widget_queue_draw (self->header);
@@ -130,17 +91,14 @@ static void
 reveal (gpointer data, const GbLine *line)
 {
   GbTableView *self = data;
-  /* A row has no key of its own, so its data gets all the room. */
-  guint field = !line->is_row ? line->node->level : line->entry != NULL ? line->node->level + 1 : G_MAXUINT;
   const GbColumnPlace *column =
-    gb_columns_count (&self->columns) > 0 ? gb_columns_find_field (&self->columns, field) : NULL;
+    line->is_row ? NULL : gb_columns_find_field (&self->columns, line->node->level);
 
   if (column == NULL || !column->scrolls)
     return;
 
-  int most = column->x - self->columns.scroll_start;
-  int distance =
-    line->is_row ? MAX (most, 0) : MIN (MAX (column->x + column->width - self->columns.scroll_end, 0), most);
+  int distance = MIN (MAX (column->x + column->width - self->columns.scroll_end, 0),
+                      column->x - self->columns.scroll_start);
 
   gtk_adjustment_set_value (self->sideways, gtk_adjustment_get_value (self->sideways) + distance);
 }
@@ -201,6 +159,7 @@ static void
 gb_table_view_finalize (GObject *object)
 {
   gb_columns_clear (&GB_TABLE_VIEW (object)->columns);
+  g_clear_pointer (&GB_TABLE_VIEW (object)->measured, gb_outline_unref);
   G_OBJECT_CLASS (gb_table_view_parent_class)->finalize (object);
 }
 
@@ -223,6 +182,7 @@ gb_table_view_new (GbGraph *graph)
     g_object_new (GB_TYPE_TABLE_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, "vexpand", FALSE, NULL);
 
   self->graph = graph; /* the list holds it */
+  gb_graph_put_idle_last (graph);
   self->list = gb_row_list_new (graph, &table_style, self);
   self->painter = (GbLinePainter){ GTK_WIDGET (self->list), &self->columns };
   gb_ui_set_name (GTK_WIDGET (self->list), _ ("Table"));
@@ -244,6 +204,7 @@ gb_table_view_new (GbGraph *graph)
   gtk_overlay_add_overlay (GTK_OVERLAY (overlay), self->message);
 
   gb_signal_follow (self->header, "resizing", gb_row_list_refresh, self->list);
+  gb_signal_follow (self->header, "notify::has-focus", gb_row_list_refresh, self->list);
   gb_signal_follow (graph, "updated", on_updated, self);
   on_updated (self);
   return GTK_WIDGET (self);

@@ -1,0 +1,9 @@
+/* The text of a table's cell in the window. Goldbar's own presets show short numbers there. */
+#pragma once
+
+#include "model/session/gb-view.h"
+
+/* Whether the numbers of @field lose digits. */
+gboolean gb_cell_text_is_short (const GbView *view, guint field);
+/* As gb_line_append_cell(), but a short duration or size has about three digits and its unit: "1,068 ms". */
+void gb_cell_text_append (GString *out, const GbView *view, const GbLine *line, guint field);

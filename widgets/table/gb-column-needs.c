@@ -1,0 +1,130 @@
+#include "widgets/table/gb-column-needs.h"
+
+#include "widgets/table/gb-cell-text.h"
+#include "widgets/table/gb-paint-line.h"
+
+/* A table may have millions of lines, so its first ones stand for all. */
+#define MEASURED_KEYS 2000
+#define MEASURED_LINES 40
+#define PADDING (2 * GB_CELL_PADDING + 1)
+#define KEY_MARKS (3 + GB_EXPANDER_WIDTH + GB_SWATCH_WIDTH)
+
+typedef struct
+{
+  const GbView *view;
+  const GbLayout *layout;
+  GbCellPen pen;
+  GString *text;
+  GbColumnNeeds *needs;
+  gsize *longest; /* for each field: the bytes of its longest text so far */
+} Measuring;
+
+static int
+measure (const Measuring *self, const char *text, GbInk ink)
+{
+  return gb_cell_draw_text (&self->pen, text, ink, 0, GB_MAX_COLUMN_WIDTH, NULL) + PADDING;
+}
+
+/* Shaping is slow, so it skips a text that is much shorter than an earlier one. */
+static void
+fit_cell (Measuring *self, const GbLine *line, guint field, int margin)
+{
+  gb_cell_text_append (g_string_truncate (self->text, 0), self->view, line, field);
+  if (self->text->len * 4 <= self->longest[field] * 3)
+    return;
+
+  const gboolean is_number = gb_type_is_numeric (self->layout->fields[field].group_format.type);
+  const int width = measure (self, self->text->str, is_number ? GB_INK_RIGHT : GB_INK_NORMAL) + margin;
+
+  self->longest[field] = MAX (self->longest[field], self->text->len);
+  self->needs[field].content = MAX (self->needs[field].content, width);
+}
+
+static void
+measure_keys (Measuring *self)
+{
+  const GbOutline *outline = self->view->outline;
+  g_autofree guint *counts = g_new0 (guint, self->layout->n_fields);
+  guint n_open = 1;
+
+  for (guint32 i = 0; i < outline->n_entries; i++)
+    {
+      const GbEntry *entry = &outline->entries[i];
+      const guint level = entry->node->level;
+
+      n_open = MAX (n_open, level + 1);
+      if (counts[level]++ < MEASURED_KEYS)
+        fit_cell (self, &(GbLine){ entry, entry->node }, level, KEY_MARKS + GB_INDENT * entry->indent);
+    }
+  for (guint i = n_open; i < self->layout->n_keys; i++)
+    self->needs[i].is_closed = TRUE;
+}
+
+static void
+measure_data (Measuring *self)
+{
+  for (guint32 i = 0; i < MIN (self->view->outline->n_lines, MEASURED_LINES); i++)
+    {
+      const GbLine line = gb_outline_get_line (self->view->outline, i);
+
+      for (guint field = self->layout->n_keys; field < self->layout->n_fields; field++)
+        fit_cell (self, &line, field, 0);
+    }
+}
+
+/* By the total, which is the longest number of most columns. Of short numbers the smallest may be longer. */
+static int
+measure_numbers (const Measuring *self, guint field)
+{
+  const GbPivot *pivot = self->view->outline->pivot;
+  const GbField *shown = &self->layout->fields[field];
+  const gboolean by_last_row =
+    pivot->custom == NULL && shown->aggregate == GB_AGGREGATE_NONE && pivot->slice->n_rows > 0;
+  const GbLine line = { .node = pivot->root,
+                        .is_row = by_last_row,
+                        .row = by_last_row ? gb_slice_get_last_row (pivot->slice) : 0 };
+
+  gb_cell_text_append (g_string_truncate (self->text, 0), self->view, &line, field);
+  return MAX (measure (self, self->text->str, GB_INK_BOLD | GB_INK_RIGHT),
+              gb_cell_text_is_short (self->view, field) ? measure (self, "0.00000 MB", GB_INK_RIGHT) : 0);
+}
+
+/* A custom column may hold differences, which cancel out in its total. So each gets the widest one's room. */
+static void
+widen_custom_columns (Measuring *self)
+{
+  int widest = 0;
+
+  for (guint i = self->layout->n_keys; i < self->layout->n_fields; i++)
+    widest = MAX (widest, self->needs[i].least);
+  for (guint i = self->layout->n_keys; i < self->layout->n_fields; i++)
+    self->needs[i].least = widest + GB_CELL_PADDING;
+  self->needs[0].least = measure (self, gb_view_get_total_label (self->view), GB_INK_BOLD);
+}
+
+GArray *
+gb_column_needs_measure (GtkWidget *widget, const GbView *view)
+{
+  const GbLayout *layout = gb_view_get_layout (view);
+  GArray *needs = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (GbColumnNeeds)), layout->n_fields);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree gsize *longest = g_new0 (gsize, layout->n_fields);
+  Measuring self = { view, layout, { 0 }, text, (GbColumnNeeds *) needs->data, longest };
+
+  gb_cell_pen_init (&self.pen, widget, NULL, 0);
+  measure_keys (&self);
+  measure_data (&self);
+  for (guint i = 0; i < layout->n_fields; i++)
+    {
+      const GbField *field = &layout->fields[i];
+
+      self.needs[i].title = measure (&self, field->column->name, GB_INK_BOLD) +
+                            (field->sort != GB_SORT_NONE ? GB_EXPANDER_WIDTH : 0);
+      if (i >= layout->n_keys && gb_type_is_numeric (field->group_format.type))
+        self.needs[i].least = MAX (measure_numbers (&self, i), self.needs[i].content);
+    }
+  if (view->plan->custom != NULL)
+    widen_custom_columns (&self);
+  gb_cell_pen_clear (&self.pen);
+  return needs;
+}
