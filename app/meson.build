@@ -25,6 +25,7 @@ cli_sources = files(
   'cli/gb-command-export.c',
   'cli/gb-command-functions.c',
   'cli/gb-command-info.c',
+  'cli/gb-command-package.c',
   'cli/gb-command-pcapng.c',
   'cli/gb-command-pivot.c',
   'cli/gb-command-processes.c',
@@ -70,6 +71,7 @@ goldbar_cli = executable('goldbar-cli', 'cli/main.c', dependencies: cli_dep, ins
 
 window_sources = files(
   'window/gb-application.c',
+  'window/gb-bookmark-actions.c',
   'window/gb-code-actions.c',
   'window/gb-compare-actions.c',
   'window/gb-compare-page.c',
@@ -77,6 +79,7 @@ window_sources = files(
   'window/gb-compare-source.c',
   'window/gb-issue-actions.c',
   'window/gb-loader.c',
+  'window/gb-package-actions.c',
   'window/gb-palette-actions.c',
   'window/gb-profile-actions.c',
   'window/gb-recent.c',

@@ -6,6 +6,8 @@
 #include "import/gb-event-loader.h"
 #include "import/gb-formats.h"
 #include "import/gb-inputs.h"
+#include "import/gb-package-names.h"
+#include "import/gb-package.h"
 #include "import/symbols/gb-symbol-load.h"
 #include "model/base/gb-error.h"
 #include "model/store/gb-cache.h"
@@ -37,13 +39,22 @@ open_trace (const Import *import, const char *store_path, GError **error)
   return gb_trace_new (g_steal_pointer (&store), import->path, &format->recorder, error);
 }
 
+/* A package whose names are damaged still opens, without them. */
+static gboolean
+name_from_package (GbTrace *trace, GError **error)
+{
+  g_autoptr (GBytes) names = gb_package_read_part (gb_trace_get_path (trace), GB_PACKAGE_NAMES, NULL);
+
+  return names == NULL || gb_package_names_apply (trace, names, error);
+}
+
 static GbTrace *
 open_store (const Import *import, const char *store_path, GError **error)
 {
   g_autoptr (GbTrace) trace = open_trace (import, store_path, error);
   g_autofree char *symbols = g_strconcat (import->path, ".Symbols", NULL);
 
-  if (trace != NULL && !gb_event_loader_attach (trace, NULL, error))
+  if (trace != NULL && (!gb_event_loader_attach (trace, NULL, error) || !name_from_package (trace, error)))
     g_clear_pointer (&trace, gb_trace_unref);
   /* Symbols that lie beside the trace are meant for it, so they are loaded without being asked for. */
   if (trace != NULL && g_file_test (symbols, G_FILE_TEST_IS_DIR) &&
@@ -177,12 +188,15 @@ identify (const GbInputs *inputs, const GbImportOptions *options, GError **error
 GbTrace *
 gb_import_open (const char *path, const GbImportOptions *options, GError **error)
 {
-  static const GbImportOptions defaults = { 0 };
+  g_autoptr (GBytes) together = gb_package_read_part (path, GB_PACKAGE_TOGETHER, NULL);
+  GbImportOptions chosen = options != NULL ? *options : (GbImportOptions){ 0 };
+
+  chosen.joins_any_files |= together != NULL;
+
   g_autoptr (GbInputs) inputs = gb_inputs_open (path, error);
-  g_autofree char *identity =
-    inputs != NULL ? identify (inputs, options != NULL ? options : &defaults, error) : NULL;
+  g_autofree char *identity = inputs != NULL ? identify (inputs, &chosen, error) : NULL;
   g_autofree char *name = g_filename_display_name (path);
-  Import import = { path, inputs, identity, options != NULL ? options : &defaults };
+  Import import = { path, inputs, identity, &chosen };
   GbTrace *trace = identity != NULL ? open_or_build (&import, error) : NULL;
 
   if (trace == NULL && error != NULL && !g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED) &&

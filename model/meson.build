@@ -159,6 +159,8 @@ model_sources = files(
   'query/gb-query.c',
   'query/gb-row-terms.c',
   'query/gb-term-advice.c',
+  'session/gb-bookmark.c',
+  'session/gb-bookmarks.c',
   'session/gb-column-values.c',
   'session/gb-compare-setup.c',
   'session/gb-evidence.c',

@@ -56,6 +56,7 @@ widget_sources = files(
   'graph/gb-thread-bar.c',
   'graph/gb-time-actions.c',
   'panes/gb-assistant.c',
+  'panes/gb-bookmarks-pane.c',
   'panes/gb-console.c',
   'panes/gb-details-pane.c',
   'panes/gb-explorer.c',

@@ -5,6 +5,7 @@
 #include "app/cli/gb-naming-options.h"
 #include "app/cli/gb-schema-options.h"
 #include "config.h"
+#include "import/gb-package.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 
@@ -90,6 +91,19 @@ add_options (GOptionContext *context, const GOptionEntry *options, GPtrArray *na
     g_ptr_array_add (names, (gpointer) options->long_name);
 }
 
+/* Before the trace is opened, as the command may name one of the package's tables. */
+static void
+use_packaged_files (const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbProfile) tabs = gb_package_read_tabs (path, &error);
+
+  if (tabs != NULL)
+    gb_naming_options_add_profile (tabs);
+  else if (error != NULL)
+    gb_cli_complain (error->message);
+}
+
 static char **
 parse (const GbCommand *command, char **arguments, const GOptionEntry *const *options, GbOutput *output,
        GError **error)
@@ -126,8 +140,15 @@ parse (const GbCommand *command, char **arguments, const GOptionEntry *const *op
     }
   if (strstr (command->operand, "TRACE") != NULL && !gb_schema_options_load_tables (error))
     return NULL;
-  return output == NULL || parse_output (format, output, error) ? list_operands (command, rest, names, error)
-                                                                : NULL;
+
+  char **operands = output == NULL || parse_output (format, output, error)
+                      ? list_operands (command, rest, names, error)
+                      : NULL;
+
+  for (guint i = 0; operands != NULL && operands[i] != NULL && strstr (command->operand, "TRACE") != NULL;
+       i++)
+    use_packaged_files (operands[i]);
+  return operands;
 }
 
 char *

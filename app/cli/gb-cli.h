@@ -46,6 +46,7 @@ extern const GbCommand gb_command_system;
 extern const GbCommand gb_command_render;
 extern const GbCommand gb_command_export;
 extern const GbCommand gb_command_pcapng;
+extern const GbCommand gb_command_package;
 extern const GbCommand gb_command_demo;
 
 /* Both programs call this first. */

@@ -4,6 +4,7 @@
 #include "app/demo/gb-demo.h"
 #include "import/archive/gb-unpack.h"
 #include "import/gb-import.h"
+#include "import/gb-package.h"
 #include "model/base/gb-job.h"
 
 #define PROGRESS_STEPS 1000
@@ -66,6 +67,16 @@ open_with_dumps (const char *path, GbImportOptions options, GError **error)
   return trace;
 }
 
+static GBytes *
+read_packaged_profile (const char *path)
+{
+  g_autoptr (GbProfile) tabs = gb_package_read_tabs (path, NULL);
+  g_autoptr (GbFile) file = gb_file_open (path, NULL);
+  char *xml = tabs != NULL ? gb_profile_to_xml (tabs) : NULL;
+
+  return xml != NULL ? g_bytes_new_take (xml, strlen (xml)) : file != NULL ? gb_unpack_profile (file) : NULL;
+}
+
 static gpointer
 load (gpointer data, GCancellable *cancellable, GError **error)
 {
@@ -77,10 +88,8 @@ load (gpointer data, GCancellable *cancellable, GError **error)
 
   GbTrace *trace = path != NULL ? open_with_dumps (path, loader->options, error) : NULL;
 
-  g_autoptr (GbFile) file = trace != NULL ? gb_file_open (path, NULL) : NULL;
-
-  if (file != NULL)
-    loader->packaged = gb_unpack_profile (file);
+  if (trace != NULL)
+    loader->packaged = read_packaged_profile (path);
   return trace;
 }
 

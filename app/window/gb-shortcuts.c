@@ -119,6 +119,11 @@ static const Shortcut shortcuts[] = {
   { N_ ("Close"), "<Control>w", "win.close-tab" },
   { N_ ("Close all"), "<Control><Shift>w", "win.close-all-tabs" },
 
+  { N_ ("Keep and Share") },
+  { N_ ("Add a bookmark"), "<Alt>b", "win.add-bookmark" },
+  { N_ ("Go to the Bookmarks"), "<Alt><Shift>b", "win.focus-bookmarks" },
+  { N_ ("Save as a package"), "<Control><Shift>s", "win.save-package" },
+
   { N_ ("General") },
   { N_ ("Command palette"), "<Control><Shift>p", "win.palette" },
   { N_ ("Open a trace"), "<Control>o", "win.open" },

@@ -5,6 +5,7 @@
 #include "model/base/gb-job.h"
 #include "widgets/controls/gb-dock.h"
 #include "widgets/graph/gb-tab-page.h"
+#include "widgets/panes/gb-bookmarks-pane.h"
 #include "widgets/panes/gb-issues-pane.h"
 #include "widgets/panes/gb-source-pane.h"
 #include "widgets/panes/gb-status-bar.h"
@@ -29,6 +30,7 @@ struct _GbWorkspaceView
   GbSlice *source_slice;       /* whose rows it has */
   GbJob *source_job;
   GbIssuesPane *issues;
+  GbBookmarksPane *bookmarks;
   GbStatusBar *status_bar;
   GbSymbolSession *symbols;
   GtkWindow *symbol_page; /* weak */
@@ -49,6 +51,10 @@ GbGraph *gb_workspace_view_get_graph (GbWorkspaceView *self);
 void gb_workspace_view_close_tabs (GbWorkspaceView *self, const GPtrArray *tabs);
 /* Adds the Issues pane to the dock, and returns its button for the status bar. */
 GtkWidget *gb_workspace_view_add_issues (GbWorkspaceView *self);
+void gb_workspace_view_add_bookmarks (GbWorkspaceView *self);
+/* Shows their pane if the trace has any. */
+void gb_workspace_view_suggest_bookmarks (GbWorkspaceView *self);
+void gb_workspace_view_add_package_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_schema_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_tab_actions (GbWorkspaceView *self);
 void gb_workspace_view_add_profile_actions (GbWorkspaceView *self);

@@ -311,7 +311,9 @@ add_panes (GbWorkspaceView *self)
                GB_EDGE_BOTTOM, FALSE, self->actions);
   self->sql_console = gb_sql_console_new (self->workspace);
   gb_dock_add (self->dock, "sql", _ ("SQL Console"), self->sql_console, GB_EDGE_BOTTOM, FALSE, self->actions);
+
   gb_dock_load (self->dock, settings);
+  gb_workspace_view_suggest_bookmarks (self);
   gb_signal_follow (self->explorer, "chosen", on_graph_chosen, self);
   gb_signal_follow (self->dock, "rearranged", on_panes_rearranged, self);
 }
@@ -368,8 +370,11 @@ gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions)
   gb_workspace_view_add_tab_actions (self);
   gb_workspace_view_add_palette_actions (self);
   gb_workspace_view_add_profile_actions (self);
+  gb_workspace_view_add_package_actions (self);
   gb_workspace_view_add_symbol_actions (self);
   self->dock = GB_DOCK (gb_ui_add (self, GTK_WIDGET (gb_dock_new (make_centre (self)))));
+  gb_workspace_view_add_bookmarks (self);
+
   GtkWidget *issues_button = gb_workspace_view_add_issues (self);
 
   add_panes (self);

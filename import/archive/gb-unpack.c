@@ -158,6 +158,10 @@ static gboolean
 take_member (GbMember *member, gpointer user_data, GError **error)
 {
   Pass *pass = user_data;
+
+  if (member->name != NULL && g_str_has_prefix (member->name, GB_PACKAGE_FOLDER))
+    return spend (pass->unpacker, member->is_costly_to_skip ? member->size_bytes : 0, error);
+
   g_autofree char *name = name_member (pass, member);
   g_autoptr (GError) failure = NULL;
   gsize size = fill (member, pass->block, GB_FILE_HEAD_BYTES, &failure);

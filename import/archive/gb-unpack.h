@@ -3,6 +3,9 @@
 
 #include "import/core/gb-input.h"
 
+/* The members of a package that hold the work on its trace. */
+#define GB_PACKAGE_FOLDER "goldbar-package/"
+
 /* Whether a member is wanted, by its name and its first bytes. */
 typedef gboolean (*GbIsTraceFunc) (const char *name, const guint8 *head, gsize size);
 

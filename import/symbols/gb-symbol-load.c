@@ -35,7 +35,11 @@ put_result (Load *load, guint index, GbModuleSymbols *symbols)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&load->lock);
   g_autoptr (GbCodeModule) before = load->modules->pdata[index];
 
-  load->modules->pdata[index] = gb_code_module_with_symbols (before, symbols);
+  g_autoptr (GbCodeModule) after = gb_code_module_with_symbols (before, symbols);
+
+  /* Names that came with a package cannot be found again. */
+  load->modules->pdata[index] = gb_code_module_ref (
+    gb_code_module_has_names (before) && !gb_code_module_has_names (after) ? before : after);
   if (load->listener.finished != NULL)
     load->listener.finished (index, load->modules->pdata[index], load->listener.user_data);
 }

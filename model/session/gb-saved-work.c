@@ -7,9 +7,11 @@
 #include "model/base/gb-files.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-references.h"
+#include "model/session/gb-saved-bookmarks.h"
 #include "model/store/gb-cache.h"
 
 #define TABS_SUFFIX ".wpaProfile"
+#define BOOKMARKS_SUFFIX ".bookmarks"
 #define PATHS_GROUP "Paths"
 /* Do not change it: the names of saved files depend on it. */
 #define END_BYTES ((gsize) 65536)
@@ -418,4 +420,28 @@ gb_saved_work_set_paths (const GbSavedWork *work, const char *key, const char *c
   g_autofree char *text = g_key_file_to_data (file, NULL, NULL);
 
   return g_str_equal (text, before) || gb_files_replace (path, text, strlen (text), error);
+}
+
+gboolean
+gb_saved_work_is_on (const GbSavedWork *work, const char *trace_path)
+{
+  g_autofree char *recording = identify (trace_path);
+
+  return g_str_equal (recording, work->recording);
+}
+
+GbProfile *
+gb_saved_work_load_bookmarks (const GbSavedWork *work, GError **error)
+{
+  g_autofree char *name = g_strconcat (work->recording, BOOKMARKS_SUFFIX, NULL);
+
+  return read_tabs (name, error);
+}
+
+gboolean
+gb_saved_work_save_bookmarks (const GbSavedWork *work, const GbProfile *bookmarks, GError **error)
+{
+  g_autofree char *path = get_path (work->recording, BOOKMARKS_SUFFIX TABS_SUFFIX);
+
+  return gb_profile_save (bookmarks, path, error);
 }

@@ -1,0 +1,198 @@
+/* Save as Package: says what goes in, asks where, and writes it on a worker. */
+#include "app/cli/gb-naming-options.h"
+#include "app/window/gb-symbol-settings.h"
+#include "app/window/gb-workspace-view-private.h"
+#include "import/gb-package-writer.h"
+#include "model/session/gb-saved-bookmarks.h"
+#include "widgets/controls/gb-dialogs.h"
+
+#define WRITER_KEY "gb-package-writer"
+#define SAVING_KEY "gb-saving"
+#define PROGRESS_INTERVAL_MS 80
+
+typedef struct
+{
+  GbPackageWriter *writer;
+  char *path;
+} Input;
+
+/* The progress dialog owns it, so closing that cancels the job. */
+typedef struct
+{
+  GbJob *job;
+  GtkProgressBar *bar;
+  guint progress_source;
+  GtkWidget *view; /* weak */
+} Saving;
+
+static void
+free_input (gpointer data)
+{
+  Input *input = data;
+
+  gb_package_writer_free (input->writer);
+  g_free (input->path);
+  g_free (input);
+}
+
+static void
+free_saving (gpointer data)
+{
+  Saving *saving = data;
+
+  gb_job_drop (&saving->job);
+  g_source_remove (saving->progress_source);
+  g_clear_weak_pointer (&saving->view);
+  g_free (saving);
+}
+
+static void
+report_progress (double fraction, gpointer cancellable)
+{
+  gb_job_report_progress (cancellable, fraction);
+}
+
+static gpointer
+write_package (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Input *input = data;
+
+  gb_package_writer_save (input->writer, input->path, report_progress, cancellable, cancellable, error);
+  return NULL;
+}
+
+static void
+end_saving (GObject *dialog)
+{
+  g_object_set_data (dialog, SAVING_KEY, NULL);
+}
+
+static void
+on_written (gpointer dialog, gpointer input, gpointer result, const GError *error)
+{
+  GtkWidget *view = ((const Saving *) g_object_get_data (dialog, SAVING_KEY))->view;
+
+  gtk_window_destroy (dialog);
+  if (view != NULL && error != NULL)
+    gb_tell_error (view, _ ("Could Not Save the Package"), error->message);
+  else if (view != NULL)
+    gb_tell (view, _ ("Package saved"), NULL);
+}
+
+static gboolean
+show_progress (gpointer data)
+{
+  const Saving *saving = data;
+  const int percent = gb_job_get_progress (saving->job);
+
+  /* Unpacking a zipped trace reports no progress. */
+  if (percent < 0)
+    gtk_progress_bar_pulse (saving->bar);
+  else
+    gtk_progress_bar_set_fraction (saving->bar, percent / 100.0);
+  return G_SOURCE_CONTINUE;
+}
+
+static AdwMessageDialog *
+new_dialog (gpointer view, const char *heading, GtkWidget *content)
+{
+  AdwMessageDialog *dialog =
+    ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (view)), heading, NULL));
+
+  adw_message_dialog_set_extra_child (dialog, content);
+  adw_message_dialog_add_response (dialog, "close", _ ("_Cancel"));
+  gtk_window_set_destroy_with_parent (GTK_WINDOW (dialog), TRUE);
+  return dialog;
+}
+
+static void
+save_to (gpointer view, const char *path)
+{
+  static const GbJobKind kind = { write_package, on_written, free_input, .delays_exit = TRUE };
+  GbPackageWriter *writer = g_object_steal_data (view, WRITER_KEY);
+
+  if (writer == NULL)
+    return;
+
+  const Input input = { writer, g_strdup (path) };
+  GtkWidget *bar = gtk_progress_bar_new ();
+  AdwMessageDialog *dialog = new_dialog (view, _ ("Saving the Package…"), bar);
+  Saving *saving = g_new0 (Saving, 1);
+
+  gb_ui_set_name (bar, _ ("Saving the Package…"));
+  saving->bar = GTK_PROGRESS_BAR (bar);
+  saving->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, saving);
+  g_set_weak_pointer (&saving->view, view);
+  g_object_set_data_full (G_OBJECT (dialog), SAVING_KEY, saving, free_saving);
+  g_signal_connect (dialog, "unrealize", G_CALLBACK (end_saving), NULL);
+  gb_job_start (&saving->job, &kind, dialog, g_memdup2 (&input, sizeof input));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
+ask_for_path (GbWorkspaceView *self)
+{
+  g_autofree char *name =
+    g_filename_display_basename (gb_trace_get_path (gb_workspace_get_trace (self->workspace)));
+  g_autoptr (GRegex) endings = g_regex_new ("(\\.[a-z7][a-z]{1,4})+$", G_REGEX_CASELESS, 0, NULL);
+  g_autofree char *stem = g_regex_replace_literal (endings, name, -1, 0, "", 0, NULL);
+
+  gb_ask_for_file (self, &(GbFileQuestion){ _ ("Save as Package"), _ ("Packages"), "wpapk", stem }, save_to);
+}
+
+/* Recording again often overwrites the file of the trace that is open. */
+static gboolean
+check_trace_file (GbWorkspace *workspace, GError **error)
+{
+  if (gb_saved_work_is_on (gb_workspace_get_saved_work (workspace),
+                           gb_trace_get_path (gb_workspace_get_trace (workspace))))
+    return TRUE;
+  g_set_error_literal (
+    error, G_IO_ERROR, G_IO_ERROR_FAILED,
+    _ ("The file of this trace was moved or replaced after it was opened. Open it again."));
+  return FALSE;
+}
+
+static void
+on_save_package (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  GbWorkspaceView *self = view;
+  const GbNamingOptions *naming = gb_naming_options_get ();
+  g_autoptr (GbSymbolSettings) settings = gb_symbol_settings_load ();
+  const GbPackageExtras extras = { (char *const *) settings->tag_files->pdata, naming->tag_files, NULL,
+                                   naming->joins_any_files };
+  g_autoptr (GbProfile) tabs = gb_workspace_save (self->workspace, GB_SAVE_FOR_THIS_TRACE);
+  g_autoptr (GError) error = NULL;
+  GbPackageWriter *writer =
+    !check_trace_file (self->workspace, &error)
+      ? NULL
+      : gb_package_writer_new (gb_workspace_get_trace (self->workspace), tabs,
+                               gb_bookmarks_pane_get_list (self->bookmarks), &extras, &error);
+
+  if (writer == NULL)
+    {
+      gb_tell_error (view, _ ("Could Not Save the Package"), error->message);
+      return;
+    }
+
+  g_autofree char *contents = gb_package_writer_describe (writer);
+  GtkWidget *text = gb_ui_new_paragraph (contents, NULL);
+  AdwMessageDialog *dialog = new_dialog (view, _ ("Save as Package"), text);
+
+  g_object_set (text, "width-chars", 52, "max-width-chars", 52, NULL);
+  /* What is written is what was described, even if more symbols arrive meanwhile. */
+  g_object_set_data_full (view, WRITER_KEY, writer, (GDestroyNotify) gb_package_writer_free);
+  adw_message_dialog_add_response (dialog, "accept", _ ("_Save…"));
+  adw_message_dialog_set_response_appearance (dialog, "accept", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (dialog, "accept");
+  gb_signal_follow (dialog, "response::accept", ask_for_path, self);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+void
+gb_workspace_view_add_package_actions (GbWorkspaceView *self)
+{
+  static const GActionEntry entries[] = { { "save-package", on_save_package } };
+
+  g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
+}

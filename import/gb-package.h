@@ -1,0 +1,19 @@
+/* Reads what a package that Goldbar wrote holds beside its trace. docs/sharing.md has the format. */
+#pragma once
+
+#include "import/archive/gb-unpack.h"
+#include "model/profile/gb-references.h"
+
+#define GB_PACKAGE_TABS GB_PACKAGE_FOLDER "tabs.wpaProfile"
+#define GB_PACKAGE_BOOKMARKS GB_PACKAGE_FOLDER "bookmarks.xml"
+#define GB_PACKAGE_NAMES GB_PACKAGE_FOLDER "names.tsv"
+#define GB_PACKAGE_TOGETHER GB_PACKAGE_FOLDER "together"
+
+#define GB_N_PACKAGED_KINDS (GB_REFERENCE_TABLES + 1)
+
+/* The folder in a package for the files of @kind, with its slash. */
+const char *gb_package_get_folder (GbReferenceKind kind);
+/* Both give NULL with no error if @path is no such package, or lacks that part. */
+GBytes *gb_package_read_part (const char *path, const char *part, GError **error);
+/* The tabs refer to the package's stack tags, regions and table definitions, which it copies to the cache. */
+GbProfile *gb_package_read_tabs (const char *path, GError **error);
