@@ -189,7 +189,8 @@ gb_order_idle_last (GbPivot *pivot)
   const int weight = gb_layout_find_weight (&pivot->layout);
   g_autoptr (GArray) sorted = gb_order_list_fields (&pivot->layout);
 
-  if (!root->has_idle_rows || sorted->len == 0 || (int) g_array_index (sorted, guint, 0) != weight)
+  if (root->n_children < 2 || !root->has_idle_rows || sorted->len == 0 ||
+      (int) g_array_index (sorted, guint, 0) != weight)
     return;
   /* The sort is stable. */
   g_qsort_with_data (root->children, (int) root->n_children, sizeof (GbNode *), compare_idleness, NULL);

@@ -1,6 +1,7 @@
 #include "widgets/editors/gb-find-bar.h"
 
 #include "model/base/gb-job.h"
+#include "model/pivot/gb-order.h"
 #include "model/pivot/gb-search-list.h"
 #include "model/profile/gb-preset-edit.h"
 #include "model/session/gb-graph-stacks.h"
@@ -63,7 +64,11 @@ list_matches (gpointer data, GCancellable *cancellable, GError **error)
   const Count *count = data;
   g_autoptr (GbPivot) pivot = gb_pivot_new (count->pivot->slice, &count->pivot->layout, cancellable, error);
 
-  return pivot != NULL ? gb_search_list (pivot, count->text, MOST_COUNTED + 1, cancellable, error) : NULL;
+  if (pivot == NULL || (pivot->layout.n_keys > 0 && !gb_pivot_open (pivot, pivot->root, cancellable, error)))
+    return NULL;
+  /* The matches are numbered in the table's order. */
+  gb_order_idle_last (pivot);
+  return gb_search_list (pivot, count->text, MOST_COUNTED + 1, cancellable, error);
 }
 
 static void
