@@ -28,7 +28,7 @@ static const Shortcut shortcuts[] = {
   { N_ ("Filter by a query"), "<Control><Shift>f", "graph.filter" },
   { N_ ("Filter to the selection"), "<Control>i", "graph.filter-selection(true)" },
   { N_ ("Filter out the selection"), "<Control><Shift>i", "graph.filter-selection(false)" },
-  { N_ ("Focus the tab on the process"), "<Alt>p", "graph.scope-process" },
+  { N_ ("Focus the tab on the process"), "<Alt>f", "graph.scope-process" },
   { N_ ("Focus the tab on the thread"), "<Alt>t", "graph.scope-thread" },
   { N_ ("Stop focusing the tab"), "<Alt>u", "graph.end-scope" },
   { N_ ("Undo"), "<Control>z", "win.undo" },

@@ -82,6 +82,9 @@ test_focus_and_palette (void)
   const GPtrArray *graphs = gb_tab_get_graphs (tab);
   const guint n_graphs = graphs->len;
 
+  gb_driver_send ("key alt+f");
+  gb_driver_find ("Focus  tool.exe (200)");
+  gb_driver_get_graph (window);
   gb_driver_send ("key alt+t");
   gb_driver_find ("Focus  tool.exe (200), thread 201");
   gb_driver_find ("300 of 2,000 rows");
