@@ -110,7 +110,7 @@ test_graphs (void)
   check_popup ("ctrl+shift+f bracketleft", "[CPU]:<3");
   check_popup ("ctrl+r", "From");
   check_popup ("ctrl+p", "By CPU");
-  check_popup ("ctrl+t Menu", "Filter To Selection");
+  check_popup ("ctrl+t Down Menu", "Filter To Selection");
   check_popup ("ctrl+h Menu", "Hide");
   check_popup ("alt+p", "Save Startup Profile");
   check_popup ("alt+r", "SIMULATED-PC");
@@ -182,11 +182,11 @@ test_cursor_is_announced (void)
   /* GTK sends events only for what a screen reader has met. */
   check_names ("Scanner.exe (2916); Count ");
   gb_screen_reader_listen ();
-  gb_driver_send ("key Home Down");
+  gb_driver_send ("key Home");
   gb_screen_reader_expect ("; % Weight 5.80; collapsed\n");
   gb_driver_send ("key Right");
   gb_screen_reader_expect ("; % Weight 5.80; expanded\n");
-  gb_driver_send ("key ctrl+l Home");
+  gb_driver_send ("key ctrl+l End");
   gb_screen_reader_expect ("; collapsed; charted\n");
   gb_driver_send ("key ctrl+j ctrl+Right ctrl+Right ctrl+Right ctrl+Right");
   gb_screen_reader_expect ("; Scanner.exe (2916) 2");
