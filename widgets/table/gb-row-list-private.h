@@ -14,6 +14,7 @@ struct _GbRowList
   const GbRowStyle *style;
   gpointer style_data;
   GbView *view; /* the one that is shown; may be NULL */
+  GArray *tops; /* the indexes of its top entries while only those are listed; else NULL */
 
   GtkAdjustment *adjustments[2]; /* by GtkOrientation */
   GbRow *rows[GB_MAX_VISIBLE_ROWS];

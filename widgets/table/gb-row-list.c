@@ -22,13 +22,21 @@ gb_row_list_count (const GbRowList *self)
 {
   if (self->view == NULL)
     return 0;
+  if (self->tops != NULL)
+    return self->tops->len;
   return self->style->groups_only ? self->view->outline->n_entries : self->view->outline->n_lines;
+}
+
+static guint32
+to_entry (const GArray *tops, guint32 index)
+{
+  return tops != NULL ? g_array_index (tops, guint32, index) : index;
 }
 
 static guint32
 to_line (const GbRowList *self, guint32 index)
 {
-  return self->style->groups_only ? self->view->outline->entries[index].line : index;
+  return self->style->groups_only ? self->view->outline->entries[to_entry (self->tops, index)].line : index;
 }
 
 GbLine
@@ -45,7 +53,12 @@ gb_row_list_index_of_line (const GbRowList *self, guint32 line)
 
   const GbEntry *entry = gb_outline_get_line (self->view->outline, line).entry;
 
-  return entry != NULL ? (guint32) (entry - self->view->outline->entries) : GB_NO_LINE;
+  const guint32 index = entry != NULL ? (guint32) (entry - self->view->outline->entries) : GB_NO_LINE;
+
+  for (guint32 top = entry != NULL && self->tops != NULL ? self->tops->len : 0; top-- > 0;)
+    if (to_entry (self->tops, top) <= index)
+      return top;
+  return index;
 }
 
 int
@@ -299,11 +312,26 @@ gb_row_list_scroll_to (GbRowList *self, guint32 index)
 }
 
 static guint32
-follow (const GbRowList *self, const GbOutline *old, guint32 old_index)
+follow (const GbRowList *self, const GbOutline *old, const GArray *old_tops, guint32 old_index)
 {
-  guint32 old_line = self->style->groups_only ? old->entries[old_index].line : old_index;
+  guint32 old_line = self->style->groups_only ? old->entries[to_entry (old_tops, old_index)].line : old_index;
 
   return gb_row_list_index_of_line (self, gb_graph_follow_line (self->graph, old, old_line));
+}
+
+/* A stack that the user did not open would push the other series out of the legend. */
+static GArray *
+list_tops (const GbRowList *self)
+{
+  if (!self->style->groups_only || self->view->lanes != NULL || !gb_graph_shows_hot_path (self->graph))
+    return NULL;
+
+  GArray *tops = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (guint32 i = 0; i < self->view->outline->n_entries; i++)
+    if (self->view->outline->entries[i].parent == GB_NO_LINE)
+      g_array_append_val (tops, i);
+  return tops;
 }
 
 /* Keeps the user's place: the cursor's row if the rows were reordered and it was in sight, else the top row.
@@ -313,6 +341,7 @@ change_outline (GbRowList *self, GbView *view)
 {
   guint32 old_count = gb_row_list_count (self);
   g_autoptr (GbView) old = self->view;
+  g_autoptr (GArray) old_tops = self->tops;
   double scroll = get_scroll (self);
   double cursor_y = (double) self->cursor * self->row_height - scroll;
   gboolean cursor_leads = old_count > 0 && old->outline->pivot != view->outline->pivot &&
@@ -321,6 +350,7 @@ change_outline (GbRowList *self, GbView *view)
   guint32 top = (guint32) (scroll / self->row_height);
 
   self->view = gb_view_ref (view);
+  self->tops = list_tops (self);
   /* Another preset is another table, which is read from its start. */
   if (old != NULL && self->cursor_path == 0 &&
       !g_str_equal (old->request->plan->preset->name, view->request->plan->preset->name))
@@ -334,11 +364,12 @@ change_outline (GbRowList *self, GbView *view)
   /* The cursor's own row may be gone for now; it goes back there when the row returns. */
   guint32 exact = gb_row_list_index_of_line (self, gb_outline_find (view->outline, self->cursor_path));
 
-  self->cursor =
-    exact != GB_NO_LINE || self->cursor >= old_count ? exact : follow (self, old->outline, self->cursor);
-  self->anchor = self->anchor < old_count ? follow (self, old->outline, self->anchor) : GB_NO_LINE;
+  self->cursor = exact != GB_NO_LINE || self->cursor >= old_count
+                   ? exact
+                   : follow (self, old->outline, old_tops, self->cursor);
+  self->anchor = self->anchor < old_count ? follow (self, old->outline, old_tops, self->anchor) : GB_NO_LINE;
 
-  guint32 new_top = scroll > 0 && top < old_count ? follow (self, old->outline, top) : GB_NO_LINE;
+  guint32 new_top = scroll > 0 && top < old_count ? follow (self, old->outline, old_tops, top) : GB_NO_LINE;
 
   if (cursor_leads && self->cursor != GB_NO_LINE && (scroll > 0 || !self->style->groups_only))
     scroll = (double) self->cursor * self->row_height - cursor_y;
@@ -469,6 +500,7 @@ gb_row_list_finalize (GObject *object)
   g_clear_object (&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
   g_clear_object (&self->adjustments[GTK_ORIENTATION_VERTICAL]);
   g_clear_pointer (&self->view, gb_view_unref);
+  g_clear_pointer (&self->tops, g_array_unref);
   g_array_unref (self->queued_keys);
   g_object_unref (self->graph);
   G_OBJECT_CLASS (gb_row_list_parent_class)->finalize (object);
