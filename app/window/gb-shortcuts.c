@@ -65,9 +65,9 @@ static const Shortcut shortcuts[] = {
   { N_ ("Show whole stacks"), "<Alt>Home", "graph.whole-stacks" },
 
   { N_ ("Fold the system’s code, or stop"), "<Alt>minus", "graph.fold-system" },
-  { N_ ("Merge the function into its caller"), "<Alt>m", "graph.fold-frame(6)" },
-  { N_ ("Collapse its module"), "<Alt>c", "graph.fold-frame(3)" },
-  { N_ ("Drop its stacks"), "<Alt>x", "graph.fold-frame(4)" },
+  { N_ ("Merge the function into its caller"), "<Alt>m", "graph.fold-frame::merge" },
+  { N_ ("Collapse its module"), "<Alt>c", "graph.fold-frame::collapse" },
+  { N_ ("Drop its stacks"), "<Alt>x", "graph.fold-frame::drop" },
 
   { N_ ("Functions and Source") },
   { N_ ("Go to the Functions pane"), "<Control><Shift>e", "win.focus-functions" },

@@ -365,7 +365,8 @@ test_every_column_and_preset (void)
 
           g_assert_cmpuint (plan->notes->len, ==, 0);
           g_assert_cmpuint (view->outline->n_lines, >, 0);
-          g_assert_true (view->lanes != NULL || view->chart->flame != NULL || view->chart->plots->len == 1);
+          g_assert_true (view->lanes != NULL || view->chart->flame != NULL ||
+                         view->chart->histogram != NULL || view->chart->plots->len == 1);
         }
     }
   g_assert_cmpuint (n_tables, ==, 22);

@@ -120,7 +120,11 @@ on_toggle_fold (GSimpleAction *action, GVariant *state, gpointer panel)
 static void
 on_fold_frame (GSimpleAction *action, GVariant *parameter, gpointer panel)
 {
-  const GbFoldKind kind = CLAMP (g_variant_get_int32 (parameter), GB_FOLD_COLLAPSE, GB_FOLD_MERGE);
+  const char *word = g_variant_get_string (parameter, NULL);
+  const GbFoldKind kind = g_str_equal (word, "collapse")  ? GB_FOLD_COLLAPSE
+                          : g_str_equal (word, "drop")    ? GB_FOLD_DROP
+                          : g_str_equal (word, "offsets") ? GB_FOLD_OFFSETS
+                                                          : GB_FOLD_MERGE;
   g_autofree char *name =
     gb_graph_get_cursor_focus (get_graph (panel), kind == GB_FOLD_COLLAPSE || kind == GB_FOLD_OFFSETS);
   g_autofree char *fold = name != NULL ? gb_fold_write (kind, name) : NULL;
@@ -199,7 +203,7 @@ gb_graph_panel_add_stack_actions (GbGraphPanel *self)
     { "fold-unnamed", NULL, NULL, "false", on_toggle_fold },
     { "fold-recursion", NULL, NULL, "false", on_toggle_fold },
     { "fold-system", NULL, NULL, "false", on_toggle_fold },
-    { "fold-frame", on_fold_frame, "i" },
+    { "fold-frame", on_fold_frame, "s" },
     { "fold-pattern", on_fold_pattern },
     { "unfold", on_unfold, "s" },
     { "show-function", on_show_code },
