@@ -36,7 +36,7 @@ gb_pivot_find_heaviest (GbPivot *pivot, double least_share, const GbIdMap *expan
 
       if (node->kind != GB_NODE_FRAME)
         whole = weigh (pivot, node);
-      if (child == NULL || child->kind == GB_NODE_ITSELF ||
+      if (child == NULL || (node->kind == GB_NODE_FRAME && child->kind != GB_NODE_FRAME) ||
           (child->kind == GB_NODE_FRAME && weigh (pivot, child) <= least_share * whole))
         break;
       node = child;

@@ -91,7 +91,7 @@ test_follow_a_bar (void)
   g_assert_cmpint (gb_graph_get_view (gb_driver_get_graph (window))->focus.thread, ==, GB_NULL);
   gb_driver_send ("key Up Left Return");
   gb_driver_click_on ("Readying Thread");
-  gb_driver_expect_rows ("\nScanner.exe!Reputation::QueryWebService; Thread Name Scan Queue; Waits 454 ms");
+  gb_driver_expect_rows ("\nScanner.exe!Reputation::Ask; Thread Name Scan Queue; ");
   g_assert_true (gb_range_equal (get_timeline (window)->range, (GbRange){ MS (2000), MS (3068) }));
   gb_driver_click_on ("Back (Alt+Left)");
   gb_driver_expect_rows ("^explorer.exe (4204); ");

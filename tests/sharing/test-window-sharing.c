@@ -24,7 +24,9 @@ test_hand_on (void)
   gb_driver_focus (window);
   gb_driver_send ("key ctrl+shift+s");
   gb_driver_click_on ("Save…");
-  gb_driver_choose_file (package);
+  g_autofree char *typed = gb_test_path ("case");
+
+  gb_driver_choose_file (typed);
   gb_driver_find ("Package saved");
   g_assert_cmpint (g_unlink (trace), ==, 0);
   gb_driver_focus (window);

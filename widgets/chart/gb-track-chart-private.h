@@ -25,7 +25,6 @@ struct _GbTrackChart
 
   GArray *trail;       /* the GbTrackPlaces that waits were followed from */
   GbTrackPlace wanted; /* to go to once its track is in the view */
-  gboolean selects_wanted;
   guint32 menu_row;
   gint64 menu_time_ns;
   double pointer_x; /* 0 until it has been here */

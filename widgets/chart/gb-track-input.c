@@ -65,8 +65,7 @@ arrive (GbTrackChart *self)
   move_to_row (self, row, 4);
   gb_timeline_hover (gb_graph_get_timeline (self->graph), place.time_ns);
   /* A track gets its boxes only once it is in sight. */
-  if (self->selects_wanted && !gb_graph_pick_box (self->graph, row, place.time_ns) &&
-      gb_graph_is_busy (self->graph))
+  if (!gb_graph_pick_box (self->graph, row, place.time_ns) && gb_graph_is_busy (self->graph))
     self->wanted = place;
 }
 
@@ -103,7 +102,7 @@ find_wait_to_follow (const GbTracks *tracks, guint32 row, gint64 time_ns)
   return wait;
 }
 
-/* To just before the wake, where the waker still runs. The wait stays selected. */
+/* To just before the wake. What the waker did there is selected. */
 static void
 follow (GbTrackChart *self, guint32 row, gint64 time_ns)
 {
@@ -131,7 +130,6 @@ follow (GbTrackChart *self, guint32 row, gint64 time_ns)
       return;
     }
   g_array_append_val (self->trail, from);
-  self->selects_wanted = FALSE;
   go_to (self, to);
 }
 
@@ -144,7 +142,6 @@ go_back (GbTrackChart *self)
   const GbTrackPlace place = g_array_index (self->trail, GbTrackPlace, self->trail->len - 1);
 
   g_array_set_size (self->trail, self->trail->len - 1);
-  self->selects_wanted = TRUE;
   go_to (self, place);
 }
 

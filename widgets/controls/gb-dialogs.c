@@ -103,6 +103,20 @@ gb_ask_to_confirm (gpointer widget, const char *heading, const char *body, const
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
+/* Open lists only the files with the suffix. The chooser did not ask about replacing that one, so it must be
+ * new. */
+static char *
+complete_name (const char *path, const char *suffix)
+{
+  g_autofree char *name = g_path_get_basename (path);
+  g_autofree char *completed = g_strjoin (".", path, suffix, NULL);
+
+  return g_strdup (strchr (name, '.') == NULL && !g_file_test (path, G_FILE_TEST_EXISTS) &&
+                       !g_file_test (completed, G_FILE_TEST_EXISTS)
+                     ? completed
+                     : path);
+}
+
 static void
 on_file_chosen (GtkFileChooserNative *chooser, int response, Asker *asker)
 {
@@ -114,8 +128,11 @@ on_file_chosen (GtkFileChooserNative *chooser, int response, Asker *asker)
                           : g_file_peek_path (file) != NULL ? g_file_get_path (file)
                                                             : g_file_get_uri (file);
 
+  const char *suffix = g_object_get_data (G_OBJECT (chooser), "suffix");
+  g_autofree char *completed = path != NULL && suffix != NULL ? complete_name (path, suffix) : NULL;
+
   if (path != NULL)
-    answer (asker, path);
+    answer (asker, completed != NULL ? completed : path);
   g_object_unref (chooser);
 }
 
@@ -142,6 +159,7 @@ gb_ask_for_file (gpointer widget, const GbFileQuestion *question, GbTextFunc don
         g_strdelimit (g_strconcat (question->save_name, ".", question->suffix, NULL), "/\\", '-');
 
       gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
+      g_object_set_data_full (G_OBJECT (chooser), "suffix", g_strdup (question->suffix), g_free);
     }
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   await_answer (chooser, "response", G_CALLBACK (on_file_chosen), widget, done, NULL);
