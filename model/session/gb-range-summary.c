@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/analysis/tracks/gb-table-tracks.h"
 #include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
 
@@ -76,6 +77,10 @@ char *
 gb_range_summarize (const GbPlan *plan, GbTrace *trace, GbRange range, GCancellable *cancellable,
                     GError **error)
 {
+  /* Its amounts are of the whole trace. */
+  if (plan->table == &gb_table_tracks)
+    return g_strdup ("");
+
   g_autoptr (GbSlice) slice =
     gb_slice_new_unchosen (trace, plan->table, range, gb_plan_get_filter (plan), cancellable, error);
   g_autoptr (GbPivot) pivot = slice != NULL ? gb_pivot_new (slice, &plan->layout, cancellable, error) : NULL;
