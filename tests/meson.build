@@ -12,6 +12,7 @@ support_dep = declare_dependency(
 x11 = get_option('gui') ? dependency('x11') : disabler()
 driver_dep = declare_dependency(
   link_with: static_library('gb-test-driver', 'support/gb-driver.c', dependencies: [support_dep, window_dep, x11]),
+  link_whole: static_library('gb-load-time-memory', 'support/gb-load-time-memory.c', dependencies: support_dep),
   dependencies: [support_dep, window_dep],
 )
 
