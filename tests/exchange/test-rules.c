@@ -171,7 +171,7 @@ test_frame_tag_fold (void)
 static void
 test_limit_skips_idle (void)
 {
-  GbEtlWriter *writer = gb_fixture_new (NULL);
+  g_autoptr (GbEtlWriter) writer = gb_fixture_new (NULL);
   g_autoptr (GbPreset) preset = gb_fixture_make_preset ("Process Name", "Count");
 
   gb_fixture_add_program (writer, AT (0), GB_OPCODE_OPENING_RUNDOWN, 100, 101, "app.exe");
@@ -189,7 +189,7 @@ test_limit_skips_idle (void)
 static void
 test_separate_dpc_isr (void)
 {
-  GbEtlWriter *writer = gb_fixture_new (NULL);
+  g_autoptr (GbEtlWriter) writer = gb_fixture_new (NULL);
   g_autoptr (GbPreset) joined = parse (KEYED (
     "<Column Name='Process' IsVisible='true'><ProcessOptionsParameter SeparateDpcIsr='false'/></Column>"));
   g_autoptr (GbPreset) apart = parse (KEYED (

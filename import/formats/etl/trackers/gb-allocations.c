@@ -73,7 +73,8 @@ gb_allocations_open (GbAllocations *allocations, const GbLogged *event, gboolean
 }
 
 void
-gb_allocations_close (GbAllocations *allocations, GbAllocatedBlock *block, const GbLogged *event, GbRelease release)
+gb_allocations_close (GbAllocations *allocations, GbAllocatedBlock *block, const GbLogged *event,
+                      GbRelease release)
 {
   if (block == NULL)
     return;
@@ -113,7 +114,8 @@ gb_allocations_end_process (gpointer data, guint32 process, gint64 time_ns)
   GbAllocations *allocations = data;
   GbPlace first = { process };
 
-  for (GbAllocatedBlock *block; (block = get_block (g_tree_lower_bound (allocations->live, &first), first)) != NULL;)
+  for (GbAllocatedBlock *block;
+       (block = get_block (g_tree_lower_bound (allocations->live, &first), first)) != NULL;)
     end_block (allocations, block, time_ns, GB_RELEASE_PROCESS_EXIT);
 }
 

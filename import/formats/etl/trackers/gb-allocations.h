@@ -51,7 +51,7 @@ void gb_allocations_init (GbAllocations *allocations, GbEtwImport *etw, const Gb
  * before the recording. @cells is the row, whose address and size are set here; NULL makes a block with
  * no row. */
 GbAllocatedBlock *gb_allocations_open (GbAllocations *allocations, const GbLogged *event, gboolean is_older,
-                              GbPlace place, gint64 size, gint64 *cells);
+                                       GbPlace place, gint64 size, gint64 *cells);
 /* Frees @block, which may be NULL. */
 void gb_allocations_close (GbAllocations *allocations, GbAllocatedBlock *block, const GbLogged *event,
                            GbRelease release);
@@ -60,4 +60,5 @@ void gb_allocations_close_scope (GbAllocations *allocations, GbPlace place, cons
 
 GbAllocatedBlock *gb_allocations_find (const GbAllocations *allocations, GbPlace place);
 /* The first block of that scope that lies, in part, between @place and the address @limit. */
-GbAllocatedBlock *gb_allocations_find_overlap (const GbAllocations *allocations, GbPlace place, guint64 limit);
+GbAllocatedBlock *gb_allocations_find_overlap (const GbAllocations *allocations, GbPlace place,
+                                               guint64 limit);

@@ -175,8 +175,9 @@ add_older_region (GbAllocations *allocations, const GbLogged *event, GbPlace pla
   if (gb_allocations_find (allocations, in_scope (place, RESERVED)) != NULL)
     return;
 
-  const GbAllocatedBlock *region = gb_allocations_open (allocations, event, TRUE, in_scope (place, RESERVED), size,
-                                               is_partial ? (gint64[N_CELLS]){ [PARENT] = GB_NO_ROW } : NULL);
+  const GbAllocatedBlock *region =
+    gb_allocations_open (allocations, event, TRUE, in_scope (place, RESERVED), size,
+                         is_partial ? (gint64[N_CELLS]){ [PARENT] = GB_NO_ROW } : NULL);
 
   if (is_partial)
     gb_table_writer_set (allocations->table_writer, region->row, GB_BLOCK_SIZE, committed);

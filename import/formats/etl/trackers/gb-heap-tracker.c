@@ -53,7 +53,8 @@ reallocate (GbAllocations *allocations, GbLogged *event, GbPlace place)
 
   /* To move a block the heap allocates and frees, and has logged both. By now another thread may have been
    * given the old address. */
-  const GbAllocatedBlock *moved = place.address != old.address ? gb_allocations_find (allocations, place) : NULL;
+  const GbAllocatedBlock *moved =
+    place.address != old.address ? gb_allocations_find (allocations, place) : NULL;
 
   if (moved != NULL && moved->size == size)
     {
