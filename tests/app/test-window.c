@@ -185,7 +185,9 @@ test_welcome_and_errors (void)
   gb_driver_close (window);
 
   window = gb_driver_start (NULL, NULL);
-  gb_driver_click_on ("demo.etl");
+  /* By key, as the page may still move while the window takes its saved size. */
+  gtk_widget_grab_focus (gtk_widget_get_ancestor (gb_driver_find ("demo.etl"), GTK_TYPE_LIST_BOX_ROW));
+  gb_driver_send ("key Return");
   gb_driver_expect_rows ("Total; Count 24,000;");
   gb_driver_close (window);
 }
