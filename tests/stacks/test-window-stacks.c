@@ -5,6 +5,7 @@
 #include "tests/support/gb-fixture.h"
 #include "widgets/chart/gb-flame-chart.h"
 #include "widgets/panes/gb-functions-pane.h"
+#include "widgets/panes/gb-listing-view.h"
 
 #define RESIZE "imaging.dll!Bitmap::Resize"
 
@@ -178,6 +179,15 @@ test_functions_and_folds (void)
   expect_function (RESIZE);
   gb_driver_send ("key Home");
   expect_function ("imaging.dll!Jpeg::InverseDct");
+
+  gb_driver_send ("key F12");
+
+  GtkWidget *listing = gb_driver_find_type (GB_TYPE_LISTING_VIEW);
+  GtkWidget *text = gtk_widget_get_first_child (listing);
+
+  g_assert_cmpint (gb_driver_locate (text, 1, 0).x, ==, gb_driver_locate (listing, 1, 0).x);
+  gb_driver_send ("key shift+Tab");
+  g_assert_null (gtk_widget_get_focus_child (listing));
   gb_driver_close (window);
 }
 

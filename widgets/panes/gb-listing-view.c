@@ -274,8 +274,8 @@ gb_listing_view_init (GbListingView *self)
   gb_ui_set_name (GTK_WIDGET (self->view), _ ("Source"));
   gb_ui_follow_theme (G_CALLBACK (follow_theme), self);
   follow_theme (self);
-  gb_ui_add (self, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "vexpand", TRUE, "focusable",
-                                 FALSE, NULL));
+  gb_ui_add (self, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "hexpand", TRUE, "vexpand",
+                                 TRUE, "focusable", FALSE, NULL));
 }
 
 GbListingView *
