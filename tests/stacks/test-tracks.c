@@ -1,6 +1,8 @@
 /* The thread timeline, and the histogram. */
 
+#include "app/demo/gb-demo.h"
 #include "model/analysis/tracks/gb-table-tracks.h"
+#include "model/analysis/waits/gb-table-chain.h"
 #include "model/profile/gb-library.h"
 #include "model/session/gb-graph-tracks.h"
 #include "model/tables/gb-table-precise.h"
@@ -133,6 +135,38 @@ test_samples_alone (void)
   g_assert_null (get_states (graph, 201));
 }
 
+static const char *
+name_box (GbGraph *graph, gint64 tid, GbTrackRowKind kind, gint64 time_ms)
+{
+  const guint32 row = find_row (graph, tid, kind);
+  const GbTrackBox *box = gb_tracks_find_box (gb_graph_get_tracks (graph), row, MS (time_ms));
+
+  g_assert_nonnull (box);
+  return gb_strings_get (gb_trace_get_strings (gb_graph_get_view (graph)->request->trace), box->name);
+}
+
+static void
+test_story (void)
+{
+  const GbRange range = { MS (2000), MS (3068) };
+  g_autofree char *path = gb_test_path ("demo.etl");
+
+  g_assert_true (gb_demo_write (path, NULL));
+
+  g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
+  g_autoptr (GbGraph) graph = open_graph (trace, &gb_table_wait_chain, "Story");
+  GbPreset *preset = gb_graph_begin_edit (graph);
+
+  preset->parameters = gb_wait_chain_make_parameters (4388, range, NULL);
+  gb_graph_end_edit (graph, preset);
+  gb_timeline_zoom_to (gb_graph_get_timeline (graph), range);
+  g_assert_cmpuint (find_row (graph, 4388, GB_TRACK_CHAIN), ==, 0);
+  g_assert_cmpstr (name_box (graph, 4388, GB_TRACK_MARKS, 2500), ==, "MsgCheck Delay");
+  g_assert_cmpstr (name_box (graph, 3020, GB_TRACK_FRAMES, 2800), ==, "Scanner.exe!Reputation::Ask");
+  assert_holds (name_box (graph, 3020, GB_TRACK_CHAIN, 2550), "scanengine.dll!");
+  assert_holds (name_box (graph, 3044, GB_TRACK_CHAIN, 2800), "203.0.113.80:443");
+}
+
 static void
 test_histogram (void)
 {
@@ -168,6 +202,22 @@ test_histogram (void)
       total += count;
     }
   g_assert_cmpuint (total, ==, G_N_ELEMENTS (waits));
+
+  /* The slow tail is selected, and with it the times of just those waits. */
+  GbSelection *selection = gb_graph_begin_select (graph);
+
+  gb_selection_clear (selection);
+  *selection = (GbSelection){ .column = histogram->column, .least = MS (20), .most = G_MAXINT64 };
+  gb_graph_end_select (graph);
+
+  const GbActivity *activity = gb_fixture_settle (graph)->activity;
+
+  now_ms = 2;
+  for (gsize i = 0; i < G_N_ELEMENTS (waits); now_ms += waits[i++] + 1)
+    if (waits[i] >= 6)
+      g_assert_cmpint (activity->active[gb_range_find_bucket (activity->range, activity->n_buckets,
+                                                              MS (now_ms + waits[i] / 2))] != 0,
+                       ==, waits[i] >= 20);
 }
 
 int
@@ -178,5 +228,6 @@ main (int argc, char **argv)
   gb_test_add ("/tracks/pin-and-hide", test_pin_and_hide);
   gb_test_add ("/tracks/samples-alone", test_samples_alone);
   gb_test_add ("/tracks/histogram", test_histogram);
+  gb_test_add ("/tracks/story", test_story);
   return gb_test_run ();
 }
