@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "import/core/gb-log-settings.h"
+#include "import/events/gb-built-in.h"
 #include "import/gb-event-loader.h"
 #include "import/gb-formats.h"
 #include "import/gb-inputs.h"
@@ -13,6 +14,7 @@
 #include "import/join/gb-join.h"
 #include "import/symbols/gb-symbol-load.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-parallel.h"
 #include "model/store/gb-cache.h"
 #include "model/trace/gb-log-facts.h"
 
@@ -94,11 +96,19 @@ has_symbols_beside (const char *path)
   return FALSE;
 }
 
+static void
+load_built_in_schemas (gpointer unused)
+{
+  gb_built_in_get ();
+}
+
 static GbTrace *
 open_store (const Import *import, const char *store_path, GError **error)
 {
+  GbSubtask *schemas = gb_subtask_start (load_built_in_schemas, NULL);
   g_autoptr (GbTrace) trace = open_trace (import, store_path, error);
 
+  gb_subtask_finish (&schemas);
   if (trace != NULL && (!gb_event_loader_attach (trace, NULL, error) || !name_from_package (trace, error)))
     g_clear_pointer (&trace, gb_trace_unref);
   /* Symbols that lie beside the trace are meant for it, so they are loaded without being asked for. */

@@ -24,11 +24,10 @@
 #include "model/tables/gb-table-states.h"
 #include "model/tables/gb-table-system.h"
 
-void
-gb_built_in_tables_register (void)
+/* @load gives the table of a definition file, or NULL to leave it out. */
+static const GbTable *const *
+list_tables (const GbTable *(*load) (const char *name))
 {
-  static const GbTable *const *kept;
-  const GbTable *(*const load) (const char *) = gb_table_files_load_built_in;
   /* The Graph Explorer lists the categories in this order. */
   /* clang-format off */
   const GbTable *const tables[] = {
@@ -59,11 +58,36 @@ gb_built_in_tables_register (void)
 
     &gb_table_collections, load ("allocation-ticks"), load ("jit-compilations"), load ("managed-exceptions"),
 
-    &gb_table_sql_result, NULL,
+    &gb_table_sql_result,
   };
   /* clang-format on */
 
-  kept = g_memdup2 (tables, sizeof tables);
+  const GbTable **listed = g_new0 (const GbTable *, G_N_ELEMENTS (tables) + 1);
+
+  for (gsize i = 0, count = 0; i < G_N_ELEMENTS (tables); i++)
+    if (tables[i] != NULL)
+      listed[count++] = tables[i];
+  return listed;
+}
+
+static const GbTable *
+leave_out (const char *name)
+{
+  return NULL;
+}
+
+static const GbTable *const *
+list_all (void)
+{
+  static const GbTable *const *kept;
+
+  kept = list_tables (gb_table_files_load_built_in);
   gb_table_files_bind_built_in (kept);
-  gb_tables_set (kept);
+  return kept;
+}
+
+void
+gb_built_in_tables_register (void)
+{
+  gb_tables_set_on_demand (list_tables (leave_out), list_all);
 }

@@ -18,6 +18,7 @@
 #include "model/tables/gb-switch-columns.h"
 
 #define SEGMENTS_FOR_READING 20
+#define SEGMENTS_PER_PAGE 16384
 
 typedef struct
 {
@@ -49,7 +50,10 @@ typedef enum
   BLOCKED_STACK,
   WAITED_FOR,
   FUNCTION, /* only in JSON, as the columns of the CSV are settled */
-  N_FIELDS
+  N_FIELDS,
+  VERDICT = N_FIELDS,
+  IS_LOCK,
+  N_CELLS
 } Field;
 
 static const struct
@@ -77,49 +81,68 @@ static const struct
   { "function", "Function" },
 };
 
+/* Those that are shown. Their cells are read a page at a time. */
 typedef struct
 {
   GbSlice *slice;
-  GbType types[N_FIELDS];
-  const gint64 *cells[N_FIELDS];
-  const gint64 *verdicts;
-  const gint64 *are_locks;
+  const GbColumn *columns[N_CELLS];
+  const guint32 *rows;
+  guint32 count;
+  gint64 *page;
 } Segments;
 
-static void
-append_cell (GString *out, const Segments *segments, Field field, guint32 row, GbOutput output)
+/* Call it for each @index in turn. */
+static gboolean
+move_to (const Segments *segments, guint32 index, GError **error)
 {
-  GbFormat format = output == GB_OUTPUT_TEXT ? gb_format_new (segments->types[field], NULL)
-                                             : gb_format_new_exact (segments->types[field]);
-  GbCause cause = gb_verdict_get_cause (segments->verdicts[row]);
-  gsize first = out->len;
+  return index % SEGMENTS_PER_PAGE != 0 ||
+         gb_slice_read_rows (segments->slice, segments->rows + index,
+                             MIN (segments->count - index, SEGMENTS_PER_PAGE), segments->columns, N_CELLS,
+                             segments->page, error);
+}
+
+static gint64
+get_cell (const Segments *segments, Field field, guint32 index)
+{
+  const gsize place = index % SEGMENTS_PER_PAGE;
+
+  return segments->page[field * MIN (segments->count - (index - place), SEGMENTS_PER_PAGE) + place];
+}
+
+static void
+append_cell (GString *out, const Segments *segments, Field field, guint32 index, GbOutput output)
+{
+  const GbType type = segments->columns[field]->type;
+  const GbFormat format = output == GB_OUTPUT_TEXT ? gb_format_new (type, NULL) : gb_format_new_exact (type);
+  const GbCause cause = gb_verdict_get_cause (get_cell (segments, VERDICT, index));
+  const gsize first = out->len;
 
   if (field == CAUSE && output != GB_OUTPUT_TEXT)
     g_string_append (out,
                      cause != GB_CAUSE_RUNNING && cause != GB_CAUSE_READY ? gb_cause_get_name (cause) : "");
-  else if (segments->cells[field][row] != GB_NULL)
-    gb_format_append (out, &format, gb_value_from_cell (segments->cells[field][row]), segments->slice->trace,
+  else if (get_cell (segments, field, index) != GB_NULL)
+    gb_format_append (out, &format, gb_value_from_cell (get_cell (segments, field, index)),
+                      segments->slice->trace,
                       output == GB_OUTPUT_TEXT ? GB_NOTATION_LOCAL : GB_NOTATION_PLAIN);
   if (field == STATE)
     out->str[first] = g_ascii_tolower (out->str[first]);
 }
 
-static gint64
-get_length (const Segments *segments, guint32 row)
-{
-  return segments->cells[END][row] - segments->cells[START][row];
-}
-
 /* The rows of the @n_shown longest, in time order. */
 static guint32 *
-list_longest (const Segments *segments, guint32 n_shown)
+list_longest (GbSlice *slice, guint32 n_shown, GError **error)
 {
-  const guint32 count = segments->slice->n_rows;
-  g_autofree guint64 *keys = g_new (guint64, count + 1);
+  const guint32 count = slice->n_rows;
+  g_autofree guint64 *keys =
+    (guint64 *) gb_slice_read (slice, gb_table_find_column (slice->table, "Duration", NULL), NULL, error);
+
+  if (keys == NULL)
+    return NULL;
+
   guint32 *rows = g_new (guint32, count + 1);
 
   for (guint32 row = 0; row < count; row++)
-    keys[rows[row] = row] = gb_sort_key_signed (-get_length (segments, row));
+    keys[rows[row] = row] = gb_sort_key_signed (-(gint64) keys[row]);
   gb_sort_by_key (keys, rows, count);
   for (guint32 i = 0; i < n_shown; i++)
     keys[i] = rows[i];
@@ -127,12 +150,10 @@ list_longest (const Segments *segments, guint32 n_shown)
   return rows;
 }
 
-static void
-print_for_programs (const Segments *segments, GbOutput output, guint32 top)
+static gboolean
+print_for_programs (const Segments *segments, GbOutput output, GError **error)
 {
   const Field n_fields = output == GB_OUTPUT_JSON ? N_FIELDS : FUNCTION;
-  const guint32 n_shown = MIN (segments->slice->n_rows, top);
-  g_autofree guint32 *rows = list_longest (segments, n_shown);
   g_autoptr (GbDataWriter) writer = gb_cli_new_writer (output);
   g_autoptr (GString) cell = g_string_new (NULL);
 
@@ -147,34 +168,34 @@ print_for_programs (const Segments *segments, GbOutput output, guint32 top)
     }
   gb_data_begin_object (writer, NULL);
   gb_data_begin_array (writer, "segments");
-  for (guint32 i = 0; i < n_shown; i++)
+  for (guint32 i = 0; i < segments->count; i++)
     {
-      const guint32 row = rows[i];
+      if (!move_to (segments, i, error))
+        return FALSE;
 
       gb_data_begin_row (writer);
       for (Field field = 0; field < n_fields; field++)
         {
-          append_cell (g_string_truncate (cell, 0), segments, field, row, output);
+          append_cell (g_string_truncate (cell, 0), segments, field, i, output);
           gb_data_add_value (writer, fields[field].name, cell->str,
-                             cell->len > 0 && !gb_type_is_numeric (segments->types[field]));
+                             cell->len > 0 && !gb_type_is_numeric (segments->columns[field]->type));
         }
-      gb_data_add_boolean (writer, "inferred", (segments->verdicts[row] & GB_VERDICT_INFERRED) != 0);
-      gb_data_add_boolean (writer, "lock", segments->are_locks[row] != 0);
+      gb_data_add_boolean (writer, "inferred", (get_cell (segments, VERDICT, i) & GB_VERDICT_INFERRED) != 0);
+      gb_data_add_boolean (writer, "lock", get_cell (segments, IS_LOCK, i) != 0);
       gb_data_end (writer);
     }
   gb_data_end (writer);
-  gb_cli_add_more (writer, "more_segments", segments->slice->n_rows - n_shown);
+  gb_cli_add_more (writer, "more_segments", segments->slice->n_rows - segments->count);
   if (output == GB_OUTPUT_JSON)
     gb_data_add_text (writer, "summary", segments->slice->source->caption);
   gb_data_end (writer);
+  return TRUE;
 }
 
-static void
-print_longest (const Segments *segments, guint32 top)
+static gboolean
+print_longest (const Segments *segments, GError **error)
 {
-  guint32 count = segments->slice->n_rows;
-  guint32 n_shown = MIN (count, top);
-  g_autofree guint32 *rows = list_longest (segments, n_shown);
+  const guint32 count = segments->slice->n_rows;
   g_autoptr (GbGrid) grid = gb_grid_new (6);
   g_autoptr (GString) cell = g_string_new (NULL);
   g_autofree char *total = gb_format_count (count);
@@ -182,31 +203,37 @@ print_longest (const Segments *segments, guint32 top)
   gb_grid_add_all (grid, _ ("Duration"), _ ("Start (s)"), _ ("Process"), _ ("Thread"), _ ("Cause"),
                    _ ("Evidence"), NULL);
   gb_grid_align_right (grid, 0);
-  for (guint32 i = 0; i < n_shown; i++)
+  for (guint32 i = 0; i < segments->count; i++)
     {
-      g_autofree char *length = gb_format_duration (get_length (segments, rows[i]));
+      if (!move_to (segments, i, error))
+        return FALSE;
+
+      g_autofree char *length =
+        gb_format_duration (get_cell (segments, END, i) - get_cell (segments, START, i));
       const Field shown[] = { START, PROCESS, THREAD, CAUSE,
-                              segments->cells[HOLDERS][rows[i]] != GB_NULL      ? HOLDERS
-                              : segments->cells[WAITED_FOR][rows[i]] != GB_NULL ? WAITED_FOR
-                                                                                : EVIDENCE };
+                              get_cell (segments, HOLDERS, i) != GB_NULL      ? HOLDERS
+                              : get_cell (segments, WAITED_FOR, i) != GB_NULL ? WAITED_FOR
+                                                                              : EVIDENCE };
 
       gb_grid_add (grid, length);
       for (gsize field = 0; field < G_N_ELEMENTS (shown); field++)
         {
-          append_cell (g_string_truncate (cell, 0), segments, shown[field], rows[i], GB_OUTPUT_TEXT);
-          if (field + 1 == G_N_ELEMENTS (shown) && segments->are_locks[rows[i]])
+          append_cell (g_string_truncate (cell, 0), segments, shown[field], i, GB_OUTPUT_TEXT);
+          if (field + 1 == G_N_ELEMENTS (shown) && get_cell (segments, IS_LOCK, i))
             g_string_append (g_string_append (cell, cell->len > 0 ? "; " : ""),
                              _ ("holds up a wait for a lock"));
           gb_grid_add (grid, cell->str);
         }
     }
-  printf (n_shown < count ? _ ("\nThe longest of %s segments, in time order:\n") : _ ("\nSegments: %s\n"),
+  printf (segments->count < count ? _ ("\nThe longest of %s segments, in time order:\n")
+                                  : _ ("\nSegments: %s\n"),
           total);
   gb_grid_print (grid, "");
+  return TRUE;
 }
 
 static gboolean
-print_for_people (const Segments *segments, const char *parameters, guint32 top, GError **error)
+print_for_people (const Segments *segments, const char *parameters, GError **error)
 {
   const GbTable *table = &gb_table_wait_chain;
   g_autoptr (GbPreset) preset = gb_preset_new ("");
@@ -226,11 +253,9 @@ print_for_people (const Segments *segments, const char *parameters, guint32 top,
 
   gb_text_append_printable (caption, segments->slice->source->caption);
   printf ("%s\n\n", caption->str);
-  if (!gb_pivot_output_answer (segments->slice->trace, plan, segments->slice->range, GB_OUTPUT_TEXT,
-                               &(GbLimits){ GB_NO_LIMIT, 10, 10 }, error))
-    return FALSE;
-  print_longest (segments, top);
-  return TRUE;
+  return gb_pivot_output_answer (segments->slice->trace, plan, segments->slice->range, GB_OUTPUT_TEXT,
+                                 &(GbLimits){ GB_NO_LIMIT, 10, 10 }, error) &&
+         print_longest (segments, error);
 }
 
 static gboolean
@@ -254,30 +279,25 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
 
   g_autoptr (GbSlice) slice =
     gb_slice_new (trace, table, range, (GbFilter){ .parameters = parameters }, NULL, error);
-  Segments segments = { slice, .verdicts = slice != NULL
-                                             ? gb_slice_load (slice, &gb_wait_chain_verdict, NULL, error)
-                                             : NULL };
+  const guint32 count = slice != NULL ? MIN (slice->n_rows, job->top) : 0;
+  g_autofree guint32 *rows = slice != NULL ? list_longest (slice, count, error) : NULL;
+  g_autofree gint64 *page = g_new (gint64, (gsize) N_CELLS * SEGMENTS_PER_PAGE);
+  Segments segments = {
+    slice, { [VERDICT] = &gb_wait_chain_verdict, [IS_LOCK] = &gb_wait_chain_lock }, rows, count, page
+  };
 
-  if (segments.verdicts == NULL ||
-      (segments.are_locks = gb_slice_load (slice, &gb_wait_chain_lock, NULL, error)) == NULL)
+  if (rows == NULL)
     return FALSE;
   for (Field field = 0; field < N_FIELDS; field++)
-    {
-      const GbColumn *column = gb_table_find_column (table, fields[field].column, NULL);
-
-      segments.types[field] = column->type;
-      if ((segments.cells[field] = gb_slice_load (slice, column, NULL, error)) == NULL)
-        return FALSE;
-    }
+    segments.columns[field] = gb_table_find_column (table, fields[field].column, NULL);
   if (job->output == GB_OUTPUT_TEXT)
-    return print_for_people (&segments, parameters, job->top, error);
+    return print_for_people (&segments, parameters, error);
   const char *lack = gb_switches_explain_readyings (trace);
 
   if (lack != NULL)
     gb_cli_complain (lack);
   gb_report_gaps (trace, table);
-  print_for_programs (&segments, job->output, job->top);
-  return TRUE;
+  return print_for_programs (&segments, job->output, error);
 }
 
 static gboolean

@@ -377,6 +377,12 @@ char **
 gb_table_files_load (void)
 {
   g_auto (GStrv) files = list_files ();
+
+  /* Without any, the built-in definitions need not be read either. */
+  if (files[0] == NULL && g_atomic_pointer_get (&built_in) == NULL)
+    return g_new0 (char *, 1);
+
+  const GbTable *const *registered = gb_tables_list ();
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = enter ();
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
   g_autoptr (GPtrArray) tables = g_ptr_array_new_null_terminated (64, NULL, TRUE);
@@ -389,7 +395,7 @@ gb_table_files_load (void)
     return g_strdupv (loaded_faults);
   g_hash_table_foreach_remove (good, is_gone, files);
   if (built_in == NULL)
-    built_in = gb_tables_list ();
+    g_atomic_pointer_set (&built_in, registered);
   for (const GbTable *const *table = built_in; *table != NULL; table++)
     g_ptr_array_add (tables, (gpointer) *table);
   for (guint i = 0; i < contents->len; i++)

@@ -178,8 +178,7 @@ gb_accumulator_list_needed (const GbAccumulator *accumulator, const guint32 *pla
   const guint8 *are_decided = accumulator->are_decided;
   guint32 n_needed = 0;
 
-  if (memchr (are_decided, FALSE, MIN (accumulator->n_places, GB_BLOCK_ROWS)) == NULL &&
-      accumulator->n_places <= GB_BLOCK_ROWS)
+  if (accumulator->n_places <= GB_BLOCK_ROWS && memchr (are_decided, FALSE, accumulator->n_places) == NULL)
     return 0;
 #pragma GCC unroll 4
   for (guint32 i = 0; i < count; i++)

@@ -312,6 +312,21 @@ merge_cells (Splitting *splitting, Local *local)
   g_array_set_size (local->cells, 0);
 }
 
+void
+gb_groups_add_up (const GbGroups *groups, GbGroup *total, const GbGroup *part)
+{
+  if (total->n_rows == 0)
+    {
+      total->first_row = part->first_row;
+      memcpy (total->partials, part->partials, groups->n_partials * sizeof (GbPartial));
+    }
+  else
+    for (const GbGroupMeasure *own = groups->measures; own < groups->measures + groups->n_measures; own++)
+      if (own->partial >= 0 && !own->is_twin)
+        gb_measure_merge (&own->measure, &total->partials[own->partial], &part->partials[own->partial]);
+  total->n_rows += part->n_rows;
+}
+
 static gboolean
 merge_local (guint thread, gpointer user_data)
 {
@@ -337,17 +352,7 @@ merge_local (guint thread, gpointer user_data)
       __builtin_prefetch ((char *) gb_group_table_get (table, MAX (soon_place, 1)) - 1);
       merged[i] = gb_group_table_add (table, part->parent, part->key);
 
-      GbGroup *total = gb_group_table_get (table, merged[i]);
-
-      if (total->n_rows == 0)
-        {
-          memcpy (total, part, table->group_bytes);
-          continue;
-        }
-      total->n_rows += part->n_rows;
-      for (const GbGroupMeasure *own = groups->measures; own < groups->measures + groups->n_measures; own++)
-        if (own->partial >= 0 && !own->is_twin)
-          gb_measure_merge (&own->measure, &total->partials[own->partial], &part->partials[own->partial]);
+      gb_groups_add_up (groups, gb_group_table_get (table, merged[i]), part);
     }
   merge_cells (splitting, local);
   empty_local (local);
@@ -375,10 +380,9 @@ order_cells (const GbGroupTable *table, const GbGroupMeasure *own, const GArray 
       first_cell + i;
 }
 
-/* Takes @table. */
-static void
-link_children (GbGroups *groups, const GbGroupTable *table, const guint32 *parents, guint32 n_parents,
-               guint level)
+void
+gb_groups_link_children (GbGroups *groups, const GbGroupTable *table, const guint32 *parents,
+                         guint32 n_parents, guint level)
 {
   const GbSplit split = { *table, groups->all->len, level };
   guint32 end = groups->children->len;
@@ -435,7 +439,7 @@ gb_groups_add_split (GbGroups *groups, const GbLabels *parents, const guint32 *i
       g_array_unref (owners[i]);
     }
   if (is_whole)
-    link_children (groups, &splitting.table, ids, count, level);
+    gb_groups_link_children (groups, &splitting.table, ids, count, level);
   else
     gb_group_table_clear (&splitting.table);
   return is_whole;

@@ -48,6 +48,17 @@ struct GbGroups
 gboolean gb_groups_add_split (GbGroups *groups, const GbLabels *parents, const guint32 *ids, guint32 count,
                               guint level, GCancellable *cancellable, GError **error);
 
+/* Makes the groups of @table, which it takes, the children of the @n_parents. */
+void gb_groups_link_children (GbGroups *groups, const GbGroupTable *table, const guint32 *parents,
+                              guint32 n_parents, guint level);
+
+/* Adds the rows of @part to @total, which keeps its key and its parent. */
+void gb_groups_add_up (const GbGroups *groups, GbGroup *total, const GbGroup *part);
+
+/* How many of the first keys gb_groups_add_by_thread() should make the groups of; 0 if that would not pay. */
+guint gb_groups_count_thread_keys (const GbGroups *groups);
+gboolean gb_groups_add_by_thread (GbGroups *groups, const GbGroups *by_thread, guint n_keys, GError **error);
+
 /* A hash of the first @n_keys and of @seed, or 0 as gb_column_identify() says. */
 guint64 gb_groups_identify_keys (const GbGroups *groups, guint n_keys, guint64 seed);
 

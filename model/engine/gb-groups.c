@@ -42,11 +42,10 @@ split_listed (GbGroups *groups, const guint32 *ids, guint32 count, guint level, 
   return gb_groups_add_split (groups, &parents, ids, count, level, cancellable, error);
 }
 
-GbGroups *
-gb_groups_new (GbSlice *slice, const GbGroupKey *keys, guint n_keys, const GbMeasure *measures,
-               guint n_measures, GCancellable *cancellable, GError **error)
+static GbGroups *
+new_unsplit (GbSlice *slice, const GbGroupKey *keys, guint n_keys, const GbMeasure *measures,
+             guint n_measures)
 {
-  static const guint32 tops[GB_N_TOP_GROUPS] = { 1, 2, 3 };
   GbGroups *groups = g_new (GbGroups, 1);
 
   *groups =
@@ -71,8 +70,24 @@ gb_groups_new (GbSlice *slice, const GbGroupKey *keys, guint n_keys, const GbMea
       groups->tops[id].idleness = MAX (id, 1) - 1;
       g_ptr_array_add (groups->all, &groups->tops[id]);
     }
-  if (!split_listed (groups, tops, GB_N_TOP_GROUPS, 0, cancellable, error))
+  return groups;
+}
+
+GbGroups *
+gb_groups_new (GbSlice *slice, const GbGroupKey *keys, guint n_keys, const GbMeasure *measures,
+               guint n_measures, GCancellable *cancellable, GError **error)
+{
+  static const guint32 tops[GB_N_TOP_GROUPS] = { 1, 2, 3 };
+  GbGroups *groups = new_unsplit (slice, keys, n_keys, measures, n_measures);
+  const guint n_thread_keys = gb_groups_count_thread_keys (groups);
+  GbGroups *by_thread = n_thread_keys > 0 ? new_unsplit (slice, &(GbGroupKey){ slice->table->threads.thread },
+                                                         1, measures, n_measures)
+                                          : NULL;
+
+  if (!split_listed (by_thread != NULL ? by_thread : groups, tops, GB_N_TOP_GROUPS, 0, cancellable, error) ||
+      (by_thread != NULL && !gb_groups_add_by_thread (groups, by_thread, n_thread_keys, error)))
     g_clear_pointer (&groups, gb_groups_free);
+  g_clear_pointer (&by_thread, gb_groups_free);
   return groups;
 }
 

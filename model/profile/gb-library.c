@@ -64,21 +64,25 @@ compare_names (const void *a, const void *b)
   return strcmp (*(const char *const *) a, *(const char *const *) b);
 }
 
-void
-gb_library_follow_tables (GbLibrary *library)
+static void
+follow_table (GbLibrary *library, const GbTable *table)
 {
   GbProfile *built_in = library->presets[GB_ORIGIN_BUILT_IN];
 
+  if (table->presets == NULL)
+    return;
+  for (guint i = built_in->presets->len; i-- > 0;)
+    if (g_str_equal (((const GbListedPreset *) built_in->presets->pdata[i])->graph_guid, table->guid))
+      g_ptr_array_remove_index (built_in->presets, i);
+  for (guint i = 0; i < table->presets->len; i++)
+    gb_profile_put_preset (built_in, table->guid, table->presets->pdata[i], FALSE);
+}
+
+void
+gb_library_follow_tables (GbLibrary *library)
+{
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
-    {
-      if ((*table)->presets == NULL)
-        continue;
-      for (guint i = built_in->presets->len; i-- > 0;)
-        if (g_str_equal (((const GbListedPreset *) built_in->presets->pdata[i])->graph_guid, (*table)->guid))
-          g_ptr_array_remove_index (built_in->presets, i);
-      for (guint i = 0; i < (*table)->presets->len; i++)
-        gb_profile_put_preset (built_in, (*table)->guid, (*table)->presets->pdata[i], FALSE);
-    }
+    follow_table (library, *table);
 }
 
 void
@@ -124,7 +128,10 @@ gb_library_new_for (const GbTable *table)
       if (profile != NULL)
         gb_profile_put_presets_of (library->presets[GB_ORIGIN_BUILT_IN], profile);
     }
-  gb_library_follow_tables (library);
+  if (table != NULL)
+    follow_table (library, table);
+  else
+    gb_library_follow_tables (library);
   gb_library_reload (library);
   return library;
 }

@@ -86,8 +86,10 @@ gb_store_open (const char *path, const char *source, GError **error)
       int status = sqlite3_open_v2 (path, &db, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, NULL);
 
       if (db != NULL)
-        g_async_queue_push (store->connections, db);
-      if (status != SQLITE_OK || !has_origin (db, source))
+        g_async_queue_push_front (store->connections, db);
+      /* Most pages are read once, and a few buffers for them stay in the processor's cache. */
+      if (status != SQLITE_OK || sqlite3_exec (db, "PRAGMA cache_size = 24", NULL, NULL, NULL) != SQLITE_OK ||
+          !has_origin (db, source))
         {
           gb_store_fail (store, error);
           return NULL;
@@ -175,7 +177,7 @@ gb_store_select (GbStore *store, const char *sql, GbStoreRowFunc func, gpointer 
     while ((status = sqlite3_step (rows)) == SQLITE_ROW)
       func (rows, user_data);
   sqlite3_finalize (rows);
-  g_async_queue_push (store->connections, db);
+  g_async_queue_push_front (store->connections, db);
   return status == SQLITE_DONE || gb_store_fail (store, error);
 }
 
@@ -248,7 +250,7 @@ read_data (GbStore *store, const char *table, const char *column, guint32 first_
         }
     }
   sqlite3_finalize (row);
-  g_async_queue_push (store->connections, db);
+  g_async_queue_push_front (store->connections, db);
   if (bytes != NULL && gb_chunk_compute_checksum (table, column, first_row, g_bytes_get_data (bytes, NULL),
                                                   g_bytes_get_size (bytes)) == checksum)
     return g_steal_pointer (&bytes);

@@ -314,7 +314,7 @@ load_encoded (GbBatch *batch, Cells *known)
 static const gint64 *
 read_stored (GbBatch *batch, Cells *known)
 {
-  if (batch->rows->store == NULL)
+  if (batch->rows->store == NULL && batch->rows->packed == NULL)
     {
       const gint64 *all = gb_rows_peek (batch->rows, known->key, batch->chunk);
 

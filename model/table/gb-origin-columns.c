@@ -12,7 +12,7 @@
 static void
 fill_from_ids (GbBatch *batch, const GbColumn *ids, GbFileOf kind, gint64 *cells)
 {
-  if (ids == NULL || (ids->stored != NULL && !g_hash_table_contains (batch->rows->arrays, ids->stored)))
+  if (ids == NULL || (ids->stored != NULL && !gb_rows_has_column (batch->rows, ids->stored)))
     return;
 
   const gint64 *values = gb_batch_get (batch, ids);
@@ -31,7 +31,7 @@ compute_index (GbBatch *batch, gint64 *cells)
 
   if (batch->rows->store != NULL || gb_trace_get_joined (batch->trace) == NULL)
     gb_batch_fill (batch, batch->chunk->file, cells);
-  else if (g_hash_table_contains (batch->rows->arrays, FILE_ARRAY))
+  else if (gb_rows_has_column (batch->rows, FILE_ARRAY))
     gb_batch_alias (batch, &file);
   else
     {

@@ -62,6 +62,52 @@ gb_rows_add_column (GbRows *rows, const char *name)
 }
 
 GbRows *
+gb_rows_new_packed (void)
+{
+  GbRows *rows = gb_rows_new (0);
+
+  rows->packed = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
+  return rows;
+}
+
+void
+gb_rows_pack_column (GbRows *rows, const char *name, const gint64 *cells, guint32 count)
+{
+  g_autoptr (GByteArray) encoded = g_byte_array_new ();
+
+  if (!g_hash_table_contains (rows->packed, name))
+    g_hash_table_insert (rows->packed, (gpointer) name,
+                         g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref));
+  gb_chunk_encode (cells, count, encoded);
+  g_ptr_array_add (g_hash_table_lookup (rows->packed, name), g_bytes_new (encoded->data, encoded->len));
+}
+
+gboolean
+gb_rows_pack (GbRows *rows, const GbRows *part, GbRange extent, GError **error)
+{
+  const GbChunk chunk = { rows->count, part->count, extent, extent };
+  GHashTableIter columns;
+  gpointer name;
+  gpointer cells;
+
+  if (!g_uint_checked_add (&rows->count, rows->count, part->count))
+    {
+      refuse_count (error);
+      return FALSE;
+    }
+  g_array_append_val (rows->chunks, chunk);
+  for (g_hash_table_iter_init (&columns, part->arrays); g_hash_table_iter_next (&columns, &name, &cells);)
+    gb_rows_pack_column (rows, name, cells, part->count);
+  return TRUE;
+}
+
+gboolean
+gb_rows_has_column (const GbRows *rows, const char *name)
+{
+  return g_hash_table_contains (rows->packed != NULL ? rows->packed : rows->arrays, name);
+}
+
+GbRows *
 gb_rows_ref (GbRows *rows)
 {
   return g_atomic_rc_box_acquire (rows);
@@ -75,6 +121,7 @@ clear_rows (gpointer data)
   g_array_unref (rows->chunks);
   g_array_unref (rows->sources);
   g_hash_table_unref (rows->arrays);
+  g_clear_pointer (&rows->packed, g_hash_table_unref);
   g_free (rows->caption);
 }
 
@@ -156,6 +203,10 @@ GBytes *
 gb_rows_load (const GbRows *rows, const char *column, const GbChunk *chunk, gboolean long_rows,
               GError **error)
 {
+  if (rows->packed != NULL)
+    return g_bytes_ref (((const GPtrArray *) g_hash_table_lookup (rows->packed, column))
+                          ->pdata[chunk - &g_array_index (rows->chunks, GbChunk, 0)]);
+
   const Source *source = get_source (rows, chunk);
 
   return gb_store_load_chunk (rows->store, source->table, column, source->chunk, long_rows, error);

@@ -13,6 +13,7 @@ struct GbRows
   GbStore *store;
   GArray *sources;
   GHashTable *arrays;
+  GHashTable *packed; /* by column, the GBytes of each chunk; NULL unless the rows are packed */
 };
 
 /* @parameters is for a derived table, and may be NULL. The rows are valid as long as @trace is. */
@@ -27,10 +28,18 @@ gint64 *gb_rows_add_column (GbRows *rows, const char *name);
 
 /* The same for @cells that are at hand, which it takes. */
 void gb_rows_take_column (GbRows *rows, const char *name, gint64 *cells);
+/* For derived rows that may be too many for arrays. They start empty, and their chunks are encoded. */
+GbRows *gb_rows_new_packed (void);
+/* Appends @part, which has at most GB_CHUNK_ROWS rows, all within @extent. */
+gboolean gb_rows_pack (GbRows *rows, const GbRows *part, GbRange extent, GError **error);
+/* Gives a further column the cells of its next chunk. */
+void gb_rows_pack_column (GbRows *rows, const char *name, const gint64 *cells, guint32 count);
+/* Of derived rows. */
+gboolean gb_rows_has_column (const GbRows *rows, const char *name);
 GbRows *gb_rows_ref (GbRows *rows);
 void gb_rows_unref (GbRows *rows);
 
-/* For rows in the store: one column of @chunk, as gb_store_load_chunk() gives it. */
+/* For rows that are in the store or packed: one column of @chunk, as gb_store_load_chunk() gives it. */
 GBytes *gb_rows_load (const GbRows *rows, const char *column, const GbChunk *chunk, gboolean long_rows,
                       GError **error);
 /* For the others: its cells. */

@@ -5,6 +5,9 @@
 
 /* @tables ends with NULL, and lives for ever. */
 void gb_tables_set (const GbTable *const *tables);
+/* The same for the tables that @list_all gives. As that takes long, it is called only when one is needed that
+ * is not among @at_hand. */
+void gb_tables_set_on_demand (const GbTable *const *at_hand, const GbTable *const *(*list_all) (void) );
 const GbTable *const *gb_tables_list (void);
 
 const GbTable *gb_tables_find_by_guid (const char *guid);

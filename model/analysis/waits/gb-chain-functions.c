@@ -3,7 +3,6 @@
 #include "model/analysis/waits/gb-wait-frame.h"
 #include "model/base/gb-sort.h"
 #include "model/engine/gb-pass.h"
-#include "model/tables/gb-cause.h"
 #include "model/tables/gb-table-sampled.h"
 #include "model/trace/gb-system-code.h"
 
@@ -119,40 +118,4 @@ gb_chain_name_functions (const GbSlice *states, const GArray *segments, const gi
 
   gb_id_map_clear (&census.counts);
   return is_read;
-}
-
-void
-gb_chain_name_main_functions (const GArray *segments, const gint64 *verdicts, const gint64 *functions,
-                              gint64 *cells)
-{
-  g_auto (GbIdMap) groups = { 0 }; /* by thread and cause, 1 + its first segment */
-  g_auto (GbIdMap) parts = { 0 };  /* the same by group and function */
-  g_autofree guint32 *firsts = g_new (guint32, segments->len + 1);
-  g_autofree gint64 *part_ns = g_new0 (gint64, segments->len + 1);
-  g_autofree gint64 *most_ns = g_new0 (gint64, segments->len + 1);
-
-  for (guint i = 0; i < segments->len; i++)
-    {
-      const GbSegment *segment = &g_array_index (segments, GbSegment, i);
-      guint32 *group = gb_id_map_slot (
-        &groups, gb_id_pair (segment->thread, 2 * gb_verdict_get_cause (verdicts[i]) + segment->is_inferred));
-
-      *group = *group != 0 ? *group : i + 1;
-      firsts[i] = *group - 1;
-      cells[i] = GB_NULL;
-      if (functions[i] == GB_NULL)
-        continue;
-
-      guint32 *part = gb_id_map_slot (&parts, gb_id_pair (firsts[i], functions[i]));
-
-      *part = *part != 0 ? *part : i + 1;
-      part_ns[*part - 1] += gb_range_length (segment->range);
-      if (part_ns[*part - 1] > most_ns[firsts[i]])
-        {
-          most_ns[firsts[i]] = part_ns[*part - 1];
-          cells[firsts[i]] = functions[i];
-        }
-    }
-  for (guint i = 0; i < segments->len; i++)
-    cells[i] = cells[firsts[i]];
 }

@@ -7,7 +7,3 @@
 gboolean gb_chain_name_functions (const GbSlice *states, const GArray *segments, const gint64 *strokes,
                                   const gint64 *stacks, gint64 *cells, GCancellable *cancellable,
                                   GError **error);
-
-/* Gives each the one of @functions that has the most time among the segments of its thread and cause. */
-void gb_chain_name_main_functions (const GArray *segments, const gint64 *verdicts, const gint64 *functions,
-                                   gint64 *cells);

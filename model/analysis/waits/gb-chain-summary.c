@@ -60,13 +60,13 @@ name_reason (GbStrings *strings, gint64 reason)
 
 /* With its id only if the chain has another process of that program. */
 static const char *
-name_process (GbTrace *trace, guint32 subject, const Share *share, const GArray *segments)
+name_process (GbTrace *trace, guint32 subject, const Share *share, const GArray *totals)
 {
   gint64 name = share->program;
 
-  for (guint i = 0; i <= segments->len && name == share->program; i++)
+  for (guint i = 0; i <= totals->len && name == share->program; i++)
     {
-      const guint32 thread = i < segments->len ? g_array_index (segments, GbSegment, i).thread : subject;
+      const gint64 thread = i < totals->len ? g_array_index (totals, GbChainTotal, i).thread : subject;
 
       if (gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS_NAME, thread) == share->program &&
           gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, thread) != share->process)
@@ -77,26 +77,25 @@ name_process (GbTrace *trace, guint32 subject, const Share *share, const GArray 
 
 /* The program; but if nearly all of the share is one other thread's of the waiting program, that thread. */
 static char *
-name_share (GbTrace *trace, guint32 subject, const Share *share, const GArray *segments,
-            const gint64 *verdicts)
+name_share (GbTrace *trace, guint32 subject, const Share *share, const GArray *totals)
 {
-  const char *program = name_process (trace, subject, share, segments);
-  const GbSegment *longest = NULL;
+  const char *program = name_process (trace, subject, share, totals);
+  const GbChainTotal *longest = NULL;
   gint64 own_ns = 0;
 
   for (guint round = 0;
        round < 2 && share->process == gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, subject);
        round++)
-    for (guint i = 0; i < segments->len; i++)
+    for (guint i = 0; i < totals->len; i++)
       {
-        const GbSegment *segment = &g_array_index (segments, GbSegment, i);
+        const GbChainTotal *total = &g_array_index (totals, GbChainTotal, i);
 
-        if (gb_verdict_get_cause (verdicts[i]) != share->cause ||
-            gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, segment->thread) != share->process)
+        if (gb_verdict_get_cause (total->verdict) != share->cause ||
+            gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, total->thread) != share->process)
           continue;
-        if (longest == NULL || gb_range_length (segment->range) > gb_range_length (longest->range))
-          longest = segment;
-        own_ns += round > 0 && segment->thread == longest->thread ? gb_range_length (segment->range) : 0;
+        if (longest == NULL || total->time_ns > longest->time_ns)
+          longest = total;
+        own_ns += round > 0 && total->thread == longest->thread ? total->time_ns : 0;
       }
   if (longest == NULL || longest->thread == subject || own_ns < share->time_ns / 100 * (100 - LEAST_PERCENT))
     return g_strdup (program);
@@ -106,8 +105,7 @@ name_share (GbTrace *trace, guint32 subject, const Share *share, const GArray *s
 }
 
 char *
-gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GArray *segments,
-                    const gint64 *verdicts, const gint64 *objects, const gint64 *are_locks)
+gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GArray *totals)
 {
   GbStrings *strings = gb_trace_get_strings (trace);
   g_autoptr (GArray) shares = g_array_new (FALSE, FALSE, sizeof (Share));
@@ -117,20 +115,20 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
   gint64 total_ns = 0;
   gint64 lock_ns = 0;
 
-  for (guint i = 0; i < segments->len; i++)
+  for (guint i = 0; i < totals->len; i++)
     {
-      const GbSegment *segment = &g_array_index (segments, GbSegment, i);
-      Share share = { gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, segment->thread),
-                      gb_verdict_get_cause (verdicts[i]), objects[i],
+      const GbChainTotal *part = &g_array_index (totals, GbChainTotal, i);
+      Share share = { gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, part->thread),
+                      gb_verdict_get_cause (part->verdict), part->object,
                       .program =
-                        gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS_NAME, segment->thread) };
+                        gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS_NAME, part->thread) };
 
       if (share.cause == GB_CAUSE_UNKNOWN && share.object == GB_NULL)
         {
-          share.object = name_reason (strings, gb_verdict_get_reason (verdicts[i]));
+          share.object = name_reason (strings, gb_verdict_get_reason (part->verdict));
           share.is_for_message = share.object == for_message;
         }
-      has_inferred |= segment->is_inferred;
+      has_inferred |= (part->verdict & GB_VERDICT_INFERRED) != 0;
       guint32 *place =
         gb_id_map_slot (&places, gb_id_pair (share.process, 2 * share.cause + share.is_for_message));
 
@@ -138,9 +136,9 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
         *place = g_array_append_val (shares, share)->len;
       if (g_array_index (shares, Share, *place - 1).object != share.object)
         g_array_index (shares, Share, *place - 1).object = GB_NULL;
-      g_array_index (shares, Share, *place - 1).time_ns += gb_range_length (segment->range);
-      total_ns += gb_range_length (segment->range);
-      lock_ns += are_locks[i] ? gb_range_length (segment->range) : 0;
+      g_array_index (shares, Share, *place - 1).time_ns += part->time_ns;
+      total_ns += part->time_ns;
+      lock_ns += part->is_lock ? part->time_ns : 0;
     }
   g_array_sort (shares, compare_longest_first);
 
@@ -156,7 +154,7 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
     {
       const Share *share = &g_array_index (shares, Share, i);
       g_autofree char *duration = gb_format_duration (share->time_ns);
-      g_autofree char *name = name_share (trace, thread, share, segments, verdicts);
+      g_autofree char *name = name_share (trace, thread, share, totals);
 
       if (i > 0 && share->time_ns < total_ns / 100 * LEAST_PERCENT)
         break;

@@ -6,6 +6,7 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-text.h"
 #include "model/engine/gb-pass.h"
+#include "model/store/gb-chunk.h"
 #include "model/tables/gb-switch-columns.h"
 #include "model/tables/gb-table-states.h"
 
@@ -77,8 +78,19 @@ follow_history (const GbHistory *history, guint32 thread, GArray *segments)
     }
 }
 
-GArray *
-gb_chain_follow (const GbSlice *states, guint32 thread, GCancellable *cancellable, GError **error)
+static gboolean
+hand_out (GArray *segments, GbSegmentsFunc func, gpointer user_data, GError **error)
+{
+  g_autoptr (GArray) first = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (GbSegment)),
+                                                  segments->data, MIN (segments->len, GB_CHUNK_ROWS));
+
+  g_array_remove_range (segments, 0, first->len);
+  return func (first, user_data, error);
+}
+
+gboolean
+gb_chain_follow (const GbSlice *states, guint32 thread, GbSegmentsFunc func, gpointer user_data,
+                 GCancellable *cancellable, GError **error)
 {
   g_autoptr (GArray) segments = g_array_new (FALSE, FALSE, sizeof (GbSegment));
   g_autoptr (GArray) ranges = gb_history_divide (states);
@@ -88,10 +100,14 @@ gb_chain_follow (const GbSlice *states, guint32 thread, GCancellable *cancellabl
       g_auto (GbHistory) history = { 0 };
 
       if (!gb_history_load (&history, states->trace, g_array_index (ranges, GbRange, i), cancellable, error))
-        return NULL;
+        return FALSE;
       follow_history (&history, thread, segments);
+      /* The last one may go on in the next range. */
+      while (segments->len > (i + 1 < ranges->len ? GB_CHUNK_ROWS : 0))
+        if (!hand_out (segments, func, user_data, error))
+          return FALSE;
     }
-  return g_steal_pointer (&segments);
+  return TRUE;
 }
 
 enum

@@ -18,8 +18,12 @@ typedef struct
   guint32 is_inferred : 1; /* a hop on the way to it is */
 } GbSegment;
 
-/* Here and below, @states is a slice of that table. This gives GbSegments that cover its range, in order. */
-GArray *gb_chain_follow (const GbSlice *states, guint32 thread, GCancellable *cancellable, GError **error);
+/* Takes the next GbSegments, of which there are 1 to GB_CHUNK_ROWS. */
+typedef gboolean (*GbSegmentsFunc) (const GArray *segments, gpointer user_data, GError **error);
+
+/* Here and below, @states is a slice of that table. The segments cover its range, in order. */
+gboolean gb_chain_follow (const GbSlice *states, guint32 thread, GbSegmentsFunc func, gpointer user_data,
+                          GCancellable *cancellable, GError **error);
 
 /* The lifetime of @tid that fills most of the range. With a negative @tid, the thread whose wait fits the
  * range best. @owner is the title of its process, or "@" and the name of its computer, or NULL. An id that

@@ -144,7 +144,7 @@ copy_segments (GbRows *rows, const GArray *segments, guint32 subject, gint64 *st
 
 /* Marks the segments that hold up a wait for a lock: the nearest wait, or that of the thread asked about. */
 static gboolean
-find_locks (const GbSlice *history, const GArray *segments, gint64 *are_locks, GCancellable *cancellable,
+find_locks (const GbSlice *history, const GArray *segments, GbLockIndex *locks, gint64 *are_locks,
             GError **error)
 {
   const GbColumn *const columns[] = { &gb_switch_thread, &gb_state_waker, history->table->start,
@@ -152,7 +152,6 @@ find_locks (const GbSlice *history, const GArray *segments, gint64 *are_locks, G
   const gsize count = 2 * (gsize) segments->len;
   g_autofree guint32 *waits = g_new (guint32, count + 1);
   g_autofree gint64 *cells = g_new (gint64, G_N_ELEMENTS (columns) * count + 1);
-  g_auto (GbLockIndex) locks = { history->trace, history->range, cancellable };
 
   for (gsize i = 0; i < segments->len; i++)
     {
@@ -168,12 +167,72 @@ find_locks (const GbSlice *history, const GArray *segments, gint64 *are_locks, G
     {
       gboolean is_lock;
 
-      if (!gb_lock_index_test (&locks, cells[i], cells[count + i],
+      if (!gb_lock_index_test (locks, cells[i], cells[count + i],
                                (GbRange){ cells[2 * count + i], cells[3 * count + i] }, &is_lock, error))
         return FALSE;
       are_locks[i / 2] |= is_lock;
     }
   return TRUE;
+}
+
+typedef struct
+{
+  GbRows *rows;
+  GbChainTotals *totals;
+  GbLockIndex *locks;
+  guint32 subject;
+} Making;
+
+static gboolean
+add_segments (const GArray *segments, gpointer user_data, GError **error)
+{
+  const Making *making = user_data;
+  const GbSegment *all = (gconstpointer) segments->data;
+  const GbRange range = { all[0].range.start_ns, all[segments->len - 1].range.end_ns };
+  GCancellable *cancellable = making->locks->cancellable;
+  g_autoptr (GbSlice) history = gb_slice_new_unchosen (making->locks->trace, &gb_table_thread_history, range,
+                                                       (GbFilter){ 0 }, cancellable, error);
+  g_autoptr (GbRows) rows = gb_rows_new (segments->len);
+  gint64 *objects = gb_rows_add_column (rows, "object");
+  gint64 *are_locks = gb_rows_add_column (rows, "lock");
+  gint64 *functions = gb_rows_add_column (rows, "function");
+  gint64 *states = NULL;
+  gint64 *verdicts =
+    history != NULL ? copy_states (rows, history, segments, &states, cancellable, error) : NULL;
+
+  if (verdicts == NULL ||
+      !gb_holders_name (history, segments, states, gb_rows_add_column (rows, "holders"), cancellable, error))
+    return FALSE;
+  copy_segments (rows, segments, making->subject, states, verdicts);
+  if (!find_locks (history, segments, making->locks, are_locks, error) ||
+      !gb_wait_objects_name (history, segments, verdicts, objects, cancellable, error) ||
+      !gb_chain_name_functions (history, segments, states, g_hash_table_lookup (rows->arrays, "wait_stack"),
+                                functions, cancellable, error))
+    return FALSE;
+  for (guint i = 0; i < segments->len; i++)
+    {
+      verdicts[i] |= all[i].is_inferred ? GB_VERDICT_INFERRED : 0;
+      gb_chain_totals_add (making->totals,
+                           &(GbChainTotal){ all[i].thread, verdicts[i], objects[i], functions[i],
+                                            are_locks[i], gb_range_length (all[i].range) });
+    }
+  return gb_rows_pack (making->rows, rows, range, error);
+}
+
+static void
+add_main_functions (GbRows *rows, const GbChainTotals *totals)
+{
+  g_autofree gint64 *functions = gb_chain_totals_list_main_functions (totals);
+
+  for (guint index = 0; index < rows->chunks->len; index++)
+    {
+      const GbChunk *chunk = &g_array_index (rows->chunks, GbChunk, index);
+      g_autofree gint64 *cells = g_new (gint64, chunk->n_rows);
+
+      for (guint32 i = 0; i < chunk->n_rows; i++)
+        cells[i] = functions[g_array_index (totals->of_segments, guint32, chunk->first_row + i)];
+      gb_rows_pack_column (rows, "main_function", cells, chunk->n_rows);
+    }
 }
 
 static GbRows *
@@ -182,7 +241,6 @@ derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellab
 {
   g_autoptr (GbSlice) history = NULL;
   g_autofree char *process = NULL;
-  gint64 *states = NULL;
   guint32 thread = 0;
   GbRange range;
   gint64 tid;
@@ -195,28 +253,16 @@ derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellab
       !gb_chain_choose_thread (history, tid, process, &thread, cancellable, error))
     return NULL;
 
-  g_autoptr (GArray) segments = gb_chain_follow (history, thread, cancellable, error);
-  g_autoptr (GbRows) rows = segments != NULL ? gb_rows_new (segments->len) : NULL;
-  gint64 *verdicts = rows != NULL ? copy_states (rows, history, segments, &states, cancellable, error) : NULL;
+  g_autoptr (GbRows) rows = gb_rows_new_packed ();
+  g_auto (GbLockIndex) locks = { trace, range, cancellable };
+  g_auto (GbChainTotals) totals = { 0 };
 
-  if (verdicts == NULL ||
-      !gb_holders_name (history, segments, states, gb_rows_add_column (rows, "holders"), cancellable, error))
+  gb_chain_totals_init (&totals);
+  if (!gb_chain_follow (history, thread, add_segments, &(Making){ rows, &totals, &locks, thread },
+                        cancellable, error))
     return NULL;
-  copy_segments (rows, segments, thread, states, verdicts);
-
-  gint64 *objects = gb_rows_add_column (rows, "object");
-  gint64 *are_locks = gb_rows_add_column (rows, "lock");
-
-  if (!find_locks (history, segments, are_locks, cancellable, error) ||
-      !gb_wait_objects_name (history, segments, verdicts, objects, cancellable, error) ||
-      !gb_chain_name_functions (history, segments, states, g_hash_table_lookup (rows->arrays, "wait_stack"),
-                                gb_rows_add_column (rows, "function"), cancellable, error))
-    return NULL;
-  gb_chain_name_main_functions (segments, verdicts, g_hash_table_lookup (rows->arrays, "function"),
-                                gb_rows_add_column (rows, "main_function"));
-  for (guint i = 0; i < segments->len; i++)
-    verdicts[i] |= g_array_index (segments, GbSegment, i).is_inferred ? GB_VERDICT_INFERRED : 0;
-  rows->caption = gb_chain_summarize (trace, thread, tid < 0, segments, verdicts, objects, are_locks);
+  add_main_functions (rows, &totals);
+  rows->caption = gb_chain_summarize (trace, thread, tid < 0, totals.totals);
   return g_steal_pointer (&rows);
 }
 
