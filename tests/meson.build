@@ -82,6 +82,7 @@ foreach path : [
   'model/test-forest',
   'model/test-health',
   'model/test-job',
+  'model/test-long-schedule',
   'model/test-view-reuse',
   'model/test-pivot-sql',
   'model/test-profile',

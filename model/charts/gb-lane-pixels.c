@@ -1,8 +1,23 @@
 #include "model/charts/gb-lane-pixels.h"
 
+#include <math.h>
+
 #include "model/base/gb-platform.h"
+#include "model/base/gb-simd.h"
+#include "model/pivot/gb-activity.h"
 
 #define SHORTEST_SEPARATE_BAR 4
+#define FEWEST_SIFTED_ROWS 256
+#define INDEX_BITS 10
+
+G_STATIC_ASSERT (GB_BLOCK_ROWS <= 1 << INDEX_BITS);
+
+/* The bars of one lane within one pixel. */
+typedef struct
+{
+  gint64 time_ns;
+  gint64 longest; /* its length, above the complement of its index; 0 if there is none */
+} Tally;
 
 /* A row in one lane, in pixels. */
 typedef struct
@@ -20,6 +35,7 @@ typedef struct
   GbLanePixel *pixels; /* by pixel and then by lane, as the rows of a chunk lie close in time */
   guint64 *threads;    /* for each lane, a bit for each */
   GArray *long_bars;   /* whose inner pixels wait for the merge */
+  Tally *tallies;      /* two for each label; all are empty between batches */
 } Worker;
 
 struct GbLanePixels
@@ -28,6 +44,7 @@ struct GbLanePixels
   guint n_buckets;
   const GbLaneRole *roles;
   guint32 n_lanes;
+  guint32 n_threads;
   gsize n_thread_words;
   gboolean has_bars;
   guint32 *unfilled; /* for each lane and stroke, a union-find over pixels: it skips those already filled */
@@ -40,13 +57,11 @@ gb_lane_pixels_new (GbRange range, guint n_buckets, const GbLaneRole *roles, gui
 {
   GbLanePixels *pixels = g_new (GbLanePixels, 1);
 
-  *pixels = (GbLanePixels){ range,
-                            n_buckets,
-                            roles,
-                            n_lanes,
-                            ((gsize) n_threads + 1) / 64 + 1,
-                            has_bars,
-                            g_new (guint32, (gsize) n_lanes * GB_N_STROKES * (n_buckets + 1) + 1) };
+  *pixels =
+    (GbLanePixels){ range,     n_buckets,
+                    roles,     n_lanes,
+                    n_threads, ((gsize) n_threads + 1) / 64 + 1,
+                    has_bars,  g_new (guint32, (gsize) n_lanes * GB_N_STROKES * (n_buckets + 1) + 1) };
   for (gsize line = 0; line < (gsize) n_lanes * GB_N_STROKES; line++)
     for (guint at = 0; at <= n_buckets; at++)
       pixels->unfilled[line * (n_buckets + 1) + at] = at;
@@ -60,6 +75,7 @@ gb_lane_pixels_free (GbLanePixels *pixels)
     {
       g_free (worker->pixels);
       g_free (worker->threads);
+      g_free (worker->tallies);
       g_clear_pointer (&worker->long_bars, g_array_unref);
     }
   g_free (pixels->unfilled);
@@ -100,6 +116,25 @@ add_wide_bar (const GbLanePixels *pixels, const Worker *worker, const Bar *bar, 
     g_array_append_val (worker->long_bars, *bar);
 }
 
+static Worker
+get_worker (GbLanePixels *pixels, guint thread)
+{
+  const gsize n_lanes = pixels->n_lanes;
+
+  if (pixels->workers[thread].pixels == NULL)
+    pixels->workers[thread] =
+      (Worker){ gb_platform_new_array (n_lanes * pixels->n_buckets, sizeof (GbLanePixel)),
+                gb_platform_new_array (n_lanes * pixels->n_thread_words, sizeof (guint64)),
+                g_array_new (FALSE, FALSE, sizeof (Bar)), g_new0 (Tally, 2 * (n_lanes + 1)) };
+  return pixels->workers[thread];
+}
+
+static inline guint64 *
+find_thread_word (const GbLanePixels *pixels, const Worker *worker, guint32 label, guint32 thread)
+{
+  return &worker->threads[(label - 1) * pixels->n_thread_words + thread / 64];
+}
+
 void
 gb_lane_pixels_add (GbLanePixels *pixels, const GbTimedRow *rows, guint32 count, guint thread)
 {
@@ -107,19 +142,12 @@ gb_lane_pixels_add (GbLanePixels *pixels, const GbTimedRow *rows, guint32 count,
   const double scale = pixels->n_buckets / (double) MAX (gb_range_length (range), 1);
   const int last_pixel = (int) pixels->n_buckets - 1;
   const gsize n_lanes = pixels->n_lanes;
-
-  if (pixels->workers[thread].pixels == NULL)
-    pixels->workers[thread] =
-      (Worker){ gb_platform_new_array (n_lanes * pixels->n_buckets, sizeof (GbLanePixel)),
-                gb_platform_new_array (n_lanes * pixels->n_thread_words, sizeof (guint64)),
-                g_array_new (FALSE, FALSE, sizeof (Bar)) };
-
-  const Worker worker = pixels->workers[thread];
+  const Worker worker = get_worker (pixels, thread);
 
   for (const GbTimedRow *row = rows; row < rows + count; row++)
     for (guint32 label = row->label; label != 0; label = pixels->roles[label - 1].outer)
       {
-        guint64 *threads = &worker.threads[(label - 1) * pixels->n_thread_words + row->thread / 64];
+        guint64 *threads = find_thread_word (pixels, &worker, label, row->thread);
 
         if (!(*threads >> row->thread % 64 & 1))
           *threads |= (guint64) 1 << row->thread % 64;
@@ -141,6 +169,115 @@ gb_lane_pixels_add (GbLanePixels *pixels, const GbTimedRow *rows, guint32 count,
         else
           add_wide_bar (pixels, &worker, &bar, row->amount / (double) gb_range_length (row->time));
       }
+}
+
+/* The two pixels lie between the three @borders. Each bar that fits in one, and has the stroke of the first,
+ * gets a place among the tallies in place of its label. */
+GB_SIMD static void
+place_bars (GbBarCells cells, const gint64 *borders, guint32 count, guint32 *restrict labels,
+            guint32 *restrict places, gint64 *restrict lengths)
+{
+  const gint64 left = borders[0];
+  const gint64 middle = borders[1];
+  const gint64 right = borders[2];
+  const gint64 stroke = cells.strokes[0];
+
+  for (guint32 i = 0; i < count; i++)
+    {
+      const gint64 is_second = cells.starts[i] >= middle;
+      const gint64 fits = (cells.starts[i] >= left) & (cells.ends[i] >= cells.starts[i]) &
+                          (cells.ends[i] < gb_blend (is_second, right, middle)) &
+                          (cells.strokes[i] == stroke) & (cells.idleness[i] != GB_IDLE);
+
+      places[i] = (2 * labels[i] + (guint32) is_second) & -(guint32) fits;
+      labels[i] &= (guint32) fits - 1;
+      lengths[i] = (gint64) (((guint64) cells.ends[i] - (guint64) cells.starts[i]) & -(guint64) fits);
+    }
+}
+
+static guint32
+number_thread (const GbLanePixels *pixels, const gint64 *threads, guint32 index)
+{
+  return threads != NULL && (guint64) threads[index] < pixels->n_threads ? threads[index] + 1 : 0;
+}
+
+static void
+tally_bars (const GbLanePixels *shared, const Worker *own, const gint64 *threads, const guint32 *places,
+            const gint64 *lengths, guint32 count)
+{
+  const GbLanePixels *restrict pixels = shared;
+  const Worker worker = *own;
+  const gsize n_words = pixels->n_thread_words;
+  const guint64 n_threads = threads != NULL ? pixels->n_threads : 0;
+
+  for (guint32 i = 0; i < count; i++)
+    {
+      Tally *tally = &worker.tallies[places[i]];
+      const guint32 thread = n_threads > 0 && (guint64) threads[i] < n_threads ? threads[i] + 1 : 0;
+      const guint32 label = MAX (places[i] / 2, 1);
+
+      tally->time_ns += lengths[i];
+      tally->longest = MAX (tally->longest, (lengths[i] + 1) << INDEX_BITS | (~i & ((1 << INDEX_BITS) - 1)));
+      if (((places[i] > 1) & ~(worker.threads[(label - 1) * n_words + thread / 64] >> thread % 64)) != 0)
+        for (guint32 outer = label; outer != 0; outer = pixels->roles[outer - 1].outer)
+          *find_thread_word (pixels, &worker, outer, thread) |= (guint64) 1 << thread % 64;
+    }
+}
+
+void
+gb_lane_pixels_sift (GbLanePixels *pixels, const GbBatch *batch, const GbBarCells *cells, guint32 *labels,
+                     guint thread)
+{
+  static const gint64 zeros[GB_BLOCK_ROWS];
+  const GbRange range = pixels->range;
+  const guint32 count = batch->n_rows;
+  const double scale = pixels->n_buckets / (double) MAX (gb_range_length (range), 1);
+  const GbBarCells filled = { cells->starts, cells->ends, cells->strokes != NULL ? cells->strokes : zeros,
+                              cells->threads, cells->idleness != NULL ? cells->idleness : zeros };
+
+  if (!pixels->has_bars || count < FEWEST_SIFTED_ROWS || pixels->n_buckets < 2 ||
+      (guint64) filled.strokes[0] >= GB_N_STROKES || gb_range_length (range) >> (62 - INDEX_BITS) > 0)
+    return;
+
+  const guint second =
+    MAX (gb_range_find_bucket (range, pixels->n_buckets,
+                               CLAMP (cells->ends[count - 1], range.start_ns, range.end_ns)),
+         1);
+  const Worker worker = get_worker (pixels, thread);
+  gint64 lengths[GB_BLOCK_ROWS];
+  guint32 places[GB_BLOCK_ROWS];
+  gint64 borders[3];
+
+  for (guint i = 0; i < G_N_ELEMENTS (borders); i++)
+    borders[i] = MIN (range.start_ns + (gint64) ceil ((second - 1 + i) / scale), range.end_ns);
+  if (cells->ends[count / 2] < borders[0])
+    return;
+  place_bars (filled, borders, count, labels, places, lengths);
+  tally_bars (pixels, &worker, cells->threads, places, lengths, count);
+  for (guint32 place = 0; place < 2 * (pixels->n_lanes + 1); place++)
+    {
+      const Tally tally = worker.tallies[place];
+
+      if (tally.longest == 0)
+        continue;
+
+      const guint32 index = ~tally.longest & ((1 << INDEX_BITS) - 1);
+      const gint64 longest_ns = (tally.longest >> INDEX_BITS) - 1;
+      const Bar bar = { .row = gb_batch_get_row (batch, index),
+                        .thread = number_thread (pixels, cells->threads, index),
+                        .stroke = filled.strokes[0] };
+
+      for (guint32 label = place / 2; label != 0; label = pixels->roles[label - 1].outer)
+        {
+          GbLanePixel *pixel = &worker.pixels[(gsize) (second - 1 + place % 2) * pixels->n_lanes + label - 1];
+
+          cover (pixel, &bar, (double) longest_ns * scale);
+          pixel->cover[bar.stroke] = (guint32) MIN (
+            pixel->cover[bar.stroke] + (double) (tally.time_ns - longest_ns) * scale * GB_FULL_PIXEL,
+            GB_FULL_PIXEL);
+        }
+      worker.tallies[place] = (Tally){ 0 };
+    }
 }
 
 static guint

@@ -37,6 +37,21 @@ void gb_lane_pixels_free (GbLanePixels *pixels);
 void gb_lane_pixels_add (GbLanePixels *pixels, const GbTimedRow *rows, guint32 count, guint thread);
 void gb_lane_pixels_merge (GbLanePixels *pixels, guint thread);
 
+/* The cells of a batch. Any but the first two may be NULL. */
+typedef struct
+{
+  const gint64 *starts;
+  const gint64 *ends;
+  const gint64 *strokes;
+  const gint64 *threads;
+  const gint64 *idleness;
+} GbBarCells;
+
+/* In a wide view, most bars of a batch lie within one of two pixels. This adds those up first, and sets their
+ * labels to 0. */
+void gb_lane_pixels_sift (GbLanePixels *pixels, const GbBatch *batch, const GbBarCells *cells,
+                          guint32 *labels, guint thread);
+
 /* After the pass. */
 GbLanePixel gb_lane_pixels_get (const GbLanePixels *pixels, guint32 lane, guint at);
 /* Sets @threads, of guint32, to those that have a row in @lane. */

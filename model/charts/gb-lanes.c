@@ -34,19 +34,41 @@ gb_lanes_find_span (const GbLayout *layout, GbSpan *span)
   return span->start != NULL;
 }
 
+static GbBarCells
+read_cells (const Painter *painter, GbBatch *batch)
+{
+  const GbTable *table = batch->table;
+
+  return (
+    GbBarCells){ gb_batch_get (batch, painter->span.start),
+                 gb_batch_get (batch, painter->span.end != NULL ? painter->span.end : painter->span.start),
+                 table->stroke != NULL ? gb_batch_get (batch, table->stroke) : NULL,
+                 table->threads.thread != NULL ? gb_batch_get (batch, table->threads.thread) : NULL,
+                 table->idle != NULL ? gb_batch_get (batch, table->idle) : NULL };
+}
+
+static void
+sift_bars (GbBatch *batch, guint32 *labels, guint thread, gpointer user_data)
+{
+  const Painter *painter = user_data;
+  const GbBarCells cells = read_cells (painter, batch);
+
+  gb_lane_pixels_sift (painter->pixels, batch, &cells, labels, thread);
+}
+
 static guint32
 read_bars (GbBatch *batch, const guint32 *labels, const guint16 *indices, guint32 count, GbTimedRow *rows,
            gpointer user_data)
 {
   const Painter *painter = user_data;
-  const GbTable *table = batch->table;
   const GbRange range = painter->lanes->range;
   const guint32 n_threads = painter->n_threads;
-  const gint64 *starts = gb_batch_get (batch, painter->span.start);
-  const gint64 *ends = painter->span.end != NULL ? gb_batch_get (batch, painter->span.end) : starts;
-  const gint64 *strokes = table->stroke != NULL ? gb_batch_get (batch, table->stroke) : NULL;
-  const gint64 *threads = table->threads.thread != NULL ? gb_batch_get (batch, table->threads.thread) : NULL;
-  const gint64 *idleness = table->idle != NULL ? gb_batch_get (batch, table->idle) : NULL;
+  const GbBarCells cells = read_cells (painter, batch);
+  const gint64 *starts = cells.starts;
+  const gint64 *ends = cells.ends;
+  const gint64 *strokes = cells.strokes;
+  const gint64 *threads = cells.threads;
+  const gint64 *idleness = cells.idleness;
   const GbBatch places = *batch;
 
   for (guint32 n = 0; n < count; n++)
@@ -183,7 +205,8 @@ paint_lanes (Painter *painter, GCancellable *cancellable, GError **error)
     pivot->slice,     &labels,
     lanes->n_buckets, gb_column_identify (painter->span.start, gb_column_identify (painter->span.end, 1)),
     read_bars,        add_bars,
-    merge_bars,       painter
+    merge_bars,       painter,
+    sift_bars
   };
 
   gb_labels_init (&labels, pivot->groups);

@@ -67,6 +67,14 @@ add_block (GbBatch *batch, const guint32 *labels, guint thread, gpointer user_da
 {
   const GbTimedPass *timed = ((const Run *) user_data)->timed;
   GbTimedRow rows[GB_BLOCK_ROWS];
+  guint32 rest[GB_BLOCK_ROWS];
+
+  if (timed->sift != NULL)
+    {
+      labels = memcpy (rest, labels, batch->n_rows * sizeof *rest);
+      timed->sift (batch, rest, thread, timed->user_data);
+    }
+
   const guint32 count = read_rows (timed, batch, labels, rows);
 
   timed->add (rows, count, thread, timed->user_data);

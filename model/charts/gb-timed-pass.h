@@ -32,6 +32,8 @@ typedef struct
   void (*add) (const GbTimedRow *rows, guint32 count, guint thread, gpointer user_data);
   GbMergeFunc merge;
   gpointer user_data;
+  /* May be NULL. Adds some rows in a quicker way, and sets their labels to 0. */
+  void (*sift) (GbBatch *batch, guint32 *labels, guint thread, gpointer user_data);
 } GbTimedPass;
 
 gboolean gb_timed_pass_run (const GbTimedPass *timed, GCancellable *cancellable, GError **error);

@@ -4,8 +4,7 @@
 
 /* With more, the groups cost more than the passes that they spare. */
 #define MOST_THREADS 16384
-/* Each summary of a chunk may have a group for each thread. */
-#define MOST_SUMMARIZED_GROUPS (1 << 18)
+#define MOST_PARTIALS 3
 
 static gboolean
 follows_from (const GbGroupKey *key, const GbColumn *thread)
@@ -19,12 +18,12 @@ gb_groups_count_thread_keys (const GbGroups *groups)
 {
   const GbSlice *slice = groups->slice;
   const GbColumn *thread = slice->table->threads.thread;
-  const guint64 n_threads = gb_trace_get_info (slice->trace)->n_threads;
-  const guint n_chunks = slice->source->chunks->len / MAX (slice->table->n_parts, 1);
   guint count = 0;
 
+  /* Summaries of chunks would be too large with a group for each thread. */
   if (thread == NULL || thread->stored == NULL || thread->lookups[0] != GB_LOOKUP_NONE ||
-      n_threads > MOST_THREADS || (slice->identity != 0 && n_threads * n_chunks > MOST_SUMMARIZED_GROUPS))
+      gb_trace_get_info (slice->trace)->n_threads > MOST_THREADS || groups->n_partials > MOST_PARTIALS ||
+      slice->identity != 0)
     return 0;
   for (guint i = 0; i < groups->n_measures; i++)
     if (!gb_measure_can_merge (&groups->measures[i].measure))

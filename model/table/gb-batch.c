@@ -519,6 +519,22 @@ gb_batch_get_range (GbBatch *batch)
   return batch->view_range;
 }
 
+gboolean
+gb_batch_lies_in (const GbBatch *batch, GbRange range)
+{
+  return batch->rows->store != NULL && batch->chunk->extent.start_ns >= range.start_ns &&
+         batch->chunk->extent.end_ns <= range.end_ns;
+}
+
+gboolean
+gb_batch_is_covered (GbBatch *batch)
+{
+  const GbCoverage *coverage = gb_trace_get_coverage (batch->trace);
+
+  return coverage->gaps->len == 0 && !gb_trace_mixes_cpus (batch->trace) &&
+         gb_batch_lies_in (batch, gb_range_intersect (gb_batch_get_range (batch), coverage->span));
+}
+
 GPtrArray **
 gb_batch_get_state (GbBatch *batch, const GbColumn *column)
 {
@@ -580,8 +596,8 @@ hide_across_gaps (const GbBatch *batch, const gint64 *starts, const gint64 *ends
       cells[i] = GB_NULL;
 }
 
-void
-gb_batch_compute_duration (GbBatch *batch, gint64 *cells)
+static void
+compute_whole_duration (GbBatch *batch, gint64 *cells)
 {
   const gint64 *starts = gb_batch_get (batch, batch->table->start);
   const gint64 *ends = gb_batch_get (batch, batch->table->end);
@@ -591,6 +607,15 @@ gb_batch_compute_duration (GbBatch *batch, gint64 *cells)
   else
     gb_batch_fill (batch, GB_NULL, cells);
   hide_across_gaps (batch, starts, ends, cells);
+}
+
+/* Several columns have these cells. */
+void
+gb_batch_compute_duration (GbBatch *batch, gint64 *cells)
+{
+  static const GbColumn duration = { .compute = compute_whole_duration };
+
+  gb_batch_alias (batch, &duration);
 }
 
 GB_SIMD void
@@ -603,6 +628,11 @@ gb_batch_clip_times (GbRange range, const gint64 *starts, const gint64 *ends, gu
 void
 gb_batch_compute_time_in_view (GbBatch *batch, gint64 *cells)
 {
+  if (gb_batch_lies_in (batch, gb_batch_get_range (batch)))
+    {
+      gb_batch_compute_duration (batch, cells);
+      return;
+    }
   const gint64 *starts = gb_batch_get (batch, batch->table->start);
   const gint64 *ends = gb_batch_get (batch, batch->table->end);
 

@@ -95,6 +95,10 @@ void gb_batch_map (GbBatch *batch, const GbColumn *column, gint64 *cells, guint3
 /* Which part of a stored chunk the rows are. Cells that are made without asking serve for all parts. */
 guint gb_batch_get_part (GbBatch *batch);
 GbRange gb_batch_get_range (GbBatch *batch);
+/* TRUE only if every row lies wholly in @range, so that nothing needs clipping. */
+gboolean gb_batch_lies_in (const GbBatch *batch, GbRange range);
+/* Whether all of that time is in view, and was recorded on every CPU. */
+gboolean gb_batch_is_covered (GbBatch *batch);
 /* Where a column keeps what is costly to set up for each move. NULL at first, and freed with the batch. */
 GPtrArray **gb_batch_get_state (GbBatch *batch, const GbColumn *column);
 /* A column's compute function may end with this in place of filling its cells. */

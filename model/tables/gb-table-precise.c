@@ -31,14 +31,20 @@ compute_next_switch_out (GbBatch *batch, gint64 *cells)
   gb_batch_copy_if_recorded (batch, &gb_switch_end, &gb_switch_run, cells);
 }
 
-static void
-compute_count_waits (GbBatch *batch, gint64 *cells)
+GB_SIMD static void
+mark_waits (GbBatch *batch, gint64 *cells)
 {
   const gint64 *waits = gb_batch_get (batch, &gb_switch_waits);
   const gint64 *previous = gb_batch_get (batch, &gb_switch_previous);
 
   for (guint32 i = 0; i < batch->n_rows; i++)
     cells[i] = (waits[i] != GB_NULL) & !gb_departure_is_preemption (previous[i]);
+}
+
+static void
+compute_count_waits (GbBatch *batch, gint64 *cells)
+{
+  mark_waits (batch, cells);
 }
 
 static const GbColumn count_waits = { .compute = compute_count_waits };
@@ -66,7 +72,7 @@ compute_time_since_last (GbBatch *batch, gint64 *cells)
 }
 
 GB_SIMD static void
-clip (GbBatch *batch, const GbColumn *start, const GbColumn *length, gint64 *cells)
+clip_each (GbBatch *batch, const GbColumn *start, const GbColumn *length, gint64 *cells)
 {
   const gint64 *starts = gb_batch_get (batch, start);
   const gint64 *lengths = gb_batch_get (batch, length);
@@ -80,6 +86,15 @@ clip (GbBatch *batch, const GbColumn *start, const GbColumn *length, gint64 *cel
       cells[i] = gb_blend (
         is_set, gb_range_overlap (range, start_ns, start_ns + gb_blend (is_set, lengths[i], 0)), GB_NULL);
     }
+}
+
+static void
+clip (GbBatch *batch, const GbColumn *start, const GbColumn *length, gint64 *cells)
+{
+  if (gb_batch_lies_in (batch, gb_batch_get_range (batch)))
+    gb_batch_alias (batch, length);
+  else
+    clip_each (batch, start, length, cells);
 }
 
 static void
@@ -103,6 +118,11 @@ compute_run_in_view (GbBatch *batch, gint64 *cells)
 static void
 compute_run_share (GbBatch *batch, gint64 *cells)
 {
+  if (gb_batch_is_covered (batch))
+    {
+      gb_batch_alias (batch, &gb_switch_run);
+      return;
+    }
   const gint64 *runs = gb_batch_get (batch, &gb_switch_run);
 
   gb_batch_clip_to_coverage (batch, (GbSpan){ &gb_switch_time, &gb_switch_end }, cells);
