@@ -63,7 +63,6 @@ import_sources = files(
   'formats/etl/file/gb-etl-reader.c',
   'formats/etl/file/gb-etl-recording.c',
   'formats/etl/file/gb-record.c',
-  'formats/etl/file/gb-stack-digest.c',
   'formats/etl/gb-etl-advice.c',
   'formats/etl/gb-etl.c',
   'formats/etl/gb-event-stream.c',

@@ -3,6 +3,7 @@
 #include "import/core/gb-cursor.h"
 
 #define MIN_MATCH 3
+#define FLAG_BITS 32
 
 /* A length continues in ever wider fields while each is all ones. Two matches share the byte of their
  * nibbles. */
@@ -32,24 +33,30 @@ read_long_length (GbCursor *in, int *spare_nibble)
 gsize
 gb_lz77_decode (const guint8 *in, gsize in_size, guint8 *out, gsize out_size)
 {
+  const guint64 end_mark = G_GUINT64_CONSTANT (1) << 63;
   GbCursor input = { in, in_size };
-  guint32 flags = 0;
-  guint n_flags = 0;
+  guint64 flags = end_mark; /* from the top: those that are left, and then a 1 */
   int spare_nibble = -1;
   gsize done = 0;
 
-  while (done < out_size)
+  while (done < out_size && input.size > 0)
     {
-      if (n_flags == 0)
+      /* All the literals before the next match are copied at once. */
+      gsize n_literals = __builtin_clzll (flags);
+
+      flags <<= n_literals;
+      if (G_LIKELY (input.size > FLAG_BITS && out_size - done > FLAG_BITS))
+        memcpy (out + done, input.data, FLAG_BITS);
+      else
         {
-          flags = gb_cursor_u32 (&input);
-          n_flags = 32;
+          n_literals = MIN (n_literals, MIN (input.size, out_size - done));
+          memcpy (out + done, input.data, n_literals);
         }
-      if (input.size == 0)
-        break;
-      if (!(flags >> --n_flags & 1))
+      gb_cursor_take (&input, n_literals);
+      done += n_literals;
+      if (flags == end_mark)
         {
-          out[done++] = gb_cursor_u8 (&input);
+          flags = (guint64) gb_cursor_u32 (&input) << FLAG_BITS | end_mark >> FLAG_BITS;
           continue;
         }
 
@@ -63,6 +70,7 @@ gb_lz77_decode (const guint8 *in, gsize in_size, guint8 *out, gsize out_size)
       length = MIN (length, out_size - done);
       gb_lz77_copy_match (out + done, distance, length, out_size - done);
       done += length;
+      flags <<= 1;
     }
   return done;
 }

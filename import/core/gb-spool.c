@@ -15,6 +15,9 @@
 /* Most spools get few rows or none, so a window starts small. */
 #define FIRST_WINDOW_ROWS 256
 #define MAX_PATCHES (1u << 20)
+/* Each scratch file is closed once it has been read, so that the store can grow into its memory and its room.
+ */
+#define FILE_BYTES (32 << 20)
 
 typedef struct
 {
@@ -26,7 +29,8 @@ typedef struct
 struct GbSpool
 {
   GCancellable *cancellable;
-  GbFile *scratch;
+  GPtrArray *files; /* scratch files of file_rows each */
+  guint64 file_rows;
   GError *error;
   gsize row_bytes;
   guint64 n_rows;
@@ -36,7 +40,7 @@ struct GbSpool
   guint64 n_fitting; /* rows that the window has room for */
   guint8 *place;     /* of the next row to add or give */
   guint8 *blocks;    /* two that were read back; NULL while all rows fit in the window */
-  GbSubtask *job;    /* owns the scratch file and the error while it runs */
+  GbSubtask *job;    /* owns the files and the error while it runs */
   guint64 job_row;
   GbSpoolFunc prepare;
   gpointer prepare_data;
@@ -50,15 +54,26 @@ gb_spool_new (GCancellable *cancellable, gsize row_bytes)
 
   spool->cancellable = cancellable;
   spool->row_bytes = row_bytes;
+  spool->files = g_ptr_array_new ();
+  spool->file_rows = MAX (FILE_BYTES / row_bytes / BLOCK_ROWS, 1) * BLOCK_ROWS;
   spool->patches = g_array_new (FALSE, FALSE, sizeof (Patch));
   return spool;
+}
+
+static void
+close_file (const GbSpool *spool, guint index)
+{
+  if (spool->files->pdata[index] != NULL)
+    gb_file_close (g_steal_pointer (&spool->files->pdata[index]));
 }
 
 void
 gb_spool_free (GbSpool *spool)
 {
   gb_subtask_finish (&spool->job);
-  g_clear_pointer (&spool->scratch, gb_file_close);
+  for (guint i = 0; i < spool->files->len; i++)
+    close_file (spool, i);
+  g_ptr_array_unref (spool->files);
   g_clear_error (&spool->error);
   g_array_unref (spool->patches);
   g_free (spool->blocks);
@@ -81,22 +96,25 @@ in_block (const GbSpool *spool, guint64 row)
 static void
 write_block (GbSpool *spool, guint64 first_row, const guint8 *rows)
 {
-  if (spool->scratch == NULL && spool->error == NULL)
+  const guint index = first_row / spool->file_rows;
+
+  if (index == spool->files->len && spool->error == NULL)
     {
       g_autofree char *folder = gb_cache_get_scratch_folder ();
 
-      spool->scratch = gb_file_new_scratch (folder, &spool->error);
+      g_ptr_array_add (spool->files, gb_file_new_scratch (folder, &spool->error));
     }
   if (spool->error == NULL)
-    gb_file_write (spool->scratch, first_row * spool->row_bytes, rows, BLOCK_ROWS * spool->row_bytes,
-                   &spool->error);
+    gb_file_write (spool->files->pdata[index], first_row % spool->file_rows * spool->row_bytes, rows,
+                   BLOCK_ROWS * spool->row_bytes, &spool->error);
 }
 
 static void
 read_block (GbSpool *spool, guint64 first_row)
 {
   if (spool->error == NULL)
-    gb_file_read (spool->scratch, first_row * spool->row_bytes, in_block (spool, first_row),
+    gb_file_read (spool->files->pdata[first_row / spool->file_rows],
+                  first_row % spool->file_rows * spool->row_bytes, in_block (spool, first_row),
                   BLOCK_ROWS * spool->row_bytes, &spool->error);
 }
 
@@ -133,16 +151,25 @@ grow_window (GbSpool *spool)
   spool->place = in_window (spool, spool->n_rows);
 }
 
-guint64
-gb_spool_append (GbSpool *spool, const void *row)
+void *
+gb_spool_add (GbSpool *spool, guint64 *number)
 {
   if (G_UNLIKELY (spool->n_rows == spool->n_fitting) && spool->n_fitting < WINDOW_ROWS)
     grow_window (spool);
-  if (spool->n_rows % BLOCK_ROWS == 0)
+  if (G_UNLIKELY (spool->n_rows % BLOCK_ROWS == 0))
     begin_block (spool);
-  memcpy (spool->place, row, spool->row_bytes);
+  *number = spool->n_rows++;
   spool->place += spool->row_bytes;
-  return spool->n_rows++;
+  return spool->place - spool->row_bytes;
+}
+
+guint64
+gb_spool_append (GbSpool *spool, const void *row)
+{
+  guint64 number;
+
+  memcpy (gb_spool_add (spool, &number), row, spool->row_bytes);
+  return number;
 }
 
 static int
@@ -172,19 +199,21 @@ apply_patches (GbSpool *spool)
   g_array_set_size (spool->patches, 0);
 }
 
-void
-gb_spool_patch (GbSpool *spool, guint64 row, guint32 field_offset, guint32 value)
+G_GNUC_NO_INLINE static void
+patch_later (GbSpool *spool, Patch patch)
 {
-  Patch patch = { row, field_offset, value };
-
-  if (row >= spool->n_written)
-    {
-      memcpy (in_window (spool, row) + field_offset, &value, sizeof value);
-      return;
-    }
   g_array_append_val (spool->patches, patch);
   if (spool->patches->len == MAX_PATCHES)
     apply_patches (spool);
+}
+
+void
+gb_spool_patch (GbSpool *spool, guint64 row, guint32 field_offset, guint32 value)
+{
+  if (G_LIKELY (row >= spool->n_written))
+    memcpy (in_window (spool, row) + field_offset, &value, sizeof value);
+  else
+    patch_later (spool, (Patch){ row, field_offset, value });
 }
 
 void
@@ -205,9 +234,13 @@ fetch_block (gpointer data)
 {
   GbSpool *spool = data;
   const guint64 first = spool->job_row;
+  const guint64 end = first + BLOCK_ROWS;
 
   if (first < spool->n_written)
     read_block (spool, first);
+  if (spool->error == NULL && end <= spool->n_written &&
+      (end == spool->n_written || end % spool->file_rows == 0))
+    close_file (spool, first / spool->file_rows);
   if (spool->prepare != NULL && spool->error == NULL)
     spool->prepare (find_row (spool, first), MIN (spool->n_rows - first, BLOCK_ROWS), spool->row_bytes,
                     spool->prepare_data);

@@ -13,6 +13,8 @@ void gb_spool_free (GbSpool *spool);
 
 /* Returns the new row's number. */
 guint64 gb_spool_append (GbSpool *spool, const void *row);
+/* The same with no copy: the caller fills in the row that it returns. */
+void *gb_spool_add (GbSpool *spool, guint64 *number);
 /* Sets the 32-bit field at @field_offset of any earlier row. */
 void gb_spool_patch (GbSpool *spool, guint64 row, guint32 field_offset, guint32 value);
 

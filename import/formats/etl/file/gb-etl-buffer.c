@@ -45,7 +45,7 @@ decompress (GbEtlBuffer *buffer, const guint8 *stored)
   return buffer->size == buffer_place->record_bytes;
 }
 
-static guint32
+static inline guint32
 step_over (guint32 offset, const GbRecord *record)
 {
   return offset + (record->size + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
@@ -105,7 +105,7 @@ recover (GbEtlBuffer *buffer, const GbClock *clock, guint32 offset, GbRecordStat
 }
 
 /* Recorders add records on the machine and its images, and some give them no time. */
-static gboolean
+static inline gboolean
 is_unstamped_metadata (const GbRecord *record)
 {
   return record->ticks == 0 && (record->group == GB_GROUP_HEADER || record->group == GB_GROUP_CONFIG ||
@@ -142,16 +142,24 @@ find_records (GbEtlBuffer *buffer, const GbClock *clock, gboolean is_suspect)
 
   for (guint32 offset = 0; offset < buffer->size;)
     {
-      GbRecord record;
-      GbRecordStatus status = gb_record_parse (buffer->data + offset, buffer->size - offset, &record);
+      GbRecord record; /* only inline functions get its address, so that it stays in registers */
 
-      if (is_suspect && !(status == GB_RECORD_WHOLE && is_unstamped_metadata (&record)) &&
-          !is_record_soon_after (buffer, clock, offset, ticks, &record))
-        return;
-      if (status != GB_RECORD_WHOLE)
+      if (G_UNLIKELY (is_suspect || gb_record_parse_kernel (buffer->data + offset, buffer->size - offset,
+                                                            &record) != GB_RECORD_WHOLE))
         {
-          offset = recover (buffer, clock, offset, status, &searched);
-          continue;
+          GbRecord other;
+          const GbRecordStatus status =
+            gb_record_parse (buffer->data + offset, buffer->size - offset, &other);
+
+          if (is_suspect && !(status == GB_RECORD_WHOLE && is_unstamped_metadata (&other)) &&
+              !is_record_soon_after (buffer, clock, offset, ticks, &other))
+            return;
+          if (status != GB_RECORD_WHOLE)
+            {
+              offset = recover (buffer, clock, offset, status, &searched);
+              continue;
+            }
+          record = other;
         }
       if (record.has_time && !gb_clock_accepts (clock, record.ticks))
         buffer->n_bad_times += !is_unstamped_metadata (&record);

@@ -48,7 +48,7 @@ typedef struct
 typedef struct
 {
   const GbEtlBuffer *buffer;
-  GbEtlEntry entry;
+  const GbEtlEntry *entry;
 } GbEtlRecordRef;
 
 /* Fills a zeroed @buffer whose place, clock and source are set. It runs on any thread, so what it finds is
@@ -60,7 +60,7 @@ static inline void
 gb_etl_record_ref_read (const GbEtlRecordRef *ref, GbRecord *record)
 {
   const GbEtlBuffer *buffer = ref->buffer;
-  const GbEtlEntry *entry = &ref->entry;
+  const GbEtlEntry *entry = ref->entry;
 
   record->shape = entry->shape;
   record->header = buffer->data + entry->offset;

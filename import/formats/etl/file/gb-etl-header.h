@@ -63,10 +63,9 @@ gb_clock_accepts (const GbClock *clock, gint64 ticks)
 static inline gint64
 gb_clock_to_ns (const GbClock *clock, gint64 ticks)
 {
-  GbInt128 elapsed = (GbInt128) ticks - clock->zero_ticks;
-
   /* Most traces tick at 10 MHz, which needs no division. */
-  return clock->zero_ns + (gint64) (clock->ticks_per_second == GB_NS_PER_S / 100
-                                      ? elapsed * 100
-                                      : elapsed * GB_NS_PER_S / clock->ticks_per_second);
+  if (G_LIKELY (clock->ticks_per_second == GB_NS_PER_S / 100))
+    return clock->zero_ns + (gint64) (((guint64) ticks - (guint64) clock->zero_ticks) * 100);
+  return clock->zero_ns +
+         (gint64) (((GbInt128) ticks - clock->zero_ticks) * GB_NS_PER_S / clock->ticks_per_second);
 }

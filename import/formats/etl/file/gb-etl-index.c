@@ -23,6 +23,8 @@ typedef struct
   GbIdMap seen;      /* a hash of a buffer's start -> 1 + the index of its place, or G_MAXUINT32 */
   guint8 *window;
   guint64 window_offset;
+  guint8 peeked[GB_ETL_PEEK_BYTES]; /* the bytes at peeked_end - GB_ETL_PEEK_BYTES */
+  guint64 peeked_end;
   GError *error;
 } Indexer;
 
@@ -50,14 +52,21 @@ read_padded (Indexer *indexer, guint64 offset, guint8 *data, gsize size)
   memset (data + available, 0, size - available);
 }
 
+/* Valid until the next call. The start of each buffer is asked for twice in a row, and read once. */
+static const guint8 *
+peek (Indexer *indexer, guint64 offset)
+{
+  if (indexer->peeked_end != offset + GB_ETL_PEEK_BYTES)
+    read_padded (indexer, offset, indexer->peeked, GB_ETL_PEEK_BYTES);
+  indexer->peeked_end = offset + GB_ETL_PEEK_BYTES;
+  return indexer->peeked;
+}
+
 static gboolean
 is_followed_by_buffer (Indexer *indexer, guint64 offset, const guint8 *bytes)
 {
   guint64 next = offset + gb_etl_place_read_size (bytes);
-  guint8 following[GB_ETL_PEEK_BYTES];
-
-  read_padded (indexer, next, following, sizeof following);
-  return next == indexer->file_bytes || gb_etl_place_is_likely (following);
+  return next == indexer->file_bytes || gb_etl_place_is_likely (peek (indexer, next));
 }
 
 /* The bytes before any record can look like the header of an uncompressed buffer, so those need more
@@ -218,7 +227,7 @@ walk (Indexer *indexer)
     {
       guint8 bytes[GB_ETL_PEEK_BYTES];
 
-      read_padded (indexer, offset, bytes, sizeof bytes);
+      memcpy (bytes, peek (indexer, offset), sizeof bytes);
       if (gb_etl_place_has_sane_sizes (bytes))
         last_end = offset = take_buffer (indexer, offset, bytes);
       else

@@ -226,33 +226,54 @@ is_next_buffer_due (const GbEtlReader *reader)
           reader->heap_bytes < MERGE_BYTES);
 }
 
-/* Returns the size of the top run's buffer if that is now spent, else 0. */
-static inline gsize
-take_top (GbEtlReader *reader, GbEtlRecordRef *ref)
+/* Before this time, no record of another run or of a buffer that has yet to join can come. */
+static inline gint64
+find_rival_ticks (const GbEtlReader *reader)
+{
+  gint64 ticks = reader->n_joined < reader->buffer_places->len
+                   ? g_array_index (reader->buffer_places, GbEtlPlace, reader->n_joined).first_ticks
+                   : G_MAXINT64;
+
+  for (gsize child = 1; child <= 2 && child < reader->heap_size; child++)
+    ticks = MIN (ticks, reader->heap[child].ticks);
+  return ticks;
+}
+
+/* Gives records of the top run, at least one, and returns how many. If that spends its buffer, the size is
+ * added to *@spent_bytes. */
+static inline guint
+take_from_top (GbEtlReader *reader, GbEtlRecordRef *refs, guint most, gsize *spent_bytes)
 {
   Run *run = reader->heap[0].run;
   const GbEtlBuffer *buffer = &run->buffer;
   const GbEtlEntry *entry = reader->heap[0].entry;
+  const GbEtlEntry *end = buffer->entries + buffer->n_records;
+  const gint64 rival_ticks = find_rival_ticks (reader);
+  guint count = 0;
 
-  __builtin_prefetch (entry + 4);
-  ref->buffer = buffer;
-  ref->entry = *entry;
-  if (entry->ticks >= reader->latest_ticks)
-    reader->latest_ticks = entry->ticks;
-  else if (buffer->n_inversions == 0)
-    gb_defect_counts_add (reader->defect_counts,
-                          (GbDefect){ GB_DEFECT_TIME_INVERSION, 1, (gint64) buffer->buffer_place->offset,
-                                      buffer->cpu, gb_clock_to_ns (reader->clock, entry->ticks),
-                                      buffer->source });
-  if (entry + 1 < buffer->entries + buffer->n_records)
+  do
     {
-      replace_top (reader, (Head){ entry[1].ticks, entry + 1, run });
-      return 0;
+      __builtin_prefetch (entry + 6);
+      refs[count++] = (GbEtlRecordRef){ buffer, entry };
+      if (G_LIKELY (entry->ticks >= reader->latest_ticks))
+        reader->latest_ticks = entry->ticks;
+      else if (buffer->n_inversions == 0)
+        gb_defect_counts_add (reader->defect_counts,
+                              (GbDefect){ GB_DEFECT_TIME_INVERSION, 1, (gint64) buffer->buffer_place->offset,
+                                          buffer->cpu, gb_clock_to_ns (reader->clock, entry->ticks),
+                                          buffer->source });
+    }
+  while (++entry < end && count < most && entry->ticks < rival_ticks);
+  if (entry < end)
+    {
+      replace_top (reader, (Head){ entry->ticks, entry, run });
+      return count;
     }
   reader->heap_bytes -= buffer->size;
   replace_top (reader, reader->heap[--reader->heap_size]);
   g_ptr_array_add (reader->spent, run);
-  return buffer->size;
+  *spent_bytes += buffer->size;
+  return count;
 }
 
 guint
@@ -263,14 +284,14 @@ gb_etl_reader_next (GbEtlReader *reader, GbEtlRecordRef *refs, guint most, GErro
   while (reader->handed_over != NULL && reader->spent->len > 0)
     g_ptr_array_add (reader->handed_over, g_ptr_array_steal_index (reader->spent, reader->spent->len - 1));
   g_ptr_array_set_size (reader->spent, 0);
-  for (gsize spent_bytes = 0; count < most && spent_bytes < SPENT_BYTES; count++)
+  for (gsize spent_bytes = 0; count < most && spent_bytes < SPENT_BYTES;)
     {
       while (is_next_buffer_due (reader))
         if (!join_next_buffer (reader, error))
           return 0;
       if (reader->heap_size == 0)
         break;
-      spent_bytes += take_top (reader, &refs[count]);
+      count += take_from_top (reader, refs + count, most - count, &spent_bytes);
     }
   return count;
 }

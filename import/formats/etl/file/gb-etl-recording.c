@@ -274,8 +274,8 @@ gb_etl_recording_next (GbEtlRecording *recording, GbEtlRecordRef *refs, guint mo
 
   for (guint i = 0; i < count; i++)
     {
-      first_ticks = MIN (first_ticks, refs[i].entry.ticks);
-      last_ticks = MAX (last_ticks, refs[i].entry.ticks);
+      first_ticks = MIN (first_ticks, refs[i].entry->ticks);
+      last_ticks = MAX (last_ticks, refs[i].entry->ticks);
     }
   if (count > 0)
     recording->full =

@@ -1,7 +1,6 @@
 /* Byte 3 of a record is a marker and byte 2 its type. docs/etl.md has the layouts. */
 #include "import/formats/etl/file/gb-record.h"
 
-#define MARKER_TYPED 0xc0
 #define MARKER_MESSAGE 0x90
 #define GUID_BYTES 16
 
@@ -21,12 +20,9 @@ static const struct
   guint8 header_size;
   guint8 pointer_size;
 } types[256] = {
-  [0x01] = { GB_SHAPE_SYSTEM, 32, 4 },   [0x02] = { GB_SHAPE_SYSTEM, 32, 8 },
-  [0x03] = { GB_SHAPE_SYSTEM, 24, 4 },   [0x04] = { GB_SHAPE_SYSTEM, 24, 8 },
-  [0x0a] = { GB_SHAPE_CLASSIC, 48, 4 },  [0x14] = { GB_SHAPE_CLASSIC, 48, 8 },
-  [0x0b] = { GB_SHAPE_CLASSIC, 72, 4 },  [0x15] = { GB_SHAPE_CLASSIC, 72, 8 },
-  [0x10] = { GB_SHAPE_PERFINFO, 16, 4 }, [0x11] = { GB_SHAPE_PERFINFO, 16, 8 },
-  [0x12] = { GB_SHAPE_EVENT, 80, 4 },    [0x13] = { GB_SHAPE_EVENT, 80, 8 },
+  [0x0a] = { GB_SHAPE_CLASSIC, 48, 4 }, [0x14] = { GB_SHAPE_CLASSIC, 48, 8 },
+  [0x0b] = { GB_SHAPE_CLASSIC, 72, 4 }, [0x15] = { GB_SHAPE_CLASSIC, 72, 8 },
+  [0x12] = { GB_SHAPE_EVENT, 80, 4 },   [0x13] = { GB_SHAPE_EVENT, 80, 8 },
 };
 
 static const struct
@@ -92,22 +88,9 @@ parse_typed (const guint8 *data, gsize size, GbRecord *record)
   record->shape = shape;
   record->pointer_size = types[data[2]].pointer_size;
   record->has_time = TRUE;
-  record->ticks = (gint64) gb_read_u64 (data + (shape == GB_SHAPE_PERFINFO ? 8 : 16));
-  if (shape != GB_SHAPE_PERFINFO)
-    {
-      record->thread_id = gb_read_u32 (data + 8);
-      record->process_id = gb_read_u32 (data + 12);
-    }
-
-  if (shape == GB_SHAPE_SYSTEM || shape == GB_SHAPE_PERFINFO)
-    {
-      record->version = data[0];
-      record->size = gb_read_u16 (data + 4);
-      record->opcode = data[6];
-      record->group = data[7];
-      /* Hardware counter values lie between the header and the payload. */
-      return header_size + sizeof (guint64) * ((data[1] & 7) + (data[1] >> 7));
-    }
+  record->ticks = (gint64) gb_read_u64 (data + 16);
+  record->thread_id = gb_read_u32 (data + 8);
+  record->process_id = gb_read_u32 (data + 12);
 
   record->size = gb_read_u16 (data);
   record->opcode = shape == GB_SHAPE_CLASSIC ? data[4] : data[45];
@@ -120,7 +103,11 @@ parse_typed (const guint8 *data, gsize size, GbRecord *record)
 GbRecordStatus
 gb_record_parse (const guint8 *data, gsize size, GbRecord *record)
 {
+  const GbRecordStatus status = gb_record_parse_kernel (data, size, record);
   gsize header_size = 0;
+
+  if (status != GB_RECORD_OTHER)
+    return status;
 
   /* Field by field: zeroing the whole takes longer than all the parsing. */
   record->shape = GB_SHAPE_NONE;
@@ -133,17 +120,12 @@ gb_record_parse (const guint8 *data, gsize size, GbRecord *record)
   record->payload = (GbCursor){ 0 };
   if (size < 8 || gb_read_u32 (data) == G_MAXUINT32)
     return GB_RECORD_END;
-  if ((data[3] & MARKER_TYPED) == MARKER_TYPED)
+  if (data[3] >= GB_RECORD_MARKER_TYPED)
     header_size = parse_typed (data, size, record);
   else if ((data[3] & 0xf0) == MARKER_MESSAGE)
     header_size = parse_message (data, size, record);
 
-  if (header_size == 0 || record->size < header_size)
-    return GB_RECORD_BAD;
-  if (record->size > size)
-    return GB_RECORD_CUT;
-  record->payload = (GbCursor){ data + header_size, record->size - header_size };
-  return GB_RECORD_WHOLE;
+  return gb_record_find_payload (record, header_size, size);
 }
 
 GbCursor

@@ -46,6 +46,7 @@ typedef enum
   GB_SHAPE_MESSAGE,
 } GbRecordShape;
 
+#define GB_RECORD_MARKER_TYPED 0xc0
 #define GB_RECORD_LEAD_BYTES 16
 
 typedef struct
@@ -80,6 +81,7 @@ typedef enum
   GB_RECORD_CUT, /* the header was read, but the record is longer than the bytes given */
   GB_RECORD_END, /* padding */
   GB_RECORD_BAD,
+  GB_RECORD_OTHER, /* only from gb_record_parse_kernel() */
 } GbRecordStatus;
 
 /* Whether an event about a process, thread or image is that of a provider, and not the kernel's own. */
@@ -117,6 +119,61 @@ gb_record_has_counters (const GbRecord *record)
 
 /* Those values, of 64 bits each. Empty if one of them is no counter, as its place is not known. */
 GbCursor gb_record_get_counters (const GbRecord *record);
+
+/* The last step of parsing a record that has @size bytes to lie in. A @header_size of 0 is a bad header. */
+static inline GbRecordStatus
+gb_record_find_payload (GbRecord *record, gsize header_size, gsize size)
+{
+  record->payload = (GbCursor){ 0 };
+  if (header_size == 0 || record->size < header_size)
+    return GB_RECORD_BAD;
+  if (record->size > size)
+    return GB_RECORD_CUT;
+  record->payload = (GbCursor){ record->header + header_size, record->size - header_size };
+  return GB_RECORD_WHOLE;
+}
+
+/* For a record with one of the kernel's own headers, as nearly all have, this is gb_record_parse() and quick.
+ * For any other it gives GB_RECORD_OTHER. */
+static inline GbRecordStatus
+gb_record_parse_kernel (const guint8 *data, gsize size, GbRecord *record)
+{
+  enum
+  {
+    SYSTEM_TYPES = 0x1e,
+    PERFINFO_TYPES = 0x30000,
+    LAST_FULL_TYPE = 2,
+    FULL_BYTES = 32,
+    COMPACT_BYTES = 24
+  };
+
+  if (size < GB_PERFINFO_HEADER_BYTES || data[3] < GB_RECORD_MARKER_TYPED || data[2] >= 32 ||
+      ((SYSTEM_TYPES | PERFINFO_TYPES) >> data[2] & 1) == 0)
+    return GB_RECORD_OTHER;
+
+  const guint type = data[2];
+  const guint is_perfinfo = type >> 4;
+  const gsize fixed_size = is_perfinfo              ? GB_PERFINFO_HEADER_BYTES
+                           : type <= LAST_FULL_TYPE ? FULL_BYTES
+                                                    : COMPACT_BYTES;
+
+  if (size < fixed_size)
+    return GB_RECORD_OTHER;
+  record->shape = is_perfinfo ? GB_SHAPE_PERFINFO : GB_SHAPE_SYSTEM;
+  record->header = data;
+  record->pointer_size = (type + is_perfinfo) % 2 != 0 ? 4 : 8;
+  record->has_time = TRUE;
+  record->ticks = (gint64) gb_read_u64 (data + (is_perfinfo ? 8 : 16));
+  record->thread_id = is_perfinfo ? GB_NO_ID : gb_read_u32 (data + 8);
+  record->process_id = is_perfinfo ? GB_NO_ID : gb_read_u32 (data + 12);
+  record->version = data[0];
+  record->size = gb_read_u16 (data + 4);
+  record->opcode = data[6];
+  record->group = data[7];
+  /* Hardware counter values lie between the header and the payload. */
+  return gb_record_find_payload (record, fixed_size + sizeof (guint64) * ((data[1] & 7) + (data[1] >> 7)),
+                                 size);
+}
 
 /* Leaves the reader's fields as they are. */
 GbRecordStatus gb_record_parse (const guint8 *data, gsize size, GbRecord *record);

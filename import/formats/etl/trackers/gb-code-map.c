@@ -112,15 +112,10 @@ gb_code_map_find (const GbCodeMap *map, guint32 process, guint64 address, gint64
 
   const Site *sites = &g_array_index (map->sites, Site, space.first);
 
-  for (guint32 high = space.count; n_below < high;)
-    {
-      guint32 middle = n_below + (high - n_below) / 2;
-
-      if (sites[middle].base <= address)
-        n_below = middle + 1;
-      else
-        high = middle;
-    }
+  /* With no branch, as none could be predicted. */
+  for (guint32 n_left = space.count; n_left > 1; n_left -= n_left / 2)
+    n_below += n_left / 2 * (sites[n_below + n_left / 2].base <= address);
+  n_below += sites[n_below].base <= address;
   /* Prefer the range that ends first. One that only the closing rundown names seems to be there from the
    * start, but a range that ends sooner was there before it. */
   for (; n_below > 0 && sites[n_below - 1].reach > address; n_below--)

@@ -98,11 +98,21 @@ gb_etw_import_free (GbEtwImport *etw)
   g_free (etw);
 }
 
+/* Samples, switches, readyings and stacks. */
+static gboolean
+has_own_table (const GbRecord *record)
+{
+  return (record->group == GB_GROUP_STACK && record->opcode >= 32 && record->opcode <= 38) ||
+         (record->group == GB_GROUP_PERFINFO && record->opcode == 46) ||
+         (record->group == GB_GROUP_THREAD &&
+          (record->opcode == 36 || record->opcode == 37 || record->opcode == 50));
+}
+
 static void
 add_record (GbEtwImport *etw, GbRecord *record)
 {
-  gb_span_tracker_add (etw->span, record);
-  gb_event_tracker_add (etw->events, record);
+  if (!has_own_table (record))
+    gb_event_tracker_add (etw->events, record);
   switch (record->group)
     {
     case GB_GROUP_PROCESS:
@@ -127,7 +137,7 @@ add_record (GbEtwImport *etw, GbRecord *record)
       gb_sample_tracker_add (etw->samples, record);
       break;
     case GB_GROUP_STACK:
-      gb_stack_tracker_add (etw->stacks, record);
+      gb_stack_tracker_add_definition (etw->stacks, record);
       break;
     default:
       gb_image_tracker_add_identity (etw->images, record);
@@ -138,39 +148,53 @@ add_record (GbEtwImport *etw, GbRecord *record)
     gb_etw_import_note (etw, GB_DEFECT_SHORT_PAYLOAD, record);
 }
 
-void
-gb_etw_import_add_all (GbEtwImport *etw, const GbEtlRecordRef *refs, guint count)
+/* Another core wrote the records, so they are prefetched in stages: an entry, what it refers to, and its
+ * thread. */
+enum
 {
-  /* Another core wrote these records, so prefetch in stages: a record, what it refers to, and its thread. */
+  ENTRY_DISTANCE = 24,
+  DISTANCE = 12,
+  THREAD_DISTANCE = 5
+};
+
+static inline void
+anticipate (const GbEtwImport *etw, const GbEtlRecordRef *refs)
+{
   enum
   {
-    REF_DISTANCE = 24,
-    DISTANCE = 12,
-    THREAD_DISTANCE = 5,
     LONGEST_SWITCH_BYTES = 48,
     AT_STACK_TID = 12
   };
+  const GbEtlEntry *later = refs[DISTANCE].entry;
+  const GbEtlEntry *soon = refs[THREAD_DISTANCE].entry;
 
+  __builtin_prefetch (refs[ENTRY_DISTANCE].entry);
+  __builtin_prefetch (&refs[ENTRY_DISTANCE].entry->stack_ends);
+  /* For any record, as a wrongly guessed branch costs more than a needless fetch. */
+  gb_stack_table_anticipate (etw->stack_table, later->digest);
+  gb_stack_tracker_anticipate (
+    etw->stacks, gb_read_u32 (soon->lead + (soon->group == GB_GROUP_STACK) * (gsize) AT_STACK_TID));
+  if ((later->digest == GB_NO_DIGEST) & (later->size > LONGEST_SWITCH_BYTES))
+    __builtin_prefetch (refs[DISTANCE].buffer->data + later->offset + later->header_size);
+}
+
+void
+gb_etw_import_add_all (GbEtwImport *etw, const GbEtlRecordRef *refs, guint count)
+{
+  gb_span_tracker_add_all (etw->span, refs, count);
   for (guint i = 0; i < count; i++)
     {
-      GbRecord record;
-
-      if (i + REF_DISTANCE < count)
+      if (i + ENTRY_DISTANCE < count)
+        anticipate (etw, &refs[i]);
+      if (gb_stack_tracker_is_walk (refs[i].entry))
+        gb_stack_tracker_add_walk (etw->stacks, &refs[i]);
+      else
         {
-          const GbEtlRecordRef *later = &refs[i + DISTANCE];
-          const GbEtlEntry *soon = &refs[i + THREAD_DISTANCE].entry;
+          GbRecord record;
 
-          __builtin_prefetch (&refs[i + REF_DISTANCE]);
-          /* For any record, as a wrongly guessed branch costs more than a needless fetch. */
-          gb_stack_table_anticipate (etw->stack_table, later->entry.digest);
-          gb_stack_tracker_anticipate (
-            etw->stacks, gb_read_u32 (soon->lead + (soon->group == GB_GROUP_STACK) * (gsize) AT_STACK_TID));
-          if ((later->entry.digest == GB_NO_DIGEST) &
-              ((later->entry.size > LONGEST_SWITCH_BYTES) | (later->entry.group == GB_GROUP_STACK)))
-            __builtin_prefetch (later->buffer->data + later->entry.offset + later->entry.header_size);
+          gb_etl_record_ref_read (&refs[i], &record);
+          add_record (etw, &record);
         }
-      gb_etl_record_ref_read (&refs[i], &record);
-      add_record (etw, &record);
     }
 }
 

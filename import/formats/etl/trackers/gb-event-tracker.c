@@ -118,16 +118,6 @@ gb_event_tracker_free (GbEventTracker *tracker)
   g_free (tracker);
 }
 
-/* Samples, switches, readyings and stacks. */
-static gboolean
-has_own_table (const GbRecord *record)
-{
-  return (record->group == GB_GROUP_STACK && record->opcode >= 32 && record->opcode <= 38) ||
-         (record->group == GB_GROUP_PERFINFO && record->opcode == 46) ||
-         (record->group == GB_GROUP_THREAD &&
-          (record->opcode == 36 || record->opcode == 37 || record->opcode == 50));
-}
-
 static Kind *
 find_kind (GbEventTracker *tracker, const GbEventKind *wanted)
 {
@@ -217,8 +207,6 @@ gb_event_tracker_add (GbEventTracker *tracker, const GbRecord *record)
   const GbEtwImport *etw = tracker->etw;
   GbEventRecord parsed;
 
-  if (has_own_table (record))
-    return;
   if (!gb_event_record_parse (record, &parsed))
     gb_etw_import_note (etw, GB_DEFECT_BAD_EXTENDED_ITEM, record);
 

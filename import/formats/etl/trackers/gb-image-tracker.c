@@ -77,12 +77,10 @@ gb_image_tracker_is_kernel (const GbImageTracker *tracker, guint64 address, guin
   return !gb_machine_tracker_is_64_bit (tracker->etw->machine) && address >= tracker->kernel_start_32;
 }
 
-guint32
-gb_image_tracker_get_epoch (const GbImageTracker *tracker, guint32 process)
+const GArray *
+gb_image_tracker_get_epochs (const GbImageTracker *tracker)
 {
-  const guint32 index = process + 1;
-
-  return index < tracker->epochs->len ? g_array_index (tracker->epochs, guint32, index) : 0;
+  return tracker->epochs;
 }
 
 void

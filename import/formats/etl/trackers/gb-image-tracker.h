@@ -15,7 +15,15 @@ void gb_image_tracker_add_identity (GbImageTracker *tracker, const GbRecord *rec
 gboolean gb_image_tracker_is_kernel (const GbImageTracker *tracker, guint64 address, guint pointer_size);
 /* Counts the loads and unloads in @process, or in the kernel for GB_NO_ID. While it stays, addresses keep
  * their meaning. */
-guint32 gb_image_tracker_get_epoch (const GbImageTracker *tracker, guint32 process);
+const GArray *gb_image_tracker_get_epochs (const GbImageTracker *tracker);
+
+static inline guint32
+gb_epochs_get (const GArray *epochs, guint32 process)
+{
+  const guint32 index = process + 1;
+
+  return index < epochs->len ? g_array_index (epochs, guint32, index) : 0;
+}
 void gb_image_tracker_advance_epoch (GbImageTracker *tracker, guint32 process);
 
 /* The stored module for a file of .NET code, which need not be mapped as an image. */

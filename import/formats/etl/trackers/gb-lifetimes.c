@@ -10,6 +10,7 @@ void
 gb_lifetimes_clear (GbLifetimes *lifetimes)
 {
   g_array_unref (lifetimes->items);
+  g_free (lifetimes->stored_ids);
   gb_id_map_clear (&lifetimes->latest);
 }
 
@@ -122,13 +123,9 @@ gb_lifetimes_resolve (const GbLifetimes *lifetimes, guint32 index)
 void
 gb_lifetimes_settle (GbLifetimes *lifetimes)
 {
+  guint32 *ids = lifetimes->stored_ids = g_new (guint32, lifetimes->items->len);
   guint32 n_stored = 0;
 
   for (guint32 i = 0; i < lifetimes->items->len; i++)
-    {
-      GbLifetime *lifetime = get (lifetimes, i);
-
-      lifetime->stored_id =
-        is_placeholder (lifetime) ? get (lifetimes, lifetime->previous)->stored_id : n_stored++;
-    }
+    ids[i] = is_placeholder (get (lifetimes, i)) ? ids[get (lifetimes, i)->previous] : n_stored++;
 }

@@ -13,7 +13,6 @@ typedef struct
 {
   guint32 os_id;
   guint32 previous; /* the lifetime of this id before it, or GB_NO_ID */
-  guint32 stored_id;
   gboolean described;
   gboolean has_provider_start;
   guint64 identity; /* what two events about one process or thread agree on */
@@ -37,6 +36,7 @@ typedef struct
 {
   GArray *items; /* each begins with a GbLifetime */
   gsize item_bytes;
+  guint32 *stored_ids;          /* by index, once they are settled */
   GbIdMap latest;               /* OS id -> index + 1 */
   GbLiving living[GB_N_LIVING]; /* a cache, as nearly every record asks for some */
 } GbLifetimes;
@@ -73,7 +73,7 @@ gb_lifetimes_at (GbLifetimes *lifetimes, guint32 os_id, gint64 time_ns)
 guint32 gb_lifetimes_describe (GbLifetimes *lifetimes, guint32 os_id, const GbRecord *event, guint64 identity,
                                gboolean *missing_end);
 
-/* Folds the placeholders, and gives every item its `stored_id`. */
+/* Folds the placeholders, and fills in `stored_ids`. */
 void gb_lifetimes_settle (GbLifetimes *lifetimes);
 /* The lifetime that @index stands for, now that no more events will come. */
 guint32 gb_lifetimes_resolve (const GbLifetimes *lifetimes, guint32 index);

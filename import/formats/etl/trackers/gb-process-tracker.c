@@ -2,6 +2,7 @@
 
 #include "import/formats/etl/trackers/gb-lifetimes.h"
 #include "import/formats/etl/trackers/gb-resources.h"
+#include "import/formats/etl/trackers/gb-span-tracker.h"
 #include "import/formats/etl/trackers/gb-stack-table.h"
 #include "import/formats/etl/trackers/gb-stack-tracker.h"
 
@@ -167,6 +168,8 @@ add_thread_lifetime (GbProcessTracker *tracker, GbRecord *record)
   guint32 pid = record->version == 0 ? second_id : first_id;
   guint32 tid = record->version == 0 ? first_id : second_id;
 
+  gb_span_tracker_add_thread (tracker->etw->span, record);
+
   if (payload->overrun || gb_record_is_repeat (record, &tracker->kernel_logs_threads))
     return;
 
@@ -314,13 +317,13 @@ gb_process_tracker_settle (GbProcessTracker *tracker)
 guint32
 gb_process_tracker_stored_process (const GbProcessTracker *tracker, guint32 process)
 {
-  return process != GB_NO_ID ? get_process (tracker, process)->lifetime.stored_id : GB_NO_ID;
+  return process != GB_NO_ID ? tracker->processes.stored_ids[process] : GB_NO_ID;
 }
 
 guint32
 gb_process_tracker_stored_thread (const GbProcessTracker *tracker, guint32 thread)
 {
-  return thread != GB_NO_ID ? get_thread (tracker, thread)->lifetime.stored_id : GB_NO_ID;
+  return thread != GB_NO_ID ? tracker->threads.stored_ids[thread] : GB_NO_ID;
 }
 
 void
@@ -333,11 +336,12 @@ gb_process_tracker_describe_threads (const GbProcessTracker *tracker, GbSchedule
 
       if (gb_lifetimes_resolve (&tracker->threads, i) == i)
         gb_scheduler_describe_thread (
-          scheduler, lifetime->stored_id,
-          (GbThreadLife){ lifetime->start_ns, lifetime->end_ns,
-                          lifetime->os_id == GB_IDLE_ID || lifetime->os_id == GB_NO_ID,
-                          gb_trace_builder_count_samples (tracker->etw->builder, lifetime->stored_id) > 0,
-                          lifetime->described });
+          scheduler, tracker->threads.stored_ids[i],
+          (GbThreadLife){
+            lifetime->start_ns, lifetime->end_ns,
+            lifetime->os_id == GB_IDLE_ID || lifetime->os_id == GB_NO_ID,
+            gb_trace_builder_count_samples (tracker->etw->builder, tracker->threads.stored_ids[i]) > 0,
+            lifetime->described });
     }
 }
 
@@ -349,7 +353,7 @@ gb_process_tracker_get_owner (const GbProcessTracker *tracker, guint32 thread)
 
   const Thread *owner = get_thread (tracker, gb_lifetimes_resolve (&tracker->threads, thread));
 
-  return (GbOwner){ owner->lifetime.stored_id,
+  return (GbOwner){ tracker->threads.stored_ids[thread],
                     owner->has_process ? gb_process_tracker_stored_process (tracker, owner->process)
                                        : GB_NO_ID,
                     owner->service_tag };

@@ -38,21 +38,38 @@ gb_span_tracker_free (GbSpanTracker *tracker)
   g_free (tracker);
 }
 
-void
-gb_span_tracker_add (GbSpanTracker *tracker, const GbRecord *record)
+static void
+note_time (GbSpanTracker *tracker, const GbEtlRecordRef *ref)
 {
-  tracker->n_records++;
-  if (record->cpu < GB_MAX_CPUS)
-    tracker->last_records_ns[record->cpu] = record->time_ns;
-  tracker->full.start_ns = MIN (tracker->full.start_ns, record->time_ns);
-  tracker->full.end_ns = MAX (tracker->full.end_ns, record->time_ns);
-  if (record->group != GB_GROUP_HEADER && record->time_ns != 0)
-    tracker->first_event_ns = MIN (tracker->first_event_ns, record->time_ns);
-  if (record->group == GB_GROUP_THREAD)
+  const gint64 time_ns = gb_clock_to_ns (ref->buffer->clock, ref->entry->ticks);
+
+  if (ref->buffer->cpu < GB_MAX_CPUS)
+    tracker->last_records_ns[ref->buffer->cpu] = time_ns;
+  tracker->full.start_ns = MIN (tracker->full.start_ns, time_ns);
+  tracker->full.end_ns = MAX (tracker->full.end_ns, time_ns);
+  if (ref->entry->group != GB_GROUP_HEADER && time_ns != 0)
+    tracker->first_event_ns = MIN (tracker->first_event_ns, time_ns);
+}
+
+void
+gb_span_tracker_add_all (GbSpanTracker *tracker, const GbEtlRecordRef *refs, guint count)
+{
+  tracker->n_records += count;
+  for (const GbEtlRecordRef *ref = refs; ref < refs + count; ref++)
     {
-      tracker->has_opening_rundown |= record->opcode == GB_OPCODE_OPENING_RUNDOWN;
-      tracker->has_closing_rundown |= record->opcode == GB_OPCODE_CLOSING_RUNDOWN;
+      /* A buffer is sorted, so after the first event only the times at its ends can tell anything new. */
+      if (G_UNLIKELY (ref->entry == ref->buffer->entries ||
+                      ref->entry + 1 == ref->buffer->entries + ref->buffer->n_records ||
+                      tracker->first_event_ns == G_MAXINT64))
+        note_time (tracker, ref);
     }
+}
+
+void
+gb_span_tracker_add_thread (GbSpanTracker *tracker, const GbRecord *record)
+{
+  tracker->has_opening_rundown |= record->opcode == GB_OPCODE_OPENING_RUNDOWN;
+  tracker->has_closing_rundown |= record->opcode == GB_OPCODE_CLOSING_RUNDOWN;
 }
 
 void

@@ -15,7 +15,10 @@ typedef struct
 GbSpanTracker *gb_span_tracker_new (const GbEtlHeader *header);
 void gb_span_tracker_free (GbSpanTracker *tracker);
 
-void gb_span_tracker_add (GbSpanTracker *tracker, const GbRecord *record);
+/* Every record goes through this. */
+void gb_span_tracker_add_all (GbSpanTracker *tracker, const GbEtlRecordRef *refs, guint count);
+/* For a record about a thread's lifetime. */
+void gb_span_tracker_add_thread (GbSpanTracker *tracker, const GbRecord *record);
 /* Tells it that the machine was still being recorded at @record, and was not just running down. */
 void gb_span_tracker_add_activity (GbSpanTracker *tracker, const GbRecord *record);
 GbSpans gb_span_tracker_get_spans (const GbSpanTracker *tracker);

@@ -5,6 +5,7 @@
 #include "import/formats/etl/trackers/gb-method-tracker.h"
 #include "import/formats/etl/trackers/gb-process-tracker.h"
 #include "model/base/gb-hash.h"
+#include "model/base/gb-platform.h"
 
 #define PROMISE_BIT (1u << 31)
 /* Look-ups miss the cache, so this many are begun before the first is used. */
@@ -18,11 +19,19 @@ typedef struct
 {
   gint64 time_ns;
   guint32 process;
-  guint32 node; /* once resolved */
   GbHalf callers;
   guint32 n_frames : 31;
   guint32 reaches_user_mode : 1;
 } Half;
+
+/* All that joining needs of a resolved half, so that more of them stay in the processor's cache. */
+typedef struct
+{
+  guint32 node;
+  guint8 has_frames;
+  guint8 is_truncated;
+  guint8 reaches_user_mode;
+} Resolved;
 
 /* What lies at an address. */
 typedef struct
@@ -33,9 +42,10 @@ typedef struct
 
 typedef struct
 {
-  const Half *kernel;
-  const Half *user;
-  gboolean is_truncated;
+  guint32 kernel; /* these two are nodes */
+  guint32 user;
+  guint8 has_frames;
+  guint8 is_truncated;
 } Stack;
 
 struct GbStackTable
@@ -43,6 +53,7 @@ struct GbStackTable
   GbEtwImport *etw;
   GbIdMap half_ids; /* digest -> its newest GbHalf, and a hash of that one's context */
   GArray *halves;
+  Resolved *resolved; /* by GbHalf */
   GArray *promises;
   GbSpool *addresses; /* of each new half, outermost first */
 
@@ -74,7 +85,8 @@ gb_stack_table_free (GbStackTable *table)
   gb_id_map_clear (&table->half_ids);
   gb_id_map_clear (&table->method_frames);
   g_array_unref (table->promises);
-  g_array_unref (table->halves);
+  g_clear_pointer (&table->halves, g_array_unref);
+  g_free (table->resolved);
   g_free (table);
 }
 
@@ -93,24 +105,23 @@ count_own_frames (const Half *half)
   return half->n_frames - count_callers (half->n_frames);
 }
 
-static GbHalf
+G_GNUC_NO_INLINE static GbHalf
 add_half (GbStackTable *table, const GbFrames *frames, const GbCodeContext *context)
 {
   const guint32 n_callers = count_callers (frames->n_frames);
   const gsize n_own = frames->n_frames - n_callers;
   const GbFrames callers = { frames->addresses + n_own * frames->pointer_size, n_callers,
                              frames->pointer_size, .reaches_user_mode = frames->reaches_user_mode };
-  const Half half = {
-    context->time_ns, frames->reaches_user_mode ? context->process : GB_NO_ID,
-    GB_TREE_NONE,     n_callers > 0 ? gb_stack_table_intern (table, &callers, context) : GB_NO_HALF,
-    frames->n_frames, frames->reaches_user_mode != FALSE
-  };
+  const Half half = { context->time_ns, frames->reaches_user_mode ? context->process : GB_NO_ID,
+                      n_callers > 0 ? gb_stack_table_intern (table, &callers, context) : GB_NO_HALF,
+                      frames->n_frames, frames->reaches_user_mode != FALSE };
 
   for (gsize i = n_own; i-- > 0;)
     {
-      guint64 address = gb_read_pointer (frames->addresses + i * frames->pointer_size, frames->pointer_size);
+      guint64 row;
 
-      gb_spool_append (table->addresses, &address);
+      *(guint64 *) gb_spool_add (table->addresses, &row) =
+        gb_read_pointer (frames->addresses + i * frames->pointer_size, frames->pointer_size);
     }
   g_array_append_val (table->halves, half);
   return table->halves->len;
@@ -207,6 +218,10 @@ find_frames (guint8 *rows, guint n_rows, gsize row_bytes, gpointer data)
 {
   GbStackTable *table = data;
   guint64 *addresses = (gpointer) rows;
+  const Half *halves = (gconstpointer) table->halves->data;
+  /* Copies, as the thread that builds the tree reads what lies beside them. */
+  guint32 n_begun = table->n_halves_begun;
+  guint32 n_left = table->n_addresses_left;
   Code codes[LOOK_AHEAD];
 
   for (guint i = 0; i < n_rows + LOOK_AHEAD; i++)
@@ -217,102 +232,122 @@ find_frames (guint8 *rows, guint n_rows, gsize row_bytes, gpointer data)
         addresses[i - LOOK_AHEAD] = intern_code (table, *code);
       if (i >= n_rows)
         continue;
-      while (table->n_addresses_left == 0)
-        table->n_addresses_left =
-          count_own_frames (&g_array_index (table->halves, Half, table->n_halves_begun++));
-      table->n_addresses_left--;
+      while (n_left == 0)
+        n_left = count_own_frames (&halves[n_begun++]);
+      n_left--;
 
-      const Half *half = &g_array_index (table->halves, Half, table->n_halves_begun - 1);
+      const Half *half = &halves[n_begun - 1];
 
       *code = find_code (table, gb_process_tracker_stored_process (table->etw->processes, half->process),
                          addresses[i], half->time_ns, GB_CODE_THERE_THEN);
       gb_id_map_prefetch (&table->stored->module_frames, gb_id_pair (code->place.module, code->place.offset));
+    }
+  table->n_halves_begun = n_begun;
+  table->n_addresses_left = n_left;
+}
+
+/* It stops early if the spool fails. */
+static void
+add_nodes (const GbStackTable *table, GbTreeBuilder *nodes)
+{
+  const Half *halves = (gconstpointer) table->halves->data;
+  const guint n_halves = table->halves->len;
+  Resolved *resolved = table->resolved;
+
+  resolved[GB_NO_HALF].node = GB_TREE_NONE;
+  for (guint i = 0; i < n_halves; i++)
+    {
+      const Half *half = &halves[i];
+      guint32 node = resolved[half->callers].node;
+
+      __builtin_prefetch (&resolved[halves[MIN (i + LOOK_AHEAD, n_halves - 1)].callers]);
+      for (guint32 n_left = count_own_frames (half); n_left > 0; n_left--)
+        {
+          const guint64 *frame = gb_spool_next (table->addresses);
+
+          if (frame == NULL)
+            return;
+          node = gb_tree_builder_add (nodes, node, *frame);
+        }
+      resolved[i + 1] = (Resolved){ node, half->n_frames > 0, half->n_frames >= GB_STACK_MAX_FRAMES,
+                                    half->reaches_user_mode };
     }
 }
 
 gboolean
 gb_stack_table_resolve (GbStackTable *table, GError **error)
 {
+  /* A copy, as the worker that finds the frames writes to what lies beside it. */
+  GbTreeBuilder nodes = table->stored->nodes;
+
   gb_id_map_clear (&table->half_ids);
+  table->resolved = gb_platform_new_array (table->halves->len + 1, sizeof (Resolved));
   gb_spool_set_preparer (table->addresses, find_frames, table);
-  for (guint i = 0; i < table->halves->len; i++)
-    {
-      Half *half = &g_array_index (table->halves, Half, i);
-      const GbHalf later_callers =
-        g_array_index (table->halves, Half, MIN (i + LOOK_AHEAD, table->halves->len - 1)).callers;
-      guint32 node = half->callers != GB_NO_HALF ? g_array_index (table->halves, Half, half->callers - 1).node
-                                                 : GB_TREE_NONE;
 
-      __builtin_prefetch (&g_array_index (table->halves, Half, MAX (later_callers, 1) - 1).node);
-      for (guint32 n_left = count_own_frames (half); n_left > 0; n_left--)
-        {
-          const guint64 *frame = gb_spool_next (table->addresses);
-
-          if (frame == NULL)
-            return gb_spool_check (table->addresses, error);
-          node = gb_tree_builder_add (&table->stored->nodes, node, *frame);
-        }
-      half->node = node;
-    }
-  gb_id_map_clear (&table->stored->nodes.ids);
+  add_nodes (table, &nodes);
+  gb_id_map_clear (&nodes.ids);
+  table->stored->nodes = nodes;
+  if (!gb_spool_check (table->addresses, error))
+    return FALSE;
+  g_clear_pointer (&table->halves, g_array_unref);
   return TRUE;
 }
 
-static const Half *
+static inline const Resolved *
 find_half (const GbStackTable *table, GbHalf half)
 {
-  static const Half nothing = { .node = GB_TREE_NONE };
-
-  if (half & PROMISE_BIT)
-    half = g_array_index (table->promises, GbHalf, half & ~PROMISE_BIT);
-  return half != GB_NO_HALF ? &g_array_index (table->halves, Half, half - 1) : &nothing;
+  return &table->resolved[half & PROMISE_BIT ? g_array_index (table->promises, GbHalf, half & ~PROMISE_BIT)
+                                             : half];
 }
 
-static Stack
+static inline Stack
 join_halves (const GbStackTable *table, GbHalves halves)
 {
-  const Half *kernel = find_half (table, halves.kernel);
+  const Resolved *kernel = find_half (table, halves.kernel);
   /* A record that held the whole stack needs no second half. */
-  const Half *user = find_half (table, kernel->reaches_user_mode ? GB_NO_HALF : halves.user);
+  const Resolved *user = find_half (table, kernel->reaches_user_mode ? GB_NO_HALF : halves.user);
 
-  return (Stack){ kernel, user,
-                  kernel->n_frames >= GB_STACK_MAX_FRAMES || user->n_frames >= GB_STACK_MAX_FRAMES };
+  return (Stack){ kernel->node, user->node, kernel->has_frames | user->has_frames,
+                  kernel->is_truncated | user->is_truncated };
+}
+
+static inline guint32
+intern_stack (const GbStackTable *table, Stack stack)
+{
+  return stack.has_frames
+           ? gb_stack_writer_intern_stack (table->stored, stack.user, stack.kernel, stack.is_truncated)
+           : GB_NO_ID;
 }
 
 guint32
 gb_stack_table_get_stack (GbStackTable *table, GbHalves halves)
 {
-  const Stack stack = join_halves (table, halves);
-
-  if (stack.kernel->n_frames == 0 && stack.user->n_frames == 0)
-    return GB_NO_ID;
-
-  return gb_stack_writer_intern_stack (table->stored, stack.user->node, stack.kernel->node,
-                                       stack.is_truncated);
+  return intern_stack (table, join_halves (table, halves));
 }
 
+/* In short loops, so that the processor has many cache misses under way at once. */
 static void
 join_block (guint8 *rows, guint n_rows, gsize row_bytes, gpointer data)
 {
-  GbStackTable *table = data;
+  enum
+  {
+    GROUP_ROWS = 128
+  };
+  const GbStackTable *table = data;
 
-  for (gsize i = 0; i < n_rows; i++)
+  for (gsize first = 0; first < n_rows; first += GROUP_ROWS)
     {
-      guint8 *field = rows + i * row_bytes + table->joined_offset;
-      GbHalves *halves = (gpointer) field;
+      guint8 *fields = rows + first * row_bytes + table->joined_offset;
+      const gsize count = MIN (GROUP_ROWS, n_rows - first);
+      Stack stacks[GROUP_ROWS];
 
-      if (i + 2 * (gsize) LOOK_AHEAD < n_rows)
-        {
-          const GbHalves *later = (gconstpointer) (field + row_bytes * 2 * LOOK_AHEAD);
-          const Stack sooner =
-            join_halves (table, *(const GbHalves *) (gconstpointer) (field + row_bytes * LOOK_AHEAD));
-
-          __builtin_prefetch (&find_half (table, later->kernel)->callers);
-          __builtin_prefetch (&find_half (table, later->user)->callers);
-          gb_id_map_prefetch (&table->stored->stack_ids[sooner.is_truncated],
-                              gb_id_pair (sooner.user->node, sooner.kernel->node));
-        }
-      halves->stack = gb_stack_table_get_stack (table, *halves);
+      for (gsize i = 0; i < count; i++)
+        stacks[i] = join_halves (table, *(const GbHalves *) (gconstpointer) (fields + i * row_bytes));
+      for (gsize i = 0; i < count; i++)
+        gb_id_map_prefetch (&table->stored->stack_ids[stacks[i].is_truncated],
+                            gb_id_pair (stacks[i].user, stacks[i].kernel));
+      for (gsize i = 0; i < count; i++)
+        ((GbHalves *) (gpointer) (fields + i * row_bytes))->stack = intern_stack (table, stacks[i]);
     }
 }
 

@@ -54,7 +54,10 @@ typedef struct
 /* One stack record. Its half is interned only if a row wants it. */
 typedef struct
 {
-  gint64 ticks;
+  const GbClock *clock;
+  guint32 cpu;
+  gint64 logged_ticks;
+  gint64 ticks; /* of its event */
   guint32 pid;
   guint32 tid;
   Side side;
@@ -74,6 +77,7 @@ typedef struct
 struct GbStackTracker
 {
   GbEtwImport *etw;
+  const GArray *epochs;
   GbIdMap thread_indices;
   GPtrArray *threads;
   GbStackKeys *keys;
@@ -107,6 +111,7 @@ gb_stack_tracker_new (GbEtwImport *etw)
   GbStackTracker *tracker = g_new0 (GbStackTracker, 1);
 
   tracker->etw = etw;
+  tracker->epochs = gb_image_tracker_get_epochs (etw->images);
   tracker->witnessed.time_ns = GB_NULL;
   tracker->threads = g_ptr_array_new_with_free_func (free_thread);
   tracker->keys = gb_stack_keys_new (etw->stack_table);
@@ -122,17 +127,9 @@ gb_stack_tracker_free (GbStackTracker *tracker)
   g_free (tracker);
 }
 
-static Thread *
-get_thread (GbStackTracker *tracker, guint32 tid, guint32 cpu)
+G_GNUC_NO_INLINE static Thread *
+load_thread (GbStackTracker *tracker, guint64 key)
 {
-  /* Every CPU has an idle thread 0 of its own. */
-  const guint64 key = gb_id_pair (tid == GB_IDLE_ID || tid == GB_NO_ID ? cpu : 0, tid);
-
-  Known *known = &tracker->known[(tid / 4 + (key >> 32)) % N_KNOWN];
-
-  if (known->thread != NULL && known->key == key)
-    return known->thread;
-
   guint32 *index = gb_id_map_slot (&tracker->thread_indices, key);
 
   if (*index == 0)
@@ -140,7 +137,18 @@ get_thread (GbStackTracker *tracker, guint32 tid, guint32 cpu)
       g_ptr_array_add (tracker->threads, g_new0 (Thread, 1));
       *index = tracker->threads->len;
     }
-  *known = (Known){ key, tracker->threads->pdata[*index - 1] };
+  return tracker->threads->pdata[*index - 1];
+}
+
+static inline Thread *
+get_thread (GbStackTracker *tracker, guint32 tid, guint32 cpu)
+{
+  /* Every CPU has an idle thread 0 of its own. */
+  const guint64 key = gb_id_pair (tid == GB_IDLE_ID || tid == GB_NO_ID ? cpu : 0, tid);
+  Known *known = &tracker->known[(tid / 4 + (key >> 32)) % N_KNOWN];
+
+  if (G_UNLIKELY (known->thread == NULL || known->key != key))
+    *known = (Known){ key, load_thread (tracker, key) };
   return known->thread;
 }
 
@@ -157,7 +165,7 @@ gb_stack_tracker_anticipate (const GbStackTracker *tracker, guint32 tid)
     }
 }
 
-static void
+static inline void
 add_waiting (Thread *thread, GbStackSlot slot)
 {
   if (thread->n_waiting++ == 0)
@@ -192,7 +200,7 @@ fill_slot (GbStackSlot slot, Side side, GbHalf half)
                   half);
 }
 
-static void
+static inline void
 give_half (Thread *thread, Event *event, Side side, GbHalf half, gboolean expects_user_half)
 {
   event->halves[side] = half;
@@ -260,7 +268,7 @@ gb_stack_tracker_stop_waiting (GbStackTracker *tracker, guint32 tid)
     ((Thread *) tracker->threads->pdata[index - 1])->n_waiting = 0;
 }
 
-static void
+static inline void
 read_frames (const GbStackTracker *tracker, const GbRecord *record, GbFrames *frames)
 {
   const GbImageTracker *images = tracker->etw->images;
@@ -293,23 +301,22 @@ read_frames (const GbStackTracker *tracker, const GbRecord *record, GbFrames *fr
 }
 
 /* Of the stack's event. */
-static gint64
-find_time (const GbStackTracker *tracker, const Walk *walk, const GbRecord *record)
+static inline gint64
+find_time (const Walk *walk)
 {
-  const GbClock *clock = gb_etw_import_get_clock (tracker->etw, record);
-
-  return gb_clock_accepts (clock, walk->ticks) ? gb_clock_to_ns (clock, walk->ticks) : record->time_ns;
+  return gb_clock_to_ns (walk->clock,
+                         gb_clock_accepts (walk->clock, walk->ticks) ? walk->ticks : walk->logged_ticks);
 }
 
-static GbHalf
-get_half (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
+static inline GbHalf
+get_half (GbStackTracker *tracker, Walk *walk)
 {
   const GbEtwImport *etw = tracker->etw;
 
   if (walk->half != GB_NO_HALF)
     return walk->half;
 
-  const gint64 time_ns = find_time (tracker, walk, record);
+  const gint64 time_ns = find_time (walk);
 
   if (tracker->witnessed.time_ns != time_ns || tracker->witnessed.ids != gb_id_pair (walk->pid, walk->tid))
     {
@@ -320,8 +327,8 @@ get_half (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
     }
 
   const guint32 process = tracker->witnessed.process;
-  GbCodeContext context = { process, gb_image_tracker_get_epoch (etw->images, process),
-                            gb_image_tracker_get_epoch (etw->images, GB_NO_ID), time_ns };
+  GbCodeContext context = { process, gb_epochs_get (tracker->epochs, process),
+                            gb_epochs_get (tracker->epochs, GB_NO_ID), time_ns };
 
   walk->half = walk->is_key ? gb_stack_keys_refer (tracker->keys, walk->key, walk->key_kind, &context)
                             : gb_stack_table_intern (etw->stack_table, &walk->frames, &context);
@@ -342,7 +349,7 @@ is_wanted_at (const Thread *thread, guint place, const Walk *walk)
 
 /* A stack follows its event, and many events have none. So of several with one timestamp, the newest that
  * lacks this half gets it. */
-static Event *
+static inline Event *
 find_event (Thread *thread, const Walk *walk)
 {
   Event *found = NULL;
@@ -376,9 +383,9 @@ name_thread (const GbStackTracker *tracker, const Event *event, const Walk *walk
 
 /* Moves to @thread an event that named no thread, if it is newer than the thread's @own event. */
 static Event *
-adopt_event (GbStackTracker *tracker, Thread *thread, Event *own, const Walk *walk, const GbRecord *record)
+adopt_event (GbStackTracker *tracker, Thread *thread, Event *own, const Walk *walk)
 {
-  Thread *nobody = get_thread (tracker, GB_NO_ID, record->cpu);
+  Thread *nobody = get_thread (tracker, GB_NO_ID, walk->cpu);
 
   if (own != NULL && nobody->recent_ticks[(nobody->next_recent - 1u) % N_RECENT] != walk->ticks)
     return own;
@@ -387,7 +394,7 @@ adopt_event (GbStackTracker *tracker, Thread *thread, Event *own, const Walk *wa
 
   if (orphan == NULL || walk->tid == GB_NO_ID || !is_newer (orphan, own))
     return own;
-  name_thread (tracker, orphan, walk, find_time (tracker, walk, record));
+  name_thread (tracker, orphan, walk, find_time (walk));
 
   Event *event = make_room (thread, walk->ticks, FALSE);
 
@@ -410,23 +417,23 @@ adopt_event (GbStackTracker *tracker, Thread *thread, Event *own, const Walk *wa
 }
 
 static void
-join (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
+join (GbStackTracker *tracker, Walk *walk)
 {
-  Thread *thread = get_thread (tracker, walk->tid, record->cpu);
+  Thread *thread = get_thread (tracker, walk->tid, walk->cpu);
   Event *event = find_event (thread, walk);
   gboolean expects_user_half = walk->side == SIDE_KERNEL && !walk->frames.reaches_user_mode &&
                                walk->tid != GB_IDLE_ID && walk->pid != GB_IDLE_ID &&
                                walk->pid != GB_SYSTEM_PROCESS_ID;
 
   if (event == NULL || walk->side == SIDE_KERNEL)
-    event = adopt_event (tracker, thread, event, walk, record);
+    event = adopt_event (tracker, thread, event, walk);
   if (event != NULL)
-    give_half (thread, event, walk->side, get_half (tracker, walk, record), expects_user_half);
-  else if (walk->ticks == record->ticks)
+    give_half (thread, event, walk->side, get_half (tracker, walk), expects_user_half);
+  else if (walk->ticks == walk->logged_ticks)
     {
       thread->has_early = TRUE;
       thread->early[walk->side].ticks = walk->ticks;
-      thread->early[walk->side].half = get_half (tracker, walk, record);
+      thread->early[walk->side].half = get_half (tracker, walk);
       thread->early[walk->side].expects_user_half = expects_user_half;
     }
 
@@ -440,52 +447,60 @@ join (GbStackTracker *tracker, Walk *walk, const GbRecord *record)
   if (thread->last_kernel_ticks >= walk->ticks)
     for (guint i = 0; i < thread->n_waiting; i++)
       fill_slot (i == 0 ? thread->first_waiting : g_array_index (thread->more_waiting, GbStackSlot, i - 1),
-                 SIDE_USER, get_half (tracker, walk, record));
+                 SIDE_USER, get_half (tracker, walk));
   thread->n_waiting = 0;
 }
 
-static void
-add_walk (GbStackTracker *tracker, GbRecord *record)
+void
+gb_stack_tracker_add_walk (GbStackTracker *tracker, const GbEtlRecordRef *ref)
 {
-  const guint8 *fields = gb_record_take_lead (record, 16);
+  const GbEtlEntry *entry = ref->entry;
+  const gboolean is_key = entry->opcode != GB_OPCODE_STACK;
+  GbRecord record; /* only inline functions get its address, so that what is not used is not read */
   Walk walk;
 
-  if (fields == NULL)
-    return;
+  gb_etl_record_ref_read (ref, &record);
+  if (G_UNLIKELY (record.payload.size < GB_STACK_HEAD_BYTES + (is_key ? (gsize) record.pointer_size : 0)))
+    {
+      gb_etw_import_note (tracker->etw, GB_DEFECT_SHORT_PAYLOAD, &record);
+      return;
+    }
+
+  const guint8 *fields = gb_record_take_lead (&record, GB_STACK_HEAD_BYTES);
+
   /* Field by field: zeroing the whole would take longer than the rest. */
+  walk.clock = ref->buffer->clock;
+  walk.cpu = record.cpu;
+  walk.logged_ticks = record.ticks;
   walk.ticks = (gint64) gb_read_u64 (fields);
   walk.pid = gb_read_u32 (fields + 8);
   walk.tid = gb_read_u32 (fields + 12);
-  walk.is_key = record->opcode != GB_OPCODE_STACK;
+  walk.is_key = is_key;
   walk.half = GB_NO_HALF;
-  walk.key = walk.is_key ? gb_cursor_pointer (&record->payload, record->pointer_size) : 0;
-  if (walk.is_key)
+  walk.key = record.digest;
+  if (is_key)
     walk.frames = (GbFrames){ 0 };
   else
-    read_frames (tracker, record, &walk.frames);
+    read_frames (tracker, &record, &walk.frames);
   walk.side =
-    record->opcode == GB_OPCODE_STACK_KERNEL_KEY || walk.frames.starts_in_kernel ? SIDE_KERNEL : SIDE_USER;
+    record.opcode == GB_OPCODE_STACK_KERNEL_KEY || walk.frames.starts_in_kernel ? SIDE_KERNEL : SIDE_USER;
   walk.key_kind = walk.side == SIDE_KERNEL ? GB_KEY_KERNEL : GB_KEY_USER;
-  if (!record->payload.overrun && (walk.is_key || walk.frames.n_frames > 0))
-    join (tracker, &walk, record);
+  if (is_key || walk.frames.n_frames > 0)
+    join (tracker, &walk);
 }
 
 void
-gb_stack_tracker_add (GbStackTracker *tracker, GbRecord *record)
+gb_stack_tracker_add_definition (GbStackTracker *tracker, GbRecord *record)
 {
-  if (record->opcode == GB_OPCODE_STACK || record->opcode == GB_OPCODE_STACK_KERNEL_KEY ||
-      record->opcode == GB_OPCODE_STACK_USER_KEY)
-    add_walk (tracker, record);
-  else if (record->opcode == GB_OPCODE_STACK_KEY_EVICTED || record->opcode == GB_OPCODE_STACK_KEY_RUNDOWN)
-    {
-      guint64 key = gb_cursor_pointer (&record->payload, record->pointer_size);
-      GbFrames frames = { 0 };
+  if (record->opcode != GB_OPCODE_STACK_KEY_EVICTED && record->opcode != GB_OPCODE_STACK_KEY_RUNDOWN)
+    return;
 
-      read_frames (tracker, record, &frames);
+  const guint64 key = gb_cursor_pointer (&record->payload, record->pointer_size);
+  GbFrames frames = { 0 };
 
-      if (frames.n_frames > 0)
-        gb_stack_keys_define (tracker->keys, key, &frames, record->opcode == GB_OPCODE_STACK_KEY_RUNDOWN);
-    }
+  read_frames (tracker, record, &frames);
+  if (frames.n_frames > 0)
+    gb_stack_keys_define (tracker->keys, key, &frames, record->opcode == GB_OPCODE_STACK_KEY_RUNDOWN);
 }
 
 void
@@ -494,8 +509,16 @@ gb_stack_tracker_add_item (GbStackTracker *tracker, const GbRecord *record, gint
 {
   GbRecord addresses = { .pointer_size = item->pointer_size,
                          .payload = { item->addresses, (gsize) item->n_addresses * item->pointer_size } };
-  Walk walk = { ticks,        record->process_id, record->thread_id, SIDE_USER,
-                item->is_key, GB_KEY_EITHER,      item->key };
+  Walk walk = { gb_etw_import_get_clock (tracker->etw, record),
+                record->cpu,
+                record->ticks,
+                ticks,
+                record->process_id,
+                record->thread_id,
+                SIDE_USER,
+                item->is_key,
+                GB_KEY_EITHER,
+                item->key };
   Thread *thread = get_thread (tracker, walk.tid, record->cpu);
 
   if (!item->is_key && item->n_addresses == 0)
@@ -511,7 +534,7 @@ gb_stack_tracker_add_item (GbStackTracker *tracker, const GbRecord *record, gint
     walk.ticks = thread->last_kernel_ticks;
   if (item->match_id != 0)
     thread->last_match_id = item->match_id;
-  join (tracker, &walk, record);
+  join (tracker, &walk);
 }
 
 void

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "import/core/gb-spool.h"
+#include "import/formats/etl/file/gb-stack-digest.h"
 #include "import/formats/etl/trackers/gb-etw-import.h"
 #include "import/formats/etl/trackers/gb-event-record.h"
 
@@ -35,7 +36,18 @@ void gb_stack_tracker_stop_waiting (GbStackTracker *tracker, guint32 tid);
 
 /* Fetches into the processor's cache what an event or a stack of thread @tid will soon need. */
 void gb_stack_tracker_anticipate (const GbStackTracker *tracker, guint32 tid);
-void gb_stack_tracker_add (GbStackTracker *tracker, GbRecord *record);
+/* Whether it is the stack of an event, or its key. Most records are. */
+static inline gboolean
+gb_stack_tracker_is_walk (const GbEtlEntry *entry)
+{
+  return entry->group == GB_GROUP_STACK &&
+         (entry->opcode == GB_OPCODE_STACK || entry->opcode == GB_OPCODE_STACK_KERNEL_KEY ||
+          entry->opcode == GB_OPCODE_STACK_USER_KEY);
+}
+
+void gb_stack_tracker_add_walk (GbStackTracker *tracker, const GbEtlRecordRef *ref);
+/* For any other record of GB_GROUP_STACK. */
+void gb_stack_tracker_add_definition (GbStackTracker *tracker, GbRecord *record);
 /* A stack that @record itself carries, for the event of its thread at @ticks. */
 void gb_stack_tracker_add_item (GbStackTracker *tracker, const GbRecord *record, gint64 ticks,
                                 const GbEventStack *item);

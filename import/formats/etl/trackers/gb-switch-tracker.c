@@ -23,12 +23,14 @@ typedef struct
   gint64 time_ns;
   guint32 thread;
   guint32 other;
-  guint32 departure;
-  guint32 details;
   GbHalves halves;
-  guint32 cpu;
-  gboolean is_readying;
+  guint32 facts; /* the GB_DEPARTURE_ or GB_READYING_ bits */
+  guint32 entry : 19;
+  guint32 cpu : 12;
+  guint32 is_readying : 1;
 } Event;
+
+G_STATIC_ASSERT (GB_MAX_CPUS <= 1 << 12);
 
 typedef struct
 {
@@ -83,10 +85,14 @@ gb_switch_tracker_free (GbSwitchTracker *tracker)
   g_free (tracker);
 }
 
-static void
+static inline void
 add_with_stack (const GbSwitchTracker *tracker, const GbRecord *record, const Event *event, guint32 tid)
 {
-  GbStackSlot slot = { tracker->events, gb_spool_append (tracker->events, event), offsetof (Event, halves) };
+  guint64 row;
+
+  *(Event *) gb_spool_add (tracker->events, &row) = *event;
+
+  const GbStackSlot slot = { tracker->events, row, offsetof (Event, halves) };
 
   gb_stack_tracker_expect (tracker->etw->stacks, record, tid, FALSE, slot);
   gb_span_tracker_add_activity (tracker->etw->span, record);
@@ -125,14 +131,14 @@ add_switch (GbSwitchTracker *tracker, GbRecord *record)
     .time_ns = record->time_ns,
     .thread = gb_process_tracker_thread_at (processes, gb_read_u32 (fields), record->time_ns),
     .other = gb_process_tracker_thread_at (processes, gb_read_u32 (fields + 4), record->time_ns),
-    .departure =
+    .facts =
       gb_bits_pack (GB_DEPARTURE_PRIORITY, fields[9]) | gb_bits_pack (GB_DEPARTURE_REASON, fields[12]) |
       gb_bits_pack (GB_DEPARTURE_MODE, fields[13] & 1) | gb_bits_pack (GB_DEPARTURE_STATE, fields[14]) |
       gb_bits_pack (GB_DEPARTURE_IDEAL_CPU, fields[15]),
-    .details = gb_bits_pack (GB_ENTRY_PRIORITY, fields[8]) |
-               (record->version >= 2 && gb_read_u32 (fields + 4) == IDLE_TID
-                  ? gb_bits_pack (GB_ENTRY_C_STATE, fields[10])
-                  : 0),
+    .entry = gb_bits_pack (GB_ENTRY_PRIORITY, fields[8]) |
+             (record->version >= 2 && gb_read_u32 (fields + 4) == IDLE_TID
+                ? gb_bits_pack (GB_ENTRY_C_STATE, fields[10])
+                : 0),
     .cpu = record->cpu,
   };
 
@@ -157,12 +163,12 @@ add_readying (GbSwitchTracker *tracker, GbRecord *record)
     .time_ns = record->time_ns,
     .thread = gb_process_tracker_thread_at (processes, gb_read_u32 (fields), record->time_ns),
     .other = tid != GB_NO_ID ? gb_process_tracker_thread_at (processes, tid, record->time_ns) : GB_NO_ID,
-    .details = gb_bits_pack (GB_READYING_ADJUST_REASON, fields[4]) |
-               gb_bits_pack (GB_READYING_ADJUST_INCREMENT, fields[5]) |
-               gb_bits_pack (GB_READYING_IN_DPC, fields[6] & 1) |
-               gb_bits_pack (GB_READYING_STACK_PAGED_OUT, fields[6] >> 1 & 1) |
-               gb_bits_pack (GB_READYING_PROCESS_SWAPPED_OUT, fields[6] >> 2 & 1) |
-               gb_bits_pack (GB_READYING_DIRECT_SWITCH, fields[6] >> 3 & 1),
+    .facts = gb_bits_pack (GB_READYING_ADJUST_REASON, fields[4]) |
+             gb_bits_pack (GB_READYING_ADJUST_INCREMENT, fields[5]) |
+             gb_bits_pack (GB_READYING_IN_DPC, fields[6] & 1) |
+             gb_bits_pack (GB_READYING_STACK_PAGED_OUT, fields[6] >> 1 & 1) |
+             gb_bits_pack (GB_READYING_PROCESS_SWAPPED_OUT, fields[6] >> 2 & 1) |
+             gb_bits_pack (GB_READYING_DIRECT_SWITCH, fields[6] >> 3 & 1),
     .cpu = record->cpu,
     .is_readying = TRUE,
   };
@@ -194,10 +200,12 @@ add_compact_switches (GbSwitchTracker *tracker, GbRecord *record)
       else
         cpu->compact = gb_spool_new (etw->builder->options->cancellable, sizeof (Event));
       note_switch (cpu, cpu->pending.thread);
-      cpu->pending =
-        (Event){ moment.time_ns,           gb_process_tracker_thread_at (etw->processes, GB_NO_ID, 0),
-                 cpu->pending.thread,      switches.departure,
-                 .halves.stack = GB_NO_ID, .cpu = record->cpu };
+      cpu->pending = (Event){ moment.time_ns,
+                              gb_process_tracker_thread_at (etw->processes, GB_NO_ID, 0),
+                              cpu->pending.thread,
+                              .halves.stack = GB_NO_ID,
+                              .facts = switches.departure,
+                              .cpu = record->cpu };
       gb_span_tracker_add_activity (etw->span, &moment);
     }
   if (cpu->logged_ns == NULL)
@@ -258,7 +266,8 @@ schedule (const GbEtwImport *etw, GbScheduler *scheduler, const Event *event)
                     &(GbSchedulerEvent){ event->time_ns, event->cpu, event->is_readying,
                                          gb_process_tracker_stored_thread (etw->processes, event->thread),
                                          gb_process_tracker_stored_thread (etw->processes, event->other),
-                                         event->halves.stack, GB_NO_ID, event->departure, event->details });
+                                         event->halves.stack, GB_NO_ID, event->is_readying ? 0 : event->facts,
+                                         event->is_readying ? event->facts : event->entry });
 }
 
 /* Compact switches are logged late, so a gap also loses switches from before its start. */
