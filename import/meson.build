@@ -244,7 +244,6 @@ import_needs = [
   download_needs,
   capstone,
   dependency('gmodule-no-export-2.0', include_type: 'system'),
-  dependency('libzstd', include_type: 'system'),
   dependency('zlib', include_type: 'system'),
   json_c,
 ]

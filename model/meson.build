@@ -337,7 +337,7 @@ model_sources = files(
   'trace/gb-walk.c',
 )
 
-model_needs = [gio, sqlite, libxml, xxhash, libm]
+model_needs = [gio, sqlite, libxml, xxhash, dependency('libzstd', include_type: 'system'), libm]
 
 model_dep = declare_dependency(
   link_with: static_library('gb-model',

@@ -8,6 +8,7 @@
 #include "app/cli/gb-naming-options.h"
 #include "app/cli/gb-trace-list.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-platform.h"
 #include "model/store/gb-answers.h"
 #include "model/table/gb-trace-columns.h"
 
@@ -249,6 +250,9 @@ gb_each_ask (char **operands, const GbEachOptions *options, const GbEachQuestion
   gb_cli_collect_complaints (NULL);
   if (!is_sound)
     return NULL;
+
+  /* Else the faults of fresh pages are a quarter of a small trace's import. */
+  gb_platform_keep_free_memory ();
 
   g_autoptr (GPtrArray) traces = gb_each_read (operands, n_jobs, question);
 

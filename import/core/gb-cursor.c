@@ -1,13 +1,20 @@
 #include "import/core/gb-cursor.h"
 
 #define REPLACEMENT_CHARACTER 0xfffd
+#define MOST_BYTES_PER_UNIT 3
 
 /* Not g_utf16_to_utf8(): Windows allows unpaired surrogates in names, and that would refuse the whole name.
  */
 char *
 gb_cursor_utf16 (GbCursor *cursor)
 {
-  GString *text = g_string_sized_new (MIN (cursor->size / 2, 128));
+  gsize n_units = 0;
+
+  while (n_units < cursor->size / 2 && gb_read_u16 (cursor->data + 2 * n_units) != 0)
+    n_units++;
+
+  char *text = g_malloc (MOST_BYTES_PER_UNIT * n_units + 1);
+  char *end = text;
 
   while (cursor->size >= 2)
     {
@@ -18,11 +25,12 @@ gb_cursor_utf16 (GbCursor *cursor)
       if (unit >> 10 == 0x36 && cursor->size >= 2 && gb_read_u16 (cursor->data) >> 10 == 0x37)
         unit = 0x10000 + ((unit & 0x3ff) << 10) + (gb_cursor_u16 (cursor) & 0x3ff);
       if (unit < 0x80)
-        g_string_append_c (text, (char) unit);
+        *end++ = (char) unit;
       else
-        g_string_append_unichar (text, g_unichar_validate (unit) ? unit : REPLACEMENT_CHARACTER);
+        end += g_unichar_to_utf8 (g_unichar_validate (unit) ? unit : REPLACEMENT_CHARACTER, end);
     }
-  return g_string_free (text, FALSE);
+  *end = '\0';
+  return text;
 }
 
 char *

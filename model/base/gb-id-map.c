@@ -2,6 +2,8 @@
 
 #include "model/base/gb-platform.h"
 
+#define PAGE_BYTES 4096
+
 void
 gb_id_map_clear (GbIdMap *map)
 {
@@ -32,6 +34,9 @@ gb_id_map_grow (GbIdMap *map)
 
   map->capacity = MAX (16, old.capacity * 2);
   map->entries = gb_platform_new_array (map->capacity, sizeof (GbIdMapEntry));
+  /* A fresh page that is read before it is written costs two faults, and the second stops the other cores. */
+  for (gsize i = 0; i < map->capacity; i += PAGE_BYTES / sizeof (GbIdMapEntry))
+    map->entries[i].used = FALSE;
   for (gsize i = 0; i < old.capacity; i++)
     if (old.entries[i].used)
       *gb_id_map_probe (map, old.entries[i].key) = old.entries[i];

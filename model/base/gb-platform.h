@@ -37,6 +37,9 @@ void *gb_platform_new_array (gsize n_items, gsize item_size);
 guint64 gb_platform_measure_memory (void);
 /* From now on, large arrays go back to the system when they are freed, and small ones are kept for reuse. */
 void gb_platform_tune_allocator (void);
+/* For a program that does the same work over and over: from now on, all but huge arrays are kept for reuse.
+ */
+void gb_platform_keep_free_memory (void);
 /* Gives the system the pages of freed blocks, which the allocator keeps for the thread that made them. */
 void gb_platform_release_free_memory (void);
 /* From 0 to 19, for good. */

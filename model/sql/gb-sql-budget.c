@@ -116,4 +116,6 @@ wrap_allocator (void)
   counting.xRealloc = reallocate;
   counting.xFree = release;
   sqlite3_config (SQLITE_CONFIG_MALLOC, &counting);
+  /* Its own count takes a lock that all threads share, for each block. */
+  sqlite3_config (SQLITE_CONFIG_MEMSTATUS, FALSE);
 }

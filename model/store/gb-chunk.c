@@ -16,12 +16,13 @@ choose_width (const gint64 *values, guint32 n_rows, gint64 *base)
   for (guint32 i = 0; i < n_rows; i++)
     {
       const gint64 is_empty = values[i] == GB_NULL;
-      const gint64 for_low = gb_blend (is_empty, G_MAXINT64, values[i]);
-      const gint64 for_high = gb_blend (is_empty, G_MININT64, values[i]);
+      /* Not gb_blend(), of which GCC makes no vector code here. */
+      const gint64 for_low = gb_pick (is_empty, G_MAXINT64, values[i]);
 
       n_empty += is_empty;
       low = MIN (low, for_low);
-      high = MAX (high, for_high);
+      /* An empty cell is less than nearly any value, and else only makes the codes wider. */
+      high = MAX (high, values[i]);
     }
 
   guint64 span = (guint64) high - (guint64) low;

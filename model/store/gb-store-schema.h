@@ -5,10 +5,12 @@
 #include <sqlite3.h>
 
 /* Raise it whenever the schema, or what the import puts in it, changes: older stores are then rebuilt. */
-#define GB_STORE_VERSION 31
+#define GB_STORE_VERSION 32
 
 /* Pages are kept with the chunks' data, under this name. */
 #define GB_STORE_PAGES "page"
+/* The column of those that are compressed; the others have an empty name. */
+#define GB_STORE_PACKED "zstd"
 
 extern const char gb_store_schema[];
 

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <zstd.h>
 
 #include "model/base/gb-error.h"
 
@@ -222,6 +223,27 @@ void
 gb_store_writer_add_page (GbStoreWriter *writer, guint32 page, const GByteArray *bytes)
 {
   insert_data (writer, GB_STORE_PAGES, "", page, bytes);
+}
+
+void
+gb_store_writer_pack_page (GbStoreWriter *writer, guint32 page, const GByteArray *bytes)
+{
+  enum
+  {
+    QUICK_LEVEL = -3
+  };
+
+  if (writer == NULL)
+    return;
+
+  g_autoptr (GByteArray) packed =
+    g_byte_array_set_size (g_byte_array_new (), ZSTD_compressBound (bytes->len));
+  const gsize size = ZSTD_compress (packed->data, packed->len, bytes->data, bytes->len, QUICK_LEVEL);
+
+  if (ZSTD_isError (size) || size > bytes->len / 2)
+    gb_store_writer_add_page (writer, page, bytes);
+  else
+    insert_data (writer, GB_STORE_PAGES, GB_STORE_PACKED, page, g_byte_array_set_size (packed, size));
 }
 
 /* Returns its checksum. */

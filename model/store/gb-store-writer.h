@@ -31,6 +31,8 @@ void gb_store_writer_add_row (GbStoreWriter *writer, const char *table, const Gb
 
 /* Pages hold bytes that are no cells, such as payloads. */
 void gb_store_writer_add_page (GbStoreWriter *writer, guint32 page, const GByteArray *bytes);
+/* The same for a page that is seldom read: it is compressed. */
+void gb_store_writer_pack_page (GbStoreWriter *writer, guint32 page, const GByteArray *bytes);
 
 /* @source identifies the recording; gb_store_open() must be given the same. */
 gboolean gb_store_writer_commit (GbStoreWriter *writer, const char *source, GError **error);

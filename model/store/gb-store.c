@@ -1,6 +1,7 @@
 #include "model/store/gb-store.h"
 
 #include <glib/gi18n.h>
+#include <zstd.h>
 
 #include "model/base/gb-error.h"
 
@@ -270,10 +271,35 @@ read_encoded (GbStore *store, const char *table, const char *column, guint32 fir
   return NULL;
 }
 
+/* NULL if it is damaged. */
+static GBytes *
+unpack (GBytes *packed)
+{
+  enum
+  {
+    MOST_BYTES = 1 << 24
+  };
+  const guint64 size = ZSTD_getFrameContentSize (g_bytes_get_data (packed, NULL), g_bytes_get_size (packed));
+  g_autofree guint8 *data = size <= MOST_BYTES ? g_malloc (size) : NULL;
+
+  if (data == NULL ||
+      ZSTD_decompress (data, size, g_bytes_get_data (packed, NULL), g_bytes_get_size (packed)) != size)
+    return NULL;
+  return g_bytes_new_take (g_steal_pointer (&data), size);
+}
+
 GBytes *
 gb_store_read_page (GbStore *store, guint32 page, GError **error)
 {
-  return read_data (store, GB_STORE_PAGES, "", page, error);
+  GBytes *bytes = read_data (store, GB_STORE_PAGES, "", page, NULL);
+  g_autoptr (GBytes) packed =
+    bytes == NULL ? read_data (store, GB_STORE_PAGES, GB_STORE_PACKED, page, NULL) : NULL;
+
+  if (packed != NULL)
+    bytes = unpack (packed);
+  if (bytes == NULL)
+    gb_store_fail (store, error);
+  return bytes;
 }
 
 GBytes *

@@ -11,19 +11,31 @@ typedef struct
   guint8 n_ids;
 } Head;
 
+static inline guint8 *
+put (guint8 *to, const void *bytes, gsize size)
+{
+  if (size > 0)
+    memcpy (to, bytes, size);
+  return to + size;
+}
+
 void
 gb_event_body_append (const GbEventBody *body, GByteArray *page)
 {
   Head head = { MIN (body->payload_size, G_MAXUINT16), MIN (body->sid_size, G_MAXUINT8),
                 gb_guid_is_zero (&body->related_activity_id) ? !gb_guid_is_zero (&body->activity_id) : 2 };
 
-  g_byte_array_append (page, (gconstpointer) &head, sizeof head);
-  if (head.n_ids > 0)
-    g_byte_array_append (page, body->activity_id.bytes, sizeof (GbGuid));
-  if (head.n_ids > 1)
-    g_byte_array_append (page, body->related_activity_id.bytes, sizeof (GbGuid));
-  g_byte_array_append (page, body->sid, head.sid_size);
-  g_byte_array_append (page, body->payload, head.payload_size);
+  const guint start = page->len;
+  guint8 *to = g_byte_array_set_size (page, start + sizeof head + head.n_ids * sizeof (GbGuid) +
+                                              head.sid_size + head.payload_size)
+                 ->data +
+               start;
+
+  to = put (to, &head, sizeof head);
+  to = put (to, &body->activity_id, head.n_ids > 0 ? sizeof (GbGuid) : 0);
+  to = put (to, &body->related_activity_id, head.n_ids > 1 ? sizeof (GbGuid) : 0);
+  to = put (to, body->sid, head.sid_size);
+  put (to, body->payload, head.payload_size);
 }
 
 gboolean

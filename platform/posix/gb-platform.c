@@ -248,6 +248,18 @@ gb_platform_tune_allocator (void)
 }
 
 void
+gb_platform_keep_free_memory (void)
+{
+#ifdef __GLIBC__
+  mallopt (M_MMAP_THRESHOLD, 32 << 20);
+  mallopt (M_TRIM_THRESHOLD, 128 << 20);
+  /* A thread's heap of 64 MiB is unmapped once it is empty, unless the one before it has less room than this.
+   */
+  mallopt (M_TOP_PAD, 64 << 20);
+#endif
+}
+
+void
 gb_platform_release_free_memory (void)
 {
 #ifdef __GLIBC__

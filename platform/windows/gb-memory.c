@@ -14,6 +14,11 @@ gb_platform_tune_allocator (void)
 }
 
 void
+gb_platform_keep_free_memory (void)
+{
+}
+
+void
 gb_platform_release_free_memory (void)
 {
 }

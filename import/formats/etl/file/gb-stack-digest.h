@@ -25,28 +25,36 @@ gb_stack_digest_mix (guint64 a, guint64 b)
   return (guint64) product ^ (guint64) (product >> 64);
 }
 
-/* A chain of folded products, as in wyhash: XXH3 picks its method by the size, which for stacks is a branch
- * that cannot be predicted. Among 30 million stacks, the chance that any two collide is about 1 in 40,000. */
+/* Two chains of folded products, as in wyhash: XXH3 picks its method by the size, which for stacks is a
+ * branch that cannot be predicted. Among 30 million stacks, the chance that any two collide is about 1 in
+ * 40,000. */
 static inline guint64
 gb_stack_digest_addresses (const guint8 *addresses, gsize size)
 {
-  const guint64 salt = G_GUINT64_CONSTANT (0xbf58476d1ce4e5b9);
-  guint64 digest = (size + 1) * G_GUINT64_CONSTANT (0x94d049bb133111eb);
-  guint8 last[16] = { 0 };
+  enum
+  {
+    PIECE_BYTES = 32
+  };
+  const guint64 salts[] = { G_GUINT64_CONSTANT (0xbf58476d1ce4e5b9),
+                            G_GUINT64_CONSTANT (0x94d049bb133111eb) };
+  guint64 first = salts[1] * (size + 1);
+  guint64 second = salts[0];
+  guint8 padded[PIECE_BYTES];
 
-  if (G_UNLIKELY (size < sizeof last))
+  if (G_UNLIKELY (size < PIECE_BYTES))
     {
-      addresses = memcpy (last, addresses, size);
-      size = sizeof last;
+      addresses = memcpy (memset (padded, 0, PIECE_BYTES), addresses, size);
+      size = PIECE_BYTES;
     }
   /* The last piece may overlap the one before it. */
-  for (gsize at = 0; at < size; at += sizeof last)
+  for (gsize at = 0; at < size; at += PIECE_BYTES)
     {
-      const guint8 *piece = addresses + MIN (at, size - sizeof last);
+      const guint8 *piece = addresses + MIN (at, size - PIECE_BYTES);
 
-      digest = gb_stack_digest_mix (gb_read_u64 (piece) ^ salt, gb_read_u64 (piece + 8) ^ digest);
+      first = gb_stack_digest_mix (gb_read_u64 (piece) ^ salts[0], gb_read_u64 (piece + 8) ^ first);
+      second = gb_stack_digest_mix (gb_read_u64 (piece + 16) ^ salts[1], gb_read_u64 (piece + 24) ^ second);
     }
-  return digest;
+  return first ^ second;
 }
 
 /* Sets apart the stacks of processes that run the same code at the same addresses. */

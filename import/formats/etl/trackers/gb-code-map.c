@@ -5,7 +5,6 @@
 /* The ranges of one process at one base address, ordered by their end. */
 typedef struct
 {
-  guint64 base;
   guint64 reach; /* the highest limit of this site and the process's lower ones */
   guint32 first;
   guint32 count;
@@ -21,6 +20,7 @@ struct GbCodeMap
 {
   GArray *ranges;
   GArray *sites;
+  GArray *bases;  /* of each site, apart from them so that a search reads little memory */
   GArray *spaces; /* by stored process + 1, so the kernel's is first */
 };
 
@@ -45,9 +45,9 @@ add_to_site (GbCodeMap *map, guint32 index)
 
   Space *space = &g_array_index (map->spaces, Space, space_index);
   Site *last = space->count > 0 ? &g_array_index (map->sites, Site, map->sites->len - 1) : NULL;
-  Site site = { range->base, MAX (range->limit, last != NULL ? last->reach : 0), index, 1 };
+  Site site = { MAX (range->limit, last != NULL ? last->reach : 0), index, 1 };
 
-  if (last != NULL && last->base == range->base)
+  if (last != NULL && range[-1].base == range->base)
     {
       last->reach = site.reach;
       last->count++;
@@ -56,6 +56,7 @@ add_to_site (GbCodeMap *map, guint32 index)
   if (space->count++ == 0)
     space->first = map->sites->len;
   g_array_append_val (map->sites, site);
+  g_array_append_val (map->bases, range->base);
 }
 
 GbCodeMap *
@@ -63,8 +64,9 @@ gb_code_map_new (GArray *ranges)
 {
   GbCodeMap *map = g_new (GbCodeMap, 1);
 
-  *map = (GbCodeMap){ g_array_ref (ranges), g_array_new (FALSE, FALSE, sizeof (Site)),
-                      g_array_new (FALSE, TRUE, sizeof (Space)) };
+  *map =
+    (GbCodeMap){ g_array_ref (ranges), g_array_new (FALSE, FALSE, sizeof (Site)),
+                 g_array_new (FALSE, FALSE, sizeof (guint64)), g_array_new (FALSE, TRUE, sizeof (Space)) };
   g_array_sort (ranges, compare_ranges);
   for (guint i = 0; i < ranges->len; i++)
     add_to_site (map, i);
@@ -76,6 +78,7 @@ gb_code_map_free (GbCodeMap *map)
 {
   g_array_unref (map->spaces);
   g_array_unref (map->sites);
+  g_array_unref (map->bases);
   g_array_unref (map->ranges);
   g_free (map);
 }
@@ -98,6 +101,22 @@ first_to_end_after (const GbCodeMap *map, const Site *site, gint64 time_ns)
   return low < site->count ? &ranges[low] : NULL;
 }
 
+/* How many of the @count sorted @bases, at least one, are not above @address. It has no branch that depends
+ * on them, as none could be predicted. */
+static gsize
+count_up_to (const guint64 *bases, gsize count, guint64 address)
+{
+  const guint64 *low = bases;
+
+  for (; count > 1; count -= count / 2)
+    {
+      const guint64 *middle = low + count / 2;
+
+      low = __builtin_expect_with_probability (*middle <= address, 1, 0.5) ? middle : low;
+    }
+  return (gsize) (low - bases) + (*low <= address);
+}
+
 const GbCodeRange *
 gb_code_map_find (const GbCodeMap *map, guint32 process, guint64 address, gint64 time_ns, GbCodeMatch match)
 {
@@ -105,17 +124,13 @@ gb_code_map_find (const GbCodeMap *map, guint32 process, guint64 address, gint64
   Space space =
     space_index < map->spaces->len ? g_array_index (map->spaces, Space, space_index) : (Space){ 0 };
   const GbCodeRange *best = NULL;
-  guint32 n_below = 0;
 
   if (space.count == 0)
     return NULL;
 
   const Site *sites = &g_array_index (map->sites, Site, space.first);
 
-  /* With no branch, as none could be predicted. */
-  for (guint32 n_left = space.count; n_left > 1; n_left -= n_left / 2)
-    n_below += n_left / 2 * (sites[n_below + n_left / 2].base <= address);
-  n_below += sites[n_below].base <= address;
+  gsize n_below = count_up_to (&g_array_index (map->bases, guint64, space.first), space.count, address);
   /* Prefer the range that ends first. One that only the closing rundown names seems to be there from the
    * start, but a range that ends sooner was there before it. */
   for (; n_below > 0 && sites[n_below - 1].reach > address; n_below--)

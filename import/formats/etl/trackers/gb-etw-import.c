@@ -162,18 +162,13 @@ anticipate (const GbEtwImport *etw, const GbEtlRecordRef *refs)
 {
   enum
   {
-    LONGEST_SWITCH_BYTES = 48,
-    AT_STACK_TID = 12
+    LONGEST_SWITCH_BYTES = 48
   };
   const GbEtlEntry *later = refs[DISTANCE].entry;
-  const GbEtlEntry *soon = refs[THREAD_DISTANCE].entry;
 
   __builtin_prefetch (refs[ENTRY_DISTANCE].entry);
   __builtin_prefetch (&refs[ENTRY_DISTANCE].entry->stack_ends);
-  /* For any record, as a wrongly guessed branch costs more than a needless fetch. */
-  gb_stack_table_anticipate (etw->stack_table, later->digest);
-  gb_stack_tracker_anticipate (
-    etw->stacks, gb_read_u32 (soon->lead + (soon->group == GB_GROUP_STACK) * (gsize) AT_STACK_TID));
+  gb_stack_tracker_anticipate (etw->stacks, later, refs[THREAD_DISTANCE].entry);
   if ((later->digest == GB_NO_DIGEST) & (later->size > LONGEST_SWITCH_BYTES))
     __builtin_prefetch (refs[DISTANCE].buffer->data + later->offset + later->header_size);
 }
@@ -196,6 +191,7 @@ gb_etw_import_add_all (GbEtwImport *etw, const GbEtlRecordRef *refs, guint count
           add_record (etw, &record);
         }
     }
+  gb_stack_table_flush (etw->stack_table);
 }
 
 static gboolean
@@ -241,5 +237,6 @@ gb_etw_import_finish (GbEtwImport *etw, GError **error)
       !gb_switch_tracker_finish (etw->switches, error) || !gb_event_tracker_finish (etw->events, error))
     return FALSE;
   gb_process_tracker_finish (etw->processes);
+  gb_image_tracker_wait (etw->images);
   return finish_recording (etw, error);
 }

@@ -9,6 +9,7 @@
 #include "import/formats/etl/trackers/gb-stack-tracker.h"
 #include "model/base/gb-hash.h"
 #include "model/base/gb-id-map.h"
+#include "model/base/gb-parallel.h"
 #include "model/trace/gb-event-body.h"
 #include "model/trace/gb-events.h"
 
@@ -21,6 +22,8 @@ enum
   OPCODE_FILE_VERSION = 64,
   CLR_STACK_WALK = 82
 };
+
+#define N_RECENT_KINDS 509
 
 typedef enum
 {
@@ -62,6 +65,16 @@ typedef struct
   guint32 unused;
 } Event;
 
+/* A full page, while a worker writes it. */
+typedef struct
+{
+  GbStoreWriter *writer;
+  GByteArray *bytes;
+  guint32 number;
+  gboolean is_packed;
+  GbSubtask *job;
+} Leaving;
+
 /* Each table has pages of its own, so that reading one skips the others' bytes. */
 typedef struct
 {
@@ -77,8 +90,10 @@ struct GbEventTracker
   GPtrArray *kinds;
   Stream streams[N_TABLES];
   guint32 n_pages;
-  GbIdMap clr_threads; /* thread id -> index + 1 in clr_ticks */
-  GArray *clr_ticks;   /* of each thread's last .NET event */
+  Leaving leaving;
+  Kind *recent_kinds[N_RECENT_KINDS]; /* a cache, for records with the kernel's own headers */
+  GbIdMap clr_threads;                /* thread id -> index + 1 in clr_ticks */
+  GArray *clr_ticks;                  /* of each thread's last .NET event */
 };
 
 static void
@@ -94,6 +109,7 @@ gb_event_tracker_new (GbEtwImport *etw)
   GbEventTracker *tracker = g_new0 (GbEventTracker, 1);
 
   tracker->etw = etw;
+  tracker->leaving = (Leaving){ etw->builder->writer, g_byte_array_new () };
   tracker->kinds_by_value = g_hash_table_new (gb_event_kind_hash, gb_event_kind_equal);
   tracker->kinds = g_ptr_array_new_with_free_func (free_kind);
   tracker->clr_ticks = g_array_new (FALSE, TRUE, sizeof (gint64));
@@ -111,6 +127,8 @@ gb_event_tracker_free (GbEventTracker *tracker)
       gb_spool_free (tracker->streams[table].events);
       g_byte_array_unref (tracker->streams[table].page);
     }
+  gb_subtask_finish (&tracker->leaving.job);
+  g_byte_array_unref (tracker->leaving.bytes);
   g_hash_table_unref (tracker->kinds_by_value);
   g_ptr_array_unref (tracker->kinds);
   gb_id_map_clear (&tracker->clr_threads);
@@ -152,6 +170,46 @@ find_kind (GbEventTracker *tracker, const GbEventKind *wanted)
   return kind;
 }
 
+/* The few fields of a kernel header are all there is to its kind. */
+static Kind *
+find_record_kind (GbEventTracker *tracker, const GbRecord *record, const GbEventKind *wanted)
+{
+  if (record->shape != GB_SHAPE_SYSTEM && record->shape != GB_SHAPE_PERFINFO)
+    return find_kind (tracker, wanted);
+
+  Kind **recent = &tracker->recent_kinds[(wanted->id * 256u + wanted->opcode) % N_RECENT_KINDS];
+  const GbEventKind *known = *recent != NULL ? (*recent)->kind : NULL;
+
+  if (known == NULL || known->id != wanted->id || known->opcode != wanted->opcode ||
+      known->version != wanted->version || known->pointer_size != wanted->pointer_size)
+    *recent = find_kind (tracker, wanted);
+  return *recent;
+}
+
+static void
+write_leaving (gpointer data)
+{
+  const Leaving *page = data;
+
+  (page->is_packed ? gb_store_writer_pack_page : gb_store_writer_add_page) (page->writer, page->number,
+                                                                            page->bytes);
+}
+
+/* The kernel's events are most of some traces, and as they have tables of their own, are seldom read again.
+ */
+static void
+end_page (GbEventTracker *tracker, Table table)
+{
+  Stream *stream = &tracker->streams[table];
+  Leaving *leaving = &tracker->leaving;
+  GByteArray *spare = leaving->bytes;
+
+  gb_subtask_finish (&leaving->job);
+  *leaving = (Leaving){ leaving->writer, stream->page, stream->page_number, table == KERNEL };
+  leaving->job = gb_subtask_start (write_leaving, leaving);
+  stream->page = g_byte_array_set_size (spare, 0);
+}
+
 static GbStackSlot
 append (GbEventTracker *tracker, Table table, Event *event, const GbEventBody *body)
 {
@@ -159,8 +217,7 @@ append (GbEventTracker *tracker, Table table, Event *event, const GbEventBody *b
 
   if (stream->page->len >= GB_PAGE_BYTES)
     {
-      gb_store_writer_add_page (tracker->etw->builder->writer, stream->page_number, stream->page);
-      g_byte_array_set_size (stream->page, 0);
+      end_page (tracker, table);
       stream->page_number = tracker->n_pages++;
     }
   event->body = gb_body_place (stream->page_number, stream->page->len);
@@ -210,7 +267,7 @@ gb_event_tracker_add (GbEventTracker *tracker, const GbRecord *record)
   if (!gb_event_record_parse (record, &parsed))
     gb_etw_import_note (etw, GB_DEFECT_BAD_EXTENDED_ITEM, record);
 
-  Kind *kind = find_kind (tracker, &parsed.kind);
+  Kind *kind = find_record_kind (tracker, record, &parsed.kind);
   GbEventBody body = { parsed.activity_id, parsed.related_activity_id, parsed.sid, parsed.sid_size,
                        parsed.payload,     parsed.payload_size };
   Event event = { record->time_ns,
@@ -249,7 +306,7 @@ gb_event_tracker_add (GbEventTracker *tracker, const GbRecord *record)
 }
 
 static gboolean
-write_table (const GbEventTracker *tracker, Table table, GError **error)
+write_table (GbEventTracker *tracker, Table table, GError **error)
 {
   static const char *const columns[] = { "time",  "cpu",      "thread",  "process", "pid", "kind",
                                          "stack", "activity", "related", "body",    NULL };
@@ -258,7 +315,7 @@ write_table (const GbEventTracker *tracker, Table table, GError **error)
   g_autoptr (GbChunkWriter) rows = gb_chunk_writer_new (etw->builder->writer, table_names[table], columns);
 
   if (stream->page->len > 0)
-    gb_store_writer_add_page (etw->builder->writer, stream->page_number, stream->page);
+    end_page (tracker, table);
   for (const Event *event; (event = gb_spool_next (stream->events)) != NULL;)
     {
       const gint64 cells[] = {
@@ -287,6 +344,7 @@ gb_event_tracker_finish (GbEventTracker *tracker, GError **error)
   for (Table table = 0; table < N_TABLES; table++)
     if (!write_table (tracker, table, error))
       return FALSE;
+  gb_subtask_finish (&tracker->leaving.job);
   for (guint i = 0; i < tracker->kinds->len; i++)
     {
       const Kind *kind = tracker->kinds->pdata[i];

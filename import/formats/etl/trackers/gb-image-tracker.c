@@ -5,6 +5,7 @@
 #include "model/base/gb-guid.h"
 #include "model/base/gb-hash.h"
 #include "model/base/gb-id-map.h"
+#include "model/base/gb-parallel.h"
 
 #define KERNEL_START_32 0x80000000
 #define LARGEST_USER_SPACE_32 0xc0000000
@@ -31,6 +32,7 @@ struct GbImageTracker
   GHashTable *spellings;
   GArray *identities;
   GbCodeMap *map;
+  GbSubtask *writing;
   gboolean kernel_logs_images;
 };
 
@@ -58,6 +60,7 @@ gb_image_tracker_new (GbEtwImport *etw)
 void
 gb_image_tracker_free (GbImageTracker *tracker)
 {
+  gb_image_tracker_wait (tracker);
   g_array_unref (tracker->images);
   gb_id_map_clear (&tracker->latest);
   g_array_unref (tracker->epochs);
@@ -263,6 +266,21 @@ write_identities (const GbImageTracker *tracker)
     }
 }
 
+static void
+write_images (gpointer data)
+{
+  const GbImageTracker *tracker = data;
+
+  for (guint i = 0; i < tracker->images->len; i++)
+    {
+      const GbCodeRange *image = &g_array_index (tracker->images, GbCodeRange, i);
+      const GbRange life = { image->start_ns != G_MININT64 ? image->start_ns : GB_NULL,
+                             image->end_ns != G_MAXINT64 ? image->end_ns : GB_NULL };
+
+      gb_trace_builder_add_image (tracker->etw->builder, image->process, image->code, image->base, life);
+    }
+}
+
 void
 gb_image_tracker_finish (GbImageTracker *tracker)
 {
@@ -272,16 +290,16 @@ gb_image_tracker_finish (GbImageTracker *tracker)
 
       image->process = gb_process_tracker_stored_process (tracker->etw->processes, image->process);
     }
+  gb_id_map_clear (&tracker->latest);
   tracker->map = gb_code_map_new (tracker->images);
-  for (guint i = 0; i < tracker->images->len; i++)
-    {
-      const GbCodeRange *image = &g_array_index (tracker->images, GbCodeRange, i);
-      const GbRange life = { image->start_ns != G_MININT64 ? image->start_ns : GB_NULL,
-                             image->end_ns != G_MAXINT64 ? image->end_ns : GB_NULL };
-
-      gb_trace_builder_add_image (tracker->etw->builder, image->process, image->code, image->base, life);
-    }
+  tracker->writing = gb_subtask_start (write_images, tracker);
   write_identities (tracker);
+}
+
+void
+gb_image_tracker_wait (GbImageTracker *tracker)
+{
+  gb_subtask_finish (&tracker->writing);
 }
 
 GbCodePlace

@@ -30,6 +30,8 @@ void gb_image_tracker_advance_epoch (GbImageTracker *tracker, guint32 process);
 guint32 gb_image_tracker_intern_assembly (GbImageTracker *tracker, const char *path);
 
 void gb_image_tracker_finish (GbImageTracker *tracker);
+/* A worker writes the images, while the caller goes on. This waits for it. */
+void gb_image_tracker_wait (GbImageTracker *tracker);
 /* After finishing. @process is a stored id, or GB_NO_ID. */
 GbCodePlace gb_image_tracker_find (const GbImageTracker *tracker, guint32 process, guint64 address,
                                    gint64 time_ns, GbCodeMatch match);

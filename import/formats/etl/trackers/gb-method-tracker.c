@@ -203,7 +203,9 @@ gb_method_tracker_finish (GbMethodTracker *tracker)
 const GbMethod *
 gb_method_tracker_find (const GbMethodTracker *tracker, guint32 process, guint64 address, gint64 time_ns)
 {
-  const GbCodeRange *range = gb_code_map_find (tracker->map, process, address, time_ns, GB_CODE_THERE_THEN);
+  const GbCodeRange *range =
+    tracker->methods->len > 0 ? gb_code_map_find (tracker->map, process, address, time_ns, GB_CODE_THERE_THEN)
+                              : NULL;
 
   return range != NULL ? &g_array_index (tracker->methods, Method, range->code).method : NULL;
 }

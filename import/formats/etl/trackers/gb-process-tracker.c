@@ -43,6 +43,7 @@ struct GbProcessTracker
   GStringChunk *texts;
   gboolean kernel_logs_processes;
   gboolean kernel_logs_threads;
+  gboolean has_changed_tags; /* spares each sample a cache miss */
 };
 
 static Process *
@@ -100,8 +101,19 @@ describe (const GbProcessTracker *tracker, GbLifetimes *lifetimes, guint32 os_id
 static void
 keep_text (GbProcessTracker *tracker, const char **field, const char *text)
 {
-  if (text != NULL && *text != '\0')
+  if (text != NULL && *text != '\0' && g_strcmp0 (*field, text) != 0)
     *field = g_string_chunk_insert_const (tracker->texts, text);
+}
+
+/* Windows may cut the name to its first 14 characters in some events and not in others. */
+static guint64
+identify_name (const char *name)
+{
+  char start[15] = { 0 };
+
+  for (gsize i = 0; i < sizeof start - 1 && name[i] != '\0'; i++)
+    start[i] = g_ascii_tolower (name[i]);
+  return g_str_hash (start);
 }
 
 void
@@ -111,9 +123,7 @@ gb_process_tracker_describe_process (GbProcessTracker *tracker, const GbRecord *
   if (gb_record_is_repeat (record, &tracker->kernel_logs_processes))
     return;
 
-  /* Windows may cut the name to its first 14 characters in some events and not in others. */
-  g_autofree char *short_name = g_ascii_strdown (facts->name, (gssize) MIN (strlen (facts->name), 14));
-  guint32 index = describe (tracker, &tracker->processes, facts->pid, record, g_str_hash (short_name));
+  guint32 index = describe (tracker, &tracker->processes, facts->pid, record, identify_name (facts->name));
   Process *process = get_process (tracker, index);
 
   if (record->opcode == GB_OPCODE_END)
@@ -236,7 +246,7 @@ add_tag_change (GbProcessTracker *tracker, GbRecord *record)
 
   if (!thread->tag_changed)
     thread->service_tag = old_tag;
-  thread->tag_changed = TRUE;
+  thread->tag_changed = tracker->has_changed_tags = TRUE;
   thread->changed_tag = new_tag;
 }
 
@@ -304,7 +314,9 @@ gb_process_tracker_has_ended (const GbProcessTracker *tracker, guint32 process)
 guint32
 gb_process_tracker_get_changed_tag (const GbProcessTracker *tracker, guint32 thread)
 {
-  return get_thread (tracker, thread)->tag_changed ? get_thread (tracker, thread)->changed_tag : GB_NO_ID;
+  return tracker->has_changed_tags && get_thread (tracker, thread)->tag_changed
+           ? get_thread (tracker, thread)->changed_tag
+           : GB_NO_ID;
 }
 
 void

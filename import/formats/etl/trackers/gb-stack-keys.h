@@ -17,9 +17,14 @@ typedef struct GbStackKeys GbStackKeys;
 GbStackKeys *gb_stack_keys_new (GbStackTable *table);
 void gb_stack_keys_free (GbStackKeys *keys);
 
-/* Returns a placeholder half, which the key's next definition fills in. */
-GbHalf gb_stack_keys_refer (GbStackKeys *keys, guint64 key, GbKeyKind kind, const GbCodeContext *context);
-/* With @stays_cached, as in a rundown, the definition also serves later uses that get no other. */
+/* Fetches into the processor's cache what @entry will need, if it is a reference or a definition. */
+void gb_stack_keys_anticipate (const GbStackKeys *keys, const GbEtlEntry *entry);
+/* Returns a placeholder half, which the key's next definition fills in. @pid is that of the context's
+ * process. */
+GbHalf gb_stack_keys_refer (GbStackKeys *keys, guint64 key, GbKeyKind kind, guint32 pid,
+                            const GbCodeContext *context);
+/* With @stays_cached, as in a rundown, the definition also serves later uses that get no other. The
+ * addresses must stay valid until gb_stack_table_flush(). */
 void gb_stack_keys_define (GbStackKeys *keys, guint64 key, const GbFrames *frames, gboolean stays_cached);
 /* Returns the number of keys that were used and never defined. */
 guint64 gb_stack_keys_finish (GbStackKeys *keys);

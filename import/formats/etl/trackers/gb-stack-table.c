@@ -10,6 +10,8 @@
 #define PROMISE_BIT (1u << 31)
 /* Look-ups miss the cache, so this many are begun before the first is used. */
 #define LOOK_AHEAD 16
+/* The same for whole blocks of rows, which go through a short loop for each step. */
+#define GROUP_ROWS 128
 /* A new half mostly differs from a known one only near its leaf. So its outer frames, cut at a multiple of
  * these steps, are interned as a half of their own, and only the rest is stored and resolved. */
 #define CALLER_STEP 6
@@ -48,6 +50,13 @@ typedef struct
   guint8 is_truncated;
 } Stack;
 
+typedef struct
+{
+  GbHalf promise;
+  GbFrames frames;
+  GbCodeContext context;
+} Fulfilment;
+
 struct GbStackTable
 {
   GbEtwImport *etw;
@@ -55,6 +64,8 @@ struct GbStackTable
   GArray *halves;
   Resolved *resolved; /* by GbHalf */
   GArray *promises;
+  Fulfilment fulfilments[LOOK_AHEAD]; /* these wait for their prefetches */
+  guint n_fulfilments;
   GbSpool *addresses; /* of each new half, outermost first */
 
   GbStackWriter *stored;
@@ -72,7 +83,7 @@ gb_stack_table_new (GbEtwImport *etw)
 
   table->etw = etw;
   table->halves = g_array_new (FALSE, FALSE, sizeof (Half));
-  table->promises = g_array_new (FALSE, TRUE, sizeof (GbHalf));
+  table->promises = g_array_new (FALSE, FALSE, sizeof (GbHalf));
   table->addresses = gb_spool_new (etw->builder->options->cancellable, sizeof (guint64));
   table->stored = &etw->builder->stacks;
   return table;
@@ -93,16 +104,23 @@ gb_stack_table_free (GbStackTable *table)
 static guint32
 count_callers (guint32 n_frames)
 {
-  const guint32 step =
-    n_frames > DEEP_CALLER_STEP && n_frames <= GB_STACK_MAX_FRAMES ? DEEP_CALLER_STEP : CALLER_STEP;
-
-  return n_frames <= GB_STACK_MAX_FRAMES ? (n_frames - 1) / step * step : 0;
+  if (n_frames > GB_STACK_MAX_FRAMES)
+    return 0;
+  return n_frames > DEEP_CALLER_STEP ? (n_frames - 1) / DEEP_CALLER_STEP * DEEP_CALLER_STEP
+                                     : (n_frames - 1) / CALLER_STEP * CALLER_STEP;
 }
 
 static guint32
 count_own_frames (const Half *half)
 {
   return half->n_frames - count_callers (half->n_frames);
+}
+
+/* A kernel half means the same in every process. */
+static inline guint32
+find_process (const GbFrames *frames, const GbCodeContext *context)
+{
+  return frames->reaches_user_mode ? context->process : GB_NO_ID;
 }
 
 G_GNUC_NO_INLINE static GbHalf
@@ -112,7 +130,7 @@ add_half (GbStackTable *table, const GbFrames *frames, const GbCodeContext *cont
   const gsize n_own = frames->n_frames - n_callers;
   const GbFrames callers = { frames->addresses + n_own * frames->pointer_size, n_callers,
                              frames->pointer_size, .reaches_user_mode = frames->reaches_user_mode };
-  const Half half = { context->time_ns, frames->reaches_user_mode ? context->process : GB_NO_ID,
+  const Half half = { context->time_ns, find_process (frames, context),
                       n_callers > 0 ? gb_stack_table_intern (table, &callers, context) : GB_NO_HALF,
                       frames->n_frames, frames->reaches_user_mode != FALSE };
 
@@ -127,18 +145,23 @@ add_half (GbStackTable *table, const GbFrames *frames, const GbCodeContext *cont
   return table->halves->len;
 }
 
-GbHalf
-gb_stack_table_intern (GbStackTable *table, const GbFrames *frames, const GbCodeContext *context)
+static inline guint64
+find_digest (const GbFrames *frames, const GbCodeContext *context)
 {
-  /* A kernel half means the same in every process. */
-  const guint32 process = frames->reaches_user_mode ? context->process : GB_NO_ID;
-  const guint32 epoch = context->kernel_epoch + (frames->reaches_user_mode ? context->process_epoch : 0);
-  const guint32 meaning = (process * 0x9e3779b1 + epoch) | 1u << 31;
-  const guint64 digest = gb_stack_digest_add_owner (
+  return gb_stack_digest_add_owner (
     frames->digest != GB_NO_DIGEST
       ? frames->digest
       : gb_stack_digest_addresses (frames->addresses, (gsize) frames->n_frames * frames->pointer_size),
-    frames->has_owner ? 0 : process + 1);
+    frames->has_owner ? 0 : find_process (frames, context) + 1);
+}
+
+GbHalf
+gb_stack_table_intern (GbStackTable *table, const GbFrames *frames, const GbCodeContext *context)
+{
+  const guint32 meaning =
+    gb_code_context_hash (find_process (frames, context),
+                          context->kernel_epoch + (frames->reaches_user_mode ? context->process_epoch : 0));
+  const guint64 digest = find_digest (frames, context);
   const GbIdMapEntry *known = gb_id_map_add (&table->half_ids, digest);
 
   if (known->used == meaning)
@@ -159,14 +182,28 @@ gb_stack_table_anticipate (const GbStackTable *table, guint64 digest)
 GbHalf
 gb_stack_table_promise (GbStackTable *table)
 {
-  g_array_set_size (table->promises, table->promises->len + 1);
+  g_array_append_vals (table->promises, &(GbHalf){ GB_NO_HALF }, 1);
   return PROMISE_BIT | (table->promises->len - 1);
 }
 
 void
-gb_stack_table_fulfil (GbStackTable *table, GbHalf promise, GbHalf half)
+gb_stack_table_fulfil (GbStackTable *table, GbHalf promise, const GbFrames *frames,
+                       const GbCodeContext *context)
 {
-  g_array_index (table->promises, GbHalf, promise & ~PROMISE_BIT) = half;
+  if (table->n_fulfilments == LOOK_AHEAD)
+    gb_stack_table_flush (table);
+  table->fulfilments[table->n_fulfilments++] = (Fulfilment){ promise, *frames, *context };
+  gb_id_map_prefetch (&table->half_ids, find_digest (frames, context));
+  __builtin_prefetch (&g_array_index (table->promises, GbHalf, promise & ~PROMISE_BIT));
+}
+
+void
+gb_stack_table_flush (GbStackTable *table)
+{
+  for (const Fulfilment *next = table->fulfilments; next < table->fulfilments + table->n_fulfilments; next++)
+    g_array_index (table->promises, GbHalf, next->promise & ~PROMISE_BIT) =
+      gb_stack_table_intern (table, &next->frames, &next->context);
+  table->n_fulfilments = 0;
 }
 
 static Code
@@ -222,25 +259,27 @@ find_frames (guint8 *rows, guint n_rows, gsize row_bytes, gpointer data)
   /* Copies, as the thread that builds the tree reads what lies beside them. */
   guint32 n_begun = table->n_halves_begun;
   guint32 n_left = table->n_addresses_left;
-  Code codes[LOOK_AHEAD];
-
-  for (guint i = 0; i < n_rows + LOOK_AHEAD; i++)
+  for (gsize first = 0; first < n_rows; first += GROUP_ROWS)
     {
-      Code *code = &codes[i % LOOK_AHEAD];
+      const gsize count = MIN (GROUP_ROWS, n_rows - first);
+      const Half *owners[GROUP_ROWS];
+      Code codes[GROUP_ROWS];
 
-      if (i >= LOOK_AHEAD)
-        addresses[i - LOOK_AHEAD] = intern_code (table, *code);
-      if (i >= n_rows)
-        continue;
-      while (n_left == 0)
-        n_left = count_own_frames (&halves[n_begun++]);
-      n_left--;
-
-      const Half *half = &halves[n_begun - 1];
-
-      *code = find_code (table, gb_process_tracker_stored_process (table->etw->processes, half->process),
-                         addresses[i], half->time_ns, GB_CODE_THERE_THEN);
-      gb_id_map_prefetch (&table->stored->module_frames, gb_id_pair (code->place.module, code->place.offset));
+      for (gsize i = 0; i < count; i++, n_left--)
+        {
+          while (n_left == 0)
+            n_left = count_own_frames (&halves[n_begun++]);
+          owners[i] = &halves[n_begun - 1];
+        }
+      for (gsize i = 0; i < count; i++)
+        codes[i] =
+          find_code (table, gb_process_tracker_stored_process (table->etw->processes, owners[i]->process),
+                     addresses[first + i], owners[i]->time_ns, GB_CODE_THERE_THEN);
+      for (gsize i = 0; i < count; i++)
+        gb_id_map_prefetch (&table->stored->module_frames,
+                            gb_id_pair (codes[i].place.module, codes[i].place.offset));
+      for (gsize i = 0; i < count; i++)
+        addresses[first + i] = intern_code (table, codes[i]);
     }
   table->n_halves_begun = n_begun;
   table->n_addresses_left = n_left;
@@ -325,14 +364,9 @@ gb_stack_table_get_stack (GbStackTable *table, GbHalves halves)
   return intern_stack (table, join_halves (table, halves));
 }
 
-/* In short loops, so that the processor has many cache misses under way at once. */
 static void
 join_block (guint8 *rows, guint n_rows, gsize row_bytes, gpointer data)
 {
-  enum
-  {
-    GROUP_ROWS = 128
-  };
   const GbStackTable *table = data;
 
   for (gsize first = 0; first < n_rows; first += GROUP_ROWS)

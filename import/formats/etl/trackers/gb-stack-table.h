@@ -44,6 +44,13 @@ typedef struct
   gint64 time_ns;
 } GbCodeContext;
 
+/* Tells contexts apart, by the process and the sum of the epochs. It is never 0. */
+static inline guint32
+gb_code_context_hash (guint32 process, guint32 epoch)
+{
+  return (process * 0x9e3779b1 + epoch) | 1u << 31;
+}
+
 GbStackTable *gb_stack_table_new (GbEtwImport *etw);
 void gb_stack_table_free (GbStackTable *table);
 
@@ -52,7 +59,10 @@ GbHalf gb_stack_table_intern (GbStackTable *table, const GbFrames *frames, const
 void gb_stack_table_anticipate (const GbStackTable *table, guint64 digest);
 /* A half whose frames will come later, or never. */
 GbHalf gb_stack_table_promise (GbStackTable *table);
-void gb_stack_table_fulfil (GbStackTable *table, GbHalf promise, GbHalf half);
+/* The addresses must stay valid until gb_stack_table_flush(). */
+void gb_stack_table_fulfil (GbStackTable *table, GbHalf promise, const GbFrames *frames,
+                            const GbCodeContext *context);
+void gb_stack_table_flush (GbStackTable *table);
 
 /* Once the images are final. The three getters work after it, take stored process ids and give stored ids. */
 gboolean gb_stack_table_resolve (GbStackTable *table, GError **error);

@@ -81,6 +81,7 @@ struct GbStackTracker
   GbIdMap thread_indices;
   GPtrArray *threads;
   GbStackKeys *keys;
+  gboolean has_keys;
   Known known[N_KNOWN]; /* a cache */
   /* The two halves of a stack mostly come together, and have one owner. */
   struct
@@ -152,12 +153,21 @@ get_thread (GbStackTracker *tracker, guint32 tid, guint32 cpu)
   return known->thread;
 }
 
+/* It does the same for any record, as a wrongly guessed branch costs more than a needless fetch. */
 void
-gb_stack_tracker_anticipate (const GbStackTracker *tracker, guint32 tid)
+gb_stack_tracker_anticipate (const GbStackTracker *tracker, const GbEtlEntry *later, const GbEtlEntry *soon)
 {
+  enum
+  {
+    AT_STACK_TID = 12
+  };
+  const guint32 tid = gb_read_u32 (soon->lead + (soon->group == GB_GROUP_STACK) * (gsize) AT_STACK_TID);
   const Thread *known = tracker->known[tid / 4 % N_KNOWN].thread;
   const Thread *thread = known != NULL ? known : tracker->last_thread;
 
+  gb_stack_table_anticipate (tracker->etw->stack_table, later->digest * (later->opcode == GB_OPCODE_STACK));
+  if (tracker->has_keys)
+    gb_stack_keys_anticipate (tracker->keys, later);
   if (thread != NULL)
     {
       __builtin_prefetch (thread);
@@ -330,8 +340,9 @@ get_half (GbStackTracker *tracker, Walk *walk)
   GbCodeContext context = { process, gb_epochs_get (tracker->epochs, process),
                             gb_epochs_get (tracker->epochs, GB_NO_ID), time_ns };
 
-  walk->half = walk->is_key ? gb_stack_keys_refer (tracker->keys, walk->key, walk->key_kind, &context)
-                            : gb_stack_table_intern (etw->stack_table, &walk->frames, &context);
+  walk->half = walk->is_key
+                 ? gb_stack_keys_refer (tracker->keys, walk->key, walk->key_kind, walk->pid, &context)
+                 : gb_stack_table_intern (etw->stack_table, &walk->frames, &context);
   return walk->half;
 }
 
@@ -476,6 +487,7 @@ gb_stack_tracker_add_walk (GbStackTracker *tracker, const GbEtlRecordRef *ref)
   walk.pid = gb_read_u32 (fields + 8);
   walk.tid = gb_read_u32 (fields + 12);
   walk.is_key = is_key;
+  tracker->has_keys |= is_key;
   walk.half = GB_NO_HALF;
   walk.key = record.digest;
   if (is_key)
@@ -495,12 +507,13 @@ gb_stack_tracker_add_definition (GbStackTracker *tracker, GbRecord *record)
   if (record->opcode != GB_OPCODE_STACK_KEY_EVICTED && record->opcode != GB_OPCODE_STACK_KEY_RUNDOWN)
     return;
 
-  const guint64 key = gb_cursor_pointer (&record->payload, record->pointer_size);
+  const guint8 *key = gb_record_take_lead (record, record->pointer_size);
   GbFrames frames = { 0 };
 
   read_frames (tracker, record, &frames);
   if (frames.n_frames > 0)
-    gb_stack_keys_define (tracker->keys, key, &frames, record->opcode == GB_OPCODE_STACK_KEY_RUNDOWN);
+    gb_stack_keys_define (tracker->keys, gb_read_pointer (key, record->pointer_size), &frames,
+                          record->opcode == GB_OPCODE_STACK_KEY_RUNDOWN);
 }
 
 void

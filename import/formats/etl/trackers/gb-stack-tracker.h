@@ -34,8 +34,9 @@ void gb_stack_tracker_share (GbStackTracker *tracker, GbStackSlot slot);
 /* The thread ended or began: its kernel halves that have no user half by now will get none. */
 void gb_stack_tracker_stop_waiting (GbStackTracker *tracker, guint32 tid);
 
-/* Fetches into the processor's cache what an event or a stack of thread @tid will soon need. */
-void gb_stack_tracker_anticipate (const GbStackTracker *tracker, guint32 tid);
+/* Fetches into the processor's cache the stack of a @later record, and the thread of one that comes @soon. */
+void gb_stack_tracker_anticipate (const GbStackTracker *tracker, const GbEtlEntry *later,
+                                  const GbEtlEntry *soon);
 /* Whether it is the stack of an event, or its key. Most records are. */
 static inline gboolean
 gb_stack_tracker_is_walk (const GbEtlEntry *entry)

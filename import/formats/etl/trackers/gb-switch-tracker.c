@@ -56,6 +56,7 @@ struct GbSwitchTracker
 {
   GbEtwImport *etw;
   GbSpool *events;
+  gboolean has_switches;
 
   Cpu cpus[GB_MAX_CPUS];
 };
@@ -85,25 +86,32 @@ gb_switch_tracker_free (GbSwitchTracker *tracker)
   g_free (tracker);
 }
 
-static inline void
-add_with_stack (const GbSwitchTracker *tracker, const GbRecord *record, const Event *event, guint32 tid)
+/* The caller fills in the event where it lies: a copy of one that was just built would stall the processor.
+ */
+static inline Event *
+add_event (const GbSwitchTracker *tracker, GbStackSlot *slot)
 {
   guint64 row;
+  Event *event = gb_spool_add (tracker->events, &row);
 
-  *(Event *) gb_spool_add (tracker->events, &row) = *event;
+  *slot = (GbStackSlot){ tracker->events, row, offsetof (Event, halves) };
+  return event;
+}
 
-  const GbStackSlot slot = { tracker->events, row, offsetof (Event, halves) };
-
+static inline void
+expect_stack (const GbSwitchTracker *tracker, const GbRecord *record, guint32 tid, GbStackSlot slot)
+{
   gb_stack_tracker_expect (tracker->etw->stacks, record, tid, FALSE, slot);
   gb_span_tracker_add_activity (tracker->etw->span, record);
 }
 
 static void
-note_switch (Cpu *cpu, guint32 leaving)
+note_switch (GbSwitchTracker *tracker, Cpu *cpu, guint32 leaving)
 {
-  if (!cpu->has_switched)
-    cpu->first_thread = leaving;
-  cpu->has_switched = TRUE;
+  if (cpu->has_switched)
+    return;
+  cpu->first_thread = leaving;
+  cpu->has_switched = tracker->has_switches = TRUE;
 }
 
 /* Windows counts the events that it drops, but does not say when. A missing switch shows the time. */
@@ -127,10 +135,14 @@ add_switch (GbSwitchTracker *tracker, GbRecord *record)
   if (fields == NULL)
     return;
 
-  Event event = {
+  const guint32 entering = gb_process_tracker_thread_at (processes, gb_read_u32 (fields), record->time_ns);
+  const guint32 leaving = gb_process_tracker_thread_at (processes, gb_read_u32 (fields + 4), record->time_ns);
+  GbStackSlot slot;
+
+  *add_event (tracker, &slot) = (Event){
     .time_ns = record->time_ns,
-    .thread = gb_process_tracker_thread_at (processes, gb_read_u32 (fields), record->time_ns),
-    .other = gb_process_tracker_thread_at (processes, gb_read_u32 (fields + 4), record->time_ns),
+    .thread = entering,
+    .other = leaving,
     .facts =
       gb_bits_pack (GB_DEPARTURE_PRIORITY, fields[9]) | gb_bits_pack (GB_DEPARTURE_REASON, fields[12]) |
       gb_bits_pack (GB_DEPARTURE_MODE, fields[13] & 1) | gb_bits_pack (GB_DEPARTURE_STATE, fields[14]) |
@@ -142,11 +154,11 @@ add_switch (GbSwitchTracker *tracker, GbRecord *record)
     .cpu = record->cpu,
   };
 
-  note_switch (&tracker->cpus[record->cpu], event.other);
+  note_switch (tracker, &tracker->cpus[record->cpu], leaving);
   note_dropped_switch (tracker->etw, &tracker->cpus[record->cpu], record, gb_read_u32 (fields + 4));
   tracker->cpus[record->cpu].switched_ns = record->time_ns;
   tracker->cpus[record->cpu].tid = gb_read_u32 (fields);
-  add_with_stack (tracker, record, &event, gb_read_u32 (fields));
+  expect_stack (tracker, record, gb_read_u32 (fields), slot);
 }
 
 static void
@@ -159,10 +171,15 @@ add_readying (GbSwitchTracker *tracker, GbRecord *record)
   if (fields == NULL)
     return;
 
-  Event event = {
+  const guint32 readied = gb_process_tracker_thread_at (processes, gb_read_u32 (fields), record->time_ns);
+  const guint32 readier =
+    tid != GB_NO_ID ? gb_process_tracker_thread_at (processes, tid, record->time_ns) : GB_NO_ID;
+  GbStackSlot slot;
+
+  *add_event (tracker, &slot) = (Event){
     .time_ns = record->time_ns,
-    .thread = gb_process_tracker_thread_at (processes, gb_read_u32 (fields), record->time_ns),
-    .other = tid != GB_NO_ID ? gb_process_tracker_thread_at (processes, tid, record->time_ns) : GB_NO_ID,
+    .thread = readied,
+    .other = readier,
     .facts = gb_bits_pack (GB_READYING_ADJUST_REASON, fields[4]) |
              gb_bits_pack (GB_READYING_ADJUST_INCREMENT, fields[5]) |
              gb_bits_pack (GB_READYING_IN_DPC, fields[6] & 1) |
@@ -173,7 +190,7 @@ add_readying (GbSwitchTracker *tracker, GbRecord *record)
     .is_readying = TRUE,
   };
 
-  add_with_stack (tracker, record, &event, tid != GB_NO_ID ? tid : tracker->cpus[record->cpu].tid);
+  expect_stack (tracker, record, tid != GB_NO_ID ? tid : tracker->cpus[record->cpu].tid, slot);
 }
 
 static void
@@ -199,7 +216,7 @@ add_compact_switches (GbSwitchTracker *tracker, GbRecord *record)
         gb_spool_append (cpu->compact, &cpu->pending);
       else
         cpu->compact = gb_spool_new (etw->builder->options->cancellable, sizeof (Event));
-      note_switch (cpu, cpu->pending.thread);
+      note_switch (tracker, cpu, cpu->pending.thread);
       cpu->pending = (Event){ moment.time_ns,
                               gb_process_tracker_thread_at (etw->processes, GB_NO_ID, 0),
                               cpu->pending.thread,
@@ -301,7 +318,8 @@ gb_switch_tracker_finish (GbSwitchTracker *tracker, GError **error)
   g_autoptr (GbScheduler) scheduler = gb_scheduler_new (etw->builder, recorded.start_ns, gaps);
   g_autoptr (GArray) streams = g_array_new (FALSE, FALSE, sizeof (Stream));
 
-  gb_process_tracker_describe_threads (etw->processes, scheduler);
+  if (tracker->has_switches)
+    gb_process_tracker_describe_threads (etw->processes, scheduler);
   for (guint i = 0; i < GB_MAX_CPUS; i++)
     {
       const Cpu *cpu = &tracker->cpus[i];
