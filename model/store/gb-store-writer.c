@@ -17,6 +17,7 @@
 
 /* A little over a chunk, or one row's cells would all compete for one set of the cache. */
 #define FULL_STRIDE (GB_CHUNK_ROWS + 24)
+#define LINE_CELLS 8
 /* Most tables have few rows, so they start with little room. */
 #define FIRST_STRIDE MIN (FULL_STRIDE, 1048)
 
@@ -364,7 +365,7 @@ static void
 make_room (Rows *rows, gsize n_arrays)
 {
   const gsize stride = rows->stride == 0 ? FIRST_STRIDE : FULL_STRIDE;
-  gint64 *values = g_new (gint64, n_arrays * stride);
+  gint64 *values = g_new (gint64, n_arrays * stride + 2 * (gsize) LINE_CELLS);
 
   for (gsize i = 0; rows->n_rows > 0 && i < n_arrays; i++)
     memcpy (values + i * stride, rows->values + i * rows->stride, rows->n_rows * sizeof *values);
@@ -388,6 +389,9 @@ gb_chunk_writer_add (GbChunkWriter *chunks, const gint64 *values, GbRange extent
   const gsize stride = rows->stride;
   gint64 *cells = rows->values + rows->n_rows;
 
+  /* The processor follows fewer streams than a table has columns. */
+  for (gsize i = 0; rows->n_rows % LINE_CELLS == 0 && i < n_columns + 2; i++)
+    __builtin_prefetch (cells + i * stride + 2 * (gsize) LINE_CELLS, 1);
   for (gsize i = 0; i < n_columns; i++)
     cells[i * stride] = values[i];
   cells[n_columns * stride] = extent.start_ns;

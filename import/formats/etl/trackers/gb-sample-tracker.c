@@ -120,9 +120,8 @@ gb_sample_tracker_add (GbSampleTracker *tracker, GbRecord *record)
 }
 
 static void
-write_sample (const GbEtwImport *etw, const Sample *sample, gint64 weight_ns)
+write_sample (const GbEtwImport *etw, const Sample *sample, GbOwner owner, guint32 frame, gint64 weight_ns)
 {
-  GbOwner owner = gb_process_tracker_get_owner (etw->processes, sample->thread);
   guint32 tag = sample->changed_tag != GB_NO_ID ? sample->changed_tag : owner.service_tag;
   const GbSampleRow row = {
     sample->time_ns,
@@ -130,7 +129,7 @@ write_sample (const GbEtwImport *etw, const Sample *sample, gint64 weight_ns)
     owner.thread,
     sample->cpu,
     sample->address,
-    gb_stack_table_get_frame (etw->stack_table, owner.process, sample->address, sample->time_ns),
+    frame,
     sample->halves.stack,
     sample->flags & FLAG_ISR   ? GB_SAMPLE_ISR
     : sample->flags & FLAG_DPC ? GB_SAMPLE_DPC
@@ -155,12 +154,29 @@ gb_sample_tracker_finish (GbSampleTracker *tracker, GError **error)
   guint64 n_written = 0;
 
   gb_stack_table_join_rows (etw->stack_table, tracker->samples, offsetof (Sample, halves));
-  for (const Sample *sample; (sample = gb_spool_next (tracker->samples)) != NULL; n_written++)
+  for (gsize count = GB_STACK_GROUP_ROWS; count == GB_STACK_GROUP_ROWS; n_written += count)
     {
-      while (current + 1 < n_periods && periods[current + 1].from_ns <= sample->time_ns)
-        current++;
+      Sample samples[GB_STACK_GROUP_ROWS];
+      GbOwner owners[GB_STACK_GROUP_ROWS];
+      GbCodeAddress addresses[GB_STACK_GROUP_ROWS];
+      guint32 frames[GB_STACK_GROUP_ROWS];
+      const Sample *sample;
 
-      write_sample (etw, sample, n_periods > 0 ? periods[current].period_ns : DEFAULT_PERIOD_NS);
+      for (count = 0; count < GB_STACK_GROUP_ROWS && (sample = gb_spool_next (tracker->samples)) != NULL;
+           count++)
+        {
+          samples[count] = *sample;
+          owners[count] = gb_process_tracker_get_owner (etw->processes, sample->thread);
+          addresses[count] = (GbCodeAddress){ owners[count].process, sample->address, sample->time_ns };
+        }
+      gb_stack_table_get_frames (etw->stack_table, addresses, count, frames);
+      for (gsize i = 0; i < count; i++)
+        {
+          while (current + 1 < n_periods && periods[current + 1].from_ns <= samples[i].time_ns)
+            current++;
+          write_sample (etw, &samples[i], owners[i], frames[i],
+                        n_periods > 0 ? periods[current].period_ns : DEFAULT_PERIOD_NS);
+        }
     }
   gb_defect_counts_add_unplaced (etw->builder->defect_counts, GB_DEFECT_NO_SAMPLE_PERIOD,
                                  n_written > 0 && n_periods == 0);

@@ -10,8 +10,6 @@
 #define PROMISE_BIT (1u << 31)
 /* Look-ups miss the cache, so this many are begun before the first is used. */
 #define LOOK_AHEAD 16
-/* The same for whole blocks of rows, which go through a short loop for each step. */
-#define GROUP_ROWS 128
 /* A new half mostly differs from a known one only near its leaf. So its outer frames, cut at a multiple of
  * these steps, are interned as a half of their own, and only the rest is stored and resolved. */
 #define CALLER_STEP 6
@@ -243,6 +241,21 @@ gb_stack_table_get_frame (GbStackTable *table, guint32 process, guint64 address,
   return intern_code (table, find_code (table, process, address, time_ns, GB_CODE_THERE_THEN));
 }
 
+void
+gb_stack_table_get_frames (GbStackTable *table, const GbCodeAddress *addresses, gsize count, guint32 *frames)
+{
+  Code codes[GB_STACK_GROUP_ROWS];
+
+  for (gsize i = 0; i < count; i++)
+    codes[i] =
+      find_code (table, addresses[i].process, addresses[i].address, addresses[i].time_ns, GB_CODE_THERE_THEN);
+  for (gsize i = 0; i < count; i++)
+    gb_id_map_prefetch (&table->stored->module_frames,
+                        gb_id_pair (codes[i].place.module, codes[i].place.offset));
+  for (gsize i = 0; i < count; i++)
+    frames[i] = intern_code (table, codes[i]);
+}
+
 guint32
 gb_stack_table_get_start_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns)
 {
@@ -259,27 +272,23 @@ find_frames (guint8 *rows, guint n_rows, gsize row_bytes, gpointer data)
   /* Copies, as the thread that builds the tree reads what lies beside them. */
   guint32 n_begun = table->n_halves_begun;
   guint32 n_left = table->n_addresses_left;
-  for (gsize first = 0; first < n_rows; first += GROUP_ROWS)
+  for (gsize first = 0; first < n_rows; first += GB_STACK_GROUP_ROWS)
     {
-      const gsize count = MIN (GROUP_ROWS, n_rows - first);
-      const Half *owners[GROUP_ROWS];
-      Code codes[GROUP_ROWS];
+      const gsize count = MIN (GB_STACK_GROUP_ROWS, n_rows - first);
+      GbCodeAddress group[GB_STACK_GROUP_ROWS];
+      guint32 frames[GB_STACK_GROUP_ROWS];
 
       for (gsize i = 0; i < count; i++, n_left--)
         {
           while (n_left == 0)
             n_left = count_own_frames (&halves[n_begun++]);
-          owners[i] = &halves[n_begun - 1];
+          group[i] = (GbCodeAddress){ gb_process_tracker_stored_process (table->etw->processes,
+                                                                         halves[n_begun - 1].process),
+                                      addresses[first + i], halves[n_begun - 1].time_ns };
         }
+      gb_stack_table_get_frames (table, group, count, frames);
       for (gsize i = 0; i < count; i++)
-        codes[i] =
-          find_code (table, gb_process_tracker_stored_process (table->etw->processes, owners[i]->process),
-                     addresses[first + i], owners[i]->time_ns, GB_CODE_THERE_THEN);
-      for (gsize i = 0; i < count; i++)
-        gb_id_map_prefetch (&table->stored->module_frames,
-                            gb_id_pair (codes[i].place.module, codes[i].place.offset));
-      for (gsize i = 0; i < count; i++)
-        addresses[first + i] = intern_code (table, codes[i]);
+        addresses[first + i] = frames[i];
     }
   table->n_halves_begun = n_begun;
   table->n_addresses_left = n_left;
@@ -298,8 +307,11 @@ add_nodes (const GbStackTable *table, GbTreeBuilder *nodes)
     {
       const Half *half = &halves[i];
       guint32 node = resolved[half->callers].node;
+      const guint32 later_node = resolved[halves[MIN (i + LOOK_AHEAD / 2, n_halves - 1)].callers].node;
 
       __builtin_prefetch (&resolved[halves[MIN (i + LOOK_AHEAD, n_halves - 1)].callers]);
+      if (later_node < nodes->count)
+        __builtin_prefetch (&nodes->nodes[later_node + 1]);
       for (guint32 n_left = count_own_frames (half); n_left > 0; n_left--)
         {
           const guint64 *frame = gb_spool_next (table->addresses);
@@ -369,11 +381,11 @@ join_block (guint8 *rows, guint n_rows, gsize row_bytes, gpointer data)
 {
   const GbStackTable *table = data;
 
-  for (gsize first = 0; first < n_rows; first += GROUP_ROWS)
+  for (gsize first = 0; first < n_rows; first += GB_STACK_GROUP_ROWS)
     {
       guint8 *fields = rows + first * row_bytes + table->joined_offset;
-      const gsize count = MIN (GROUP_ROWS, n_rows - first);
-      Stack stacks[GROUP_ROWS];
+      const gsize count = MIN (GB_STACK_GROUP_ROWS, n_rows - first);
+      Stack stacks[GB_STACK_GROUP_ROWS];
 
       for (gsize i = 0; i < count; i++)
         stacks[i] = join_halves (table, *(const GbHalves *) (gconstpointer) (fields + i * row_bytes));

@@ -44,6 +44,16 @@ typedef struct
   gint64 time_ns;
 } GbCodeContext;
 
+typedef struct
+{
+  guint32 process;
+  guint64 address;
+  gint64 time_ns;
+} GbCodeAddress;
+
+/* So many rows go through one short loop for each step, so that their cache misses overlap. */
+#define GB_STACK_GROUP_ROWS 128
+
 /* Tells contexts apart, by the process and the sum of the epochs. It is never 0. */
 static inline guint32
 gb_code_context_hash (guint32 process, guint32 epoch)
@@ -64,9 +74,12 @@ void gb_stack_table_fulfil (GbStackTable *table, GbHalf promise, const GbFrames 
                             const GbCodeContext *context);
 void gb_stack_table_flush (GbStackTable *table);
 
-/* Once the images are final. The three getters work after it, take stored process ids and give stored ids. */
+/* Once the images are final. The getters work after it, take stored process ids and give stored ids. */
 gboolean gb_stack_table_resolve (GbStackTable *table, GError **error);
 guint32 gb_stack_table_get_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns);
+/* The same for up to GB_STACK_GROUP_ROWS, in half the time. */
+void gb_stack_table_get_frames (GbStackTable *table, const GbCodeAddress *addresses, gsize count,
+                                guint32 *frames);
 guint32 gb_stack_table_get_start_frame (GbStackTable *table, guint32 process, guint64 address,
                                         gint64 time_ns);
 /* GB_NO_ID if neither half is known. */
