@@ -34,6 +34,8 @@ gb_trace_builder_new (GbStoreWriter *writer, const char *format, const GbImportO
 void
 gb_trace_builder_free (GbTraceBuilder *builder)
 {
+  gb_trace_builder_wait (builder);
+  g_free (builder->process_samples);
   g_ptr_array_unref (builder->tables);
   gb_chunk_writer_close (builder->samples);
   gb_stack_writer_clear (&builder->stacks);
@@ -141,9 +143,80 @@ add_name (GbTextPool *names, const char *name)
   return gb_text_pool_add (names, name != NULL ? name : "");
 }
 
-/* Adds each thread's samples to @n_samples of its process. */
 static void
-write_threads (const GbTraceBuilder *builder, GbTextPool *names, gint64 *n_samples)
+insert_threads (gpointer data)
+{
+  const GbTraceBuilder *builder = data;
+
+  for (guint32 id = 0; id < builder->threads->len; id++)
+    {
+      const GbThreadRow *thread = &g_array_index (builder->threads, GbThreadRow, id);
+
+      INSERT (builder, "thread", { id }, { gb_id_to_cell (thread->tid) }, { gb_id_to_cell (thread->process) },
+              GB_STORE_TEXT (thread->name), { gb_id_to_cell (thread->start_frame) },
+              { thread->life.start_ns }, { thread->life.end_ns });
+    }
+}
+
+static gint64
+count_events (const GbTraceBuilder *builder, guint32 process)
+{
+  const gint64 n_events = g_array_index (builder->processes, GbProcessRow, process).n_events;
+
+  return n_events != 0 ? n_events : builder->process_samples[process];
+}
+
+static void
+insert_processes (gpointer data)
+{
+  const GbTraceBuilder *builder = data;
+
+  for (guint32 id = 0; id < builder->processes->len; id++)
+    {
+      const GbProcessRow *process = &g_array_index (builder->processes, GbProcessRow, id);
+
+      INSERT (builder, "process", { id }, { process->pid }, { process->parent_pid }, { process->session_id },
+              GB_STORE_TEXT (process->name), GB_STORE_TEXT (process->command_line),
+              { process->life.start_ns }, { process->life.end_ns }, { count_events (builder, id) });
+    }
+}
+
+void
+gb_trace_builder_end_owners (GbTraceBuilder *builder)
+{
+  if (builder->has_all_owners)
+    return;
+  builder->has_all_owners = TRUE;
+  builder->thread_inserts = gb_subtask_start (insert_threads, builder);
+}
+
+void
+gb_trace_builder_end_samples (GbTraceBuilder *builder)
+{
+  if (builder->process_samples != NULL)
+    return;
+  g_assert (builder->has_all_owners && builder->sample_counts->len <= builder->threads->len);
+  builder->process_samples = g_new0 (gint64, builder->processes->len + 1);
+  for (guint32 id = 0; id < builder->threads->len; id++)
+    {
+      const guint32 process = g_array_index (builder->threads, GbThreadRow, id).process;
+
+      g_assert (process == GB_NO_ID || process < builder->processes->len);
+      if (process != GB_NO_ID)
+        builder->process_samples[process] += gb_trace_builder_count_samples (builder, id);
+    }
+  builder->process_inserts = gb_subtask_start (insert_processes, builder);
+}
+
+void
+gb_trace_builder_wait (GbTraceBuilder *builder)
+{
+  gb_subtask_finish (&builder->thread_inserts);
+  gb_subtask_finish (&builder->process_inserts);
+}
+
+static void
+write_thread_cells (const GbTraceBuilder *builder, GbTextPool *names)
 {
   static const char *const columns[] = { "tid", "process", "name", "start_frame", NULL };
   g_autoptr (GbChunkWriter) cells = gb_chunk_writer_new (builder->writer, GB_THREAD_CELLS_TABLE, columns);
@@ -152,12 +225,6 @@ write_threads (const GbTraceBuilder *builder, GbTextPool *names, gint64 *n_sampl
     {
       const GbThreadRow *thread = &g_array_index (builder->threads, GbThreadRow, id);
 
-      g_assert (thread->process == GB_NO_ID || thread->process < builder->processes->len);
-      if (thread->process != GB_NO_ID)
-        n_samples[thread->process] += gb_trace_builder_count_samples (builder, id);
-      INSERT (builder, "thread", { id }, { gb_id_to_cell (thread->tid) }, { gb_id_to_cell (thread->process) },
-              GB_STORE_TEXT (thread->name), { gb_id_to_cell (thread->start_frame) },
-              { thread->life.start_ns }, { thread->life.end_ns });
       gb_chunk_writer_add (cells,
                            (const gint64[]){ gb_id_to_cell (thread->tid), gb_id_to_cell (thread->process),
                                              add_name (names, thread->name),
@@ -167,7 +234,7 @@ write_threads (const GbTraceBuilder *builder, GbTextPool *names, gint64 *n_sampl
 }
 
 static void
-write_processes (const GbTraceBuilder *builder, GbTextPool *names, const gint64 *n_samples)
+write_process_cells (const GbTraceBuilder *builder, GbTextPool *names)
 {
   static const char *const columns[] = { "pid", "name", "samples", NULL };
   g_autoptr (GbChunkWriter) cells = gb_chunk_writer_new (builder->writer, GB_PROCESS_CELLS_TABLE, columns);
@@ -175,26 +242,25 @@ write_processes (const GbTraceBuilder *builder, GbTextPool *names, const gint64 
   for (guint32 id = 0; id < builder->processes->len; id++)
     {
       const GbProcessRow *process = &g_array_index (builder->processes, GbProcessRow, id);
-      const gint64 count = process->n_events != 0 ? process->n_events : n_samples[id];
 
-      INSERT (builder, "process", { id }, { process->pid }, { process->parent_pid }, { process->session_id },
-              GB_STORE_TEXT (process->name), GB_STORE_TEXT (process->command_line),
-              { process->life.start_ns }, { process->life.end_ns }, { count });
-      gb_chunk_writer_add (cells, (const gint64[]){ process->pid, add_name (names, process->name), count },
-                           (GbRange){ 0 });
+      gb_chunk_writer_add (
+        cells, (const gint64[]){ process->pid, add_name (names, process->name), count_events (builder, id) },
+        (GbRange){ 0 });
     }
 }
 
 static void
-write_threads_and_processes (const GbTraceBuilder *builder, guint32 *text_page)
+write_threads_and_processes (GbTraceBuilder *builder, guint32 *text_page)
 {
-  g_autofree gint64 *n_samples = g_new0 (gint64, builder->processes->len + 1);
   GbTextPool *names = gb_text_pool_new ();
 
-  write_threads (builder, names, n_samples);
-  write_processes (builder, names, n_samples);
+  gb_trace_builder_end_owners (builder);
+  gb_trace_builder_end_samples (builder);
+  write_thread_cells (builder, names);
+  write_process_cells (builder, names);
   gb_text_pool_write (names, builder->writer, GB_NAME_TABLE, text_page);
   gb_text_pool_free (names);
+  gb_trace_builder_wait (builder);
 }
 
 gboolean
@@ -211,7 +277,6 @@ gb_trace_builder_finish (GbTraceBuilder *builder, const GbTraceInfo *info, GErro
   gb_text_pool_write (builder->paths, builder->writer, GB_PATH_TABLE, &text_page);
   gb_chunk_writer_flush (builder->samples);
   gb_stack_writer_finish (&builder->stacks);
-  g_assert (builder->sample_counts->len <= builder->threads->len);
   write_threads_and_processes (builder, &text_page);
   gb_defect_counts_write (builder->defect_counts, builder->writer);
   for (guint i = 0; i < builder->gaps->len; i++)

@@ -9,6 +9,7 @@
 #include "import/core/gb-stack-writer.h"
 #include "import/core/gb-text-pool.h"
 #include "model/base/gb-guid.h"
+#include "model/base/gb-parallel.h"
 #include "model/tables/gb-table-sampled.h"
 
 typedef struct
@@ -75,6 +76,10 @@ typedef struct
   guint32 n_modules;
   guint32 n_images;
   GbChunkWriter *samples;
+  gboolean has_all_owners;
+  gint64 *process_samples; /* NULL until all samples are known */
+  GbSubtask *thread_inserts;
+  GbSubtask *process_inserts;
   GPtrArray *tables;
 } GbTraceBuilder;
 
@@ -114,5 +119,11 @@ void gb_trace_builder_add_loss (GbTraceBuilder *builder, const GbLoss *loss);
 /* Writes all that is left. Of @info, the counts of processes, threads and images, is_partial and the recorder
  * are not read. */
 gboolean gb_trace_builder_finish (GbTraceBuilder *builder, const GbTraceInfo *info, GError **error);
+
+/* A reader may say early, in this order, that it has added all processes and threads, and all samples.
+ * Workers then write their rows while it goes on, and it must wait for them before it frees their texts. */
+void gb_trace_builder_end_owners (GbTraceBuilder *builder);
+void gb_trace_builder_end_samples (GbTraceBuilder *builder);
+void gb_trace_builder_wait (GbTraceBuilder *builder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbTraceBuilder, gb_trace_builder_free)

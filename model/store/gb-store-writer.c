@@ -18,6 +18,7 @@
 /* A little over a chunk, or one row's cells would all compete for one set of the cache. */
 #define FULL_STRIDE (GB_CHUNK_ROWS + 24)
 #define LINE_CELLS 8
+#define MOST_WAITING_BLOBS 32
 /* Most tables have few rows, so they start with little room. */
 #define FIRST_STRIDE MIN (FULL_STRIDE, 1048)
 
@@ -25,11 +26,23 @@ typedef struct
 {
   GbStoreWriter *writer;
   char *name;
+  GMutex lock; /* for adding rows */
   GbInserts *filling;
   GbInserts *leaving;
   GbSubtask *job; /* writes those */
   guint64 checksum;
 } SmallTable;
+
+/* A chunk of a column, or a page. */
+typedef struct
+{
+  const char *table;
+  const char *column;
+  guint32 first_row;
+  guint64 checksum;
+  const guint8 *data;
+  gsize size;
+} Blob;
 
 struct GbStoreWriter
 {
@@ -39,7 +52,8 @@ struct GbStoreWriter
   GMutex tables_lock;
   GHashTable *tables; /* name -> SmallTable */
 
-  GMutex lock; /* for the rest: workers write the rows */
+  GAsyncQueue *blobs; /* copies that wait for whoever has the lock */
+  GMutex lock;        /* for the rest: workers write the rows */
   sqlite3 *db;
   sqlite3_stmt *data_insert;
   GError *error;
@@ -51,6 +65,7 @@ typedef struct
   gsize stride;
   guint32 first_row;
   guint32 n_rows;
+  gboolean has_times; /* else all starts and ends are 0, and are not written */
 } Rows;
 
 struct GbChunkWriter
@@ -89,6 +104,43 @@ report (const GbStoreWriter *writer, GError **error)
 }
 
 static void
+write_blob (GbStoreWriter *writer, const Blob *blob)
+{
+  const GbStoreCell cells[] = { GB_STORE_TEXT (blob->table),
+                                GB_STORE_TEXT (blob->column),
+                                { blob->first_row },
+                                { (gint64) blob->checksum } };
+
+  if (writer->error != NULL)
+    return;
+  sqlite3_bind_blob (writer->data_insert, G_N_ELEMENTS (cells) + 1, blob->data, (int) blob->size,
+                     SQLITE_STATIC);
+  check (writer, gb_inserts_run (writer->data_insert, cells, G_N_ELEMENTS (cells)));
+}
+
+/* For g_free(). */
+static Blob *
+copy_blob (const Blob *blob)
+{
+  Blob *copy = g_malloc (sizeof *copy + blob->size + strlen (blob->table) + strlen (blob->column) + 2);
+  char *table = (char *) (copy + 1) + blob->size;
+  char *column = g_stpcpy (table, blob->table) + 1;
+
+  g_stpcpy (column, blob->column);
+  *copy =
+    (Blob){ table,     column, blob->first_row, blob->checksum, memcpy (copy + 1, blob->data, blob->size),
+            blob->size };
+  return copy;
+}
+
+static void
+write_waiting_blobs (GbStoreWriter *writer)
+{
+  for (Blob *blob; (blob = g_async_queue_try_pop (writer->blobs)) != NULL; g_free (blob))
+    write_blob (writer, blob);
+}
+
+static void
 write_leaving (gpointer data)
 {
   SmallTable *table = data;
@@ -98,6 +150,7 @@ write_leaving (gpointer data)
   g_mutex_lock (&writer->lock);
   if (writer->error == NULL)
     check (writer, gb_inserts_write (table->leaving, writer->db, table->name));
+  write_waiting_blobs (writer);
   g_mutex_unlock (&writer->lock);
   g_clear_pointer (&table->leaving, gb_inserts_free);
 }
@@ -117,6 +170,7 @@ free_table (gpointer data)
 
   gb_subtask_finish (&table->job);
   gb_inserts_free (table->filling);
+  g_mutex_clear (&table->lock);
   g_free (table->name);
   g_free (table);
 }
@@ -127,6 +181,7 @@ gb_store_writer_new (const char *path, GError **error)
   g_autoptr (GbStoreWriter) writer = g_new0 (GbStoreWriter, 1);
 
   g_mutex_init (&writer->lock);
+  writer->blobs = g_async_queue_new_full (g_free);
   writer->path = g_strdup (path);
   writer->temporary_path = g_strconcat (path, ".partial-XXXXXX", NULL);
   g_mutex_init (&writer->tables_lock);
@@ -170,6 +225,7 @@ gb_store_writer_free (GbStoreWriter *writer)
     g_unlink (writer->temporary_path);
   g_clear_pointer (&writer->claim, gb_file_close);
   g_hash_table_unref (writer->tables);
+  g_async_queue_unref (writer->blobs);
   g_mutex_clear (&writer->tables_lock);
   g_clear_error (&writer->error);
   g_free (writer->temporary_path);
@@ -185,18 +241,37 @@ insert_data (GbStoreWriter *writer, const char *table, const char *column, guint
   if (writer == NULL)
     return;
 
-  const GbStoreCell cells[] = { GB_STORE_TEXT (table),
-                                GB_STORE_TEXT (column),
-                                { first_row },
-                                { (gint64) gb_chunk_compute_checksum (table, column, first_row, data->data,
-                                                                      data->len) } };
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&writer->lock);
+  const Blob blob = { table,      column,
+                      first_row,  gb_chunk_compute_checksum (table, column, first_row, data->data, data->len),
+                      data->data, data->len };
 
-  if (writer->error != NULL)
-    return;
-  sqlite3_bind_blob (writer->data_insert, G_N_ELEMENTS (cells) + 1, data->data, (int) data->len,
-                     SQLITE_STATIC);
-  check (writer, gb_inserts_run (writer->data_insert, cells, G_N_ELEMENTS (cells)));
+  /* A million rows of a small table hold the lock for a second, in which other work should go on. */
+  if (g_async_queue_length (writer->blobs) >= MOST_WAITING_BLOBS)
+    g_mutex_lock (&writer->lock);
+  else if (!g_mutex_trylock (&writer->lock))
+    {
+      g_async_queue_push (writer->blobs, copy_blob (&blob));
+      return;
+    }
+  write_blob (writer, &blob);
+  write_waiting_blobs (writer);
+  g_mutex_unlock (&writer->lock);
+}
+
+static SmallTable *
+find_table (GbStoreWriter *writer, const char *name, guint n_columns)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&writer->tables_lock);
+  SmallTable *table = g_hash_table_lookup (writer->tables, name);
+
+  if (table == NULL)
+    {
+      table = g_memdup2 (&(SmallTable){ writer, g_strdup (name), .filling = gb_inserts_new (n_columns) },
+                         sizeof *table);
+      g_mutex_init (&table->lock);
+      g_hash_table_insert (writer->tables, table->name, table);
+    }
+  return table;
 }
 
 void
@@ -205,14 +280,8 @@ gb_store_writer_add_row (GbStoreWriter *writer, const char *table, const GbStore
   if (writer == NULL)
     return;
 
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&writer->tables_lock);
-  SmallTable *own = g_hash_table_lookup (writer->tables, table);
-
-  if (own == NULL)
-    {
-      own = g_memdup2 (&(SmallTable){ writer, g_strdup (table), gb_inserts_new (n_cells) }, sizeof *own);
-      g_hash_table_insert (writer->tables, own->name, own);
-    }
+  SmallTable *own = find_table (writer, table, n_cells);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&own->lock);
   if (gb_inserts_add (own->filling, cells))
     {
       swap_inserts (own);
@@ -330,7 +399,9 @@ write_chunk (gpointer data)
   const gint64 *starts = rows->values + chunks->n_columns * rows->stride;
   g_autoptr (GByteArray) encoded = g_byte_array_new ();
   gint64 long_places[GB_MOST_LONG_ROWS];
-  const GbChunk chunk = gb_chunk_measure (starts, starts + rows->stride, rows->n_rows, long_places);
+  const GbChunk chunk = rows->has_times
+                          ? gb_chunk_measure (starts, starts + rows->stride, rows->n_rows, long_places)
+                          : (GbChunk){ 0 };
   const GbStoreCell cells[] = {
     GB_STORE_TEXT (chunks->table), { rows->first_row },     { rows->n_rows },
     { chunk.extent.start_ns },     { chunk.extent.end_ns }, { chunk.core.start_ns },
@@ -362,16 +433,25 @@ swap_rows (GbChunkWriter *chunks)
 }
 
 static void
-make_room (Rows *rows, gsize n_arrays)
+make_room (Rows *rows, gsize n_columns)
 {
+  const gsize n_arrays = n_columns + 2;
   const gsize stride = rows->stride == 0 ? FIRST_STRIDE : FULL_STRIDE;
   gint64 *values = g_new (gint64, n_arrays * stride + 2 * (gsize) LINE_CELLS);
 
-  for (gsize i = 0; rows->n_rows > 0 && i < n_arrays; i++)
+  for (gsize i = 0; rows->n_rows > 0 && i < (rows->has_times ? n_arrays : n_columns); i++)
     memcpy (values + i * stride, rows->values + i * rows->stride, rows->n_rows * sizeof *values);
   g_free (rows->values);
   rows->values = values;
   rows->stride = stride;
+}
+
+static void
+begin_times (Rows *rows, gsize n_columns)
+{
+  for (gsize i = n_columns; i < n_columns + 2; i++)
+    memset (rows->values + i * rows->stride, 0, rows->n_rows * sizeof *rows->values);
+  rows->has_times = TRUE;
 }
 
 void
@@ -384,18 +464,23 @@ gb_chunk_writer_add (GbChunkWriter *chunks, const gint64 *values, GbRange extent
     return;
 
   if (G_UNLIKELY (rows->n_rows == rows->stride))
-    make_room (rows, n_columns + 2);
+    make_room (rows, n_columns);
 
   const gsize stride = rows->stride;
   gint64 *cells = rows->values + rows->n_rows;
 
   /* The processor follows fewer streams than a table has columns. */
-  for (gsize i = 0; rows->n_rows % LINE_CELLS == 0 && i < n_columns + 2; i++)
+  for (gsize i = 0; rows->n_rows % LINE_CELLS == 0 && i < n_columns; i++)
     __builtin_prefetch (cells + i * stride + 2 * (gsize) LINE_CELLS, 1);
   for (gsize i = 0; i < n_columns; i++)
     cells[i * stride] = values[i];
-  cells[n_columns * stride] = extent.start_ns;
-  cells[(n_columns + 1) * stride] = extent.end_ns;
+  if (G_UNLIKELY (!rows->has_times && (extent.start_ns | extent.end_ns) != 0))
+    begin_times (rows, n_columns);
+  if (rows->has_times)
+    {
+      cells[n_columns * stride] = extent.start_ns;
+      cells[(n_columns + 1) * stride] = extent.end_ns;
+    }
   if (++rows->n_rows < GB_CHUNK_ROWS)
     return;
   swap_rows (chunks);

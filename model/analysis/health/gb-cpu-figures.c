@@ -8,6 +8,8 @@
 #include "model/tables/gb-table-sampled.h"
 
 #define MAX_WINDOWS 100000
+#define PROCESSES_WITH(name_test)                                                                            \
+  "SELECT process FROM image WHERE module IN (SELECT id FROM module WHERE lower (name) " name_test ")"
 
 typedef enum
 {
@@ -134,12 +136,12 @@ count_stacks (GbCpuFigures *figures, GbTrace *trace, GCancellable *cancellable, 
 
   /* System and its like map ntdll.dll too, but start their threads in the kernel. */
   if (origins == NULL ||
-      !gb_store_select (store,
-                        "SELECT thread.id, has_ntdll FROM thread JOIN (SELECT process, "
-                        "max (lower (name) = 'ntdll.dll') AS has_ntdll FROM image JOIN module ON module.id = "
-                        "module GROUP BY process "
-                        "HAVING min (lower (name) IN ('ntdll.dll', 'vertdll.dll')) = 0) USING (process)",
-                        load_origin, &wanted, error))
+      !gb_store_select (
+        store,
+        "SELECT id, process IN (" PROCESSES_WITH (
+          "= 'ntdll.dll'") ") FROM thread WHERE process IN (" PROCESSES_WITH ("NOT IN ('ntdll.dll', "
+                                                                              "'vertdll.dll')") ")",
+        load_origin, &wanted, error))
     return FALSE;
 
   return read_columns (trace, table, (GbRange){ -GB_TIME_LIMIT, GB_TIME_LIMIT },

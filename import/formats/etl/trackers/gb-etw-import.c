@@ -84,6 +84,7 @@ gb_etw_import_new (const GbEtlHeader *header, GbTraceBuilder *builder)
 void
 gb_etw_import_free (GbEtwImport *etw)
 {
+  gb_trace_builder_wait (etw->builder);
   gb_resources_free (etw->resources);
   gb_switch_tracker_free (etw->switches);
   gb_sample_tracker_free (etw->samples);
@@ -233,10 +234,13 @@ gb_etw_import_finish (GbEtwImport *etw, GError **error)
   gb_image_tracker_finish (etw->images);
   gb_method_tracker_finish (etw->methods);
   gb_stack_tracker_finish (etw->stacks);
-  if (!gb_stack_table_resolve (etw->stack_table, error) || !gb_sample_tracker_finish (etw->samples, error) ||
-      !gb_switch_tracker_finish (etw->switches, error) || !gb_event_tracker_finish (etw->events, error))
-    return FALSE;
   gb_process_tracker_finish (etw->processes);
+  gb_trace_builder_end_owners (etw->builder);
+  if (!gb_stack_table_resolve (etw->stack_table, error) || !gb_sample_tracker_finish (etw->samples, error))
+    return FALSE;
+  gb_trace_builder_end_samples (etw->builder);
+  if (!gb_switch_tracker_finish (etw->switches, error) || !gb_event_tracker_finish (etw->events, error))
+    return FALSE;
   gb_image_tracker_wait (etw->images);
   return finish_recording (etw, error);
 }

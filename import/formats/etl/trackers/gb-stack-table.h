@@ -74,7 +74,8 @@ void gb_stack_table_fulfil (GbStackTable *table, GbHalf promise, const GbFrames 
                             const GbCodeContext *context);
 void gb_stack_table_flush (GbStackTable *table);
 
-/* Once the images are final. The getters work after it, take stored process ids and give stored ids. */
+/* Once the images are final. Frames can be asked for from then on too, but stacks only after it. The getters
+ * take stored process ids and give stored ids. */
 gboolean gb_stack_table_resolve (GbStackTable *table, GError **error);
 guint32 gb_stack_table_get_frame (GbStackTable *table, guint32 process, guint64 address, gint64 time_ns);
 /* The same for up to GB_STACK_GROUP_ROWS, in half the time. */
