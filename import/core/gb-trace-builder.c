@@ -148,7 +148,8 @@ insert_threads (gpointer data)
 {
   const GbTraceBuilder *builder = data;
 
-  for (guint32 id = 0; id < builder->threads->len; id++)
+  for (guint32 id = 0;
+       id < builder->threads->len && !g_cancellable_is_cancelled (builder->options->cancellable); id++)
     {
       const GbThreadRow *thread = &g_array_index (builder->threads, GbThreadRow, id);
 
@@ -171,7 +172,8 @@ insert_processes (gpointer data)
 {
   const GbTraceBuilder *builder = data;
 
-  for (guint32 id = 0; id < builder->processes->len; id++)
+  for (guint32 id = 0;
+       id < builder->processes->len && !g_cancellable_is_cancelled (builder->options->cancellable); id++)
     {
       const GbProcessRow *process = &g_array_index (builder->processes, GbProcessRow, id);
 
@@ -292,5 +294,6 @@ gb_trace_builder_finish (GbTraceBuilder *builder, const GbTraceInfo *info, GErro
           { info->recorded.end_ns }, { info->simulated }, GB_STORE_TEXT (info->session),
           GB_STORE_TEXT (info->computer), GB_STORE_TEXT (info->architecture), GB_STORE_TEXT (builder->format),
           { builder->n_images }, { info->has_uptime ? info->uptime_ns : GB_NULL });
-  return TRUE;
+  /* The workers leave rows out once it is cancelled. */
+  return !g_cancellable_set_error_if_cancelled (builder->options->cancellable, error);
 }

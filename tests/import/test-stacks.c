@@ -1,4 +1,6 @@
 /* Joining stack records to their samples. */
+#include "import/formats/etl/file/gb-stack-digest.h"
+#include "model/base/gb-id-map.h"
 #include "tests/support/gb-fixture.h"
 
 #define OWNER(ms) ((GbStackOwner){ MS (ms), 100, 101 })
@@ -154,6 +156,34 @@ test_patch_after_spilling (void)
   assert_stacks (writer, "n/a = 200000\n[Root] > app.exe > kernel.exe = 1\n");
 }
 
+/* Stacks that differ as real ones do: in their depth, and a little in one or two frames. Even 48 bits of
+ * their digests tell them apart. */
+static void
+test_digests_differ (void)
+{
+  g_auto (GbIdMap) low_bits = { 0 };
+  g_auto (GbIdMap) high_bits = { 0 };
+
+  for (gsize depth = 1; depth <= 12; depth++)
+    for (gsize first = 0; first < depth; first++)
+      for (gsize second = 0; second <= first; second++)
+        for (guint64 steps = 0; steps < 256; steps++)
+          {
+            guint64 frames[12];
+
+            for (gsize i = 0; i < depth; i++)
+              frames[i] = G_GUINT64_CONSTANT (0x7ff600001000);
+            frames[first] += (steps / 16 + 1) * 256;
+            frames[second] += (steps % 16 + 1) * 8;
+
+            const guint64 digest =
+              gb_stack_digest_addresses ((const guint8 *) frames, depth * sizeof *frames);
+
+            g_assert_cmpuint ((*gb_id_map_slot (&low_bits, digest << 16))++, ==, 0);
+            g_assert_cmpuint ((*gb_id_map_slot (&high_bits, digest >> 16))++, ==, 0);
+          }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -166,5 +196,6 @@ main (int argc, char **argv)
   gb_test_add ("/stacks/cached", test_cached_stacks);
   gb_test_add ("/stacks/truncated", test_truncated);
   gb_test_add ("/stacks/patch-after-spilling", test_patch_after_spilling);
+  gb_test_add ("/stacks/digests-differ", test_digests_differ);
   return gb_test_run ();
 }

@@ -1,6 +1,7 @@
 /* The store as a cache. */
 #include <utime.h>
 
+#include "import/core/gb-spool.h"
 #include "model/store/gb-cache.h"
 #include "model/store/gb-store-writer.h"
 #include "tests/support/gb-fixture.h"
@@ -192,6 +193,88 @@ test_many_small_rows (void)
   g_assert_cmpint (count, ==, n_rows);
 }
 
+static void
+test_packed_pages (void)
+{
+  g_autofree char *folder = gb_cache_get_scratch_folder ();
+  g_autofree char *path = g_build_filename (folder, "pages.sqlite", NULL);
+  g_autoptr (GbStoreWriter) writer = gb_store_writer_new (path, NULL);
+  g_autoptr (GByteArray) even = g_byte_array_set_size (g_byte_array_new (), 300000);
+  g_autoptr (GByteArray) noise = g_byte_array_set_size (g_byte_array_new (), 1000);
+  g_autoptr (GError) error = NULL;
+  GStatBuf status;
+
+  for (guint i = 0; i < even->len; i++)
+    even->data[i] = i % 251;
+  for (guint i = 0; i < noise->len; i++)
+    noise->data[i] = g_test_rand_int ();
+  for (guint32 page = 0; page < 20; page++)
+    gb_store_writer_pack_page (writer, page, page > 0 ? even : noise);
+  g_assert_true (gb_store_writer_commit (writer, "source", NULL));
+  g_assert_cmpint (g_stat (path, &status), ==, 0);
+  g_assert_cmpint (status.st_size, <, 1000000);
+
+  g_autoptr (GbStore) store = gb_store_open (path, "source", NULL);
+
+  for (guint32 page = 0; page < 2; page++)
+    {
+      g_autoptr (GBytes) bytes = gb_store_read_page (store, page, NULL);
+      const GByteArray *expected = page > 0 ? even : noise;
+
+      g_assert_cmpmem (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), expected->data,
+                       expected->len);
+    }
+  g_assert_null (gb_store_read_page (store, 20, &error));
+  g_assert_error (error, GB_ERROR, GB_ERROR_STORE_DAMAGED);
+}
+
+/* A chunk has no times until a row brings some, and the rows before that one lie at 0. */
+static void
+test_times_that_begin_late (void)
+{
+  static const char *const columns[] = { "value", NULL };
+  g_autofree char *folder = gb_cache_get_scratch_folder ();
+  g_autofree char *path = g_build_filename (folder, "times.sqlite", NULL);
+  g_autoptr (GbStoreWriter) writer = gb_store_writer_new (path, NULL);
+  GbChunkWriter *rows = gb_chunk_writer_new (writer, "late", columns);
+  guint n_chunks;
+
+  for (gint64 i = 0; i < 2 * (gint64) GB_CHUNK_ROWS + 9; i++)
+    gb_chunk_writer_add (rows, &i, i >= 5 && i < GB_CHUNK_ROWS + 5 ? (GbRange){ i, i + 1 } : (GbRange){ 0 });
+  gb_chunk_writer_close (rows);
+  g_assert_true (gb_store_writer_commit (writer, "source", NULL));
+
+  g_autoptr (GbStore) store = gb_store_open (path, "source", NULL);
+  const GbChunk *chunks = gb_store_get_chunks (store, "late", &n_chunks);
+
+  g_assert_cmpuint (n_chunks, ==, 3);
+  g_assert_true (gb_range_equal (chunks[0].extent, (GbRange){ 0, GB_CHUNK_ROWS }));
+  g_assert_true (gb_range_equal (chunks[1].extent, (GbRange){ 0, GB_CHUNK_ROWS + 5 }));
+  g_assert_true (gb_range_equal (chunks[2].extent, (GbRange){ 0 }));
+}
+
+/* Its rows are so wide that each block has a scratch file of its own. */
+static void
+test_spool_of_several_files (void)
+{
+  const guint32 n_rows = 4 * GB_CHUNK_ROWS + 1;
+  guint32 row[65] = { 0 };
+  g_autoptr (GbSpool) spool = gb_spool_new (NULL, sizeof row);
+  guint32 count = 0;
+
+  for (row[0] = 0; row[0] < n_rows; row[0]++)
+    gb_spool_append (spool, row);
+  for (guint32 i = 0; i < n_rows; i += 1000)
+    gb_spool_patch (spool, i, sizeof row - sizeof *row, i);
+  for (const guint32 *read; (read = gb_spool_next (spool)) != NULL; count++)
+    {
+      g_assert_cmpuint (read[0], ==, count);
+      g_assert_cmpuint (read[G_N_ELEMENTS (row) - 1], ==, count % 1000 == 0 ? count : 0);
+    }
+  g_assert_cmpuint (count, ==, n_rows);
+  g_assert_true (gb_spool_check (spool, NULL));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -204,5 +287,8 @@ main (int argc, char **argv)
   gb_test_add ("/store/trim", test_trim);
   gb_test_add ("/store/many-small-rows", test_many_small_rows);
   gb_test_add ("/store/chunk-widths", test_chunk_widths);
+  gb_test_add ("/store/packed-pages", test_packed_pages);
+  gb_test_add ("/store/times-that-begin-late", test_times_that_begin_late);
+  gb_test_add ("/store/spool-of-several-files", test_spool_of_several_files);
   return gb_test_run ();
 }

@@ -270,8 +270,9 @@ static void
 write_images (gpointer data)
 {
   const GbImageTracker *tracker = data;
+  GCancellable *cancellable = tracker->etw->builder->options->cancellable;
 
-  for (guint i = 0; i < tracker->images->len; i++)
+  for (guint i = 0; i < tracker->images->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
       const GbCodeRange *image = &g_array_index (tracker->images, GbCodeRange, i);
       const GbRange life = { image->start_ns != G_MININT64 ? image->start_ns : GB_NULL,
