@@ -142,6 +142,32 @@ has_whole_traces (const GbInputs *inputs)
   return FALSE;
 }
 
+/* With no trace of several parts, a folder stands for its one recording of another format. Returns how many
+ * it has. Text logs lie beside most traces, so they do not count, and a compressed file does only if it is
+ * alone. */
+static guint
+take_lone_recording (GbInputs *inputs)
+{
+  guint count = 0;
+  guint last = 0;
+
+  for (guint i = 0; i < inputs->left_out->len; i++)
+    {
+      const GbFile *file = ((const GbInput *) inputs->left_out->pdata[i])->file;
+      const GbFileKind kind = gb_file_get_kind (file);
+      const GbTraceFormat *format = gb_file_kind_is_packed (kind) ? NULL : gb_formats_recognise (file);
+
+      if (format != NULL ? !format->recorder.is_text_log : kind == GB_FILE_GZIP && inputs->left_out->len == 1)
+        {
+          count++;
+          last = i;
+        }
+    }
+  if (count == 1)
+    g_ptr_array_add (inputs->opened, g_ptr_array_steal_index (inputs->left_out, last));
+  return count;
+}
+
 static gboolean
 open_folder (GbInputs *inputs, const char *path, GError **error)
 {
@@ -165,10 +191,17 @@ open_folder (GbInputs *inputs, const char *path, GError **error)
       if (!search_folders (inputs, path, "", 0, &(guint){ 0 }, error))
         return FALSE;
     }
+  const guint n_apart = inputs->opened->len == 0 ? take_lone_recording (inputs) : 0;
+
   g_ptr_array_sort (inputs->opened, compare_inputs);
   g_ptr_array_sort (inputs->left_out, compare_inputs);
-  if (inputs->opened->len == 0)
-    g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE, _ ("%s: the folder holds no .etl file"), shown);
+  if (n_apart > 1)
+    g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
+                 _ ("%s holds %u separate recordings. Open one, or name several with --together"), shown,
+                 n_apart);
+  else if (inputs->opened->len == 0)
+    g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
+                 _ ("%s: the folder holds no .etl file or other trace"), shown);
   else if (is_tree && inputs->opened->len > GB_MAX_STREAM_FILES)
     g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
                  _ ("%s is past a limit: it holds over %u stream files"), shown, GB_MAX_STREAM_FILES);

@@ -31,6 +31,8 @@ typedef struct
   guint n_streams; /* among those, and among the files of the pass */
   GPtrArray *left_out;
   GbClassifyFunc classify;
+  guint n_apart;        /* recordings that open only by themselves */
+  gboolean takes_apart; /* there is one, and no other trace */
 } Unpacker;
 
 typedef struct
@@ -175,12 +177,14 @@ take_member (GbMember *member, gpointer user_data, GError **error)
   gboolean is_archive = gb_file_kind_is_packed (gb_file_kind_of_head (pass->block, size));
   const GbMemberKind kind =
     pass->want == WANT_TRACES ? pass->unpacker->classify (name, pass->block, size) : GB_MEMBER_OTHER;
-  gboolean is_wanted = pass->want == WANT_TRACES ? kind == GB_MEMBER_TRACE || kind == GB_MEMBER_STREAM
+  gboolean is_wanted = pass->want == WANT_TRACES ? kind == GB_MEMBER_TRACE || kind == GB_MEMBER_STREAM ||
+                                                     (kind == GB_MEMBER_APART && pass->unpacker->takes_apart)
                                                  : pass->want == WANT_ONLY_FILE || is_archive;
 
   pass->n_members++;
   pass->n_archives += is_archive;
-  if (is_archive || kind == GB_MEMBER_APART)
+  pass->unpacker->n_apart += kind == GB_MEMBER_APART;
+  if (is_archive || (kind == GB_MEMBER_APART && !is_wanted))
     note_left_out (pass, member, name);
   if (!is_wanted || (size == 0 && failure != NULL))
     return tolerate (pass->unpacker, g_steal_pointer (&failure), error) &&
@@ -209,6 +213,7 @@ run_pass (Pass *pass, Want want, GError **error)
                                                           : gb_archive_read_members;
   guint64 budget_bytes = unpacker->budget_bytes;
   const guint n_streams = unpacker->n_streams;
+  const guint n_apart = unpacker->n_apart;
   GError *failure = NULL;
 
   pass->want = want;
@@ -222,6 +227,7 @@ run_pass (Pass *pass, Want want, GError **error)
       pass->n_members = pass->n_archives = 0;
       unpacker->budget_bytes = budget_bytes;
       unpacker->n_streams = n_streams;
+      unpacker->n_apart = n_apart;
       gb_seven_zip_read_members (file, take_member, pass, unpacker->cancellable, &failure);
     }
   return tolerate (unpacker, failure, error);
@@ -260,12 +266,25 @@ gb_unpack_traces (const GbInput *archive, GbClassifyFunc classify, GPtrArray *le
   Unpacker unpacker = { archive->file,    cancellable,          gb_file_get_expansion_limit (archive->file),
                         .traces = traces, .left_out = left_out, .classify = classify };
   gboolean is_unpacked = unpack (&unpacker, archive, 0, error);
+  if (is_unpacked && traces->len == 0 && unpacker.n_apart == 1)
+    {
+      unpacker.takes_apart = TRUE;
+      unpacker.n_apart = 0;
+      unpacker.budget_bytes = gb_file_get_expansion_limit (archive->file);
+      g_ptr_array_set_size (left_out, 0);
+      is_unpacked = unpack (&unpacker, archive, 0, error);
+    }
+
   g_autoptr (GError) damage = unpacker.first_damage;
 
   *n_damaged = MIN (unpacker.n_damaged, 1);
   if (!is_unpacked || traces->len > 0)
     return is_unpacked ? g_steal_pointer (&traces) : NULL;
-  if (damage != NULL)
+  if (unpacker.n_apart > 1)
+    g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
+                 _ ("%s holds %u separate recordings. Unpack it, and open one or several of them"),
+                 gb_file_get_name (archive->file), unpacker.n_apart);
+  else if (damage != NULL)
     g_set_error_literal (error, GB_ERROR, GB_ERROR_NOT_A_TRACE, damage->message);
   else if (gb_file_get_kind (archive->file) == GB_FILE_COMPOUND)
     g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
@@ -273,8 +292,8 @@ gb_unpack_traces (const GbInput *archive, GbClassifyFunc classify, GPtrArray *le
                     "Studio session without events"),
                  gb_file_get_name (archive->file));
   else
-    g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE, _ ("%s: the archive holds no .etl file"),
-                 gb_file_get_name (archive->file));
+    g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
+                 _ ("%s: the archive holds no .etl file or other trace"), gb_file_get_name (archive->file));
   return NULL;
 }
 

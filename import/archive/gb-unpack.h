@@ -14,7 +14,7 @@ typedef enum
   GB_MEMBER_OTHER,
   GB_MEMBER_TRACE,
   GB_MEMBER_STREAM, /* a file of a recording that is a tree of folders */
-  GB_MEMBER_APART,  /* a recording that opens only by itself */
+  GB_MEMBER_APART,  /* a recording that opens only by itself, and so is taken if there is no other */
 } GbMemberKind;
 
 /* By its name and its first bytes. */

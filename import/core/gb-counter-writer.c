@@ -31,6 +31,7 @@ typedef struct
 {
   GbCounter counter;
   guint64 last_row;
+  gboolean has_rows;
   gboolean has_written;
   Row written; /* the latest that is in the table */
 } Series;
@@ -61,40 +62,51 @@ gb_counter_writer_free (GbCounterWriter *writer)
   g_free (writer);
 }
 
-static void
-add_row (GbCounterWriter *writer, const GbCounter *counter, Row row)
+guint32
+gb_counter_writer_find_series (GbCounterWriter *writer, const GbCounter *counter)
 {
   guint32 *number = gb_id_map_slot (&writer->numbers, gb_hash (counter, sizeof *counter, 0));
-  const gboolean is_first = *number == 0;
+
+  if (*number == 0)
+    *number = g_array_append_vals (writer->series, &(Series){ *counter }, 1)->len;
+  return *number - 1;
+}
+
+static inline void
+add_row (GbCounterWriter *writer, guint32 number, gint64 time_ns, gint64 value, gboolean is_real)
+{
+  Series *series = &g_array_index (writer->series, Series, number);
   guint32 words[2];
 
-  if (is_first)
-    *number = g_array_append_vals (writer->series, &(Series){ *counter }, 1)->len;
-  row.series = *number - 1;
-
-  Series *series = &g_array_index (writer->series, Series, row.series);
-
-  memcpy (words, &row.time.start_ns, sizeof words);
-  for (guint i = 0; !is_first && i < G_N_ELEMENTS (words); i++)
+  memcpy (words, &time_ns, sizeof words);
+  for (guint i = 0; series->has_rows && i < G_N_ELEMENTS (words); i++)
     gb_spool_patch (writer->rows, series->last_row, offsetof (Row, time.end_ns) + i * sizeof *words,
                     words[i]);
-  series->last_row = gb_spool_append (writer->rows, &row);
+  *(Row *) gb_spool_add (writer->rows, &series->last_row) =
+    (Row){ { time_ns, GB_NULL }, value, number, is_real };
+  series->has_rows = TRUE;
+}
+
+void
+gb_counter_writer_add_to_series (GbCounterWriter *writer, guint32 series, gint64 time_ns, gint64 value)
+{
+  add_row (writer, series, time_ns, value, FALSE);
 }
 
 void
 gb_counter_writer_add (GbCounterWriter *writer, const GbCounter *counter, gint64 time_ns, gint64 value)
 {
-  add_row (writer, counter, (Row){ { time_ns, GB_NULL }, value });
+  gb_counter_writer_add_to_series (writer, gb_counter_writer_find_series (writer, counter), time_ns, value);
 }
 
 void
 gb_counter_writer_add_real (GbCounterWriter *writer, const GbCounter *counter, gint64 time_ns, double value)
 {
-  Row row = { { time_ns, GB_NULL }, .is_real = TRUE };
+  gint64 bits;
 
-  memcpy (&row.value, &value, sizeof value);
+  memcpy (&bits, &value, sizeof value);
   if (isfinite (value))
-    add_row (writer, counter, row);
+    add_row (writer, gb_counter_writer_find_series (writer, counter), time_ns, bits, TRUE);
 }
 
 static double

@@ -20,6 +20,9 @@ GbCounterWriter *gb_counter_writer_new (GbTraceBuilder *builder);
 void gb_counter_writer_free (GbCounterWriter *writer);
 
 void gb_counter_writer_add (GbCounterWriter *writer, const GbCounter *counter, gint64 time_ns, gint64 value);
+/* The same in two steps, for a counter with many values. */
+guint32 gb_counter_writer_find_series (GbCounterWriter *writer, const GbCounter *counter);
+void gb_counter_writer_add_to_series (GbCounterWriter *writer, guint32 series, gint64 time_ns, gint64 value);
 /* A value that is not finite is left out. */
 void gb_counter_writer_add_real (GbCounterWriter *writer, const GbCounter *counter, gint64 time_ns,
                                  double value);

@@ -12,9 +12,9 @@ refill (GbFileWindow *window, guint64 offset, gsize size)
 
   window->offset = offset;
   window->size = MIN (size + ahead, gb_file_get_size (window->file) - offset);
-  if (window->size >= window->capacity)
+  if (window->size + GB_FILE_WINDOW_SLACK > window->capacity)
     {
-      window->capacity = window->size + 1;
+      window->capacity = window->size + GB_FILE_WINDOW_SLACK;
       window->data = g_realloc (window->data, window->capacity);
     }
   return gb_file_read (window->file, offset, window->data, window->size, &window->error);

@@ -4,6 +4,9 @@
 #include "import/core/gb-cursor.h"
 #include "model/base/gb-platform.h"
 
+/* So many bytes may be loaded after those of a cursor, though they mean nothing. */
+#define GB_FILE_WINDOW_SLACK 32
+
 typedef struct
 {
   const GbFile *file;

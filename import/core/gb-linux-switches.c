@@ -11,11 +11,29 @@ typedef struct
   gint64 left_ns;
 } Thread;
 
+/* A GbSchedulerEvent in a third of the room, as the scratch file costs more than all else that is done with
+ * it. */
+typedef struct
+{
+  guint32 delay_ns;         /* since the one before */
+  guint32 bits;             /* a readying's details; of a switch, its departure, and above that its details */
+  guint32 thread_and_flags; /* each of these two has 8 bits above a thread */
+  guint32 other_and_cpu;
+} Packed;
+
+#define LOW_24_BITS 0xffffff
+#define IS_READYING (1U << 24)
+/* It does not fit, and is the next of `whole`. */
+#define IS_APART (1U << 25)
+#define UNPACKED_EVENTS 256
+
 struct GbLinuxSwitches
 {
   GbLinuxTasks *tasks;
   GbTraceBuilder *builder;
-  GbSpool *spool;
+  GbSpool *packed;
+  GbSpool *whole;
+  gint64 spooled_ns;
   GArray *threads;
   gboolean has_waking;
   gboolean is_system_wide;
@@ -31,7 +49,8 @@ gb_linux_switches_new (GbLinuxTasks *tasks, GbTraceBuilder *builder)
 
   switches->tasks = tasks;
   switches->builder = builder;
-  switches->spool = gb_spool_new (builder->options->cancellable, sizeof (GbSchedulerEvent));
+  switches->packed = gb_spool_new (builder->options->cancellable, sizeof (Packed));
+  switches->whole = gb_spool_new (builder->options->cancellable, sizeof (GbSchedulerEvent));
   switches->threads = g_array_new (FALSE, TRUE, sizeof (Thread));
   for (guint i = 0; i < GB_MAX_CPUS; i++)
     switches->running[i] = GB_NO_ID;
@@ -41,18 +60,68 @@ gb_linux_switches_new (GbLinuxTasks *tasks, GbTraceBuilder *builder)
 void
 gb_linux_switches_free (GbLinuxSwitches *switches)
 {
-  gb_spool_free (switches->spool);
+  gb_spool_free (switches->packed);
+  gb_spool_free (switches->whole);
   g_array_unref (switches->threads);
   g_free (switches);
 }
 
 /* Valid until the next call. */
-static Thread *
+static inline Thread *
 get_thread (const GbLinuxSwitches *switches, guint32 id)
 {
-  if (id >= switches->threads->len)
+  if (G_UNLIKELY (id >= switches->threads->len))
     g_array_set_size (switches->threads, id + 1);
   return &g_array_index (switches->threads, Thread, id);
+}
+
+__attribute__ ((always_inline)) static inline void
+spool_event (GbLinuxSwitches *switches, GbSchedulerEvent event)
+{
+  const guint64 delay_ns = (guint64) event.time_ns - (guint64) switches->spooled_ns;
+  const gboolean fits =
+    delay_ns <= G_MAXUINT32 && (event.thread | event.other) <= LOW_24_BITS && event.cpu <= G_MAXUINT8 &&
+    (event.stack & event.leaving_stack) == GB_NO_ID && !event.only_leaves &&
+    (event.is_readying || (event.departure <= LOW_24_BITS && event.details <= G_MAXUINT8));
+  guint64 number;
+
+  if (!fits)
+    *(GbSchedulerEvent *) gb_spool_add (switches->whole, &number) = event;
+  *(Packed *) gb_spool_add (switches->packed, &number) =
+    (Packed){ (guint32) delay_ns, event.is_readying ? event.details : event.departure | event.details << 24,
+              !fits ? IS_APART : event.thread | (event.is_readying ? IS_READYING : 0),
+              event.other | event.cpu << 24 };
+  switches->spooled_ns = event.time_ns;
+}
+
+/* FALSE after the last. */
+static inline gboolean
+unspool_event (GbLinuxSwitches *switches, GbSchedulerEvent *event)
+{
+  const Packed *packed = gb_spool_next (switches->packed);
+  const GbSchedulerEvent *whole =
+    packed != NULL && (packed->thread_and_flags & IS_APART) != 0 ? gb_spool_next (switches->whole) : NULL;
+
+  if (whole != NULL)
+    *event = *whole;
+  else if (packed == NULL || (packed->thread_and_flags & IS_APART) != 0)
+    return FALSE;
+  else
+    {
+      const gboolean is_readying = (packed->thread_and_flags & IS_READYING) != 0;
+
+      *event = (GbSchedulerEvent){ (gint64) ((guint64) switches->spooled_ns + packed->delay_ns),
+                                   packed->other_and_cpu >> 24,
+                                   is_readying,
+                                   packed->thread_and_flags & LOW_24_BITS,
+                                   packed->other_and_cpu & LOW_24_BITS,
+                                   GB_NO_ID,
+                                   GB_NO_ID,
+                                   is_readying ? 0 : packed->bits & LOW_24_BITS,
+                                   is_readying ? packed->bits : packed->bits >> 24 };
+    }
+  switches->spooled_ns = event->time_ns;
+  return TRUE;
 }
 
 static void
@@ -73,9 +142,8 @@ add_switch (GbLinuxSwitches *switches, const GbLinuxEvent *event, guint32 leavin
     gb_linux_tasks_end (switches->tasks, leaving, event->time_ns, TRUE);
   switches->running[event->cpu] = entering;
   switches->last_seen_ns[event->cpu] = event->time_ns;
-  gb_spool_append (switches->spool,
-                   &(GbSchedulerEvent){ event->time_ns, event->cpu, FALSE, entering, leaving, GB_NO_ID,
-                                        event->stack, event->departure, event->entry });
+  spool_event (switches, (GbSchedulerEvent){ event->time_ns, event->cpu, FALSE, entering, leaving, GB_NO_ID,
+                                             event->stack, event->departure, event->entry });
 }
 
 static void
@@ -85,10 +153,9 @@ add_half (GbLinuxSwitches *switches, const GbLinuxEvent *event, guint32 thread)
 
   switches->running[event->cpu] = leaves ? GB_NO_ID : thread;
   switches->last_seen_ns[event->cpu] = event->time_ns;
-  gb_spool_append (switches->spool,
-                   &(GbSchedulerEvent){ event->time_ns, event->cpu, FALSE, leaves ? GB_NO_ID : thread,
-                                        leaves ? thread : GB_NO_ID, GB_NO_ID, GB_NO_ID, event->departure,
-                                        .only_leaves = leaves });
+  spool_event (switches, (GbSchedulerEvent){ event->time_ns, event->cpu, FALSE, leaves ? GB_NO_ID : thread,
+                                             leaves ? thread : GB_NO_ID, GB_NO_ID, GB_NO_ID, event->departure,
+                                             .only_leaves = leaves });
 }
 
 static void
@@ -106,14 +173,13 @@ add_wake (GbLinuxSwitches *switches, const GbLinuxEvent *event, guint32 waker)
   gboolean is_interrupt =
     event->is_in_interrupt || gb_linux_tasks_get_tid (switches->tasks, waker) == GB_LINUX_IDLE_TID;
 
-  gb_spool_append (switches->spool,
-                   &(GbSchedulerEvent){ event->time_ns, event->cpu != GB_NO_ID ? event->cpu : 0, TRUE, woken,
-                                        waker, event->stack, GB_NO_ID,
-                                        .details = gb_bits_pack (GB_READYING_IN_DPC, is_interrupt) |
-                                                   gb_bits_pack (GB_READYING_ON_LINUX, TRUE) });
+  spool_event (switches, (GbSchedulerEvent){ event->time_ns, event->cpu != GB_NO_ID ? event->cpu : 0, TRUE,
+                                             woken, waker, event->stack, GB_NO_ID,
+                                             .details = gb_bits_pack (GB_READYING_IN_DPC, is_interrupt) |
+                                                        gb_bits_pack (GB_READYING_ON_LINUX, TRUE) });
 }
 
-void
+inline void
 gb_linux_switches_note_running (GbLinuxSwitches *switches, guint32 thread)
 {
   Thread *running = get_thread (switches, thread);
@@ -219,12 +285,20 @@ gb_linux_switches_finish (GbLinuxSwitches *switches, gint64 end_ns, GError **err
 {
   g_autoptr (GbScheduler) scheduler =
     gb_scheduler_new (switches->builder, find_start (switches->builder->gaps), switches->builder->gaps);
+  GbSchedulerEvent events[UNPACKED_EVENTS];
 
   describe_threads (switches, scheduler);
-  for (const GbSchedulerEvent *event; (event = gb_spool_next (switches->spool)) != NULL;)
-    gb_scheduler_add (scheduler, event);
+  switches->spooled_ns = 0;
+  /* Many at a time: a copy of an event that was just built would stall the processor. */
+  for (guint count = UNPACKED_EVENTS; count == UNPACKED_EVENTS;)
+    {
+      for (count = 0; count < UNPACKED_EVENTS && unspool_event (switches, &events[count]);)
+        count++;
+      for (guint i = 0; i < count; i++)
+        gb_scheduler_add (scheduler, &events[i]);
+    }
   gb_scheduler_finish (scheduler, switches->last_seen_ns, end_ns);
-  return gb_spool_check (switches->spool, error);
+  return gb_spool_check (switches->packed, error) && gb_spool_check (switches->whole, error);
 }
 
 guint32

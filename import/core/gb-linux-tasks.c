@@ -1,5 +1,7 @@
 #include "import/core/gb-linux-tasks.h"
 
+#define N_RECENT 4096
+
 typedef struct
 {
   guint32 tid;
@@ -34,6 +36,7 @@ struct GbLinuxTasks
   GArray *processes;
   GbIdMap latest_threads;   /* tid -> thread + 1 */
   GbIdMap latest_processes; /* pid -> process + 1 */
+  guint32 recent[N_RECENT]; /* values of latest_threads, by the low bits of the tid */
 };
 
 GbLinuxTasks *
@@ -94,7 +97,7 @@ join_process (GbLinuxTasks *tasks, guint32 id, guint32 pid)
     get_process (tasks, thread->process)->leader = id;
 }
 
-static gboolean
+static inline gboolean
 is_another (const GbLinuxTasks *tasks, const Thread *thread, GbLinuxTask task, gboolean is_starting)
 {
   return is_real (task.tid) && (thread->is_gone || (is_starting && thread->has_run) ||
@@ -102,8 +105,8 @@ is_another (const GbLinuxTasks *tasks, const Thread *thread, GbLinuxTask task, g
                                  get_process (tasks, thread->process)->pid != task.pid));
 }
 
-static guint32
-identify (GbLinuxTasks *tasks, GbLinuxTask task, gint64 time_ns, gboolean is_starting)
+G_GNUC_NO_INLINE static guint32
+look_up (GbLinuxTasks *tasks, GbLinuxTask task, gint64 time_ns, gboolean is_starting)
 {
   guint32 *latest = gb_id_map_slot (&tasks->latest_threads, task.tid);
   Thread *known = *latest != 0 ? get_thread (tasks, *latest - 1) : NULL;
@@ -128,7 +131,19 @@ identify (GbLinuxTasks *tasks, GbLinuxTask task, gint64 time_ns, gboolean is_sta
     }
   if (is_real (task.tid) && is_real (task.pid) && get_thread (tasks, *latest - 1)->process == GB_NO_ID)
     join_process (tasks, *latest - 1, task.pid);
+  tasks->recent[task.tid % N_RECENT] = *latest;
   return *latest - 1;
+}
+
+static inline guint32
+identify (GbLinuxTasks *tasks, GbLinuxTask task, gint64 time_ns, gboolean is_starting)
+{
+  const guint32 id = tasks->recent[task.tid % N_RECENT] - 1;
+
+  return id != GB_NO_ID && task.pid == GB_NO_ID && !is_starting && get_thread (tasks, id)->tid == task.tid &&
+             !get_thread (tasks, id)->is_gone
+           ? id
+           : look_up (tasks, task, time_ns, is_starting);
 }
 
 static void

@@ -412,7 +412,7 @@ begin (GbScheduler *scheduler, Tied *tied)
 }
 
 /* Events with one time come in any order across CPUs, but a thread leaves and is readied before it enters. */
-static void
+static inline void
 apply_tied (GbScheduler *scheduler)
 {
   for (guint i = 0; i < scheduler->n_tied; i++)
@@ -468,15 +468,19 @@ gb_scheduler_add (GbScheduler *scheduler, const GbSchedulerEvent *event)
   if (scheduler->n_tied == MAX_TIED_EVENTS || time_ns != scheduler->tied[0].event.time_ns)
     {
       apply_tied (scheduler);
-      reach_gaps (scheduler, time_ns);
+      if (G_UNLIKELY (scheduler->n_gaps_reached < scheduler->gaps->len))
+        reach_gaps (scheduler, time_ns);
     }
   if (!event->is_readying && !scheduler->has_switches)
     {
       scheduler->start_ns = MAX (scheduler->start_ns, time_ns);
       scheduler->has_switches = TRUE;
     }
-  scheduler->tied[scheduler->n_tied] = (Tied){ *event };
-  scheduler->tied[scheduler->n_tied++].event.time_ns = time_ns;
+  Tied *tied = &scheduler->tied[scheduler->n_tied++];
+
+  tied->event = *event;
+  tied->event.time_ns = time_ns;
+  tied->is_begun = FALSE;
 }
 
 void

@@ -157,9 +157,11 @@ resolve_cell (const GbTraceBuilder *builder, GbCellKind kind, const gint64 *row,
 void
 gb_table_writer_write (GbTableWriter *table_writer, const gint64 *cells)
 {
-  gint64 stored[MAX_CELLS] = { 0 };
+  gint64 stored[MAX_CELLS];
 
-  for (guint i = 0, n_stored = 0; i < table_writer->schema->n_cells; i++)
+  stored[GB_ROW_START] = cells[GB_ROW_START];
+  stored[GB_ROW_END] = cells[GB_ROW_END];
+  for (guint i = GB_ROW_THREAD, n_stored = i; i < table_writer->schema->n_cells; i++)
     if (table_writer->columns[i].name != NULL)
       stored[n_stored++] = cells[i];
   /* A record that is out of order must not end a row before its start. */

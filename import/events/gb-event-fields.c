@@ -57,10 +57,8 @@ add_field (GbEventFields *fields, const char *name, guint8 type)
 static void
 add_number (GbEventFields *fields, const char *name, GbWireType type, guint64 value)
 {
-  const guint64 bits = GUINT64_TO_LE (value);
-
   if (add_field (fields, name, type))
-    gb_text_append (fields->payload, (const char *) &bits, sizeof bits);
+    gb_event_fields_put_number (fields, value);
 }
 
 void
@@ -90,9 +88,10 @@ gb_event_fields_add_real (GbEventFields *fields, const char *name, double value)
   add_number (fields, name, GB_WIRE_DOUBLE, bits);
 }
 
-static void
-append_counted (GString *payload, const char *bytes, gsize size)
+void
+gb_event_fields_put_counted (GbEventFields *fields, const void *bytes, gsize size)
 {
+  GString *payload = fields->payload;
   const gsize kept = MIN (size, MAX_BYTES - payload->len);
   const guint16 count = GUINT16_TO_LE (kept);
 
@@ -107,14 +106,14 @@ gb_event_fields_add_text (GbEventFields *fields, const char *name, const char *t
   if (!add_field (fields, name, GB_WIRE_COUNTED_ANSI | HAS_OUT_TYPE))
     return;
   g_string_append_c (fields->metadata, OUT_UTF8);
-  append_counted (fields->payload, text, length);
+  gb_event_fields_put_counted (fields, text, length);
 }
 
 void
 gb_event_fields_add_bytes (GbEventFields *fields, const char *name, const guint8 *bytes, gsize size)
 {
   if (add_field (fields, name, GB_WIRE_COUNTED_BINARY))
-    append_counted (fields->payload, (const char *) bytes, size);
+    gb_event_fields_put_counted (fields, bytes, size);
 }
 
 static const guint8 *

@@ -2,6 +2,7 @@
  * which carries its own schema. Texts are UTF-8. */
 #pragma once
 
+#include "model/base/gb-text.h"
 #include "model/trace/gb-event-body.h"
 #include "model/trace/gb-event.h"
 
@@ -26,6 +27,26 @@ void gb_event_fields_add_hex (GbEventFields *fields, const char *name, guint64 v
 void gb_event_fields_add_real (GbEventFields *fields, const char *name, double value);
 void gb_event_fields_add_text (GbEventFields *fields, const char *name, const char *text, gsize length);
 void gb_event_fields_add_bytes (GbEventFields *fields, const char *name, const guint8 *bytes, gsize size);
+
+/* These make the body of an event whose kind is known already. The first fails if none was ever begun. */
+static inline gboolean
+gb_event_fields_drop_values (GbEventFields *fields)
+{
+  if (fields->payload != NULL)
+    fields->payload->len = 0;
+  return fields->payload != NULL;
+}
+
+static inline void
+gb_event_fields_put_number (GbEventFields *fields, guint64 value)
+{
+  const guint64 bits = GUINT64_TO_LE (value);
+
+  gb_text_append (fields->payload, (const char *) &bits, sizeof bits);
+}
+
+/* A text, or bytes. */
+void gb_event_fields_put_counted (GbEventFields *fields, const void *bytes, gsize size);
 
 /* Both point into @fields. The provider's GUID is made from its name. */
 GbEventKind gb_event_fields_get_kind (GbEventFields *fields);

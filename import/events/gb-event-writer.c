@@ -10,13 +10,25 @@ typedef struct
   guint64 count;
 } Kind;
 
+/* A GbEventRow, whose padding holds the body's offset. A page begins where that is 0. */
 typedef struct
 {
-  GbEventRow row;
+  gint64 time_ns;
+  guint32 kind;
+  guint32 cpu;
+  guint32 thread;
+  guint32 process;
+  guint32 stack;
+  guint32 offset;
+} Event;
+
+/* Of one of the few events that have any. */
+typedef struct
+{
+  guint64 row;
   gint64 activity;
   gint64 related;
-  gint64 body;
-} Event;
+} Activities;
 
 struct GbEventWriter
 {
@@ -24,6 +36,7 @@ struct GbEventWriter
   GHashTable *numbers; /* kind -> number + 1 */
   GArray *kinds;
   GbSpool *events;
+  GbSpool *activities;
   GByteArray *page;
   guint32 page_number;
   const char *table;
@@ -37,6 +50,7 @@ gb_event_writer_new (GbTraceBuilder *builder)
                                                         NULL),
                                  g_array_new (FALSE, FALSE, sizeof (Kind)),
                                  gb_spool_new (builder->options->cancellable, sizeof (Event)),
+                                 gb_spool_new (builder->options->cancellable, sizeof (Activities)),
                                  g_byte_array_new (),
                                  .table = GB_EVENT_TABLE };
 
@@ -49,6 +63,7 @@ gb_event_writer_free (GbEventWriter *writer)
   g_hash_table_unref (writer->numbers);
   g_array_unref (writer->kinds);
   gb_spool_free (writer->events);
+  gb_spool_free (writer->activities);
   g_byte_array_unref (writer->page);
   g_free (writer);
 }
@@ -91,11 +106,18 @@ flush_page (GbEventWriter *writer)
 void
 gb_event_writer_add (GbEventWriter *writer, const GbEventRow *row, const GbEventBody *body)
 {
+  static const GbGuid zero;
+  guint64 number;
+  Event *event = gb_spool_add (writer->events, &number);
+
   if (writer->page->len >= GB_PAGE_BYTES)
     flush_page (writer);
-  gb_spool_append (writer->events,
-                   &(Event){ *row, hash_id (&body->activity_id), hash_id (&body->related_activity_id),
-                             gb_body_place (writer->page_number, writer->page->len) });
+  *event =
+    (Event){ row->time_ns, row->kind, row->cpu, row->thread, row->process, row->stack, writer->page->len };
+  if (memcmp (&body->activity_id, &zero, sizeof zero) != 0 ||
+      memcmp (&body->related_activity_id, &zero, sizeof zero) != 0)
+    gb_spool_append (writer->activities, &(Activities){ number, hash_id (&body->activity_id),
+                                                        hash_id (&body->related_activity_id) });
   gb_event_body_append (body, writer->page);
   g_array_index (writer->kinds, Kind, row->kind).count++;
 }
@@ -107,11 +129,16 @@ gb_event_writer_finish (GbEventWriter *writer, gint64 zero_ns, GError **error)
                                          "stack", "activity", "related", "body",    NULL };
   const GbTraceBuilder *builder = writer->builder;
   g_autoptr (GbChunkWriter) rows = gb_chunk_writer_new (builder->writer, writer->table, columns);
+  const Activities *next = gb_spool_next (writer->activities);
+  guint64 number = 0;
+  guint32 n_pages = 0;
 
   flush_page (writer);
-  for (const Event *event; (event = gb_spool_next (writer->events)) != NULL;)
+  for (const Event *row; (row = gb_spool_next (writer->events)) != NULL; number++)
     {
-      const GbEventRow *row = &event->row;
+      n_pages += row->offset == 0;
+
+      const gboolean has_activities = next != NULL && next->row == number;
       const guint32 process =
         row->process != GB_NO_ID ? row->process : gb_trace_builder_get_process (builder, row->thread);
       const gint64 cells[] = { row->time_ns - zero_ns,
@@ -123,11 +150,13 @@ gb_event_writer_finish (GbEventWriter *writer, gint64 zero_ns, GError **error)
                                  : GB_NULL,
                                row->kind,
                                gb_id_to_cell (row->stack),
-                               event->activity,
-                               event->related,
-                               event->body };
+                               has_activities ? next->activity : GB_NULL,
+                               has_activities ? next->related : GB_NULL,
+                               gb_body_place (n_pages - 1, row->offset) };
 
       gb_chunk_writer_add (rows, cells, (GbRange){ cells[0], cells[0] });
+      if (has_activities)
+        next = gb_spool_next (writer->activities);
     }
   for (guint i = 0; i < writer->kinds->len; i++)
     {
@@ -138,5 +167,5 @@ gb_event_writer_finish (GbEventWriter *writer, gint64 zero_ns, GError **error)
 
       gb_store_writer_insert (builder->writer, "event_kind", cells);
     }
-  return gb_spool_check (writer->events, error);
+  return gb_spool_check (writer->events, error) && gb_spool_check (writer->activities, error);
 }

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "model/analysis/tracks/gb-tracks.h"
+#include "model/base/gb-sort.h"
 #include "model/table/gb-table-registry.h"
 #include "tests/formats/gb-perfetto-writer.h"
 #include "tests/perf/gb-perf-fixture.h"
@@ -132,6 +133,149 @@ test_order (void)
 
   assert_sql (trace, "SELECT count(*), sum(start_time = value * 1000), sum(duration = 1000) FROM counters",
               "4000|4000|3999\n");
+}
+
+typedef struct
+{
+  gint64 time_ns;
+  gint64 number; /* in the order of the file */
+} Numbered;
+
+static int
+compare_numbered (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE (((const Numbered *) a)->time_ns, ((const Numbered *) b)->time_ns);
+}
+
+/* Its times often tie. A few bundles are out of order inside. */
+static void
+write_numbered_bundle (GByteArray *out, GRand *random, gint64 time_ns, GArray *events)
+{
+  g_autoptr (GByteArray) bundle = g_byte_array_new ();
+  const gint32 least_step = g_rand_int_range (random, 0, 10) == 0 ? -2 : 0;
+
+  for (gint32 i = g_rand_int_range (random, 0, 60); i > 0; i--)
+    {
+      const Numbered event = { time_ns += g_rand_int_range (random, least_step, 3), events->len };
+      g_autofree char *text = g_strdup_printf ("%" G_GINT64_FORMAT, event.number);
+
+      gb_proto_write (bundle, i % 7 == 0 ? "2{ 1:% 2:5 3{ 2:$ } 5:1 }" : "2{ 1:% 2:5 3{ 2:$ } }",
+                      event.time_ns, text);
+      g_array_append_val (events, event);
+    }
+  gb_proto_write (bundle, "1:%", (gint64) g_rand_int_range (random, 0, 3));
+  gb_proto_write (out, "1{ 1:# 10:1 }", bundle);
+}
+
+/* However bundles overlap, events come in time order, and those of one time in the order of the file. */
+static void
+test_merge (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (7);
+  g_autoptr (GByteArray) plain = g_byte_array_new ();
+  g_autoptr (GArray) events = g_array_new (FALSE, FALSE, sizeof (Numbered));
+  g_autoptr (GString) expected = g_string_new (NULL);
+
+  for (gint64 i = 0; i < 2000; i++)
+    {
+      /* The second half is so dense that most bundles must be taken apart. */
+      const Numbered trigger = { 1000 + MIN (i, 1000) * 20 + g_rand_int_range (random, 0, 200), events->len };
+      g_autofree char *text = g_strdup_printf ("%" G_GINT64_FORMAT, trigger.number);
+
+      gb_proto_write (plain, "1{ 8:% 46{ 1:$ } 10:2 }", trigger.time_ns, text);
+      g_array_append_val (events, trigger);
+      write_numbered_bundle (plain, random, trigger.time_ns - g_rand_int_range (random, 0, 100), events);
+    }
+  g_array_sort (events, compare_numbered);
+  for (guint i = 0; i < events->len; i++)
+    g_string_append_printf (expected, "%" G_GINT64_FORMAT "\n", g_array_index (events, Numbered, i).number);
+
+  g_autoptr (GByteArray) packed = gb_perfetto_compress (plain, TRUE);
+
+  for (guint i = 0; i < 2; i++)
+    {
+      g_autoptr (GbTrace) trace = open_bytes (i == 0 ? plain : packed);
+
+      assert_sql (trace, "SELECT field_1 FROM generic_events", expected->str);
+    }
+}
+
+/* The events around it are kept. */
+static void
+test_damaged_event (void)
+{
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+
+  gb_proto_write (
+    bytes, "1{ 1{ 1:0 2{ 1:1000 2:5 3{ 2:'a' } } 2{ 1:2000 2:5 255 } 2{ 1:3000 2:5 3{ 2:'b' } } } 10:1 }");
+
+  g_autoptr (GbTrace) trace = open_bytes (bytes);
+
+  assert_sql (trace, "SELECT field_1 FROM generic_events", "a\nb\n");
+  assert_selected (trace, "SELECT cpu, start_ns, end_ns FROM gap", "0|0|1000\n");
+  g_assert_cmpuint (gb_fixture_count_defects (trace, GB_DEFECT_BAD_TRACE_PACKET), ==, 1);
+}
+
+/* The fields are in an odd order, with one that is not known. Neither the CPU nor the pause fits a packed
+ * row. */
+static void
+test_unusual_switches (void)
+{
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+
+  gb_proto_write (
+    bytes,
+    "1{ 1{ 1:300 2{ 2:0 4{ 6:10 9:1 5:'app' 2:0 } 1:1000 } 2{ 1:2000 2:10 4{ 2:10 4:1 6:0 } } } 10:1 } "
+    "1{ 1{ 1:1 2{ 1:9000001000 2:7 20{ 2:10 1:'app' } } 2{ 1:9000002000 2:7 4{ 2:7 4:1 5:'app' 6:10 } } "
+    "2{ 1:9000005000 2:10 4{ 2:10 4:1 6:0 } } } 10:1 }");
+
+  g_autoptr (GbTrace) trace = open_bytes (bytes);
+
+  assert_sql (trace,
+              "SELECT cpu, new_process, switch_in_time, waits, ready, readying_thread_id FROM "
+              "cpu_usage_precise WHERE new_thread_id = 10 ORDER BY 3",
+              "300|app (10)|0|-|-|-\n1|app (10)|9000001000|8999999000|1000|7\n");
+}
+
+/* One instant, and then 2,000 in two seconds from @start_s on. */
+static GbRange
+find_recorded_span (gint64 start_s)
+{
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+
+  for (gint64 i = -1; i <= 2000; i++)
+    gb_proto_write (bytes, "1{ 8:% 11{ 9:3 23:'tick' } 10:1 }",
+                    1 + (i >= 0 ? start_s * GB_NS_PER_S + MS (i) : 0));
+
+  g_autoptr (GbTrace) trace = open_bytes (bytes);
+
+  assert_sql (trace, "SELECT count(*), min(start_time) FROM slices", "2002|0\n");
+  return gb_trace_get_info (trace)->recorded;
+}
+
+static void
+test_stray_slice (void)
+{
+  g_assert_true (gb_range_equal (find_recorded_span (30), (GbRange){ MS (30000), MS (32000) }));
+  g_assert_true (gb_range_equal (find_recorded_span (1), (GbRange){ 0, MS (3000) }));
+}
+
+static void
+test_among_files (void)
+{
+  g_autoptr (GByteArray) story = gb_perfetto_write_story ();
+
+  g_free (gb_test_write ("story.pftrace", story->data, story->len));
+  g_free (gb_program_run (
+    0, "mkdir case packed two; cp story.pftrace case; echo notes > case/notes.txt; "
+       "gzip < story.pftrace > packed/story.gz; cp story.pftrace two/a; cp story.pftrace two/b; "
+       "tar cf case.tar case; tar czf case.tgz case; tar cf two.tar two"));
+  gb_program_expect (0, "cli info case", "Slices: 5 rows");
+  gb_program_expect (0, "cli info packed", "Slices: 5 rows");
+  gb_program_expect (0, "cli info case.tar", "Slices: 5 rows");
+  gb_program_expect (0, "cli info case.tgz", "Slices: 5 rows");
+  gb_program_expect (1, "cli info two", "two holds 2 separate recordings");
+  gb_program_expect (1, "cli info two.tar", "two.tar holds 2 separate recordings");
 }
 
 /* The first graph of a new workspace. */
@@ -270,9 +414,11 @@ test_real_switches (void)
   assert_sql (trace, "SELECT count(*) FROM cpu_usage_precise", "15267\n");
   assert_sql (trace, "SELECT count(*) FROM counters WHERE category = 'CPU'", "11855\n");
   assert_sql (trace, "SELECT name, thread_id FROM slices", "Hello Trace|20855\n");
-  /* With the 15,267 switches and 8,743 wakes, these are the 35,877 ftrace events. */
+  /* With the 15,267 switches and 8,743 wakes, these are the 35,877 ftrace events. The slice is one more. */
   assert_sql (trace, "SELECT count(*) FROM generic_events WHERE provider_name = 'ftrace'", "11867\n");
-  assert_sql (trace, "SELECT new_thread_id FROM cpu_usage_precise ORDER BY switch_in_time LIMIT 1", "834\n");
+  assert_sql (trace, "SELECT new_process FROM cpu_usage_precise ORDER BY switch_in_time LIMIT 1",
+              "kworker/u17:9 (834)\n");
+  g_assert_cmpuint (gb_trace_get_info (trace)->n_events, ==, 35877 + 1);
   assert_sql (trace,
               "SELECT readying_thread_id FROM cpu_usage_precise ORDER BY switch_in_time LIMIT 1 OFFSET 9581",
               "19701\n");
@@ -297,7 +443,15 @@ test_real_samples (void)
     trace,
     "SELECT cpu, process, function FROM cpu_usage_sampled WHERE function NOT NULL ORDER BY timestamp LIMIT 1",
     "2|traced_probes (446)|smp_call_function_many_cond\n");
-  assert_sql (trace, "SELECT count(*) FROM processes", "263\n");
+  /* docs/perfetto.md names the other three of Microsoft's 266. */
+  assert_sql (trace, "SELECT count(*), sum(process_id IN (10645, 10647)) FROM processes", "263|2\n");
+  assert_sql (trace,
+              "SELECT timestamp, stack LIKE '[Root]/libc.so!__libc_init/%' FROM cpu_usage_sampled WHERE "
+              "function NOT NULL ORDER BY 1 LIMIT 1",
+              "30446232358|1\n");
+  /* That is 3958539411500 ns after the boot, which the trace's first snapshot puts at this time. */
+  g_assert_cmpint (gb_trace_get_info (trace)->start_unix_ns + 30446232358 - 3958539411500, ==,
+                   1634072190407884200 - 3958478998600);
   assert_sql (trace,
               "SELECT length(stack) - length(replace(stack, '!', '')) FROM cpu_usage_sampled WHERE function "
               "NOT NULL ORDER BY timestamp LIMIT 1",
@@ -315,9 +469,9 @@ test_real_slices (void)
   assert_sql (trace, "SELECT count(*) FROM processes", "14\n");
   g_assert_true (gb_table_is_recorded (gb_tables_find ("Processes", NULL), trace));
   assert_opens_on (trace, "Slices", "Time by Name");
-  assert_sql (trace,
-              "SELECT name, depth, self_time FROM slices WHERE duration = 2533000 AND name LIKE 'Document%'",
-              "Document::updateStyle|6|31000\n");
+  assert_sql (trace, "SELECT name, depth, duration, self_time FROM slices LIMIT 1 OFFSET 98715",
+              "Document::updateStyle|6|2533000|31000\n");
+  g_assert_cmpint (gb_trace_get_info (trace)->recorded.start_ns, ==, 37286573000);
 }
 
 static void
@@ -328,9 +482,7 @@ test_real_memory (void)
   if (trace == NULL)
     return;
   assert_sql (trace, "SELECT count(*) FROM counters WHERE category = 'System Memory'", "810\n");
-  assert_sql (trace,
-              "SELECT count(*) > 0 FROM counters WHERE category = 'System Memory' AND value = 4008026112",
-              "1\n");
+  assert_sql (trace, "SELECT value FROM counters WHERE category = 'System Memory' LIMIT 1", "4008026112\n");
   assert_sql (trace, "SELECT value FROM counters WHERE name = 'mem.rss.file' LIMIT 1", "2822144\n");
   assert_sql (trace, "SELECT count(*) FROM counters WHERE name = 'mem.rss.file'", "10811\n");
 }
@@ -344,6 +496,11 @@ main (int argc, char **argv)
   gb_test_add ("/perfetto/damage", test_damage);
   gb_test_add ("/perfetto/losses", test_losses);
   gb_test_add ("/perfetto/order", test_order);
+  gb_test_add ("/perfetto/merge", test_merge);
+  gb_test_add ("/perfetto/damaged-event", test_damaged_event);
+  gb_test_add ("/perfetto/unusual-switches", test_unusual_switches);
+  gb_test_add ("/perfetto/stray-slice", test_stray_slice);
+  gb_test_add ("/perfetto/among-files", test_among_files);
   gb_test_add ("/perfetto/memory", test_memory);
   gb_test_add ("/perfetto/fractions", test_fractions);
   gb_test_add ("/perfetto/bare-switches", test_bare_switches);

@@ -79,9 +79,9 @@ find_clock (const GbPerfettoClocks *clocks, guint32 sequence, guint32 clock)
   return number != 0 ? &g_array_index (clocks->clocks, Clock, number - 1) : NULL;
 }
 
-/* By the last reading that is no later, or else the first. */
-static guint64
-translate (const Clock *clock, guint64 own_ns)
+/* The last reading that is no later, or else the first. */
+static const Reading *
+find_reading (const Clock *clock, guint64 own_ns)
 {
   const Reading *readings = (gconstpointer) clock->readings->data;
   guint low = 0;
@@ -91,7 +91,15 @@ translate (const Clock *clock, guint64 own_ns)
       low = (low + high) / 2;
     else
       high = (low + high) / 2;
-  return own_ns - readings[low].own_ns + readings[low].trace_ns;
+  return &readings[low];
+}
+
+static guint64
+translate (const Clock *clock, guint64 own_ns)
+{
+  const Reading *reading = find_reading (clock, own_ns);
+
+  return own_ns - reading->own_ns + reading->trace_ns;
 }
 
 static guint64
@@ -188,6 +196,21 @@ gb_perfetto_clocks_convert (GbPerfettoClocks *clocks, guint32 sequence, guint32 
   else
     clocks->n_unrelated += clock != GB_PERFETTO_CLOCK_OF_TRACE && clock != clocks->primary;
   return time_ns < G_MAXINT64 / 2 ? (gint64) time_ns : -1;
+}
+
+gboolean
+gb_perfetto_clocks_find_shift (GbPerfettoClocks *clocks, guint32 clock, guint64 first, guint64 last,
+                               guint64 *shift_ns)
+{
+  if (clocks->primary == 0)
+    clocks->primary = clock;
+
+  const Clock *known = clock != clocks->primary ? find_clock (clocks, 0, clock) : NULL;
+
+  *shift_ns = known != NULL ? translate (known, first) - first : 0;
+  return (known != NULL ? known->unit_ns == 1 && find_reading (known, first) == find_reading (known, last)
+                        : clock == clocks->primary) &&
+         last - first < GB_PERFETTO_LONGEST_NS && first + *shift_ns < G_MAXINT64 / 2 - GB_PERFETTO_LONGEST_NS;
 }
 
 gboolean

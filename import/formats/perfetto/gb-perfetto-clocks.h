@@ -26,6 +26,10 @@ void gb_perfetto_clocks_add_snapshot (GbPerfettoClocks *clocks, guint32 sequence
 /* Call it once for each timestamp, in file order. A time that does not fit is negative. */
 gint64 gb_perfetto_clocks_convert (GbPerfettoClocks *clocks, guint32 sequence, guint32 clock,
                                    guint64 timestamp);
+/* What converting would add to each timestamp from @first to @last, of a clock of the system. FALSE if that
+ * is not one number, or not known. */
+gboolean gb_perfetto_clocks_find_shift (GbPerfettoClocks *clocks, guint32 clock, guint64 first, guint64 last,
+                                        guint64 *shift_ns);
 gboolean gb_perfetto_clocks_is_incremental (const GbPerfettoClocks *clocks, guint32 sequence, guint32 clock);
 /* What a clock of the system read at @time_ns; GB_NULL if nothing tells. */
 gint64 gb_perfetto_clocks_read (const GbPerfettoClocks *clocks, guint32 clock, gint64 time_ns);

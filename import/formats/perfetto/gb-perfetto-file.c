@@ -7,6 +7,7 @@
 #include "import/core/gb-file-window.h"
 #include "import/core/gb-input.h"
 #include "import/formats/perfetto/gb-perfetto-import.h"
+#include "model/base/gb-parallel.h"
 
 #define PACKET_TAG 0x0a
 #define MAX_HEAD_BYTES 11
@@ -17,7 +18,11 @@
 /* After damage, reading goes on at a packet of at most this size. */
 #define SEARCH_BYTES ((gsize) 1 << 20)
 #define MAX_SEARCHED_FIELDS 32
-#define REPORT_BYTES (1 << 22)
+#define STRIDE_BYTES ((gsize) 1 << 20)
+/* A stride is read with so much of the next, which its last packet may reach into. */
+#define OVERLAP_BYTES ((gsize) 1 << 15)
+
+G_STATIC_ASSERT (GB_FILE_WINDOW_SLACK >= GB_FTRACE_SLACK);
 
 enum
 {
@@ -160,10 +165,13 @@ read_packet (GbPerfettoImport *import, GbProtoField packet, GByteArray *inflated
   if (packed.number == 0)
     return;
 
+  import->packet = NULL;
+
   gboolean is_whole = (packed.number == GB_PACKET_ZSTD ? inflate_zstd : inflate_zlib) (
     packed, g_byte_array_set_size (inflated, 0));
   /* Bytes that fail their checksum may be wrong anywhere. */
-  GbProtoField rest = gb_proto_wrap (inflated->data, is_whole ? inflated->len : 0);
+  const gsize size = is_whole ? inflated->len : 0;
+  GbProtoField rest = gb_proto_wrap (g_byte_array_set_size (inflated, size + GB_FTRACE_SLACK)->data, size);
 
   for (GbProtoField inner; gb_proto_next (&rest, &inner);)
     is_whole &= is_well_formed (inner) && gb_perfetto_read_packet (import, inner).number == 0;
@@ -189,44 +197,81 @@ search (GbFileWindow *window, guint64 offset, GCancellable *cancellable)
   return file_size;
 }
 
+/* Reads the packet at @offset, and returns the offset of the next. */
+static guint64
+read_at (GbPerfettoImport *import, GbFileWindow *window, guint64 offset, GByteArray *inflated)
+{
+  const guint64 file_size = gb_file_get_size (window->file);
+  const GbCursor head = gb_file_window_get (window, offset, MIN (MAX_HEAD_BYTES, file_size - offset));
+  GbProtoField rest = gb_proto_wrap (head.data, head.size);
+  guint64 size = 0;
+  const gboolean has_head = take_head (&rest, &size);
+  const guint64 start = offset + head.size - rest.size;
+  const gboolean is_cut =
+    has_head ? size > file_size - start : rest.size < head.size && head.size < MAX_HEAD_BYTES;
+  const GbCursor body = has_head && !is_cut && size <= MAX_PACKET_BYTES
+                          ? gb_file_window_get (window, start, size)
+                          : (GbCursor){ .overrun = TRUE };
+
+  import->offset = (gint64) offset;
+  if (!body.overrun && is_well_formed (gb_proto_wrap (body.data, body.size)))
+    {
+      import->packet = body.data;
+      import->packet_offset = start;
+      read_packet (import, gb_proto_wrap (body.data, body.size), inflated);
+      return start + size;
+    }
+
+  const guint64 found = search (window, offset + 1, import->builder->options->cancellable);
+
+  if (found == file_size && is_cut)
+    gb_perfetto_note (import, GB_DEFECT_CUT_OFF, 1);
+  else
+    note_damage (import);
+  return found;
+}
+
+typedef struct
+{
+  GbFileWindow window;
+  guint64 offset;
+} Stride;
+
+static void
+read_ahead (gpointer data)
+{
+  Stride *stride = data;
+
+  gb_file_window_get (
+    &stride->window, stride->offset,
+    MIN (STRIDE_BYTES + OVERLAP_BYTES, gb_file_get_size (stride->window.file) - stride->offset));
+}
+
 gboolean
 gb_perfetto_read_file (GbPerfettoImport *import, const GbFile *file, double share, GError **error)
 {
   const GbImportOptions *options = import->builder->options;
   const guint64 file_size = gb_file_get_size (file);
-  g_auto (GbFileWindow) window = { file };
   g_autoptr (GByteArray) inflated = g_byte_array_new ();
+  Stride strides[2] = { { { file } }, { { file } } };
+  gboolean is_read = TRUE;
 
-  for (guint64 offset = 0, report = 0; offset < file_size && window.error == NULL;)
+  for (guint64 offset = 0, turn = 0; is_read && offset < file_size; turn++)
     {
-      const GbCursor head = gb_file_window_get (&window, offset, MIN (MAX_HEAD_BYTES, file_size - offset));
-      GbProtoField rest = gb_proto_wrap (head.data, head.size);
-      guint64 size = 0;
-      const gboolean has_head = take_head (&rest, &size);
-      const guint64 start = offset + head.size - rest.size;
-      const gboolean is_cut =
-        has_head ? size > file_size - start : rest.size < head.size && head.size < MAX_HEAD_BYTES;
-      const GbCursor body = has_head && !is_cut && size <= MAX_PACKET_BYTES
-                              ? gb_file_window_get (&window, start, size)
-                              : (GbCursor){ .overrun = TRUE };
+      GbFileWindow *window = &strides[turn % 2].window;
+      Stride *next = &strides[(turn + 1) % 2];
+      const guint64 end = next->offset = MIN (offset - offset % STRIDE_BYTES + STRIDE_BYTES, file_size);
+      GbSubtask *job = end < file_size ? gb_subtask_start (read_ahead, next) : NULL;
 
-      import->offset = (gint64) offset;
-      if (!body.overrun && is_well_formed (gb_proto_wrap (body.data, body.size)))
-        {
-          read_packet (import, gb_proto_wrap (body.data, body.size), inflated);
-          offset = start + size;
-        }
-      else if ((offset = search (&window, offset + 1, options->cancellable)) == file_size && is_cut)
-        gb_perfetto_note (import, GB_DEFECT_CUT_OFF, 1);
-      else
-        note_damage (import);
-      if (offset < report)
-        continue;
-      if (g_cancellable_set_error_if_cancelled (options->cancellable, error))
-        return FALSE;
+      while (offset < end && window->error == NULL)
+        offset = read_at (import, window, offset, inflated);
+      gb_subtask_finish (&job);
+      is_read = gb_file_window_check (window, error) &&
+                !g_cancellable_set_error_if_cancelled (options->cancellable, error);
       gb_import_report_progress (options, share * (double) offset / (double) file_size);
-      report = offset + REPORT_BYTES;
     }
   import->offset = GB_NULL;
-  return gb_file_window_check (&window, error);
+  gb_file_window_clear (&strides[0].window);
+  gb_file_window_clear (&strides[1].window);
+  return is_read;
 }

@@ -9,8 +9,10 @@ gb_perfetto_import_new (GbTraceBuilder *builder)
   const GbPerfettoImport import = {
     builder,
     gb_record_sorter_new (),
+    gb_thread_names_new (),
     gb_perfetto_clocks_new (),
     g_hash_table_new_full (NULL, NULL, NULL, gb_sequence_free),
+    gb_bundle_state_new (),
     gb_ftrace_state_new (),
     gb_track_state_new (),
     gb_sample_state_new (),
@@ -35,6 +37,8 @@ gb_perfetto_import_free (GbPerfettoImport *import)
   gb_record_sorter_free (import->queue);
   gb_perfetto_clocks_free (import->clocks);
   g_hash_table_unref (import->sequences);
+  gb_thread_names_free (import->thread_names);
+  gb_bundle_state_free (import->bundles);
   gb_ftrace_state_free (import->ftrace);
   gb_track_state_free (import->tracks);
   gb_sample_state_free (import->samples);
@@ -58,23 +62,41 @@ gb_perfetto_note (GbPerfettoImport *import, GbDefectKind kind, guint64 count)
                         (GbDefect){ kind, MIN (count, G_MAXUINT32), import->offset, GB_NULL, GB_NULL });
 }
 
+/* The clock may be the wall clock, so the first time tells which are possible. FALSE if these are not. */
+static gboolean
+widen_time (GbPerfettoImport *import, gint64 first_ns, gint64 last_ns)
+{
+  const GbRange wider = { MIN (import->time.start_ns, first_ns), MAX (import->time.end_ns, last_ns) };
+
+  if (first_ns < 0 || gb_range_length (wider) >= GB_PERFETTO_LONGEST_NS)
+    return FALSE;
+  import->time = wider;
+  return TRUE;
+}
+
 void
 gb_perfetto_queue (GbPerfettoImport *import, GbSortedRecord head, const void *data)
 {
-  /* The clock may be the wall clock, so the first time tells which are possible. */
-  const gboolean is_possible =
-    head.time_ns >= 0 &&
-    (import->time.end_ns == GB_NULL || (head.time_ns - import->time.start_ns < GB_PERFETTO_LONGEST_NS &&
-                                        import->time.end_ns - head.time_ns < GB_PERFETTO_LONGEST_NS));
-
-  if (is_possible)
-    import->time =
-      (GbRange){ MIN (import->time.start_ns, head.time_ns), MAX (import->time.end_ns, head.time_ns) };
-  else if (head.time_ns != GB_NULL)
-    gb_perfetto_note (import, GB_DEFECT_BAD_TIME, 1);
-  head.time_ns = is_possible ? head.time_ns : MAX (import->time.end_ns, 0);
-  import->n_records++;
+  if (!widen_time (import, head.time_ns, head.time_ns))
+    {
+      if (head.time_ns != GB_NULL)
+        gb_perfetto_note (import, GB_DEFECT_BAD_TIME, 1);
+      head.time_ns = MAX (import->time.end_ns, 0);
+    }
+  head.order = import->n_records++;
   gb_record_sorter_add (import->queue, &head, data);
+}
+
+gboolean
+gb_perfetto_queue_bundle (GbPerfettoImport *import, GbSortedRecord head, const GbQueuedBundle *bundle,
+                          guint64 count)
+{
+  if (!widen_time (import, head.time_ns, bundle->last_ns))
+    return FALSE;
+  head.order = import->n_records;
+  import->n_records += count;
+  gb_record_sorter_add (import->queue, &head, bundle);
+  return TRUE;
 }
 
 gint64
@@ -117,7 +139,7 @@ gb_perfetto_find_process (GbPerfettoImport *import, guint32 pid, gint64 time_ns)
   return (GbTrackOwner){ gb_linux_tasks_list (import->tasks, (GbLinuxTask){ pid, pid }, time_ns), TRUE };
 }
 
-void
+guint32
 gb_perfetto_write_event (GbPerfettoImport *import, GbEventRow row)
 {
   const GbEventKind kind = gb_event_fields_get_kind (&import->fields);
@@ -125,6 +147,7 @@ gb_perfetto_write_event (GbPerfettoImport *import, GbEventRow row)
 
   row.kind = gb_event_writer_intern_kind (import->events, &kind);
   gb_event_writer_add (import->events, &row, &body);
+  return row.kind;
 }
 
 void

@@ -2,6 +2,7 @@
  *
  * 1. In file order, each part *reads* its packets. Interned data and clocks are only known then, so it
  * resolves them, and queues records that need neither.
+ *    A bundle of ftrace events is queued as one record, and decoded when its time has come.
  * 2. In time order, each part *applies* its records to the threads, the scheduler and the tables.
  *
  * Field numbers are those of protos/perfetto/trace/ in Perfetto's source. */
@@ -12,21 +13,9 @@
 #include "import/core/gb-linux-switches.h"
 #include "import/core/gb-log-writer.h"
 #include "import/events/gb-event-writer.h"
+#include "import/formats/perfetto/gb-ftrace-list.h"
 #include "import/formats/perfetto/gb-perfetto-clocks.h"
 #include "import/formats/perfetto/gb-perfetto-schema.h"
-#include "import/formats/perfetto/gb-record-sorter.h"
-
-typedef enum
-{
-  GB_QUEUED_FTRACE, /* the detail of these four is the CPU */
-  GB_QUEUED_SWITCH,
-  GB_QUEUED_WAKING,
-  GB_QUEUED_LOSS,
-  GB_QUEUED_TRACK_EVENT,
-  GB_QUEUED_SAMPLE,
-  GB_QUEUED_LOG,
-  GB_QUEUED_PACKET, /* the detail is the number of the packet's field, and the data its bytes */
-} GbQueuedType;
 
 /* The fields of TracePacket that hold its data. */
 enum
@@ -109,6 +98,7 @@ typedef struct
   GbProtoField data;
 } GbTracePacket;
 
+typedef struct GbBundleState GbBundleState;
 typedef struct GbFtraceState GbFtraceState;
 typedef struct GbTrackState GbTrackState;
 typedef struct GbSampleState GbSampleState;
@@ -117,8 +107,10 @@ typedef struct
 {
   GbTraceBuilder *builder;
   GbRecordSorter *queue;
+  GbThreadNames *thread_names;
   GbPerfettoClocks *clocks;
   GHashTable *sequences;
+  GbBundleState *bundles;
   GbFtraceState *ftrace;
   GbTrackState *tracks;
   GbSampleState *samples;
@@ -134,14 +126,17 @@ typedef struct
   GbIdMap gpu_names;  /* id of a counter -> cell + 1 */
   GbEventFields fields;
   GString *scratch;
-  gint64 offset; /* in the file, of the packet that is being read */
+  gint64 offset;        /* in the file, of the packet that is being read */
+  const guint8 *packet; /* its bytes and their offset; NULL while it is an inflated one */
+  guint64 packet_offset;
   guint64 n_damages;
-  guint64 n_records;
+  guint64 n_records;       /* with the events of bundles */
   guint64 n_polls;         /* the records that hold the values of counters, */
   guint64 n_polled_values; /* each of which counts as an event */
   guint32 n_generations;
-  GbRange time;     /* of the queued records, on the trace's clock. Its start becomes time zero */
-  GbRange cpu_time; /* of the switches and samples */
+  GbRange time;         /* of the queued records, on the trace's clock. Its start becomes time zero */
+  GbRange cpu_time;     /* of the switches and samples */
+  gint64 strays_end_ns; /* from time zero */
   gboolean was_overwritten;
   guint32 n_cpus;
   gboolean tells_cpus; /* else n_cpus only reaches the last that has events */
@@ -167,14 +162,17 @@ void gb_perfetto_note (GbPerfettoImport *import, GbDefectKind kind, guint64 coun
 void gb_perfetto_tell_cpus (GbPerfettoImport *import, guint64 count);
 /* A record with no time gets the latest so far, and does not widen the trace. */
 void gb_perfetto_queue (GbPerfettoImport *import, GbSortedRecord head, const void *data);
+/* The same for a bundle of @count events. FALSE, and nothing is done, if a time is not possible. */
+gboolean gb_perfetto_queue_bundle (GbPerfettoImport *import, GbSortedRecord head,
+                                   const GbQueuedBundle *bundle, guint64 count);
 /* A cell of the builder's texts, and the same as a text that lasts, or NULL if it is empty. */
 gint64 gb_perfetto_intern (GbPerfettoImport *import, GbProtoField text);
 gint64 gb_perfetto_intern_text (GbPerfettoImport *import, const char *text);
 const char *gb_perfetto_get_text (GbPerfettoImport *import, GbProtoField text);
 /* The owner that stands for a process. */
 GbTrackOwner gb_perfetto_find_process (GbPerfettoImport *import, guint32 pid, gint64 time_ns);
-/* Writes `fields` as a Generic Event. The row's kind is not read. */
-void gb_perfetto_write_event (GbPerfettoImport *import, GbEventRow row);
+/* Writes `fields` as a Generic Event. The row's kind is not read, but returned. */
+guint32 gb_perfetto_write_event (GbPerfettoImport *import, GbEventRow row);
 
 /* gb-perfetto-file.c */
 gboolean gb_perfetto_recognise (const guint8 *head, gsize size);
@@ -189,12 +187,19 @@ GbProtoField gb_sequence_find_text (GbSequence *sequence, GbInternedKind kind, g
 /* A field of its defaults. */
 GbProtoField gb_sequence_get_default (const GbSequence *sequence, guint32 number);
 
+/* gb-perfetto-bundles.c */
+GbBundleState *gb_bundle_state_new (void);
+void gb_bundle_state_free (GbBundleState *state);
+void gb_perfetto_read_bundle (GbPerfettoImport *import, const GbTracePacket *packet);
+/* Any CPU may lack events before its next bundle from @sequence, or from any if that is NULL. */
+void gb_perfetto_doubt_ftrace (GbPerfettoImport *import, const GbSequence *sequence);
+/* The time of its first event, on the trace's clock, or 0. */
+gint64 gb_perfetto_get_cpu_start (const GbPerfettoImport *import, guint32 cpu);
+
 /* gb-perfetto-ftrace.c */
 GbFtraceState *gb_ftrace_state_new (void);
 void gb_ftrace_state_free (GbFtraceState *state);
-void gb_perfetto_read_ftrace (GbPerfettoImport *import, const GbTracePacket *packet);
-/* Any CPU may lack events before its next bundle from @sequence, or from any if that is NULL. */
-void gb_perfetto_doubt_ftrace (GbPerfettoImport *import, const GbSequence *sequence);
+void gb_perfetto_describe_ftrace (GbPerfettoImport *import, GbProtoField descriptor);
 void gb_perfetto_apply_ftrace (GbPerfettoImport *import, const GbSortedRecord *record, gint64 time_ns);
 /* Adds the gaps at the start of a ring buffer. Returns when the last CPU began, or 0. */
 gint64 gb_perfetto_finish_ftrace (GbPerfettoImport *import);

@@ -221,7 +221,7 @@ read_data (GbPerfettoImport *import, const GbTracePacket *packet)
     case 0:
       break;
     case GB_PACKET_FTRACE:
-      gb_perfetto_read_ftrace (import, packet);
+      gb_perfetto_read_bundle (import, packet);
       break;
     case GB_PACKET_TRACK_EVENT:
       gb_perfetto_read_track_event (import, packet);

@@ -6,6 +6,9 @@
 #define MAX_DEPTH 6
 #define MAX_NAME_BYTES 200
 #define MAX_TEXT_BYTES G_MAXUINT16
+/* A message within these loses no field to the limits of an event. */
+#define MAX_LISTED_BYTES 4096
+#define MAX_LISTED_FIELDS 64
 
 static GbProtoType *
 intern_type (GHashTable *types, char *name)
@@ -176,4 +179,29 @@ void
 gb_proto_sink_add_all (GbProtoSink sink, const char *prefix, const GbProtoType *type, GbProtoField message)
 {
   add_all (sink, prefix, type, message, 0);
+}
+
+guint64
+gb_proto_list_values (GbEventFields *fields, const GbProtoType *type, const GbProtoField *message)
+{
+  guint64 shape = message->number;
+  guint count = 0;
+
+  if (message->size > MAX_LISTED_BYTES || !gb_event_fields_drop_values (fields))
+    return 0;
+  GB_PROTO_FOR_EACH (field, gb_proto_wrap (message->data, message->size))
+    {
+      const GbProtoMember *member = gb_proto_type_get_member (type, field.number);
+
+      if (member->name == NULL || member->type != NULL || member->letter == 'd' || member->letter == 'f' ||
+          ++count > MAX_LISTED_FIELDS)
+        return 0;
+      if (field.wire == GB_PROTO_BYTES)
+        gb_event_fields_put_counted (fields, field.data, field.size);
+      else
+        gb_event_fields_put_number (fields, field.value);
+      shape *= 0x9e3779b97f4a7c15;
+      shape ^= (shape >> 29) + (field.number << 3 | field.wire);
+    }
+  return shape;
 }

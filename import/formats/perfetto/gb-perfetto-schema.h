@@ -44,5 +44,8 @@ void gb_proto_sink_add (GbProtoSink sink, const char *name, const GbProtoMember 
 /* A field that @type lacks is named by its number. @prefix may be NULL. */
 void gb_proto_sink_add_all (GbProtoSink sink, const char *prefix, const GbProtoType *type,
                             GbProtoField message);
+/* Gives @fields the values that gb_proto_sink_add_all() would, without their names. Returns a hash of what
+ * decides those names and their types, or 0 if the values have a say too: then @fields is of no use. */
+guint64 gb_proto_list_values (GbEventFields *fields, const GbProtoType *type, const GbProtoField *message);
 /* As valid UTF-8, up to a zero. */
 void gb_proto_append_text (GString *out, GbProtoField text);

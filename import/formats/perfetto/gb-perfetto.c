@@ -3,12 +3,16 @@
 
 #include "import/core/gb-trace-format.h"
 #include "import/formats/perfetto/gb-perfetto-import.h"
+#include "import/formats/perfetto/gb-record-merger.h"
 #include "model/analysis/health/gb-health.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-parallel.h"
 
-#define READING_SHARE 0.3
-#define APPLYING_SHARE 0.4
-#define RECORDS_PER_REPORT 65536
+#define READING_SHARE 0.15
+#define APPLYING_SHARE 0.55
+/* At most one record in so many is a stray one. */
+#define STRAY_SHARE 1000
+#define PREFETCH_BYTES 1024
 #define SWITCH_COMMAND "perfetto -o trace.pftrace -t 10s -b 64mb sched/sched_switch sched/sched_waking"
 
 static void
@@ -26,23 +30,80 @@ apply_record (GbPerfettoImport *import, const GbSortedRecord *record)
     gb_perfetto_apply_other (import, record, time_ns);
 }
 
+/* Chrome reports some slices that began long before it recorded. The recorded span starts after the first few
+ * records, if the silence that follows them is longer than all the rest. */
+static void
+skip_strays (GbPerfettoImport *import, gint64 before_ns, gint64 time_ns)
+{
+  if (time_ns < import->time.end_ns && time_ns - before_ns > import->time.end_ns - time_ns)
+    import->strays_end_ns = time_ns - import->time.start_ns;
+}
+
 static gboolean
-apply_records (GbPerfettoImport *import, GError **error)
+apply_records (GbPerfettoImport *import, const GbFile *file, GError **error)
 {
   const GbImportOptions *options = import->builder->options;
+  g_autoptr (GbRecordMerger) merger = gb_record_merger_new (import->queue, file, import->thread_names);
+  const guint64 most_strays = import->n_records / STRAY_SHARE;
+  gint64 before_ns = import->time.start_ns;
+  const guint8 *block;
   guint64 count = 0;
 
-  for (const GbSortedRecord *record; (record = gb_record_sorter_next (import->queue)) != NULL;)
+  for (gsize size; (size = gb_record_merger_next (merger, &block)) > 0;)
     {
-      apply_record (import, record);
-      if (++count % RECORDS_PER_REPORT != 0)
-        continue;
+      for (gsize offset = 0; offset < size; count++)
+        {
+          const GbSortedRecord *record = (gconstpointer) (block + offset);
+
+          __builtin_prefetch (block + MIN (offset + PREFETCH_BYTES, size));
+          if (count <= most_strays && record->time_ns > before_ns)
+            {
+              skip_strays (import, before_ns, record->time_ns);
+              before_ns = record->time_ns;
+            }
+          apply_record (import, record);
+          offset += gb_sorted_record_measure (record);
+        }
       if (g_cancellable_set_error_if_cancelled (options->cancellable, error))
         return FALSE;
-      gb_import_report_progress (options, READING_SHARE +
-                                            APPLYING_SHARE * (double) count / (double) import->n_records);
+      gb_import_report_progress (
+        options, READING_SHARE + APPLYING_SHARE * MIN ((double) count / (double) import->n_records, 1));
     }
-  return gb_record_sorter_check (import->queue, error);
+  import->n_records = count;
+  return gb_record_merger_check (merger, error);
+}
+
+typedef struct
+{
+  GbLinuxSwitches *switches;
+  gint64 end_ns;
+  GError *error;
+} Scheduling;
+
+static void
+write_switches (gpointer data)
+{
+  Scheduling *scheduling = data;
+
+  gb_linux_switches_finish (scheduling->switches, scheduling->end_ns, &scheduling->error);
+}
+
+/* The switches are about half of the work, and share nothing that changes with the rest. */
+static gboolean
+write_tables (GbPerfettoImport *import, gint64 cpu_end_ns, gint64 end_ns, GError **error)
+{
+  Scheduling scheduling = { import->switches, cpu_end_ns };
+  GbSubtask *job = gb_subtask_start (write_switches, &scheduling);
+  const gboolean is_written = gb_event_writer_finish (import->events, 0, error) &&
+                              gb_slice_writer_finish (import->slices, error) &&
+                              gb_counter_writer_finish (import->counters, end_ns, error) &&
+                              gb_log_writer_finish (import->logs, NULL, NULL, error);
+
+  gb_subtask_finish (&job);
+  if (scheduling.error == NULL)
+    return is_written;
+  g_propagate_error (is_written ? error : NULL, scheduling.error);
+  return FALSE;
 }
 
 static gboolean
@@ -51,8 +112,9 @@ finish (GbPerfettoImport *import, GError **error)
   GbTraceBuilder *builder = import->builder;
   const gint64 end_ns = gb_range_length (import->time);
   const gint64 all_cpus_ns = gb_perfetto_finish_ftrace (import);
-  const GbRange cpu_time =
-    import->cpu_time.end_ns > import->cpu_time.start_ns ? import->cpu_time : (GbRange){ 0, end_ns };
+  const GbRange cpu_time = import->cpu_time.end_ns > import->cpu_time.start_ns
+                             ? import->cpu_time
+                             : (GbRange){ import->strays_end_ns, end_ns };
   const gint64 uptime_ns =
     gb_perfetto_clocks_read (import->clocks, GB_PERFETTO_CLOCK_MONOTONIC, import->time.start_ns);
   const GbTraceInfo info = {
@@ -83,22 +145,18 @@ finish (GbPerfettoImport *import, GError **error)
                                    !import->has_process_tree);
   gb_perfetto_finish_tracks (import, end_ns);
   gb_perfetto_finish_samples (import);
-  if (!gb_linux_switches_finish (import->switches, cpu_time.end_ns, error))
-    return FALSE;
   gb_linux_tasks_finish (import->tasks);
-  return gb_event_writer_finish (import->events, 0, error) &&
-         gb_slice_writer_finish (import->slices, error) &&
-         gb_counter_writer_finish (import->counters, end_ns, error) &&
-         gb_log_writer_finish (import->logs, NULL, NULL, error) &&
+  return write_tables (import, cpu_time.end_ns, end_ns, error) &&
          gb_trace_builder_finish (builder, &info, error);
 }
 
 static gboolean
 read_trace (const GPtrArray *inputs, GbTraceBuilder *builder, GError **error)
 {
+  const GbFile *file = ((const GbInput *) inputs->pdata[0])->file;
   g_autoptr (GbPerfettoImport) import = gb_perfetto_import_new (builder);
 
-  if (!gb_perfetto_read_file (import, ((const GbInput *) inputs->pdata[0])->file, READING_SHARE, error))
+  if (!gb_perfetto_read_file (import, file, READING_SHARE, error))
     return FALSE;
   if (import->time.end_ns == GB_NULL)
     {
@@ -107,7 +165,7 @@ read_trace (const GPtrArray *inputs, GbTraceBuilder *builder, GError **error)
         _ ("this Perfetto trace has no event that can be read. Check the data sources of its configuration"));
       return FALSE;
     }
-  return apply_records (import, error) && finish (import, error);
+  return apply_records (import, file, error) && finish (import, error);
 }
 
 static const char *

@@ -125,7 +125,7 @@ gb_proto_index (GbProtoField message, GbProtoField *fields, guint count)
   gb_proto_index (message, name, (last) + 1)
 
 /* The first field of that number. */
-static inline GbProtoField
+__attribute__ ((always_inline)) static inline GbProtoField
 gb_proto_find (GbProtoField message, guint32 number)
 {
   GB_PROTO_FOR_EACH (field, message)

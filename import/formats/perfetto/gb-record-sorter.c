@@ -12,13 +12,6 @@
 
 typedef struct
 {
-  guint8 *data;
-  gsize size;
-  gsize capacity;
-} Buffer;
-
-typedef struct
-{
   guint64 time;
   gsize offset;
 } Key;
@@ -30,17 +23,17 @@ typedef struct
   guint number;
   guint64 offset; /* in the file, of what the buffer lacks */
   guint64 end;
-  Buffer buffer;
+  GbRecordBlock buffer;
   gsize position;
 } Run;
 
 struct GbRecordSorter
 {
-  Buffer filling;
+  GbRecordBlock filling;
   GbSubtask *job; /* owns all that follows while it runs */
-  Buffer full;
-  Buffer sorted;
-  Buffer keys;
+  GbRecordBlock full;
+  GbRecordBlock sorted;
+  GbRecordBlock keys;
   GbFile *scratch;
   guint64 scratch_bytes;
   GArray *runs; /* a heap, once the merge has begun */
@@ -77,27 +70,6 @@ gb_record_sorter_free (GbRecordSorter *sorter)
   g_free (sorter);
 }
 
-static void
-reserve (Buffer *buffer, gsize size)
-{
-  if (size <= buffer->capacity)
-    return;
-  buffer->capacity = MAX (size, 2 * buffer->capacity);
-  buffer->data = g_realloc (buffer->data, buffer->capacity);
-}
-
-static gsize
-measure (const GbSortedRecord *record)
-{
-  return sizeof *record + (record->size + (gsize) 7) / 8 * 8;
-}
-
-static GbSortedRecord *
-get_record (const Buffer *buffer, gsize offset)
-{
-  return (gpointer) (buffer->data + offset);
-}
-
 /* A radix sort, which is stable. @keys has room for twice @count. */
 static const Key *
 sort_keys (Key *keys, gsize count, guint64 earliest, guint64 span)
@@ -129,14 +101,15 @@ sort_batch (GbRecordSorter *sorter)
   gint64 latest = G_MININT64;
   gsize count = 0;
 
-  reserve (&sorter->keys, 2 * sorter->full.size / sizeof (GbSortedRecord) * sizeof (Key));
-  reserve (&sorter->sorted, sorter->full.size);
+  gb_record_block_reserve (&sorter->keys, 2 * sorter->full.size / sizeof (GbSortedRecord) * sizeof (Key));
+  gb_record_block_reserve (&sorter->sorted, sorter->full.size);
 
   Key *keys = (gpointer) sorter->keys.data;
 
-  for (gsize offset = 0; offset < sorter->full.size; offset += measure (get_record (&sorter->full, offset)))
+  for (gsize offset = 0; offset < sorter->full.size;
+       offset += gb_sorted_record_measure (gb_record_block_get (&sorter->full, offset)))
     {
-      const gint64 time_ns = get_record (&sorter->full, offset)->time_ns;
+      const gint64 time_ns = gb_record_block_get (&sorter->full, offset)->time_ns;
 
       keys[count++] = (Key){ (guint64) time_ns, offset };
       earliest = MIN (earliest, time_ns);
@@ -148,10 +121,10 @@ sort_batch (GbRecordSorter *sorter)
   sorter->sorted.size = 0;
   for (gsize i = 0; i < count; i++)
     {
-      const GbSortedRecord *record = get_record (&sorter->full, order[i].offset);
+      const GbSortedRecord *record = gb_record_block_get (&sorter->full, order[i].offset);
 
-      memcpy (sorter->sorted.data + sorter->sorted.size, record, measure (record));
-      sorter->sorted.size += measure (record);
+      memcpy (sorter->sorted.data + sorter->sorted.size, record, gb_sorted_record_measure (record));
+      sorter->sorted.size += gb_sorted_record_measure (record);
     }
   return (Run){ earliest, sorter->runs->len };
 }
@@ -180,7 +153,7 @@ swap_batches (GbRecordSorter *sorter)
 {
   gb_subtask_finish (&sorter->job);
 
-  const Buffer spare = { sorter->full.data, 0, sorter->full.capacity };
+  const GbRecordBlock spare = { sorter->full.data, 0, sorter->full.capacity };
 
   sorter->full = sorter->filling;
   sorter->filling = spare;
@@ -189,16 +162,16 @@ swap_batches (GbRecordSorter *sorter)
 void
 gb_record_sorter_add (GbRecordSorter *sorter, const GbSortedRecord *head, const void *data)
 {
-  const gsize size = measure (head);
+  const gsize size = gb_sorted_record_measure (head);
 
   if (sorter->filling.size > 0 && sorter->filling.size + size > BATCH_BYTES)
     {
       swap_batches (sorter);
       sorter->job = gb_subtask_start (write_batch, sorter);
     }
-  reserve (&sorter->filling, sorter->filling.size + size);
+  gb_record_block_reserve (&sorter->filling, sorter->filling.size + size);
 
-  GbSortedRecord *record = get_record (&sorter->filling, sorter->filling.size);
+  GbSortedRecord *record = gb_record_block_get (&sorter->filling, sorter->filling.size);
 
   memset ((guint8 *) record + size - 8, 0, 8);
   *record = *head;
@@ -244,7 +217,7 @@ fill (GbRecordSorter *sorter, Run *run, gsize size)
 
   if (kept + added < size || sorter->error != NULL)
     return FALSE;
-  reserve (&run->buffer, kept + added);
+  gb_record_block_reserve (&run->buffer, kept + added);
   memmove (run->buffer.data, run->buffer.data + run->position, kept);
   run->position = 0;
   run->buffer.size = kept + added;
@@ -276,9 +249,9 @@ advance (GbRecordSorter *sorter)
 {
   Run *run = &g_array_index (sorter->runs, Run, 0);
 
-  run->position += measure (get_record (&run->buffer, run->position));
+  run->position += gb_sorted_record_measure (gb_record_block_get (&run->buffer, run->position));
   if (fill (sorter, run, sizeof (GbSortedRecord)))
-    run->time_ns = get_record (&run->buffer, run->position)->time_ns;
+    run->time_ns = gb_record_block_get (&run->buffer, run->position)->time_ns;
   else
     {
       g_free (run->buffer.data);
@@ -300,8 +273,8 @@ gb_record_sorter_next (GbRecordSorter *sorter)
   Run *run = &g_array_index (sorter->runs, Run, 0);
 
   return fill (sorter, run, sizeof (GbSortedRecord)) &&
-             fill (sorter, run, measure (get_record (&run->buffer, run->position)))
-           ? get_record (&run->buffer, run->position)
+             fill (sorter, run, gb_sorted_record_measure (gb_record_block_get (&run->buffer, run->position)))
+           ? gb_record_block_get (&run->buffer, run->position)
            : NULL;
 }
 

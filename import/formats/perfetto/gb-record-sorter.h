@@ -10,8 +10,39 @@ typedef struct
   guint32 size;
   guint16 type;
   guint16 detail;
+  guint64 order; /* the caller's count of what came before it */
   guint8 data[]; /* aligned for any number */
 } GbSortedRecord;
+
+/* With the padding after it. */
+static inline gsize
+gb_sorted_record_measure (const GbSortedRecord *record)
+{
+  return sizeof *record + (record->size + (gsize) 7) / 8 * 8;
+}
+
+/* Records that lie end to end. Zeroed, it is empty. */
+typedef struct
+{
+  guint8 *data;
+  gsize size;
+  gsize capacity;
+} GbRecordBlock;
+
+static inline void
+gb_record_block_reserve (GbRecordBlock *block, gsize size)
+{
+  if (G_LIKELY (size <= block->capacity))
+    return;
+  block->capacity = MAX (size, 2 * block->capacity);
+  block->data = g_realloc (block->data, block->capacity);
+}
+
+static inline GbSortedRecord *
+gb_record_block_get (const GbRecordBlock *block, gsize offset)
+{
+  return (gpointer) (block->data + offset);
+}
 
 typedef struct GbRecordSorter GbRecordSorter;
 
