@@ -5,7 +5,6 @@
 
 #define RECORD_ALIGNMENT 8
 #define USUAL_RECORD_BYTES 96
-#define PREFETCH_BYTES 1024
 #define MOST_FIRST_ENTRIES 16384
 /* One record that lies this far from both of its neighbours has a damaged time. */
 #define OUTLIER_S 3600
@@ -145,9 +144,6 @@ find_records (GbEtlBuffer *buffer, const GbClock *clock, gboolean is_suspect)
     {
       GbRecord record; /* only inline functions get its address, so that it stays in registers */
 
-      /* Each record's place depends on the one before, so the processor cannot look ahead by itself. */
-      for (gsize line = 0; line < 3; line++)
-        __builtin_prefetch (buffer->data + MIN (offset + PREFETCH_BYTES + line * 64, buffer->size));
       if (G_UNLIKELY (is_suspect || gb_record_parse_kernel (buffer->data + offset, buffer->size - offset,
                                                             &record) != GB_RECORD_WHOLE))
         {
@@ -236,7 +232,12 @@ gb_etl_buffer_load (GbEtlBuffer *buffer, const GbFile *file)
     }
   else
     is_suspect = !decompress (buffer, stored) && !buffer_place->is_short;
-  find_records (buffer, clock, is_suspect);
+  /* In a copy: another core keeps reading the buffers that lie beside this one, and would slow every write.
+   */
+  GbEtlBuffer own = *buffer;
+
+  find_records (&own, clock, is_suspect);
+  *buffer = own;
   if (is_suspect)
     {
       /* The damage may start inside the last one. */

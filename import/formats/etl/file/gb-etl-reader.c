@@ -249,14 +249,15 @@ take_from_top (GbEtlReader *reader, GbEtlRecordRef *refs, guint most, gsize *spe
   const GbEtlEntry *entry = reader->heap[0].entry;
   const GbEtlEntry *end = buffer->entries + buffer->n_records;
   const gint64 rival_ticks = find_rival_ticks (reader);
+  gint64 latest_ticks = reader->latest_ticks;
   guint count = 0;
 
   do
     {
       __builtin_prefetch (entry + 6);
       refs[count++] = (GbEtlRecordRef){ buffer, entry };
-      if (G_LIKELY (entry->ticks >= reader->latest_ticks))
-        reader->latest_ticks = entry->ticks;
+      if (G_LIKELY (entry->ticks >= latest_ticks))
+        latest_ticks = entry->ticks;
       else if (buffer->n_inversions == 0)
         gb_defect_counts_add (reader->defect_counts,
                               (GbDefect){ GB_DEFECT_TIME_INVERSION, 1, (gint64) buffer->buffer_place->offset,
@@ -264,6 +265,7 @@ take_from_top (GbEtlReader *reader, GbEtlRecordRef *refs, guint most, gsize *spe
                                           buffer->source });
     }
   while (++entry < end && count < most && entry->ticks < rival_ticks);
+  reader->latest_ticks = latest_ticks;
   if (entry < end)
     {
       replace_top (reader, (Head){ entry->ticks, entry, run });
