@@ -3,6 +3,10 @@
 #include "import/formats/etl/file/gb-stack-digest.h"
 #include "model/base/gb-sort.h"
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
 #define RECORD_ALIGNMENT 8
 #define USUAL_RECORD_BYTES 96
 #define MOST_FIRST_ENTRIES 16384
@@ -210,6 +214,31 @@ compare_entries (gconstpointer a, gconstpointer b, gpointer user_data)
   return GB_COMPARE (((const GbEtlEntry *) a)->ticks, ((const GbEtlEntry *) b)->ticks);
 }
 
+/* Memory for entries was last read by the trackers' core. If that shares no cache with this one, each usual
+ * write to it waits for that core, which doubles the time of loading. So they are built elsewhere, and then
+ * copied with writes that bypass the cache. */
+static void
+publish_entries (GbEtlBuffer *buffer)
+{
+  g_autofree GbEtlEntry *built = buffer->entries;
+  const gsize size = buffer->n_records * sizeof *built;
+  guint8 *to = g_malloc (size);
+  gsize done = 0;
+
+  buffer->entries = (gpointer) to;
+  buffer->ticks = g_new (gint64, buffer->n_records);
+  for (guint32 i = 0; i < buffer->n_records; i++)
+    buffer->ticks[i] = built[i].ticks;
+#ifdef __x86_64__
+  for (; done + sizeof (__m128i) <= size; done += sizeof (__m128i))
+    _mm_stream_si128 ((gpointer) (to + done),
+                      _mm_loadu_si128 ((gconstpointer) ((const guint8 *) built + done)));
+  _mm_sfence ();
+#endif
+  if (done < size)
+    memcpy (to + done, (const guint8 *) built + done, size - done);
+}
+
 void
 gb_etl_buffer_load (GbEtlBuffer *buffer, const GbFile *file)
 {
@@ -250,6 +279,7 @@ gb_etl_buffer_load (GbEtlBuffer *buffer, const GbFile *file)
       g_qsort_with_data (buffer->entries, (gint) buffer->n_records, sizeof (GbEtlEntry), compare_entries,
                          NULL);
     }
+  publish_entries (buffer);
 }
 
 void
@@ -257,5 +287,6 @@ gb_etl_buffer_clear (GbEtlBuffer *buffer)
 {
   g_free (buffer->data);
   g_free (buffer->entries);
+  g_free (buffer->ticks);
   g_clear_error (&buffer->error);
 }

@@ -36,6 +36,7 @@ typedef struct
   guint32 cpu;
   gboolean has_kernel_events;
   GbEtlEntry *entries;
+  gint64 *ticks; /* those of the entries once more, which is all that merging reads */
   gint64 longest_pause_ticks;
   guint32 n_inversions;
   guint32 n_bad_times;

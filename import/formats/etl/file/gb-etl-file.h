@@ -17,6 +17,8 @@ typedef struct
 
   /* Counted while it is read. */
   guint64 n_records;
+  gint64 first_ticks; /* these two once it has records */
+  gint64 last_ticks;
   gboolean has_kernel_events;
 } GbEtlFile;
 

@@ -23,7 +23,7 @@ typedef struct
 typedef struct
 {
   gint64 ticks;
-  const GbEtlEntry *entry;
+  gsize record;
   Run *run;
 } Head;
 
@@ -182,12 +182,18 @@ take_findings (const GbEtlReader *reader, const GbEtlBuffer *buffer, GbEtlPlace 
   gb_defect_counts_add (reader->defect_counts, defect);
   if (buffer->n_breaks > 0)
     g_array_append_val (reader->etl->index.holes, buffer->hole);
+  if (buffer->n_records > 0)
+    {
+      GbEtlFile *etl = reader->etl;
+
+      buffer_place->last_ticks = buffer->ticks[buffer->n_records - 1];
+      etl->first_ticks = MIN (etl->n_records > 0 ? etl->first_ticks : G_MAXINT64, buffer->ticks[0]);
+      etl->last_ticks = MAX (etl->n_records > 0 ? etl->last_ticks : G_MININT64, buffer_place->last_ticks);
+    }
   reader->etl->n_records += buffer->n_records;
   reader->etl->has_kernel_events |= buffer->has_kernel_events;
   buffer_place->n_records = buffer->n_records;
   buffer_place->longest_pause_ticks = buffer->longest_pause_ticks;
-  if (buffer->n_records > 0)
-    buffer_place->last_ticks = buffer->entries[buffer->n_records - 1].ticks;
 }
 
 static gboolean
@@ -203,7 +209,7 @@ join_next_buffer (GbEtlReader *reader, GError **error)
   if (run->buffer.n_records > 0)
     {
       reader->heap_bytes += run->buffer.size;
-      push (reader, (Head){ run->buffer.entries[0].ticks, run->buffer.entries, run });
+      push (reader, (Head){ run->buffer.ticks[0], 0, run });
       return TRUE;
     }
 
@@ -246,29 +252,28 @@ take_from_top (GbEtlReader *reader, GbEtlRecordRef *refs, guint most, gsize *spe
 {
   Run *run = reader->heap[0].run;
   const GbEtlBuffer *buffer = &run->buffer;
-  const GbEtlEntry *entry = reader->heap[0].entry;
-  const GbEtlEntry *end = buffer->entries + buffer->n_records;
+  const gint64 *ticks = buffer->ticks;
+  gsize record = reader->heap[0].record;
   const gint64 rival_ticks = find_rival_ticks (reader);
   gint64 latest_ticks = reader->latest_ticks;
   guint count = 0;
 
   do
     {
-      __builtin_prefetch (entry + 6);
-      refs[count++] = (GbEtlRecordRef){ buffer, entry };
-      if (G_LIKELY (entry->ticks >= latest_ticks))
-        latest_ticks = entry->ticks;
+      refs[count++] = (GbEtlRecordRef){ buffer, &buffer->entries[record] };
+      if (G_LIKELY (ticks[record] >= latest_ticks))
+        latest_ticks = ticks[record];
       else if (buffer->n_inversions == 0)
         gb_defect_counts_add (reader->defect_counts,
                               (GbDefect){ GB_DEFECT_TIME_INVERSION, 1, (gint64) buffer->buffer_place->offset,
-                                          buffer->cpu, gb_clock_to_ns (reader->clock, entry->ticks),
+                                          buffer->cpu, gb_clock_to_ns (reader->clock, ticks[record]),
                                           buffer->source });
     }
-  while (++entry < end && count < most && entry->ticks < rival_ticks);
+  while (++record < buffer->n_records && count < most && ticks[record] < rival_ticks);
   reader->latest_ticks = latest_ticks;
-  if (entry < end)
+  if (record < buffer->n_records)
     {
-      replace_top (reader, (Head){ entry->ticks, entry, run });
+      replace_top (reader, (Head){ ticks[record], record, run });
       return count;
     }
   reader->heap_bytes -= buffer->size;

@@ -32,7 +32,6 @@ struct GbEtlRecording
   guint n_buffers;
   gboolean has_begun;
   Source *given;
-  GbRange full;
   GbDefectCounts *findings; /* the readers' own counts, as they may run on another thread */
 };
 
@@ -266,22 +265,8 @@ take_earliest (GbEtlRecording *recording, GbEtlRecordRef *ref, GError **error)
 guint
 gb_etl_recording_next (GbEtlRecording *recording, GbEtlRecordRef *refs, guint most, GError **error)
 {
-  const guint count = recording->n_sources == 1
-                        ? gb_etl_reader_next (recording->sources[0].reader, refs, most, error)
-                        : (guint) take_earliest (recording, refs, error);
-  gint64 first_ticks = G_MAXINT64;
-  gint64 last_ticks = G_MININT64;
-
-  for (guint i = 0; i < count; i++)
-    {
-      first_ticks = MIN (first_ticks, refs[i].entry->ticks);
-      last_ticks = MAX (last_ticks, refs[i].entry->ticks);
-    }
-  if (count > 0)
-    recording->full =
-      (GbRange){ MIN (recording->full.start_ns, gb_clock_to_ns (refs->buffer->clock, first_ticks)),
-                 MAX (recording->full.end_ns, gb_clock_to_ns (refs->buffer->clock, last_ticks)) };
-  return count;
+  return recording->n_sources == 1 ? gb_etl_reader_next (recording->sources[0].reader, refs, most, error)
+                                   : (guint) take_earliest (recording, refs, error);
 }
 
 void
@@ -337,11 +322,29 @@ gb_etl_recording_check_parts (const GbEtlRecording *recording, GError **error)
   return gb_recording_parts_check (parts, error);
 }
 
+/* From time zero, or the first record if that is earlier, to the last. */
+static GbRange
+find_full_range (const GbEtlRecording *recording)
+{
+  GbRange full = { 0 };
+
+  for (guint i = 0; i < recording->n_sources; i++)
+    {
+      const GbEtlFile *etl = recording->sources[i].etl;
+
+      if (etl != NULL && etl->n_records > 0)
+        full = (GbRange){ MIN (full.start_ns, gb_clock_to_ns (&etl->header.clock, etl->first_ticks)),
+                          MAX (full.end_ns, gb_clock_to_ns (&etl->header.clock, etl->last_ticks)) };
+    }
+  return full;
+}
+
 void
 gb_etl_recording_finish (const GbEtlRecording *recording, GbTraceBuilder *builder)
 {
   static const GbEtlFile left_out = { .header.clock.zero_ns = GB_NULL };
   g_autoptr (GArray) losses = g_array_new (FALSE, FALSE, sizeof (GbLoss));
+  const GbRange full = find_full_range (recording);
 
   gb_defect_counts_add_all (recording->defect_counts, recording->findings);
 
@@ -357,7 +360,7 @@ gb_etl_recording_finish (const GbEtlRecording *recording, GbTraceBuilder *builde
                                                          etl->header.clock.zero_ns });
 
       if (etl != &left_out)
-        gb_etl_file_find_losses (etl, recording->full, recording->defect_counts, losses, builder->gaps);
+        gb_etl_file_find_losses (etl, full, recording->defect_counts, losses, builder->gaps);
       if (!etl->has_kernel_events && recording->n_sources > 1)
         g_array_set_size (builder->gaps, n_gaps);
     }
