@@ -54,6 +54,29 @@ gb_inserts_compute_checksum (const GbInserts *inserts, const char *table)
   return total;
 }
 
+void
+gb_inserts_omit_ids (GbInserts *inserts, sqlite3 *db, const char *table)
+{
+  GbStoreCell *cells = (gpointer) inserts->cells->data;
+  g_autofree char *sql = g_strconcat ("SELECT max (id) + 1 FROM ", table, NULL);
+  int is_key = FALSE;
+  g_autoptr (sqlite3_stmt) next = NULL;
+
+  if (inserts->cells->len < ROWS_PER_WRITE * inserts->n_columns ||
+      sqlite3_table_column_metadata (db, NULL, table, "id", NULL, NULL, NULL, &is_key, NULL) != SQLITE_OK ||
+      !is_key || sqlite3_prepare_v2 (db, sql, -1, &next, NULL) != SQLITE_OK ||
+      sqlite3_step (next) != SQLITE_ROW)
+    return;
+
+  gint64 id = gb_store_cell_number (next, 0);
+
+  for (guint i = 0; i < inserts->cells->len; i += inserts->n_columns)
+    if (cells[i].number != id++)
+      return;
+  for (guint i = 0; i < inserts->cells->len; i += inserts->n_columns)
+    cells[i].number = GB_NULL;
+}
+
 int
 gb_inserts_prepare (sqlite3 *db, const char *table, guint n_columns, guint n_rows, sqlite3_stmt **statement)
 {

@@ -18,6 +18,9 @@ void gb_inserts_free (GbInserts *inserts);
 gboolean gb_inserts_add (GbInserts *inserts, const GbStoreCell *cells);
 /* The sum of the rows' checksums. */
 guint64 gb_inserts_compute_checksum (const GbInserts *inserts, const char *table);
+/* If the rows' ids are the ones that SQLite would give them, leaves that to it, which spares a search for
+ * each. The checksum cannot be computed afterwards. */
+void gb_inserts_omit_ids (GbInserts *inserts, sqlite3 *db, const char *table);
 /* Returns SQLite's status. */
 int gb_inserts_write (const GbInserts *inserts, sqlite3 *db, const char *table);
 

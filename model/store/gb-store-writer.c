@@ -148,6 +148,7 @@ write_leaving (gpointer data)
 
   table->checksum += gb_inserts_compute_checksum (table->leaving, table->name);
   g_mutex_lock (&writer->lock);
+  gb_inserts_omit_ids (table->leaving, writer->db, table->name);
   if (writer->error == NULL)
     check (writer, gb_inserts_write (table->leaving, writer->db, table->name));
   write_waiting_blobs (writer);

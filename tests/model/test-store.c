@@ -193,6 +193,39 @@ test_many_small_rows (void)
   g_assert_cmpint (count, ==, n_rows);
 }
 
+static gint64
+make_id (gint64 row)
+{
+  return row < 40000 ? row : row + 1;
+}
+
+static void
+check_id (sqlite3_stmt *row, gpointer count)
+{
+  g_assert_cmpint (sqlite3_column_int64 (row, 0), ==, make_id ((*(gint64 *) count)++));
+}
+
+/* Many rows keep their ids, whether or not those are the next ones. */
+static void
+test_many_ids (void)
+{
+  const gint64 n_rows = 70000;
+  g_autofree char *folder = gb_cache_get_scratch_folder ();
+  g_autofree char *path = g_build_filename (folder, "ids.sqlite", NULL);
+  g_autoptr (GbStoreWriter) writer = gb_store_writer_new (path, NULL);
+  gint64 count = 0;
+
+  for (gint64 i = 0; i < n_rows; i++)
+    gb_store_writer_insert (writer, "event_kind",
+                            ((const GbStoreCell[]){ { make_id (i) }, GB_STORE_TEXT (""), { i } }));
+  g_assert_true (gb_store_writer_commit (writer, "source", NULL));
+
+  g_autoptr (GbStore) store = gb_store_open (path, "source", NULL);
+
+  g_assert_true (gb_store_select (store, "SELECT id FROM event_kind ORDER BY count", check_id, &count, NULL));
+  g_assert_cmpint (count, ==, n_rows);
+}
+
 static void
 test_packed_pages (void)
 {
@@ -287,6 +320,7 @@ main (int argc, char **argv)
   gb_test_add ("/store/trim", test_trim);
   gb_test_add ("/store/many-small-rows", test_many_small_rows);
   gb_test_add ("/store/chunk-widths", test_chunk_widths);
+  gb_test_add ("/store/many-ids", test_many_ids);
   gb_test_add ("/store/packed-pages", test_packed_pages);
   gb_test_add ("/store/times-that-begin-late", test_times_that_begin_late);
   gb_test_add ("/store/spool-of-several-files", test_spool_of_several_files);

@@ -83,10 +83,9 @@ void
 gb_stack_keys_anticipate (const GbStackKeys *keys, const GbEtlEntry *entry)
 {
   const gboolean is_reference = entry->opcode >= GB_OPCODE_STACK_KERNEL_KEY;
-  const GbKeyKind kind =
-    (entry->opcode == GB_OPCODE_STACK_KERNEL_KEY) | ((entry->stack_ends & GB_ENDS_LEAF_IN_KERNEL) != 0)
-      ? GB_KEY_KERNEL
-      : GB_KEY_USER;
+  const gboolean in_kernel =
+    (entry->opcode == GB_OPCODE_STACK_KERNEL_KEY) | ((entry->stack_ends & GB_ENDS_LEAF_IN_KERNEL) != 0);
+  const GbKeyKind kind = in_kernel ? GB_KEY_KERNEL : GB_KEY_USER;
   const guint64 key = gb_pick (is_reference, (gint64) entry->digest, (gint64) gb_read_u64 (entry->lead));
 
   gb_id_map_prefetch (&keys->newest_uses[kind], key);
