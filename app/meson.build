@@ -127,6 +127,7 @@ window_sources = files(
   'window/gb-issue-actions.c',
   'window/gb-loader.c',
   'window/gb-log-actions.c',
+  'window/gb-overview-list.c',
   'window/gb-package-actions.c',
   'window/gb-palette-actions.c',
   'window/gb-profile-actions.c',

@@ -268,7 +268,10 @@ open_file (const GbSetFile *file, GbImportOptions options, GError **error)
   options.joins_any_files |= together != NULL;
 
   g_autoptr (GbInputs) inputs = gb_inputs_open_of_set (file, error);
-  g_autofree char *identity = inputs != NULL ? identify (inputs, &options, error) : NULL;
+  g_autofree char *identity =
+    inputs != NULL && (options.joins_any_files || gb_inputs_check_below (inputs, file->path, error))
+      ? identify (inputs, &options, error)
+      : NULL;
   g_autofree char *name = g_filename_display_name (file->path);
   Import import = { file->path, inputs, identity, &options };
   GbTrace *trace = identity != NULL ? open_or_build (&import, error) : NULL;

@@ -5,6 +5,7 @@
 #include "import/archive/gb-unpack.h"
 #include "import/gb-formats.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-text.h"
 #include "model/store/gb-cache.h"
 
 #include <glib/gi18n.h>
@@ -168,6 +169,82 @@ take_lone_recording (GbInputs *inputs)
   return count;
 }
 
+/* Symbols may be compressed, and their folders large. */
+static gboolean
+may_hold_traces (const char *name)
+{
+  g_autofree char *folded = g_ascii_strdown (name, -1);
+
+  return *name != '.' && !g_str_has_suffix (name, "_") && !g_str_has_suffix (folded, ".symbols") &&
+         !g_str_has_suffix (folded, ".ngenpdb");
+}
+
+/* An archive may hold anything, so it counts as a trace only by its name. Returns whether the file is one of
+ * a recording that is a folder. */
+static gboolean
+note_file_below (GbInputs *inputs, const char *path, const char *name, gboolean has_streams)
+{
+  g_autoptr (GbFile) file = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? gb_file_open (path, NULL) : NULL;
+  g_autofree char *folded = g_ascii_strdown (name, -1);
+  guint8 head[HEAD_BYTES] = { 0 };
+  const gsize size = file != NULL ? gb_file_read_head (file, head, sizeof head, NULL) : 0;
+  const gboolean is_packed = gb_file_kind_is_packed (gb_file_kind_of_head (head, size));
+  const GbMemberKind kind = size > 0 ? classify_member (name, head, size) : GB_MEMBER_OTHER;
+
+  if ((kind == GB_MEMBER_OTHER && !is_packed) || (kind == GB_MEMBER_STREAM && has_streams))
+    return kind == GB_MEMBER_STREAM;
+  if (!is_packed || strstr (folded, ".etl.") != NULL)
+    {
+      inputs->n_below++;
+      if (inputs->first_below == NULL || strcmp (name, inputs->first_below) < 0)
+        gb_text_set (&inputs->first_below, name);
+    }
+  if (inputs->left_out->len < GB_MAX_INPUTS)
+    {
+      GbInput *input = gb_input_new (NULL, name);
+
+      input->size_bytes = gb_file_get_size (file);
+      g_ptr_array_add (inputs->left_out, input);
+    }
+  return kind == GB_MEMBER_STREAM;
+}
+
+/* With @has_streams, the recordings that are folders have been taken. */
+static void
+note_traces_below (GbInputs *inputs, const char *path, const char *prefix, guint depth, gboolean has_streams,
+                   guint *n_searched)
+{
+  g_autoptr (GDir) folder = depth <= MAX_FOLDER_DEPTH ? g_dir_open (path, 0, NULL) : NULL;
+
+  for (const char *name;
+       folder != NULL && ++*n_searched <= MAX_SEARCHED_NAMES && (name = g_dir_read_name (folder)) != NULL;)
+    {
+      g_autofree char *child = g_build_filename (path, name, NULL);
+      g_autofree char *shown = g_filename_display_name (name);
+      g_autofree char *whole = g_build_path ("/", prefix, shown, NULL);
+
+      if (!may_hold_traces (name))
+        continue;
+      if (g_file_test (child, G_FILE_TEST_IS_DIR) && !g_file_test (child, G_FILE_TEST_IS_SYMLINK))
+        note_traces_below (inputs, child, whole, depth + 1, has_streams, n_searched);
+      else if (depth > 0 && note_file_below (inputs, child, whole, has_streams))
+        return;
+    }
+}
+
+static void
+refuse_without_traces (const GbInputs *inputs, const char *shown, GError **error)
+{
+  if (inputs->left_out->len == 0)
+    g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
+                 _ ("%s: the folder holds no .etl file or other trace"), shown);
+  else
+    g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
+                 _ ("%s: the folder is no single trace, but has recordings such as %s. Name one of them, or "
+                    "ask them all with --each"),
+                 shown, ((const GbInput *) inputs->left_out->pdata[0])->name);
+}
+
 static gboolean
 open_folder (GbInputs *inputs, const char *path, GError **error)
 {
@@ -193,15 +270,17 @@ open_folder (GbInputs *inputs, const char *path, GError **error)
     }
   const guint n_apart = inputs->opened->len == 0 ? take_lone_recording (inputs) : 0;
 
+  note_traces_below (inputs, path, "", 0, is_tree, &(guint){ 0 });
+
   g_ptr_array_sort (inputs->opened, compare_inputs);
   g_ptr_array_sort (inputs->left_out, compare_inputs);
   if (n_apart > 1)
     g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
-                 _ ("%s holds %u separate recordings. Open one, or name several with --together"), shown,
-                 n_apart);
+                 _ ("%s holds %u separate recordings. Open one, ask them all with --each, or name several "
+                    "with --together"),
+                 shown, n_apart);
   else if (inputs->opened->len == 0)
-    g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
-                 _ ("%s: the folder holds no .etl file or other trace"), shown);
+    refuse_without_traces (inputs, shown, error);
   else if (is_tree && inputs->opened->len > GB_MAX_STREAM_FILES)
     g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
                  _ ("%s is past a limit: it holds over %u stream files"), shown, GB_MAX_STREAM_FILES);
@@ -256,7 +335,25 @@ gb_inputs_free (GbInputs *inputs)
   g_ptr_array_unref (inputs->opened);
   g_ptr_array_unref (inputs->left_out);
   g_free (inputs->within);
+  g_free (inputs->first_below);
   g_free (inputs);
+}
+
+gboolean
+gb_inputs_check_below (const GbInputs *inputs, const char *path, GError **error)
+{
+  g_autofree char *shown = g_filename_display_name (path);
+
+  if (inputs->n_below > 0)
+    g_set_error (
+      error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
+      ngettext ("%s: at least %u more trace lies in a subfolder: %s. Name one trace, ask them all with "
+                "--each, or take only the files directly in the folder with --together",
+                "%s: at least %u more traces lie in subfolders, such as %s. Name one trace, ask them all "
+                "with --each, or take only the files directly in the folder with --together",
+                inputs->n_below),
+      shown, inputs->n_below, inputs->first_below);
+  return inputs->n_below == 0;
 }
 
 char *

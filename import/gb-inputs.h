@@ -10,7 +10,9 @@ typedef struct
   GPtrArray *items;    /* those to read; NULL until unpacked */
   GPtrArray *left_out; /* archives and recordings of other formats that lie among them */
   char *within;        /* the folder of a package that has them; else NULL */
-  guint n_damaged;     /* archives, or members of them, that could be read only in part */
+  char *first_below;   /* of the traces in a folder's subfolders, which are among those left out */
+  guint n_below;
+  guint n_damaged; /* archives, or members of them, that could be read only in part */
 } GbInputs;
 
 /* Quick: it unpacks nothing. */
@@ -18,6 +20,9 @@ GbInputs *gb_inputs_open (const char *path, GError **error);
 /* The same for one file of a set. */
 GbInputs *gb_inputs_open_of_set (const GbSetFile *file, GError **error);
 void gb_inputs_free (GbInputs *inputs);
+
+/* Fails for a folder that has more traces in its subfolders, as an answer would leave those out. */
+gboolean gb_inputs_check_below (const GbInputs *inputs, const char *path, GError **error);
 
 /* A text that changes when any of the files does. */
 char *gb_inputs_identify (const GbInputs *inputs, GError **error);

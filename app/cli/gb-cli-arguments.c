@@ -8,7 +8,7 @@
 #include "config.h"
 #include "import/gb-package.h"
 #include "model/base/gb-error.h"
-#include "model/base/gb-text.h"
+#include "model/base/gb-suggestion.h"
 
 /* While this is set, parsing only lists the options, and fails. */
 static GArray *listed_options;
@@ -39,8 +39,7 @@ gb_cli_parse_format (const char *typed, const char *const *names, guint *index, 
   for (*index = 0; names[*index] != NULL; ++*index)
     if (typed == NULL || g_ascii_strcasecmp (typed, names[*index]) == 0)
       return TRUE;
-  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no format “%s”; the nearest is “%s”"), typed,
-               gb_text_nearest (typed, names));
+  gb_set_name_error (error, GB_ERROR_USAGE, typed, names, _ ("there is no format “%s”"), typed);
   return FALSE;
 }
 
@@ -68,10 +67,11 @@ list_operands (const GbCommand *command, char **rest, const GPtrArray *option_na
     else if (!options_ended && rest[i][0] == '-' && rest[i][1] != '\0')
       {
         g_autofree char *name = g_strndup (rest[i], strcspn (rest[i], "="));
+        g_autofree char *suggestion =
+          gb_suggestion_write (name + strspn (name, "-"), (const char *const *) option_names->pdata, "--");
 
-        g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s has no option %s; the nearest is --%s"),
-                     command->name, name,
-                     gb_text_nearest (name + strspn (name, "-"), (const char *const *) option_names->pdata));
+        g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s has no option %s; %s"), command->name, name,
+                     suggestion);
         return NULL;
       }
     else

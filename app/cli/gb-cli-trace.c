@@ -42,13 +42,15 @@ show_progress (double fraction, gpointer user_data)
   *shown = percent;
 }
 
+/* An assistant cannot ask for symbols, so it gets those that the window loads unasked. */
 static gboolean
-name_code (GbTrace *trace, GError **error)
+name_code (GbTrace *trace, gboolean is_for_assistant, GError **error)
 {
   if (!gb_naming_options_load_files (trace, error))
     return FALSE;
   if (!gb_naming_options_ask_for_symbols ())
-    return TRUE;
+    return !is_for_assistant || gb_trace_get_recorder (trace)->is_linux ||
+           gb_naming_options_load_symbols (trace, FALSE, error);
   if (!gb_naming_options_load_symbols (trace, FALSE, error))
     return FALSE;
 
@@ -92,7 +94,8 @@ name_assumptions (const GbTrace *trace)
 }
 
 static GbTrace *
-open_trace (const char *path, gboolean rebuild, GCancellable *cancellable, GError **error)
+open_trace (const char *path, gboolean rebuild, gboolean is_for_assistant, GCancellable *cancellable,
+            GError **error)
 {
   int shown = -1;
   GbImportOptions options = gb_naming_options_get_import_options ();
@@ -105,9 +108,9 @@ open_trace (const char *path, gboolean rebuild, GCancellable *cancellable, GErro
 
   if (trace != NULL && !gb_schema_options_apply (trace, error))
     g_clear_pointer (&trace, gb_trace_unref);
-  if (shown >= 0 || gb_cli_is_serving ())
+  if (shown >= 0 || is_for_assistant)
     gb_cli_clear_progress ();
-  return trace != NULL && name_code (trace, error) ? g_steal_pointer (&trace) : NULL;
+  return trace != NULL && name_code (trace, is_for_assistant, error) ? g_steal_pointer (&trace) : NULL;
 }
 
 /* NULL if it cannot be opened. */
@@ -166,15 +169,15 @@ gb_cli_close_kept_traces (void)
 }
 
 static gboolean
-open_and_run (const char *path, gboolean rebuild, GCancellable *cancellable, GbTraceFunc func,
-              gpointer user_data, GError **error)
+open_and_run (const char *path, gboolean rebuild, gboolean is_for_assistant, GCancellable *cancellable,
+              GbTraceFunc func, gpointer user_data, GError **error)
 {
-  g_autofree char *identity = gb_cli_is_serving () ? identify (path) : NULL;
+  g_autofree char *identity = is_for_assistant ? identify (path) : NULL;
   g_autoptr (GbTrace) trace = identity != NULL && !rebuild ? find_kept (identity) : NULL;
 
   if (trace != NULL)
     gb_cli_clear_progress ();
-  else if ((trace = open_trace (path, rebuild, cancellable, error)) == NULL)
+  else if ((trace = open_trace (path, rebuild, is_for_assistant, cancellable, error)) == NULL)
     return FALSE;
   else if (identity != NULL)
     keep ((Kept){ g_steal_pointer (&identity), gb_trace_ref (trace) });
@@ -183,28 +186,35 @@ open_and_run (const char *path, gboolean rebuild, GCancellable *cancellable, GbT
   return func (trace, user_data, error);
 }
 
-gboolean
-gb_cli_with_trace (const char *path, GbTraceFunc func, gpointer user_data, GError **error)
-{
-  return gb_cli_with_trace_until (path, NULL, func, user_data, error);
-}
-
-gboolean
-gb_cli_with_trace_until (const char *path, GCancellable *cancellable, GbTraceFunc func, gpointer user_data,
-                         GError **error)
+static gboolean
+run_with_trace (const char *path, gboolean is_for_assistant, GCancellable *cancellable, GbTraceFunc func,
+                gpointer user_data, GError **error)
 {
   g_autoptr (GError) first = NULL;
 
-  if (open_and_run (path, FALSE, cancellable, func, user_data, &first))
+  if (open_and_run (path, FALSE, is_for_assistant, cancellable, func, user_data, &first))
     return TRUE;
   if (g_error_matches (first, GB_ERROR, GB_ERROR_STORE_DAMAGED))
-    return open_and_run (path, TRUE, cancellable, func, user_data, error);
+    return open_and_run (path, TRUE, is_for_assistant, cancellable, func, user_data, error);
   if (g_error_matches (first, GB_ERROR, GB_ERROR_APART))
     g_set_error (error, GB_ERROR, GB_ERROR_APART,
                  _ ("%s. Move one with --shift or --match, or give --anyway"), first->message);
   else
     g_propagate_error (error, g_steal_pointer (&first));
   return FALSE;
+}
+
+gboolean
+gb_cli_with_trace (const char *path, GbTraceFunc func, gpointer user_data, GError **error)
+{
+  return run_with_trace (path, gb_cli_is_serving (), NULL, func, user_data, error);
+}
+
+gboolean
+gb_cli_with_one_of_many (const char *path, GCancellable *cancellable, GbTraceFunc func, gpointer user_data,
+                         GError **error)
+{
+  return run_with_trace (path, FALSE, cancellable, func, user_data, error);
 }
 
 gboolean

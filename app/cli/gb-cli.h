@@ -97,7 +97,8 @@ typedef gboolean (*GbTraceFunc) (GbTrace *trace, gpointer user_data, GError **er
 
 gboolean gb_cli_with_trace (const char *path, GbTraceFunc func, gpointer user_data, GError **error);
 
-gboolean gb_cli_with_trace_until (const char *path, GCancellable *cancellable, GbTraceFunc func,
+/* For an answer that is remembered, and so must be the same whoever asks. The trace never stays open. */
+gboolean gb_cli_with_one_of_many (const char *path, GCancellable *cancellable, GbTraceFunc func,
                                   gpointer user_data, GError **error);
 
 /* Fails if @range lies wholly outside @trace. */

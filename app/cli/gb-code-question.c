@@ -4,8 +4,8 @@
 
 #include "app/cli/gb-pivot-output.h"
 #include "model/base/gb-error.h"
-#include "model/base/gb-text.h"
-#include "model/profile/gb-filter-check.h"
+#include "model/base/gb-suggestion.h"
+#include "model/table/gb-table-registry.h"
 #include "model/tables/gb-table-sampled.h"
 
 gboolean
@@ -17,7 +17,8 @@ gb_code_question_settle (GbQuestion *question, GbWeightedStacks *stacks, GError 
   if (question->table == NULL && question->profiles == NULL)
     question->table = g_strdup (gb_table_sampled.name);
   if (question->data == NULL && !has_preset)
-    question->data = g_strsplit ("sum(Count)", "\n", -1);
+    question->data =
+      g_strsplit (gb_question_get_usual_data (question, gb_tables_find (question->table, NULL)), "\n", -1);
   if (!gb_question_settle (question, error))
     return FALSE;
 
@@ -50,12 +51,8 @@ gb_code_question_answer (const GbQuestion *question, const GbWeightedStacks *sta
                                                                       stacks->format, stacks->skips_idle },
                                                  NULL, error)
                              : NULL;
-  g_autofree char *advice = functions != NULL ? gb_filter_explain (plan, trace, range, NULL) : NULL;
-
   if (functions != NULL)
-    gb_report_gaps (trace, plan->table);
-  if (advice != NULL)
-    gb_cli_complain (advice);
+    gb_report_rows (trace, plan, range);
   return functions;
 }
 
@@ -69,8 +66,8 @@ gb_code_question_resolve (const GbFunctions *functions, const char *typed, GErro
     return name;
   for (guint i = 0; i < functions->list->len; i++)
     g_ptr_array_add (names, (gpointer) g_array_index (functions->list, GbFunction, i).name);
-  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("no stack of these rows has “%s”; the nearest is “%s”"),
-               typed, names->len > 0 ? gb_text_nearest (typed, (const char *const *) names->pdata) : "");
+  gb_set_name_error (error, GB_ERROR_USAGE, typed, (const char *const *) names->pdata,
+                     _ ("no stack of these rows has “%s”"), typed);
   return NULL;
 }
 

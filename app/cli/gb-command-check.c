@@ -85,7 +85,7 @@ print_text (const GbHealth *health)
   g_autofree char *tables = gb_health_describe_tables (health);
   g_autoptr (GbGrid) files = gb_grid_new (2);
 
-  printf ("%s.\n", gb_verdict_get_title (health->verdict));
+  printf ("%s.\n", gb_health_get_title (health));
   print_paragraph ("", health->summary);
   putchar ('\n');
   for (guint i = 0; i < health->observations->len; i++)
@@ -120,7 +120,7 @@ print_csv (const GbHealth *health)
 
   gb_data_add_csv_row (csv, "name", "grade", "count", "title", "text", NULL);
   gb_data_add_csv_row (csv, "verdict", gb_verdict_get_name (health->verdict), "",
-                       gb_verdict_get_title (health->verdict), health->summary, NULL);
+                       gb_health_get_title (health), health->summary, NULL);
   for (guint i = 0; i < health->observations->len; i++)
     {
       const GbObservation *observation = &g_array_index (health->observations, GbObservation, i);

@@ -24,7 +24,10 @@ print_for_programs (const Job *job, const GArray *list, const GPtrArray *traces)
   gb_data_add_csv_row (writer, "name", "module", "self", "inclusive", NULL);
   gb_data_begin_object (writer, NULL);
   if (traces != NULL && job->output == GB_OUTPUT_JSON)
-    gb_each_add_traces (writer, traces);
+    {
+      gb_each_add_traces (writer, traces);
+      gb_data_add_text (writer, "amount", job->stacks.amount != NULL ? job->stacks.amount->name : "Count");
+    }
   gb_data_begin_array (writer, "functions");
   for (guint i = 0; i < MIN (list->len, job->top); i++)
     {
@@ -150,6 +153,7 @@ run (char **arguments, GError **error)
     &gb_command_functions, arguments,
     (const GOptionEntry *const[]){ question.options, options, each.options, NULL }, &job.output, NULL, error);
 
+  question.is_for_each = each.is_on;
   job.top = job.output == GB_OUTPUT_TEXT ? FUNCTIONS_FOR_READING : G_MAXUINT32;
   /* Callers and callees need a stack among the keys. */
   if (question.keys == NULL && question.table == NULL && question.preset == NULL && question.profiles == NULL)
@@ -164,8 +168,9 @@ const GbCommand gb_command_functions = {
   "functions",
   "TRACE",
   N_ ("List functions by their own and their inclusive amounts."),
-  N_ ("By default of CPU Usage (Sampled) and sum(Count). A stack counts once for each function in it.\n"
-      "With --callers or --callees, it lists those of one function or module.\n\n"
+  N_ ("By default of CPU Usage (Sampled) and sum(Count), or with --each sum(Weight).\n"
+      "A stack counts once for each function in it. With --callers or --callees, it lists\nthose of one "
+      "function or module.\n\n"
       "Examples:\n"
       "  goldbar-cli functions trace.etl --symbols --skip-idle --fold system\n"
       "  goldbar-cli functions trace.etl --table 'CPU Usage (Precise)' -k 'New Thread Stack' -d "

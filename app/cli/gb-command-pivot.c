@@ -4,7 +4,6 @@
 #include "app/cli/gb-pivot-output.h"
 #include "app/cli/gb-question.h"
 #include "model/base/gb-error.h"
-#include "model/profile/gb-filter-check.h"
 
 typedef struct
 {
@@ -28,10 +27,7 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
                       : !gb_pivot_output_answer (trace, plan, range, job->output, &job->limits, error))
     return FALSE;
 
-  g_autofree char *advice = gb_filter_explain (plan, trace, range, NULL);
-
-  if (advice != NULL)
-    gb_cli_complain (advice);
+  gb_report_filter (trace, plan, range);
   return TRUE;
 }
 
@@ -92,7 +88,7 @@ run (char **arguments, GError **error)
       "N" },
     { "format", 0, 0, G_OPTION_ARG_FILENAME, &format,
       N_ ("text (the default), csv, json, folded or speedscope"), N_ ("FORMAT") },
-    { "keep-ids", 0, 0, G_OPTION_ARG_NONE, &keeps_ids,
+    { "keep-ids", 0, GB_OPTION_SAFE, G_OPTION_ARG_NONE, &keeps_ids,
       N_ ("With --each, match rows by their ids and addresses too") },
     { NULL },
   };
@@ -105,6 +101,7 @@ run (char **arguments, GError **error)
     &gb_command_pivot, arguments,
     (const GOptionEntry *const[]){ question.options, options, each.options, NULL }, NULL, NULL, error);
 
+  question.is_for_each = each.is_on;
   if (paths == NULL || !parse_format (&job, format, error) ||
       !gb_limits_parse (&job.limits, depth, top, job.output, error) ||
       !gb_question_settle (&question, error) ||

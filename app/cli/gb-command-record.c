@@ -145,7 +145,8 @@ parse (char **arguments, Request *request, GError **error)
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &choices->output, N_ ("The new file to record to"),
       N_ ("FILE") },
     { "scenario", 0, 0, G_OPTION_ARG_FILENAME, &choices->scenario,
-      N_ ("cpu (the default), delay, disk, heap, virtualalloc, pool, handles, dotnet, gpu, network or boot"),
+      N_ ("cpu (the default), delay, disk, memory, heap, virtualalloc, pool, handles, dotnet, gpu, network "
+          "or boot"),
       N_ ("TYPE") },
     { "wprp", 0, 0, G_OPTION_ARG_FILENAME, &choices->profile,
       N_ ("Record this profile; FILE!NAME picks one of several"), N_ ("FILE") },

@@ -1,12 +1,16 @@
 #include <glib/gi18n.h>
 
 #include "app/cli/gb-cli.h"
+#include "app/cli/gb-each-identity.h"
 #include "app/cli/gb-each.h"
 #include "app/cli/gb-pivot-output.h"
 #include "app/cli/gb-sql-output.h"
 #include "model/sql/gb-sql-names.h"
 #include "model/sql/gb-sql-token.h"
 #include "model/sql/gb-sql-union.h"
+#include "model/store/gb-answers.h"
+
+#define MOST_KEPT_BYTES (64 << 20)
 
 typedef struct
 {
@@ -16,19 +20,28 @@ typedef struct
   const GbSqlUnion *all; /* with --each */
 } Job;
 
+static GPtrArray *
+list_named_tables (const char *sql)
+{
+  GPtrArray *tables = gb_sql_list_tables ();
+
+  for (guint i = tables->len; i-- > 0;)
+    {
+      g_autofree char *name = gb_sql_name_for (((const GbTable *) tables->pdata[i])->name);
+
+      if (gb_sql_token_find (sql, name).kind == GB_SQL_TOKEN_END)
+        g_ptr_array_remove_index (tables, i);
+    }
+  return tables;
+}
+
 static void
 report_gaps (const GbTrace *trace, const char *sql)
 {
-  g_autoptr (GPtrArray) tables = gb_sql_list_tables ();
+  g_autoptr (GPtrArray) tables = list_named_tables (sql);
 
   for (guint i = 0; i < tables->len; i++)
-    {
-      const GbTable *table = tables->pdata[i];
-      g_autofree char *name = gb_sql_name_for (table->name);
-
-      if (gb_sql_token_find (sql, name).kind != GB_SQL_TOKEN_END)
-        gb_report_absence (trace, table);
-    }
+    gb_report_absence (trace, tables->pdata[i]);
   gb_report_damage (trace);
 }
 
@@ -56,6 +69,33 @@ make_part (GbTrace *trace, gconstpointer data, GError **error)
   return part;
 }
 
+/* Putting the parts of a join together takes far longer than finding them, so the result is kept too. */
+static gboolean
+write_result (GbSqlOutput *output, const GbSqlUnion *all, const GPtrArray *parts, GError **error)
+{
+  const GbSqlQuery *shape = gb_sql_union_get_shape (all);
+  g_autofree char *setting = gb_each_identify_setting ();
+  g_autofree char *identity = gb_sql_union_identify_result (all, parts);
+  g_autofree char *key = identity != NULL ? g_strjoin ("\n", setting, identity, NULL) : NULL;
+  g_autoptr (GVariant) kept = key != NULL ? gb_answers_find (key, G_VARIANT_TYPE (GB_SQL_ROWS_TYPE)) : NULL;
+  g_autoptr (GbSqlQuery) query =
+    kept != NULL ? gb_sql_union_repeat (all, kept, error) : gb_sql_union_start (all, parts, error);
+  g_autoptr (GbSqlRows) copy = key != NULL && kept == NULL
+                                 ? gb_sql_rows_new (gb_sql_query_count_columns (shape), MOST_KEPT_BYTES)
+                                 : NULL;
+
+  gb_sql_output_copy_to (output, copy);
+
+  const gboolean is_written = query != NULL && gb_sql_output_write (output, shape, query, error);
+  GVariant *rows =
+    is_written && copy != NULL && gb_sql_output_is_whole (output) ? gb_sql_rows_pack (copy) : NULL;
+
+  gb_sql_output_copy_to (output, NULL);
+  if (rows != NULL)
+    g_variant_unref (gb_answers_keep (key, rows));
+  return is_written;
+}
+
 static gboolean
 answer_for_each (Job *job, char **paths, const GbEachOptions *each, GError **error)
 {
@@ -66,18 +106,20 @@ answer_for_each (Job *job, char **paths, const GbEachOptions *each, GError **err
   job->all = all;
 
   g_autofree char *identity = gb_sql_union_identify (all);
-  g_autoptr (GPtrArray) traces =
-    gb_each_ask (paths, each, &(GbEachQuestion){ identity, make_part, job }, error);
+  g_autoptr (GPtrArray) tables = list_named_tables (job->sql);
+  g_autoptr (GPtrArray) traces = gb_each_ask (
+    paths, each,
+    &(GbEachQuestion){ identity, make_part, job, .tables = (const GbTable *const *) tables->pdata,
+                       .n_tables = tables->len },
+    error);
   g_autoptr (GPtrArray) parts = g_ptr_array_new ();
 
   for (guint i = 0; traces != NULL && i < traces->len; i++)
     if (((const GbEachTrace *) traces->pdata[i])->answer != NULL)
       g_ptr_array_add (parts, ((const GbEachTrace *) traces->pdata[i])->answer);
 
-  g_autoptr (GbSqlQuery) query = traces != NULL ? gb_sql_union_start (all, parts, error) : NULL;
-
   job->all = NULL;
-  return query != NULL && gb_sql_output_write (job->output, gb_sql_union_get_shape (all), query, error);
+  return traces != NULL && write_result (job->output, all, parts, error);
 }
 
 /* Adds the line of the mistake to the message, with marks under it. */

@@ -7,7 +7,7 @@
 #include "app/cli/gb-naming-options.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-grid.h"
-#include "model/base/gb-text.h"
+#include "model/base/gb-suggestion.h"
 #include "model/table/gb-format.h"
 
 #define MODULES_IN_TEXT 25
@@ -123,8 +123,7 @@ choose_modules (const GPtrArray *modules, const char *name, GError **error)
     }
   if (chosen->len > 0 || modules->len == 0)
     return g_steal_pointer (&chosen);
-  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("no module “%s” needs symbols; the nearest is “%s”"), name,
-               gb_text_nearest (name, names));
+  gb_set_name_error (error, GB_ERROR_USAGE, name, names, _ ("no module “%s” needs symbols"), name);
   return NULL;
 }
 

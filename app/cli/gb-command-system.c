@@ -7,6 +7,7 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-grid.h"
 #include "model/base/gb-quantity.h"
+#include "model/base/gb-suggestion.h"
 #include "model/base/gb-text.h"
 
 typedef struct
@@ -73,8 +74,7 @@ describe_provider (const GbTrace *trace, const GArray *providers, const char *na
   for (guint i = 0; i < providers->len; i++)
     if (gb_text_names_match (names[i] = g_array_index (providers, GbProvider, i).name, name))
       return gb_system_describe_schemas (trace, &g_array_index (providers, GbProvider, i).guid);
-  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("the trace has no provider “%s”; the nearest is “%s”"),
-               name, providers->len > 0 ? gb_text_nearest (name, names) : "");
+  gb_set_name_error (error, GB_ERROR_USAGE, name, names, _ ("the trace has no provider “%s”"), name);
   return NULL;
 }
 

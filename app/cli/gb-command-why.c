@@ -167,6 +167,8 @@ print_for_programs (const Segments *segments, GbOutput output, GError **error)
       gb_data_end (writer);
     }
   gb_data_begin_object (writer, NULL);
+  if (output == GB_OUTPUT_JSON)
+    gb_data_add_text (writer, "summary", segments->slice->source->caption);
   gb_data_begin_array (writer, "segments");
   for (guint32 i = 0; i < segments->count; i++)
     {
@@ -186,8 +188,6 @@ print_for_programs (const Segments *segments, GbOutput output, GError **error)
     }
   gb_data_end (writer);
   gb_cli_add_more (writer, "more_segments", segments->slice->n_rows - segments->count);
-  if (output == GB_OUTPUT_JSON)
-    gb_data_add_text (writer, "summary", segments->slice->source->caption);
   gb_data_end (writer);
   return TRUE;
 }
@@ -320,7 +320,9 @@ run (char **arguments, GError **error)
 
   if (path != NULL && thread == NULL)
     {
-      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, _ ("why needs --thread TID"));
+      g_set_error_literal (
+        error, GB_ERROR, GB_ERROR_USAGE,
+        _ ("why needs --thread with the id of the thread that was delayed; a finding of “report” names it"));
       return FALSE;
     }
   job.computer = thread != NULL ? strchr (thread, '@') : NULL;

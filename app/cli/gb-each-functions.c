@@ -81,10 +81,12 @@ ask (GbEachFunctions *result, char **operands, const GbEachOptions *each, const 
                                                job->focus != NULL ? job->focus : "", asked);
   g_autoptr (GHashTable) places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  *result = (GbEachFunctions){
-    gb_each_ask (operands, each, &(GbEachQuestion){ identity, answer, job, TRUE, job->focus != NULL }, error),
-    g_array_new (FALSE, FALSE, sizeof (GbFunction))
-  };
+  *result =
+    (GbEachFunctions){ gb_each_ask (operands, each,
+                                    &(GbEachQuestion){ identity, answer, job, TRUE, job->focus != NULL,
+                                                       &job->question->plan->table, 1 },
+                                    error),
+                       g_array_new (FALSE, FALSE, sizeof (GbFunction)) };
   for (guint i = 0; result->traces != NULL && i < result->traces->len; i++)
     if (((const GbEachTrace *) result->traces->pdata[i])->answer != NULL)
       add_part (result, places, ((const GbEachTrace *) result->traces->pdata[i])->answer);

@@ -8,7 +8,6 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-grid.h"
 #include "model/base/gb-text.h"
-#include "model/profile/gb-filter-check.h"
 #include "model/trace/gb-stacks.h"
 
 #define MAX_INDENT 24
@@ -47,12 +46,8 @@ answer (GbTrace *trace, gconstpointer data, GError **error)
   GVariant *part = gb_cli_check_range (trace, range, error)
                      ? gb_pivot_part_make (printer->merge, trace, range, error)
                      : NULL;
-  g_autofree char *advice = part != NULL ? gb_filter_explain (plan, trace, range, NULL) : NULL;
-
   if (part != NULL)
-    gb_report_gaps (trace, plan->table);
-  if (advice != NULL)
-    gb_cli_complain (advice);
+    gb_report_rows (trace, plan, range);
   return part;
 }
 
@@ -270,7 +265,12 @@ leave (const Printer *printer, const Visit *visit)
 
   if (request->output == GB_OUTPUT_JSON && !request->is_folded)
     {
+      const gboolean is_closed = visit->children == NULL &&
+                                 (visit->row->has_callees ||
+                                  visit->row->level + (visit->row->parent != NULL) < printer->layout->n_keys);
+
       gb_data_end (printer->writer);
+      gb_cli_add_more (printer->writer, "more_rows", is_closed ? -1 : (gint64) visit->n_left_out);
       gb_data_end (printer->writer);
     }
   else if (request->output == GB_OUTPUT_TEXT && visit->n_left_out > 0 &&
@@ -375,9 +375,11 @@ gb_each_pivot_run (char **operands, const GbEachOptions *each, const GbEachPivot
   g_autofree char *asked = gb_each_identify_question (question);
   g_autofree char *identity = g_strdup_printf ("pivot %d %u %s", request->keeps_ids, merge->depth, asked);
   Printer printer = { request, merge, &merge->layout };
-  g_autoptr (GPtrArray) traces = gb_each_ask (
-    operands, each, &(GbEachQuestion){ identity, answer, &printer, gb_layout_needs_symbols (&merge->layout) },
-    error);
+  g_autoptr (GPtrArray) traces =
+    gb_each_ask (operands, each,
+                 &(GbEachQuestion){ identity, answer, &printer, gb_layout_needs_symbols (&merge->layout),
+                                    FALSE, &question->plan->table, 1 },
+                 error);
 
   printer.traces = traces;
   if (traces != NULL)

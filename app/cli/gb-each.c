@@ -12,7 +12,7 @@
 #include "model/store/gb-answers.h"
 #include "model/table/gb-trace-columns.h"
 
-#define RECORD_TYPE "(asas" GB_MODULE_STATES_TYPE "v)"
+#define RECORD_TYPE "(asas" GB_MODULE_STATES_TYPE "vb)"
 #define MOST_NAMED 3
 
 enum
@@ -20,7 +20,8 @@ enum
   RECORD_FACTS,
   RECORD_NOTES,
   RECORD_MODULES,
-  RECORD_ANSWER
+  RECORD_ANSWER,
+  RECORD_LACKS_TABLES
 };
 
 typedef struct
@@ -43,7 +44,7 @@ gb_each_options_init (GbEachOptions *each)
 {
   *each = (GbEachOptions) {
     .options = {
-      { "each", 0, 0, G_OPTION_ARG_NONE, &each->is_on, N_ ("Take several paths, and the traces in folders, as separate traces") },
+      { "each", 0, GB_OPTION_SAFE, G_OPTION_ARG_NONE, &each->is_on, N_ ("Take several paths, and the traces in folders, as separate traces") },
       { "jobs", 'j', 0, G_OPTION_ARG_FILENAME, &each->n_jobs, N_ ("Read so many traces at once; by default one for each CPU, up to 8"), "N" },
     },
   };
@@ -74,17 +75,20 @@ make_record (GbTrace *trace, gpointer user_data, GError **error)
 {
   Reading *reading = user_data;
   GVariant *answer = reading->question->answer (trace, reading->question->data, error);
+  gboolean lacks_tables = reading->question->n_tables > 0;
   GVariantBuilder facts;
 
   if (answer == NULL)
     return FALSE;
+  for (guint i = 0; i < reading->question->n_tables; i++)
+    lacks_tables &= !gb_table_is_recorded (reading->question->tables[i], trace);
   g_variant_builder_init (&facts, G_VARIANT_TYPE_STRING_ARRAY);
   for (GbTraceFact fact = 0; fact < GB_N_TRACE_FACTS; fact++)
     g_variant_builder_add_value (&facts, g_variant_new_take_string (gb_trace_describe_fact (trace, fact)));
   reading->record =
-    g_variant_new ("(as@as@" GB_MODULE_STATES_TYPE "v)", &facts,
+    g_variant_new ("(as@as@" GB_MODULE_STATES_TYPE "vb)", &facts,
                    g_variant_new_strv ((const char *const *) reading->notes->pdata, reading->notes->len),
-                   gb_module_states_make (trace), answer);
+                   gb_module_states_make (trace), answer, lacks_tables);
   return TRUE;
 }
 
@@ -106,7 +110,7 @@ find_record (const Work *work, const char *path, GError **error)
   if (kept != NULL && gb_module_states_hold (modules, path, question->cancellable))
     return g_steal_pointer (&kept);
   gb_cli_collect_complaints (notes);
-  gb_cli_with_trace_until (path, question->cancellable, make_record, &reading, error);
+  gb_cli_with_one_of_many (path, question->cancellable, make_record, &reading, error);
   gb_cli_collect_complaints (NULL);
   return reading.record != NULL ? gb_answers_keep (key, reading.record) : NULL;
 }
@@ -125,12 +129,12 @@ read_trace (guint index, gpointer data)
     {
       g_variant_get_child (trace->record, RECORD_FACTS, "^a&s", &trace->facts);
       g_variant_get_child (trace->record, RECORD_ANSWER, "v", &trace->answer);
+      g_variant_get_child (trace->record, RECORD_LACKS_TABLES, "b", &trace->lacks_tables);
     }
   else if (strstr (trace->error->message, trace->name) == NULL)
     g_prefix_error (&trace->error, "%s: ", trace->name);
-  if (question->on_read != NULL)
-    question->on_read (gb_listed_trace_is_stray (file, trace->error) ? NULL : trace, work->files->len,
-                       question->data);
+  if (question->on_read != NULL && (file->is_counted || !gb_listed_trace_is_stray (file, trace->error)))
+    question->on_read (trace, gb_trace_list_count (work->files), question->data);
 }
 
 /* A trace that is named twice, as by itself and by its folder, must not count twice. */
@@ -174,26 +178,54 @@ gb_each_read (char **operands, guint32 n_jobs, const GbEachQuestion *question)
   return traces;
 }
 
+static guint
+count_traces (const GPtrArray *traces, gboolean needs_tables)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < traces->len; i++)
+    {
+      const GbEachTrace *trace = traces->pdata[i];
+
+      count += trace->error == NULL && !(needs_tables && trace->lacks_tables);
+    }
+  return count;
+}
+
 static void
 print_note (const char *note, const GPtrArray *names)
 {
-  g_autoptr (GString) line = g_string_new (NULL);
+  g_autoptr (GString) list = g_string_new (NULL);
 
   for (guint i = 0; i < MIN (names->len, MOST_NAMED); i++)
-    g_string_append_printf (line, "%s%s", i > 0 ? ", " : "", (const char *) names->pdata[i]);
+    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", (const char *) names->pdata[i]);
   if (names->len > MOST_NAMED)
-    g_string_append_printf (line, _ (" and %u more"), names->len - MOST_NAMED);
-  g_string_append_printf (line, ": %s", note);
-  gb_cli_complain (line->str);
+    g_string_append_printf (list, _ (" and %u more"), names->len - MOST_NAMED);
+
+  g_autofree char *line = g_strdup_printf (names->len > 1 ? _ ("each of %s: %s") : "%s: %s", list->str, note);
+
+  gb_cli_complain (line);
 }
 
-/* Each once, with the traces that it is about. */
+/* A note may name its trace itself. */
+static char *
+skip_name (char *note, const char *name)
+{
+  return g_str_has_prefix (note, name) && g_str_has_prefix (note + strlen (name), ": ")
+           ? note + strlen (name) + 2
+           : note;
+}
+
+/* Each once, with the traces that it is about. Those that add nothing to the answer share one note, unless
+ * there are no others: then the user needs to know how to record the table. */
 static void
 print_notes (const GPtrArray *traces, gboolean needs_symbols)
 {
   g_autoptr (GHashTable) names_by_note =
     g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
   g_autoptr (GPtrArray) order = g_ptr_array_new ();
+  g_autoptr (GPtrArray) lacking = g_ptr_array_new ();
+  const gboolean has_tables = count_traces (traces, TRUE) > 0;
   g_autoptr (GPtrArray) modules = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
 
   for (guint i = 0; i < traces->len; i++)
@@ -201,12 +233,15 @@ print_notes (const GPtrArray *traces, gboolean needs_symbols)
       const GbEachTrace *trace = traces->pdata[i];
       g_autofree char **notes = NULL;
 
-      if (trace->record == NULL)
+      if (trace->lacks_tables && has_tables)
+        g_ptr_array_add (lacking, trace->name);
+      if (trace->record == NULL || (trace->lacks_tables && has_tables))
         continue;
       g_ptr_array_add (modules, g_variant_get_child_value (trace->record, RECORD_MODULES));
       g_variant_get_child (trace->record, RECORD_NOTES, "^a&s", &notes);
       for (char **note = notes; *note != NULL; note++)
         {
+          *note = skip_name (*note, trace->name);
           if (!g_hash_table_contains (names_by_note, *note))
             {
               g_hash_table_insert (names_by_note, *note, g_ptr_array_new ());
@@ -215,6 +250,8 @@ print_notes (const GPtrArray *traces, gboolean needs_symbols)
           g_ptr_array_add (g_hash_table_lookup (names_by_note, *note), trace->name);
         }
     }
+  if (lacking->len > 0)
+    print_note (_ ("what you asked about was not recorded, so it adds nothing"), lacking);
   for (guint i = 0; i < order->len; i++)
     print_note (order->pdata[i], g_hash_table_lookup (names_by_note, order->pdata[i]));
 
@@ -222,16 +259,6 @@ print_notes (const GPtrArray *traces, gboolean needs_symbols)
 
   if (uneven != NULL)
     gb_cli_complain (uneven);
-}
-
-static guint
-count_read (const GPtrArray *traces)
-{
-  guint count = 0;
-
-  for (guint i = 0; i < traces->len; i++)
-    count += ((const GbEachTrace *) traces->pdata[i])->error == NULL;
-  return count;
 }
 
 GPtrArray *
@@ -261,9 +288,9 @@ gb_each_ask (char **operands, const GbEachOptions *options, const GbEachQuestion
   for (guint i = 0; i < traces->len && !question->is_quiet; i++)
     if (((const GbEachTrace *) traces->pdata[i])->error != NULL)
       gb_cli_complain (((const GbEachTrace *) traces->pdata[i])->error->message);
-  if (count_read (traces) < traces->len)
+  if (count_traces (traces, FALSE) < traces->len)
     gb_cli_set_status (GB_EXIT_FAILED);
-  if (count_read (traces) > 0)
+  if (count_traces (traces, FALSE) > 0)
     return g_steal_pointer (&traces);
   if (traces->len == 0)
     g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE, _ ("%s: the folder holds no trace"), operands[0]);
@@ -308,6 +335,11 @@ gb_each_add_facts (GbDataWriter *writer, const GbEachTrace *trace)
 void
 gb_each_add_traces (GbDataWriter *json, const GPtrArray *traces)
 {
+  gb_data_add_integer (json, "trace_count", traces->len);
+  gb_data_add_integer (json, "read_count", count_traces (traces, FALSE));
+  gb_data_add_integer (json, "recorded_count", count_traces (traces, TRUE));
+  if (gb_cli_is_serving ())
+    return;
   gb_data_begin_array (json, "traces");
   for (guint i = 0; i < traces->len; i++)
     {
@@ -321,5 +353,12 @@ gb_each_add_traces (GbDataWriter *json, const GPtrArray *traces)
 void
 gb_each_print_count (const GPtrArray *traces)
 {
-  printf (_ ("Traces: %u of %u\n"), count_read (traces), traces->len);
+  const guint n_read = count_traces (traces, FALSE);
+  const guint n_used = count_traces (traces, TRUE);
+
+  if (n_used == n_read)
+    printf (_ ("Traces: %u of %u\n"), n_read, traces->len);
+  else
+    printf (_ ("Traces: %u of %u; %u lack the table, and %u could not be read\n"), n_used, traces->len,
+            n_read - n_used, traces->len - n_read);
 }

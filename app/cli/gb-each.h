@@ -22,7 +22,8 @@ typedef struct
   char *name;    /* the path, in UTF-8 */
   GError *error; /* if it is set, what follows is NULL */
   GVariant *answer;
-  const char **facts; /* a text for each GbTraceFact */
+  gboolean lacks_tables; /* it has none of those of the question */
+  const char **facts;    /* a text for each GbTraceFact */
 
   /*< private >*/
   GVariant *record;
@@ -37,7 +38,11 @@ typedef struct
   gboolean needs_symbols; /* traces that differ in them then get a note */
   gboolean is_quiet;      /* no notes are printed */
 
-  /* These may be NULL. The function is called on any thread, and @trace is NULL for a file that is none. */
+  const GbTable *const *tables; /* that it reads */
+  guint n_tables;
+
+  /* These may be NULL. The function is called on any thread, for each trace, and each archive that has none.
+   */
   GCancellable *cancellable;
   void (*on_read) (const GbEachTrace *trace, guint n_files, gconstpointer data);
 } GbEachQuestion;
@@ -54,7 +59,7 @@ GPtrArray *gb_each_ask (char **operands, const GbEachOptions *options, const GbE
 char *gb_each_identify_question (const GbQuestion *question);
 /* The fields that say which trace it is. */
 void gb_each_add_facts (GbDataWriter *writer, const GbEachTrace *trace);
-/* The array "traces", of those. */
+/* How many were read, and the array "traces" of those fields. An assistant gets only the numbers. */
 void gb_each_add_traces (GbDataWriter *json, const GPtrArray *traces);
 /* The last line of a text: how many were read. */
 void gb_each_print_count (const GPtrArray *traces);

@@ -8,7 +8,7 @@
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
 #include "model/base/gb-quantity.h"
-#include "model/base/gb-text.h"
+#include "model/base/gb-suggestion.h"
 #include "model/profile/gb-references.h"
 
 #include <glib/gi18n.h>
@@ -214,8 +214,9 @@ find_flag (const char *word, guint *flag, GError **error)
   for (*flag = 0; *flag < G_N_ELEMENTS (flags); ++*flag)
     if (g_ascii_strcasecmp (name, names[*flag] = flags[*flag].name) == 0)
       return TRUE;
-  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("export has no flag %s; the nearest is -%s"), word,
-               gb_text_nearest (name, names));
+  g_autofree char *suggestion = gb_suggestion_write (name, names, "-");
+
+  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("export has no flag %s; %s"), word, suggestion);
   return FALSE;
 }
 

@@ -4,7 +4,9 @@
 #include <stdio.h>
 
 #include "model/analysis/health/gb-health.h"
+#include "model/analysis/waits/gb-table-locks.h"
 #include "model/base/gb-grid.h"
+#include "model/profile/gb-filter-check.h"
 #include "model/session/gb-view-csv.h"
 #include "model/table/gb-rows.h"
 #include "model/table/gb-variant.h"
@@ -465,6 +467,22 @@ gb_report_gaps (const GbTrace *trace, const GbTable *table)
 }
 
 void
+gb_report_filter (GbTrace *trace, const GbPlan *plan, GbRange range)
+{
+  g_autofree char *advice = gb_filter_explain (plan, trace, range, NULL);
+
+  if (advice != NULL)
+    gb_cli_complain (advice);
+}
+
+void
+gb_report_rows (GbTrace *trace, const GbPlan *plan, GbRange range)
+{
+  gb_report_gaps (trace, plan->table);
+  gb_report_filter (trace, plan, range);
+}
+
+void
 gb_report_damage (const GbTrace *trace)
 {
   if (gb_trace_is_damaged (trace))
@@ -477,6 +495,8 @@ explain_no_rows (const GbPivot *pivot)
 {
   const GbSlice *slice = pivot->slice;
 
+  if (slice->table == &gb_table_locks && slice->source->caption != NULL)
+    gb_cli_complain (slice->source->caption);
   if (slice->source->count == 0 && slice->table->no_rows_help != NULL &&
       gb_table_is_recorded (slice->table, slice->trace))
     gb_cli_complain (_ (slice->table->no_rows_help));

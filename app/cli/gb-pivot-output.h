@@ -24,6 +24,10 @@ gboolean gb_limits_parse (GbLimits *limits, const char *depth, const char *top, 
 
 /* Says, on standard error, if the table was not recorded or the trace lost data. */
 void gb_report_gaps (const GbTrace *trace, const GbTable *table);
+/* Says why the filter of @plan may not keep what its user expects. */
+void gb_report_filter (GbTrace *trace, const GbPlan *plan, GbRange range);
+/* Both of these. */
+void gb_report_rows (GbTrace *trace, const GbPlan *plan, GbRange range);
 void gb_report_absence (const GbTrace *trace, const GbTable *table);
 void gb_report_damage (const GbTrace *trace);
 

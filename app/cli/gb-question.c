@@ -5,12 +5,15 @@
 #include "app/cli/gb-cli.h"
 #include "app/cli/gb-naming-options.h"
 #include "model/analysis/tracks/gb-table-tracks.h"
+#include "model/analysis/waits/gb-table-chain.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-suggestion.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-aliases.h"
 #include "model/profile/gb-library.h"
 #include "model/profile/gb-preset-edit.h"
 #include "model/table/gb-table-registry.h"
+#include "model/tables/gb-table-sampled.h"
 #include "model/trace/gb-folds.h"
 
 void
@@ -254,15 +257,37 @@ set_chart_type (const char *name, GbPreset *preset, GError **error)
   for (preset->chart_type = 0; preset->chart_type < GB_N_CHART_TYPES; preset->chart_type++)
     if (gb_text_names_match (name, names[preset->chart_type]))
       return TRUE;
-  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no chart “%s”; the nearest is “%s”"), name,
-               gb_text_nearest (name, names));
+  gb_set_name_error (error, GB_ERROR_USAGE, name, names, _ ("there is no chart “%s”"), name);
   return FALSE;
+}
+
+/* The samples of different traces stand for different lengths of time. */
+const char *
+gb_question_get_usual_data (const GbQuestion *question, const GbTable *table)
+{
+  return question->is_for_each && table == &gb_table_sampled ? "sum(Weight)" : "sum(Count)";
+}
+
+/* A script may go through all tables, so only an assistant is refused. */
+static gboolean
+check_chain (const GbQuestion *question, GError **error)
+{
+  const char *fault =
+    _ ("Wait Chain has rows only for one thread and time, so ask “why” with --thread and --range");
+
+  if (question->plan->table != &gb_table_wait_chain || question->plan->preset->parameters != NULL ||
+      question->has_thread)
+    return TRUE;
+  if (gb_cli_is_serving ())
+    g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, fault);
+  else
+    gb_cli_complain (fault);
+  return !gb_cli_is_serving ();
 }
 
 gboolean
 gb_question_settle (GbQuestion *question, GError **error)
 {
-  static const char *const count_rows[] = { "sum(Count)", NULL };
   const GbTable *table = NULL;
 
   if (question->range_text != NULL && !gb_cli_parse_range (question->range_text, &question->range, error))
@@ -276,8 +301,9 @@ gb_question_settle (GbQuestion *question, GError **error)
   if (preset == NULL)
     return FALSE;
 
+  const char *const usual_data[] = { gb_question_get_usual_data (question, table), NULL };
   const char *const *data = question->data != NULL      ? (const char *const *) question->data
-                            : preset->columns->len == 0 ? count_rows
+                            : preset->columns->len == 0 ? usual_data
                                                         : NULL;
 
   if ((question->keys != NULL && !replace_keys (preset, table, question->keys, error)) ||
@@ -295,7 +321,7 @@ gb_question_settle (GbQuestion *question, GError **error)
   question->plan = gb_plan_new (preset, table);
   if (question->plan->warning != NULL)
     gb_cli_complain (question->plan->warning);
-  return TRUE;
+  return check_chain (question, error);
 }
 
 GbRange

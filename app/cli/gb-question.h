@@ -19,6 +19,8 @@ typedef struct
   gboolean inverts;
   char **folds;
   char *chart; /* it has no option here, as few commands draw */
+  gboolean is_for_each;
+  gboolean has_thread; /* for a wait chain, which its command then gives */
   GOptionEntry options[GB_N_QUESTION_OPTIONS + 1];
 
   /* Set by gb_question_settle(). */
@@ -31,6 +33,9 @@ void gb_question_init (GbQuestion *question);
 /* Takes away the option that sets @field, for a command that has no use for it. */
 void gb_question_leave_out (GbQuestion *question, gconstpointer field);
 void gb_question_clear (GbQuestion *question);
+
+/* What -d is if neither it nor a preset is given. @table may be NULL. */
+const char *gb_question_get_usual_data (const GbQuestion *question, const GbTable *table);
 
 /* Checks the options before any trace is read, and warns of what a profile has that Goldbar lacks. */
 gboolean gb_question_settle (GbQuestion *question, GError **error);

@@ -44,6 +44,7 @@ struct GbSqlOutput
   GbGrid *grid; /* of text; NULL between pages */
   gsize grid_bytes;
   GbSqlExport *export;
+  GbSqlRows *copy; /* may be NULL */
 };
 
 static Format
@@ -210,11 +211,15 @@ add_data_row (const GbSqlOutput *output, const GbVariant *row)
     gb_data_begin_array_row (output->writer);
   for (guint i = 0; i < output->n_columns; i++)
     {
-      gb_sql_value_append (g_string_truncate (output->cell, 0), &row[i]);
+      GbVariant value = row[i];
+
+      /* Readers would take one hexadecimal column for numbers, and the next for texts. */
+      value.is_hex &= !output->is_typed;
+      gb_sql_value_append (g_string_truncate (output->cell, 0), &value);
       if (output->is_typed && row[i].kind == GB_VARIANT_REAL && strpbrk (output->cell->str, ".e") == NULL)
         g_string_append (output->cell, ".0");
       gb_data_add_value (output->writer, has_names ? output->names[i] : NULL, output->cell->str,
-                         row[i].kind == GB_VARIANT_TEXT || row[i].is_hex);
+                         value.kind == GB_VARIANT_TEXT || value.is_hex);
     }
   /* Readers of CSV skip an empty line. */
   if (output->is_typed && output->format == FORMAT_CSV && output->n_columns == 1 && output->cell->len == 0)
@@ -226,6 +231,8 @@ static gboolean
 add_row (GbSqlOutput *output, const GbVariant *row, GError **error)
 {
   output->n_rows++;
+  if (output->copy != NULL)
+    gb_sql_rows_add (output->copy, row);
   if (output->export != NULL)
     return gb_sql_export_add_row (output->export, row, error);
   if (output->format == FORMAT_TEXT)
@@ -268,4 +275,16 @@ gb_sql_output_write (GbSqlOutput *output, const GbSqlQuery *shape, GbSqlQuery *q
         return FALSE;
     }
   return finish (output, error);
+}
+
+void
+gb_sql_output_copy_to (GbSqlOutput *output, GbSqlRows *copy)
+{
+  output->copy = copy;
+}
+
+gboolean
+gb_sql_output_is_whole (const GbSqlOutput *output)
+{
+  return !output->has_more && !ferror (stdout);
 }

@@ -1,7 +1,7 @@
 /* Prints the rows of a query, or writes them to a file. */
 #pragma once
 
-#include "model/sql/gb-sql-query.h"
+#include "model/sql/gb-sql-rows.h"
 
 typedef struct GbSqlOutput GbSqlOutput;
 
@@ -13,5 +13,10 @@ void gb_sql_output_free (GbSqlOutput *output);
  * repeated with the query run anew, and goes on where it stopped. */
 gboolean gb_sql_output_write (GbSqlOutput *output, const GbSqlQuery *shape, GbSqlQuery *query,
                               GError **error);
+
+/* The rows that are written go to @copy too. */
+void gb_sql_output_copy_to (GbSqlOutput *output, GbSqlRows *copy);
+/* Whether those were all that the query has. */
+gboolean gb_sql_output_is_whole (const GbSqlOutput *output);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbSqlOutput, gb_sql_output_free)

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <stdio.h>
 
 #include "app/cli/gb-cli.h"
 #include "import/archive/gb-file-kind.h"
@@ -96,14 +95,14 @@ add_folder (GArray *list, const char *path)
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
 
   if (folder == NULL)
-    g_array_append_vals (list, &(GbListedTrace){ g_strdup (path), error }, 1);
+    g_array_append_vals (list, &(GbListedTrace){ g_strdup (path), error, TRUE }, 1);
   for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
     if (name[0] != '.' && !g_str_has_suffix (name, ".Symbols"))
       g_ptr_array_add (paths, g_build_filename (path, name, NULL));
   for (guint i = 0; i < paths->len; i++)
     if (is_part_of_folder (paths->pdata[i]))
       {
-        g_array_append_vals (list, &(GbListedTrace){ g_strdup (path) }, 1);
+        g_array_append_vals (list, &(GbListedTrace){ g_strdup (path), NULL, TRUE }, 1);
         return;
       }
   g_ptr_array_sort (paths, compare_names);
@@ -116,7 +115,10 @@ add_folder (GArray *list, const char *path)
           gboolean is_guess = !gb_path_looks_like_trace (file);
 
           if (!is_guess || g_file_test (file, G_FILE_TEST_IS_REGULAR))
-            g_array_append_vals (list, &(GbListedTrace){ g_strdup (file), NULL, is_guess }, 1);
+            g_array_append_vals (list,
+                                 &(GbListedTrace){ g_strdup (file), NULL,
+                                                   !is_guess || gb_path_holds_recording (file), is_guess },
+                                 1);
         }
       else if (!g_file_test (file, G_FILE_TEST_IS_SYMLINK))
         add_folder (list, file);
@@ -133,8 +135,18 @@ gb_trace_list_new (char **operands, gboolean joins_folders)
     if (!joins_folders && g_file_test (*operands, G_FILE_TEST_IS_DIR))
       add_folder (list, *operands);
     else
-      g_array_append_vals (list, &(GbListedTrace){ g_strdup (*operands) }, 1);
+      g_array_append_vals (list, &(GbListedTrace){ g_strdup (*operands), NULL, TRUE }, 1);
   return list;
+}
+
+guint
+gb_trace_list_count (const GArray *list)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < list->len; i++)
+    count += g_array_index (list, GbListedTrace, i).is_counted;
+  return count;
 }
 
 static guint64
@@ -158,9 +170,9 @@ take_turn (gpointer data, gpointer user_data)
   tour->visit (turn->index, tour->data);
   g_mutex_lock (&tour->lock);
   tour->used_bytes -= turn->bytes;
-  tour->n_done++;
+  tour->n_done += g_array_index (tour->list, GbListedTrace, turn->index).is_counted;
   if (tour->shows_progress)
-    fprintf (stderr, "\r\033[K%s %u/%u", _ ("Reading traces…"), tour->n_done, tour->list->len);
+    gb_cli_show_progress ("%s %u/%u", _ ("Reading traces…"), tour->n_done, gb_trace_list_count (tour->list));
   g_cond_signal (&tour->has_room);
   g_mutex_unlock (&tour->lock);
 }
@@ -170,7 +182,7 @@ gb_trace_list_visit (const GArray *list, guint32 n_jobs, gboolean shows_progress
                      void (*visit) (guint index, gpointer data), gpointer data)
 {
   const guint64 budget_bytes = gb_memory_choose_budget (gb_platform_measure_memory () / 4);
-  Tour tour = { list, shows_progress && list->len > 1 && gb_platform_stderr_is_terminal (), visit, data };
+  Tour tour = { list, shows_progress && list->len > 1 && gb_cli_shows_progress (), visit, data };
   GThreadPool *pool = g_thread_pool_new (
     take_turn, &tour, (int) (n_jobs > 0 ? n_jobs : MIN (gb_parallel_count_threads (), MOST_USUAL_JOBS)),
     FALSE, NULL);
@@ -194,7 +206,7 @@ gb_trace_list_visit (const GArray *list, guint32 n_jobs, gboolean shows_progress
   g_cond_clear (&tour.has_room);
   g_mutex_clear (&tour.lock);
   if (tour.shows_progress)
-    fputs ("\r\033[K", stderr);
+    gb_cli_clear_progress ();
 }
 
 gboolean

@@ -6,12 +6,16 @@
 typedef struct
 {
   char *path;
-  GError *error;     /* of a folder that cannot be listed */
-  gboolean is_guess; /* found in a folder and unlike a trace, so failing to open it is no error */
+  GError *error;       /* of a folder that cannot be listed */
+  gboolean is_counted; /* it starts as a trace or an archive does; progress counts only these */
+  gboolean is_guess;   /* found in a folder and unlike a trace, so failing to open it is no error */
 } GbListedTrace;
 
 /* A GbListedTrace for each of the @operands, or for the files in it and below, by name, if it is a folder. */
 GArray *gb_trace_list_new (char **operands, gboolean joins_folders);
+
+/* Those that are counted. */
+guint gb_trace_list_count (const GArray *list);
 
 #define GB_MOST_JOBS 256
 

@@ -6,6 +6,7 @@
 #include "app/cli/gb-thread-option.h"
 #include "model/analysis/waits/gb-table-chain.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-suggestion.h"
 #include "model/base/gb-text.h"
 #include "model/session/gb-compare-setup.h"
 #include "model/tables/gb-table-sampled.h"
@@ -25,7 +26,7 @@ gb_view_options_init (GbViewOptions *view)
       { "keep-ids", 0, 0, G_OPTION_ARG_NONE, &view->keeps_ids, N_ ("Match rows by their ids and addresses too, as suits two ranges of one trace") },
       { "function", 0, 0, G_OPTION_ARG_FILENAME, &view->function, N_ ("Show the source of this function"), N_ ("NAME") },
       { "source-path", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &view->source_folders, N_ ("Look for source files under this folder; it may be repeated"), N_ ("DIR") },
-      { "show", 0, 0, G_OPTION_ARG_FILENAME, &view->part, N_ ("issues, functions, health or system; shows that part of the window"), N_ ("TYPE") },
+      { "show", 0, 0, G_OPTION_ARG_FILENAME, &view->part, N_ ("issues, functions, health, system or traces; shows that part of the window"), N_ ("TYPE") },
     },
   };
   gb_question_init (&view->question);
@@ -66,16 +67,17 @@ gb_view_options_have (const char *name)
 static gboolean
 choose_action (GbViewOptions *view, GError **error)
 {
-  static const char *const parts[] = { "issues", "functions", "health", "system", NULL };
+  static const char *const parts[] = { "issues", "functions", "health", "system", "traces", NULL };
   static const char *const actions[] = { "focus-issues", "focus-functions", "health", "system" };
 
-  for (guint i = 0; parts[i] != NULL; i++)
+  view->lists_traces = gb_text_names_match (view->part, "traces");
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     if (gb_text_names_match (view->part, parts[i]))
       view->action = actions[i];
-  if (view->action == NULL)
-    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s cannot be “%s”; the nearest is “%s”"), "--show",
-                 view->part, gb_text_nearest (view->part, parts));
-  return view->action != NULL;
+  if (view->action == NULL && !view->lists_traces)
+    gb_set_name_error (error, GB_ERROR_USAGE, view->part, parts, _ ("%s cannot be “%s”"), "--show",
+                       view->part);
+  return view->action != NULL || view->lists_traces;
 }
 
 static gboolean
@@ -119,6 +121,7 @@ gb_view_options_settle (GbViewOptions *view, char **profile_paths, GError **erro
   if (!gb_thread_option_parse (view->thread, &view->tid, error) ||
       (view->part != NULL && !choose_action (view, error)))
     return FALSE;
+  question->has_thread = view->thread != NULL;
   if (view->thread != NULL)
     question->table = g_strdup (gb_table_wait_chain.name);
   else if (question->table == NULL && (view->compared_path != NULL || view->function != NULL))

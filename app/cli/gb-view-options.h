@@ -25,6 +25,7 @@ typedef struct
   /* Set by gb_view_options_settle(). */
   guint32 tid;
   GbRange ranges[GB_N_SIDES];
+  gboolean lists_traces;
   const char *action; /* the window's, which shows the part; may be NULL */
 } GbViewOptions;
 

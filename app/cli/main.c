@@ -5,7 +5,7 @@
 #include "app/cli/gb-locale.h"
 #include "config.h"
 #include "model/base/gb-error.h"
-#include "model/base/gb-text.h"
+#include "model/base/gb-suggestion.h"
 
 static const GbCommand *const commands[] = { &gb_command_info,      &gb_command_check,  &gb_command_report,
                                              &gb_command_tables,    &gb_command_pivot,  &gb_command_functions,
@@ -47,8 +47,8 @@ dispatch (char **arguments, GError **error)
     puts ("goldbar-cli " GB_VERSION);
   else
     {
-      g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no command “%s”; the nearest is “%s”"),
-                   arguments[0], gb_text_nearest (arguments[0], names));
+      gb_set_name_error (error, GB_ERROR_USAGE, arguments[0], names, _ ("there is no command “%s”"),
+                         arguments[0]);
       return FALSE;
     }
   return TRUE;

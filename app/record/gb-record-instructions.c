@@ -62,6 +62,9 @@ add_recording_steps (Steps *steps, const GbRecordPlan *plan, const GbRecordOrder
                          : _ ("Make the problem happen. To mark a moment:"));
       add_command (steps, "", gb_wpr_make_mark (order, "Now"));
     }
+  if (plan->scenario != NULL && plan->scenario->leak_hint != NULL)
+    add_step (steps, _ ("Repeat the action that leaks at least ten times, evenly, until you save. A few "
+                        "minutes are enough."));
   if (plan->duration_ns > 0)
     {
       add_step (steps, _ ("Let it record:"));
@@ -112,6 +115,17 @@ make_order (const GbRecordPlan *plan)
   return order;
 }
 
+/* On Windows, "/name" is an option. NULL if there is none. */
+static const char *
+find_local_path (char **words)
+{
+  for (guint i = 0; words != NULL && words[i] != NULL; i++)
+    if (*words[i] == '/' &&
+        (i == 0 || (strchr (words[i] + 1, '/') != NULL && g_file_test (words[i], G_FILE_TEST_EXISTS))))
+      return words[i];
+  return NULL;
+}
+
 char *
 gb_record_write_instructions (const GbRecordPlan *plan, GError **error)
 {
@@ -124,6 +138,13 @@ gb_record_write_instructions (const GbRecordPlan *plan, GError **error)
       g_set_error_literal (
         error, GB_ERROR, GB_ERROR_USAGE,
         _ ("wpr alone cannot stop on CPU use or on a log; that needs Goldbar on the Windows machine"));
+      return NULL;
+    }
+  if (find_local_path (plan->command) != NULL)
+    {
+      g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
+                   _ ("%s is no path on Windows; give the command as it is typed there, or none"),
+                   find_local_path (plan->command));
       return NULL;
     }
   add_step (&steps,

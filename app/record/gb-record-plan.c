@@ -184,7 +184,8 @@ name_heap_process (GbRecordPlan *plan, GError **error)
   g_autofree char *folded = g_ascii_strdown (name, -1);
 
   if (*name == '-' || name[strspn (name, "0123456789")] == '\0')
-    return refuse (error, _ ("to trace a heap, give the name of the program, such as app.exe, or a command"));
+    return refuse (error, _ ("to trace a heap, give the name of the program, such as app.exe (on the command "
+                             "line with --process), or a command"));
   g_free (plan->process);
   plan->process = g_strconcat (name, g_str_has_suffix (folded, ".exe") ? "" : ".exe", NULL);
   return TRUE;

@@ -93,8 +93,7 @@ gb_record_review (const GbRecorded *recorded, GCancellable *cancellable, GError 
       add_line (text, failure->message);
       add_line (text, _ ("Record again, for longer, and make the problem happen meanwhile."));
     }
-  review.title =
-    review.must_repeat ? _ ("The recording must be repeated") : gb_verdict_get_title (health->verdict);
+  review.title = review.must_repeat ? _ ("The recording must be repeated") : gb_health_get_title (health);
   review.text = g_string_free (text, FALSE);
   return g_memdup2 (&review, sizeof review);
 }

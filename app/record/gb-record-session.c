@@ -10,6 +10,7 @@
 #include "app/record/gb-record-driver.h"
 #include "app/record/gb-stop-conditions.h"
 #include "import/core/gb-appended-marks.h"
+#include "model/analysis/findings/gb-recorded-command.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
 #include "model/base/gb-text.h"
@@ -141,6 +142,17 @@ watch (Session *session, const char *agents_reason)
 }
 
 static void
+mark_command (const Session *session)
+{
+  g_autofree char *program = g_filename_display_basename (session->plan->command[0]);
+  g_autofree char *text =
+    g_strdup_printf (GB_COMMAND_MARK "%.40s (%u)", program, (guint) session->order->child_id);
+  g_autofree char *mark = gb_record_new_mark (text);
+
+  gb_channel_send (session->channel, GB_MESSAGE_MARK, mark);
+}
+
+static void
 begin (Session *session)
 {
   const GbRecordPlan *plan = session->plan;
@@ -162,6 +174,8 @@ begin (Session *session)
   session->has_run_child = gb_child_run (session->child, &session->failure);
   if (!session->has_run_child)
     stop (session, _ ("the command cannot be started"));
+  else if (*session->order->wpr == '\0')
+    mark_command (session);
 }
 
 static void

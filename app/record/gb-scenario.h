@@ -16,6 +16,7 @@ typedef struct
   gboolean needs_load;    /* a recording of an idle machine has missed it */
   gboolean traces_heap;
   gboolean is_boot;
+  const char *leak_hint; /* untranslated: when to choose this kind of leak; NULL for other problems */
 } GbScenario;
 
 /* It ends with one that has no name. The first is the usual one. */

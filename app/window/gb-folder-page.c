@@ -2,9 +2,12 @@
 
 #include "app/cli/report/gb-overview.h"
 #include "app/window/gb-folder-row.h"
+#include "app/window/gb-overview-list.h"
 #include "model/base/gb-job.h"
 
 #define UPDATE_INTERVAL_MS 150
+#define MOST_OVERVIEW_ROWS 100000
+#define MOST_COMPUTER_LETTERS 16
 
 /* What the workers share with the page. */
 typedef struct
@@ -24,6 +27,8 @@ struct _GbFolderPage
   GListStore *rows;
   GtkSelectionModel *selection;
   GtkColumnView *view;
+  GtkStack *pages;
+  GbOverviewList *lists[GB_N_OVERVIEW_PARTS]; /* but for the traces */
   GtkLabel *status;
   GtkProgressBar *progress;
   GActionMap *actions;
@@ -39,13 +44,11 @@ static const struct
   const char *title;
   gboolean is_number;
   gboolean starts_with_largest;
-  int width;
+  int least_letters; /* if its texts may be cut */
 } columns[GB_N_FOLDER_COLUMNS] = {
-  { N_ ("Trace"), FALSE, FALSE, 230 },    { N_ ("Verdict"), FALSE, TRUE, 190 },
-  { N_ ("Issues"), TRUE, TRUE, 70 },      { N_ ("Most Urgent"), FALSE, TRUE, 260 },
-  { N_ ("% Busy"), TRUE, TRUE, 80 },      { N_ ("Length"), TRUE, TRUE, 100 },
-  { N_ ("Computer"), FALSE, FALSE, 130 }, { N_ ("Build"), FALSE, TRUE, 70 },
-  { N_ ("Date"), FALSE, TRUE, 100 },
+  { N_ ("Trace"), FALSE, FALSE, 24 },      { N_ ("Verdict"), FALSE, TRUE }, { N_ ("Issues"), TRUE, TRUE },
+  { N_ ("Most Urgent"), FALSE, TRUE, 28 }, { N_ ("% Busy"), TRUE, TRUE },   { N_ ("Length"), TRUE, TRUE },
+  { N_ ("Computer"), FALSE, FALSE, 10 },   { N_ ("Build"), FALSE, TRUE },   { N_ ("Date"), FALSE, TRUE },
 };
 
 static guint chosen_signal;
@@ -62,8 +65,7 @@ on_trace_read (const GbEachTrace *trace, guint n_files, gconstpointer data)
   Reading *reading = (Reading *) data;
 
   gb_parallel_step_back ();
-  if (trace != NULL)
-    g_async_queue_push (reading->rows, gb_folder_row_new (trace, reading->path));
+  g_async_queue_push (reading->rows, gb_folder_row_new (trace, reading->path));
   g_atomic_int_set (&reading->n_files, (gint) n_files);
   g_atomic_int_inc (&reading->n_done);
 }
@@ -74,11 +76,13 @@ read_folder (gpointer input, GCancellable *cancellable, GError **error)
   Reading *reading = input;
 
   reading->cancellable = cancellable;
-  g_ptr_array_unref (
+  GbOverview *overview = gb_overview_new (
     gb_each_read ((char *[]){ reading->path, NULL }, 0,
                   &(GbEachQuestion){ GB_SUMMARY_QUESTION, summarize, reading, .cancellable = cancellable,
                                      .on_read = on_trace_read }));
-  return NULL;
+
+  overview->top = MOST_OVERVIEW_ROWS;
+  return overview;
 }
 
 static void
@@ -98,7 +102,7 @@ show_new_rows (gpointer page)
   g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_object_unref);
   const guint n_before = g_list_model_get_n_items (G_LIST_MODEL (self->rows));
   const int n_done = g_atomic_int_get (&self->reading->n_done);
-  const int n_files = g_atomic_int_get (&self->reading->n_files);
+  const int n_files = MAX (g_atomic_int_get (&self->reading->n_files), n_done);
   g_autofree char *text = g_strdup_printf ("%s %d/%d", _ ("Reading traces…"), n_done, n_files);
 
   for (gpointer row; (row = g_async_queue_try_pop (self->reading->rows)) != NULL;)
@@ -111,11 +115,22 @@ show_new_rows (gpointer page)
   return G_SOURCE_CONTINUE;
 }
 
+/* @overview may be NULL. */
+static void
+show_overview (const GbFolderPage *self, const GbOverview *overview)
+{
+  for (GbOverviewPart part = GB_OVERVIEW_TRACES + 1; part < GB_N_OVERVIEW_PARTS; part++)
+    gb_overview_list_show (self->lists[part], overview, part, self->path);
+}
+
 static void
 on_folder_read (gpointer page, gpointer input, gpointer result, const GError *error)
 {
   GbFolderPage *self = page;
 
+  g_autoptr (GbOverview) overview = result;
+
+  show_overview (self, overview);
   show_new_rows (self);
   g_clear_handle_id (&self->update_source, g_source_remove);
 
@@ -136,11 +151,13 @@ stop_reading (GbFolderPage *self)
 static void
 on_reload (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  static const GbJobKind kind = { read_folder, on_folder_read, free_reading, .delays_exit = TRUE };
+  static const GbJobKind kind = { read_folder, on_folder_read, free_reading,
+                                  (GDestroyNotify) gb_overview_free, .delays_exit = TRUE };
   GbFolderPage *self = page;
 
   stop_reading (self);
   g_list_store_remove_all (self->rows);
+  show_overview (self, NULL);
   self->reading = g_memdup2 (
     &(Reading){ g_strdup (self->path), NULL, g_async_queue_new_full (g_object_unref) }, sizeof (Reading));
   gb_job_start (&self->job, &kind, self, self->reading);
@@ -181,8 +198,12 @@ follow_selection (const GbFolderPage *self)
 {
   g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
 
-  gb_ui_enable (self->actions, "open", gtk_bitset_get_size (selected) == 1);
-  gb_ui_enable (self->actions, "compare", gtk_bitset_get_size (selected) == 2);
+  const gboolean shows_traces =
+    gtk_stack_get_visible_child (self->pages) == gtk_widget_get_parent (GTK_WIDGET (self->view));
+
+  gb_ui_enable (self->actions, "open", shows_traces && gtk_bitset_get_size (selected) == 1);
+  gb_ui_enable (self->actions, "compare", shows_traces && gtk_bitset_get_size (selected) == 2);
+  gb_ui_enable (self->actions, "sort", shows_traces);
 }
 
 /* The headers of GTK 4.8 take no keys, so a menu sorts too. */
@@ -195,8 +216,7 @@ on_sort (GSimpleAction *action, GVariant *index, gpointer page)
     g_list_model_get_item (gtk_column_view_get_columns (self->view), place);
 
   gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
-  gtk_column_view_sort_by_column (
-    self->view, column, columns[place].starts_with_largest ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+  gtk_column_view_sort_by_column (self->view, column, GTK_SORT_ASCENDING);
 }
 
 static void
@@ -205,8 +225,14 @@ on_set_up_cell (GtkListItemFactory *factory, GtkListItem *item, const GbFolderCo
   GtkWidget *label = gb_ui_new_label (NULL, columns[*column].is_number ? "numeric" : NULL);
 
   gtk_label_set_xalign (GTK_LABEL (label), columns[*column].is_number ? 1 : 0);
-  gtk_label_set_ellipsize (GTK_LABEL (label),
-                           *column == GB_FOLDER_TRACE ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);
+  gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_NONE);
+  if (columns[*column].least_letters > 0)
+    g_object_set (label, "ellipsize",
+                  *column == GB_FOLDER_TRACE ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END, "width-chars",
+                  columns[*column].least_letters, "max-width-chars",
+                  *column == GB_FOLDER_COMPUTER ? MOST_COMPUTER_LETTERS : -1, NULL);
+  /* In GTK 4.8 both the cell and its row act on a click, so Ctrl+click would toggle twice. */
+  gtk_list_item_set_selectable (item, FALSE);
   gtk_list_item_set_child (item, label);
 }
 
@@ -230,10 +256,13 @@ on_bind_cell (GtkListItemFactory *factory, GtkListItem *item, const GbFolderColu
     gtk_widget_remove_css_class (label, "error");
 }
 
+/* GTK's first click on a header always sorts upwards, so that is the order which people want first. */
 static int
-compare_rows (gconstpointer a, gconstpointer b, gpointer column)
+compare_rows (gconstpointer a, gconstpointer b, gpointer data)
 {
-  return gb_folder_row_compare (a, b, *(const GbFolderColumn *) column);
+  const GbFolderColumn column = *(const GbFolderColumn *) data;
+
+  return gb_folder_row_compare (a, b, column, columns[column].starts_with_largest);
 }
 
 static void
@@ -247,8 +276,7 @@ add_column (const GbFolderPage *self, GbFolderColumn index, GMenu *sort_menu)
   indices[index] = index;
   g_signal_connect (factory, "setup", G_CALLBACK (on_set_up_cell), &indices[index]);
   g_signal_connect (factory, "bind", G_CALLBACK (on_bind_cell), &indices[index]);
-  g_object_set (column, "sorter", sorter, "resizable", TRUE, "fixed-width", columns[index].width, "expand",
-                index == GB_FOLDER_TOP_ISSUE, NULL);
+  g_object_set (column, "sorter", sorter, "resizable", TRUE, "expand", index == GB_FOLDER_TOP_ISSUE, NULL);
   gtk_column_view_append_column (self->view, column);
   gb_ui_append_item (sort_menu, _ (columns[index].title), "folder.sort", g_variant_new_int32 (index));
 }
@@ -283,6 +311,37 @@ add_button (GtkWidget *bar, const char *label, const char *tooltip, const char *
 }
 
 static void
+on_trace_named (GbFolderPage *self, const char *path)
+{
+  g_signal_emit (self, chosen_signal, 0, path, NULL);
+}
+
+static void
+add_pages (GbFolderPage *self, GMenu *sort_menu)
+{
+  static const char *const titles[GB_N_OVERVIEW_PARTS] = { N_ ("_All Traces"), N_ ("Sta_nding Out"),
+                                                           N_ ("R_ecurring"), N_ ("CP_U Time") };
+  GtkWidget *bar = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 0, "toolbar"));
+
+  self->pages = GTK_STACK (gb_ui_add (self, gtk_stack_new ()));
+  gb_ui_add (bar, g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->pages, NULL));
+  for (GbOverviewPart part = 0; part < GB_N_OVERVIEW_PARTS; part++)
+    {
+      GtkWidget *page =
+        part == GB_OVERVIEW_TRACES ? make_list (self, sort_menu) : g_object_new (GB_TYPE_OVERVIEW_LIST, NULL);
+
+      gtk_stack_page_set_use_underline (
+        gtk_stack_add_titled (self->pages, page, gb_overview_part_names[part], _ (titles[part])), TRUE);
+      if (part == GB_OVERVIEW_TRACES)
+        continue;
+      self->lists[part] = GB_OVERVIEW_LIST (page);
+      g_signal_connect_object (page, "chosen", G_CALLBACK (on_trace_named), self, G_CONNECT_SWAPPED);
+    }
+  g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (follow_selection), self,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
 gb_folder_page_init (GbFolderPage *self)
 {
   static const GActionEntry entries[] = {
@@ -292,7 +351,7 @@ gb_folder_page_init (GbFolderPage *self)
 
   self->actions = gb_ui_add_actions (GTK_WIDGET (self), "folder", entries, G_N_ELEMENTS (entries));
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
-  gb_ui_add (self, make_list (self, sort_menu));
+  add_pages (self, sort_menu);
 
   GtkWidget *bar = gb_ui_add (self, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 6, "toolbar"));
 
@@ -319,7 +378,10 @@ gb_folder_page_dispose (GObject *object)
 
   stop_reading (self);
   if (self->selection != NULL)
-    g_signal_handlers_disconnect_by_data (self->selection, self);
+    {
+      g_signal_handlers_disconnect_by_data (self->selection, self);
+      g_signal_handlers_disconnect_by_data (self->pages, self);
+    }
   g_clear_object (&self->selection);
   g_clear_pointer (&self->path, g_free);
   G_OBJECT_CLASS (gb_folder_page_parent_class)->dispose (object);

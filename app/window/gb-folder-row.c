@@ -47,7 +47,7 @@ describe (GbFolderRow *self, const GbEachTrace *trace, const GbTraceSummary *sum
 {
   const GbSummaryFinding *top = gb_trace_summary_get_top (summary);
   g_autofree char *count = gb_format_count (summary->findings->len);
-  g_autofree char *busy = gb_format_real (summary->busy_percent, 1);
+  g_autofree char *busy = gb_trace_summary_format_busy (summary);
   g_autofree char *length = gb_format_duration (summary->recorded_ns);
   GString *issues = g_string_new (NULL);
 
@@ -64,24 +64,30 @@ describe (GbFolderRow *self, const GbEachTrace *trace, const GbTraceSummary *sum
 
   g_autofree char *first = top != NULL ? g_strndup (self->issues, strcspn (self->issues, "\n")) : NULL;
 
-  set_cell (self, GB_FOLDER_VERDICT, gb_verdict_get_title (summary->verdict), summary->verdict);
+  set_cell (self, GB_FOLDER_VERDICT, summary->verdict_title, summary->verdict);
   set_cell (self, GB_FOLDER_ISSUES, count, summary->findings->len);
   set_cell (self, GB_FOLDER_TOP_ISSUE, top != NULL ? first : "", top != NULL ? 1 + top->urgency : 0);
-  set_cell (self, GB_FOLDER_BUSY, summary->busy_percent >= 0 ? busy : "", summary->busy_percent);
+  set_cell (self, GB_FOLDER_BUSY, busy, MAX (summary->busy_percent, summary->least_busy_percent));
   set_cell (self, GB_FOLDER_LENGTH, length, (double) summary->recorded_ns);
   set_cell (self, GB_FOLDER_COMPUTER, trace->facts[GB_FACT_COMPUTER], 0);
   set_cell (self, GB_FOLDER_BUILD, trace->facts[GB_FACT_OS_BUILD], 0);
   set_cell (self, GB_FOLDER_DATE, trace->facts[GB_FACT_DATE], 0);
 }
 
+char *
+gb_folder_name_trace (const char *path, const char *folder)
+{
+  const char *inside =
+    path + (g_str_has_prefix (path, folder) && !g_str_equal (path, folder) ? strlen (folder) : 0);
+
+  return g_filename_display_name (inside + G_IS_DIR_SEPARATOR (*inside));
+}
+
 GbFolderRow *
 gb_folder_row_new (const GbEachTrace *trace, const char *folder)
 {
   GbFolderRow *self = g_object_new (GB_TYPE_FOLDER_ROW, NULL);
-  const char *inside =
-    trace->path +
-    (g_str_has_prefix (trace->path, folder) && !g_str_equal (trace->path, folder) ? strlen (folder) : 0);
-  g_autofree char *name = g_filename_display_name (inside + G_IS_DIR_SEPARATOR (*inside));
+  g_autofree char *name = gb_folder_name_trace (trace->path, folder);
   GbTraceSummary *summary = trace->answer != NULL ? gb_trace_summary_read (trace->answer) : NULL;
 
   self->path = g_strdup (trace->path);
@@ -90,9 +96,13 @@ gb_folder_row_new (const GbEachTrace *trace, const char *folder)
     describe (self, trace, summary);
   else
     {
+      g_autoptr (GString) reason = g_string_new (trace->error->message);
+      g_autofree char *file = g_filename_display_basename (trace->path);
+
+      g_string_replace (reason, trace->name, file, 1);
       self->is_damaged = TRUE;
       set_cell (self, GB_FOLDER_VERDICT, _ ("Not read"), GB_VERDICT_UNFIT + 1);
-      set_cell (self, GB_FOLDER_TOP_ISSUE, trace->error->message, -1);
+      set_cell (self, GB_FOLDER_TOP_ISSUE, reason->str, -1);
     }
   for (GbFolderColumn column = 0; column < GB_N_FOLDER_COLUMNS; column++)
     if (self->texts[column] == NULL)
@@ -102,11 +112,13 @@ gb_folder_row_new (const GbEachTrace *trace, const char *folder)
 }
 
 int
-gb_folder_row_compare (const GbFolderRow *a, const GbFolderRow *b, GbFolderColumn column)
+gb_folder_row_compare (const GbFolderRow *a, const GbFolderRow *b, GbFolderColumn column,
+                       gboolean is_largest_first)
 {
   const int order = a->ranks[column] != b->ranks[column]
                       ? GB_COMPARE (a->ranks[column], b->ranks[column])
                       : gb_text_compare (a->texts[column], b->texts[column]);
 
-  return order != 0 ? order : gb_text_compare (a->texts[GB_FOLDER_TRACE], b->texts[GB_FOLDER_TRACE]);
+  return order != 0 ? (is_largest_first ? -order : order)
+                    : gb_text_compare (a->texts[GB_FOLDER_TRACE], b->texts[GB_FOLDER_TRACE]);
 }

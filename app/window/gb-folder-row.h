@@ -36,4 +36,9 @@ struct _GbFolderRow
 
 /* The answer of @trace is a summary. It is named from @folder on. Any thread may call this. */
 GbFolderRow *gb_folder_row_new (const GbEachTrace *trace, const char *folder);
-int gb_folder_row_compare (const GbFolderRow *a, const GbFolderRow *b, GbFolderColumn column);
+/* Equal rows are always in the order of their names. */
+int gb_folder_row_compare (const GbFolderRow *a, const GbFolderRow *b, GbFolderColumn column,
+                           gboolean is_largest_first);
+
+/* @path from @folder on, for people. */
+char *gb_folder_name_trace (const char *path, const char *folder);

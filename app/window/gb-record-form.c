@@ -24,6 +24,8 @@ struct _GbRecordForm
 
 G_DEFINE_FINAL_TYPE (GbRecordForm, gb_record_form, ADW_TYPE_BIN)
 
+static guint changed_signal;
+
 /* The one with no name, after all others, stands for the user's own profile. */
 static const GbScenario *
 get_scenario (const GbRecordForm *self)
@@ -96,16 +98,15 @@ gb_record_form_make_plan (GbRecordForm *self, gboolean is_for_elsewhere, GError 
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, _ ("Choose the .wprp file."));
       return NULL;
     }
-  if (!is_for_wpr && scenario->perf_table == NULL)
-    {
-      g_set_error_literal (
-        error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-        _ ("Only Windows can record this. Copy the steps, and send them to someone there."));
-      return NULL;
-    }
   return read_command (self, is_for_wpr, &choices.command, error)
            ? gb_record_plan_new (&choices, is_for_wpr, error)
            : NULL;
+}
+
+gboolean
+gb_record_form_can_record (GbRecordForm *self)
+{
+  return self->uses_wpr || get_scenario (self)->perf_table != NULL;
 }
 
 void
@@ -139,13 +140,17 @@ show_rows (GbRecordForm *self)
   gtk_widget_set_visible (self->profile, scenario->name == NULL);
   g_object_set (self->process, "visible", is_for_perf || scenario->traces_heap || scenario->name == NULL,
                 "title",
-                is_for_perf ? _ ("Running program, if perf may not record all")
+                is_for_perf ? _ ("Without root rights, record only this running program")
                             : _ ("Program whose heap to trace, such as app.exe"),
                 NULL);
-  adw_action_row_set_subtitle (ADW_ACTION_ROW (self->problem),
-                               self->uses_wpr ? _ ("Windows will ask for an administrator")
-                               : is_for_perf  ? _ ("Recorded with perf")
-                                              : _ ("Only Windows can record this"));
+  const char *how = self->uses_wpr ? _ ("Windows will ask for an administrator")
+                    : is_for_perf  ? _ ("Recorded with perf")
+                                   : _ ("Only Windows can record this: copy the steps");
+  g_autofree char *subtitle =
+    scenario->leak_hint != NULL ? g_strjoin ("\n", _ (scenario->leak_hint), how, NULL) : g_strdup (how);
+
+  adw_action_row_set_subtitle (ADW_ACTION_ROW (self->problem), subtitle);
+  g_signal_emit (self, changed_signal, 0);
 }
 
 static void
@@ -237,4 +242,6 @@ gb_record_form_init (GbRecordForm *self)
 static void
 gb_record_form_class_init (GbRecordFormClass *klass)
 {
+  changed_signal = g_signal_new ("problem-changed", GB_TYPE_RECORD_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
 }

@@ -481,6 +481,12 @@ make_page (GbRecordWindow *self)
 }
 
 static void
+follow_problem (const GbRecordWindow *self)
+{
+  gb_ui_enable (self->actions, "start", gb_record_form_can_record (self->form));
+}
+
+static void
 gb_record_window_init (GbRecordWindow *self)
 {
   static const GActionEntry entries[] = {
@@ -496,6 +502,7 @@ gb_record_window_init (GbRecordWindow *self)
   gb_ui_add (content, adw_header_bar_new ());
   gb_ui_add (content, g_object_new (ADW_TYPE_TOAST_OVERLAY, "child", make_page (self), NULL));
   adw_window_set_content (ADW_WINDOW (self), content);
+  gb_signal_follow (self->form, "problem-changed", follow_problem, self);
   offer_choices (self);
 }
 

@@ -72,8 +72,6 @@ gboolean gb_window_remember_tabs (GbWindow *self, GError **error);
 /* Saves the tabs. If that fails, asks whether to @verb anyway, and if so calls @leave with @argument. */
 gboolean gb_window_may_leave_tabs (GbWindow *self, const char *verb, const char *argument, GbTextFunc leave);
 void gb_window_describe_trace (GbWindow *self, const GbTrace *trace);
-/* In the GbWindow @window, or in a new one if that has a trace. */
-void gb_window_list_folder (gpointer window, const char *path);
 void gb_window_drop_folder (GbWindow *self);
 /* The actions that open a trace, and the target for dropped files. */
 void gb_window_set_up_opening (GbWindow *self);

@@ -12,6 +12,8 @@ G_DECLARE_FINAL_TYPE (GbWindow, gb_window, GB, WINDOW, AdwApplicationWindow)
 GbWindow *gb_window_new (GtkApplication *application, GPtrArray *profiles);
 /* It opens the next trace at this view. @asked must outlive the window. */
 void gb_window_ask_for_view (GbWindow *self, const GbViewOptions *asked);
+/* Lists the traces in and below a folder: in the GbWindow @window, or in a new one if that has a trace. */
+void gb_window_list_folder (gpointer window, const char *path);
 /* The trace that is open stays until this one is ready. */
 void gb_window_open (GbWindow *self, const char *path);
 /* Puts the recordings at @paths on one timeline with what is open. */

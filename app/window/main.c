@@ -65,8 +65,11 @@ static void
 on_activate (GtkApplication *application, const Request *request)
 {
   for (guint i = 0; request->traces[i] != NULL; i++)
-    gb_window_open_with_dumps (open_window (application, request), request->traces[i],
-                               gb_naming_options_get ()->dump_files);
+    if (request->view->lists_traces)
+      gb_window_list_folder (open_window (application, request), request->traces[i]);
+    else
+      gb_window_open_with_dumps (open_window (application, request), request->traces[i],
+                                 gb_naming_options_get ()->dump_files);
   if (request->demo != NULL)
     gb_window_open_demo (open_window (application, request), request->demo);
   else if (request->traces[0] == NULL)

@@ -89,51 +89,6 @@ gb_text_names_match (const char *a, const char *b)
     }
 }
 
-static gsize
-edit_distance (const char *a, const char *b)
-{
-  gsize length = strlen (b);
-  g_autofree gsize *costs = g_new (gsize, length + 1);
-
-  for (gsize j = 0; j <= length; j++)
-    costs[j] = j;
-  for (; *a != '\0'; a++)
-    {
-      gsize diagonal = costs[0]++;
-
-      for (gsize j = 1; j <= length; j++)
-        {
-          gsize replace = diagonal + (*a != b[j - 1]);
-
-          diagonal = costs[j];
-          costs[j] = MIN (replace, MIN (costs[j], costs[j - 1]) + 1);
-        }
-    }
-  return costs[length];
-}
-
-const char *
-gb_text_nearest (const char *typed, const char *const *names)
-{
-  g_autofree char *wanted = g_ascii_strdown (typed, -1);
-  const char *best = NULL;
-  gsize best_cost = G_MAXSIZE;
-
-  for (; *names != NULL; names++)
-    {
-      g_autofree char *name = g_ascii_strdown (*names, -1);
-      /* A name that holds all that was typed beats one that is merely short. */
-      gsize cost = edit_distance (wanted, name) * (strstr (name, wanted) != NULL ? 1 : 8);
-
-      if (cost < best_cost)
-        {
-          best = *names;
-          best_cost = cost;
-        }
-    }
-  return best;
-}
-
 void
 gb_text_set (char **field, const char *text)
 {

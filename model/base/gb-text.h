@@ -21,8 +21,6 @@ int gb_text_compare (const char *a, const char *b);
 
 /* Whether two names differ only in case, spaces and hyphens. */
 gboolean gb_text_names_match (const char *a, const char *b);
-/* The one of @names (NULL-terminated) that @typed most likely means; NULL if there are none. */
-const char *gb_text_nearest (const char *typed, const char *const *names);
 
 /* Replaces *@field with a copy of @text, which may be NULL or *@field itself. */
 void gb_text_set (char **field, const char *text);

@@ -1,6 +1,7 @@
 #include "model/definitions/gb-definition-reader.h"
 
 #include "model/base/gb-guid.h"
+#include "model/base/gb-suggestion.h"
 #include "model/base/gb-text.h"
 #include "model/sql/gb-sql-names.h"
 
@@ -35,11 +36,12 @@ allow (GbReader *reader, const GbElement *place, const char *parent, const char 
 {
   if (reader->error != NULL || g_strv_contains (names, name) || g_str_has_prefix (name, "xsi:"))
     return;
+  g_autofree char *suggestion = gb_suggestion_write (name, names, NULL);
+
   if (*names == NULL)
     gb_reader_fail (reader, place, _ ("%s cannot have “%s”"), parent, name);
   else
-    gb_reader_fail (reader, place, _ ("%s cannot have “%s”; the nearest is “%s”"), parent, name,
-                    gb_text_nearest (name, names));
+    gb_reader_fail (reader, place, _ ("%s cannot have “%s”; %s"), parent, name, suggestion);
 }
 
 void

@@ -1,5 +1,6 @@
 /* Reads where a definition's rows come from: its source and its lookups. */
 #include "model/base/gb-guid.h"
+#include "model/base/gb-suggestion.h"
 #include "model/base/gb-text.h"
 #include "model/definitions/gb-definition-reader.h"
 
@@ -46,8 +47,9 @@ gb_reader_add_field (GbReader *reader, const GbElement *element, const char *con
   for (field->part = 0; field->part < GB_PART_PAYLOAD; field->part++)
     if (gb_text_names_match (part_names[field->part], names[0]))
       return field;
-  gb_reader_fail (reader, element, _ ("events have no “%s”; the nearest is “%s”"), names[0],
-                  gb_text_nearest (names[0], part_names));
+  g_autofree char *suggestion = gb_suggestion_write (names[0], part_names, NULL);
+
+  gb_reader_fail (reader, element, _ ("events have no “%s”; %s"), names[0], suggestion);
   return field;
 }
 

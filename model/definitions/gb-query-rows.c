@@ -2,7 +2,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-error.h"
-#include "model/base/gb-text.h"
+#include "model/base/gb-suggestion.h"
 #include "model/definitions/gb-definition-rows.h"
 #include "model/sql/gb-sql-names.h"
 #include "model/sql/gb-sql-result.h"
@@ -116,9 +116,10 @@ find_result (Cursor *cursor, const GbRecipe *recipe)
       if (g_str_equal (names->pdata[i], wanted))
         return i;
     }
+  g_autofree char *suggestion = gb_suggestion_write (wanted, (const char *const *) names->pdata, NULL);
+
   gb_definition_fail (cursor->run->definition, recipe->line, &cursor->error,
-                      _ ("the query has no column “%s”; the nearest is “%s”"), wanted,
-                      gb_text_nearest (wanted, (const char *const *) names->pdata));
+                      _ ("the query has no column “%s”; %s"), wanted, suggestion);
   return 0;
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-error.h"
+#include "model/base/gb-suggestion.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-references.h"
 #include "model/table/gb-stack-columns.h"
@@ -229,9 +230,8 @@ gb_library_find (const GbLibrary *library, const GbTable *table, const char *nam
         }
     }
   if (found == NULL)
-    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s has no preset “%s”; the nearest is “%s”"),
-                 table->name, name,
-                 gb_text_nearest (name != NULL ? name : "", (const char *const *) names->pdata));
+    gb_set_name_error (error, GB_ERROR_USAGE, name != NULL ? name : "", (const char *const *) names->pdata,
+                       _ ("%s has no preset “%s”"), table->name, name);
   return found;
 }
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/base/gb-text.h"
+#include "model/base/gb-suggestion.h"
 #include "model/query/gb-matcher.h"
 #include "model/trace/gb-stacks.h"
 
@@ -197,7 +197,7 @@ guess_text (const char *value, const GPtrArray *texts)
       g_ptr_array_add (short_ones, texts->pdata[i]);
   g_ptr_array_add (short_ones, NULL);
   return strlen (value) <= MOST_GUESSED_BYTES
-           ? gb_text_nearest (value, (const char *const *) short_ones->pdata)
+           ? gb_suggestion_find_nearest (value, (const char *const *) short_ones->pdata)
            : NULL;
 }
 

@@ -106,8 +106,7 @@ gb_sql_export_add_row (GbSqlExport *self, const GbVariant *row, GError **error)
   for (guint i = 0; i < self->n_columns; i++)
     {
       const GbVariantKind kind =
-        row[i].is_hex || (row[i].kind == GB_VARIANT_INTEGER && row[i].integer > G_MAXINT64) ? GB_VARIANT_TEXT
-                                                                                            : row[i].kind;
+        row[i].kind == GB_VARIANT_INTEGER && row[i].integer > G_MAXINT64 ? GB_VARIANT_TEXT : row[i].kind;
       const int place = (int) i + 1;
 
       self->kinds[i] = MAX (self->kinds[i], kind);
@@ -131,9 +130,9 @@ static const char *
 choose_type (GbVariantKind kind, GbType type)
 {
   if (kind == GB_VARIANT_EMPTY)
-    kind = gb_type_is_share (type)                            ? GB_VARIANT_REAL
-           : gb_type_is_numeric (type) && type != GB_TYPE_HEX ? GB_VARIANT_INTEGER
-                                                              : GB_VARIANT_TEXT;
+    kind = gb_type_is_share (type)     ? GB_VARIANT_REAL
+           : gb_type_is_numeric (type) ? GB_VARIANT_INTEGER
+                                       : GB_VARIANT_TEXT;
   return kind == GB_VARIANT_INTEGER ? "INTEGER" : kind == GB_VARIANT_REAL ? "REAL" : "TEXT";
 }
 

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-error.h"
-#include "model/base/gb-text.h"
+#include "model/base/gb-suggestion.h"
 #include "model/sql/gb-sql-names.h"
 #include "model/sql/gb-sql-sandbox.h"
 
@@ -41,10 +41,10 @@ gb_sql_mistake_report_writing (const char *sql, GbSqlPlace *place, GError **erro
     place, error);
 }
 
-/* The nearest of the names that @list selects. If @sql mentions some of their tables, only those tables
- * count. */
+/* What to offer among the names that @list selects; NULL if @typed is one. If @sql mentions some of their
+ * tables, only those tables count. */
 static char *
-find_nearest (sqlite3 *db, const char *list, const char *sql, const char *typed)
+suggest_name (sqlite3 *db, const char *list, const char *sql, const char *typed)
 {
   g_autoptr (GPtrArray) all = g_ptr_array_new_null_terminated (8, g_free, TRUE);
   g_autoptr (GPtrArray) at_hand = g_ptr_array_new_null_terminated (8, NULL, TRUE);
@@ -60,7 +60,12 @@ find_nearest (sqlite3 *db, const char *list, const char *sql, const char *typed)
         g_ptr_array_add (at_hand, all->pdata[all->len - 1]);
     }
   sqlite3_finalize (rows);
-  return g_strdup (gb_text_nearest (plain, (const char *const *) (at_hand->len > 0 ? at_hand : all)->pdata));
+  const char *const *names = (const char *const *) (at_hand->len > 0 ? at_hand : all)->pdata;
+
+  for (guint i = 0; names[i] != NULL; i++)
+    if (g_ascii_strcasecmp (names[i], typed) == 0)
+      return NULL;
+  return gb_suggestion_write (plain, names, NULL);
 }
 
 /* NULL unless @refusal is about a name that does not exist. */
@@ -78,19 +83,19 @@ explain_name (sqlite3 *db, const char *sql, const char *refusal, GbSqlToken *tok
 
   const char *whole = refusal + strlen (prefixes[kind]);
   const char *name = strrchr (whole, '.') != NULL ? strrchr (whole, '.') + 1 : whole;
-  g_autofree char *nearest = find_nearest (db, lists[kind], sql, name);
+  g_autofree char *suggestion = suggest_name (db, lists[kind], sql, name);
 
   if (token->kind == GB_SQL_TOKEN_END)
     *token = gb_sql_token_find (sql, name);
   while (sql[token->end] == '.')
     token->end = gb_sql_token_at (sql, token->end + 1).end;
   /* The name exists but is out of scope here, so suggesting it would only confuse. */
-  if (nearest == NULL || g_ascii_strcasecmp (nearest, name) == 0)
+  if (suggestion == NULL)
     return g_strdup_printf (_ ("“%s” is not known in this part of the query"), whole);
-  return g_strdup_printf (kind == 0   ? _ ("there is no table “%s”; the nearest is “%s”")
-                          : kind == 1 ? _ ("there is no column “%s”; the nearest is “%s”")
-                                      : _ ("there is no function “%s”; the nearest is “%s”"),
-                          whole, nearest);
+  return g_strdup_printf (kind == 0   ? _ ("there is no table “%s” in sql_tables; %s")
+                          : kind == 1 ? _ ("there is no column “%s”; %s")
+                                      : _ ("there is no function “%s”; %s"),
+                          whole, suggestion);
 }
 
 void

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-error.h"
+#include "model/base/gb-hash.h"
 #include "model/sql/gb-sql-catalog.h"
 #include "model/sql/gb-sql-names.h"
 #include "model/sql/gb-sql-rows.h"
@@ -11,6 +12,7 @@
 #include "model/table/gb-trace-columns.h"
 
 #define TRACES "traces"
+#define RESULT "earlier result"
 #define RECORDED "SELECT name FROM sql_tables WHERE recorded"
 /* The database is a temporary file, of which so much stays in memory. */
 #define SET_UP "PRAGMA journal_mode = OFF; PRAGMA cache_size = -65536"
@@ -405,6 +407,17 @@ gb_sql_union_make_part (const GbSqlUnion *self, GbTrace *trace, GError **error)
                                                                              : NULL;
 }
 
+static char *
+write_insert (const char *table, guint n_columns)
+{
+  GString *sql = g_string_new (NULL);
+
+  g_string_printf (sql, "INSERT INTO \"%s\" VALUES (", table);
+  for (guint i = 0; i < n_columns; i++)
+    g_string_append (sql, i + 1 < n_columns ? "?, " : "?)");
+  return g_string_free (sql, FALSE);
+}
+
 static int
 load (sqlite3 *db, const char *sql, const GPtrArray *parts, guint index)
 {
@@ -428,12 +441,9 @@ load_all (const GbSqlUnion *self, sqlite3 *db, const GPtrArray *parts)
   for (guint i = 0; i < self->sources->len && status == SQLITE_OK; i++)
     {
       const Source *source = self->sources->pdata[i];
-      g_autoptr (GString) sql = g_string_new (NULL);
+      g_autofree char *sql = write_insert (source->name, source->taken->len);
 
-      g_string_printf (sql, "INSERT INTO \"%s\" VALUES (", source->name);
-      for (guint j = 0; j < source->taken->len; j++)
-        g_string_append (sql, j + 1 < source->taken->len ? "?, " : "?)");
-      status = load (db, sql->str, parts, i);
+      status = load (db, sql, parts, i);
     }
   if (status == SQLITE_OK && self->reads_catalog)
     status = load (db, "UPDATE sql_tables SET recorded = 1 WHERE name = ?", parts, self->sources->len);
@@ -457,6 +467,59 @@ gb_sql_union_start (const GbSqlUnion *self, const GPtrArray *parts, GError **err
   GbSqlQuery *query =
     db != NULL ? start_query (check_database (db, load_all (self, db, parts), error), self->sql, NULL, error)
                : NULL;
+
+  if (query != NULL)
+    gb_sql_query_copy_types (query, self->shape);
+  return query;
+}
+
+char *
+gb_sql_union_identify_result (const GbSqlUnion *self, const GPtrArray *parts)
+{
+  static const char *const unsteady[] = { "random",   "randomblob",   "date",         "time",
+                                          "datetime", "julianday",    "unixepoch",    "strftime",
+                                          "timediff", "current_date", "current_time", "current_timestamp" };
+  g_autoptr (GHashTable) words = gb_sql_list_words (self->sql);
+  g_autofree char *taken = gb_sql_union_identify (self);
+  guint64 hash = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (unsteady); i++)
+    if (g_hash_table_contains (words, unsteady[i]))
+      return NULL;
+  for (guint i = 0; i < parts->len; i++)
+    hash = gb_hash (g_variant_get_data (parts->pdata[i]), g_variant_get_size (parts->pdata[i]), hash);
+  return g_strdup_printf ("%s\n%s\n%u %" G_GUINT64_FORMAT, self->sql, taken, parts->len, hash);
+}
+
+GbSqlQuery *
+gb_sql_union_repeat (const GbSqlUnion *self, GVariant *rows, GError **error)
+{
+  const guint n_columns = gb_sql_query_count_columns (self->shape);
+  g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) typed = g_ptr_array_new ();
+  g_autofree char *sql = write_insert (RESULT, n_columns);
+  sqlite3 *db = open_database (self, FALSE, error);
+  sqlite3_stmt *insert = NULL;
+
+  if (db == NULL)
+    return NULL;
+  for (guint i = 0; i < n_columns; i++)
+    g_ptr_array_add (columns, g_strdup_printf ("c%u", i));
+
+  int status = create_table (db, &(Source){ .name = (char *) RESULT, .columns = typed }, columns);
+
+  if (status == SQLITE_OK)
+    status = sqlite3_exec (db, "BEGIN", NULL, NULL, NULL);
+  if (status == SQLITE_OK)
+    status = sqlite3_prepare_v2 (db, sql, -1, &insert, NULL);
+  if (status == SQLITE_OK)
+    status = gb_sql_rows_insert (rows, insert);
+  sqlite3_finalize (insert);
+  if (status == SQLITE_OK)
+    status = sqlite3_exec (db, "COMMIT", NULL, NULL, NULL);
+
+  GbSqlQuery *query = start_query (check_database (db, status, error),
+                                   "SELECT * FROM \"" RESULT "\" ORDER BY rowid", NULL, error);
 
   if (query != NULL)
     gb_sql_query_copy_types (query, self->shape);

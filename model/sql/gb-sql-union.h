@@ -21,4 +21,10 @@ GVariant *gb_sql_union_make_part (const GbSqlUnion *self, GbTrace *trace, GError
 /* @parts holds GVariants. */
 GbSqlQuery *gb_sql_union_start (const GbSqlUnion *self, const GPtrArray *parts, GError **error);
 
+/* A text that is equal for queries and @parts that have the same result; NULL if that may change by itself.
+ */
+char *gb_sql_union_identify_result (const GbSqlUnion *self, const GPtrArray *parts);
+/* A query that gives an earlier result again, from its @rows of gb-sql-rows.h. */
+GbSqlQuery *gb_sql_union_repeat (const GbSqlUnion *self, GVariant *rows, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbSqlUnion, gb_sql_union_free)

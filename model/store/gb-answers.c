@@ -12,6 +12,9 @@
  */
 #define FEWEST_MAPPED_BYTES (128 << 10)
 
+/* A question must find all its answers again, however large they are. */
+static gssize used_bytes;
+
 static char *
 get_folder (void)
 {
@@ -43,6 +46,7 @@ load (const char *path, const GVariantType *type, gboolean is_checked)
   memcpy (&checksum, data + size, sizeof checksum);
   if (is_checked && checksum != gb_hash (data, size, 0))
     return NULL;
+  g_atomic_pointer_add (&used_bytes, (gssize) size);
 
   g_autoptr (GBytes) bytes =
     size >= FEWEST_MAPPED_BYTES ? g_bytes_new_from_bytes (whole, 0, size) : g_bytes_new (data, size);
@@ -90,5 +94,5 @@ gb_answers_trim (void)
 {
   g_autofree char *folder = get_folder ();
 
-  gb_cache_trim_files (folder, SUFFIX, "", LIMIT_BYTES);
+  gb_cache_trim_files (folder, SUFFIX, "", LIMIT_BYTES + (guint64) g_atomic_pointer_and (&used_bytes, 0));
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-error.h"
+#include "model/base/gb-suggestion.h"
 #include "model/base/gb-text.h"
 
 static const GbTable *const *registered;
@@ -67,7 +68,7 @@ gb_tables_find (const char *name, GError **error)
         return *table;
       g_ptr_array_add (names, (gpointer) (*table)->name);
     }
-  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no table “%s”; the nearest is “%s”"), name,
-               gb_text_nearest (name, (const char *const *) names->pdata));
+  gb_set_name_error (error, GB_ERROR_USAGE, name, (const char *const *) names->pdata,
+                     _ ("there is no table “%s” among those that “goldbar-cli tables” lists"), name);
   return NULL;
 }

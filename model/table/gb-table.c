@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-error.h"
+#include "model/base/gb-suggestion.h"
 #include "model/base/gb-text.h"
 #include "model/table/gb-origin-columns.h"
 #include "model/table/gb-trace-columns.h"
@@ -38,8 +39,7 @@ gb_table_find_column (const GbTable *table, const char *name, GError **error)
       return column;
   if (gb_trace_columns_find (modern) != NULL)
     return gb_trace_columns_find (modern);
-  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s has no column “%s”; the nearest is “%s”"), table->name,
-               name, gb_text_nearest (name, names));
+  gb_set_name_error (error, GB_ERROR_USAGE, name, names, _ ("%s has no column “%s”"), table->name, name);
   return NULL;
 }
 
@@ -185,8 +185,7 @@ gb_table_parse_measure (const GbTable *table, const char *typed, GbAggregate *ag
         *aggregate = known;
     }
   if (*aggregate == GB_AGGREGATE_NONE)
-    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no aggregate “%s”; the nearest is “%s”"), text,
-                 gb_text_nearest (text, names));
+    gb_set_name_error (error, GB_ERROR_USAGE, text, names, _ ("there is no aggregate “%s”"), text);
   else if ((column = gb_table_find_column (table, opening + 1, error)) != NULL &&
            !gb_aggregate_suits (*aggregate, column->type))
     g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s has no %s; try “%s”"), column->name, text,

@@ -68,8 +68,8 @@ static const struct
   [GB_DEFECT_NO_SAMPLE_PERIOD] = { "no-sample-period", FALSE, GB_HARM_NONE, N_ ("No sampling period"),
     N_ ("The sampling period was not recorded. Weights assume 1 ms, the default of Windows.") },
   [GB_DEFECT_BROKEN_SWITCH_CHAIN] = { "broken-switch-chain", FALSE, GB_HARM_SWITCHES, N_ ("Missing context switches"),
-    N_ ("The thread that left a CPU is not the one that entered it, so a switch is missing. That run adds "
-        "no CPU usage.") },
+    N_ ("The thread that left a CPU is not the one that entered it, so a switch is missing. The time between "
+        "those two switches counts for no thread. A few do no harm; if there are many, record again with larger buffers.") },
   [GB_DEFECT_BAD_EXTENDED_ITEM] = { "bad-extended-item", TRUE, GB_HARM_EVENTS, N_ ("Damaged extra data"),
     N_ ("An event’s schema, stack or other extra data is damaged. The event was kept, with those bytes as "
         "its payload.") },

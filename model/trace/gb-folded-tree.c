@@ -9,9 +9,9 @@
 
 #define LONGEST_CYCLE 8
 /* The traits of a name have a bit for each GbFoldKind that is about it, these two, and its module above. */
-#define IS_KNOWN (1u << 8)
-#define HAS_NO_FUNCTION (1u << 9)
-#define MODULE_SHIFT 10
+#define IS_KNOWN (1u << 9)
+#define HAS_NO_FUNCTION (1u << 10)
+#define MODULE_SHIFT 11
 
 typedef struct
 {
@@ -50,10 +50,11 @@ find_traits (const Folder *folder, guint32 name)
     {
       const GbFold *fold = &g_array_index (folder->folds, GbFold, i);
 
-      if (fold->kind == GB_FOLD_UNNAMED  ? (traits & HAS_NO_FUNCTION) != 0
-          : fold->kind == GB_FOLD_TAGS   ? strchr (text, '!') == NULL
-          : fold->kind == GB_FOLD_SYSTEM ? gb_system_code_has (folder->system, name)
-                                         : gb_fold_matches (fold, text))
+      if (fold->kind == GB_FOLD_UNNAMED     ? (traits & HAS_NO_FUNCTION) != 0
+          : fold->kind == GB_FOLD_TAGS      ? strchr (text, '!') == NULL
+          : fold->kind == GB_FOLD_SCHEDULER ? gb_frame_is_scheduler (text)
+          : fold->kind == GB_FOLD_SYSTEM    ? gb_system_code_has (folder->system, name)
+                                            : gb_fold_matches (fold, text))
         traits |= 1u << fold->kind;
     }
   return traits | number << MODULE_SHIFT;
@@ -108,7 +109,7 @@ fold_frame (const Folder *folder, guint32 parent, guint32 name)
     return parent;
   if (own & 1u << GB_FOLD_DROP)
     return gb_tree_builder_add (folder->builder, 0, folder->dropped_name);
-  if (own & 1u << GB_FOLD_MERGE || shared & 1u << GB_FOLD_SYSTEM ||
+  if (own & (1u << GB_FOLD_MERGE | 1u << GB_FOLD_SCHEDULER) || shared & 1u << GB_FOLD_SYSTEM ||
       (shared & (1u << GB_FOLD_UNNAMED | 1u << GB_FOLD_TAGS | 1u << GB_FOLD_COLLAPSE) &&
        (own ^ caller) >> MODULE_SHIFT == 0))
     return parent;

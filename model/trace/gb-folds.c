@@ -7,9 +7,17 @@
 #define SEPARATOR ";"
 #define HEAD_START "[Folded "
 #define HEAD_END "]/"
+#define LINUX_SCHEDULER                                                                                      \
+  "^\\[kernel[^!]*!(entry_SYSCALL.*|do_syscall_.*|x64_sys_call|(do_)?el0.*|invoke_syscall.*|.*futex.*|wake_" \
+  "up_q|try_to_wake_up)$"
+#define ANY_SCHEDULER                                                                                        \
+  "|!(_*schedule|(Ki)?SwapContext|KiSwapThread|KiCommitThreadWait|KiSystemService.*|(Ke|Nt)(WaitForAlert|"   \
+  "AlertThread)ByThreadId)$"
 
-static const char *const words[] = { GB_FOLD_UNNAMED_TEXT, "recursion", "system",  GB_FOLD_TAGS_TEXT,
-                                     "collapse",           "drop",      "offsets", "" };
+static const char *const words[] = {
+  GB_FOLD_UNNAMED_TEXT, "recursion", "system",  "scheduler", GB_FOLD_TAGS_TEXT,
+  "collapse",           "drop",      "offsets", ""
+};
 
 static char *
 unescape (const char *text)
@@ -127,6 +135,8 @@ gb_fold_describe (const GbFold *fold)
       return g_strdup (_ ("Recursion"));
     case GB_FOLD_SYSTEM:
       return g_strdup (_ ("System code"));
+    case GB_FOLD_SCHEDULER:
+      return g_strdup (_ ("Scheduler"));
     case GB_FOLD_TAGS:
       return g_strdup (_ ("Runs of one tag"));
     case GB_FOLD_COLLAPSE:
@@ -168,6 +178,20 @@ gb_fold_matches (const GbFold *fold, const char *frame)
   *bang = '\0';
   return match_pieces (fold->pieces, text) ||
          (fold->kind != GB_FOLD_COLLAPSE && match_pieces (fold->pieces, bang + 1));
+}
+
+static gpointer
+compile_scheduler (gpointer unused)
+{
+  return g_regex_new (LINUX_SCHEDULER ANY_SCHEDULER, G_REGEX_RAW, 0, NULL);
+}
+
+gboolean
+gb_frame_is_scheduler (const char *frame)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return g_regex_match (g_once (&once, compile_scheduler, NULL), frame, 0, NULL);
 }
 
 char *

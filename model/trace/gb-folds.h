@@ -3,6 +3,7 @@
  *   unnamed           a run of "module!?" is one frame
  *   recursion         a frame, or a sequence of up to eight, that repeats is there once
  *   system            a run of the system's frames is its first
+ *   scheduler         the kernel's frames that only carry out a wait or a wake merge into their callers
  *   tags              in Frame Tags, a run of frames with one tag is one frame
  *   collapse:MODULE   a run of that module's frames is its first
  *   drop:PATTERN      the stacks with such a frame become [Root]/[Dropped]
@@ -24,6 +25,7 @@ typedef enum
   GB_FOLD_UNNAMED,
   GB_FOLD_RECURSION,
   GB_FOLD_SYSTEM,
+  GB_FOLD_SCHEDULER,
   GB_FOLD_TAGS,
   GB_FOLD_COLLAPSE,
   GB_FOLD_DROP,
@@ -50,6 +52,9 @@ char *gb_fold_write (GbFoldKind kind, const char *name);
 char *gb_fold_describe (const GbFold *fold);
 /* @frame is "module!function". A fold with no pattern matches all. */
 gboolean gb_fold_matches (const GbFold *fold, const char *frame);
+
+/* Whether @frame only carries out a wait or a wake, and so says nothing of what it is for. */
+gboolean gb_frame_is_scheduler (const char *frame);
 
 /* In a query, "[Folded LIST]/" before a path says that it is one of folded stacks. Parsing gives the path, or
  * NULL if @value has no such head. */

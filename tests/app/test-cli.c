@@ -195,10 +195,11 @@ test_why (void)
   assert_output ("demo demo.etl", "");
   assert_says (0, "why demo.etl --thread 4388 --range 2s 3.068s",
                "Scanner.exe waited for the network for 450.");
-  assert_says (0, "why demo.etl --thread 4388 --range 2.7s 2.8s --format json",
-               "{\"segments\": [\n{\"start\": 2700000000, \"end\": 2800000000, \"process\": \"Scanner.exe "
-               "(2916)\", \"thread\": 3044, "
-               "\"thread_name\": \"Web Lookup\", \"state\": \"waiting\", \"cause\": \"network\", ");
+  assert_says (
+    0, "why demo.etl --thread 4388 --range 2.7s 2.8s --format json",
+    ").\", \"segments\": [\n{\"start\": 2700000000, \"end\": 2800000000, \"process\": \"Scanner.exe "
+    "(2916)\", \"thread\": 3044, "
+    "\"thread_name\": \"Web Lookup\", \"state\": \"waiting\", \"cause\": \"network\", ");
   assert_says (0, "why demo.etl --thread 4388 --range 2.7s 2.8s --format csv",
                "blocked_stack,waited_for,inferred,lock\n2700000000,2800000000,Scanner.exe (2916),3044,");
   assert_says (2, "why demo.etl", "--thread");

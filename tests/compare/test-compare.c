@@ -99,7 +99,8 @@ test_symbols_on_one_side (void)
                                                     "    net.dll!Send 0 20\n");
   g_assert_cmpuint (stacks->pair->notes->len, ==, 1);
   g_assert_cmpstr (stacks->pair->notes->pdata[0], ==,
-                   "lib.dll has symbols on one side only, so it is compared as a whole.");
+                   "Only one of the two traces has function names for lib.dll. So that the rows match, that "
+                   "code is not split into functions in either.");
   assert_has (describe_runs ("Module,Function", "Count"), "lib.dll 460 615\n ? 460 615\n");
   g_assert_cmpuint (processes->pair->notes->len, ==, 0);
 }

@@ -5,6 +5,7 @@
 #include "tests/support/gb-program.h"
 
 #define SAMPLED "cli pivot --each all --table 'CPU Usage (Sampled)' --format csv "
+#define COUNTED SAMPLED "-d 'sum(Count)' "
 #define NO_STORES "rm -r \"$XDG_CACHE_HOME/goldbar/stores\"; "
 #define COUNT_STORES "ls \"$XDG_CACHE_HOME/goldbar/stores\" 2>/dev/null | wc -l"
 
@@ -37,29 +38,112 @@ static void
 test_names_merge (void)
 {
   save_three ();
-  assert_text (gb_program_run (0, SAMPLED "-k Process -k Trace --filter '[Thread ID]:>0'"),
+  assert_text (gb_program_run (0, COUNTED "-k Process -k Trace --filter '[Thread ID]:>0'"),
                "Process,Trace,sum(Count)\napp.exe,,40\napp.exe,all/b.etl,30\napp.exe,all/"
                "a.etl,10\ntool.exe,,20\ntool.exe,all/c.etl,20\n");
-  gb_program_expect (0, SAMPLED "-k Process --keep-ids",
+  gb_program_expect (0, COUNTED "-k Process --keep-ids",
                      "\nAPP.EXE (200),30\ntool.exe (100),20\napp.exe (100),10\n");
-  assert_text (gb_program_run (0, SAMPLED "-k 'OS Build' -k 'Recording Date'"),
+  assert_text (gb_program_run (0, COUNTED "-k 'OS Build' -k 'Recording Date'"),
                "OS Build,Recording "
                "Date,sum(Count)\n22621,,300\n22621,2024-07-01,300\n19041,,100\n19041,2024-07-01,100\n");
   assert_text (gb_program_run (0, SAMPLED "-d 'sum(Count)' --filter '[OS Build]:=19041'"),
                "sum(Count)\n100\n");
   /* In one trace the stacks end in lib.dll, and in another they go on. */
   gb_program_expect (
-    0, SAMPLED "-k Stack",
+    0, COUNTED "-k Stack",
     "lib.dll!?,40\n[Root]/app.exe!?/lib.dll!?/net.dll!?,30\n[Root]/app.exe!?/lib.dll!?<itself>,10\n");
-  gb_program_expect (0, SAMPLED "-k Stack --format folded",
+  gb_program_expect (0, COUNTED "-k Stack --format folded",
                      "app.exe!?;lib.dll!?;net.dll!? 30\napp.exe!?;lib.dll!? 10\n");
   gb_program_expect (0, "cli pivot --each all/a.etl all/c.etl ./all/a.etl --table 'CPU Usage (Sampled)'",
                      "Traces: 2 of 2\n");
-  gb_program_expect (0, "cli functions --each all --skip-idle --format csv",
+  gb_program_expect (0, "cli functions --each all -d 'sum(Count)' --skip-idle --format csv",
                      "\nnet.dll!?,net.dll,30,30\ntool.exe!?,tool.exe,20,20\nlib.dll!?,lib.dll,10,40\napp.exe!"
                      "?,app.exe,0,40\n");
-  assert_text (gb_program_run (0, "cli functions --each all --callers lib.dll --format csv"),
+  assert_text (gb_program_run (0, "cli functions --each all -d 'sum(Count)' --callers lib.dll --format csv"),
                "name,module,self,inclusive\napp.exe!?,app.exe,0,40\n");
+}
+
+/* Two samples of 20 ms outweigh ten of 1 ms. */
+static void
+test_samples_weigh_their_time (void)
+{
+  save_trace ("a.etl", 19041, "app.exe", 100, FRAMES (APP + 1), 10, 10);
+  g_free (gb_test_write ("all/b.txt",
+                         "slow 5/5 [000] 1.000000: 20000000 cpu-clock: \n\t 1234 work+0x4 (/bin/slow)\n\n"
+                         "slow 5/5 [000] 1.020000: 20000000 cpu-clock: \n\t 1234 work+0x4 (/bin/slow)\n\n",
+                         -1));
+  gb_program_expect (0, "cli functions --each all --format csv",
+                     "inclusive\nslow!work,slow,40000000,40000000\napp.exe!?,app.exe,10000000,");
+  gb_program_expect (0, "cli functions --each all --format json", "\"amount\": \"Weight\"");
+  gb_program_expect (0, SAMPLED "-k Process", "Process,sum(Weight)\nslow,40000000\n");
+}
+
+/* The last trace is long, and has a few samples of one process. */
+static void
+test_partial_traces_dilute_nothing (void)
+{
+  save_three ();
+  g_free (gb_test_write ("all/d.txt",
+                         "# cmdline : perf record -g ./slow\n# nrcpus online : 1\n"
+                         "slow 5/5 [000] 1.000000: 50000000 cpu-clock: \n\n"
+                         "slow 5/5 [000] 5.000000: 50000000 cpu-clock: \n\n"
+                         "slow 5/5 [000] 11.000000: 50000000 cpu-clock: \n\n",
+                         -1));
+  gb_program_expect (0, SAMPLED "-d 'sum(% Weight)'", "\n99.99");
+  /* By itself, it is a share of its machine, as without --each. */
+  gb_program_expect (0, SAMPLED "-k Trace -d 'sum(% Weight)'", "\nall/d.txt,1.");
+  gb_program_expect (0, "cli report --each all", "≥ 1.");
+}
+
+static void
+test_notes_are_few (void)
+{
+  save_three ();
+  g_free (gb_test_write (
+    "all/x.log", "2024-07-01 10:00:00 one\n2024-07-01 10:00:01 two\n2024-07-01 10:00:02 three\n", -1));
+  g_free (gb_program_run (0, "cp all/x.log all/y.log"));
+  assert_text (
+    gb_program_run (0, COUNTED "2>&1 >/dev/null"),
+    "goldbar: each of all/x.log, all/y.log: what you asked about was not recorded, so it adds nothing\n");
+  gb_program_expect (0, "cli functions --each all",
+                     "Traces: 3 of 5; 2 lack the table, and 0 could not be read\n");
+  gb_program_expect (0, "cli sql --each all 'SELECT count(*) FROM logs' 2>&1",
+                     "goldbar: each of all/x.log, all/y.log: The log has no time zone");
+  /* If none has the table, the user needs to know how to record it. */
+  gb_program_expect (0, "cli pivot --each all --table 'Disk Usage' 2>&1", "wpr -start");
+}
+
+static void
+test_traces_in_subfolders (void)
+{
+  save_three ();
+  g_free (gb_program_run (
+    0, "mkdir -p top/a none/b; cp all/a.etl top; cp all/b.etl all/c.etl top/a; cp all/a.etl none/b"));
+  gb_program_expect (1, "cli sql top 'SELECT 1'",
+                     "top: at least 2 more traces lie in subfolders, such as a/b.etl");
+  gb_program_expect (1, "cli info none", "such as b/a.etl. Name one of them, or ask them all with --each");
+  gb_program_expect (0, "cli sql top --together 'SELECT count(*) FROM cpu_usage_sampled' 2>&1",
+                     "a/c.etl was left out");
+  /* Symbols are no traces, and an archive may hold anything. */
+  gb_program_expect (
+    0, "mv top/a top/a.etl.Symbols; mkdir top/z; echo x | gzip >top/z/notes.gz; cli info top 2>&1",
+    "z/notes.gz was left out");
+}
+
+static void
+test_progress_counts_traces (void)
+{
+  g_autofree char *script = g_find_program_in_path ("script");
+
+  if (script == NULL)
+    {
+      g_test_skip ("“script” is missing");
+      return;
+    }
+  save_three ();
+  g_free (gb_test_write ("all/notes.txt", "no trace", -1));
+  gb_program_expect (0, "script -qec '\"$GOLDBAR_CLI\" report --each all' /dev/null </dev/null",
+                     "Reading traces… 3/3");
 }
 
 static void
@@ -208,6 +292,39 @@ test_sql (void)
   gb_program_expect (2, "cli sql --each all 'DELETE FROM cpu_usage_sampled'", "can only read");
 }
 
+static void
+test_joins_are_remembered (void)
+{
+  const char *sql = "SELECT trace, max(address), avg(timestamp), NULL, min(-timestamp) FROM traces JOIN "
+                    "(SELECT * FROM cpu_usage_sampled) USING (trace) GROUP BY 1";
+
+  save_three ();
+
+  g_autofree char *first = ask (sql);
+
+  assert_holds (first, ",50500000,,-100000000\n");
+  /* One answer for each trace, and the result; an old one that is too large goes. */
+  assert_text (
+    gb_program_run (0, "cd \"$XDG_CACHE_HOME/goldbar\"; rm -r stores; ls answers | wc -l; truncate -s 3G "
+                       "answers/old.answer; touch -d 2020-01-01 answers/old.answer"),
+    "4\n");
+  assert_text (ask (sql), first);
+  assert_text (gb_program_run (0, COUNT_STORES "; ls \"$XDG_CACHE_HOME/goldbar/answers\" | wc -l"), "0\n4\n");
+  save_trace ("d.etl", 19041, "app.exe", 100, FRAMES (APP), 10, 10);
+
+  g_autofree char *longer = ask (sql);
+  g_autofree char *chance = ask ("SELECT random() FROM traces LIMIT 1");
+  g_autofree char *other_chance = ask ("SELECT random() FROM traces LIMIT 1");
+
+  assert_holds (longer, "all/d.etl,");
+  g_assert_cmpstr (chance, !=, other_chance);
+  /* A result that was cut short is not the result. */
+  assert_text (
+    gb_program_run (
+      0, "for top in 1 9; do cli sql --each all 'SELECT trace FROM traces' --top $top | wc -l; done"),
+    "2\n5\n");
+}
+
 /* A query in parentheses is never split, and so runs on all the rows. */
 static void
 test_split_queries_agree (void)
@@ -273,6 +390,10 @@ test_sql_files (void)
   g_assert_cmpstr (text->str, ==,
                    "CREATE TABLE result (\"n\" INTEGER, \"r\" REAL, \"N_2\" INTEGER, \"mixed\" "
                    "TEXT)\ninteger 2.0 '4'\nnull 5.0 'x'\n");
+  /* An address is the number that it is in SQL, however large. */
+  gb_program_expect (
+    0, "cli sql story.etl 'SELECT min(address) AS address FROM cpu_usage_sampled' -o a.csv && cat a.csv",
+    "address\n-");
   gb_program_expect (2, VALUES "-o out.xlsx", ".sqlite, .csv");
   gb_program_expect (2, VALUES "--format sqlite", "needs -o");
   gb_program_expect (1, VALUES "--format csv -o story.etl", "never replaced");
@@ -292,12 +413,38 @@ test_report (void)
     gb_program_run (0, "cli report --each all --format csv --rows outliers | grep -v b.etl | cut -d, -f1,2"),
     "trace,measure\nall/hog.etl,finding\nall/hog.etl,busy_percent\nall/hog.etl,program_percent\n");
   gb_program_expect (0, "cli report --each all", "None is in more than one trace.");
+  gb_program_expect (0, "cli report --each all", "Traces that stand out\n  all/hog.etl\n");
+  gb_program_expect (0, "cli report --each all", "hog.exe used 96% of one CPU, and ran in 1 of 4 traces");
+  gb_program_expect (0, "cli report --each all --top 1", "  … 3 more; --top shows more\n");
+  assert_text (gb_program_run (0, "cli report --each all --top 2 --format csv --rows programs"),
+               "program,cpu_time,percent,trace_count,busiest_trace\nhog.exe,3000000000,98.039,1,all/"
+               "hog.etl\napp.exe,40000000,1.307,2,all/b.etl\n");
   save_trace ("hog2.etl", 22621, "HOG.exe", 100, FRAMES (APP), 3000, 3125);
   gb_program_expect (
     0, "cli report --each all --format json",
     "\"trace_count\": 2, \"checked_count\": 5, \"traces\": [\"all/hog.etl\", \"all/hog2.etl\"]");
   gb_program_expect (0, "cli report --each all --format html", "<td class=\"number\">2 of 5</td>");
   gb_program_expect (0, "cli report --each all --format csv", "\nall/a.etl,,19041,2024-07-01,,");
+}
+
+static void
+test_real_folder (void)
+{
+  g_autofree char *folder = gb_test_find_shared ("traces");
+
+  if (folder == NULL)
+    return;
+
+  g_autofree char *line =
+    g_strdup_printf ("cd '%s'; cli report --each bigfiles/slow-ppt-2011.zip wooengine "
+                     "perfview/net.4.5.2.x64.etl perfview/net.4.5.x86.etl.zip s4/CldFlt2-unflushed.etl",
+                     folder);
+  g_autofree char *report = gb_program_run (0, line);
+
+  assert_holds (report, "froze for 1.154 s (in 1 of");
+  assert_holds (report, "WooEngineCore.exe used 61% of one CPU");
+  assert_holds (report, "Nothing to analyse");
+  g_assert_null (strstr (report, "PerfView.exe used"));
 }
 
 int
@@ -314,5 +461,12 @@ main (int argc, char **argv)
   gb_test_add ("/each/split-queries-agree", test_split_queries_agree);
   gb_test_add ("/each/sql-files", test_sql_files);
   gb_test_add ("/each/report", test_report);
+  gb_test_add ("/each/real-folder", test_real_folder);
+  gb_test_add ("/each/samples-weigh-their-time", test_samples_weigh_their_time);
+  gb_test_add ("/each/partial-traces-dilute-nothing", test_partial_traces_dilute_nothing);
+  gb_test_add ("/each/notes-are-few", test_notes_are_few);
+  gb_test_add ("/each/traces-in-subfolders", test_traces_in_subfolders);
+  gb_test_add ("/each/progress-counts-traces", test_progress_counts_traces);
+  gb_test_add ("/each/joins-are-remembered", test_joins_are_remembered);
   return gb_test_run ();
 }

@@ -1,6 +1,7 @@
 #include "app/window/gb-compare-page.h"
 #include "app/window/gb-folder-row.h"
 #include "tests/support/gb-driver.h"
+#include "tests/support/gb-program.h"
 
 static void
 save_trace (const char *name, int n_samples)
@@ -31,19 +32,27 @@ test_sort_and_compare (void)
   save_trace ("all/a.etl", 100);
   save_trace ("all/b.etl", 300);
   g_free (gb_test_write ("all/c.etl", "not a trace", -1));
+  g_free (gb_program_run (0, "cd all; echo text >notes.txt; gzip <notes.txt >d.gz"));
 
   GbWindow *window = gb_driver_start (NULL, NULL);
 
   gb_window_open (window, folder);
-  gb_driver_find ("3 traces");
+  gb_driver_find ("4 traces");
   gb_driver_find ("Not read");
   assert_first ("a.etl");
   gb_driver_click_on ("Length");
-  assert_first ("c.etl");
-  gb_driver_click_on ("Length");
   assert_first ("b.etl");
+  gb_driver_click_on ("CPU Time");
+  gb_driver_find ("400 ms");
+  gb_driver_send ("key alt+n");
+  gb_driver_find ("None has a rare finding, or far more CPU use than the rest.");
+  gb_driver_send ("key alt+e");
+  gb_driver_find ("None is in more than one trace.");
+  gb_driver_send ("key alt+a");
   gb_driver_click_on ("b.etl");
-  gb_driver_send ("key shift+Down");
+  gb_driver_send ("keydown ctrl");
+  gb_driver_click_on ("a.etl");
+  gb_driver_send ("keyup ctrl");
   gb_driver_click_on ("Compare the Two Selected Traces; the Upper Is the Baseline");
 
   GbWindow *other = GB_WINDOW (gtk_widget_get_root (gb_driver_find_type (GB_TYPE_COMPARE_PAGE)));

@@ -17,7 +17,7 @@ const program = process.argv[2];
 /** @type {string} */
 const folder = mkdtempSync(join(tmpdir(), 'goldbar-mcp-'));
 /** @type {Record<string, string>} */
-const env = { XDG_CACHE_HOME: folder, XDG_CONFIG_HOME: folder, XDG_DATA_HOME: folder };
+const env = Object.fromEntries(['CACHE', 'CONFIG', 'DATA'].map((kind) => [`XDG_${kind}_HOME`, join(folder, '.home')]));
 const trace = 'demo.etl';
 const table = 'CPU Usage (Sampled)';
 const endless = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n';
@@ -52,6 +52,9 @@ async function callEachTool(client) {
     assert.ok(new AjvJsonSchemaValidator().getValidator(tool.inputSchema)(given).valid, tool.name);
     assert.ok(!result.isError && shown.includes(part), `${tool.name}: ${shown}`);
   }
+  const counted = await client.callTool({ name: 'sql', arguments: { trace: '.', each: true, query: 'SELECT count(*) FROM traces' } });
+
+  assert.deepEqual(counted.structuredContent?.rows, [[1]]);
   assert.ok((await client.callTool({ name: 'info', arguments: { trace: '..' } })).isError);
   await assert.rejects(client.callTool({ name: 'export', arguments: {} }), { code: -32602 });
 }

@@ -82,7 +82,7 @@ test_only_safe_options (void)
                                     "callers callees invert fold depth top "
                                     "inclusive skip_idle function disassembly thread baseline_range "
                                     "comparison_range per_second keep_ids fail_above "
-                                    "chart width height dark wall_clock",
+                                    "chart width height dark wall_clock each",
                                     " ", -1);
   g_autoptr (GString) names = g_string_new (NULL);
 
@@ -108,7 +108,8 @@ test_only_safe_options (void)
                               "has no argument “output”");
   gb_mcp_client_expect_error (client, "sql", "`trace`:`a.etl`,`query`:`SELECT 1`,`output`:`out.csv`",
                               "has no argument");
-  gb_mcp_client_expect_error (client, "info", "`trace`:`a.etl`,`symbols`:true", "has no argument");
+  gb_mcp_client_expect_error (client, "info", "`trace`:`a.etl`,`symbols`:true",
+                              "ask the user to start the server with --symbols");
   gb_mcp_client_expect_error (client, "source", "`trace`:`a.etl`,`source_path`:`.`", "has no argument");
   /* No value becomes an option. */
   gb_mcp_client_expect_error (client, "report", "`trace`:`--output=out.csv`", "--output=out.csv: No such");
@@ -248,6 +249,52 @@ test_folders (void)
 }
 
 static void
+test_many_traces (void)
+{
+  save_story ("a.etl");
+  run_in_shell ("mkdir sub; cp a.etl sub/b.etl; cli demo sub/slow.etl");
+
+  g_autoptr (GbMcpClient) client = gb_mcp_client_connect (".");
+  JsonObject *report = gb_mcp_client_call (client, "report", "`trace`:`.`");
+
+  assert_holds (json_object_get_string_member (get_item (report, "traces", 0), "trace"), "slow.etl");
+  assert_holds (json_object_get_string_member (get_item (report, "outliers", 0), "text"), "waited 1.068 s");
+  assert_holds (gb_mcp_client_get_line (client), " --show traces");
+  gb_mcp_client_expect (client, "sql", "`trace`:`.`,`each`:true,`query`:`SELECT count(*) FROM traces`",
+                        "[[3]]");
+  gb_mcp_client_expect (client, "functions", "`trace`:`.`,`each`:true",
+                        "`read_count`:3,`recorded_count`:3,`amount`:`Weight`");
+  gb_mcp_client_expect (client, "pivot", "`trace`:`.`,`each`:true," SAMPLED ",`keys`:[`Trace`],`top`:1",
+                        "`rows`:[]}],`more_rows`:2");
+  gb_mcp_client_expect_error (client, "pivot", "`trace`:`.`," SAMPLED, "ask them all with “each”");
+  gb_mcp_client_expect_error (client, "info", "`trace`:`.`", "--together (which only the user can give");
+  gb_mcp_client_expect_error (client, "info", "`trace`:`slow.etl`", "the nearest is “sub/slow.etl”");
+}
+
+static void
+test_errors_lead_on (void)
+{
+  run_in_shell ("cli demo a.etl");
+
+  g_autoptr (GbMcpClient) client = gb_mcp_client_connect (".");
+
+  gb_mcp_client_expect_error (client, "pivot", "`trace`:`a.etl`,`table`:`Wait Chain`,`preset`:`Story`",
+                              "ask “why” with “thread” and “range”");
+  gb_program_expect (0, "cli pivot a.etl --table 'Wait Chain' 2>&1", "ask “why” with --thread");
+  gb_mcp_client_expect_error (client, "report", "`path`:`a.etl`", "the choices are “top”, “each”, “trace”");
+  gb_mcp_client_expect_error (client, "why", "`trace`:`a.etl`,`start_time`:1", "“range”");
+  gb_mcp_client_expect_error (client, "why", "`trace`:`a.etl`", "why needs “thread”");
+  gb_mcp_client_expect_error (client, "why", "`trace`:`a.etl`,`thread`:4204",
+                              "that is the process explorer.exe (4204), with the threads ");
+  gb_mcp_client_expect_error (client, "pivot", "`trace`:`a.etl`,`table`:`cpu`",
+                              "the nearest are “CPU Usage (Sampled)”, ");
+  gb_mcp_client_expect_error (client, "sql", "`trace`:`a.etl`,`query`:`SELECT * FROM samples`",
+                              "“cpu_usage_sampled”");
+  gb_mcp_client_expect_error (client, "sql", "`trace`:`a.etl`,`query`:`SELECT * FROM zebra`",
+                              "none has a name like that");
+}
+
+static void
 test_traces_stay_open (void)
 {
   save_story ("a.etl");
@@ -326,9 +373,10 @@ test_solve_the_demo (void)
 
   gb_mcp_client_expect (client, "why", wait, "`function`:`Scanner.exe!Reputation::QueryWebService`");
   assert_holds (gb_mcp_client_get_line (client), "Scanner.exe ran for 599");
+  assert_holds (gb_mcp_client_get_line (client), "\"as segments[0].wait_stack\"");
   gb_mcp_client_expect (client, "functions",
                         "`trace`:`a.etl`,`filter`:`Thread ID = 3020`,`range`:[`2s`,`3.068s`]",
-                        "`functions`:[{`name`:`scanengine.dll!");
+                        "`functions`:[{`name`:`scanengine.dll!Automaton::Step");
 }
 
 static void
@@ -345,6 +393,9 @@ test_solve_a_real_hang (void)
   g_autofree char *code =
     g_strconcat (trace, ",`filter`:`Thread ID = 3308`,`range`:[`5.001s`,`6.155s`]", NULL);
 
+  g_assert_null (strstr (gb_mcp_client_get_line (client), "\"GFX.DLL!?\",\"GFX.DLL!?\""));
+  assert_holds (gb_mcp_client_get_line (client), "\"note\":\"DPCs and interrupts\"");
+  assert_holds (gb_mcp_client_get_line (client), "ask the user to start the server with --symbols");
   gb_mcp_client_expect (client, "why", wait, "(mainly thread 3308) ran for 1.154 s");
   gb_mcp_client_expect (client, "functions", code, "`functions`:[{`name`:`WindowsCodecs.dll!?`");
 }
@@ -359,6 +410,8 @@ main (int argc, char **argv)
   gb_test_add ("/mcp/small-answers", test_small_answers);
   gb_test_add ("/mcp/text-is-data", test_text_is_data);
   gb_test_add ("/mcp/folders", test_folders);
+  gb_test_add ("/mcp/many-traces", test_many_traces);
+  gb_test_add ("/mcp/errors-lead-on", test_errors_lead_on);
   gb_test_add ("/mcp/traces-stay-open", test_traces_stay_open);
   gb_test_add ("/mcp/progress-and-cancel", test_progress_and_cancel);
   gb_test_add ("/mcp/solve-the-demo", test_solve_the_demo);

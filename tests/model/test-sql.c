@@ -257,10 +257,10 @@ test_mistakes (void)
   assert_wrong (trace, "SELECT 'é',\n 'é', wieght FROM cpu_usage_sampled",
                 "line 2, column 7: there is no column “wieght”; the nearest is “weight”");
   assert_wrong (trace, "SELECT \"Process Name\" FROM cpu_usage_sampled", "nearest is “process_name”");
-  assert_wrong (trace, "SELECT process FROM cpu_usage_precise", "nearest is “new_process”");
+  assert_wrong (trace, "SELECT process FROM cpu_usage_precise", "nearest are “new_process”, ");
   assert_wrong (trace, "SELECT titel FROM sql_tables", "nearest is “title”");
   assert_wrong (trace, "SELECT 'sampled' FROM sampled",
-                "column 23: there is no table “sampled”; the nearest is “cpu_usage_sampled”");
+                "column 23: there is no table “sampled” in sql_tables; the nearest is “cpu_usage_sampled”");
   assert_wrong (trace, "SELECT cuont(*) FROM sql_tables", "no function “cuont”; the nearest is “count”");
   assert_wrong (trace, "SELECT x.cpu FROM cpu_usage_sampled", "“x.cpu” is not known");
   assert_wrong (trace, "SELECT FROM", "column 8: near \"FROM\"");

@@ -1,6 +1,9 @@
 /* How sched_switch and the wakes become CPU Usage (Precise). */
+#include "model/analysis/rules/gb-findings.h"
+#include "model/table/gb-rows.h"
 #include "model/tables/gb-switch.h"
 #include "tests/perf/gb-perf-fixture.h"
+#include "tests/support/gb-program.h"
 
 #define TIMES "New Thread Id,Switch-In Time,Waits,Ready,CPU Usage (in view)"
 
@@ -235,6 +238,65 @@ test_locks (void)
   /* As without frame pointers: it may be two places. */
   assert_text (list_lock_waits (TURNS (IN_LIBC ("syscall"))), "");
 }
+
+/* Each of @order, digits that are threads, wakes the next and waits, for a tenth of a second. */
+static GbTrace *
+open_turns (const char *start, const char *order, const char *wake_frames)
+{
+  g_autoptr (GString) text = g_string_new (start);
+
+  for (guint i = 0; order[i + 1] != '\0'; i++)
+    g_string_append_printf (text,
+      "app 1/%c [000] %u.%u00000: sched:sched_waking: comm=app pid=%c prio=120 target_cpu=000\n%s\n"
+      "app 1/%c [000] %u.%u00000: sched:sched_switch: prev_comm=app prev_pid=%c prev_prio=120 prev_state=S ==> "
+      "next_comm=app next_pid=%c next_prio=120\n" IN_KERNEL ("futex_wait") IN_LIBC ("__futex_abstimed_wait_common") "\n",
+      order[i], 1 + i / 10, i % 10, order[i + 1], wake_frames, order[i], 1 + i / 10, i % 10, order[i], order[i + 1]);
+  return gb_perf_fixture_open (text->str);
+}
+
+#define ROUNDS "12312312312312312312"
+
+/* As Python's locks are, with no frame pointers. */
+static void
+test_turns (void)
+{
+  g_autoptr (GbTrace) lock = open_turns ("", ROUNDS, IN_LIBC ("sem_post"));
+  g_autoptr (GbFindings) findings = gb_findings_new (lock, NULL, NULL);
+  const GbFinding *finding = NULL;
+
+  for (guint i = 0; i < findings->items->len; i++)
+    if (g_str_equal (((const GbFinding *) findings->items->pdata[i])->rule, "lock-contention"))
+      finding = findings->items->pdata[i];
+  g_assert_nonnull (finding);
+  g_assert_cmpint (gb_finding_get_figure (finding, "waiters")->integer, ==, 3);
+  g_assert_true (g_str_has_prefix (finding->stack->pdata[finding->stack->len - 1], "libc.so.6!"));
+}
+
+static void
+test_queues_take_no_turns (void)
+{
+  static const char *const orders[] = { "12121212121212121212", "12131213121312131213", "12321232123212321232" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (orders); i++)
+    {
+      g_autoptr (GbTrace) trace = open_turns ("", orders[i], IN_LIBC ("sem_post"));
+      g_autoptr (GbSlice) slice = gb_perf_fixture_slice (trace, "Lock Contention");
+
+      g_assert_cmpuint (slice->n_rows, ==, 0);
+      assert_holds (slice->source->caption, "do not tell whether that is a lock or a queue");
+    }
+}
+
+static void
+test_command_comes_first (void)
+{
+  g_autoptr (GbTrace) trace = open_turns ("tool 7/7 [001] 0.900000: 1000 cpu-clock: \n\n", ROUNDS, "");
+  g_autofree char *line = g_strdup_printf ("for id in 1 7; do { cat '%s'; printf '\\n# goldbar mark: 1100000000 Command: x (%%d)\\n' $id; } >$id.txt; "
+                                           "cli report $id.txt | grep ' 1\\. '; done", gb_trace_get_path (trace));
+
+  assert_text (gb_program_run (0, line), "  1. [Medium] The threads of app lost 3.4 s to locks\n"
+                                         "  1. [Medium] Beside your command: The threads of app lost 3.4 s to locks\n");
+}
 /* clang-format on */
 
 int
@@ -254,5 +316,8 @@ main (int argc, char **argv)
   gb_test_add ("/perf/switches/hung-thread", test_hung_thread);
   gb_test_add ("/perf/switches/thread-that-never-left", test_thread_that_never_left);
   gb_test_add ("/perf/switches/locks", test_locks);
+  gb_test_add ("/perf/switches/turns", test_turns);
+  gb_test_add ("/perf/switches/queues-take-no-turns", test_queues_take_no_turns);
+  gb_test_add ("/perf/switches/command-comes-first", test_command_comes_first);
   return gb_test_run ();
 }

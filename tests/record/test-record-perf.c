@@ -48,7 +48,9 @@ test_finds_lock (void)
     0, "cli pivot t.data --table 'Lock Contention' --filter '[Process]:~=\"contended\"' --depth 60");
 
   assert_holds (locks, "contended!run_clerk");
-  assert_holds (locks, "futex_wake");
+  assert_holds (locks, "libc.so");
+  g_assert_null (strstr (locks, "futex_wake"));
+  gb_program_expect (0, "cli pivot t.data --table Marks -k Mark", "Command: sh (");
 }
 
 /* The stack of a wait needs permission. What is left shows that the threads wait, and what runs meanwhile. */

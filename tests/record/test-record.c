@@ -71,6 +71,7 @@ test_scenarios (void)
       assert_text (list_remains (), "");
       g_assert_nonnull (gb_tables_find (scenario->table, NULL));
     }
+  gb_program_expect (0, "cli record --print --scenario leak", "Repeat the action that leaks");
   expect (0, "cli record --print --ring --seconds 1.5 -- 'my app.exe' 'a&b'",
           "start \"\" /wait \"my app.exe\" \"a&b\"\n\n4. Let it record:\n\n    timeout /t 2\n");
 }
@@ -98,6 +99,8 @@ test_wrong_choices (void)
     { "cli record", "-o must name" },
     { "cli record -o t.etl app", "comes after “--”" },
     { "cli record -o t.etl --scenario heap", "give the name of the program" },
+    { "cli record --print --scenario leaks", "pool          A pool leak. If memory runs out" },
+    { "cli record --print -- /bin/true", "/bin/true is no path on Windows" },
     { "cli record -o t.etl --scenario boot --ring", "stopped by hand" },
     { "cli record -o t.etl --cpu-above 150%", "below 100" },
     { "cli record -o t.etl --log a --pattern '('", "not a regular expression" },

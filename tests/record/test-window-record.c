@@ -50,10 +50,31 @@ test_record_and_open (void)
   gb_driver_close (window);
 }
 
+static void
+test_only_for_windows (void)
+{
+  g_unsetenv ("GOLDBAR_WPR");
+
+  GbWindow *window = gb_driver_start (NULL, NULL);
+
+  gb_driver_send ("key F9");
+
+  GtkWidget *start = gb_driver_find ("Start");
+
+  g_assert_true (gtk_widget_is_sensitive (start));
+  adw_combo_row_set_selected (gb_driver_find_type (ADW_TYPE_COMBO_ROW), 3);
+  gb_driver_find ("Start here: it shows which process grows, and which kind of leak to record next\nOnly "
+                  "Windows can record this: copy the steps");
+  g_assert_false (gtk_widget_is_sensitive (start));
+  gtk_window_destroy (GTK_WINDOW (gtk_widget_get_root (start)));
+  gb_driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
   gb_test_init (&argc, &argv);
   gb_test_add ("/window-record/record-and-open", test_record_and_open);
+  gb_test_add ("/window-record/only-for-windows", test_only_for_windows);
   return gb_test_run ();
 }

@@ -87,7 +87,7 @@ add_verdict (const GbHealthWindow *self)
                                                     48)),
                          GTK_ALIGN_START);
   gb_ui_add (box, texts);
-  gb_ui_add (texts, gb_ui_new_label (gb_verdict_get_title (verdict), "title-2"));
+  gb_ui_add (texts, gb_ui_new_label (gb_health_get_title (self->health), "title-2"));
   gtk_widget_set_focusable (gb_ui_add (texts, gb_ui_new_paragraph (self->health->summary, NULL)), FALSE);
   adw_preferences_group_add (add_group (self, NULL, NULL), box);
 }

@@ -4,10 +4,12 @@
 
 #include "app/cli/gb-naming-options.h"
 #include "app/cli/gb-schema-options.h"
+#include "app/cli/gb-trace-list.h"
 #include "import/core/gb-log-settings.h"
 #include "import/symbols/gb-symbol-path.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-folders.h"
+#include "model/base/gb-suggestion.h"
 #include "model/base/gb-system.h"
 #include "model/definitions/gb-table-files.h"
 #include "model/store/gb-cache.h"
@@ -108,6 +110,25 @@ would_contact_share (const GbMcpAccess *access, const char *path)
   return gb_system_would_contact_share (path, NULL);
 }
 
+/* Only among the traces that may be read. A name is often right, and its folder missing. */
+static char *
+suggest_trace (const GbMcpAccess *access, const char *typed)
+{
+  g_autoptr (GArray) traces = gb_trace_list_new (access->trace_folders, FALSE);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (traces->len + 1, NULL, TRUE);
+  g_autofree char *name = g_path_get_basename (typed);
+  g_autofree char *first = g_strconcat (access->trace_folders[0], G_DIR_SEPARATOR_S, NULL);
+
+  for (guint i = 0; i < traces->len; i++)
+    {
+      const GbListedTrace *trace = &g_array_index (traces, GbListedTrace, i);
+
+      if (trace->is_counted && gb_folders_hold ((const char *const *) access->trace_folders, trace->path))
+        g_ptr_array_add (names, trace->path + (g_str_has_prefix (trace->path, first) ? strlen (first) : 0));
+    }
+  return gb_suggestion_write (name, (const char *const *) names->pdata, NULL);
+}
+
 char *
 gb_mcp_access_find_trace (const GbMcpAccess *access, const char *typed, GError **error)
 {
@@ -122,9 +143,12 @@ gb_mcp_access_find_trace (const GbMcpAccess *access, const char *typed, GError *
     }
   if (*folders == '\0' || gb_folders_hold ((const char *const *) access->trace_folders, path))
     return g_steal_pointer (&path);
+  g_autofree char *suggestion = suggest_trace (access, typed);
+
   /* One message, so that it does not tell which files are outside. */
   g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
-               "%s is not there, or lies outside the folders that may be read: %s", path, folders);
+               "%s is not there, or lies outside the folders that may be read: %s. Of their traces, %s", path,
+               folders, suggestion);
   return NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "app/cli/mcp/gb-mcp-answer.h"
 
+#include "app/cli/gb-naming-options.h"
 #include "app/cli/mcp/gb-mcp-shorten.h"
 
 #define NOTICE                                                                                               \
@@ -20,6 +21,68 @@ add_content (json_object *result, const char *type)
     content != NULL ? content : gb_json_set (result, "content", json_object_new_array ()), block);
   gb_json_set_text (block, "type", type);
   return block;
+}
+
+static gboolean
+has_argument (const GbMcpTool *tool, const char *name)
+{
+  g_autoptr (GArray) options = gb_mcp_tool_list_options (tool);
+
+  for (guint i = 0; i < options->len; i++)
+    if (g_str_equal (g_array_index (options, GOptionEntry, i).long_name, name))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+reword_option (const GMatchInfo *match, GString *out, gpointer tool)
+{
+  g_autofree char *name = g_match_info_fetch (match, 1);
+  g_autofree char *argument = gb_mcp_name_argument (&(GOptionEntry){ name });
+
+  if (has_argument (tool, name))
+    g_string_append_printf (out, "“%s”", argument);
+  else if (g_str_equal (name, "each"))
+    g_string_append (out, "“each”, in report, pivot, functions or sql");
+  else if (g_str_equal (name, "thread"))
+    g_string_append (out, "“thread”");
+  else
+    g_string_append_printf (out,
+                            gb_mcp_is_server_option (name)
+                              ? "--%s (which only the user can give, when starting the server)"
+                              : "--%s",
+                            name);
+  return FALSE;
+}
+
+/* A command's message names options, where an assistant has arguments. */
+static char *
+reword (const GbMcpTool *tool, const char *message)
+{
+  g_autoptr (GRegex) options = g_regex_new ("(?<![^ ])--([a-z][a-z-]+)", G_REGEX_RAW, 0, NULL);
+
+  return g_regex_replace_eval (options, message, -1, 0, 0, reword_option, (gpointer) tool, NULL);
+}
+
+static json_object *
+collect_notes (const GbMcpCall *call, const GbMcpOutcome *outcome)
+{
+  json_object *notes = json_object_new_array ();
+  const char *text = outcome->error != NULL ? outcome->error : outcome->output->str;
+
+  for (gsize i = 0; i < gb_json_count (outcome->notes); i++)
+    {
+      g_autofree char *note =
+        reword (call->tool, json_object_get_string (json_object_array_get_idx (outcome->notes, i)));
+
+      json_object_array_add (notes, json_object_new_string (note));
+    }
+  if (strstr (text, "!?") != NULL && !gb_naming_options_ask_for_symbols ())
+    json_object_array_add (
+      notes, json_object_new_string (
+               "A frame that ends in !? has no symbols, and no call can load them. To name such functions, "
+               "ask the user to start the server with --symbols or --symbol-path."));
+  return notes;
 }
 
 /* Whatever a trace says stands inside a JSON text, and after the notice. Returns the member "about". */
@@ -94,8 +157,8 @@ explain_cuts (const GbMcpTool *tool, GbMcpCuts cuts)
   const char *const sentences[] = {
     cuts.has_fewer_items ? items : NULL,
     cuts.has_short_stacks
-      ? "Stacks have only their innermost frames, after “…”, and a list of frames has a run "
-        "of one name as one. For whole stacks, raise “max_bytes”."
+      ? "Stacks have only their innermost frames, after “…”, and a run of one name as one. A stack that was "
+        "given before is named by its place. For whole stacks, raise “max_bytes”."
       : NULL,
     cuts.has_short_texts ? "Long texts end in “…”. For more of them, raise “max_bytes”." : NULL,
     cuts.has_fewer_levels ? "The deepest levels are left out. To reach them, “fold” with unnamed or system, "
@@ -126,9 +189,11 @@ add_image (json_object *result, const GString *png)
 json_object *
 gb_mcp_answer_new (const GbMcpCall *call, const GbMcpOutcome *outcome)
 {
-  if (outcome->error != NULL || outcome->output->len == 0)
-    return gb_mcp_answer_new_error (
-      outcome->error != NULL ? outcome->error : "there is no answer; the notes say why", outcome->notes);
+  g_autoptr (json_object) notes = collect_notes (call, outcome);
+  g_autofree char *error = outcome->error != NULL ? reword (call->tool, outcome->error) : NULL;
+
+  if (error != NULL || outcome->output->len == 0)
+    return gb_mcp_answer_new_error (error != NULL ? error : "there is no answer; the notes say why", notes);
 
   const gboolean is_image = call->tool->command == &gb_command_render;
   g_autoptr (json_object) printed =
@@ -136,10 +201,10 @@ gb_mcp_answer_new (const GbMcpCall *call, const GbMcpOutcome *outcome)
              : gb_json_parse (outcome->output->str, outcome->output->len, MOST_DEPTH);
 
   if (!json_object_is_type (printed, json_type_object))
-    return gb_mcp_answer_new_error ("the answer is nested too deeply; give “depth”", outcome->notes);
+    return gb_mcp_answer_new_error ("the answer is nested too deeply; give “depth”", notes);
 
   json_object *answer = json_object_new_object ();
-  json_object *about = begin_answer (answer, outcome->notes);
+  json_object *about = begin_answer (answer, notes);
   json_object_iter member;
 
   gb_json_set (about, "cut", explain_cuts (call->tool, gb_mcp_shorten (printed, call->most_bytes)));

@@ -2,9 +2,11 @@
 
 #include "app/cli/gb-naming-options.h"
 #include "app/cli/gb-schema-options.h"
+#include "app/cli/gb-trace-list.h"
 #include "app/cli/gb-view-options.h"
 #include "import/core/gb-log-settings.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-suggestion.h"
 #include "model/base/gb-text.h"
 #include "model/tables/gb-table-sampled.h"
 
@@ -133,13 +135,19 @@ check_names (const Builder *builder, const GPtrArray *names, GError **error)
 
   json_object_object_foreachC (builder->arguments, member)
   {
-    if (!g_strv_contains ((const char *const *) names->pdata, member.key))
-      {
-        g_set_error (error, GB_ERROR, GB_ERROR_USAGE, "%s has no argument “%s”; the nearest is “%s”",
-                     builder->tool->command->name, member.key,
-                     gb_text_nearest (member.key, (const char *const *) names->pdata));
-        return FALSE;
-      }
+    g_autofree char *option = g_strdelimit (g_strdup (member.key), "_", '-');
+    const char *tool = builder->tool->command->name;
+
+    if (g_strv_contains ((const char *const *) names->pdata, member.key))
+      continue;
+    if (gb_mcp_is_server_option (option))
+      g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
+                   "%s has no argument “%s”; ask the user to start the server with --%s", tool, member.key,
+                   option);
+    else
+      gb_set_name_error (error, GB_ERROR_USAGE, member.key, (const char *const *) names->pdata,
+                         "%s has no argument “%s”", tool, member.key);
+    return FALSE;
   }
   return TRUE;
 }
@@ -164,13 +172,29 @@ add_arguments (const Builder *builder, GError **error)
   return check_names (builder, names, error);
 }
 
+/* The reports of many traces, one after the other, would be cut before the ones that matter. */
+static gboolean
+needs_overview (const Builder *builder, const char *path)
+{
+  if (builder->tool->command != &gb_command_report || is_given (builder, "each"))
+    return FALSE;
+
+  g_autoptr (GArray) traces =
+    gb_trace_list_new ((char *[]){ (char *) path, NULL }, gb_naming_options_get ()->joins_any_files);
+
+  return gb_trace_list_count (traces) > 1;
+}
+
 static void
-add_own_options (const Builder *builder, const GbMcpAccess *access)
+add_own_options (const Builder *builder, const GbMcpAccess *access, gboolean is_for_each)
 {
   const GbMcpTool *tool = builder->tool;
 
   g_strv_builder_add (builder->words, tool->command == &gb_command_render ? "--output=-" : "--format=json");
-  if (tool->usual_top != NULL && !is_given (builder, "top"))
+  if (is_for_each && !is_given (builder, "each"))
+    add_option (builder, "each", NULL);
+  if (tool->usual_top != NULL && !is_given (builder, "top") &&
+      !(is_for_each && tool->command == &gb_command_report))
     add_option (builder, "top", tool->usual_top);
   if (tool->command != &gb_command_source)
     return;
@@ -226,7 +250,7 @@ append_log_options (GString *command)
 }
 
 static char *
-make_window_command (const Builder *builder, const char *trace, const char *second)
+make_window_command (const Builder *builder, const char *trace, const char *second, gboolean is_for_each)
 {
   const GbMcpTool *tool = builder->tool;
   const char *symbol_path = gb_naming_options_get ()->symbol_path;
@@ -235,11 +259,11 @@ make_window_command (const Builder *builder, const char *trace, const char *seco
   if (tool->command == &gb_command_functions || tool->command == &gb_command_source)
     append_code_question (builder);
   append_word (command, trace);
-  if (second != NULL)
+  if (second != NULL && !is_for_each)
     append_option (command, tool->window_option, second);
-  g_string_append (command, builder->window->str);
-  if (tool->window_part != NULL)
-    append_option (command, "show", tool->window_part);
+  g_string_append (command, is_for_each ? "" : builder->window->str);
+  if (tool->window_part != NULL || is_for_each)
+    append_option (command, "show", is_for_each ? "traces" : tool->window_part);
   append_given_options (command, gb_naming_option_entries);
   append_given_options (command, gb_schema_option_entries);
   append_log_options (command);
@@ -292,14 +316,17 @@ gb_mcp_call_new (const GbMcpTool *tool, json_object *arguments, const GbMcpAcces
 
   if (trace == NULL || (tool->second_operand != NULL && second == NULL))
     return NULL;
-  add_own_options (&builder, access);
+  const gboolean is_for_each =
+    json_object_get_boolean (json_object_object_get (given, "each")) || needs_overview (&builder, trace);
+
+  add_own_options (&builder, access, is_for_each);
   g_strv_builder_add_many (words, "--", trace, second, NULL);
 
   GbMcpCall *call = g_new (GbMcpCall, 1);
 
   *call = (GbMcpCall){ tool, g_strv_builder_end (words),
                        g_strdupv ((char *[]){ trace, compares ? second : NULL, NULL }),
-                       make_window_command (&builder, trace, second), most_bytes };
+                       make_window_command (&builder, trace, second, is_for_each), most_bytes };
   return call;
 }
 

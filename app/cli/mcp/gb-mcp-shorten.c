@@ -1,7 +1,9 @@
 #include "app/cli/mcp/gb-mcp-shorten.h"
 
+#include "app/cli/mcp/gb-mcp-tools.h"
 #include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
+#include "model/trace/gb-tree.h"
 
 /* Each is two levels of JSON, of which some clients read no more than 128. */
 #define MOST_LEVELS 56
@@ -10,6 +12,7 @@
 #define STACK_SHARE 30
 #define COUNT_BYTES 16
 #define MORE_PREFIX "more_"
+#define STACK_SUFFIX "_stack"
 
 /* An object or a row in a list, which may be left out with all that it holds. */
 typedef struct
@@ -27,6 +30,7 @@ typedef struct
 {
   gsize most_bytes;
   gboolean is_too_large;
+  gboolean shortens_stacks;
   GArray *items; /* each comes after the one that holds it; the first is the answer */
   GbMcpCuts cuts;
 } Shortener;
@@ -73,14 +77,30 @@ gb_mcp_new_visible_text (const char *text, gsize most_bytes)
   return json_object_new_string (visible->str);
 }
 
+static gboolean
+join_repeated_frames (GString *path)
+{
+  g_auto (GStrv) frames = g_strsplit (path->str, GB_TREE_SEPARATOR, -1);
+  const gsize length = path->len;
+
+  g_string_truncate (path, 0);
+  for (guint i = 0; frames[i] != NULL; i++)
+    if (i == 0 || !g_str_equal (frames[i], frames[i - 1]))
+      g_string_append (g_string_append (path, i > 0 ? GB_TREE_SEPARATOR : ""), frames[i]);
+  return path->len < length;
+}
+
 /* A filter is of use only if it is whole. */
 static void
 shorten_text (Shortener *self, json_object *value, const char *name)
 {
   g_autoptr (GString) text = make_visible (json_object_get_string (value));
 
-  if (self->is_too_large && g_str_has_suffix (name, "_stack"))
-    self->cuts.has_short_stacks |= cut_text (text, self->most_bytes / STACK_SHARE, TRUE);
+  if (self->shortens_stacks && g_str_has_suffix (name, STACK_SUFFIX))
+    {
+      self->cuts.has_short_stacks |= join_repeated_frames (text);
+      self->cuts.has_short_stacks |= cut_text (text, self->most_bytes / STACK_SHARE, TRUE);
+    }
   else if (self->is_too_large && !g_str_equal (name, "filter"))
     self->cuts.has_short_texts |= cut_text (text, self->most_bytes / TEXT_SHARE, FALSE);
   json_object_set_string (value, text->str);
@@ -143,6 +163,8 @@ rate (const char *list_name, json_object *item, gsize place)
     return (MAX (amount, 0) + 1) / (MAX (amount, 0) + 2);
   if (g_str_equal (list_name, "tables"))
     return get_number (item, "rows") > 0 ? 1 : 0.5;
+  if (g_str_equal (list_name, "outliers") || g_str_equal (list_name, "recurring"))
+    return 1 / (1 + 0.2 * (double) place);
   if (g_str_equal (list_name, "findings") || g_str_equal (list_name, "views"))
     return 1 - 0.001 * (double) MIN (place, 500);
   /* Those of a report, which come after its findings, and after the other traces. */
@@ -182,7 +204,7 @@ shorten_value (Shortener *self, json_object *value, const char *name)
   g_autoptr (GPtrArray) waiting = g_ptr_array_new ();
   json_object_iter member;
 
-  if (self->is_too_large && g_str_equal (name, "stack") && json_object_is_type (value, json_type_array))
+  if (self->shortens_stacks && g_str_equal (name, "stack") && json_object_is_type (value, json_type_array))
     shorten_stack (self, value);
   g_ptr_array_add (waiting, value);
   for (guint i = 0; i < waiting->len; i++)
@@ -273,11 +295,39 @@ cut_list (const Item *left_out, GHashTable *kept)
   gb_json_set (left_out->owner, left_out->list_name, rest);
 }
 
+/* The segments of a wait chain share most of their stacks. */
+static void
+refer_to_earlier_stacks (Shortener *self, json_object *segments)
+{
+  g_autoptr (GHashTable) places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  json_object_iter member;
+
+  for (guint i = 0; i < gb_json_count (segments); i++)
+    {
+      json_object *segment = json_object_array_get_idx (segments, i);
+
+      json_object_object_foreachC (segment, member)
+      {
+        const char *stack =
+          g_str_has_suffix (member.key, STACK_SUFFIX) ? json_object_get_string (member.val) : NULL;
+        const char *place = stack != NULL ? g_hash_table_lookup (places, stack) : NULL;
+
+        self->cuts.has_short_stacks |= place != NULL;
+        if (place != NULL)
+          json_object_set_string (member.val, place);
+        else if (stack != NULL)
+          g_hash_table_insert (places, g_strdup (stack),
+                               g_strdup_printf ("as segments[%u].%s", i, member.key));
+      }
+    }
+}
+
 GbMcpCuts
 gb_mcp_shorten (json_object *answer, gsize most_bytes)
 {
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (Item));
-  Shortener self = { most_bytes, strlen (gb_json_print (answer)) > most_bytes, items };
+  const gboolean is_too_large = strlen (gb_json_print (answer)) > most_bytes;
+  Shortener self = { most_bytes, is_too_large, is_too_large || most_bytes <= GB_USUAL_ANSWER_BYTES, items };
 
   g_array_append_vals (items, &(Item){ answer, .worth = 1 }, 1);
   for (guint i = 0; i < items->len; i++)
@@ -300,5 +350,7 @@ gb_mcp_shorten (json_object *answer, gsize most_bytes)
         cut_list (last = item, kept);
     }
   self.cuts.has_fewer_items |= last != NULL;
+  if (self.shortens_stacks)
+    refer_to_earlier_stacks (&self, gb_json_get (answer, "segments", json_type_array));
   return self.cuts;
 }

@@ -1,7 +1,9 @@
 #include "app/cli/mcp/gb-mcp-tools.h"
 
+#include "app/cli/gb-naming-options.h"
+#include "app/cli/gb-schema-options.h"
 #include "model/base/gb-error.h"
-#include "model/base/gb-text.h"
+#include "model/base/gb-suggestion.h"
 
 #define FILTER_HELP                                                                                          \
   ", as in [Process Name]:=\"dwm.exe\" AND [Duration]:>5ms. The operators are := :<> :< :> :<= :>= and :~= " \
@@ -14,7 +16,8 @@ static const GbMcpTool tools[] = {
     "Start here. Each finding has “views” with its evidence: give a view’s table, preset, filter and times "
     "to "
     "pivot, with fold [\"unnamed\"] if frames end in !?, or to functions. For the table Wait Chain, give its "
-    "times and the finding’s thread to why. A folder gives a report of each trace in it.",
+    "times and the finding’s thread to why. A folder of traces gives those that stand out, the findings that "
+    "recur, and a list of the traces with the most urgent first.",
     "3", .window_part = "issues" },
   { &gb_command_tables, "Give “table” for the columns and presets of one." },
   { &gb_command_pivot,
@@ -22,7 +25,8 @@ static const GbMcpTool tools[] = {
     "“top” and “depth”, it leaves out deeper rows under 3%, and leaves Idle closed. For short stacks, fold "
     "“unnamed” or “system”, or invert them." },
   { &gb_command_functions,
-    "By default of CPU Usage (Sampled), in samples. Narrow it with “filter” and “range”. A function with no "
+    "By default of CPU Usage (Sampled), in samples, or with “each” in nanoseconds. Narrow it with “filter” "
+    "and “range”. A function with no "
     "symbols is module!?.",
     "20", .window_part = "functions" },
   { &gb_command_source, "The text of a line is there only if the server was given its folder.",
@@ -34,7 +38,7 @@ static const GbMcpTool tools[] = {
     .second_operand = "comparison", .window_option = "compare" },
   { &gb_command_sql,
     "One SELECT in SQLite’s dialect. The tables sql_tables (name, title) and sql_columns (table_name, name, "
-    "type) list what there is.",
+    "type) list what there is. With “each”, the table traces lists those of a folder.",
     "100", .second_operand = "query", .window_option = "sql" },
   { &gb_command_render, "It gives a PNG image. It needs “table”, unless “chart” is timeline." },
 };
@@ -50,8 +54,7 @@ gb_mcp_tools_find (const char *name, GError **error)
         return &tools[i];
       names[i] = tools[i].command->name;
     }
-  g_set_error (error, GB_ERROR, GB_ERROR_USAGE, "there is no tool “%s”; the nearest is “%s”", name,
-               gb_text_nearest (name, names));
+  gb_set_name_error (error, GB_ERROR_USAGE, name, names, "there is no tool “%s”", name);
   return NULL;
 }
 
@@ -70,6 +73,18 @@ gb_mcp_tool_list_options (const GbMcpTool *tool)
     if ((g_array_index (options, GOptionEntry, i).flags & GB_OPTION_SAFE) == 0)
       g_array_remove_index (options, i);
   return options;
+}
+
+gboolean
+gb_mcp_is_server_option (const char *name)
+{
+  const GOptionEntry *const lists[] = { gb_naming_option_entries, gb_schema_option_entries };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (const GOptionEntry *option = lists[i]; option->long_name != NULL; option++)
+      if (g_str_equal (option->long_name, name))
+        return TRUE;
+  return g_str_equal (name, "source-path") || g_str_equal (name, "download-source");
 }
 
 char *
@@ -94,6 +109,9 @@ add_property (json_object *properties, const char *name, const char *type, const
 static char *
 describe_option (const GbMcpTool *tool, const GOptionEntry *option)
 {
+  if (g_str_equal (option->long_name, "each"))
+    return g_strdup ("Ask all the separate traces in and below the folder “trace”. Each table then has the "
+                     "columns Trace, Computer, OS Build and Recording Date");
   if (g_str_equal (option->long_name, "top") && tool->usual_top != NULL)
     return g_strdup_printf ("%.*s; by default %s", (int) strcspn (option->description, ";"),
                             option->description, tool->usual_top);

@@ -30,5 +30,8 @@ json_object *gb_mcp_tools_describe (const GbMcpAccess *access);
 gboolean gb_mcp_tool_compares (const GbMcpTool *tool);
 /* The safe GOptionEntries, of which only the names, kinds and texts can be used. */
 GArray *gb_mcp_tool_list_options (const GbMcpTool *tool);
+/* Whether only the person who starts the server can give the option @name. */
+gboolean gb_mcp_is_server_option (const char *name);
+
 /* The argument that stands for @option. */
 char *gb_mcp_name_argument (const GOptionEntry *option);

@@ -8,7 +8,7 @@
 #include "app/cli/report/gb-report-output.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
-#include "model/base/gb-text.h"
+#include "model/base/gb-suggestion.h"
 
 #define USUAL_TOP 10
 #define TOP_FOR_READING 5
@@ -61,8 +61,7 @@ choose (const char *option, const char *typed, const char *const *names, guint *
         return TRUE;
       }
   if (typed != NULL)
-    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s cannot be “%s”; the nearest is “%s”"), option, typed,
-                 gb_text_nearest (typed, names));
+    gb_set_name_error (error, GB_ERROR_USAGE, typed, names, _ ("%s cannot be “%s”"), option, typed);
   return typed == NULL;
 }
 
@@ -86,7 +85,8 @@ settle (Request *request, GError **error)
     g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, _ ("--rows needs --format csv or jsonl"));
   else
     return (request->output_path == NULL || gb_files_check_target (request->output_path, error)) &&
-           gb_cli_parse_number ("--top", request->top, 0, 100000, &request->report.top, error) &&
+           gb_cli_parse_number ("--top", request->top, request->each.is_on ? 1 : 0, 100000,
+                                &request->report.top, error) &&
            gb_cli_parse_number ("--jobs", request->each.n_jobs, 1, GB_MOST_JOBS, &request->report.n_jobs,
                                 error) &&
            (request->each.is_on || gb_naming_options_load_files (NULL, error));
@@ -105,11 +105,12 @@ put_out (const Request *request, const GString *out, GError **error)
 static gboolean
 write_overview (const Request *request, char **operands, GError **error)
 {
-  g_autoptr (GbOverview) overview = gb_overview_new (operands, &request->each, error);
+  g_autoptr (GbOverview) overview = gb_overview_ask (operands, &request->each, error);
   g_autoptr (GString) out = g_string_new (NULL);
 
   if (overview == NULL)
     return FALSE;
+  overview->top = request->top != NULL ? request->report.top : 0;
   if (request->format == FORMAT_TEXT)
     gb_overview_write_text (out, overview);
   else if (request->format == FORMAT_JSON)
@@ -148,10 +149,12 @@ run (char **arguments, GError **error)
       N_ ("Write this file; its extension gives the format"), N_ ("FILE") },
     { "rows", 0, 0, G_OPTION_ARG_FILENAME, &request.part_name,
       N_ ("For csv and jsonl: findings (the default), traces, processes, stacks or waits; with --each, "
-          "traces, outliers or recurring"),
+          "traces, outliers, recurring or programs"),
       N_ ("KIND") },
     { "top", 0, GB_OPTION_SAFE, G_OPTION_ARG_FILENAME, &request.top,
-      N_ ("So many processes, stacks and waits; by default 10, and 5 in text"), "N" },
+      N_ ("So many processes, stacks and waits; by default 10, and 5 in text. With --each, so many rows of "
+          "each list"),
+      "N" },
     { NULL },
   };
 

@@ -1,9 +1,11 @@
 /* JSON, and the flat forms, of `report --each`. */
 #include <math.h>
 
+#include "app/cli/gb-cli.h"
 #include "app/cli/report/gb-overview.h"
 
-const char *const gb_overview_part_names[GB_N_OVERVIEW_PARTS + 1] = { "traces", "outliers", "recurring" };
+const char *const gb_overview_part_names[GB_N_OVERVIEW_PARTS + 1] = { "traces", "outliers", "recurring",
+                                                                      "programs" };
 
 static void
 put_findings (GbDataWriter *json, const GbTraceSummary *summary)
@@ -66,7 +68,17 @@ put_recurrence (GbDataWriter *writer, const GbRecurrence *recurrence)
 static const char *
 get_name (const GbOverview *overview, guint trace)
 {
-  return ((const GbEachTrace *) overview->traces->pdata[trace])->name;
+  return gb_overview_get_trace (overview, trace)->name;
+}
+
+static void
+put_program (GbDataWriter *writer, const char *busiest_trace, const GbProgramTotal *total)
+{
+  gb_data_add_text (writer, "program", total->program);
+  gb_data_add_integer (writer, "cpu_time", total->time_ns);
+  gb_data_add_real (writer, "percent", "%.3f", total->percent);
+  gb_data_add_integer (writer, "trace_count", total->n_traces);
+  gb_data_add_text (writer, "busiest_trace", busiest_trace);
 }
 
 static void
@@ -78,14 +90,17 @@ put_names (GbDataWriter *json, const GbOverview *overview, const GArray *traces)
   gb_data_end (json);
 }
 
-static void
+/* Returns how many are left out. */
+static guint
 put_rows (GbDataWriter *writer, const GbOverview *overview, GbOverviewPart part, gboolean is_nested)
 {
   const GArray *outliers = overview->trends->outliers;
   const GArray *recurrences = overview->trends->recurrences;
-  const guint counts[GB_N_OVERVIEW_PARTS] = { overview->traces->len, outliers->len, recurrences->len };
+  const GArray *programs = overview->trends->programs;
+  guint n_left_out;
+  const guint count = gb_overview_count (overview, part, &n_left_out);
 
-  for (guint i = 0; i < counts[part]; i++)
+  for (guint i = 0; i < count; i++)
     {
       gb_data_begin_row (writer);
       if (part == GB_OVERVIEW_TRACES)
@@ -93,6 +108,9 @@ put_rows (GbDataWriter *writer, const GbOverview *overview, GbOverviewPart part,
       else if (part == GB_OVERVIEW_OUTLIERS)
         put_outlier (writer, get_name (overview, g_array_index (outliers, GbOutlier, i).trace),
                      &g_array_index (outliers, GbOutlier, i));
+      else if (part == GB_OVERVIEW_PROGRAMS)
+        put_program (writer, get_name (overview, g_array_index (programs, GbProgramTotal, i).busiest_trace),
+                     &g_array_index (programs, GbProgramTotal, i));
       else
         put_recurrence (writer, &g_array_index (recurrences, GbRecurrence, i));
       if (is_nested && part == GB_OVERVIEW_TRACES)
@@ -101,6 +119,7 @@ put_rows (GbDataWriter *writer, const GbOverview *overview, GbOverviewPart part,
         put_names (writer, overview, g_array_index (recurrences, GbRecurrence, i).traces);
       gb_data_end (writer);
     }
+  return n_left_out;
 }
 
 void
@@ -109,11 +128,17 @@ gb_overview_write_json (GString *out, const GbOverview *overview)
   g_autoptr (GbDataWriter) json = gb_data_writer_new (GB_DATA_JSON, out);
 
   gb_data_begin_object (json, NULL);
-  for (GbOverviewPart part = 0; part < GB_N_OVERVIEW_PARTS; part++)
+  for (guint i = 0; i < GB_N_OVERVIEW_PARTS; i++)
     {
-      gb_data_begin_array (json, gb_overview_part_names[part]);
-      put_rows (json, overview, part, TRUE);
+      const char *name = gb_overview_part_names[gb_overview_order[i]];
+      g_autofree char *more_name = g_strconcat ("more_", name, NULL);
+
+      gb_data_begin_array (json, name);
+
+      const guint n_left_out = put_rows (json, overview, gb_overview_order[i], TRUE);
+
       gb_data_end (json);
+      gb_cli_add_more (json, more_name, n_left_out);
     }
   gb_data_end (json);
 }
@@ -130,6 +155,8 @@ gb_overview_write_flat (GString *out, const GbOverview *overview, GbOverviewPart
         put_trace (writer, &(GbEachTrace){ 0 }, NULL);
       else if (part == GB_OVERVIEW_OUTLIERS)
         put_outlier (writer, NULL, &(GbOutlier){ 0 });
+      else if (part == GB_OVERVIEW_PROGRAMS)
+        put_program (writer, NULL, &(GbProgramTotal){ 0 });
       else
         put_recurrence (writer, &(GbRecurrence){ 0 });
       gb_data_end (writer);

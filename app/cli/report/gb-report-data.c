@@ -130,6 +130,8 @@ put_top_entry (GbDataWriter *writer, GbTraceReportPart part, const GbTopEntry *t
       gb_data_add_cell (writer, "cpu_time", top_entry->time_ns);
       put_real (writer, "cpu_percent", 100 * top_entry->share);
     }
+  if (is_nested && top_entry->is_interrupts && part != GB_TRACE_REPORT_WAITS)
+    gb_data_add_text (writer, "note", "DPCs and interrupts");
   if (part != GB_TRACE_REPORT_PROCESSES)
     put_stack (writer, top_entry->frames, is_nested);
 }

@@ -290,6 +290,8 @@ append_overview_table (GString *out, const GbOverview *overview, GbOverviewPart 
       g_string_append (out, column + 1 == table.n_columns ? "</tr>\n" : "");
     }
   g_string_append (out, "</table></div>\n");
+  if (table.more != NULL)
+    append_element (out, "p", table.more);
 }
 
 void
@@ -297,8 +299,7 @@ gb_overview_write_html (GString *out, const GbOverview *overview)
 {
   append_element (g_string_append (out, head), "title", _ ("Goldbar report"));
   append_element (g_string_append (out, "</head>\n<body>\n"), "h1", _ ("Goldbar report"));
-  append_overview_table (out, overview, GB_OVERVIEW_OUTLIERS);
-  append_overview_table (out, overview, GB_OVERVIEW_RECURRING);
-  append_overview_table (out, overview, GB_OVERVIEW_TRACES);
+  for (guint i = 0; i < GB_N_OVERVIEW_PARTS; i++)
+    append_overview_table (out, overview, gb_overview_order[i]);
   g_string_append (out, "</body>\n</html>\n");
 }

@@ -20,6 +20,7 @@ extern const char *const gb_trace_report_part_names[];
 
 void gb_trace_reports_write_text (GString *out, const GPtrArray *reports);
 void gb_trace_reports_write_html (GString *out, const GPtrArray *reports);
+void gb_overview_write_text (GString *out, const GbOverview *overview);
 void gb_overview_write_html (GString *out, const GbOverview *overview);
 void gb_trace_reports_write_json (GString *out, const GPtrArray *reports);
 void gb_trace_reports_write_flat (GString *out, const GPtrArray *reports, GbTraceReportPart part,

@@ -2,8 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "model/base/gb-grid.h"
 #include "model/base/gb-text.h"
 #include "model/table/gb-format.h"
+#include "model/table/gb-trace-columns.h"
 
 #define LINE_WIDTH 100
 #define INDENT "     "
@@ -138,5 +140,86 @@ gb_trace_reports_write_text (GString *out, const GPtrArray *reports)
         append_paragraph (out, "  ", _ ("Not read:"), report->error->message);
       else
         append_report (out, report);
+    }
+}
+
+static void
+append_summary (GString *out, const GbEachTrace *trace, const GbTraceSummary *summary)
+{
+  append_line (out, "  ", trace->name);
+  if (summary == NULL)
+    {
+      append_paragraph (out, INDENT, _ ("Not read:"), trace->error->message);
+      return;
+    }
+
+  g_autoptr (GString) facts = g_string_new (summary->verdict_title);
+  g_autofree char *busy = gb_trace_summary_format_busy (summary);
+
+  for (GbTraceFact fact = GB_FACT_TRACE + 1; fact < GB_N_TRACE_FACTS; fact++)
+    if (*trace->facts[fact] != '\0')
+      g_string_append_printf (g_string_append (facts, " · "),
+                              fact == GB_FACT_OS_BUILD ? _ ("Windows build %s") : "%s", trace->facts[fact]);
+  if (*busy != '\0')
+    g_string_append_printf (g_string_append (facts, " · "), _ ("%s%% busy"), busy);
+  append_paragraph (out, INDENT, "", facts->str);
+  for (guint i = 0; i < summary->findings->len; i++)
+    {
+      const GbSummaryFinding *finding = &g_array_index (summary->findings, GbSummaryFinding, i);
+      g_autofree char *label = g_strdup_printf ("[%s]", gb_urgency_get_label (finding->urgency));
+
+      append_paragraph (out, INDENT, label, finding->title);
+    }
+}
+
+/* Paths and sentences would make a grid too wide. */
+static void
+append_by_trace (GString *out, const GbOverview *overview, GbOverviewPart part, const GbOverviewTable *table)
+{
+  for (guint i = 0; i < table->traces->len; i++)
+    {
+      const guint index = g_array_index (table->traces, guint, i);
+
+      if (part == GB_OVERVIEW_TRACES)
+        {
+          append_summary (out, gb_overview_get_trace (overview, index), overview->summaries->pdata[index]);
+          continue;
+        }
+      if (i == 0 || index != g_array_index (table->traces, guint, i - 1))
+        append_line (out, "  ", gb_overview_get_trace (overview, index)->name);
+      append_paragraph (out, INDENT, "", g_array_index (overview->trends->outliers, GbOutlier, i).text);
+    }
+}
+
+static void
+append_grid (GString *out, const GbOverviewTable *table)
+{
+  g_autoptr (GbGrid) grid = gb_grid_new (table->n_columns);
+
+  for (guint i = 0; i < table->n_numbers; i++)
+    gb_grid_align_right (grid, i);
+  for (guint i = 0; i < table->cells->len; i++)
+    gb_grid_add (grid, table->cells->pdata[i]);
+  gb_grid_append (grid, "  ", out);
+}
+
+void
+gb_overview_write_text (GString *out, const GbOverview *overview)
+{
+  for (guint i = 0; i < GB_N_OVERVIEW_PARTS; i++)
+    {
+      const GbOverviewPart part = gb_overview_order[i];
+      g_auto (GbOverviewTable) table = { 0 };
+
+      gb_overview_tabulate (overview, part, &table);
+      append_line (out, i > 0 ? "\n" : "", table.heading);
+      if (table.traces->len == 0)
+        append_line (out, "  ", table.silence);
+      else if (part == GB_OVERVIEW_TRACES || part == GB_OVERVIEW_OUTLIERS)
+        append_by_trace (out, overview, part, &table);
+      else
+        append_grid (out, &table);
+      if (table.more != NULL)
+        append_line (out, "  ", table.more);
     }
 }

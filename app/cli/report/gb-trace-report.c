@@ -10,6 +10,7 @@
 #include "model/analysis/health/gb-health.h"
 #include "model/analysis/machine/gb-facts.h"
 #include "model/table/gb-format.h"
+#include "model/trace/gb-folds.h"
 
 typedef struct
 {
@@ -206,24 +207,13 @@ gb_trace_report_make_command (const GbTraceReport *report, const GbFinding *find
   return g_string_free (command, FALSE);
 }
 
-/* The scheduler's frames, in which the stack of every wait ends. */
-static gboolean
-is_scheduler (const char *frame)
-{
-  static const char *const functions[] = {
-    "!SwapContext", "!KiSwapContext", "!KiSwapThread", "!KiCommitThreadWait", "!__schedule", "!schedule", NULL
-  };
-
-  return strchr (frame, '!') != NULL && g_strv_contains (functions, strchr (frame, '!'));
-}
-
 GPtrArray *
 gb_frames_shorten (const GPtrArray *frames, guint most)
 {
   GPtrArray *names = g_ptr_array_new ();
   guint end = frames->len;
 
-  while (end > 1 && is_scheduler (frames->pdata[end - 1]))
+  while (end > 1 && gb_frame_is_scheduler (frames->pdata[end - 1]))
     end--;
   for (guint i = end; i-- > 0 && names->len <= most;)
     if (i + 1 == end || !g_str_equal (frames->pdata[i], frames->pdata[i + 1]))

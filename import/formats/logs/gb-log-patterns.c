@@ -7,6 +7,7 @@
 #include "model/base/gb-encoding.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
+#include "model/base/gb-suggestion.h"
 #include "model/base/gb-text.h"
 
 #define MAX_EXPRESSION_BYTES 8192
@@ -164,8 +165,7 @@ set_key (const Parser *parser, const char *key, const char *value, GError **erro
     index++;
   if (keys[index] == NULL)
     {
-      g_set_error (error, GB_ERROR, GB_ERROR_DEFINITION, _ ("there is no key “%s”; the nearest is “%s”"), key,
-                   gb_text_nearest (key, keys));
+      gb_set_name_error (error, GB_ERROR_DEFINITION, key, keys, _ ("there is no key “%s”"), key);
       return FALSE;
     }
   if (parser->current == parser->general && (index == GB_LOG_RULE_ENTRY || index == GB_N_LOG_RULE_KINDS))

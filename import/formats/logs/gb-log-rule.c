@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/base/gb-error.h"
-#include "model/base/gb-text.h"
+#include "model/base/gb-suggestion.h"
 
 /* An expression that backtracks more than this does not match. */
 #define MATCH_LIMIT "(*LIMIT_MATCH=20000)"
@@ -66,9 +66,8 @@ rename_groups (const char *expression, GArray *groups, GError **error)
         group.field++;
       if (group.field == GB_N_LOG_FIELDS)
         {
-          g_set_error (error, GB_ERROR, GB_ERROR_DEFINITION,
-                       _ ("there is no field “%s”; the nearest is “%s”"), name,
-                       gb_text_nearest (name, field_names));
+          gb_set_name_error (error, GB_ERROR_DEFINITION, name, field_names, _ ("there is no field “%s”"),
+                             name);
           return NULL;
         }
       if (name != NULL)

@@ -111,9 +111,8 @@ write_note (GPtrArray *names)
     g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", (const char *) names->pdata[i]);
   if (names->len > MOST_LISTED)
     g_string_append_printf (list, _ (" and %u more"), names->len - MOST_LISTED);
-  return g_strdup_printf (ngettext ("%s has symbols on one side only, so it is compared as a whole.",
-                                    "%s have symbols on one side only, so each is compared as a whole.",
-                                    names->len),
+  return g_strdup_printf (_ ("Only one of the two traces has function names for %s. So that the rows match, "
+                             "that code is not split into functions in either."),
                           list->str);
 }
 
@@ -130,8 +129,9 @@ align_side (GbTrace **trace, const ModuleList *own, const ModuleList *other, GPt
       if (entry->value & HAS_NAMES && get_state (other, name) == HAS_FRAMES)
         {
           *gb_id_map_slot (&modules, entry->key) = TRUE;
-          g_ptr_array_add (
-            names, (gpointer) (g_str_equal (name, GB_UNKNOWN_CODE) ? _ ("Code outside any module") : name));
+          g_ptr_array_add (names, (gpointer) (g_str_equal (name, GB_UNKNOWN_CODE)
+                                                ? _ ("code outside any module (such as JIT code)")
+                                                : name));
         }
     }
   if (modules.size == 0)

@@ -23,12 +23,13 @@ gb_grade_get_name (GbGrade grade)
 }
 
 const char *
-gb_verdict_get_title (GbVerdict verdict)
+gb_health_get_title (const GbHealth *health)
 {
   static const char *const titles[] = { N_ ("Fit to analyse"), N_ ("Fit to analyse, with limits"),
                                         N_ ("Data was lost: analyse with care"), N_ ("Not fit to analyse") };
 
-  return _ (titles[verdict]);
+  return health->is_empty && health->verdict == GB_VERDICT_LIMITED ? _ ("Nothing to analyse")
+                                                                   : _ (titles[health->verdict]);
 }
 
 char *

@@ -177,6 +177,14 @@ observe_merging (GbHealth *health)
 }
 
 static void
+observe_emptiness (GbHealth *health)
+{
+  health->is_empty = TRUE;
+  observe (health, "empty", GB_GRADE_CAUTION, _ ("No events"),
+           g_strdup (_ ("The file holds little more than its header.")));
+}
+
+static void
 observe_files (GbHealth *health)
 {
   const GArray *sources = gb_trace_get_salvage (health->trace)->sources;
@@ -198,16 +206,14 @@ observe_files (GbHealth *health)
                           "their clocks agreed.")));
   if (gb_trace_get_info (health->trace)->n_events <= 2 * (guint64) sources->len &&
       !gb_table_is_recorded (&gb_table_generic_events, health->trace))
-    observe (health, "empty", GB_GRADE_CAUTION, _ ("No events"),
-             g_strdup (_ ("The file holds little more than its header.")));
+    observe_emptiness (health);
 }
 
 static void
 observe_log (GbHealth *health)
 {
   if (gb_trace_get_info (health->trace)->n_events == 0)
-    observe (health, "empty", GB_GRADE_CAUTION, _ ("No events"),
-             g_strdup (_ ("The file holds little more than its header.")));
+    observe_emptiness (health);
   else if (gb_store_count_rows (gb_trace_get_store (health->trace), "stack") == 0 &&
            !gb_trace_get_recorder (health->trace)->is_text_log)
     observe (health, "stacks", GB_GRADE_NOTE, _ ("No stacks"),
@@ -308,8 +314,9 @@ judge (GbHealth *health)
   if (worst < GB_GRADE_DAMAGE)
     {
       health->verdict = worst == GB_GRADE_CAUTION ? GB_VERDICT_LIMITED : GB_VERDICT_FIT;
-      health->summary = g_strdup (worst == GB_GRADE_CAUTION
-                                    ? _ ("The file is not damaged, but it may not answer every question.")
+      health->summary = g_strdup (
+        health->is_empty            ? _ ("The file is not damaged, but next to nothing was recorded.")
+        : worst == GB_GRADE_CAUTION ? _ ("The file is not damaged, but it may not answer every question.")
                                     : _ ("Nothing was lost, and the numbers can be trusted."));
       return;
     }

@@ -37,6 +37,7 @@ struct GbHealth
   GPtrArray *unreliable_tables;
   GbCpuFigures figures;
   gint64 lost_ns; /* how much of the full range has records missing */
+  gboolean is_empty;
   gboolean is_merged;
   gboolean is_idle;
   GPtrArray *advice; /* sentences */
@@ -57,7 +58,8 @@ void gb_health_free (GbHealth *health);
 /* The names that scripts see. */
 const char *gb_verdict_get_name (GbVerdict verdict);
 const char *gb_grade_get_name (GbGrade grade);
-const char *gb_verdict_get_title (GbVerdict verdict);
+/* The verdict, for people. */
+const char *gb_health_get_title (const GbHealth *health);
 
 /* The names of the unreliable tables and how their numbers err; NULL if there are none. */
 char *gb_health_describe_tables (const GbHealth *health);

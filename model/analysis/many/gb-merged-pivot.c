@@ -228,6 +228,25 @@ measure_field (const GbMergedPivot *pivot, const GbMergedRow *row, const GbField
                                                  : find_percentile (&measure, stretches, listed->len);
 }
 
+/* A trace of only some processes does not tell what its CPUs did the rest of the time. Beside traces of whole
+ * machines, that time would lower every share. */
+static double
+measure_cpu_time (const GbMergedPivot *pivot, const GArray *scope)
+{
+  double whole_ns = 0;
+  double partial_ns = 0;
+  double covered_ns = 0;
+
+  for (guint i = 0; i < scope->len; i++)
+    {
+      const GbPivotPart *part = get_part (pivot, g_array_index (scope, guint32, i));
+
+      *(part->covered_ns >= 0 ? &partial_ns : &whole_ns) += MAX (part->cpu_time_ns, 0);
+      covered_ns += MAX (part->covered_ns, 0);
+    }
+  return whole_ns > 0 ? whole_ns + covered_ns : partial_ns;
+}
+
 static GbValue
 to_base_units (const GbMergedPivot *pivot, const GbMergedRow *row, const GbField *field, guint index)
 {
@@ -238,8 +257,8 @@ to_base_units (const GbMergedPivot *pivot, const GbMergedRow *row, const GbField
     return row->amounts[index];
   if (type == GB_TYPE_PARENT_SHARE)
     whole = gb_value_to_double ((row->parent != NULL ? row->parent : row)->amounts[index]);
-  for (guint i = 0; type == GB_TYPE_CPU_SHARE && i < row->scope->len; i++)
-    whole += MAX (get_part (pivot, g_array_index (row->scope, guint32, i))->cpu_time_ns, 0);
+  else if (type == GB_TYPE_CPU_SHARE)
+    whole = measure_cpu_time (pivot, row->scope);
   return whole != 0 ? gb_value_from_real (100 * gb_value_to_double (row->amounts[index]) / whole)
                     : gb_value_from_cell (GB_NULL);
 }

@@ -7,7 +7,10 @@
 #include "model/analysis/compare/gb-compare-names.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-hash.h"
+#include "model/engine/gb-pass.h"
 #include "model/table/gb-variant.h"
+#include "model/tables/gb-table-precise.h"
+#include "model/tables/gb-table-sampled.h"
 
 #define SIGN_BIT (G_GUINT64_CONSTANT (1) << 63)
 /* Up to here, a double holds every whole number. */
@@ -29,6 +32,7 @@ typedef struct
   GPtrArray *words;
   GArray *cells; /* of one leaf */
   const GbField *inexact;
+  double covered_ns;
 } Maker;
 
 static gboolean
@@ -309,10 +313,40 @@ pack_part (const Maker *maker)
   for (guint i = 0; i < maker->words->len; i++)
     g_variant_builder_add_value (&words, pack (maker->words->pdata[i]));
   return g_variant_new (
-    "(d@ay@at@at@ataat)",
+    "(d@ay@at@at@ataatd)",
     gb_table_is_recorded (slice->table, slice->trace) ? gb_slice_get_cpu_time_ns (slice) : -1.0,
     g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, maker->texts->str, maker->texts->len + 1, 1),
-    pack (maker->nodes), pack (maker->weights), pack (maker->partials), &words);
+    pack (maker->nodes), pack (maker->weights), pack (maker->partials), &words, maker->covered_ns);
+}
+
+static gboolean
+add_up (const GbBlock *block, gpointer sum)
+{
+  for (guint32 i = 0; i < block->n_rows; i++)
+    *(double *) sum += block->cells[0][i] != GB_NULL ? (double) block->cells[0][i] : 0;
+  return TRUE;
+}
+
+static gboolean
+measure_covered_time (Maker *maker, GError **error)
+{
+  const GbSlice *slice = maker->pivot->slice;
+  const GbLayout *layout = &maker->pivot->layout;
+  guint field = layout->n_keys;
+
+  while (field < layout->n_fields && layout->fields[field].column->type != GB_TYPE_CPU_SHARE)
+    field++;
+  maker->covered_ns = -1;
+  if (field == layout->n_fields || !gb_trace_get_info (slice->trace)->is_partial ||
+      (slice->table != &gb_table_sampled && slice->table != &gb_table_precise))
+    return TRUE;
+
+  g_autoptr (GbSlice) all =
+    gb_slice_new_unchosen (slice->trace, slice->table, slice->range, (GbFilter){ 0 }, NULL, error);
+
+  maker->covered_ns = 0;
+  return all != NULL &&
+         gb_pass_read (&(GbPass){ all }, &layout->fields[field].column, 1, add_up, &maker->covered_ns, error);
 }
 
 static GVariant *
@@ -332,7 +366,7 @@ make_part (const GbMergePlan *merge, GbPivot *pivot, GError **error)
   const gboolean is_read =
     (merge->keeps_ids ||
      gb_compare_names_load (&maker.names, pivot->slice->trace, merge->thread_columns->len > 0, error)) &&
-    open_nodes (&maker, error);
+    measure_covered_time (&maker, error) && open_nodes (&maker, error);
 
   for (guint i = 0; i < gb_merge_plan_count_data (merge); i++)
     g_ptr_array_add (words, g_array_new (FALSE, FALSE, sizeof (guint64)));
@@ -374,12 +408,14 @@ gb_pivot_part_read (GbPivotPart *part, GVariant *variant)
   g_autoptr (GVariant) words = g_variant_get_child_value (variant, 5);
 
   *part = (GbPivotPart){ 0,
+                         0,
                          get_array (variant, 1),
                          get_array (variant, 2),
                          get_array (variant, 3),
                          get_array (variant, 4),
                          g_new (const guint64 *, g_variant_n_children (words)) };
   g_variant_get_child (variant, 0, "d", &part->cpu_time_ns);
+  g_variant_get_child (variant, 6, "d", &part->covered_ns);
   for (gsize i = 0; i < g_variant_n_children (words); i++)
     part->words[i] = get_array (words, i);
 }

@@ -27,6 +27,7 @@ typedef struct
 typedef struct
 {
   double cpu_time_ns; /* what its CPU shares are shares of; negative if it lacks the table */
+  double covered_ns;  /* how much of that it has rows for, if it has only some processes; else negative */
   const char *texts;
   const GbPartNode *nodes; /* the root first, and one more after the last */
   const double *weights;   /* for each leaf: the field that weighs the rows, without idle time */

@@ -3,6 +3,8 @@
 #include "model/analysis/findings/gb-top-lists.h"
 #include "model/analysis/rules/gb-findings.h"
 #include "model/base/gb-sort.h"
+#include "model/table/gb-format.h"
+#include <glib/gi18n.h>
 
 /* Those that are left out use under a hundredth of a percent each. */
 #define MOST_PROCESSES 10000
@@ -48,11 +50,11 @@ pack_checks (const GbFindings *findings)
 static int
 compare_busiest_first (gconstpointer a, gconstpointer b)
 {
-  return GB_COMPARE (((const GbSummaryProgram *) b)->percent, ((const GbSummaryProgram *) a)->percent);
+  return GB_COMPARE (((const GbSummaryProgram *) b)->time_ns, ((const GbSummaryProgram *) a)->time_ns);
 }
 
 static GVariant *
-pack_programs (const GArray *processes, const GbTraceInfo *info)
+pack_programs (const GArray *processes)
 {
   g_autoptr (GArray) programs = g_array_new (FALSE, FALSE, sizeof (GbSummaryProgram));
   g_autoptr (GHashTable) places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -61,20 +63,22 @@ pack_programs (const GArray *processes, const GbTraceInfo *info)
   for (guint i = 0; i < processes->len; i++)
     {
       const GbTopEntry *process = &g_array_index (processes, GbTopEntry, i);
-      const char *name = process->program != NULL ? process->program : "";
+      const char *name = process->is_interrupts     ? _ ("DPCs and interrupts")
+                         : process->program != NULL ? process->program
+                                                    : "";
       char *folded = g_ascii_strdown (name, -1);
       guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, folded));
 
       if (place == 0)
         place = g_array_append_vals (programs, &(GbSummaryProgram){ name }, 1)->len;
       g_hash_table_insert (places, folded, GUINT_TO_POINTER (place));
-      g_array_index (programs, GbSummaryProgram, place - 1).percent += 100 * process->share * info->n_cpus;
+      g_array_index (programs, GbSummaryProgram, place - 1).time_ns += process->time_ns;
     }
   g_array_sort (programs, compare_busiest_first);
-  g_variant_builder_init (&list, G_VARIANT_TYPE ("a(sd)"));
+  g_variant_builder_init (&list, G_VARIANT_TYPE ("a(sx)"));
   for (guint i = 0; i < programs->len; i++)
-    g_variant_builder_add (&list, "(@sd)", pack_text (g_array_index (programs, GbSummaryProgram, i).program),
-                           g_array_index (programs, GbSummaryProgram, i).percent);
+    g_variant_builder_add (&list, "(@sx)", pack_text (g_array_index (programs, GbSummaryProgram, i).program),
+                           g_array_index (programs, GbSummaryProgram, i).time_ns);
   return g_variant_builder_end (&list);
 }
 
@@ -89,10 +93,11 @@ gb_trace_summary_make (GbTrace *trace, GCancellable *cancellable, GError **error
 
   if (lists == NULL)
     return NULL;
-  return g_variant_new ("(uxud@a(ssuss)@a(sd)@as)", health->verdict, gb_range_length (info->recorded),
-                        info->n_cpus, info->is_partial ? -1.0 : 100 * lists->busy_share,
-                        pack_findings (findings), pack_programs (lists->processes, info),
-                        pack_checks (findings));
+  return g_variant_new ("(usxudd@a(ssuss)@a(sx)@as)", health->verdict, gb_health_get_title (health),
+                        gb_range_length (info->recorded), info->n_cpus,
+                        info->is_partial ? -1.0 : 100 * lists->busy_share,
+                        info->is_partial ? 100 * lists->busy_share : -1.0, pack_findings (findings),
+                        pack_programs (lists->processes), pack_checks (findings));
 }
 
 GbTraceSummary *
@@ -107,13 +112,17 @@ gb_trace_summary_read (GVariant *variant)
   *summary =
     (GbTraceSummary){ g_variant_ref (variant), .findings = g_array_new (FALSE, FALSE, sizeof finding),
                       .programs = g_array_new (FALSE, FALSE, sizeof program) };
-  g_variant_get (variant, "(uxuda(ssuss)a(sd)^a&s)", &summary->verdict, &summary->recorded_ns,
-                 &summary->n_cpus, &summary->busy_percent, &findings, &programs, &summary->checked_rules);
+  g_variant_get (variant, "(u&sxudda(ssuss)a(sx)^a&s)", &summary->verdict, &summary->verdict_title,
+                 &summary->recorded_ns, &summary->n_cpus, &summary->busy_percent,
+                 &summary->least_busy_percent, &findings, &programs, &summary->checked_rules);
   while (g_variant_iter_next (findings, "(&s&su&s&s)", &finding.rule, &finding.rule_title, &finding.urgency,
                               &finding.title, &finding.program))
     g_array_append_val (summary->findings, finding);
-  while (g_variant_iter_next (programs, "(&sd)", &program.program, &program.percent))
-    g_array_append_val (summary->programs, program);
+  while (g_variant_iter_next (programs, "(&sx)", &program.program, &program.time_ns))
+    {
+      program.percent = 100.0 * (double) program.time_ns / (double) MAX (summary->recorded_ns, 1);
+      g_array_append_val (summary->programs, program);
+    }
   return summary;
 }
 
@@ -127,6 +136,15 @@ gb_trace_summary_free (GbTraceSummary *summary)
   g_free (summary->checked_rules);
   g_variant_unref (summary->variant);
   g_free (summary);
+}
+
+char *
+gb_trace_summary_format_busy (const GbTraceSummary *summary)
+{
+  const double percent = MAX (summary->busy_percent, summary->least_busy_percent);
+  g_autofree char *number = percent >= 0 ? gb_format_real (percent, 1) : NULL;
+
+  return g_strconcat (summary->least_busy_percent >= 0 ? "≥ " : "", number, NULL);
 }
 
 const GbSummaryFinding *

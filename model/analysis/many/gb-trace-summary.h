@@ -17,6 +17,7 @@ typedef struct
 typedef struct
 {
   const char *program;
+  gint64 time_ns;
   double percent; /* of one CPU, over the recorded span */
 } GbSummaryProgram;
 
@@ -25,11 +26,13 @@ typedef struct
 {
   GVariant *variant;
   GbVerdict verdict;
+  const char *verdict_title;
   gint64 recorded_ns;
   guint32 n_cpus;
-  double busy_percent; /* negative if nothing tells how busy the machine was */
-  GArray *findings;    /* the most urgent first */
-  GArray *programs;    /* the busiest first */
+  double busy_percent;       /* negative if nothing tells how busy the machine was */
+  double least_busy_percent; /* of a trace of only some processes; else negative */
+  GArray *findings;          /* the most urgent first */
+  GArray *programs;          /* the busiest first */
   const char **checked_rules;
 } GbTraceSummary;
 
@@ -38,5 +41,8 @@ GVariant *gb_trace_summary_make (GbTrace *trace, GCancellable *cancellable, GErr
 GbTraceSummary *gb_trace_summary_read (GVariant *variant);
 /* @summary may be NULL. */
 void gb_trace_summary_free (GbTraceSummary *summary);
+/* How busy its CPUs were, for people: "7.8", "≥ 7.8" if it has only some processes, or "". */
+char *gb_trace_summary_format_busy (const GbTraceSummary *summary);
+
 /* NULL if nothing stands out, or @summary is NULL. */
 const GbSummaryFinding *gb_trace_summary_get_top (const GbTraceSummary *summary);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "model/analysis/findings/gb-scan.h"
 #include "model/base/gb-sort.h"
 #include "model/table/gb-format.h"
 
@@ -13,6 +14,10 @@
 /* In percentage points: of all CPUs, and of one. */
 #define LEAST_BUSY_EXCESS 15
 #define LEAST_PROGRAM_EXCESS 20
+/* Most traces lack most programs, so the same excess says little of one that seldom runs. */
+#define LEAST_RARE_PROGRAM_PERCENT 50
+/* In a trace of a moment, any program may have a large share. */
+#define LEAST_PROGRAM_NS (250 * GB_NS_PER_MS)
 
 static void
 clear_outlier (gpointer outlier)
@@ -79,10 +84,20 @@ count_findings (GArray *recurrences, const GPtrArray *summaries)
       }
 }
 
+static guint
+count_read (const GPtrArray *summaries)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < summaries->len; i++)
+    count += summaries->pdata[i] != NULL;
+  return count;
+}
+
 static void
 add_rare_findings (const GbTrends *trends, const GbRecurrence *rule, const GPtrArray *summaries)
 {
-  if (rule->program != NULL || rule->n_checked < GB_FEWEST_COMPARED ||
+  if (rule->program != NULL || count_read (summaries) < GB_FEWEST_COMPARED ||
       rule->traces->len > MAX (rule->n_checked / RARE_ONE_IN, 1))
     return;
   for (guint i = 0; i < rule->traces->len; i++)
@@ -96,7 +111,7 @@ add_rare_findings (const GbTrends *trends, const GbRecurrence *rule, const GPtrA
         g_array_append_vals (
           trends->outliers,
           &(GbOutlier){ trace, "finding", rule->rule, NAN, NAN,
-                        g_strdup_printf (_ ("%s; such a finding is in %u of %u traces"), finding->title,
+                        g_strdup_printf (_ ("%s (in %u of %u traces that could show it)"), finding->title,
                                          rule->traces->len, rule->n_checked) },
           1);
     }
@@ -119,8 +134,11 @@ find_median (GArray *numbers)
 
 /* @values has one for each trace, which is negative if the trace does not tell. */
 static void
-add_high_values (const GbTrends *trends, const double *values, guint count, const char *program)
+add_high_values (const GbTrends *trends, const GPtrArray *summaries, const double *values,
+                 const GbProgramTotal *total)
 {
+  const char *program = total != NULL ? total->program : NULL;
+  const guint count = summaries->len;
   g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (double));
 
   for (guint i = 0; i < count; i++)
@@ -135,15 +153,23 @@ add_high_values (const GbTrends *trends, const double *values, guint count, cons
     g_array_index (numbers, double, i) = fabs (g_array_index (numbers, double, i) - median);
 
   const double spread = DEVIATIONS * find_median (numbers);
-  const double least = program != NULL ? MAX (LEAST_PROGRAM_EXCESS, median) : LEAST_BUSY_EXCESS;
+  const gboolean is_rare = total != NULL && 2 * total->n_traces <= numbers->len;
+  const double least = is_rare           ? LEAST_RARE_PROGRAM_PERCENT
+                       : program != NULL ? MAX (LEAST_PROGRAM_EXCESS, median)
+                                         : LEAST_BUSY_EXCESS;
   g_autofree char *usual = gb_format_real (median, 0);
 
   for (guint i = 0; i < count; i++)
-    if (values[i] >= median + MAX (spread, least))
+    if (values[i] >= median + MAX (spread, least) &&
+        (program == NULL ||
+         values[i] / 100 * (double) ((const GbTraceSummary *) summaries->pdata[i])->recorded_ns >=
+           LEAST_PROGRAM_NS))
       {
         g_autofree char *own = gb_format_real (values[i], 0);
         char *text =
-          program != NULL
+          is_rare ? g_strdup_printf (_ ("%s used %s%% of one CPU, and ran in %u of %u traces"), program, own,
+                                     total->n_traces, numbers->len)
+          : program != NULL
             ? g_strdup_printf (_ ("%s used %s%% of one CPU; the median is %s%%"), program, own, usual)
             : g_strdup_printf (_ ("The CPUs were %s%% busy; the median is %s%%"), own, usual);
 
@@ -154,32 +180,40 @@ add_high_values (const GbTrends *trends, const double *values, guint count, cons
       }
 }
 
-/* With a NULL @program, of all CPUs. A program that did not run used nothing. */
+/* With a NULL @program, of all CPUs. One that a trace of the whole machine lacks used nothing. */
 static double
 get_percent (const GbTraceSummary *summary, const char *program)
 {
-  if (summary == NULL || summary->busy_percent < 0 || program == NULL)
+  if (summary == NULL || program == NULL)
     return summary != NULL ? summary->busy_percent : -1;
   for (guint i = 0; i < summary->programs->len; i++)
     if (g_ascii_strcasecmp (g_array_index (summary->programs, GbSummaryProgram, i).program, program) == 0)
       return g_array_index (summary->programs, GbSummaryProgram, i).percent;
-  return 0;
+  return summary->busy_percent >= 0 ? 0 : -1;
 }
 
+/* With a NULL @total, of all CPUs. */
 static void
-compare_cpu_use (const GbTrends *trends, const GPtrArray *summaries, const char *program)
+compare_cpu_use (const GbTrends *trends, const GPtrArray *summaries, const GbProgramTotal *total)
 {
   g_autofree double *values = g_new (double, (gsize) summaries->len + 1);
 
   for (guint i = 0; i < summaries->len; i++)
-    values[i] = get_percent (summaries->pdata[i], program);
-  add_high_values (trends, values, summaries->len, program);
+    values[i] = get_percent (summaries->pdata[i], total != NULL ? total->program : NULL);
+  add_high_values (trends, summaries, values, total);
+}
+
+static int
+compare_busiest_first (gconstpointer a, gconstpointer b)
+{
+  return GB_COMPARE (((const GbProgramTotal *) b)->time_ns, ((const GbProgramTotal *) a)->time_ns);
 }
 
 static void
-compare_programs (const GbTrends *trends, const GPtrArray *summaries)
+add_up_programs (GArray *totals, const GPtrArray *summaries)
 {
-  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  double all_ns = 0;
 
   for (guint i = 0; i < summaries->len; i++)
     {
@@ -188,12 +222,26 @@ compare_programs (const GbTrends *trends, const GPtrArray *summaries)
       for (guint j = 0; summary != NULL && j < summary->programs->len; j++)
         {
           const GbSummaryProgram *program = &g_array_index (summary->programs, GbSummaryProgram, j);
+          char *key = g_ascii_strdown (program->program, -1);
+          guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, key));
 
-          if (program->percent >= LEAST_PROGRAM_EXCESS &&
-              g_hash_table_add (seen, g_ascii_strdown (program->program, -1)))
-            compare_cpu_use (trends, summaries, program->program);
+          if (place == 0)
+            place = g_array_append_vals (totals, &(GbProgramTotal){ program->program }, 1)->len;
+          g_hash_table_insert (places, key, GUINT_TO_POINTER (place));
+
+          GbProgramTotal *total = &g_array_index (totals, GbProgramTotal, place - 1);
+
+          total->time_ns = gb_add_saturating (total->time_ns, program->time_ns);
+          total->n_traces++;
+          total->busiest_trace = program->time_ns > total->most_ns ? i : total->busiest_trace;
+          total->most_ns = MAX (total->most_ns, program->time_ns);
+          all_ns += (double) program->time_ns;
         }
     }
+  for (guint i = 0; i < totals->len; i++)
+    g_array_index (totals, GbProgramTotal, i).percent =
+      100 * (double) g_array_index (totals, GbProgramTotal, i).time_ns / all_ns;
+  g_array_sort (totals, compare_busiest_first);
 }
 
 /* The rule as a whole says nothing more if one program has all its traces. */
@@ -212,13 +260,13 @@ is_worth_listing (const GArray *recurrences, const GbRecurrence *recurrence)
 }
 
 static int
-compare_commonest_first (gconstpointer first, gconstpointer second)
+compare_most_urgent_first (gconstpointer first, gconstpointer second)
 {
   const GbRecurrence *a = first;
   const GbRecurrence *b = second;
 
-  return a->traces->len != b->traces->len ? GB_COMPARE (b->traces->len, a->traces->len)
-                                          : GB_COMPARE (b->urgency, a->urgency);
+  return a->urgency != b->urgency ? GB_COMPARE (b->urgency, a->urgency)
+                                  : GB_COMPARE (b->traces->len, a->traces->len);
 }
 
 static int
@@ -233,7 +281,8 @@ gb_trends_new (const GPtrArray *summaries)
   GbTrends *trends = g_new (GbTrends, 1);
   GArray *recurrences = g_array_new (FALSE, FALSE, sizeof (GbRecurrence));
 
-  *trends = (GbTrends){ g_array_new (FALSE, FALSE, sizeof (GbOutlier)), recurrences };
+  *trends = (GbTrends){ g_array_new (FALSE, FALSE, sizeof (GbOutlier)), recurrences,
+                        g_array_new (FALSE, FALSE, sizeof (GbProgramTotal)) };
   g_array_set_clear_func (trends->outliers, clear_outlier);
   g_array_set_clear_func (recurrences, clear_recurrence);
   count_findings (recurrences, summaries);
@@ -243,8 +292,11 @@ gb_trends_new (const GPtrArray *summaries)
     if (!is_worth_listing (recurrences, &g_array_index (recurrences, GbRecurrence, i)))
       g_array_remove_index (recurrences, i);
   compare_cpu_use (trends, summaries, NULL);
-  compare_programs (trends, summaries);
-  g_array_sort (recurrences, compare_commonest_first);
+  add_up_programs (trends->programs, summaries);
+  for (guint i = 0; i < trends->programs->len; i++)
+    if (g_array_index (trends->programs, GbProgramTotal, i).most_ns >= LEAST_PROGRAM_NS)
+      compare_cpu_use (trends, summaries, &g_array_index (trends->programs, GbProgramTotal, i));
+  g_array_sort (recurrences, compare_most_urgent_first);
   g_array_sort (trends->outliers, compare_traces);
   return trends;
 }
@@ -252,6 +304,7 @@ gb_trends_new (const GPtrArray *summaries)
 void
 gb_trends_free (GbTrends *trends)
 {
+  g_array_unref (trends->programs);
   g_array_unref (trends->outliers);
   g_array_unref (trends->recurrences);
   g_free (trends);

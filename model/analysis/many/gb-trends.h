@@ -29,8 +29,19 @@ typedef struct
 
 typedef struct
 {
+  const char *program;
+  gint64 time_ns;
+  double percent; /* of the CPU time that all programs used */
+  guint n_traces;
+  guint busiest_trace;
+  gint64 most_ns; /* in that one */
+} GbProgramTotal;
+
+typedef struct
+{
   GArray *outliers;    /* by trace */
-  GArray *recurrences; /* the commonest first */
+  GArray *recurrences; /* the most urgent first, and then the commonest */
+  GArray *programs;    /* GbProgramTotals, the busiest first */
 } GbTrends;
 
 /* @summaries has a GbTraceSummary or NULL for each trace, and must outlive the result. */

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/analysis/findings/gb-recorded-command.h"
 #include "model/analysis/rules/gb-rules.h"
 #include "model/base/gb-sort.h"
 
@@ -58,6 +59,37 @@ examine (GbRuleRun *run)
   return was_possible;
 }
 
+static gboolean
+is_about_other_program (const GbFinding *finding, GHashTable *command)
+{
+  return g_hash_table_size (command) > 0 && finding->process != NULL &&
+         !g_hash_table_contains (command, finding->process);
+}
+
+static int
+compare_command_first (gconstpointer a, gconstpointer b, gpointer command)
+{
+  return GB_COMPARE (is_about_other_program (*(GbFinding *const *) a, command),
+                     is_about_other_program (*(GbFinding *const *) b, command));
+}
+
+static void
+put_command_first (GbRuleRun *run)
+{
+  g_autoptr (GHashTable) command = gb_recorded_command_list_processes (run->trace, &run->error);
+
+  if (command == NULL)
+    return;
+  g_ptr_array_sort_with_data (run->findings, compare_command_first, command);
+  for (guint i = 0; i < run->findings->len; i++)
+    {
+      GbFinding *finding = run->findings->pdata[i];
+
+      if (is_about_other_program (finding, command))
+        finding->title = gb_say (run, _ ("Beside your command: %s"), finding->title);
+    }
+}
+
 GbFindings *
 gb_findings_new (GbTrace *trace, GCancellable *cancellable, GError **error)
 {
@@ -78,13 +110,15 @@ gb_findings_new (GbTrace *trace, GCancellable *cancellable, GError **error)
 
       g_array_append_val (findings->checks, check);
     }
+  g_ptr_array_sort (findings->items, compare_most_urgent_first);
+  if (run.error == NULL)
+    put_command_first (&run);
   if (run.error != NULL)
     {
       g_propagate_error (error, run.error);
       return NULL;
     }
   findings->near_miss = run.near_miss;
-  g_ptr_array_sort (findings->items, compare_most_urgent_first);
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&findings);
 }
 

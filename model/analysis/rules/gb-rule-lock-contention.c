@@ -2,13 +2,17 @@
 #include "model/analysis/findings/gb-hot-path.h"
 #include "model/analysis/rules/gb-rules.h"
 #include "model/analysis/waits/gb-table-locks.h"
+#include "model/table/gb-rows.h"
 #include "model/tables/gb-switch-columns.h"
 #include "model/tables/gb-table-precise.h"
+#include "model/trace/gb-folds.h"
 
 #define LEAST_NS (500 * GB_NS_PER_MS)
 #define URGENT_NS (5 * GB_NS_PER_S)
 /* How many threads must be waiting on average, from the first such wait to the last. */
 #define LEAST_LEVEL 0.25
+/* A thread that lost less than this share of what the first did met some other lock, by chance. */
+#define LEAST_WAITER_SHARE 0.01
 #define AMOUNT "Duration (in view)"
 
 static void
@@ -16,7 +20,11 @@ report (GbRuleRun *run, const GbScope *all, const GbRank *rank, const char *proc
 {
   const GbScope scope = gb_scope_narrow (run, (GbScope){ all->table, rank->extent }, "Process", process);
   g_autoptr (GbRanking) waiters = gb_ranking_new (run, &scope, "Thread", NULL, AMOUNT);
-  const guint n_waiters = waiters->ranks->len;
+  guint n_waiters = 0;
+
+  for (guint i = 0; i < waiters->ranks->len; i++)
+    n_waiters +=
+      gb_ratio (gb_ranking_get (waiters, i).total, gb_ranking_get (waiters, 0).total) >= LEAST_WAITER_SHARE;
   GbFinding *finding = gb_rule_run_add (run, process, rank->extent,
                                         rank->total >= URGENT_NS ? GB_URGENCY_HIGH : GB_URGENCY_MEDIUM,
                                         gb_ratio (rank->total, LEAST_NS));
@@ -37,6 +45,8 @@ report (GbRuleRun *run, const GbScope *all, const GbRank *rank, const char *proc
   gb_finding_add_duration (finding, "longest_wait_time", N_ ("Longest at once"), rank->most);
   finding->stack_label = _ ("Blocked Stack");
   gb_frames_append (run, gb_hot_path_find (run, &scope, "Waiter Stack", AMOUNT).key, finding->stack);
+  while (finding->stack->len > 1 && gb_frame_is_scheduler (finding->stack->pdata[finding->stack->len - 1]))
+    g_ptr_array_remove_index (finding->stack, finding->stack->len - 1);
   gb_finding_add_evidence (finding, &scope, "By Waiter and Releaser");
 }
 
@@ -49,6 +59,13 @@ examine (GbRuleRun *run)
     return FALSE;
 
   g_autoptr (GbRanking) processes = gb_ranking_new (run, &scope, "Process", NULL, AMOUNT);
+  g_autoptr (GbSlice) slice = run->error == NULL
+                                ? gb_slice_new_unchosen (run->trace, scope.table, scope.range,
+                                                         (GbFilter){ 0 }, run->cancellable, &run->error)
+                                : NULL;
+
+  if (slice != NULL && slice->source->caption != NULL && run->near_miss == NULL)
+    run->near_miss = gb_say (run, "%s", slice->source->caption);
 
   for (guint i = 0; i < processes->ranks->len; i++)
     {

@@ -215,6 +215,39 @@ check_one_computer (const GbTrace *trace, guint32 tid, const guint8 *are_candida
   return computers->len <= 1;
 }
 
+#define MOST_NAMED_THREADS 12
+
+/* People often give the id of a process. */
+static void
+refuse_thread (GbTrace *trace, guint tid, GError **error)
+{
+  g_autofree char *ending = g_strdup_printf (" (%u)", tid);
+  g_autoptr (GString) threads = g_string_new (NULL);
+  const char *process = NULL;
+  guint count = 0;
+
+  for (guint32 i = 0; i < gb_trace_get_info (trace)->n_threads; i++)
+    {
+      const char *title = gb_strings_get (gb_trace_get_strings (trace),
+                                          gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS, i));
+
+      if (strstr (title, ending) == NULL)
+        continue;
+      process = title;
+      if (count++ < MOST_NAMED_THREADS)
+        g_string_append_printf (threads, "%s%u", count > 1 ? ", " : "",
+                                (guint) gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_ID, i));
+    }
+  if (count > MOST_NAMED_THREADS)
+    g_string_append_printf (threads, _ (" and %u more"), count - MOST_NAMED_THREADS);
+  if (process != NULL)
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
+                 _ ("the trace has no thread %u; that is the process %s, with the threads %s"), tid, process,
+                 threads->str);
+  else
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("the trace has no thread %u"), tid);
+}
+
 gboolean
 gb_chain_choose_thread (GbSlice *states, gint64 tid, const char *owner, guint32 *thread,
                         GCancellable *cancellable, GError **error)
@@ -251,11 +284,11 @@ gb_chain_choose_thread (GbSlice *states, gint64 tid, const char *owner, guint32 
   if (n_candidates == 0 && tid > 0 && computer != NULL)
     g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("the trace has no thread %u on a computer “%s”"),
                  (guint) tid, computer);
-  else if (n_candidates == 0 && tid >= 0)
-    g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
-                 tid == 0 ? _ ("thread %u is the idle thread, which waits for nothing")
-                          : _ ("the trace has no thread %u"),
-                 (guint) tid);
+  else if (n_candidates == 0 && tid == 0)
+    g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("thread %u is the idle thread, which waits for nothing"),
+                 0);
+  else if (n_candidates == 0 && tid > 0)
+    refuse_thread (trace, (guint) tid, error);
   else if (n_candidates == 0)
     g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, _ ("there is no thread here that could wait"));
   return n_candidates > 0;

@@ -10,7 +10,8 @@ label_sign (gint64 sign, GString *out)
   gb_label_from_list (sign,
                       (const char *const[]){ "a lock’s function is on the stack",
                                              "the wait reason is that of a lock",
-                                             "the threads wake each other at one place", NULL },
+                                             "the threads wake each other at one place",
+                                             "three or more threads take turns", NULL },
                       out);
 }
 
