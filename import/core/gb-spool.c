@@ -14,6 +14,7 @@
 #define WINDOW_ROWS (3 * BLOCK_ROWS)
 /* Most spools get few rows or none, so a window starts small. */
 #define FIRST_WINDOW_ROWS 256
+#define PREFETCH_BYTES 512
 #define MAX_PATCHES (1u << 20)
 /* Each scratch file is closed once it has been read, so that the store can grow into its memory and its room.
  */
@@ -158,6 +159,7 @@ gb_spool_add (GbSpool *spool, guint64 *number)
     grow_window (spool);
   if (G_UNLIKELY (spool->n_rows % BLOCK_ROWS == 0))
     begin_block (spool);
+  __builtin_prefetch (spool->place + PREFETCH_BYTES, 1);
   *number = spool->n_rows++;
   spool->place += spool->row_bytes;
   return spool->place - spool->row_bytes;

@@ -162,11 +162,16 @@ gb_event_record_parse (const GbRecord *record, GbEventRecord *event)
 {
   GbEventKind *kind = &event->kind;
 
-  *event = (GbEventRecord){
-    .kind = { .version = record->version, .opcode = record->opcode, .pointer_size = record->pointer_size },
-    .payload = record->payload.data,
-    .payload_size = record->payload.size,
-  };
+  /* Field by field: zeroing the whole takes longer than the rest. */
+  *kind = (GbEventKind){ .version = record->version,
+                         .opcode = record->opcode,
+                         .pointer_size = record->pointer_size };
+  event->activity_id = event->related_activity_id = (GbGuid){ 0 };
+  event->sid = NULL;
+  event->sid_size = 0;
+  event->payload = record->payload.data;
+  event->payload_size = record->payload.size;
+  event->n_stacks = 0;
   switch (record->shape)
     {
     case GB_SHAPE_EVENT:
