@@ -1,5 +1,6 @@
 paint_sources = files(
   'paint/gb-axis.c',
+  'paint/gb-function-name.c',
   'paint/gb-paint-chart.c',
   'paint/gb-paint-flame.c',
   'paint/gb-paint-highlights.c',

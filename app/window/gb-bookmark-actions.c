@@ -3,13 +3,13 @@
 #include "import/gb-package.h"
 #include "widgets/controls/gb-dialogs.h"
 
-#define PANE_SHARE 0.33
-
 static void
 show_pane (GbWorkspaceView *self)
 {
   if (!gb_dock_is_shown (self->dock, "bookmarks") && !gb_dock_suggest (self->dock, "bookmarks", TRUE))
     gb_dock_show (self->dock, "bookmarks", TRUE);
+  gb_dock_fit (self->dock, "bookmarks", gb_bookmarks_pane_get_content (self->bookmarks));
+  gb_workspace_view_follow_code (self);
 }
 
 static void
@@ -46,7 +46,7 @@ gb_workspace_view_add_bookmarks (GbWorkspaceView *self)
   self->bookmarks = gb_bookmarks_pane_new (self->workspace, packaged);
   gb_dock_add (self->dock, "bookmarks", _ ("Bookmarks"), GTK_WIDGET (self->bookmarks), GB_EDGE_RIGHT, FALSE,
                self->actions);
-  gb_dock_set_share (self->dock, "bookmarks", PANE_SHARE);
+  gb_dock_fit (self->dock, "bookmarks", gb_bookmarks_pane_get_content (self->bookmarks));
   gb_signal_follow (self->bookmarks, "added", show_pane, self);
 }
 

@@ -13,8 +13,10 @@
 #define FOLDERS_KEY "source-folders"
 /* In a narrower window the graphs need the room. */
 #define ROOMY_WINDOW_WIDTH 1200
-/* In a lower one, a third pane would leave an issue's explanation only a line or two. */
+/* In a lower one, a third pane would leave the others only a line or two. */
 #define THREE_PANES_HEIGHT 1000
+/* If a zoom has so many rows and none has a stack, their stacks were not recorded. */
+#define TELLING_ROWS 200
 
 typedef struct
 {
@@ -182,9 +184,9 @@ offer_functions (gpointer view)
 
   if (self->is_syncing)
     return G_SOURCE_REMOVE;
-  const gboolean is_crowded = gb_dock_is_shown (self->dock, "issues") &&
-                              gb_dock_is_shown (self->dock, "details") &&
-                              gb_room_measure (self).height < THREE_PANES_HEIGHT;
+  const int n_others = gb_dock_is_shown (self->dock, "issues") + gb_dock_is_shown (self->dock, "details") +
+                       gb_dock_is_shown (self->dock, "bookmarks");
+  const gboolean is_crowded = n_others >= (gb_room_measure (self).height < THREE_PANES_HEIGHT ? 2 : 3);
 
   gb_dock_suggest (self->dock, "functions",
                    self->offers_functions && !is_crowded && find_stack_graph (self) != NULL);
@@ -219,7 +221,8 @@ on_functions_listed (GbWorkspaceView *self, GbFunctionList *list)
   const GbSlice *slice = stacks.slice;
 
   if (slice->n_rows < slice->n_rows_in_view ||
-      gb_range_length (slice->range) < gb_range_length (gb_trace_get_info (slice->trace)->recorded) ||
+      (slice->n_rows < TELLING_ROWS &&
+       gb_range_length (slice->range) < gb_range_length (gb_trace_get_info (slice->trace)->recorded)) ||
       g_ptr_array_find (self->stackless_tables, slice->table, NULL))
     return;
   g_ptr_array_add (self->stackless_tables, (gpointer) slice->table);

@@ -4,8 +4,6 @@
 #include "widgets/controls/gb-room.h"
 #include "widgets/panes/gb-details-pane.h"
 
-/* The pane's share of the window edge, when Details is on the same edge. */
-#define PANE_SHARE 0.36
 /* In a narrower window the graphs need the room, and the status bar names the first issue. */
 #define ROOMY_WINDOW_WIDTH 1400
 
@@ -78,6 +76,12 @@ on_rearranged (GbWorkspaceView *self)
 }
 
 static void
+fit_pane (GbWorkspaceView *self)
+{
+  gb_dock_fit (self->dock, "issues", gb_issues_pane_get_content (self->issues));
+}
+
+static void
 on_found (GbWorkspaceView *self, GbIssues *issues)
 {
   const GbFindings *findings = gb_issues_get_findings (issues);
@@ -86,8 +90,8 @@ on_found (GbWorkspaceView *self, GbIssues *issues)
   if (window == NULL || findings == NULL || findings->items->len == 0)
     return;
   gb_evidence_renew_tabs (self->workspace, findings);
-  if (gb_room_measure (self).width >= ROOMY_WINDOW_WIDTH)
-    gb_dock_suggest (self->dock, "issues", TRUE);
+  if (gb_room_measure (self).width >= ROOMY_WINDOW_WIDTH && gb_dock_suggest (self->dock, "issues", TRUE))
+    gb_workspace_view_follow_code (self);
 }
 
 GtkWidget *
@@ -99,7 +103,8 @@ gb_workspace_view_add_issues (GbWorkspaceView *self)
   self->issues = gb_issues_pane_new (issues);
   gb_dock_add (self->dock, "issues", _ ("Issues"), GTK_WIDGET (self->issues), GB_EDGE_RIGHT, FALSE,
                self->actions);
-  gb_dock_set_share (self->dock, "issues", PANE_SHARE);
+  fit_pane (self);
+  gb_signal_follow (self->issues, "resized", fit_pane, self);
   gb_signal_follow (issues, "changed", on_found, self);
   gb_signal_follow (self->dock, "rearranged", on_rearranged, self);
   gb_signal_follow (self->issues, "selected", on_selected, self);

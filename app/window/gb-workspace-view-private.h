@@ -17,6 +17,7 @@ struct _GbWorkspaceView
   GActionMap *actions;
   GbDock *dock;
   AdwTabView *tabs;
+  GtkWidget *tab_bar;
   GtkWidget *stack;
   GtkWidget *explorer;
   GtkWidget *assistant;

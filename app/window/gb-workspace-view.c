@@ -90,6 +90,21 @@ show_title (AdwTabPage *tab)
   adw_tab_page_set_title (tab, title->str);
 }
 
+/* A tab bar fades a long title out, which without a GPU is a cut with no sign. The end tells tabs apart. */
+static void
+ellipsize_titles (GtkWidget *widget)
+{
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_LABEL (child) && gtk_widget_get_layout_manager (widget) == NULL)
+      {
+        gtk_label_set_ellipsize (GTK_LABEL (child), PANGO_ELLIPSIZE_MIDDLE);
+        gtk_widget_set_layout_manager (widget, gtk_bin_layout_new ());
+      }
+    else
+      ellipsize_titles (child);
+}
+
 static AdwTabPage *
 find_or_make_tab (GbWorkspaceView *self, GbTab *own_tab)
 {
@@ -129,6 +144,7 @@ sync_tabs (GbWorkspaceView *self)
     adw_tab_view_set_selected_page (self->tabs, find_or_make_tab (self, current));
   for (int i = adw_tab_view_get_n_pages (self->tabs); i-- > (int) tabs->len;)
     adw_tab_view_close_page (self->tabs, adw_tab_view_get_nth_page (self->tabs, i));
+  ellipsize_titles (self->tab_bar);
   gtk_stack_set_visible_child_name (GTK_STACK (self->stack), current != NULL ? "tabs" : "empty");
   self->is_syncing = FALSE;
 
@@ -246,8 +262,6 @@ on_panes_rearranged (GbWorkspaceView *self)
 static GtkWidget *
 make_centre (GbWorkspaceView *self)
 {
-  GtkWidget *centre = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand", TRUE,
-                                    "vexpand", TRUE, NULL);
   GtkWidget *new_tab = g_object_new (GTK_TYPE_BUTTON, "label", _ ("_New Tab"), "use-underline", TRUE,
                                      "action-name", "win.new-tab", "halign", GTK_ALIGN_CENTER, NULL);
 
@@ -256,13 +270,7 @@ make_centre (GbWorkspaceView *self)
   adw_tab_view_remove_shortcuts (
     self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_HOME | ADW_TAB_VIEW_SHORTCUT_CONTROL_END |
                   ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_HOME | ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_END);
-  gtk_widget_add_css_class (
-    gb_ui_add (centre, g_object_new (
-                         ADW_TYPE_TAB_BAR, "view", self->tabs, "autohide", FALSE, "expand-tabs", FALSE,
-                         "end-action-widget",
-                         gb_ui_new_button ("tab-new-symbolic", _ ("New Tab (Ctrl+N)"), "win.new-tab"), NULL)),
-    "inline");
-  self->stack = gb_ui_add (centre, g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL));
+  self->stack = g_object_new (GTK_TYPE_STACK, "hexpand", TRUE, "vexpand", TRUE, NULL);
   gtk_widget_add_css_class (new_tab, "pill");
   gtk_stack_add_named (GTK_STACK (self->stack), GTK_WIDGET (self->tabs), "tabs");
   gtk_stack_add_named (
@@ -283,7 +291,18 @@ make_centre (GbWorkspaceView *self)
   gb_signal_follow (self->tabs, "notify::is-transferring-page", on_tab_drag, self);
   gb_signal_follow (self->tabs, "close-page", on_tab_closing, self);
   gb_signal_follow (self->tabs, "setup-menu", on_tab_menu, self);
-  return centre;
+  return self->stack;
+}
+
+static GtkWidget *
+make_tab_bar (GbWorkspaceView *self)
+{
+  GtkWidget *bar = g_object_new (
+    ADW_TYPE_TAB_BAR, "view", self->tabs, "autohide", FALSE, "expand-tabs", FALSE, "end-action-widget",
+    gb_ui_new_button ("tab-new-symbolic", _ ("New Tab (Ctrl+N)"), "win.new-tab"), NULL);
+
+  gtk_widget_add_css_class (bar, "inline");
+  return bar;
 }
 
 /* If the user has hidden it, only the first event brings it back. */
@@ -385,7 +404,10 @@ gb_workspace_view_new (GbWorkspace *workspace, GActionMap *actions)
   gb_workspace_view_add_profile_actions (self);
   gb_workspace_view_add_package_actions (self);
   gb_workspace_view_add_symbol_actions (self);
-  self->dock = GB_DOCK (gb_ui_add (self, GTK_WIDGET (gb_dock_new (make_centre (self)))));
+  GtkWidget *centre = make_centre (self);
+
+  self->tab_bar = make_tab_bar (self);
+  self->dock = GB_DOCK (gb_ui_add (self, GTK_WIDGET (gb_dock_new (self->tab_bar, centre))));
   gb_workspace_view_add_bookmarks (self);
 
   GtkWidget *issues_button = gb_workspace_view_add_issues (self);

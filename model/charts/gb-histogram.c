@@ -179,20 +179,29 @@ list_lines (const GbSeriesRows *rows)
   return lines;
 }
 
+static gboolean
+is_empty (const guint32 *counts, guint32 n_series, guint bin)
+{
+  for (gsize series = 0; series < n_series; series++)
+    if (counts[series * MOST_BINS + bin] > 0)
+      return FALSE;
+  return TRUE;
+}
+
+/* The bin of the zeros grows over the empty ones after it, which would take half of the axis. */
 static GbHistogram *
 trim (const Counting *counting, const guint32 *counts)
 {
   const guint32 n_series = counting->rows->n_series;
-  guint first = MOST_BINS;
-  guint end = 0;
+  const gboolean has_zeros = !is_empty (counts, n_series, 0);
+  guint first = 1;
+  guint end = counting->n_bins;
 
-  for (gsize i = 0; i < (gsize) n_series * MOST_BINS; i++)
-    if (counts[i] > 0)
-      {
-        first = MIN (first, i % MOST_BINS);
-        end = MAX (end, i % MOST_BINS + 1);
-      }
-  first = MIN (first, end);
+  while (end > 1 && is_empty (counts, n_series, end - 1))
+    end--;
+  while (first < end && is_empty (counts, n_series, first))
+    first++;
+  first -= has_zeros;
 
   const gsize n_bins = end - first;
   GbHistogram histogram = { counting->column, n_bins,
@@ -200,7 +209,11 @@ trim (const Counting *counting, const guint32 *counts)
                             g_new0 (guint32, n_series * n_bins + 1), n_series };
 
   for (gsize series = 0; series < n_series; series++)
-    memcpy (histogram.counts + series * n_bins, counts + series * MOST_BINS + first, n_bins * sizeof *counts);
+    for (gsize bin = 0; bin < n_bins; bin++)
+      histogram.counts[series * n_bins + bin] =
+        counts[series * MOST_BINS + (has_zeros && bin == 0 ? 0 : first + bin)];
+  if (has_zeros)
+    histogram.edges[0] = counting->edges[0];
   return g_memdup2 (&histogram, sizeof histogram);
 }
 

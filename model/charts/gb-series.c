@@ -10,7 +10,8 @@
 #include "model/pivot/gb-group-query.h"
 
 #define MAX_PLOTS 4
-/* A series under this share of the largest adds to Other, unless the user switched it on. */
+/* Where there are more series than colors, one under this share of the largest adds to Other, unless the user
+ * switched it on. */
 #define SMALL_SHARE 0.015
 #define MAX_CHOSEN_SERIES 64
 
@@ -271,11 +272,11 @@ choose_series (Charter *charter)
       Candidate *candidate = &g_array_index (candidates, Candidate, i);
       gboolean would_be_alone = i + 1 == candidates->len && data->n_in_other == 0;
 
-      if (small < 0 && candidate->node->has_work)
+      if (small < 0 && candidate->node->has_work && candidates->len > GB_N_SERIES_COLORS)
         small = candidate->size * SMALL_SHARE;
-      if (would_be_alone ||
-          (candidate->is_chosen ? data->series->len < MAX_CHOSEN_SERIES
-                                : data->series->len < GB_N_SERIES_COLORS && candidate->size >= small))
+      if (would_be_alone || (candidate->is_chosen ? data->series->len < MAX_CHOSEN_SERIES
+                                                  : data->series->len < GB_N_SERIES_COLORS &&
+                                                      (small < 0 || candidate->size >= small)))
         {
           candidate->series = data->series->len;
           add_series (charter, make_label (charter, candidate->node), candidate->node->path,

@@ -36,7 +36,9 @@ gb_pivot_find_heaviest (GbPivot *pivot, double least_share, const GbIdMap *expan
 
       if (node->kind != GB_NODE_FRAME)
         whole = weigh (pivot, node);
-      if (child == NULL || (node->kind == GB_NODE_FRAME && child->kind != GB_NODE_FRAME) ||
+      /* A key that was not recorded tells nothing more, and its column would only take room. */
+      if (child == NULL || (node->parent != NULL && node->n_children == 1 && child->key == GB_NULL) ||
+          (node->kind == GB_NODE_FRAME && child->kind != GB_NODE_FRAME) ||
           (child->kind == GB_NODE_FRAME && weigh (pivot, child) <= least_share * whole))
         break;
       node = child;

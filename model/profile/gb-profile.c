@@ -10,7 +10,7 @@ const GbAttribute gb_graph_attributes[] = {
   { "GraphHeight", GB_ATTRIBUTE_INTEGER, offsetof (GbGraphState, graph_height),
     .when_absent = GB_USUAL_GRAPH_HEIGHT },
   { GB_XML_PREFIX ":TableHeight", GB_ATTRIBUTE_INTEGER, offsetof (GbGraphState, table_height),
-    .when_absent = 220 },
+    .when_absent = GB_USUAL_TABLE_HEIGHT },
   { "IsMinimized", GB_ATTRIBUTE_BOOLEAN, offsetof (GbGraphState, is_minimized) },
   { GB_XML_PREFIX ":Maximized", GB_ATTRIBUTE_BOOLEAN, offsetof (GbGraphState, is_maximized) },
   { GB_XML_PREFIX ":Find", GB_ATTRIBUTE_TEXT, offsetof (GbGraphState, sought) },

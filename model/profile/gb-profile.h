@@ -5,6 +5,8 @@
 #include "model/profile/gb-preset.h"
 
 #define GB_USUAL_GRAPH_HEIGHT 190
+/* A table with this height has not been resized, and follows its rows. */
+#define GB_USUAL_TABLE_HEIGHT 220
 
 typedef enum
 {

@@ -18,12 +18,6 @@ gb_graph_show_hot_path (GbGraph *self)
   gb_graph_refresh (self, GB_AFTER_THIS_JOB);
 }
 
-gboolean
-gb_graph_shows_hot_path (GbGraph *self)
-{
-  return self->heaviest == GB_HEAVIEST_SHOWN;
-}
-
 static void
 add_marks (GbIdMap *expansion, const GbIdMap *marks)
 {

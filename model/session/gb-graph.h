@@ -70,8 +70,6 @@ void gb_graph_set_track_expansion (GbGraph *self, guint64 path, GbExpansion expa
 void gb_graph_open_heaviest (GbGraph *self);
 /* The same further down, once the first view is there. It selects nothing, and leaves nothing to be saved. */
 void gb_graph_show_hot_path (GbGraph *self);
-/* Until the user opens or closes a row. */
-gboolean gb_graph_shows_hot_path (GbGraph *self);
 
 const GbSelection *gb_graph_get_selection (GbGraph *self);
 /* The selection to change in place; gb_graph_end_select() must follow. */

@@ -6,6 +6,7 @@
 #include "widgets/controls/gb-details-view.h"
 #include "widgets/paint/gb-paint-histogram.h"
 #include "widgets/paint/gb-ticks.h"
+#include "widgets/table/gb-cell-text.h"
 #include "widgets/table/gb-cell.h"
 #include "widgets/table/gb-column-title.h"
 #include "widgets/table/gb-table-view.h"
@@ -19,10 +20,21 @@ is_in_sight (const GbColumns *columns, guint field)
          gb_columns_find (columns, place->x + place->width - 1) == place;
 }
 
+static GbWindow *
+start_at_hot_path (const char *size)
+{
+  g_autoptr (GKeyFile) settings = gb_settings_load ();
+
+  g_key_file_set_string (settings, "Window", "size", size);
+  g_key_file_set_boolean (settings, "Window", "open-at-hot-path", TRUE);
+  gb_settings_save (settings);
+  return gb_driver_start_demo ();
+}
+
 static void
 test_wide_preset (void)
 {
-  GbWindow *window = gb_driver_start_demo ();
+  GbWindow *window = start_at_hot_path ("1150;800;");
 
   gb_driver_send ("key ctrl+n ctrl+g");
   gb_driver_type ("Wait Analysis");
@@ -207,16 +219,16 @@ test_details_line_up (void)
   gb_driver_close (window);
 }
 
+static const GbColumnNeeds *
+get_needs (const GbColumns *columns, guint field)
+{
+  return &g_array_index (columns->needs, GbColumnNeeds, field);
+}
+
 static void
 test_laptop_columns (void)
 {
-  g_autoptr (GKeyFile) settings = gb_settings_load ();
-
-  g_key_file_set_string (settings, "Window", "size", "1366;768;");
-  g_key_file_set_boolean (settings, "Window", "open-at-hot-path", TRUE);
-  gb_settings_save (settings);
-
-  GbWindow *window = gb_driver_start_demo ();
+  GbWindow *window = start_at_hot_path ("1280;768;");
   const char *thread = "ShellExperienceHost.exe (4204): 4388 UI Thread";
   g_auto (GbCellPen) pen = { 0 };
 
@@ -224,11 +236,132 @@ test_laptop_columns (void)
   gb_driver_expect_rows ("InverseDct");
   for (guint field = 0; field < get_columns ()->plan->layout.n_fields; field++)
     g_assert_true (is_in_sight (get_columns (), field));
+  g_assert_cmpint (gb_columns_find_field (get_columns (), 0)->reach, >=,
+                   get_needs (get_columns (), 0)->content);
 
   gb_cell_pen_init (&pen, GTK_WIDGET (window), NULL, 0);
   gb_cell_draw_text (&pen, thread, gb_ink_for_name (thread), 0, 140, NULL);
   g_assert_true (g_regex_match_simple ("^She.*…: 4388 ", pango_layout_get_text (pen.layout), 0, 0));
   g_assert_cmpint (pango_layout_get_character_count (pen.layout), <, 32);
+  gb_driver_close (window);
+}
+
+/* Six keys are open, beside the Functions pane. */
+static void
+test_deep_keys_on_a_laptop (void)
+{
+  GbWindow *window = start_at_hot_path ("1366;768;");
+
+  gb_driver_send ("key ctrl+n ctrl+g");
+  gb_driver_type ("Wait Analysis\n");
+  gb_driver_expect_rows ("^Browser.exe (6120);");
+  g_assert_cmpint (gb_graph_get_view (gb_driver_get_graph (window))->chart->type, ==, GB_CHART_STACKED_LINE);
+  gb_driver_find ("Functions");
+  gb_driver_click (gb_driver_locate_row ("Browser.exe (6120)", 100));
+  gb_driver_send ("key asterisk");
+  gb_driver_expect_rows ("\n[Root];");
+  gb_driver_locate_header ("New Process", 0);
+
+  const GbColumns *columns = gb_table_view_get_columns (gb_driver_find_type (GB_TYPE_TABLE_VIEW));
+  const GbColumnPlace *second = gb_columns_find_field (columns, 1);
+
+  for (guint key = 0; key < columns->plan->layout.n_keys; key++)
+    g_assert_true (is_in_sight (columns, key) && !gb_columns_find_field (columns, key)->scrolls);
+  g_assert_true (is_in_sight (columns, gb_layout_find_weight (&columns->plan->layout)));
+  g_assert_cmpint (gb_columns_find_field (columns, 0)->reach, >=, get_needs (columns, 0)->content);
+  g_assert_cmpuint (gb_columns_find_cell (columns, second->x + 1, 0)->field, ==, 0);
+  g_assert_cmpuint (gb_columns_find_cell (columns, second->x + 1, 1)->field, ==, 1);
+  gb_driver_close (window);
+}
+
+static void
+test_blank_columns_give_way (void)
+{
+  GbWindow *window = start_at_hot_path ("1366;768;");
+
+  gb_driver_send ("key ctrl+n ctrl+g");
+  gb_driver_type ("UI Delays\n");
+  gb_driver_expect_rows ("^explorer.exe (4204);");
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.show-details", NULL);
+  gb_driver_find ("Details");
+  for (guint field = get_columns ()->plan->layout.n_keys; field < get_columns ()->plan->layout.n_fields;
+       field++)
+    g_assert_true (is_in_sight (get_columns (), field));
+  gb_driver_close (window);
+}
+
+static void
+test_titles_and_order (void)
+{
+  const GbColumn thread = { "Readying Thread Id" };
+  GbField fields[] = { { &thread, .sort = GB_SORT_DESCENDING, 3 },
+                       { &thread },
+                       { &thread, .sort = GB_SORT_ASCENDING, 0 } };
+  const GbLayout layout = { fields, G_N_ELEMENTS (fields) };
+
+  g_assert_cmpuint (gb_column_title_find_break (fields, ""), ==, strlen ("Readying"));
+  g_assert_cmpuint (gb_column_title_find_break (fields, "Max"), ==, 0);
+  g_assert_cmpuint (gb_column_title_get_sort_rank (&layout, 0), ==, 2);
+  g_assert_cmpuint (gb_column_title_get_sort_rank (&layout, 1), ==, 0);
+  g_assert_cmpuint (gb_column_title_get_sort_rank (&layout, 2), ==, 1);
+}
+
+/* In a little more room than @wanted takes. */
+static void
+expect_cut (const GbCellPen *pen, const char *name, const char *wanted)
+{
+  const int width = gb_cell_draw_text (pen, wanted, GB_INK_NORMAL, 0, GB_MAX_COLUMN_WIDTH, NULL) + 12;
+  gboolean is_cut = FALSE;
+
+  gb_cell_draw_text (pen, name, gb_ink_for_frame (name), 0, width, &is_cut);
+  g_assert_true (is_cut);
+  g_assert_true (g_str_has_prefix (pango_layout_get_text (pen->layout), wanted));
+}
+
+static void
+test_functions_keep_their_own_names (void)
+{
+  const char *managed = "mscorlib.dll!System.TimeZoneInfo::GetIsDaylightSavingsFromUtc";
+  GbWindow *window = gb_driver_start (NULL, NULL);
+  g_auto (GbCellPen) pen = { 0 };
+
+  gb_cell_pen_init (&pen, GTK_WIDGET (window), NULL, 0);
+  expect_cut (&pen, managed, "…System.TimeZoneInfo::GetIsDaylightSavingsFromUtc");
+  expect_cut (&pen, managed, "…TimeZoneInfo::GetIsDaylightSavingsFromUtc");
+  expect_cut (&pen, managed, "…GetIsDaylightSavingsFromUtc");
+  expect_cut (&pen, managed, "GetIsDay");
+  expect_cut (&pen, "app.exe!std::vector<std::string>::push_back", "…vector<std::string>::push_back");
+  expect_cut (&pen, "app.exe!Ns::Parse(System.String, Other::Type)", "app.exe!Ns::Parse(Sys");
+  expect_cut (&pen, "vmlinux!copy_page.isra.0", "copy_p");
+  expect_cut (&pen, "WindowsCodecs.dll!?", "Windows");
+  gb_driver_close (window);
+}
+
+static void
+test_a_column_has_one_unit (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+  g_autoptr (GString) cell = g_string_new (NULL);
+
+  gb_driver_send ("key ctrl+n ctrl+g");
+  gb_driver_type ("Wait Analysis\n");
+  gb_driver_expect_rows ("Waits 21,765 ms; Count: Waits 201; Ready 198 ms;");
+  gb_driver_expect_rows ("Waits 9,722 ms; Count: Waits 10; Ready 0.159 ms;");
+  gb_driver_expect_rows ("Waits 57.1 s;");
+  gb_driver_send ("key ctrl+n ctrl+g ctrl+a");
+  gb_driver_type ("Heap Allocations\n");
+  gb_driver_expect_rows (" KB");
+
+  const GbView *view = gb_graph_get_view (gb_driver_get_graph (window));
+
+  g_assert_cmpuint (view->outline->n_lines, >, 1);
+  for (guint32 i = 0; i < view->outline->n_lines; i++)
+    {
+      gb_cell_text_append (g_string_truncate (cell, 0), view,
+                           (GbLine[]){ gb_outline_get_line (view->outline, i) },
+                           gb_layout_find_weight (gb_view_get_layout (view)));
+      g_assert_true (g_str_has_suffix (cell->str, " KB"));
+    }
   gb_driver_close (window);
 }
 
@@ -282,6 +415,11 @@ main (int argc, char **argv)
   gb_test_add ("/window-columns/axes-have-one-unit", test_axes_have_one_unit);
   gb_test_add ("/window-columns/details-line-up", test_details_line_up);
   gb_test_add ("/window-columns/laptop", test_laptop_columns);
+  gb_test_add ("/window-columns/deep-keys-on-a-laptop", test_deep_keys_on_a_laptop);
+  gb_test_add ("/window-columns/blank-columns-give-way", test_blank_columns_give_way);
+  gb_test_add ("/window-columns/titles-and-order", test_titles_and_order);
+  gb_test_add ("/window-columns/functions-keep-their-own-names", test_functions_keep_their_own_names);
+  gb_test_add ("/window-columns/a-column-has-one-unit", test_a_column_has_one_unit);
   gb_test_add ("/window-columns/uncut-sums", test_uncut_sums);
   gb_test_add ("/window-columns/idle-is-last-at-every-level", test_idle_is_last_at_every_level);
   return gb_test_run ();

@@ -1,12 +1,16 @@
 /* How the window shares its room among panes and graphs. */
+#include "app/demo/gb-demo.h"
 #include "app/window/gb-settings.h"
 #include "tests/support/gb-driver.h"
 #include "tests/support/gb-schedule.h"
 #include "widgets/chart/gb-chart.h"
 #include "widgets/controls/gb-ui.h"
 #include "widgets/graph/gb-graph-panel.h"
+#include "widgets/panes/gb-bookmarks-pane.h"
 #include "widgets/panes/gb-explorer.h"
 #include "widgets/panes/gb-functions-pane.h"
+#include "widgets/panes/gb-issues-pane.h"
+#include "widgets/table/gb-legend.h"
 #include "widgets/table/gb-row-list.h"
 #include "widgets/table/gb-table-view.h"
 
@@ -70,6 +74,17 @@ get_focused_panel (GbWindow *window)
   return gtk_widget_get_ancestor (gtk_window_get_focus (GTK_WINDOW (window)), GB_TYPE_GRAPH_PANEL);
 }
 
+static GtkWidget *
+find_in (GtkWidget *widget, GType type)
+{
+  GtkWidget *found = G_OBJECT_TYPE (widget) == type ? widget : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = find_in (child, type);
+  return found;
+}
+
 static void
 test_laptop (void)
 {
@@ -123,8 +138,11 @@ test_functions_follow_the_tab (void)
   GbWindow *window = start_on_a_laptop ();
 
   g_assert_true (is_shown (window, "show-functions"));
+  const int width = measure (gb_driver_find_type (ADW_TYPE_TAB_BAR)).width;
+
   gb_driver_send ("key ctrl+n");
   g_assert_false (is_shown (window, "show-functions"));
+  g_assert_cmpint (measure (gb_driver_find_type (ADW_TYPE_TAB_BAR)).width, ==, width);
   gb_driver_send ("key ctrl+w");
   g_assert_true (is_shown (window, "show-functions"));
   gb_driver_close (window);
@@ -298,6 +316,8 @@ test_no_samples (void)
   gb_driver_expect_rows ("a.exe (100)");
   assert_holds (gtk_widget_get_tooltip_text (gtk_widget_get_parent (gb_driver_find ("No CPU Samples"))),
                 "wpr -start CPU");
+  g_assert_false (
+    pango_layout_is_ellipsized (gtk_label_get_layout (GTK_LABEL (gb_driver_find ("No CPU Samples")))));
   gb_driver_close (window);
 }
 
@@ -342,6 +362,14 @@ test_small_texts (void)
   int count;
 
   gb_driver_expect_rows ("% Idle");
+  gb_tab_set_title (gb_workspace_get_current (gb_window_get_workspace (window)),
+                    "Samples: ShellExperienceHost.exe 4388");
+  gb_driver_rest ();
+
+  GtkWidget *title = find_in (gb_driver_find ("Samples: ShellExperienceHost.exe 4388"), GTK_TYPE_LABEL);
+
+  g_assert_cmpint (measure (title).width, <=, measure (gtk_widget_get_parent (title)).width);
+  g_assert_true (pango_layout_is_ellipsized (gtk_label_get_layout (GTK_LABEL (title))));
   gtk_label_set_text (GTK_LABEL (label), "for 4.3 s or so");
 
   const PangoLogAttr *places =
@@ -353,6 +381,128 @@ test_small_texts (void)
   g_assert_cmpint (
     gtk_widget_get_height (gtk_widget_get_ancestor (gb_driver_find ("Catalog"), GTK_TYPE_POPOVER)), <, 600);
   gb_driver_send ("key Escape");
+  gb_driver_close (window);
+}
+
+static int
+count_lines_in_sight (GtkWidget *panel)
+{
+  GtkWidget *rows = find_in (find_in (panel, GB_TYPE_TABLE_VIEW), GB_TYPE_ROW_LIST);
+
+  return measure (rows).height / gb_row_list_get_row_height (rows);
+}
+
+static void
+test_tables_share_the_height (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+
+  gb_driver_send ("key ctrl+n ctrl+g");
+  gb_driver_type ("Wait Analysis\n");
+  gb_driver_send ("key ctrl+shift+t Down asterisk ctrl+g ctrl+a");
+  gb_driver_type ("UI Delays\n");
+  gb_driver_send ("key ctrl+shift+b");
+  gb_driver_get_graph (window);
+
+  GtkWidget *last = get_focused_panel (window);
+  GtkWidget *first = gtk_widget_get_prev_sibling (last);
+
+  g_assert_cmpint (count_lines_in_sight (first), >=, 14);
+  g_assert_cmpint (count_lines_in_sight (last), ==, 2);
+  /* Its one lane. */
+  g_assert_cmpint (measure (find_in (last, GB_TYPE_CHART)).height, <, 60);
+  expect_in_sight (last);
+  /* A height that the user chose stands. */
+  gb_graph_set_heights (get_graphs (window)->pdata[0], GB_USUAL_GRAPH_HEIGHT, 150);
+  g_assert_cmpint (measure (find_in (first, GB_TYPE_TABLE_VIEW)).height, ==, 150);
+  gb_driver_close (window);
+}
+
+static void
+test_added_gpu_shows_its_table (void)
+{
+  g_autofree char *path = gb_test_path ("game.etl");
+
+  g_assert_true (gb_demo_save (gb_demos_find ("game", NULL), path, NULL));
+
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_expect_rows ("Total");
+  gb_driver_send ("key ctrl+g");
+  gb_driver_type ("GPU Utilization\n");
+  g_assert_cmpstr (gb_graph_get_table (gb_driver_get_graph (window))->name, ==, "GPU Utilization Table");
+  g_assert_cmpint (count_lines_in_sight (get_focused_panel (window)), >=, 2);
+  g_assert_true (gtk_widget_get_mapped (find_in (get_focused_panel (window), GB_TYPE_CHART)));
+  gb_driver_close (window);
+}
+
+static void
+test_legend_keeps_to_series (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+
+  gb_driver_send ("key Down asterisk");
+  gb_driver_expect_rows ("\n[Root];");
+  gb_driver_expect_rows_in (GB_TYPE_LEGEND, "^Gallery.exe (7432)\nScanner.exe");
+  g_assert_cmpuint (gb_graph_get_view (gb_driver_get_graph (window))->chart->n_in_other, ==, 0);
+  /* A frame that is switched on joins it, and so does what is opened there. */
+  gb_driver_send ("key Down Down period");
+  gb_driver_expect_rows_in (GB_TYPE_LEGEND, "^Gallery.exe (7432)\nntdll.dll!RtlUserThreadStart\nScanner.exe");
+  gb_driver_click (gb_driver_locate (gb_driver_find_type (GB_TYPE_LEGEND), 0.04, 0.1));
+  gb_driver_expect_rows_in (GB_TYPE_LEGEND, "^Gallery.exe (7432)\n[Root]\n");
+  gb_driver_close (window);
+}
+
+static void
+expect_whole (GtkWidget *list)
+{
+  for (guint attempt = 0; measure (list).height != measure (gtk_widget_get_parent (list)).height; attempt++)
+    g_assert_cmpuint (attempt, <, 50);
+}
+
+static void
+test_lists_get_their_height (void)
+{
+  GbWindow *window = start_on_a_laptop ();
+
+  gb_driver_send ("key alt+b");
+  gb_driver_focus (gb_driver_find ("Name"));
+  gb_driver_type ("Slow start\n");
+  gb_driver_focus (window);
+
+  GtkWidget *bookmarks = gb_bookmarks_pane_get_content (gb_driver_find_type (GB_TYPE_BOOKMARKS_PANE));
+
+  expect_whole (bookmarks);
+  g_assert_true (is_shown (window, "show-functions"));
+  g_assert_cmpint (measure (bookmarks).height, <, 100);
+  gb_driver_click_on ("3 Issues");
+  expect_hidden (window, "show-functions");
+  expect_whole (gb_issues_pane_get_content (gb_driver_find_type (GB_TYPE_ISSUES_PANE)));
+  gb_driver_click_on ("What Was Checked");
+  gb_driver_find ("Looked For");
+  gb_driver_close (window);
+}
+
+static void
+test_ruler_stays (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+  const int top = gb_driver_locate (gb_driver_find ("Back (Alt+Left)"), 0, 0).y;
+
+  gb_driver_send ("key ctrl+n ctrl+g");
+  gb_driver_type ("Histogram of Waits\n");
+  gb_driver_expect_rows ("^Browser.exe (6120);");
+  g_assert_cmpint (gb_driver_locate (gb_driver_find ("Back (Alt+Left)"), 0, 0).y, ==, top);
+
+  /* The zeros are next to the shortest wait, and no empty bins lie between. */
+  const GbHistogram *histogram = gb_graph_get_view (gb_driver_get_graph (window))->chart->histogram;
+  guint64 count = 0;
+
+  for (guint bin = 0; bin < histogram->n_bins; bin++)
+    count += gb_histogram_count (histogram, bin);
+  g_assert_cmpuint (count, >=, 678);
+  g_assert_cmpint (histogram->edges[0], <, 0);
+  g_assert_true (gb_histogram_count (histogram, 0) > 0 && gb_histogram_count (histogram, 1) > 0);
   gb_driver_close (window);
 }
 
@@ -375,5 +525,10 @@ main (int argc, char **argv)
   gb_test_add ("/room/empty-graph-takes-a-line", test_empty_graph_takes_a_line);
   gb_test_add ("/room/lacking-schemas", test_lacking_schemas);
   gb_test_add ("/room/small-texts", test_small_texts);
+  gb_test_add ("/room/tables-share-the-height", test_tables_share_the_height);
+  gb_test_add ("/room/added-gpu-shows-its-table", test_added_gpu_shows_its_table);
+  gb_test_add ("/room/legend-keeps-to-series", test_legend_keeps_to_series);
+  gb_test_add ("/room/lists-get-their-height", test_lists_get_their_height);
+  gb_test_add ("/room/ruler-stays", test_ruler_stays);
   return gb_test_run ();
 }

@@ -49,6 +49,8 @@ test_solve_the_demo (void)
   gb_driver_expect_rows ("^Scanner.exe (2916): 3020 Scan Queue; ");
   gb_driver_expect_rows ("\nWaiting: Network; Duration (in view) 450 ms");
   gb_driver_expect_rows ("afd.sys is on the readying stack");
+  gb_driver_expect_rows ("; Holds Up " UI_THREAD "; Start Time 2.0");
+  gb_driver_expect_rows ("; Holds Up Scanner.exe (2916): 3020 Scan Queue; ");
   g_assert_cmpuint (gb_graph_get_tracks (gb_driver_get_graph (window))->n_threads, ==, 3);
 
   /* The scanner's run, and its stacks. */

@@ -292,7 +292,7 @@ work_everywhere (Bench *bench)
   zoom (bench, "First tab");
   work_in (bench, &gb_table_sampled, NULL, "Sampled", FALSE);
   work_in (bench, &gb_table_precise, NULL, "Precise", TRUE);
-  work_in (bench, &gb_table_precise, "Wait Analysis", "Wait Analysis", FALSE);
+  work_in (bench, &gb_table_precise, "Histogram of Waits", "Histogram of Waits", FALSE);
   work_in (bench, &gb_table_thread_states, NULL, "Thread States", FALSE);
   list_functions (bench);
   work_in_timeline (bench);
@@ -319,7 +319,7 @@ show_four_graphs (Bench *bench)
     }
   add_graph (bench, &gb_table_sampled, NULL, "Two graphs");
   add_graph (bench, &gb_table_precise, NULL, "Three graphs");
-  add_graph (bench, &gb_table_precise, "Wait Analysis", "Four graphs");
+  add_graph (bench, &gb_table_precise, "Histogram of Waits", "Four graphs");
   zoom (bench, "Four graphs");
 }
 

@@ -196,6 +196,24 @@ test_frozen_window (void)
   assert_verdict (&story, 20000, FOUND);
 }
 
+/* The busy process is further over its threshold. */
+static void
+test_a_freeze_comes_first (void)
+{
+  GbCase story = gb_case_new (2);
+
+  gb_case_run (&story, 1, 201, 0, 8000, FRAMES (APP));
+  gb_write_ui_delay (story.session, BY (100, 8600), TRUE, 500, "Edit");
+
+  g_autoptr (GbFindings) findings = gb_case_judge (&story, 9000);
+  const GbFinding *second = findings->items->pdata[findings->items->len - 1];
+
+  g_assert_cmpstr (gb_case_get_first (findings)->rule, ==, "frozen-window");
+  g_assert_cmpstr (second->rule, ==, "busy-process");
+  g_assert_cmpint (second->urgency, ==, gb_case_get_first (findings)->urgency);
+  g_assert_cmpfloat (second->excess, >, gb_case_get_first (findings)->excess);
+}
+
 static void
 test_frozen_window_leaves_room_for_its_chain (void)
 {
@@ -260,7 +278,7 @@ test_real_freeze (void)
 
   g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
   g_autoptr (GbFindings) findings = gb_findings_new (trace, NULL, NULL);
-  const GbFinding *freeze = findings->items->pdata[1];
+  const GbFinding *freeze = findings->items->pdata[0];
   g_autoptr (GbRows) chain =
     gb_rows_open (freeze->evidence[1].scope.table, trace, "5984 0 17000000000", NULL, NULL);
 
@@ -281,6 +299,7 @@ main (int argc, char **argv)
   gb_test_add ("/wait-rules/filter-events", test_filter_named_by_its_events);
   gb_test_add ("/wait-rules/chain", test_a_chain_is_told_once);
   gb_test_add ("/wait-rules/frozen-window", test_frozen_window);
+  gb_test_add ("/wait-rules/a-freeze-comes-first", test_a_freeze_comes_first);
   gb_test_add ("/wait-rules/room-for-the-chain", test_frozen_window_leaves_room_for_its_chain);
   gb_test_add ("/wait-rules/boot-demo", test_boot_demo);
   gb_test_add ("/wait-rules/real-freeze", test_real_freeze);

@@ -215,7 +215,7 @@ test_histogram (void)
     }
 
   g_autoptr (GbTrace) trace = gb_fixture_open (writer);
-  g_autoptr (GbGraph) graph = open_graph (trace, &gb_table_precise, "Wait Analysis");
+  g_autoptr (GbGraph) graph = open_graph (trace, &gb_table_precise, "Histogram of Waits");
   const GbHistogram *histogram = gb_fixture_settle (graph)->chart->histogram;
   guint64 total = 0;
 

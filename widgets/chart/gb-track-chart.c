@@ -19,6 +19,12 @@ gb_track_chart_get_grid (GbTrackChart *self)
                        floor (gtk_adjustment_get_value (self->scroll)), gtk_widget_get_height (self->area) };
 }
 
+int
+gb_track_chart_measure_need (GbTrackChart *self)
+{
+  return (int) ((gb_graph_get_tracks (self->graph)->rows->len + 1.0) * gb_track_chart_get_grid (self).pitch);
+}
+
 guint32
 gb_track_chart_get_cursor (GbTrackChart *self)
 {

@@ -11,3 +11,6 @@ GtkWidget *gb_track_chart_new (GbGraph *graph);
 
 /* Where a row of the present view is at a time, in the widget. */
 graphene_point_t gb_track_chart_locate (GbTrackChart *self, guint32 row, gint64 time_ns);
+
+/* Of all the rows of the present view, which must have tracks, and of one more. */
+int gb_track_chart_measure_need (GbTrackChart *self);

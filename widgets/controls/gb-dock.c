@@ -12,6 +12,8 @@
 #define HANDLE_SIZE 4
 /* The share of an edge that the first of two panes gets. */
 #define FIRST_SHARE 0.64
+/* Of an even share of its edge, the most that a pane gets which fits its content. */
+#define MOST_FITTED_SHARE 0.9
 
 typedef struct
 {
@@ -21,7 +23,7 @@ typedef struct
   GbEdge edge;
   gboolean shown;
   GSimpleAction *action;
-  double share;
+  GtkWidget *list;    /* whose height it fits; may be NULL */
   gboolean is_chosen; /* the user has shown, hidden or moved it, now or before */
 } Pane;
 
@@ -48,6 +50,29 @@ get_edge (const GbDock *self, GbEdge edge)
 }
 
 static int
+choose_length (const Pane *pane, int length)
+{
+  const GbDock *dock = pane->dock;
+  int n_shown = 0;
+  int natural;
+
+  if (pane->list == NULL || pane->edge == GB_EDGE_BOTTOM)
+    return (int) (length * FIRST_SHARE);
+
+  for (guint i = 0; i < dock->panes->len; i++)
+    n_shown += ((const Pane *) dock->panes->pdata[i])->shown &&
+               ((const Pane *) dock->panes->pdata[i])->edge == pane->edge;
+  const int around =
+    gtk_widget_get_height (pane->frame) - gtk_widget_get_height (gtk_widget_get_parent (pane->list));
+
+  gtk_widget_measure (pane->list, GTK_ORIENTATION_VERTICAL, gtk_widget_get_width (pane->frame), NULL,
+                      &natural, NULL, NULL);
+  return MIN (
+    around + natural,
+    (int) (MOST_FITTED_SHARE * gtk_widget_get_height (get_edge (dock, pane->edge)) / MAX (n_shown, 1)));
+}
+
+static int
 get_length (GtkPaned *split)
 {
   return gtk_orientable_get_orientation (GTK_ORIENTABLE (split)) == GTK_ORIENTATION_HORIZONTAL
@@ -64,8 +89,8 @@ place_divider (GtkWidget *widget, GdkFrameClock *clock, gpointer first)
 
   if (length == 0)
     return G_SOURCE_CONTINUE;
-  gtk_paned_set_position (GTK_PANED (widget), first == NULL ? length - size - HANDLE_SIZE
-                                                            : (int) (length * ((const Pane *) first)->share));
+  gtk_paned_set_position (GTK_PANED (widget),
+                          first == NULL ? length - size - HANDLE_SIZE : choose_length (first, length));
   g_object_set_data (G_OBJECT (widget), SIZE_KEY, NULL);
   return G_SOURCE_REMOVE;
 }
@@ -107,11 +132,11 @@ fill_edge (GbDock *self, GbEdge edge)
         content = pane->frame;
       else
         {
-          content =
-            g_object_new (GTK_TYPE_PANED, "orientation",
-                          edge == GB_EDGE_BOTTOM ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL,
-                          "start-child", pane->frame, "end-child", content, "wide-handle", TRUE,
-                          "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
+          content = g_object_new (
+            GTK_TYPE_PANED, "orientation",
+            edge == GB_EDGE_BOTTOM ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, "start-child",
+            pane->frame, "end-child", content, "wide-handle", TRUE, "shrink-start-child", FALSE,
+            "shrink-end-child", FALSE, "resize-start-child", pane->list == NULL, NULL);
           gtk_widget_add_tick_callback (content, place_divider, (gpointer) pane, NULL);
         }
     }
@@ -219,10 +244,9 @@ gb_dock_add (GbDock *self, const char *id, const char *title, GtkWidget *content
   GtkWidget *header = gb_ui_add (frame, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 0, "pane-header"));
   Pane *pane = g_new (Pane, 1);
 
-  *pane = (Pane){ self,       id,
-                  frame,      edge,
-                  shown,      g_simple_action_new_stateful (action_name, NULL, g_variant_new_boolean (shown)),
-                  FIRST_SHARE };
+  *pane =
+    (Pane){ self, id,    frame,
+            edge, shown, g_simple_action_new_stateful (action_name, NULL, g_variant_new_boolean (shown)) };
   g_ptr_array_add (self->panes, pane);
   g_object_set_data (G_OBJECT (frame), PANE_KEY, pane);
   g_signal_connect (pane->action, "change-state", G_CALLBACK (on_show), pane);
@@ -248,9 +272,15 @@ find_pane (const GbDock *self, const char *id)
 }
 
 void
-gb_dock_set_share (GbDock *self, const char *id, double share)
+gb_dock_fit (GbDock *self, const char *id, GtkWidget *list)
 {
-  find_pane (self, id)->share = share;
+  Pane *pane = find_pane (self, id);
+  GtkWidget *split = gtk_widget_get_parent (pane->frame);
+
+  pane->list = list;
+  if (split != NULL && split != GTK_WIDGET (self->splits[pane->edge]) &&
+      gtk_paned_get_start_child (GTK_PANED (split)) == pane->frame)
+    gtk_widget_add_tick_callback (split, place_divider, pane, NULL);
 }
 
 static void
@@ -384,7 +414,7 @@ gb_dock_init (GbDock *self)
 }
 
 GbDock *
-gb_dock_new (GtkWidget *centre)
+gb_dock_new (GtkWidget *top, GtkWidget *centre)
 {
   static const GbEdge inside_out[] = { GB_EDGE_BOTTOM, GB_EDGE_RIGHT, GB_EDGE_LEFT };
   GbDock *self = g_object_new (GB_TYPE_DOCK, "vexpand", TRUE, NULL);
@@ -393,6 +423,14 @@ gb_dock_new (GtkWidget *centre)
     {
       GbEdge edge = inside_out[i];
 
+      if (edge == GB_EDGE_LEFT)
+        {
+          GtkWidget *box = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 0, NULL);
+
+          gb_ui_add (box, top);
+          gb_ui_add (box, centre);
+          centre = box;
+        }
       /* A narrow handle takes the clicks within some 15 pixels of it, which is where a table's expanders are.
        */
       centre = g_object_new (GTK_TYPE_PANED, "wide-handle", TRUE, "orientation",

@@ -15,12 +15,14 @@ typedef enum
   GB_N_EDGES
 } GbEdge;
 
-GbDock *gb_dock_new (GtkWidget *centre);
+/* @top lies over the centre and the right edge, so it keeps its width while the panes there come and go. */
+GbDock *gb_dock_new (GtkWidget *top, GtkWidget *centre);
 /* Adds the action "show-<id>" to @actions. @id must be static. Panes show after gb_dock_load(). */
 void gb_dock_add (GbDock *self, const char *id, const char *title, GtkWidget *content, GbEdge edge,
                   gboolean shown, GActionMap *actions);
-/* The share of its edge that the pane starts with, if others come after it there. */
-void gb_dock_set_share (GbDock *self, const char *id, double share);
+/* From now on the pane takes only the height that @list needs in its scrolled window, if others come below
+ * it. Call it again when that has changed. */
+void gb_dock_fit (GbDock *self, const char *id, GtkWidget *list);
 
 void gb_dock_show (GbDock *self, const char *id, gboolean shown);
 /* Shows or hides the pane without saving that, and only if the user has never shown, hidden or moved it.

@@ -185,6 +185,15 @@ gb_ui_new_scroller (GtkWidget *child)
 }
 
 GtkWidget *
+gb_ui_new_list_scroller (GtkWidget *child)
+{
+  GtkWidget *scroller = gb_ui_new_scroller (child);
+
+  gtk_scrolled_window_set_overlay_scrolling (GTK_SCROLLED_WINDOW (scroller), FALSE);
+  return scroller;
+}
+
+GtkWidget *
 gb_ui_add (gpointer box, GtkWidget *child)
 {
   gtk_box_append (box, child);

@@ -31,6 +31,8 @@ GtkWidget *gb_ui_new_box (GtkOrientation orientation, int spacing, const char *s
 /* Scrolls @child up and down, following the focus, and takes all the room that it can get. If @child has no
  * control it takes the focus itself: were it not focusable, GTK 4.8 would stop Tab there for good. */
 GtkWidget *gb_ui_new_scroller (GtkWidget *child);
+/* The same, with a scrollbar that shows whenever there is more. */
+GtkWidget *gb_ui_new_list_scroller (GtkWidget *child);
 /* Appends @child to a GtkBox, and returns it. */
 GtkWidget *gb_ui_add (gpointer box, GtkWidget *child);
 void gb_ui_empty_box (GtkWidget *box);

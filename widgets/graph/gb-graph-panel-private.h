@@ -12,6 +12,9 @@ struct _GbGraphPanel
   GtkWindow *editor; /* weak */
   gboolean is_custom;
   gboolean fills;
+  gboolean shares;
+  int lanes_need; /* the most height that its lanes or tracks have had; 0 with none, -1 once the user has set
+                     one */
   GbChartType chart_before_flame;
   int flame_need; /* the height that its flame graph has asked for; -1 once the user has set one */
   int maximized_chart_height; /* 0 until the user sets one */

@@ -17,9 +17,11 @@
 #include "widgets/graph/gb-stack-bar.h"
 #include "widgets/graph/gb-thread-bar.h"
 #include "widgets/table/gb-legend.h"
+#include "widgets/table/gb-row-list.h"
 #include "widgets/table/gb-table-view.h"
 
 #define LEAST_CHART_HEIGHT 70
+#define LEAST_LANES_HEIGHT 50
 #define LEAST_TABLE_HEIGHT 130
 /* A flame graph needs more height than a chart over time. */
 #define FLAME_STRETCH 1.75
@@ -50,13 +52,6 @@ static GbChartType
 get_chart_type (GbGraphPanel *self)
 {
   return self->is_custom ? GB_CHART_FLAME : gb_graph_get_state (self->graph)->preset->chart_type;
-}
-
-gboolean
-gb_graph_panel_hides_time (GbGraphPanel *self)
-{
-  return gtk_widget_get_visible (self->chart_row) &&
-         (get_chart_type (self) == GB_CHART_FLAME || get_chart_type (self) == GB_CHART_HISTOGRAM);
 }
 
 static double
@@ -139,10 +134,22 @@ get_chart_height (GbGraphPanel *self)
                              gb_graph_panel_shows_flame (self) ? self->flame_need : 0);
 
   if (!gb_graph_panel_is_maximized (self))
-    return height;
+    return MIN (MAX (height, LEAST_CHART_HEIGHT),
+                self->lanes_need > 0 ? MAX (self->lanes_need, LEAST_LANES_HEIGHT) : MOST_HEIGHT);
   if (self->maximized_chart_height > 0)
     return self->maximized_chart_height;
   return MAX (height, MAXIMIZED_CHART_SHARE * gb_room_measure (self).height * gb_room_get_text_scale ());
+}
+
+/* -1 to go by its lines. */
+static int
+get_table_height (GbGraphPanel *self)
+{
+  const int height = gb_graph_get_state (self->graph)->table_height;
+
+  if (self->shares && (self->fills || height == GB_USUAL_TABLE_HEIGHT))
+    return -1;
+  return self->fills ? LEAST_TABLE_HEIGHT : CLAMP (height, LEAST_TABLE_HEIGHT, MOST_HEIGHT);
 }
 
 static void
@@ -166,10 +173,10 @@ arrange (GbGraphPanel *self)
                          (!has_table && gtk_widget_get_focus_child (self->table) != NULL);
 
   g_object_set (self->chart_row, "visible", has_chart, "vexpand", self->fills && !has_table, "height-request",
-                (int) CLAMP (chart_height, LEAST_CHART_HEIGHT, MOST_HEIGHT), NULL);
-  g_object_set (
-    self->table, "visible", has_table, "vexpand", self->fills, "height-request",
-    self->fills ? LEAST_TABLE_HEIGHT : CLAMP (state->table_height, LEAST_TABLE_HEIGHT, MOST_HEIGHT), NULL);
+                (int) MIN (chart_height, MOST_HEIGHT), NULL);
+  g_object_set (self->table, "visible", has_table, "vexpand", self->fills, "height-request",
+                get_table_height (self), NULL);
+  gb_table_view_fit_height (GB_TABLE_VIEW (self->table), self->shares ? GB_USUAL_TABLE_HEIGHT : 0);
   gtk_widget_set_visible (self->chart_grip, has_chart && (has_table || !self->fills));
   gtk_widget_set_visible (self->table_grip, has_table && !self->fills);
   gtk_widget_set_vexpand (GTK_WIDGET (self), self->fills);
@@ -194,7 +201,7 @@ on_chart_resized (gpointer user_data)
       self->maximized_chart_height = height;
       return;
     }
-  self->flame_need = -1;
+  self->flame_need = self->lanes_need = -1;
   gb_graph_set_heights (self->graph, (gint32) (height / get_chart_stretch (self)),
                         gb_graph_get_state (self->graph)->table_height);
 }
@@ -280,6 +287,28 @@ fit_flame (GbGraphPanel *self)
   arrange (self);
 }
 
+/* A few lanes leave their chart's room to the tables. This too only grows. */
+static void
+fit_lanes (GbGraphPanel *self)
+{
+  const GbView *view = gb_graph_get_view (self->graph);
+
+  if (view == NULL || self->lanes_need < 0)
+    return;
+
+  const double lanes =
+    view->tracks != NULL && self->tracks != NULL ? gb_track_chart_measure_need (GB_TRACK_CHART (self->tracks))
+    : view->lanes != NULL ? (view->outline->n_entries + 1.0) * gb_row_list_get_row_height (self->legend)
+                          : 0;
+  const int need = lanes > 0 ? MAX ((int) MIN (lanes, MOST_HEIGHT), self->lanes_need) : 0;
+
+  if (need == self->lanes_need)
+    return;
+
+  self->lanes_need = need;
+  arrange (self);
+}
+
 static void
 on_updated (GbGraphPanel *self)
 {
@@ -289,6 +318,7 @@ on_updated (GbGraphPanel *self)
   show_warning (self);
   show_caption (self);
   fit_flame (self);
+  fit_lanes (self);
   if (gb_graph_panel_is_vacant (self) != gtk_widget_get_visible (self->absence))
     g_signal_emit (self, vacancy_signal, 0);
   gb_graph_panel_update_actions (self);
@@ -541,9 +571,10 @@ gb_graph_panel_get_graph (GbGraphPanel *self)
 }
 
 void
-gb_graph_panel_set_fills (GbGraphPanel *self, gboolean fills)
+gb_graph_panel_set_room (GbGraphPanel *self, gboolean fills, gboolean shares)
 {
   self->fills = fills;
+  self->shares = shares;
   arrange (self);
 }
 

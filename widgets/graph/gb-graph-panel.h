@@ -26,10 +26,9 @@ GbGraph *gb_graph_panel_get_graph (GbGraphPanel *self);
 /* Whether the trace lacks the graph's data. Beside other graphs, it is then just a line that says so.
  * The signal "vacancy-changed" tells when a view has changed that. */
 gboolean gb_graph_panel_is_vacant (GbGraphPanel *self);
-/* Whether its lowest part takes the room that the tab has left. */
-void gb_graph_panel_set_fills (GbGraphPanel *self, gboolean fills);
-/* Whether it shows a chart that has no time axis. */
-gboolean gb_graph_panel_hides_time (GbGraphPanel *self);
+/* With @fills, its lowest part takes the room that the tab has left. With @shares, its table first gets a
+ * part of the tab's height by the number of its lines. */
+void gb_graph_panel_set_room (GbGraphPanel *self, gboolean fills, gboolean shares);
 
 /* Whether it is just its title bar. */
 gboolean gb_graph_panel_is_minimized (GbGraphPanel *self);

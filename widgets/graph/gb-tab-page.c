@@ -16,7 +16,6 @@ struct _GbTabPage
   GtkBox parent_instance;
   GbWorkspace *workspace;
   GbTab *tab;
-  GtkWidget *ruler_row;
   GtkWidget *stack;
   GtkWidget *panels;
   GtkWidget *empty;
@@ -48,16 +47,18 @@ shows_table (GtkWidget *panel)
          !gb_graph_panel_is_minimized (GB_GRAPH_PANEL (panel));
 }
 
-/* The last table takes the room that is left; with none, the last chart. */
+/* Several tables share the height by their lines. The last takes what is left; with none, the last chart. */
 static void
 arrange (GbTabPage *self)
 {
   GtkWidget *maximized = NULL;
   GtkWidget *filler = NULL;
+  guint n_tables = 0;
 
   FOR_EACH_PANEL (self, panel)
     {
       maximized = gb_graph_panel_is_maximized (GB_GRAPH_PANEL (panel)) ? panel : maximized;
+      n_tables += shows_table (panel) && !gb_graph_panel_is_vacant (GB_GRAPH_PANEL (panel));
       if (!gb_graph_panel_is_vacant (GB_GRAPH_PANEL (panel)) &&
           !gb_graph_panel_is_minimized (GB_GRAPH_PANEL (panel)))
         filler = filler == NULL || shows_table (panel) || !shows_table (filler) ? panel : filler;
@@ -65,16 +66,10 @@ arrange (GbTabPage *self)
   FOR_EACH_PANEL (self, panel)
     {
       gtk_widget_set_visible (panel, maximized == NULL || panel == maximized);
-      gb_graph_panel_set_fills (GB_GRAPH_PANEL (panel), panel == (maximized != NULL ? maximized : filler));
+      gb_graph_panel_set_room (GB_GRAPH_PANEL (panel), panel == (maximized != NULL ? maximized : filler),
+                               maximized == NULL && n_tables > 1);
       gb_graph_set_chart_width (get_graph (panel), self->chart_width);
     }
-
-  /* Right over a chart with no time axis, the ruler would seem to be its own. */
-  GtkWidget *first = maximized != NULL ? maximized : gtk_widget_get_first_child (self->panels);
-
-  gtk_box_reorder_child_after (
-    GTK_BOX (self), self->ruler_row,
-    first != NULL && gb_graph_panel_hides_time (GB_GRAPH_PANEL (first)) ? self->stack : NULL);
 }
 
 static void
@@ -382,7 +377,7 @@ gb_tab_page_build (GbTabPage *self)
     return;
 
   GtkDropTarget *target = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY | GDK_ACTION_MOVE);
-  self->ruler_row = gb_ui_add (self, make_ruler_row (self));
+  gb_ui_add (self, make_ruler_row (self));
   self->stack = gb_ui_add (self, g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL));
   self->panels = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 0, NULL);
   self->empty = g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "gb-chart-stacked-symbolic", "title",

@@ -138,15 +138,13 @@ paint_label (const GbPen *pen, const GbView *view, guint32 index, cairo_rectangl
   const GbFlame *flame = view->chart->flame;
   const GbFlameBox *box = &flame->boxes[index];
   g_autofree char *label = make_label (view, box);
-  const char *module_end = box->node != NULL && box->node->kind == GB_NODE_FRAME ? strchr (label, '!') : NULL;
   gboolean is_dim = !box->is_match && (box->node == NULL || index < flame->zoomed || flame->has_highlight);
   int room = (int) place.width - 2 * LABEL_PADDING;
 
-  /* Where both do not fit, the function says more than its module. */
-  if (gb_pen_set_text (pen, label, -1) > room)
-    gb_pen_set_text (
-      pen, module_end != NULL && module_end[1] != '?' && module_end[1] != '\0' ? module_end + 1 : label,
-      room);
+  if (box->node != NULL && box->node->kind == GB_NODE_FRAME)
+    gb_pen_set_function (pen, label, room);
+  else
+    gb_pen_set_text (pen, label, room);
   gb_pen_show_text (pen, pen->theme.ink, is_dim ? 0.7 : 1, place.x + LABEL_PADDING,
                     place.y + place.height / 2);
 }

@@ -20,23 +20,13 @@ gb_histogram_find_bin (const GbHistogram *histogram, double width, double x)
   return (guint) CLAMP ((x - axis.x) / axis.width * histogram->n_bins, 0, histogram->n_bins - 1);
 }
 
-static char *
-format_edge (const GbHistogram *histogram, guint bin)
-{
-  const gint64 edge = MAX (histogram->edges[bin], 0);
-
-  return histogram->column->type == GB_TYPE_DURATION ? gb_format_duration (edge)
-         : histogram->column->type == GB_TYPE_SIZE   ? g_format_size_full (edge, G_FORMAT_SIZE_IEC_UNITS)
-                                                     : gb_format_count (edge);
-}
-
 char *
 gb_histogram_label_edge (const GbHistogram *histogram, guint bin)
 {
   const GbType type = histogram->column->type;
 
   if (!gb_type_has_short_form (type))
-    return format_edge (histogram, bin);
+    return gb_format_count (MAX (histogram->edges[bin], 0));
 
   /* The bins widen, so a unit from near the end keeps the labels at both ends short. */
   const guint telling_bin = histogram->n_bins * 2 / 3;
@@ -164,8 +154,8 @@ gb_histogram_describe (const GbHistogram *histogram, guint bin)
   for (guint i = bin; i < histogram->n_bins; i++)
     n_from_here += gb_histogram_count (histogram, i);
 
-  g_autofree char *least = format_edge (histogram, bin);
-  g_autofree char *limit = format_edge (histogram, bin + 1);
+  g_autofree char *least = gb_histogram_label_edge (histogram, bin);
+  g_autofree char *limit = gb_histogram_label_edge (histogram, bin + 1);
   g_autofree char *count = gb_format_count (gb_histogram_count (histogram, bin));
   g_autofree char *tail = gb_format_count (n_from_here);
 

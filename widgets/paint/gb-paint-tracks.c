@@ -182,14 +182,11 @@ paint_label (const GbPen *pen, const GbView *view, const GbTrackRow *row, const 
 
   append_name (view, row, box, label);
 
-  const char *module_end =
-    row->kind == GB_TRACK_FRAMES ||
-        (row->kind == GB_TRACK_CHAIN && gb_verdict_get_cause (box->verdict) == GB_CAUSE_RUNNING)
-      ? strchr (label->str, '!')
-      : NULL;
-
-  if (gb_pen_set_text (pen, label->str, -1) > room)
-    gb_pen_set_text (pen, module_end != NULL && module_end[1] != '?' ? module_end + 1 : label->str, room);
+  if (row->kind == GB_TRACK_FRAMES ||
+      (row->kind == GB_TRACK_CHAIN && gb_verdict_get_cause (box->verdict) == GB_CAUSE_RUNNING))
+    gb_pen_set_function (pen, label->str, room);
+  else
+    gb_pen_set_text (pen, label->str, room);
   gb_pen_show_text (pen, pen->theme.ink, box->is_waiting ? 0.7 : 1, place.x + LABEL_PADDING,
                     place.y + place.height / 2);
 }

@@ -4,6 +4,7 @@
 
 #include "model/base/gb-text.h"
 #include "model/charts/gb-series.h"
+#include "widgets/paint/gb-function-name.h"
 
 #define SMALL_TEXT_SCALE 0.85
 
@@ -152,6 +153,13 @@ gb_pen_set_text (const GbPen *pen, const char *text, int max_width)
   pango_layout_set_text (pen->layout, printable->str, -1);
   pango_layout_get_pixel_size (pen->layout, &width, NULL);
   return width;
+}
+
+void
+gb_pen_set_function (const GbPen *pen, const char *name, int max_width)
+{
+  gb_pen_set_text (pen, name, -1);
+  gb_function_name_fit (pen->layout, max_width);
 }
 
 int

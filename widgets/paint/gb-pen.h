@@ -51,6 +51,8 @@ void gb_pen_draw_box (const GbPen *pen, double x, double y, double width, double
 
 /* Sets the text to draw next, cut to @max_width unless that is negative, and returns its width. */
 int gb_pen_set_text (const GbPen *pen, const char *text, int max_width);
+/* The same for the name of a function, which is cut where it says least. */
+void gb_pen_set_function (const GbPen *pen, const char *name, int max_width);
 int gb_pen_get_line_height (const GbPen *pen);
 /* @y is the middle of the line. */
 void gb_pen_show_text (const GbPen *pen, GbColor color, double alpha, double x, double y);

@@ -196,6 +196,12 @@ gb_bookmarks_pane_get_list (GbBookmarksPane *self)
   return self->list;
 }
 
+GtkWidget *
+gb_bookmarks_pane_get_content (GbBookmarksPane *self)
+{
+  return GTK_WIDGET (self->rows);
+}
+
 static gboolean
 gb_bookmarks_pane_grab_focus (GtkWidget *widget)
 {
@@ -231,7 +237,8 @@ gb_bookmarks_pane_init (GbBookmarksPane *self)
     g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "show-separators", TRUE, NULL);
   gtk_list_box_set_placeholder (self->rows, hint);
   gb_ui_set_name (GTK_WIDGET (self->rows), _ ("Bookmarks"));
-  gb_ui_add (self, gb_ui_new_scroller (GTK_WIDGET (self->rows)));
+  gb_ui_add (self, gb_ui_new_list_scroller (GTK_WIDGET (self->rows)));
+  gb_ui_add (self, gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));
   self->add_button =
     gb_ui_add (self, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Add Bookmark…"), "action-name",
                                    "win.add-bookmark", "has-frame", FALSE, NULL));

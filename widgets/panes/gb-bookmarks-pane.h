@@ -13,3 +13,6 @@ const GbProfile *gb_bookmarks_pane_get_list (GbBookmarksPane *self);
 /* Takes @bookmark, and saves it once the user has given its name and note. The pane may be hidden, so the
  * dialog belongs to @window. */
 void gb_bookmarks_pane_edit (GbBookmarksPane *self, GbBookmark *bookmark, GtkWindow *window);
+
+/* All that it scrolls through. */
+GtkWidget *gb_bookmarks_pane_get_content (GbBookmarksPane *self);

@@ -7,6 +7,8 @@
 #define PADDING 8
 #define PITCH_UNDER_ROW_HEIGHT 3
 #define ROWS_PER_NOTCH 3
+/* Every list has room for so many. */
+#define FEWEST_ROWS 2
 
 struct _GbFunctionRows
 {
@@ -75,7 +77,6 @@ paint_row (GbFunctionRows *self, const GbPen *pen, const GbFunction *function, c
   const double bar = amounts[self->by_inclusive];
   const int left = (1 + self->has_self) * self->column_width + PADDING;
   const int room = MAX ((int) place.width - left, 1);
-  const char *module_end = strchr (function->name, '!');
 
   gb_pen_fill (pen,
                self->view->sides[GB_SIDE_BASELINE] != NULL ? gb_theme_get_heat_color (&pen->theme, bar)
@@ -88,9 +89,7 @@ paint_row (GbFunctionRows *self, const GbPen *pen, const GbFunction *function, c
 
       paint_cell (self, pen, column, text, amounts[column] != 0 ? 1 : 0.4, place.y + place.height / 2);
     }
-  /* Where both do not fit, the function says more than its module. */
-  if (gb_pen_set_text (pen, function->name, -1) > room)
-    gb_pen_set_text (pen, module_end != NULL && module_end[1] != '?' ? module_end + 1 : function->name, room);
+  gb_pen_set_function (pen, function->name, room);
   gb_pen_show_text (pen, pen->theme.ink, 1, left, place.y + place.height / 2);
 }
 
@@ -134,7 +133,28 @@ fit_scroll (GbFunctionRows *self)
 
   gtk_adjustment_configure (self->scroll, gtk_adjustment_get_value (self->scroll), 0,
                             MAX (self->rows->len, (guint) n_fitting), 1, n_fitting, n_fitting);
+  gtk_widget_set_opacity (gtk_widget_get_next_sibling (self->area), self->rows->len > (guint) n_fitting);
   gtk_widget_queue_draw (self->area);
+}
+
+/* The cursor may have been put while the list had no height, and then scrolled it for nothing. */
+static void
+on_resized (GbFunctionRows *self)
+{
+  const gboolean was_at_cursor = (guint) gtk_adjustment_get_value (self->scroll) == self->cursor;
+
+  fit_scroll (self);
+  if (!was_at_cursor)
+    return;
+
+  gtk_adjustment_set_value (self->scroll, 0);
+  gtk_adjustment_clamp_page (self->scroll, self->cursor, self->cursor + 1);
+}
+
+gboolean
+gb_function_rows_is_short (GbFunctionRows *self)
+{
+  return self->rows->len <= FEWEST_ROWS;
 }
 
 static char *
@@ -300,9 +320,9 @@ gb_function_rows_init (GbFunctionRows *self)
 {
   self->rows = g_array_new (FALSE, FALSE, sizeof (GbFunction));
   self->scroll = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
-  self->area = gb_ui_add (self, g_object_new (GTK_TYPE_DRAWING_AREA, "hexpand", TRUE, "focusable", TRUE,
-                                              "has-tooltip", TRUE, "content-height", 44, "accessible-role",
-                                              GTK_ACCESSIBLE_ROLE_LIST, NULL));
+  self->area =
+    gb_ui_add (self, g_object_new (GTK_TYPE_DRAWING_AREA, "hexpand", TRUE, "focusable", TRUE, "has-tooltip",
+                                   TRUE, "accessible-role", GTK_ACCESSIBLE_ROLE_LIST, NULL));
   gb_ui_add (self, gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, self->scroll));
   gtk_widget_add_css_class (self->area, "amounts");
   gtk_widget_add_css_class (GTK_WIDGET (self), "view");
@@ -312,7 +332,7 @@ gb_function_rows_init (GbFunctionRows *self)
   gb_ui_listen (self->area, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll",
                 G_CALLBACK (on_wheel), self);
   gb_signal_follow (self->area, "query-tooltip", on_tooltip, self);
-  gb_signal_follow (self->area, "resize", fit_scroll, self);
+  gb_signal_follow (self->area, "resize", on_resized, self);
   gb_signal_follow (self->scroll, "value-changed", gtk_widget_queue_draw, self->area);
   gb_ui_follow_theme (G_CALLBACK (gtk_widget_queue_draw), self->area);
 }
@@ -325,5 +345,6 @@ gb_function_rows_new (const char *title, gboolean has_self)
   self->title = title;
   self->has_self = has_self;
   gb_ui_set_name (self->area, title);
+  gtk_drawing_area_set_content_height (GTK_DRAWING_AREA (self->area), (1 + FEWEST_ROWS) * get_pitch (self));
   return self;
 }

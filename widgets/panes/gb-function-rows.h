@@ -21,3 +21,6 @@ const char *gb_function_rows_get_cursor (GbFunctionRows *self);
 
 /* An amount as @view's lists show it. */
 char *gb_function_view_format (const GbFunctionView *view, double amount);
+
+/* Whether its least height shows all of its rows. */
+gboolean gb_function_rows_is_short (GbFunctionRows *self);

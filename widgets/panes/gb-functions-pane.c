@@ -46,7 +46,9 @@ update (GbFunctionsPane *self)
 
   gb_text_append_printable (printable, name != NULL ? name : "");
   gtk_label_set_text (GTK_LABEL (self->caption), caption);
-  g_object_set (self->chosen, "label", printable->str, "tooltip-text", printable->str, NULL);
+  gtk_widget_set_tooltip_text (self->chosen, printable->str);
+  gb_ui_set_name (self->chosen, name != NULL ? printable->str : _ ("Function"));
+  gtk_widget_queue_draw (self->chosen);
   /* While the user is ahead of the worker, the cursor stays where they put it. */
   g_autofree char *cursor = g_strdup (gb_function_list_is_busy (self->list) && view != NULL &&
                                           gb_function_rows_get_cursor (self->functions) != NULL
@@ -57,6 +59,8 @@ update (GbFunctionsPane *self)
                          gtk_editable_get_text (GTK_EDITABLE (self->entry)), cursor);
   gb_function_rows_show (self->callers, view, view != NULL ? view->chosen.callers : NULL, NULL, NULL);
   gb_function_rows_show (self->callees, view, view != NULL ? view->chosen.callees : NULL, NULL, NULL);
+  /* Most functions have a caller or two, which leave the room to the callees. */
+  gtk_widget_set_vexpand (GTK_WIDGET (self->callers), !gb_function_rows_is_short (self->callers));
   gb_ui_enable (self->actions, "back", gb_function_list_can_go (self->list, GB_HISTORY_BACK));
   gb_ui_enable (self->actions, "forward", gb_function_list_can_go (self->list, GB_HISTORY_FORWARD));
   gb_ui_enable (self->actions, "source", name != NULL);
@@ -132,6 +136,18 @@ gb_functions_pane_class_init (GbFunctionsPaneClass *klass)
   GTK_WIDGET_CLASS (klass)->grab_focus = gb_functions_pane_grab_focus;
 }
 
+static void
+draw_chosen (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer unused)
+{
+  const char *name = gtk_widget_get_tooltip_text (GTK_WIDGET (area));
+  const GbTheme theme = gb_ui_get_theme ();
+  g_auto (GbPen) pen = { 0 };
+
+  gb_pen_init (&pen, cr, &theme, gtk_widget_get_pango_context (GTK_WIDGET (area)));
+  gb_pen_set_function (&pen, name != NULL ? name : "", width);
+  gb_pen_show_text (&pen, theme.ink, 1, 0, height / 2.0);
+}
+
 static GtkWidget *
 make_neighbours (GbFunctionsPane *self)
 {
@@ -142,9 +158,11 @@ make_neighbours (GbFunctionsPane *self)
              gb_ui_new_button ("go-previous-symbolic", _ ("Previous Function (Alt+Left)"), "functions.back"));
   gb_ui_add (bar,
              gb_ui_new_button ("go-next-symbolic", _ ("Next Function (Alt+Right)"), "functions.forward"));
-  self->chosen = gb_ui_add (bar, gb_ui_new_label (NULL, "heading"));
-  g_object_set (self->chosen, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 1,
-                NULL);
+  self->chosen = gb_ui_add (bar, g_object_new (GTK_TYPE_DRAWING_AREA, "hexpand", TRUE, "accessible-role",
+                                               GTK_ACCESSIBLE_ROLE_LABEL, NULL));
+  gtk_widget_add_css_class (self->chosen, "chosen");
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->chosen), draw_chosen, NULL, NULL);
+  gb_ui_follow_theme (G_CALLBACK (gtk_widget_queue_draw), self->chosen);
   gb_ui_add (bar, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Source"), "tooltip-text",
                                 _ ("Show Its Source (F12)"), "action-name", "functions.source",
                                 "focus-on-click", FALSE, NULL));

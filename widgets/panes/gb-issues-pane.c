@@ -12,6 +12,7 @@ struct _GbIssuesPane
   GtkListBox *list;
   GtkWidget *notice;
   GtkWidget *checks;
+  GtkExpander *expander; /* of the checks */
   gboolean is_filling;
 };
 
@@ -20,6 +21,7 @@ G_DEFINE_FINAL_TYPE (GbIssuesPane, gb_issues_pane, GTK_TYPE_BOX)
 static guint selected_signal;
 static guint activated_signal;
 static guint renewed_signal;
+static guint resized_signal;
 
 static GtkWidget *
 make_text (const char *text, const char *style)
@@ -110,6 +112,12 @@ explain_emptiness (GbIssuesPane *self)
 }
 
 static void
+tell_resized (GbIssuesPane *self)
+{
+  g_signal_emit (self, resized_signal, 0);
+}
+
+static void
 fill (GbIssuesPane *self)
 {
   const GbFinding *selected = gb_issues_pane_get_selected (self);
@@ -143,6 +151,9 @@ fill (GbIssuesPane *self)
     }
   gtk_widget_set_visible (GTK_WIDGET (self->list), count > 0);
   gtk_widget_set_visible (self->notice, count == 0);
+  /* Beside issues, the checks would only take their room. */
+  g_object_set (self->expander, "visible", findings != NULL, "expanded", count == 0, NULL);
+  tell_resized (self);
   self->is_filling = FALSE;
   if (had_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self));
@@ -195,6 +206,7 @@ gb_issues_pane_class_init (GbIssuesPaneClass *klass)
   selected_signal = gb_signal_new ("selected", klass);
   activated_signal = gb_signal_new ("activated", klass);
   renewed_signal = gb_signal_new ("renewed", klass);
+  resized_signal = gb_signal_new ("resized", klass);
 }
 
 static void
@@ -204,7 +216,12 @@ gb_issues_pane_init (GbIssuesPane *self)
 
   self->list = GTK_LIST_BOX (gb_ui_add (content, gtk_list_box_new ()));
   self->notice = gb_ui_add (content, gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 6, "notice"));
-  self->checks = gb_ui_add (content, gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 2, "checks"));
+  self->checks = gb_ui_new_box (GTK_ORIENTATION_VERTICAL, 2, NULL);
+  self->expander = GTK_EXPANDER (gb_ui_add (
+    content, g_object_new (GTK_TYPE_EXPANDER, "label", _ ("What Was Checked"), "child", self->checks, NULL)));
+  gtk_widget_add_css_class (GTK_WIDGET (self->expander), "checks");
+  gb_ui_set_name (GTK_WIDGET (self->expander), _ ("What Was Checked"));
+  gb_signal_follow (self->expander, "notify::expanded", tell_resized, self);
   gtk_widget_add_css_class (GTK_WIDGET (self->list), "navigation-sidebar");
   gtk_widget_set_focusable (self->notice, TRUE);
   gb_ui_set_name (GTK_WIDGET (self->list), _ ("Issues"));
@@ -212,7 +229,7 @@ gb_issues_pane_init (GbIssuesPane *self)
   gb_signal_follow (self->list, "row-selected", on_row_selected, self);
   gb_signal_follow (self->list, "row-activated", on_row_activated, self);
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
-  gb_ui_add (self, gb_ui_new_scroller (content));
+  gb_ui_add (self, gb_ui_new_list_scroller (content));
 }
 
 GbIssuesPane *
@@ -224,6 +241,12 @@ gb_issues_pane_new (GbIssues *issues)
   gb_signal_follow (issues, "changed", fill, self);
   fill (self);
   return self;
+}
+
+GtkWidget *
+gb_issues_pane_get_content (GbIssuesPane *self)
+{
+  return gtk_widget_get_parent (GTK_WIDGET (self->list));
 }
 
 const GbFinding *

@@ -1,6 +1,7 @@
 /* The Issues pane: what stands out in the trace, the most urgent first.
  *
- * Signals: "selected"; "activated"; "renewed" when the selected finding has been made anew, or is gone. */
+ * Signals: "selected"; "activated"; "renewed" when the selected finding has been made anew, or is gone;
+ * "resized" when its natural height may have changed. */
 #pragma once
 
 #include "model/session/gb-issues.h"
@@ -19,3 +20,6 @@ void gb_issues_pane_select_any (GbIssuesPane *self);
 
 /* For the status bar: it counts the issues, and toggles @action. */
 GtkWidget *gb_issues_button_new (GbIssues *issues, const char *action);
+
+/* All that it scrolls through. */
+GtkWidget *gb_issues_pane_get_content (GbIssuesPane *self);

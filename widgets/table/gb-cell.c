@@ -4,6 +4,7 @@
 
 #include "model/base/gb-text.h"
 #include "model/charts/gb-series.h"
+#include "widgets/paint/gb-function-name.h"
 
 #define SWATCH_SIZE 11
 /* No cell shows more, and shaping a megabyte of text would stall the window. */
@@ -58,8 +59,16 @@ gb_ink_for_name (const char *name)
     return GB_INK_CUT_START;
   if (find_id (name, &(const char *){ NULL }) != NULL)
     return GB_INK_KEEP_ID;
+  if (gb_is_function_name (name))
+    return GB_INK_FUNCTION;
   /* Long names of one word, as providers have, differ only at the end. */
   return strchr (name, ' ') == NULL && !has_extension ? GB_INK_CUT_MIDDLE : GB_INK_NORMAL;
+}
+
+GbInk
+gb_ink_for_frame (const char *frame)
+{
+  return strchr (frame, '!') != NULL || gb_is_function_name (frame) ? GB_INK_FUNCTION : GB_INK_CUT_MIDDLE;
 }
 
 static void
@@ -129,9 +138,12 @@ gb_cell_draw_text (const GbCellPen *pen, const char *text, GbInk ink, double x, 
   if (*text == '\0')
     return 0;
   set_text (pen->layout, text, ink, width);
+  const gboolean is_shortened = ink & GB_INK_FUNCTION ? gb_function_name_fit (pen->layout, (int) width)
+                                                      : pango_layout_is_ellipsized (pen->layout);
+
   if (is_cut != NULL)
-    *is_cut = pango_layout_is_ellipsized (pen->layout);
-  if (ink & GB_INK_KEEP_ID && pango_layout_is_ellipsized (pen->layout))
+    *is_cut = is_shortened;
+  if (ink & GB_INK_KEEP_ID && is_shortened)
     keep_id (pen->layout, text, ink, width);
   pango_layout_get_pixel_size (pen->layout, &text_width, &text_height);
   if (pen->snapshot == NULL || text_width > width + 1)

@@ -16,21 +16,15 @@ typedef enum
   GB_INK_SMALL = 8,
   GB_INK_CUT_MIDDLE = 16,
   GB_INK_CUT_START = 32,
-  GB_INK_KEEP_ID = 64, /* the text names a process or a thread, and is cut before its id */
+  GB_INK_KEEP_ID = 64,   /* the text names a process or a thread, and is cut before its id */
+  GB_INK_FUNCTION = 128, /* gb-function-name.h */
 } GbInk;
 
 /* Where to cut @name, so that it loses what says least. */
 GbInk gb_ink_for_name (const char *name);
 
-/* A function's own name comes last, unless arguments follow it. */
-static inline GbInk
-gb_ink_for_frame (const char *frame)
-{
-  gboolean has_arguments =
-    g_str_has_suffix (frame, ")") || (g_str_has_suffix (frame, ">") && !g_str_has_suffix (frame, "<itself>"));
-
-  return strchr (frame, '!') != NULL && !has_arguments ? GB_INK_CUT_START : GB_INK_CUT_MIDDLE;
-}
+/* The same for a node of a tree, which may be a function or a folder. */
+GbInk gb_ink_for_frame (const char *frame);
 
 typedef struct
 {

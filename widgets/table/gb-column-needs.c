@@ -11,6 +11,7 @@
 #define SHAPED_KEYS 24
 #define BYTE_WIDTH 7
 #define MEASURED_LINES 40
+#define MEASURED_TEXTS 500
 #define PADDING (2 * GB_CELL_PADDING + 1)
 #define KEY_MARKS (3 + GB_EXPANDER_WIDTH + GB_SWATCH_WIDTH)
 
@@ -103,6 +104,52 @@ measure_data (Measuring *self)
       for (guint field = self->layout->n_keys; field < self->layout->n_fields; field++)
         fit_cell (self, &line, field);
     }
+  /* A text that all rows share is in the totals too, in bold. */
+  for (guint field = self->layout->n_keys; field < self->layout->n_fields; field++)
+    if (self->layout->fields[field].group_format.type == GB_TYPE_TEXT)
+      {
+        gb_cell_text_append (g_string_truncate (self->text, 0), self->view,
+                             &(GbLine){ .node = self->view->outline->pivot->root }, field);
+        self->needs[field].content =
+          MAX (self->needs[field].content, measure (self, self->text->str, GB_INK_BOLD));
+      }
+}
+
+/* The texts of groups need no reading, so many can be looked at. Returns whether those are all. */
+static gboolean
+measure_further_texts (const Measuring *self, guint field)
+{
+  const GbOutline *outline = self->view->outline;
+
+  if (self->layout->fields[field].group_format.type != GB_TYPE_TEXT ||
+      outline->n_lines != outline->n_entries || outline->n_entries > MEASURED_TEXTS)
+    return FALSE;
+
+  for (guint32 i = MEASURED_LINES; i < outline->n_entries; i++)
+    {
+      gb_cell_text_append (g_string_truncate (self->text, 0), self->view,
+                           &(GbLine){ &outline->entries[i], outline->entries[i].node }, field);
+      if (self->text->len > self->longest[field])
+        fit_text (self, field, 0);
+      self->longest[field] = MAX (self->longest[field], self->text->len);
+    }
+  return TRUE;
+}
+
+/* Only a sum or a maximum tells how long the numbers of all rows are. */
+static gboolean
+is_measured_whole (const Measuring *self, guint field)
+{
+  const GbField *shown = &self->layout->fields[field];
+
+  /* The header of an event's field shows the name that it has in the selected row. */
+  if (shown->group_format.type == GB_TYPE_VARIANT && self->longest[field] > 0)
+    return FALSE;
+  if (self->view->outline->n_lines <= MEASURED_LINES)
+    return TRUE;
+  return gb_type_is_numeric (shown->group_format.type)
+           ? gb_field_adds_up (shown) || shown->aggregate == GB_AGGREGATE_MAX
+           : measure_further_texts (self, field);
 }
 
 /* By the total, which is the longest number of most columns. A short number may be longer than that. */
@@ -118,10 +165,17 @@ measure_numbers (const Measuring *self, guint field)
                         .row = by_last_row ? gb_slice_get_last_row (pivot->slice) : 0 };
 
   gb_cell_text_append (g_string_truncate (self->text, 0), self->view, &line, field);
-  return MAX (measure (self, self->text->str, GB_INK_BOLD | GB_INK_RIGHT),
-              gb_cell_text_chooses_unit (self->view, field) ? measure (self, "9,999 ms", GB_INK_RIGHT)
-              : gb_cell_text_is_short (self->view, field)   ? measure (self, "0.00000 MB", GB_INK_RIGHT)
-                                                            : 0);
+
+  const int total = measure (self, self->text->str, GB_INK_BOLD | GB_INK_RIGHT);
+
+  if (!gb_cell_text_chooses_unit (self->view, field))
+    return MAX (total,
+                gb_cell_text_is_short (self->view, field) ? measure (self, "0.00000 MB", GB_INK_RIGHT) : 0);
+  if (self->view->outline->n_lines <= MEASURED_LINES)
+    return MAX (total, measure (self, "9,999 ms", GB_INK_RIGHT));
+
+  gb_cell_text_write_longest (self->text, self->view, field);
+  return MAX (total, measure (self, self->text->str, GB_INK_RIGHT));
 }
 
 static void
@@ -129,18 +183,20 @@ measure_title (Measuring *self, guint field)
 {
   const GbField *shown = &self->layout->fields[field];
   const char *name = shown->column->name;
-  const gsize name_end = gb_column_title_find_break (shown);
-  const int arrow = shown->sort != GB_SORT_NONE ? GB_EXPANDER_WIDTH : 0;
+  const int arrow = gb_column_title_measure_arrow (gb_column_title_get_sort_rank (self->layout, field));
   g_autofree char *detail = gb_column_title_write_detail (self->view, field);
+  const gsize name_end = gb_column_title_find_break (shown, detail);
   g_autofree char *start = g_strndup (name, name_end);
   GbColumnNeeds *needs = &self->needs[field];
 
   /* The arrow stands in the last line. */
   needs->title = MAX (measure (self, name, GB_INK_BOLD) + (*detail == '\0' ? arrow : 0),
                       measure (self, detail, GB_INK_SMALL) + arrow);
-  needs->short_title = name_end == 0 ? needs->title
-                                     : MAX (measure (self, start, GB_INK_BOLD),
-                                            measure (self, name + name_end + 1, GB_INK_SMALL) + arrow);
+  needs->short_title =
+    name_end == 0
+      ? needs->title
+      : MAX (measure (self, start, GB_INK_BOLD),
+             measure (self, name + name_end + 1, *detail == '\0' ? GB_INK_BOLD : GB_INK_SMALL) + arrow);
 }
 
 /* A custom column may hold differences, which cancel out in its total. So each gets the widest one's room. */
@@ -173,6 +229,7 @@ gb_column_needs_measure (GtkWidget *widget, const GbView *view)
       const GbField *field = &layout->fields[i];
 
       measure_title (&self, i);
+      self.needs[i].is_whole = i >= layout->n_keys && is_measured_whole (&self, i);
       if (i >= layout->n_keys && gb_type_is_numeric (field->group_format.type))
         self.needs[i].least = MAX (measure_numbers (&self, i), self.needs[i].content);
     }

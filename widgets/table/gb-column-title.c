@@ -2,8 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "model/pivot/gb-order.h"
 #include "model/table/gb-short-number.h"
 #include "widgets/table/gb-cell-text.h"
+#include "widgets/table/gb-cell.h"
+
+#define RANK_WIDTH 8
 
 static gboolean
 is_uncut_amount (const GbView *view, const GbField *field)
@@ -31,13 +35,50 @@ gb_column_title_write_detail (const GbView *view, guint field)
 }
 
 gsize
-gb_column_title_find_break (const GbField *field)
+gb_column_title_find_break (const GbField *field, const char *detail)
 {
   const char *name = field->column->name;
+  const gsize length = strlen (name);
+  gsize best = 0;
 
-  return field->aggregate == GB_AGGREGATE_SUM && g_str_has_suffix (name, GB_IN_VIEW_SUFFIX)
-           ? strlen (name) - strlen (GB_IN_VIEW_SUFFIX)
-           : 0;
+  if (field->aggregate == GB_AGGREGATE_SUM && g_str_has_suffix (name, GB_IN_VIEW_SUFFIX))
+    return length - strlen (GB_IN_VIEW_SUFFIX);
+
+  for (gsize i = 0; *detail == '\0' && i < length; i++)
+    if (name[i] == ' ' && MAX (i, length - i) < MAX (best, length - best))
+      best = i;
+  return best;
+}
+
+guint
+gb_column_title_get_sort_rank (const GbLayout *layout, guint field)
+{
+  g_autoptr (GArray) sorted = gb_order_list_fields (layout);
+
+  for (guint i = 0; i < sorted->len; i++)
+    if (g_array_index (sorted, guint, i) == field)
+      return i + 1;
+  return 0;
+}
+
+int
+gb_column_title_measure_arrow (guint rank)
+{
+  return rank == 0 ? 0 : GB_EXPANDER_WIDTH + (rank > 1 ? RANK_WIDTH : 0);
+}
+
+static void
+append_order (GString *text, const GbLayout *layout)
+{
+  g_autoptr (GArray) sorted = gb_order_list_fields (layout);
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 0; i < sorted->len; i++)
+    g_string_append_printf (names, "%s%u. %s", i > 0 ? ", " : "", i + 1,
+                            layout->fields[g_array_index (sorted, guint, i)].column->name);
+  /* Translators: a numbered list of columns */
+  g_string_append_printf (g_string_append_c (text, '\n'),
+                          _ ("The rows are sorted by %s. Click to sort by this column alone."), names->str);
 }
 
 char *
@@ -54,5 +95,7 @@ gb_column_title_explain (const GbView *view, guint field)
   if (gb_cell_text_chooses_unit (view, field))
     g_string_append_printf (g_string_append_c (text, '\n'), _ ("Copying and exporting give it in %s."),
                             shown->cell_format.unit_name);
+  if (gb_column_title_get_sort_rank (gb_view_get_layout (view), field) > 1)
+    append_order (text, gb_view_get_layout (view));
   return g_string_free (text, FALSE);
 }

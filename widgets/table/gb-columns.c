@@ -10,23 +10,32 @@
 #define WIDEST_TEXT 520
 /* A key shares its cell with an expander and a swatch. */
 #define NARROWEST_KEY 76
+/* Of a key whose names run on over the next, once its title has to go too. */
+#define NARROWEST_STEP 44
+/* Of the table's width, for data that scrolls, as long as that costs the keys little. */
+#define ROOMY_SCROLLING_SHARE 0.35
 /* Frozen columns that leave less than this would make the others unreachable. */
 #define NARROWEST_SCROLLING_AREA 150
 
 /* How far columns are narrowed, for text of the usual size. */
 typedef struct
 {
-  int stack;
+  int name; /* of a key, together with what it runs on over */
   int text;
-  int outer_key; /* one whose next key is open too */
-  gboolean cuts_titles;
+  int first_key; /* its own column, in which the top line repeats it */
+  int outer_key; /* the same for another whose next key is open too */
 } Limits;
 
-static const Limits uncut = { GB_MAX_COLUMN_WIDTH, GB_MAX_COLUMN_WIDTH, GB_MAX_COLUMN_WIDTH };
-static const Limits roomy = { 420, 280, 220 };
-static const Limits narrow_stack = { 240, 280, 220, TRUE };
-static const Limits narrow = { 270, 170, 160, TRUE };
-static const Limits narrowest = { 200, 140, 140, TRUE };
+#define ANY GB_MAX_COLUMN_WIDTH
+/* In the order in which they are tried. The first also keeps titles in one line, and the last cuts those of
+ * keys. */
+static const Limits spacious = { ANY, ANY, ANY, ANY };
+static const Limits uncut = { ANY, ANY, ANY, ANY };
+static const Limits stepped = { ANY, ANY, 150, 0 };
+static const Limits roomy = { 420, 280, 150, 0 };
+static const Limits narrow_keys = { 300, 280, 150, 0 };
+static const Limits narrow = { 250, 170, 0, 0 };
+static const Limits narrowest = { 180, 170, 0, 0 };
 
 void
 gb_columns_clear (GbColumns *columns)
@@ -157,66 +166,87 @@ stretch (GbColumns *columns, int slack)
 
 /* The width down to which @place may be narrowed. */
 static int
-get_floor (const GbColumns *columns, const GbColumnPlace *place, const Limits *limits)
+get_title_floor (const GbColumnNeeds *needs, const Limits *limits)
 {
-  const GbLayout *layout = &columns->plan->layout;
-  const GbField *field = &layout->fields[place->field];
+  return limits == &spacious ? needs->title : needs->short_title;
+}
+
+/* The width down to which a data column may be narrowed. */
+static int
+get_data_floor (const GbColumns *columns, const GbColumnPlace *place, const Limits *limits)
+{
+  const GbField *field = &columns->plan->layout.fields[place->field];
   const GbColumnNeeds *needs = get_needs (columns, place->field);
-  const int least = MAX (needs->least, scale (columns, NARROWEST_KEY));
+  const int title = MAX (get_title_floor (needs, limits), GB_MIN_COLUMN_WIDTH);
 
-  if (place->field >= layout->n_keys)
-    {
-      /* Only a sum or a maximum tells how long the numbers of all rows are. */
-      if (gb_type_is_numeric (field->group_format.type))
-        return gb_field_adds_up (field) || field->aggregate == GB_AGGREGATE_MAX
-                 ? MAX (least, limits->cuts_titles ? needs->short_title : needs->title)
-                 : place->width;
-      /* The rows that were not measured may have longer texts. */
-      return MIN (
-        MAX (MAX (needs->content, limits->cuts_titles ? 0 : needs->title), scale (columns, field->width)),
-        scale (columns, limits->text));
-    }
+  if (gb_type_is_numeric (field->group_format.type))
+    return needs->is_whole ? MAX (needs->least, title) : place->width;
 
-  const gboolean is_outer =
-    place->field + 1 < layout->n_keys && !get_needs (columns, place->field + 1)->is_closed;
-  const gboolean is_stack = field->column->type == GB_TYPE_TREE && !needs->is_closed;
+  /* The rows that were not measured may have longer texts. */
+  const int content = MAX (needs->content, needs->is_whole ? 0 : scale (columns, field->width));
+
+  return MIN (MAX (content, title), scale (columns, limits->text));
+}
+
+/* The same for a key. The open keys after it leave its names @after pixels more. */
+static int
+get_key_floor (const GbColumns *columns, const GbColumnPlace *place, const Limits *limits, int after)
+{
+  const GbColumnNeeds *needs = get_needs (columns, place->field);
+  const gboolean is_stack = columns->plan->layout.fields[place->field].column->type == GB_TYPE_TREE;
   /* The stack that is being walked down has room for the frames to come. */
-  const int whole = MAX (MAX (needs->content, limits->cuts_titles ? 0 : needs->title),
-                         is_stack && !is_outer ? scale (columns, roomy.stack) : 0);
+  const gboolean is_walked = limits == &spacious && is_stack && !needs->is_closed && after == 0;
+  const int name = MAX (needs->content, is_walked ? scale (columns, roomy.name) : 0);
+  const int own = MIN (name, scale (columns, place->field == 0 ? limits->first_key : limits->outer_key));
+  const int least = limits == &narrowest && after > 0
+                      ? scale (columns, NARROWEST_STEP)
+                      : MAX (get_title_floor (needs, limits), scale (columns, NARROWEST_KEY));
 
-  return MAX (least, MIN (whole, scale (columns, is_stack   ? limits->stack
-                                                 : is_outer ? limits->outer_key
-                                                            : limits->text)));
+  return MAX (MAX (needs->least, least), MAX (own, MIN (name, scale (columns, limits->name)) - after));
+}
+
+/* Fills @spares with what each place can give, and returns their sum. */
+static int
+list_spares (const GbColumns *columns, const Limits *limits, gboolean keys_only, int *spares)
+{
+  int after = 0;
+  int sum = 0;
+
+  for (guint i = columns->places->len; i-- > 0;)
+    {
+      const GbColumnPlace *place = gb_columns_get (columns, i);
+      const gboolean gives = is_flexible (columns, place) && (!keys_only || is_key (columns, place));
+      const int kept = !gives                    ? place->width
+                       : is_key (columns, place) ? get_key_floor (columns, place, limits, after)
+                                                 : get_data_floor (columns, place, limits);
+
+      spares[i] = MAX (place->width - kept, 0);
+      sum += spares[i];
+      if (is_key (columns, place) && !get_needs (columns, place->field)->is_closed)
+        after += place->width - spares[i];
+    }
+  return sum;
 }
 
 static int
-get_spare (const GbColumns *columns, const GbColumnPlace *place, const Limits *limits, gboolean keys_only)
+add_spares (const GbColumns *columns, const Limits *limits)
 {
-  if (!is_flexible (columns, place) || (keys_only && !is_key (columns, place)))
-    return 0;
-  return MAX (place->width - get_floor (columns, place, limits), 0);
-}
+  g_autofree int *spares = g_new (int, columns->places->len + 1);
 
-static int
-add_spares (const GbColumns *columns, const Limits *limits, gboolean keys_only)
-{
-  int spare = 0;
-
-  for (guint i = 0; i < columns->places->len; i++)
-    spare += get_spare (columns, gb_columns_get (columns, i), limits, keys_only);
-  return spare;
+  return list_spares (columns, limits, FALSE, spares);
 }
 
 /* Each column gives in proportion to what it can spare. Returns what is left of @excess. */
 static int
 squeeze (GbColumns *columns, int excess, const Limits *limits, gboolean keys_only)
 {
-  int spare = add_spares (columns, limits, keys_only);
+  g_autofree int *spares = g_new (int, columns->places->len + 1);
+  int spare = list_spares (columns, limits, keys_only, spares);
 
   for (guint i = 0; excess > 0 && spare > 0 && i < columns->places->len; i++)
     {
       GbColumnPlace *place = edit_place (columns, i);
-      int own = get_spare (columns, place, limits, keys_only);
+      int own = spares[i];
       int given = (int) ((gint64) own * MIN (excess, spare) / spare);
 
       place->width -= given;
@@ -274,25 +304,47 @@ add_kept_widths (GbColumns *columns)
   return width;
 }
 
-/* Empty room goes first, then the closed keys, and then parts of long names. */
+/* The keys matter more than the data that a preset has frozen at the right. */
+static void
+thaw_data (GbColumns *columns)
+{
+  gboolean has_scrolled = FALSE;
+
+  for (guint i = 0; !columns->shows_freeze_bars && i < columns->places->len; i++)
+    {
+      has_scrolled |= gb_columns_get (columns, i)->scrolls;
+      edit_place (columns, i)->scrolls = has_scrolled;
+    }
+}
+
+/* Empty room goes first, then the closed keys, then the room of the outer keys, and then parts of long
+ * names. */
 static void
 fit (GbColumns *columns, int width)
 {
-  if (add_widths (columns, FALSE) - width > add_spares (columns, &uncut, FALSE))
+  if (add_widths (columns, FALSE) - width > add_spares (columns, &spacious))
     hide_closed_keys (columns);
 
-  int excess = squeeze (columns, add_widths (columns, FALSE) - width, &uncut, FALSE);
+  int excess = squeeze (columns, add_widths (columns, FALSE) - width, &spacious, FALSE);
 
+  excess = squeeze (columns, excess, &uncut, FALSE);
+  excess = squeeze (columns, excess, &stepped, FALSE);
   excess = squeeze (columns, excess, &roomy, FALSE);
-  if (excess <= add_spares (columns, &narrow, FALSE))
+  if (excess <= add_spares (columns, &narrow))
     {
-      squeeze (columns, squeeze (columns, excess, &narrow_stack, FALSE), &narrow, FALSE);
+      squeeze (columns, squeeze (columns, excess, &narrow_keys, FALSE), &narrow, FALSE);
       stretch (columns, width - add_widths (columns, FALSE));
       return;
     }
+
   /* The data has to scroll, so only the keys give more. */
-  excess = squeeze (columns, add_kept_widths (columns) - width, &narrow, TRUE);
-  squeeze (columns, excess, &narrowest, TRUE);
+  squeeze (columns,
+           add_kept_widths (columns) - width +
+             MAX ((int) (ROOMY_SCROLLING_SHARE * width) - NARROWEST_SCROLLING_AREA, 0),
+           &narrow_keys, TRUE);
+  if (squeeze (columns, add_kept_widths (columns) - width, &narrow, TRUE) > 0)
+    thaw_data (columns);
+  squeeze (columns, add_kept_widths (columns) - width, &narrowest, TRUE);
 }
 
 /* Freezes the keys if there is room, unless the user is choosing what to freeze. */
@@ -331,6 +383,20 @@ keep_sorted_in_sight (GbColumns *columns)
       columns->scroll_end -= place->width;
       place->x = columns->scroll_end;
       place->scrolls = FALSE;
+    }
+}
+
+static void
+measure_reaches (GbColumns *columns)
+{
+  const GbColumnPlace *next = NULL;
+
+  for (guint i = columns->places->len; i-- > 0;)
+    {
+      GbColumnPlace *place = edit_place (columns, i);
+
+      place->reach = place->width + (next != NULL && next->scrolls == place->scrolls ? next->reach : 0);
+      next = is_key (columns, place) ? place : NULL;
     }
 }
 
@@ -374,6 +440,7 @@ gb_columns_lay_out (GbColumns *columns, int width, double scroll)
         columns->scroll_end = MIN (columns->scroll_end, place->x);
     }
   keep_sorted_in_sight (columns);
+  measure_reaches (columns);
 }
 
 const GbColumnPlace *
@@ -389,6 +456,16 @@ gb_columns_find (const GbColumns *columns, double x)
         return place;
     }
   return NULL;
+}
+
+const GbColumnPlace *
+gb_columns_find_cell (const GbColumns *columns, double x, guint level)
+{
+  const GbColumnPlace *under = gb_columns_find (columns, x);
+
+  return under != NULL && is_key (columns, under) && under->field > level
+           ? gb_columns_find_field (columns, level)
+           : under;
 }
 
 const GbColumnPlace *

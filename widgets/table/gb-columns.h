@@ -14,6 +14,8 @@ typedef struct
   gboolean scrolls;
   int x;
   int width;
+  /* The width that a line's own key may use: it runs on over the later keys, which are blank in that line. */
+  int reach;
 } GbColumnPlace;
 
 /* In pixels, with the padding. */
@@ -23,6 +25,7 @@ typedef struct
   int content; /* for the longest cell that was measured */
   int title;
   int short_title;    /* with the end of its name in the second line */
+  gboolean is_whole;  /* no cell is longer than those that were measured */
   gboolean is_closed; /* a key of which no row is shown */
 } GbColumnNeeds;
 
@@ -63,4 +66,6 @@ gb_columns_count (const GbColumns *columns)
 
 /* NULL if there is none at @x. */
 const GbColumnPlace *gb_columns_find (const GbColumns *columns, double x);
+/* The same, but the key of @level counts as far as it reaches. */
+const GbColumnPlace *gb_columns_find_cell (const GbColumns *columns, double x, guint level);
 const GbColumnPlace *gb_columns_find_field (const GbColumns *columns, guint field);

@@ -67,7 +67,7 @@ snapshot_row (gpointer data, const GbRowPlace *place, GtkSnapshot *snapshot)
   double x = get_expander_x (&place->line);
 
   if (shows_expander (&place->line))
-    gb_cell_draw_arrow (&pen, place->line.entry->is_open ? GB_ARROW_DOWN : GB_ARROW_RIGHT, x);
+    gb_cell_draw_arrow (&pen, place->is_open ? GB_ARROW_DOWN : GB_ARROW_RIGHT, x);
   if (place->view->lanes == NULL)
     gb_cell_draw_swatch (&pen, gb_chart_data_get_color (place->view->chart, place->line.path),
                          x + GB_EXPANDER_WIDTH);

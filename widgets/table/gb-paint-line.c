@@ -39,6 +39,20 @@ shade_edge (const GbCellPen *pen, int edge, int inwards, int height)
     &GRAPHENE_POINT_INIT (edge, 0), &GRAPHENE_POINT_INIT (end, 0), stops, G_N_ELEMENTS (stops));
 }
 
+/* The start of a number would pass for a smaller one. */
+static gboolean
+hides_digits (const GbColumns *columns, const GbColumnPlace *column)
+{
+  const int end = column->x + column->width;
+  const int digits = column->slot.is_bar || column->field < columns->plan->layout.n_keys
+                       ? 0
+                       : g_array_index (columns->needs, GbColumnNeeds, column->field).least;
+
+  return column->scrolls && digits > 0 && column->width <= columns->scroll_end - columns->scroll_start &&
+         (end - GB_CELL_PADDING > columns->scroll_end ||
+          end - digits + GB_CELL_PADDING < columns->scroll_start);
+}
+
 void
 gb_columns_draw (const GbColumns *columns, const GbCellPen *pen, int height, double bar_alpha,
                  GbPlaceFunc draw, gconstpointer user_data)
@@ -50,11 +64,12 @@ gb_columns_draw (const GbColumns *columns, const GbCellPen *pen, int height, dou
       const GbColumnPlace *column = gb_columns_get (columns, i);
       int left = column->scrolls ? MAX (column->x, columns->scroll_start) : column->x;
       int right =
-        column->scrolls ? MIN (column->x + column->width, columns->scroll_end) : column->x + column->width;
+        column->scrolls ? MIN (column->x + column->reach, columns->scroll_end) : column->x + column->reach;
 
       hides_left |= column->scrolls && column->x < columns->scroll_start;
       hides_right |= column->scrolls && column->x + column->width > columns->scroll_end;
-      if (right <= left || right - left < MIN (column->width, NARROWEST_PART))
+      if (column->width == 0 || right - left < MIN (column->width, NARROWEST_PART) ||
+          hides_digits (columns, column))
         continue;
       gtk_snapshot_push_clip (pen->snapshot, &GRAPHENE_RECT_INIT (left, 0, right - left, height));
       if (column->slot.is_bar)
@@ -70,10 +85,15 @@ gb_columns_draw (const GbColumns *columns, const GbCellPen *pen, int height, dou
     shade_edge (pen, columns->scroll_end, -1, height);
 }
 
+/* Where the names do not fit, the indents give way to them. */
 static guint
-count_fitting_levels (const GbColumnPlace *column)
+count_fitting_levels (const GbColumns *columns, const GbColumnPlace *column)
 {
-  return MAX (column->width - ROOM_FOR_A_NAME, 2 * GB_INDENT) / GB_INDENT;
+  const gboolean is_tight =
+    column->reach < g_array_index (columns->needs, GbColumnNeeds, column->field).content;
+
+  return MAX (column->reach - MAX (ROOM_FOR_A_NAME, is_tight ? column->reach * 3 / 4 : 0), 2 * GB_INDENT) /
+         GB_INDENT;
 }
 
 void
@@ -86,7 +106,8 @@ gb_line_painter_prepare (GbLinePainter *painter, const GbView *view, GbIndents i
   for (guint i = 0; i < layout->n_keys; i++)
     if (layout->fields[i].column->type == GB_TYPE_TREE)
       {
-        guint n_fitting = count_fitting_levels (gb_columns_find_field (painter->columns, i));
+        guint n_fitting =
+          count_fitting_levels (painter->columns, gb_columns_find_field (painter->columns, i));
 
         painter->outdent = MIN (MAX (indents.deepest, n_fitting) - n_fitting, MAX (indents.cursor, 2) - 2);
       }
@@ -118,8 +139,8 @@ gb_line_painter_prepare (GbLinePainter *painter, const GbView *view, GbIndents i
 static double
 get_expander_x (const GbLinePainter *painter, const GbColumnPlace *column, const GbEntry *entry)
 {
-  guint levels =
-    MIN (MAX (entry->indent, painter->outdent) - painter->outdent, count_fitting_levels (column));
+  guint levels = MIN (MAX (entry->indent, painter->outdent) - painter->outdent,
+                      count_fitting_levels (painter->columns, column));
 
   /* Signed: a column that is scrolled out starts left of 0. */
   return column->x + 3 + GB_INDENT * (int) levels;
@@ -182,7 +203,7 @@ draw_badge (const GbCellPen *pen, const GbCustomNode *custom, const GbColumnPlac
   GbCellPen measuring = { NULL, pen->layout };
   int width = gb_cell_draw_text (&measuring, custom->badge, GB_INK_SMALL, 0, GB_MAX_COLUMN_WIDTH, NULL) +
               2 * BADGE_PADDING;
-  int x = column->x + column->width - width - 3;
+  int x = column->x + column->reach - width - 3;
 
   if (pen->snapshot != NULL)
     gb_ui_fill (pen->snapshot, gb_theme_get_heat_color (&pen->theme, custom->badge_heat),
@@ -228,6 +249,8 @@ draw_cell (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *co
     {
       int color = gb_chart_data_get_color (place->view->chart, line->path);
 
+      end += column->reach - column->width;
+
       if (pen->snapshot != NULL)
         draw_key_marks (drawing, pen, column, color);
       x = get_expander_x (drawing->painter, column, line->entry) + GB_EXPANDER_WIDTH +
@@ -249,12 +272,13 @@ draw_cell (const Drawing *drawing, const GbCellPen *pen, const GbColumnPlace *co
       gb_pivot_append_key (pivot, find_repeated_key (place, column->field), &field->cell_format,
                            GB_NOTATION_LOCAL, text);
       x = column->x + 3 + GB_EXPANDER_WIDTH;
-      ink |= GB_INK_DIM | (field->column->type == GB_TYPE_TEXT ? gb_ink_for_name (text->str) : 0);
+      ink |= GB_INK_DIM | (gb_type_is_numeric (field->column->type) ? 0 : gb_ink_for_name (text->str));
     }
   if (is_total && column->field == 0 && (text->len == 0 || field->aggregate == GB_AGGREGATE_NONE))
     {
       gb_cell_text_write_total (text, place->view);
       ink = GB_INK_BOLD;
+      end += column->reach - column->width;
     }
   gb_cell_draw_text (pen, text->str, ink, x, end - x, is_cut);
   return text;
@@ -278,7 +302,7 @@ gb_line_painter_snapshot (const GbLinePainter *painter, const GbRowPlace *place,
 GbRowPart
 gb_line_painter_find_part (const GbLinePainter *painter, const GbRowPlace *place, double x)
 {
-  const GbColumnPlace *column = gb_columns_find (painter->columns, x);
+  const GbColumnPlace *column = gb_columns_find_cell (painter->columns, x, place->line.node->level);
 
   if (column == NULL || column->slot.is_bar || !is_own_key (&place->line, column->field) ||
       !place->line.entry->has_expander)
@@ -305,7 +329,7 @@ write_every_digit (const GbRowPlace *place, guint field, GString *text)
 char *
 gb_line_painter_get_tooltip (const GbLinePainter *painter, const GbRowPlace *place, double x)
 {
-  const GbColumnPlace *column = gb_columns_find (painter->columns, x);
+  const GbColumnPlace *column = gb_columns_find_cell (painter->columns, x, place->line.node->level);
   gboolean is_cut = FALSE;
   g_auto (GbCellPen) pen = { 0 };
 

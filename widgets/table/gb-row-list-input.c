@@ -55,6 +55,8 @@ static void
 expand (GbRowList *self, const GbEntry *entry, GbExpansion expansion)
 {
   self->awaits_outline = TRUE;
+  *gb_id_map_slot (&self->opened, entry->node->path) =
+    expansion != GB_EXPANSION_CLOSED ? expansion : GB_EXPANSION_UNMARKED;
   gb_graph_set_expansion (self->graph, entry, expansion);
 }
 
@@ -63,9 +65,9 @@ toggle (GbRowList *self, const GbLine *line, GdkModifierType state)
 {
   if (!line->is_row && line->entry->has_expander)
     expand (self, line->entry,
-            line->entry->is_open     ? GB_EXPANSION_CLOSED
-            : state & GDK_SHIFT_MASK ? GB_EXPANSION_ALL_OPEN
-                                     : GB_EXPANSION_OPEN);
+            gb_row_list_is_open (self, line->entry) ? GB_EXPANSION_CLOSED
+            : state & GDK_SHIFT_MASK                ? GB_EXPANSION_ALL_OPEN
+                                                    : GB_EXPANSION_OPEN);
 }
 
 static void
@@ -87,7 +89,7 @@ step_in (GbRowList *self, const GbLine *line, gboolean is_repeat)
   if (line->is_row ||
       (line->node->holds_rows && (is_repeat || self->style->groups_only || !line->entry->has_expander)))
     return;
-  if (line->entry->is_open)
+  if (gb_row_list_is_open (self, line->entry))
     move_to (
       self,
       gb_row_list_index_of_line (self, gb_outline_find_heaviest_child (self->view->outline, line->entry)), 0);
@@ -103,7 +105,7 @@ step_out (GbRowList *self, const GbLine *line)
 
   if (entry == NULL)
     return;
-  if (!line->is_row && entry->has_expander && entry->is_open)
+  if (!line->is_row && entry->has_expander && gb_row_list_is_open (self, entry))
     {
       expand (self, entry, GB_EXPANSION_CLOSED);
       return;

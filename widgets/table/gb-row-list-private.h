@@ -13,8 +13,9 @@ struct _GbRowList
   GbGraph *graph;
   const GbRowStyle *style;
   gpointer style_data;
-  GbView *view; /* the one that is shown; may be NULL */
-  GArray *tops; /* the indexes of its top entries while only those are listed; else NULL */
+  GbView *view;   /* the one that is shown; may be NULL */
+  GArray *listed; /* the indexes of the entries in a legend of series; else NULL */
+  GbIdMap opened; /* the GbExpansion of each path that was opened in that legend itself */
 
   GtkAdjustment *adjustments[2]; /* by GtkOrientation */
   GbRow *rows[GB_MAX_VISIBLE_ROWS];
@@ -36,6 +37,8 @@ GbLine gb_row_list_get_line (const GbRowList *self, guint32 index);
 guint32 gb_row_list_index_of_line (const GbRowList *self, guint32 line);
 /* FALSE below the last row. */
 gboolean gb_row_list_find_place (GbRowList *self, double y, guint32 *index, GbRowPlace *place);
+/* Whether the list shows the children of @entry. */
+gboolean gb_row_list_is_open (const GbRowList *self, const GbEntry *entry);
 void gb_row_list_scroll_to (GbRowList *self, guint32 index);
 
 void gb_row_list_init_input (GbRowList *self);

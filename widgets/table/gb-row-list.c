@@ -22,21 +22,21 @@ gb_row_list_count (const GbRowList *self)
 {
   if (self->view == NULL)
     return 0;
-  if (self->tops != NULL)
-    return self->tops->len;
+  if (self->listed != NULL)
+    return self->listed->len;
   return self->style->groups_only ? self->view->outline->n_entries : self->view->outline->n_lines;
 }
 
 static guint32
-to_entry (const GArray *tops, guint32 index)
+to_entry (const GArray *listed, guint32 index)
 {
-  return tops != NULL ? g_array_index (tops, guint32, index) : index;
+  return listed != NULL ? g_array_index (listed, guint32, index) : index;
 }
 
 static guint32
 to_line (const GbRowList *self, guint32 index)
 {
-  return self->style->groups_only ? self->view->outline->entries[to_entry (self->tops, index)].line : index;
+  return self->style->groups_only ? self->view->outline->entries[to_entry (self->listed, index)].line : index;
 }
 
 GbLine
@@ -55,8 +55,8 @@ gb_row_list_index_of_line (const GbRowList *self, guint32 line)
 
   const guint32 index = entry != NULL ? (guint32) (entry - self->view->outline->entries) : GB_NO_LINE;
 
-  for (guint32 top = entry != NULL && self->tops != NULL ? self->tops->len : 0; top-- > 0;)
-    if (to_entry (self->tops, top) <= index)
+  for (guint32 top = entry != NULL && self->listed != NULL ? self->listed->len : 0; top-- > 0;)
+    if (to_entry (self->listed, top) <= index)
       return top;
   return index;
 }
@@ -78,13 +78,23 @@ get_scroll (const GbRowList *self)
   return round (gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_VERTICAL]));
 }
 
+gboolean
+gb_row_list_is_open (const GbRowList *self, const GbEntry *entry)
+{
+  return entry->is_open && (self->listed == NULL || !entry->has_expander ||
+                            gb_id_map_get (&self->opened, entry->node->path) != GB_EXPANSION_UNMARKED);
+}
+
 static GbRowPlace
 get_place (GbRowList *self, guint32 index)
 {
   gboolean is_first = index == (guint32) ((get_scroll (self) + self->row_height / 2.0) / self->row_height);
 
-  return (GbRowPlace){ self->view, gb_row_list_get_line (self, index), is_first,
-                       gtk_widget_get_width (GTK_WIDGET (self)), self->row_height };
+  const GbLine line = gb_row_list_get_line (self, index);
+
+  return (GbRowPlace){ self->view,       line,
+                       is_first,         gtk_widget_get_width (GTK_WIDGET (self)),
+                       self->row_height, !line.is_row && gb_row_list_is_open (self, line.entry) };
 }
 
 gboolean
@@ -188,7 +198,7 @@ bind_row (GbRowList *self, GbRow *row, guint32 index)
   g_autofree char *text = gb_line_describe (self->view, &line, self->style->groups_only);
   gboolean has_expander = !line.is_row && line.entry->has_expander;
   GbRowContent content = { index, text, gb_selection_has (gb_graph_get_selection (self->graph), line.path),
-                           has_expander, has_expander && line.entry->is_open };
+                           has_expander, has_expander && gb_row_list_is_open (self, line.entry) };
 
   gb_row_bind (row, &content);
   if (index != self->cursor)
@@ -254,6 +264,14 @@ prepare (GbRowList *self, guint32 *first, guint32 *end)
   self->is_preparing = FALSE;
 }
 
+/* It can use any height, so the scrolled window decides. */
+static void
+gb_row_list_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+                     int *minimum_baseline, int *natural_baseline)
+{
+  *natural = orientation == GTK_ORIENTATION_VERTICAL ? G_MAXINT16 : 0;
+}
+
 static void
 gb_row_list_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
@@ -312,26 +330,39 @@ gb_row_list_scroll_to (GbRowList *self, guint32 index)
 }
 
 static guint32
-follow (const GbRowList *self, const GbOutline *old, const GArray *old_tops, guint32 old_index)
+follow (const GbRowList *self, const GbOutline *old, const GArray *old_listed, guint32 old_index)
 {
-  guint32 old_line = self->style->groups_only ? old->entries[to_entry (old_tops, old_index)].line : old_index;
+  guint32 old_line = self->style->groups_only ? old->entries[to_entry (old_listed, old_index)].line : old_index;
 
   return gb_row_list_index_of_line (self, gb_graph_follow_line (self->graph, old, old_line));
 }
 
-/* A stack that the user did not open would push the other series out of the legend. */
+/* A legend has the top groups, those that are charted, and what was opened in the legend itself. A stack that
+ * is open in the table would push the series out of it. */
 static GArray *
-list_tops (const GbRowList *self)
+list_series (const GbRowList *self)
 {
-  if (!self->style->groups_only || self->view->lanes != NULL || !gb_graph_shows_hot_path (self->graph))
+  const GbOutline *outline = self->view->outline;
+
+  if (!self->style->groups_only || self->view->lanes != NULL)
     return NULL;
 
-  GArray *tops = g_array_new (FALSE, FALSE, sizeof (guint32));
+  GArray *listed = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autofree guint8 *marks = g_new0 (guint8, outline->n_entries + 1);
 
-  for (guint32 i = 0; i < self->view->outline->n_entries; i++)
-    if (self->view->outline->entries[i].parent == GB_NO_LINE)
-      g_array_append_val (tops, i);
-  return tops;
+  for (guint32 i = 0; i < outline->n_entries; i++)
+    {
+      const GbEntry *entry = &outline->entries[i];
+      const GbExpansion above = entry->parent != GB_NO_LINE ? marks[entry->parent] : GB_EXPANSION_OPEN;
+
+      if (above == GB_EXPANSION_UNMARKED &&
+          gb_chart_data_get_color (self->view->chart, entry->node->path) == GB_COLOR_OFF)
+        continue;
+
+      g_array_append_val (listed, i);
+      marks[i] = entry->has_expander ? gb_id_map_get (&self->opened, entry->node->path) : above;
+    }
+  return listed;
 }
 
 /* Keeps the user's place: the cursor's row if the rows were reordered and it was in sight, else the top row.
@@ -341,7 +372,7 @@ change_outline (GbRowList *self, GbView *view)
 {
   guint32 old_count = gb_row_list_count (self);
   g_autoptr (GbView) old = self->view;
-  g_autoptr (GArray) old_tops = self->tops;
+  g_autoptr (GArray) old_listed = self->listed;
   double scroll = get_scroll (self);
   double cursor_y = (double) self->cursor * self->row_height - scroll;
   gboolean cursor_leads = old_count > 0 && old->outline->pivot != view->outline->pivot &&
@@ -350,7 +381,7 @@ change_outline (GbRowList *self, GbView *view)
   guint32 top = (guint32) (scroll / self->row_height);
 
   self->view = gb_view_ref (view);
-  self->tops = list_tops (self);
+  self->listed = list_series (self);
   /* Another preset is another table, which is read from its start. */
   if (old != NULL && self->cursor_path == 0 &&
       !g_str_equal (old->request->plan->preset->name, view->request->plan->preset->name))
@@ -366,10 +397,10 @@ change_outline (GbRowList *self, GbView *view)
 
   self->cursor = exact != GB_NO_LINE || self->cursor >= old_count
                    ? exact
-                   : follow (self, old->outline, old_tops, self->cursor);
-  self->anchor = self->anchor < old_count ? follow (self, old->outline, old_tops, self->anchor) : GB_NO_LINE;
+                   : follow (self, old->outline, old_listed, self->cursor);
+  self->anchor = self->anchor < old_count ? follow (self, old->outline, old_listed, self->anchor) : GB_NO_LINE;
 
-  guint32 new_top = scroll > 0 && top < old_count ? follow (self, old->outline, old_tops, top) : GB_NO_LINE;
+  guint32 new_top = scroll > 0 && top < old_count ? follow (self, old->outline, old_listed, top) : GB_NO_LINE;
 
   if (cursor_leads && self->cursor != GB_NO_LINE && (scroll > 0 || !self->style->groups_only))
     scroll = (double) self->cursor * self->row_height - cursor_y;
@@ -397,7 +428,9 @@ on_updated (GbRowList *self)
   self->awaits_cursor |= cursor_moved && follows_cursor (self, view) && self->view != NULL &&
                          self->view->request->trace == view->request->trace;
   self->cursor_path = gb_graph_get_cursor (self->graph);
-  if (self->view == NULL || view->outline != self->view->outline)
+  if (self->view == NULL || view->outline != self->view->outline ||
+      (self->listed != NULL && view != self->view &&
+       (view->chart != self->view->chart || self->awaits_outline)))
     change_outline (self, view);
   else
     {
@@ -500,7 +533,8 @@ gb_row_list_finalize (GObject *object)
   g_clear_object (&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
   g_clear_object (&self->adjustments[GTK_ORIENTATION_VERTICAL]);
   g_clear_pointer (&self->view, gb_view_unref);
-  g_clear_pointer (&self->tops, g_array_unref);
+  g_clear_pointer (&self->listed, g_array_unref);
+  gb_id_map_clear (&self->opened);
   g_array_unref (self->queued_keys);
   g_object_unref (self->graph);
   G_OBJECT_CLASS (gb_row_list_parent_class)->finalize (object);
@@ -516,6 +550,7 @@ gb_row_list_class_init (GbRowListClass *klass)
   object_class->finalize = gb_row_list_finalize;
   object_class->set_property = gb_row_list_set_property;
   object_class->get_property = gb_row_list_get_property;
+  widget_class->measure = gb_row_list_measure;
   widget_class->size_allocate = gb_row_list_size_allocate;
   widget_class->snapshot = gb_row_list_snapshot;
   widget_class->query_tooltip = gb_row_list_query_tooltip;

@@ -22,6 +22,7 @@ typedef struct
   gboolean is_first; /* of those in sight */
   int width;
   int height;
+  gboolean is_open; /* in this list */
 } GbRowPlace;
 
 /* The indents of the lines in sight. */

@@ -98,6 +98,17 @@ get_field_name (const GbTableHeader *self, const GbField *field)
            : NULL;
 }
 
+/* @x is where the room of gb_column_title_measure_arrow() starts. */
+static void
+draw_order (const GbCellPen *pen, const GbField *field, guint rank, double x)
+{
+  g_autofree char *number = rank > 1 ? g_strdup_printf ("%u", rank) : g_strdup ("");
+
+  gb_cell_draw_arrow (pen, field->sort == GB_SORT_ASCENDING ? GB_ARROW_UP : GB_ARROW_DOWN, x);
+  gb_cell_draw_text (pen, number, GB_INK_DIM | GB_INK_SMALL, x + GB_EXPANDER_WIDTH - 3, 2 * GB_EXPANDER_WIDTH,
+                     NULL);
+}
+
 static void
 draw_title (const GbCellPen *pen, const GbColumnPlace *place, gconstpointer user_data)
 {
@@ -109,21 +120,23 @@ draw_title (const GbCellPen *pen, const GbColumnPlace *place, gconstpointer user
   const char *own_name = get_field_name (self, field);
   const gboolean is_narrow =
     place->width < g_array_index (self->columns->needs, GbColumnNeeds, place->field).title;
-  const gsize name_end = is_narrow ? gb_column_title_find_break (field) : 0;
-  g_autofree char *name = name_end > 0 ? g_strndup (field->column->name, name_end)
-                                       : g_strdup (own_name != NULL ? own_name : field->column->name);
   g_autofree char *usual =
     get_view (self) != NULL ? gb_column_title_write_detail (get_view (self), place->field) : g_strdup ("");
+  const gsize name_end = is_narrow && own_name == NULL ? gb_column_title_find_break (field, usual) : 0;
+  g_autofree char *name = name_end > 0 ? g_strndup (field->column->name, name_end)
+                                       : g_strdup (own_name != NULL ? own_name : field->column->name);
   g_autofree char *detail = name_end > 0 ? g_strdup (field->column->name + name_end + 1)
                             : own_name != NULL
                               ? g_strconcat (usual, *usual != '\0' ? " · " : "", field->column->name, NULL)
                               : g_strdup (usual);
-  gboolean is_sorted = field->sort != GB_SORT_NONE;
+  const gboolean is_wrapped = name_end > 0 && *usual == '\0';
+  const guint rank = gb_column_title_get_sort_rank (&self->columns->plan->layout, place->field);
+  const int arrow = gb_column_title_measure_arrow (rank);
   double x = place->x + GB_CELL_PADDING;
-  double width = place->width - 2 * GB_CELL_PADDING - (is_sorted && *detail == '\0' ? GB_EXPANDER_WIDTH : 0);
+  double width = place->width - 2 * GB_CELL_PADDING - (*detail == '\0' ? arrow : 0);
   GbCellPen line = *pen;
 
-  line.middle = *detail != '\0' ? height * 0.32 : height / 2.0;
+  line.middle = is_wrapped ? height * 0.28 : *detail != '\0' ? height * 0.32 : height / 2.0;
 
   int taken =
     gb_cell_draw_text (&line, name, GB_INK_BOLD | (is_right ? GB_INK_RIGHT : 0),
@@ -132,13 +145,13 @@ draw_title (const GbCellPen *pen, const GbColumnPlace *place, gconstpointer user
   if (*detail != '\0')
     {
       line.middle = height * 0.72;
-      taken = gb_cell_draw_text (&line, detail, GB_INK_DIM | GB_INK_SMALL | (is_right ? GB_INK_RIGHT : 0), x,
-                                 width, NULL);
+      taken = gb_cell_draw_text (
+        &line, detail, (is_wrapped ? GB_INK_BOLD : GB_INK_DIM | GB_INK_SMALL) | (is_right ? GB_INK_RIGHT : 0),
+        x, width, NULL);
     }
-  if (is_sorted)
-    gb_cell_draw_arrow (&line, field->sort == GB_SORT_ASCENDING ? GB_ARROW_UP : GB_ARROW_DOWN,
-                        is_right ? place->x + place->width - GB_CELL_PADDING - taken - GB_EXPANDER_WIDTH
-                                 : x + taken);
+  if (rank > 0)
+    draw_order (&line, field, rank,
+                is_right ? place->x + place->width - GB_CELL_PADDING - taken - arrow : x + taken);
   if (place + 1 == gb_columns_get (self->columns, gb_columns_count (self->columns)) || !place[1].slot.is_bar)
     gb_ui_fill (pen->snapshot, pen->theme.ink, 0.12, place->x + place->width - 1, 7, 1, height - 14);
 }

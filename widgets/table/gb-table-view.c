@@ -9,6 +9,9 @@
 
 /* The style sheet's share of 11 points, rounded up. */
 #define USUAL_TEXT_PIXELS 13.5
+/* Of those that a table asks room for. The fewest hold the message of an empty one. */
+#define FEWEST_LINES 2
+#define MOST_LINES 60
 
 struct _GbTableView
 {
@@ -22,6 +25,7 @@ struct _GbTableView
   GbRowList *list;
   GbRow *totals;
   GtkWidget *message;
+  int most_kept_height;
 };
 
 G_DEFINE_FINAL_TYPE (GbTableView, gb_table_view, GTK_TYPE_BOX)
@@ -108,7 +112,9 @@ static GMenuModel *
 make_menu (gpointer data, const GbView *view, const GbLine *line, double x)
 {
   const GbColumnPlace *column =
-    x >= 0 && is_laid_out (data, view) ? gb_columns_find (&GB_TABLE_VIEW (data)->columns, x) : NULL;
+    x >= 0 && is_laid_out (data, view)
+      ? gb_columns_find_cell (&GB_TABLE_VIEW (data)->columns, x, line != NULL ? line->node->level : G_MAXUINT)
+      : NULL;
 
   return gb_cell_menu_new (view, gb_graph_get_selection (GB_TABLE_VIEW (data)->graph), line,
                            column != NULL && !column->slot.is_bar ? column->field : GB_ANY_FIELD);
@@ -134,6 +140,41 @@ snapshot_totals (GbRow *row, GtkSnapshot *snapshot, gpointer user_data)
 }
 
 static void
+ask_for_height (GbTableView *self)
+{
+  const GbView *view = gb_graph_get_view (self->graph);
+  GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW (gtk_widget_get_parent (GTK_WIDGET (self->list)));
+  int requested;
+
+  gtk_widget_get_size_request (GTK_WIDGET (self), NULL, &requested);
+
+  const gboolean fits = self->most_kept_height > 0 && requested < 0;
+  const int pitch = fits ? gb_row_list_get_row_height (GTK_WIDGET (self->list)) : 0;
+  const int most =
+    fits ? pitch * (int) CLAMP (view != NULL ? view->outline->n_lines : MOST_LINES, FEWEST_LINES, MOST_LINES)
+         : -1;
+  /* The header and the totals take about three lines. */
+  const int least = MIN (most, MAX (self->most_kept_height - 3 * pitch, FEWEST_LINES * pitch));
+
+  if (most == gtk_scrolled_window_get_max_content_height (scroller) &&
+      least == gtk_scrolled_window_get_min_content_height (scroller))
+    return;
+
+  /* The least may at no time be over the most. */
+  gtk_scrolled_window_set_max_content_height (scroller, -1);
+  gtk_scrolled_window_set_min_content_height (scroller, least);
+  gtk_scrolled_window_set_max_content_height (scroller, most);
+  gtk_scrolled_window_set_propagate_natural_height (scroller, fits);
+}
+
+void
+gb_table_view_fit_height (GbTableView *self, int most_kept)
+{
+  self->most_kept_height = most_kept;
+  ask_for_height (self);
+}
+
+static void
 on_updated (GbTableView *self)
 {
   const GbView *view = gb_graph_get_view (self->graph);
@@ -150,6 +191,7 @@ on_updated (GbTableView *self)
   gtk_widget_set_visible (self->message, emptiness != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->totals), emptiness == NULL);
   gb_row_bind (self->totals, &(GbRowContent){ .text = totals });
+  ask_for_height (self);
 }
 
 static gboolean
@@ -209,6 +251,7 @@ gb_table_view_new (GbGraph *graph)
   gb_signal_follow (self->header, "resizing", gb_row_list_refresh, self->list);
   gb_signal_follow (self->header, "notify::has-focus", gb_row_list_refresh, self->list);
   gb_signal_follow (graph, "updated", on_updated, self);
+  g_signal_connect (self, "notify::height-request", G_CALLBACK (ask_for_height), NULL);
   on_updated (self);
   return GTK_WIDGET (self);
 }

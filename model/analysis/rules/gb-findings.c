@@ -16,14 +16,28 @@ static const GbRule *const rules[] = {
   &gb_rule_commit_growth,  &gb_rule_memory_growth,   &gb_rule_slow_boot,     &gb_rule_log_errors,
 };
 
+/* What a user has felt is why the trace was recorded, and the other issues may explain it. */
+static gboolean
+is_symptom (const GbFinding *finding)
+{
+  static const GbRule *const symptoms[] = { &gb_rule_long_wait, &gb_rule_frozen_window,
+                                            &gb_rule_blocked_window, &gb_rule_stutter };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (symptoms); i++)
+    if (g_str_equal (finding->rule, symptoms[i]->name))
+      return TRUE;
+  return FALSE;
+}
+
 static int
 compare_most_urgent_first (gconstpointer a, gconstpointer b)
 {
   const GbFinding *first = *(GbFinding *const *) a;
   const GbFinding *second = *(GbFinding *const *) b;
 
-  return first->urgency != second->urgency ? GB_COMPARE (second->urgency, first->urgency)
-                                           : GB_COMPARE (second->excess, first->excess);
+  return first->urgency != second->urgency           ? GB_COMPARE (second->urgency, first->urgency)
+         : is_symptom (first) != is_symptom (second) ? GB_COMPARE (is_symptom (second), is_symptom (first))
+                                                     : GB_COMPARE (second->excess, first->excess);
 }
 
 /* Each computer of a joined recording is examined alone, as the rules speak of one machine. */

@@ -58,12 +58,15 @@ typedef enum
 {
   OWN,
   OWN_OR_NEAREST_WAIT,
-  FIRST_WAIT_OR_OWN
+  FIRST_WAIT_OR_OWN,
+  HELD_UP_WAIT
 } Whose;
 
 static guint32
 pick_state (const GbSegment *segment, Whose whose, gint64 own_stroke)
 {
+  if (whose == HELD_UP_WAIT)
+    return segment->depth > 0 ? segment->nearest_wait : GB_NO_STATE;
   if (whose == FIRST_WAIT_OR_OWN && segment->depth > 0)
     return segment->first_wait;
   return whose == OWN_OR_NEAREST_WAIT && (own_stroke == GB_STROKE_SOLID || own_stroke == GB_NULL)
@@ -89,6 +92,7 @@ copy_states (GbRows *rows, const GbSlice *states, const GArray *segments, gint64
     { "wait_stack", &gb_state_wait_stack, OWN_OR_NEAREST_WAIT },
     { "ready_stack", &gb_state_ready_stack, OWN_OR_NEAREST_WAIT },
     { "blocked_stack", &gb_state_wait_stack, FIRST_WAIT_OR_OWN },
+    { "waiter", &gb_switch_thread, HELD_UP_WAIT },
     { "verdict", &gb_state_verdict },
   };
   g_autofree guint32 *picked = g_new (guint32, segments->len + 1);
@@ -363,6 +367,9 @@ static const GbColumn columns[] = {
   { "Main Function", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b310", GB_TYPE_TEXT,
     N_ ("The Function that has the most time among all segments of this thread and cause."),
     .stored = "main_function", .usual_width = 280 },
+  { "Holds Up", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b318", GB_TYPE_TEXT,
+    N_ ("The thread that was waiting for this one."), .stored = "waiter",
+    .lookups = { GB_LOOKUP_THREAD_TITLE }, .usual_width = 240 },
 };
 
 const GbTable gb_table_wait_chain = {
