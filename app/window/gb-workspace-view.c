@@ -98,7 +98,7 @@ ellipsize_titles (GtkWidget *widget)
        child = gtk_widget_get_next_sibling (child))
     if (GTK_IS_LABEL (child) && gtk_widget_get_layout_manager (widget) == NULL)
       {
-        gtk_label_set_ellipsize (GTK_LABEL (child), PANGO_ELLIPSIZE_MIDDLE);
+        g_object_set (child, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "margin-end", 4, NULL);
         gtk_widget_set_layout_manager (widget, gtk_bin_layout_new ());
       }
     else

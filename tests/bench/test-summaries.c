@@ -49,8 +49,8 @@ test_zooms (void)
   for (guint step = 0; step < 6; step++)
     {
       const GbTable *table = step % 3 == 2 ? &gb_table_thread_states : &gb_table_precise;
-      g_autoptr (GbPreset) preset =
-        gb_preset_copy (gb_library_find (library, table, step % 3 == 1 ? "Histogram of Waits" : NULL, NULL, NULL));
+      g_autoptr (GbPreset) preset = gb_preset_copy (
+        gb_library_find (library, table, step % 3 == 1 ? "Histogram of Waits" : NULL, NULL, NULL));
       const gint64 part_ns = gb_range_length (whole) / 100;
       const GbRange range = { whole.start_ns + part_ns * g_rand_int_range (random, 0, 25),
                               whole.end_ns - part_ns * g_rand_int_range (random, 0, 25) };

@@ -35,6 +35,7 @@ static const Limits stepped = { ANY, ANY, 150, 0 };
 static const Limits roomy = { 420, 280, 150, 0 };
 static const Limits narrow_keys = { 300, 280, 150, 0 };
 static const Limits narrow = { 250, 170, 0, 0 };
+static const Limits narrower = { 180, 170, 0, 0 };
 static const Limits narrowest = { 180, 170, 0, 0 };
 
 void
@@ -344,7 +345,7 @@ fit (GbColumns *columns, int width)
            &narrow_keys, TRUE);
   if (squeeze (columns, add_kept_widths (columns) - width, &narrow, TRUE) > 0)
     thaw_data (columns);
-  squeeze (columns, add_kept_widths (columns) - width, &narrowest, TRUE);
+  squeeze (columns, squeeze (columns, add_kept_widths (columns) - width, &narrower, TRUE), &narrowest, TRUE);
 }
 
 /* Freezes the keys if there is room, unless the user is choosing what to freeze. */

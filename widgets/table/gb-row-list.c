@@ -332,7 +332,8 @@ gb_row_list_scroll_to (GbRowList *self, guint32 index)
 static guint32
 follow (const GbRowList *self, const GbOutline *old, const GArray *old_listed, guint32 old_index)
 {
-  guint32 old_line = self->style->groups_only ? old->entries[to_entry (old_listed, old_index)].line : old_index;
+  guint32 old_line =
+    self->style->groups_only ? old->entries[to_entry (old_listed, old_index)].line : old_index;
 
   return gb_row_list_index_of_line (self, gb_graph_follow_line (self->graph, old, old_line));
 }
@@ -398,7 +399,8 @@ change_outline (GbRowList *self, GbView *view)
   self->cursor = exact != GB_NO_LINE || self->cursor >= old_count
                    ? exact
                    : follow (self, old->outline, old_listed, self->cursor);
-  self->anchor = self->anchor < old_count ? follow (self, old->outline, old_listed, self->anchor) : GB_NO_LINE;
+  self->anchor =
+    self->anchor < old_count ? follow (self, old->outline, old_listed, self->anchor) : GB_NO_LINE;
 
   guint32 new_top = scroll > 0 && top < old_count ? follow (self, old->outline, old_listed, top) : GB_NO_LINE;
 
