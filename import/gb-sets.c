@@ -69,6 +69,14 @@ gb_sets_get_kept_path (const GbFileSet *set)
   return make_path (set, folder, identity->str);
 }
 
+gboolean
+gb_sets_is_kept_path (const char *path)
+{
+  g_autofree char *folder = g_build_filename (g_get_user_state_dir (), "goldbar", "sets", NULL);
+
+  return g_str_has_prefix (path, folder);
+}
+
 char *
 gb_sets_get_cached_path (const GbFileSet *set)
 {

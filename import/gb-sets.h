@@ -10,6 +10,7 @@ gboolean gb_sets_add_path (GbFileSet *set, const char *path, GError **error);
 
 /* Where the window keeps the set of these files, whatever their shifts. */
 char *gb_sets_get_kept_path (const GbFileSet *set);
+gboolean gb_sets_is_kept_path (const char *path);
 /* A place in the cache for exactly this set. */
 char *gb_sets_get_cached_path (const GbFileSet *set);
 gboolean gb_sets_save (const GbFileSet *set, const char *path, GError **error);

@@ -188,6 +188,7 @@ model_sources = files(
   'session/gb-column-values.c',
   'session/gb-compare-setup.c',
   'session/gb-evidence.c',
+  'session/gb-first-view.c',
   'session/gb-focus.c',
   'session/gb-follow.c',
   'session/gb-function-list.c',

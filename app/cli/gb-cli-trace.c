@@ -85,12 +85,14 @@ name_assumptions (const GbTrace *trace)
 {
   g_autofree char *assumptions = gb_log_describe_assumptions (trace);
   g_autofree char *name = g_filename_display_name (gb_trace_get_path (trace));
-  g_autofree char *message =
-    assumptions != NULL ? g_strdup_printf (_ ("%s: %s; see --log-year and --log-zone"), name, assumptions)
-                        : NULL;
 
-  if (message != NULL)
-    gb_cli_complain (message);
+  if (assumptions == NULL)
+    return;
+
+  g_autofree char *advice = g_strdup_printf (_ ("%s; see --log-year and --log-zone"), assumptions);
+  g_autofree char *message = g_strconcat (name, ": ", advice, NULL);
+
+  gb_cli_complain (gb_trace_get_joined (trace) != NULL ? advice : message);
 }
 
 static GbTrace *
@@ -196,9 +198,11 @@ run_with_trace (const char *path, gboolean is_for_assistant, GCancellable *cance
     return TRUE;
   if (g_error_matches (first, GB_ERROR, GB_ERROR_STORE_DAMAGED))
     return open_and_run (path, TRUE, is_for_assistant, cancellable, func, user_data, error);
-  if (g_error_matches (first, GB_ERROR, GB_ERROR_APART))
-    g_set_error (error, GB_ERROR, GB_ERROR_APART,
-                 _ ("%s. Move one with --shift or --match, or give --anyway"), first->message);
+  if (gb_error_is_apart (first))
+    g_set_error (error, GB_ERROR, first->code, "%s. %s%s%s", first->message,
+                 first->code == GB_ERROR_ZONES_APART ? _ ("Give the zone with --log-zone. ") : "",
+                 _ ("Move one with --shift or --match; “--match B@0s --with A@0s” starts two together"),
+                 first->code != GB_ERROR_YEARS_APART ? _ (". Or give --anyway") : "");
   else
     g_propagate_error (error, g_steal_pointer (&first));
   return FALSE;

@@ -5,6 +5,7 @@
 #include "app/cli/gb-pivot-output.h"
 #include "app/cli/gb-row-counts.h"
 #include "model/base/gb-grid.h"
+#include "model/base/gb-text.h"
 #include "model/profile/gb-library.h"
 #include "model/profile/gb-plan.h"
 #include "model/table/gb-table-registry.h"
@@ -109,6 +110,21 @@ print_table (const GbTrace *trace, guint32 n_rows, const GbTable *table, const G
   gb_grid_print (presets, "    ");
 }
 
+static void
+print_absent (const GbTrace *trace)
+{
+  printf ("\n%s\n",
+          _ ("Not in this trace; --table NAME lists the columns of one, and says how to record it:"));
+  for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
+    if (!gb_table_is_recorded (*table, trace))
+      {
+        g_autoptr (GString) name = g_string_new (NULL);
+
+        gb_text_append_printable (name, (*table)->name);
+        printf ("  %s\n", name->str);
+      }
+}
+
 static gboolean
 print_tables (GbTrace *trace, gpointer user_data, GError **error)
 {
@@ -130,7 +146,8 @@ print_tables (GbTrace *trace, gpointer user_data, GError **error)
     }
   for (const GbTable *const *table = gb_tables_list (); *table != NULL; table++)
     {
-      if (listing->only != NULL && listing->only != *table)
+      if (listing->only != NULL ? listing->only != *table
+                                : writer == NULL && !gb_table_is_recorded (*table, trace))
         continue;
 
       g_autoptr (GPtrArray) plans = list_plans (listing->library, *table);
@@ -140,6 +157,8 @@ print_tables (GbTrace *trace, gpointer user_data, GError **error)
       else
         print_table (trace, counts[table - gb_tables_list ()], *table, plans, writer);
     }
+  if (writer == NULL && listing->only == NULL)
+    print_absent (trace);
   if (writer != NULL)
     {
       gb_data_end (writer);

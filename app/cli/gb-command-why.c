@@ -263,7 +263,7 @@ answer (GbTrace *trace, gpointer user_data, GError **error)
 {
   const Job *job = user_data;
   const GbTable *table = &gb_table_wait_chain;
-  GbRange range = job->range_text != NULL ? job->range : gb_trace_get_info (trace)->full;
+  GbRange range = job->range_text != NULL ? job->range : gb_trace_get_info (trace)->recorded;
   g_autofree char *parameters = gb_wait_chain_make_parameters (job->tid, range, job->computer);
 
   if (!gb_cli_check_range (trace, range, error))
@@ -310,7 +310,7 @@ run (char **arguments, GError **error)
     { "thread", 0, GB_OPTION_SAFE, G_OPTION_ARG_FILENAME, &thread,
       N_ ("The id of the thread that was delayed"), "TID" },
     { "range", 0, GB_OPTION_SAFE, G_OPTION_ARG_FILENAME, &range,
-      N_ ("The time to explain, such as 1.5s 2s; by default all"), N_ ("FROM TO") },
+      N_ ("The time to explain, such as 1.5s 2s; by default the recorded span"), N_ ("FROM TO") },
     { "top", 0, GB_OPTION_SAFE, G_OPTION_ARG_FILENAME, &top, N_ ("List only the N longest segments"), "N" },
     { NULL },
   };

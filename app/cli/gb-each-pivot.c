@@ -336,7 +336,7 @@ print (Printer printer)
   printer.weight =
     weight >= 0 && layout->fields[weight].aggregate == GB_AGGREGATE_SUM ? weight - (int) layout->n_keys : -1;
   if (output == GB_OUTPUT_TEXT)
-    gb_pivot_output_add_header (grid, layout);
+    gb_pivot_output_add_header (grid, layout, NULL);
   else if (output == GB_OUTPUT_CSV)
     {
       gb_data_begin_row (writer);

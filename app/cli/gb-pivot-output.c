@@ -366,7 +366,7 @@ walk (Report *report)
 }
 
 void
-gb_pivot_output_add_header (GbGrid *grid, const GbLayout *layout)
+gb_pivot_output_add_header (GbGrid *grid, const GbLayout *layout, const GbTrace *trace)
 {
   g_autofree char *keys = gb_layout_describe_keys (layout);
 
@@ -374,7 +374,9 @@ gb_pivot_output_add_header (GbGrid *grid, const GbLayout *layout)
   for (guint i = layout->n_keys; i < layout->n_fields; i++)
     {
       const GbField *field = &layout->fields[i];
-      g_autofree char *title = gb_field_get_title (field);
+      g_autofree char *zone = trace != NULL ? gb_format_describe_zone (&field->group_format, trace) : NULL;
+      g_autofree char *title =
+        zone != NULL ? g_strdup_printf ("%s (%s)", field->column->name, zone) : gb_field_get_title (field);
       g_autofree char *label = field->aggregate > GB_AGGREGATE_SUM
                                  ? g_strdup_printf ("%s %s", gb_aggregate_get_name (field->aggregate), title)
                                  : g_strdup (title);
@@ -431,7 +433,7 @@ print_report (Report report)
   report.grid = grid;
   gb_layout_copy (&report.layout, &pivot->layout);
   if (report.output == GB_OUTPUT_TEXT)
-    gb_pivot_output_add_header (grid, &report.layout);
+    gb_pivot_output_add_header (grid, &report.layout, report.pivot->slice->trace);
   else
     prepare_for_programs (&report);
   walk (&report);
@@ -518,6 +520,20 @@ explain_no_rows (const GbPivot *pivot)
   gb_cli_complain (message);
 }
 
+static void
+explain_unseen_time (const GbPlan *plan, const GbPivot *pivot)
+{
+  const int percent = gb_plan_measure_unseen_time (plan, pivot);
+  g_autofree char *message = g_strdup_printf (
+    /* xgettext:c-format */
+    _ ("%d%% of the CPU time has no rows, so the shares add up to less than 100: a CPU that sleeps, or "
+       "never changes its thread, logs no switch"),
+    percent);
+
+  if (percent > 0)
+    gb_cli_complain (message);
+}
+
 gboolean
 gb_pivot_output_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOutput output,
                         const GbLimits *limits, GError **error)
@@ -540,6 +556,7 @@ gb_pivot_output_answer (GbTrace *trace, const GbPlan *plan, GbRange range, GbOut
     {
       gb_report_gaps (trace, plan->table);
       explain_no_rows (pivot);
+      explain_unseen_time (plan, pivot);
     }
   /* A total of 0 would read as a measurement. */
   if (is_read && (output != GB_OUTPUT_TEXT || gb_table_is_recorded (plan->table, trace)))

@@ -35,7 +35,7 @@ void gb_report_damage (const GbTrace *trace);
 void gb_pivot_output_add_fields (GbDataWriter *writer, const char *name, const GbLayout *layout, guint first,
                                  guint end);
 /* The first row of a text, in a grid with a column for all keys and one for each data field. */
-void gb_pivot_output_add_header (GbGrid *grid, const GbLayout *layout);
+void gb_pivot_output_add_header (GbGrid *grid, const GbLayout *layout, const GbTrace *trace);
 /* An array of its start and its end. */
 void gb_pivot_output_add_range (GbDataWriter *json, const char *name, GbRange range);
 

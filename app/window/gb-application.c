@@ -26,7 +26,9 @@ on_about (GSimpleAction *action, GVariant *parameter, gpointer application)
   adw_show_about_window (
     gtk_application_get_active_window (application), "application-name", _ ("Goldbar"), "application-icon",
     GB_APP_ID, "version", GB_VERSION, "developer-name", _ ("The Goldbar developers"), "comments",
-    _ ("Analyses Windows ETW traces without Windows."), "license-type", GTK_LICENSE_MIT_X11, NULL);
+    _ ("Analyses the traces and logs of Windows, Linux and Android: ETW, Process Monitor, event logs, perf, "
+       "Perfetto, LTTng and text logs."),
+    "license-type", GTK_LICENSE_MIT_X11, NULL);
 }
 
 static void

@@ -89,7 +89,7 @@ on_log_clock (GSimpleAction *action, GVariant *parameter, gpointer window)
                             g_strdup (gb_log_get_given_year (trace) != 0 ? year : NULL), year);
   if (facts->zone != NULL)
     form->zone = add_entry (form, box, _ ("Time _zone, such as +02:00, Europe/Berlin or local"),
-                            g_strdup (gb_log_get_given_zone (trace)), "UTC");
+                            g_strdup (gb_log_get_given_zone (trace)), gb_log_get_assumed_zone (trace));
   form->fault = GTK_LABEL (gb_ui_add (box, gb_ui_new_paragraph (NULL, "error")));
   adw_message_dialog_add_responses (form->dialog, "close", _ ("_Cancel"), "accept", _ ("_Apply"), NULL);
   adw_message_dialog_set_response_appearance (form->dialog, "accept", ADW_RESPONSE_SUGGESTED);
@@ -107,10 +107,10 @@ gb_window_describe_log (GbWindow *self, const GbTrace *trace)
   const GbLogFacts *facts = gb_trace_get_log_facts (trace);
   g_autofree char *assumptions = gb_log_describe_assumptions (trace);
   const gboolean has_year = facts->year == 0 || gb_log_get_given_year (trace) != 0;
-  const gboolean has_zone = facts->zone == NULL || gb_log_get_given_zone (trace) != NULL;
-  g_autofree char *label = has_year   ? g_strdup (_ ("UTC Assumed"))
-                           : has_zone ? g_strdup_printf (_ ("%u Assumed"), facts->year)
-                                      : g_strdup_printf (_ ("%u and UTC Assumed"), facts->year);
+  const char *zone = gb_log_get_assumed_zone (trace);
+  g_autofree char *label = zone == NULL ? g_strdup_printf (_ ("%u Assumed"), facts->year)
+                           : has_year   ? g_strdup_printf (_ ("%s Assumed"), zone)
+                                        : g_strdup_printf (_ ("%u and %s Assumed"), facts->year, zone);
   const gboolean can_set = facts->year != 0 || facts->zone != NULL;
 
   gb_ui_enable (G_ACTION_MAP (self), "log-clock", can_set);

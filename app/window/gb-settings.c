@@ -101,8 +101,8 @@ gb_settings_list_recent (void)
   return gb_settings_list_paths (RECENT_GROUP, RECENT_KEY, TRUE);
 }
 
-void
-gb_settings_add_recent (const char *path)
+static void
+change_recent (const char *path, gboolean is_added)
 {
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&file_lock);
   g_autoptr (GKeyFile) settings = gb_settings_load ();
@@ -110,13 +110,25 @@ gb_settings_add_recent (const char *path)
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);
   g_autofree char *uri = g_filename_to_uri (absolute, NULL, NULL);
   const char *uris[MOST_RECENT] = { uri };
-  gsize count = 1;
+  gsize count = is_added ? 1 : 0;
 
   for (guint i = 0; earlier != NULL && earlier[i] != NULL && count < MOST_RECENT; i++)
     if (!g_str_equal (earlier[i], uri))
       uris[count++] = earlier[i];
   g_key_file_set_string_list (settings, RECENT_GROUP, RECENT_KEY, uris, count);
   gb_settings_save (settings);
+}
+
+void
+gb_settings_add_recent (const char *path)
+{
+  change_recent (path, TRUE);
+}
+
+void
+gb_settings_remove_recent (const char *path)
+{
+  change_recent (path, FALSE);
 }
 
 void

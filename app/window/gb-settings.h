@@ -14,4 +14,5 @@ char **gb_settings_list_paths (const char *group, const char *key, gboolean must
 char **gb_settings_list_recent (void);
 /* May be called on any thread. */
 void gb_settings_add_recent (const char *path);
+void gb_settings_remove_recent (const char *path);
 void gb_settings_clear_recent (void);

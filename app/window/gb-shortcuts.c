@@ -133,6 +133,7 @@ static const Shortcut shortcuts[] = {
   { N_ ("Add a file to the timeline"), "<Alt>a", "win.add-file" },
   { N_ ("Shift or remove its files"), "<Alt><Shift>a", "win.edit-files" },
   { N_ ("Match an event with one of another file"), "<Alt>e", "win.match-event" },
+  { N_ ("Undo the last move of a file"), "<Alt><Shift>e", "win.undo-move" },
   { N_ ("Record a trace"), "F9", "win.record" },
   { N_ ("List the traces of a folder"), "<Control><Alt>o", "win.list-folder" },
   { N_ ("Load symbols"), "<Control><Shift>l", "win.load-symbols" },

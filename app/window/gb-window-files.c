@@ -1,16 +1,19 @@
 /* Several files on one timeline: adding, shifting and matching them. Each change writes the set, and opens
  * it in place of the trace. */
 #include "app/window/gb-files-dialog.h"
+#include "app/window/gb-settings.h"
 #include "app/window/gb-trace-chooser.h"
 #include "app/window/gb-window-private.h"
 #include "app/window/gb-workspace-view-private.h"
+#include "import/core/gb-log-settings.h"
 #include "import/gb-sets.h"
 #include "model/analysis/machine/gb-joined-text.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-files.h"
+#include "model/base/gb-text.h"
+#include "model/session/gb-first-view.h"
 #include "model/session/gb-saved-bookmarks.h"
 #include "model/table/gb-origin-columns.h"
-#include "model/table/gb-table-registry.h"
 
 static GbTrace *
 get_trace (GbWindow *self)
@@ -23,6 +26,7 @@ gb_set_change_clear (GbSetChange *change)
 {
   g_strfreev (change->added);
   g_free (change->earlier_text);
+  g_free (change->open_text);
   *change = (GbSetChange){ 0 };
 }
 
@@ -77,6 +81,8 @@ open_set (GbWindow *self, const GbFileSet *set, char **added)
                             (get_trace (self) == NULL || gb_trace_get_joined (get_trace (self)) == NULL);
   g_autoptr (GError) error = NULL;
 
+  g_autoptr (GbFileSet) open = added == NULL ? read_open_set (self) : NULL;
+
   if (!is_one_file && !is_known && !gb_sets_save (set, path, &error))
     {
       tell_failure (self, error);
@@ -85,7 +91,8 @@ open_set (GbWindow *self, const GbFileSet *set, char **added)
   if (!is_one_file)
     take_log_clock (set, path);
   gb_window_open_with_dumps (self, path, is_one_file ? NULL : self->dumps);
-  self->change = (GbSetChange){ TRUE, g_strdupv (added), g_steal_pointer (&earlier) };
+  self->change = (GbSetChange){ TRUE, g_strdupv (added), g_steal_pointer (&earlier),
+                                open != NULL ? gb_file_set_to_text (open, FALSE) : NULL };
 }
 
 void
@@ -166,19 +173,46 @@ find_selected_event (GbWindow *self, GbMarkedEvent *event)
 static void
 move_to_meet (GbWindow *self, GbMarkedEvent moved, GbMarkedEvent fixed)
 {
+  const GbJoined *joined = gb_trace_get_joined (get_trace (self));
   g_autoptr (GbFileSet) set = read_set_to_edit (self);
 
   if (set == NULL)
     return;
 
   GbSetFile *file = set->files->pdata[moved.file];
+  gboolean is_followed = FALSE;
 
   /* A file that follows it stays where it is. */
   for (guint i = 0; i < set->files->len; i++)
     if (g_strcmp0 (((const GbSetFile *) set->files->pdata[i])->follows, file->name) == 0)
-      gb_set_file_shift (set->files->pdata[i], moved.time_ns - fixed.time_ns);
+      {
+        gb_set_file_shift (set->files->pdata[i], moved.time_ns - fixed.time_ns);
+        is_followed = TRUE;
+      }
+  /* So that the match holds when the other file moves, or a zone changes. It must make no circle, and must
+   * not change time zero. */
+  if (!is_followed && gb_joined_get_file (joined, moved.file)->alignment != GB_ALIGNMENT_FIRST)
+    {
+      gb_text_set (&file->follows, ((const GbSetFile *) set->files->pdata[fixed.file])->name);
+      file->shift_ns =
+        gb_joined_get_file (joined, moved.file)->zero_ns - gb_joined_get_file (joined, fixed.file)->zero_ns;
+    }
   gb_set_file_shift (file, fixed.time_ns - moved.time_ns);
   apply_edit (self, set);
+}
+
+static void
+on_undo_move (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  GbWindow *self = window;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GbFileSet) set = gb_file_set_parse (self->text_before_move, strlen (self->text_before_move),
+                                                 gb_trace_get_path (get_trace (self)), FALSE, &error);
+
+  if (set != NULL)
+    open_set (self, set, NULL);
+  else
+    tell_failure (self, error);
 }
 
 /* The first time, it marks the event that is to move; the second time, it says where to. */
@@ -228,22 +262,20 @@ gb_window_carry_work (GbWindow *self, const GbTrace *trace)
   return (own == NULL || is_of_another) && gb_saved_work_save_tabs (work, tabs, NULL);
 }
 
-/* So that the user sees what a new file has brought. */
-static void
-add_new_graph (GbWorkspace *workspace, const GbTrace *before)
+/* NULL if none did. */
+static char *
+describe_move (const GbJoined *before, const GbJoined *after)
 {
-  const GbTable *const *table = gb_tables_list ();
-  GbTab *tab = gb_workspace_get_current (workspace);
+  for (guint i = 0; before->files->len == after->files->len && i < after->files->len; i++)
+    {
+      const gint64 moved_ns =
+        gb_joined_get_file (after, i)->zero_ns - gb_joined_get_file (before, i)->zero_ns;
+      g_autofree char *shift = gb_shift_format (moved_ns);
 
-  while (*table != NULL && ((*table)->stored == NULL || gb_table_is_recorded (*table, before) ||
-                            !gb_table_is_recorded (*table, gb_workspace_get_trace (workspace))))
-    table++;
-  if (*table == NULL || tab == NULL || gb_tab_get_comparison (tab) != NULL)
-    return;
-
-  g_autoptr (GbGraphState) state = gb_workspace_make_graph (workspace, *table, NULL);
-
-  gb_tab_add_graph (tab, state, NULL);
+      if (moved_ns != 0)
+        return g_strdup_printf (_ ("%s moved by %s"), gb_joined_get_file (after, i)->name, shift);
+    }
+  return NULL;
 }
 
 void
@@ -251,14 +283,71 @@ gb_window_finish_change (GbWindow *self, GbWorkspace *workspace, gboolean is_car
 {
   g_auto (GStrv) notes = gb_joined_list_notes (gb_workspace_get_trace (workspace));
 
+  const GbJoined *before = get_trace (self) != NULL ? gb_trace_get_joined (get_trace (self)) : NULL;
+  const GbJoined *after = gb_trace_get_joined (gb_workspace_get_trace (workspace));
+  g_autofree char *move =
+    self->change.open_text != NULL && before != NULL && after != NULL ? describe_move (before, after) : NULL;
+
+  gb_text_set (&self->text_before_move, move != NULL ? self->change.open_text : NULL);
   if (is_carried && self->change.added != NULL)
-    add_new_graph (workspace, get_trace (self));
+    gb_first_view_add_files (workspace, before != NULL ? before->files->len : 1);
+  /* It was a step on the way to this set. */
+  if (self->change.added != NULL && before != NULL &&
+      gb_sets_is_kept_path (gb_trace_get_path (get_trace (self))))
+    gb_settings_remove_recent (gb_trace_get_path (get_trace (self)));
   for (guint i = 0; notes[i] != NULL; i++)
     gb_workspace_add_note (workspace, GB_SEVERITY_WARNING, _ ("Files on the Timeline"), notes[i]);
-  if (notes[0] != NULL)
+  if (move != NULL)
+    gb_tell (self->pages, move, "win.undo-move");
+  else if (notes[0] != NULL)
     gb_tell (self->pages, notes[0], NULL);
   self->marked.is_set = FALSE;
   gb_set_change_clear (&self->change);
+}
+
+/* Those that were added; or else all but the first. */
+static void
+start_together (const GbFileSet *set, char **added)
+{
+  g_autoptr (GbFileSet) new_files = gb_file_set_new ();
+
+  for (guint i = 0; added != NULL && added[i] != NULL; i++)
+    gb_sets_add_path (new_files, added[i], NULL);
+  for (guint i = added != NULL ? MAX (set->files->len, new_files->files->len + 1) - new_files->files->len : 1;
+       i < set->files->len; i++)
+    {
+      GbSetFile *file = set->files->pdata[i];
+
+      gb_text_set (&file->follows, ((const GbSetFile *) set->files->pdata[0])->name);
+      file->shift_ns = 0;
+    }
+}
+
+/* Tries the set that was refused again. */
+static void
+take_zone (gpointer window, const char *zone)
+{
+  GbWindow *self = window;
+  g_autofree char *path = g_strdup (self->loading_path);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GTimeZone) parsed = gb_log_zone_parse (zone, &error);
+  g_autoptr (GbSavedWork) work = gb_saved_work_new (path);
+  g_auto (GStrv) clock = gb_saved_work_get_paths (work, GB_SAVED_LOG_CLOCK);
+  guint32 year = 0;
+
+  if (clock != NULL && clock[0] != NULL)
+    gb_log_year_parse (clock[0], &year, NULL);
+  if (parsed == NULL || !gb_loader_save_log_clock (work, year, zone, &error))
+    {
+      tell_failure (self, error);
+      return;
+    }
+
+  const GbSetChange change = self->change;
+
+  self->change = (GbSetChange){ 0 };
+  gb_window_open_with_dumps (self, path, self->dumps);
+  self->change = change;
 }
 
 static void
@@ -274,13 +363,18 @@ on_apart_answered (AdwMessageDialog *dialog, const char *response, GbWindow *sel
       gb_window_open (self, added[i]);
     else
       gb_window_open_in_new_window (self, added[i]);
-  if (!g_str_equal (response, "anyway"))
+  if (g_str_equal (response, "zone"))
+    gb_ask_name (self, _ ("Time Zone of the Log, Such as +02:00 or Europe/Berlin"), "local", _ ("_Apply"),
+                 take_zone);
+  if (!g_str_equal (response, "anyway") && !g_str_equal (response, "together"))
     return;
   if (!gb_sets_add_path (set, path, &error))
     {
       tell_failure (self, error);
       return;
     }
+  if (g_str_equal (response, "together"))
+    start_together (set, added);
   apply_edit (self, set);
   self->change.added = g_strdupv (added);
 }
@@ -299,7 +393,11 @@ ask_about_gap (GbWindow *self, const char *path, const GError *error)
   adw_message_dialog_add_response (dialog, "close", _ ("_Cancel"));
   if (self->change.added != NULL)
     adw_message_dialog_add_response (dialog, "apart", _ ("Open _Separately"));
-  adw_message_dialog_add_response (dialog, "anyway", _ ("_Add Anyway"));
+  if (error->code != GB_ERROR_YEARS_APART)
+    adw_message_dialog_add_response (dialog, "anyway", _ ("_Add Anyway"));
+  adw_message_dialog_add_response (dialog, "together", _ ("Start _Together"));
+  if (error->code == GB_ERROR_ZONES_APART)
+    adw_message_dialog_add_response (dialog, "zone", _ ("Give the _Zone…"));
   gtk_window_set_destroy_with_parent (GTK_WINDOW (dialog), TRUE);
   g_object_set_data_full (G_OBJECT (dialog), "path", g_strdup (path), g_free);
   g_object_set_data_full (G_OBJECT (dialog), "added", g_strdupv (self->change.added),
@@ -311,7 +409,7 @@ ask_about_gap (GbWindow *self, const char *path, const GError *error)
 gboolean
 gb_window_refuse_change (GbWindow *self, const char *path, const GError *error)
 {
-  const gboolean is_apart = g_error_matches (error, GB_ERROR, GB_ERROR_APART);
+  const gboolean is_apart = gb_error_is_apart (error);
   const char *earlier = self->change.earlier_text;
 
   if (is_apart)
@@ -329,6 +427,7 @@ gb_window_update_file_actions (GbWindow *self)
   gb_ui_enable (G_ACTION_MAP (self), "add-file", self->view != NULL);
   gb_ui_enable (G_ACTION_MAP (self), "edit-files", is_joined);
   gb_ui_enable (G_ACTION_MAP (self), "match-event", is_joined);
+  gb_ui_enable (G_ACTION_MAP (self), "undo-move", is_joined && self->text_before_move != NULL);
 }
 
 void
@@ -338,6 +437,7 @@ gb_window_set_up_files (GbWindow *self)
     { "add-file", on_add_file },
     { "edit-files", on_edit_files },
     { "match-event", on_match },
+    { "undo-move", on_undo_move },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);

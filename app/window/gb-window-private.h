@@ -11,6 +11,7 @@ typedef struct
   gboolean is_under_way;
   char **added;       /* paths; may be NULL */
   char *earlier_text; /* of the set's file, to put back if the change fails; may be NULL */
+  char *open_text;    /* of the set that is open, if its files stay the same; else NULL */
 } GbSetChange;
 
 /* The first of two events that the user matches. */
@@ -40,6 +41,7 @@ struct _GbWindow
   char *loading_path;
   GbSetChange change;
   GbMarkedEvent marked;
+  char *text_before_move; /* of the set's file, for Undo; may be NULL */
   char *compared_path;    /* of a trace to compare the one that is loading with; may be NULL */
   GtkWidget *folder_page; /* NULL unless it lists a folder */
   guint progress_source;

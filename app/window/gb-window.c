@@ -84,6 +84,17 @@ close_anyway (gpointer self, const char *argument)
   gb_window_close_at_once (self);
 }
 
+/* Their names; but their number if the tables tell apart one that has none. */
+static char *
+describe_computers (const GbJoined *joined, const GbTraceInfo *info)
+{
+  for (guint i = 0; i < joined->files->len; i++)
+    if (!gb_joined_get_computer (joined, i)->is_named && gb_joined_get_computer (joined, i)->marks_titles)
+      return g_strdup_printf (ngettext ("%u computer", "%u computers", joined->computers->len),
+                              joined->computers->len);
+  return g_strdup (info->computer);
+}
+
 void
 gb_window_describe_trace (GbWindow *self, const GbTrace *trace)
 {
@@ -108,9 +119,11 @@ gb_window_describe_trace (GbWindow *self, const GbTrace *trace)
       g_autofree char *files =
         g_strdup_printf (ngettext ("%u file", "%u files", joined->files->len), joined->files->len);
 
+      g_autofree char *computers = describe_computers (joined, info);
+
       g_free (summary);
-      summary = info->computer != NULL ? g_strjoin (" · ", files, info->computer, length, NULL)
-                                       : g_strjoin (" · ", files, length, NULL);
+      summary = computers != NULL ? g_strjoin (" · ", files, computers, length, NULL)
+                                  : g_strjoin (" · ", files, length, NULL);
     }
   if (g_str_has_suffix (name, GB_FILE_SET_SUFFIX))
     name[strlen (name) - strlen (GB_FILE_SET_SUFFIX)] = '\0';
@@ -118,6 +131,9 @@ gb_window_describe_trace (GbWindow *self, const GbTrace *trace)
   adw_window_title_set_subtitle (self->title, summary);
   gtk_window_set_title (GTK_WINDOW (self), name);
   gtk_widget_set_visible (self->simulated_badge, info->simulated);
+  gtk_widget_set_visible (GTK_WIDGET (self->symbol_button),
+                          info->n_images > 0 ||
+                            gb_store_count_rows (gb_trace_get_store (trace), "frame") > 0);
   g_object_set (self->no_samples_button, "visible",
                 !info->recorder->is_text_log && !gb_table_is_recorded (&gb_table_sampled, trace),
                 "tooltip-text", no_samples, NULL);
@@ -196,6 +212,7 @@ gb_window_dispose (GObject *object)
   g_clear_pointer (&self->loading_dumps, g_strfreev);
   g_clear_pointer (&self->loading_path, g_free);
   gb_set_change_clear (&self->change);
+  g_clear_pointer (&self->text_before_move, g_free);
   g_clear_pointer (&self->compared_path, g_free);
   self->view = NULL;
   G_OBJECT_CLASS (gb_window_parent_class)->dispose (object);

@@ -181,8 +181,7 @@ main (int argc, char **argv)
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
 
   g_option_context_set_summary (
-    context,
-    _ ("Opens each Windows ETW trace (.etl) in a window. With no display, prints a summary of each."));
+    context, _ ("Opens each trace or log in a window. With no display, prints a summary of each."));
   g_option_context_add_main_entries (context, gb_schema_option_entries, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, options, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, gb_naming_option_entries, GETTEXT_PACKAGE);

@@ -129,7 +129,9 @@ add_kind (sqlite3_stmt *row, gpointer user_data)
       link = g_array_set_size (adding->kind_counts, adding->kinds->len)->len;
       g_hash_table_insert (adding->kind_ids, (gpointer) bytes, GUINT_TO_POINTER (link));
     }
-  g_array_index (adding->kind_counts, gint64, link - 1) += sqlite3_column_int64 (row, 1);
+  g_array_index (adding->kind_counts, gint64, link - 1) +=
+    sqlite3_column_int64 (row, 1) -
+    gb_id_map_get (&adding->part->repeats_by_kind, adding->part->ids[GB_CELL_EVENT_KIND]->len);
   gb_join_part_add_id (adding->part, GB_CELL_EVENT_KIND, link - 1);
 }
 

@@ -114,7 +114,8 @@ find_sibling (const GbJoin *join, const GbJoinPart *part)
   for (const GbJoinPart *other = join->parts; other < join->parts + join->n_parts; other++)
     if (other->computer != G_MAXUINT &&
         (get_name (part) != NULL ? computer_names_agree (get_name (part), get_name (other))
-                                 : is_copy (part, other) || share_processes (other, part)))
+                                 : is_copy (part, other) || share_processes (other, part) ||
+                                     gb_join_parts_share_events (join, other, part)))
       return other;
   return NULL;
 }
@@ -123,7 +124,8 @@ static void
 assign_computer (GbJoin *join, GbJoinPart *part)
 {
   const GbJoinPart *sibling = find_sibling (join, part);
-  const GbJoinComputer computer = { get_name (part) != NULL ? get_name (part) : part->file->name,
+  g_autofree char *stand_in = g_strconcat ("Computer of ", part->file->name, NULL);
+  const GbJoinComputer computer = { get_name (part) != NULL ? get_name (part) : gb_join_keep (join, stand_in),
                                     get_name (part) != NULL };
 
   part->computer =

@@ -4,6 +4,7 @@
 #include "import/join/gb-join-private.h"
 #include "model/base/gb-error.h"
 #include "model/table/gb-format.h"
+#include "model/trace/gb-log-facts.h"
 
 /* A log's times may be whole seconds, and a session that starts a new file pauses for a moment. */
 #define MOST_PAUSE_NS (2 * GB_NS_PER_S)
@@ -20,6 +21,41 @@ static gboolean
 has_wall_clock (const GbJoinPart *part)
 {
   return part->info->start_unix_ns != GB_NULL;
+}
+
+/* Whether @log overlaps @other, if it is moved by @shift_ns. */
+static gboolean
+overlaps (const GbJoinPart *log, GbInt128 shift_ns, const GbJoinPart *other)
+{
+  const GbInt128 zero_ns = shift_ns + log->info->start_unix_ns - other->info->start_unix_ns;
+
+  return zero_ns + log->info->full.start_ns <= other->info->full.end_ns + MOST_PAUSE_NS &&
+         zero_ns + log->info->full.end_ns >= other->info->full.start_ns - MOST_PAUSE_NS;
+}
+
+/* The user may have shifted the log to make up for its zone, or far out of the other's time. */
+static guint
+rate_zone (const GbJoinPart *log, gint32 utc_offset_s, const GbJoinPart *other)
+{
+  const GbInt128 zone_ns = -(GbInt128) utc_offset_s * GB_NS_PER_S;
+
+  return 2 * overlaps (log, zone_ns + (log->file->follows == NULL ? log->file->shift_ns : 0), other) +
+         overlaps (log, zone_ns, other);
+}
+
+/* A log with no zone was read as UTC. It is in the zone of another file, if that fits it as well. */
+static void
+assume_zone (const GbJoin *join, GbJoinPart *log)
+{
+  for (const GbJoinPart *other = join->parts; other < join->parts + join->n_parts; other++)
+    if (has_wall_clock (other) && other->info->utc_offset_s != 0 &&
+        !gb_join_part_assumes (other, GB_DEFECT_ASSUMED_ZONE) &&
+        rate_zone (log, other->info->utc_offset_s, other) >= MAX (rate_zone (log, 0, other), 1))
+      {
+        log->utc_offset_s = other->info->utc_offset_s;
+        log->start_unix_ns -= log->utc_offset_s * GB_NS_PER_S;
+        return;
+      }
 }
 
 static const GbJoinPart *
@@ -71,7 +107,7 @@ place_by_clocks (const GbJoin *join, Place *places)
       {
         part->alignment = GB_ALIGNMENT_WALL_CLOCK;
         places[part->index] =
-          (Place){ (GbInt128) part->info->start_unix_ns - join->zero->info->start_unix_ns, .has_zero = TRUE };
+          (Place){ (GbInt128) part->start_unix_ns - join->zero->start_unix_ns, .has_zero = TRUE };
       }
   for (GbJoinPart *part = join->parts; part < join->parts + join->n_parts; part++)
     if (!places[part->index].has_zero)
@@ -97,7 +133,8 @@ static char *
 describe_moment (const GbJoinPart *part, gint64 time_ns)
 {
   guint32 nanoseconds;
-  g_autoptr (GDateTime) local = gb_trace_get_wall_time (part->trace, time_ns, &nanoseconds);
+  g_autoptr (GDateTime) local = gb_trace_get_wall_time (
+    part->trace, time_ns + (part->start_unix_ns - part->info->start_unix_ns), &nanoseconds);
   g_autoptr (GDateTime) utc = local != NULL ? g_date_time_to_utc (local) : NULL;
   g_autofree char *seconds =
     gb_format_real (((double) part->info->uptime_ns + (double) time_ns) / GB_NS_PER_S, 3);
@@ -122,6 +159,16 @@ refuse (const GbJoin *join, GbError code, const char *cause, GError **error)
                               part->file->shift_ns != 0 ? _ ("%s runs from %s to %s, before its shift")
                                                         : _ ("%s runs from %s to %s"),
                               part->file->name, start, end);
+      if (gb_join_part_assumes (part, GB_DEFECT_ASSUMED_YEAR))
+        g_string_append_printf (g_string_append (message, ", "), _ ("if its year is %u"),
+                                gb_trace_get_log_facts (part->trace)->year);
+      if (gb_join_part_assumes (part, GB_DEFECT_ASSUMED_ZONE))
+        {
+          g_autofree char *zone = gb_format_zone (part->utc_offset_s);
+
+          g_string_append_printf (g_string_append (message, ", "), _ ("if its zone is %s"), zone);
+          code = code == GB_ERROR_APART ? GB_ERROR_ZONES_APART : code;
+        }
     }
   g_set_error_literal (error, GB_ERROR, (int) code, message->str);
   return FALSE;
@@ -155,6 +202,9 @@ gb_join_place (GbJoin *join, const GbFileSet *set, GError **error)
 {
   Place places[GB_MAX_SET_FILES] = { 0 };
 
+  for (GbJoinPart *part = join->parts; part < join->parts + join->n_parts; part++)
+    if (has_wall_clock (part) && gb_join_part_assumes (part, GB_DEFECT_ASSUMED_ZONE))
+      assume_zone (join, part);
   join->zero = choose_zero (join);
   place_by_clocks (join, places);
   for (guint round = 0; round < join->n_parts; round++)
@@ -173,7 +223,7 @@ gb_join_place (GbJoin *join, const GbFileSet *set, GError **error)
         }
       if (place->offset_ns + MIN (part->info->full.start_ns, 0) <= -GB_TIME_LIMIT ||
           place->offset_ns + MAX (part->info->full.end_ns, 0) >= GB_TIME_LIMIT)
-        return refuse (join, GB_ERROR_NOT_A_TRACE,
+        return refuse (join, GB_ERROR_YEARS_APART,
                        _ ("the files do not overlap in time, and lie too many years apart for one timeline"),
                        error);
       part->offset_ns = (gint64) place->offset_ns;

@@ -193,8 +193,8 @@ has_cpu_time (const char *table)
                           table);
 }
 
-/* Whether it is what the system itself saw, which is the same for all who record it. The lines of two logs,
- * or the events of two sessions, are not. */
+/* Whether it is what the system itself saw, which is the same for all who record it. The lines of two logs
+ * are not, and the events of two sessions are compared one by one. */
 static gboolean
 can_repeat (const char *table)
 {
@@ -327,6 +327,7 @@ static gboolean
 copy_rows (const Table *table, GbJoinPart *part, GError **error)
 {
   g_autoptr (GArray) covers = list_covers (table, part, error);
+  const gboolean has_events = g_str_equal (table->name, GB_EVENT_TABLE);
   guint n_chunks;
   const GbChunk *chunks = gb_store_get_chunks (part->store, table->name, &n_chunks);
 
@@ -342,7 +343,8 @@ copy_rows (const Table *table, GbJoinPart *part, GError **error)
       for (guint32 row = 0; row < chunk->n_rows; row++)
         {
           load_row (table, chunk, row);
-          if (keeps_row (table, part, covers))
+          if (keeps_row (table, part, covers) &&
+              !(has_events && gb_join_part_repeats_event (part, chunk->first_row + row)))
             gb_chunk_writer_add (table->writer, table->row, get_extent (table));
           else
             part->n_left_out++;

@@ -2,7 +2,10 @@
 
 #include "model/base/gb-platform.h"
 #include "model/base/gb-sort.h"
+#include "model/table/gb-format.h"
 #include "model/tables/gb-switch.h"
+#include "model/tables/gb-table-system.h"
+#include "model/trace/gb-log-facts.h"
 
 gboolean
 gb_join_part_has_cpu_time (const GbJoinPart *part)
@@ -21,17 +24,20 @@ gb_join_part_sees_all_cpus (const GbJoinPart *part)
 void
 gb_join_write_origins (const GbJoin *join, GbCellKind kind, const char *table)
 {
-  static const char *const columns[] = { "file", NULL };
+  static const char *const columns[] = { "files", NULL };
   g_autoptr (GbChunkWriter) rows = gb_chunk_writer_new (join->builder->writer, table, columns);
-  gint64 next = 0;
+  g_autoptr (GArray) files = g_array_new (FALSE, TRUE, sizeof (guint64));
 
   for (const GbJoinPart *part = join->parts; part < join->parts + join->n_parts; part++)
     for (guint i = 0; i < part->ids[kind]->len; i++)
-      if (g_array_index (part->ids[kind], gint64, i) == next)
-        {
-          gb_chunk_writer_add (rows, &(gint64){ part->index }, (GbRange){ 0 });
-          next++;
-        }
+      {
+        const gint64 id = g_array_index (part->ids[kind], gint64, i);
+
+        g_array_set_size (files, MAX (files->len, id + 1));
+        g_array_index (files, guint64, id) |= G_GUINT64_CONSTANT (1) << part->index;
+      }
+  for (guint i = 0; i < files->len; i++)
+    gb_chunk_writer_add (rows, &g_array_index (files, gint64, i), (GbRange){ 0 });
 }
 
 /* The recording as a whole is described as its most telling file is. */
@@ -117,9 +123,13 @@ static gboolean
 marks_titles (const GbJoin *join, guint index)
 {
   const GbJoinComputer *computers = (gconstpointer) join->computers->data;
+  gboolean has_processes = FALSE;
 
   for (const GbJoinPart *part = join->parts; part < join->parts + join->n_parts; part++)
-    if (part->computer != index && part->processes->len > 0 &&
+    has_processes |= part->computer == index && part->processes->len > 0;
+
+  for (const GbJoinPart *part = join->parts; part < join->parts + join->n_parts; part++)
+    if (has_processes && part->computer != index && part->processes->len > 0 &&
         (gb_join_part_has_cpu_time (part) || computers[part->computer].is_named ||
          !gb_join_part_has_cpu_time (find_lead (join, index))))
       return TRUE;
@@ -170,24 +180,42 @@ add_computer (const GbJoin *join, guint index, GbTraceInfo *info, GError **error
   return TRUE;
 }
 
+static gboolean
+lists_processes (const GbJoinPart *part)
+{
+  for (guint i = 0; i < part->processes->len; i++)
+    if (g_array_index (part->processes, GbProcessRow, i).name != NULL &&
+        g_array_index (part->processes, GbProcessRow, i).pid != 0)
+      return gb_table_is_recorded (&gb_table_processes, part->trace);
+  return FALSE;
+}
+
 static void
 add_file (const GbJoin *join, const GbJoinPart *part, GbTraceInfo *info)
 {
   const GbRange range = gb_join_part_move (part, part->info->full);
-  const GbStoreCell cells[] = { GB_STORE_TEXT (part->file->name),
-                                { part->computer },
-                                { part->alignment },
-                                { part->file->shift_ns },
-                                { range.start_ns },
-                                { range.end_ns },
-                                { (gint64) (part->is_copy ? part->info->n_events : part->n_left_out) } };
+  g_autofree char *zone =
+    gb_join_part_assumes (part, GB_DEFECT_ASSUMED_ZONE) ? gb_format_zone (part->utc_offset_s) : NULL;
+  const GbStoreCell cells[] = {
+    GB_STORE_TEXT (part->file->name),
+    { part->computer },
+    { part->alignment },
+    { part->file->shift_ns },
+    { range.start_ns },
+    { range.end_ns },
+    { (gint64) (part->is_copy ? part->info->n_events : part->n_left_out) },
+    { part->offset_ns },
+    { lists_processes (part) },
+    { gb_join_part_assumes (part, GB_DEFECT_ASSUMED_YEAR) ? gb_trace_get_log_facts (part->trace)->year : 0 },
+    GB_STORE_TEXT (zone != NULL ? zone : "")
+  };
 
   gb_store_writer_insert (join->builder->writer, "joined_file", cells);
   info->full = gb_range_hull (info->full, range);
   info->simulated |= part->info->simulated;
   if (part->is_copy)
     return;
-  info->n_events += part->info->n_events;
+  info->n_events += part->info->n_events - part->n_repeated_events;
   info->lost_events += part->info->lost_events;
   info->lost_buffers += part->info->lost_buffers;
 }
@@ -201,8 +229,8 @@ finish (const GbJoin *join, GError **error)
 
   info.n_events = info.n_cpus = info.lost_events = info.lost_buffers = 0;
   info.full = info.recorded = GB_EMPTY_HULL;
-  info.start_unix_ns = join->zero->info->start_unix_ns;
-  info.utc_offset_s = join->zero->info->utc_offset_s;
+  info.start_unix_ns = join->zero->start_unix_ns;
+  info.utc_offset_s = join->zero->utc_offset_s;
   info.has_uptime = FALSE;
   for (guint i = 0; i < join->computers->len; i++)
     {
@@ -239,6 +267,8 @@ init_part (GbJoinPart *part, const GbSetFile *file, GbTrace *trace, GError **err
   part->trace = trace;
   part->store = gb_trace_get_store (trace);
   part->info = gb_trace_get_info (trace);
+  part->start_unix_ns = part->info->start_unix_ns;
+  part->utc_offset_s = part->info->utc_offset_s;
   part->size_bytes = on_disk != NULL ? gb_file_get_size (on_disk) : 0;
   part->processes = g_array_new (FALSE, FALSE, sizeof (GbProcessRow));
   for (gsize i = 0; i < G_N_ELEMENTS (id_kinds); i++)
@@ -253,6 +283,8 @@ clear_join (GbJoin *join)
     {
       g_clear_pointer (&part->processes, g_array_unref);
       gb_id_map_clear (&part->pages);
+      gb_id_map_clear (&part->repeats_by_kind);
+      g_free (part->repeated_events);
       for (GbCellKind kind = 0; kind < GB_N_CELL_KINDS; kind++)
         g_clear_pointer (&part->ids[kind], g_array_unref);
     }
@@ -279,6 +311,7 @@ gb_join (const GbFileSet *set, const GPtrArray *traces, GbStoreWriter *writer, c
         return FALSE;
     }
   return gb_join_find_computers (&join, error) && gb_join_place (&join, set, error) &&
-         gb_join_add_code (&join, error) && gb_join_add_owners (&join, error) &&
-         gb_join_add_lists (&join, error) && gb_join_add_rows (&join, error) && finish (&join, error);
+         gb_join_find_repeated_events (&join, error) && gb_join_add_code (&join, error) &&
+         gb_join_add_owners (&join, error) && gb_join_add_lists (&join, error) &&
+         gb_join_add_rows (&join, error) && finish (&join, error);
 }

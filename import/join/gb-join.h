@@ -7,6 +7,7 @@
 #include "model/store/gb-store-writer.h"
 #include "model/trace/gb-trace.h"
 
-/* @traces has the GbTrace of each file of @set. Files that lie apart in time fail with GB_ERROR_APART. */
+/* @traces has the GbTrace of each file of @set. Files that lie apart in time fail as gb_error_is_apart()
+ * tells. */
 gboolean gb_join (const GbFileSet *set, const GPtrArray *traces, GbStoreWriter *writer,
                   const GbImportOptions *options, GError **error);

@@ -41,7 +41,7 @@ gb_grid_add (GbGrid *grid, const char *text)
 {
   GString *cell = g_string_new (NULL);
 
-  gb_text_append_printable (cell, text != NULL ? text : "");
+  gb_text_append_as_line (cell, text != NULL ? text : "");
   g_ptr_array_add (grid->cells, g_string_free (cell, FALSE));
 }
 

@@ -1,5 +1,6 @@
 /* Lists and sorts the rows of the nodes that hold rows. Only the cells that they sort by are read. */
 #include "model/base/gb-platform.h"
+#include "model/base/gb-sort.h"
 #include "model/pivot/gb-order.h"
 #include "model/pivot/gb-pivot-private.h"
 
@@ -21,12 +22,24 @@ typedef struct
   guint32 *rows;
   gint64 *cells; /* n_rows for each field */
   GCancellable *cancellable;
+  guint n_columns; /* one more than the fields, if rows that tie go by their time */
 } Listing;
 
 static gint64 *
 get_cells (const Listing *listing, const List *list, guint field)
 {
   return listing->cells + field * listing->n_rows + list->first;
+}
+
+static void
+sort_by_time (const Listing *listing, const List *list, guint32 *places, guint32 count)
+{
+  const gint64 *times = get_cells (listing, list, listing->fields->len);
+  g_autofree guint64 *keys = gb_platform_new_array (count, sizeof (guint64));
+
+  for (guint32 i = 0; i < count; i++)
+    keys[i] = gb_sort_key_signed (times[i]);
+  gb_sort_by_key_until (keys, places, count, listing->cancellable);
 }
 
 /* Leaves the rows that the pivot lists, in order. Their cells follow only if @goes_on. */
@@ -36,7 +49,7 @@ sort_list (const Listing *listing, List *list, gboolean goes_on)
   const guint32 count = list->count;
 
   list->count = MIN (count, listing->pivot->most_listed);
-  if (listing->fields->len == 0 || count < 2)
+  if (listing->n_columns == 0 || count < 2)
     return;
 
   g_autofree guint32 *places = gb_platform_new_array (count, sizeof (guint32));
@@ -45,10 +58,12 @@ sort_list (const Listing *listing, List *list, gboolean goes_on)
   for (guint32 i = 0; i < count; i++)
     places[i] = i;
   /* Each sort is stable, so the least important goes first. */
+  if (listing->n_columns > listing->fields->len)
+    sort_by_time (listing, list, places, count);
   for (guint i = listing->fields->len; i-- > 0;)
     gb_order_cells (listing->pivot, g_array_index (listing->fields, guint, i), get_cells (listing, list, i),
                     places, count, listing->cancellable);
-  for (guint field = 0; goes_on && field < listing->fields->len; field++)
+  for (guint field = 0; goes_on && field < listing->n_columns; field++)
     {
       gint64 *cells = get_cells (listing, list, field);
       g_autofree gint64 *before = g_memdup2 (cells, count * sizeof (gint64));
@@ -72,11 +87,11 @@ add_block (const GbBlock *block, gpointer user_data)
 
       if (list->count == list->capacity)
         sort_list (listing, list, TRUE);
-      for (guint field = 0; field < listing->fields->len; field++)
+      for (guint field = 0; field < listing->n_columns; field++)
         get_cells (listing, list, field)[list->count] = block->cells[field][i];
       listing->rows[list->first + list->count++] = block->rows[i];
     }
-  return listing->fields->len > 0 || listing->n_lists > 1 ||
+  return listing->n_columns > 0 || listing->n_lists > 1 ||
          listing->lists[0].count < listing->pivot->most_listed;
 }
 
@@ -97,6 +112,12 @@ gb_pivot_list_rows (GbPivot *pivot, const GPtrArray *holders, GCancellable *canc
   g_autofree List *lists = g_new (List, holders->len);
   Listing listing = { pivot, fields, lists, holders->len, .cancellable = cancellable };
   g_auto (GbLabels) labels = { 0 };
+  const GbTable *table = pivot->slice->table;
+
+  /* The rows of a set are stored file by file. Those of a question have an order of their own. */
+  listing.n_columns = fields->len + (gb_trace_shows_several_files (pivot->slice->trace) &&
+                                     table->start != NULL && table->parameters_help == NULL);
+  columns[fields->len] = table->start;
 
   for (guint i = 0; i < fields->len; i++)
     columns[i] = pivot->layout.fields[g_array_index (fields, guint, i)].column;
@@ -112,11 +133,11 @@ gb_pivot_list_rows (GbPivot *pivot, const GPtrArray *holders, GCancellable *canc
     }
 
   g_autofree guint32 *rows = listing.rows = gb_platform_new_array (listing.n_rows, sizeof (guint32));
-  g_autofree gint64 *cells = gb_platform_new_array (listing.n_rows * fields->len, sizeof (gint64));
+  g_autofree gint64 *cells = gb_platform_new_array (listing.n_rows * listing.n_columns, sizeof (gint64));
 
   listing.cells = cells;
   if (!gb_pass_read (&(GbPass){ pivot->slice, &labels.labeler, .cancellable = cancellable }, columns,
-                     fields->len, add_block, &listing, error))
+                     listing.n_columns, add_block, &listing, error))
     return FALSE;
   gb_parallel_for_items (holders->len, listing.n_rows, finish_list, &listing);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))

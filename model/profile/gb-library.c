@@ -382,13 +382,13 @@ gb_catalog_list (void)
     { "leaks", N_ ("Memory and Handle Leaks") },
     { "disk", N_ ("Disk and File I/O") },
     { "network", N_ ("Network") },
-    { "boot", N_ ("Boot and Logon"), .outranks_overview = TRUE },
-    { "graphics", N_ ("The GPU and Stutter"), .outranks_overview = TRUE, .follows_samples = TRUE },
+    { "boot", N_ ("Boot and Logon") },
+    { "graphics", N_ ("The GPU and Stutter") },
     { "power", N_ ("CPU Speed and Energy") },
     { "dotnet", N_ (".NET") },
-    { "procmon", N_ ("Process Monitor Log"), .outranks_overview = TRUE },
-    { "packets", N_ ("Packet Capture"), .outranks_overview = TRUE },
-    { "logs", N_ ("Text Log"), .outranks_overview = TRUE },
+    { "procmon", N_ ("Process Monitor Log") },
+    { "packets", N_ ("Packet Capture") },
+    { "logs", N_ ("Text Log") },
     { NULL },
   };
 

@@ -58,12 +58,9 @@ typedef struct
 {
   const char *id;
   const char *title;
-  gboolean outranks_overview; /* a trace opens with it if it has one of its leading tables */
-  gboolean
-    follows_samples; /* but after the overview if it has CPU samples, as many recordings add those tables */
 } GbCatalogEntry;
 
-/* The built-in profiles, ended by a NULL id. The first is what most traces open with. */
+/* The built-in profiles, ended by a NULL id. gb-first-view.c chooses the one that a trace opens with. */
 const GbCatalogEntry *gb_catalog_list (void);
 GbProfile *gb_catalog_load (const char *id);
 

@@ -12,7 +12,10 @@
 #include "model/profile/gb-rules.h"
 #include "model/profile/gb-wpa-graphs.h"
 #include "model/table/gb-stack-columns.h"
+#include "model/tables/gb-switch.h"
 #include "model/trace/gb-folds.h"
+
+#define LEAST_UNSEEN_PERCENT 5
 
 /* Takes @sentence. */
 static void
@@ -402,6 +405,24 @@ gb_plan_make_pivot (const GbPlan *plan, GbTrace *trace, GbRange range, GError **
 
   gb_subtask_finish (&building);
   return pivot;
+}
+
+int
+gb_plan_measure_unseen_time (const GbPlan *plan, const GbPivot *pivot)
+{
+  if (pivot->custom != NULL || plan->filter != NULL || !pivot->root->has_idle_rows ||
+      g_strcmp0 (plan->table->stored, GB_SWITCH_TABLE) != 0 ||
+      gb_walk_has_focus (gb_layout_get_walk (&pivot->layout).kind))
+    return 0;
+  for (guint i = pivot->layout.n_keys; i < pivot->layout.n_fields; i++)
+    if (pivot->layout.fields[i].column->type == GB_TYPE_CPU_SHARE &&
+        pivot->layout.fields[i].aggregate == GB_AGGREGATE_SUM)
+      {
+        const double percent = 100 - gb_value_to_double (gb_pivot_get_value (pivot, pivot->root, i));
+
+        return percent >= LEAST_UNSEEN_PERCENT ? (int) (percent + 0.5) : 0;
+      }
+  return 0;
 }
 
 char *

@@ -43,4 +43,8 @@ gb_plan_get_filter (const GbPlan *plan)
   return (GbFilter){ plan->filter, plan->preset->filter_keeps, plan->preset->parameters };
 }
 
+/* The percent by which a total of CPU shares, Idle included, is short of 100 because CPUs logged no switch;
+ * 0 if that is little, or @pivot has no such total. */
+int gb_plan_measure_unseen_time (const GbPlan *plan, const GbPivot *pivot);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbPlan, gb_plan_unref)

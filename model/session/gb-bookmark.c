@@ -13,6 +13,8 @@
 #define MOMENT_ATTRIBUTE GB_XML_PREFIX ":Moment"
 #define ROW_START_ATTRIBUTE GB_XML_PREFIX ":RowStart"
 #define ROW_END_ATTRIBUTE GB_XML_PREFIX ":RowEnd"
+#define FILE_ATTRIBUTE GB_XML_PREFIX ":File"
+#define FILE_ZERO_ATTRIBUTE GB_XML_PREFIX ":FileZero"
 #define KEY_ELEMENT GB_XML_PREFIX ":Key"
 #define ROW_TEXT_ATTRIBUTE GB_XML_PREFIX ":RowText"
 
@@ -46,7 +48,9 @@ name_line (const GbView *view, const GbLine *line)
     {
       g_autoptr (GString) cell = g_string_new (NULL);
 
-      gb_line_append_cell (view->outline->pivot, layout, line, field, GB_NOTATION_LOCAL, cell);
+      /* The bookmark has the row's time, which changes when its file moves. */
+      if (!line->is_row || layout->fields[field].column->type != GB_TYPE_TIMESTAMP)
+        gb_line_append_cell (view->outline->pivot, layout, line, field, GB_NOTATION_LOCAL, cell);
       if (cell->len == 0)
         continue;
       gb_text_append_as_line (g_string_append (name, name->len > 0 ? ", " : ""), cell->str);
@@ -100,6 +104,21 @@ mark_time_of_rows (GbBookmark *bookmark, GbGraph *graph)
   set_number (bookmark, ROW_END_ATTRIBUTE, time.end_ns);
 }
 
+/* With GB_NULL, the file that sets time zero. */
+static void
+mark_file (GbBookmark *bookmark, const GbTrace *trace, gint64 file)
+{
+  const GbJoined *joined = gb_trace_get_joined (trace);
+  g_autofree char *name = g_filename_display_basename (gb_trace_get_path (trace));
+
+  for (guint i = 0; joined != NULL && file == GB_NULL && i < joined->files->len; i++)
+    if (gb_joined_get_file (joined, i)->alignment == GB_ALIGNMENT_FIRST)
+      file = i;
+  gb_element_set (bookmark->source, FILE_ATTRIBUTE,
+                  joined != NULL ? gb_joined_get_file (joined, file)->name : name);
+  set_number (bookmark, FILE_ZERO_ATTRIBUTE, joined != NULL ? gb_joined_get_file (joined, file)->zero_ns : 0);
+}
+
 static void
 mark_row (GbBookmark *bookmark, GbGraph *graph, GbGraphState *copy)
 {
@@ -117,6 +136,8 @@ mark_row (GbBookmark *bookmark, GbGraph *graph, GbGraphState *copy)
 
   *gb_id_map_slot (&copy->selected, path) |= GB_MARK_SELECTED;
   mark_time_of_rows (bookmark, graph);
+  if (view->comparison == NULL)
+    mark_file (bookmark, view->request->trace, view->focus.file);
   if (view->plan->custom == NULL)
     mark_trail (bookmark, view, &line);
   gb_element_set (bookmark->source, ROW_TEXT_ATTRIBUTE, name);
@@ -139,6 +160,7 @@ gb_bookmark_new (GbTab *tab, GbGraph *graph)
   bookmark->source = gb_element_new ("View");
   gb_element_set (bookmark->source, TAB_ATTRIBUTE, bookmark->guid);
   gb_text_set (&bookmark->guid, guid);
+  mark_file (bookmark, gb_timeline_get (gb_tab_get_timeline (tab))->trace, GB_NULL);
   if (gb_range_is_set (selection) && gb_range_length (selection) == 0)
     set_number (bookmark, MOMENT_ATTRIBUTE, selection.start_ns);
   if (g_ptr_array_find ((GPtrArray *) gb_tab_get_graphs (tab), graph, &index))
@@ -157,6 +179,49 @@ gb_bookmark_set_texts (GbBookmark *bookmark, const char *name, const char *note)
   bookmark->source = gb_element_derive (shared, "View");
   gb_element_set (bookmark->source, NOTE_ATTRIBUTE, gb_text_is_empty (note) ? NULL : note);
   gb_text_set (&bookmark->title, name);
+}
+
+static gboolean
+is_time (gint64 time_ns)
+{
+  return time_ns > -GB_TIME_LIMIT && time_ns < GB_TIME_LIMIT;
+}
+
+/* GB_NULL if @trace has no file of that name. */
+static gint64
+find_zero (const GbTrace *trace, const char *name)
+{
+  const GbJoined *joined = gb_trace_get_joined (trace);
+  g_autofree char *own = g_filename_display_basename (gb_trace_get_path (trace));
+
+  for (guint i = 0; joined != NULL && i < joined->files->len; i++)
+    if (g_strcmp0 (gb_joined_get_file (joined, i)->name, name) == 0)
+      return gb_joined_get_file (joined, i)->zero_ns;
+  return joined == NULL && g_strcmp0 (own, name) == 0 ? 0 : GB_NULL;
+}
+
+void
+gb_bookmark_follow_file (GbBookmark *bookmark, const GbTrace *trace)
+{
+  static const char *const times[] = { FILE_ZERO_ATTRIBUTE, MOMENT_ATTRIBUTE, ROW_START_ATTRIBUTE,
+                                       ROW_END_ATTRIBUTE };
+  GbRange *const ranges[] = { &bookmark->range, &bookmark->selection, &bookmark->highlight };
+  const gint64 before_ns = get_number (bookmark, FILE_ZERO_ATTRIBUTE);
+  const gint64 now_ns = find_zero (trace, gb_element_get (bookmark->source, FILE_ATTRIBUTE));
+
+  if (!is_time (before_ns) || !is_time (now_ns) || now_ns == before_ns || bookmark->comparison != NULL)
+    return;
+
+  g_autoptr (GbElement) shared = bookmark->source;
+
+  bookmark->source = gb_element_derive (shared, "View");
+  for (gsize i = 0; i < G_N_ELEMENTS (times); i++)
+    if (is_time (get_number (bookmark, times[i])))
+      set_number (bookmark, times[i], get_number (bookmark, times[i]) + now_ns - before_ns);
+  for (gsize i = 0; i < G_N_ELEMENTS (ranges); i++)
+    if (is_time (ranges[i]->start_ns) && is_time (ranges[i]->end_ns) && gb_range_length (*ranges[i]) > 0)
+      *ranges[i] =
+        (GbRange){ ranges[i]->start_ns + now_ns - before_ns, ranges[i]->end_ns + now_ns - before_ns };
 }
 
 const char *

@@ -9,6 +9,9 @@ typedef GbTabState GbBookmark;
 /* Of the selected time, or else the visible one, and of the selected row of @graph, which may be NULL. */
 GbBookmark *gb_bookmark_new (GbTab *tab, GbGraph *graph);
 void gb_bookmark_set_texts (GbBookmark *bookmark, const char *name, const char *note);
+/* Its times are those of one file: that of its row, or else the one that sets time zero. If that file lies
+ * elsewhere in @trace than it did, they move with it. */
+void gb_bookmark_follow_file (GbBookmark *bookmark, const GbTrace *trace);
 /* These two give "" for none. */
 const char *gb_bookmark_get_name (const GbBookmark *bookmark);
 const char *gb_bookmark_get_note (const GbBookmark *bookmark);

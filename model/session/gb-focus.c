@@ -1,4 +1,5 @@
 #include "model/session/gb-focus.h"
+#include "model/table/gb-origin-columns.h"
 
 #include <glib/gi18n.h>
 
@@ -11,6 +12,7 @@ enum
   WAIT_END,
   IS_IDLE_WAIT,
   SCHEMA,
+  FILE_INDEX,
   N_COLUMNS
 };
 
@@ -69,6 +71,9 @@ add_block (const GbBlock *block, gpointer user_data)
       focus->row = search->n_rows == 0 ? block->rows[i] : GB_NULL;
       focus->schema =
         search->n_rows == 0 || focus->schema == block->cells[SCHEMA][i] ? block->cells[SCHEMA][i] : GB_NULL;
+      focus->file = search->n_rows == 0 || focus->file == block->cells[FILE_INDEX][i]
+                      ? block->cells[FILE_INDEX][i]
+                      : GB_NULL;
       if (search->slice->table->threads.thread == NULL)
         continue;
       add_thread (search, block->cells[THREAD][i]);
@@ -98,14 +103,16 @@ gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *sele
 {
   GbSlice *slice = outline->pivot->slice;
   const GbThreadRoles *roles = &slice->table->threads;
-  const GbColumn *const columns[N_COLUMNS] = { roles->thread,
-                                               slice->table->start,
-                                               slice->table->end,
-                                               roles->wait.start,
-                                               roles->wait.end,
-                                               roles->is_idle_wait,
-                                               slice->table->fields != NULL ? slice->table->fields->schema
-                                                                            : NULL };
+  const GbColumn *const columns[N_COLUMNS] = {
+    roles->thread,
+    slice->table->start,
+    slice->table->end,
+    roles->wait.start,
+    roles->wait.end,
+    roles->is_idle_wait,
+    slice->table->fields != NULL ? slice->table->fields->schema : NULL,
+    gb_trace_get_joined (slice->trace) != NULL ? &gb_column_file_index : NULL
+  };
   const GbPass pass = { slice, .cancellable = cancellable };
   Search search = { focus, slice, range };
   guint32 row;

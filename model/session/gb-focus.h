@@ -15,12 +15,13 @@ typedef struct
   gint64 row;           /* of the table, if just one is selected */
   gint64 schema;        /* that the selected rows share; with none selected, that all do */
   gint64 process;       /* the title that the selected rows share */
+  gint64 file;          /* that they share, in a set */
   gboolean is_inferred; /* the waker */
 } GbFocus;
 
 #define GB_NO_FOCUS                                                                                          \
   ((GbFocus){ GB_NULL, .waker = GB_NULL, .evidence = GB_NULL, .row = GB_NULL, .schema = GB_NULL,             \
-              .process = GB_NULL })
+              .process = GB_NULL, .file = GB_NULL })
 
 /* @picked is the path of one row that stands in for @selection, or 0. Waits are compared within @range. */
 gboolean gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *selection,

@@ -2,14 +2,10 @@
 #include <glib/gi18n.h>
 
 #include "model/profile/gb-profile-layout.h"
+#include "model/session/gb-first-view.h"
 #include "model/session/gb-other-trace.h"
 #include "model/session/gb-workspace-private.h"
 #include "model/table/gb-table-registry.h"
-#include "model/tables/gb-table-sampled.h"
-#include "model/tables/gb-table-slices.h"
-
-/* A slice may bring the values of two counters of its thread at each end, which say little alone. */
-#define VALUES_PER_SLICE 4
 
 static void
 apply_file (GbWorkspace *self, const char *path, const char *name)
@@ -24,110 +20,14 @@ apply_file (GbWorkspace *self, const char *path, const char *name)
     gb_workspace_add_note (self, GB_SEVERITY_WARNING, name, error->message);
 }
 
-/* If the trace recorded none of these graphs, it opens on a table that it does have. */
-static void
-drop_unrecorded_graphs (GbWorkspace *self, GPtrArray *graphs)
-{
-  const GbTrace *trace = self->trace;
-
-  for (guint i = graphs->len; i-- > 0 && graphs->len > 1;)
-    if (!gb_table_is_recorded (gb_tables_find_by_guid (((GbGraphState *) graphs->pdata[i])->guid), trace))
-      g_ptr_array_remove_index (graphs, i);
-  if (!gb_table_is_recorded (gb_tables_find_by_guid (((GbGraphState *) graphs->pdata[0])->guid), trace))
-    {
-      g_ptr_array_set_size (graphs, 0);
-      g_ptr_array_add (graphs, gb_graph_state_new (gb_workspace_find_recorded_table (self)->guid));
-    }
-  ((GbGraphState *) graphs->pdata[0])->display = GB_DISPLAY_BOTH;
-  for (guint i = 0; i < graphs->len && graphs->len < 3; i++)
-    ((GbGraphState *) graphs->pdata[i])->graph_height =
-      GB_USUAL_GRAPH_HEIGHT - (gint32) (graphs->len - 1) * (i == 0 ? 40 : 80);
-}
-
-/* The first of @graphs, and those right after it that show their tables too. */
-static gboolean
-has_leading_table (const GbTrace *trace, const GPtrArray *graphs)
-{
-  for (guint i = 0; i < graphs->len; i++)
-    {
-      const GbGraphState *graph = graphs->pdata[i];
-
-      if (i > 0 && graph->display != GB_DISPLAY_BOTH)
-        break;
-      if (gb_table_is_recorded (gb_tables_find_by_guid (graph->guid), trace))
-        return TRUE;
-    }
-  return FALSE;
-}
-
-static const GbCatalogEntry *
-choose_first_profile (const GbTrace *trace)
-{
-  for (const GbCatalogEntry *entry = gb_catalog_list (); entry->id != NULL; entry++)
-    {
-      g_autoptr (GbProfile) profile = entry->outranks_overview ? gb_catalog_load (entry->id) : NULL;
-
-      if (profile != NULL && has_leading_table (trace, ((GbTabState *) profile->tabs->pdata[0])->graphs))
-        return entry;
-    }
-  return gb_catalog_list ();
-}
-
-/* What a Linux trace without samples has most to say with, or NULL to go by the profiles. */
-static GbGraphState *
-choose_linux_graph (GbWorkspace *self)
-{
-  const GbTrace *trace = self->trace;
-  const GbTable *precise = gb_tables_find ("CPU Usage (Precise)", NULL);
-  const guint64 n_slices = gb_store_count_rows (gb_trace_get_store (trace), gb_table_slices.stored);
-  const guint64 n_values = gb_store_count_rows (gb_trace_get_store (trace), gb_table_counter_values.stored);
-
-  if (!gb_trace_get_recorder (trace)->is_linux || gb_trace_get_joined (trace) != NULL ||
-      gb_table_is_recorded (&gb_table_sampled, trace))
-    return NULL;
-  if (gb_table_is_recorded (precise, trace))
-    return gb_workspace_make_graph (self, precise, NULL);
-  if (n_slices * VALUES_PER_SLICE > n_values)
-    return gb_workspace_make_graph (self, &gb_table_slices, "Time by Name");
-  return n_values > 0 ? gb_workspace_make_graph (self, &gb_table_counter_values, NULL) : NULL;
-}
-
-/* It takes @chosen, which may be NULL, in place of the graphs of the first tab. */
-static void
-open_entry (GbWorkspace *self, const GbCatalogEntry *entry, GbGraphState *chosen)
-{
-  g_autoptr (GbProfile) profile = gb_catalog_load (entry->id);
-  GPtrArray *graphs = ((GbTabState *) profile->tabs->pdata[0])->graphs;
-
-  if (chosen != NULL)
-    {
-      g_ptr_array_set_size (graphs, 0);
-      g_ptr_array_add (graphs, chosen);
-    }
-  drop_unrecorded_graphs (self, graphs);
-  for (guint i = 1; i < graphs->len; i++)
-    ((GbGraphState *) graphs->pdata[i])->is_minimized = self->is_short_of_room;
-  gb_workspace_apply (self, profile, _ (entry->title));
-}
-
 static void
 open_startup_tabs (GbWorkspace *self)
 {
   g_autofree char *path = gb_library_get_startup_path ();
 
   apply_file (self, path, _ ("Startup profile"));
-  if (self->tabs->len > 0)
-    return;
-
-  GbGraphState *chosen = choose_linux_graph (self);
-  const GbCatalogEntry *entry = chosen != NULL ? gb_catalog_list () : choose_first_profile (self->trace);
-  const gboolean is_second = entry->follows_samples && gb_table_is_recorded (&gb_table_sampled, self->trace);
-
-  if (is_second)
-    open_entry (self, gb_catalog_list (), NULL);
-  open_entry (self, entry, chosen);
-  if (is_second)
-    gb_workspace_set_current (self, self->tabs->pdata[0]);
+  if (self->tabs->len == 0)
+    gb_first_view_open (self);
 }
 
 void

@@ -5,7 +5,7 @@
 #include <sqlite3.h>
 
 /* Raise it whenever the schema, or what the import puts in it, changes: older stores are then rebuilt. */
-#define GB_STORE_VERSION 32
+#define GB_STORE_VERSION 33
 
 /* Pages are kept with the chunks' data, under this name. */
 #define GB_STORE_PAGES "page"

@@ -310,3 +310,23 @@ gb_format_wall_time (const GbTrace *trace, gint64 time_ns, guint decimals)
 {
   return format_wall_time (trace, time_ns, decimals, GB_NOTATION_LOCAL);
 }
+
+char *
+gb_format_zone (gint32 utc_offset_s)
+{
+  const int minutes = ABS (utc_offset_s / 60);
+
+  return minutes == 0
+           ? g_strdup ("UTC")
+           : g_strdup_printf ("UTC%c%02d:%02d", utc_offset_s < 0 ? '-' : '+', minutes / 60, minutes % 60);
+}
+
+char *
+gb_format_describe_zone (const GbFormat *format, const GbTrace *trace)
+{
+  const GbTraceInfo *info = gb_trace_get_info (trace);
+
+  return format->wall_clock && format->type == GB_TYPE_TIMESTAMP && info->start_unix_ns != GB_NULL
+           ? gb_format_zone (info->utc_offset_s)
+           : NULL;
+}

@@ -59,6 +59,10 @@ char *gb_format_count (guint64 count);
 char *gb_format_real (double number, guint decimals);
 /* In the unit that suits it, without needless zeros: "1.068 s", "250 µs". */
 char *gb_format_duration (gint64 duration_ns);
+/* "UTC", or "UTC-08:00". */
+char *gb_format_zone (gint32 utc_offset_s);
+/* The zone of the times of day that @format shows; NULL if it shows none. */
+char *gb_format_describe_zone (const GbFormat *format, const GbTrace *trace);
 /* "14:03:27.250" on the recording machine's clock; NULL if the trace has no date. */
 char *gb_format_wall_time (const GbTrace *trace, gint64 time_ns, guint decimals);
 

@@ -3,21 +3,32 @@
 #include <glib/gi18n.h>
 
 #include "model/table/gb-batch.h"
-#include "model/trace/gb-owners.h"
 
 /* No definition can give a column this name. */
 #define FILE_ARRAY " file"
 
+/* NULL if the rows, which are derived, have none of that kind. */
+static const gint64 *
+get_ids (GbBatch *batch, GbFileOf kind)
+{
+  static const GbColumn module = { .stored = "module" };
+  static const GbColumn process = { .stored = "process" };
+  const GbColumn *ids = kind == GB_FILE_OF_THREAD   ? batch->table->threads.thread
+                        : kind == GB_FILE_OF_MODULE ? &module
+                                                    : &process;
+
+  return ids != NULL && (ids->stored == NULL || g_hash_table_contains (batch->rows->arrays, ids->stored))
+           ? gb_batch_get (batch, ids)
+           : NULL;
+}
+
 /* Fills the cells that are still empty. */
 static void
-fill_from_ids (GbBatch *batch, const GbColumn *ids, GbFileOf kind, gint64 *cells)
+fill_from_ids (GbBatch *batch, GbFileOf kind, gint64 *cells)
 {
-  if (ids == NULL || (ids->stored != NULL && !gb_rows_has_column (batch->rows, ids->stored)))
-    return;
+  const gint64 *values = get_ids (batch, kind);
 
-  const gint64 *values = gb_batch_get (batch, ids);
-
-  for (guint32 i = 0; i < batch->n_rows; i++)
+  for (guint32 i = 0; values != NULL && i < batch->n_rows; i++)
     if (cells[i] == GB_NULL)
       cells[i] = gb_joined_find_file (gb_trace_get_joined (batch->trace), kind, values[i]);
 }
@@ -26,8 +37,6 @@ static void
 compute_index (GbBatch *batch, gint64 *cells)
 {
   static const GbColumn file = { .stored = FILE_ARRAY };
-  static const GbColumn module = { .stored = "module" };
-  static const GbColumn process = { .stored = "process" };
 
   if (batch->rows->store != NULL || gb_trace_get_joined (batch->trace) == NULL)
     gb_batch_fill (batch, batch->chunk->file, cells);
@@ -36,13 +45,37 @@ compute_index (GbBatch *batch, gint64 *cells)
   else
     {
       gb_batch_fill (batch, GB_NULL, cells);
-      fill_from_ids (batch, batch->table->threads.thread, GB_FILE_OF_THREAD, cells);
-      fill_from_ids (batch, &module, GB_FILE_OF_MODULE, cells);
-      fill_from_ids (batch, &process, GB_FILE_OF_PROCESS, cells);
+      fill_from_ids (batch, GB_FILE_OF_THREAD, cells);
+      fill_from_ids (batch, GB_FILE_OF_MODULE, cells);
+      fill_from_ids (batch, GB_FILE_OF_PROCESS, cells);
     }
 }
 
 const GbColumn gb_column_file_index = { .compute = compute_index };
+
+void
+gb_batch_fill_with_ends_of_files (GbBatch *batch, gboolean is_end, gint64 *cells)
+{
+  const GbJoined *joined = gb_trace_get_joined (batch->trace);
+  const gboolean is_by_ids =
+    batch->rows->store == NULL && !g_hash_table_contains (batch->rows->arrays, FILE_ARRAY);
+
+  for (GbFileOf kind = 0; kind < (is_by_ids ? GB_N_FILE_OF : 1); kind++)
+    {
+      const gint64 *ids = is_by_ids ? get_ids (batch, kind) : gb_batch_get (batch, &gb_column_file_index);
+
+      for (guint32 i = 0; ids != NULL && i < batch->n_rows; i++)
+        {
+          if (cells[i] != GB_NULL || ids[i] == GB_NULL)
+            continue;
+
+          const GbRange extent = is_by_ids ? gb_joined_find_extent (joined, kind, ids[i])
+                                           : gb_joined_get_file (joined, ids[i])->range;
+
+          cells[i] = is_end ? extent.end_ns : extent.start_ns;
+        }
+    }
+}
 
 static char *
 name_file (const GbTrace *trace, guint file)
@@ -57,12 +90,9 @@ static char *
 name_computer (const GbTrace *trace, guint file)
 {
   const GbJoined *joined = gb_trace_get_joined (trace);
-  const GbComputer *computer = joined != NULL ? gb_joined_get_computer (joined, file) : NULL;
 
-  if (computer == NULL)
-    return g_strdup (gb_trace_get_info (trace)->computer);
-  return computer->is_named ? g_strdup (computer->name)
-                            : g_strdup_printf (GB_UNKNOWN_PROCESS " (%s)", computer->name);
+  return g_strdup (joined != NULL ? gb_joined_get_computer (joined, file)->name
+                                  : gb_trace_get_info (trace)->computer);
 }
 
 static void

@@ -10,6 +10,9 @@ extern const GbColumn gb_origin_columns[GB_N_ORIGIN_COLUMNS];
 /* The index of the row's file among those of gb-joined.h; empty if nothing tells. */
 extern const GbColumn gb_column_file_index;
 
+/* In a joined trace, gives each empty cell the start or the end of the files that its row is from. */
+void gb_batch_fill_with_ends_of_files (GbBatch *batch, gboolean is_end, gint64 *cells);
+
 /* An @index past the table's own columns is one of those two. */
 static inline const GbColumn *
 gb_table_get_column (const GbTable *table, guint index)

@@ -178,11 +178,19 @@ gb_verdict_get_reason (gint64 verdict)
   return verdict >> REASON_SHIFT > 0 ? (verdict >> REASON_SHIFT) - 1 : GB_NULL;
 }
 
+gboolean
+gb_verdict_is_of_interrupt (gint64 verdict)
+{
+  return (verdict & IN_DPC) != 0 && (verdict & ON_LINUX) != 0;
+}
+
 const char *
 gb_cause_get_name (GbCause cause)
 {
-  static const char *const names[] = { "unknown",  "thread",  "timer", "disk",        "network",     "input",
-                                       "graphics", "running", "ready", "not started", "not recorded" };
+  static const char *const names[] = {
+    "unknown",  "thread",  "timer", "disk",        "network",      "input",
+    "graphics", "running", "ready", "not started", "not recorded", "exited"
+  };
 
   return names[cause];
 }

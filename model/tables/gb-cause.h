@@ -17,6 +17,7 @@ typedef enum
   GB_CAUSE_READY,
   GB_CAUSE_NOT_STARTED,
   GB_CAUSE_NOT_RECORDED,
+  GB_CAUSE_EXITED,
 } GbCause;
 
 typedef enum
@@ -52,6 +53,9 @@ gb_verdict_get_cause (gint64 verdict)
 
 /* The wait reason in a verdict of unknown cause, or GB_NULL. */
 gint64 gb_verdict_get_reason (gint64 verdict);
+
+/* Whether an interrupt of Linux ended the wait. */
+gboolean gb_verdict_is_of_interrupt (gint64 verdict);
 
 /* The verdict on the wait of a row of switches; empty if it has none. */
 extern const GbColumn gb_cause_of_wait;

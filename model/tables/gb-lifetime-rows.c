@@ -1,5 +1,6 @@
 #include "model/tables/gb-lifetime-rows.h"
 
+#include "model/table/gb-origin-columns.h"
 #include "model/tables/gb-event-cells.h"
 
 typedef struct
@@ -73,12 +74,16 @@ tells_lifetimes (const GbEventKind *kind, guint16 group)
 gboolean
 gb_lifetimes_are_recorded (const GbTrace *trace, guint16 group)
 {
+  const GbJoined *joined = gb_trace_get_joined (trace);
   const GbKnownKind *known;
   gint64 id = 0;
 
   /* Linux names a task wherever it runs, so no events of their own are needed. */
   if (gb_trace_get_recorder (trace)->is_linux)
     return TRUE;
+  for (guint i = 0; joined != NULL && i < joined->files->len; i++)
+    if (gb_joined_get_file (joined, i)->lists_processes)
+      return TRUE;
   for (; (known = gb_events_get_kind (gb_trace_get_events (trace), id)) != NULL; id++)
     if (tells_lifetimes (known->kind, group))
       return TRUE;
@@ -93,6 +98,11 @@ fill_in (GbBatch *batch, const GbColumn *column, gint64 otherwise_ns, gint64 *ce
 {
   const gint64 *times = gb_batch_get (batch, column);
 
+  if (gb_trace_get_joined (batch->trace) != NULL)
+    {
+      times = memcpy (cells, times, batch->n_rows * sizeof *cells);
+      gb_batch_fill_with_ends_of_files (batch, column == &end, cells);
+    }
   for (guint32 i = 0; i < batch->n_rows; i++)
     cells[i] = times[i] != GB_NULL ? times[i] : otherwise_ns;
 }

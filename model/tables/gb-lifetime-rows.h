@@ -16,7 +16,7 @@ gint64 *gb_lifetime_rows_get (const GbRows *rows, const char *name);
  * and always list theirs. */
 gboolean gb_lifetimes_are_recorded (const GbTrace *trace, guint16 group);
 
-/* Clamped to the trace's range, and so never empty. */
+/* Clamped to the range of the row's file, and so never empty. */
 extern const GbColumn gb_lifetime_start;
 extern const GbColumn gb_lifetime_end;
 extern const GbColumn gb_lifetime_is_transient;

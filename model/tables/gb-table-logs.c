@@ -44,6 +44,59 @@ compute_shape (GbBatch *batch, gint64 *cells)
   gb_compute_body_text (batch, &message, reduce_to_shape, cells);
 }
 
+/* Keeps the first word that tells of a failure. One before "=" is the name of a setting. */
+static void
+reduce_to_failure_word (GString *text)
+{
+  static const char *const words[] = { "fail",      "fails",         "failed",     "failure",
+                                       "error",     "fatal",         "panic",      "oops",
+                                       "segfault",  "exception",     "denied",     "refused",
+                                       "timed out", "out of memory", "call trace", "blocked for more than" };
+
+  for (const char *next = text->str; *next != '\0'; next++)
+    {
+      const gboolean starts_word = next == text->str || !(g_ascii_isalnum (next[-1]) || next[-1] == '_');
+
+      for (gsize i = 0; starts_word && i < G_N_ELEMENTS (words); i++)
+        {
+          if (g_ascii_tolower (*next) != *words[i] ||
+              g_ascii_strncasecmp (next, words[i], strlen (words[i])) != 0)
+            continue;
+
+          const char after = next[strlen (words[i])];
+
+          if (!g_ascii_isalnum (after) && after != '_' && after != '=')
+            {
+              g_string_assign (text, words[i]);
+              return;
+            }
+        }
+    }
+  g_string_truncate (text, 0);
+}
+
+static void
+compute_message_without_level (GbBatch *batch, gint64 *cells)
+{
+  static const GbColumn level = { .stored = "level" };
+  const gint64 *levels = gb_batch_get (batch, &level);
+  const gint64 *messages = gb_batch_get (batch, &message);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = levels[i] == GB_NULL || levels[i] == 0 ? messages[i] : GB_NULL;
+}
+
+static void
+compute_failure_word (GbBatch *batch, gint64 *cells)
+{
+  static const GbColumn without_level = { .compute = compute_message_without_level };
+  const gint64 none = gb_strings_intern (gb_trace_get_strings (batch->trace), "");
+
+  gb_compute_body_text (batch, &without_level, reduce_to_failure_word, cells);
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = cells[i] != none ? cells[i] : GB_NULL;
+}
+
 static void
 compute_date (GbBatch *batch, gint64 *cells)
 {
@@ -112,6 +165,9 @@ static const GbColumn entry_columns[] = {
   { "Date", GB_OWN_GUID (19), GB_TYPE_TEXT, N_ ("The day on which it was logged, if the log has dates."),
     .compute = compute_date, .usual_width = 110 },
   ENTRY_COLUMNS,
+  { "Failure Word", GB_OWN_GUID (20), GB_TYPE_TEXT,
+    N_ ("In an entry with no level, the first word that tells of a failure, such as “failed” or “panic”."),
+    .compute = compute_failure_word, .usual_width = 120 },
   { "Gap", GB_OWN_GUID (12), GB_TYPE_DURATION,
     N_ ("How long the log had been silent: the time since the latest entry above this one."), .stored = "gap",
     .usual_aggregate = GB_AGGREGATE_MAX, .usual_width = 120 },

@@ -22,6 +22,18 @@ compute_end_arguments (GbBatch *batch, gint64 *cells)
 }
 
 static void
+compute_thread_time (GbBatch *batch, gint64 *cells)
+{
+  static const GbColumn self = { .stored = "self" };
+  static const GbColumn track = { .stored = "track" };
+  const gint64 *times = gb_batch_get (batch, &self);
+  const gint64 *tracks = gb_batch_get (batch, &track);
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    cells[i] = tracks[i] == GB_NULL ? times[i] : GB_NULL;
+}
+
+static void
 compute_number (GbBatch *batch, const GbColumn *number, const GbColumn *is_real, gint64 *cells)
 {
   const gint64 *numbers = gb_batch_get (batch, number);
@@ -61,6 +73,38 @@ compute_change (GbBatch *batch, gint64 *cells)
     cells[i] = starts[i] < gb_batch_get_range (batch).start_ns ? GB_NULL : cells[i];
 }
 
+static void
+keep_bytes (GbBatch *batch, gint64 *cells)
+{
+  static const GbColumn unit = { .stored = "unit", .lookups = { GB_LOOKUP_TEXT } };
+  GbStrings *strings = gb_trace_get_strings (batch->trace);
+  const gint64 *units = gb_batch_get (batch, &unit);
+  const gint64 bytes = gb_strings_intern (strings, "bytes");
+
+  for (guint32 i = 0; i < batch->n_rows; i++)
+    {
+      const GbVariant amount = gb_variant_get (strings, units[i] == bytes ? cells[i] : GB_NULL);
+
+      cells[i] = gb_variant_is_number (&amount) && ABS (amount.real) < (double) GB_TIME_LIMIT
+                   ? (gint64) amount.real
+                   : GB_NULL;
+    }
+}
+
+static void
+compute_size (GbBatch *batch, gint64 *cells)
+{
+  compute_value (batch, cells);
+  keep_bytes (batch, cells);
+}
+
+static void
+compute_size_change (GbBatch *batch, gint64 *cells)
+{
+  compute_change (batch, cells);
+  keep_bytes (batch, cells);
+}
+
 /* clang-format off */
 #define SHARED_COLUMNS \
   { "Process", GB_OWN_GUID (03), GB_TYPE_TEXT, N_ ("The process, with its id."), .stored = "process", \
@@ -82,6 +126,11 @@ static const GbColumn slice_columns[] = {
   { "Self Time", GB_OWN_GUID (10), GB_TYPE_DURATION,
     N_ ("Its duration, less that of the slices directly inside it. A zoom does not cut it."),
     .stored = "self", .usual_aggregate = GB_AGGREGATE_SUM, .usual_width = 140 },
+  { "Thread Time", GB_OWN_GUID (16), GB_TYPE_DURATION,
+    N_ ("The self time of a slice on a thread’s own track. Those on other tracks are often states, and "
+        "overlap."),
+    .compute = compute_thread_time, .is_spread = TRUE, .is_whole = TRUE, .usual_aggregate = GB_AGGREGATE_SUM,
+    .usual_width = 140 },
   { "Depth", GB_OWN_GUID (11), GB_TYPE_ID, N_ ("How many slices it lies in."), .stored = "depth",
     .usual_width = 80 },
   { "Slice Stack", GB_OWN_GUID (12), GB_TYPE_TREE, N_ ("The slices that it lies in, and then itself."),
@@ -117,6 +166,11 @@ static const GbColumn counter_columns[] = {
     N_ ("The value less the previous one of its counter. Its sum is the growth in the visible time."),
     .compute = compute_change, .follows_view = TRUE, .has_no_total = TRUE,
     .usual_aggregate = GB_AGGREGATE_SUM, .usual_width = 150 },
+  { "Size", GB_OWN_GUID (15), GB_TYPE_SIZE, N_ ("The value, if its unit is bytes."), .compute = compute_size,
+    .has_no_total = TRUE, .usual_aggregate = GB_AGGREGATE_MAX, .usual_width = 130 },
+  { "Size Change", GB_OWN_GUID (16), GB_TYPE_SIZE, N_ ("The change, if its unit is bytes."),
+    .compute = compute_size_change, .follows_view = TRUE, .has_no_total = TRUE,
+    .usual_aggregate = GB_AGGREGATE_SUM, .usual_width = 130 },
   GB_TEXT_COLUMN ("Unit", GB_OWN_GUID (11), N_ ("The unit, if the recording tells."), "unit", 80),
   { "CPU", GB_OWN_GUID (12), GB_TYPE_ID, N_ ("The processor that it is about, if any."), .stored = "cpu",
     .usual_width = 70 },

@@ -33,7 +33,11 @@ load_file (sqlite3_stmt *row, gpointer user_data)
                               (guint) sqlite3_column_int (row, 2) % GB_N_ALIGNMENTS,
                               sqlite3_column_int64 (row, 3),
                               { sqlite3_column_int64 (row, 4), sqlite3_column_int64 (row, 5) },
-                              sqlite3_column_int64 (row, 6) };
+                              sqlite3_column_int64 (row, 6),
+                              sqlite3_column_int64 (row, 7),
+                              sqlite3_column_int (row, 8),
+                              sqlite3_column_int (row, 9),
+                              g_strdup (gb_store_cell_text (row, 10)) };
 
   g_array_index (joined->computers, GbComputer, file.computer).files |= G_GUINT64_CONSTANT (1)
                                                                         << joined->files->len % 64;
@@ -61,7 +65,7 @@ load_parts (const Loading *loading, GbStore *store, GError **error)
     {
       joined->n_origins[kind] = gb_store_count_rows (store, tables[kind]);
       if (joined->n_origins[kind] > 0 &&
-          (joined->origins[kind] = gb_store_read_column (store, tables[kind], "file", error)) == NULL)
+          (joined->origins[kind] = gb_store_read_column (store, tables[kind], "files", error)) == NULL)
         return FALSE;
     }
   return joined->files->len > 0 || gb_store_fail (store, error);
@@ -87,7 +91,10 @@ void
 gb_joined_free (GbJoined *joined)
 {
   for (guint i = 0; i < joined->files->len; i++)
-    g_free (g_array_index (joined->files, GbJoinedFile, i).name);
+    {
+      g_free (g_array_index (joined->files, GbJoinedFile, i).name);
+      g_free (g_array_index (joined->files, GbJoinedFile, i).assumed_zone);
+    }
   for (guint i = 0; i < joined->computers->len; i++)
     {
       g_free (g_array_index (joined->computers, GbComputer, i).name);
@@ -100,10 +107,34 @@ gb_joined_free (GbJoined *joined)
   g_free (joined);
 }
 
+static guint64
+get_files (const GbJoined *joined, GbFileOf kind, gint64 id)
+{
+  return joined != NULL && (guint64) id < joined->n_origins[kind] ? (guint64) joined->origins[kind][id] : 0;
+}
+
 gint64
 gb_joined_find_file (const GbJoined *joined, GbFileOf kind, gint64 id)
 {
-  return joined != NULL && (guint64) id < joined->n_origins[kind] ? joined->origins[kind][id] : GB_NULL;
+  const guint64 files = get_files (joined, kind, id);
+
+  return files != 0 ? __builtin_ctzll (files) : GB_NULL;
+}
+
+/* A file that has only ids, such as an event log of a year, does not tell how long one process had its id. */
+GbRange
+gb_joined_find_extent (const GbJoined *joined, GbFileOf kind, gint64 id)
+{
+  GbRange extents[2] = { { GB_NULL, GB_NULL }, { GB_NULL, GB_NULL } };
+
+  for (guint64 files = get_files (joined, kind, id); files != 0; files &= files - 1)
+    {
+      const GbJoinedFile *file = gb_joined_get_file (joined, __builtin_ctzll (files));
+      GbRange *extent = &extents[file->lists_processes != FALSE];
+
+      *extent = extent->start_ns != GB_NULL ? gb_range_hull (*extent, file->range) : file->range;
+    }
+  return extents[extents[TRUE].start_ns != GB_NULL];
 }
 
 gint64

@@ -75,17 +75,48 @@ gb_log_has_assumptions (const GbTrace *trace)
   return has_defect (trace, GB_DEFECT_ASSUMED_YEAR) || has_defect (trace, GB_DEFECT_ASSUMED_ZONE);
 }
 
+const char *
+gb_log_get_assumed_zone (const GbTrace *trace)
+{
+  const GbJoined *joined = gb_trace_get_joined (trace);
+
+  for (guint i = 0; joined != NULL && i < joined->files->len; i++)
+    if (*gb_joined_get_file (joined, i)->assumed_zone != '\0')
+      return gb_joined_get_file (joined, i)->assumed_zone;
+  return has_defect (trace, GB_DEFECT_ASSUMED_ZONE) ? "UTC" : NULL;
+}
+
+/* @year is 0, and @zone empty, unless it is assumed. */
+static void
+append_assumptions (GString *text, const char *log, guint32 year, const char *zone)
+{
+  if (year == 0 && *zone == '\0')
+    return;
+  g_string_append (text, text->len > 0 ? "; " : "");
+  if (year == 0)
+    g_string_append_printf (text, _ ("%s has no time zone, so %s is assumed"), log, zone);
+  else if (*zone == '\0')
+    g_string_append_printf (text, _ ("%s has no year, so %u is assumed"), log, year);
+  else
+    g_string_append_printf (text, _ ("%s has no year or time zone, so %u and %s are assumed"), log, year,
+                            zone);
+}
+
 char *
 gb_log_describe_assumptions (const GbTrace *trace)
 {
-  const guint32 year = gb_trace_get_log_facts (trace)->year;
+  const GbJoined *joined = gb_trace_get_joined (trace);
+  GString *text = g_string_new (NULL);
 
-  if (!has_defect (trace, GB_DEFECT_ASSUMED_YEAR) || year == 0)
-    return has_defect (trace, GB_DEFECT_ASSUMED_ZONE)
-             ? g_strdup (_ ("The log has no time zone, so UTC is assumed"))
-             : NULL;
-  return g_strdup_printf (has_defect (trace, GB_DEFECT_ASSUMED_ZONE)
-                            ? _ ("The log has no year or time zone, so %u and UTC are assumed")
-                            : _ ("The log has no year, so %u is assumed"),
-                          year);
+  if (joined == NULL)
+    append_assumptions (text, _ ("The log"),
+                        has_defect (trace, GB_DEFECT_ASSUMED_YEAR) ? gb_trace_get_log_facts (trace)->year : 0,
+                        has_defect (trace, GB_DEFECT_ASSUMED_ZONE) ? "UTC" : "");
+  for (guint i = 0; joined != NULL && i < joined->files->len; i++)
+    {
+      const GbJoinedFile *file = gb_joined_get_file (joined, i);
+
+      append_assumptions (text, file->name, file->assumed_year, file->assumed_zone);
+    }
+  return g_string_free (text, text->len == 0);
 }

@@ -22,5 +22,8 @@ guint32 gb_log_get_given_year (const GbTrace *trace);
 const char *gb_log_get_given_zone (const GbTrace *trace);
 
 gboolean gb_log_has_assumptions (const GbTrace *trace);
-/* "The year 2026 and the zone UTC are assumed", translated; NULL if neither is. */
+/* "UTC-08:00", of the first log that lacks its zone; NULL if none does. */
+const char *gb_log_get_assumed_zone (const GbTrace *trace);
+/* "The log has no year, so 2026 is assumed", translated; in a set, for each log by name. NULL if nothing is.
+ */
 char *gb_log_describe_assumptions (const GbTrace *trace);

@@ -95,7 +95,7 @@ test_text_stays_text (void)
   gb_fixture_add_program (writer, AT (0), GB_OPCODE_OPENING_RUNDOWN, 100, 101, "=1,\"\033[2J\n<b>");
   gb_write_sample (writer, AT (1), 101, APP, 0);
   g_free (gb_fixture_save (writer, "odd.etl"));
-  assert_says (0, "pivot odd.etl " SAMPLED "-k 'Process Name'", "\n=1,\"�[2J�<b> ");
+  assert_says (0, "pivot odd.etl " SAMPLED "-k 'Process Name'", "\n=1,\"�[2J <b> ");
   assert_says (0, "pivot odd.etl " SAMPLED "-k 'Process Name' --format csv", "\n\"'=1,\"\"�[2J�<b>\",1\n");
   assert_says (0, "pivot odd.etl " SAMPLED "-k 'Process Name' --format json",
                "\"=1,\\\"\\u001b[2J\\u000a<b>\"");

@@ -354,6 +354,42 @@ test_errors (void)
   g_assert_cmphex (g_array_index (view->chart->series, GbSeries, 0).color, ==, GB_COLOR_EXACT | 0xD62F2F);
   g_assert_cmphex (g_array_index (view->chart->series, GbSeries, 1).color, ==, GB_COLOR_EXACT | 0x8B1A4F);
   gb_program_expect (0, "cli info a.log", "3; the table lists the 0 that the log names");
+
+  const GbFinding *errors = findings->items->pdata[1];
+  const GbScope *before = &((const GbFinding *) findings->items->pdata[0])->evidence[1].scope;
+
+  g_assert_true (gb_range_equal (errors->range, (GbRange){ 0, 2 * GB_NS_PER_S }));
+  assert_text (gb_finding_describe_range (((const GbFinding *) findings->items->pdata[0])->range), "3.000 s");
+  assert_text (gb_fixture_list (trace, "Logs", NULL, before->filter, before->range, "Message"),
+               "lost 1\nfull\nlost 2\nabort 6\n");
+  g_assert_null (gb_findings_list_checks (findings, FALSE));
+}
+
+static void
+test_failures_without_levels (void)
+{
+  g_autoptr (GbTrace) trace = open_text ("[ 1.0] Command line: panic=-1\n[ 2.0] calling memory_failure_init\n"
+                                         "[ 3.0] module verification FAILED: no key\n[ 4.0] done\n");
+  g_autoptr (GbFindings) findings = gb_findings_new (trace, NULL, NULL);
+
+  assert_sql (trace, "SELECT failure_word FROM logs", "-\n-\nfailed\n-\n");
+  g_assert_cmpuint (findings->items->len, ==, 1);
+  g_assert_cmpstr (((const GbFinding *) findings->items->pdata[0])->title, ==,
+                   "1 entry with no level tells of a failure");
+  gb_program_expect (0, "cli pivot a.log --table Logs --preset 'Warnings and Errors' --depth 3", "no key");
+}
+
+static void
+test_short_paste (void)
+{
+  g_autoptr (GbTrace) trace =
+    open_text ("Ticket 7\nHello,\nit hangs.\nPlease help.\nThe log:\n\n2024-05-09 10:00:00 one\n"
+               "2024-05-09 10:00:01 two\n\nThanks,\nSupport\nContoso\n");
+
+  assert_sql (trace, "SELECT count(*) FROM logs", "2\n");
+  gb_program_expect (0, "cli sql a.log 'SELECT message FROM logs'", "two Thanks, Support Contoso");
+  assert_text (gb_program_run (0, "cli tables a.log | grep -e '^Logs' -e Weight -e '^  Pool$'"),
+               "Logs: 2 rows\n  Pool\n");
 }
 
 static void
@@ -470,6 +506,8 @@ main (int argc, char **argv)
   gb_test_add ("/logs/other-texts", test_other_texts);
   gb_test_add ("/logs/long-messages", test_long_messages);
   gb_test_add ("/logs/errors", test_errors);
+  gb_test_add ("/logs/failures-without-levels", test_failures_without_levels);
+  gb_test_add ("/logs/short-paste", test_short_paste);
   gb_test_add ("/logs/presets", test_presets);
   gb_test_add ("/logs/real-linux", test_real_linux);
   gb_test_add ("/logs/real-logcat", test_real_logcat);

@@ -398,6 +398,13 @@ test_real_files (void)
                   cases[i][1]);
       assert_sql (trace, "SELECT count(*) FROM cpu_usage_precise", "0\n");
       g_assert_cmpstr (gb_trace_get_info (trace)->computer, ==, "bache-Virtual-Machine");
+      if (i == 0)
+        continue;
+      assert_sql (trace,
+                  "SELECT count(*), sum(duration > 0), sum(module = 'System.Private.CoreLib.dll') > 0 FROM "
+                  "jit_compilations",
+                  "3114|3114|1\n");
+      assert_sql (trace, "SELECT count(exception_type) FROM managed_exceptions", "2\n");
     }
 }
 

@@ -17,6 +17,21 @@ open_bytes (const GByteArray *bytes)
   return gb_fixture_open_path (path);
 }
 
+/* The first graph of a new workspace. */
+static void
+assert_opens_on (GbTrace *trace, const char *table, const char *preset)
+{
+  g_autoptr (GbWorkspace) workspace = gb_workspace_new (trace);
+
+  gb_workspace_start (workspace, NULL);
+
+  GbGraph *graph = gb_tab_get_graphs (gb_workspace_get_current (workspace))->pdata[0];
+
+  g_assert_cmpstr (gb_graph_get_table (graph)->name, ==, table);
+  g_assert_cmpstr (gb_graph_get_state (graph)->preset->name, ==, preset);
+  g_assert_cmpint (gb_graph_get_state (graph)->display, ==, GB_DISPLAY_BOTH);
+}
+
 static void
 check_story (const GByteArray *bytes)
 {
@@ -57,6 +72,13 @@ test_story (void)
   check_story (story);
   check_story (deflated);
   check_story (zstd);
+
+  g_autoptr (GbTrace) trace = open_bytes (story);
+
+  /* It has a log too. */
+  assert_opens_on (trace, SAMPLED, "By Process and Stack");
+  assert_sql (trace, "SELECT name, thread_time FROM slices WHERE name IN ('draw', 'fetch') ORDER BY 1",
+              "draw|7000000\nfetch|-\n");
 }
 
 static void
@@ -278,21 +300,6 @@ test_among_files (void)
   gb_program_expect (1, "cli info two.tar", "two.tar holds 2 separate recordings");
 }
 
-/* The first graph of a new workspace. */
-static void
-assert_opens_on (GbTrace *trace, const char *table, const char *preset)
-{
-  g_autoptr (GbWorkspace) workspace = gb_workspace_new (trace);
-
-  gb_workspace_start (workspace, NULL);
-
-  GbGraph *graph = gb_tab_get_graphs (gb_workspace_get_current (workspace))->pdata[0];
-
-  g_assert_cmpstr (gb_graph_get_table (graph)->name, ==, table);
-  g_assert_cmpstr (gb_graph_get_state (graph)->preset->name, ==, preset);
-  g_assert_cmpint (gb_graph_get_state (graph)->display, ==, GB_DISPLAY_BOTH);
-}
-
 static GbView *
 view_counters (GbTrace *trace, const char *preset)
 {
@@ -335,7 +342,8 @@ test_memory (void)
     gb_fixture_list (trace, "Counters", NULL, "[Value]:=409600", (GbRange){ 1500, 2000 }, "Change"), "-\n");
   g_assert_cmpuint (gb_trace_get_info (trace)->n_events, ==, 63);
   g_assert_cmpuint (gb_trace_get_info (trace)->n_cpus, ==, 0);
-  assert_opens_on (trace, "Counters", "By Name");
+  assert_sql (trace, "SELECT max(size), min(size_change) FROM counters", "512000|-102400\n");
+  assert_opens_on (trace, "Counters", "Resident Memory by Process");
 }
 
 static void
@@ -374,7 +382,26 @@ test_bare_switches (void)
               "Interrupt: Unknown\n");
   gb_program_expect (0, "cli why bare --thread 10", "interrupt; the trace has no stack of the wake-up");
   gb_program_expect (0, "cli report bare", "3+ CPUs");
+  gb_program_expect (0, "cli why bare --thread 10", "waited for the interrupt of a timer or a device");
+  gb_program_expect (0, "cli pivot bare --table 'CPU Usage (Precise)' 2>&1",
+                     "67% of the CPU time has no rows");
   assert_opens_on (trace, "CPU Usage (Precise)", "Utilization by Process and Thread");
+}
+
+/* The switches begin a second after the first event, and the app exits after 2 of their 10 ms. */
+static void
+test_exit (void)
+{
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+
+  gb_proto_write (bytes, "1{ 8:1000 7{ 1{ 1:2 2:5 } } 10:3 } 1{ 1{ 1:0 2{ 1:1000000000 2:0 4{ 1:'swapper/0' "
+                         "2:0 4:0 5:'app' 6:10 } } "
+                         "2{ 1:1002000000 2:10 4{ 1:'app' 2:10 4:32 5:'swapper/0' 6:0 } } "
+                         "2{ 1:1010000000 2:0 4{ 1:'swapper/0' 2:0 4:0 5:'other' 6:11 } } } 10:1 }");
+  g_free (gb_test_write ("exit", bytes->data, bytes->len));
+  gb_program_expect (0, "cli why exit --thread 10",
+                     "over 10 ms: app ran for 2 ms; app had ended the thread for 8 ms.");
+  gb_program_expect (0, "cli why exit --thread 10 --format csv", ",exited,");
 }
 
 static void
@@ -504,6 +531,7 @@ main (int argc, char **argv)
   gb_test_add ("/perfetto/memory", test_memory);
   gb_test_add ("/perfetto/fractions", test_fractions);
   gb_test_add ("/perfetto/bare-switches", test_bare_switches);
+  gb_test_add ("/perfetto/exit", test_exit);
   gb_test_add ("/perfetto/chrome-metadata", test_chrome_metadata);
   gb_test_add ("/perfetto/real/switches", test_real_switches);
   gb_test_add ("/perfetto/real/samples", test_real_samples);

@@ -2,12 +2,14 @@
 #include "app/demo/gb-demo.h"
 #include "import/gb-sets.h"
 #include "model/analysis/rules/gb-findings.h"
+#include "model/session/gb-workspace.h"
 #include "model/table/gb-origin-columns.h"
 #include "model/table/gb-table-registry.h"
 #include "tests/formats/gb-ctf-writer.h"
 #include "tests/formats/gb-evtx-writer.h"
 #include "tests/formats/gb-perfetto-writer.h"
 #include "tests/formats/gb-pml-story.h"
+#include "tests/support/gb-ask-sql.h"
 #include "tests/support/gb-program.h"
 #include "tests/support/gb-schedule.h"
 
@@ -285,12 +287,99 @@ test_text_logs (void)
   g_free (
     gb_test_write ("app.log", "2024-07-01 14:00:00.250 INFO one\n2024-07-01 14:00:00.750 ERROR two\n", -1));
   g_free (gb_test_write ("dmesg", "[ 5000.000000] one\n[ 5001.000000] two\n", -1));
-  gb_program_expect (1, "cli info --together a.etl app.log", "app.log runs from 2024-07-01 14:00:00 UTC");
-  expect_answer ("a.etl app.log --log-zone +02:00", "SELECT trace_file, time / 1000000, message FROM logs",
+  g_free (gb_test_write ("far.log", "2024-07-01 17:00:00 INFO one\n", -1));
+  gb_program_expect (1, "cli info --together a.etl far.log",
+                     "far.log runs from 2024-07-01 17:00:00 UTC to 2024-07-01 17:00:00 UTC, if its zone is "
+                     "UTC. Give the zone with --log-zone");
+  expect_answer ("a.etl far.log --log-zone +05:00", "SELECT time FROM logs", "0\n");
+  gb_program_expect (0, "cli sql --together a.etl app.log 'SELECT computer FROM logs'",
+                     "Computer of app.log");
+  gb_program_expect (0, "cli info --together a.etl app.log", "Computer of app.log; 0.250 s");
+  expect_answer ("a.etl app.log", "SELECT trace_file, time / 1000000, message FROM logs",
                  "app.log,250,one\napp.log,750,two\n");
-  expect_answer ("a.etl app.log --log-zone +02:00",
-                 "SELECT DISTINCT process FROM cpu_usage_sampled WHERE thread_id = 101", "app.exe (100)\n");
+  expect_answer ("a.etl app.log", "SELECT DISTINCT process FROM cpu_usage_sampled WHERE thread_id = 101",
+                 "app.exe (100)\n");
   expect_answer ("perf.txt dmesg", "SELECT time / 1000000 FROM logs", "-250\n750\n");
+}
+
+/* A log with no zone is in that of another file, unless only UTC fits. */
+static void
+test_zone_of_another_file (void)
+{
+  g_free (
+    gb_test_write ("zoned.log", "2024-07-01T14:00:00+02:00 INFO a\n2024-07-01T14:00:09+02:00 INFO b\n", -1));
+  g_free (gb_test_write ("local.log", "2024-07-01 14:00:03 INFO local\n", -1));
+  g_free (gb_test_write ("utc.log", "2024-07-01 12:00:05 INFO utc\n", -1));
+  expect_answer ("zoned.log local.log utc.log", "SELECT message, time / 1000000 FROM logs ORDER BY 2",
+                 "a,0\nlocal,3000\nutc,5000\nb,9000\n");
+  expect_answer ("local.log zoned.log", "SELECT min(time) / 1000000 FROM logs", "-3000\n");
+  expect_answer ("zoned.log local.log --shift local.log=-2h",
+                 "SELECT time / 1000000 FROM logs WHERE message = 'local'", "3000\n");
+  gb_program_expect (
+    0, "cli info --together zoned.log local.log utc.log 2>&1",
+    "goldbar: local.log has no time zone, so UTC+02:00 is assumed; utc.log has no time zone, so UTC is");
+
+  /* Rows that no column orders are in the order of time, whatever their file. */
+  gb_program_expect (0, "cli pivot --together local.log zoned.log --table Logs", "Time (UTC+02:00)");
+  assert_text (
+    gb_program_run (0, "cli pivot --together zoned.log local.log --table Logs -d Level -d Message --format "
+                       "csv | tail -n +2 | tr -d '\\r' | grep -o '[a-z]*$'"),
+    "a\nlocal\nb\n");
+}
+
+static void
+test_lifetimes_end_with_their_files (void)
+{
+  static const char sql[] = "SELECT start_time / 1000000, end_time / 1000000 FROM processes WHERE "
+                            "process_name = 'app.exe' ORDER BY 1";
+
+  write_client_and_server ();
+  write_trace ((Recorded){ "later.etl", "CLIENT", 2, 200, 1000 });
+  expect_answer ("client.etl server.etl", sql, "0,1000\n500,1500\n");
+  expect_answer ("client.etl server.etl later.etl", sql, "0,1200\n500,1500\n");
+  expect_answer ("client.etl server.etl",
+                 "SELECT end_time / 1000000 FROM thread_lifetimes WHERE thread_id = 101 ORDER BY 1",
+                 "1000\n1500\n");
+}
+
+/* Its graphs that show their tables, each with the columns that relate its rows to those of other files. */
+static char *
+describe_first_view (const char *set)
+{
+  g_autoptr (GbTrace) trace = open_set (set);
+  g_autoptr (GbWorkspace) workspace = gb_workspace_new (trace);
+  GString *text = g_string_new (NULL);
+
+  gb_workspace_start (workspace, NULL);
+
+  const GPtrArray *graphs = gb_tab_get_graphs (gb_workspace_get_current (workspace));
+
+  for (guint i = 0; i < graphs->len; i++)
+    {
+      const GbGraphState *state = gb_graph_get_state (graphs->pdata[i]);
+
+      g_assert_cmpint (state->display, ==, GB_DISPLAY_BOTH);
+      g_string_append (text, gb_graph_get_table (graphs->pdata[i])->name);
+      for (guint j = 0; j < state->preset->columns->len; j++)
+        if (g_strv_contains ((const char *const[]){ "Time", "Trace File", NULL },
+                             gb_preset_get_column (state->preset, j)->name))
+          g_string_append_printf (text, "|%s", gb_preset_get_column (state->preset, j)->name);
+      g_string_append_c (text, '\n');
+    }
+  return g_string_free (text, FALSE);
+}
+
+static void
+test_first_view (void)
+{
+  write_trace ((Recorded){ "a.etl", "PC", 2, 0, 1000 });
+  g_free (gb_test_write ("a.log", "2024-07-01T12:00:00.250Z INFO one\n", -1));
+  g_free (gb_test_write ("b.log", "2024-07-01T12:00:00.500Z INFO two\n", -1));
+  g_free (gb_test_write_bytes ("log.pml", gb_pml_story_write (8, NULL)));
+  assert_text (describe_first_view ("[a]\nPath=a.log\n[b]\nPath=a.etl\n[c]\nPath=b.log\n"),
+               "CPU Usage (Sampled)\nLogs|Time|Time|Trace File\n");
+  assert_text (describe_first_view ("[a]\nPath=log.pml\n[b]\nPath=a.log\nFollows=log.pml\n"),
+               "Process Monitor Events|Time\nLogs|Time|Time\n");
 }
 
 static void
@@ -494,6 +583,58 @@ test_every_format (void)
 }
 
 static void
+write_event_log (const char *name, const char *computer, const char *const *words)
+{
+  g_autoptr (GPtrArray) events = g_ptr_array_new_null_terminated (4, g_free, TRUE);
+
+  for (; *words != NULL; words++)
+    g_ptr_array_add (
+      events, g_strdup_printf ("<Event><System><Provider Name='Shop'/><EventID>7</EventID><TimeCreated "
+                               "SystemTime='2020-09-13T12:26:41Z'/><Computer>%s</Computer></System>"
+                               "<EventData><Data>%s</Data></EventData></Event>",
+                               computer, *words));
+  g_free (gb_test_write_bytes (name, gb_evtx_write ((const char *const *) events->pdata)));
+}
+
+static void
+test_same_events_count_once (void)
+{
+  static const char sql[] = "SELECT field_1, count(*) FROM generic_events GROUP BY 1 ORDER BY 1";
+
+  if (!has_readers ())
+    return;
+  write_event_log ("a.evtx", "box", (const char *const[]){ "tea", "tea", "rye", NULL });
+  write_event_log ("b.evtx", "box", (const char *const[]){ "tea", "jam", "tea", "tea", NULL });
+  write_event_log ("c.evtx", "other", (const char *const[]){ "tea", NULL });
+  expect_answer ("a.evtx b.evtx", sql, "jam,1\nrye,1\ntea,3\n");
+  expect_answer ("a.evtx c.evtx", sql, "rye,1\ntea,3\n");
+  gb_program_expect (0, "cli info --together a.evtx b.evtx 2>&1", "counts once. Rows left out: 2.");
+}
+
+static void
+test_real_trace_and_event_log (void)
+{
+  g_autofree char *trace_path = gb_test_find_shared ("traces/tx/HTTP_Server.etl");
+  g_autofree char *log_path = gb_test_find_shared ("traces/tx/HTTP_Server.evtx");
+
+  if (trace_path == NULL || log_path == NULL || !has_readers ())
+    return;
+
+  g_autofree char *set =
+    g_strdup_printf ("[a]\nPath=%s\n[b]\nPath=%s\n[c]\nPath=app.log\n", trace_path, log_path);
+
+  g_free (gb_test_write ("app.log", "2011-01-23 14:07:27.500 INFO connected\n", -1));
+
+  g_autoptr (GbTrace) trace = open_set (set);
+
+  assert_sql (trace, "SELECT count(*), count(DISTINCT trace_file) FROM generic_events", "2041|1\n");
+  g_assert_cmpuint (gb_joined_get_file (gb_trace_get_joined (trace), 0)->computer, ==,
+                    gb_joined_get_file (gb_trace_get_joined (trace), 1)->computer);
+  assert_text (describe_first_view (set), "Logs|Time|Time\nGeneric Events|Time|Time\n");
+  gb_program_expect (0, "cli info case.gbset", "known only by the ids in events");
+}
+
+static void
 test_every_column_of_other_formats (void)
 {
   static const char *const names[] = { "phone.pftrace", "lttng", "shop.evtx", "app.log" };
@@ -546,6 +687,11 @@ main (int argc, char **argv)
   gb_test_add ("/together/stacks-of-two-computers", test_stacks_of_two_computers);
   gb_test_add ("/together/one-thread-id", test_one_thread_id);
   gb_test_add ("/together/evidence-keeps-its-computer", test_evidence_keeps_its_computer);
+  gb_test_add ("/together/zone-of-another-file", test_zone_of_another_file);
+  gb_test_add ("/together/lifetimes-end-with-their-files", test_lifetimes_end_with_their_files);
+  gb_test_add ("/together/first-view", test_first_view);
+  gb_test_add ("/together/same-events-count-once", test_same_events_count_once);
+  gb_test_add ("/together/real-trace-and-event-log", test_real_trace_and_event_log);
   gb_test_add ("/together/two-logs", test_two_logs);
   gb_test_add ("/together/every-format", test_every_format);
   gb_test_add ("/together/every-column-of-other-formats", test_every_column_of_other_formats);

@@ -1,5 +1,9 @@
 /* Logs and captures in the real window, with real keys and clicks. */
+#include "app/window/gb-settings.h"
 #include "app/window/gb-window-private.h"
+#include "app/window/gb-workspace-view-private.h"
+#include "model/session/gb-bookmark.h"
+#include "model/session/gb-bookmarks.h"
 #include "tests/formats/gb-evtx-writer.h"
 #include "tests/formats/gb-packet-writer.h"
 #include "tests/support/gb-driver.h"
@@ -151,6 +155,15 @@ test_several_files (void)
   match_sample (window, "late.etl", "10ms");
   match_sample (window, name, "250ms");
   wait_for_another (window, before);
+  gb_driver_find ("late.etl moved by +0.24s");
+  g_assert_cmpint (get_second_file (window)->alignment, ==, GB_ALIGNMENT_MATCH);
+  for (guint i = 0; i < 2; i++)
+    {
+      before = g_object_ref (gb_window_get_workspace (window));
+      gb_driver_send ("key alt+shift+e");
+      wait_for_another (window, before);
+      g_assert_cmpint (get_second_file (window)->range.start_ns, ==, i * MS (240));
+    }
   gb_driver_close (window);
 
   /* The same two files, as a drop gives them, come back with their shift and their tabs. */
@@ -201,6 +214,66 @@ test_drop (void)
 }
 
 static void
+test_bookmark_follows_its_file (void)
+{
+  g_autofree char *story = gb_fixture_save_story ();
+  g_autofree char *log = gb_test_write ("app.log", "2024-07-01 15:00:00.250 INFO first words\n", -1);
+  g_autofree char *late = gb_test_write ("late.log", "2054-07-01T12:00:00Z INFO later\n", -1);
+  GbWindow *window = gb_driver_start (log, NULL);
+
+  gb_driver_expect_rows ("first words");
+  g_assert_false (gtk_widget_get_visible (GTK_WIDGET (window->symbol_button)));
+  gb_driver_close (window);
+
+  window = gb_driver_start (NULL, NULL);
+  gb_window_add_files (window, (char *[]){ story, log, NULL });
+  gb_driver_click_on ("Give the Zone…");
+  gb_driver_focus (gb_driver_find ("Time Zone of the Log, Such as +02:00 or Europe/Berlin"));
+  gb_driver_type ("+3\n");
+  gb_driver_expect_rows ("Total");
+  gb_driver_focus (window);
+
+  GbWorkspace *before = g_object_ref (gb_window_get_workspace (window));
+  GbTab *tab = gb_workspace_get_current (before);
+  GbGraph *graph = gb_tab_get_graphs (tab)->pdata[1];
+  const guint64 path = gb_outline_get_line (gb_fixture_settle (graph)->outline, 0).path;
+
+  gb_selection_set (gb_graph_begin_select (graph), path, TRUE);
+  gb_graph_end_select (graph);
+  gb_graph_set_cursor (graph, path);
+  gb_fixture_settle (graph);
+
+  g_autoptr (GbProfile) list = gb_profile_new ();
+
+  g_assert_true (
+    gb_bookmarks_put (&list, gb_workspace_get_saved_work (before), gb_bookmark_new (tab, graph), NULL));
+  gb_driver_send ("key alt+shift+a");
+  gb_driver_focus (gb_driver_find ("Shift: app.log"));
+  gb_driver_type ("+100ms\n");
+  wait_for_another (window, before);
+  assert_text (
+    gb_bookmark_describe_place (gb_bookmarks_pane_get_list (window->view->bookmarks)->tabs->pdata[0]),
+    "At 0.350000 s · Info, first words, 1");
+
+  /* The larger set takes the place of the smaller among the recent ones. */
+  before = g_object_ref (gb_window_get_workspace (window));
+  g_autofree char *smaller = g_strdup (gb_trace_get_path (gb_workspace_get_trace (before)));
+
+  drop (window, late);
+  gb_driver_click_on ("Start Together");
+  wait_for_another (window, before);
+  g_assert_cmpint (
+    gb_joined_get_file (gb_trace_get_joined (gb_workspace_get_trace (gb_window_get_workspace (window))), 2)
+      ->zero_ns,
+    ==, 0);
+
+  g_auto (GStrv) recent = gb_settings_list_recent ();
+
+  g_assert_false (g_strv_contains ((const char *const *) recent, smaller));
+  gb_driver_close (window);
+}
+
+static void
 test_event_log (void)
 {
   static const char *const events[] = {
@@ -233,6 +306,7 @@ main (int argc, char **argv)
   gb_test_add ("/window-formats/text-log", test_text_log);
   gb_test_add ("/window-formats/event-log", test_event_log);
   gb_test_add ("/window-formats/drop", test_drop);
+  gb_test_add ("/window-formats/bookmark-follows-its-file", test_bookmark_follows_its_file);
   gb_driver_add_chooser_test ("/window-formats/several-files", test_several_files);
   return gb_test_run ();
 }

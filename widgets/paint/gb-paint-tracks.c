@@ -129,7 +129,8 @@ color_cause (const GbTheme *theme, GbCause cause)
                                 [GB_CAUSE_GRAPHICS] = 13,
                                 [GB_CAUSE_RUNNING] = 2,
                                 [GB_CAUSE_NOT_STARTED] = GB_COLOR_OTHER,
-                                [GB_CAUSE_NOT_RECORDED] = GB_COLOR_OTHER };
+                                [GB_CAUSE_NOT_RECORDED] = GB_COLOR_OTHER,
+                                [GB_CAUSE_EXITED] = GB_COLOR_OTHER };
 
   return cause == GB_CAUSE_READY ? gb_theme_get_red (theme)
                                  : gb_theme_get_series_color (theme, colors[cause]);

@@ -116,6 +116,8 @@ show_times (GbBookmarksPane *self)
 static void
 fill (GbBookmarksPane *self)
 {
+  for (guint i = 0; i < self->list->tabs->len; i++)
+    gb_bookmark_follow_file (self->list->tabs->pdata[i], gb_workspace_get_trace (self->workspace));
   for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->rows, 0)) != NULL;)
     gtk_list_box_remove (self->rows, GTK_WIDGET (row));
   for (guint i = 0; i < self->list->tabs->len; i++)

@@ -167,6 +167,11 @@ gb_cell_text_describe_idle_share (const GbView *view)
   const double percent =
     idle > 0 ? 100 * idle / gb_value_to_double (gb_pivot_get_value (pivot, pivot->root, field)) : 0;
 
+  const int unseen = gb_plan_measure_unseen_time (view->plan, pivot);
+
+  if (percent >= 1 && unseen > 0)
+    /* Translators: the second is CPU time that the table has no rows for. xgettext:c-format */
+    return g_strdup_printf (_ ("%d%% Idle; %d%% of CPU time had no switch"), (int) percent, unseen);
   /* Translators: how much of a table's total is in its row Idle. xgettext:c-format */
   return percent >= 1 ? g_strdup_printf (_ ("%d%% Idle"), (int) percent) : NULL;
 }

@@ -27,9 +27,10 @@ gb_column_title_write_detail (const GbView *view, guint field)
                           : shown->aggregate == GB_AGGREGATE_SUM && is_zoomed && is_uncut_amount (view, shown)
                             ? _ ("Uncut sum")
                             : gb_aggregate_get_label (shown->aggregate);
-  const char *unit = shown->group_format.wall_clock || gb_cell_text_chooses_unit (view, field)
-                       ? ""
-                       : shown->group_format.unit_name;
+  g_autofree char *zone = gb_format_describe_zone (&shown->group_format, view->request->trace);
+  const char *unit = zone != NULL                              ? zone
+                     : gb_cell_text_chooses_unit (view, field) ? ""
+                                                               : shown->group_format.unit_name;
 
   return g_strconcat (aggregate, *aggregate != '\0' && *unit != '\0' ? " · " : "", unit, NULL);
 }

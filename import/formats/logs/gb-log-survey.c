@@ -15,6 +15,8 @@ typedef struct
 {
   guint n_entries;
   gboolean starts_with_entry;
+  gboolean has_two_in_a_row;
+  guint last_line; /* with an entry, counted from 1 */
   char margin[GB_LOG_MARGIN_BYTES];
   guint margin_lead; /* how many more entries have that margin than another */
 } Tally;
@@ -27,9 +29,10 @@ gb_log_looks_like_text (const guint8 *head, gsize size)
 }
 
 static void
-count_entry (Tally *tally, const char *margin, gboolean is_first_line)
+count_entry (Tally *tally, const char *margin, guint line, gboolean is_first_line)
 {
-  tally->n_entries++;
+  tally->has_two_in_a_row |= tally->n_entries++ > 0 && line == tally->last_line + 1;
+  tally->last_line = line;
   tally->starts_with_entry |= is_first_line;
   /* Boyer and Moore's majority vote. */
   if (tally->margin_lead == 0)
@@ -59,7 +62,7 @@ count_entries (const GbLogPatterns *patterns, GbLogText *text, Tally *tallies)
       n_lines += rest.length > 0 && *rest.start != '#';
       for (guint i = 0; rest.length > 0 && i < patterns->list->len; i++)
         if (gb_log_patterns_match (patterns, patterns->list->pdata[i], GB_LOG_RULE_ENTRY, rest, &match))
-          count_entry (&tallies[i], margin, n_lines == 1 && !has_comments);
+          count_entry (&tallies[i], margin, n_lines, n_lines == 1 && !has_comments);
     }
   return n_lines;
 }
@@ -88,6 +91,6 @@ gb_log_survey (const GbLogPatterns *patterns, const guint8 *head, gsize size, Gb
   survey->pattern = patterns->list->pdata[chosen];
   g_strlcpy (survey->margin, tallies[chosen].margin, sizeof survey->margin);
   return most > 0 &&
-         (tallies[chosen].starts_with_entry ||
+         (tallies[chosen].starts_with_entry || tallies[chosen].has_two_in_a_row ||
           n_lines <= most * (most >= MANY_ENTRIES ? LINES_PER_ENTRY_OF_MANY : LINES_PER_ENTRY_OF_FEW));
 }

@@ -26,7 +26,8 @@ refuse (const GbFile *file, GError **error)
   g_set_error (
     error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
     _ ("%s is not an ETW trace or a log: it is text, but too few of its lines start with a time in a "
-       "known form. For another kind of log, give a pattern with --log-patterns"),
+       "known form. If a log is quoted in it, remove the other text. For another kind of log, give a "
+       "pattern with --log-patterns"),
     gb_file_get_name (file));
   return FALSE;
 }

@@ -1,31 +1,8 @@
 /* A row is one fragment of a routine. Only a softirq can be interrupted, and only by a handler. */
 #include "import/formats/lttng/gb-ctf-interrupts.h"
 
+#include "import/core/gb-interrupt-rows.h"
 #include "model/tables/gb-stored-resources.h"
-
-enum
-{
-  KIND = GB_N_ROW_CELLS,
-  ROUTINE,
-  ADDRESS,
-  CPU,
-  VECTOR,
-  RETURNED,
-  MESSAGE,
-  ENTERED,
-  LEFT,
-  FRAGMENT,
-  EXCLUSIVE, /* on the last fragment only */
-  N_CELLS
-};
-
-static const GbTableWriterColumn columns[N_CELLS] = {
-  [KIND] = { "kind" },         [ROUTINE] = { "routine" },     [ADDRESS] = { "address" },
-  [CPU] = { "cpu" },           [VECTOR] = { "vector" },       [RETURNED] = { "returned" },
-  [MESSAGE] = { "message" },   [ENTERED] = { "entered" },     [LEFT] = { "left" },
-  [FRAGMENT] = { "fragment" }, [EXCLUSIVE] = { "exclusive" },
-};
-static const GbTableWriterSchema schema = { GB_INTERRUPT_TABLE, columns, N_CELLS };
 
 /* If a softirq is interrupted more often, the later handlers count as its own time. */
 #define MAX_PAUSES 14
@@ -79,27 +56,29 @@ write_fragments (GbCtfInterrupts *interrupts, const GbCtfEvent *event, const Rou
   const Cpu *cpu = &interrupts->cpus[event->cpu];
   const gboolean is_handler = routine == &cpu->handler;
   const GbCtfValue *result = gb_ctf_event_get (event, GB_CTF_RESULT);
-  gint64 cells[N_CELLS] = { [KIND] = is_handler ? GB_ROUTINE_INTERRUPT : GB_ROUTINE_DPC,
-                            [ROUTINE] = routine->frame,
-                            [ADDRESS] = GB_NULL,
-                            [CPU] = event->cpu,
-                            [VECTOR] = is_handler ? routine->vector : GB_NULL,
-                            [RETURNED] = result != NULL ? result->number != 0 : GB_NULL,
-                            [MESSAGE] = GB_NULL,
-                            [ENTERED] = routine->entered_ns,
-                            [LEFT] = event->time_ns };
+  gint64 cells[GB_N_INTERRUPT_CELLS] = { [GB_INTERRUPT_KIND] =
+                                           is_handler ? GB_ROUTINE_INTERRUPT : GB_ROUTINE_DPC,
+                                         [GB_INTERRUPT_ROUTINE] = routine->frame,
+                                         [GB_INTERRUPT_ADDRESS] = GB_NULL,
+                                         [GB_INTERRUPT_CPU] = event->cpu,
+                                         [GB_INTERRUPT_VECTOR] = is_handler ? routine->vector : GB_NULL,
+                                         [GB_INTERRUPT_RETURNED] =
+                                           result != NULL ? result->number != 0 : GB_NULL,
+                                         [GB_INTERRUPT_MESSAGE] = GB_NULL,
+                                         [GB_INTERRUPT_ENTERED] = routine->entered_ns,
+                                         [GB_INTERRUPT_LEFT] = event->time_ns };
   gint64 exclusive_ns = 0;
 
   if (interrupts->writer == NULL)
-    interrupts->writer = gb_table_writer_new (interrupts->rows->builder, &schema, NULL);
+    interrupts->writer = gb_table_writer_new (interrupts->rows->builder, &gb_interrupt_schema, NULL);
   for (guint i = 0; i <= routine->n_pauses; i++)
     {
       const GbRange fragment = { i > 0 ? cpu->pauses[i - 1].end_ns : routine->entered_ns,
                                  i < routine->n_pauses ? cpu->pauses[i].start_ns : event->time_ns };
 
       exclusive_ns += gb_range_length (fragment);
-      cells[FRAGMENT] = i + 1;
-      cells[EXCLUSIVE] = i == routine->n_pauses ? exclusive_ns : GB_NULL;
+      cells[GB_INTERRUPT_FRAGMENT] = i + 1;
+      cells[GB_INTERRUPT_EXCLUSIVE] = i == routine->n_pauses ? exclusive_ns : GB_NULL;
       gb_table_writer_add (interrupts->writer, fragment, (GbActor){ thread, GB_NO_ID }, cells);
     }
 }

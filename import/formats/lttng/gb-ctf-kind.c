@@ -57,6 +57,7 @@ static const char *const role_names[GB_N_CTF_ROLES][7] = {
   [GB_CTF_SECTOR] = { "sector" },
   [GB_CTF_N_SECTORS] = { "nr_sector" },
   [GB_CTF_REQUEST_FLAGS] = { "rwbs" },
+  [GB_CTF_PACKED] = { "__data__" },
 };
 /* clang-format on */
 
@@ -73,6 +74,29 @@ find_meaning (GbCtfKind *kind)
         kind->meaning = meanings[i].meaning;
         kind->call = kind->name + strlen (meanings[i].name);
         return;
+      }
+}
+
+/* LTTng takes ten fields at most, so the runtime packs those of its larger events. */
+static void
+find_dotnet_event (GbCtfKind *kind)
+{
+  static const struct
+  {
+    const char *name;
+    guint16 id;
+    guint16 version;
+  } packed[] = { { "MethodLoadVerbose_V1", 143, 1 },
+                 { "MethodLoadVerbose_V2", 143, 2 },
+                 { "ModuleLoad_V2", 152, 2 } };
+
+  if (!g_str_equal (kind->provider, "DotNETRuntime") || kind->roles[GB_CTF_PACKED] < 0)
+    return;
+  for (gsize i = 0; i < G_N_ELEMENTS (packed); i++)
+    if (g_str_equal (kind->name, packed[i].name))
+      {
+        kind->dotnet_id = packed[i].id;
+        kind->dotnet_version = packed[i].version;
       }
 }
 
@@ -152,6 +176,7 @@ gb_ctf_kind_new (GbMessage *message)
     }
   find_meaning (kind);
   find_roles (kind);
+  find_dotnet_event (kind);
   return kind;
 }
 

@@ -50,6 +50,7 @@ typedef enum
   GB_CTF_SECTOR,
   GB_CTF_N_SECTORS,
   GB_CTF_REQUEST_FLAGS,
+  GB_CTF_PACKED,
   GB_N_CTF_ROLES
 } GbCtfRole;
 
@@ -71,6 +72,8 @@ typedef struct
   gboolean has_wall_time;
   guint8 level;
   gint priority_base;
+  guint16 dotnet_id; /* unless 0, GB_CTF_PACKED is the payload that .NET gives this event on Windows */
+  guint16 dotnet_version;
   GArray *fields;
   gint roles[GB_N_CTF_ROLES]; /* the index of each one's field, or -1 */
 } GbCtfKind;

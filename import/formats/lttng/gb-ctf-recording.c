@@ -82,11 +82,31 @@ take_file (const Recording *recording, GbMessage *message)
                                                                                     : &unknown;
 }
 
+/* As a trace of Windows has it, so that the runtime's manifest decodes it. */
+static void
+store_dotnet_event (const Recording *recording, const GbCtfEvent *event, guint32 thread)
+{
+  const GbCursor *payload = &gb_ctf_event_get (event, GB_CTF_PACKED)->text;
+  GbEventKind kind = { GB_EVENT_MANIFESTED, .id = event->kind->dotnet_id, event->kind->dotnet_version,
+                       .level = event->kind->level, .pointer_size = 8 };
+
+  gb_guid_parse ("e13c0d23-ccbc-4e12-931b-d9cc2eee27e4", &kind.provider);
+  gb_event_writer_add (recording->events,
+                       &(GbEventRow){ event->time_ns, gb_event_writer_intern_kind (recording->events, &kind),
+                                      event->cpu, thread, GB_NO_ID, GB_NO_ID },
+                       &(GbEventBody){ .payload = payload->data, payload->size });
+}
+
 static void
 store_event (const Recording *recording, const GbCtfEvent *event, guint number, guint32 thread)
 {
   guint32 *stored = &g_array_index (recording->stored_kinds, guint32, number);
 
+  if (event->kind->dotnet_id != 0)
+    {
+      store_dotnet_event (recording, event, thread);
+      return;
+    }
   gb_ctf_event_fill (event, recording->fields);
 
   const GbEventBody body = gb_event_fields_get_body (recording->fields);

@@ -8,7 +8,8 @@ resolve (gpointer builder, GbCellKind kind, const gint64 *row, gint64 cell)
 {
   if (kind == GB_CELL_PROCESS)
     return gb_id_to_cell (gb_trace_builder_get_process (builder, (guint32) row[GB_ROW_THREAD]));
-  return kind == GB_CELL_THREAD ? gb_id_to_cell ((guint32) cell) : GB_NULL;
+  /* A routine is given as its frame. */
+  return kind == GB_CELL_THREAD || kind == GB_CELL_ROUTINE ? gb_id_to_cell ((guint32) cell) : GB_NULL;
 }
 
 void

@@ -103,7 +103,8 @@ gb_finding_describe_range (GbRange range)
   g_autofree char *start = gb_format_real ((double) range.start_ns / GB_NS_PER_S, 3);
   g_autofree char *end = gb_format_real ((double) range.end_ns / GB_NS_PER_S, 3);
 
-  return g_strdup_printf (_ ("%s s to %s s"), start, end);
+  return gb_range_length (range) == 0 ? g_strdup_printf (_ ("%s s"), start)
+                                      : g_strdup_printf (_ ("%s s to %s s"), start, end);
 }
 
 GArray *

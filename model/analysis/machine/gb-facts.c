@@ -5,6 +5,7 @@
 #include "model/analysis/machine/gb-joined-text.h"
 #include "model/base/gb-text.h"
 #include "model/table/gb-format.h"
+#include "model/tables/gb-table-system.h"
 #include "model/trace/gb-log-facts.h"
 
 #define HEADING_CHARACTERS 300
@@ -89,6 +90,8 @@ describe_processes (const GbTrace *trace)
   g_autofree char *all = gb_format_count (info->n_processes);
   guint32 n_named = info->n_processes;
 
+  if (info->n_processes > 0 && !gb_table_is_recorded (&gb_table_processes, trace))
+    return g_strdup_printf (_ ("%s, known only by the ids in events"), all);
   if (info->recorder->is_text_log)
     gb_store_select (gb_trace_get_store (trace),
                      "SELECT count(*) FROM process WHERE name NOTNULL AND pid <> 0", read_count, &n_named,

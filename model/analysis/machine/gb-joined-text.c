@@ -33,10 +33,15 @@ gb_joined_describe_file (const GbJoined *joined, guint file)
   g_autofree char *start = gb_format_real ((double) own->range.start_ns / GB_NS_PER_S, 3);
   g_autofree char *end = gb_format_real ((double) own->range.end_ns / GB_NS_PER_S, 3);
   g_autofree char *shift = gb_shift_format (own->shift_ns);
-  GString *text = g_string_new (computer->is_named ? computer->name : _ ("Unnamed computer"));
+  GString *text = g_string_new (computer->name);
 
   g_string_append_printf (g_string_append (text, "; "), _ ("%s s to %s s"), start, end);
-  g_string_append_printf (text, "; %s", _ (alignments[own->alignment]));
+  g_string_append_printf (text, "; %s",
+                          own->alignment == GB_ALIGNMENT_MATCH && own->shift_ns == 0
+                            ? _ ("from the start of another file")
+                            : _ (alignments[own->alignment]));
+  if (*own->assumed_zone != '\0')
+    g_string_append_printf (g_string_append (text, ", "), _ ("taken to be in %s"), own->assumed_zone);
   if (own->shift_ns != 0 && own->alignment != GB_ALIGNMENT_MATCH)
     g_string_append_printf (g_string_append (text, "; "), _ ("shifted by %s"), shift);
   return g_string_free (text, FALSE);

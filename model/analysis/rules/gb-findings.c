@@ -104,6 +104,18 @@ put_command_first (GbRuleRun *run)
     }
 }
 
+static gboolean
+is_foreign (const GbRule *rule, const GbTrace *trace)
+{
+  const GbRecorder *recorder = gb_trace_get_recorder (trace);
+  g_autofree char *advice = rule->needs != NULL ? recorder->explain_absence (rule->needs) : NULL;
+
+  if (rule->needs == NULL)
+    return recorder->is_linux || !recorder->watches_cpus;
+  return advice == NULL && gb_table_get_record_command (rule->needs, trace) == NULL &&
+         !gb_table_is_recorded (rule->needs, trace);
+}
+
 GbFindings *
 gb_findings_new (GbTrace *trace, GCancellable *cancellable, GError **error)
 {
@@ -120,7 +132,8 @@ gb_findings_new (GbTrace *trace, GCancellable *cancellable, GError **error)
     {
       const GbRule *rule = run.rule = rules[i];
       GbCheck check = { rule->name, _ (rule->title), examine (&run),
-                        rule->needs != NULL ? gb_table_get_record_command (rule->needs, trace) : NULL };
+                        rule->needs != NULL ? gb_table_get_record_command (rule->needs, trace) : NULL,
+                        is_foreign (rule, trace) };
 
       g_array_append_val (findings->checks, check);
     }
@@ -180,7 +193,7 @@ gb_findings_list_checks (const GbFindings *findings, gboolean possible)
     {
       const GbCheck *check = &g_array_index (findings->checks, GbCheck, i);
 
-      if (check->was_possible == possible)
+      if (check->was_possible == possible && (possible || !check->is_foreign))
         g_string_append (g_string_append (list, list->len > 0 ? ", " : ""), check->title);
     }
   return g_string_free (list, list->len == 0);

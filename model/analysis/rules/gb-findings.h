@@ -13,6 +13,7 @@ typedef struct
   const char *title;
   gboolean was_possible;
   const char *record_command; /* that would make it so; may be NULL */
+  gboolean is_foreign;        /* no recording of this kind has what it needs */
 } GbCheck;
 
 typedef struct
@@ -32,7 +33,8 @@ void gb_findings_unref (GbFindings *findings);
 /* By what gb_finding_identify() gave; NULL if there is none. */
 const GbFinding *gb_findings_find (const GbFindings *findings, const char *identity);
 
-/* The titles of the checks that were possible, or of the others, with commas; NULL if there are none. */
+/* The titles of the checks that were possible, or of the others that could be, with commas; NULL if there are
+ * none. */
 char *gb_findings_list_checks (const GbFindings *findings, gboolean possible);
 
 /* For findings with no items: a sentence on what that does and does not mean. */

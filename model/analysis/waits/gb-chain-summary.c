@@ -18,13 +18,23 @@ typedef struct
   gint64 object; /* that all of it waited for, or GB_NULL */
   gint64 time_ns;
   gint64 program;
-  gboolean is_for_message; /* of an unknown cause: the thread asked for a window message */
+  gboolean is_for_message;   /* of an unknown cause: the thread asked for a window message */
+  gboolean is_for_interrupt; /* likewise */
 } Share;
 
+static gboolean
+is_outside_life (const Share *share)
+{
+  return share->cause == GB_CAUSE_NOT_STARTED || share->cause == GB_CAUSE_EXITED;
+}
+
+/* What the thread did comes before the time in which it did not exist. */
 static int
 compare_longest_first (gconstpointer a, gconstpointer b)
 {
-  return GB_COMPARE (((const Share *) b)->time_ns, ((const Share *) a)->time_ns);
+  return is_outside_life (a) != is_outside_life (b)
+           ? GB_COMPARE (is_outside_life (a), is_outside_life (b))
+           : GB_COMPARE (((const Share *) b)->time_ns, ((const Share *) a)->time_ns);
 }
 
 const char *
@@ -42,6 +52,7 @@ gb_chain_describe_cause (GbCause cause)
     [GB_CAUSE_READY] = N_ ("was ready without a CPU"),
     [GB_CAUSE_NOT_STARTED] = N_ ("had not started the thread"),
     [GB_CAUSE_NOT_RECORDED] = N_ ("was not recorded"),
+    [GB_CAUSE_EXITED] = N_ ("had ended the thread"),
   };
 
   return _ (phrases[cause]);
@@ -113,6 +124,7 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
   const gint64 for_message = gb_strings_intern (strings, "WrUserRequest");
   gboolean has_inferred = FALSE;
   gint64 total_ns = 0;
+  gint64 life_ns = 0;
   gint64 lock_ns = 0;
 
   for (guint i = 0; i < totals->len; i++)
@@ -127,10 +139,12 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
         {
           share.object = name_reason (strings, gb_verdict_get_reason (part->verdict));
           share.is_for_message = share.object == for_message;
+          share.is_for_interrupt = gb_verdict_is_of_interrupt (part->verdict);
         }
       has_inferred |= (part->verdict & GB_VERDICT_INFERRED) != 0;
       guint32 *place =
-        gb_id_map_slot (&places, gb_id_pair (share.process, 2 * share.cause + share.is_for_message));
+        gb_id_map_slot (&places, gb_id_pair (share.process, 4 * share.cause + 2 * share.is_for_interrupt +
+                                                              share.is_for_message));
 
       if (*place == 0)
         *place = g_array_append_val (shares, share)->len;
@@ -138,6 +152,7 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
         g_array_index (shares, Share, *place - 1).object = GB_NULL;
       g_array_index (shares, Share, *place - 1).time_ns += part->time_ns;
       total_ns += part->time_ns;
+      life_ns += is_outside_life (&share) ? 0 : part->time_ns;
       lock_ns += part->is_lock ? part->time_ns : 0;
     }
   g_array_sort (shares, compare_longest_first);
@@ -150,19 +165,24 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
   g_string_printf (text, _ ("%s, over %s: "),
                    gb_strings_get (strings, gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_TITLE, thread)),
                    total);
-  for (guint i = 0; i < MIN (shares->len, MAX_SHARES); i++)
+  for (guint i = 0; i < shares->len; i++)
     {
       const Share *share = &g_array_index (shares, Share, i);
+
+      if (i > 0 &&
+          (is_outside_life (share) ? share->time_ns < total_ns / 100 * LEAST_PERCENT
+                                   : i >= MAX_SHARES || share->time_ns < life_ns / 100 * LEAST_PERCENT))
+        continue;
+
       g_autofree char *duration = gb_format_duration (share->time_ns);
       g_autofree char *name = name_share (trace, thread, share, totals);
-
-      if (i > 0 && share->time_ns < total_ns / 100 * LEAST_PERCENT)
-        break;
       g_string_append (text, i > 0 ? "; " : "");
       /* Translators: a program, what it did, and a duration */
       g_string_append_printf (text, _ ("%s %s for %s"), name,
                               share->is_for_message ? _ ("waited for a window message")
-                                                    : gb_chain_describe_cause (share->cause),
+                              : share->is_for_interrupt
+                                ? _ ("waited for the interrupt of a timer or a device")
+                                : gb_chain_describe_cause (share->cause),
                               duration);
       if (share->object != GB_NULL && !share->is_for_message &&
           (share->cause == GB_CAUSE_DISK || share->cause == GB_CAUSE_NETWORK ||

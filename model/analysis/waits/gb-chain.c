@@ -71,7 +71,7 @@ follow_history (const GbHistory *history, guint32 thread, GArray *segments)
                                 hop->wait,
                                 depth > 0 ? hops[1].wait : GB_NO_STATE,
                                 depth,
-                                waker != GB_NO_WAKER,
+                                .is_cycle = waker != GB_NO_WAKER,
                                 hop->is_inferred },
                    now_ns == range.start_ns);
       now_ns = end_ns;
@@ -88,6 +88,36 @@ hand_out (GArray *segments, GbSegmentsFunc func, gpointer user_data, GError **er
   return func (first, user_data, error);
 }
 
+static void
+read_end (sqlite3_stmt *row, gpointer end_ns)
+{
+  *(gint64 *) end_ns = gb_store_cell_number (row, 0);
+}
+
+/* A thread has no state after its end, and that is not for lack of recording. */
+static gboolean
+mark_exit (const GbTrace *trace, guint32 thread, GArray *segments, GError **error)
+{
+  g_autofree char *sql = g_strdup_printf ("SELECT end_ns FROM thread WHERE id = %u", thread);
+  GbSegment *last = segments->len > 0 ? &g_array_index (segments, GbSegment, segments->len - 1) : NULL;
+  gint64 end_ns = GB_NULL;
+
+  if (last == NULL || last->state != GB_NO_STATE || last->depth > 0)
+    return TRUE;
+  if (!gb_store_select (gb_trace_get_store (trace), sql, read_end, &end_ns, error))
+    return FALSE;
+  if (end_ns == GB_NULL || end_ns >= last->range.end_ns)
+    return TRUE;
+
+  GbSegment after = *last;
+
+  after.range.start_ns = last->range.end_ns = MAX (end_ns, last->range.start_ns);
+  after.is_after_exit = TRUE;
+  g_array_set_size (segments, segments->len - (gb_range_length (last->range) == 0));
+  g_array_append_val (segments, after);
+  return TRUE;
+}
+
 gboolean
 gb_chain_follow (const GbSlice *states, guint32 thread, GbSegmentsFunc func, gpointer user_data,
                  GCancellable *cancellable, GError **error)
@@ -102,6 +132,8 @@ gb_chain_follow (const GbSlice *states, guint32 thread, GbSegmentsFunc func, gpo
       if (!gb_history_load (&history, states->trace, g_array_index (ranges, GbRange, i), cancellable, error))
         return FALSE;
       follow_history (&history, thread, segments);
+      if (i + 1 == ranges->len && !mark_exit (states->trace, thread, segments, error))
+        return FALSE;
       /* The last one may go on in the next range. */
       while (segments->len > (i + 1 < ranges->len ? GB_CHUNK_ROWS : 0))
         if (!hand_out (segments, func, user_data, error))
@@ -205,8 +237,11 @@ check_one_computer (const GbTrace *trace, guint32 tid, const guint8 *are_candida
 
       if (computer == NULL || computer->n_cpus == 0 || g_ptr_array_find (computers, computer, NULL))
         continue;
-      g_string_append_printf (choices, "%s--thread %u@", computers->len > 0 ? ", " : "", tid);
+      const char *quote = strchr (computer->name, ' ') != NULL ? "\"" : "";
+
+      g_string_append_printf (choices, "%s--thread %s%u@", computers->len > 0 ? ", " : "", quote, tid);
       gb_text_append_printable (choices, computer->name);
+      g_string_append (choices, quote);
       g_ptr_array_add (computers, (gpointer) computer);
     }
   if (computers->len > 1)

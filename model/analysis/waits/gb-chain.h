@@ -13,7 +13,8 @@ typedef struct
   guint32 nearest_wait; /* the wait that this thread holds up */
   guint32 first_wait;   /* of the thread that was asked about */
 
-  guint32 depth : 30;
+  guint32 depth : 29;
+  guint32 is_after_exit : 1;
   guint32 is_cycle : 1;
   guint32 is_inferred : 1; /* a hop on the way to it is */
 } GbSegment;

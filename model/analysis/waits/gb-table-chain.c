@@ -137,7 +137,8 @@ copy_segments (GbRows *rows, const GArray *segments, guint32 subject, gint64 *st
       are_inferred[i] = segment->is_inferred;
       previous[i] = i > 0 && threads[i - 1] != threads[i] ? threads[i - 1] : GB_NULL;
       if (verdicts[i] == GB_NULL)
-        verdicts[i] = gb_verdict_new (GB_CAUSE_NOT_RECORDED, GB_EVIDENCE_NONE);
+        verdicts[i] =
+          gb_verdict_new (segment->is_after_exit ? GB_CAUSE_EXITED : GB_CAUSE_NOT_RECORDED, GB_EVIDENCE_NONE);
       else if (segment->is_cycle)
         verdicts[i] = gb_verdict_new (GB_CAUSE_UNKNOWN, GB_EVIDENCE_CYCLE);
       if (gb_verdict_get_cause (verdicts[i]) >= GB_CAUSE_NOT_STARTED)

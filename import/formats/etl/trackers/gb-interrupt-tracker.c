@@ -3,6 +3,7 @@
  *
  * The driver framework, Wdf01000.sys, owns the routines of most drivers. From within each it logs the
  * driver's callback, which is then the row's routine. */
+#include "import/core/gb-interrupt-rows.h"
 #include "import/formats/etl/trackers/gb-tracker.h"
 
 enum
@@ -19,37 +20,6 @@ enum
 
 /* If a routine is interrupted more often than this, the earliest interruptions count as its own time. */
 #define MAX_NESTED 4096
-
-enum
-{
-  KIND = GB_N_ROW_CELLS,
-  ROUTINE,
-  ADDRESS,
-  CPU,
-  VECTOR,
-  RETURNED,
-  MESSAGE,
-  ENTERED,
-  LEFT,
-  FRAGMENT,
-  EXCLUSIVE, /* on the last fragment only */
-  N_CELLS
-};
-
-static const GbTableWriterColumn columns[N_CELLS] = {
-  [KIND] = { "kind" },
-  [ROUTINE] = { "routine", GB_CELL_ROUTINE },
-  [ADDRESS] = { "address" },
-  [CPU] = { "cpu" },
-  [VECTOR] = { "vector" },
-  [RETURNED] = { "returned" },
-  [MESSAGE] = { "message" },
-  [ENTERED] = { "entered", GB_CELL_TIME },
-  [LEFT] = { "left", GB_CELL_TIME },
-  [FRAGMENT] = { "fragment" },
-  [EXCLUSIVE] = { "exclusive" },
-};
-static const GbTableWriterSchema schema = { GB_INTERRUPT_TABLE, columns, N_CELLS };
 
 /* Routines nest no deeper than there are interrupt levels. */
 #define MAX_CALLBACKS 32
@@ -90,12 +60,12 @@ add_fragments (Tracker *tracker, const GbLogged *event, GbRange time, gint64 *ce
       from_ns = CLAMP (others[i].end_ns, from_ns, time.end_ns);
       if (gb_range_length (fragment) <= 0)
         continue;
-      cells[FRAGMENT]++;
+      cells[GB_INTERRUPT_FRAGMENT]++;
       exclusive_ns += gb_range_length (fragment);
       gb_table_writer_add_with_stack (tracker->table_writer, fragment, event->actor, cells);
     }
-  cells[FRAGMENT]++;
-  cells[EXCLUSIVE] = exclusive_ns + time.end_ns - from_ns;
+  cells[GB_INTERRUPT_FRAGMENT]++;
+  cells[GB_INTERRUPT_EXCLUSIVE] = exclusive_ns + time.end_ns - from_ns;
   gb_table_writer_add_with_stack (tracker->table_writer, (GbRange){ from_ns, time.end_ns }, event->actor,
                                   cells);
 
@@ -154,20 +124,24 @@ add_routine (Tracker *tracker, GbLogged *event)
 {
   GbCursor *payload = &event->payload;
   GbRange time = gb_logged_read_span (event);
-  gint64 cells[N_CELLS] = {
-    [KIND] = get_kind (event->id), [CPU] = event->record->cpu, [VECTOR] = GB_NULL,   [RETURNED] = GB_NULL,
-    [MESSAGE] = GB_NULL,           [ENTERED] = time.start_ns,  [LEFT] = time.end_ns, [EXCLUSIVE] = GB_NULL
-  };
+  gint64 cells[GB_N_INTERRUPT_CELLS] = { [GB_INTERRUPT_KIND] = get_kind (event->id),
+                                         [GB_INTERRUPT_CPU] = event->record->cpu,
+                                         [GB_INTERRUPT_VECTOR] = GB_NULL,
+                                         [GB_INTERRUPT_RETURNED] = GB_NULL,
+                                         [GB_INTERRUPT_MESSAGE] = GB_NULL,
+                                         [GB_INTERRUPT_ENTERED] = time.start_ns,
+                                         [GB_INTERRUPT_LEFT] = time.end_ns,
+                                         [GB_INTERRUPT_EXCLUSIVE] = GB_NULL };
 
-  cells[ROUTINE] = cells[ADDRESS] =
+  cells[GB_INTERRUPT_ROUTINE] = cells[GB_INTERRUPT_ADDRESS] =
     (gint64) take_callback (tracker->callbacks[event->record->cpu], time.start_ns,
-                            cells[KIND] == GB_ROUTINE_INTERRUPT, gb_logged_pointer (event));
-  if (cells[KIND] == GB_ROUTINE_INTERRUPT)
-    cells[RETURNED] = gb_cursor_u8 (payload);
-  if (cells[KIND] == GB_ROUTINE_INTERRUPT && event->version >= 2)
-    cells[VECTOR] = gb_cursor_u16 (payload);
+                            cells[GB_INTERRUPT_KIND] == GB_ROUTINE_INTERRUPT, gb_logged_pointer (event));
+  if (cells[GB_INTERRUPT_KIND] == GB_ROUTINE_INTERRUPT)
+    cells[GB_INTERRUPT_RETURNED] = gb_cursor_u8 (payload);
+  if (cells[GB_INTERRUPT_KIND] == GB_ROUTINE_INTERRUPT && event->version >= 2)
+    cells[GB_INTERRUPT_VECTOR] = gb_cursor_u16 (payload);
   if (event->id == OPCODE_MESSAGE_INTERRUPT && gb_cursor_take (payload, 1) != NULL)
-    cells[MESSAGE] = gb_cursor_u32 (payload);
+    cells[GB_INTERRUPT_MESSAGE] = gb_cursor_u32 (payload);
   if (!payload->overrun)
     add_fragments (tracker, event, time, cells);
 }
@@ -182,7 +156,7 @@ add (gpointer tracker, GbLogged *event)
 static void
 init (gpointer tracker, GbEtwImport *etw)
 {
-  ((Tracker *) tracker)->table_writer = gb_table_writer_new (etw->builder, &schema, tracker);
+  ((Tracker *) tracker)->table_writer = gb_table_writer_new (etw->builder, &gb_interrupt_schema, tracker);
 }
 
 static void
