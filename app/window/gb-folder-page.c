@@ -107,7 +107,14 @@ show_new_rows (gpointer page)
 
   for (gpointer row; (row = g_async_queue_try_pop (self->reading->rows)) != NULL;)
     g_ptr_array_add (rows, row);
+  const gboolean is_at_top =
+    gtk_adjustment_get_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view))) == 0;
+
   g_list_store_splice (self->rows, n_before, 0, rows->pdata, rows->len);
+  /* GTK would keep the old first row in its place, and hide those that sort before it. */
+  if (is_at_top && rows->len > 0)
+    gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (self->view)), "list.scroll-to-item",
+                                "u", 0);
   gtk_label_set_text (self->status, n_files > 0 ? text : _ ("Reading traces…"));
   gtk_progress_bar_set_fraction (self->progress, n_files > 0 ? (double) n_done / n_files : 0);
   if (n_before == 0 && rows->len > 0)

@@ -506,7 +506,8 @@ gb_sql_union_repeat (const GbSqlUnion *self, GVariant *rows, GError **error)
   for (guint i = 0; i < n_columns; i++)
     g_ptr_array_add (columns, g_strdup_printf ("c%u", i));
 
-  int status = create_table (db, &(Source){ .name = (char *) RESULT, .columns = typed }, columns);
+  int status =
+    create_table (db, &(Source){ .name = (char *) RESULT, .columns = typed, .declarations = typed }, columns);
 
   if (status == SQLITE_OK)
     status = sqlite3_exec (db, "BEGIN", NULL, NULL, NULL);

@@ -392,7 +392,7 @@ test_sql_files (void)
                    "TEXT)\ninteger 2.0 '4'\nnull 5.0 'x'\n");
   /* An address is the number that it is in SQL, however large. */
   gb_program_expect (
-    0, "cli sql story.etl 'SELECT min(address) AS address FROM cpu_usage_sampled' -o a.csv && cat a.csv",
+    0, "cli sql story.etl 'SELECT address FROM cpu_usage_sampled ORDER BY 1' -o a.csv && cat a.csv",
     "address\n-");
   gb_program_expect (2, VALUES "-o out.xlsx", ".sqlite, .csv");
   gb_program_expect (2, VALUES "--format sqlite", "needs -o");
