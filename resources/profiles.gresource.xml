@@ -69,6 +69,7 @@
     <file>catalog/procmon.wpaProfile</file>
     <file>catalog/logs.wpaProfile</file>
     <file>catalog/packets.wpaProfile</file>
+    <file>recording/boot.wprp.in</file>
     <file>recording/goldbar.wprp</file>
   </gresource>
 </gresources>

@@ -19,15 +19,8 @@ get_driver (const GbRecordOrder *order)
 gboolean
 gb_record_check_space (const GbRecordOrder *order, GError **error)
 {
-  g_autofree char *path = g_path_get_dirname (order->output);
-  g_autoptr (GFile) folder = g_file_new_for_path (path);
-  g_autoptr (GFileInfo) info =
-    g_file_query_filesystem_info (folder, G_FILE_ATTRIBUTE_FILESYSTEM_FREE, NULL, NULL);
-
-  if (info == NULL || !g_file_info_has_attribute (info, G_FILE_ATTRIBUTE_FILESYSTEM_FREE))
-    return TRUE;
-
-  const guint64 free_bytes = g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_FILESYSTEM_FREE);
+  g_autofree char *folder = g_path_get_dirname (order->output);
+  const guint64 free_bytes = gb_record_measure_free (folder);
   const guint64 saving_bytes = get_driver (order)->estimate_saving (order);
 
   if (free_bytes > order->keep_free_bytes + saving_bytes)

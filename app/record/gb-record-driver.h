@@ -22,5 +22,7 @@ extern const GbRecordDriver gb_perf_driver;
 
 /* 0 if there is no such file. */
 guint64 gb_record_measure_file (const char *path);
+/* The free bytes of its disk; G_MAXUINT64 if that is not known. */
+guint64 gb_record_measure_free (const char *folder);
 /* The lines that a tool printed, without the empty ones and without indentation. */
 char *gb_record_tidy_output (const char *output);

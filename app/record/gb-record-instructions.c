@@ -158,7 +158,7 @@ gb_record_write_instructions (const GbRecordPlan *plan, GError **error)
       add_command (&steps, "", gb_wpr_make_heap_setting (order, "enable"));
     }
   add_step (&steps, _ ("Start recording:"));
-  add_command (&steps, "", gb_wpr_make_start (order, GB_OWN_WPR_PROFILE));
+  add_command (&steps, "", gb_wpr_make_start (order, NULL));
   add_recording_steps (&steps, plan, order);
   add_step (&steps,
             plan->is_ring

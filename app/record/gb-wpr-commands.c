@@ -2,6 +2,9 @@
 
 #include "resources/gb-profile-resources.h"
 
+#define RESOURCE_FOLDER "/org/goldbar/Goldbar/recording/"
+#define BOOT_FILES 2
+
 static const char *
 get_profiles (const GbRecordOrder *order)
 {
@@ -19,8 +22,21 @@ gb_wpr_needs_own_profile (const GbRecordOrder *order)
 GBytes *
 gb_wpr_load_own_profile (void)
 {
-  return g_resource_lookup_data (gb_profile_get_resource (),
-                                 "/org/goldbar/Goldbar/recording/" GB_OWN_WPR_FILE, 0, NULL);
+  return g_resource_lookup_data (gb_profile_get_resource (), RESOURCE_FOLDER GB_OWN_WPR_FILE, 0, NULL);
+}
+
+GBytes *
+gb_wpr_make_boot_profile (guint64 most_bytes)
+{
+  g_autoptr (GBytes) model =
+    g_resource_lookup_data (gb_profile_get_resource (), RESOURCE_FOLDER "boot.wprp.in", 0, NULL);
+  /* To wpr, 0 would be no limit. */
+  g_autofree char *megabytes =
+    g_strdup_printf ("%" G_GUINT64_FORMAT, MAX ((most_bytes / BOOT_FILES) >> 20, 1));
+  GString *xml = g_string_new (g_bytes_get_data (model, NULL));
+
+  g_string_replace (xml, "@MEGABYTES@", megabytes, 0);
+  return g_string_free_to_bytes (xml);
 }
 
 static GStrvBuilder *
@@ -41,16 +57,17 @@ end (const GbRecordOrder *order, GStrvBuilder *words)
 }
 
 char **
-gb_wpr_make_start (const GbRecordOrder *order, const char *own_profile)
+gb_wpr_make_start (const GbRecordOrder *order, const char *substitute)
 {
   const gboolean is_boot = gb_record_order_is_boot (order);
   const char *verb = is_boot ? "-addboot" : "-start";
   g_autoptr (GStrvBuilder) words = begin (order, is_boot);
-  g_auto (GStrv) profiles = g_strsplit (get_profiles (order), " ", -1);
+  g_auto (GStrv) profiles = g_strsplit (substitute == NULL ? get_profiles (order) : "", " ", -1);
 
+  if (substitute != NULL)
+    g_strv_builder_add_many (words, verb, substitute, NULL);
   for (guint i = 0; profiles[i] != NULL; i++)
-    g_strv_builder_add_many (words, verb,
-                             g_str_equal (profiles[i], GB_OWN_WPR_PROFILE) ? own_profile : profiles[i], NULL);
+    g_strv_builder_add_many (words, verb, profiles[i], NULL);
   if (*order->profile != '\0')
     g_strv_builder_add_many (words, verb, order->profile, NULL);
   if (!order->is_ring)

@@ -9,9 +9,12 @@
 gboolean gb_wpr_needs_own_profile (const GbRecordOrder *order);
 /* Its text ends with a zero. */
 GBytes *gb_wpr_load_own_profile (void);
+/* Another GB_OWN_WPR_FILE, whose recording ends at that size. */
+GBytes *gb_wpr_make_boot_profile (guint64 most_bytes);
 
-/* @own_profile takes the place of GB_OWN_WPR_PROFILE. An empty work folder leaves the place to wpr. */
-char **gb_wpr_make_start (const GbRecordOrder *order, const char *own_profile);
+/* @substitute, unless it is NULL, takes the place of the scenario's profiles. An empty work folder leaves the
+ * place to wpr. */
+char **gb_wpr_make_start (const GbRecordOrder *order, const char *substitute);
 char **gb_wpr_make_mark (const GbRecordOrder *order, const char *text);
 char **gb_wpr_make_stop (const GbRecordOrder *order, const char *path);
 char **gb_wpr_make_cancel (const GbRecordOrder *order);

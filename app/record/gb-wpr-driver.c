@@ -14,8 +14,9 @@
 #define CODE_ALREADY_EXISTS "0x800700b7"
 /* The nearest to our own among those that are built in. */
 #define SPARE_PROFILE "GeneralProfile"
-/* A guess at what a ring needs: wpr writes it out, and then a merged copy. */
-#define RING_BYTES (G_GUINT64_CONSTANT (1) << 30)
+/* A guess at what a ring needs, and a boot at least: wpr writes it out, and then a merged copy. */
+#define UNSEEN_BYTES (G_GUINT64_CONSTANT (1) << 30)
+#define MAX_BOOT_BYTES (G_GUINT64_CONSTANT (32) << 30)
 
 typedef struct
 {
@@ -89,9 +90,10 @@ enable_heap_tracing (GbRecordOrder *order, GError **error)
 }
 
 static char *
-get_own_profile_path (const GbRecordOrder *order)
+locate_own (const GbRecordOrder *order, const char *name)
 {
-  return g_build_filename (order->work_folder, GB_OWN_WPR_FILE, NULL);
+  return g_build_filename (gb_record_order_is_boot (order) ? order->state_folder : order->work_folder, name,
+                           NULL);
 }
 
 /* Puts all back. The journal stays as long as anything is left to do. */
@@ -99,7 +101,7 @@ static gboolean
 clean_up (const Wpr *wpr, gboolean is_stopped, GError **error)
 {
   GbRecordOrder *order = wpr->order;
-  g_autofree char *profile = get_own_profile_path (order);
+  g_autofree char *profile = locate_own (order, GB_OWN_WPR_FILE);
 
   g_unlink (profile);
   if (g_rmdir (order->work_folder) != 0 && g_file_test (order->work_folder, G_FILE_TEST_IS_DIR))
@@ -123,17 +125,30 @@ clean_up (const Wpr *wpr, gboolean is_stopped, GError **error)
   return TRUE;
 }
 
+/* wpr records a boot to the system's disk, which usually has the user's folders too. Saving makes a copy. */
+static guint64
+measure_room_for_boot (const GbRecordOrder *order)
+{
+  g_autofree char *folder = g_path_get_dirname (order->output);
+  const guint64 free_bytes =
+    MIN (gb_record_measure_free (folder), gb_record_measure_free (order->state_folder));
+
+  return MIN ((free_bytes - MIN (free_bytes, order->keep_free_bytes)) / 2, MAX_BOOT_BYTES);
+}
+
 static gboolean
 start_profiles (const Wpr *wpr, GError **error)
 {
   const GbRecordOrder *order = wpr->order;
+  const gboolean is_boot = gb_record_order_is_boot (order);
 
-  if (!gb_wpr_needs_own_profile (order))
+  if (!is_boot && !gb_wpr_needs_own_profile (order))
     return run (gb_wpr_make_start (order, NULL), error);
 
-  g_autoptr (GBytes) xml = gb_wpr_load_own_profile ();
-  g_autofree char *path = get_own_profile_path (order);
-  g_autofree char *profile = g_build_filename (order->work_folder, GB_OWN_WPR_PROFILE, NULL);
+  g_autoptr (GBytes) xml =
+    is_boot ? gb_wpr_make_boot_profile (measure_room_for_boot (order)) : gb_wpr_load_own_profile ();
+  g_autofree char *path = locate_own (order, GB_OWN_WPR_FILE);
+  g_autofree char *profile = locate_own (order, GB_OWN_WPR_PROFILE);
   g_autoptr (GError) refusal = NULL;
 
   if (!gb_files_replace (path, g_bytes_get_data (xml, NULL), g_bytes_get_size (xml), error))
@@ -302,7 +317,7 @@ static guint64
 estimate_saving (const GbRecordOrder *order)
 {
   g_autoptr (GDir) folder = g_dir_open (order->work_folder, 0, NULL);
-  guint64 bytes = order->is_ring ? RING_BYTES : 0;
+  guint64 bytes = order->is_ring || gb_record_order_is_boot (order) ? UNSEEN_BYTES : 0;
 
   for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
     {

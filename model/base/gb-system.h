@@ -21,6 +21,8 @@ void gb_system_redirect_errors (GSubprocessLauncher *launcher, int descriptor);
 /* Makes a write to a pipe that nobody reads any more an error, and not the end of the process. */
 void gb_system_survive_closed_pipes (void);
 
+/* g_canonicalize_filename(), which on Windows also gives a path such as \a the drive of @folder. */
+char *gb_system_complete_path (const char *path, const char *folder);
 /* Absolute, and with no symbolic link in it; NULL if there is no such file. */
 char *gb_system_resolve_path (const char *path);
 /* g_rename(), which also replaces a file that Goldbar has open. */

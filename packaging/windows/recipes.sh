@@ -2,10 +2,11 @@
 # How build-libraries builds each source package, in its folder. Only what Goldbar links is built. Where a project's
 # configure script takes longer than its code, its answers for mingw-w64 are written down here instead.
 
-declare -ra cli_libraries=(
-  gettext libffi pcre2 glib2.0 sqlite3 libxml2 json-c xxhash bzip2 xz-utils libzstd libarchive
-  pixman libpng1.6 cairo fribidi harfbuzz pango1.0 capstone
+declare -ra first_libraries=(
+  'gettext libffi pcre2 glib2.0'
+  'sqlite3 json-c xxhash bzip2 xz-utils libzstd libarchive pixman libpng1.6 fribidi'
 )
+declare -ra libraries_on_glib=('cairo harfbuzz pango1.0' 'libxml2 capstone')
 declare -ra window_libraries=(gdk-pixbuf graphene libepoxy gtk4 libadwaita-1 gtksourceview5)
 declare -ra glib_flags=("-I$prefix/include/glib-2.0" "-I$prefix/lib/glib-2.0/include")
 declare -r without_checks='-DG_DISABLE_CAST_CHECKS -DG_DISABLE_ASSERT'
@@ -293,6 +294,43 @@ GdkTexture *gdk_load_$format (GBytes *bytes, GError **error)
 GBytes *gdk_save_$format (GdkTexture *texture) { return g_bytes_new (NULL, 0); }
 END
     done
+    # GTK reads the keyboard's layout from a DLL of Windows. Wine has none, so there the tables are made by asking.
+    cat >>gdk/win32/gdkkeys-win32-impl.c <<'END'
+#if !GDK_WIN32_COMPILE_FOR_WOW64
+gboolean ask_for_layout (GdkWin32KeymapLayoutInfo *info)
+{
+  enum { N_KEYS = 255, N_LEVELS = 6, LAST_CHARACTER = 0x7ff };
+  static VK_TO_BIT bits[] = { { VK_SHIFT, KBDSHIFT }, { VK_CONTROL, KBDCTRL }, { VK_MENU, KBDALT }, { 0 } };
+  static struct { PVK_TO_BIT bits; WORD most; BYTE levels[8]; } modifiers =
+    { bits, 7, { 0, 1, 2, 3, SHFT_INVALID, SHFT_INVALID, 4, 5 } };
+  struct {
+    KBDTABLES tables;
+    VK_TO_WCHAR_TABLE lists[2];
+    struct { BYTE key, attributes; WCHAR characters[N_LEVELS]; } keys[N_KEYS + 1];
+  } *made = g_malloc0 (sizeof *made);
+
+  for (int i = 0; i < N_KEYS; i++)
+    {
+      made->keys[i].key = i + 1;
+      made->keys[i].attributes = g_ascii_isupper (i + 1) ? CAPLOK : 0;
+      wmemset (made->keys[i].characters, WCH_NONE, N_LEVELS);
+    }
+  for (WCHAR character = LAST_CHARACTER; character >= ' '; character--)
+    {
+      const WORD found = VkKeyScanExW (character, info->handle);
+
+      if (LOBYTE (found) != 0 && HIBYTE (found) <= modifiers.most && modifiers.levels[HIBYTE (found)] < N_LEVELS)
+        made->keys[LOBYTE (found) - 1].characters[modifiers.levels[HIBYTE (found)]] = character;
+    }
+  made->lists[0] = (VK_TO_WCHAR_TABLE){ { (PVK_TO_WCHARS) made->keys }, N_LEVELS, sizeof made->keys[0] };
+  made->tables = (KBDTABLES){ { (PMODIFIERS) &modifiers }, { made->lists } };
+  info->tables = made;
+  return TRUE;
+}
+#endif
+END
+    sed -i 's/if (\(info->file != NULL && load_layout_dll (keymap, info->file, info)\))/if ((\1) || ask_for_layout (info))/
+      s/^#define GDK_MOD2_MASK.*/&\ngboolean ask_for_layout (GdkWin32KeymapLayoutInfo *info);/' gdk/win32/gdkkeys-win32.c
     add_pch gdk '^libgdk = ' gio/gio.h pango/pangocairo.h
     add_pch gsk '^libgsk = ' gdk/gdk.h graphene.h
     add_pch gtk '^libgtk_static = ' gtk/gtk.h

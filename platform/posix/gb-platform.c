@@ -301,6 +301,12 @@ gb_system_survive_closed_pipes (void)
 }
 
 char *
+gb_system_complete_path (const char *path, const char *folder)
+{
+  return g_canonicalize_filename (path, folder);
+}
+
+char *
 gb_system_resolve_path (const char *path)
 {
   const int fd = g_open (path, O_PATH | O_CLOEXEC, 0);

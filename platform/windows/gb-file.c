@@ -66,7 +66,7 @@ open_file (const char *path, const char *name, DWORD access, DWORD disposition, 
   g_autoptr (GbFile) file = g_new0 (GbFile, 1);
 
   file->name = g_filename_display_name (name);
-  file->path = g_canonicalize_filename (path, NULL);
+  file->path = gb_system_complete_path (path, NULL);
   file->handle = gb_win32_open (path, access, disposition, flags);
   if (file->handle != INVALID_HANDLE_VALUE && GetFileType (file->handle) != FILE_TYPE_DISK)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_REGULAR_FILE, _ ("%s: not a regular file"), file->name);

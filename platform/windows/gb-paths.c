@@ -76,6 +76,19 @@ get_root (const char *path)
   return g_ascii_strdown (ended, -1);
 }
 
+char *
+gb_system_complete_path (const char *path, const char *folder)
+{
+  g_autofree char *base = g_canonicalize_filename (".", folder);
+
+  if (!G_IS_DIR_SEPARATOR (path[0]) || G_IS_DIR_SEPARATOR (path[1]))
+    return g_canonicalize_filename (path, base);
+
+  g_autofree char *root = g_strndup (base, g_path_skip_root (base) - base);
+
+  return g_canonicalize_filename (path + 1, root);
+}
+
 gboolean
 gb_system_would_contact_share (const char *path, const char *trusted_folder)
 {

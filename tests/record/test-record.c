@@ -1,6 +1,7 @@
 /* Recording with wpr, against a stand-in: no test here has met the real one. */
 #include "app/record/gb-log-tail.h"
 #include "app/record/gb-stop-conditions.h"
+#include "app/record/gb-wpr-commands.h"
 #include "model/table/gb-table-registry.h"
 #include "tests/record/gb-stand-in.h"
 #include "tests/support/gb-program.h"
@@ -28,8 +29,9 @@ list_calls (void)
 static char *
 list_remains (void)
 {
-  return gb_program_run (0, "for f in t.* wpr/running-* wpr/boot-* wpr/heap-* state/goldbar/recording; do "
-                            "[ ! -e \"$f\" ] || printf '%s ' \"$f\"; done | sed 's/Goldbar[0-9a-f]*/I/'");
+  return gb_program_run (
+    0, "for f in t.* wpr/running-* wpr/boot-* wpr/heap-* state/goldbar/recording state/goldbar/*.wprp; do "
+       "[ ! -e \"$f\" ] || printf '%s ' \"$f\"; done | sed 's/Goldbar[0-9a-f]*/I/'");
 }
 
 static void
@@ -179,14 +181,29 @@ static void
 test_boot (void)
 {
   expect (0, "cli record -o t.etl --scenario boot 2>&1", "Choose Restart");
-  assert_text (list_remains (), "wpr/boot-I state/goldbar/recording ");
+  assert_text (list_remains (), "wpr/boot-I state/goldbar/recording state/goldbar/goldbar.wprp ");
+  expect (
+    0,
+    "xmllint state/goldbar/goldbar.wprp | grep -c 'MaximumFileSize Value=.[1-9][0-9]*. FileMode=.Sequential'",
+    "2");
   expect (1, "cli record --finish", "has not restarted");
   assert_text (list_remains (), "");
   expect (0, "cli record -o t.etl --scenario boot 2>&1; touch wpr/restarted; cli record --finish 2>&1",
           "Fit to analyse");
-  assert_text (list_calls (),
-               "-boottrace|-addboot|GeneralProfile|-filemode|I\n-boottrace|-stopboot|t.etl|Goldbar|I\n");
+  assert_text (list_calls (), "-boottrace|-addboot|state/goldbar/"
+                              "goldbar.wprp!Goldbar|-filemode|I\n-boottrace|-stopboot|t.etl|Goldbar|I\n");
   assert_text (list_remains (), "t.etl ");
+}
+
+static void
+test_boot_limit (void)
+{
+  g_autoptr (GBytes) xml = gb_wpr_make_boot_profile (G_GUINT64_CONSTANT (6) << 30);
+
+  assert_has (g_strndup (g_bytes_get_data (xml, NULL), g_bytes_get_size (xml)), "Value=\"3072\"");
+  expect (0, "touch wpr/refuses-files; cli record -o t.etl --scenario boot 2>&1",
+          "so this records GeneralProfile");
+  assert_has (list_calls (), "-boottrace|-addboot|GeneralProfile|-filemode|I\n");
 }
 
 static void
@@ -271,6 +288,7 @@ main (int argc, char **argv)
   gb_test_add ("/record/failing-stop", test_failing_stop);
   gb_test_add ("/record/full-disk", test_full_disk);
   gb_test_add ("/record/boot", test_boot);
+  gb_test_add ("/record/boot-limit", test_boot_limit);
   gb_test_add ("/record/log", test_log);
   gb_test_add ("/record/log-tail", test_log_tail);
   gb_test_add ("/record/cpu-level", test_cpu_level);

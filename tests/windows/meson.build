@@ -42,6 +42,10 @@ wine_test = {'protocol': 'tap', 'env': test_env, 'depends': goldbar_cli, 'timeou
 test('windows', wine, args: executable('test-windows', 'test-windows.c', dependencies: support_dep, override_options: quick),
   is_parallel: false, suite: 'core', kwargs: wine_test)
 
+stand_in_wpr = executable('stand-in-wpr', '../record/stand-in-wpr.c', program_resources, dependencies: demo_dep,
+  override_options: quick)
+test('record', find_program('test-record'), args: [goldbar_cli, stand_in_wpr], suite: 'core', kwargs: wine_test)
+
 # The suite "core" has those that meet the system most: files, threads, the network and the C library.
 foreach suite, paths : {
   'core': [

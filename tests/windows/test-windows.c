@@ -230,6 +230,9 @@ test_what_is_local (void)
     }
   g_assert_false (gb_system_would_contact_share (SHARE "\\a", "\\\\SERVER\\Share\\profiles"));
   g_assert_false (gb_system_would_contact_share ("C:\\no\\such\\file", NULL));
+  assert_text (gb_system_complete_path ("/a/../b", "D:\\work"), "D:\\b");
+  assert_text (gb_system_complete_path ("b", "D:\\work"), "D:\\work\\b");
+  assert_text (gb_system_complete_path (SHARE "\\b", "D:\\work"), SHARE "\\b");
   /* A letter that is no local drive may be a share that is connected on demand. */
   require_wine ();
   g_assert_true (gb_system_would_contact_share ("N:\\a", NULL));

@@ -19,7 +19,7 @@ static char *
 make_absolute (const char *path, const char *folder)
 {
   return g_str_has_prefix (path, "~/") ? g_canonicalize_filename (path + 2, g_get_home_dir ())
-                                       : g_canonicalize_filename (path, folder);
+                                       : gb_system_complete_path (path, folder);
 }
 
 static gboolean
