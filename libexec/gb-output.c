@@ -1,28 +1,18 @@
 #include "libexec/gb-output.h"
 
-#include <signal.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/time.h>
 #include <unistd.h>
+
+#include "libexec/gb-reader-system.h"
 
 #define FLUSH_BYTES ((gsize) 1 << 16)
 #define MAX_MESSAGE_BYTES ((gsize) 1 << 20)
-/* Of CPU time, so that a busy machine or a slow disk ends nothing. */
-#define PATIENCE_S 20
-#define MAX_MEMORY_BYTES ((rlim_t) 4 << 30)
 
 /* Not on the heap, which the library may have damaged by the time that they are written. */
 static guint8 buffer[FLUSH_BYTES + MAX_MESSAGE_BYTES];
 static gsize n_whole_bytes;
 static gsize n_bytes;
 static guint64 place[GB_PLACE_PARTS];
-
-static void
-watch (time_t seconds)
-{
-  setitimer (ITIMER_PROF, &(struct itimerval){ .it_value.tv_sec = seconds }, NULL);
-}
 
 static void
 write_whole_messages (void)
@@ -88,12 +78,12 @@ gb_output_end (void)
   seal ();
   if (n_whole_bytes < FLUSH_BYTES)
     return;
-  watch (PATIENCE_S);
+  gb_reader_renew_patience ();
   write_whole_messages ();
 }
 
 static void
-report_crash (int signal_number)
+report_crash (void)
 {
   write_whole_messages ();
   gb_output_begin (GB_MESSAGE_CRASH);
@@ -107,18 +97,7 @@ report_crash (int signal_number)
 void
 gb_output_start (void)
 {
-  static const int signals[] = { SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGPROF, SIGSEGV, SIGTRAP };
-  /* The crash may be an overflow of the usual stack. */
-  static guint8 stack[1 << 16];
-
-  sigaltstack (&(stack_t){ .ss_sp = stack, .ss_size = sizeof stack }, NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
-    sigaction (signals[i], &(struct sigaction){ .sa_handler = report_crash, .sa_flags = SA_ONSTACK }, NULL);
-  setrlimit (RLIMIT_CORE, &(struct rlimit){ 0, 0 });
-  /* The sanitizers reserve terabytes. */
-  if (!GB_IS_SANITIZED)
-    setrlimit (RLIMIT_DATA, &(struct rlimit){ MAX_MEMORY_BYTES, MAX_MEMORY_BYTES });
-  watch (PATIENCE_S);
+  gb_reader_guard (report_crash);
 }
 
 void

@@ -4,15 +4,14 @@
  * one bad chunk, and ignores a chunk that is cut off. So it is given one chunk at a time, mended, as a log of
  * its own.
  */
-#include <fcntl.h>
 #include <libevtx.h>
-#include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include "import/core/gb-cursor.h"
 #include "import/formats/evtx/gb-evtx-wire.h"
 #include "libexec/gb-output.h"
+#include "libexec/gb-reader-system.h"
 
 #define HEADER_BYTES 4096
 #define CHUNK_BYTES 65536
@@ -162,14 +161,14 @@ read_records (const Chunk *chunk, const char *path, guint64 first)
   libevtx_file_free (&file, NULL);
 }
 
-/* A nameless log with room for one chunk. */
+/* A log with room for one chunk. */
 static int
-make_log (void)
+make_log (char **path)
 {
   /* The size of the header's fields, version 3.1, the size of the header, and one chunk. */
   static const guint8 sizes[] = { 128, 0, 0, 0, 1, 0, 3, 0, 0, 16, 1, 0 };
   guint8 header[HEADER_BYTES] = GB_EVTX_MAGIC;
-  const int log = memfd_create ("chunk", 0);
+  const int log = gb_reader_make_file (path);
 
   memcpy (header + AT_LOG_SIZES, sizes, sizeof sizes);
   write_u32 (header + AT_CHECKSUM, crc32 (0, header, AT_FLAGS));
@@ -182,7 +181,8 @@ read_chunk (int input, Chunk *chunk)
   memset (chunk->data, 0, CHUNK_BYTES);
   chunk->offset = HEADER_BYTES + chunk->index * CHUNK_BYTES;
 
-  const gssize size = pread (input, chunk->data, CHUNK_BYTES, (off_t) chunk->offset);
+  const gssize size =
+    lseek (input, (off_t) chunk->offset, SEEK_SET) >= 0 ? read (input, chunk->data, CHUNK_BYTES) : -1;
 
   chunk->size = (gsize) MAX (size, 0);
   chunk->has_sound_head = has_sound_head (chunk->data);
@@ -201,14 +201,14 @@ main (int argc, char **argv)
 {
   static Chunk chunk;
   guint8 header[HEADER_BYTES] = { 0 };
-  const int input = argc == 4 ? open (argv[1], O_RDONLY) : -1;
-  const int log = make_log ();
+  const int input = argc == 4 ? gb_reader_open (argv[1]) : -1;
+  g_autofree char *log_path = NULL;
+  const int log = make_log (&log_path);
 
   if (input < 0 || log < 0 || read (input, header, sizeof header) < 0)
     return 2;
   gb_output_start ();
 
-  g_autofree char *log_path = g_strdup_printf ("/proc/self/fd/%d", log);
   const guint64 size = (guint64) lseek (input, 0, SEEK_END);
   const gboolean has_header = crc32 (0, header, AT_FLAGS) == gb_read_u32 (header + AT_CHECKSUM);
   const guint64 n_chunks = has_header ? gb_read_u16 (header + AT_N_CHUNKS) : 0;
@@ -230,7 +230,7 @@ main (int argc, char **argv)
       if (first == 0 && !is_sound (&chunk))
         report (GB_EVTX_BAD_CHUNK, chunk.offset, 1);
       mend (&chunk);
-      if (pwrite (log, chunk.data, CHUNK_BYTES, HEADER_BYTES) != CHUNK_BYTES)
+      if (lseek (log, HEADER_BYTES, SEEK_SET) < 0 || write (log, chunk.data, CHUNK_BYTES) != CHUNK_BYTES)
         return 2;
       read_records (&chunk, log_path, first);
     }

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "config.h"
 #include "model/base/gb-error.h"
 #include "model/base/gb-system.h"
 #include "model/store/gb-cache.h"
@@ -12,23 +11,23 @@
 #define MAX_EXPANSION 200
 #define ALWAYS_ALLOWED_BYTES (G_GUINT64_CONSTANT (256) << 20)
 
-/* The folder beside that of the running program serves a build, and an install that was moved. */
 static char *
 find_program (const char *name)
 {
   const char *chosen = g_getenv ("GOLDBAR_LIBEXEC");
-  g_autofree char *own_folder = gb_system_get_program_folder ();
-  g_autofree char *beside = own_folder != NULL ? g_build_filename (own_folder, "..", "libexec", NULL) : NULL;
-  const char *const folders[] = { chosen != NULL ? chosen : beside, chosen == NULL ? GB_LIBEXEC_DIR : NULL };
+  g_auto (GStrv) folders =
+    chosen != NULL ? g_strdupv ((char *[]){ (char *) chosen, NULL }) : gb_system_list_reader_folders ();
+  char *found = NULL;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
+  for (guint i = 0; found == NULL && folders[i] != NULL; i++)
     {
-      g_autofree char *path = folders[i] != NULL ? g_build_filename (folders[i], name, NULL) : NULL;
+      g_autofree char *folder = g_canonicalize_filename (folders[i], NULL);
+      g_autofree char *path = g_build_filename (folder, name, NULL);
 
-      if (path != NULL && g_file_test (path, G_FILE_TEST_IS_EXECUTABLE))
-        return g_steal_pointer (&path);
+      /* This adds the .exe on Windows. */
+      found = g_find_program_in_path (path);
     }
-  return NULL;
+  return found;
 }
 
 char *

@@ -9,6 +9,8 @@ void gb_system_start (void);
 /* NULL if it is not known. */
 char *gb_system_get_program_folder (void);
 char *gb_system_get_locale_folder (void);
+/* Where the programs of libexec/ may be, the likeliest first. */
+char **gb_system_list_reader_folders (void);
 /* From now on, texts are not translated. */
 void gb_system_stop_translating (void);
 /* Calls @func in the main loop when the program is asked to end, as by Ctrl+C. */

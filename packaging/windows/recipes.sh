@@ -6,8 +6,9 @@ declare -ra first_libraries=(
   'gettext libffi pcre2 glib2.0'
   'sqlite3 json-c xxhash bzip2 xz-utils libzstd libarchive pixman libpng1.6 fribidi'
 )
-declare -ra libraries_on_glib=('cairo harfbuzz pango1.0' 'libxml2 capstone')
-declare -ra window_libraries=(gdk-pixbuf graphene libepoxy gtk4 libadwaita-1 gtksourceview5)
+declare -ra libraries_on_glib=(harfbuzz 'cairo libxml2')
+declare -ra last_libraries=(pango1.0 capstone)
+declare -ra window_libraries=(libevtx gdk-pixbuf graphene libepoxy gtk4 libadwaita-1 gtksourceview5)
 declare -ra glib_flags=("-I$prefix/include/glib-2.0" "-I$prefix/lib/glib-2.0/include")
 declare -r without_checks='-DG_DISABLE_CAST_CHECKS -DG_DISABLE_ASSERT'
 
@@ -253,6 +254,22 @@ build_capstone() {
   link_shared capstone
   put_headers capstone include/capstone/*.h
   describe capstone -lcapstone "-I$prefix/include/capstone"
+}
+
+# With the author's other libraries, of which its source has copies. The reader's file is one that is deleted on closing.
+build_libevtx() {
+  local -ra parts=(lib{cerror,cdata,clocale,cnotify,csplit,una,cfile,cpath,bfio,fcache,fdata,fdatetime,fguid,fvalue,fwevt,fwnt})
+  local -ra local_parts=("${parts[@]/#/-DHAVE_LOCAL_}")
+  local -ra flags=(-O1 -Icommon -Iinclude "${parts[@]/#/-I}" "${local_parts[@]^^}" -DHAVE_{CONFIG_H,WINDOWS_H,LOCAL_LIBEVTX})
+  define WIN32_LEAN_AND_MEAN >common/config.h
+  sed -i 's/FILE_SHARE_READ | FILE_SHARE_WRITE/& | FILE_SHARE_DELETE/' libcfile/libcfile_file.c
+  precompile common/common.h "${flags[@]}"
+  # shellcheck disable=SC2046
+  compile "${flags[@]}" -- $(find libevtx "${parts[@]}" -name '*.c')
+  link_static evtx
+  put_headers . include/libevtx.h
+  put_headers libevtx include/libevtx/*.h
+  describe libevtx -levtx
 }
 
 # GDI+ reads the JPEG screenshots of ETWController, and writes BMP for the clipboard.

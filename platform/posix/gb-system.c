@@ -25,6 +25,16 @@ gb_system_get_locale_folder (void)
   return g_strdup (GB_LOCALE_DIR);
 }
 
+/* The folder beside that of the running program serves a build, and an install that was moved. */
+char **
+gb_system_list_reader_folders (void)
+{
+  g_autofree char *own = gb_system_get_program_folder ();
+  g_autofree char *beside = own != NULL ? g_build_filename (own, "..", "libexec", NULL) : NULL;
+
+  return g_strdupv ((char *[]){ beside, (char *) GB_LIBEXEC_DIR, NULL } + (beside == NULL));
+}
+
 void
 gb_system_stop_translating (void)
 {

@@ -24,6 +24,15 @@ gb_system_get_locale_folder (void)
   return g_build_filename (installed, "share", "locale", NULL);
 }
 
+/* Only the program's own, as any user may be able to make a folder beside it. */
+char **
+gb_system_list_reader_folders (void)
+{
+  g_autofree char *own = gb_system_get_program_folder ();
+
+  return g_strdupv ((char *[]){ own, NULL });
+}
+
 /* Takes @path. */
 static char *
 keep_if_folder (char *path)

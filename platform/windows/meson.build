@@ -9,6 +9,7 @@ platform_sources = files(
   'gb-style.c',
   'gb-win32.c',
 )
+reader_system_sources = files('gb-reader-system.c', 'gb-win32.c')
 download_sources = files('gb-download.c')
 download_needs = cc.find_library('winhttp')
 

@@ -5,7 +5,7 @@ support_sources = files(
   '../etl/gb-kernel-events.c', '../etl/gb-lz77-huffman-encode.c', '../etl/gb-lznt1-encode.c', '../etl/gb-provider-events.c',
   '../events/gb-binary-writer.c', '../events/gb-event-fixture.c', '../events/gb-event-samples.c',
   '../findings/gb-case.c',
-  '../formats/gb-packet-writer.c', '../formats/gb-pml-story.c', '../formats/gb-pml-writer.c',
+  '../formats/gb-evtx-writer.c', '../formats/gb-packet-writer.c', '../formats/gb-pml-story.c', '../formats/gb-pml-writer.c',
   '../perf/gb-perf-fixture.c',
   '../resources/gb-boot-story.c', '../resources/gb-resource-story.c',
   '../support/gb-fixture.c',
@@ -32,6 +32,7 @@ support_dep = declare_dependency(
 wine = find_program('run-exe')
 test_env = environment({
   'GOLDBAR_CLI': 'Z:' + goldbar_cli.full_path(),
+  'GOLDBAR_LIBEXEC': 'Z:' + meson.project_build_root() / 'libexec',
   'GOLDBAR_SHARED': 'Z:' + meson.project_source_root() / '..' / 'shared',
   'WINEPATH': 'Z:' + gio.get_variable('prefix') / 'bin',
   'MALLOC_PERTURB_': '0',
@@ -59,8 +60,7 @@ foreach suite, paths : {
     'exchange/test-dialects', 'exchange/test-regions', 'exchange/test-rules', 'findings/test-cpu-rules',
     'findings/test-findings', 'findings/test-resource-rules', 'findings/test-wait-causes', 'findings/test-wait-rules',
     'formats/test-packets', 'formats/test-procmon', 'formats/test-procmon-damage', 'formats/test-procmon-dumps',
-    'formats/test-logs',
-    'formats/test-together',
+    'formats/test-logs', 'formats/test-together',
     'formats/test-procmon-real-files', 'graphics/test-graphics', 'graphics/test-power', 'import/test-gaps',
     'import/test-lifetimes', 'import/test-stacks', 'import/test-switches', 'model/test-chain', 'model/test-event-tables',
     'model/test-forest', 'model/test-pivot-sql', 'model/test-spikes', 'model/test-sql-groups', 'model/test-sql-result',
@@ -71,7 +71,7 @@ foreach suite, paths : {
     'resources/test-ui-delays', 'resources/test-wait-objects', 'stacks/test-flame', 'stacks/test-functions',
     'stacks/test-tracks', 'stacks/test-walk', 'symbols/test-breakpad', 'symbols/test-editions', 'symbols/test-filters',
     'symbols/test-methods', 'symbols/test-stack-tags', 'symbols/test-undecorate',
-  ],
+  ] + ('evtx' in readers ? ['formats/test-evtx'] : []),
 }
   foreach path : paths
     name = path.split('/test-')[1]
