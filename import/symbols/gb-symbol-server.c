@@ -34,6 +34,12 @@ typedef enum
   REPLY_UNREACHABLE,
 } Reply;
 
+typedef struct
+{
+  gint64 until_us;
+  char cause[256];
+} Outage;
+
 struct GbSymbolServers
 {
   gboolean use_network;
@@ -41,8 +47,7 @@ struct GbSymbolServers
   guint timeout_s;
   char *misses_folder; /* an empty file for each miss, with its date */
   GMutex lock;
-  /* Server address -> when it may be asked again, so that every module does not wait for a server that is
-   * down. */
+  /* Server address -> Outage, so that every module does not wait for a server that is down. */
   GHashTable *outages;
 };
 
@@ -53,6 +58,7 @@ typedef struct
   GbDownloader *downloader;
   GUri *root;
   GbHttpAnswer answer; /* the last */
+  Outage outage;
 } Visit;
 
 typedef struct
@@ -86,26 +92,28 @@ gb_symbol_servers_free (GbSymbolServers *servers)
   g_free (servers);
 }
 
-static gboolean
-is_down (GbSymbolServers *servers, const char *url)
+/* NULL if the server may be asked. */
+static char *
+describe_outage (GbSymbolServers *servers, const char *url)
 {
-  g_mutex_lock (&servers->lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&servers->lock);
+  const Outage *outage = g_hash_table_lookup (servers->outages, url);
 
-  const gint64 *until_us = g_hash_table_lookup (servers->outages, url);
-  gboolean is_recent = until_us != NULL && g_get_monotonic_time () < *until_us;
-
-  g_mutex_unlock (&servers->lock);
-  return is_recent;
+  return outage != NULL && g_get_monotonic_time () < outage->until_us
+           ? g_strdup_printf ("%s (%s)", _ ("not asked, as it was busy or could not be reached a moment ago"),
+                              outage->cause)
+           : NULL;
 }
 
 static void
-remember_outage (GbSymbolServers *servers, const char *url, gint64 retry_after_s)
+remember_outage (GbSymbolServers *servers, const char *url, const Visit *visit)
 {
-  gint64 until_us =
-    g_get_monotonic_time () + CLAMP (retry_after_s, OUTAGE_KEPT_FOR_S, MAX_OUTAGE_S) * G_USEC_PER_SEC;
+  Outage *outage = g_memdup2 (&visit->outage, sizeof *outage);
 
+  outage->until_us = g_get_monotonic_time () +
+                     CLAMP (visit->answer.retry_after_s, OUTAGE_KEPT_FOR_S, MAX_OUTAGE_S) * G_USEC_PER_SEC;
   g_mutex_lock (&servers->lock);
-  g_hash_table_insert (servers->outages, g_strdup (url), g_memdup2 (&until_us, sizeof until_us));
+  g_hash_table_insert (servers->outages, g_strdup (url), outage);
   g_mutex_unlock (&servers->lock);
 }
 
@@ -200,6 +208,8 @@ ask (Visit *visit, GUri *uri, gboolean is_pointer)
   g_autoptr (GError) error = NULL;
   Reply reply = download (visit, url, path, &error);
 
+  if (reply == REPLY_UNREACHABLE)
+    g_strlcpy (visit->outage.cause, error->message, sizeof visit->outage.cause);
   if (reply == REPLY_ABSENT)
     gb_symbol_search_note (search, place, _ ("not found"));
   else if (reply != REPLY_FILE)
@@ -264,7 +274,7 @@ visit_server (GbSymbolServers *servers, const char *url, GUri *root, const char 
   else if (are_all_absent)
     remember_miss (servers, miss_path);
   else if (reply == REPLY_UNREACHABLE)
-    remember_outage (servers, url, visit.answer.retry_after_s);
+    remember_outage (servers, url, &visit);
 }
 
 void
@@ -273,6 +283,7 @@ gb_symbol_servers_search (GbSymbolServers *servers, const char *url, GbSymbolSea
   g_autoptr (GUri) root = g_uri_parse (url, G_URI_FLAGS_ENCODED | G_URI_FLAGS_SCHEME_NORMALIZE, NULL);
   g_autofree char *place = root != NULL ? show_without_secrets (root) : g_strdup (url);
   g_autofree char *miss_path = get_miss_path (servers, url, &search->query);
+  g_autofree char *outage = describe_outage (servers, url);
 
   if (root == NULL || gb_text_is_empty (g_uri_get_host (root)))
     gb_symbol_search_note (search, place, _ ("not a valid address"));
@@ -280,9 +291,8 @@ gb_symbol_servers_search (GbSymbolServers *servers, const char *url, GbSymbolSea
     gb_symbol_search_note (search, place, _ ("not asked, as downloads are off"));
   else if (!servers->retry_misses && is_recent_miss (miss_path))
     gb_symbol_search_note (search, place, _ ("not asked, as it lacked this file a short while ago"));
-  else if (is_down (servers, url))
-    gb_symbol_search_note (search, place,
-                           _ ("not asked, as it was busy or could not be reached a moment ago"));
+  else if (outage != NULL)
+    gb_symbol_search_note (search, place, outage);
   else
     visit_server (servers, url, root, miss_path, search);
 }

@@ -84,6 +84,9 @@ set_up_streams (void)
   /* Unbuffered, the C library writes a byte at a time, which splits characters. */
   if (is_console (STD_OUTPUT_HANDLE))
     setvbuf (stdout, NULL, _IOFBF, CONSOLE_BUFFER_BYTES);
+  /* It would hold messages back from a file or a pipe until the program ends. */
+  if (!is_console (STD_ERROR_HANDLE))
+    setvbuf (stderr, NULL, _IONBF, 0);
   /* The line of progress is erased with an escape sequence. */
   if (GetConsoleMode (GetStdHandle (STD_ERROR_HANDLE), &mode))
     SetConsoleMode (GetStdHandle (STD_ERROR_HANDLE), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);

@@ -23,6 +23,7 @@
 
 #include "app/demo/gb-demo.h"
 #include "model/base/gb-files.h"
+#include "model/base/gb-system.h"
 
 #define NOT_RUNNING 0xc5583000, "There are no trace profiles running."
 #define ALREADY_RUNNING 0xc5583001, "The profiles are already running."
@@ -111,15 +112,16 @@ static void
 write_temporary_file (const char *path)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GFileOutputStream) stream = g_file_create (file, G_FILE_CREATE_NONE, NULL, NULL);
+  FILE *stream = g_fopen (path, "wb");
   g_autoptr (GFileInfo) disk =
     g_file_query_filesystem_info (file, G_FILE_ATTRIBUTE_FILESYSTEM_SIZE, NULL, NULL);
 
-  /* It is all holes, and takes no room. */
-  if (has ("huge", ""))
-    g_seekable_truncate (G_SEEKABLE (stream),
-                         (goffset) g_file_info_get_attribute_uint64 (disk, G_FILE_ATTRIBUTE_FILESYSTEM_SIZE),
-                         NULL, NULL);
+  /* It is a hole, and takes no room. */
+  if (has ("huge", "") &&
+      fseeko (stream, (off_t) g_file_info_get_attribute_uint64 (disk, G_FILE_ATTRIBUTE_FILESYSTEM_SIZE),
+              SEEK_SET) == 0)
+    fputc (0, stream);
+  fclose (stream);
 }
 
 static int
@@ -205,6 +207,8 @@ dispatch (char **words, const char *instance)
 int
 main (int argc, char **argv)
 {
+  gb_system_start ();
+
   g_auto (GStrv) words = g_strdupv (argv);
   const guint count = g_strv_length (words);
   g_autofree char *before = get ("calls", "");

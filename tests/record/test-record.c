@@ -200,10 +200,11 @@ test_boot_limit (void)
 {
   g_autoptr (GBytes) xml = gb_wpr_make_boot_profile (G_GUINT64_CONSTANT (6) << 30);
 
-  assert_has (g_strndup (g_bytes_get_data (xml, NULL), g_bytes_get_size (xml)), "Value=\"3072\"");
+  assert_holds ((const char *) g_bytes_get_data (xml, NULL), "Value=\"3072\"");
   expect (0, "touch wpr/refuses-files; cli record -o t.etl --scenario boot 2>&1",
           "so this records GeneralProfile");
-  assert_has (list_calls (), "-boottrace|-addboot|GeneralProfile|-filemode|I\n");
+  assert_text (list_calls (), "-boottrace|-addboot|state/goldbar/goldbar.wprp!Goldbar|-filemode|I\n"
+                              "-boottrace|-addboot|GeneralProfile|-filemode|I\n");
 }
 
 static void

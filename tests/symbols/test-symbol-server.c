@@ -264,7 +264,8 @@ test_silent_server (void)
     {
       g_autoptr (GbModuleSymbols) symbols = finder->resolve (finder, &identity, OFFSETS (1), NULL);
 
-      assert_has (gb_fixture_describe_attempts (symbols), round == 0 ? "timed out" : "could not be reached");
+      assert_has (gb_fixture_describe_attempts (symbols),
+                  round == 0 ? "timed out" : "a moment ago (timed out");
     }
   finder->free (finder);
 }

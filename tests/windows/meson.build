@@ -47,6 +47,8 @@ stand_in_wpr = executable('stand-in-wpr', '../record/stand-in-wpr.c', program_re
   override_options: quick)
 test('record', find_program('test-record'), args: [goldbar_cli, stand_in_wpr], suite: 'core', kwargs: wine_test)
 
+test('https', find_program('test-https'), args: goldbar_cli, suite: 'rest', kwargs: wine_test)
+
 # The suite "core" has those that meet the system most: files, threads, the network and the C library.
 foreach suite, paths : {
   'core': [

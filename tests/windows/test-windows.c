@@ -159,6 +159,30 @@ test_paths_and_output (void)
   g_assert_true (RemoveDirectoryW (folder));
 }
 
+/* The server has a second process read the trace. The path lacks its drive, as an assistant's may. */
+static void
+test_assistant (void)
+{
+  g_autofree char *path = g_strdelimit (gb_fixture_save_story (), "\\", '/');
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autoptr (GSubprocess) server =
+    g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL,
+                      g_getenv ("GOLDBAR_CLI"), "mcp", folder, NULL);
+  GOutputStream *requests = g_subprocess_get_stdin_pipe (server);
+  g_autoptr (GDataInputStream) replies = g_data_input_stream_new (g_subprocess_get_stdout_pipe (server));
+  g_autofree char *lines = g_strdup_printf (
+    "{'jsonrpc':'2.0','id':1,'method':'initialize','params':{'protocolVersion':'2025-06-18'}}\n"
+    "{'jsonrpc':'2.0','id':2,'method':'tools/call','params':{'name':'pivot','arguments':{'trace':'%s',"
+    "'table':'CPU Usage (Sampled)','keys':['Process']}}}\n",
+    path + 2);
+
+  g_output_stream_write_all (requests, g_strdelimit (lines, "'", '"'), strlen (lines), NULL, NULL, NULL);
+  assert_has (g_data_input_stream_read_line (replies, NULL, NULL, NULL), "serverInfo");
+  assert_has (g_data_input_stream_read_line (replies, NULL, NULL, NULL), "app.exe (100)");
+  g_output_stream_close (requests, NULL, NULL);
+  g_assert_true (g_subprocess_wait_check (server, NULL, NULL));
+}
+
 static void
 test_open_files (void)
 {
@@ -488,6 +512,7 @@ main (int argc, char **argv)
   gb_test_init (&argc, &argv);
   leftovers = g_ptr_array_new_with_free_func (remove_leftover);
   gb_test_add ("/windows/paths-and-output", test_paths_and_output);
+  gb_test_add ("/windows/assistant", test_assistant);
   gb_test_add ("/windows/open-files", test_open_files);
   gb_test_add ("/windows/trace-changes-while-open", test_trace_changes_while_open);
   gb_test_add ("/windows/shares/what-is-local", test_what_is_local);
