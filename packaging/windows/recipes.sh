@@ -152,9 +152,11 @@ build_xz_utils() {
   put_headers lzma api/lzma/*.h
 }
 
-# Only the decoder.
 build_libzstd() {
-  compile -O2 -DZSTD_DISABLE_ASM -DDYNAMIC_BMI2=0 -DZSTD_NO_INTRINSICS -- lib/decompress/*.c \
+  local -ra flags=(-DZSTD_DISABLE_ASM -DDYNAMIC_BMI2=0 -DZSTD_NO_INTRINSICS)
+  # Only the higher levels use these, and they take longer to optimise than all the rest.
+  compile -O0 -DZSTD_NO_INLINE "${flags[@]}" -- lib/compress/zstd_{double_fast,lazy,ldm,opt}.c
+  compile -O2 "${flags[@]}" -- lib/{de,}compress/*.c \
     lib/common/{debug,entropy_common,error_private,fse_decompress,xxhash,zstd_common}.c
   link_static zstd
   put_headers . lib/{zstd,zstd_errors}.h

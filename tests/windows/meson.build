@@ -1,5 +1,5 @@
 # The test programs that need no X11, built for Windows and run under Wine; with-wine must be around "meson test".
-# Left out are those that need json-glib, a writer of Zstandard or the calls of POSIX. Cases that need a shell skip.
+# Left out are those that need json-glib or the calls of POSIX. Cases that need a shell skip.
 support_sources = files(
   '../compare/gb-compare-story.c',
   '../etl/gb-kernel-events.c', '../etl/gb-lz77-huffman-encode.c', '../etl/gb-lznt1-encode.c', '../etl/gb-provider-events.c',
