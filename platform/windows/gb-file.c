@@ -239,10 +239,9 @@ replace_open_file (const wchar_t *from, const wchar_t *to, const char *to_path)
 
   const DWORD code = MoveFileExW (from, to, MOVEFILE_REPLACE_EXISTING) ? ERROR_SUCCESS : GetLastError ();
 
-  if (code == ERROR_SUCCESS)
+  /* It cannot go back if another process has put its own file there meanwhile. */
+  if (code == ERROR_SUCCESS || (!MoveFileExW (aside, to, 0) && GetLastError () == ERROR_ALREADY_EXISTS))
     DeleteFileW (aside);
-  else
-    MoveFileExW (aside, to, 0);
   return code;
 }
 
@@ -265,6 +264,9 @@ gb_system_resolve_path (const char *path)
 int
 gb_system_rename (const char *from, const char *to)
 {
+  /* Replacing an open file takes two steps. */
+  static GMutex lock;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
   g_autofree wchar_t *wide_from = gb_win32_widen_path (from);
   g_autofree wchar_t *wide_to = gb_win32_widen_path (to);
   DWORD code = wide_from == NULL || wide_to == NULL                          ? ERROR_INVALID_NAME

@@ -54,7 +54,7 @@ foreach suite, paths : {
   'core': [
     'events/test-event-binaries', 'import/test-etl', 'import/test-salvage', 'model/test-data-writer', 'model/test-engine',
     'model/test-job', 'model/test-query', 'model/test-saved-work', 'model/test-sql', 'model/test-store',
-    'symbols/test-archive', 'symbols/test-pdb', 'symbols/test-symbol-server',
+    'symbols/test-archive', 'symbols/test-pdb',
   ],
   'rest': [
     'app/test-demo', 'compare/test-compare', 'compare/test-compare-properties', 'events/test-event-baselines',
@@ -72,7 +72,7 @@ foreach suite, paths : {
     'resources/test-lifetime-facts', 'resources/test-resource-real-files', 'resources/test-resource-tables',
     'resources/test-ui-delays', 'resources/test-wait-objects', 'stacks/test-flame', 'stacks/test-functions',
     'stacks/test-tracks', 'stacks/test-walk', 'symbols/test-breakpad', 'symbols/test-editions', 'symbols/test-filters',
-    'symbols/test-methods', 'symbols/test-stack-tags', 'symbols/test-undecorate',
+    'symbols/test-methods', 'symbols/test-stack-tags', 'symbols/test-symbol-server', 'symbols/test-undecorate',
   ] + ('evtx' in readers ? ['formats/test-evtx'] : []),
 }
   foreach path : paths
