@@ -551,6 +551,28 @@ test_served_source (void)
 }
 
 static void
+test_served_offline (void)
+{
+  g_autoptr (GbTestServer) server = gb_test_server_new ();
+  g_autofree char *symbol_path = g_strconcat ("srv*", gb_test_server_get_url (server), NULL);
+
+  g_free (gb_program_run (0, "cli demo a.etl && rm -r a.etl.Symbols"));
+  g_setenv ("_NT_SYMBOL_PATH", symbol_path, TRUE);
+
+  g_autoptr (GbMcpClient) offline = gb_mcp_client_connect ("");
+  g_autoptr (GbMcpClient) online = gb_mcp_client_connect ("--symbols");
+
+  g_unsetenv ("_NT_SYMBOL_PATH");
+  gb_mcp_client_expect (offline, "functions", "`trace`:`a.etl`", "scanengine.dll!?");
+  assert_text (gb_test_server_take_log (server), "");
+  gb_mcp_client_expect (online, "functions", "`trace`:`a.etl`", "scanengine.dll!?");
+
+  g_autofree char *log = gb_test_server_take_log (server);
+
+  assert_holds (log, ".pdb/");
+}
+
+static void
 test_linux_rebuilt_binary (void)
 {
   if (!gb_llvm_is_present ())
@@ -587,6 +609,7 @@ main (int argc, char **argv)
   gb_test_add ("/listing/linux-imports", test_linux_imports);
   gb_test_add ("/listing/linux-edited-source", test_linux_edited_source);
   gb_test_add ("/listing/served-source", test_served_source);
+  gb_test_add ("/listing/served-offline", test_served_offline);
   gb_test_add ("/listing/linux-rebuilt-binary", test_linux_rebuilt_binary);
   gb_test_add ("/listing/arm64-registers", test_arm64_registers);
   gb_test_add ("/listing/imports", test_imports);
