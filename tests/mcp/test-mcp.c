@@ -389,7 +389,7 @@ test_solve_a_real_hang (void)
 
   g_autoptr (GbMcpClient) client = gb_mcp_client_connect ("");
   g_autofree char *trace = g_strdup_printf ("`trace`:`%s`", path);
-  g_autofree char *wait = follow_view (gb_mcp_client_call (client, "report", trace), 1, 1);
+  g_autofree char *wait = follow_view (gb_mcp_client_call (client, "report", trace), 0, 1);
   g_autofree char *code =
     g_strconcat (trace, ",`filter`:`Thread ID = 3308`,`range`:[`5.001s`,`6.155s`]", NULL);
 
