@@ -164,6 +164,11 @@ name_files (const GbTrace *trace)
 {
   const GbJoined *joined = gb_trace_get_joined (trace);
 
+  char *packaged = gb_package_read_word (gb_trace_get_path (trace), GB_PACKAGE_TRACE_NAME);
+
+  if (packaged != NULL && joined == NULL)
+    return packaged;
+  g_free (packaged);
   if (joined == NULL)
     return g_filename_display_basename (gb_trace_get_path (trace));
 
@@ -257,6 +262,7 @@ static gboolean
 write_work (GbZipWriter *zip, const GbPackageWriter *writer, GError **error)
 {
   g_autoptr (GBytes) names = gb_package_names_write (writer->trace);
+  g_autofree char *trace_name = name_files (writer->trace);
   gboolean is_written =
     write_profile (zip, GB_PACKAGE_TABS, writer->tabs, error) &&
     write_profile (zip, GB_PACKAGE_BOOKMARKS, writer->bookmarks, error) &&
@@ -264,6 +270,7 @@ write_work (GbZipWriter *zip, const GbPackageWriter *writer, GError **error)
      gb_zip_writer_add (zip, GB_PACKAGE_NAMES, g_bytes_get_data (names, NULL), g_bytes_get_size (names),
                         error)) &&
     (!writer->joins_any_files || gb_zip_writer_add (zip, GB_PACKAGE_TOGETHER, "\n", 1, error)) &&
+    gb_zip_writer_add (zip, GB_PACKAGE_TRACE_NAME, trace_name, strlen (trace_name), error) &&
     write_log_clock (zip, writer->trace, error);
 
   for (GbReferenceKind kind = 0; is_written && kind < GB_N_PACKAGED_KINDS; kind++)

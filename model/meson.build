@@ -82,6 +82,7 @@ model_sources = files(
   'analysis/waits/gb-table-chain.c',
   'analysis/waits/gb-table-locks.c',
   'analysis/waits/gb-turns.c',
+  'analysis/waits/gb-votes.c',
   'analysis/waits/gb-wait-frame.c',
   'analysis/waits/gb-wait-objects.c',
   'base/gb-data-writer.c',

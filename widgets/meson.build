@@ -35,6 +35,7 @@ widget_sources = files(
   'controls/gb-dialogs.c',
   'controls/gb-dock.c',
   'controls/gb-grip.c',
+  'controls/gb-kept-scroll.c',
   'controls/gb-names.c',
   'controls/gb-palette.c',
   'controls/gb-query-entry.c',

@@ -6,8 +6,7 @@
 static void
 show_pane (GbWorkspaceView *self)
 {
-  if (!gb_dock_is_shown (self->dock, "bookmarks") && !gb_dock_suggest (self->dock, "bookmarks", TRUE))
-    gb_dock_show (self->dock, "bookmarks", TRUE);
+  gb_dock_reveal (self->dock, "bookmarks");
   gb_dock_fit (self->dock, "bookmarks", gb_bookmarks_pane_get_content (self->bookmarks));
   gb_workspace_view_follow_code (self);
 }

@@ -4,6 +4,7 @@
 #include "import/source/gb-listing-load.h"
 #include "model/base/gb-job.h"
 #include "model/base/gb-text.h"
+#include "model/tables/gb-table-system.h"
 #include "model/trace/gb-stacks.h"
 #include "widgets/controls/gb-dialogs.h"
 #include "widgets/controls/gb-room.h"
@@ -54,10 +55,31 @@ load_listing (gpointer data, GCancellable *cancellable, GError **error)
   return gb_listing_load (&job->stacks, name != NULL ? name : job->name, &job->options, cancellable, error);
 }
 
-static void
-on_loaded (gpointer view, gpointer job, gpointer listing, const GError *error)
+static gboolean
+show_source (gpointer view)
 {
-  gb_source_pane_show (GB_WORKSPACE_VIEW (view)->source, listing, error != NULL ? error->message : NULL);
+  GbWorkspaceView *self = view;
+
+  if (self->workspace != NULL)
+    {
+      gb_source_pane_prepare (self->source);
+      gb_dock_reveal (self->dock, "source");
+      gtk_widget_grab_focus (GTK_WIDGET (self->source));
+    }
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_loaded (gpointer view, gpointer job, gpointer result, const GError *error)
+{
+  GbWorkspaceView *self = view;
+  GbListing *listing = result;
+  const gboolean opens = self->offers_source && listing != NULL && g_hash_table_size (listing->files) > 0;
+
+  self->offers_source = FALSE;
+  gb_source_pane_show (self->source, listing, error != NULL ? error->message : NULL);
+  if (opens)
+    show_source (self);
 }
 
 /* The first graph of the current tab that has stacks in a key and is not minimized; may be NULL. */
@@ -79,14 +101,15 @@ find_stack_graph (GbWorkspaceView *self)
   return NULL;
 }
 
-/* Events seldom have stacks, so their tables count only with a stack key. */
+/* Events and images seldom have stacks, so their tables count only with a stack key. */
 static gboolean
 has_stacks (const GbPlan *plan)
 {
   GbWeightedStacks stacks;
 
-  return plan->table->fields != NULL ? gb_layout_find_calls (&plan->layout) >= 0
-                                     : gb_weighted_stacks_choose (&stacks, plan);
+  return plan->table->fields != NULL || plan->table == &gb_table_images
+           ? gb_layout_find_calls (&plan->layout) >= 0
+           : gb_weighted_stacks_choose (&stacks, plan);
 }
 
 /* The graph with the focus or, if that has no stacks, one beside it that has; may be NULL. */
@@ -229,30 +252,47 @@ on_functions_listed (GbWorkspaceView *self, GbFunctionList *list)
   gb_workspace_view_follow_code (self);
 }
 
-static gboolean
-show_source (gpointer view)
+static void
+seek_source (GbWorkspaceView *self, const char *name, gboolean is_offer)
 {
-  GbWorkspaceView *self = view;
-
-  if (self->workspace != NULL)
-    {
-      gb_source_pane_prepare (self->source);
-      gb_dock_reveal (self->dock, "source");
-      gtk_widget_grab_focus (GTK_WIDGET (self->source));
-    }
-  return G_SOURCE_REMOVE;
+  self->offers_source = is_offer;
+  gb_text_set (&self->source_name, name);
+  gb_source_pane_show (self->source, NULL, _ ("Looking for the source…"));
+  load_source (self, FALSE);
 }
 
 /* Deferred: showing a pane moves the list, which is still handling the click or key. */
 static void
 on_open_source (GSimpleAction *action, GVariant *name, gpointer view)
 {
-  GbWorkspaceView *self = view;
+  seek_source (view, g_variant_get_string (name, NULL), FALSE);
+  g_idle_add_full (G_PRIORITY_HIGH_IDLE, show_source, g_object_ref (view), g_object_unref);
+}
 
-  gb_text_set (&self->source_name, g_variant_get_string (name, NULL));
-  gb_source_pane_show (self->source, NULL, _ ("Looking for the source…"));
-  load_source (self, FALSE);
-  g_idle_add_full (G_PRIORITY_HIGH_IDLE, show_source, g_object_ref (self), g_object_unref);
+static void
+on_show_in_stack (GSimpleAction *action, GVariant *name, gpointer view)
+{
+  GbGraph *graph = get_code_graph (view);
+
+  if (graph != NULL && gb_layout_find_calls (&gb_graph_get_plan (graph)->layout) >= 0)
+    gb_graph_search (graph, g_variant_get_string (name, NULL), GB_SEARCH_HEAVIEST_FRAME);
+  else
+    gb_tell (view, _ ("The graph has no stack among its keys"), NULL);
+}
+
+/* With no lines to show, the Source pane would only take the room of the stack. */
+static void
+on_go_to_function (GSimpleAction *action, GVariant *name, gpointer view)
+{
+  GbGraph *graph = get_code_graph (view);
+
+  if (graph == NULL || gb_layout_find_calls (&gb_graph_get_plan (graph)->layout) < 0)
+    {
+      on_open_source (action, name, view);
+      return;
+    }
+  on_show_in_stack (action, name, view);
+  seek_source (view, g_variant_get_string (name, NULL), TRUE);
 }
 
 static void
@@ -322,6 +362,8 @@ gb_workspace_view_add_code_panes (GbWorkspaceView *self)
   static const GActionEntry entries[] = { { "focus-functions", on_focus_functions },
                                           { "open-function", on_focus_functions, "s" },
                                           { "open-source", on_open_source, "s" },
+                                          { "show-in-stack", on_show_in_stack, "s" },
+                                          { "go-to-function", on_go_to_function, "s" },
                                           { "add-source-folder", on_add_folder },
                                           { "download-source", on_download } };
   g_autoptr (GbFunctionList) list = gb_function_list_new ();

@@ -181,6 +181,32 @@ check_trace_file (GbWorkspace *workspace, GError **error)
   return FALSE;
 }
 
+static GbProfile *
+save_tabs (GbWorkspaceView *self)
+{
+  GbProfile *tabs = gb_workspace_save (self->workspace, GB_SAVE_AS_SHOWN);
+  g_autofree char *panes = gb_dock_list_shown (self->dock);
+
+  for (guint i = 0; i < tabs->tabs->len; i++)
+    {
+      GbTabState *tab = tabs->tabs->pdata[i];
+
+      /* An empty attribute would not be written. */
+      if (tab->is_current)
+        tab->panes = g_strdup (*panes != '\0' ? panes : "none");
+    }
+  return tabs;
+}
+
+void
+gb_workspace_view_show_packaged_panes (GbWorkspaceView *self)
+{
+  if (gb_workspace_get_packaged_panes (self->workspace) == NULL)
+    return;
+  gb_dock_hold (self->dock, gb_workspace_get_packaged_panes (self->workspace));
+  gb_workspace_view_follow_code (self);
+}
+
 static void
 on_save_package (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
@@ -189,7 +215,7 @@ on_save_package (GSimpleAction *action, GVariant *parameter, gpointer view)
   g_autoptr (GbSymbolSettings) settings = gb_symbol_settings_load ();
   const GbPackageExtras extras = { (char *const *) settings->tag_files->pdata, naming->tag_files, NULL,
                                    naming->joins_any_files, .replaces_package = TRUE };
-  g_autoptr (GbProfile) tabs = gb_workspace_save (self->workspace, GB_SAVE_AS_SHOWN);
+  g_autoptr (GbProfile) tabs = save_tabs (self);
   g_autoptr (GError) error = NULL;
   GbPackageWriter *writer =
     !check_trace_file (self->workspace, &error)

@@ -251,15 +251,19 @@ static void
 reset_tabs (gpointer view, const char *argument)
 {
   gb_workspace_reset (get_workspace (view));
+  gb_workspace_view_show_packaged_panes (view);
 }
 
 static void
 on_reset (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
-  gb_ask_to_confirm (view, _ ("Reset the Tabs?"),
-                     _ ("All tabs of this trace close, and those of the startup profile open. Saved presets "
-                        "and profiles stay."),
-                     _ ("_Reset"), NULL, reset_tabs);
+  gb_ask_to_confirm (
+    view, _ ("Reset the Tabs?"),
+    gb_workspace_has_packaged_profile (get_workspace (view))
+      ? _ ("All tabs of this trace close, and those that came with it open. Saved presets and profiles stay.")
+      : _ ("All tabs of this trace close, and those of the startup profile open. Saved presets "
+           "and profiles stay."),
+    _ ("_Reset"), NULL, reset_tabs);
 }
 
 static void

@@ -107,6 +107,10 @@ announce_start (GbWindow *self)
 {
   if (self->start == GB_START_WITH_LAYOUT)
     gb_tell (self->pages, _ ("A new recording: the tabs keep their layout, but no zoom or ids"), NULL);
+  else if (self->start == GB_START_WITH_OWN_TABS)
+    gb_tell (self->pages,
+             _ ("These are your tabs from last time; Profiles › Reset Tabs brings back the file’s own"),
+             NULL);
   else if (self->start == GB_START_DAMAGED)
     gb_tell (self->pages, _ ("The saved tabs could not be read; the Diagnostic Console says why"), NULL);
   self->start = GB_START_AS_USUAL;
@@ -131,6 +135,8 @@ end_loading (GbWindow *self)
   gtk_widget_set_visible (self->history_buttons, self->view != NULL);
   if (self->is_new)
     gb_workspace_view_show_hot_code (self->view, self->start == GB_START_FRESH);
+  if (self->is_new)
+    gb_workspace_view_show_packaged_panes (self->view);
   if (self->view != NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self->view));
   if (self->is_new && self->asked != NULL)

@@ -61,6 +61,7 @@ struct _GbWindow
   GtkMenuButton *profiles_button;
   GtkMenuButton *window_button;
   GtkMenuButton *menu_button;
+  GtkMenuButton *trace_button;
   GtkGrid *facts;
   GtkStack *pages;
   AdwBin *trace_page;

@@ -2,6 +2,7 @@
 #include "app/window/gb-settings.h"
 #include "app/window/gb-shortcuts.h"
 #include "app/window/gb-window-private.h"
+#include "import/gb-package.h"
 #include "model/analysis/machine/gb-facts.h"
 #include "model/base/gb-text.h"
 #include "model/store/gb-file-set.h"
@@ -95,12 +96,27 @@ describe_computers (const GbJoined *joined, const GbTraceInfo *info)
   return g_strdup (info->computer);
 }
 
+/* A package is named with the trace that it holds. */
+static char *
+make_title (const GbTrace *trace)
+{
+  g_autofree char *name = g_filename_display_basename (gb_trace_get_path (trace));
+  g_autofree char *packaged = gb_package_read_word (gb_trace_get_path (trace), GB_PACKAGE_TRACE_NAME);
+  g_autoptr (GString) printable = g_string_new (NULL);
+
+  if (packaged == NULL)
+    return g_steal_pointer (&name);
+  gb_text_append_as_line (printable, packaged);
+  /* Translators: a trace, and the package that holds it */
+  return g_strdup_printf (_ ("%s in %s"), printable->str, name);
+}
+
 void
 gb_window_describe_trace (GbWindow *self, const GbTrace *trace)
 {
   const GbTraceInfo *info = gb_trace_get_info (trace);
   g_auto (GStrv) facts = gb_trace_list_facts (trace);
-  g_autofree char *name = g_filename_display_basename (gb_trace_get_path (trace));
+  g_autofree char *name = make_title (trace);
   g_autofree char *length = gb_format_duration (gb_range_length (info->recorded));
   g_autofree char *system = info->recorder->is_linux ? g_strdup (info->session)
                             : info->os_build == 0    ? g_strdup ("Windows")
@@ -239,7 +255,7 @@ gb_window_class_init (GbWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, GbWindow, profiles_button);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, window_button);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, menu_button);
-  gtk_widget_class_bind_template_child (widget_class, GbWindow, facts);
+  gtk_widget_class_bind_template_child (widget_class, GbWindow, trace_button);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, trace_page);
   gtk_widget_class_bind_template_child (widget_class, GbWindow, loading_page);
@@ -282,6 +298,16 @@ restore_size (GbWindow *self)
 }
 
 static void
+set_up_trace_menu (GbWindow *self)
+{
+  self->facts = g_object_new (GTK_TYPE_GRID, "row-spacing", 5, "column-spacing", 16, "margin-start", 12,
+                              "margin-end", 12, "margin-top", 8, "margin-bottom", 8, NULL);
+  gtk_menu_button_set_menu_model (self->trace_button, gb_ui_get_menu ("trace"));
+  gtk_popover_menu_add_child (GTK_POPOVER_MENU (gtk_menu_button_get_popover (self->trace_button)),
+                              GTK_WIDGET (self->facts), "facts");
+}
+
+static void
 gb_window_init (GbWindow *self)
 {
   static const GActionEntry entries[] = { { "health", on_health },
@@ -292,6 +318,7 @@ gb_window_init (GbWindow *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
   gb_shortcuts_install (GTK_WIDGET (self), get_shortcut_target);
 
+  set_up_trace_menu (self);
   gtk_menu_button_set_menu_model (self->profiles_button, gb_ui_get_menu ("profiles"));
   gtk_menu_button_set_menu_model (self->compare_button, gb_ui_get_menu ("compare"));
   gtk_menu_button_set_menu_model (self->window_button, gb_ui_get_menu ("window"));

@@ -33,6 +33,7 @@ struct _GbWorkspaceView
   char *source_name;                 /* the function that the Source pane is to show, or NULL */
   GbSlice *source_slice;             /* whose rows it has */
   GbJob *source_job;
+  gboolean offers_source; /* the pane opens if that job finds lines */
   GbIssuesPane *issues;
   GbBookmarksPane *bookmarks;
   GbStatusBar *status_bar;

@@ -150,6 +150,7 @@ sync_tabs (GbWorkspaceView *self)
 
   if (current != self->shown_tab)
     {
+      gb_dock_release (self->dock);
       g_set_weak_pointer (&self->last_tab, self->shown_tab);
       g_set_weak_pointer (&self->shown_tab, current);
       if (gtk_widget_get_root (GTK_WIDGET (self)) != NULL)

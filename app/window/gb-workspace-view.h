@@ -24,6 +24,8 @@ GtkWidget *gb_workspace_view_get_target (GbWorkspaceView *self);
 /* Also shows their graph in the current tab of the GbWorkspaceView @view. */
 void gb_workspace_view_add_regions (gpointer view, const char *path);
 void gb_workspace_view_apply_profile (GbWorkspaceView *self, const char *path);
+/* If the tabs are those of a package, opens the panes that were open with them. */
+void gb_workspace_view_show_packaged_panes (GbWorkspaceView *self);
 void gb_workspace_view_save_panes (GbWorkspaceView *self, GKeyFile *settings);
 /* Load Symbols, with its progress and its menu. */
 GtkWidget *gb_workspace_view_make_symbol_button (GbWorkspaceView *self);

@@ -170,6 +170,40 @@ append_escape (GString *out, const char *at, gboolean is_wpp)
   return at + (escape != NULL);
 }
 
+/* The argument that the end of @text, which stands before an insert, names as in "…; Name="; or NULL. Many
+ * messages of .NET count their arguments wrongly, but name them rightly. */
+static const GbEventField *
+find_named (const char *text, const char *end, const GbEventField *const *arguments, guint n_arguments)
+{
+  if (end == text || *--end != '=')
+    return NULL;
+
+  const char *name = end;
+
+  while (name > text && (g_ascii_isalnum (name[-1]) || name[-1] == '_'))
+    name--;
+
+  const char *before = name;
+
+  while (before > text && before[-1] == ' ')
+    before--;
+  /* "Parent Name=" is not about the field Name. */
+  if (name == end || (before > text && strchr (";,\n", before[-1]) == NULL))
+    return NULL;
+
+  const GbEventField *found = NULL;
+
+  for (guint i = 0; i < n_arguments; i++)
+    if (arguments[i]->name != NULL && strncmp (arguments[i]->name, name, end - name) == 0 &&
+        arguments[i]->name[end - name] == '\0')
+      {
+        if (found != NULL)
+          return NULL;
+        found = arguments[i];
+      }
+  return found;
+}
+
 void
 gb_message_format (const char *format, const GbEventKind *kind, GbDecodedEvent *event)
 {
@@ -185,6 +219,7 @@ gb_message_format (const char *format, const GbEventKind *kind, GbDecodedEvent *
 
   for (const char *at = format; *at != '\0' && out->len < MAX_MESSAGE_BYTES;)
     {
+      const char *literal = at;
       const char *percent = at + strcspn (at, "%");
 
       g_string_append_len (out, at, percent - at);
@@ -209,7 +244,11 @@ gb_message_format (const char *format, const GbEventKind *kind, GbDecodedEvent *
       const guint number = take_number (&at, is_wpp ? 3 : 2);
       const Style style = take_style (&at, kind->pointer_size);
 
-      if (number >= first && number - first < n_arguments)
+      const GbEventField *named = is_wpp ? NULL : find_named (literal, percent, arguments, n_arguments);
+
+      if (named != NULL)
+        append_field (out, named, &style);
+      else if (number >= first && number - first < n_arguments)
         append_field (out, arguments[number - first], &style);
       else
         g_string_append_len (out, percent, at - percent);

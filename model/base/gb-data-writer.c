@@ -142,7 +142,7 @@ static void
 append_csv_cell (GString *out, const char *text, char separator, gboolean is_text)
 {
   const gsize start = out->len;
-  const char first = text[strspn (text, " ")];
+  const char first = text[strspn (text, " " GB_TEXT_BREAKS)];
   gboolean needs_quotes = FALSE;
 
   if (is_text && (first == '=' || first == '+' || first == '-' || first == '@'))
@@ -159,8 +159,10 @@ append_csv_cell (GString *out, const char *text, char separator, gboolean is_tex
       if (*text == '\0')
         break;
 
-      const gunichar c = gb_text_take_character (&text);
+      const gsize n_breaks = strspn (text, GB_TEXT_BREAKS);
+      const gunichar c = n_breaks > 0 ? ' ' : gb_text_take_character (&text);
 
+      text += n_breaks;
       if (c == '"')
         gb_text_append (out, "\"\"", 2);
       else

@@ -36,10 +36,9 @@ gb_text_append_printable (GString *out, const char *text)
 void
 gb_text_append_as_line (GString *out, const char *text)
 {
-  static const char breaks[] = "\r\n\t";
 
-  for (gsize length; text[length = strcspn (text, breaks)] != '\0';
-       text += length + strspn (text + length, breaks))
+  for (gsize length; text[length = strcspn (text, GB_TEXT_BREAKS)] != '\0';
+       text += length + strspn (text + length, GB_TEXT_BREAKS))
     {
       g_autofree char *piece = g_strndup (text, length);
 

@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <string.h>
 
+/* Where a text is written on one line, a run of these becomes a space. */
+#define GB_TEXT_BREAKS "\r\n\t"
+
 #define GB_REPLACEMENT_CHARACTER 0xfffd
 
 /* Moves *@text past one character. A byte that is no UTF-8 gives GB_REPLACEMENT_CHARACTER. */

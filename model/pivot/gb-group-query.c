@@ -1,5 +1,6 @@
 #include "model/pivot/gb-group-query.h"
 
+#include "model/query/gb-frame-names.h"
 #include "model/query/gb-row-terms.h"
 #include "model/trace/gb-stacks.h"
 
@@ -29,14 +30,33 @@ make_walk_path (const GbPivot *pivot, const GbNode *node)
   return g_string_free (path, FALSE);
 }
 
-static gboolean
-get_shared_cell (const GbColumn *column, GbGroupCell *cell, gpointer user_data)
+/* How many of the first @n_keys have the column of the key @level. */
+static guint
+count_twins (const GbLayout *layout, guint level, guint n_keys)
 {
+  guint count = 0;
+
+  for (guint i = 0; i < n_keys; i++)
+    count += g_str_equal (layout->fields[i].column->name, layout->fields[level].column->name);
+  return count;
+}
+
+static guint
+number_key (const GbLayout *layout, guint level)
+{
+  return count_twins (layout, level, level + 1);
+}
+
+static gboolean
+get_shared_cell (const GbQuery *term, GbGroupCell *cell, gpointer user_data)
+{
+  const GbColumn *column = term->column;
   const Target *target = user_data;
   GbPivot *pivot = target->pivot;
 
   for (const GbNode *node = target->node; node->parent != NULL; node = node->parent)
-    if (pivot->layout.fields[node->level].column == column)
+    if (pivot->layout.fields[node->level].column == column &&
+        (term->key_number == 0 || term->key_number == number_key (&pivot->layout, node->level)))
       {
         *cell = (GbGroupCell){ node->key, make_walk_path (pivot, node), !node->parent->has_callees };
         /* Or a query that names a frame would name its <itself> too. */
@@ -53,7 +73,7 @@ gb_group_query_test (GbMatcher *matcher, GbPivot *pivot, const GbNode *node)
   Target target = { pivot, node };
 
   return gb_matcher_test_group (matcher, pivot->slice->forest, pivot->layout.fields[node->level].column->name,
-                                get_shared_cell, &target);
+                                number_key (&pivot->layout, node->level), get_shared_cell, &target);
 }
 
 static void
@@ -153,14 +173,46 @@ drop_process_id (GbRowTerm *term, GbTrace *trace, gboolean takes_namesakes)
 }
 
 void
+gb_group_query_append_level (GString *out, const GbLayout *layout, guint level)
+{
+  g_autoptr (GString) name = g_string_new (layout->fields[level].column->name);
+
+  if (count_twins (layout, level, layout->n_keys) > 1)
+    g_string_append_printf (name, GB_QUERY_KEY_MARK "%u", number_key (layout, level));
+  gb_query_append_term (out, GB_QUERY_SERIES_NAME, "=", name->str);
+}
+
+/* A term is about the innermost key of its column, so that for an outer one needs its number. Only in a tree
+ * can the two have different values. */
+static void
+append_key_term (GString *out, const GArray *terms, guint index)
+{
+  const GbRowTerm *term = &g_array_index (terms, GbRowTerm, index);
+  g_autoptr (GString) name = g_string_new (term->column->name);
+  guint number = 0;
+  guint count = 0;
+
+  for (guint i = 0; i < terms->len; i++)
+    {
+      count += g_str_equal (g_array_index (terms, GbRowTerm, i).column->name, name->str);
+      number = i == index ? count : number;
+    }
+  if (term->column->type == GB_TYPE_TREE && number < count)
+    g_string_append_printf (name, GB_QUERY_KEY_MARK "%u", number);
+  gb_query_append_term (out, name->str, term->comparison, term->value);
+}
+
+void
 gb_group_query_append_node (GString *out, const GbPivot *pivot, const GbNode *node)
 {
   g_autoptr (GArray) terms = list_keys (pivot, node, FALSE);
 
+  gb_group_query_append_level (out, &pivot->layout, node->level);
   for (guint i = 0; i < terms->len; i++)
-    drop_process_id (&g_array_index (terms, GbRowTerm, i), pivot->slice->trace, FALSE);
-  gb_query_append_term (out, GB_QUERY_SERIES_NAME, "=", pivot->layout.fields[node->level].column->name);
-  gb_row_terms_append (g_string_append (out, " AND "), terms);
+    {
+      drop_process_id (&g_array_index (terms, GbRowTerm, i), pivot->slice->trace, FALSE);
+      append_key_term (g_string_append (out, " AND "), terms, i);
+    }
 }
 
 void
@@ -175,39 +227,56 @@ gb_group_query_append_matched (GString *out, const GbPivot *pivot, const GbNode 
   gb_row_terms_append (out, terms);
 }
 
-static void
-add_key_term (GArray *terms, const GbPivot *pivot, const GbNode *node, guint field)
+static GbCellReach
+add_key_term (GArray *terms, const GbPivot *pivot, const GbNode *node, guint field, GString *shown)
 {
   const GbField *key = &pivot->layout.fields[field];
 
   while (node->parent != NULL && node->level != field)
     node = node->parent;
-  if (node->parent == NULL)
-    return;
   if (node->kind == GB_NODE_GROUP)
-    {
-      add_cell_term (terms, pivot, key->column, "=", node->key);
-      return;
-    }
+    add_cell_term (terms, pivot, key->column, "=", node->key);
+  if (node->parent == NULL || node->kind == GB_NODE_GROUP)
+    return GB_CELL_VALUE;
 
   const char *name = gb_pivot_get_frame_name (pivot, node);
 
-  /* Every stack has the root, and the focus of a walk. */
-  if (!g_str_equal (name, GB_STACK_ROOT) && g_strcmp0 (name, key->walk.focus) != 0)
-    g_array_append_vals (terms, &(GbRowTerm){ key->column, node->key, "=", g_strdup (name) }, 1);
+  if (node->kind == GB_NODE_FRAME)
+    {
+      /* Every stack has the root, and the focus of a walk. */
+      if (!g_str_equal (name, GB_STACK_ROOT) && g_strcmp0 (name, key->walk.focus) != 0)
+        g_array_append_vals (terms, &(GbRowTerm){ key->column, node->key, "=", g_strdup (name) }, 1);
+      return GB_CELL_ANY_FRAME;
+    }
+  /* Read towards the callers, a stack's list ends at its root. */
+  if (key->walk.kind == GB_WALK_PLAIN || key->walk.kind == GB_WALK_CALLEES)
+    {
+      GString *path = g_string_new (NULL);
+
+      gb_walk_append_head (path, (GbWalk){ GB_WALK_INVERTED });
+      g_string_append_printf (
+        path, GB_TREE_SEPARATOR "%s%s", name,
+        strchr (name, '!') == NULL && g_strcmp0 (name, key->walk.focus) == 0 ? GB_ANY_FUNCTION : "");
+      g_array_append_vals (terms, &(GbRowTerm){ key->column, node->key, "~<", g_string_free (path, FALSE) },
+                           1);
+      g_string_append (shown, name);
+    }
+  return GB_CELL_LAST_FRAME;
 }
 
 char *
-gb_group_query_write_cell (const GbPivot *pivot, const GbLine *line, guint field, GString *shown)
+gb_group_query_write_cell (const GbPivot *pivot, const GbLine *line, guint field, GString *shown,
+                           GbCellReach *reach)
 {
   const GbColumn *column = pivot->layout.fields[field].column;
   g_autoptr (GArray) terms = gb_row_terms_new ();
   gint64 cell;
 
+  *reach = GB_CELL_VALUE;
   if (pivot->custom != NULL || gb_column_follows_view (column) || gb_type_is_share (column->type))
     return NULL;
   if (field < pivot->layout.n_keys)
-    add_key_term (terms, pivot, line->node, field);
+    *reach = add_key_term (terms, pivot, line->node, field, shown);
   else if (line->is_row && gb_slice_read_cell (pivot->slice, column, line->row, &cell, NULL))
     add_cell_term (terms, pivot, column, "=", cell);
   else if (!line->is_row && pivot->measures[field].aggregate == GB_AGGREGATE_NONE &&
@@ -218,7 +287,8 @@ gb_group_query_write_cell (const GbPivot *pivot, const GbLine *line, guint field
 
   GString *query = g_string_new (NULL);
 
-  g_string_append (shown, g_array_index (terms, GbRowTerm, 0).value);
+  if (*reach != GB_CELL_LAST_FRAME)
+    g_string_append (shown, g_array_index (terms, GbRowTerm, 0).value);
   gb_row_terms_pin (terms, pivot->slice->trace, pivot->slice->table);
   gb_row_terms_append (query, terms);
   return g_string_free (query, FALSE);

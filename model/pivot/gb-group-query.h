@@ -15,10 +15,19 @@ void gb_group_query_append_matched (GString *out, const GbPivot *pivot, const Gb
                                     gboolean with_callees, gboolean keeps_ids);
 /* Appends a filter that keeps @row, and any other row that is alike in all the shown columns. */
 void gb_group_query_append_row (GString *out, const GbPivot *pivot, guint32 row);
+/* Appends a query about groups that holds for all those of the key @level. */
+void gb_group_query_append_level (GString *out, const GbLayout *layout, guint level);
 /* Appends a query about groups that holds for @node alone. */
 void gb_group_query_append_node (GString *out, const GbPivot *pivot, const GbNode *node);
 
-/* A filter that keeps the rows with the value that @line has in @field, wherever they are grouped; for a
- * frame, the stacks that hold it. It appends the value to @shown. NULL if the cell is no value of a row, as a
- * sum is not. */
-char *gb_group_query_write_cell (const GbPivot *pivot, const GbLine *line, guint field, GString *shown);
+typedef enum
+{
+  GB_CELL_VALUE,
+  GB_CELL_ANY_FRAME,  /* the stacks that hold a frame */
+  GB_CELL_LAST_FRAME, /* those that end in it, for its <itself> */
+} GbCellReach;
+
+/* A filter that keeps the rows with the value that @line has in @field, wherever they are grouped. It appends
+ * the value to @shown. NULL if the cell is no value of a row, as a sum is not. */
+char *gb_group_query_write_cell (const GbPivot *pivot, const GbLine *line, guint field, GString *shown,
+                                 GbCellReach *reach);

@@ -266,6 +266,17 @@ needs_subgroups (const GbNode *node)
 }
 
 static void
+add_up_idle_children (GbPivot *pivot, GbNode *node)
+{
+  if (!node->has_idle_rows || node->is_idle)
+    return;
+  node->idle_amounts = gb_pivot_allocate (pivot, count_data (pivot) + 1, sizeof (double));
+  for (guint32 i = 0; i < node->n_children; i++)
+    for (guint field = 0; node->children[i]->is_idle && field < count_data (pivot); field++)
+      node->idle_amounts[field] += gb_value_to_double (node->children[i]->values[field]);
+}
+
+static void
 make_children (GbPivot *pivot, GbNode *node)
 {
   const guint level = node->level + needs_subgroups (node);
@@ -298,6 +309,7 @@ make_children (GbPivot *pivot, GbNode *node)
     children[i]->place = i;
   node->children = children;
   node->n_children = portions->len;
+  add_up_idle_children (pivot, node);
   node->is_open = TRUE;
 }
 
@@ -391,8 +403,10 @@ gb_pivot_to_base_units (const GbPivot *pivot, GbValue value, GbType type, const 
   double whole = gb_slice_get_cpu_time_ns (pivot->slice);
 
   if (type == GB_TYPE_PARENT_SHARE)
-    whole =
-      field >= pivot->layout.n_keys ? gb_value_to_double (parent->values[field - pivot->layout.n_keys]) : 0;
+    whole = field < pivot->layout.n_keys
+              ? 0
+              : gb_value_to_double (parent->values[field - pivot->layout.n_keys]) -
+                  (parent->idle_amounts != NULL ? parent->idle_amounts[field - pivot->layout.n_keys] : 0);
   return whole != 0 ? gb_value_from_real (100 * gb_value_to_double (value) / whole)
                     : gb_value_from_cell (GB_NULL);
 }
@@ -405,9 +419,15 @@ gb_pivot_get_value (const GbPivot *pivot, const GbNode *node, guint field)
   if (node->parent == NULL && node->n_children > 1 && measure->column->has_no_total &&
       !gb_measure_counts_rows (measure))
     return gb_value_from_cell (GB_NULL);
-  return gb_pivot_to_base_units (pivot, node->values[field - pivot->layout.n_keys],
-                                 gb_aggregate_get_result_type (measure->aggregate, measure->type),
-                                 node->parent != NULL ? node->parent : node, field);
+  const GbType type = gb_aggregate_get_result_type (measure->aggregate, measure->type);
+  const GbValue value = node->values[field - pivot->layout.n_keys];
+
+  /* Beside rows that work, those of Idle have no share of their parent, and do not lessen the others'. */
+  if (type == GB_TYPE_PARENT_SHARE && node->parent == NULL)
+    return gb_value_to_double (value) != 0 ? gb_value_from_real (100) : gb_value_from_cell (GB_NULL);
+  if (type == GB_TYPE_PARENT_SHARE && node->is_idle && !node->parent->is_idle)
+    return gb_value_from_cell (GB_NULL);
+  return gb_pivot_to_base_units (pivot, value, type, node->parent, field);
 }
 
 GbValue

@@ -60,6 +60,8 @@ struct GbNode
   guint32 *rows;    /* once it is open, if it holds rows: their numbers in the table, as they are shown */
   guint32 n_listed; /* of those */
 
+  double *idle_amounts; /* for each data field, that of its idle children; NULL unless it is open and has both
+                           kinds */
   GbCustomNode *custom; /* NULL unless its pivot is custom */
   GbValue values[];     /* for each data field; read them with gb_pivot_get_value() */
 };

@@ -308,6 +308,44 @@ get_path (Position at)
   return at.place != AT_NODE ? gb_row_get_path (at.node->rows[at.place]) : at.node->path;
 }
 
+static double
+weigh (const GbPivot *pivot, const GbNode *node)
+{
+  const int field = gb_layout_find_weight (&pivot->layout);
+
+  if (node->custom != NULL)
+    return node->custom->width;
+  return field >= 0 && gb_field_adds_up (&pivot->layout.fields[field])
+           ? gb_value_to_double (gb_pivot_measure_nodes (pivot, &node, 1, field, FALSE))
+           : node->n_work_rows;
+}
+
+/* No node outweighs its parent, so only those that outweigh the best so far are entered. May give NULL. */
+static GbNode *
+find_heaviest_frame (Search *search, const char *name)
+{
+  g_autoptr (GPtrArray) pending = g_ptr_array_new ();
+  GbNode *best = NULL;
+  double most = 0;
+
+  for (g_ptr_array_add (pending, search->pivot->root); pending->len > 0;)
+    {
+      GbNode *node = g_ptr_array_steal_index (pending, pending->len - 1);
+
+      if (best != NULL && weigh (search->pivot, node) <= most)
+        continue;
+      if (node->kind == GB_NODE_FRAME && gb_frame_is_in (gb_pivot_get_frame_name (search->pivot, node), name))
+        {
+          best = node;
+          most = weigh (search->pivot, node);
+        }
+      else if (!node->holds_rows && enter (search, node))
+        for (guint32 i = node->n_children; i-- > 0;)
+          g_ptr_array_add (pending, node->children[i]);
+    }
+  return best;
+}
+
 gboolean
 gb_search (GbPivot *pivot, const char *text, const GbLine *from, GbSearchStep step, GbMatch *match,
            GCancellable *cancellable, GError **error)
@@ -319,6 +357,13 @@ gb_search (GbPivot *pivot, const char *text, const GbLine *from, GbSearchStep st
 
   gboolean found = pivot->custom != NULL || holds_match (&search, pivot->root);
 
+  if (step == GB_SEARCH_HEAVIEST_FRAME)
+    {
+      const GbNode *frame = found ? find_heaviest_frame (&search, text) : NULL;
+
+      *match = (GbMatch){ frame, FALSE, frame != NULL ? frame->path : 0 };
+      return end_search (&search, error);
+    }
   if (found && (step != GB_SEARCH_FROM_HERE || !is_match (&search, at)))
     do
       at = step == GB_SEARCH_PREVIOUS ? step_back (&search, at) : step_forward (&search, at);

@@ -15,6 +15,7 @@ typedef enum
   GB_SEARCH_FROM_HERE, /* the starting line may match: the text is still being typed */
   GB_SEARCH_NEXT,
   GB_SEARCH_PREVIOUS,
+  GB_SEARCH_HEAVIEST_FRAME, /* the text is the whole name of a function or a module */
 } GbSearchStep;
 
 /* Searches from @from (NULL for the top), and wraps around. It opens nodes. */

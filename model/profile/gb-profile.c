@@ -14,6 +14,11 @@ const GbAttribute gb_graph_attributes[] = {
   { "IsMinimized", GB_ATTRIBUTE_BOOLEAN, offsetof (GbGraphState, is_minimized) },
   { GB_XML_PREFIX ":Maximized", GB_ATTRIBUTE_BOOLEAN, offsetof (GbGraphState, is_maximized) },
   { GB_XML_PREFIX ":Find", GB_ATTRIBUTE_TEXT, offsetof (GbGraphState, sought) },
+  { GB_XML_PREFIX ":TableLeft", GB_ATTRIBUTE_INTEGER,
+    offsetof (GbGraphState, offsets[GB_OFFSET_TABLE_LEFT]) },
+  { GB_XML_PREFIX ":FlameTop", GB_ATTRIBUTE_INTEGER, offsetof (GbGraphState, offsets[GB_OFFSET_FLAME_TOP]) },
+  { GB_XML_PREFIX ":TimelineTop", GB_ATTRIBUTE_INTEGER,
+    offsetof (GbGraphState, offsets[GB_OFFSET_TIMELINE_TOP]) },
   { NULL },
 };
 
@@ -24,6 +29,8 @@ const GbAttribute gb_tab_attributes[] = {
   { GB_XML_PREFIX ":WallClock", GB_ATTRIBUTE_BOOLEAN, offsetof (GbTabState, wall_clock) },
   { GB_XML_PREFIX ":Answer", GB_ATTRIBUTE_BOOLEAN, offsetof (GbTabState, is_answer) },
   { GB_XML_PREFIX ":Comparison", GB_ATTRIBUTE_TEXT, offsetof (GbTabState, comparison) },
+  { GB_XML_PREFIX ":Top", GB_ATTRIBUTE_INTEGER, offsetof (GbTabState, top) },
+  { GB_XML_PREFIX ":Panes", GB_ATTRIBUTE_TEXT, offsetof (GbTabState, panes) },
   { NULL },
 };
 
@@ -80,6 +87,7 @@ gb_graph_state_forget_rows (GbGraphState *state)
   gb_id_map_clear (&state->series);
   gb_id_map_clear (&state->flame_zoom);
   gb_id_map_clear (&state->selected);
+  memset (state->offsets, 0, sizeof state->offsets);
   g_clear_pointer (&state->sought, g_free);
 }
 

@@ -20,7 +20,17 @@ typedef enum
 {
   GB_MARK_SELECTED = 1,
   GB_MARK_CURSOR = 2,
+  GB_MARK_TABLE_TOP = 4, /* the first row in sight */
+  GB_MARK_LEGEND_TOP = 8,
 } GbSelectedMark;
+
+typedef enum
+{
+  GB_OFFSET_TABLE_LEFT,
+  GB_OFFSET_FLAME_TOP,
+  GB_OFFSET_TIMELINE_TOP,
+  GB_N_OFFSETS
+} GbOffset;
 
 typedef struct
 {
@@ -32,8 +42,9 @@ typedef struct
   gboolean is_minimized;
   gboolean is_maximized;
   /* The rest, down to the edits, is saved only to restore a trace's own tabs. */
-  char *sought;     /* the text in the open find bar; may be NULL */
-  GbIdMap selected; /* GbSelectedMarks */
+  char *sought;                 /* the text in the open find bar; may be NULL */
+  GbIdMap selected;             /* GbSelectedMarks */
+  gint32 offsets[GB_N_OFFSETS]; /* how far each part is scrolled, in pixels */
   GbIdMap expansion;
   GbIdMap series;
   GbIdMap flame_zoom;
@@ -52,6 +63,8 @@ typedef struct
   GbRange selection;
   GbRange highlight;
   char *comparison; /* of a Compare tab, as gb-compare-setup.h writes it; else NULL */
+  gint32 top;       /* how far its graphs are scrolled, in pixels */
+  char *panes;      /* of a package's current tab: the ids of the open panes, with spaces; else NULL */
   GPtrArray *graphs;
   GbElement *source; /* may be NULL */
 } GbTabState;

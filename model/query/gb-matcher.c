@@ -567,18 +567,30 @@ test_group_cell (GbMatcher *matcher, GbForest *forest, const GbGroupCell *cell)
          term->negated;
 }
 
+static gboolean
+test_series_name (GbMatcher *matcher, const char *name, guint key_number)
+{
+  g_autofree char *numbered =
+    matcher->query->operator== GB_OPERATOR_EQUALS && strstr (matcher->folded_value, GB_QUERY_KEY_MARK) != NULL
+      ? g_strdup_printf ("%s" GB_QUERY_KEY_MARK "%u", name, key_number)
+      : NULL;
+
+  return gb_matcher_test_text (matcher, name) ||
+         (numbered != NULL && gb_matcher_test_text (matcher, numbered));
+}
+
 gboolean
-gb_matcher_test_group (GbMatcher *matcher, GbForest *forest, const char *series_name,
+gb_matcher_test_group (GbMatcher *matcher, GbForest *forest, const char *series_name, guint key_number,
                        GbGroupCellFunc get_cell, gpointer user_data)
 {
   const GbQuery *query = matcher->query;
 
   if (query->is_series_name)
-    return (gb_matcher_test_text (matcher, series_name) != FALSE) != query->negated;
+    return test_series_name (matcher, series_name, key_number) != query->negated;
   if (query->kind == GB_QUERY_TERM)
     {
       GbGroupCell cell = { GB_NULL };
-      gboolean holds = get_cell (query->column, &cell, user_data) && test_group_cell (matcher, forest, &cell);
+      gboolean holds = get_cell (query, &cell, user_data) && test_group_cell (matcher, forest, &cell);
 
       g_free (cell.walk_path);
       return holds;
@@ -586,8 +598,8 @@ gb_matcher_test_group (GbMatcher *matcher, GbForest *forest, const char *series_
 
   for (guint i = 0; i < matcher->operands->len; i++)
     {
-      gboolean holds =
-        gb_matcher_test_group (matcher->operands->pdata[i], forest, series_name, get_cell, user_data);
+      gboolean holds = gb_matcher_test_group (matcher->operands->pdata[i], forest, series_name, key_number,
+                                              get_cell, user_data);
 
       if (query->kind == GB_QUERY_NOT)
         return !holds;

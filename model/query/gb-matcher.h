@@ -30,11 +30,12 @@ typedef struct
   gboolean is_first_frame;
 } GbGroupCell;
 
-/* Gives the cell that all of a group's rows have in @column; FALSE if they differ. */
-typedef gboolean (*GbGroupCellFunc) (const GbColumn *column, GbGroupCell *cell, gpointer user_data);
+/* Gives the cell that all of a group's rows have in the column of @term; FALSE if they differ. */
+typedef gboolean (*GbGroupCellFunc) (const GbQuery *term, GbGroupCell *cell, gpointer user_data);
 
-/* The answers hold only if gb_query_check() passes afterwards. */
+/* The group's key is that of @key_number, from 1, among those named @series_name. The answers hold only if
+ * gb_query_check() passes afterwards. */
 gboolean gb_matcher_test_group (GbMatcher *matcher, GbForest *forest, const char *series_name,
-                                GbGroupCellFunc get_cell, gpointer user_data);
+                                guint key_number, GbGroupCellFunc get_cell, gpointer user_data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbMatcher, gb_matcher_free)

@@ -200,11 +200,22 @@ bind_column (Parser *parser, GbQuery *term, const char *name)
 {
   GbQueryContext *context = parser->context;
   g_autoptr (GError) unknown = NULL;
+  g_autofree char *bare = NULL;
 
   term->is_series_name =
     context->target == GB_QUERY_ABOUT_GROUPS && gb_text_names_match (name, GB_QUERY_SERIES_NAME);
   if (term->is_series_name)
     return TRUE;
+
+  const char *mark = context->target == GB_QUERY_ABOUT_GROUPS ? g_strrstr (name, GB_QUERY_KEY_MARK) : NULL;
+  guint64 number;
+
+  if (mark != NULL && gb_table_find_column (context->table, name, NULL) == NULL &&
+      g_ascii_string_to_unsigned (mark + strlen (GB_QUERY_KEY_MARK), 10, 1, G_MAXUINT16, &number, NULL))
+    {
+      term->key_number = number;
+      name = bare = g_strndup (name, mark - name);
+    }
   term->column = gb_table_find_column (context->table, name, &unknown);
   if (term->column == NULL && context->find_column != NULL)
     term->column = context->find_column (context->table, name, context->finder_data);

@@ -13,6 +13,8 @@
 
 /* In a query about group rows: the name of the key column at whose level the row sits. */
 #define GB_QUERY_SERIES_NAME "Series Name"
+/* There, between the name of a column and its number among the keys of that column. */
+#define GB_QUERY_KEY_MARK " #"
 
 typedef enum
 {
@@ -53,6 +55,7 @@ typedef struct
   /* A term. It has neither a column nor is_series_name if the table lacks its column. */
   const GbColumn *column;
   gboolean is_series_name;
+  guint key_number; /* of "[Stack #1]": which of several keys of that column, from 1; else 0 */
   GbOperator operator;
   gboolean negated;
   char *value;

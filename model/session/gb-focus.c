@@ -50,6 +50,13 @@ add_wait (Search *search, const GbBlock *block, guint32 index)
   const GbRange wait = { block->cells[WAIT_START][index], block->cells[WAIT_END][index] };
   gint64 rating = gb_range_overlap (search->range, wait.start_ns, wait.end_ns);
 
+  if (gb_range_length (wait) > search->focus->longer_ns)
+    {
+      search->focus->longer_ns = gb_range_length (wait);
+      search->focus->longer_in_range_ns = rating;
+      search->focus->is_longer_idle = block->cells[IS_IDLE_WAIT][index] == TRUE;
+    }
+
   if (rating > 0 && block->cells[IS_IDLE_WAIT][index] != TRUE)
     rating += 2 * GB_TIME_LIMIT;
   if (search->focus->n_waits++ > 0 && rating <= search->best)
@@ -128,6 +135,8 @@ gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *sele
         ? !gb_pass_read_listed (&pass, &row, 1, columns, N_COLUMNS, add_block, &search, error)
         : !gb_selection_read (selection, outline, columns, N_COLUMNS, add_block, &search, cancellable, error))
     return FALSE;
+  if (focus->longer_ns <= gb_range_length (focus->wait))
+    focus->longer_ns = 0;
   /* Idle stands for no thread and no process. */
   if (gb_trace_look_up_thread (slice->trace, GB_LOOKUP_THREAD_IS_IDLE, focus->thread) != FALSE)
     focus->process = GB_NULL;
@@ -152,15 +161,16 @@ gb_focus_find (GbFocus *focus, const GbOutline *outline, const GbSelection *sele
          gb_slice_read_cell (slice, roles->evidence, search.longest, &focus->evidence, error);
 }
 
-char *
-gb_focus_describe (const GbFocus *focus, GbTrace *trace)
+static char *
+describe_wait (const GbFocus *focus, GbTrace *trace)
 {
   GbStrings *strings = gb_trace_get_strings (trace);
   const char *thread =
     gb_strings_get (strings, gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_TITLE, focus->thread));
   g_autofree char *length = gb_format_duration (gb_range_length (focus->wait));
   g_autofree char *waited = g_strdup_printf (
-    focus->n_waits > 1 ? _ ("At its longest, %s waited %s") : _ ("%s waited %s"), thread, length);
+    focus->n_waits > 1 && focus->longer_ns == 0 ? _ ("At its longest, %s waited %s") : _ ("%s waited %s"),
+    thread, length);
 
   if (focus->n_waits == 0)
     return g_strdup (thread);
@@ -174,4 +184,22 @@ gb_focus_describe (const GbFocus *focus, GbTrace *trace)
   return g_strdup_printf ("%s: %s.", waited,
                           focus->evidence != GB_NULL ? gb_strings_get (strings, focus->evidence)
                                                      : _ ("no thread readied it"));
+}
+
+char *
+gb_focus_describe (const GbFocus *focus, GbTrace *trace)
+{
+  GString *text = g_string_new (NULL);
+  g_autofree char *wait = describe_wait (focus, trace);
+  g_autofree char *longer = gb_format_duration (focus->longer_ns);
+  g_autofree char *part = gb_format_duration (focus->longer_in_range_ns);
+
+  g_string_append (text, wait);
+  if (focus->n_waits > 0 && focus->longer_ns > 0 && focus->is_longer_idle)
+    g_string_append_printf (g_string_append_c (text, ' '), _ ("The longest wait, of %s, was only for work."),
+                            longer);
+  else if (focus->n_waits > 0 && focus->longer_ns > 0)
+    g_string_append_printf (g_string_append_c (text, ' '),
+                            _ ("The longest wait, of %s, has only %s in this time."), longer, part);
+  return g_string_free (text, FALSE);
 }

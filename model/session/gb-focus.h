@@ -9,7 +9,7 @@ typedef struct
   gint64 thread;
   GbRange extent; /* of the selected rows */
   guint32 n_waits;
-  GbRange wait; /* the longest; an idle wait only if there is no other */
+  GbRange wait; /* the longest in the range; an idle wait only if there is no other */
   gint64 waker;
   gint64 evidence;
   gint64 row;           /* of the table, if just one is selected */
@@ -17,6 +17,10 @@ typedef struct
   gint64 process;       /* the title that the selected rows share */
   gint64 file;          /* that they share, in a set */
   gboolean is_inferred; /* the waker */
+  /* Of the wait that is longest in full, if that is another. */
+  gint64 longer_ns;
+  gint64 longer_in_range_ns;
+  gboolean is_longer_idle;
 } GbFocus;
 
 #define GB_NO_FOCUS                                                                                          \

@@ -13,6 +13,7 @@
 #define TWO_LANES_HEIGHT 70
 #define CHART_HEIGHT 100
 #define CHAIN_HEIGHT 120
+#define STACKS_PRESET "By Process and Stack"
 
 static void
 append_thread_term (GString *query, const GbTable *table, GbTrace *trace, gint64 thread)
@@ -55,12 +56,14 @@ static GbTabState *
 make_tab (const char *verb, GbTrace *trace, gint64 thread, GbRange range)
 {
   g_autofree char *length = gb_format_duration (gb_range_length (range));
-  g_autofree char *title = g_strdup_printf (
-    "%s: %s", verb,
+  /* The id comes first, as a narrow tab loses its end. */
+  g_autofree char *title =
     thread != GB_NULL
-      ? gb_strings_get (gb_trace_get_strings (trace),
-                        gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS_NAME, thread))
-      : length);
+      ? g_strdup_printf (
+          "%s: %" G_GINT64_FORMAT " %s", verb, gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_ID, thread),
+          gb_strings_get (gb_trace_get_strings (trace),
+                          gb_trace_look_up_thread (trace, GB_LOOKUP_THREAD_PROCESS_NAME, thread)))
+      : g_strdup_printf ("%s: %s", verb, length);
   GbTabState *tab = gb_tab_state_new (title);
 
   tab->range = range;
@@ -73,8 +76,29 @@ open_at_heaviest (GbWorkspace *workspace, GbTabState *state, GbTab *from)
 {
   GbTab *tab = gb_workspace_open_from (workspace, state, from);
 
-  gb_graph_open_heaviest (gb_tab_get_graphs (tab)->pdata[state->graphs->len - 1]);
+  gb_graph_select_heaviest (gb_tab_get_graphs (tab)->pdata[state->graphs->len - 1]);
   return tab;
+}
+
+/* The wait chain of @tab, if the chain of @range would be one of its rows again: a wait that no thread ended.
+ */
+static GbGraph *
+find_ended_chain (GbTab *tab, const GbFocus *focus, GbRange range)
+{
+  const GPtrArray *graphs = gb_tab_get_graphs (tab);
+
+  if (focus->n_waits == 0 || focus->waker != GB_NULL || range.start_ns < focus->wait.start_ns ||
+      range.end_ns > focus->wait.end_ns)
+    return NULL;
+  for (guint i = 0; i < graphs->len; i++)
+    {
+      const GbView *view = gb_graph_get_view (graphs->pdata[i]);
+
+      if (view != NULL && view->plan->table == &gb_table_wait_chain && view->focus.thread == focus->thread &&
+          gb_range_equal (view->focus.wait, focus->wait))
+        return graphs->pdata[i];
+    }
+  return NULL;
 }
 
 GbTab *
@@ -84,8 +108,15 @@ gb_follow_why (GbWorkspace *workspace, GbTab *from, const GbFocus *focus)
   GbRange range = gb_range_length (timeline->selection) > 0 ? timeline->selection
                   : gb_range_length (focus->wait) > 0       ? focus->wait
                                                             : timeline->range;
-  g_autoptr (GbTabState) tab = make_tab (_ ("Why"), timeline->trace, focus->thread, range);
-  GbGraphState *graph = gb_workspace_make_graph (workspace, &gb_table_wait_chain, "Story");
+  GbGraph *ended = find_ended_chain (from, focus, range);
+
+  if (ended != NULL && g_str_equal (gb_graph_get_state (ended)->preset->name, STACKS_PRESET))
+    return NULL;
+
+  g_autoptr (GbTabState) tab =
+    make_tab (ended != NULL ? _ ("Where") : _ ("Why"), timeline->trace, focus->thread, range);
+  GbGraphState *graph = gb_workspace_make_graph (workspace, &gb_table_wait_chain,
+                                                 ended != NULL ? STACKS_PRESET : "Timeline by Thread");
   gint64 margin_ns = gb_range_length (range) / MARGIN_SHARE;
   const char *process = focus->thread == GB_NULL && focus->process != GB_NULL
                           ? gb_strings_get (gb_trace_get_strings (timeline->trace), focus->process)
@@ -101,14 +132,17 @@ gb_follow_why (GbWorkspace *workspace, GbTab *from, const GbFocus *focus)
   graph->graph_height = CHAIN_HEIGHT;
   g_ptr_array_add (tab->graphs, graph);
   tab->range = (GbRange){ range.start_ns - margin_ns, range.end_ns + margin_ns };
-  return gb_workspace_open_from (workspace, tab, from);
+  if (ended == NULL)
+    return gb_workspace_open_from (workspace, tab, from);
+  graph->display = GB_DISPLAY_TABLE;
+  return open_at_heaviest (workspace, tab, from);
 }
 
 GbTab *
 gb_follow_waker (GbWorkspace *workspace, GbTab *from, const GbFocus *focus)
 {
   g_autoptr (GbTabState) tab =
-    make_tab (_ ("Readier"), gb_workspace_get_trace (workspace), focus->waker, focus->wait);
+    make_tab (_ ("Readying"), gb_workspace_get_trace (workspace), focus->waker, focus->wait);
   GbGraphState *lanes =
     add_graph_of_threads (tab, workspace, &gb_table_thread_states, "By Thread", focus->waker, focus->thread);
 

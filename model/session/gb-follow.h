@@ -5,7 +5,8 @@
 #include "model/session/gb-workspace.h"
 
 /* The wait chain over the selected time, else the focused wait, else the visible time. With no focused
- * thread, it is about the one whose wait fits that time best. */
+ * thread, it is about the one whose wait fits that time best. Of a wait at which a chain ends, it shows the
+ * stacks; NULL if @from does so already. */
 GbTab *gb_follow_why (GbWorkspace *workspace, GbTab *from, const GbFocus *focus);
 /* The thread that ended the focused wait, over that wait. There must be one. */
 GbTab *gb_follow_waker (GbWorkspace *workspace, GbTab *from, const GbFocus *focus);

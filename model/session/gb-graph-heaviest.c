@@ -12,6 +12,13 @@ gb_graph_open_heaviest (GbGraph *self)
 }
 
 void
+gb_graph_select_heaviest (GbGraph *self)
+{
+  self->heaviest = GB_HEAVIEST_SELECT_ANY;
+  gb_graph_refresh (self, GB_AFTER_THIS_JOB);
+}
+
+void
 gb_graph_show_hot_path (GbGraph *self)
 {
   self->heaviest = GB_HEAVIEST_SHOW;
@@ -34,7 +41,7 @@ gb_graph_request_heaviest (GbGraph *self, GbViewRequest *request)
     self->heaviest = GB_HEAVIEST_SHOW;
   if (self->heaviest == GB_HEAVIEST_SHOWN)
     add_marks (&request->expansion, &self->shown_path);
-  else if (self->heaviest == GB_HEAVIEST_SELECT)
+  else if (self->heaviest == GB_HEAVIEST_SELECT || self->heaviest == GB_HEAVIEST_SELECT_ANY)
     request->heaviest_share = SELECTED_SHARE;
   /* Reading the stacks takes longer than the first level, which can be shown meanwhile. */
   else if (self->heaviest == GB_HEAVIEST_SHOW && self->view != NULL)
@@ -46,7 +53,9 @@ gb_graph_accept_heaviest (GbGraph *self)
 {
   const GbNode *node = self->view->heaviest;
 
-  if (self->heaviest != GB_HEAVIEST_SELECT && self->heaviest != GB_HEAVIEST_SHOW)
+  const gboolean selects_any = self->heaviest == GB_HEAVIEST_SELECT_ANY;
+
+  if (self->heaviest == GB_HEAVIEST_NONE || self->heaviest == GB_HEAVIEST_SHOWN)
     return FALSE;
   if (node == NULL || self->view->request->plan != self->plan)
     {
@@ -63,8 +72,7 @@ gb_graph_accept_heaviest (GbGraph *self)
     }
 
   gb_graph_end_heaviest (self);
-  /* Selecting a single row would replace the finding in the Details pane. */
-  if (node->parent != NULL && node->n_rows > 1)
+  if (node->parent != NULL && (node->n_rows > 1 || selects_any))
     {
       gb_selection_set (&self->selection, node->path, TRUE);
       gb_timeline_claim_activity (self->timeline, self);

@@ -1,6 +1,44 @@
 /* Saves and restores the user's place among a graph's rows. */
 #include "model/session/gb-graph-private.h"
 
+static const GbSelectedMark top_marks[] = { GB_MARK_TABLE_TOP, GB_MARK_LEGEND_TOP };
+
+void
+gb_graph_load_place (GbGraph *self, const GbGraphState *state)
+{
+  const GbIdMapEntry *entry;
+
+  if (state->selected.size > 0)
+    gb_graph_restore_place (self, state, NULL);
+  for (gsize position = 0; (entry = gb_id_map_next (&state->selected, &position)) != NULL;)
+    for (gsize i = 0; i < G_N_ELEMENTS (top_marks); i++)
+      if (entry->value & top_marks[i])
+        self->tops[i] = self->wanted_tops[i] = entry->key;
+  memcpy (self->offsets, state->offsets, sizeof self->offsets);
+  memset (self->state->offsets, 0, sizeof self->state->offsets);
+}
+
+void
+gb_graph_set_top (GbGraph *self, gboolean of_legend, guint64 path)
+{
+  if (self->wanted_tops[of_legend] != 0 && !gb_graph_is_busy (self) &&
+      gb_outline_find (self->view->outline, self->wanted_tops[of_legend]) != GB_NO_LINE)
+    self->wanted_tops[of_legend] = 0;
+  self->tops[of_legend] = path;
+}
+
+guint64
+gb_graph_get_wanted_top (GbGraph *self, gboolean of_legend)
+{
+  return self->wanted_tops[of_legend];
+}
+
+gint32 *
+gb_graph_locate_offset (GbGraph *self, GbOffset offset)
+{
+  return &self->offsets[offset];
+}
+
 void
 gb_graph_save_place (GbGraph *self, GbGraphState *state)
 {
@@ -13,6 +51,10 @@ gb_graph_save_place (GbGraph *self, GbGraphState *state)
     *gb_id_map_slot (&state->selected, entry->key) = GB_MARK_SELECTED;
   if (self->cursor != 0)
     *gb_id_map_slot (&state->selected, self->cursor) |= GB_MARK_CURSOR;
+  for (gsize i = 0; i < G_N_ELEMENTS (top_marks); i++)
+    if (self->tops[i] != 0)
+      *gb_id_map_slot (&state->selected, self->tops[i]) |= top_marks[i];
+  memcpy (state->offsets, self->offsets, sizeof state->offsets);
 }
 
 void

@@ -9,6 +9,7 @@ typedef enum
 {
   GB_HEAVIEST_NONE,
   GB_HEAVIEST_SELECT,
+  GB_HEAVIEST_SELECT_ANY,
   GB_HEAVIEST_SHOW,
   GB_HEAVIEST_SHOWN, /* it is shown anew if the frames get other names */
 } GbHeaviestStep;
@@ -22,7 +23,10 @@ struct _GbGraph
   GbPlan *plan;
   GbSelection selection;
   guint64 cursor;
-  char **trail; /* as a request has it, until the cursor's row is found */
+  char **trail;    /* as a request has it, until the cursor's row is found */
+  guint64 tops[2]; /* of the table, and of the legend */
+  guint64 wanted_tops[2];
+  gint32 offsets[GB_N_OFFSETS];
   guint64 picked;
   GbFocus picked_focus;
   GbHeaviestStep heaviest;
@@ -66,7 +70,9 @@ gboolean gb_graph_accept_heaviest (GbGraph *self);
 void gb_graph_end_heaviest (GbGraph *self);
 
 /* gb-graph-place.c */
-/* Adds the selected rows, the cursor and an opened hot path to @state. */
+/* For a new graph. */
+void gb_graph_load_place (GbGraph *self, const GbGraphState *state);
+/* Adds the selected rows, the cursor, an opened hot path and how far it is scrolled to @state. */
 void gb_graph_save_place (GbGraph *self, GbGraphState *state);
 /* Opens and selects the rows that @state has, and scrolls to its cursor. If that row has another name by now,
  * @trail leads to it; it may be NULL. */

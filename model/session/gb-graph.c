@@ -102,8 +102,7 @@ gb_graph_new (GbTimeline *timeline, const GbGraphState *state)
   self->plan = self->table != NULL ? gb_plan_new (state->preset, self->table) : NULL;
   if (self->plan != NULL)
     self->table = self->plan->table;
-  if (state->selected.size > 0)
-    gb_graph_restore_place (self, state, NULL);
+  gb_graph_load_place (self, state);
   gb_signal_follow (timeline, "trace-changed", on_trace_changed, self);
   gb_signal_follow (timeline, "range-changed", on_range_changed, self);
   gb_signal_follow (timeline, "selection-changed", on_time_selected, self);
@@ -427,6 +426,7 @@ gb_graph_begin_select (GbGraph *self)
   if (self->selection.column != NULL)
     gb_selection_clear (&self->selection);
   gb_graph_end_heaviest (self);
+  memset (self->wanted_tops, 0, sizeof self->wanted_tops);
   return &self->selection;
 }
 

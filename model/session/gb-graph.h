@@ -68,6 +68,8 @@ void gb_graph_set_track_expansion (GbGraph *self, guint64 path, GbExpansion expa
 /* With the next view, opens the heaviest rows, and in a stack each frame with more than half of it. The last
  * is selected. */
 void gb_graph_open_heaviest (GbGraph *self);
+/* That spares a group of one row, whose details would replace those of a finding. This selects any. */
+void gb_graph_select_heaviest (GbGraph *self);
 /* The same further down, once the first view is there. It selects nothing, and leaves nothing to be saved. */
 void gb_graph_show_hot_path (GbGraph *self);
 
@@ -90,6 +92,13 @@ guint64 gb_graph_get_cursor (GbGraph *self);
 void gb_graph_set_cursor (GbGraph *self, guint64 path);
 /* Also has the table scroll there. The row must be among the view's lines. */
 void gb_graph_scroll_to (GbGraph *self, guint64 path);
+
+/* The table and the legend tell the path of their first row in sight, so that it can be saved. */
+void gb_graph_set_top (GbGraph *self, gboolean of_legend, guint64 path);
+/* The saved one, until an up-to-date view has shown it, or the user selects a row; else 0. */
+guint64 gb_graph_get_wanted_top (GbGraph *self, gboolean of_legend);
+/* Where a widget keeps how far it is scrolled. It starts as saved. */
+gint32 *gb_graph_locate_offset (GbGraph *self, GbOffset offset);
 
 /* Searches from the cursor, then reveals and selects the match. The view has it when "searched" is emitted.
  */

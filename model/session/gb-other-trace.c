@@ -3,7 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "model/profile/gb-preset-edit.h"
+#include "model/profile/gb-profile-layout.h"
 #include "model/query/gb-frame-names.h"
+#include "model/session/gb-tab-scope.h"
 
 static gboolean
 lacks_code (const GbFrameNames *names, const char *focus, gboolean is_folded)
@@ -50,6 +52,18 @@ find_saved_tab (const GbProfile *saved, GbTab *tab)
 }
 
 static void
+append_lost_conditions (GString *list, GbGraph *graph)
+{
+  if (gb_graph_get_table (graph) == NULL)
+    return;
+
+  g_autoptr (GbPreset) preset = gb_graph_begin_edit (graph);
+
+  gb_preset_remove_scope (preset, gb_graph_get_table (graph));
+  gb_preset_drop_ids (preset, gb_graph_get_table (graph), list);
+}
+
+static void
 append_lost_graphs (GString *list, GbTab *tab, const GbTabState *saved)
 {
   const GPtrArray *graphs = gb_tab_get_graphs (tab);
@@ -57,7 +71,10 @@ append_lost_graphs (GString *list, GbTab *tab, const GbTabState *saved)
   for (guint i = 0, kept = 0; i < graphs->len; i++)
     if (kept < saved->graphs->len && g_str_equal (((const GbGraphState *) saved->graphs->pdata[kept])->guid,
                                                   gb_graph_get_state (graphs->pdata[i])->guid))
-      kept++;
+      {
+        kept++;
+        append_lost_conditions (list, graphs->pdata[i]);
+      }
     else if (gb_graph_get_table (graphs->pdata[i]) != NULL)
       /* Translators: a graph, and its tab */
       g_string_append_printf (g_string_append (list, list->len > 0 ? ", " : ""), _ ("%s in “%s”"),

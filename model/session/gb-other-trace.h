@@ -7,5 +7,5 @@
  * returns the name of that code; else NULL. A function that symbols may still name is not lacking. */
 const char *gb_preset_drop_absent_focus (GbPreset *preset, const GbTable *table, GbTrace *trace);
 
-/* Names the tabs and graphs of @workspace that @saved lacks, with commas; NULL if it has all. */
+/* Names the tabs, graphs and conditions of @workspace that @saved lacks, with commas; NULL if it has all. */
 char *gb_workspace_list_left_out (GbWorkspace *workspace, const GbProfile *saved);

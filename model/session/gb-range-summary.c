@@ -2,10 +2,13 @@
 
 #include <glib/gi18n.h>
 
+#include "model/analysis/tracks/gb-table-tracks.h"
 #include "model/base/gb-sort.h"
 #include "model/base/gb-text.h"
 #include "model/table/gb-batch.h"
 #include "model/table/gb-origin-columns.h"
+#include "model/tables/gb-table-precise.h"
+#include "model/tables/gb-table-sampled.h"
 #include "model/tables/gb-time-share.h"
 
 #define MOST_NAMED 3
@@ -14,6 +17,7 @@ typedef struct
 {
   const GbNode *node;
   double amount;
+  gint64 process; /* in place of the node */
 } Part;
 
 /* The column that has the part of @field's sum that lies in view; or NULL. */
@@ -96,6 +100,14 @@ compare_parts (gconstpointer a, gconstpointer b)
   return GB_COMPARE (((const Part *) b)->amount, ((const Part *) a)->amount);
 }
 
+static void
+append_part (GString *text, guint place, const char *name, double share)
+{
+  gb_text_append_as_line (g_string_append (text, place == 0 ? ": " : ", "),
+                          *name != '\0' ? name : _ ("(none)"));
+  g_string_append_printf (text, " %.0f%%", 100 * share);
+}
+
 static gboolean
 append_largest (GString *text, GbPivot *pivot, double total, GCancellable *cancellable, GError **error)
 {
@@ -118,17 +130,106 @@ append_largest (GString *text, GbPivot *pivot, double total, GCancellable *cance
 
       gb_pivot_append_key (pivot, part->node, &pivot->layout.fields[part->node->level].cell_format,
                            GB_NOTATION_LOCAL, name);
-      gb_text_append_as_line (g_string_append (text, i == 0 ? ": " : ", "),
-                              name->len > 0 ? name->str : _ ("(none)"));
-      g_string_append_printf (text, " %.0f%%", 100 * part->amount / total);
+      append_part (text, i, name->str, part->amount / total);
     }
   return TRUE;
+}
+
+typedef struct
+{
+  GbTrace *trace;
+  GbIdMap threads;   /* 1 + the place of each one's process among the parts */
+  GbIdMap processes; /* the same */
+  GArray *parts;
+  double total;
+} Tally;
+
+static gboolean
+add_threads (const GbBlock *block, gpointer user_data)
+{
+  Tally *tally = user_data;
+
+  for (guint32 i = 0; i < block->n_rows; i++)
+    {
+      const Part part = { .process = gb_trace_look_up_thread (tally->trace, GB_LOOKUP_THREAD_PROCESS,
+                                                              block->cells[0][i]) };
+      guint32 *place = gb_id_map_slot (&tally->processes, part.process);
+
+      *place = *place != 0 ? *place : g_array_append_vals (tally->parts, &part, 1)->len;
+      *gb_id_map_slot (&tally->threads, block->cells[0][i]) = *place;
+    }
+  return TRUE;
+}
+
+static gboolean
+add_times (const GbBlock *block, gpointer user_data)
+{
+  Tally *tally = user_data;
+
+  for (guint32 i = 0; i < block->n_rows; i++)
+    {
+      const guint32 place = gb_id_map_get (&tally->threads, block->cells[0][i]);
+
+      if (place == 0 || block->cells[1][i] == GB_NULL)
+        continue;
+      g_array_index (tally->parts, Part, place - 1).amount += (double) block->cells[1][i];
+      tally->total += (double) block->cells[1][i];
+    }
+  return TRUE;
+}
+
+static gboolean
+read_threads (Tally *tally, const GbTable *table, const GbColumn *amount, GbRange range, GbFilter filter,
+              GbBlockFunc func, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GbSlice) slice = gb_slice_new_unchosen (tally->trace, table, range, filter, cancellable, error);
+
+  return slice != NULL &&
+         gb_pass_read (&(GbPass){ slice, .cancellable = cancellable },
+                       (const GbColumn *const[]){ table->threads.thread, amount }, 2, func, tally, error);
+}
+
+/* The rows of the Thread Timeline are whole threads, so their CPU time in @range comes from another table. */
+static char *
+summarize_threads (const GbPlan *plan, GbTrace *trace, GbRange range, GCancellable *cancellable,
+                   GError **error)
+{
+  const gboolean has_switches = gb_table_is_recorded (&gb_table_precise, trace);
+  const GbTable *source = has_switches ? &gb_table_precise : &gb_table_sampled;
+  const GbColumn *time =
+    gb_table_find_column (source, has_switches ? "CPU Usage (in view)" : "Weight (in view)", NULL);
+  g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (Part));
+  Tally tally = { trace, .parts = parts };
+  const gboolean is_read =
+    read_threads (&tally, plan->table, NULL, range, gb_plan_get_filter (plan), add_threads, cancellable,
+                  error) &&
+    read_threads (&tally, source, time, range, (GbFilter){ 0 }, add_times, cancellable, error);
+
+  gb_id_map_clear (&tally.threads);
+  gb_id_map_clear (&tally.processes);
+  if (!is_read)
+    return NULL;
+
+  g_autofree char *total = gb_format_duration ((gint64) tally.total);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%s %s", _ ("CPU time"), total);
+  g_array_sort (parts, compare_parts);
+  for (guint i = 0; i < MIN (parts->len, MOST_NAMED) && g_array_index (parts, Part, i).amount > 0; i++)
+    append_part (text, i,
+                 gb_strings_get (gb_trace_get_strings (trace), g_array_index (parts, Part, i).process),
+                 g_array_index (parts, Part, i).amount / tally.total);
+  return g_string_free (text, FALSE);
 }
 
 char *
 gb_range_summarize (const GbPlan *plan, GbTrace *trace, GbRange range, GCancellable *cancellable,
                     GError **error)
 {
+  if (plan->table == &gb_table_tracks &&
+      (gb_table_is_recorded (&gb_table_precise, trace) || gb_table_is_recorded (&gb_table_sampled, trace)))
+    return summarize_threads (plan, trace, range, cancellable, error);
+
   const GbColumn *column = choose_column (plan);
   const gboolean is_scaled = column != NULL && gb_column_is_share_of_computer (column, trace);
   g_auto (GbLayout) layout = { 0 };
@@ -153,13 +254,16 @@ gb_range_summarize (const GbPlan *plan, GbTrace *trace, GbRange range, GCancella
   g_autofree char *idle_amount = is_scaled ? format_share (slice, in_idle) : format_amount (column, in_idle);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  /* Translators: a column, and its total */
-  g_string_printf (text, pivot->root->has_idle_rows || in_idle > 0 ? _ ("%s %s without idle") : "%s %s",
-                   column == NULL                      ? _ ("Rows")
-                   : is_time_share (column)            ? _ ("Time")
-                   : column->type == GB_TYPE_CPU_SHARE ? _ ("CPU time")
-                                                       : column->name,
-                   amount);
+  g_autofree char *sum = column == NULL
+                           ? g_strdup_printf (ngettext ("%s row", "%s rows", (gulong) total), amount)
+                           : g_strjoin (" ",
+                                        is_time_share (column)              ? _ ("Time")
+                                        : column->type == GB_TYPE_CPU_SHARE ? _ ("CPU time")
+                                                                            : column->name,
+                                        amount, NULL);
+
+  /* Translators: a column and its total, or a number of rows */
+  g_string_printf (text, pivot->root->has_idle_rows || in_idle > 0 ? _ ("%s without idle") : "%s", sum);
   if (total > 0 && !pivot->root->holds_rows && !append_largest (text, pivot, total, cancellable, error))
     return NULL;
   if (in_idle > 0)

@@ -63,9 +63,11 @@ gb_expansion_to_query (GbPreset *preset, const GbView *view)
 }
 
 static void
-append_top_rows (GString *query, const GbColumn *key)
+append_top_rows (GString *query, const GbLayout *layout)
 {
-  gb_query_append_term (query, GB_QUERY_SERIES_NAME, "=", key->name);
+  const GbColumn *key = layout->fields[0].column;
+
+  gb_group_query_append_level (query, layout, 0);
   if (key->type != GB_TYPE_TREE)
     return;
   gb_query_append_term (g_string_append (query, " AND ("), key->name, "=", GB_STACK_ROOT);
@@ -87,7 +89,7 @@ gb_series_to_query (GbPreset *preset, const GbView *view)
   g_autoptr (GString) base = g_string_new (preset->selection_query);
 
   if (preset->selection_query == NULL)
-    append_top_rows (base, layout->fields[0].column);
+    append_top_rows (base, layout);
   for (guint32 i = 0; i < view->outline->n_entries; i++)
     {
       const GbEntry *entry = &view->outline->entries[i];

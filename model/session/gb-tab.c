@@ -27,6 +27,7 @@ struct _GbTab
   char *title;
   char *comparison;
   gboolean is_answer;
+  gint32 top;
   GbElement *source;
   GPtrArray *graphs;
   Snapshot *present;
@@ -149,6 +150,7 @@ gb_tab_new (GbTrace *trace, const GbTabState *state)
   self->title = g_strdup (state->title != NULL ? state->title : _ ("Analysis"));
   self->comparison = g_strdup (state->comparison);
   self->is_answer = state->is_answer;
+  self->top = state->top;
   self->source = gb_element_ref (state->source);
   gb_timeline_set_wall_clock (self->timeline, state->wall_clock);
   if (gb_range_length (state->selection) > 0)
@@ -198,6 +200,7 @@ gb_tab_save (GbTab *self, GbSaveScope scope)
   state->source = gb_element_ref (self->source);
   state->wall_clock = timeline->wall_clock;
   state->is_answer = self->is_answer;
+  state->top = scope == GB_SAVE_AS_SHOWN ? self->top : 0;
   state->comparison = scope != GB_SAVE_FOR_ANY_TRACE ? g_strdup (self->comparison) : NULL;
   if (scope != GB_SAVE_FOR_ANY_TRACE && gb_range_is_set (timeline->selection))
     state->selection = timeline->selection;
@@ -249,6 +252,12 @@ void
 gb_tab_set_comparison (GbTab *self, const char *comparison)
 {
   gb_text_set (&self->comparison, comparison);
+}
+
+gint32 *
+gb_tab_locate_top (GbTab *self)
+{
+  return &self->top;
 }
 
 GbTab *

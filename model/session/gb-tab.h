@@ -12,7 +12,7 @@ typedef enum
 {
   GB_SAVE_FOR_THIS_TRACE, /* with its range and the paths of its rows */
   GB_SAVE_FOR_ANY_TRACE,  /* with queries in their place */
-  GB_SAVE_AS_SHOWN,       /* for this trace, with the selected rows and an opened hot path too */
+  GB_SAVE_AS_SHOWN, /* for this trace, with the selected rows, an opened hot path and the scrolling too */
 } GbSaveScope;
 
 /* @state's graphs must be as gb_graph_new() wants them. */
@@ -28,6 +28,8 @@ void gb_tab_set_title (GbTab *self, const char *title);
 const char *gb_tab_get_comparison (GbTab *self);
 void gb_tab_set_comparison (GbTab *self, const char *comparison);
 
+/* Where its widget keeps how far the graphs are scrolled. It starts as saved. */
+gint32 *gb_tab_locate_top (GbTab *self);
 /* The tab whose question this one answers, while that lives; or NULL. */
 GbTab *gb_tab_get_origin (GbTab *self);
 void gb_tab_set_origin (GbTab *self, GbTab *origin);

@@ -13,6 +13,7 @@ struct _GbWorkspace
   GArray *notes;
   GbSavedWork *saved_work; /* NULL until it is started */
   GBytes *packaged_profile;
+  char *packaged_panes;
   gboolean is_short_of_room;
   gboolean is_restoring; /* the trace's own tabs, whose symbols may be still to come */
   char *used_files[2];   /* by GbReferenceKind: their paths, a line each */

@@ -1,6 +1,7 @@
 /* Chooses the tabs that a trace opens with, and keeps them for the next time. */
 #include <glib/gi18n.h>
 
+#include "model/base/gb-text.h"
 #include "model/profile/gb-profile-layout.h"
 #include "model/session/gb-first-view.h"
 #include "model/session/gb-other-trace.h"
@@ -43,6 +44,18 @@ gb_workspace_set_packaged_profile (GbWorkspace *self, GBytes *text)
   self->packaged_profile = text != NULL ? g_bytes_ref (text) : NULL;
 }
 
+gboolean
+gb_workspace_has_packaged_profile (GbWorkspace *self)
+{
+  return self->packaged_profile != NULL;
+}
+
+const char *
+gb_workspace_get_packaged_panes (GbWorkspace *self)
+{
+  return self->packaged_panes;
+}
+
 /* Its stack tags, regions and tables are of use in other tabs too. */
 static void
 apply_packaged_profile (GbWorkspace *self, gboolean with_tabs)
@@ -53,6 +66,9 @@ apply_packaged_profile (GbWorkspace *self, gboolean with_tabs)
 
   if (profile != NULL && !with_tabs)
     g_ptr_array_set_size (profile->tabs, 0);
+  for (guint i = 0; profile != NULL && i < profile->tabs->len; i++)
+    if (((const GbTabState *) profile->tabs->pdata[i])->panes != NULL)
+      gb_text_set (&self->packaged_panes, ((const GbTabState *) profile->tabs->pdata[i])->panes);
   if (profile != NULL)
     gb_workspace_apply (self, profile, _ ("Packaged profile"));
   else
@@ -163,10 +179,11 @@ gb_workspace_start (GbWorkspace *self, const GPtrArray *profiles)
   if (is_fresh)
     open_startup_tabs (self);
   note_start (self, is_of_another ? NULL : remembered);
-  return error != NULL                       ? GB_START_DAMAGED
-         : is_fresh                          ? GB_START_FRESH
-         : is_of_another && n_remembered > 0 ? GB_START_WITH_LAYOUT
-                                             : GB_START_AS_USUAL;
+  return error != NULL                                        ? GB_START_DAMAGED
+         : is_fresh                                           ? GB_START_FRESH
+         : is_of_another && n_remembered > 0                  ? GB_START_WITH_LAYOUT
+         : n_remembered > 0 && self->packaged_profile != NULL ? GB_START_WITH_OWN_TABS
+                                                              : GB_START_AS_USUAL;
 }
 
 const GbSavedWork *
@@ -190,7 +207,10 @@ gb_workspace_reset (GbWorkspace *self)
   self->current = NULL;
   gb_profile_free (self->library->presets[GB_ORIGIN_PROFILE]);
   self->library->presets[GB_ORIGIN_PROFILE] = gb_profile_new ();
-  open_startup_tabs (self);
+  if (self->packaged_profile != NULL)
+    apply_packaged_profile (self, TRUE);
+  if (self->tabs->len == 0)
+    open_startup_tabs (self);
   gb_saved_work_forget_tabs (self->saved_work);
   note_start (self, NULL);
 }

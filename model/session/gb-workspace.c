@@ -39,6 +39,7 @@ gb_workspace_finalize (GObject *object)
   g_free (self->used_files[GB_REFERENCE_REGIONS]);
   g_clear_pointer (&self->saved_work, gb_saved_work_free);
   g_clear_pointer (&self->packaged_profile, g_bytes_unref);
+  g_free (self->packaged_panes);
   G_OBJECT_CLASS (gb_workspace_parent_class)->finalize (object);
 }
 
@@ -219,15 +220,18 @@ has_guid (GbWorkspace *self, const char *guid)
   return FALSE;
 }
 
+/* @wanted may be NULL. A title that is taken gets its number in parentheses, as it may end in one of its own.
+ */
 static char *
 make_title (GbWorkspace *self, const char *wanted)
 {
-  char *title = g_strdup (wanted);
+  char *title = g_strdup (wanted != NULL ? wanted : _ ("Analysis"));
 
   for (guint number = 2; has_title (self, title); number++)
     {
       g_free (title);
-      title = g_strdup_printf ("%s %u", wanted, number);
+      title = wanted != NULL ? g_strdup_printf ("%s (%u)", wanted, number)
+                             : g_strdup_printf ("%s %u", _ ("Analysis"), number);
     }
   return title;
 }
@@ -235,7 +239,7 @@ make_title (GbWorkspace *self, const char *wanted)
 static GbTab *
 open_tab (GbWorkspace *self, GbTabState *state, guint position, GbTab *origin)
 {
-  g_autofree char *wanted = state->title != NULL ? state->title : g_strdup (_ ("Analysis"));
+  g_autofree char *wanted = state->title;
 
   state->title = make_title (self, wanted);
 
@@ -449,6 +453,7 @@ gb_workspace_apply (GbWorkspace *self, const GbProfile *profile, const char *nam
       state->highlight = saved->highlight;
       state->wall_clock = saved->wall_clock;
       state->is_answer = saved->is_answer;
+      state->top = saved->top;
       state->comparison = g_strdup (saved->comparison);
       state->source = gb_element_ref (saved->source);
       for (guint j = 0; j < saved->graphs->len; j++)
@@ -480,6 +485,6 @@ gb_workspace_save (GbWorkspace *self, GbSaveScope scope)
       g_ptr_array_add (profile->tabs, state);
     }
   if (scope == GB_SAVE_FOR_ANY_TRACE)
-    gb_profile_drop_answers (profile);
+    gb_profile_fit_any_trace (profile);
   return profile;
 }

@@ -35,15 +35,19 @@ void gb_workspace_notify_presets_changed (GbWorkspace *self);
 /* The text of the profile that came in one archive with the trace; may be NULL. */
 void gb_workspace_set_packaged_profile (GbWorkspace *self, GBytes *text);
 
+gboolean gb_workspace_has_packaged_profile (GbWorkspace *self);
+/* The ids of the panes that were open when its tabs were packed, with spaces; NULL unless it opened those. */
+const char *gb_workspace_get_packaged_panes (GbWorkspace *self);
 /* If so, the built-in tabs open with all graphs but the first minimized. */
 void gb_workspace_set_short_of_room (GbWorkspace *self, gboolean is_short);
 
 typedef enum
 {
   GB_START_AS_USUAL,
-  GB_START_FRESH,       /* with the startup profile or the built-in tabs */
-  GB_START_WITH_LAYOUT, /* of another recording that had this one's path */
-  GB_START_DAMAGED,     /* the remembered tabs could not be read */
+  GB_START_FRESH,         /* with the startup profile or the built-in tabs */
+  GB_START_WITH_LAYOUT,   /* of another recording that had this one's path */
+  GB_START_WITH_OWN_TABS, /* in place of those that came with the trace */
+  GB_START_DAMAGED,       /* the remembered tabs could not be read */
 } GbStart;
 
 /* Opens the first tabs: the trace's remembered ones, and those of @profiles (GbProfiles; may be NULL). With
@@ -53,7 +57,7 @@ GbStart gb_workspace_start (GbWorkspace *self, const GPtrArray *profiles);
 const GbSavedWork *gb_workspace_get_saved_work (GbWorkspace *self);
 /* For after the trace's file was replaced with a package of the present tabs: the work goes on there. */
 void gb_workspace_follow_file (GbWorkspace *self);
-/* Replaces all tabs with the startup profile's, or the built-in ones. */
+/* Replaces all tabs with the packaged profile's, the startup profile's, or the built-in ones. */
 void gb_workspace_reset (GbWorkspace *self);
 /* Adds the tabs and presets of @profile. @name is what the console calls it. */
 void gb_workspace_apply (GbWorkspace *self, const GbProfile *profile, const char *name);

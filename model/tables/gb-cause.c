@@ -201,7 +201,9 @@ append_name (gint64 verdict, const char *prefix, GString *out)
   const char *name = verdict & GB_VERDICT_LOCK ? "lock" : gb_cause_get_name (gb_verdict_get_cause (verdict));
 
   g_string_append_printf (out, "%s%c%s%s", prefix, g_ascii_toupper (name[0]), name + 1,
-                          verdict & GB_VERDICT_INFERRED ? " (inferred)" : "");
+                          !(verdict & GB_VERDICT_INFERRED)                    ? ""
+                          : gb_verdict_get_cause (verdict) == GB_CAUSE_THREAD ? " (inferred)"
+                                                                              : " (likely cause)");
 }
 
 void

@@ -427,17 +427,17 @@ gb_gpu_packets_find (GbTrace *trace, GCancellable *cancellable, GError **error)
 }
 
 gboolean
-gb_gpu_packets_are_recorded (const GbTrace *trace)
+gb_gpu_packets_are_recorded (const GbTable *table, const GbTrace *trace)
 {
   return gb_trace_has_events (trace, GB_DXGKRNL_PROVIDER, GB_EVENT_IDS (DMA_SUBMITTED, QUEUE_START));
 }
 
 char *
-gb_gpu_packets_explain_lack (const GbTrace *trace)
+gb_gpu_packets_explain_lack (const GbTable *table, const GbTrace *trace)
 {
   char *lack = gb_event_routes_explain_lack (routes, trace);
 
-  if (lack != NULL || !gb_gpu_packets_are_recorded (trace) ||
+  if (lack != NULL || !gb_gpu_packets_are_recorded (table, trace) ||
       gb_trace_has_events (trace, GB_DXGKRNL_PROVIDER, GB_EVENT_IDS (CONTEXT_RUNDOWN)))
     return lack;
   return g_strdup (

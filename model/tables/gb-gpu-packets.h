@@ -1,6 +1,7 @@
 /* The work of the GPUs, from the events of the graphics kernel. docs/graphics.md has the rules. */
 #pragma once
 
+#include "model/table/gb-table.h"
 #include "model/tables/gb-event-routes.h"
 
 #define GB_DXGKRNL_PROVIDER "802ec45a-1e99-4b83-9920-87c98277ba9d"
@@ -43,9 +44,9 @@ typedef struct
 
 /* Those that ran are in the order of their starts. */
 GArray *gb_gpu_packets_find (GbTrace *trace, GCancellable *cancellable, GError **error);
-gboolean gb_gpu_packets_are_recorded (const GbTrace *trace);
+gboolean gb_gpu_packets_are_recorded (const GbTable *table, const GbTrace *trace);
 /* Translated sentences on what is unknown in this trace, or NULL. */
-char *gb_gpu_packets_explain_lack (const GbTrace *trace);
+char *gb_gpu_packets_explain_lack (const GbTable *table, const GbTrace *trace);
 
 /* A packet is known by its context and its number there. */
 static inline guint64

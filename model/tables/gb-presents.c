@@ -524,7 +524,7 @@ has_kernel_presents (const GbTrace *trace)
 }
 
 gboolean
-gb_presents_are_recorded (const GbTrace *trace)
+gb_presents_are_recorded (const GbTable *table, const GbTrace *trace)
 {
   return has_kernel_presents (trace) ||
          gb_trace_has_events (trace, DXGI, GB_EVENT_IDS (DXGI_START, DXGI_OVERLAY_START)) ||
@@ -532,11 +532,11 @@ gb_presents_are_recorded (const GbTrace *trace)
 }
 
 char *
-gb_presents_explain_lack (const GbTrace *trace)
+gb_presents_explain_lack (const GbTable *table, const GbTrace *trace)
 {
   char *lack = gb_event_routes_explain_lack (routes, trace);
 
-  if (lack != NULL || !gb_presents_are_recorded (trace))
+  if (lack != NULL || !gb_presents_are_recorded (table, trace))
     return lack;
   if (!has_kernel_presents (trace))
     return g_strdup (_ ("This trace has no presents of the graphics kernel, so it is unknown which frames "

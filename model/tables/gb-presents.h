@@ -1,6 +1,7 @@
 /* The frames that programs present, and their way to the screen. docs/graphics.md has the rules. */
 #pragma once
 
+#include "model/table/gb-table.h"
 #include "model/tables/gb-event-routes.h"
 
 typedef enum
@@ -58,6 +59,6 @@ typedef struct
 
 /* In the order of time. */
 GArray *gb_presents_find (GbTrace *trace, GCancellable *cancellable, GError **error);
-gboolean gb_presents_are_recorded (const GbTrace *trace);
+gboolean gb_presents_are_recorded (const GbTable *table, const GbTrace *trace);
 /* A translated sentence on what is unknown in this trace, or NULL. */
-char *gb_presents_explain_lack (const GbTrace *trace);
+char *gb_presents_explain_lack (const GbTable *table, const GbTrace *trace);

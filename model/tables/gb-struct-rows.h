@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/table/gb-rows.h"
+#include "model/table/gb-table.h"
 
 /* A list of these ends with one that has no name. */
 typedef struct
@@ -10,4 +11,11 @@ typedef struct
   glong offset;
 } GbCellPlace;
 
-GbRows *gb_struct_rows_new (GArray *structs, const GbCellPlace *places);
+#define GB_CELL_PLACE(type, member)                                                                          \
+  {                                                                                                          \
+    G_STRINGIFY (member), G_STRUCT_OFFSET (type, member)                                                     \
+  }
+
+/* The caption says what the rows of @table lack, and why their processes, in the cell "process", are unknown.
+ */
+GbRows *gb_struct_rows_new (const GbTable *table, GbTrace *trace, GArray *structs, const GbCellPlace *places);

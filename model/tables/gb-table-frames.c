@@ -5,12 +5,8 @@
 #include "model/tables/gb-graphics-tables.h"
 #include "model/tables/gb-resource-columns.h"
 #include "model/tables/gb-struct-rows.h"
-#include "model/tables/gb-unknown-processes.h"
 
-#define CELL(member)                                                                                         \
-  {                                                                                                          \
-#member, G_STRUCT_OFFSET(GbPresent, member)                                                              \
-  }
+#define CELL(member) GB_CELL_PLACE (GbPresent, member)
 
 static GbRows *
 derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
@@ -45,23 +41,7 @@ derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellab
     return NULL;
   gb_frame_times_measure (presents, packets, gb_trace_get_coverage (trace));
 
-  GbRows *rows = gb_struct_rows_new (presents, places);
-
-  rows->caption = gb_presents_explain_lack (trace);
-  gb_rows_explain_unknown_processes (rows, trace);
-  return rows;
-}
-
-static gboolean
-is_recorded (const GbTable *table, const GbTrace *trace)
-{
-  return gb_presents_are_recorded (trace);
-}
-
-static char *
-explain_lack (const GbTable *table, const GbTrace *trace)
-{
-  return gb_presents_explain_lack (trace);
+  return gb_struct_rows_new (table, trace, presents, places);
 }
 
 static const GbColumn start = { .stored = "previous_ns" };
@@ -167,8 +147,8 @@ const GbTable gb_table_frames = {
               "a slow one and ask Why? for its wait chain."),
   .record_command = "wpr -start GPU -start DesktopComposition -start CPU",
   .derive = derive,
-  .is_recorded = is_recorded,
-  .explain_lack = explain_lack,
+  .is_recorded = gb_presents_are_recorded,
+  .explain_lack = gb_presents_explain_lack,
   .columns = columns,
   .n_columns = G_N_ELEMENTS (columns),
   .start = &start,

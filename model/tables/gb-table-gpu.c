@@ -5,12 +5,8 @@
 #include "model/tables/gb-resource-columns.h"
 #include "model/tables/gb-struct-rows.h"
 #include "model/tables/gb-time-share.h"
-#include "model/tables/gb-unknown-processes.h"
 
-#define CELL(member)                                                                                         \
-  {                                                                                                          \
-#member, G_STRUCT_OFFSET(GbGpuPacket, member)                                                            \
-  }
+#define CELL(member) GB_CELL_PLACE (GbGpuPacket, member)
 
 static GbRows *
 derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellable *cancellable,
@@ -28,7 +24,7 @@ derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellab
   if (packets == NULL)
     return NULL;
 
-  GbRows *rows = gb_struct_rows_new (packets, places);
+  GbRows *rows = gb_struct_rows_new (table, trace, packets, places);
   gint64 *starts = gb_rows_add_column (rows, "start");
   gint64 *ends = gb_rows_add_column (rows, "end");
   gint64 *alone = gb_rows_add_column (rows, "alone");
@@ -42,21 +38,7 @@ derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellab
       ends[i] = packet->started_ns != GB_NULL ? packet->finished_ns : starts[i];
       alone[i] = packet->started_ns != GB_NULL ? packet->alone_ns : starts[i];
     }
-  rows->caption = gb_gpu_packets_explain_lack (trace);
-  gb_rows_explain_unknown_processes (rows, trace);
   return rows;
-}
-
-static gboolean
-is_recorded (const GbTable *table, const GbTrace *trace)
-{
-  return gb_gpu_packets_are_recorded (trace);
-}
-
-static char *
-explain_lack (const GbTable *table, const GbTrace *trace)
-{
-  return gb_gpu_packets_explain_lack (trace);
 }
 
 static const GbColumn start = { .stored = "start" };
@@ -168,8 +150,8 @@ const GbTable gb_table_gpu = {
               "engine busy."),
   .record_command = "wpr -start GPU",
   .derive = derive,
-  .is_recorded = is_recorded,
-  .explain_lack = explain_lack,
+  .is_recorded = gb_gpu_packets_are_recorded,
+  .explain_lack = gb_gpu_packets_explain_lack,
   .columns = columns,
   .n_columns = G_N_ELEMENTS (columns),
   .start = &start,

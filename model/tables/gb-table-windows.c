@@ -47,7 +47,7 @@ static const GbColumn delay_columns[] = {
   { "Delay Type", "df500143-42c5-5c44-c21a-6db72a05aa08", GB_TYPE_TEXT,
     N_ ("MsgCheck Delay: the thread did not look for messages. Input Delay: input waited for it."),
     .stored = "is_message_check", .label = label_delay, .usual_width = 150 },
-  { "Extent", GB_OWN_GUID (02), GB_TYPE_TEXT,
+  { "Outcome", GB_OWN_GUID (02), GB_TYPE_TEXT,
     N_ ("Ended, or Still Frozen when the recording was saved. Such a delay lasted longer than its Duration."),
     .stored = "is_open", .label = label_extent, .usual_width = 110 },
   GB_TEXT_COLUMN ("Class Name", "18a11f02-48ba-5ee3-0fb4-cec688a659e3", N_ ("The class of the window."),

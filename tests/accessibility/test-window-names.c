@@ -118,16 +118,18 @@ test_graphs (void)
   GbWindow *window = gb_driver_start_demo ();
 
   check_names ("Scanner.exe (2916); Count ");
-  check_popup ("ctrl+f", "Filter To Matches");
+  check_popup ("ctrl+f", "Keep Only Matches");
   gb_driver_send ("key ctrl+shift+f");
   gb_driver_type ("[CPU]:<3\n");
   check_popup ("ctrl+shift+f bracketleft", "[CPU]:<3");
   check_popup ("ctrl+r", "From");
   check_popup ("ctrl+p", "By CPU");
-  check_popup ("ctrl+t Down Menu", "Filter To Selection");
+  check_popup ("ctrl+t Down Menu", "Keep Only Selected Rows");
   check_popup ("ctrl+h Menu", "Hide");
   check_popup ("alt+p", "Save Startup Profile");
   check_popup ("alt+r", "SIMULATED-PC");
+  check_popup ("alt+r", "Save as Package");
+  check_popup ("ctrl+shift+p", "Command");
   gb_driver_send ("key ctrl+t Down ctrl+shift+j");
   check_names ("Flame");
   gb_driver_send ("key alt+End ctrl+t ctrl+d");
@@ -143,6 +145,7 @@ test_panes (void)
   gb_driver_send ("key Down ctrl+asterisk");
   activate (window, "win.show-details");
   activate (window, "win.show-console");
+  activate (window, "win.show-bookmarks");
   check_names ("Diagnostic Console");
   gb_driver_send ("key ctrl+shift+k");
   check_names ("SQL Console");
@@ -157,6 +160,8 @@ test_dialogs (void)
   check_dialog (window, "graph.edit-view", "Gold bar");
   check_dialog (window, "win.rename-tab", "Name");
   check_dialog (window, "win.reset-tabs", "Reset the Tabs?");
+  check_dialog (window, "win.add-bookmark", "Note");
+  check_dialog (window, "win.save-package", "The package holds");
   check_dialog (window, "win.health", "Trace Health");
   check_dialog (window, "win.system", "SIMULATED-PC");
   check_dialog (window, "win.schemas", "Manifest");

@@ -49,7 +49,7 @@ test_pivot (void)
     "Process Name  Count\nTotal         2,000\nIdle          1,100\napp.exe         600\n… 1 more\n"
     "Range: 0.000000 s to 1.000000 s\n");
   assert_says (0, "pivot story.etl " SAMPLED "--preset 'By CPU' --format csv",
-               "\n1,tool.exe (200),300,300000000,30.000000,15.000000\n");
+               "\n1,tool.exe (200),300,300000000,100.000000,15.000000\n");
 }
 
 static void
@@ -96,7 +96,7 @@ test_text_stays_text (void)
   gb_write_sample (writer, AT (1), 101, APP, 0);
   g_free (gb_fixture_save (writer, "odd.etl"));
   assert_says (0, "pivot odd.etl " SAMPLED "-k 'Process Name'", "\n=1,\"�[2J <b> ");
-  assert_says (0, "pivot odd.etl " SAMPLED "-k 'Process Name' --format csv", "\n\"'=1,\"\"�[2J�<b>\",1\n");
+  assert_says (0, "pivot odd.etl " SAMPLED "-k 'Process Name' --format csv", "\n\"'=1,\"\"�[2J <b>\",1\n");
   assert_says (0, "pivot odd.etl " SAMPLED "-k 'Process Name' --format json",
                "\"=1,\\\"\\u001b[2J\\u000a<b>\"");
 }

@@ -384,7 +384,7 @@ test_uncut_sums (void)
   gb_graph_end_edit (graph, preset);
   assert_text (gb_column_title_write_detail (gb_fixture_settle (graph), 0), "Sum");
   gb_timeline_zoom_to (gb_graph_get_timeline (graph), (GbRange){ MS (2000), MS (2100) });
-  assert_text (gb_column_title_write_detail (gb_fixture_settle (graph), 0), "Uncut sum");
+  assert_text (gb_column_title_write_detail (gb_fixture_settle (graph), 0), "Sum (in full)");
   assert_text (gb_column_title_write_detail (gb_fixture_settle (graph), 1), "Sum");
   gb_driver_close (window);
 }

@@ -4,6 +4,7 @@
 #include "model/table/gb-table-registry.h"
 #include "tests/support/gb-driver.h"
 #include "tests/support/gb-schedule.h"
+#include "widgets/panes/gb-functions-pane.h"
 
 static GbWindow *
 start (void)
@@ -75,9 +76,91 @@ test_cell_menu (void)
   gb_driver_send ("mousemove %d %d click 3", cell.x, cell.y);
   gb_driver_find ("Keep Process “tool.exe (200)”");
   gb_driver_find ("Stacks");
-  g_assert_false (offers ("Copy", "Filter To Selection"));
+  g_assert_false (offers ("Copy", "Keep Only Selected Rows"));
   gb_driver_click_on ("Exclude Process “tool.exe (200)”");
   gb_driver_find ("1,700 of 2,000 rows");
+  gb_driver_close (window);
+}
+
+static void
+open_menu_of (const char *row)
+{
+  const GbPoint cell = gb_driver_locate_row (row, 330);
+
+  gb_driver_send ("mousemove %d %d click 3", cell.x, cell.y);
+}
+
+static void
+test_exclude_a_frame (void)
+{
+  GbWindow *window = start ();
+
+  gb_driver_click (gb_driver_locate_row ("app.exe (100)", 120));
+  gb_driver_send ("key asterisk");
+  open_menu_of ("lib.dll!?<itself>");
+  g_assert_false (offers ("Keep Each Stack That Ends in “lib.dll!?”", "Show Sampled Stacks"));
+  gb_driver_click_on ("Exclude Each Stack That Ends in “lib.dll!?”");
+  /* The 400 that go on to net.dll stay. */
+  gb_driver_find ("1,500 of 2,000 rows");
+  gb_driver_expect_rows ("\nnet.dll!?; Count 400;");
+  open_menu_of ("lib.dll!?");
+  gb_driver_click_on ("Exclude Each Stack with “lib.dll!?”");
+  gb_driver_find ("1,100 of 2,000 rows");
+  gb_driver_close (window);
+}
+
+static void
+test_function_leads_to_its_stack (void)
+{
+  GbWindow *window = start ();
+
+  gb_driver_send ("key ctrl+shift+e");
+  gb_driver_expect_function ("lib.dll!?");
+  gtk_widget_grab_focus (gtk_widget_get_first_child (gb_driver_find_type (GB_TYPE_FUNCTIONS_PANE)));
+  gb_driver_type ("net");
+  gb_driver_send ("key Return");
+  gb_driver_expect_function ("net.dll!?");
+  gb_driver_find ("1 group selected, with 400 of 2,000 rows");
+  g_autoptr (GVariant) shows_source =
+    g_action_group_get_action_state (G_ACTION_GROUP (window), "show-source");
+
+  g_assert_false (g_variant_get_boolean (shows_source));
+
+  gb_driver_click (gb_driver_locate_row ("app.exe (100)", 120));
+  gb_driver_find ("1 group selected, with 600 of 2,000 rows");
+  gb_driver_send ("key ctrl+shift+e Home Menu");
+  gb_driver_click_on ("Show in the Stack");
+  gb_driver_find ("1 group selected, with 400 of 2,000 rows");
+  gb_driver_close (window);
+}
+
+static void
+test_palette_reaches_presets_and_functions (void)
+{
+  GbWindow *window = start ();
+
+  run_command ("net.dll", "net.dll!?");
+  gb_driver_expect_function ("net.dll!?");
+  run_command ("name stack sampled", "By Process Name and Stack");
+  gb_driver_expect_rows ("^app.exe; Count 600;");
+  gb_driver_close (window);
+}
+
+static void
+test_image_name_is_a_module (void)
+{
+  GbWindow *window = start ();
+  GbWorkspace *workspace = gb_window_get_workspace (window);
+  const GbTable *images = gb_tables_find ("Images", NULL);
+  g_autoptr (GbGraphState) state = gb_graph_state_new (images->guid);
+
+  state->preset = gb_preset_new ("Names");
+  gb_preset_add_column (state->preset, gb_table_find_column (images, "Image Name", NULL), 0, GB_ZONE_KEYS);
+  gb_tab_add_graph (gb_workspace_get_current (workspace), state, gb_driver_get_graph (window));
+  gb_driver_click (gb_driver_locate_row ("net.dll", 60));
+  gb_driver_get_graph (window);
+  gb_driver_send ("key ctrl+shift+u");
+  g_assert_cmpfloat (gb_driver_expect_function ("net.dll")->chosen.itself.inclusive, ==, 400);
   gb_driver_close (window);
 }
 
@@ -107,6 +190,13 @@ test_find_counts (void)
 
   gb_driver_send ("key Home ctrl+f");
   gb_driver_type ("0)");
+  gb_driver_find ("1 of 3");
+  gb_driver_send ("key Return");
+  gb_driver_get_graph (window);
+  gb_driver_find ("1 of 3");
+  gb_driver_send ("key Return");
+  gb_driver_find ("2 of 3");
+  gb_driver_send ("key shift+F3");
   gb_driver_find ("1 of 3");
   gb_driver_send ("key F3");
   gb_driver_find ("2 of 3");
@@ -167,8 +257,12 @@ test_summary_is_of_the_range (void)
                "CPU time 60 ms without idle: b.exe (200) 100% · DPCs and interrupts in Idle: 10 ms");
   assert_text (summarize (trace, "CPU Usage (Precise)", "New Process", "Waits", range),
                "Waits (in view) 100 ms without idle: a.exe (100) 100%");
-  assert_text (summarize (trace, "Thread Timeline", "Process", "Total CPU Time", range),
-               "Rows 4: a.exe (100) 25%, b.exe (200) 25%, c.exe (300) 25%");
+  assert_text (summarize (trace, "Thread Timeline", "Process", "Total CPU Time", range), "CPU time 0 ns");
+  assert_text (
+    summarize (trace, "Thread Timeline", "Process", "Total CPU Time", (GbRange){ MS (50), MS (750) }),
+    "CPU time 100 ms: a.exe (100) 100%");
+  assert_text (summarize (trace, "Thread Timeline", "Process", "Count", (GbRange){ MS (90), MS (110) }),
+               "CPU time 10 ms: a.exe (100) 100%");
 }
 
 static void
@@ -264,5 +358,9 @@ main (int argc, char **argv)
   gb_test_add ("/pointing/menus-offer-what-applies", test_menus_offer_what_applies);
   gb_test_add ("/pointing/summary-is-of-the-range", test_summary_is_of_the_range);
   gb_test_add ("/pointing/focus-is-remembered", test_focus_is_remembered);
+  gb_test_add ("/pointing/exclude-a-frame", test_exclude_a_frame);
+  gb_test_add ("/pointing/function-leads-to-its-stack", test_function_leads_to_its_stack);
+  gb_test_add ("/pointing/palette-reaches-presets-and-functions", test_palette_reaches_presets_and_functions);
+  gb_test_add ("/pointing/image-name-is-a-module", test_image_name_is_a_module);
   return gb_test_run ();
 }

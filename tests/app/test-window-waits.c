@@ -1,8 +1,11 @@
 #include "app/cli/gb-cli.h"
 #include "model/session/gb-graph-tracks.h"
+#include "model/tables/gb-switch.h"
+#include "model/tables/gb-table-precise.h"
 #include "tests/support/gb-driver.h"
 #include "tests/support/gb-mcp-client.h"
 #include "tests/support/gb-program.h"
+#include "tests/support/gb-schedule.h"
 #include "widgets/chart/gb-chart.h"
 #include "widgets/chart/gb-track-chart.h"
 #include "widgets/graph/gb-graph-panel.h"
@@ -66,6 +69,14 @@ test_solve_the_demo (void)
   gb_driver_click (gb_driver_locate_row ("Waiting: Network", 350));
   gb_driver_get_graph (window);
   g_assert_false (gtk_widget_is_sensitive (gb_driver_find ("Readying Thread")));
+  gb_driver_click_on ("Why?");
+  gb_driver_find ("Where: 3044 Scanner.exe");
+  gb_driver_expect_rows ("\nafd.sys!");
+  gb_driver_get_graph (window);
+  gb_driver_send ("key ctrl+d");
+  gb_driver_find ("The trace names no thread that ended this wait, so the chain ends here");
+  gb_driver_send ("key alt+Left");
+  gb_driver_expect_rows ("^Scanner.exe (2916): 3020 Scan Queue; ");
   gb_driver_send ("key alt+Left");
   g_assert_cmpuint (count_tabs (window), ==, 1);
   gb_driver_close (window);
@@ -95,6 +106,13 @@ test_follow_a_bar (void)
   gb_driver_click_on ("Readying Thread");
   gb_driver_expect_rows ("\nScanner.exe!Reputation::Ask; Thread Name Scan Queue; ");
   g_assert_true (gb_range_equal (get_timeline (window)->range, (GbRange){ MS (2000), MS (3068) }));
+  gb_driver_find ("Readying: 3020 Scanner.exe");
+  gb_driver_get_graph (window);
+  gb_driver_click_on ("Readying Thread");
+  gb_driver_find ("Readying: 3044 Scanner.exe");
+  gb_driver_expect_rows ("\nOnly interrupted: ");
+  gb_driver_send ("key alt+Left");
+  gb_driver_expect_rows ("\nScanner.exe!Reputation::Ask; ");
   gb_driver_click_on ("Back (Alt+Left)");
   gb_driver_expect_rows ("^explorer.exe (4204); ");
 
@@ -107,6 +125,48 @@ test_follow_a_bar (void)
   g_assert_cmpuint (gb_graph_get_view (gb_driver_get_graph (window))->outline->pivot->slice->n_rows, ==,
                     n_rows);
   gb_driver_close (window);
+}
+
+static void
+test_longest_wait (void)
+{
+  g_autoptr (GbEtlWriter) writer = new_schedule (1);
+
+  switch_to (writer, AT (1), 101, 0, WAS_IDLE);
+  switch_to (writer, AT (100), 0, 101, WAITS);
+  switch_to (writer, AT (500), 101, 0, WAS_IDLE);
+  switch_to (writer, AT (510), 0, 101, WAITS);
+  switch_to (writer, AT (710), 101, 0, WAS_IDLE);
+  switch_to (writer, AT (720), 0, 101, WAITS_FOR (GB_REASON_WR_QUEUE));
+  switch_to (writer, AT (1320), 101, 0, WAS_IDLE);
+  switch_to (writer, AT (1330), 0, 101, WAITS);
+
+  static const struct
+  {
+    GbRange range;
+    const char *text;
+  } cases[] = {
+    { { MS (50), MS (715) }, "At its longest, a.exe (100): 101 waited 400 ms" },
+    { { MS (450), MS (715) }, "The longest wait, of 400 ms, has only 50 ms in this time." },
+    { { MS (50), MS (1330) }, "The longest wait, of 600 ms, was only for work." },
+  };
+  g_autoptr (GbTrace) trace = gb_fixture_open (writer);
+  g_autoptr (GbWorkspace) workspace = gb_workspace_new (trace);
+  g_autoptr (GbGraphState) state = gb_workspace_make_graph (workspace, &gb_table_precise, "Wait Analysis");
+  GbGraph *graph = gb_tab_add_graph (gb_workspace_add_tab (workspace), state, NULL);
+
+  gb_graph_set_chart_width (graph, 100);
+  gb_graph_begin_select (graph)->inverted = TRUE;
+  gb_graph_end_select (graph);
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      gb_timeline_zoom_to (gb_graph_get_timeline (graph), cases[i].range);
+
+      g_autofree char *text = gb_focus_describe (&gb_fixture_settle (graph)->focus, trace);
+
+      assert_holds (text, cases[i].text);
+      g_assert_cmpint (g_str_has_prefix (text, "At its longest"), ==, i == 0);
+    }
 }
 
 static void
@@ -306,5 +366,6 @@ main (int argc, char **argv)
   gb_test_add ("/waits/click-marks-its-moment", test_click_marks_its_moment);
   gb_test_add ("/waits/follow-in-the-timeline", test_follow_in_the_timeline);
   gb_test_add ("/waits/open-an-answer", test_open_an_answer);
+  gb_test_add ("/waits/longest-wait", test_longest_wait);
   return gb_test_run ();
 }

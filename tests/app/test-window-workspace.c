@@ -15,7 +15,7 @@ expect_custom_view (const char *count, const char *weight)
 
   gb_driver_expect_rows (rows);
   gb_driver_expect_rows ("\nlib.dll; Count ");
-  gb_driver_find ("Hide  [Process]:=\"Idle (0)\"");
+  gb_driver_find ("Exclude  [Process]:=\"Idle (0)\"");
   gb_driver_find ("Modules");
 }
 
@@ -145,7 +145,7 @@ test_filter_find_and_presets (void)
   gb_driver_expect_rows ("Total; Count 2,000");
   gb_driver_send ("key ctrl+f");
   gb_driver_type ("net.d");
-  gb_driver_find ("400 of 2,000 rows selected");
+  gb_driver_find ("1 group selected, with 400 of 2,000 rows");
   gb_driver_send ("key Escape ctrl+shift+f");
   gb_driver_type ("[times\t>soon\n");
   gb_driver_find ("At character 14: TimeStamp needs a number, such as 1.5ms");
@@ -184,7 +184,7 @@ test_tabs_and_panes (void)
   const GPtrArray *tabs = gb_workspace_get_tabs (gb_window_get_workspace (window));
 
   gb_driver_send ("key ctrl+j Home ctrl+shift+Right ctrl+shift+period");
-  gb_driver_find ("Analysis 2");
+  gb_driver_find ("Analysis (2)");
   gb_driver_expect_rows ("Total; Count 200;");
   gb_driver_send ("key BackSpace");
   gb_driver_expect_rows ("Total; Count 2,000");

@@ -52,7 +52,7 @@ test_drill_down (void)
   GbWindow *window = start_story ();
 
   gb_driver_expect_rows (
-    "^app.exe (100); Count 600; Weight (in view) 600 ms; % of Parent 30.00; % Weight 30.00\n");
+    "^app.exe (100); Count 600; Weight (in view) 600 ms; % of Parent 66.67; % Weight 30.00\n");
 
   /* Across the gold bar, and back. */
   gb_driver_drag (gb_driver_locate_header ("Process", 0.3), gb_driver_locate_header ("Count", 0.2));
@@ -63,7 +63,7 @@ test_drill_down (void)
   /* A held key ends on the hottest frame. */
   gb_driver_click (gb_driver_locate_row ("app.exe", 120));
   gb_driver_send ("keydown Right");
-  gb_driver_find ("400 of 2,000 rows selected");
+  gb_driver_find ("1 group selected, with 400 of 2,000 rows");
   gb_driver_send ("sleep 0.3 keyup Right");
   gb_driver_expect_rows ("\nnet.dll!?; Count 400; Weight (in view) 400 ms; % of Parent 66.67; % Weight "
                          "20.00\nlib.dll!?<itself>; Count 200;");
@@ -85,7 +85,7 @@ test_drill_down (void)
   gb_driver_click_on ("Zoom to the Selection (Ctrl+.)");
   gb_driver_expect_rows ("^app.exe (100); Count 300; Weight (in view) 299 ms;");
   gb_driver_expect_rows ("\nnet.dll!?; Count 200;");
-  gb_driver_find ("200 of 600 rows selected");
+  gb_driver_find ("1 group selected, with 200 of 600 rows");
   gb_driver_send ("key alt+Left");
   gb_driver_expect_rows ("\nnet.dll!?; Count 400;");
   gb_driver_send ("mousemove %d %d keydown ctrl click 4 keyup ctrl", locate_time (0.5).x,
@@ -120,7 +120,7 @@ test_columns_and_series (void)
   gb_driver_send ("mousemove %d %d click 3", gb_driver_locate_header ("Weight (in view)", 0.5).x,
                   gb_driver_locate_header ("Count", 0.5).y);
   gb_driver_click_on ("Hide Column");
-  gb_driver_expect_rows ("^tool.exe (200); Count 300; % of Parent 15.00;");
+  gb_driver_expect_rows ("^tool.exe (200); Count 300; % of Parent 33.33;");
 
   GbPoint swatch = gb_driver_locate (gb_driver_find_type (GB_TYPE_LEGEND), 28.0 / GB_LEGEND_WIDTH, 0.08);
 
@@ -130,12 +130,12 @@ test_columns_and_series (void)
   gb_driver_click (gb_driver_locate_row ("tool.exe", 120));
   gb_driver_send ("key shift+Down ctrl+c");
   gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (window)), NULL, keep_text, &copied);
-  gb_driver_find ("900 of 2,000 rows selected");
+  gb_driver_find ("2 groups selected, with 900 of 2,000 rows");
   while (copied == NULL)
     g_main_context_iteration (NULL, TRUE);
   g_assert_cmpstr (copied, ==,
                    "Process\tStack\tCount\t% of Parent\t% Weight\ntool.exe "
-                   "(200)\t\t300\t15.00\t15.00\napp.exe (100)\t\t600\t30.00\t30.00\n");
+                   "(200)\t\t300\t33.33\t15.00\napp.exe (100)\t\t600\t66.67\t30.00\n");
   gb_driver_close (window);
 }
 
@@ -157,7 +157,7 @@ test_scroll_position_survives (void)
   gb_driver_expect_rows ("^p.exe (1000)");
   gb_driver_send ("key End");
   gb_driver_send ("key --repeat 49 Up");
-  gb_driver_find ("50 of 5,050 rows selected");
+  gb_driver_find ("1 group selected, with 50 of 5,050 rows");
 
   int y = gb_driver_locate_row ("p.exe (500)", 0).y;
 

@@ -1,4 +1,5 @@
 /* The schemas in a trace, and the built-in ones. */
+#include "import/events/gb-message.h"
 #include "tests/etl/gb-provider-events.h"
 #include "tests/events/gb-event-samples.h"
 
@@ -141,6 +142,19 @@ test_limits (void)
   g_assert_cmpint (log->decoded.fit, ==, GB_EVENT_DOES_NOT_FIT);
   g_assert_cmpuint (log->decoded.fields->len, <=, 131072);
   assert_holds (g_array_index (log->decoded.fields, GbEventField, 0).text, "…");
+}
+
+static void
+test_message_goes_by_names (void)
+{
+  g_autoptr (GbEventLog) log = gb_event_log_new ();
+
+  gb_sample_emit_merged (log->session);
+  gb_event_log_read_session (log);
+  gb_event_log_decode (log, 3);
+  gb_message_format ("Host=%2;%nN=%9; Colour=%2!s!, Other=%2, Old Host=%2",
+                     &gb_event_log_get (log, 3)->event.kind, &log->decoded);
+  g_assert_cmpstr (log->decoded.message, ==, "Host=10.0.0.1;\nN=2; Colour=Green, Other=2, Old Host=2");
 }
 
 static void
@@ -341,5 +355,6 @@ main (int argc, char **argv)
   gb_test_add ("/events/schemas/fits", test_fits);
   gb_test_add ("/events/schemas/kernel-fields-after-a-sid", test_kernel_fields_after_a_sid);
   gb_test_add ("/events/schemas/threads", test_threads_share_schemas);
+  gb_test_add ("/schemas/message-goes-by-names", test_message_goes_by_names);
   return gb_test_run ();
 }

@@ -59,10 +59,44 @@ test_editor (void)
   gb_driver_close (window);
 }
 
+static void
+test_rates_and_tags (void)
+{
+  g_autofree char *path = gb_fixture_save_story ();
+  GbWindow *window = gb_driver_start (path, NULL);
+
+  gb_driver_expect_rows ("tool.exe (200);");
+
+  GbGraph *graph = gb_driver_get_graph (window);
+
+  gb_graph_end_edit (graph, gb_fixture_make_preset ("Stack (Frame Tags)", "Count"));
+  gb_driver_get_graph (window);
+  gb_driver_send ("key ctrl+e");
+  gb_driver_focus (gb_driver_find_type (GB_TYPE_VIEW_EDITOR));
+  gb_driver_click_on ("Fold Tags");
+  assert_holds (gb_fixture_settle (graph)->plan->layout.fields[0].column->folding->folds, "tags");
+  gb_driver_click_on ("Filter and Chart");
+  gb_driver_send ("key alt+t");
+  gb_driver_click_on ("Per Second");
+  g_assert_cmpint (gb_fixture_settle (graph)->plan->preset->over_time, ==, GB_OVER_TIME_RATE);
+  gb_driver_click_on ("Revert");
+  gb_driver_send ("key Escape");
+  gb_driver_focus (window);
+
+  const GbPoint header = gb_driver_locate_header ("Count", 0.5);
+
+  gb_driver_send ("mousemove %d %d click 3", header.x, header.y);
+  gb_driver_click_on ("Aggregate");
+  gb_driver_click_on ("Weighted Average");
+  g_assert_cmpint (gb_fixture_settle (graph)->plan->layout.fields[1].aggregate, ==, GB_AGGREGATE_WEIGHTED);
+  gb_driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
   gb_test_init (&argc, &argv);
   gb_test_add ("/window-rules/editor", test_editor);
+  gb_test_add ("/window-rules/rates-and-tags", test_rates_and_tags);
   return gb_test_run ();
 }

@@ -115,7 +115,31 @@ test_likely_waker_is_marked (void)
                                 "New Thread Id,Waits,Woken By,Readying Thread Id,Likely Waker"),
                "101 50 Thread (inferred) - a.exe (100): 102\n");
   assert_text (list_chain (trace, (GbRange){ MS (100), MS (152) }, "Start Time,Thread Id,Cause,Inferred"),
-               "100 102 Running (inferred) True\n150 101 Running False\n");
+               "100 102 Running (likely cause) True\n150 101 Running False\n");
+}
+
+/* The samples of one function are spread over runs, in most of which another has more. */
+static void
+test_main_function_has_the_samples (void)
+{
+  const GbCase story = new_case ();
+
+  for (gint64 start_ms = 100; start_ms < 160; start_ms += 20)
+    {
+      switch_to (story.writer, AT (start_ms), 101, 0, WAS_IDLE);
+      for (gint64 ms = 1; ms <= 5; ms++)
+        gb_fixture_add_sample (story.writer, AT (start_ms + ms), 100, 101,
+                               start_ms == 100 || ms > 3 ? FRAMES (DRIVER + 4, APP + 4)
+                                                         : FRAMES (KERNEL + 4, APP + 4));
+      switch_to (story.writer, AT (start_ms + 10), 0, 101, WAITS);
+    }
+
+  g_autoptr (GbTrace) trace = open_case (story);
+  g_autofree char *parameters = gb_wait_chain_make_parameters (101, (GbRange){ MS (100), MS (150) }, NULL);
+
+  assert_text (gb_fixture_list (trace, "Wait Chain", parameters, "[Cause]:=Running", ALL_TIME,
+                                "Start Time,Main Function,Called From"),
+               "100 driver.sys a.exe\n120 driver.sys a.exe\n140 driver.sys a.exe\n");
 }
 
 static void
@@ -431,5 +455,6 @@ main (int argc, char **argv)
   gb_test_add ("/wait-causes/locks/rule", test_lock_rule);
   gb_test_add ("/wait-causes/locks/pool", test_pool_is_no_lock);
   gb_test_add ("/wait-causes/calls", test_calls);
+  gb_test_add ("/wait-causes/main-function-has-the-samples", test_main_function_has_the_samples);
   return gb_test_run ();
 }

@@ -49,7 +49,7 @@ static void
 test_csv (void)
 {
   assert_rows (GB_DATA_CSV, "text,least,real,yes\n"
-                            "\"' =ü,\"\"\\����\",-9223372036854775808,-0.5,true\n"
+                            "\"' =ü,\"\"\\ ���\",-9223372036854775808,-0.5,true\n"
                             ",-9223372036854775808,,true\n");
 }
 

@@ -85,6 +85,14 @@ test_shares_follow_the_view (void)
 }
 
 static void
+test_idle_has_no_share_of_its_parent (void)
+{
+  g_autoptr (GbGraph) graph = new_story_graph ("Process", "% of Parent");
+
+  assert_lines (graph, "Idle (0)\t\napp.exe (100)\t66.67\ntool.exe (200)\t33.33\n");
+}
+
+static void
 test_only_callees_open_together (void)
 {
   g_autoptr (GbGraph) graph = new_story_graph ("Process,Stack", "Count");
@@ -297,5 +305,6 @@ main (int argc, char **argv)
   gb_test_add ("/view/search-looks-inside", test_search_looks_inside);
   gb_test_add ("/view/filter-to-each-line", test_filter_to_each_line);
   gb_test_add ("/view/timeline-history", test_timeline_history);
+  gb_test_add ("/view/idle-has-no-share-of-its-parent", test_idle_has_no_share_of_its_parent);
   return gb_test_run ();
 }

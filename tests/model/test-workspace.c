@@ -1,4 +1,5 @@
 /* Tabs: saving and loading them, undo, and which of several sources opens a trace. */
+#include "model/pivot/gb-group-query.h"
 #include "model/session/gb-follow.h"
 #include "model/session/gb-graph-stacks.h"
 #include "model/session/gb-other-trace.h"
@@ -73,16 +74,6 @@ show (GbGraph *graph)
   return gb_fixture_settle (graph);
 }
 
-/* A query names a level by its column, so it cannot tell two levels of one column apart. */
-static gboolean
-has_twin_key (const GbLayout *layout, guint level)
-{
-  for (guint i = 0; i < layout->n_keys; i++)
-    if (i != level && g_str_equal (layout->fields[i].column->name, layout->fields[level].column->name))
-      return TRUE;
-  return FALSE;
-}
-
 /* Opens, closes and switches on rows that a query can name: those not below an <itself> or a share of the
  * view. */
 static void
@@ -95,7 +86,6 @@ change_rows (GRand *random, GbGraph *graph)
   g_autoptr (GPtrArray) none = g_ptr_array_new ();
 
   if (entry == NULL || entry->node->kind == GB_NODE_ITSELF ||
-      has_twin_key (&outline->pivot->layout, entry->node->level) ||
       outline->pivot->measures[entry->node->level].type == GB_TYPE_PARENT_SHARE)
     return;
   g_ptr_array_add (nodes, entry->node);
@@ -422,6 +412,123 @@ test_fold_keeps_the_hot_path (void)
                    "net.dll!?");
 }
 
+/* Each row's query names it alone, whichever of two keys of one column it has. */
+static void
+test_twin_keys (void)
+{
+  static const char *const keys[] = { "Process,Process", "Stack,Stack", "Stack,Module,Stack,Module" };
+  g_autoptr (GbTrace) trace = gb_fixture_open_story ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      g_autoptr (GbWorkspace) workspace = gb_workspace_new (trace);
+      g_autoptr (GbGraphState) state = gb_graph_state_new (gb_table_sampled.guid);
+
+      state->preset = gb_fixture_make_preset (keys[i], "Count");
+      gb_text_set (&state->preset->expansion_query, "[Series Name]:<>\"\"");
+
+      const GbView *view = show (gb_tab_add_graph (gb_workspace_add_tab (workspace), state, NULL));
+      const GbOutline *outline = view->outline;
+
+      g_assert_cmpuint (outline->n_entries, >=, 6);
+      for (guint32 named = 0; named < outline->n_entries; named++)
+        {
+          g_autoptr (GString) text = g_string_new (NULL);
+
+          if (outline->entries[named].node->kind == GB_NODE_ITSELF)
+            continue;
+          gb_group_query_append_node (text, outline->pivot, outline->entries[named].node);
+
+          g_autoptr (GbQuery) query =
+            gb_query_parse (text->str, &(GbQueryContext){ &gb_table_sampled, GB_QUERY_ABOUT_GROUPS }, NULL);
+          g_autoptr (GbMatcher) matcher = gb_matcher_new (query, trace, view->request->range);
+
+          for (guint32 other = 0; other < outline->n_entries; other++)
+            g_assert_cmpint (gb_group_query_test (matcher, outline->pivot, outline->entries[other].node), ==,
+                             other == named);
+        }
+    }
+}
+
+static void
+test_export_drops_ids (void)
+{
+  static const struct
+  {
+    const char *filter;
+    const char *exported;
+    const char *left_out;
+  } cases[] = {
+    { "([Process]:=\"app.exe (100)\") AND NOT ([Process]:=\"Idle (0)\")",
+      "([Process Name]:=\"app.exe\") AND NOT ([Process]:=\"Idle (0)\")" },
+    { "[Process]:<>\"a (b).exe (100) #2\" OR [Process]:=\"tool.exe (200)\"",
+      "NOT [Process Name]:=\"a (b).exe\" OR [Process Name]:=\"tool.exe\"" },
+    { "[Thread ID]:=101 AND [TimeStamp]:>1s AND NOT ([Thread ID]:=5 AND [CPU]:=1) AND [Module]:=\"a (1)\"",
+      "[TimeStamp]:>1s AND [Module]:=\"a (1)\"", "[Thread ID]:=101, NOT ([Thread ID]:=5 AND [CPU]:=1)" },
+  };
+  g_autoptr (GbTrace) trace = gb_fixture_open_story ();
+  g_autoptr (GbWorkspace) workspace = start (trace, NULL, "Analysis");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      GbPreset *preset = gb_graph_begin_edit (get_first_graph (workspace));
+
+      gb_text_set (&preset->filter, cases[i].filter);
+      preset->filter_keeps = TRUE;
+      gb_graph_end_edit (get_first_graph (workspace), preset);
+
+      g_autoptr (GbProfile) profile = gb_workspace_save (workspace, GB_SAVE_FOR_ANY_TRACE);
+      const GbGraphState *graph = ((const GbTabState *) profile->tabs->pdata[0])->graphs->pdata[0];
+
+      g_assert_cmpstr (graph->preset->filter, ==, cases[i].exported);
+      assert_text (gb_workspace_list_left_out (workspace, profile), cases[i].left_out);
+    }
+}
+
+static void
+test_applied_tabs (void)
+{
+  g_autoptr (GbTrace) trace = gb_fixture_open_story ();
+  g_autoptr (GbWorkspace) workspace = start (trace, NULL, "Analysis");
+  g_autoptr (GbWorkspace) other = start (trace, NULL, "Analysis");
+
+  gb_follow_why (workspace, gb_workspace_add_tab (workspace), &GB_NO_FOCUS);
+
+  g_autoptr (GbProfile) profile = gb_workspace_save (workspace, GB_SAVE_FOR_ANY_TRACE);
+
+  gb_workspace_apply (other, profile, "test");
+  g_assert_cmpstr (gb_tab_get_title (gb_workspace_get_tabs (other)->pdata[1]), ==, "Analysis (2)");
+  /* The answer was in sight, and is left out. */
+  g_assert_cmpstr (gb_tab_get_title (gb_workspace_get_current (other)), ==, "Analysis 2");
+}
+
+static void
+test_heaviest_frame (void)
+{
+  static const struct
+  {
+    const char *name;
+    guint32 n_rows;
+  } cases[] = { { "lib.dll!?", 600 }, { "NET.dll", 400 }, { "tool.exe!?", 300 }, { "lib.dl" } };
+  g_autoptr (GbTrace) trace = gb_fixture_open_story ();
+  g_autoptr (GbWorkspace) workspace = start (trace, NULL, "Analysis");
+  GbGraph *graph = get_first_graph (workspace);
+  GbPreset *preset = gb_graph_begin_edit (graph);
+
+  /* So tool.exe, which has less of lib.dll, comes first. */
+  gb_preset_sort_by (preset, gb_graph_get_plan (graph)->layout.fields[0].preset_index, GB_SORT_DESCENDING,
+                     FALSE);
+  gb_graph_end_edit (graph, preset);
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      GbMatch match;
+
+      g_assert_true (gb_search (show (graph)->outline->pivot, cases[i].name, NULL, GB_SEARCH_HEAVIEST_FRAME,
+                                &match, NULL, NULL));
+      g_assert_cmpuint (match.node != NULL ? match.node->n_rows : 0, ==, cases[i].n_rows);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -434,5 +541,9 @@ main (int argc, char **argv)
   gb_test_add ("/workspace/absent-focus", test_absent_focus);
   gb_test_add ("/workspace/names-what-is-left-out", test_names_what_is_left_out);
   gb_test_add ("/workspace/fold-keeps-the-hot-path", test_fold_keeps_the_hot_path);
+  gb_test_add ("/workspace/twin-keys", test_twin_keys);
+  gb_test_add ("/workspace/export-drops-ids", test_export_drops_ids);
+  gb_test_add ("/workspace/applied-tabs", test_applied_tabs);
+  gb_test_add ("/workspace/heaviest-frame", test_heaviest_frame);
   return gb_test_run ();
 }

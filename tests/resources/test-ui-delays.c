@@ -4,7 +4,7 @@
 
 #define WIN32K "8c416c79-d49b-4f01-a467-e56d3aa8234c"
 #define WIN32K_OF_WINDOWS_7 "e7ef96be-969f-414f-97d7-3ddb7b558ccc"
-#define COLUMNS "Start Time,End Time,Thread Id,Delay Type,Extent,Class Name,Image Path"
+#define COLUMNS "Start Time,End Time,Thread Id,Delay Type,Outcome,Class Name,Image Path"
 
 #define PUT_ALL(session, ...)                                                                                \
   put_all (session, (const guint32[]){ __VA_ARGS__ }, G_N_ELEMENTS (((guint32[]){ __VA_ARGS__ })))

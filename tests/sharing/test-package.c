@@ -161,7 +161,7 @@ test_export_suits_any_trace (void)
   const GbFocus focus = gb_fixture_settle (graph)->focus;
   GbPreset *preset = gb_graph_begin_edit (graph);
 
-  gb_text_set (&preset->filter, "[Thread ID]:=101");
+  gb_text_set (&preset->filter, "[Thread ID]:=101 AND [CPU]:=0");
   preset->filter_keeps = TRUE;
   gb_graph_end_edit (graph, preset);
   gb_graph_set_maximized (graph, TRUE);
@@ -180,7 +180,7 @@ test_export_suits_any_trace (void)
 
   g_assert_cmpuint (exported->tabs->len, ==, 1);
   g_assert_true (kept->is_maximized);
-  g_assert_cmpstr (kept->preset->filter, ==, "[Thread ID]:=101");
+  g_assert_cmpstr (kept->preset->filter, ==, "[CPU]:=0");
 }
 
 static void

@@ -2,7 +2,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "model/session/gb-graph-stacks.h"
 #include "tests/support/gb-driver.h"
+#include "widgets/graph/gb-graph-panel.h"
+#include "widgets/table/gb-row-list.h"
 
 static void
 start_saving (GbWindow *window, const char *name)
@@ -11,6 +14,9 @@ start_saving (GbWindow *window, const char *name)
 
   gb_driver_focus (window);
   gb_driver_send ("key ctrl+shift+s");
+  assert_holds (gtk_label_get_text (GTK_LABEL (
+                  adw_message_dialog_get_extra_child (gb_driver_find_type (ADW_TYPE_MESSAGE_DIALOG)))),
+                "It holds no symbol files, programs, source code, manifests or memory dumps.");
   gb_driver_click_on ("Save…");
   gb_driver_choose_file (path);
 }
@@ -95,6 +101,132 @@ test_hand_on (void)
   gb_driver_close (window);
 }
 
+static gboolean
+shows_pane (GbWindow *window, const char *action)
+{
+  g_autoptr (GVariant) state = g_action_group_get_action_state (G_ACTION_GROUP (window), action);
+
+  return g_variant_get_boolean (state);
+}
+
+static GtkAdjustment *
+get_table_scroll (GbWindow *window)
+{
+  gb_driver_expect_rows ("Total;");
+  gb_driver_get_graph (window);
+  gb_driver_send ("key ctrl+t");
+  return gtk_scrollable_get_vadjustment (
+    GTK_SCROLLABLE (GB_ROW_LIST (gtk_window_get_focus (GTK_WINDOW (window)))));
+}
+
+static GtkAdjustment *
+get_tab_scroll (void)
+{
+  return gtk_scrollable_get_vadjustment (
+    GTK_SCROLLABLE (gtk_widget_get_ancestor (gb_driver_find_type (GB_TYPE_GRAPH_PANEL), GTK_TYPE_VIEWPORT)));
+}
+
+static void
+await_value (GtkAdjustment *adjustment, double value)
+{
+  for (guint attempt = 0; gtk_adjustment_get_value (adjustment) != value; attempt++)
+    {
+      g_assert_cmpuint (attempt, <, 300);
+      gb_driver_rest ();
+    }
+}
+
+static void
+test_just_as_it_was_left (void)
+{
+  g_autofree char *trace = gb_fixture_save_story ();
+  g_autofree char *package = gb_test_path ("case.wpapk");
+  g_autofree char *settings = g_build_filename (g_get_user_config_dir (), "goldbar", "settings.ini", NULL);
+  g_autofree char *first_settings = NULL;
+  GbWindow *window = gb_driver_start (trace, NULL);
+
+  gb_driver_expect_rows ("tool.exe (200);");
+
+  GbGraph *graph = gb_driver_get_graph (window);
+
+  g_assert_true (g_file_get_contents (settings, &first_settings, NULL, NULL));
+  gb_graph_end_edit (graph, gb_fixture_make_preset ("TimeStamp", "Count"));
+  gb_graph_set_heights (graph, 900, 300);
+  gb_driver_get_graph (window);
+  g_action_group_activate_action (G_ACTION_GROUP (window), "show-explorer", NULL);
+  g_action_group_activate_action (G_ACTION_GROUP (window), "show-console", NULL);
+  /* The cursor stays at the top, out of sight. */
+  gb_driver_send ("key ctrl+t Home");
+
+  GtkAdjustment *rows = get_table_scroll (window);
+  const double top = 500 * gtk_adjustment_get_step_increment (rows);
+
+  gtk_adjustment_set_value (rows, top);
+  gtk_adjustment_set_value (get_tab_scroll (), 123);
+  await_value (get_tab_scroll (), 123);
+  gb_driver_rest ();
+  start_saving (window, "case");
+  gb_driver_find ("Package saved");
+  gb_driver_close (window);
+
+  g_assert_true (g_file_set_contents (settings, first_settings, -1, NULL));
+  window = gb_driver_start (package, NULL);
+  gb_driver_find ("story.etl in case.wpapk");
+  await_value (get_tab_scroll (), 123);
+  rows = get_table_scroll (window);
+  await_value (rows, top);
+  g_assert_true (shows_pane (window, "show-console") && !shows_pane (window, "show-explorer"));
+  gb_driver_send ("key End");
+  await_value (rows, gtk_adjustment_get_upper (rows) - gtk_adjustment_get_page_size (rows));
+  gb_driver_send ("key ctrl+n");
+  gb_driver_close (window);
+
+  window = gb_driver_start (package, NULL);
+  gb_driver_find ("These are your tabs from last time; Profiles › Reset Tabs brings back the file’s own");
+  g_assert_true (shows_pane (window, "show-explorer"));
+  g_action_group_activate_action (G_ACTION_GROUP (window), "reset-tabs", NULL);
+  gb_driver_click_on ("Reset");
+  gb_driver_focus (window);
+  await_value (get_table_scroll (window), top);
+  g_assert_cmpuint (gb_workspace_get_tabs (gb_window_get_workspace (window))->len, ==, 1);
+  gb_driver_close (window);
+}
+
+static void
+test_toasts_about_profiles (void)
+{
+  g_autofree char *trace = gb_fixture_save_story ();
+  g_autofree char *path = gb_test_path ("mine.wpaProfile");
+  GbWindow *window = gb_driver_start (trace, NULL);
+
+  gb_driver_expect_rows ("tool.exe (200);");
+
+  GbGraph *graph = gb_driver_get_graph (window);
+
+  g_action_group_activate_action (G_ACTION_GROUP (window), "export-profile", NULL);
+  gb_driver_choose_file (path);
+  gb_driver_find ("Profile exported");
+  g_action_group_activate_action (G_ACTION_GROUP (window), "apply-profile", NULL);
+  gb_driver_choose_file (path);
+  gb_driver_find ("Profile applied");
+  gb_driver_find ("Analysis (2)");
+
+  GbPreset *preset = gb_graph_begin_edit (graph);
+
+  gb_preset_add_condition (preset, &gb_table_sampled, "[Thread ID]:=101");
+  gb_graph_end_edit (graph, preset);
+  gb_graph_set_walk (graph, gb_walk_new (GB_WALK_CALLERS, "gone.dll"));
+  g_action_group_activate_action (G_ACTION_GROUP (window), "save-startup-profile", NULL);
+  gb_driver_find ("Saved without what suits only this trace: [Thread ID]:=101");
+
+  g_autofree char *startup = gb_library_get_startup_path ();
+
+  g_action_group_activate_action (G_ACTION_GROUP (window), "apply-wpa-profile",
+                                  g_variant_new_string (startup));
+  gb_driver_find ("This trace has no gone.dll, so whole stacks are shown.");
+  gb_driver_close (window);
+}
+
 /* It writes to a pipe that nobody reads yet, and so cannot end before it is cancelled. */
 static void
 test_cancel (void)
@@ -140,5 +272,7 @@ main (int argc, char **argv)
   gb_test_init (&argc, &argv);
   gb_driver_add_chooser_test ("/sharing/cancel", test_cancel);
   gb_driver_add_chooser_test ("/sharing/hand-on", test_hand_on);
+  gb_driver_add_chooser_test ("/sharing/just-as-it-was-left", test_just_as_it_was_left);
+  gb_driver_add_chooser_test ("/sharing/toasts-about-profiles", test_toasts_about_profiles);
   return gb_test_run ();
 }

@@ -182,7 +182,7 @@ test_story (void)
   g_assert_true (gb_demo_write (path, NULL));
 
   g_autoptr (GbTrace) trace = gb_fixture_open_path (path);
-  g_autoptr (GbGraph) graph = open_graph (trace, &gb_table_wait_chain, "Story");
+  g_autoptr (GbGraph) graph = open_graph (trace, &gb_table_wait_chain, "Timeline by Thread");
   GbPreset *preset = gb_graph_begin_edit (graph);
 
   preset->parameters = gb_wait_chain_make_parameters (4388, range, NULL);

@@ -1,5 +1,6 @@
 /* The names of .NET methods, from the runtime's events. */
 #include "app/demo/gb-etl-providers.h"
+#include "model/analysis/code/gb-code-costs.h"
 #include "tests/support/gb-fixture.h"
 #include "tests/symbols/gb-symbol-fixture.h"
 
@@ -92,6 +93,17 @@ test_lifetimes (void)
     "10 [Root]/app.exe/Shop.dll!Shop.Cart::FromBefore\n20 [Root]/app.exe/Shop.dll!Shop.Cart::Overlapping\n"
     "30 [Root]/app.exe/Shop.dll!Shop.Cart::Overlapping\n"
     "40 [Root]/app.exe/Shop.dll!Shop.Cart::NoUnloadBetween\n50 [Root]/app.exe/Shop.dll!Shop.Cart::Last\n");
+
+  g_autoptr (GbPreset) preset = gb_fixture_make_preset ("Stack", "Count");
+  g_autoptr (GbPlan) plan = gb_plan_new (preset, &gb_table_sampled);
+  g_autoptr (GbSlice) slice =
+    gb_slice_new (trace, plan->table, gb_trace_get_info (trace)->full, (GbFilter){ 0 }, NULL, NULL);
+  GbWeightedStacks stacks = { slice };
+  g_autoptr (GError) error = NULL;
+
+  g_assert_true (gb_weighted_stacks_choose (&stacks, plan));
+  g_assert_null (gb_code_costs_new (&stacks, "Shop.dll!Shop.Cart::Last", NULL, &error));
+  assert_holds (error->message, "was compiled while the program ran");
 }
 
 static void

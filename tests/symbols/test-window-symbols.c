@@ -204,6 +204,29 @@ test_cell_to_source (void)
 }
 
 static void
+test_next_file (void)
+{
+  GbWindow *window = start_story ();
+  g_autofree char *store = gb_test_path ("store");
+
+  /* The first two steps become one function, with lines in two files. */
+  gb_fixture_put ("store/lib.pdb/" STORY_ID "/lib.sym",
+                  "MODULE windows x86_64 " STORY_ID
+                  " lib.pdb\nFILE 0 lib.c\nFILE 1 part.inc\nFUNC 100 200 0 Both\n100 100 3 0\n200 100 5 1\n");
+  add_place (window, store);
+  gb_driver_click_on ("Load Symbols");
+  gb_driver_find ("Symbols for 3 of 4 modules");
+  gb_driver_get_graph (window);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.open-source", "s", "lib.dll!Both");
+  gb_driver_find ("lib.dll!Both — lib.c");
+  gb_driver_send ("key f");
+  gb_driver_find ("lib.dll!Both — part.inc");
+  gb_driver_click_on ("Next File");
+  gb_driver_find ("lib.dll!Both — lib.c");
+  gb_driver_close (window);
+}
+
+static void
 test_symbol_path (void)
 {
   g_autoptr (GbSymbolSettings) settings = gb_symbol_settings_load ();
@@ -233,5 +256,6 @@ main (int argc, char **argv)
   gb_test_add ("/window-symbols/stack-tags", test_stack_tags);
   gb_driver_add_chooser_test ("/window-symbols/cell-to-source", test_cell_to_source);
   gb_test_add ("/window-symbols/symbol-path", test_symbol_path);
+  gb_test_add ("/window-symbols/next-file", test_next_file);
   return gb_test_run ();
 }

@@ -7,6 +7,7 @@
 #include "model/session/gb-graph-stacks.h"
 #include "widgets/chart/gb-chart-texture.h"
 #include "widgets/controls/gb-context-menu.h"
+#include "widgets/controls/gb-kept-scroll.h"
 #include "widgets/controls/gb-ui.h"
 #include "widgets/paint/gb-paint-flame.h"
 #include "widgets/table/gb-row-list.h"
@@ -385,6 +386,7 @@ gb_flame_chart_new (GbGraph *graph, GtkScrolledWindow *scroller)
 
   self->graph = g_object_ref (graph);
   self->scroll = g_object_ref (gtk_scrolled_window_get_vadjustment (scroller));
+  gb_kept_scroll_bind (self->scroll, graph, gb_graph_locate_offset (graph, GB_OFFSET_FLAME_TOP));
   gtk_scrolled_window_set_child (
     scroller, g_object_new (GTK_TYPE_VIEWPORT, "child", self, "scroll-to-focus", FALSE, NULL));
   gb_signal_follow (self->scroll, "value-changed", forget_boxes, self);

@@ -2,6 +2,7 @@
 
 #include "widgets/chart/gb-time-input.h"
 #include "widgets/chart/gb-track-chart-private.h"
+#include "widgets/controls/gb-kept-scroll.h"
 #include "widgets/paint/gb-paint-highlights.h"
 #include "widgets/paint/gb-paint-time.h"
 #include "widgets/table/gb-legend.h"
@@ -259,6 +260,7 @@ gb_track_chart_new (GbGraph *graph)
   GbTrackChart *self = g_object_new (GB_TYPE_TRACK_CHART, "hexpand", TRUE, NULL);
 
   self->graph = g_object_ref (graph);
+  gb_kept_scroll_bind (self->scroll, graph, gb_graph_locate_offset (graph, GB_OFFSET_TIMELINE_TOP));
   gb_signal_follow (self->scroll, "value-changed", on_scrolled, self);
   gb_signal_follow (self->area, "resize", on_resized, self);
   gb_signal_follow (graph, "updated", on_updated, self);

@@ -31,6 +31,7 @@ struct _GbDock
 {
   AdwBin parent_instance;
   GPtrArray *panes;
+  gboolean is_held;
   GtkPaned *splits[GB_N_EDGES];
   int sizes[GB_N_EDGES]; /* at the usual size of text */
   double text_scale;     /* that the edges are laid out for */
@@ -306,7 +307,7 @@ gb_dock_suggest (GbDock *self, const char *id, gboolean shown)
 {
   Pane *pane = find_pane (self, id);
 
-  if (!pane->is_chosen)
+  if (!pane->is_chosen && !self->is_held)
     set_shown (pane, shown);
   return pane->shown == shown;
 }
@@ -314,8 +315,46 @@ gb_dock_suggest (GbDock *self, const char *id, gboolean shown)
 void
 gb_dock_reveal (GbDock *self, const char *id)
 {
+  gb_dock_release (self);
   if (!gb_dock_suggest (self, id, TRUE))
     gb_dock_show (self, id, TRUE);
+}
+
+char *
+gb_dock_list_shown (GbDock *self)
+{
+  GString *ids = g_string_new (NULL);
+
+  for (guint i = 0; i < self->panes->len; i++)
+    {
+      const Pane *pane = self->panes->pdata[i];
+
+      if (pane->shown)
+        g_string_append (g_string_append (ids, ids->len > 0 ? " " : ""), pane->id);
+    }
+  return g_string_free (ids, FALSE);
+}
+
+void
+gb_dock_hold (GbDock *self, const char *ids)
+{
+  g_auto (GStrv) shown = g_strsplit (ids, " ", -1);
+
+  for (guint i = 0; i < self->panes->len; i++)
+    {
+      Pane *pane = self->panes->pdata[i];
+
+      if (!pane->is_chosen)
+        pane->shown = g_strv_contains ((const char *const *) shown, pane->id);
+    }
+  self->is_held = TRUE;
+  rebuild (self);
+}
+
+void
+gb_dock_release (GbDock *self)
+{
+  self->is_held = FALSE;
 }
 
 gboolean

@@ -30,6 +30,12 @@ void gb_dock_show (GbDock *self, const char *id, gboolean shown);
 gboolean gb_dock_suggest (GbDock *self, const char *id, gboolean shown);
 /* Shows the pane in any case, and saves that only if the user had hidden it. */
 void gb_dock_reveal (GbDock *self, const char *id);
+/* The ids of the shown panes, with spaces between them. */
+char *gb_dock_list_shown (GbDock *self);
+/* Shows just the panes of such a list, without saving that. Suggestions are then ignored until the release.
+ */
+void gb_dock_hold (GbDock *self, const char *ids);
+void gb_dock_release (GbDock *self);
 gboolean gb_dock_is_shown (GbDock *self, const char *id);
 
 void gb_dock_load (GbDock *self, GKeyFile *settings);

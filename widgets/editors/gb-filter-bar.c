@@ -146,7 +146,7 @@ add_chip (GbFilterBar *self, int index)
     g_utf8_substring (printable->str, 0, MIN (g_utf8_strlen (printable->str, -1), MAX_TOOLTIP_CHARACTERS));
   g_autofree char *markup = g_markup_printf_escaped ("<b>%s</b>  %s",
                                                      scope != NULL ? _ ("Focus")
-                                                     : hides       ? _ ("Hide")
+                                                     : hides       ? _ ("Exclude")
                                                                    : _ ("Keep"),
                                                      tooltip);
   GtkWidget *chip = gb_ui_add (self->chips, gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 0, "chip"));
@@ -255,7 +255,7 @@ gb_filter_bar_new (GbGraph *graph)
   gb_query_entry_offer_values (self->entry, graph);
   gb_ui_add (self->form, GTK_WIDGET (self->entry));
   add_form_button (self, gtk_button_new_with_mnemonic (_ ("_Keep")), G_CALLBACK (keep_matches));
-  add_form_button (self, gtk_button_new_with_mnemonic (_ ("_Hide")), G_CALLBACK (hide_matches));
+  add_form_button (self, gtk_button_new_with_mnemonic (_ ("Exclu_de")), G_CALLBACK (hide_matches));
   add_form_button (self, gb_ui_new_button ("window-close-symbolic", _ ("Close"), NULL),
                    G_CALLBACK (close_form));
   gb_signal_follow (self->entry, "activate", on_entered, self);

@@ -26,6 +26,7 @@ struct _GbFindBar
   Count counted;   /* empty, or what the matches are of */
   GArray *matches; /* their paths; NULL while they are being counted */
   GbJob *job;
+  gboolean is_typing; /* no key or button has stepped since the text changed */
 };
 
 G_DEFINE_FINAL_TYPE (GbFindBar, gb_find_bar, GTK_TYPE_BOX)
@@ -195,6 +196,7 @@ gb_find_bar_step (GbFindBar *self, GbSearchStep step)
 {
   if (*get_text (self) == '\0' && step != GB_SEARCH_FROM_HERE)
     gb_find_bar_open (self);
+  self->is_typing = FALSE;
   show_verdict (self, TRUE);
   gb_graph_highlight_flame (self->graph, gtk_widget_get_visible (GTK_WIDGET (self)) ? get_text (self) : NULL);
   gb_graph_search (self->graph, get_text (self), step);
@@ -204,6 +206,14 @@ static void
 on_typed (GbFindBar *self)
 {
   gb_find_bar_step (self, GB_SEARCH_FROM_HERE);
+  self->is_typing = TRUE;
+}
+
+/* Typing has gone to the first match already, which the Enter that ends it must not skip. */
+static void
+on_entered (GbFindBar *self)
+{
+  gb_find_bar_step (self, self->is_typing ? GB_SEARCH_FROM_HERE : GB_SEARCH_NEXT);
 }
 
 static void
@@ -223,6 +233,9 @@ on_searched (GbFindBar *self)
 {
   const GbView *view = gb_graph_get_view (self->graph);
   const gboolean found = view->tracks != NULL ? view->tracks->n_threads > 0 : view->match.node != NULL;
+
+  if (view->request->search_step == GB_SEARCH_HEAVIEST_FRAME)
+    return;
 
   show_verdict (self, found);
   if (!found)
@@ -281,8 +294,8 @@ gb_find_bar_init (GbFindBar *self)
   gb_signal_follow (gb_ui_add (self, gb_ui_new_button ("go-down-symbolic", _ ("Next Match (F3)"), NULL)),
                     "clicked", find_next, self);
   self->filter =
-    gb_ui_add (self, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Filter To Matches"), "tooltip-text",
-                                   _ ("Hide the Other Rows (Ctrl+Enter)"), NULL));
+    gb_ui_add (self, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Keep Only Matches"), "tooltip-text",
+                                   _ ("Exclude the Other Rows (Ctrl+Enter)"), NULL));
   self->place = gb_ui_add (self, gb_ui_new_label (NULL, "numeric"));
   self->verdict = gb_ui_add (self, gb_ui_new_label (_ ("Not found in the shown columns"), "dim-label"));
 
@@ -292,7 +305,7 @@ gb_find_bar_init (GbFindBar *self)
   gb_signal_follow (close, "clicked", close_bar, self);
   gb_signal_follow (self->filter, "clicked", filter_to_matches, self);
   gb_signal_follow (self->entry, "changed", on_typed, self);
-  gb_signal_follow (self->entry, "activate", find_next, self);
+  gb_signal_follow (self->entry, "activate", on_entered, self);
   gb_signal_follow (self->entry, "stop-search", close_bar, self);
   gtk_event_controller_set_propagation_phase (
     gb_ui_listen (self->entry, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key), self),

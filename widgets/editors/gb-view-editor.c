@@ -183,7 +183,8 @@ make_options_page (GbViewEditor *self)
                               _ ("Join conditions with AND, OR and NOT. := is equal, :&lt;&gt; not equal, "
                                  ":~= contains, :* a regular expression."));
 
-  self->keeps = add_choice (self, box, _ ("Matching rows"), (const char *[]){ _ ("Keep"), _ ("Hide"), NULL });
+  self->keeps =
+    add_choice (self, box, _ ("Matching rows"), (const char *[]){ _ ("Keep"), _ ("Exclude"), NULL });
   add_query (self, box, QUERY_FILTER, _ ("Filter"), "[Process Name]:=\"dwm.exe\"");
   add_query (
     self,

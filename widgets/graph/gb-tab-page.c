@@ -3,6 +3,7 @@
 #include "model/table/gb-table-registry.h"
 #include "model/tables/gb-graphics-tables.h"
 #include "widgets/chart/gb-ruler.h"
+#include "widgets/controls/gb-kept-scroll.h"
 #include "widgets/controls/gb-range-button.h"
 #include "widgets/graph/gb-time-actions.h"
 #include "widgets/paint/gb-axis.h"
@@ -383,6 +384,8 @@ gb_tab_page_build (GbTabPage *self)
   self->empty = g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "gb-chart-stacked-symbolic", "title",
                               _ ("No Graphs"), NULL);
   gtk_stack_add_named (GTK_STACK (self->stack), gb_ui_new_scroller (self->panels), "graphs");
+  gb_kept_scroll_bind (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (gtk_widget_get_parent (self->panels))),
+                       self->tab, gb_tab_locate_top (self->tab));
   gtk_stack_add_named (GTK_STACK (self->stack), self->empty, "empty");
 
   gtk_drop_target_set_gtypes (target, (GType[]){ GB_TYPE_GRAPH, GB_TYPE_GRAPH_CHOICE }, 2);

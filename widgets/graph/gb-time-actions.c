@@ -1,6 +1,7 @@
 #include "widgets/graph/gb-time-actions.h"
 #include "model/session/gb-follow.h"
 #include "model/tables/gb-table-precise.h"
+#include "widgets/controls/gb-dialogs.h"
 #include "widgets/graph/gb-tab-page.h"
 
 #define DATA_KEY "gb-time-actions"
@@ -96,8 +97,9 @@ on_why (GSimpleAction *action, GVariant *parameter, gpointer page)
   GbGraphPanel *panel = gb_tab_page_get_focused (page);
   const GbView *view = panel != NULL ? gb_graph_get_view (gb_graph_panel_get_graph (panel)) : NULL;
 
-  gb_follow_why (get_tab (page)->workspace, get_tab (page)->own_tab,
-                 view != NULL ? &view->focus : &GB_NO_FOCUS);
+  if (gb_follow_why (get_tab (page)->workspace, get_tab (page)->own_tab,
+                     view != NULL ? &view->focus : &GB_NO_FOCUS) == NULL)
+    gb_tell (page, _ ("The trace names no thread that ended this wait, so the chain ends here"), NULL);
 }
 
 static void

@@ -85,6 +85,16 @@ get_field (const GbView *view)
                                         : NULL;
 }
 
+/* Idle time is drawn only under a top row that has nothing else. */
+static gboolean
+lacks_idle_time (const GbFlame *flame)
+{
+  for (guint32 i = 1; i < flame->n_boxes && flame->boxes[i].depth == 1; i++)
+    if (flame->boxes[i].node != NULL && !flame->boxes[i].node->has_work)
+      return FALSE;
+  return flame->boxes[0].node->has_idle_rows;
+}
+
 static char *
 make_label (const GbView *view, const GbFlameBox *box)
 {
@@ -97,8 +107,9 @@ make_label (const GbView *view, const GbFlameBox *box)
   if (box->node->parent == NULL && view->outline->pivot->custom != NULL)
     return g_strdup (view->outline->pivot->custom->flame_title);
   if (box->node->parent == NULL)
-    return g_strdup_printf (view->chart->flame->n_left_out > 0 ? _ ("All charted rows, by %s")
-                                                               : _ ("All rows, by %s"),
+    return g_strdup_printf (view->chart->flame->n_left_out > 0     ? _ ("All charted rows, by %s")
+                            : lacks_idle_time (view->chart->flame) ? _ ("All but idle time, by %s")
+                                                                   : _ ("All rows, by %s"),
                             get_field (view) != NULL ? get_field (view)->column->name : _ ("their number"));
 
   const GbField *key = &gb_view_get_layout (view)->fields[box->node->level];

@@ -160,6 +160,7 @@ gb_histogram_describe (const GbHistogram *histogram, guint bin)
   g_autofree char *tail = gb_format_count (n_from_here);
 
   g_ptr_array_add (lines, g_strdup_printf (_ ("From %s to under %s"), least, limit));
-  g_ptr_array_add (lines, g_strdup_printf (_ ("Rows: %s; with the larger ones, %s"), count, tail));
+  g_ptr_array_add (lines, g_strdup_printf (_ ("Rows in this bin: %s"), count));
+  g_ptr_array_add (lines, g_strdup_printf (_ ("Rows of %s or more: %s"), least, tail));
   return lines;
 }

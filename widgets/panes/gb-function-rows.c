@@ -165,7 +165,10 @@ describe_row (GbFunctionRows *self, const GbFunction *function)
   g_autofree char *share =
     gb_format_real (self->view->total != 0 ? 100 * function->inclusive / self->view->total : 0, 1);
   g_autofree char *whole =
-    g_strdup_printf (_ ("%s; inclusive %s, which is %s%% of all"), function->name, inclusive, share);
+    g_strdup_printf (self->view->sides[GB_SIDE_COMPARISON]->stacks.slice->table->idle != NULL
+                       ? _ ("%s; inclusive %s, which is %s%% of all but idle time")
+                       : _ ("%s; inclusive %s, which is %s%% of all"),
+                     function->name, inclusive, share);
 
   return self->has_self ? g_strdup_printf (_ ("%s; self %s"), whole, own) : g_steal_pointer (&whole);
 }
@@ -230,6 +233,39 @@ find_row (GbFunctionRows *self, double y)
            : (guint) gtk_adjustment_get_value (self->scroll) + (guint) (y / get_pitch (self)) - 1;
 }
 
+void
+gb_function_rows_activate (GbFunctionRows *self)
+{
+  if (self->rows->len == 0)
+    return;
+  put_cursor (self, self->cursor < self->rows->len ? self->cursor : 0);
+  g_signal_emit (self, activated_signal, 0);
+}
+
+static void
+pop_up_menu (GbFunctionRows *self, double x, double y)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+  const char *name = gb_function_rows_get_cursor (self);
+
+  if (name == NULL || !g_utf8_validate (name, -1, NULL))
+    return;
+  gb_ui_append_item (menu, _ ("Show in the Stack"), "win.show-in-stack", g_variant_new_string (name));
+  gb_ui_append_item (menu, _ ("Show Source"), "win.open-source", g_variant_new_string (name));
+  gb_ui_pop_up (self->area, G_MENU_MODEL (menu), NULL, x, y);
+}
+
+static void
+on_menu_pressed (GtkGestureClick *gesture, int n_presses, double x, double y, GbFunctionRows *self)
+{
+  if (find_row (self, y) >= self->rows->len)
+    return;
+  gtk_widget_grab_focus (self->area);
+  put_cursor (self, find_row (self, y));
+  g_signal_emit (self, moved_signal, 0);
+  pop_up_menu (self, x, y);
+}
+
 static void
 on_pressed (GtkGestureClick *gesture, int n_presses, double x, double y, GbFunctionRows *self)
 {
@@ -262,10 +298,10 @@ on_key (GtkEventControllerKey *controller, guint keyval, guint keycode, GdkModif
   else if ((keyval == GDK_KEY_Left || keyval == GDK_KEY_Right) && self->has_self)
     sort (self, keyval == GDK_KEY_Right);
   else if (keyval == GDK_KEY_Return || keyval == GDK_KEY_KP_Enter)
-    {
-      put_cursor (self, self->cursor < count ? self->cursor : 0);
-      g_signal_emit (self, activated_signal, 0);
-    }
+    gb_function_rows_activate (self);
+  else if (gb_ui_is_menu_key (keyval, state))
+    pop_up_menu (self, PADDING,
+                 (self->cursor - gtk_adjustment_get_value (self->scroll) + 2) * get_pitch (self));
   else
     return FALSE;
   return TRUE;
@@ -328,6 +364,9 @@ gb_function_rows_init (GbFunctionRows *self)
   gtk_widget_add_css_class (GTK_WIDGET (self), "view");
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->area), draw, self, NULL);
   gb_ui_listen (self->area, gtk_gesture_click_new (), "pressed", G_CALLBACK (on_pressed), self);
+  gtk_gesture_single_set_button (
+    gb_ui_listen (self->area, gtk_gesture_click_new (), "pressed", G_CALLBACK (on_menu_pressed), self),
+    GDK_BUTTON_SECONDARY);
   gb_ui_listen (self->area, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key), self);
   gb_ui_listen (self->area, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll",
                 G_CALLBACK (on_wheel), self);

@@ -16,6 +16,8 @@ GbFunctionRows *gb_function_rows_new (const char *title, gboolean has_self);
 void gb_function_rows_show (GbFunctionRows *self, const GbFunctionView *view, const GArray *functions,
                             const char *sought, const char *chosen);
 
+/* As Enter does: the cursor's row, or else the first, if there is any. */
+void gb_function_rows_activate (GbFunctionRows *self);
 /* NULL if the cursor is on no row. */
 const char *gb_function_rows_get_cursor (GbFunctionRows *self);
 

@@ -79,7 +79,14 @@ on_activated (GbFunctionsPane *self, GbFunctionRows *rows)
 
   /* After a search, Enter takes the first row, to which the cursor has not moved. */
   gb_function_list_choose (self->list, name);
-  gtk_widget_activate_action (GTK_WIDGET (self), "win.open-source", "s", name);
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.go-to-function", "s", name);
+}
+
+static void
+on_sought (GbFunctionsPane *self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+  gb_function_rows_activate (self->functions);
 }
 
 static void
@@ -191,7 +198,7 @@ gb_functions_pane_init (GbFunctionsPane *self)
   gb_ui_listen (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key), self);
   gtk_search_entry_set_key_capture_widget (GTK_SEARCH_ENTRY (self->entry), halves);
   gb_signal_follow (self->entry, "changed", update, self);
-  gb_signal_follow (self->entry, "activate", gtk_widget_grab_focus, self);
+  gb_signal_follow (self->entry, "activate", on_sought, self);
   gb_signal_follow (self->functions, "moved", on_chosen, self);
   gb_signal_follow (self->functions, "activated", on_activated, self);
   gb_signal_follow (self->callers, "activated", on_chosen, self);

@@ -52,6 +52,24 @@ set_text (GtkWidget *label, const char *text)
     gtk_label_set_text (GTK_LABEL (label), text);
 }
 
+/* Those that are under no other selected group. */
+static guint
+count_selected_groups (const GbView *view)
+{
+  const GbOutline *outline = view->outline;
+  guint count = 0;
+
+  for (guint32 i = 0; i < outline->n_entries;)
+    if (gb_selection_has (&view->request->selection, outline->entries[i].node->path))
+      {
+        count++;
+        i = gb_outline_find_end (outline, &outline->entries[i]);
+      }
+    else
+      i++;
+  return count;
+}
+
 static void
 show_rows (GbStatusBar *self)
 {
@@ -59,7 +77,13 @@ show_rows (GbStatusBar *self)
   gboolean has_selection = view != NULL && view->activity != NULL;
   g_autofree char *selected = gb_format_count (has_selection ? view->activity->n_rows : 0);
   g_autofree char *all = gb_format_count (has_selection ? view->outline->pivot->slice->n_rows : 0);
-  g_autofree char *text = g_strdup_printf (_ ("%s of %s rows selected"), selected, all);
+  const guint n_groups = has_selection ? count_selected_groups (view) : 0;
+  g_autofree char *groups = gb_format_count (n_groups);
+  g_autofree char *text = n_groups > 0
+                            ? g_strdup_printf (ngettext ("%s group selected, with %s of %s rows",
+                                                         "%s groups selected, with %s of %s rows", n_groups),
+                                               groups, selected, all)
+                            : g_strdup_printf (_ ("%s of %s rows selected"), selected, all);
 
   set_text (self->rows, has_selection ? text : "");
   gb_range_label_update (GB_RANGE_LABEL (self->summary), self->graph);

@@ -1,6 +1,7 @@
 #include "widgets/table/gb-cell-menu.h"
 
 #include "model/pivot/gb-group-query.h"
+#include "model/tables/gb-table-sampled.h"
 #include "widgets/controls/gb-context-menu.h"
 
 #define MOST_SHOWN_CHARACTERS 36
@@ -18,7 +19,8 @@ add_cell (GMenu *keeping, GMenu *excluding, const GbView *view, const GbLine *li
 {
   const GbColumn *column = gb_view_get_layout (view)->fields[field].column;
   g_autoptr (GString) value = g_string_new (NULL);
-  g_autofree char *query = gb_group_query_write_cell (view->outline->pivot, line, field, value);
+  GbCellReach reach;
+  g_autofree char *query = gb_group_query_write_cell (view->outline->pivot, line, field, value, &reach);
   const glong excess = g_utf8_strlen (value->str, -1) - MOST_SHOWN_CHARACTERS;
 
   if (query == NULL || !g_utf8_validate (query, -1, NULL))
@@ -28,8 +30,18 @@ add_cell (GMenu *keeping, GMenu *excluding, const GbView *view, const GbLine *li
     g_string_prepend (g_string_erase (value, 0, g_utf8_offset_to_pointer (value->str, excess) - value->str),
                       "…");
   /* Translators: a column, and one of its values */
-  append_item (keeping, g_strdup_printf (_ ("Keep %s “%s”"), column->name, value->str), query, TRUE);
-  append_item (excluding, g_strdup_printf (_ ("Exclude %s “%s”"), column->name, value->str), query, FALSE);
+  append_item (keeping,
+               g_strdup_printf (reach == GB_CELL_ANY_FRAME    ? _ ("Keep Each %s with “%s”")
+                                : reach == GB_CELL_LAST_FRAME ? _ ("Keep Each %s That Ends in “%s”")
+                                                              : _ ("Keep %s “%s”"),
+                                column->name, value->str),
+               query, TRUE);
+  append_item (excluding,
+               g_strdup_printf (reach == GB_CELL_ANY_FRAME    ? _ ("Exclude Each %s with “%s”")
+                                : reach == GB_CELL_LAST_FRAME ? _ ("Exclude Each %s That Ends in “%s”")
+                                                              : _ ("Exclude %s “%s”"),
+                                column->name, value->str),
+               query, FALSE);
   return TRUE;
 }
 
@@ -83,7 +95,9 @@ gb_cell_menu_new (const GbView *view, const GbSelection *selection, const GbLine
   const gboolean repeats_values = line != NULL && g_menu_model_get_n_items (G_MENU_MODEL (values)) > 0 &&
                                   stands_for_selection (view, selection, line, field);
   GMenu *menu = gb_context_menu_new (
-    "table", (const char *const[]){ has_stacks ? "" : "stacks", repeats_values ? "selection" : "", NULL });
+    "table", (const char *const[]){
+               has_stacks ? "" : "stacks", repeats_values ? "selection" : "",
+               view != NULL && view->plan->table == &gb_table_sampled ? "other-table" : "", NULL });
 
   g_menu_prepend_section (menu, NULL, G_MENU_MODEL (values));
   return G_MENU_MODEL (menu);

@@ -2,6 +2,7 @@
 
 #include "model/pivot/gb-outline.h"
 #include "model/table/gb-short-number.h"
+#include "model/tables/gb-cause.h"
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -115,6 +116,30 @@ gb_cell_text_write_longest (GString *out, const GbView *view, guint field)
     g_string_assign (out, "<0.001 MB");
 }
 
+/* Whether @field of @line is of a readying thread, and its cell Woken By says that a DPC only interrupted
+ * that. */
+static gboolean
+names_bystander (const GbView *view, const GbLine *line, guint field)
+{
+  const GbLayout *layout = gb_view_get_layout (view);
+  const GbPivot *pivot = view->outline->pivot;
+
+  if (pivot->custom != NULL || g_strcmp0 (layout->fields[field].column->stored, "readier") != 0 ||
+      layout->fields[field].column->type != GB_TYPE_TEXT)
+    return FALSE;
+  for (guint i = layout->n_keys; i < layout->n_fields; i++)
+    if (layout->fields[i].column->label == gb_cause_label_waker &&
+        layout->fields[i].aggregate == GB_AGGREGATE_NONE)
+      {
+        const GbValue waker = gb_line_get_value (pivot, line, i);
+
+        return waker.kind == GB_VALUE_INTEGER &&
+               g_str_has_prefix (gb_strings_get (gb_trace_get_strings (pivot->slice->trace), waker.integer),
+                                 "DPC");
+      }
+  return FALSE;
+}
+
 void
 gb_cell_text_append (GString *out, const GbView *view, const GbLine *line, guint field)
 {
@@ -125,7 +150,11 @@ gb_cell_text_append (GString *out, const GbView *view, const GbLine *line, guint
   if (!gb_cell_text_is_short (view, field) || !has_unit (format.type) ||
       !gb_line_has_value (pivot, line, field))
     {
+      const gsize start = out->len;
+
       gb_line_append_cell (pivot, gb_view_get_layout (view), line, field, GB_NOTATION_LOCAL, out);
+      if (out->len > start && names_bystander (view, line, field))
+        g_string_insert (out, (gssize) start, _ ("Only interrupted: "));
       return;
     }
 

@@ -25,7 +25,7 @@ gb_column_title_write_detail (const GbView *view, guint field)
   const char *aggregate = shown->aggregate == GB_AGGREGATE_NONE ? ""
                           /* Translators: a sum of whole rows, which may reach beyond the visible time */
                           : shown->aggregate == GB_AGGREGATE_SUM && is_zoomed && is_uncut_amount (view, shown)
-                            ? _ ("Uncut sum")
+                            ? _ ("Sum (in full)")
                             : gb_aggregate_get_label (shown->aggregate);
   g_autofree char *zone = gb_format_describe_zone (&shown->group_format, view->request->trace);
   const char *unit = zone != NULL                              ? zone

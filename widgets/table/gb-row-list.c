@@ -241,6 +241,18 @@ scroll_rows_to (GbRowList *self, double value)
              gtk_widget_get_height (GTK_WIDGET (self)));
 }
 
+static double
+find_wanted_scroll (const GbRowList *self)
+{
+  const guint64 top =
+    self->view != NULL ? gb_graph_get_wanted_top (self->graph, self->style->groups_only) : 0;
+  const guint32 index =
+    top != 0 ? gb_row_list_index_of_line (self, gb_outline_find (self->view->outline, top)) : GB_NO_LINE;
+
+  return index != GB_NO_LINE ? (double) index * self->row_height
+                             : gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_VERTICAL]);
+}
+
 /* Lays out the columns, and finds the indices in sight. */
 static void
 prepare (GbRowList *self, guint32 *first, guint32 *end)
@@ -248,7 +260,7 @@ prepare (GbRowList *self, guint32 *first, guint32 *end)
   int width = gtk_widget_get_width (GTK_WIDGET (self));
 
   self->is_preparing = TRUE;
-  scroll_rows_to (self, gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_VERTICAL]));
+  scroll_rows_to (self, find_wanted_scroll (self));
   *first = (guint32) (get_scroll (self) / self->row_height);
   *end = (guint32) MIN (
     MIN (ceil ((get_scroll (self) + gtk_widget_get_height (GTK_WIDGET (self))) / self->row_height),
@@ -284,6 +296,8 @@ gb_row_list_size_allocate (GtkWidget *widget, int width, int height, int baselin
 
   double scroll = get_scroll (self);
 
+  if (first < end)
+    gb_graph_set_top (self->graph, self->style->groups_only, gb_row_list_get_line (self, first).path);
   /* The widgets keep their order, which is the order in which a screen reader meets them. */
   for (guint32 i = 0; i < GB_MAX_VISIBLE_ROWS; i++)
     {

@@ -1,5 +1,6 @@
 #include "widgets/table/gb-table-view.h"
 
+#include "widgets/controls/gb-kept-scroll.h"
 #include "widgets/table/gb-cell-menu.h"
 #include "widgets/table/gb-cell-text.h"
 #include "widgets/table/gb-column-needs.h"
@@ -238,6 +239,7 @@ gb_table_view_new (GbGraph *graph)
   GtkWidget *overlay = g_object_new (GTK_TYPE_OVERLAY, "child", scroller, "vexpand", TRUE, NULL);
 
   self->sideways = gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (scroller));
+  gb_kept_scroll_bind (self->sideways, graph, gb_graph_locate_offset (graph, GB_OFFSET_TABLE_LEFT));
   self->header = gb_ui_add (self, gb_table_header_new (graph, &self->columns, self->sideways));
   gb_ui_add (self, overlay);
   self->totals = GB_ROW (gb_ui_add (self, GTK_WIDGET (gb_row_new (snapshot_totals, self))));

@@ -32,6 +32,7 @@ typedef struct
   GbIdMap places; /* of the passages, by a hash of their sites */
   gint64 self;
   gint64 inclusive;
+  gboolean is_generated;
 } Build;
 
 typedef struct
@@ -52,6 +53,7 @@ typedef struct
   GbCodeSite sites[MOST_SITES];
   guint32 count;
   gint64 module;
+  gboolean is_generated; /* at run time, so it has no place in its module's file */
 } Passage;
 
 static void
@@ -142,10 +144,14 @@ load (Search *search, GbTrace *trace, GError **error)
 static void
 add_site (const Search *search, Passage *passage, gint64 frame, gboolean is_return, gboolean is_self)
 {
-  const GbCodeSite site = { search->cells[OFFSETS][frame] - is_return, is_self };
+  const gint64 offset = search->cells[OFFSETS][frame];
+  const GbCodeSite site = { offset != GB_NULL ? offset - is_return : 0, is_self };
 
   if (passage->count == 0)
-    passage->module = search->cells[MODULES][frame];
+    {
+      passage->module = search->cells[MODULES][frame];
+      passage->is_generated = offset == GB_NULL;
+    }
   for (guint32 i = 0; i < passage->count; i++)
     if (passage->sites[i].offset == site.offset)
       return;
@@ -201,6 +207,7 @@ add_passage (Search *search, const Passage *passage, gint64 amount)
   g_array_index (build->passages, GbCodePassage, *place - 1).amount += amount;
   build->self += passage->sites[0].is_self ? amount : 0;
   build->inclusive += amount;
+  build->is_generated |= passage->is_generated;
 }
 
 static gboolean
@@ -273,6 +280,14 @@ take_largest_build (const Search *search, GError **error)
   if (best == NULL)
     {
       g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("%s is not in a module’s code in any of these rows"),
+                   costs->name);
+      return FALSE;
+    }
+  if (best->is_generated && !costs->is_linux)
+    {
+      g_set_error (error, GB_ERROR, GB_ERROR_USAGE,
+                   _ ("%s was compiled while the program ran, and Goldbar cannot show the lines or "
+                      "instructions of such code. Symbols or a new recording will not change that"),
                    costs->name);
       return FALSE;
     }

@@ -133,11 +133,11 @@ gb_hold_up_tell (GbRuleRun *run, const GbHoldUp *hold_up, GbFinding *finding)
   if (hold_up->is_inferred)
     finding->summary =
       gb_say (run, "%s %s", finding->summary,
-              _ ("The trace has no readyings, so who ended the waits is inferred from the schedule."));
+              _ ("The trace does not record who ended each wait, so that is inferred from the schedule."));
   gb_finding_add_text (finding, "held_up_by",
                        hold_up->is_inferred ? N_ ("Held up by (inferred)") : N_ ("Held up by"), thread);
   gb_finding_add_text (finding, "function", N_ ("In or called from"), function);
   gb_finding_add_text (finding, "sampled_module", N_ ("Most samples in"), sampled);
   finding->next_step = _ ("The wait chain shows what the thread did instead. Start with its longest row.");
-  gb_finding_add_evidence (finding, &hold_up->chain, "Story");
+  gb_finding_add_evidence (finding, &hold_up->chain, "Timeline by Thread");
 }

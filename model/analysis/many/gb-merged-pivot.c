@@ -431,6 +431,37 @@ add_to_siblings (Siblings *siblings, Member member, gboolean is_itself)
   add_member (siblings->pivot, row, member);
 }
 
+/* As in one trace's pivot, the rows that work share their parent without the idle ones. */
+static void
+leave_idle_out_of_shares (const GbMergedPivot *pivot, const GbMergedRow *parent, const GPtrArray *rows)
+{
+  const GbLayout *layout = &pivot->merge->layout;
+
+  for (guint index = 0; !parent->is_idle && index < gb_merge_plan_count_data (pivot->merge); index++)
+    {
+      const GbField *field = &layout->fields[layout->n_keys + index];
+      double whole = gb_value_to_double (parent->amounts[index]);
+
+      if (gb_aggregate_get_result_type (field->aggregate, field->column->type) != GB_TYPE_PARENT_SHARE)
+        continue;
+      for (guint i = 0; i < rows->len; i++)
+        {
+          const GbMergedRow *row = rows->pdata[i];
+
+          whole -= row->is_idle ? gb_value_to_double (row->amounts[index]) : 0;
+        }
+      for (guint i = 0; i < rows->len; i++)
+        {
+          GbMergedRow *row = rows->pdata[i];
+
+          row->values[index] =
+            row->is_idle || whole == 0
+              ? gb_value_from_cell (GB_NULL)
+              : gb_value_from_real (100 * gb_value_to_double (row->amounts[index]) / whole);
+        }
+    }
+}
+
 GPtrArray *
 gb_merged_pivot_open (const GbMergedPivot *pivot, const GbMergedRow *row)
 {
@@ -464,6 +495,7 @@ gb_merged_pivot_open (const GbMergedPivot *pivot, const GbMergedRow *row)
       measure_row (pivot, child);
     }
   g_ptr_array_sort_with_data (rows, compare_rows, (gpointer) pivot);
+  leave_idle_out_of_shares (pivot, row, rows);
   return rows;
 }
 

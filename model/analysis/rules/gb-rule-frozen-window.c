@@ -12,7 +12,7 @@
 static gboolean
 is_still_frozen (GbRuleRun *run, const GbScope *delays, const GbRank *rank)
 {
-  GbScope open = gb_scope_narrow (run, *delays, "Extent", "Still Frozen");
+  GbScope open = gb_scope_narrow (run, *delays, "Outcome", "Still Frozen");
 
   open = gb_scope_narrow (run, open, "Thread Id", gb_say_id (run, rank->subkey));
   return gb_rank_first (run, &open, NULL, "Duration").most == rank->most;

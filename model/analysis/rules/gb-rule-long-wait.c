@@ -258,7 +258,7 @@ consider (GbRuleRun *run, const GbRequest *request, const char *process)
   finding->next_step = advise (run, driver, other, &g_array_index (works, Work, 0));
   add_figures (run, finding, request, driver, works);
   scope = make_chain_scope (run, thread_id, request->range);
-  gb_finding_add_evidence (finding, &scope, "Story");
+  gb_finding_add_evidence (finding, &scope, "Timeline by Thread");
   return TRUE;
 }
 

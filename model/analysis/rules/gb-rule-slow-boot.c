@@ -123,7 +123,8 @@ add_chain (GbRuleRun *run, GbFinding *finding, gint64 thread_id, GbRange time)
   g_autofree char *parameters = gb_wait_chain_make_parameters_in (run->trace, GB_NULL, thread_id, time);
 
   gb_finding_add_evidence (
-    finding, &(GbScope){ &gb_table_wait_chain, time, .parameters = gb_say (run, "%s", parameters) }, "Story");
+    finding, &(GbScope){ &gb_table_wait_chain, time, .parameters = gb_say (run, "%s", parameters) },
+    "Timeline by Thread");
   return TRUE;
 }
 

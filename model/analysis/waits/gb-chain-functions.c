@@ -15,9 +15,9 @@ typedef struct
   const GbSystemCode *system;
   const GbTree *tree;
   GbIdMap wait_names; /* by node, 1 + the name */
-  GbIdMap counts;     /* by segment and name */
-  guint32 *most;
-  gint64 *cells;
+  GbVotes own;        /* by segment */
+  GbVotes sampled;
+  GbChainTotals *totals;
 } Census;
 
 /* A sample's label is 1 + the index of its segment. */
@@ -69,27 +69,31 @@ count_samples (const GbBlock *block, gpointer user_data)
   for (guint32 i = 0; i < block->n_rows; i++)
     {
       const guint32 at = block->labels[i] - 1;
-      const gint64 name =
-        block->cells[0][i] != GB_NULL ? name_own_frame (census, block->cells[0][i]) : block->cells[1][i];
+      const GbSegment *segment = &g_array_index (census->segments, GbSegment, at);
+      const guint32 runs = gb_chain_number_runs (segment->thread, segment->is_inferred);
+      const gint64 node = block->cells[0][i];
+      const gint64 sampled = node != GB_NULL ? census->tree->names[node] : block->cells[1][i];
+      const gint64 own = node != GB_NULL ? name_own_frame (census, node) : sampled;
 
-      if (name != GB_NULL && ++*gb_id_map_slot (&census->counts, gb_id_pair (at, name)) > census->most[at])
-        {
-          census->most[at]++;
-          census->cells[at] = name;
-        }
+      if (sampled == GB_NULL)
+        continue;
+      gb_votes_add (&census->own, at, own);
+      gb_votes_add (&census->sampled, at, sampled);
+      gb_votes_add (&census->totals->sampled, runs, sampled);
+      gb_votes_add (&census->totals->callers, gb_id_pair (runs, sampled), own);
     }
   return TRUE;
 }
 
 gboolean
 gb_chain_name_functions (const GbSlice *states, const GArray *segments, const gint64 *strokes,
-                         const gint64 *stacks, gint64 *cells, GCancellable *cancellable, GError **error)
+                         const gint64 *stacks, gint64 *cells, gint64 *sampled, GbChainTotals *totals,
+                         GCancellable *cancellable, GError **error)
 {
   static const GbColumn node = { .stored = "stack", .lookups = { GB_LOOKUP_STACK_NODE } };
   static const GbColumn frame = { .stored = "frame", .lookups = { GB_LOOKUP_FRAME_NAME } };
   g_autoptr (GbSystemCode) system = gb_system_code_get (states->trace, error);
   g_autofree gint64 *ends = g_new (gint64, segments->len + 1);
-  g_autofree guint32 *most = g_new0 (guint32, segments->len + 1);
 
   for (guint i = 0; i < segments->len; i++)
     {
@@ -100,8 +104,8 @@ gb_chain_name_functions (const GbSlice *states, const GArray *segments, const gi
     return FALSE;
 
   Census census = {
-    { label_samples }, segments,      strokes, ends, system, gb_trace_get_stack_tree (states->trace),
-    .most = most,      .cells = cells
+    { label_samples }, segments, strokes, ends, system, gb_trace_get_stack_tree (states->trace),
+    .totals = totals
   };
 
   for (guint i = 0; i < segments->len; i++)
@@ -116,6 +120,12 @@ gb_chain_name_functions (const GbSlice *states, const GArray *segments, const gi
     gb_pass_read (&(GbPass){ samples, &census.labeler, .cancellable = cancellable },
                   (const GbColumn *const[]){ &node, &frame }, 2, count_samples, &census, error);
 
-  gb_id_map_clear (&census.counts);
+  for (guint i = 0; i < segments->len; i++)
+    {
+      sampled[i] = gb_votes_get_winner (&census.sampled, i);
+      cells[i] = sampled[i] != GB_NULL ? gb_votes_get_winner (&census.own, i) : cells[i];
+    }
+  gb_votes_clear (&census.own);
+  gb_votes_clear (&census.sampled);
   return is_read;
 }

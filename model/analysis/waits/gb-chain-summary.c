@@ -196,7 +196,7 @@ gb_chain_summarize (GbTrace *trace, guint32 thread, gboolean is_guess, const GAr
   if (is_guess)
     g_string_append_printf (text, " %s", _ ("No thread was selected; this one’s wait fits the time best."));
   const char *lack =
-    has_inferred ? _ ("The trace has no readyings, so who ended the waits is inferred from the schedule.")
+    has_inferred ? _ ("The trace does not record who ended each wait, so that is inferred from the schedule.")
                  : gb_switches_explain_readyings (trace);
 
   if (lack != NULL)

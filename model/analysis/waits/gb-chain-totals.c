@@ -16,6 +16,8 @@ gb_chain_totals_clear (GbChainTotals *totals)
   g_clear_pointer (&totals->totals, g_array_unref);
   g_clear_pointer (&totals->of_segments, g_array_unref);
   gb_id_map_clear (&totals->places);
+  gb_votes_clear (&totals->sampled);
+  gb_votes_clear (&totals->callers);
 }
 
 void
@@ -31,7 +33,7 @@ gb_chain_totals_add (GbChainTotals *totals, const GbChainTotal *segment)
 }
 
 gint64 *
-gb_chain_totals_list_main_functions (const GbChainTotals *totals)
+gb_chain_totals_list_main_functions (const GbChainTotals *totals, gint64 **callers)
 {
   const guint count = totals->totals->len;
   g_auto (GbIdMap) groups = { 0 }; /* by thread and cause, 1 + its first total */
@@ -66,5 +68,19 @@ gb_chain_totals_list_main_functions (const GbChainTotals *totals)
     }
   for (guint i = 0; i < count; i++)
     functions[i] = functions[firsts[i]];
+  *callers = g_new (gint64, count + 1);
+  for (guint i = 0; i < count; i++)
+    {
+      const GbChainTotal *total = &g_array_index (totals->totals, GbChainTotal, i);
+      const guint32 runs = gb_chain_number_runs (total->thread, (total->verdict & GB_VERDICT_INFERRED) != 0);
+      const gint64 sampled = gb_verdict_get_cause (total->verdict) == GB_CAUSE_RUNNING
+                               ? gb_votes_get_winner (&totals->sampled, runs)
+                               : GB_NULL;
+      const gint64 caller =
+        sampled != GB_NULL ? gb_votes_get_winner (&totals->callers, gb_id_pair (runs, sampled)) : GB_NULL;
+
+      functions[i] = sampled != GB_NULL ? sampled : functions[i];
+      (*callers)[i] = caller != sampled ? caller : GB_NULL;
+    }
   return functions;
 }

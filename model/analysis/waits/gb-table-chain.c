@@ -212,7 +212,8 @@ add_segments (const GArray *segments, gpointer user_data, GError **error)
   if (!find_locks (history, segments, making->locks, are_locks, error) ||
       !gb_wait_objects_name (history, segments, verdicts, objects, cancellable, error) ||
       !gb_chain_name_functions (history, segments, states, g_hash_table_lookup (rows->arrays, "wait_stack"),
-                                functions, cancellable, error))
+                                functions, gb_rows_add_column (rows, "sampled"), making->totals, cancellable,
+                                error))
     return FALSE;
   for (guint i = 0; i < segments->len; i++)
     {
@@ -224,20 +225,29 @@ add_segments (const GArray *segments, gpointer user_data, GError **error)
   return gb_rows_pack (making->rows, rows, range, error);
 }
 
+/* @of_totals has a cell for each total. */
 static void
-add_main_functions (GbRows *rows, const GbChainTotals *totals)
+add_column_of_totals (GbRows *rows, const char *name, const GbChainTotals *totals, const gint64 *of_totals)
 {
-  g_autofree gint64 *functions = gb_chain_totals_list_main_functions (totals);
-
   for (guint index = 0; index < rows->chunks->len; index++)
     {
       const GbChunk *chunk = &g_array_index (rows->chunks, GbChunk, index);
       g_autofree gint64 *cells = g_new (gint64, chunk->n_rows);
 
       for (guint32 i = 0; i < chunk->n_rows; i++)
-        cells[i] = functions[g_array_index (totals->of_segments, guint32, chunk->first_row + i)];
-      gb_rows_pack_column (rows, "main_function", cells, chunk->n_rows);
+        cells[i] = of_totals[g_array_index (totals->of_segments, guint32, chunk->first_row + i)];
+      gb_rows_pack_column (rows, name, cells, chunk->n_rows);
     }
+}
+
+static void
+add_main_functions (GbRows *rows, const GbChainTotals *totals)
+{
+  g_autofree gint64 *callers = NULL;
+  g_autofree gint64 *functions = gb_chain_totals_list_main_functions (totals, &callers);
+
+  add_column_of_totals (rows, "main_function", totals, functions);
+  add_column_of_totals (rows, "main_caller", totals, callers);
 }
 
 static GbRows *
@@ -275,6 +285,7 @@ const GbColumn gb_wait_chain_verdict = { .stored = "verdict" };
 const GbColumn gb_wait_chain_lock = { .stored = "lock" };
 const GbColumn gb_wait_chain_subject = { .stored = "subject" };
 static const GbColumn function = { .stored = "function" };
+static const GbColumn sampled = { .stored = "sampled" };
 static const GbColumn start = { .stored = "start" };
 static const GbColumn end = { .stored = "end" };
 static const GbColumn wait_end = { .stored = "wait_end" };
@@ -301,6 +312,7 @@ compute_label (GbBatch *batch, gint64 *cells)
   const gint64 *verdicts = gb_batch_get (batch, &gb_wait_chain_verdict);
   const gint64 *objects = gb_batch_get (batch, &object);
   const gint64 *functions = gb_batch_get (batch, &function);
+  const gint64 *hottest = gb_batch_get (batch, &sampled);
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint32 i = 0; i < batch->n_rows; i++)
@@ -310,7 +322,11 @@ compute_label (GbBatch *batch, gint64 *cells)
         gb_label_wait_reason (gb_verdict_get_reason (verdicts[i]), g_string_append (text, " · "));
       if (objects[i] != GB_NULL && gb_verdict_get_cause (verdicts[i]) < GB_CAUSE_RUNNING)
         g_string_append (g_string_append (text, " · "), gb_strings_get (strings, objects[i]));
-      if (functions[i] != GB_NULL)
+      if (hottest[i] != GB_NULL && hottest[i] != functions[i])
+        /* Translators: two functions */
+        g_string_append_printf (g_string_append (text, " · "), _ ("%s, called from %s"),
+                                gb_strings_get (strings, hottest[i]), gb_strings_get (strings, functions[i]));
+      else if (functions[i] != GB_NULL)
         g_string_append (g_string_append (text, " · "), gb_strings_get (strings, functions[i]));
       cells[i] = gb_strings_intern (strings, text->str);
     }
@@ -357,8 +373,8 @@ static const GbColumn columns[] = {
     .from = &object, .usual_width = 280 },
   GB_SPAN_COLUMNS (&start, &end),
   { "Function", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b30d", GB_TYPE_TEXT,
-    N_ ("The program’s own function in which the thread ran most, or had stopped."), .from = &function,
-    .usual_width = 280 },
+    N_ ("The program’s own function in or under which the thread ran most, or had stopped."),
+    .from = &function, .usual_width = 280 },
   { "Inferred", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b30e", GB_TYPE_TEXT,
     N_ ("Whether the way to this thread is inferred from the schedule, as the trace has no readyings."),
     .stored = "inferred", .label = gb_label_boolean, .usual_width = 90 },
@@ -366,8 +382,13 @@ static const GbColumn columns[] = {
     N_ ("Whether this time holds up a wait for a lock."), .stored = "lock", .label = gb_label_boolean,
     .usual_width = 80 },
   { "Main Function", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b310", GB_TYPE_TEXT,
-    N_ ("The Function that has the most time among all segments of this thread and cause."),
+    N_ ("Among all segments of this thread and cause: the function with the most samples of its own or, for "
+        "a wait, the Function with the most time."),
     .stored = "main_function", .usual_width = 280 },
+  { "Called From", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b311", GB_TYPE_TEXT,
+    N_ (
+      "If the Main Function of a run is the system’s, the program’s own function that most often led to it."),
+    .stored = "main_caller", .usual_width = 280 },
   { "Holds Up", "5b8a3c77-0e94-4d1b-8f26-d4a7c1e9b318", GB_TYPE_TEXT,
     N_ ("The thread that was waiting for this one."), .stored = "waiter",
     .lookups = { GB_LOOKUP_THREAD_TITLE }, .usual_width = 240 },
