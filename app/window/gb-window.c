@@ -161,7 +161,9 @@ gb_window_describe_trace (GbWindow *self, const GbTrace *trace)
     {
       GtkWidget *label = gb_ui_new_paragraph (facts[i], i % 2 == 0 ? "dim-label" : NULL);
 
-      g_object_set (label, "max-width-chars", 40, "wrap", i % 2, "valign", GTK_ALIGN_START, NULL);
+      /* A menu is as tall as its texts are at their least width. */
+      g_object_set (label, "width-chars", i % 2 * (int) MIN (g_utf8_strlen (facts[i], -1), 40),
+                    "max-width-chars", 40, "wrap", i % 2, "valign", GTK_ALIGN_START, NULL);
       gtk_grid_attach (self->facts, label, i % 2, i / 2, 1, 1);
     }
 }
