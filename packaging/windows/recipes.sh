@@ -63,6 +63,8 @@ build_glib2_0() {
   (PWD=$PWD.zlib && describe zlib "/usr/$host/lib/libz.a")
   # Hash tables and strings are in every import's inner loops; GObject and GIO are not.
   grep -q "'-O2'" glib/meson.build || sed -i "s/^glib_c_args = \[/&'-O2', /" glib/meson.build
+  # GIO would read all file associations from the registry as each program starts. It then does so when it is asked.
+  sed -i '/gio_win32_appinfo_init (FALSE);/d' gio/giomodule.c
   with_meson 1 '\.dll|gspawn-win64-helper' -Dtests=false -Dnls=enabled -Dglib_debug=disabled -Dlibelf=disabled
   # With warnings off, its check takes an attribute for supported that GCC ignores here.
   sed -i '/define G_HAVE_GNUC_VISIBILITY/d' "$prefix/lib/glib-2.0/include/glibconfig.h"

@@ -8,11 +8,17 @@
 #include "model/base/gb-system.h"
 #include "platform/windows/gb-win32.h"
 
+#include <winternl.h>
+
 #define MAX_TRANSFER_BYTES ((gsize) 64 << 20)
 /* Locks are binding on Windows, so the claim is on a byte that no file has. */
 #define CLAIM_OFFSET (G_GUINT64_CONSTANT (1) << 62)
 #define TICKS_PER_US 10
 #define UNIX_EPOCH_TICKS G_GINT64_CONSTANT (116444736000000000)
+
+typedef NTSTATUS (NTAPI *Transfer) (HANDLE file, HANDLE event, void *routine, void *context,
+                                    IO_STATUS_BLOCK *outcome, void *data, ULONG size, LARGE_INTEGER *offset,
+                                    ULONG *key);
 
 typedef struct
 {
@@ -167,30 +173,50 @@ gb_file_set_name (GbFile *file, const char *name)
   file->name = g_strdup (name);
 }
 
-static OVERLAPPED
-place_at (guint64 offset)
-{
-  return (OVERLAPPED){ .Offset = (DWORD) offset, .OffsetHigh = (DWORD) (offset >> 32) };
-}
-
 gboolean
 gb_file_try_lock (const GbFile *file)
 {
-  OVERLAPPED place = place_at (CLAIM_OFFSET);
+  OVERLAPPED place = { .OffsetHigh = CLAIM_OFFSET >> 32 };
 
   return LockFileEx (file->handle, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &place);
+}
+
+/* ReadFile() and WriteFile() take an offset only with a request for a notice of completion, which under Wine
+ * costs a round trip to its server. */
+static gboolean
+transfer (const GbFile *file, gboolean is_write, guint64 offset, void *data, gsize size, gsize *count)
+{
+  static gsize is_loaded;
+  static Transfer read_file, write_file;
+  static ULONG (NTAPI * get_error) (NTSTATUS);
+  IO_STATUS_BLOCK outcome = { 0 };
+
+  if (g_once_init_enter (&is_loaded))
+    {
+      HMODULE system = GetModuleHandleW (L"ntdll.dll");
+
+      read_file = (Transfer) (GCallback) GetProcAddress (system, "NtReadFile");
+      write_file = (Transfer) (GCallback) GetProcAddress (system, "NtWriteFile");
+      get_error = (ULONG (NTAPI *) (NTSTATUS)) (GCallback) GetProcAddress (system, "RtlNtStatusToDosError");
+      g_once_init_leave (&is_loaded, TRUE);
+    }
+
+  const NTSTATUS status = (is_write ? write_file : read_file) (
+    file->handle, NULL, NULL, NULL, &outcome, data, MIN (size, MAX_TRANSFER_BYTES),
+    &(LARGE_INTEGER){ .QuadPart = (LONGLONG) MIN (offset, G_MAXINT64) }, NULL);
+
+  *count = status >= 0 ? outcome.Information : 0;
+  if (status < 0)
+    SetLastError (get_error (status));
+  return status >= 0;
 }
 
 gboolean
 gb_file_read (const GbFile *file, guint64 offset, void *data, gsize size, GError **error)
 {
-  for (gsize done = 0; done < size;)
+  for (gsize done = 0, count; done < size;)
     {
-      OVERLAPPED place = place_at (offset + done);
-      DWORD count = 0;
-
-      if (!ReadFile (file->handle, (char *) data + done, MIN (size - done, MAX_TRANSFER_BYTES), &count,
-                     &place) &&
+      if (!transfer (file, FALSE, offset + done, (char *) data + done, size - done, &count) &&
           GetLastError () != ERROR_HANDLE_EOF)
         return fail (file->name, error);
       if (count == 0)
@@ -207,16 +233,9 @@ gb_file_read (const GbFile *file, guint64 offset, void *data, gsize size, GError
 gboolean
 gb_file_write (const GbFile *file, guint64 offset, const void *data, gsize size, GError **error)
 {
-  for (gsize done = 0; done < size;)
-    {
-      OVERLAPPED place = place_at (offset + done);
-      DWORD count = 0;
-
-      if (!WriteFile (file->handle, (const char *) data + done, MIN (size - done, MAX_TRANSFER_BYTES), &count,
-                      &place))
-        return fail (file->name, error);
-      done += count;
-    }
+  for (gsize done = 0, count; done < size; done += count)
+    if (!transfer (file, TRUE, offset + done, (char *) data + done, size - done, &count))
+      return fail (file->name, error);
   return TRUE;
 }
 
