@@ -23,7 +23,7 @@ typedef struct
   GArray *counts;              /* of the rows at each place */
   guint32 n_settled;           /* groups that have their first row */
   GArray *cells;
-  GArray *merged; /* the index of each group in the pass's table */
+  GArray *merged; /* the hash of each group, and then its index in the pass's table */
   GbBatch few;    /* some rows of a block */
   GbKeyMemo *memos;
   GbKeyMemo *last_memo; /* which leads to places */
@@ -109,15 +109,17 @@ static void
 find_places (guint step, const gint64 *keys, guint32 *states, guint32 count, gpointer local)
 {
   GbGroupTable table = ((Local *) local)->table;
+  guint32 hashes[GB_BLOCK_ROWS + FETCH_DISTANCE];
 
   gb_group_table_reserve (&table, count);
   for (guint32 i = 0; i < count; i++)
+    hashes[i] = gb_group_hash (states[i], keys[i]);
+  memset (hashes + count, 0, FETCH_DISTANCE * sizeof *hashes);
+  for (guint32 i = 0; i < count; i++)
     {
-      const guint32 later = MIN (i + FETCH_DISTANCE, count - 1);
-
-      __builtin_prefetch (&table.slots[gb_group_hash (states[later], keys[later]) & table.mask]);
+      gb_group_table_prefetch (&table, hashes[i + FETCH_DISTANCE], hashes[i + FETCH_DISTANCE / 2]);
       if (states[i] != 0)
-        states[i] = gb_group_table_add (&table, states[i], keys[i]) + 1;
+        states[i] = gb_group_table_add_hashed (&table, hashes[i], states[i], keys[i]) + 1;
     }
   ((Local *) local)->table = table;
 }
@@ -327,6 +329,21 @@ gb_groups_add_up (const GbGroups *groups, GbGroup *total, const GbGroup *part)
   total->n_rows += part->n_rows;
 }
 
+static void
+prepare_merge (guint thread, gpointer user_data)
+{
+  const Splitting *splitting = user_data;
+  Local *local = splitting->locals[thread];
+  const guint32 count = local->table.count;
+  guint32 *hashes = (gpointer) g_array_set_size (local->merged, count + FETCH_DISTANCE)->data;
+
+  settle_local (splitting->groups, local);
+  for (guint32 i = 0; i < count; i++)
+    hashes[i] = gb_group_hash (gb_group_table_get (&local->table, i)->parent,
+                               gb_group_table_get (&local->table, i)->key);
+  memset (hashes + count, 0, FETCH_DISTANCE * sizeof *hashes);
+}
+
 static gboolean
 merge_local (guint thread, gpointer user_data)
 {
@@ -334,24 +351,15 @@ merge_local (guint thread, gpointer user_data)
   const GbGroups *groups = splitting->groups;
   Local *local = splitting->locals[thread];
   GbGroupTable *table = &splitting->table;
-  guint32 *merged = (gpointer) g_array_set_size (local->merged, local->table.count)->data;
+  guint32 *merged = (gpointer) local->merged->data;
 
-  settle_local (groups, local);
   gb_group_table_reserve (table, local->table.count);
   for (guint32 i = 0; i < local->table.count; i++)
     {
-      const GbGroup *later =
-        gb_group_table_get (&local->table, MIN (i + FETCH_DISTANCE, local->table.count - 1));
-      const GbGroup *soon =
-        gb_group_table_get (&local->table, MIN (i + FETCH_DISTANCE / 2, local->table.count - 1));
-      const guint32 soon_place = table->slots[gb_group_hash (soon->parent, soon->key) & table->mask];
       const GbGroup *part = gb_group_table_get (&local->table, i);
 
-      __builtin_prefetch (&table->slots[gb_group_hash (later->parent, later->key) & table->mask]);
-      __builtin_prefetch (gb_group_table_get (table, MAX (soon_place, 1) - 1));
-      __builtin_prefetch ((char *) gb_group_table_get (table, MAX (soon_place, 1)) - 1);
-      merged[i] = gb_group_table_add (table, part->parent, part->key);
-
+      gb_group_table_prefetch (table, merged[i + FETCH_DISTANCE], merged[i + FETCH_DISTANCE / 2]);
+      merged[i] = gb_group_table_add_hashed (table, merged[i], part->parent, part->key);
       gb_groups_add_up (groups, gb_group_table_get (table, merged[i]), part);
     }
   merge_cells (splitting, local);
@@ -423,9 +431,10 @@ gb_groups_add_split (GbGroups *groups, const GbLabels *parents, const guint32 *i
   for (guint i = 0; i < groups->n_measures; i++)
     owners[i] = g_array_new (FALSE, FALSE, sizeof (guint32));
 
-  const gboolean is_whole = gb_pass_run (
-    &(GbPass){ groups->slice, .cancellable = cancellable, .is_unordered = TRUE, .reuse = &reuse }, add_rows,
-    merge_local, &splitting, error);
+  const gboolean is_whole =
+    gb_pass_run (&(GbPass){ groups->slice, .cancellable = cancellable, .is_unordered = TRUE, .reuse = &reuse,
+                            .prepare_merge = prepare_merge },
+                 add_rows, merge_local, &splitting, error);
 
   gb_id_map_clear (&splitting.seen);
   gb_id_map_clear (&splitting.parent_ids);

@@ -63,18 +63,36 @@ gb_group_table_probe (const GbGroupTable *table, guint32 hash, guint32 parent, g
 
 /* Returns the group's index. There must be room for it, if it is new. */
 static inline guint32
-gb_group_table_add (GbGroupTable *table, guint32 parent, gint64 key)
+gb_group_table_add_hashed (GbGroupTable *table, guint32 hash, guint32 parent, gint64 key)
 {
-  const guint32 hash = gb_group_hash (parent, key);
   guint64 *slot = gb_group_table_probe (table, hash, parent, key);
 
   if (*slot == 0)
     {
-      GbGroup *group = memset (gb_group_table_get (table, table->count), 0, table->group_bytes);
+      GbGroup *group = gb_group_table_get (table, table->count);
 
-      group->key = key;
-      group->parent = parent;
+      *group = (GbGroup){ key, parent };
+      for (GbPartial *partial = group->partials; (char *) partial < (char *) group + table->group_bytes;
+           partial++)
+        *partial = (GbPartial){ 0 };
       *slot = (guint64) hash << 32 | ++table->count;
     }
   return (guint32) *slot - 1;
+}
+
+static inline guint32
+gb_group_table_add (GbGroupTable *table, guint32 parent, gint64 key)
+{
+  return gb_group_table_add_hashed (table, gb_group_hash (parent, key), parent, key);
+}
+
+/* For groups that will be looked up: the slot of a later one, and one whose slot was fetched in that way. */
+__attribute__ ((always_inline)) static inline void
+gb_group_table_prefetch (const GbGroupTable *table, guint32 later_hash, guint32 soon_hash)
+{
+  const guint32 place = MAX ((guint32) table->slots[soon_hash & table->mask], 1);
+
+  __builtin_prefetch (&table->slots[later_hash & table->mask]);
+  __builtin_prefetch (gb_group_table_get (table, place - 1));
+  __builtin_prefetch ((char *) gb_group_table_get (table, place) - 1);
 }

@@ -179,6 +179,8 @@ run_task (Run *run, guint task, guint thread)
   add_chunk (run, worker, g_array_index (run->tasks, guint, task));
   gb_job_report_progress (run->pass->cancellable,
                           (g_atomic_int_add (&run->n_done, 1) + 1.0) / run->tasks->len);
+  if (run->pass->prepare_merge != NULL && worker->has_added)
+    run->pass->prepare_merge (thread, run->user_data);
   return run->merge != NULL ? merge_in_turn (run, worker, task) : may_go_on (run, worker);
 }
 

@@ -46,6 +46,8 @@ typedef struct
    * ignored. */
   gboolean is_unordered;
   const GbReuse *reuse; /* needs that; may be NULL */
+  void (*prepare_merge) (guint thread,
+                         gpointer user_data); /* the part that need not wait its turn; may be NULL */
 } GbPass;
 
 /* Either function may be NULL. */

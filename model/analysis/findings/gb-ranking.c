@@ -2,6 +2,9 @@
 
 #include "model/base/gb-sort.h"
 
+/* In a large map, places are fetched this many keys before they are needed. */
+#define FETCH_DISTANCE 12
+
 enum
 {
   KEY,
@@ -70,10 +73,13 @@ add_rows (GbBatch *batch, const guint32 *labels, guint thread, gpointer user_dat
   for (guint32 i = 0; i < batch->n_rows; i++)
     if (labels[i] != 0 && cells[AMOUNT][i] != GB_NULL)
       {
+        const guint32 later = MIN (i + FETCH_DISTANCE, batch->n_rows - 1);
         const gint64 amount = cells[AMOUNT][i];
         const GbRange when = { CLAMP (cells[START][i], range.start_ns, range.end_ns),
                                CLAMP (cells[END][i], range.start_ns, range.end_ns) };
 
+        if (own.places.size > GB_BLOCK_ROWS)
+          gb_id_map_prefetch (&own.places, gb_rank_identify (cells[KEY][later], cells[SUBKEY][later]));
         add_rank (find_rank (&own, cells[KEY][i], cells[SUBKEY][i]),
                   &(GbRank){ .total = amount, 1, amount, amount, when, when });
       }
@@ -89,7 +95,10 @@ merge_chunk (guint thread, gpointer user_data)
   for (guint i = 0; i < own->ranks->len; i++)
     {
       const GbRank *part = &g_array_index (own->ranks, GbRank, i);
+      const GbRank *later =
+        &g_array_index (own->ranks, GbRank, MIN (i + FETCH_DISTANCE, own->ranks->len - 1));
 
+      gb_id_map_prefetch (&count->all.places, gb_rank_identify (later->key, later->subkey));
       add_rank (find_rank (&count->all, part->key, part->subkey), part);
     }
   g_array_set_size (own->ranks, 0);
@@ -97,13 +106,14 @@ merge_chunk (guint thread, gpointer user_data)
   return TRUE;
 }
 
-/* In place, as there may be a rank for each stack. */
-static void
-sort_largest_first (GArray *array)
+/* Takes @array. */
+static GArray *
+list_largest (GArray *array, guint most)
 {
-  GbRank *ranks = (gpointer) array->data;
+  const GbRank *ranks = (gconstpointer) array->data;
   g_autofree guint64 *keys = g_new (guint64, array->len + 1);
   g_autofree guint32 *sources = g_new (guint32, array->len + 1);
+  GArray *largest = g_array_sized_new (FALSE, FALSE, sizeof (GbRank), MIN (array->len, most));
 
   for (guint32 i = 0; i < array->len; i++)
     {
@@ -111,20 +121,15 @@ sort_largest_first (GArray *array)
       sources[i] = i;
     }
   gb_sort_by_key (keys, sources, array->len);
-  for (guint32 first = 0; first < array->len; first++)
-    {
-      const GbRank displaced = ranks[first];
-
-      for (guint32 at = first, source; (source = sources[at]) != at; at = source)
-        {
-          ranks[at] = source == first ? displaced : ranks[source];
-          sources[at] = at;
-        }
-    }
+  for (guint32 i = 0; i < MIN (array->len, most); i++)
+    g_array_append_val (largest, ranks[sources[i]]);
+  g_array_unref (array);
+  return largest;
 }
 
 GbRanking *
-gb_ranking_new (GbRuleRun *run, const GbScope *scope, const char *key, const char *subkey, const char *amount)
+gb_ranking_new_top (GbRuleRun *run, const GbScope *scope, const char *key, const char *subkey,
+                    const char *amount, guint most)
 {
   const GbColumn *amounts = gb_scope_get_column (scope, amount);
   const GbSpan span = gb_table_get_span (scope->table, amounts);
@@ -146,8 +151,14 @@ gb_ranking_new (GbRuleRun *run, const GbScope *scope, const char *key, const cha
     }
   for (guint i = 0; i < ranking->ranks->len; i++)
     add_rank (&ranking->all, &g_array_index (ranking->ranks, GbRank, i));
-  sort_largest_first (ranking->ranks);
+  ranking->ranks = list_largest (ranking->ranks, most);
   return ranking;
+}
+
+GbRanking *
+gb_ranking_new (GbRuleRun *run, const GbScope *scope, const char *key, const char *subkey, const char *amount)
+{
+  return gb_ranking_new_top (run, scope, key, subkey, amount, G_MAXUINT);
 }
 
 void
@@ -167,7 +178,7 @@ gb_ranking_get (const GbRanking *ranking, guint place)
 GbRank
 gb_rank_first (GbRuleRun *run, const GbScope *scope, const char *key, const char *amount)
 {
-  g_autoptr (GbRanking) ranking = gb_ranking_new (run, scope, key, NULL, amount);
+  g_autoptr (GbRanking) ranking = gb_ranking_new_top (run, scope, key, NULL, amount, 1);
 
   return gb_ranking_get (ranking, 0);
 }

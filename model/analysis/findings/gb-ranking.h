@@ -24,6 +24,9 @@ typedef struct
 /* Either key may be NULL. */
 GbRanking *gb_ranking_new (GbRuleRun *run, const GbScope *scope, const char *key, const char *subkey,
                            const char *amount);
+/* Keeps only the first @most ranks. */
+GbRanking *gb_ranking_new_top (GbRuleRun *run, const GbScope *scope, const char *key, const char *subkey,
+                               const char *amount, guint most);
 void gb_ranking_free (GbRanking *ranking);
 
 /* Past the last, a rank with empty keys and no amount. */

@@ -66,7 +66,10 @@ static gint64
 add_cpu_entries (GArray *list, GbRuleRun *run, const GbCpuSource *source, const char *stack, guint count)
 {
   GbScope scope = gb_cpu_source_get_scope (source, run->span);
-  g_autoptr (GbRanking) ranking = gb_ranking_new (run, &scope, source->process, stack, source->amount);
+  /* Each process may have a rank with no frames, and one with no stack. */
+  const guint64 most = count + 2 * ((guint64) gb_trace_get_info (run->trace)->n_processes + 1);
+  g_autoptr (GbRanking) ranking =
+    gb_ranking_new_top (run, &scope, source->process, stack, source->amount, MIN (most, G_MAXUINT));
 
   for (guint i = 0; list->len < count && gb_ranking_get (ranking, i).total > 0; i++)
     {
