@@ -24,6 +24,8 @@ struct GbPackageWriter
   gboolean joins_any_files;
   gboolean replaces_package;
   gboolean drops_comparisons;
+  char *function; /* each may be NULL */
+  char *sql;
 };
 
 static GbProfile *
@@ -113,6 +115,8 @@ gb_package_writer_new (GbTrace *trace, const GbProfile *tabs, const GbProfile *b
   writer->trace = gb_trace_ref (trace);
   writer->joins_any_files = extras->joins_any_files;
   writer->replaces_package = extras->replaces_package;
+  writer->function = g_strdup (extras->function);
+  writer->sql = g_strdup (extras->sql);
   writer->tabs = copy_profile (tabs, error);
   writer->bookmarks = writer->tabs != NULL ? copy_profile (bookmarks, error) : NULL;
   if (writer->bookmarks == NULL)
@@ -133,6 +137,8 @@ gb_package_writer_free (GbPackageWriter *writer)
   g_clear_pointer (&writer->tabs, gb_profile_free);
   g_clear_pointer (&writer->bookmarks, gb_profile_free);
   gb_trace_unref (writer->trace);
+  g_free (writer->function);
+  g_free (writer->sql);
   g_free (writer);
 }
 
@@ -201,6 +207,10 @@ gb_package_writer_describe (const GbPackageWriter *writer)
     add_item (out, g_strdup_printf (
                      ngettext ("%u bookmark, with its note", "%u bookmarks, with their notes", n_bookmarks),
                      n_bookmarks));
+  if (writer->function != NULL)
+    add_item (out, g_strdup (_ ("The name of the function in the Source pane")));
+  if (writer->sql != NULL)
+    add_item (out, g_strdup (_ ("The text in the SQL Console")));
   if (n_named > 0)
     add_item (
       out,
@@ -246,6 +256,13 @@ write_files (GbZipWriter *zip, GbReferenceKind kind, const GPtrArray *paths, GEr
   return TRUE;
 }
 
+/* Writes nothing for no @text. */
+static gboolean
+write_text (GbZipWriter *zip, const char *name, const char *text, GError **error)
+{
+  return text == NULL || gb_zip_writer_add (zip, name, text, strlen (text), error);
+}
+
 static gboolean
 write_log_clock (GbZipWriter *zip, const GbTrace *trace, GError **error)
 {
@@ -254,7 +271,7 @@ write_log_clock (GbZipWriter *zip, const GbTrace *trace, GError **error)
 
   return (gb_log_get_given_year (trace) == 0 ||
           gb_zip_writer_add (zip, GB_PACKAGE_LOG_YEAR, year, strlen (year), error)) &&
-         (zone == NULL || gb_zip_writer_add (zip, GB_PACKAGE_LOG_ZONE, zone, strlen (zone), error));
+         write_text (zip, GB_PACKAGE_LOG_ZONE, zone, error);
 }
 
 /* The tabs come first, as a reader knows a package by its first member. */
@@ -270,8 +287,9 @@ write_work (GbZipWriter *zip, const GbPackageWriter *writer, GError **error)
      gb_zip_writer_add (zip, GB_PACKAGE_NAMES, g_bytes_get_data (names, NULL), g_bytes_get_size (names),
                         error)) &&
     (!writer->joins_any_files || gb_zip_writer_add (zip, GB_PACKAGE_TOGETHER, "\n", 1, error)) &&
-    gb_zip_writer_add (zip, GB_PACKAGE_TRACE_NAME, trace_name, strlen (trace_name), error) &&
-    write_log_clock (zip, writer->trace, error);
+    write_text (zip, GB_PACKAGE_TRACE_NAME, trace_name, error) &&
+    write_text (zip, GB_PACKAGE_FUNCTION, writer->function, error) &&
+    write_text (zip, GB_PACKAGE_SQL, writer->sql, error) && write_log_clock (zip, writer->trace, error);
 
   for (GbReferenceKind kind = 0; is_written && kind < GB_N_PACKAGED_KINDS; kind++)
     is_written = write_files (zip, kind, writer->files[kind], error);

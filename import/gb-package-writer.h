@@ -15,6 +15,8 @@ typedef struct
   char *const *region_files;
   gboolean joins_any_files;
   gboolean replaces_package; /* one that Goldbar wrote; any other trace or archive is never replaced */
+  const char *function;      /* of the Source pane; may be NULL */
+  const char *sql;           /* in the SQL Console; may be NULL */
 } GbPackageExtras;
 
 /* Copies all that it is given. It has the names that @trace has now, and all the user's table definitions. */

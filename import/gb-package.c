@@ -211,10 +211,16 @@ gb_package_read_tabs (const char *path, GError **error)
 }
 
 char *
-gb_package_read_word (const char *path, const char *part)
+gb_package_read_text (const char *path, const char *part, gsize max_bytes)
 {
   g_autoptr (GBytes) bytes = gb_package_read_part (path, part, NULL);
-  const gsize size = bytes != NULL ? MIN (g_bytes_get_size (bytes), MAX_WORD_BYTES) : 0;
+  const gsize size = bytes != NULL ? MIN (g_bytes_get_size (bytes), max_bytes) : 0;
 
   return size > 0 ? g_utf8_make_valid (g_bytes_get_data (bytes, NULL), (gssize) size) : NULL;
+}
+
+char *
+gb_package_read_word (const char *path, const char *part)
+{
+  return gb_package_read_text (path, part, MAX_WORD_BYTES);
 }

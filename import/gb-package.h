@@ -11,6 +11,8 @@
 #define GB_PACKAGE_TOGETHER GB_PACKAGE_FOLDER "together"
 #define GB_PACKAGE_LOG_YEAR GB_PACKAGE_FOLDER "log-year"
 #define GB_PACKAGE_LOG_ZONE GB_PACKAGE_FOLDER "log-zone"
+#define GB_PACKAGE_FUNCTION GB_PACKAGE_FOLDER "source-function"
+#define GB_PACKAGE_SQL GB_PACKAGE_FOLDER "sql-text"
 #define GB_PACKAGE_SET GB_PACKAGE_FOLDER "files.gbset"
 
 #define GB_N_PACKAGED_KINDS (GB_REFERENCE_TABLES + 1)
@@ -21,6 +23,8 @@ const char *gb_package_get_folder (GbReferenceKind kind);
 gboolean gb_path_is_package (const char *path);
 /* NULL with no error if @path is no such package, or lacks that part. */
 GBytes *gb_package_read_part (const char *path, const char *part, GError **error);
+/* The same for a part that is a text, of which it gives the first @max_bytes; NULL if it is empty. */
+char *gb_package_read_text (const char *path, const char *part, gsize max_bytes);
 /* The same for a part that is one short text. */
 char *gb_package_read_word (const char *path, const char *part);
 /* The tabs of a package, or the profile in any other zip file; NULL with no error if there is neither. They

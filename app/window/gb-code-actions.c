@@ -269,6 +269,13 @@ on_open_source (GSimpleAction *action, GVariant *name, gpointer view)
   g_idle_add_full (G_PRIORITY_HIGH_IDLE, show_source, g_object_ref (view), g_object_unref);
 }
 
+/* Leaves the pane and the focus where they are. */
+static void
+on_load_source (GSimpleAction *action, GVariant *name, gpointer view)
+{
+  seek_source (view, g_variant_get_string (name, NULL), FALSE);
+}
+
 static void
 on_show_in_stack (GSimpleAction *action, GVariant *name, gpointer view)
 {
@@ -359,13 +366,12 @@ gb_workspace_view_show_hot_code (GbWorkspaceView *self, gboolean is_fresh)
 void
 gb_workspace_view_add_code_panes (GbWorkspaceView *self)
 {
-  static const GActionEntry entries[] = { { "focus-functions", on_focus_functions },
-                                          { "open-function", on_focus_functions, "s" },
-                                          { "open-source", on_open_source, "s" },
-                                          { "show-in-stack", on_show_in_stack, "s" },
-                                          { "go-to-function", on_go_to_function, "s" },
-                                          { "add-source-folder", on_add_folder },
-                                          { "download-source", on_download } };
+  static const GActionEntry entries[] = {
+    { "focus-functions", on_focus_functions },  { "open-function", on_focus_functions, "s" },
+    { "open-source", on_open_source, "s" },     { "load-source", on_load_source, "s" },
+    { "show-in-stack", on_show_in_stack, "s" }, { "go-to-function", on_go_to_function, "s" },
+    { "add-source-folder", on_add_folder },     { "download-source", on_download }
+  };
   g_autoptr (GbFunctionList) list = gb_function_list_new ();
 
   self->functions = gb_functions_pane_new (list);

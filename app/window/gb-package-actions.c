@@ -6,11 +6,13 @@
 #include "import/gb-package.h"
 #include "model/session/gb-saved-bookmarks.h"
 #include "widgets/controls/gb-dialogs.h"
+#include "widgets/panes/gb-sql-console.h"
 
 #define SUFFIX "wpapk"
 #define WRITER_KEY "gb-package-writer"
 #define SAVING_KEY "gb-saving"
 #define PROGRESS_INTERVAL_MS 80
+#define MAX_PANE_TEXT_BYTES ((gsize) 1 << 20)
 
 typedef struct
 {
@@ -198,6 +200,20 @@ save_tabs (GbWorkspaceView *self)
   return tabs;
 }
 
+static void
+fill_panes (GbWorkspaceView *self)
+{
+  const char *path = gb_trace_get_path (gb_workspace_get_trace (self->workspace));
+  g_autofree char *function = gb_package_read_text (path, GB_PACKAGE_FUNCTION, MAX_PANE_TEXT_BYTES);
+  g_autofree char *sql = gb_package_read_text (path, GB_PACKAGE_SQL, MAX_PANE_TEXT_BYTES);
+
+  if (function != NULL)
+    g_action_group_activate_action (G_ACTION_GROUP (self->actions), "load-source",
+                                    g_variant_new_string (function));
+  if (sql != NULL)
+    gb_sql_console_offer_draft (GB_SQL_CONSOLE (self->sql_console), sql);
+}
+
 void
 gb_workspace_view_show_packaged_panes (GbWorkspaceView *self)
 {
@@ -205,6 +221,7 @@ gb_workspace_view_show_packaged_panes (GbWorkspaceView *self)
     return;
   gb_dock_hold (self->dock, gb_workspace_get_packaged_panes (self->workspace));
   gb_workspace_view_follow_code (self);
+  fill_panes (self);
 }
 
 static void
@@ -213,8 +230,17 @@ on_save_package (GSimpleAction *action, GVariant *parameter, gpointer view)
   GbWorkspaceView *self = view;
   const GbNamingOptions *naming = gb_naming_options_get ();
   g_autoptr (GbSymbolSettings) settings = gb_symbol_settings_load ();
-  const GbPackageExtras extras = { (char *const *) settings->tag_files->pdata, naming->tag_files, NULL,
-                                   naming->joins_any_files, .replaces_package = TRUE };
+  g_autofree char *sql = gb_dock_is_shown (self->dock, "sql")
+                           ? gb_sql_console_get_text (GB_SQL_CONSOLE (self->sql_console))
+                           : NULL;
+  const GbPackageExtras extras = { (char *const *) settings->tag_files->pdata,
+                                   naming->tag_files,
+                                   NULL,
+                                   naming->joins_any_files,
+                                   .replaces_package = TRUE,
+                                   .function =
+                                     gb_dock_is_shown (self->dock, "source") ? self->source_name : NULL,
+                                   .sql = sql };
   g_autoptr (GbProfile) tabs = save_tabs (self);
   g_autoptr (GError) error = NULL;
   GbPackageWriter *writer =

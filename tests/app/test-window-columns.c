@@ -8,7 +8,9 @@
 #include "widgets/paint/gb-ticks.h"
 #include "widgets/table/gb-cell-text.h"
 #include "widgets/table/gb-cell.h"
+#include "widgets/table/gb-column-needs.h"
 #include "widgets/table/gb-column-title.h"
+#include "widgets/table/gb-paint-line.h"
 #include "widgets/table/gb-table-view.h"
 
 static gboolean
@@ -274,6 +276,47 @@ test_deep_keys_on_a_laptop (void)
   gb_driver_close (window);
 }
 
+/* Lays the table of a preset out at every width, as a window that is resized does. */
+static void
+test_every_width (void)
+{
+  g_autofree char *path = gb_fixture_save_story ();
+  GbWindow *window = gb_driver_start (path, NULL);
+  GbPreset *preset = gb_fixture_make_preset ("Process,Thread ID,Thread Name,CPU,Module", "Count");
+
+  gb_driver_expect_rows ("app.exe (100)");
+  gb_preset_add_column (preset, gb_table_find_column (&gb_table_sampled, "Process Name", NULL),
+                        preset->columns->len, GB_ZONE_DATA);
+  preset->expansion_query = g_strdup ("NOT [Series Name]:=\"Module\"");
+  gb_graph_end_edit (gb_driver_get_graph (window), preset);
+
+  const GbView *view = gb_graph_get_view (gb_driver_get_graph (window));
+  GbColumns columns = { .text_scale = 1 };
+  const GbLinePainter painter = { .widget = GTK_WIDGET (window), .columns = &columns };
+  const GbRowPlace row = { view, gb_outline_get_line (view->outline, 0) };
+  guint n_hidden = 0;
+
+  gb_columns_set_plan (&columns, view->plan, gb_column_needs_measure (GTK_WIDGET (window), view));
+  for (int width = 300; width < 900; width += 10)
+    {
+      gb_columns_lay_out (&columns, width, 0);
+
+      const GbColumnPlace *name = gb_columns_find_field (&columns, view->plan->layout.n_keys);
+
+      /* No title is cut while room is left over. */
+      for (guint key = 0; columns.content_width < width && key < view->plan->layout.n_keys; key++)
+        g_assert_cmpint (gb_columns_find_field (&columns, key)->width, >=,
+                         get_needs (&columns, key)->short_title);
+      if (gb_columns_find (&columns, name->x) != name || name->x + name->width <= columns.scroll_end)
+        continue;
+      assert_text (gb_line_painter_get_tooltip (&painter, &row, name->x), "app.exe");
+      n_hidden++;
+    }
+  g_assert_cmpuint (n_hidden, >, 0);
+  gb_columns_clear (&columns);
+  gb_driver_close (window);
+}
+
 static void
 test_blank_columns_give_way (void)
 {
@@ -298,9 +341,13 @@ test_titles_and_order (void)
                        { &thread },
                        { &thread, .sort = GB_SORT_ASCENDING, 0 } };
   const GbLayout layout = { fields, G_N_ELEMENTS (fields) };
+  const GbField weight = { &(GbColumn){ "Weight (in view)" }, .aggregate = GB_AGGREGATE_SUM };
 
   g_assert_cmpuint (gb_column_title_find_break (fields, ""), ==, strlen ("Readying"));
   g_assert_cmpuint (gb_column_title_find_break (fields, "Max"), ==, 0);
+  assert_text (gb_column_title_write_rest (fields, ""), "Thread Id");
+  assert_text (gb_column_title_write_rest (&weight, "Sum"), "(in view)");
+  assert_text (gb_column_title_write_rest (&weight, "Sum · ms"), "(in view) · ms");
   g_assert_cmpuint (gb_column_title_get_sort_rank (&layout, 0), ==, 2);
   g_assert_cmpuint (gb_column_title_get_sort_rank (&layout, 1), ==, 0);
   g_assert_cmpuint (gb_column_title_get_sort_rank (&layout, 2), ==, 1);
@@ -416,6 +463,7 @@ main (int argc, char **argv)
   gb_test_add ("/window-columns/details-line-up", test_details_line_up);
   gb_test_add ("/window-columns/laptop", test_laptop_columns);
   gb_test_add ("/window-columns/deep-keys-on-a-laptop", test_deep_keys_on_a_laptop);
+  gb_test_add ("/window-columns/every-width", test_every_width);
   gb_test_add ("/window-columns/blank-columns-give-way", test_blank_columns_give_way);
   gb_test_add ("/window-columns/titles-and-order", test_titles_and_order);
   gb_test_add ("/window-columns/functions-keep-their-own-names", test_functions_keep_their_own_names);

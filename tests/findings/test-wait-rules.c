@@ -196,6 +196,26 @@ test_frozen_window (void)
   assert_verdict (&story, 20000, FOUND);
 }
 
+static void
+test_lengths_of_one_freeze (void)
+{
+  GbCase story = gb_case_new (2);
+
+  switch_to (story.writer, AT (10), 101, 0, WAS_IDLE);
+  switch_to (story.writer, AT (2000), 0, 101, WAITS);
+  switch_to (story.writer, AT (2990), 101, 0, WAS_IDLE);
+  gb_write_ui_delay (story.session, BY (100, 1500), FALSE, 1200, "Edit");
+  gb_write_ui_delay (story.session, BY (100, 3000), FALSE, 900, "Edit");
+  gb_write_ui_delay (story.session, BY (100, 3000), TRUE, 600, "Edit");
+
+  g_autoptr (GbFindings) findings = gb_case_judge (&story, 4000);
+
+  assert_holds (gb_case_get_first (findings)->title, "froze for 600 ms");
+  assert_holds (gb_case_get_first (findings)->summary, "thread 101 (Input Delay).");
+  assert_holds (gb_case_get_first (findings)->summary,
+                "did not look for messages for 900 ms (MsgCheck Delay). Its whole wait took 990 ms.");
+}
+
 /* The busy process is further over its threshold. */
 static void
 test_a_freeze_comes_first (void)
@@ -299,6 +319,7 @@ main (int argc, char **argv)
   gb_test_add ("/wait-rules/filter-events", test_filter_named_by_its_events);
   gb_test_add ("/wait-rules/chain", test_a_chain_is_told_once);
   gb_test_add ("/wait-rules/frozen-window", test_frozen_window);
+  gb_test_add ("/wait-rules/lengths-of-one-freeze", test_lengths_of_one_freeze);
   gb_test_add ("/wait-rules/a-freeze-comes-first", test_a_freeze_comes_first);
   gb_test_add ("/wait-rules/room-for-the-chain", test_frozen_window_leaves_room_for_its_chain);
   gb_test_add ("/wait-rules/boot-demo", test_boot_demo);

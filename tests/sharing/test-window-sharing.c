@@ -5,6 +5,8 @@
 #include "model/session/gb-graph-stacks.h"
 #include "tests/support/gb-driver.h"
 #include "widgets/graph/gb-graph-panel.h"
+#include "widgets/panes/gb-source-pane.h"
+#include "widgets/panes/gb-sql-console.h"
 #include "widgets/table/gb-row-list.h"
 
 static void
@@ -227,6 +229,67 @@ test_toasts_about_profiles (void)
   gb_driver_close (window);
 }
 
+static void
+save_preset_with (GbWindow *window, const char *condition)
+{
+  GbGraph *graph = gb_driver_get_graph (window);
+  GbPreset *preset = gb_graph_begin_edit (graph);
+
+  gb_preset_add_condition (preset, &gb_table_sampled, condition);
+  gb_graph_end_edit (graph, preset);
+  gb_driver_focus (window);
+  gb_driver_send ("key ctrl+s");
+}
+
+static void
+test_a_preset_suits_any_trace (void)
+{
+  g_autofree char *trace = gb_fixture_save_story ();
+  GbWindow *window = gb_driver_start (trace, NULL);
+
+  gb_driver_expect_rows ("tool.exe (200);");
+  save_preset_with (window, "[Process]:=\"app.exe (100)\"");
+  gb_driver_click_on ("Save");
+  gb_driver_find ("Preset saved; its filter names the program in place of the process");
+  save_preset_with (window, "[Thread ID]:=101");
+  gb_driver_find ("Saved without what suits only this trace: [Thread ID]:=101");
+
+  const GbPreset *shown = gb_graph_get_state (gb_driver_get_graph (window))->preset;
+  g_autoptr (GbLibrary) library = gb_library_new ();
+  const GbPreset *saved = gb_library_find (library, &gb_table_sampled, shown->name, NULL, NULL);
+
+  assert_holds (shown->filter, "app.exe (100)");
+  assert_holds (shown->filter, "101");
+  assert_holds (saved->filter, "[Process Name]:=\"app.exe\"");
+  g_assert_null (strstr (saved->filter, "10"));
+  /* So its numbers keep their short form. */
+  g_assert_true (gb_preset_is_own (saved));
+  gb_driver_close (window);
+}
+
+static void
+test_panes_keep_their_content (void)
+{
+  g_autofree char *package = gb_test_path ("case.wpapk");
+  GbWindow *window = gb_driver_start_demo ();
+  const char *function = "imaging.dll!Jpeg::InverseDct";
+
+  gb_driver_get_graph (window);
+  g_action_group_activate_action (G_ACTION_GROUP (window), "focus-sql", NULL);
+  gb_sql_console_offer_draft (gb_driver_find_type (GB_TYPE_SQL_CONSOLE), "SELECT 'größe'\n-- to do");
+  g_action_group_activate_action (G_ACTION_GROUP (window), "open-source", g_variant_new_string (function));
+  gb_driver_find (function);
+  start_saving (window, "case");
+  gb_driver_find ("Package saved");
+  gb_driver_close (window);
+
+  window = gb_driver_start (package, NULL);
+  assert_text (gb_sql_console_get_text (gb_driver_find_type (GB_TYPE_SQL_CONSOLE)),
+               "SELECT 'größe'\n-- to do");
+  g_assert_nonnull (gtk_widget_get_ancestor (gb_driver_find (function), GB_TYPE_SOURCE_PANE));
+  gb_driver_close (window);
+}
+
 /* It writes to a pipe that nobody reads yet, and so cannot end before it is cancelled. */
 static void
 test_cancel (void)
@@ -273,6 +336,8 @@ main (int argc, char **argv)
   gb_driver_add_chooser_test ("/sharing/cancel", test_cancel);
   gb_driver_add_chooser_test ("/sharing/hand-on", test_hand_on);
   gb_driver_add_chooser_test ("/sharing/just-as-it-was-left", test_just_as_it_was_left);
+  gb_driver_add_chooser_test ("/sharing/panes-keep-their-content", test_panes_keep_their_content);
+  gb_test_add ("/sharing/a-preset-suits-any-trace", test_a_preset_suits_any_trace);
   gb_driver_add_chooser_test ("/sharing/toasts-about-profiles", test_toasts_about_profiles);
   return gb_test_run ();
 }

@@ -1,8 +1,10 @@
 #include "widgets/editors/gb-preset-button.h"
 
 #include "model/base/gb-text.h"
+#include "model/profile/gb-profile-layout.h"
 #include "model/session/gb-graph-presets.h"
 #include "model/session/gb-state-to-query.h"
+#include "model/session/gb-tab-scope.h"
 #include "widgets/controls/gb-dialogs.h"
 
 struct _GbPresetButton
@@ -113,24 +115,50 @@ report (GbPresetButton *self, const GError *error)
   return error == NULL;
 }
 
+/* Takes the ids of this trace out of @preset, and returns what to say once it is saved. */
+static char *
+fit_any_trace (GbPreset *preset, const GbTable *table)
+{
+  g_autofree char *shown = g_strdup (preset->filter);
+  g_autoptr (GString) dropped = g_string_new (NULL);
+
+  gb_preset_remove_scope (preset, table);
+
+  const gboolean had_scope = g_strcmp0 (shown, preset->filter) != 0;
+
+  gb_preset_drop_ids (preset, table, dropped);
+  if (dropped->len > 0)
+    return g_strdup_printf (_ ("Saved without what suits only this trace: %s"), dropped->str);
+  return g_strdup (had_scope ? _ ("Preset saved without the tab’s focus")
+                   : g_strcmp0 (shown, preset->filter) != 0
+                     ? _ ("Preset saved; its filter names the program in place of the process")
+                     : _ ("Preset saved"));
+}
+
 static void
 save_as (gpointer self, const char *name)
 {
   GbGraph *graph = GB_PRESET_BUTTON (self)->graph;
-  g_autoptr (GbPreset) preset = gb_graph_begin_edit (graph);
+  g_autoptr (GbPreset) shown = gb_graph_begin_edit (graph);
   g_autoptr (GError) error = NULL;
 
-  /* The help of the preset that it came from may no longer be true. */
-  if (!g_str_equal (name, preset->name))
-    gb_text_set (&preset->help, NULL);
-  gb_text_set (&preset->name, name);
+  /* The help of the preset that it came from may no longer be true. With none, it would count as WPA's, and
+   * its numbers would change their form. */
+  if (!g_str_equal (name, shown->name))
+    gb_text_set (&shown->help, gb_preset_is_own (shown) ? N_ ("This preset is not built in.") : NULL);
+  gb_text_set (&shown->name, name);
   if (gb_graph_get_view (graph) != NULL)
-    gb_series_to_query (preset, gb_graph_get_view (graph));
-  gb_library_save (get_library (self), gb_graph_get_table (graph), preset, &error);
+    gb_series_to_query (shown, gb_graph_get_view (graph));
+
+  g_autoptr (GbPreset) saved = gb_preset_copy (shown);
+  g_autofree char *message = fit_any_trace (saved, gb_graph_get_table (graph));
+
+  gb_library_save (get_library (self), gb_graph_get_table (graph), saved, &error);
   if (!report (self, error))
     return;
-  show_as_saved (self, preset->name);
-  gb_tell (self, _ ("Preset saved"), NULL);
+  /* The graph keeps its rows. */
+  gb_graph_set_preset (graph, shown);
+  gb_tell (self, message, NULL);
 }
 
 static void

@@ -181,6 +181,29 @@ on_load (GSimpleAction *action, GVariant *sql, gpointer self)
   gtk_widget_grab_focus (self);
 }
 
+char *
+gb_sql_console_get_text (GbSqlConsole *self)
+{
+  g_autofree char *text = gb_sql_editor_get_text (self->editor);
+
+  return *text != '\0' ? g_steal_pointer (&text) : NULL;
+}
+
+static gboolean
+has_draft (GbSqlConsole *self)
+{
+  g_autofree char *text = gb_sql_console_get_text (self);
+
+  return text != NULL && !g_str_equal (text, self->kept_text);
+}
+
+void
+gb_sql_console_offer_draft (GbSqlConsole *self, const char *sql)
+{
+  if (!has_draft (self))
+    gb_sql_editor_set_text (self->editor, sql);
+}
+
 static void
 follow_query (GbSqlConsole *self)
 {
@@ -192,7 +215,7 @@ follow_query (GbSqlConsole *self)
   g_autofree char *text = gb_sql_editor_get_text (self->editor);
 
   gb_text_set (&self->tab_query, query);
-  if (query != NULL && !g_str_equal (text, query) && (*text == '\0' || g_str_equal (text, self->kept_text)))
+  if (query != NULL && !g_str_equal (text, query) && !has_draft (self))
     load (self, query);
 }
 

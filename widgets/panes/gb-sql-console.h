@@ -10,3 +10,7 @@
 G_DECLARE_FINAL_TYPE (GbSqlConsole, gb_sql_console, GB, SQL_CONSOLE, GtkBox)
 
 GtkWidget *gb_sql_console_new (GbWorkspace *workspace);
+/* NULL if the editor is empty. */
+char *gb_sql_console_get_text (GbSqlConsole *self);
+/* Puts @sql in the editor without running it, unless that holds a draft already. */
+void gb_sql_console_offer_draft (GbSqlConsole *self, const char *sql);

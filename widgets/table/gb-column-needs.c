@@ -187,16 +187,16 @@ measure_title (Measuring *self, guint field)
   g_autofree char *detail = gb_column_title_write_detail (self->view, field);
   const gsize name_end = gb_column_title_find_break (shown, detail);
   g_autofree char *start = g_strndup (name, name_end);
+  g_autofree char *rest = name_end > 0 ? gb_column_title_write_rest (shown, detail) : NULL;
   GbColumnNeeds *needs = &self->needs[field];
 
   /* The arrow stands in the last line. */
   needs->title = MAX (measure (self, name, GB_INK_BOLD) + (*detail == '\0' ? arrow : 0),
                       measure (self, detail, GB_INK_SMALL) + arrow);
-  needs->short_title =
-    name_end == 0
-      ? needs->title
-      : MAX (measure (self, start, GB_INK_BOLD),
-             measure (self, name + name_end + 1, *detail == '\0' ? GB_INK_BOLD : GB_INK_SMALL) + arrow);
+  needs->short_title = name_end == 0
+                         ? needs->title
+                         : MAX (measure (self, start, GB_INK_BOLD),
+                                measure (self, rest, *detail == '\0' ? GB_INK_BOLD : GB_INK_SMALL) + arrow);
 }
 
 /* A custom column may hold differences, which cancel out in its total. So each gets the widest one's room. */

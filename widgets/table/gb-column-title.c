@@ -8,6 +8,7 @@
 #include "widgets/table/gb-cell.h"
 
 #define RANK_WIDTH 8
+#define BEFORE_UNIT " · "
 
 static gboolean
 is_uncut_amount (const GbView *view, const GbField *field)
@@ -32,7 +33,7 @@ gb_column_title_write_detail (const GbView *view, guint field)
                      : gb_cell_text_chooses_unit (view, field) ? ""
                                                                : shown->group_format.unit_name;
 
-  return g_strconcat (aggregate, *aggregate != '\0' && *unit != '\0' ? " · " : "", unit, NULL);
+  return g_strconcat (aggregate, *aggregate != '\0' && *unit != '\0' ? BEFORE_UNIT : "", unit, NULL);
 }
 
 gsize
@@ -49,6 +50,13 @@ gb_column_title_find_break (const GbField *field, const char *detail)
     if (name[i] == ' ' && MAX (i, length - i) < MAX (best, length - best))
       best = i;
   return best;
+}
+
+char *
+gb_column_title_write_rest (const GbField *field, const char *detail)
+{
+  return g_strconcat (field->column->name + gb_column_title_find_break (field, detail) + 1,
+                      strstr (detail, BEFORE_UNIT), NULL);
 }
 
 guint

@@ -294,7 +294,7 @@ static int
 add_kept_widths (GbColumns *columns)
 {
   const GbColumnPlace *sorted = find_sorted (columns);
-  int width = SCROLLBAR_ROOM + NARROWEST_SCROLLING_AREA;
+  int width = SCROLLBAR_ROOM;
 
   for (guint i = 0; i < columns->places->len; i++)
     {
@@ -302,7 +302,7 @@ add_kept_widths (GbColumns *columns)
 
       width += !place->scrolls || place == sorted || is_key_or_gold_bar (columns, place) ? place->width : 0;
     }
-  return width;
+  return MIN (width + NARROWEST_SCROLLING_AREA, add_widths (columns, FALSE));
 }
 
 /* The keys matter more than the data that a preset has frozen at the right. */
@@ -346,6 +346,7 @@ fit (GbColumns *columns, int width)
   if (squeeze (columns, add_kept_widths (columns) - width, &narrow, TRUE) > 0)
     thaw_data (columns);
   squeeze (columns, squeeze (columns, add_kept_widths (columns) - width, &narrower, TRUE), &narrowest, TRUE);
+  stretch (columns, width - add_widths (columns, FALSE));
 }
 
 /* Freezes the keys if there is room, unless the user is choosing what to freeze. */

@@ -326,6 +326,13 @@ write_every_digit (const GbRowPlace *place, guint field, GString *text)
     g_string_append_printf (text, " %s", format->unit_name);
 }
 
+static gboolean
+is_partly_hidden (const GbColumns *columns, const GbColumnPlace *column)
+{
+  return column->scrolls &&
+         (column->x < columns->scroll_start || column->x + column->width > columns->scroll_end);
+}
+
 char *
 gb_line_painter_get_tooltip (const GbLinePainter *painter, const GbRowPlace *place, double x)
 {
@@ -342,7 +349,7 @@ gb_line_painter_get_tooltip (const GbLinePainter *painter, const GbRowPlace *pla
 
   if (text->len > 0 && gb_cell_text_is_short (place->view, column->field))
     write_every_digit (place, column->field, text);
-  else if (!is_cut)
+  else if (!is_cut && !is_partly_hidden (painter->columns, column))
     g_string_truncate (text, 0);
   for (guint i = 0; custom != NULL && custom->remarks[i] != NULL; i++)
     g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", custom->remarks[i]);

@@ -118,14 +118,16 @@ draw_title (const GbCellPen *pen, const GbColumnPlace *place, gconstpointer user
   gboolean is_right =
     place->field >= self->columns->plan->layout.n_keys && gb_type_is_numeric (field->group_format.type);
   const char *own_name = get_field_name (self, field);
-  const gboolean is_narrow =
-    place->width < g_array_index (self->columns->needs, GbColumnNeeds, place->field).title;
+  const GbColumnNeeds *needs = &g_array_index (self->columns->needs, GbColumnNeeds, place->field);
+  const gboolean is_narrow = place->width < needs->title;
+  /* A smaller title is better than a cut one. */
+  const GbInk ink = place->width < needs->short_title ? GB_INK_SMALL : GB_INK_BOLD;
   g_autofree char *usual =
     get_view (self) != NULL ? gb_column_title_write_detail (get_view (self), place->field) : g_strdup ("");
   const gsize name_end = is_narrow && own_name == NULL ? gb_column_title_find_break (field, usual) : 0;
   g_autofree char *name = name_end > 0 ? g_strndup (field->column->name, name_end)
                                        : g_strdup (own_name != NULL ? own_name : field->column->name);
-  g_autofree char *detail = name_end > 0 ? g_strdup (field->column->name + name_end + 1)
+  g_autofree char *detail = name_end > 0 ? gb_column_title_write_rest (field, usual)
                             : own_name != NULL
                               ? g_strconcat (usual, *usual != '\0' ? " · " : "", field->column->name, NULL)
                               : g_strdup (usual);
@@ -139,15 +141,15 @@ draw_title (const GbCellPen *pen, const GbColumnPlace *place, gconstpointer user
   line.middle = is_wrapped ? height * 0.28 : *detail != '\0' ? height * 0.32 : height / 2.0;
 
   int taken =
-    gb_cell_draw_text (&line, name, GB_INK_BOLD | (is_right ? GB_INK_RIGHT : 0),
+    gb_cell_draw_text (&line, name, ink | (is_right ? GB_INK_RIGHT : 0),
                        is_right ? place->x + place->width - GB_CELL_PADDING - width : x, width, NULL);
 
   if (*detail != '\0')
     {
       line.middle = height * 0.72;
       taken = gb_cell_draw_text (
-        &line, detail, (is_wrapped ? GB_INK_BOLD : GB_INK_DIM | GB_INK_SMALL) | (is_right ? GB_INK_RIGHT : 0),
-        x, width, NULL);
+        &line, detail, (is_wrapped ? ink : GB_INK_DIM | GB_INK_SMALL) | (is_right ? GB_INK_RIGHT : 0), x,
+        width, NULL);
     }
   if (rank > 0)
     draw_order (&line, field, rank,

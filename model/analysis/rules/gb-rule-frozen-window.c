@@ -5,6 +5,7 @@
 #include "model/analysis/rules/gb-rules.h"
 #include "model/analysis/waits/gb-table-chain.h"
 #include "model/tables/gb-resource-tables.h"
+#include "model/tables/gb-table-states.h"
 
 #define LEAST_NS (500 * GB_NS_PER_MS)
 #define URGENT_NS (2 * GB_NS_PER_S)
@@ -16,6 +17,41 @@ is_still_frozen (GbRuleRun *run, const GbScope *delays, const GbRank *rank)
 
   open = gb_scope_narrow (run, open, "Thread Id", gb_say_id (run, rank->subkey));
   return gb_rank_first (run, &open, NULL, "Duration").most == rank->most;
+}
+
+/* The whole length of the longest row of @table that the frozen thread has during the input delay. */
+static gint64
+measure_longest (GbRuleRun *run, const GbRank *delay, const GbTable *table, const char *column,
+                 const char *value)
+{
+  GbScope rows = gb_scope_narrow (run, (GbScope){ table, delay->most_at }, column, value);
+
+  rows = gb_scope_narrow (run, rows, "Thread Id", gb_say_id (run, delay->subkey));
+  return gb_table_is_recorded (table, run->trace) ? gb_rank_first (run, &rows, NULL, "Duration").most : 0;
+}
+
+/* Other graphs show the same freeze with other lengths, as it began before the input came. */
+static void
+tell_other_lengths (GbRuleRun *run, const GbRank *delay, GbFinding *finding)
+{
+  const gint64 unchecked_ns =
+    measure_longest (run, delay, &gb_table_ui_delays, "Delay Type", "MsgCheck Delay");
+  const gint64 wait_ns = measure_longest (run, delay, &gb_table_thread_states, "State", "Waiting");
+
+  if (unchecked_ns > delay->most)
+    {
+      finding->summary =
+        gb_say (run, "%s %s", finding->summary,
+                gb_say (run, _ ("The window’s thread did not look for messages for %s (MsgCheck Delay)."),
+                        gb_say_duration (run, unchecked_ns)));
+      gb_finding_add_duration (finding, "message_check_delay", N_ ("MsgCheck delay"), unchecked_ns);
+    }
+  if (wait_ns > delay->most)
+    {
+      finding->summary = gb_say (run, "%s %s", finding->summary,
+                                 gb_say (run, _ ("Its whole wait took %s."), gb_say_duration (run, wait_ns)));
+      gb_finding_add_duration (finding, "whole_wait", N_ ("Whole wait"), wait_ns);
+    }
 }
 
 static void
@@ -33,8 +69,8 @@ report (GbRuleRun *run, const GbScope *delays, const GbRank *rank, const char *p
             is_still_frozen (run, &scope, rank) ? _ ("A window of %s was still frozen after %s")
                                                 : _ ("A window of %s froze for %s"),
             finding->program, gb_say_duration (run, rank->most));
-  finding->summary =
-    gb_say (run, _ ("The user’s input waited that long for its thread %s."), gb_say_id (run, rank->subkey));
+  finding->summary = gb_say (run, _ ("The user’s input waited that long for its thread %s (Input Delay)."),
+                             gb_say_id (run, rank->subkey));
   gb_finding_add_duration (finding, "longest_delay", N_ ("Longest input delay"), rank->most);
   gb_finding_add_count (finding, "delays", N_ ("Delays in the trace"), rank->count);
   gb_finding_add_duration (finding, "delay_time", N_ ("All of them"), rank->total);
@@ -47,6 +83,8 @@ report (GbRuleRun *run, const GbScope *delays, const GbRank *rank, const char *p
 
       gb_hold_up_tell (run, &hold_up, finding);
     }
+  if (rank->subkey > 0)
+    tell_other_lengths (run, rank, finding);
   if (rank->count > 1)
     finding->summary =
       gb_say (run, "%s %s", finding->summary, _ ("The window’s thread also delayed input at other times."));
