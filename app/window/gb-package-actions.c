@@ -135,6 +135,9 @@ save_to (gpointer view, const char *path)
   Saving *saving = g_new0 (Saving, 1);
 
   gb_ui_set_name (bar, _ ("Saving the Package…"));
+  /* Else Cancel has the focus, and a second Enter for the file chooser would press it. */
+  gtk_widget_set_focusable (bar, TRUE);
+  gtk_window_set_focus (GTK_WINDOW (dialog), bar);
   saving->bar = GTK_PROGRESS_BAR (bar);
   saving->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, saving);
   g_set_weak_pointer (&saving->view, view);

@@ -7,6 +7,7 @@
 #include "model/base/gb-text.h"
 #include "model/table/gb-batch.h"
 #include "model/table/gb-origin-columns.h"
+#include "model/table/gb-short-number.h"
 #include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
 #include "model/tables/gb-time-share.h"
@@ -82,9 +83,8 @@ format_amount (const GbColumn *column, double amount)
   const GbType type = column != NULL ? column->type : GB_TYPE_NUMBER;
 
   return type == GB_TYPE_DURATION || type == GB_TYPE_CPU_SHARE ? gb_format_duration ((gint64) amount)
-         : type == GB_TYPE_SIZE && amount >= 0
-           ? g_format_size_full ((guint64) amount, G_FORMAT_SIZE_IEC_UNITS)
-           : gb_format_real (amount, 0);
+         : type == GB_TYPE_SIZE                                ? gb_short_number_format_size (amount)
+                                                               : gb_format_real (amount, 0);
 }
 
 /* The shares of several computers are no times. */

@@ -31,3 +31,15 @@ gb_short_number_round (GbFormat *format, double amount)
 
   format->decimals = (guint8) MIN (decimals, format->decimals);
 }
+
+char *
+gb_short_number_format_size (double bytes)
+{
+  GbFormat format = gb_short_number_choose_unit (GB_TYPE_SIZE, bytes);
+
+  gb_short_number_round (&format, bytes);
+
+  g_autofree char *number = gb_format_real (bytes / (double) format.unit, format.decimals);
+
+  return g_strconcat (number, " ", format.unit_name, NULL);
+}

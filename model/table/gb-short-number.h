@@ -13,3 +13,6 @@ gb_type_has_short_form (GbType type)
 GbFormat gb_short_number_choose_unit (GbType type, double amount);
 /* Gives @format the decimals that show about three digits of @amount, but never more than it had. */
 void gb_short_number_round (GbFormat *format, double amount);
+
+/* As a table shows it: "552 KB". */
+char *gb_short_number_format_size (double bytes);

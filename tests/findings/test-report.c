@@ -48,6 +48,7 @@ test_demo (void)
                    "Gallery.exe");
   g_assert_cmpint (json_object_get_int_member (get_item (trace, "waits", 0), "thread"), ==, 4388);
   gb_program_expect (0, "cli report demo.etl", "1. [High] explorer.exe waited 1.068 s for Scanner.exe\n");
+  gb_program_expect (0, "cli report demo.etl", "heap leak in Browser.exe: 552 KB\n");
 
   /* Each view's command prints its rows, also if its filter names functions. */
   g_autoptr (JsonObject) named = gb_program_run_json (0, "cli report demo.etl --symbols --format json");

@@ -278,7 +278,7 @@ test_errors_lead_on (void)
 
   g_autoptr (GbMcpClient) client = gb_mcp_client_connect (".");
 
-  gb_mcp_client_expect_error (client, "pivot", "`trace`:`a.etl`,`table`:`Wait Chain`,`preset`:`Story`",
+  gb_mcp_client_expect_error (client, "pivot", "`trace`:`a.etl`,`table`:`Wait Chain`,`preset`:`Segments`",
                               "ask “why” with “thread” and “range”");
   gb_program_expect (0, "cli pivot a.etl --table 'Wait Chain' 2>&1", "ask “why” with --thread");
   gb_mcp_client_expect_error (client, "report", "`path`:`a.etl`", "the choices are “top”, “each”, “trace”");

@@ -316,6 +316,10 @@ test_cancel (void)
 
   g_assert_true (GTK_IS_PROGRESS_BAR (adw_message_dialog_get_extra_child (dialog)));
   g_object_add_weak_pointer (dialog, &dialog);
+  /* One that was meant for the file chooser does not cancel. */
+  gb_driver_focus (dialog);
+  gb_driver_type ("\n");
+  g_assert_nonnull (dialog);
   gb_driver_click_on ("Cancel");
   while (dialog != NULL)
     gb_driver_rest ();

@@ -5,6 +5,7 @@
 #include "model/base/gb-text.h"
 #include "model/table/gb-detail.h"
 #include "model/table/gb-format.h"
+#include "model/table/gb-short-number.h"
 
 void
 gb_finding_free (GbFinding *finding)
@@ -86,7 +87,7 @@ gb_figure_format (const GbFigure *figure)
     case GB_FIGURE_DURATION:
       return gb_format_duration (figure->integer);
     case GB_FIGURE_SIZE:
-      return g_format_size_full (MAX (figure->integer, 0), G_FORMAT_SIZE_IEC_UNITS);
+      return gb_short_number_format_size ((double) MAX (figure->integer, 0));
     case GB_FIGURE_PERCENT:
       number = gb_format_real (figure->real, figure->real < 10 ? 1 : 0);
       return g_strdup_printf (_ ("%s%%"), number);
