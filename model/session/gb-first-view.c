@@ -133,8 +133,11 @@ relate_to_other_files (GbPreset *preset, const GbTable *table, const GbTrace *tr
   if (lists_rows && (files & (files - 1)) != 0 && !gb_preset_shows_column (preset, table, gb_origin_columns))
     gb_preset_add_column (preset, gb_origin_columns, place, GB_ZONE_DATA);
   if (time_of_day != NULL && !has_seconds)
-    gb_preset_get_column (preset, gb_preset_add_column (preset, time_of_day, place, GB_ZONE_DATA))
-      ->aggregate = gb_preset_get_column (preset, place - 1)->aggregate;
+    {
+      const guint added = gb_preset_add_column (preset, time_of_day, place, GB_ZONE_DATA);
+
+      gb_preset_get_column (preset, added)->aggregate = gb_preset_get_column (preset, place - 1)->aggregate;
+    }
   return preset->columns->len != n_columns;
 }
 
