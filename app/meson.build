@@ -129,6 +129,7 @@ window_sources = files(
   'window/gb-log-actions.c',
   'window/gb-overview-list.c',
   'window/gb-package-actions.c',
+  'window/gb-package-question.c',
   'window/gb-palette-actions.c',
   'window/gb-profile-actions.c',
   'window/gb-recent.c',

@@ -101,6 +101,7 @@ model_sources = files(
   'base/gb-pattern.c',
   'base/gb-quantity.c',
   'base/gb-range.c',
+  'base/gb-shell.c',
   'base/gb-sort.c',
   'base/gb-strings.c',
   'base/gb-suggestion.c',

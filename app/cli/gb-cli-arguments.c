@@ -8,6 +8,7 @@
 #include "config.h"
 #include "import/gb-package.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-shell.h"
 #include "model/base/gb-suggestion.h"
 
 /* While this is set, parsing only lists the options, and fails. */
@@ -135,6 +136,32 @@ join_traces (const GbCommand *command, char **operands, GError **error)
   return path != NULL ? g_strdupv ((char *[]){ path, typed[n_traces], NULL }) : NULL;
 }
 
+/* Takes @operands. An assistant's paths were checked as they are, and so stay as they are. */
+static char **
+expand_traces (const GbCommand *command, char **operands, GError **error)
+{
+  if (operands == NULL || strstr (command->operand, "TRACE") == NULL || gb_cli_is_serving ())
+    return operands;
+
+  g_auto (GStrv) typed = operands;
+  g_autoptr (GStrvBuilder) expanded = g_strv_builder_new ();
+  const guint n_traces = g_strv_length (typed) - (strstr (command->operand, "QUERY") != NULL);
+
+  for (guint i = 0; i < n_traces; i++)
+    {
+      g_auto (GStrv) paths = gb_shell_expand (typed[i]);
+
+      if (paths[0] == NULL)
+        {
+          g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("no file matches %s"), typed[i]);
+          return NULL;
+        }
+      g_strv_builder_addv (expanded, (const char **) paths);
+    }
+  g_strv_builder_addv (expanded, (const char **) typed + n_traces);
+  return g_strv_builder_end (expanded);
+}
+
 static gboolean
 asks_for_each (char **arguments)
 {
@@ -165,6 +192,7 @@ parse (const GbCommand *command, char **arguments, const GOptionEntry *const *op
   g_autoptr (GOptionContext) context = g_option_context_new (command->operand);
   g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (16, NULL, TRUE);
   g_auto (GStrv) rest = gb_cli_join_ranges (arguments);
+  g_autofree char *details = gb_shell_requote (_ (command->details));
   g_autofree char *format = NULL;
   g_autoptr (GError) refusal = NULL;
   const GOptionEntry common[] = { { "format", 0, 0, G_OPTION_ARG_FILENAME, &format,
@@ -174,7 +202,7 @@ parse (const GbCommand *command, char **arguments, const GOptionEntry *const *op
   g_set_prgname (usage);
   g_ptr_array_add (names, (gpointer) "help");
   g_option_context_set_summary (context, _ (command->summary));
-  g_option_context_set_description (context, _ (command->details));
+  g_option_context_set_description (context, details);
   g_option_context_set_ignore_unknown_options (context, TRUE);
   for (; *options != NULL; options++)
     add_options (context, *options, names);
@@ -199,7 +227,7 @@ parse (const GbCommand *command, char **arguments, const GOptionEntry *const *op
     return NULL;
 
   char **operands = output == NULL || parse_output (format, output, error)
-                      ? list_operands (command, rest, names, error)
+                      ? expand_traces (command, list_operands (command, rest, names, error), error)
                       : NULL;
 
   for (guint i = 0; operands != NULL && operands[i] != NULL && strstr (command->operand, "TRACE") != NULL;

@@ -64,12 +64,33 @@ open_window (const char *path, GError **error)
 {
   g_autofree char *program = gb_platform_find_own_program ("goldbar");
   g_autoptr (GbChild) window =
-    program != NULL ? gb_child_new ((const char *const[]){ program, path, NULL }, error) : NULL;
+    program != NULL ? gb_child_new ((const char *const[]){ program, path, NULL }, NULL, error) : NULL;
 
   if (program == NULL)
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                          _ ("the window, goldbar, is not installed"));
   return window != NULL && gb_child_run (window, error);
+}
+
+static gboolean
+write_package (const char *path, const char *package, GError **error)
+{
+  g_autoptr (GbPackageWriter) writer = gb_record_prepare_package (path, FALSE, NULL, error);
+
+  if (writer == NULL)
+    return FALSE;
+
+  g_autofree char *contents = gb_package_writer_describe (writer);
+
+  gb_cli_complain (contents);
+
+  g_autofree char *news = gb_record_save_package (writer, package, NULL, error);
+
+  if (news == NULL)
+    return FALSE;
+  gb_cli_complain (news);
+  gb_platform_give_to_caller (package);
+  return TRUE;
 }
 
 static gboolean
@@ -86,15 +107,8 @@ follow_up (const Request *request, const GbRecorded *recorded, GError **error)
   gb_cli_complain (verdict);
   if (review->must_repeat)
     gb_cli_set_status (GB_EXIT_FOUND);
-  if (request->package != NULL)
-    {
-      g_autofree char *contents = gb_record_package (recorded->path, request->package, NULL, error);
-
-      if (contents == NULL)
-        return FALSE;
-      gb_cli_complain (contents);
-      gb_platform_give_to_caller (request->package);
-    }
+  if (request->package != NULL && !write_package (recorded->path, request->package, error))
+    return FALSE;
   return !request->opens || open_window (recorded->path, error);
 }
 

@@ -5,6 +5,7 @@
 #include "app/cli/gb-naming-options.h"
 #include "import/source/gb-listing-load.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-shell.h"
 #include "model/base/gb-text.h"
 
 typedef struct
@@ -248,8 +249,7 @@ run (char **arguments, GError **error)
 
   if (path != NULL && (function == NULL || !g_utf8_validate (function, -1, NULL)))
     {
-      g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE,
-                           _ ("source needs --function NAME, such as 'app.exe!main'"));
+      gb_shell_set_usage_error (error, _ ("source needs --function NAME, such as 'app.exe!main'"));
       return FALSE;
     }
   job.function = function;

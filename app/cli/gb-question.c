@@ -7,6 +7,7 @@
 #include "model/analysis/tracks/gb-table-tracks.h"
 #include "model/analysis/waits/gb-table-chain.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-shell.h"
 #include "model/base/gb-suggestion.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-aliases.h"
@@ -121,8 +122,10 @@ choose_preset (const GbQuestion *question, const GbTable **table, GError **error
     }
   if (*table == NULL)
     {
-      g_set_error (error, GB_ERROR, GB_ERROR_USAGE, _ ("--table is needed, such as --table '%s'"),
-                   gb_tables_list ()[0]->name);
+      g_autofree char *message =
+        g_strdup_printf (_ ("--table is needed, such as --table '%s'"), gb_tables_list ()[0]->name);
+
+      gb_shell_set_usage_error (error, message);
       return NULL;
     }
   if (question->preset == NULL && (question->keys != NULL || question->data != NULL))
@@ -226,7 +229,7 @@ set_walk (const GbQuestion *question, GbPreset *preset, const GbTable *table, GE
   else
     gb_preset_set_walk (preset, plan->layout.fields[field].preset_index, gb_walk_new (kind, focus));
   if (fault != NULL)
-    g_set_error_literal (error, GB_ERROR, GB_ERROR_USAGE, fault);
+    gb_shell_set_usage_error (error, fault);
   return fault == NULL;
 }
 

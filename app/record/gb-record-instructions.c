@@ -11,6 +11,7 @@
 
 /* The most that "timeout" takes. */
 #define MAX_SECONDS 99999
+#define START_AND_WAIT "start \"\" /wait "
 
 typedef struct
 {
@@ -53,7 +54,10 @@ add_recording_steps (Steps *steps, const GbRecordPlan *plan, const GbRecordOrder
   else if (plan->command != NULL)
     {
       add_step (steps, _ ("Run the program, and make the problem happen:"));
-      add_command (steps, "start \"\" /wait ", g_strdupv (plan->command));
+      if (plan->typed_command != NULL)
+        g_string_append_printf (steps->text, "\n    " START_AND_WAIT "%s\n", plan->typed_command);
+      else
+        add_command (steps, START_AND_WAIT, g_strdupv (plan->command));
     }
   else
     {

@@ -21,6 +21,7 @@ gb_record_choices_clear (GbRecordChoices *choices)
   g_free (choices->profile);
   g_free (choices->process);
   g_strfreev (choices->command);
+  g_free (choices->typed_command);
   g_free (choices->seconds);
   g_free (choices->cpu_percent);
   g_free (choices->cpu_seconds);
@@ -226,6 +227,7 @@ gb_record_plan_new (const GbRecordChoices *choices, gboolean is_for_wpr, GError 
   plan->process = g_strdup (or_else (choices->process, NULL));
   plan->command =
     choices->command != NULL && choices->command[0] != NULL ? g_strdupv (choices->command) : NULL;
+  plan->typed_command = g_strdup (or_else (choices->typed_command, NULL));
   plan->is_ring = choices->is_ring;
   if ((scenario != NULL && (plan->scenario = gb_scenarios_find (scenario, error)) == NULL) ||
       (has_profile && !read_profile (plan, choices->profile, error)) || !read_limits (plan, choices, error) ||
@@ -242,6 +244,7 @@ gb_record_plan_free (GbRecordPlan *plan)
   g_free (plan->profile_name);
   g_free (plan->process);
   g_strfreev (plan->command);
+  g_free (plan->typed_command);
   g_free (plan->log);
   g_free (plan->pattern);
   g_free (plan);

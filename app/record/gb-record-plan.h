@@ -11,6 +11,7 @@ typedef struct
   char *profile; /* FILE.wprp or FILE.wprp!NAME */
   char *process;
   char **command;
+  char *typed_command; /* the line of Windows that it was parted from */
   char *seconds;
   char *cpu_percent;
   char *cpu_seconds;
@@ -31,6 +32,7 @@ typedef struct
   char *profile_name;
   char *process; /* whose heap is traced, or that perf follows if it may not record all */
   char **command;
+  char *typed_command;
   gboolean is_ring;
   guint64 keep_free_bytes;
 

@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "import/gb-import.h"
-#include "import/gb-package-writer.h"
 #include "import/symbols/gb-symbol-load.h"
 #include "model/analysis/health/gb-health.h"
 #include "model/base/gb-error.h"
@@ -105,18 +104,26 @@ gb_record_review_free (GbRecordReview *review)
   g_free (review);
 }
 
-char *
-gb_record_package (const char *path, const char *package, GCancellable *cancellable, GError **error)
+GbPackageWriter *
+gb_record_prepare_package (const char *path, gboolean replaces, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GbTrace) trace = gb_import_open (path, &(GbImportOptions){ .cancellable = cancellable }, error);
   g_autoptr (GbProfile) no_tabs = gb_profile_new ();
-  g_autoptr (GbPackageWriter) writer =
-    trace != NULL &&
-        gb_symbol_load_into (trace, &(GbSymbolOptions){ .trace_path = path }, NULL, cancellable, error)
-      ? gb_package_writer_new (trace, no_tabs, no_tabs, &(GbPackageExtras){ 0 }, error)
-      : NULL;
 
-  return writer != NULL && gb_package_writer_save (writer, package, NULL, NULL, cancellable, error)
-           ? gb_package_writer_describe (writer)
+  if (trace == NULL ||
+      !gb_symbol_load_into (trace, &(GbSymbolOptions){ .trace_path = path }, NULL, cancellable, error))
+    return NULL;
+  return gb_package_writer_new (trace, no_tabs, no_tabs, &(GbPackageExtras){ .replaces_package = replaces },
+                                error);
+}
+
+char *
+gb_record_save_package (const GbPackageWriter *writer, const char *path, GCancellable *cancellable,
+                        GError **error)
+{
+  g_autofree char *name = g_filename_display_name (path);
+
+  return gb_package_writer_save (writer, path, NULL, NULL, cancellable, error)
+           ? g_strdup_printf (_ ("Saved the package %s."), name)
            : NULL;
 }

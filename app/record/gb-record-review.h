@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/record/gb-record-session.h"
+#include "import/gb-package-writer.h"
 
 typedef struct
 {
@@ -14,7 +15,11 @@ typedef struct
 GbRecordReview *gb_record_review (const GbRecorded *recorded, GCancellable *cancellable, GError **error);
 void gb_record_review_free (GbRecordReview *review);
 
-/* Packages the trace with the function names that are on this machine. Returns what went in. */
-char *gb_record_package (const char *path, const char *package, GCancellable *cancellable, GError **error);
+/* A package of the trace, with the function names that are on this machine. */
+GbPackageWriter *gb_record_prepare_package (const char *path, gboolean replaces, GCancellable *cancellable,
+                                            GError **error);
+/* Returns a sentence that names the package. */
+char *gb_record_save_package (const GbPackageWriter *writer, const char *path, GCancellable *cancellable,
+                              GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GbRecordReview, gb_record_review_free)

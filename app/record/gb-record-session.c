@@ -304,7 +304,8 @@ hold_command (Session *session, GError **error)
 
   if (program == NULL)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("there is no program “%s”"), command[0]);
-  else if ((session->child = gb_child_new ((const char *const *) command, error)) != NULL)
+  else if ((session->child =
+              gb_child_new ((const char *const *) command, session->plan->typed_command, error)) != NULL)
     session->order->child_id = gb_child_get_id (session->child);
   return session->child != NULL;
 }

@@ -1,5 +1,6 @@
 /* Save as Package: says what goes in, asks where, and writes it on a worker. */
 #include "app/cli/gb-naming-options.h"
+#include "app/window/gb-package-question.h"
 #include "app/window/gb-symbol-settings.h"
 #include "app/window/gb-workspace-view-private.h"
 #include "import/gb-package-writer.h"
@@ -8,8 +9,6 @@
 #include "widgets/controls/gb-dialogs.h"
 #include "widgets/panes/gb-sql-console.h"
 
-#define SUFFIX "wpapk"
-#define WRITER_KEY "gb-package-writer"
 #define SAVING_KEY "gb-saving"
 #define PROGRESS_INTERVAL_MS 80
 #define MAX_PANE_TEXT_BYTES ((gsize) 1 << 20)
@@ -121,14 +120,9 @@ new_dialog (gpointer view, const char *heading, GtkWidget *content)
 }
 
 static void
-save_to (gpointer view, const char *path)
+save_to (gpointer view, GbPackageWriter *writer, const char *path)
 {
   static const GbJobKind kind = { write_package, on_written, free_input, .delays_exit = TRUE };
-  GbPackageWriter *writer = g_object_steal_data (view, WRITER_KEY);
-
-  if (writer == NULL)
-    return;
-
   const Input input = { writer, g_strdup (path) };
   GtkWidget *bar = gtk_progress_bar_new ();
   AdwMessageDialog *dialog = new_dialog (view, _ ("Saving the Package…"), bar);
@@ -145,33 +139,6 @@ save_to (gpointer view, const char *path)
   g_signal_connect (dialog, "unrealize", G_CALLBACK (end_saving), NULL);
   gb_job_start (&saving->job, &kind, dialog, g_memdup2 (&input, sizeof input));
   gtk_window_present (GTK_WINDOW (dialog));
-}
-
-/* The chooser has asked about replacing the file that was typed, but not about the one with the ending. */
-static void
-on_path_chosen (gpointer view, const char *path)
-{
-  g_autofree char *completed = g_strconcat (path, "." SUFFIX, NULL);
-  g_autofree char *name = g_filename_display_basename (completed);
-  g_autofree char *body =
-    g_strdup_printf (_ ("%s exists already. Its trace and its notes will be lost."), name);
-
-  if (!g_file_test (path, G_FILE_TEST_EXISTS) && gb_path_is_package (completed))
-    gb_ask_to_confirm (view, _ ("Replace the Package?"), body, _ ("_Replace"), completed, save_to);
-  else
-    save_to (view, path);
-}
-
-static void
-ask_for_path (GbWorkspaceView *self)
-{
-  g_autofree char *name =
-    g_filename_display_basename (gb_trace_get_path (gb_workspace_get_trace (self->workspace)));
-  g_autoptr (GRegex) endings = g_regex_new ("(\\.[a-z7][a-z]{1,4})+$", G_REGEX_CASELESS, 0, NULL);
-  g_autofree char *stem = g_regex_replace_literal (endings, name, -1, 0, "", 0, NULL);
-
-  gb_ask_for_file (self, &(GbFileQuestion){ _ ("Save as Package"), _ ("Packages"), SUFFIX, stem },
-                   on_path_chosen);
 }
 
 /* Recording again often overwrites the file of the trace that is open. */
@@ -258,18 +225,8 @@ on_save_package (GSimpleAction *action, GVariant *parameter, gpointer view)
       return;
     }
 
-  g_autofree char *contents = gb_package_writer_describe (writer);
-  GtkWidget *text = gb_ui_new_paragraph (contents, NULL);
-  AdwMessageDialog *dialog = new_dialog (view, _ ("Save as Package"), text);
-
-  g_object_set (text, "width-chars", 52, "max-width-chars", 52, NULL);
-  /* What is written is what was described, even if more symbols arrive meanwhile. */
-  g_object_set_data_full (view, WRITER_KEY, writer, (GDestroyNotify) gb_package_writer_free);
-  adw_message_dialog_add_response (dialog, "accept", _ ("_Save…"));
-  adw_message_dialog_set_response_appearance (dialog, "accept", ADW_RESPONSE_SUGGESTED);
-  adw_message_dialog_set_default_response (dialog, "accept");
-  gb_signal_follow (dialog, "response::accept", ask_for_path, self);
-  gtk_window_present (GTK_WINDOW (dialog));
+  gb_ask_to_save_package (view, writer, gb_trace_get_path (gb_workspace_get_trace (self->workspace)),
+                          save_to);
 }
 
 void

@@ -62,16 +62,35 @@ get_path (GtkWidget *row)
                                        : g_steal_pointer (&text);
 }
 
+/* On Windows only double quotes are special. */
+static char **
+split_for_windows (const char *line)
+{
+  g_autoptr (GRegex) word = g_regex_new ("(?:[^\\s\"]+|\"[^\"]*\"?)+", 0, 0, NULL);
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+  g_autoptr (GMatchInfo) match = NULL;
+
+  for (g_regex_match (word, line, 0, &match); g_match_info_matches (match); g_match_info_next (match, NULL))
+    {
+      g_autofree char *quoted = g_match_info_fetch (match, 0);
+      g_autoptr (GString) bare = g_string_new (quoted);
+
+      g_string_replace (bare, "\"", "", 0);
+      g_strv_builder_add (words, bare->str);
+    }
+  return g_strv_builder_end (words);
+}
+
 static gboolean
-read_command (const GbRecordForm *self, gboolean is_for_wpr, char ***words, GError **error)
+read_command (const GbRecordForm *self, gboolean is_for_wpr, GbRecordChoices *choices, GError **error)
 {
   g_autofree char *typed = get_text (self->command);
-  g_autoptr (GString) line = g_string_new (typed);
 
-  /* On Windows a backslash parts folders, and escapes nothing. */
-  if (is_for_wpr)
-    g_string_replace (line, "\\", "\\\\", 0);
-  return line->len == 0 || g_shell_parse_argv (line->str, NULL, words, error);
+  if (!is_for_wpr)
+    return *typed == '\0' || g_shell_parse_argv (typed, NULL, &choices->command, error);
+  choices->command = split_for_windows (typed);
+  choices->typed_command = g_strdup (g_strstrip (typed));
+  return TRUE;
 }
 
 GbRecordPlan *
@@ -98,9 +117,8 @@ gb_record_form_make_plan (GbRecordForm *self, gboolean is_for_elsewhere, GError 
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, _ ("Choose the .wprp file."));
       return NULL;
     }
-  return read_command (self, is_for_wpr, &choices.command, error)
-           ? gb_record_plan_new (&choices, is_for_wpr, error)
-           : NULL;
+  return read_command (self, is_for_wpr, &choices, error) ? gb_record_plan_new (&choices, is_for_wpr, error)
+                                                          : NULL;
 }
 
 gboolean

@@ -2,6 +2,7 @@
 
 #include "app/record/gb-record-instructions.h"
 #include "app/record/gb-record-review.h"
+#include "app/window/gb-package-question.h"
 #include "app/window/gb-record-form.h"
 #include "model/base/gb-job.h"
 #include "model/base/gb-text.h"
@@ -36,6 +37,12 @@ typedef struct
   char *output;       /* for that; may be NULL */
   GbRecordControls controls;
 } Run;
+
+typedef struct
+{
+  GbPackageWriter *writer;
+  char *path;
+} Package;
 
 struct _GbRecordWindow
 {
@@ -353,41 +360,78 @@ on_open (GSimpleAction *action, GVariant *parameter, gpointer window)
 static gpointer
 write_package (gpointer input, GCancellable *cancellable, GError **error)
 {
-  char **paths = input;
+  const Package *package = input;
 
-  return gb_record_package (paths[0], paths[1], cancellable, error);
+  return gb_record_save_package (package->writer, package->path, cancellable, error);
+}
+
+static void
+free_package (gpointer input)
+{
+  Package *package = input;
+
+  gb_package_writer_free (package->writer);
+  g_free (package->path);
+  g_free (package);
 }
 
 static void
 on_packaged (gpointer window, gpointer input, gpointer result, const GError *error)
 {
-  g_autofree char *contents = result;
+  g_autofree char *news = result;
 
-  if (contents == NULL)
+  if (news == NULL)
     {
       fail (window, _ ("Could Not Save the Package"), error);
       return;
     }
-  add_to_log (window, contents);
+  add_to_log (window, news);
   enter (window, PHASE_ENDED, _ ("Package Saved"));
 }
 
 static void
-package_as (gpointer window, const char *path)
+package_as (gpointer window, GbPackageWriter *writer, const char *path)
 {
-  static const GbJobKind kind = { write_package, on_packaged, (GDestroyNotify) g_strfreev, g_free,
-                                  .delays_exit = TRUE };
+  static const GbJobKind kind = { write_package, on_packaged, free_package, g_free, .delays_exit = TRUE };
   GbRecordWindow *self = window;
+  const Package package = { writer, g_strdup (path) };
 
   enter (self, PHASE_BUSY, _ ("Saving the Package…"));
-  gb_job_start (&self->job, &kind, self, g_strdupv ((char *[]){ self->recorded->path, (char *) path, NULL }));
+  gb_job_start (&self->job, &kind, self, g_memdup2 (&package, sizeof package));
+}
+
+/* @input has the trace's path, and the heading to go back to. */
+static gpointer
+prepare_package (gpointer input, GCancellable *cancellable, GError **error)
+{
+  return gb_record_prepare_package (((char **) input)[0], TRUE, cancellable, error);
+}
+
+static void
+on_package_prepared (gpointer window, gpointer input, gpointer writer, const GError *error)
+{
+  char **texts = input;
+
+  if (writer == NULL)
+    {
+      fail (window, _ ("Could Not Save the Package"), error);
+      return;
+    }
+  enter (window, PHASE_ENDED, texts[1]);
+  gb_ask_to_save_package (window, writer, texts[0], package_as);
 }
 
 static void
 on_package (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  gb_ask_for_file (window, &(GbFileQuestion){ _ ("Save as Package"), _ ("Packages"), "wpapk", "trace" },
-                   package_as);
+  static const GbJobKind kind = { prepare_package, on_package_prepared, (GDestroyNotify) g_strfreev,
+                                  (GDestroyNotify) gb_package_writer_free };
+  GbRecordWindow *self = window;
+  char **input =
+    g_strdupv ((char *[]){ self->recorded->path, (char *) gtk_label_get_text (self->heading), NULL });
+
+  enter (self, PHASE_BUSY, _ ("Working…"));
+  gb_job_start (&self->job, &kind, self, input);
 }
 
 /* It stays until the recording is saved, so that a failure is seen. */

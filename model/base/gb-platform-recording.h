@@ -19,8 +19,9 @@ void gb_link_free (GbLink *link);
 /* A user's program, with this one's rights, input and output. Freeing it leaves it running. */
 typedef struct GbChild GbChild;
 
-/* It does nothing until gb_child_run(). */
-GbChild *gb_child_new (const char *const *arguments, GError **error);
+/* It does nothing until gb_child_run(). @typed is the line that @arguments were parted from, or NULL. A
+ * program on Windows parts its line itself, and gets that one unchanged. */
+GbChild *gb_child_new (const char *const *arguments, const char *typed, GError **error);
 /* So that it can be watched from its first instruction. 0 on Windows. */
 guint32 gb_child_get_id (const GbChild *child);
 gboolean gb_child_run (GbChild *child, GError **error);

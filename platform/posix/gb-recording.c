@@ -121,7 +121,7 @@ gb_link_free (GbLink *link)
 }
 
 GbChild *
-gb_child_new (const char *const *arguments, GError **error)
+gb_child_new (const char *const *arguments, const char *typed, GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDIN_INHERIT);
   g_autoptr (GStrvBuilder) words = g_strv_builder_new ();

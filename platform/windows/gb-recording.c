@@ -7,6 +7,7 @@
 #include <shellapi.h>
 
 #include "model/base/gb-system.h"
+#include "platform/windows/gb-arguments.h"
 
 #define PIPE_PREFIX "\\\\.\\pipe\\goldbar-"
 #define PIPE_BYTES (1 << 16)
@@ -19,7 +20,8 @@ struct GbLink
 
 struct GbChild
 {
-  char **arguments;
+  char *program;
+  wchar_t *line;
   HANDLE process;
 };
 
@@ -40,22 +42,15 @@ widen (const char *text)
   return g_utf8_to_utf16 (text, -1, NULL, NULL, NULL);
 }
 
-/* As the C runtime parts a command line: backslashes are special only before a quote. */
 static void
 append_argument (GString *line, const char *argument)
 {
-  const char *quote = *argument == '\0' || strpbrk (argument, " \t\"&|<>^") != NULL ? "\"" : "";
-
-  g_string_append_printf (line, "%s%s", line->len > 0 ? " " : "", quote);
-  for (const char *at = argument; *at != '\0'; at++)
-    {
-      const char next = at[strspn (at, "\\")];
-
-      if (next == '"' || (next == '\0' && *quote != '\0'))
-        g_string_append_c (line, '\\');
-      g_string_append_c (line, *at);
-    }
-  g_string_append (line, quote);
+  if (line->len > 0)
+    g_string_append_c (line, ' ');
+  if (*argument == '\0' || strpbrk (argument, " \t\"&|<>^") != NULL)
+    gb_arguments_append_quoted (line, argument);
+  else
+    g_string_append (line, argument);
 }
 
 static wchar_t *
@@ -209,15 +204,14 @@ gb_link_free (GbLink *link)
 }
 
 static HANDLE
-start_process (const char *const *arguments, DWORD flags, STARTUPINFOW *startup, GError **error)
+start_process (const char *program, wchar_t *line, DWORD flags, STARTUPINFOW *startup, GError **error)
 {
-  g_autofree wchar_t *line = join_arguments (arguments, NULL);
   PROCESS_INFORMATION started;
 
   startup->cb = sizeof *startup;
   if (!CreateProcessW (NULL, line, NULL, NULL, TRUE, flags, NULL, NULL, startup, &started))
     {
-      set_error (error, arguments[0]);
+      set_error (error, program);
       return NULL;
     }
   CloseHandle (started.hThread);
@@ -226,9 +220,12 @@ start_process (const char *const *arguments, DWORD flags, STARTUPINFOW *startup,
 
 /* A process takes its heap tracing setting when it is made, so it cannot be made ahead. */
 GbChild *
-gb_child_new (const char *const *arguments, GError **error)
+gb_child_new (const char *const *arguments, const char *typed, GError **error)
 {
-  return g_memdup2 (&(GbChild){ g_strdupv ((char **) arguments) }, sizeof (GbChild));
+  const GbChild child = { g_strdup (arguments[0]),
+                          typed != NULL ? widen (typed) : join_arguments (arguments, NULL) };
+
+  return g_memdup2 (&child, sizeof child);
 }
 
 guint32
@@ -240,7 +237,7 @@ gb_child_get_id (const GbChild *child)
 gboolean
 gb_child_run (GbChild *child, GError **error)
 {
-  child->process = start_process ((const char *const *) child->arguments, 0, &(STARTUPINFOW){ 0 }, error);
+  child->process = start_process (child->program, child->line, 0, &(STARTUPINFOW){ 0 }, error);
   return child->process != NULL;
 }
 
@@ -261,7 +258,8 @@ gb_child_free (GbChild *child)
 {
   if (child->process != NULL)
     CloseHandle (child->process);
-  g_strfreev (child->arguments);
+  g_free (child->program);
+  g_free (child->line);
   g_free (child);
 }
 
@@ -295,8 +293,9 @@ gb_platform_run_tool (const char *const *arguments, guint32 *status, GError **er
     }
   SetHandleInformation (writing, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
 
+  g_autofree wchar_t *line = join_arguments (arguments, NULL);
   HANDLE process = start_process (
-    arguments, CREATE_NO_WINDOW,
+    arguments[0], line, CREATE_NO_WINDOW,
     &(STARTUPINFOW){ .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = writing, .hStdError = writing }, error);
 
   CloseHandle (writing);

@@ -6,6 +6,7 @@ platform_sources = files(
   'gb-paths.c',
   'gb-process.c',
   'gb-recording.c',
+  'gb-shell.c',
   'gb-style.c',
   'gb-win32.c',
 )

@@ -318,6 +318,8 @@ test_other_texts (void)
       g_assert_null (gb_import_open (path, NULL, &error));
       assert_holds (error->message, "too few of its lines start with a time");
     }
+  g_free (save ("\"Time of Day\",\"Process Name\",\"PID\",\"Operation\",\"Path\"\r\n", -1));
+  gb_program_expect (1, "cli info a.log", "native format (.PML)");
 }
 
 static void

@@ -202,7 +202,7 @@ test_ways_to_open (void)
   gb_program_expect (1, "rm all/two/kernel/metadata; cli info all/two", "lacks its file “metadata”");
   gb_program_expect (1, "printf '/* CTF 1.8 */ trace {' > all/two/kernel/metadata; cli info all/two",
                      "is damaged");
-  gb_program_expect (1, "GOLDBAR_LIBEXEC=. cli info all/one", "Build it with libbabeltrace2");
+  gb_program_expect (1, "GOLDBAR_LIBEXEC=. cli info all/one", "a build that has libbabeltrace2");
 }
 
 static void

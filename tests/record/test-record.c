@@ -55,6 +55,7 @@ test_command_and_marks (void)
   expect (1, "cli record -o t.etl -- true", "a recording replaces nothing");
   expect (1, "cli record -o u.etl -- no-such-program", "there is no program");
   assert_text (list_calls (), "");
+  expect (0, "cli record -o v.etl --package v.wpapk -- true 2>&1 | tail -n 1", "Saved the package v.wpapk.");
 }
 
 /* The stand-in knows only the documented profiles. */

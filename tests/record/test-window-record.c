@@ -1,4 +1,6 @@
 /* Record in the window, against the stand-in for wpr.exe. */
+#include "app/record/gb-record-instructions.h"
+#include "app/window/gb-record-form.h"
 #include "tests/record/gb-stand-in.h"
 #include "tests/support/gb-driver.h"
 #include "tests/support/gb-program.h"
@@ -14,6 +16,20 @@ start_recording (GbWindow *window, const char *name)
     GTK_EDITABLE (gtk_widget_get_ancestor (gb_driver_find ("Record to"), ADW_TYPE_ENTRY_ROW)), path);
   gb_driver_click_on ("Start");
   gb_driver_focus (gb_driver_find ("Stop and Save"));
+}
+
+static void
+save_package (void)
+{
+  g_autofree char *package = gb_test_path ("first.wpapk");
+
+  gb_driver_click_on ("Save as Package…");
+  gb_driver_focus (gb_driver_find ("Save…"));
+  g_assert_false (g_file_test (package, G_FILE_TEST_EXISTS));
+  gb_driver_click_on ("Save…");
+  gb_driver_choose_file (package);
+  gb_driver_focus (gb_driver_find ("Package Saved"));
+  gb_program_expect (0, "cli check first.wpapk", "Fit to analyse");
 }
 
 static void
@@ -33,6 +49,7 @@ test_record_and_open (void)
   gb_driver_click_on ("Stop and Save");
   gb_driver_find ("Fit to analyse");
   gb_program_expect (0, "cat wpr/calls", "-marker|Now|");
+  save_package ();
   gb_driver_click_on ("Open Recording");
   gb_driver_find ("first.etl");
   gb_driver_expect_rows ("^");
@@ -51,6 +68,26 @@ test_record_and_open (void)
 }
 
 static void
+assert_command_stays_as_typed (void)
+{
+  static const char typed[] = "\"C:\\My Tools\\a.exe\" /c echo it's #1>C:\\ran.txt";
+  GtkWidget *row = gtk_widget_get_ancestor (gb_driver_find ("Command to run; its end stops the recording"),
+                                            ADW_TYPE_ENTRY_ROW);
+
+  gtk_editable_set_text (GTK_EDITABLE (row), typed);
+
+  g_autoptr (GbRecordPlan) plan =
+    gb_record_form_make_plan (gb_driver_find_type (GB_TYPE_RECORD_FORM), TRUE, NULL);
+
+  g_assert_cmpstr (plan->command[0], ==, "C:\\My Tools\\a.exe");
+  g_assert_cmpstr (plan->typed_command, ==, typed);
+
+  g_autofree char *steps = gb_record_write_instructions (plan, NULL);
+
+  assert_holds (steps, typed);
+}
+
+static void
 test_only_for_windows (void)
 {
   g_unsetenv ("GOLDBAR_WPR");
@@ -62,6 +99,7 @@ test_only_for_windows (void)
   GtkWidget *start = gb_driver_find ("Start");
 
   g_assert_true (gtk_widget_is_sensitive (start));
+  assert_command_stays_as_typed ();
   adw_combo_row_set_selected (gb_driver_find_type (ADW_TYPE_COMBO_ROW), 3);
   gb_driver_find ("Start here: it shows which process grows, and which kind of leak to record next\nOnly "
                   "Windows can record this: copy the steps");
@@ -74,7 +112,7 @@ int
 main (int argc, char **argv)
 {
   gb_test_init (&argc, &argv);
-  gb_test_add ("/window-record/record-and-open", test_record_and_open);
+  gb_driver_add_chooser_test ("/window-record/record-and-open", test_record_and_open);
   gb_test_add ("/window-record/only-for-windows", test_only_for_windows);
   return gb_test_run ();
 }

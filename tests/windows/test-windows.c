@@ -2,7 +2,9 @@
  * case uses the network. Those that need this, or change the system, skip on Windows itself. */
 #include "import/source/gb-source-finder.h"
 #include "model/base/gb-files.h"
+#include "model/base/gb-platform-recording.h"
 #include "model/base/gb-platform.h"
+#include "model/base/gb-shell.h"
 #include "model/base/gb-system.h"
 #include "model/profile/gb-references.h"
 #include "model/profile/gb-wpa-files.h"
@@ -181,6 +183,81 @@ test_assistant (void)
   assert_has (g_data_input_stream_read_line (replies, NULL, NULL, NULL), "app.exe (100)");
   g_output_stream_close (requests, NULL, NULL);
   g_assert_true (g_subprocess_wait_check (server, NULL, NULL));
+}
+
+static void
+run_typed (const char *line)
+{
+  g_autoptr (GbChild) child = gb_child_new ((const char *const[]){ "cmd", NULL }, line, NULL);
+  guint32 status;
+
+  g_assert_true (gb_child_run (child, NULL));
+  while (!gb_child_has_ended (child, &status))
+    g_usleep (10000);
+  g_assert_cmpuint (status, ==, 0);
+}
+
+static void
+test_typed_command (void)
+{
+  g_autofree char *path = gb_test_path ("ran.txt");
+  g_autofree char *line = g_strdup_printf ("cmd.exe /c echo hi>\"%s\"", path);
+  gsize size;
+
+  run_typed (line);
+  assert_text (gb_files_read (path, &size, NULL), "hi\r\n");
+}
+
+/* A word goes through Command Prompt and the C runtime, and comes back as the value of a query. */
+static void
+assert_survives_prompt (const char *trace, const char *word)
+{
+  g_autofree char *program = g_strdelimit (g_strdup (g_getenv ("GOLDBAR_CLI")), "/", '\\');
+  g_autofree char *output = gb_test_path ("out.csv");
+  g_autofree char *sql = g_strdup_printf ("SELECT '%s' AS t", word);
+  g_autofree char *quoted = gb_shell_quote (sql);
+  g_autofree char *line = g_strdup_printf ("cmd.exe /s /c \"\"%s\" sql \"%s\" %s --format csv >\"%s\"\"",
+                                           program, trace, quoted, output);
+  g_autofree char *expected = RUN_CLI ("sql", trace, sql, "--format", "csv");
+  gsize size;
+
+  run_typed (line);
+  assert_text (gb_files_read (output, &size, NULL), expected);
+}
+
+static void
+test_quoting (void)
+{
+  g_autofree char *trace = gb_fixture_save_story ();
+  g_autofree char *demo = gb_test_path ("demo.etl");
+
+  assert_text (gb_shell_quote ("C:\\a b\\"), "\"C:\\a b\\\\\"");
+  assert_text (gb_shell_quote ("a\r\nb"), "\"a  b\"");
+  assert_text (gb_shell_quote ("\"&%OS%"), "^\"\\^\"^&%^OS%^\"");
+  /* Wine replaces variables again after it has removed the carets, so these hold none. */
+  assert_survives_prompt (trace, "a & b ^ (c) | d > e");
+  assert_survives_prompt (trace, "[Process]:=\"a.exe (1)\" \" & echo b ^ 5% \\\" | c");
+  assert_has (RUN_CLI ("pivot", "--help"), "--table \"CPU Usage (Sampled)\"");
+  g_free (RUN_CLI ("demo", demo));
+  assert_has (RUN_CLI ("report", demo, "--format", "json"), " --table \\\"");
+}
+
+static void
+test_wildcards (void)
+{
+  g_autoptr (GBytes) trace = make_trace ();
+  g_autofree char *one = gb_test_path ("r?c\\A*.ETL");
+  g_autofree char *both = gb_test_path ("rec\\*.etl");
+  g_autofree char *none = gb_test_path ("rec\\*.pml");
+  g_auto (GStrv) no_paths = gb_shell_expand (none);
+
+  gb_fixture_put_bytes ("rec\\a.etl", trace);
+  gb_fixture_put_bytes ("rec\\b.etl", trace);
+  assert_opens (one);
+  assert_text (
+    RUN_CLI ("sql", "--each", both, "SELECT count(*) AS n FROM cpu_usage_sampled", "--format", "csv"),
+    "n\n2\n");
+  g_assert_null (no_paths[0]);
 }
 
 static void
@@ -513,6 +590,9 @@ main (int argc, char **argv)
   leftovers = g_ptr_array_new_with_free_func (remove_leftover);
   gb_test_add ("/windows/paths-and-output", test_paths_and_output);
   gb_test_add ("/windows/assistant", test_assistant);
+  gb_test_add ("/windows/typed-command", test_typed_command);
+  gb_test_add ("/windows/wildcards", test_wildcards);
+  gb_test_add ("/windows/quoting", test_quoting);
   gb_test_add ("/windows/open-files", test_open_files);
   gb_test_add ("/windows/trace-changes-while-open", test_trace_changes_while_open);
   gb_test_add ("/windows/shares/what-is-local", test_what_is_local);

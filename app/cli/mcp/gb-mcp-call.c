@@ -6,6 +6,7 @@
 #include "app/cli/gb-view-options.h"
 #include "import/core/gb-log-settings.h"
 #include "model/base/gb-error.h"
+#include "model/base/gb-shell.h"
 #include "model/base/gb-suggestion.h"
 #include "model/base/gb-text.h"
 #include "model/tables/gb-table-sampled.h"
@@ -36,7 +37,7 @@ is_given (const Builder *builder, const char *name)
 static void
 append_word (GString *command, const char *word)
 {
-  g_autofree char *quoted = g_shell_quote (word);
+  g_autofree char *quoted = gb_shell_quote (word);
 
   g_string_append_c (command, ' ');
   g_string_append (command, *word != '\0' && word[strspn (word, PLAIN_IN_A_SHELL)] == '\0' ? word : quoted);

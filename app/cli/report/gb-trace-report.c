@@ -9,6 +9,7 @@
 #include "app/cli/report/gb-report-charts.h"
 #include "model/analysis/health/gb-health.h"
 #include "model/analysis/machine/gb-facts.h"
+#include "model/base/gb-shell.h"
 #include "model/table/gb-format.h"
 #include "model/trace/gb-folds.h"
 
@@ -171,7 +172,7 @@ gb_trace_report_describe (const GbTraceReport *report)
 static void
 append_word (GString *command, const char *option, const char *word)
 {
-  g_autofree char *quoted = g_shell_quote (word);
+  g_autofree char *quoted = gb_shell_quote (word);
 
   g_string_append_printf (command, "%s %s", option, quoted);
 }
@@ -187,7 +188,7 @@ gb_trace_report_make_command (const GbTraceReport *report, const GbFinding *find
   if (scope->parameters != NULL)
     {
       const char *computer = strchr (scope->parameters, '@');
-      g_autofree char *quoted = computer != NULL ? g_shell_quote (computer) : g_strdup ("");
+      g_autofree char *quoted = computer != NULL ? gb_shell_quote (computer) : g_strdup ("");
 
       g_string_append_printf (command, " --thread %" G_GINT64_FORMAT "%s", finding->thread_id, quoted);
     }

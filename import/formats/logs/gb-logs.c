@@ -21,8 +21,18 @@ recognise (const guint8 *head, gsize size)
 }
 
 static gboolean
-refuse (const GbFile *file, GError **error)
+refuse (const GbFile *file, const guint8 *head, gsize size, GError **error)
 {
+  static const char procmon_titles[] = "\"Process Name\",\"PID\",\"Operation\"";
+
+  if (memmem (head, size, procmon_titles, strlen (procmon_titles)) != NULL)
+    {
+      g_set_error (error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
+                   _ ("%s is a CSV export of Process Monitor. Save the log there in the native format "
+                      "(.PML), and open that"),
+                   gb_file_get_name (file));
+      return FALSE;
+    }
   g_set_error (
     error, GB_ERROR, GB_ERROR_NOT_A_TRACE,
     _ ("%s is not an ETW trace or a log: it is text, but too few of its lines start with a time in a "
@@ -63,7 +73,7 @@ read_file (const GPtrArray *inputs, GbTraceBuilder *builder, GError **error)
       return FALSE;
     }
   return gb_log_survey (patterns, head, size, &survey) ? gb_log_read (file, patterns, &survey, builder, error)
-                                                       : refuse (file, error);
+                                                       : refuse (file, head, size, error);
 }
 
 static char *

@@ -17,7 +17,9 @@
 
 static const GbReaderProgram program = {
   "goldbar-read-ctf",
-  N_ ("it is an LTTng trace, and this build of Goldbar cannot read those. Build it with libbabeltrace2"), 2
+  N_ ("it is an LTTng trace, and this build of Goldbar cannot read those. Open it with Goldbar for Linux, in "
+      "a build that has libbabeltrace2"),
+  2
 };
 
 typedef struct Part Part;
