@@ -247,8 +247,10 @@ gb_driver_choose_file (const char *path)
 }
 
 static void
-run_without_leak_check (gconstpointer path)
+run_without_leak_check (void)
 {
+  g_autofree char *path = g_strconcat (g_test_get_path (), "/subprocess", NULL);
+
   g_setenv ("LSAN_OPTIONS", "detect_leaks=0", TRUE);
   g_test_trap_subprocess (path, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
   g_test_trap_assert_passed ();
@@ -257,10 +259,10 @@ run_without_leak_check (gconstpointer path)
 void
 gb_driver_add_chooser_test (const char *path, GTestFunc func)
 {
-  char *own = g_strconcat (path, "/subprocess", NULL);
+  g_autofree char *own = g_strconcat (path, "/subprocess", NULL);
 
   gb_test_add (own, func);
-  g_test_add_data_func_full (path, own, run_without_leak_check, g_free);
+  gb_test_add (path, run_without_leak_check);
 }
 
 static GbPoint
