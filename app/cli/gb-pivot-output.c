@@ -10,6 +10,7 @@
 #include "model/session/gb-view-csv.h"
 #include "model/table/gb-rows.h"
 #include "model/table/gb-variant.h"
+#include "model/tables/gb-table-sampled.h"
 
 #define MAX_INDENT 24
 
@@ -530,7 +531,7 @@ explain_unseen_time (const GbPlan *plan, const GbPivot *pivot)
        "never changes its thread, logs no switch"),
     percent);
 
-  if (percent > 0)
+  if (percent > 0 && plan->table != &gb_table_sampled)
     gb_cli_complain (message);
 }
 

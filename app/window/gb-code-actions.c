@@ -347,6 +347,32 @@ on_download (GSimpleAction *action, GVariant *parameter, gpointer view)
   load_source (view, TRUE);
 }
 
+static void
+show_hot_path_if_closed (GbGraph *graph)
+{
+  const GbView *view = gb_graph_get_view (graph);
+
+  if (view == NULL)
+    return;
+  g_signal_handlers_disconnect_by_func (graph, show_hot_path_if_closed, NULL);
+  for (guint32 i = 0; i < view->outline->n_entries; i++)
+    if (view->outline->entries[i].is_open)
+      return;
+  if (gb_graph_get_state (graph)->expansion.size == 0 &&
+      gb_selection_is_empty (gb_graph_get_selection (graph)))
+    gb_graph_show_hot_path (graph);
+}
+
+/* The rows that a profile opens may be those of another trace. */
+static void
+replace_absent_rows (GbGraph *graph)
+{
+  if (gb_graph_get_state (graph)->preset->expansion_query == NULL)
+    return;
+  g_signal_connect (graph, "updated", G_CALLBACK (show_hot_path_if_closed), NULL);
+  show_hot_path_if_closed (graph);
+}
+
 void
 gb_workspace_view_show_hot_code (GbWorkspaceView *self, gboolean is_fresh)
 {
@@ -357,8 +383,8 @@ gb_workspace_view_show_hot_code (GbWorkspaceView *self, gboolean is_fresh)
   if (g_strcmp0 (wish, "false") == 0 ||
       gb_store_count_rows (gb_trace_get_store (gb_workspace_get_trace (self->workspace)), "stack") == 0)
     return;
-  if (is_fresh && graph != NULL && gb_layout_find_calls (&gb_graph_get_plan (graph)->layout) >= 0)
-    gb_graph_show_hot_path (graph);
+  if (graph != NULL && gb_layout_find_calls (&gb_graph_get_plan (graph)->layout) >= 0)
+    (is_fresh ? gb_graph_show_hot_path : replace_absent_rows) (graph);
   self->offers_functions = gb_room_measure (self).width >= ROOMY_WINDOW_WIDTH;
   offer_functions (self);
 }

@@ -35,6 +35,8 @@ gb_workspace_view_apply_profile (GbWorkspaceView *self, const char *path)
       return;
     }
   gb_workspace_apply (self->workspace, profile, name);
+  if (profile->tabs->len > 0)
+    gb_workspace_view_show_hot_code (self, FALSE);
   const GArray *notes = gb_workspace_get_notes (self->workspace);
 
   gb_tell (self,

@@ -13,6 +13,7 @@
 #include "model/profile/gb-wpa-graphs.h"
 #include "model/table/gb-stack-columns.h"
 #include "model/tables/gb-switch.h"
+#include "model/tables/gb-table-sampled.h"
 #include "model/trace/gb-folds.h"
 
 #define LEAST_UNSEEN_PERCENT 5
@@ -410,8 +411,9 @@ gb_plan_make_pivot (const GbPlan *plan, GbTrace *trace, GbRange range, GError **
 int
 gb_plan_measure_unseen_time (const GbPlan *plan, const GbPivot *pivot)
 {
+  /* Samples too leave time out: they may start late, end early, and skip ticks. */
   if (pivot->custom != NULL || plan->filter != NULL || !pivot->root->has_idle_rows ||
-      g_strcmp0 (plan->table->stored, GB_SWITCH_TABLE) != 0 ||
+      (g_strcmp0 (plan->table->stored, GB_SWITCH_TABLE) != 0 && plan->table != &gb_table_sampled) ||
       gb_walk_has_focus (gb_layout_get_walk (&pivot->layout).kind))
     return 0;
   for (guint i = pivot->layout.n_keys; i < pivot->layout.n_fields; i++)

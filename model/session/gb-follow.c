@@ -5,6 +5,7 @@
 #include "model/analysis/waits/gb-table-chain.h"
 #include "model/base/gb-text.h"
 #include "model/profile/gb-preset-edit.h"
+#include "model/tables/gb-cause.h"
 #include "model/tables/gb-table-precise.h"
 #include "model/tables/gb-table-sampled.h"
 #include "model/tables/gb-table-states.h"
@@ -101,6 +102,40 @@ find_ended_chain (GbTab *tab, const GbFocus *focus, GbRange range)
   return NULL;
 }
 
+static gboolean
+find_run (const GbBlock *block, gpointer has_run)
+{
+  for (guint32 i = 0; i < block->n_rows; i++)
+    *(gboolean *) has_run |= gb_verdict_get_cause (block->cells[0][i]) == GB_CAUSE_RUNNING;
+  return TRUE;
+}
+
+/* Whether @focus is of rows of a wait chain in @tab in which the thread ran, and waited for nothing. */
+static gboolean
+is_run_in_chain (GbTab *tab, const GbFocus *focus)
+{
+  const GPtrArray *graphs = gb_tab_get_graphs (tab);
+  gboolean has_run = FALSE;
+
+  for (guint i = 0; focus->thread != GB_NULL && focus->n_waits == 0 && i < graphs->len; i++)
+    {
+      const GbView *view = gb_graph_get_view (graphs->pdata[i]);
+
+      if (view == NULL || &view->focus != focus || view->plan->table != &gb_table_wait_chain)
+        continue;
+
+      const GbColumn *verdict = &gb_wait_chain_verdict;
+      gint64 cell = GB_NULL;
+
+      if (focus->row != GB_NULL)
+        return gb_slice_read_cell (view->outline->pivot->slice, verdict, (guint32) focus->row, &cell, NULL) &&
+               gb_verdict_get_cause (cell) == GB_CAUSE_RUNNING;
+      gb_selection_read (&view->request->selection, view->outline, &verdict, 1, find_run, &has_run, NULL,
+                         NULL);
+    }
+  return has_run;
+}
+
 GbTab *
 gb_follow_why (GbWorkspace *workspace, GbTab *from, const GbFocus *focus)
 {
@@ -109,6 +144,11 @@ gb_follow_why (GbWorkspace *workspace, GbTab *from, const GbFocus *focus)
                   : gb_range_length (focus->wait) > 0       ? focus->wait
                                                             : timeline->range;
   GbGraph *ended = find_ended_chain (from, focus, range);
+
+  /* The chain of a run would be that run again. A selected time that lacks it is another question. */
+  if (gb_table_is_recorded (&gb_table_sampled, timeline->trace) && is_run_in_chain (from, focus) &&
+      gb_range_overlap (range, focus->extent.start_ns, focus->extent.end_ns) > 0)
+    return gb_follow_samples (workspace, from, focus);
 
   if (ended != NULL && g_str_equal (gb_graph_get_state (ended)->preset->name, STACKS_PRESET))
     return NULL;

@@ -15,6 +15,7 @@ enum
   UPDATED,
   SEARCHED,
   SCROLLED,
+  SELECTED, /* by gb_graph_end_select(), and not when the graph selects its heaviest row */
   N_SIGNALS
 };
 
@@ -79,6 +80,7 @@ gb_graph_class_init (GbGraphClass *klass)
   signals[UPDATED] = gb_signal_new ("updated", klass);
   signals[SEARCHED] = gb_signal_new ("searched", klass);
   signals[SCROLLED] = gb_signal_new ("scrolled", klass);
+  signals[SELECTED] = gb_signal_new ("selected", klass);
 }
 
 static void
@@ -437,6 +439,7 @@ gb_graph_end_select (GbGraph *self)
   self->picked_focus = GB_NO_FOCUS;
   gb_timeline_claim_activity (self->timeline, self);
   gb_graph_refresh (self, GB_AFTER_THIS_JOB);
+  g_signal_emit (self, signals[SELECTED], 0);
   g_signal_emit (self, signals[UPDATED], 0);
 }
 

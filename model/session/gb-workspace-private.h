@@ -11,7 +11,8 @@ struct _GbWorkspace
   GPtrArray *tabs;
   GbTab *current;
   GArray *notes;
-  GbSavedWork *saved_work; /* NULL until it is started */
+  GPtrArray *applied_presets; /* as the graphs of profiles came with them */
+  GbSavedWork *saved_work;    /* NULL until it is started */
   GBytes *packaged_profile;
   char *packaged_panes;
   gboolean is_short_of_room;

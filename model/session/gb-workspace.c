@@ -11,6 +11,7 @@
 #include "model/session/gb-other-trace.h"
 #include "model/session/gb-workspace-private.h"
 #include "model/table/gb-table-registry.h"
+#include "model/trace/gb-folds.h"
 
 G_DEFINE_FINAL_TYPE (GbWorkspace, gb_workspace, G_TYPE_OBJECT)
 
@@ -33,6 +34,7 @@ gb_workspace_finalize (GObject *object)
 
   g_ptr_array_unref (self->tabs);
   g_array_unref (self->notes);
+  g_ptr_array_unref (self->applied_presets);
   gb_library_free (self->library);
   gb_trace_unref (self->trace);
   g_free (self->used_files[GB_REFERENCE_STACK_TAGS]);
@@ -68,6 +70,7 @@ gb_workspace_init (GbWorkspace *self)
   self->tabs = g_ptr_array_new_with_free_func (g_object_unref);
   self->notes = g_array_new (FALSE, FALSE, sizeof (GbNote));
   g_array_set_clear_func (self->notes, clear_note);
+  self->applied_presets = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_preset_free);
 }
 
 const GArray *
@@ -299,16 +302,38 @@ gb_workspace_make_graph (GbWorkspace *self, const GbTable *table, const char *pr
   return state;
 }
 
+static gboolean
+is_as_applied (GbWorkspace *self, const GbPreset *preset)
+{
+  for (guint i = 0; i < self->applied_presets->len; i++)
+    if (gb_preset_equal (self->applied_presets->pdata[i], preset))
+      return TRUE;
+  return FALSE;
+}
+
 gboolean
 gb_workspace_is_modified (GbWorkspace *self, GbGraph *graph)
 {
   g_autoptr (GbPreset) preset = gb_graph_begin_edit (graph);
+  GbOrigin origin;
   const GbPreset *saved =
-    gb_library_find (self->library, gb_graph_get_table (graph), preset->name, NULL, NULL);
-  g_autoptr (GbPreset) adopted =
-    saved != NULL ? gb_preset_adopt (saved, gb_graph_get_table (graph), preset->parameters) : NULL;
+    gb_library_find (self->library, gb_graph_get_table (graph), preset->name, &origin, NULL);
 
-  return saved == NULL || !gb_preset_equal (preset, adopted);
+  if (saved == NULL)
+    return TRUE;
+
+  g_autoptr (GbPreset) adopted = gb_preset_adopt (saved, gb_graph_get_table (graph), preset->parameters);
+
+  /* These differences are no edits: a profile keeps its opened rows and its series as queries, and the
+   * command line's built-in presets do not fold unnamed frames. */
+  if (is_as_applied (self, preset))
+    {
+      gb_text_set (&adopted->expansion_query, preset->expansion_query);
+      gb_text_set (&adopted->selection_query, preset->selection_query);
+      if (origin == GB_ORIGIN_BUILT_IN && preset->folds == NULL)
+        gb_folds_set (&adopted->folds, GB_FOLD_UNNAMED_TEXT, FALSE);
+    }
+  return !gb_preset_equal (preset, adopted);
 }
 
 static GbGraphState *
@@ -342,6 +367,8 @@ prepare_graph (GbWorkspace *self, const GbGraphState *saved, const char *profile
       gb_workspace_add_note (self, GB_SEVERITY_WARNING, profile_name, text);
     }
   gb_workspace_note_plan (self, plan);
+  if (!is_as_applied (self, state->preset))
+    g_ptr_array_add (self->applied_presets, gb_preset_copy (state->preset));
   return state;
 }
 

@@ -218,6 +218,15 @@ test_details_line_up (void)
   gb_details_view_show (gtk_widget_get_parent (GTK_WIDGET (view)), details, NULL);
   for (gsize i = 1; i < G_N_ELEMENTS (values); i++)
     g_assert_cmpint (locate_text (view, values[i]), ==, locate_text (view, values[0]));
+
+  /* A pane that opens for them has no width yet. */
+  g_autoptr (GtkWidget) fresh = g_object_ref_sink (gb_details_view_new (100));
+  g_autofree char *text = NULL;
+
+  gb_details_view_show (fresh, details, NULL);
+  view = GTK_TEXT_VIEW (gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (fresh)));
+  g_object_get (gtk_text_view_get_buffer (view), "text", &text, NULL);
+  assert_holds (text, "Middle Length \tsecond");
   gb_driver_close (window);
 }
 
@@ -324,12 +333,40 @@ test_blank_columns_give_way (void)
 
   gb_driver_send ("key ctrl+n ctrl+g");
   gb_driver_type ("UI Delays\n");
-  gb_driver_expect_rows ("^explorer.exe (4204);");
+  gb_driver_expect_rows ("\nMsgCheck Delay;");
+  gb_driver_send ("key ctrl+shift+c");
+  gb_driver_get_graph (window);
   gtk_widget_activate_action (GTK_WIDGET (window), "win.show-details", NULL);
   gb_driver_find ("Details");
   for (guint field = get_columns ()->plan->layout.n_keys; field < get_columns ()->plan->layout.n_fields;
        field++)
     g_assert_true (is_in_sight (get_columns (), field));
+  gb_driver_close (window);
+}
+
+static void
+test_cause_of_a_wait_in_sight (void)
+{
+  GbWindow *window = start_at_hot_path ("1366;768;");
+  guint n_in_sight = 0;
+
+  gb_timeline_select (gb_graph_get_timeline (gb_driver_get_graph (window)),
+                      (GbRange){ MS (2000), MS (3068) });
+  gb_driver_send ("key ctrl+d");
+  gb_driver_expect_rows ("\nWaiting: Network; ");
+
+  const GbColumns *columns = get_columns ();
+
+  for (guint field = 0; field < columns->plan->layout.n_fields; field++)
+    if (g_strv_contains ((const char *const[]){ "Main Function", "Waited For", "Evidence", NULL },
+                         columns->plan->layout.fields[field].column->name))
+      {
+        const GbColumnPlace *place = gb_columns_find_field (columns, field);
+
+        /* That much of Evidence names the driver. */
+        n_in_sight += place->x >= 0 && gb_columns_find (columns, place->x + 120) == place;
+      }
+  g_assert_cmpuint (n_in_sight, ==, 3);
   gb_driver_close (window);
 }
 
@@ -465,6 +502,7 @@ main (int argc, char **argv)
   gb_test_add ("/window-columns/deep-keys-on-a-laptop", test_deep_keys_on_a_laptop);
   gb_test_add ("/window-columns/every-width", test_every_width);
   gb_test_add ("/window-columns/blank-columns-give-way", test_blank_columns_give_way);
+  gb_test_add ("/window-columns/cause-of-a-wait-in-sight", test_cause_of_a_wait_in_sight);
   gb_test_add ("/window-columns/titles-and-order", test_titles_and_order);
   gb_test_add ("/window-columns/functions-keep-their-own-names", test_functions_keep_their_own_names);
   gb_test_add ("/window-columns/a-column-has-one-unit", test_a_column_has_one_unit);

@@ -1,4 +1,5 @@
 /* How the window shares its room among panes and graphs. */
+#include "app/cli/gb-view-options.h"
 #include "app/demo/gb-demo.h"
 #include "app/window/gb-settings.h"
 #include "tests/support/gb-driver.h"
@@ -401,16 +402,18 @@ test_tables_share_the_height (void)
   gb_driver_type ("Wait Analysis\n");
   gb_driver_send ("key ctrl+shift+t Down asterisk ctrl+g ctrl+a");
   gb_driver_type ("UI Delays\n");
-  gb_driver_send ("key ctrl+shift+b");
   gb_driver_get_graph (window);
 
   GtkWidget *last = get_focused_panel (window);
   GtkWidget *first = gtk_widget_get_prev_sibling (last);
 
-  g_assert_cmpint (count_lines_in_sight (first), >=, 14);
-  g_assert_cmpint (count_lines_in_sight (last), ==, 2);
-  /* Its one lane. */
-  g_assert_cmpint (measure (find_in (last, GB_TYPE_CHART)).height, <, 60);
+  g_assert_cmpint (count_lines_in_sight (first), >=, 10);
+  /* It comes with its table, which is open down to the kind of delay. */
+  g_assert_cmpuint (gb_graph_get_view (gb_driver_get_graph (window))->outline->n_lines, ==, 3);
+  g_assert_cmpint (count_lines_in_sight (last), >=, 3);
+  g_assert_cmpint (count_lines_in_sight (last), <=, 4);
+  /* Its three lanes. */
+  g_assert_cmpint (measure (find_in (last, GB_TYPE_CHART)).height, <, 100);
   expect_in_sight (last);
   /* A height that the user chose stands. */
   gb_graph_set_heights (get_graphs (window)->pdata[0], GB_USUAL_GRAPH_HEIGHT, 150);
@@ -506,11 +509,83 @@ test_ruler_stays (void)
   gb_driver_close (window);
 }
 
+static void
+test_title_stays_whole (void)
+{
+  GbWindow *window = start_on_a_laptop ();
+  GtkWidget *title = find_in (get_focused_panel (window), GTK_TYPE_LABEL);
+  GtkWidget *preset = gb_driver_find ("By Process and Stack");
+
+  gb_driver_find_type (GB_TYPE_FUNCTIONS_PANE);
+  gtk_window_set_default_size (GTK_WINDOW (window), 1280, 768);
+  for (guint attempt = 0; measure (window).width > 1280; attempt++)
+    g_assert_cmpuint (attempt, <, 50);
+  g_assert_cmpstr (gtk_label_get_text (GTK_LABEL (title)), ==, "CPU Usage (Sampled)");
+  g_assert_false (pango_layout_is_ellipsized (gtk_label_get_layout (GTK_LABEL (title))));
+  g_assert_cmpint (measure (preset).width, >, 40);
+  gb_driver_close (window);
+}
+
+static void
+test_asked_preset_is_unedited (void)
+{
+  GbWindow *window = gb_driver_start_demo ();
+  GbWorkspace *workspace = gb_window_get_workspace (window);
+  g_auto (GbViewOptions) view = { 0 };
+
+  gb_view_options_init (&view);
+  view.question.table = g_strdup ("Heap Allocations");
+  view.question.preset = g_strdup ("Leaks by Process and Stack");
+  g_assert_true (gb_view_options_settle (&view, NULL, NULL));
+
+  g_autoptr (GbProfile) profile = gb_view_options_make_profile (&view, gb_workspace_get_trace (workspace));
+
+  gb_workspace_apply (workspace, profile, "asked");
+
+  GbGraph *graph = get_graphs (window)->pdata[0];
+  GbPreset *edited = gb_graph_begin_edit (graph);
+
+  /* It has the rows that the command line prints. */
+  g_assert_null (edited->folds);
+  g_assert_false (gb_workspace_is_modified (workspace, graph));
+  gb_text_set (&edited->expansion_query, "[Series Depth]:=1");
+  gb_graph_end_edit (graph, edited);
+  g_assert_true (gb_workspace_is_modified (workspace, graph));
+  gb_driver_close (window);
+}
+
+static void
+test_profile_of_another_trace (void)
+{
+  GbWindow *window = start_on_a_laptop ();
+  g_autoptr (GPtrArray) profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) gb_profile_free);
+  g_autoptr (GbEtlWriter) writer = new_schedule (1);
+
+  gb_driver_expect_rows ("InverseDct");
+  g_ptr_array_add (profiles, gb_workspace_save (gb_window_get_workspace (window), GB_SAVE_FOR_ANY_TRACE));
+  gb_driver_close (window);
+  gb_fixture_add_sample (writer, AT (50), 100, 101, FRAMES (APP));
+  gb_fixture_add_sample (writer, AT (51), 0, 0, FRAMES (APP));
+  gb_fixture_add_sample (writer, AT (100), 0, 0, FRAMES (APP));
+
+  g_autofree char *path = gb_fixture_save (writer, "other.etl");
+
+  window = gb_driver_start (path, profiles);
+  gb_driver_expect_rows ("\n[Root];");
+  g_assert_nonnull (gb_graph_get_state (get_graphs (window)->pdata[0])->preset->expansion_query);
+  g_assert_false (gb_workspace_is_modified (gb_window_get_workspace (window), get_graphs (window)->pdata[0]));
+  gb_driver_expect_rows ("% of CPU time had no sample");
+  gb_driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
   gb_test_init (&argc, &argv);
   gb_test_add ("/room/laptop", test_laptop);
+  gb_test_add ("/room/title-stays-whole", test_title_stays_whole);
+  gb_test_add ("/room/asked-preset-is-unedited", test_asked_preset_is_unedited);
+  gb_test_add ("/room/profile-of-another-trace", test_profile_of_another_trace);
   gb_test_add ("/room/minimize-and-maximize", test_minimize_and_maximize);
   gb_test_add ("/room/functions-follow-the-tab", test_functions_follow_the_tab);
   gb_test_add ("/room/functions-beside-events", test_functions_beside_events);

@@ -65,6 +65,12 @@ test_solve_the_demo (void)
   gb_driver_send ("key alt+Left");
   gb_driver_expect_rows ("\nWaiting: Network; ");
 
+  /* It waited for nothing, so that is also the answer to Why. */
+  gb_driver_click_on ("Why?");
+  gb_driver_expect_rows ("^Scanner.exe (2916); Count 59");
+  gb_driver_send ("key alt+Left");
+  gb_driver_expect_rows ("\nWaiting: Network; ");
+
   /* A DPC ended the wait for the network, so there is no thread to go to. */
   gb_driver_click (gb_driver_locate_row ("Waiting: Network", 350));
   gb_driver_get_graph (window);

@@ -40,6 +40,9 @@ test_pointer (void)
   gb_driver_click_on (SLOW_START);
   gb_driver_expect_rows ("^Scanner.exe (2916): 3020 Scan Queue; ");
   expect_details ("held in the file-system filter scanfilter.sys");
+  gb_driver_click (gb_driver_locate_row ("Scanner.exe (2916): 3020 Scan Queue", 100));
+  gb_driver_get_graph (window);
+  expect_details ("Wait Chain\nThread \tScanner.exe (2916): 3020 Scan Queue\n");
   gb_driver_click_on (SLOW_START);
   g_assert_cmpuint (count_tabs (window), ==, 2);
   gb_driver_send ("key alt+Left");

@@ -12,6 +12,8 @@
 #define PICTURE_WIDTH 280
 #define MAX_DEPTH 8
 #define LABEL_GAP 10
+/* Taken for the width of a view that is not laid out yet. */
+#define LEAST_WIDTH 310
 
 static GtkTextView *
 get_text_view (GtkWidget *view)
@@ -111,12 +113,12 @@ measure_label (PangoLayout *layout, const char *label)
   return width + LABEL_GAP;
 }
 
-/* Starts all values after the widest label that leaves them half of the view. Returns where that is. */
+/* Starts all values after the widest label that leaves them two fifths of the view. Returns where that is. */
 static int
 line_up_values (GtkTextView *text, PangoLayout *layout, const GArray *details)
 {
   int start = GPOINTER_TO_INT (g_object_get_data (G_OBJECT (text), "label-width"));
-  const int most = gtk_widget_get_width (GTK_WIDGET (text)) / 2;
+  const int most = MAX (gtk_widget_get_width (GTK_WIDGET (text)), LEAST_WIDTH) * 3 / 5;
 
   for (guint i = 0; i < details->len; i++)
     {

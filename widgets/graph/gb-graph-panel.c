@@ -395,6 +395,52 @@ make_handle (GbGraphPanel *self)
   return handle;
 }
 
+static void
+measure_names (GtkWidget *names, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+               int *minimum_baseline, int *natural_baseline)
+{
+  *minimum = *natural = 0;
+  *minimum_baseline = *natural_baseline = -1;
+  for (GtkWidget *child = gtk_widget_get_first_child (names); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    {
+      int least;
+      int wanted;
+
+      gtk_widget_measure (child, orientation, -1, &least, &wanted, NULL, NULL);
+      *minimum = orientation == GTK_ORIENTATION_HORIZONTAL ? *minimum + least : MAX (*minimum, least);
+      *natural = orientation == GTK_ORIENTATION_HORIZONTAL ? *natural + wanted : MAX (*natural, wanted);
+    }
+}
+
+static void
+allocate_names (GtkWidget *names, int width, int height, int baseline)
+{
+  GtkWidget *title = gtk_widget_get_first_child (names);
+  GtkWidget *presets = gtk_widget_get_last_child (names);
+  int wanted;
+  int least;
+
+  gtk_widget_measure (title, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &wanted, NULL, NULL);
+  gtk_widget_measure (presets, GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL, NULL);
+  wanted = MIN (wanted, width - least);
+  gtk_widget_size_allocate (title, &(GtkAllocation){ 0, 0, wanted, height }, -1);
+  gtk_widget_size_allocate (presets, &(GtkAllocation){ wanted, 0, width - wanted, height }, -1);
+}
+
+/* The table's name and the preset's. The preset's is shortened first, where a box would cut both. */
+static GtkWidget *
+make_names (GbGraphPanel *self, const GbPanelParts *parts)
+{
+  GtkWidget *names = gb_ui_new_box (GTK_ORIENTATION_HORIZONTAL, 2, NULL);
+
+  gb_ui_add (names, parts != NULL ? parts->title : make_handle (self));
+  self->presets = gb_ui_add (names, gb_preset_button_new (self->workspace, self->graph));
+  if (parts == NULL)
+    gtk_widget_set_layout_manager (names, gtk_custom_layout_new (NULL, measure_names, allocate_names));
+  return names;
+}
+
 static GtkWidget *
 make_title_bar (GbGraphPanel *self, const GbPanelParts *parts)
 {
@@ -404,8 +450,7 @@ make_title_bar (GbGraphPanel *self, const GbPanelParts *parts)
   if (parts == NULL)
     self->minimize_button = gb_ui_add (
       bar, gb_ui_new_button ("pan-down-symbolic", _ ("Minimize or Restore the Graph"), "graph.minimize"));
-  gb_ui_add (bar, parts != NULL ? parts->title : make_handle (self));
-  self->presets = gb_ui_add (bar, gb_preset_button_new (self->workspace, self->graph));
+  gb_ui_add (bar, make_names (self, parts));
   if (parts != NULL)
     gb_ui_add (bar, parts->after_presets);
   self->chart_button = gb_ui_add (

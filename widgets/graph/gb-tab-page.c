@@ -2,6 +2,7 @@
 
 #include "model/table/gb-table-registry.h"
 #include "model/tables/gb-graphics-tables.h"
+#include "model/tables/gb-resource-tables.h"
 #include "widgets/chart/gb-ruler.h"
 #include "widgets/controls/gb-kept-scroll.h"
 #include "widgets/controls/gb-range-button.h"
@@ -271,7 +272,7 @@ gb_tab_page_add_graph (GbTabPage *self, GtkStringList *choice, GbGraph *before)
     }
 
   /* These are asked for their numbers, which their charts do not give. */
-  if (table == &gb_table_gpu || table == &gb_table_frames)
+  if (table == &gb_table_gpu || table == &gb_table_frames || table == &gb_table_ui_delays)
     state->display = GB_DISPLAY_BOTH;
   if (state->preset->chart_type == GB_CHART_TIMELINE)
     state->display = GB_DISPLAY_GRAPH;

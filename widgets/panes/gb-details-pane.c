@@ -23,6 +23,7 @@ struct _GbDetailsPane
   guint empty_source;
   GArray *topic; /* may be NULL */
   gboolean shows_topic;
+  gboolean has_left_topic; /* the user has selected something since it was set */
 };
 
 G_DEFINE_FINAL_TYPE (GbDetailsPane, gb_details_pane, ADW_TYPE_BIN)
@@ -125,6 +126,73 @@ show_topic (GbDetailsPane *self)
   self->shows_topic = self->topic != NULL;
 }
 
+/* The keys that lead to the group, and its numbers. */
+static void
+add_group (GArray *details, const GbView *view, const GbLine *line)
+{
+  const GbLayout *layout = gb_view_get_layout (view);
+
+  for (guint field = 0; field < layout->n_fields; field++)
+    {
+      const GbEntry *entry = line->entry;
+      g_autoptr (GString) text = g_string_new (NULL);
+      g_autofree char *title = gb_field_get_title (&layout->fields[field]);
+
+      while (field < layout->n_keys && entry->node->level > field && entry->parent != GB_NO_LINE)
+        entry = &view->outline->entries[entry->parent];
+
+      const GbLine owner = gb_outline_get_line (view->outline, entry->line);
+
+      gb_line_append_cell (view->outline->pivot, layout, &owner, field, GB_NOTATION_LOCAL, text);
+      if (text->len > 0)
+        gb_details_take_value (details, 0, title, g_strdup (text->str));
+    }
+}
+
+/* Shows the one selected group, or the picked box of a timeline. FALSE if there is neither. */
+static gboolean
+show_group_or_box (GbDetailsPane *self)
+{
+  const GbView *view = self->graph != NULL ? gb_graph_get_view (self->graph) : NULL;
+
+  if (view == NULL || view->outline->pivot->custom != NULL)
+    return FALSE;
+
+  const GbSelection *selection = gb_graph_get_selection (self->graph);
+  const guint64 cursor = gb_graph_get_cursor (self->graph);
+  const guint32 number =
+    !selection->inverted && selection->paths.size == 1 && gb_selection_has (selection, cursor)
+      ? gb_outline_find (view->outline, cursor)
+      : GB_NO_LINE;
+  const GbLine line = number != GB_NO_LINE ? gb_outline_get_line (view->outline, number) : (GbLine){ 0 };
+  g_autoptr (GArray) details = gb_details_new ();
+
+  gb_details_add (details, GB_DETAIL_HEADING, view->plan->table->name);
+  if (line.entry != NULL && !line.is_row)
+    add_group (details, view, &line);
+  else if (view->request->picked_focus.thread != GB_NULL)
+    {
+      g_autofree char *text = gb_focus_describe (&view->focus, view->request->trace);
+
+      gb_details_add (details, GB_DETAIL_PARAGRAPH, text);
+      gb_details_take_value (details, 0, _ ("Duration"),
+                             gb_format_duration (gb_range_length (view->request->selected_time)));
+    }
+  else
+    return FALSE;
+  gb_details_view_show (adw_bin_get_child (ADW_BIN (self)), details, NULL);
+  self->shows_topic = FALSE;
+  return TRUE;
+}
+
+static void
+on_selected (GbDetailsPane *self)
+{
+  if (self->shows_topic)
+    forget_row (self);
+  self->has_left_topic = TRUE;
+}
+
 static void
 update (GbDetailsPane *self)
 {
@@ -144,7 +212,8 @@ update (GbDetailsPane *self)
   forget_row (self);
   if (slice == NULL)
     {
-      show_topic (self);
+      if ((self->topic != NULL && !self->has_left_topic) || !show_group_or_box (self))
+        show_topic (self);
       return;
     }
   self->slice = gb_slice_ref (slice);
@@ -162,7 +231,10 @@ gb_details_pane_follow (GbDetailsPane *self, GbGraph *graph)
     g_signal_handlers_disconnect_by_data (self->graph, self);
   g_set_object (&self->graph, graph);
   if (graph != NULL)
-    gb_signal_follow (graph, "updated", update, self);
+    {
+      gb_signal_follow (graph, "selected", on_selected, self);
+      gb_signal_follow (graph, "updated", update, self);
+    }
   update (self);
 }
 
@@ -172,7 +244,7 @@ gb_details_pane_set_topic (GbDetailsPane *self, GArray *details)
   forget_row (self);
   g_clear_pointer (&self->topic, g_array_unref);
   self->topic = details != NULL ? g_array_ref (details) : NULL;
-  self->shows_topic = FALSE;
+  self->shows_topic = self->has_left_topic = FALSE;
   show_topic (self);
 
   /* Count the selected row as shown, so that it does not replace the topic. */

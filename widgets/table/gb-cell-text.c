@@ -3,6 +3,7 @@
 #include "model/pivot/gb-outline.h"
 #include "model/table/gb-short-number.h"
 #include "model/tables/gb-cause.h"
+#include "model/tables/gb-table-sampled.h"
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -198,6 +199,9 @@ gb_cell_text_describe_idle_share (const GbView *view)
 
   const int unseen = gb_plan_measure_unseen_time (view->plan, pivot);
 
+  if (percent >= 1 && unseen > 0 && view->plan->table == &gb_table_sampled)
+    /* Translators: the second is CPU time that the table has no rows for. xgettext:c-format */
+    return g_strdup_printf (_ ("%d%% Idle; %d%% of CPU time had no sample"), (int) percent, unseen);
   if (percent >= 1 && unseen > 0)
     /* Translators: the second is CPU time that the table has no rows for. xgettext:c-format */
     return g_strdup_printf (_ ("%d%% Idle; %d%% of CPU time had no switch"), (int) percent, unseen);
