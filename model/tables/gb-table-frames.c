@@ -46,7 +46,7 @@ derive (const GbTable *table, GbTrace *trace, const char *parameters, GCancellab
 
 static const GbColumn start = { .stored = "previous_ns" };
 static const GbColumn end = { .stored = "presented_ns" };
-static const GbColumn thread = { .stored = "thread" };
+static const GbColumn stored_thread = { .stored = "thread" };
 
 static void
 compute_stutters (GbBatch *batch, gint64 *cells)
@@ -154,5 +154,5 @@ const GbTable gb_table_frames = {
   .start = &start,
   .end = &end,
   .stroke = &stutters,
-  .threads = { &thread, { &start, &end } },
+  .threads = { &stored_thread, { &start, &end } },
 };

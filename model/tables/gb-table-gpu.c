@@ -45,7 +45,7 @@ static const GbColumn start = { .stored = "start" };
 static const GbColumn end = { .stored = "end" };
 static const GbColumn alone = { .stored = "alone" };
 static const GbColumn started = { .stored = "started_ns" };
-static const GbColumn thread = { .stored = "thread" };
+static const GbColumn stored_thread = { .stored = "thread" };
 
 static void
 compute_gpu_time (GbBatch *batch, gint64 *cells)
@@ -157,5 +157,5 @@ const GbTable gb_table_gpu = {
   .start = &start,
   .end = &end,
   .is_paired = TRUE,
-  .threads = { &thread },
+  .threads = { &stored_thread },
 };
