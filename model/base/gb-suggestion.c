@@ -7,6 +7,8 @@
 #define LETTERS_PER_SLIP 3
 #define MOST_ALIKE 12
 #define MOST_LISTED 60
+#define SHORTEST_MISSPELT_WORD 5
+#define SEPARATORS " _-()/"
 
 /* Two letters that have changed places are one edit. */
 static gsize
@@ -100,6 +102,15 @@ has_words (const char *name, char **words)
   return has_any;
 }
 
+/* So that "sampel" finds "CPU Usage (Sampled)". */
+static gboolean
+has_misspelt_word (const char *name, const char *wanted)
+{
+  g_auto (GStrv) words = g_strsplit_set (name, SEPARATORS, -1);
+
+  return strlen (wanted) >= SHORTEST_MISSPELT_WORD && find_slip (wanted, (const char *const *) words) != NULL;
+}
+
 static char *
 join_names (const char *const *names, guint count, const char *dashes)
 {
@@ -117,7 +128,7 @@ char *
 gb_suggestion_write (const char *typed, const char *const *names, const char *dashes)
 {
   g_autofree char *wanted = g_ascii_strdown (typed, -1);
-  g_auto (GStrv) words = g_strsplit_set (wanted, " _-()/", -1);
+  g_auto (GStrv) words = g_strsplit_set (wanted, SEPARATORS, -1);
   g_autoptr (GPtrArray) alike = g_ptr_array_new ();
   const char *slip = find_slip (wanted, names);
   const guint count = g_strv_length ((char **) names);
@@ -126,6 +137,9 @@ gb_suggestion_write (const char *typed, const char *const *names, const char *da
     g_ptr_array_add (alike, (gpointer) slip);
   for (guint i = 0; slip == NULL && i < count && alike->len < MOST_ALIKE; i++)
     if (has_words (names[i], words) && !g_ptr_array_find_with_equal_func (alike, names[i], g_str_equal, NULL))
+      g_ptr_array_add (alike, (gpointer) names[i]);
+  for (guint i = 0; alike->len == 0 && i < count; i++)
+    if (has_misspelt_word (names[i], wanted))
       g_ptr_array_add (alike, (gpointer) names[i]);
   if (alike->len == 0 && (count == 0 || count > MOST_LISTED))
     return g_strdup (_ ("none has a name like that"));
