@@ -19,11 +19,10 @@ save_picture (GbWindow *window, const GbTable *table, const GbPreset *preset)
 static GbView *
 show (GbWindow *window, GbGraph *graph)
 {
-  GbView *view = gb_fixture_settle (graph);
-
-  /* Two frames go by. */
+  gb_fixture_settle (graph);
+  /* Two frames go by. If they resize the chart, another view replaces that one. */
   gb_driver_locate (window, 0, 0);
-  return view;
+  return gb_fixture_settle (graph);
 }
 
 static void
